@@ -1,0 +1,54 @@
+/* The `wick` command. It uses only the public headers. */
+#ifndef WICK_CLI_H
+#define WICK_CLI_H
+
+#include "wick/io.h"
+#include "wick/wick.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
+
+/* The command line, as typed. */
+typedef struct options {
+    const char *subject; /* a scene or a preset */
+    char **outputs, **settings;
+    char *frames, *stats, *threads, *device, *max_memory;
+    int quiet, markdown;
+} options;
+
+/* Each prints its own errors, and returns the exit status. */
+int run_command(const options *given);
+int check_command(const options *given);
+int new_command(const options *given);
+int schema_command(const options *given);
+int devices_command(const options *given);
+
+/* Prints "wick: " and the message, and returns `status`. */
+__attribute__((format(printf, 2, 3))) int complain(int status, const char *format, ...);
+int complain_of(const wick_error *error);
+
+int count_of(char *const *list);
+double seconds_now(void);
+
+/* input.c: a scene, with the files that it names and the options that say how to play it. */
+typedef struct input {
+    wick_scene *scene;
+    wick_image background;
+    char name[NAME_MAX + 1]; /* without folder or extension */
+    int threads;
+    size_t max_memory;
+    int first, last, step; /* the frames to write */
+    wick_isa isa;
+} input;
+
+/* `in` starts zeroed, and is to be freed even after a failure. */
+int read_input(const options *given, input *in);
+void free_input(input *in);
+
+/* machine.c */
+int usable_cores(void);
+size_t usable_memory(void);
+
+#endif

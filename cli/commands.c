@@ -1,0 +1,76 @@
+/* The commands that simulate nothing. */
+#include "cli.h"
+
+#include <string.h>
+#include <unistd.h>
+
+int check_command(const options *given)
+{
+    input in = {0};
+    int status = read_input(given, &in);
+    if (status == EXIT_DONE && given->quiet == 0) {
+        const wick_scene_facts *facts = wick_scene_describe(in.scene);
+        printf("%s: good; %d frame%s of %d by %d at %g fps\n", given->subject, facts->frames, facts->frames == 1 ? "" : "s",
+               facts->width, facts->height, facts->fps);
+    }
+    free_input(&in);
+    return status;
+}
+
+static void list_presets(void)
+{
+    for (int index = 0; wick_preset_at(index) != NULL; index++) {
+        const wick_preset *preset = wick_preset_at(index);
+        const char *summary = preset->text + strspn(preset->text, "# ");
+        printf("%-22s%.*s\n", preset->name, (int)strcspn(summary, "\n"), summary);
+    }
+}
+
+int new_command(const options *given)
+{
+    if (count_of(given->outputs) > (given->subject != NULL ? 1 : 0)) {
+        return complain(EXIT_BAD_INPUT, "new copies one preset to one file, as in `wick new campfire -o fire.yaml`");
+    }
+    if (given->subject == NULL) {
+        list_presets();
+        return EXIT_DONE;
+    }
+    const wick_preset *preset = wick_preset_named(given->subject);
+    if (preset == NULL) {
+        return complain(EXIT_BAD_INPUT, "no preset is named \"%s\"; `wick new` lists them", given->subject);
+    }
+    if (given->outputs == NULL) {
+        fputs(preset->text, stdout);
+        return EXIT_DONE;
+    }
+    if (access(given->outputs[0], F_OK) == 0) {
+        return complain(EXIT_BAD_INPUT, "%s exists already; remove it or pick another name", given->outputs[0]);
+    }
+    wick_error error;
+    return wick_write_bytes(given->outputs[0], preset->text, strlen(preset->text), &error) == WICK_OK ? EXIT_DONE
+                                                                                                      : complain_of(&error);
+}
+
+static void print_to(void *file, const char *text)
+{
+    fputs(text, file);
+}
+
+int schema_command(const options *given)
+{
+    (given->markdown != 0 ? wick_write_reference : wick_write_schema)(print_to, stdout);
+    return EXIT_DONE;
+}
+
+int devices_command(const options *given)
+{
+    (void)given;
+    wick_isa isa = WICK_ISA_BASELINE;
+    wick_error error;
+    if (wick_isa_in_use(&isa, &error) != WICK_OK) {
+        return complain_of(&error);
+    }
+    printf("cpu  %d threads, %s, %.1f GiB of memory\n", usable_cores(), wick_isa_name(isa),
+           (double)usable_memory() / (1024 * 1024 * 1024));
+    return EXIT_DONE;
+}

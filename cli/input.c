@@ -1,0 +1,141 @@
+#include "cli.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#define USUAL_MEMORY_SHARE 0.8
+
+/* Moves `text` past a number; -1 if there is none. */
+static int take_number(const char **text)
+{
+    if (isdigit((unsigned char)**text) == 0) {
+        return -1;
+    }
+    char *end = NULL;
+    long number = strtol(*text, &end, 10);
+    *text = end;
+    return number > INT_MAX / 2 ? INT_MAX / 2 : (int)number;
+}
+
+static bool take_mark(const char **text, char mark)
+{
+    bool found = **text == mark;
+    *text += found ? 1 : 0;
+    return found;
+}
+
+static int read_frames(const char *text, input *in)
+{
+    int frames = wick_scene_describe(in->scene)->frames;
+    in->first = in->step = 1;
+    in->last = frames;
+    if (text == NULL) {
+        return EXIT_DONE;
+    }
+    const char *rest = text;
+    in->first = take_number(&rest);
+    in->last = take_mark(&rest, '-') ? take_number(&rest) : in->first;
+    in->step = take_mark(&rest, ':') ? take_number(&rest) : 1;
+    if (*rest != '\0' || in->first < 1 || in->last < in->first || in->last > frames || in->step < 1) {
+        return complain(EXIT_BAD_INPUT, "--frames %s: expected A, A-B or A-B:STEP within the scene's frames, 1 to %d", text,
+                        frames);
+    }
+    in->last -= (in->last - in->first) % in->step;
+    return EXIT_DONE;
+}
+
+static int read_memory(const char *text, input *in)
+{
+    static const char units[] = "KMGT";
+    if (text == NULL) {
+        in->max_memory = (size_t)((double)usable_memory() * USUAL_MEMORY_SHARE);
+        return EXIT_DONE;
+    }
+    char *rest = NULL;
+    double bytes = strtod(text, &rest);
+    rest += strspn(rest, " ");
+    const char *unit = *rest != '\0' ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit != NULL) {
+        bytes *= (double)((uint64_t)1024 << 10 * (unit - units));
+        rest++;
+    }
+    bool ends_well = *rest == '\0' || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0;
+    if (!ends_well || !(bytes >= 1024 * 1024 && bytes < 1e18)) {
+        return complain(EXIT_BAD_INPUT, "--max-memory %s: expected a size of at least 1M, such as 500M or 8G", text);
+    }
+    in->max_memory = (size_t)bytes;
+    return EXIT_DONE;
+}
+
+static int read_machine_options(const options *given, input *in)
+{
+    const char *rest = given->threads;
+    in->threads = rest != NULL ? take_number(&rest) : usable_cores();
+    if (rest != NULL && (*rest != '\0' || in->threads < 1 || in->threads > WICK_MOST_THREADS)) {
+        return complain(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads, WICK_MOST_THREADS);
+    }
+    if (given->device != NULL && strcmp(given->device, "cpu") != 0) {
+        return complain(EXIT_BAD_INPUT, "--device %s: this version computes only on cpu; see `wick devices`", given->device);
+    }
+    wick_error error;
+    return wick_isa_in_use(&in->isa, &error) == WICK_OK ? read_memory(given->max_memory, in) : complain_of(&error);
+}
+
+/* A file of that name comes before a preset; a folder does not. */
+static int read_scene(const options *given, input *in)
+{
+    const char *const *settings = (const char *const *)given->settings;
+    struct stat facts;
+    bool exists = stat(given->subject, &facts) == 0;
+    const wick_preset *preset = exists && !S_ISDIR(facts.st_mode) ? NULL : wick_preset_named(given->subject);
+    wick_error error;
+    wick_status status = WICK_OK;
+    if (preset != NULL) {
+        wick_scene_text text = {sizeof text, preset->name, preset->text, strlen(preset->text), settings, count_of(given->settings)};
+        status = wick_scene_read(&text, &in->scene, &error);
+    } else if (!exists && strpbrk(given->subject, "./") == NULL) {
+        return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets", given->subject);
+    } else {
+        status = wick_read_scene_file(given->subject, settings, count_of(given->settings), &in->scene, &error);
+    }
+    return status == WICK_OK ? EXIT_DONE : complain_of(&error);
+}
+
+/* `folder` is the length of the part of the scene's path that names its folder. */
+static int read_background(const char *scene_path, int folder, input *in)
+{
+    const wick_scene_facts *facts = wick_scene_describe(in->scene);
+    if (facts->background_file == NULL) {
+        return EXIT_DONE;
+    }
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%.*s%s", facts->background_file[0] == '/' ? 0 : folder, scene_path, facts->background_file);
+    wick_error error;
+    if (wick_read_image(path, &in->background, &error) != WICK_OK) {
+        fprintf(stderr, "%s: ", facts->background_place);
+        return complain_of(&error);
+    }
+    return EXIT_DONE;
+}
+
+int read_input(const options *given, input *in)
+{
+    const char *slash = strrchr(given->subject, '/');
+    const char *name = slash != NULL ? slash + 1 : given->subject;
+    const char *dot = strrchr(name, '.');
+    snprintf(in->name, sizeof in->name, "%.*s", (int)(dot != NULL && dot != name ? (size_t)(dot - name) : strlen(name)), name);
+
+    int status = read_machine_options(given, in);
+    status = status == EXIT_DONE ? read_scene(given, in) : status;
+    status = status == EXIT_DONE ? read_frames(given->frames, in) : status;
+    return status == EXIT_DONE ? read_background(given->subject, (int)(name - given->subject), in) : status;
+}
+
+void free_input(input *in)
+{
+    wick_image_free(&in->background);
+    wick_scene_destroy(in->scene);
+}

@@ -1,0 +1,162 @@
+#include "cli.h"
+
+#include <errno.h>
+#include <popt.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const char overview[] = "Fire, smoke and explosions from one small scene file.\n\n"
+                               "  wick run SCENE [-o FILE]...   simulate, and write a film, pictures or volumes\n"
+                               "  wick check SCENE              only read and validate\n"
+                               "  wick new [PRESET] [-o FILE]   list the presets, or copy one out to edit\n"
+                               "  wick schema                   the JSON Schema of a scene, for editors\n"
+                               "  wick devices                  what Wick can compute on here\n\n"
+                               "SCENE is a YAML or JSON file, or a preset's name: try `wick run campfire`.\n"
+                               "`wick COMMAND --help` lists a command's options.\n";
+
+typedef enum subject_rule { NO_SUBJECT, MAY_HAVE_SUBJECT, NEEDS_SUBJECT } subject_rule;
+
+typedef struct command {
+    const char *name, *usage;
+    int (*perform)(const options *given);
+    struct poptOption *table;
+    subject_rule subject;
+} command;
+
+int complain(int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("wick: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return status;
+}
+
+int complain_of(const wick_error *error)
+{
+    if (error->status == WICK_BAD_INPUT) {
+        fprintf(stderr, "%s\n", error->message); /* it starts with the file and line, for editors to jump to */
+        return EXIT_BAD_INPUT;
+    }
+    return complain(EXIT_FAILED, "%s", error->message);
+}
+
+int count_of(char *const *list)
+{
+    int count = 0;
+    while (list != NULL && list[count] != NULL) {
+        count++;
+    }
+    return count;
+}
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void free_list(char **list)
+{
+    for (int index = count_of(list); index > 0; index--) {
+        free(list[index - 1]);
+    }
+    free(list);
+}
+
+static int parse_and_perform(const command *chosen, poptContext context, options *given)
+{
+    poptSetOtherOptionHelp(context, chosen->usage);
+    int result = poptGetNextOpt(context);
+    if (result < -1) {
+        return complain(EXIT_BAD_INPUT, "%s: %s; see `wick %s --help`%s", poptBadOption(context, 0), poptStrerror(result),
+                        chosen->name, chosen->subject == NEEDS_SUBJECT ? ", or put -- before a name that starts with a dash" : "");
+    }
+    poptGetArg(context); /* the command's own name */
+    given->subject = chosen->subject != NO_SUBJECT ? poptGetArg(context) : NULL;
+    if (poptPeekArg(context) != NULL) {
+        return complain(EXIT_BAD_INPUT, "\"%s\" is one argument too many; usage: wick %s", poptPeekArg(context), chosen->usage);
+    }
+    if (chosen->subject == NEEDS_SUBJECT && given->subject == NULL) {
+        return complain(EXIT_BAD_INPUT, "%s needs a scene file or a preset; `wick new` lists the presets", chosen->name);
+    }
+    return chosen->perform(given);
+}
+
+static int dispatch(int count, const char **arguments, options *given)
+{
+    struct poptOption for_scenes[] = {
+        {"set", 0, POPT_ARG_ARGV, &given->settings, 0, "change a key, as in fire.voxel_size=0.02; repeatable", "KEY=VALUE"},
+        {"threads", 0, POPT_ARG_STRING, &given->threads, 0, "how many to use (default: every core)", "N"},
+        {"device", 0, POPT_ARG_STRING, &given->device, 0, "what to compute on (default: cpu)", "NAME"},
+        {"quiet", 'q', POPT_ARG_NONE, &given->quiet, 0, "print nothing but errors", NULL},
+        POPT_TABLEEND};
+    struct poptOption for_run[] = {
+        {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0,
+         ".mp4 .webm .mov .gif .png .exr or .vdb; #### is the frame number; repeatable (default: NAME.mp4)", "FILE"},
+        {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "write only these", "A[-B[:STEP]]"},
+        {"stats", 0, POPT_ARG_STRING, &given->stats, 0, "write times and counts as JSON", "FILE"},
+        {"max-memory", 0, POPT_ARG_STRING, &given->max_memory, 0,
+         "stop a fire that needs more, as in 500M or 8G (default: 80% of the machine's)", "SIZE"},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
+        POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_check[] = {{NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL}, POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_new[] = {
+        {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "a new file to write (default: standard output)", "FILE"},
+        POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_schema[] = {
+        {"markdown", 0, POPT_ARG_NONE, &given->markdown, 0, "print the reference page instead", NULL},
+        POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_devices[] = {POPT_AUTOHELP POPT_TABLEEND};
+    const command commands[] = {
+        {"run", "run SCENE [OPTION...]", run_command, for_run, NEEDS_SUBJECT},
+        {"check", "check SCENE [OPTION...]", check_command, for_check, NEEDS_SUBJECT},
+        {"new", "new [PRESET] [-o FILE]", new_command, for_new, MAY_HAVE_SUBJECT},
+        {"schema", "schema [--markdown]", schema_command, for_schema, NO_SUBJECT},
+        {"devices", "devices", devices_command, for_devices, NO_SUBJECT},
+    };
+    for (size_t index = 0; index < sizeof commands / sizeof *commands; index++) {
+        if (strcmp(arguments[1], commands[index].name) == 0) {
+            poptContext context = poptGetContext("wick", count, arguments, commands[index].table, POPT_CONTEXT_NO_EXEC);
+            int status = parse_and_perform(&commands[index], context, given);
+            poptFreeContext(context);
+            return status;
+        }
+    }
+    return complain(EXIT_BAD_INPUT, "unknown command \"%s\"; expected run, check, new, schema or devices", arguments[1]);
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 2) {
+        fputs(overview, stderr);
+        return EXIT_BAD_INPUT;
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a file that is too large is then an error like a full disk */
+    int status = EXIT_DONE;
+    options given = {0};
+    if (strcmp(arguments[1], "--help") == 0 || strcmp(arguments[1], "-h") == 0 || strcmp(arguments[1], "help") == 0) {
+        fputs(overview, stdout);
+    } else if (strcmp(arguments[1], "--version") == 0) {
+        printf("wick %s\n", wick_version());
+    } else {
+        status = dispatch(count, (const char **)arguments, &given);
+    }
+    free_list(given.outputs);
+    free_list(given.settings);
+    free(given.frames);
+    free(given.stats);
+    free(given.threads);
+    free(given.device);
+    free(given.max_memory);
+    if (fflush(stdout) != 0 || ferror(stdout) != 0) {
+        return complain(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
+    }
+    return status;
+}

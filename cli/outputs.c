@@ -1,0 +1,153 @@
+#include "outputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Only the file's own name is numbered; a folder may be called C#. */
+static const char *name_in(const char *path)
+{
+    return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+}
+
+static void path_of(const outputs *to, const output *file, int frame, char path[PATH_MAX])
+{
+    const char *rest = name_in(file->pattern);
+    int number = frame - 1 + wick_scene_describe(to->in->scene)->first_frame;
+    int used = snprintf(path, PATH_MAX, "%.*s", (int)(rest - file->pattern), file->pattern);
+    while (*rest != '\0' && used < PATH_MAX) {
+        int marks = (int)strspn(rest, "#");
+        used += marks > 0 ? snprintf(path + used, (size_t)(PATH_MAX - used), "%0*d", marks, number)
+                          : snprintf(path + used, (size_t)(PATH_MAX - used), "%c", *rest);
+        rest += marks > 0 ? marks : 1;
+    }
+}
+
+static int classify(const char *pattern, bool typed, output *file)
+{
+    static const char *const extensions[] = {[PNG_OUTPUT] = ".png", [EXR_OUTPUT] = ".exr", [VDB_OUTPUT] = ".vdb"};
+    const char *dot = strrchr(name_in(pattern), '.');
+    *file = (output){.pattern = pattern, .kind = VIDEO_OUTPUT, .numbered = typed && strchr(name_in(pattern), '#') != NULL};
+    for (output_kind kind = PNG_OUTPUT; kind < VIDEO_OUTPUT; kind++) {
+        if (dot != NULL && strcasecmp(dot, extensions[kind]) == 0) {
+            file->kind = kind;
+            return EXIT_DONE;
+        }
+    }
+    if (!wick_is_video(pattern)) {
+        return complain(EXIT_BAD_INPUT, "-o %s: expected a name that ends in .mp4, .webm, .mov, .gif, .png, .exr or .vdb", pattern);
+    }
+    return file->numbered ? complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the #", pattern) : EXIT_DONE;
+}
+
+static wick_status open_output(outputs *to, output *file)
+{
+    const wick_scene_facts *facts = wick_scene_describe(to->in->scene);
+    if (file->kind == VIDEO_OUTPUT) {
+        return wick_video_open(file->pattern, facts, facts->fps / to->in->step, &file->video, &to->error);
+    }
+    char path[PATH_MAX];
+    path_of(to, file, to->in->first, path);
+    return wick_check_writable(path, &to->error);
+}
+
+int open_outputs(const options *given, const input *in, outputs *to)
+{
+    int typed = count_of(given->outputs);
+    to->in = in;
+    to->list = calloc((size_t)typed + 1, sizeof *to->list);
+    if (to->list == NULL) {
+        return complain(EXIT_FAILED, "out of memory");
+    }
+    to->count = typed == 0 && given->stats == NULL ? 1 : typed;
+    snprintf(to->usual_name, sizeof to->usual_name, "%s.mp4", in->name);
+    for (int index = 0; index < to->count; index++) {
+        int status = classify(typed > 0 ? given->outputs[index] : to->usual_name, typed > 0, &to->list[index]);
+        if (status != EXIT_DONE) {
+            return status;
+        }
+    }
+    for (int index = 0; index < to->count; index++) {
+        if (open_output(to, &to->list[index]) != WICK_OK) {
+            return complain_of(&to->error);
+        }
+    }
+    return EXIT_DONE;
+}
+
+static bool takes_frame(const outputs *to, const output *file, int frame)
+{
+    const input *in = to->in;
+    bool picked = frame >= in->first && (frame - in->first) % in->step == 0;
+    return picked && (file->numbered || file->kind == VIDEO_OUTPUT || frame == in->last);
+}
+
+static bool wants(const outputs *to, int frame, bool volume)
+{
+    bool wanted = false;
+    for (const output *file = to->list; file < to->list + to->count; file++) {
+        wanted |= (file->kind == VDB_OUTPUT) == volume && takes_frame(to, file, frame);
+    }
+    return wanted;
+}
+
+bool wants_picture(const outputs *to, int frame)
+{
+    return wants(to, frame, false);
+}
+
+bool wants_volume(const outputs *to, int frame)
+{
+    return wants(to, frame, true);
+}
+
+static wick_status write_one(outputs *to, const output *file)
+{
+    char path[PATH_MAX];
+    path_of(to, file, to->frame, path);
+    switch (file->kind) {
+    case PNG_OUTPUT:
+        return wick_write_png(path, to->picture, &to->error);
+    case EXR_OUTPUT:
+        return wick_write_exr(path, to->picture, &to->error);
+    case VDB_OUTPUT:
+        return wick_write_vdb(path, to->volume, &to->error);
+    default:
+        return wick_video_add(file->video, to->picture, &to->error);
+    }
+}
+
+void write_frame(void *context)
+{
+    outputs *to = context;
+    double start = seconds_now();
+    for (const output *file = to->list; file < to->list + to->count; file++) {
+        if (takes_frame(to, file, to->frame) && write_one(to, file) != WICK_OK) {
+            return;
+        }
+    }
+    for (const output *file = to->list; file < to->list + to->count; file++) {
+        to->last_written = file->numbered ? to->frame : to->last_written;
+    }
+    to->seconds += seconds_now() - start;
+}
+
+void finish_outputs(outputs *to)
+{
+    double start = seconds_now();
+    for (output *file = to->list; file < to->list + to->count && to->error.status == WICK_OK; file++) {
+        if (file->video != NULL) {
+            wick_video_finish(file->video, &to->error);
+            file->video = NULL;
+        }
+    }
+    to->seconds += seconds_now() - start;
+}
+
+void close_outputs(outputs *to)
+{
+    for (int index = 0; index < to->count; index++) {
+        wick_video_abandon(to->list[index].video);
+    }
+    free(to->list);
+}

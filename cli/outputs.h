@@ -1,0 +1,46 @@
+/* The files that a run writes. */
+#ifndef WICK_CLI_OUTPUTS_H
+#define WICK_CLI_OUTPUTS_H
+
+#include "cli.h"
+
+typedef enum output_kind { PNG_OUTPUT, EXR_OUTPUT, VDB_OUTPUT, VIDEO_OUTPUT } output_kind;
+
+typedef struct output {
+    const char *pattern;
+    output_kind kind;
+    bool numbered;
+    wick_video *video;
+} output;
+
+typedef struct outputs {
+    const input *in;
+    output *list;
+    int count;
+    char usual_name[NAME_MAX + 8];
+
+    /* The frame that write_frame is to write, and how that went. */
+    int frame;
+    const wick_picture *picture;
+    const wick_volume *volume;
+    wick_error error;
+    int last_written;
+    double seconds;
+} outputs;
+
+/* `to` starts zeroed. Checks every name before it touches a file. */
+int open_outputs(const options *given, const input *in, outputs *to);
+
+bool wants_picture(const outputs *to, int frame);
+bool wants_volume(const outputs *to, int frame);
+
+/* Takes the outputs, so that it can be a pool's chore. */
+void write_frame(void *context);
+
+/* Completes the films. */
+void finish_outputs(outputs *to);
+
+/* Removes the films that are not complete. */
+void close_outputs(outputs *to);
+
+#endif

@@ -1,0 +1,10 @@
+# Writes presets.inc: for each scene in FOLDER, an initialiser of its name and text.
+file(GLOB files ${FOLDER}/*.yaml)
+set(entries "")
+foreach(file IN LISTS files)
+  get_filename_component(name ${file} NAME_WE)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(APPEND entries "{\"${name}\", (const char[]){${bytes}0}},\n")
+endforeach()
+file(WRITE presets.inc "${entries}")

@@ -1,0 +1,95 @@
+/* An effect plays a scene frame by frame, and gives each frame as a picture or as grids of voxels. */
+#ifndef WICK_EFFECT_H
+#define WICK_EFFECT_H
+
+#include "wick/scene.h"
+
+typedef struct wick_effect wick_effect;
+
+/* 8-bit sRGB, three bytes a pixel, top row first. */
+typedef struct wick_image {
+    int width, height;
+    uint8_t *rgb;
+} wick_image;
+
+/* Whatever these point to must outlive the effect, as must the scene. */
+typedef struct wick_effect_options {
+    size_t size;                  /* sizeof(wick_effect_options) */
+    wick_pool *pool;              /* NULL: the calling thread alone */
+    size_t max_memory;            /* bytes; 0: no limit */
+    const wick_image *background; /* needed to render a scene that names a background file */
+    /* Called on the calling thread between steps. Returning false ends the call with WICK_INTERRUPTED. */
+    bool (*keep_going)(void *context);
+    void *context;
+} wick_effect_options;
+
+/* `options` may be NULL. The new effect is empty and stands before frame 1. */
+WICK_API wick_status wick_effect_create(const wick_scene *scene, const wick_effect_options *options,
+                                        wick_effect **effect, wick_error *error);
+WICK_API void wick_effect_destroy(wick_effect *effect);
+
+/* Simulates up to the next frame; the first call runs the warm-up too. It may go on past the scene's duration.
+ * After a failure the effect can only be destroyed. */
+WICK_API wick_status wick_effect_advance(wick_effect *effect, wick_error *error);
+
+typedef struct wick_stats {
+    size_t size;
+    int frame;
+    int substeps;
+    int pressure_iterations; /* over the frame's steps */
+    int64_t voxels;          /* held in memory */
+    double divergence;       /* RMS error in div u after the frame's last pressure solve, over that before it */
+    size_t peak_bytes;
+    wick_isa isa;
+    double simulate_seconds, light_seconds, render_seconds, export_seconds; /* since the effect was made */
+} wick_stats;
+
+WICK_API const wick_stats *wick_effect_stats(const wick_effect *effect);
+
+typedef struct wick_layer {
+    const char *name;
+    int channels; /* 3 for a colour, 1 for a distance */
+    const float *values;
+} wick_layer;
+
+/* Rows run from the top. */
+typedef struct wick_picture {
+    size_t size;
+    int width, height;
+    bool transparent;
+    const float *linear;    /* RGBA, premultiplied, before exposure and the tone curve */
+    const uint8_t *display; /* RGBA, sRGB, straight alpha */
+    int layer_count;        /* those of `render.layers` */
+    const wick_layer *layers;
+} wick_picture;
+
+/* The picture stays valid, even while the effect advances, until the next call of this function. */
+WICK_API wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error);
+
+#define WICK_BLOCK_SIDE 8
+#define WICK_BLOCK_VOXELS 512
+
+typedef struct wick_grid {
+    const char *name;
+    int components; /* 1, or 3 for a velocity or a colour */
+    bool is_velocity;
+    const float *values; /* [block][x][y][z][component]; 0 in still air */
+} wick_grid;
+
+/* The grids of `export.grids`, in the axes and units of `export`, as cubic blocks of voxels. Voxel (i, j, k) has its
+ * centre at (i + 0.5, j + 0.5, k + 0.5) * voxel_size. All that lies outside the blocks is 0. */
+typedef struct wick_volume {
+    size_t size;
+    double voxel_size;
+    double temperature_unit; /* kelvin */
+    bool half;               /* the scene asks for files of 16-bit floats */
+    int block_count;
+    const int32_t *corners; /* i, j and k of each block's first voxel; multiples of WICK_BLOCK_SIDE */
+    int grid_count;
+    const wick_grid *grids;
+} wick_volume;
+
+/* The volume stays valid, even while the effect advances, until the next call of this function. */
+WICK_API wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error);
+
+#endif

@@ -1,0 +1,37 @@
+/* File formats (libwick-io). Folders are made as needed, and a file appears under its name only when it is whole. */
+#ifndef WICK_IO_H
+#define WICK_IO_H
+
+#include "wick/effect.h"
+
+/* Reads a scene file, then applies settings as wick_scene_read does. */
+WICK_API wick_status wick_read_scene_file(const char *path, const char *const *settings, int setting_count,
+                                          wick_scene **scene, wick_error *error);
+
+/* Reads a .png, .jpg or .jpeg file. */
+WICK_API wick_status wick_read_image(const char *path, wick_image *image, wick_error *error);
+WICK_API void wick_image_free(wick_image *image);
+
+WICK_API wick_status wick_write_png(const char *path, const wick_picture *picture, wick_error *error);
+WICK_API wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_error *error);
+WICK_API wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error);
+WICK_API wick_status wick_write_bytes(const char *path, const void *bytes, size_t count, wick_error *error);
+
+/* Finds out whether a file could be written there, before the work of making its contents. */
+WICK_API wick_status wick_check_writable(const char *path, wick_error *error);
+
+/* A film that the `ffmpeg` program is encoding. */
+typedef struct wick_video wick_video;
+
+/* Whether the path ends in .mp4, .webm, .mov or .gif. */
+WICK_API bool wick_is_video(const char *path);
+
+WICK_API wick_status wick_video_open(const char *path, const wick_scene_facts *facts, double fps, wick_video **video,
+                                     wick_error *error);
+WICK_API wick_status wick_video_add(wick_video *video, const wick_picture *picture, wick_error *error);
+
+/* Both of these free the video. Only the first leaves a file. */
+WICK_API wick_status wick_video_finish(wick_video *video, wick_error *error);
+WICK_API void wick_video_abandon(wick_video *video);
+
+#endif

@@ -1,0 +1,2 @@
+# x
+fire: {sources: {a: {shape: {type: disc}}}}

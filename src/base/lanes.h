@@ -1,0 +1,222 @@
+/* Vectors of WK_LANES floats, and the few operations on them that C's operators do not give. Each lane's result is
+ * that of the plain scalar operation, so the width never shows in the bits. */
+#ifndef WK_BASE_LANES_H
+#define WK_BASE_LANES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* The build sets WK_WIDEST for each instruction set. A file that has no use for wider vectors sets WK_MOST_LANES. */
+#if defined(WK_MOST_LANES) && WK_MOST_LANES < WK_WIDEST
+#define WK_LANES WK_MOST_LANES
+#else
+#define WK_LANES WK_WIDEST
+#endif
+
+#if WK_LANES == 16 && defined(__AVX512F__)
+#define WK_X86(name) _mm512_##name
+#elif WK_LANES == 8 && defined(__AVX2__)
+#define WK_X86(name) _mm256_##name
+#elif WK_LANES == 4 && defined(__SSE2__)
+#define WK_X86(name) _mm_##name
+#endif
+
+#ifdef WK_X86
+#include <immintrin.h>
+#endif
+
+#define WK_INLINE static inline __attribute__((always_inline))
+#define WK_EACH_LANE(lane) for (int lane = 0; (lane) < WK_LANES; (lane)++)
+
+typedef float real __attribute__((vector_size(4 * WK_LANES)));
+typedef int32_t whole __attribute__((vector_size(4 * WK_LANES))); /* also what a comparison gives */
+typedef uint32_t word __attribute__((vector_size(4 * WK_LANES)));
+
+WK_INLINE real splat(float x)
+{
+    return x - (real){0};
+}
+
+WK_INLINE whole splat_whole(int x)
+{
+    return x + (whole){0};
+}
+
+WK_INLINE real to_real(whole x)
+{
+    return __builtin_convertvector(x, real);
+}
+
+WK_INLINE whole truncated(real x)
+{
+    return __builtin_convertvector(x, whole);
+}
+
+WK_INLINE whole bits_of(real x)
+{
+    return (whole)x;
+}
+
+WK_INLINE real from_bits(whole x)
+{
+    return (real)x;
+}
+
+WK_INLINE whole choose_whole(whole condition, whole yes, whole no)
+{
+    return (condition & yes) | (~condition & no);
+}
+
+WK_INLINE real choose(whole condition, real yes, real no)
+{
+    return (real)choose_whole(condition, (whole)yes, (whole)no);
+}
+
+WK_INLINE real minimum(real a, real b)
+{
+#ifdef WK_X86
+    return WK_X86(min_ps)(a, b);
+#else
+    return choose(a < b, a, b);
+#endif
+}
+
+WK_INLINE real maximum(real a, real b)
+{
+#ifdef WK_X86
+    return WK_X86(max_ps)(a, b);
+#else
+    return choose(a > b, a, b);
+#endif
+}
+
+WK_INLINE real square_root(real x)
+{
+#ifdef WK_X86
+    return WK_X86(sqrt_ps)(x);
+#else
+    WK_EACH_LANE (lane) {
+        x[lane] = __builtin_sqrtf(x[lane]);
+    }
+    return x;
+#endif
+}
+
+/* Bit n says whether the condition holds in lane n. */
+WK_INLINE unsigned lane_bits(whole condition)
+{
+#if defined(WK_X86) && WK_LANES == 16
+    return _mm512_movepi32_mask((__m512i)condition);
+#elif defined(WK_X86)
+    return (unsigned)WK_X86(movemask_ps)((real)condition);
+#else
+    unsigned bits = 0;
+    WK_EACH_LANE (lane) {
+        bits |= (condition[lane] != 0 ? 1U : 0U) << lane;
+    }
+    return bits;
+#endif
+}
+
+WK_INLINE bool any_lane(whole condition)
+{
+    return lane_bits(condition) != 0;
+}
+
+WK_INLINE real load(const float *from)
+{
+    real x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+WK_INLINE whole load_whole(const int32_t *from)
+{
+    whole x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+WK_INLINE void store(float *to, real x)
+{
+    memcpy(to, &x, sizeof x);
+}
+
+WK_INLINE void store_whole(int32_t *to, whole x)
+{
+    memcpy(to, &x, sizeof x);
+}
+
+/* 0, 1, 2, ... */
+WK_INLINE whole lane_numbers(void)
+{
+    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_whole(numbers);
+}
+
+WK_INLINE float largest_lane(real x)
+{
+    float largest = x[0];
+    WK_EACH_LANE (lane) {
+        largest = x[lane] > largest ? x[lane] : largest;
+    }
+    return largest;
+}
+
+WK_INLINE float smallest_lane(real x)
+{
+    return -largest_lane(-x);
+}
+
+WK_INLINE whole gather_whole(const int32_t *table, whole index)
+{
+#if defined(WK_X86) && WK_LANES == 8
+    return (whole)_mm256_i32gather_epi32(table, (__m256i)index, 4);
+#else
+    whole x = {0};
+    WK_EACH_LANE (lane) {
+        x[lane] = table[index[lane]];
+    }
+    return x;
+#endif
+}
+
+typedef struct real_pair {
+    real low, high;
+} real_pair;
+
+#if defined(WK_X86) && WK_LANES <= 8
+WK_INLINE __m128 load_two_pairs(const float *first, const float *second)
+{
+    return _mm_loadh_pi(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i_u *)first)), (const __m64 *)second);
+}
+#endif
+
+/* table[index] and table[index + 1]. Loading them together is twice as fast as two gather instructions. */
+WK_INLINE real_pair gather_pair(const float *table, whole index)
+{
+#if defined(WK_X86) && WK_LANES == 8
+    real a = _mm256_set_m128(load_two_pairs(table + index[4], table + index[5]),
+                             load_two_pairs(table + index[0], table + index[1]));
+    real b = _mm256_set_m128(load_two_pairs(table + index[6], table + index[7]),
+                             load_two_pairs(table + index[2], table + index[3]));
+    return (real_pair){_mm256_shuffle_ps(a, b, 0x88), _mm256_shuffle_ps(a, b, 0xdd)};
+#elif defined(WK_X86) && WK_LANES == 4
+    real a = load_two_pairs(table + index[0], table + index[1]);
+    real b = load_two_pairs(table + index[2], table + index[3]);
+    return (real_pair){_mm_shuffle_ps(a, b, 0x88), _mm_shuffle_ps(a, b, 0xdd)};
+#elif defined(WK_X86)
+    return (real_pair){_mm512_i32gather_ps((__m512i)index, table, 4), _mm512_i32gather_ps((__m512i)index, table + 1, 4)};
+#else
+    real low = {0};
+    real high = {0};
+    WK_EACH_LANE (lane) {
+        low[lane] = table[index[lane]];
+        high[lane] = table[index[lane] + 1];
+    }
+    return (real_pair){low, high};
+#endif
+}
+
+#endif

@@ -1,0 +1,107 @@
+#include "base/memory.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ARENA_PAGE_BYTES 32768
+
+struct wk_arena_page {
+    struct wk_arena_page *previous;
+    size_t used, size;
+    max_align_t data[];
+};
+
+static size_t rounded_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
+
+bool wk_budget_allows(const wk_budget *budget, size_t more)
+{
+    return budget->limit == 0 || budget->used + more <= budget->limit;
+}
+
+static bool allocate(wk_budget *budget, wk_buffer *buffer, size_t size, bool with_spare)
+{
+    if (with_spare && wk_budget_allows(budget, size + size / 4)) {
+        size += size / 4;
+    }
+    size = rounded_up(size + 1, WK_CACHE_LINE);
+    buffer->data = wk_budget_allows(budget, size) ? aligned_alloc(WK_CACHE_LINE, size) : NULL;
+    if (buffer->data == NULL) {
+        return false;
+    }
+    buffer->size = size;
+    budget->used += size;
+    budget->peak = budget->used > budget->peak ? budget->used : budget->peak;
+    return true;
+}
+
+bool wk_reserve(wk_budget *budget, wk_buffer *buffer, size_t size)
+{
+    bool had_data = buffer->data != NULL;
+    if (had_data && size <= buffer->size) {
+        return true;
+    }
+    wk_release(budget, buffer);
+    return allocate(budget, buffer, size, had_data);
+}
+
+bool wk_grow(wk_budget *budget, wk_buffer *buffer, size_t size)
+{
+    if (buffer->data == NULL || size <= buffer->size) {
+        return wk_reserve(budget, buffer, size);
+    }
+    wk_buffer larger = {0};
+    if (!allocate(budget, &larger, size, true)) {
+        return false;
+    }
+    memcpy(larger.data, buffer->data, buffer->size);
+    wk_release(budget, buffer);
+    *buffer = larger;
+    return true;
+}
+
+void wk_release(wk_budget *budget, wk_buffer *buffer)
+{
+    free(buffer->data);
+    budget->used -= buffer->size;
+    *buffer = (wk_buffer){0};
+}
+
+void *wk_arena_take(wk_arena *arena, size_t size)
+{
+    size = rounded_up(size, alignof(max_align_t));
+    struct wk_arena_page *page = arena->last;
+    if (page == NULL || page->used + size > page->size) {
+        size_t page_size = size > ARENA_PAGE_BYTES ? size : ARENA_PAGE_BYTES;
+        page = calloc(1, sizeof *page + page_size);
+        if (page == NULL) {
+            return NULL;
+        }
+        page->previous = arena->last;
+        page->size = page_size;
+        arena->last = page;
+    }
+    page->used += size;
+    return (char *)page->data + page->used - size;
+}
+
+char *wk_arena_text(wk_arena *arena, const char *text, size_t length)
+{
+    char *copy = wk_arena_take(arena, length + 1);
+    if (copy != NULL) {
+        memcpy(copy, text, length);
+    }
+    return copy;
+}
+
+void wk_arena_free(wk_arena *arena)
+{
+    while (arena->last != NULL) {
+        struct wk_arena_page *page = arena->last;
+        arena->last = page->previous;
+        free(page);
+    }
+}

@@ -1,0 +1,263 @@
+/* A step is a hundred short loops, so idle threads spin for a while before they sleep, and a loop never waits for a
+ * thread that has not joined it. Each thread starts on its own share of the items, which its cache holds from the
+ * last loop, and then helps with the others'. */
+#include "base/pool.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+#define SPINS_PER_YIELD 64
+#define SPINS_BEFORE_SLEEP 20000
+#define FEWEST_SHARED_ITEMS 4
+
+typedef struct worker {
+    alignas(WK_CACHE_LINE) atomic_int next;
+    int end;
+    wick_pool *pool;
+    pthread_t thread;
+    void *scratch;
+} worker;
+
+struct wick_pool {
+    worker *workers; /* the first is the caller */
+    int count, started;
+
+    wk_task *task;
+    const void *job;
+    atomic_bool open;   /* whether threads may join the loop */
+    atomic_int joined;  /* how many are in it */
+    atomic_uint notice; /* changes when there is something new to do */
+    atomic_int sleepers;
+    atomic_bool closing;
+
+    void (*chore)(void *);
+    void *chore_context;
+    atomic_bool chore_offered;
+    bool chore_unfinished;
+
+    pthread_mutex_t lock;
+    pthread_cond_t wake, chore_done;
+};
+
+/* Sets the floating-point mode that results depend on, whatever the host's is, and returns the host's. */
+static uint64_t enter_float_mode(void)
+{
+    uint64_t mode = 0;
+#if defined(__x86_64__)
+    mode = _mm_getcsr();
+    _mm_setcsr(0x9fc0); /* flush to zero, denormals are zero, round to nearest, no traps */
+#elif defined(__aarch64__)
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    __asm__ volatile("msr fpcr, %0" : : "r"((uint64_t)1 << 24));
+#endif
+    return mode;
+}
+
+static void leave_float_mode(uint64_t mode)
+{
+#if defined(__x86_64__)
+    _mm_setcsr((unsigned)mode);
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+#else
+    (void)mode;
+#endif
+}
+
+static void spin(int spins)
+{
+    if (spins % SPINS_PER_YIELD == 0) {
+        sched_yield();
+    }
+#if defined(__x86_64__)
+    _mm_pause();
+#endif
+}
+
+static void drain(wick_pool *pool, int self)
+{
+    uint64_t mode = enter_float_mode();
+    void *scratch = pool->workers[self].scratch;
+    for (int turn = 0; turn < pool->count; turn++) {
+        worker *owner = &pool->workers[(self + turn) % pool->count];
+        while (atomic_load_explicit(&owner->next, memory_order_relaxed) < owner->end) {
+            int item = atomic_fetch_add_explicit(&owner->next, 1, memory_order_relaxed);
+            if (item < owner->end) {
+                pool->task(pool->job, item, scratch);
+            }
+        }
+    }
+    leave_float_mode(mode);
+}
+
+static void announce(wick_pool *pool)
+{
+    pool->notice++;
+    if (pool->sleepers > 0) {
+        pthread_mutex_lock(&pool->lock);
+        pthread_cond_broadcast(&pool->wake);
+        pthread_mutex_unlock(&pool->lock);
+    }
+}
+
+static unsigned await_notice(wick_pool *pool, unsigned seen)
+{
+    for (int spins = 1; spins < SPINS_BEFORE_SLEEP && pool->notice == seen; spins++) {
+        spin(spins);
+    }
+    if (pool->notice == seen) {
+        pthread_mutex_lock(&pool->lock);
+        pool->sleepers++;
+        while (pool->notice == seen) {
+            pthread_cond_wait(&pool->wake, &pool->lock);
+        }
+        pool->sleepers--;
+        pthread_mutex_unlock(&pool->lock);
+    }
+    return pool->notice;
+}
+
+static void *work(void *argument)
+{
+    worker *self = argument;
+    wick_pool *pool = self->pool;
+    for (unsigned seen = 0;;) {
+        seen = await_notice(pool, seen);
+        if (pool->closing) {
+            return NULL;
+        }
+        if (pool->chore_offered && atomic_exchange(&pool->chore_offered, false)) {
+            pool->chore(pool->chore_context);
+            pthread_mutex_lock(&pool->lock);
+            pool->chore_unfinished = false;
+            pthread_cond_signal(&pool->chore_done);
+            pthread_mutex_unlock(&pool->lock);
+        }
+        pool->joined++;
+        if (pool->open) {
+            drain(pool, (int)(self - pool->workers));
+        }
+        pool->joined--;
+    }
+}
+
+void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count)
+{
+    pool->task = task;
+    pool->job = job;
+    for (int index = 0; index < pool->count; index++) {
+        worker *owner = &pool->workers[index];
+        atomic_store_explicit(&owner->next, (int)((int64_t)count * index / pool->count), memory_order_relaxed);
+        owner->end = (int)((int64_t)count * (index + 1) / pool->count);
+    }
+    if (count >= FEWEST_SHARED_ITEMS) {
+        pool->open = true;
+        announce(pool);
+    }
+    drain(pool, 0);
+    pool->open = false;
+    for (int spins = 1; pool->joined > 0; spins = spins % SPINS_PER_YIELD + 1) {
+        spin(spins);
+    }
+}
+
+void wick_pool_start_chore(wick_pool *pool, void (*chore)(void *context), void *context)
+{
+    wick_pool_finish_chore(pool);
+    if (pool->count == 1) {
+        chore(context);
+        return;
+    }
+    pool->chore = chore;
+    pool->chore_context = context;
+    pool->chore_unfinished = true;
+    pool->chore_offered = true;
+    announce(pool);
+}
+
+void wick_pool_finish_chore(wick_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    while (pool->chore_unfinished) {
+        pthread_cond_wait(&pool->chore_done, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static wick_status start_workers(wick_pool *pool, wick_error *error)
+{
+    for (int index = 0; index < pool->count; index++) {
+        worker *next = &pool->workers[index];
+        next->pool = pool;
+        next->scratch = aligned_alloc(WK_CACHE_LINE, WK_SCRATCH_BYTES);
+        if (next->scratch == NULL) {
+            return WK_NO_MEMORY(error);
+        }
+        int failure = index == 0 ? 0 : pthread_create(&next->thread, NULL, work, next);
+        if (failure != 0) {
+            return WK_FAIL(error, WICK_FAILED, "cannot start thread %d of %d: %s; ask for fewer threads", index + 1,
+                           pool->count, strerror(failure));
+        }
+        pool->started++;
+    }
+    return WICK_OK;
+}
+
+wick_status wick_pool_create(int threads, wick_pool **pool, wick_error *error)
+{
+    *pool = NULL;
+    if (threads < 1 || threads > WICK_MOST_THREADS) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "expected from 1 to %d threads, not %d", WICK_MOST_THREADS, threads);
+    }
+    wick_pool *made = calloc(1, sizeof *made);
+    worker *workers = aligned_alloc(WK_CACHE_LINE, (size_t)threads * sizeof *workers);
+    if (made == NULL || workers == NULL) {
+        free(made);
+        free(workers);
+        return WK_NO_MEMORY(error);
+    }
+    made->workers = memset(workers, 0, (size_t)threads * sizeof *workers);
+    made->count = threads;
+    pthread_mutex_init(&made->lock, NULL);
+    pthread_cond_init(&made->wake, NULL);
+    pthread_cond_init(&made->chore_done, NULL);
+    wick_status status = start_workers(made, error);
+    if (status == WICK_OK) {
+        *pool = made;
+    } else {
+        wick_pool_destroy(made);
+    }
+    return status;
+}
+
+void wick_pool_destroy(wick_pool *pool)
+{
+    if (pool == NULL) {
+        return;
+    }
+    wick_pool_finish_chore(pool);
+    pool->closing = true;
+    announce(pool);
+    for (int index = 1; index < pool->started; index++) {
+        pthread_join(pool->workers[index].thread, NULL);
+    }
+    for (int index = 0; index < pool->count; index++) {
+        free(pool->workers[index].scratch);
+    }
+    pthread_cond_destroy(&pool->wake);
+    pthread_cond_destroy(&pool->chore_done);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool->workers);
+    free(pool);
+}

@@ -1,0 +1,15 @@
+/* The parallel loop. */
+#ifndef WK_BASE_POOL_H
+#define WK_BASE_POOL_H
+
+#include "wick/core.h"
+
+/* Each thread's working space for one item of a loop. */
+#define WK_SCRATCH_BYTES ((size_t)640 * 1024)
+
+typedef void wk_task(const void *job, int item, void *scratch);
+
+/* Runs items 0 to count - 1 in any order, with denormal numbers flushed to zero. */
+void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count);
+
+#endif

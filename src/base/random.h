@@ -1,0 +1,29 @@
+/* A random number is a hash of the seed and of lasting names, so that adding one thing leaves the others alone. */
+#ifndef WK_BASE_RANDOM_H
+#define WK_BASE_RANDOM_H
+
+#include <stdint.h>
+
+static inline uint32_t wk_hash(uint32_t state, uint32_t more)
+{
+    uint64_t mixed = (((uint64_t)state << 32 | more) + 1) * 0x9e3779b97f4a7c15U;
+    mixed = (mixed ^ mixed >> 31) * 0xd6e8feb86659fd93U;
+    mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93U;
+    return (uint32_t)(mixed >> 32);
+}
+
+static inline uint32_t wk_hash_text(uint32_t state, const char *text)
+{
+    for (; *text != '\0'; text++) {
+        state = wk_hash(state, (unsigned char)*text);
+    }
+    return state;
+}
+
+/* Uniform from -1 to 1. */
+static inline double wk_signed_unit(uint32_t hash)
+{
+    return hash / 2147483647.5 - 1;
+}
+
+#endif

@@ -1,0 +1,434 @@
+/* Advection. All carried channels of a voxel are packed side by side, so one vector load reads a tap for all of them
+ * and one trace serves them all. The voxels that a tile's traces end among are first copied into a dense window,
+ * however many tiles away they lie. */
+#define WK_MOST_LANES 8 /* a bundle's width */
+
+#include "kernels/advect.h"
+#include "cpu/rows.h"
+#include "kernels/flow.h"
+
+/* Odd sides spread the window's rows over the cache's sets. */
+#define WINDOW_SIDE 23
+#define WINDOW_HEIGHT 31
+#define WINDOW_ROW (WINDOW_SIDE * WK_BUNDLE)
+#define WINDOW_PLANE (WINDOW_SIDE * WINDOW_ROW)
+#define LONGEST_TRACE 4096.0f /* voxels */
+
+typedef struct workspace {
+    float window[WINDOW_HEIGHT * WINDOW_PLANE];
+    float fetched[WK_VOXELS * WK_BUNDLE];
+    float velocity[3 * WK_VOXELS]; /* halfway along each trace */
+    float ends[3][WK_VOXELS];     /* in voxels from the centre of the tile's first */
+    int32_t cells[3][WK_VOXELS];  /* the low corner of the cell that each end lies in */
+} workspace;
+
+_Static_assert(sizeof(workspace) <= WK_SCRATCH_BYTES, "the workspace must fit");
+
+/* In voxels from the tile's first, ends included. */
+typedef struct box {
+    int low[3], high[3];
+} box;
+
+WK_INLINE void transpose(real rows[WK_LANES])
+{
+    real pairs[WK_LANES];
+#if WK_LANES == 4
+    UNROLLED for (int row = 0; row < 4; row += 2) {
+        pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 4, 1, 5);
+        pairs[row + 1] = __builtin_shufflevector(rows[row], rows[row + 1], 2, 6, 3, 7);
+    }
+    UNROLLED for (int row = 0; row < 4; row += 2) {
+        rows[row] = __builtin_shufflevector(pairs[row / 2], pairs[row / 2 + 2], 0, 1, 4, 5);
+        rows[row + 1] = __builtin_shufflevector(pairs[row / 2], pairs[row / 2 + 2], 2, 3, 6, 7);
+    }
+#else
+    real fours[8];
+    UNROLLED for (int row = 0; row < 8; row += 2) {
+        pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[row + 1] = __builtin_shufflevector(rows[row], rows[row + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+    UNROLLED for (int row = 0; row < 8; row += 2) {
+        int from = (row & 4) + (row >> 1 & 1);
+        fours[row] = __builtin_shufflevector(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        fours[row + 1] = __builtin_shufflevector(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+    UNROLLED for (int row = 0; row < 4; row++) {
+        rows[row] = __builtin_shufflevector(fours[row], fours[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        rows[row + 4] = __builtin_shufflevector(fours[row], fours[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+#endif
+}
+
+static int bundle_channel(const wk_layout *layout, int bundle)
+{
+    return bundle == 0 ? WK_SPARE : layout->more_bundles + (bundle - 1) * WK_BUNDLE;
+}
+
+/* How many of the bundle's places hold a channel. */
+static int bundle_width(const wk_layout *layout, int bundle)
+{
+    return wk_min(WK_FUEL + layout->fuels - WK_VELOCITY - bundle * WK_BUNDLE, WK_BUNDLE);
+}
+
+static void pack(const float *channels, int width, float *bundles)
+{
+    EACH_VECTOR (i) {
+        UNROLLED for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
+            real rows[WK_LANES];
+            UNROLLED WK_EACH_LANE (row) {
+                rows[row] = part + row < width ? load(channels + ((part + row) * WK_PITCH + i)) : splat(0.0f);
+            }
+            transpose(rows);
+            UNROLLED WK_EACH_LANE (row) {
+                store(bundles + ((i + row) * WK_BUNDLE + part), rows[row]);
+            }
+        }
+    }
+}
+
+WK_INLINE void unpack(const float *bundles, int width, float *channels, int pitch)
+{
+    EACH_VECTOR (i) {
+        UNROLLED for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
+            real rows[WK_LANES];
+            UNROLLED WK_EACH_LANE (row) {
+                rows[row] = load(bundles + ((i + row) * WK_BUNDLE + part));
+            }
+            transpose(rows);
+            UNROLLED WK_EACH_LANE (row) {
+                if (part + row < width) {
+                    store(channels + ((part + row) * pitch + i), rows[row]);
+                }
+            }
+        }
+    }
+}
+
+void WK_PASS(bundle)(const void *job, int item, void *scratch)
+{
+    (void)scratch;
+    const wk_step *step = job;
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    EACH_AXIS (axis) {
+        const around faces = around_in_fire(step, tile, WK_FACE_VELOCITY + axis);
+        float *velocity = wk_channel(tile, WK_VELOCITY + axis);
+        EACH_VECTOR (i) {
+            real cell = load(wk_channel(tile, WK_CELL) + i);
+            real centred = midway(beside(&faces, i, axis, -1), load(faces.own + i), beside(&faces, i, axis, 1),
+                                  beside(&faces, i, axis, 2));
+            store(velocity + i, choose(cell == WK_CELL_GAS, centred, only_if(cell < 0.0f, load(velocity + i))));
+        }
+    }
+    for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
+        pack(wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE), bundle_width(&step->layout, bundle),
+             wk_channel(tile, bundle_channel(&step->layout, bundle)));
+    }
+}
+
+static box box_of_cells(const workspace *work, int begin, int end, int before, int after)
+{
+    box cells;
+    EACH_AXIS (axis) {
+        int low = INT32_MAX;
+        int high = INT32_MIN;
+        for (int voxel = begin; voxel < end; voxel++) {
+            low = wk_min(low, work->cells[axis][voxel]);
+            high = wk_max(high, work->cells[axis][voxel]);
+        }
+        cells.low[axis] = low - before;
+        cells.high[axis] = high + after;
+    }
+    return cells;
+}
+
+/* Copies the part of the window that one tile supplies. */
+static void copy_part(const float *bundles, const box *part, const box *all, float *window)
+{
+    int length = (part->high[0] - part->low[0] + 1) * WK_BUNDLE;
+    for (int z = part->low[2]; z <= part->high[2]; z++) {
+        const float *from = bundles + (ptrdiff_t)WK_BUNDLE * wk_voxel(part->low[0] & 7, part->low[1] & 7, z & 7);
+        float *to = window + ((z - all->low[2]) * WINDOW_PLANE + (part->low[1] - all->low[1]) * WINDOW_ROW +
+                              (part->low[0] - all->low[0]) * WK_BUNDLE);
+        for (int y = part->low[1]; y <= part->high[1]; y++) {
+            UNROLLED for (int at = 0; at < WK_SIDE * WK_BUNDLE; at += WK_LANES) {
+                if (at < length) {
+                    store(to + at, load(from + at));
+                }
+            }
+            from += (ptrdiff_t)WK_SIDE * WK_BUNDLE;
+            to += (ptrdiff_t)WINDOW_ROW;
+        }
+    }
+}
+
+static void fill_window(const wk_step *step, const wk_tile *tile, int channel, const box *all, float *window)
+{
+    for (int z = all->low[2] >> 3; z <= all->high[2] >> 3; z++) {
+        for (int y = all->low[1] >> 3; y <= all->high[1] >> 3; y++) {
+            for (int x = all->low[0] >> 3; x <= all->high[0] >> 3; x++) {
+                const int away[3] = {x, y, z};
+                box part;
+                EACH_AXIS (axis) {
+                    part.low[axis] = wk_max(all->low[axis], away[axis] * WK_SIDE);
+                    part.high[axis] = wk_min(all->high[axis], away[axis] * WK_SIDE + WK_SIDE - 1);
+                }
+                const wk_tile *source = &step->grid->tiles[wk_slot_from(step->grid, tile, x, y, z)];
+                copy_part(wk_channel(source, channel), &part, all, window);
+            }
+        }
+    }
+    if (step->floor && all->low[2] + tile->at[2] * WK_SIDE < 0) {
+        size_t rows = (size_t)(all->high[1] - all->low[1]) + 1;
+        memcpy(window, window + (ptrdiff_t)WINDOW_PLANE, rows * (size_t)WINDOW_ROW * sizeof(float));
+    }
+}
+
+WK_INLINE bool solid_at(const wk_grid *grid, const wk_tile *tile, int x, int y, int z)
+{
+    const wk_tile *holder = &grid->tiles[wk_slot_from(grid, tile, x >> 3, y >> 3, z >> 3)];
+    return wk_mask_has(&wk_gas_notes_of(holder)->solid, wk_voxel(x & 7, y & 7, z & 7));
+}
+
+/* Where a cell has solid corners, reads the others alone, so that walls neither soak up gas nor pass it on. */
+static void leave_out_solids(const wk_grid *grid, const wk_tile *tile, const workspace *work, int voxel,
+                             float weights[WK_CUBIC_TAPS][WK_LANES], const axis_weights axes[3])
+{
+    unsigned solids = 0;
+    UNROLLED for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
+        solids |= (unsigned)solid_at(grid, tile, work->cells[0][voxel] + tap_offset(tap, 0),
+                                     work->cells[1][voxel] + tap_offset(tap, 1),
+                                     work->cells[2][voxel] + tap_offset(tap, 2))
+                  << tap;
+    }
+    if (solids == 0) {
+        return;
+    }
+    int lane = voxel % WK_LANES;
+    float total = 1e-6f;
+    for (int tap = 0; tap < WK_CUBIC_TAPS; tap++) {
+        bool open = tap < WK_CORNER_TAPS && (solids >> tap & 1) == 0;
+        weights[tap][lane] = open ? linear_weight(axes, tap)[lane] : 0;
+        total += weights[tap][lane];
+    }
+    for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
+        weights[tap][lane] /= total;
+    }
+}
+
+/* The cubic is held between the least and greatest corner, so it makes no new extremes. */
+WK_INLINE void fetch_voxel(const float *corner, const float *weights, int taps, float *out)
+{
+    UNROLLED for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
+        real sums[4] = {0};
+        real least = load(corner + part);
+        real greatest = least;
+        UNROLLED for (int tap = 0; tap < taps; tap++) {
+            int offset = tap_offset(tap, 0) * WK_BUNDLE + tap_offset(tap, 1) * WINDOW_ROW + tap_offset(tap, 2) * WINDOW_PLANE;
+            real value = load(corner + offset + part);
+            real term = value * weights[(ptrdiff_t)tap * WK_LANES];
+            sums[tap % 4] = tap < 4 ? term : sums[tap % 4] + term;
+            if (tap > 0 && tap < WK_CORNER_TAPS) {
+                least = minimum(least, value);
+                greatest = maximum(greatest, value);
+            }
+        }
+        real sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        store(out + part, taps == WK_CUBIC_TAPS ? minimum(maximum(sum, least), greatest) : sum);
+    }
+}
+
+typedef struct fetch {
+    const wk_step *step;
+    const wk_tile *tile;
+    workspace *work;
+    int channel;
+    bool cubic, minds_solids;
+} fetch;
+
+WK_INLINE void fetch_from_window(const fetch *job, const box *window, int begin, int end, int taps)
+{
+    workspace *work = job->work;
+    for (int i = begin / WK_LANES * WK_LANES; i < end; i += WK_LANES) {
+        static const int strides[3] = {WK_BUNDLE, WINDOW_ROW, WINDOW_PLANE};
+        axis_weights axes[3];
+        whole corners = splat_whole(0);
+        EACH_AXIS (axis) {
+            whole cell = load_whole(work->cells[axis] + i);
+            axes[axis] = weights_along(load(work->ends[axis] + i) - to_real(cell));
+            corners += (cell - window->low[axis]) * strides[axis];
+        }
+        _Alignas(real) float weights[WK_CUBIC_TAPS][WK_LANES];
+        UNROLLED for (int tap = 0; tap < taps; tap++) {
+            store(weights[tap], taps == WK_CUBIC_TAPS ? cubic_weight(axes, tap) : linear_weight(axes, tap));
+        }
+        for (int voxel = wk_max(i, begin); voxel < wk_min(i + WK_LANES, end); voxel++) {
+            if (job->minds_solids) {
+                leave_out_solids(job->step->grid, job->tile, work, voxel, weights, axes);
+            }
+            fetch_voxel(work->window + corners[voxel - i], &weights[0][voxel - i], taps,
+                        work->fetched + (ptrdiff_t)voxel * WK_BUNDLE);
+        }
+    }
+}
+
+/* Traces that spread wider than the window are taken in halves. */
+static void fetch_range(const fetch *job, int begin, int end)
+{
+    box window = box_of_cells(job->work, begin, end, job->cubic ? 1 : 0, job->cubic ? 2 : 1);
+    if (window.high[0] - window.low[0] >= WINDOW_SIDE || window.high[1] - window.low[1] >= WINDOW_SIDE ||
+        window.high[2] - window.low[2] >= WINDOW_HEIGHT) {
+        fetch_range(job, begin, (begin + end) / 2);
+        fetch_range(job, (begin + end) / 2, end);
+        return;
+    }
+    fill_window(job->step, job->tile, job->channel, &window, job->work->window);
+    if (job->cubic) {
+        fetch_from_window(job, &window, begin, end, WK_CUBIC_TAPS);
+    } else {
+        fetch_from_window(job, &window, begin, end, WK_CORNER_TAPS);
+    }
+}
+
+static void trace_back(const wk_step *step, const wk_tile *tile, workspace *work, const float *velocity, int pitch,
+                       float seconds)
+{
+    EACH_AXIS (axis) {
+        const float voxels_per_speed = seconds / step->voxel_size;
+        const float wind = step->wind[axis];
+        const float lowest = axis == 2 && step->floor ? (float)(-tile->at[2] * WK_SIDE) : -HUGE_VALF;
+        EACH_VECTOR (i) {
+            real run = (load(velocity + (axis * pitch + i)) + wind) * voxels_per_speed;
+            real end = at_least(to_real(coordinates(i, axis)) - clamped(run, -LONGEST_TRACE, LONGEST_TRACE), lowest);
+            store(work->ends[axis] + i, end);
+            store_whole(work->cells[axis] + i, floored(end));
+        }
+    }
+}
+
+static bool passes_solids(const wk_grid *grid, const wk_tile *tile, const workspace *work)
+{
+    enum { MOST_TILES_SEARCHED = 512 };
+    box tiles = box_of_cells(work, 0, WK_VOXELS, 0, 1);
+    int count = 1;
+    EACH_AXIS (axis) {
+        tiles.low[axis] = wk_min(tiles.low[axis] >> 3, 0);
+        tiles.high[axis] = wk_max(tiles.high[axis] >> 3, 0);
+        count *= tiles.high[axis] - tiles.low[axis] + 1;
+    }
+    bool found = count > MOST_TILES_SEARCHED;
+    for (int z = tiles.low[2]; z <= tiles.high[2] && !found; z++) {
+        for (int y = tiles.low[1]; y <= tiles.high[1]; y++) {
+            for (int x = tiles.low[0]; x <= tiles.high[0]; x++) {
+                found |= wk_gas_notes_of(&grid->tiles[wk_slot_from(grid, tile, x, y, z)])->has_solid;
+            }
+        }
+    }
+    return found;
+}
+
+/* Walks at most a voxel at a time along each axis; no wall is thin enough to step over. */
+static void stop_at_solids(const wk_grid *grid, const wk_tile *tile, workspace *work)
+{
+    EACH_VECTOR (i) {
+        real start[3];
+        real run[3];
+        real longest = splat(0.0f);
+        EACH_AXIS (axis) {
+            start[axis] = to_real(coordinates(i, axis));
+            run[axis] = load(work->ends[axis] + i) - start[axis];
+            longest = maximum(longest, absolute(run[axis]));
+        }
+        real strides = to_real(floored(longest) + 1);
+        real reached = splat(0.0f);
+        whole going = splat_whole(-1);
+        for (int stride = 0; any_lane(going); stride++) {
+            real share = (float)stride / strides;
+            whole x = floored(start[0] + run[0] * share + 0.5f);
+            whole y = floored(start[1] + run[1] * share + 0.5f);
+            whole z = floored(start[2] + run[2] * share + 0.5f);
+            WK_EACH_LANE (lane) {
+                going[lane] = going[lane] != 0 && !solid_at(grid, tile, x[lane], y[lane], z[lane]) ? -1 : 0;
+            }
+            reached = choose(going, share, reached);
+            going &= share < 1.0f;
+        }
+        EACH_AXIS (axis) {
+            real end = choose(reached < 1.0f, start[axis] + run[axis] * reached, load(work->ends[axis] + i));
+            store(work->ends[axis] + i, end);
+            store_whole(work->cells[axis] + i, floored(end));
+        }
+    }
+}
+
+/* Returns faint voxels to still air, and notes where the rest are and how they move. */
+static void settle(const wk_step *step, const wk_tile *tile)
+{
+    const extent bounds = extent_in_bounds(step, tile);
+    const int fuels = step->layout.fuels;
+    wk_mask occupied = {0};
+    real slowest[3] = {0};
+    real fastest[3] = {0};
+    EACH_VECTOR (i) {
+        real all_fuel = splat(0.0f);
+        for (int fuel = 0; fuel < fuels; fuel++) {
+            all_fuel += load(wk_channel(tile, WK_FUEL + fuel) + i);
+        }
+        real gas = at_most(maximum(load(wk_channel(tile, WK_GAS) + i), all_fuel), 1.0f);
+        real most = maximum(maximum(gas, load(wk_channel(tile, WK_SOOT) + i)),
+                            load(wk_channel(tile, WK_HEAT) + i) * (1.0f / step->range_k));
+        whole open = within(&bounds, i) & (load(wk_channel(tile, WK_CELL) + i) >= WK_CELL_OPEN_AIR);
+        whole kept = open & (most >= step->cutoff) & (most > 0.0f);
+        store(wk_channel(tile, WK_GAS) + i, gas);
+        for (int channel = WK_SOOT; channel < WK_FUEL + fuels; channel++) {
+            store(wk_channel(tile, channel) + i, only_if(kept, load(wk_channel(tile, channel) + i)));
+        }
+        mark(&occupied, i, kept);
+        EACH_AXIS (axis) {
+            real velocity = only_if(open, load(wk_channel(tile, WK_VELOCITY + axis) + i));
+            store(wk_channel(tile, WK_VELOCITY + axis) + i, velocity);
+            slowest[axis] = minimum(only_if(kept, velocity), slowest[axis]);
+            fastest[axis] = maximum(only_if(kept, velocity), fastest[axis]);
+        }
+    }
+    unsigned used[3] = {0};
+    for (int row = 0; row < WK_SIDE * WK_SIDE; row++) {
+        unsigned bits = (unsigned)(occupied.planes[row / WK_SIDE] >> (row % WK_SIDE * WK_SIDE) & 255);
+        used[0] |= bits;
+        used[1] |= (unsigned)(bits != 0) << (row % WK_SIDE);
+        used[2] |= (unsigned)(bits != 0) << (row / WK_SIDE);
+    }
+    wk_gas_notes *notes = wk_gas_notes_of(tile);
+    notes->occupied = used[0] != 0;
+    for (int axis = 0; axis < 3 && notes->occupied; axis++) {
+        notes->low[axis] = (int8_t)__builtin_ctz(used[axis]);
+        notes->high[axis] = (int8_t)(31 - __builtin_clz(used[axis]));
+        notes->slowest[axis] = smallest_lane(slowest[axis]);
+        notes->fastest[axis] = largest_lane(fastest[axis]);
+    }
+}
+
+/* The trace follows the velocity at its own midpoint, so eddies turn rather than spiral outward. */
+void WK_PASS(advect)(const void *job, int item, void *scratch)
+{
+    const wk_step *step = job;
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    workspace *work = scratch;
+    fetch read = {.step = step, .tile = tile, .work = work, .channel = bundle_channel(&step->layout, 0)};
+    trace_back(step, tile, work, wk_channel(tile, WK_VELOCITY), WK_PITCH, 0.5f * step->dt);
+    fetch_range(&read, 0, WK_VOXELS);
+    unpack(work->fetched, 3, work->velocity, WK_VOXELS);
+    trace_back(step, tile, work, work->velocity, WK_VOXELS, step->dt);
+
+    read.cubic = step->cubic;
+    read.minds_solids = step->obstacle_count > 0 && passes_solids(step->grid, tile, work);
+    if (read.minds_solids) {
+        stop_at_solids(step->grid, tile, work);
+    }
+    for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
+        read.channel = bundle_channel(&step->layout, bundle);
+        fetch_range(&read, 0, WK_VOXELS);
+        unpack(work->fetched, bundle_width(&step->layout, bundle), wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE),
+               WK_PITCH);
+    }
+    settle(step, tile);
+}

@@ -1,0 +1,189 @@
+/* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
+#include "cpu/rays.h"
+
+#define FAINTEST_EXTINCTION 1e-6f /* per voxel */
+
+static float *brick_channel(const wk_medium *medium, int brick, int channel)
+{
+    return medium->channels[channel] + (ptrdiff_t)brick * WK_BRICK_PITCH;
+}
+
+static int node_at(int x, int y, int z)
+{
+    return x + WK_BRICK_SIDE * (y + WK_BRICK_SIDE * z);
+}
+
+/* Returns the largest node. */
+static float copy_nodes(const wk_medium *medium, const wk_tile *tile, int channel, float factor, float offset, float *nodes)
+{
+    bool on_floor = medium->floor && tile->at[2] == 0;
+    for (int z = -1; z < WK_SIDE; z++) {
+        int layer = on_floor ? wk_max(z, 0) : z;
+        for (int y = -1; y < WK_SIDE; y++) {
+            const wk_tile *west = &medium->grid->tiles[tile->near[wk_near(-1, y >> 3, layer >> 3)]];
+            const wk_tile *own = &medium->grid->tiles[tile->near[wk_near(0, y >> 3, layer >> 3)]];
+            float *row = nodes + node_at(0, y + 1, z + 1);
+            row[0] = wk_channel(west, channel)[wk_voxel(WK_SIDE - 1, y & 7, layer & 7)];
+            memcpy(row + 1, wk_channel(own, channel) + wk_voxel(0, y & 7, layer & 7), WK_SIDE * sizeof(float));
+        }
+    }
+    memset(nodes + WK_BRICK_NODES, 0, (WK_BRICK_PITCH - WK_BRICK_NODES) * sizeof(float));
+    real largest = splat(0.0f);
+    for (int i = 0; i < WK_BRICK_PITCH; i += WK_LANES) {
+        store(nodes + i, load(nodes + i) * factor + offset);
+        largest = maximum(largest, load(nodes + i));
+    }
+    return largest_lane(largest);
+}
+
+void WK_PASS(fill_brick)(const void *job, int item, void *scratch)
+{
+    (void)scratch;
+    const wk_medium *medium = &((const wk_shot *)job)->medium;
+    const int index = item + 1;
+    wk_brick *brick = &medium->bricks[index];
+    const wk_tile *tile = &medium->grid->tiles[brick->slot];
+    brick->smoky = copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0,
+                              brick_channel(medium, index, WK_EXTINCTION)) > FAINTEST_EXTINCTION;
+    bool glows =
+        copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, brick_channel(medium, index, WK_KELVIN)) > medium->glow_from_k;
+    for (int channel = 0; channel < 3; channel++) {
+        memset(brick_channel(medium, index, WK_INCOMING + channel), 0, WK_BRICK_PITCH * sizeof(float));
+        if (medium->tint != 0) {
+            glows |= copy_nodes(medium, tile, medium->tint + channel, medium->voxel_size, 0,
+                                brick_channel(medium, index, WK_TINT + channel)) > 0;
+        }
+    }
+    medium->pages[brick->entry] = brick->smoky || glows ? index : 0;
+}
+
+static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
+{
+    const wk_camera *camera = &shot->camera;
+    real3 view = camera->orthographic ? splat3(camera->forward) : unit3(minus3(point, splat3(camera->position)));
+    real3 sum = zero3();
+    for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
+        lamplight light = light_from(shot, lamp, point, active);
+        real depth = optical_depth(shot, &light.toward, light.distance, active & (light.strength > 0.0f));
+        real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.albedo)));
+        sum = along3(sum, arriving, light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));
+    }
+    return sum;
+}
+
+/* Looks along the diagonals of a tilted cube, none of which follows an axis. */
+static real3 from_the_sky(const wk_shot *shot, real3 point, whole active)
+{
+    static const float diagonals[4][3] = {{0.41239f, 0.08248f, 0.90726f},
+                                          {0.08248f, -0.90726f, 0.41239f},
+                                          {-0.57735f, 0.57735f, 0.57735f},
+                                          {0.90726f, 0.41239f, -0.08248f}};
+    const float *albedo = shot->medium.albedo;
+    real3 sum = zero3();
+    for (int way = 0; way < 8; way++) {
+        ray outward = {point, times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f))};
+        real depth = optical_depth(shot, &outward, splat(NO_HIT), active);
+        sum = plus3(sum, make3(ambient_transmittance(depth, albedo[0]), ambient_transmittance(depth, albedo[1]),
+                               ambient_transmittance(depth, albedo[2])));
+    }
+    return product3(times3(sum, splat(1.0f / 8.0f)), splat3(shot->ambient));
+}
+
+/* Fills in the nodes between every `stride`th one, an axis at a time. */
+static void interpolate(float *nodes, int stride)
+{
+    for (int gap = stride / 2; gap > 0; gap /= 2) {
+        for (int axis = 0; axis < 3; axis++) {
+            int along = node_at(axis == 0, axis == 1, axis == 2) * gap;
+            for (int z = axis == 2 ? gap : 0; z < WK_BRICK_SIDE; z += 2 * gap) {
+                for (int y = axis == 1 ? gap : 0; y < WK_BRICK_SIDE; y += axis == 2 ? gap : 2 * gap) {
+                    for (int x = axis == 0 ? gap : 0; x < WK_BRICK_SIDE; x += axis == 0 ? 2 * gap : gap) {
+                        float *node = nodes + node_at(x, y, z);
+                        *node = 0.5f * (node[-along] + node[along]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/* Whether any smoke is lit by a node that stands for all those less than `stride` away. */
+static bool lights_smoke(const float *extinction, const int at[3], int stride)
+{
+    for (int z = wk_max(at[2] - stride, 0); z <= wk_min(at[2] + stride, WK_SIDE); z++) {
+        for (int y = wk_max(at[1] - stride, 0); y <= wk_min(at[1] + stride, WK_SIDE); y++) {
+            for (int x = wk_max(at[0] - stride, 0); x <= wk_min(at[0] + stride, WK_SIDE); x++) {
+                if (extinction[node_at(x, y, z)] > 0) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+typedef struct workspace {
+    float light[3][WK_BRICK_PITCH];
+    float points[3][WK_BRICK_PITCH];
+    int nodes[WK_BRICK_PITCH];
+} workspace;
+
+static int list_lit_nodes(const wk_medium *medium, int index, int stride, workspace *work)
+{
+    const wk_tile *tile = &medium->grid->tiles[medium->bricks[index].slot];
+    int count = 0;
+    int at[3];
+    for (at[2] = 0; at[2] < WK_BRICK_SIDE; at[2] += stride) {
+        for (at[1] = 0; at[1] < WK_BRICK_SIDE; at[1] += stride) {
+            for (at[0] = 0; at[0] < WK_BRICK_SIDE; at[0] += stride) {
+                if (!lights_smoke(brick_channel(medium, index, WK_EXTINCTION), at, stride)) {
+                    continue;
+                }
+                for (int axis = 0; axis < 3; axis++) {
+                    int voxel = tile->at[axis] * WK_SIDE + at[axis] - 1;
+                    voxel = axis == 2 && medium->floor ? wk_max(voxel, 0) : voxel;
+                    work->points[axis][count] = ((float)voxel + 0.5f) * medium->voxel_size;
+                }
+                work->nodes[count++] = node_at(at[0], at[1], at[2]);
+            }
+        }
+    }
+    return count;
+}
+
+static void add_light(const wk_shot *shot, int index, int stride, real3 (*source)(const wk_shot *, real3, whole),
+                      workspace *work)
+{
+    memset(work, 0, sizeof *work);
+    int count = list_lit_nodes(&shot->medium, index, stride, work);
+    for (int i = 0; i < count; i += WK_LANES) {
+        real3 point = make3(load(work->points[0] + i), load(work->points[1] + i), load(work->points[2] + i));
+        real3 light = source(shot, point, lane_numbers() + i < count);
+        for (int lane = 0; lane < wk_min(WK_LANES, count - i); lane++) {
+            work->light[0][work->nodes[i + lane]] = light.x[lane];
+            work->light[1][work->nodes[i + lane]] = light.y[lane];
+            work->light[2][work->nodes[i + lane]] = light.z[lane];
+        }
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        float *incoming = brick_channel(&shot->medium, index, WK_INCOMING + channel);
+        interpolate(work->light[channel], stride);
+        for (int i = 0; i < WK_BRICK_PITCH; i += WK_LANES) {
+            store(incoming + i, load(incoming + i) + load(work->light[channel] + i) * shot->medium.albedo[channel]);
+        }
+    }
+}
+
+void WK_PASS(light_brick)(const void *job, int item, void *scratch)
+{
+    const wk_shot *shot = job;
+    if (!shot->medium.bricks[item + 1].smoky) {
+        return;
+    }
+    if (shot->lamp_count > 0) {
+        add_light(shot, item + 1, shot->lamp_stride, from_lamps, scratch);
+    }
+    if (shot->ambient[0] + shot->ambient[1] + shot->ambient[2] > 0) {
+        add_light(shot, item + 1, shot->ambient_stride, from_the_sky, scratch);
+    }
+}

@@ -1,0 +1,53 @@
+/* The loops around the kernels. Every other file in this folder is compiled once for each instruction set, and an
+ * effect picks one table of them. */
+#ifndef WK_CPU_PASSES_H
+#define WK_CPU_PASSES_H
+
+#include "base/pool.h"
+
+/* clang-format off */
+#define WK_EACH_PASS(PASS) \
+    /* These take a wk_step. */ \
+    PASS(react)          /* solids, sources, burning, cooling and fading */ \
+    PASS(curl) \
+    PASS(push)           /* buoyancy, vorticity confinement and turbulence */ \
+    PASS(assemble)       /* the pressure equation; sums the squares of its right-hand side and of its residual */ \
+    PASS(project)        /* the velocity through each face, less the pressure's gradient */ \
+    PASS(bundle)         /* velocity back to the centres, and the carried channels packed for advection */ \
+    PASS(advect) \
+    /* This takes a wk_spread. */ \
+    PASS(spread) \
+    /* These take a wk_sweep. */ \
+    PASS(coarsen)        /* a level's couplings and leaks from those of the finer one */ \
+    PASS(sum_diagonal) \
+    PASS(relax)          /* one sweep; sums the result times the residual */ \
+    PASS(restrict_residual) \
+    PASS(prolong) \
+    PASS(turn_search)    /* sums the new search direction times its image */ \
+    PASS(descend)        /* sums the new residual's square */ \
+    /* These take a wk_shot. */ \
+    PASS(fill_brick)     /* an item is a brick */ \
+    PASS(light_brick) \
+    PASS(trace_patch)    /* an item is a square of pixels */ \
+    PASS(smooth_patch)   /* traces the pixels on solids' edges again, with more rays */ \
+    PASS(develop)        /* an item is a row of pixels */
+/* clang-format on */
+
+typedef struct wk_passes {
+#define WK_MEMBER(name) wk_task *name;
+    WK_EACH_PASS(WK_MEMBER)
+#undef WK_MEMBER
+} wk_passes;
+
+const wk_passes *wk_passes_for(wick_isa isa);
+
+#ifdef WK_ISA
+#define WK_JOINED(name, isa) wk_##name##_##isa
+#define WK_WITH_ISA(name, isa) WK_JOINED(name, isa)
+#define WK_PASS(name) WK_WITH_ISA(name, WK_ISA)
+#define WK_DECLARE(name) wk_task WK_PASS(name);
+WK_EACH_PASS(WK_DECLARE)
+#undef WK_DECLARE
+#endif
+
+#endif

@@ -1,0 +1,222 @@
+/* Packets of rays through the medium and against the solids. Lanes never affect each other's results. */
+#ifndef WK_CPU_RAYS_H
+#define WK_CPU_RAYS_H
+
+#include "cpu/passes.h"
+#include "cpu/render_jobs.h"
+#include "kernels/light.h"
+
+#define NO_HIT 1e30f
+#define OPAQUE_DEPTH 24.0f /* an optical depth past which not even scattered light counts */
+#define SUN_SOFTNESS 0.03f /* the angle over which its shadows fade, in radians */
+#define MOST_SURFACE_STEPS 128
+
+typedef struct ray {
+    real3 origin, direction;
+} ray;
+
+/* From where to where a ray is inside something. */
+typedef struct stretch {
+    real near, far;
+} stretch;
+
+WK_INLINE real inverse_of(real x)
+{
+    return 1.0f / choose(absolute(x) > 1e-12f, x, splat(1e-12f));
+}
+
+WK_INLINE real3 inverse3(real3 a)
+{
+    return make3(inverse_of(a.x), inverse_of(a.y), inverse_of(a.z));
+}
+
+WK_INLINE stretch inside_box(const ray *path, real3 low, real3 high, real far)
+{
+    real3 inverse = inverse3(path->direction);
+    real3 a = product3(minus3(low, path->origin), inverse);
+    real3 b = product3(minus3(high, path->origin), inverse);
+    return (stretch){at_least(largest3(make3(minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z))), 0.0f),
+                     minimum(minimum(maximum(a.x, b.x), maximum(a.y, b.y)), minimum(maximum(a.z, b.z), far))};
+}
+
+WK_INLINE ray into_medium(const wk_medium *medium, const ray *world)
+{
+    return (ray){times3(minus3(world->origin, splat3(medium->origin)), splat(1.0f / medium->voxel_size)),
+                 world->direction};
+}
+
+/* A point in the medium. */
+typedef struct place {
+    whole filled; /* whether it lies in a brick */
+    whole node;
+    real3 share;
+    real clear; /* if not, how far the ray goes before it may meet one */
+} place;
+
+WK_INLINE real to_cell_wall(real at, whole cell, whole side, real inverse)
+{
+    return (to_real((cell & ~(side - 1)) + (side & (inverse > 0.0f))) - at) * inverse;
+}
+
+WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, whole active)
+{
+    point = make3(clamped(point.x, 0.0f, medium->high[0]), clamped(point.y, 0.0f, medium->high[1]),
+                  clamped(point.z, 0.0f, medium->high[2]));
+    whole x = truncated(point.x);
+    whole y = truncated(point.y);
+    whole z = truncated(point.z);
+    whole page = gather_whole(medium->blocks, (x >> 6) + medium->block_counts[0] * ((y >> 6) + medium->block_counts[1] * (z >> 6)));
+    whole brick = gather_whole(medium->pages, page + (x >> 3 & 7) + (y & 56) + ((z & 56) << 3));
+    place here = {
+        .filled = active & (brick != 0),
+        .node = brick * WK_BRICK_PITCH + (x & 7) + WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
+        .share = make3(point.x - to_real(x), point.y - to_real(y), point.z - to_real(z)),
+    };
+    if (any_lane(active & ~here.filled)) {
+        whole side = choose_whole(page != 0, splat_whole(8), splat_whole(64));
+        here.clear = minimum(minimum(to_cell_wall(point.x, x, side, inverse.x), to_cell_wall(point.y, y, side, inverse.y)),
+                             to_cell_wall(point.z, z, side, inverse.z));
+    }
+    return here;
+}
+
+WK_INLINE real along_row(const float *nodes, const place *here)
+{
+    real_pair pair = gather_pair(nodes, here->node);
+    return blend(pair.low, pair.high, here->share.x);
+}
+
+WK_INLINE real sample(const wk_medium *medium, int channel, const place *here)
+{
+    const float *low = medium->channels[channel];
+    const float *high = low + (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
+    return blend(blend(along_row(low, here), along_row(low + WK_BRICK_SIDE, here), here->share.y),
+                 blend(along_row(high, here), along_row(high + WK_BRICK_SIDE, here), here->share.y), here->share.z);
+}
+
+/* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
+ * keeps to the same steps, so tiles leave no marks. */
+static inline real optical_depth(const wk_shot *shot, const ray *world, real far, whole active)
+{
+    const float growth = 1.0f / 40.0f;
+    const wk_medium *medium = &shot->medium;
+    real depth = splat(0.0f);
+    if (medium->brick_count == 0 || medium->extinction_per_soot == 0) {
+        return depth;
+    }
+    ray path = into_medium(medium, world);
+    stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
+    path.origin = along3(path.origin, path.direction, span.near);
+    real3 inverse = inverse3(path.direction);
+    real count = splat(0.5f);
+    for (;;) {
+        real distance = shot->shadow_step * count * (1.0f + growth * count);
+        active &= (distance < span.far - span.near) & (depth < OPAQUE_DEPTH);
+        if (!any_lane(active)) {
+            return at_most(depth, OPAQUE_DEPTH);
+        }
+        place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
+        if (any_lane(here.filled)) {
+            real length = shot->shadow_step * (1.0f + 2.0f * growth * count);
+            depth += only_if(here.filled, sample(medium, WK_EXTINCTION, &here) * length);
+        }
+        count += 1.0f;
+        if (any_lane(active & ~here.filled)) {
+            real steps = (distance + here.clear) * (4.0f * growth / shot->shadow_step);
+            real beyond = to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + 0.5f)) + 0.5f;
+            count = choose(here.filled, count, maximum(beyond, count));
+        }
+    }
+}
+
+WK_INLINE ray into_shape(const wk_shape *shape, const ray *world)
+{
+    return (ray){shape_space(shape, world->origin), transformed3(shape->axes, world->direction)};
+}
+
+WK_INLINE stretch near_shape(const wk_shape *shape, const ray *local, real padding, real far)
+{
+    real3 half = plus3(splat3(shape->half_size), make3(padding, padding, padding));
+    return inside_box(local, minus3(zero3(), half), half, far);
+}
+
+/* How near counts as touching, for a shape whose centre is that far from where the ray starts. */
+WK_INLINE real touching_distance(const wk_shape *shape, real away)
+{
+    return 2e-5f * (away + (shape->half_size[0] + shape->half_size[1] + shape->half_size[2]));
+}
+
+/* The distance to the shape if that is under `far`, else NO_HIT. */
+static inline real hit_shape(const wk_shape *shape, const ray *world, real far)
+{
+    ray local = into_shape(shape, world);
+    if (shape->type == WK_PLANE) {
+        real distance = at_least(local.origin.z * -inverse_of(local.direction.z), 0.0f);
+        whole inside = local.origin.z < 0.0f;
+        return choose(inside | ((local.direction.z < -1e-9f) & (distance < far)), only_if(~inside, distance), splat(NO_HIT));
+    }
+    real touching = touching_distance(shape, length3(local.origin));
+    stretch span = near_shape(shape, &local, 0.5f * touching, far);
+    real distance = span.near;
+    whole going = distance < span.far;
+    for (int step = 0; step < MOST_SURFACE_STEPS && any_lane(going); step++) {
+        real gap = bare_distance(shape, along3(local.origin, local.direction, distance));
+        going &= gap > touching;
+        distance += only_if(going, gap - 0.5f * touching);
+        going &= distance < span.far;
+    }
+    return choose(distance < span.far, distance, splat(NO_HIT));
+}
+
+/* From 0 to 1: how narrowly the ray misses the shape, as a share of the angle `softness`. */
+static inline real clearance(const wk_shape *shape, const ray *world, real far, real softness, whole active)
+{
+    if (shape->type == WK_PLANE) {
+        return only_if(hit_shape(shape, world, far) == NO_HIT, splat(1.0f));
+    }
+    ray local = into_shape(shape, world);
+    real away = length3(local.origin);
+    real touching = touching_distance(shape, away);
+    stretch span = near_shape(shape, &local, softness * minimum(touching * 5e4f, far), far);
+    real distance = maximum(span.near, touching);
+    real open = splat(1.0f);
+    whole going = active & (distance < span.far);
+    for (int step = 0; step < MOST_SURFACE_STEPS && any_lane(going); step++) {
+        real gap = bare_distance(shape, along3(local.origin, local.direction, distance));
+        real blur = softness * distance;
+        open = choose(going, minimum(open, 0.5f + 0.5f * gap / blur), open);
+        going &= gap > touching * 0.1f - minimum(blur, splat(0.9f * shape->half_thickness));
+        open = choose(active & (distance < span.far) & ~going, splat(0.0f), open);
+        distance += only_if(going, maximum(absolute(gap), 0.25f * minimum(blur, splat(shape->half_thickness))));
+        going &= distance < span.far;
+    }
+    return eased(clamped(open, 0.0f, 1.0f));
+}
+
+/* What a lamp gives at some points, before the smoke's shadow. */
+typedef struct lamplight {
+    ray toward;
+    real distance;
+    real strength; /* times the lamp's intensity */
+} lamplight;
+
+static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, real3 point, whole active)
+{
+    lamplight light = {{point, splat3(lamp->place)}, splat(NO_HIT), splat(1.0f)};
+    real softness = splat(SUN_SOFTNESS);
+    if (!lamp->is_sun) {
+        real3 offset = minus3(splat3(lamp->place), point);
+        light.toward.direction = unit3(offset);
+        light.distance = length3(offset);
+        real apart = at_least(light.distance, lamp->radius);
+        light.strength = 1.0f / (apart * apart);
+        softness = lamp->radius / apart;
+    }
+    for (int index = 0; index < shot->surface_count; index++) {
+        light.strength *= clearance(&shot->surfaces[index].shape, &light.toward, light.distance, softness,
+                                    active & (light.strength > 0.0f));
+    }
+    return light;
+}
+
+#endif

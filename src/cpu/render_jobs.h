@@ -1,0 +1,102 @@
+/* What the renderer's passes are given. */
+#ifndef WK_CPU_RENDER_JOBS_H
+#define WK_CPU_RENDER_JOBS_H
+
+#include "grid/gas.h"
+#include "kernels/noise.h"
+#include "shape/pose.h"
+
+/* A brick is a tile with the layer before it on each axis, so that any point reads its eight voxels from one brick. */
+#define WK_BRICK_SIDE 9
+#define WK_BRICK_NODES 729
+#define WK_BRICK_PITCH 736
+
+/* The glow table is spaced evenly in the square root of the temperature. */
+#define WK_GLOW_ENTRIES 4096
+#define WK_GLOW_SPACING 24.0f
+
+#define WK_PATCH 16 /* pixels along the side of one item of work */
+
+enum { WK_KELVIN, WK_EXTINCTION, WK_INCOMING, WK_TINT = WK_INCOMING + 3, WK_BRICK_CHANNELS = WK_TINT + 3 };
+
+typedef struct wk_brick {
+    int32_t slot;  /* of its tile */
+    int32_t entry; /* in the medium's pages */
+    bool smoky;
+} wk_brick;
+
+/* One frame's fire, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers. */
+typedef struct wk_medium {
+    const wk_grid *grid;
+    int tint; /* the grid's channel, or 0 */
+    bool floor;
+    float air_k, extinction_per_soot;
+
+    wk_brick *bricks; /* brick 0 is empty */
+    int brick_count;
+    float *channels[WK_BRICK_CHANNELS]; /* extinction and tint are per voxel's length */
+    int32_t *blocks;                    /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
+    int32_t *pages;
+    int block_counts[3];
+    int first_tile[3];
+
+    float origin[3], voxel_size; /* metres */
+    float low[3], high[3];       /* the box that rays are cut to */
+
+    float glow[3][WK_GLOW_ENTRIES + 1];
+    float glow_from_k; /* nothing cooler glows */
+    float gas_glow;    /* per voxel's length */
+    float albedo[3], anisotropy;
+} wk_medium;
+
+typedef struct wk_lamp {
+    bool is_sun;
+    float place[3]; /* the way to the sun, or the point's position */
+    float radius;
+    float intensity[3];
+} wk_lamp;
+
+typedef struct wk_surface {
+    wk_shape shape;
+    float color[3];
+    float mottle;
+    wk_noise noise;
+} wk_surface;
+
+typedef struct wk_camera {
+    bool orthographic;
+    float position[3], forward[3];
+    float right[3], down[3]; /* per pixel: in metres if orthographic, else one metre ahead */
+} wk_camera;
+
+typedef struct wk_shot {
+    wk_medium medium;
+    wk_camera camera;
+    const wk_lamp *lamps;
+    const wk_surface *surfaces;
+    int lamp_count, surface_count;
+    float ambient[3];
+
+    float step, shadow_step;          /* voxels */
+    int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
+
+    int width, height;
+    float *linear; /* RGBA; `develop` adds the background to it */
+    float *layers[WK_LAYER_KINDS];
+    uint16_t *faces; /* which face of which solid each pixel shows */
+
+    float gain, bloom;
+    bool filmic, transparent;
+    float background[3];
+    const float *plate; /* RGB for each pixel, in place of `background` */
+    const float *halo;  /* RGB at a lower resolution, or NULL */
+    int halo_width, halo_height, halo_shrink;
+    uint8_t *display;
+} wk_shot;
+
+static inline int wk_patches(int pixels)
+{
+    return (pixels + WK_PATCH - 1) / WK_PATCH;
+}
+
+#endif

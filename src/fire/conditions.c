@@ -1,0 +1,95 @@
+#include "base/random.h"
+#include "fire/stages.h"
+#include "kernels/flow.h"
+
+void wk_set_constants(wk_fire *fire)
+{
+    const wk_fire_settings *settings = &fire->scene->fire;
+    wk_step *step = &fire->step;
+    *step = (wk_step){
+        .grid = &fire->grid,
+        .layout = wk_lay_out(settings->fuels.count, fire->scene->tinted),
+        .voxel_size = (float)fire->voxel_size,
+        .floor = settings->floor,
+        .cubic = settings->advection == WK_CUBIC,
+        .air_k = (float)settings->air_temperature,
+        .range_k = (float)(settings->max_temperature - settings->air_temperature),
+        .cutoff = (float)settings->cutoff,
+    };
+    bool bounded = settings->bounds.item.node != NULL;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = bounded ? floor(settings->bounds.min[axis] / fire->voxel_size + 0.5) : -HUGE_VAL;
+        double high = bounded ? floor(settings->bounds.max[axis] / fire->voxel_size + 0.5) : HUGE_VAL;
+        step->low[axis] = (int32_t)wk_clamp(low, axis == 2 && settings->floor ? 0 : -WK_FARTHEST_VOXEL, WK_FARTHEST_VOXEL);
+        step->high[axis] = (int32_t)wk_clamp(high, step->low[axis] + 1, WK_FARTHEST_VOXEL + 1);
+    }
+    for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+        step->floor_cells[voxel] = WK_CELL_FLOOR;
+    }
+}
+
+/* The pattern rises at about the speed that buoyancy gives to gas of its size, so it scales as fires do. */
+wk_noise wk_drifting_noise(uint32_t seed, double feature_size, double time)
+{
+    static const struct {
+        wk_vector tilt[3];
+        wk_vector drift;
+        double fineness;
+    } layers[WK_NOISE_LAYERS] = {
+        {{{{2.0 / 3, -1.0 / 3, 2.0 / 3}}, {{2.0 / 3, 2.0 / 3, -1.0 / 3}}, {{-1.0 / 3, 2.0 / 3, 2.0 / 3}}},
+         {{0.12, -0.08, 0.5}},
+         0.85},
+        {{{{2.0 / 7, 3.0 / 7, 6.0 / 7}}, {{3.0 / 7, -6.0 / 7, 2.0 / 7}}, {{6.0 / 7, 2.0 / 7, -3.0 / 7}}},
+         {{-0.16, 0.1, 0.9}},
+         1.3},
+    };
+    double travelled = sqrt(WK_GRAVITY * feature_size) * time;
+    wk_noise noise;
+    for (int index = 0; index < WK_NOISE_LAYERS; index++) {
+        wk_noise_layer *layer = &noise.layers[index];
+        layer->seed = wk_hash(seed, (uint32_t)index);
+        for (int row = 0; row < 3; row++) {
+            wk_vector to_lattice = wk_times(layers[index].tilt[row], layers[index].fineness / feature_size);
+            wk_to_floats(to_lattice, layer->to_lattice[row]);
+            layer->offset[row] = (float)fmod(-wk_dot(to_lattice, layers[index].drift) * travelled, WK_NOISE_PERIOD);
+        }
+    }
+    return noise;
+}
+
+static wk_fuel_law law_of(const wk_fuel *fuel, const wk_moment *moment, double air_k)
+{
+    wk_fuel_law law = {
+        .heat = (float)wk_number(&fuel->heat, moment),
+        .burn_rate = (float)wk_number(&fuel->burn_rate, moment),
+        .oxygen = (float)wk_number(&fuel->oxygen, moment),
+        .ignition_excess = (float)(wk_number(&fuel->ignition, moment) - air_k),
+        .soot = (float)wk_number(&fuel->soot, moment),
+    };
+    wk_to_floats(wk_triple(&fuel->tint, moment), law.tint);
+    return law;
+}
+
+void wk_set_conditions(wk_fire *fire, double time, double dt)
+{
+    const wk_fire_settings *settings = &fire->scene->fire;
+    const wk_moment moment = wk_scene_moment(fire->scene, time + dt / 2);
+    wk_step *step = &fire->step;
+    step->dt = (float)dt;
+    step->oxygen = (float)wk_number(&settings->oxygen, &moment);
+    step->cooling = (float)wk_number(&settings->cooling, &moment);
+    step->gas_kept = (float)wk_exp(-wk_number(&settings->dissipation, &moment) * dt);
+    step->soot_kept = (float)wk_exp(-wk_number(&settings->soot_decay, &moment) * dt);
+    step->lightness = (float)wk_number(&settings->lightness, &moment);
+    step->buoyancy = (float)wk_number(&settings->buoyancy, &moment);
+    step->vorticity = (float)wk_number(&settings->vorticity, &moment);
+    step->turbulence = (float)wk_number(&settings->turbulence, &moment);
+    step->expansion = (float)wk_number(&settings->expansion, &moment);
+    step->turbulence_noise =
+        wk_drifting_noise(wk_hash_text(moment.draw, "turbulence"), settings->turbulence_size, moment.time);
+    step->pressure_kept = fire->last_dt > 0 ? (float)(dt / fire->last_dt) : 0;
+    wk_to_floats(wk_triple(&settings->wind, &moment), step->wind);
+    for (int index = 0; index < settings->fuels.count; index++) {
+        step->fuels[index] = law_of((const wk_fuel *)settings->fuels.items + index, &moment, settings->air_temperature);
+    }
+}

@@ -1,0 +1,27 @@
+/* The parts of a step. Those that return false have run out of memory. */
+#ifndef WK_FIRE_STAGES_H
+#define WK_FIRE_STAGES_H
+
+#include "fire/fire.h"
+
+/* conditions.c: the scene's values for the step from `time`, into fire->step. */
+void wk_set_constants(wk_fire *fire);
+void wk_set_conditions(wk_fire *fire, double time, double dt);
+wk_noise wk_drifting_noise(uint32_t seed, double feature_size, double time);
+
+/* bodies.c */
+bool wk_place_bodies(wk_fire *fire, double time, double dt);
+
+/* How many steps keep solids from jumping over gas, and jets from leaving their source in slices. */
+double wk_steps_for_bodies(const wk_fire *fire, double time, double seconds);
+
+/* growth.c: adds the tiles that the step needs, and retires those that have long been needless. */
+bool wk_retile(wk_fire *fire, double diffusion_reach);
+
+/* pockets.c: gas that solids seal in cannot expand, so each pocket's mean is taken out of the residual. */
+bool wk_balance_pockets(wk_fire *fire);
+
+/* pressure.c */
+bool wk_solve_pressure(wk_fire *fire);
+
+#endif

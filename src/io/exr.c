@@ -1,0 +1,146 @@
+#include "base/error.h"
+#include "io/part.h"
+
+#include <errno.h>
+#include <openexr.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_CHANNELS 32
+#define ROWS_PER_CHUNK 16 /* ZIP's */
+#define LARGEST_HALF 65504.0f
+
+#define EXR_TRY(call) \
+    do { \
+        exr_result_t result_of_call = (call); \
+        if (result_of_call != EXR_ERR_SUCCESS) { \
+            return result_of_call; \
+        } \
+    } while (0)
+
+typedef struct channel {
+    char name[64];
+    const float *values;
+    int stride;
+    bool half;
+} channel;
+
+typedef struct writer {
+    const wick_picture *picture;
+    wk_part part;
+    int write_error;
+    channel channels[MOST_CHANNELS];
+    int channel_count;
+    float *rows; /* one chunk, a channel after another */
+} writer;
+
+static int64_t write_at(exr_const_context_t context, void *user, const void *bytes, uint64_t count, uint64_t offset,
+                        exr_stream_error_func_ptr_t report)
+{
+    (void)context;
+    (void)report;
+    writer *out = user;
+    if (fseeko(out->part.file, (off_t)offset, SEEK_SET) != 0 || fwrite(bytes, 1, count, out->part.file) != count) {
+        out->write_error = errno;
+        return -1;
+    }
+    return (int64_t)count;
+}
+
+/* The library's own handler would print. */
+static void stay_silent(exr_const_context_t context, exr_result_t code, const char *message)
+{
+    (void)context;
+    (void)code;
+    (void)message;
+}
+
+static void list_channels(writer *out, const char *layer, const float *values, int count)
+{
+    for (int index = 0; index < count && out->channel_count < MOST_CHANNELS; index++) {
+        channel *next = &out->channels[out->channel_count++];
+        *next = (channel){.values = values + index, .stride = count, .half = count > 1};
+        snprintf(next->name, sizeof next->name, "%s%s%c", layer, *layer != '\0' ? "." : "", count > 1 ? "RGBA"[index] : 'Z');
+    }
+}
+
+static void offer_rows(const writer *out, int top, exr_coding_channel_info_t *wanted, float *rows)
+{
+    const channel *from = out->channels;
+    while (strcmp(from->name, wanted->channel_name) != 0) {
+        from++;
+    }
+    const float *values = from->values + (ptrdiff_t)top * wanted->width * from->stride;
+    for (ptrdiff_t pixel = 0; pixel < (ptrdiff_t)wanted->width * wanted->height; pixel++) {
+        float value = values[pixel * from->stride];
+        rows[pixel] = from->half && value > LARGEST_HALF ? LARGEST_HALF : value;
+    }
+    wanted->encode_from_ptr = (const uint8_t *)rows;
+    wanted->user_data_type = EXR_PIXEL_FLOAT;
+    wanted->user_bytes_per_element = sizeof(float);
+    wanted->user_pixel_stride = sizeof(float);
+    wanted->user_line_stride = wanted->width * (int)sizeof(float);
+}
+
+static exr_result_t write_chunk(const writer *out, exr_context_t exr, int top, exr_encode_pipeline_t *encoder)
+{
+    exr_chunk_info_t chunk;
+    EXR_TRY(exr_write_scanline_chunk_info(exr, 0, top, &chunk));
+    EXR_TRY((top == 0 ? exr_encoding_initialize : exr_encoding_update)(exr, 0, &chunk, encoder));
+    for (int index = 0; index < encoder->channel_count; index++) {
+        offer_rows(out, top, &encoder->channels[index], out->rows + (ptrdiff_t)index * ROWS_PER_CHUNK * out->picture->width);
+    }
+    EXR_TRY(exr_encoding_choose_default_routines(exr, 0, encoder));
+    return exr_encoding_run(exr, 0, encoder);
+}
+
+static exr_result_t write_picture(const writer *out, exr_context_t exr)
+{
+    int part = 0;
+    EXR_TRY(exr_add_part(exr, NULL, EXR_STORAGE_SCANLINE, &part));
+    EXR_TRY(exr_initialize_required_attr_simple(exr, part, out->picture->width, out->picture->height, EXR_COMPRESSION_ZIP));
+    for (const channel *next = out->channels; next < out->channels + out->channel_count; next++) {
+        EXR_TRY(exr_add_channel(exr, part, next->name, next->half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
+                                EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+    }
+    EXR_TRY(exr_write_header(exr));
+    exr_encode_pipeline_t encoder = {0};
+    exr_result_t result = EXR_ERR_SUCCESS;
+    for (int top = 0; top < out->picture->height && result == EXR_ERR_SUCCESS; top += ROWS_PER_CHUNK) {
+        result = write_chunk(out, exr, top, &encoder);
+    }
+    exr_encoding_destroy(exr, &encoder);
+    return result;
+}
+
+static exr_result_t encode(writer *out)
+{
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.user_data = out;
+    setup.write_fn = write_at;
+    setup.error_handler_fn = stay_silent;
+    exr_context_t exr = NULL;
+    EXR_TRY(exr_start_write(&exr, out->part.path, EXR_WRITE_FILE_DIRECTLY, &setup));
+    exr_result_t result = write_picture(out, exr);
+    exr_result_t finished = exr_finish(&exr);
+    return result != EXR_ERR_SUCCESS ? result : finished;
+}
+
+wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_error *error)
+{
+    writer out = {.picture = picture};
+    list_channels(&out, "", picture->linear, 4);
+    for (const wick_layer *layer = picture->layers; layer < picture->layers + picture->layer_count; layer++) {
+        list_channels(&out, layer->name, layer->values, layer->channels);
+    }
+    out.rows = malloc(sizeof(float) * ROWS_PER_CHUNK * (size_t)picture->width * (size_t)out.channel_count);
+    wick_status status = out.rows != NULL ? wk_part_open(&out.part, path, error) : WK_NO_MEMORY(error);
+    if (status == WICK_OK) {
+        exr_result_t result = encode(&out);
+        const char *complaint = result != EXR_ERR_SUCCESS ? exr_get_default_error_message(result) : NULL;
+        errno = out.write_error;
+        status = wk_part_close(&out.part, out.write_error != 0 ? strerror(out.write_error) : complaint, error);
+    }
+    free(out.rows);
+    return status;
+}

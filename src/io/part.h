@@ -1,0 +1,32 @@
+/* A file that is written under a hidden name beside its own, and renamed once it is whole. */
+#ifndef WK_IO_PART_H
+#define WK_IO_PART_H
+
+#include "wick/io.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct wk_part {
+    char path[PATH_MAX];
+    char hidden[PATH_MAX];
+    FILE *file;
+} wk_part;
+
+wick_status wk_part_open(wk_part *part, const char *path, wick_error *error);
+
+/* Gives the file its name; or removes it, if a write failed or `complaint` is not NULL. Call it straight after the
+ * last write, while errno still says why that failed. */
+wick_status wk_part_close(wk_part *part, const char *complaint, wick_error *error);
+
+bool wk_has_extension(const char *path, const char *extension);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,113 @@
+// The one C++ file: OpenVDB has no C interface.
+#include "io/part.h"
+
+#include <openvdb/io/Archive.h>
+#include <openvdb/openvdb.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+namespace {
+
+constexpr float largest_half = 65504.0f;
+
+// io::File never looks whether its writes succeed, and io::Stream leaves out the offsets that let a reader load one
+// grid alone.
+struct SeekableArchive : openvdb::io::Archive {
+    void write_to(std::ostream &stream, const openvdb::GridCPtrVec &grids) const
+    {
+        write(stream, grids, true);
+    }
+};
+
+float value_from(const float *values, float limit, float /*kind*/)
+{
+    return std::clamp(*values, -limit, limit);
+}
+
+openvdb::Vec3s value_from(const float *values, float limit, const openvdb::Vec3s & /*kind*/)
+{
+    return {value_from(values, limit, 0.0f), value_from(values + 1, limit, 0.0f), value_from(values + 2, limit, 0.0f)};
+}
+
+template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, const wick_grid &from)
+{
+    using Leaf = typename Grid::TreeType::LeafNodeType;
+    static_assert(Leaf::DIM == WICK_BLOCK_SIDE, "a block is a leaf");
+    const auto zero = openvdb::zeroVal<typename Grid::ValueType>();
+    const float limit = volume.half ? largest_half : std::numeric_limits<float>::max();
+    auto grid = Grid::create(zero);
+    const float *values = from.values;
+    const int32_t *corner = volume.corners;
+    for (int block = 0; block < volume.block_count; block++, corner += 3) {
+        auto leaf = std::make_unique<Leaf>(openvdb::Coord(corner), zero);
+        auto *voxels = leaf->buffer().data();
+        for (openvdb::Index voxel = 0; voxel < Leaf::SIZE; voxel++, values += from.components) {
+            const auto value = value_from(values, limit, zero);
+            if (!openvdb::math::isExactlyEqual(value, zero)) {
+                voxels[voxel] = value;
+                leaf->setValueOn(voxel);
+            }
+        }
+        if (!leaf->isEmpty()) {
+            grid->tree().addLeaf(leaf.release());
+        }
+    }
+    return grid;
+}
+
+openvdb::GridBase::Ptr grid_of(const wick_volume &volume, const wick_grid &from)
+{
+    auto grid = from.components == 1 ? fill<openvdb::FloatGrid>(volume, from) : fill<openvdb::Vec3SGrid>(volume, from);
+    auto transform = openvdb::math::Transform::createLinearTransform(volume.voxel_size);
+    transform->postTranslate(openvdb::Vec3d(volume.voxel_size / 2));
+    grid->setTransform(transform);
+    grid->setName(from.name);
+    grid->setCreator("Wick");
+    grid->setGridClass(openvdb::GRID_FOG_VOLUME);
+    grid->setSaveFloatAsHalf(volume.half);
+    if (from.is_velocity) {
+        grid->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
+    }
+    if (std::strcmp(from.name, "temperature") == 0) {
+        grid->insertMeta("temperature_unit", openvdb::DoubleMetadata(volume.temperature_unit));
+    }
+    return grid;
+}
+
+void write_volume(const char *path, const wick_volume &volume)
+{
+    openvdb::initialize();
+    openvdb::GridCPtrVec grids;
+    for (int index = 0; index < volume.grid_count; index++) {
+        grids.push_back(grid_of(volume, volume.grids[index]));
+    }
+    std::ofstream stream;
+    stream.exceptions(std::ios::failbit | std::ios::badbit);
+    stream.open(path, std::ios::binary);
+    SeekableArchive().write_to(stream, grids);
+    stream.close();
+}
+
+} // namespace
+
+wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error)
+{
+    wk_part part;
+    const wick_status status = wk_part_open(&part, path, error);
+    if (status != WICK_OK) {
+        return status;
+    }
+    try {
+        // An arena of one keeps OpenVDB from starting threads beside the host's.
+        tbb::task_arena(1).execute([&] { write_volume(part.hidden, *volume); });
+    } catch (const std::ios::failure &) {
+        return wk_part_close(&part, std::strerror(errno), error);
+    } catch (const std::exception &failure) {
+        return wk_part_close(&part, failure.what(), error);
+    }
+    return wk_part_close(&part, nullptr, error);
+}

@@ -1,0 +1,201 @@
+/* Films, through the ffmpeg program. It is started without a shell, and is handed the open file rather than its name. */
+#include "base/error.h"
+#include "io/part.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MOST_ARGUMENTS 64
+
+/* Players need even sides and assume the Rec. 709 matrix. */
+#define EVEN "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
+#define REC_709 "scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+#define OVER_BLACK "format=gbrap,premultiply=inplace=1,"
+#define H264 EVEN REC_709 "-c:v libx264 -preset fast -crf 16 -pix_fmt yuv420p -movflags +faststart "
+#define VP9 EVEN REC_709 "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm "
+#define PALETTE "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif"
+
+typedef struct format {
+    const char *extension;
+    const char *opaque, *transparent; /* a filter, then further options */
+} format;
+
+static const format formats[] = {
+    {".mp4", H264 "-f mp4", OVER_BLACK H264 "-f mp4"},
+    {".mov", H264 "-f mov", REC_709 "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le -f mov"},
+    {".webm", VP9 "-pix_fmt yuv420p", "format=rgba,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0," REC_709
+                                      "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm -pix_fmt yuva420p"},
+    {".gif", PALETTE, OVER_BLACK "format=rgb24," PALETTE},
+};
+
+struct wick_video {
+    wk_part part;
+    pid_t encoder;
+    int feed;  /* a socket, since sending to one that is closed need raise no signal */
+    FILE *log; /* what ffmpeg prints */
+    int width, height;
+};
+
+static const format *format_of(const char *path)
+{
+    for (int index = 0; index < WK_COUNT(formats); index++) {
+        if (wk_has_extension(path, formats[index].extension)) {
+            return &formats[index];
+        }
+    }
+    return NULL;
+}
+
+bool wick_is_video(const char *path)
+{
+    return format_of(path) != NULL;
+}
+
+/* Returns 0 or an errno. In a process group of its own, so that the host alone decides what Ctrl-C does. */
+static int spawn(wick_video *video, char *command, int input)
+{
+    char *arguments[MOST_ARGUMENTS + 1] = {0};
+    for (int count = 0; command != NULL && count < MOST_ARGUMENTS; count++) {
+        arguments[count] = strsep(&command, " ");
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(video->part.file), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(video->log), STDERR_FILENO);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    int failure = posix_spawnp(&video->encoder, "ffmpeg", &actions, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static int start_encoder(wick_video *video, const char *options, double fps)
+{
+    int ends[2];
+    video->log = tmpfile();
+    if (video->log == NULL || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return errno;
+    }
+    char command[1024];
+    snprintf(command, sizeof command,
+             "ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %.0f/100000 "
+             "-i pipe:0 -vf %s file:/dev/stdout",
+             video->width, video->height, fps * 100000, options);
+    int failure = spawn(video, command, ends[1]);
+    close(ends[1]);
+    video->feed = ends[0];
+    video->encoder = failure == 0 ? video->encoder : 0;
+    return failure;
+}
+
+/* Waits for ffmpeg to end. Returns NULL if it did well, or else the reason, which may lie in `text`. */
+static const char *stop_encoder(wick_video *video, char *text, int size)
+{
+    if (video->feed >= 0) {
+        close(video->feed);
+        video->feed = -1;
+    }
+    if (video->encoder == 0) {
+        return "ffmpeg has stopped";
+    }
+    int status = 0;
+    while (waitpid(video->encoder, &status, 0) < 0 && errno == EINTR) {
+    }
+    video->encoder = 0;
+    /* It logs only errors, but does not fail on all of them. */
+    int prefix = snprintf(text, (size_t)size, "ffmpeg says: ");
+    if (fseek(video->log, 0, SEEK_SET) == 0 && fgets(text + prefix, size - prefix, video->log) != NULL) {
+        text[strcspn(text, "\n")] = '\0';
+        return text;
+    }
+    if (WIFSIGNALED(status)) {
+        snprintf(text, (size_t)size, "ffmpeg was ended: %s", strsignal(WTERMSIG(status)));
+        return text;
+    }
+    return status == 0 ? NULL : "ffmpeg failed and gave no reason";
+}
+
+static wick_status finish(wick_video *video, const char *complaint, wick_error *error)
+{
+    char text[256];
+    const char *its_own = stop_encoder(video, text, sizeof text);
+    wick_status status = wk_part_close(&video->part, complaint != NULL ? complaint : its_own, error);
+    if (video->log != NULL) {
+        fclose(video->log);
+    }
+    free(video);
+    return status;
+}
+
+wick_status wick_video_open(const char *path, const wick_scene_facts *facts, double fps, wick_video **video,
+                            wick_error *error)
+{
+    *video = NULL;
+    const format *kind = format_of(path);
+    if (kind == NULL) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%.700s: a film's name ends in .mp4, .webm, .mov or .gif", path);
+    }
+    wick_video *made = malloc(sizeof *made);
+    if (made == NULL) {
+        return WK_NO_MEMORY(error);
+    }
+    *made = (wick_video){.feed = -1, .width = facts->width, .height = facts->height};
+    wick_status status = wk_part_open(&made->part, path, error);
+    if (status != WICK_OK) {
+        free(made);
+        return status;
+    }
+    int failure = start_encoder(made, facts->transparent ? kind->transparent : kind->opaque, fps);
+    if (failure != 0) {
+        char complaint[200];
+        snprintf(complaint, sizeof complaint,
+                 "the ffmpeg program would not start (%s); install it, or write frames with -o frame.####.png",
+                 strerror(failure));
+        return finish(made, complaint, error);
+    }
+    *video = made;
+    return WICK_OK;
+}
+
+wick_status wick_video_add(wick_video *video, const wick_picture *picture, wick_error *error)
+{
+    if (picture->width != video->width || picture->height != video->height) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%.700s: the picture's size is not the film's", video->part.path);
+    }
+    size_t size = 4 * (size_t)picture->width * (size_t)picture->height;
+    for (size_t done = 0; done < size;) {
+        ssize_t sent = send(video->feed, picture->display + done, size - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) {
+            char text[256];
+            const char *why = stop_encoder(video, text, sizeof text);
+            return WK_FAIL(error, WICK_FAILED, "cannot write %.700s: %s", video->part.path,
+                           why != NULL ? why : "ffmpeg stopped early");
+        }
+        done += sent > 0 ? (size_t)sent : 0;
+    }
+    return WICK_OK;
+}
+
+wick_status wick_video_finish(wick_video *video, wick_error *error)
+{
+    return finish(video, NULL, error);
+}
+
+void wick_video_abandon(wick_video *video)
+{
+    if (video != NULL) {
+        if (video->encoder != 0) {
+            kill(video->encoder, SIGKILL);
+        }
+        finish(video, "abandoned", NULL);
+    }
+}

@@ -1,0 +1,65 @@
+/* Light in smoke and on surfaces, and its way onto a display. */
+#ifndef WK_KERNELS_LIGHT_H
+#define WK_KERNELS_LIGHT_H
+
+#include "kernels/maths.h"
+
+/* The mean transmittance over a stretch of optical depth tau, (1 - e^-tau) / tau, so that what the stretch emits is
+ * dimmed by the stretch itself and no result depends on the step. */
+KERNEL real mean_transmittance(real tau, real transmittance)
+{
+    return choose(tau > 0.03f, (1.0f - transmittance) / at_least(tau, 0.03f), 1.0f - tau * (0.5f - tau * (1.0f / 6.0f)));
+}
+
+/* Henyey and Greenstein's phase function; `cosine` is 1 for light that goes straight on. */
+KERNEL real scattered_share(real cosine, float anisotropy)
+{
+    real base = 1.0f + anisotropy * anisotropy - 2.0f * anisotropy * cosine;
+    return (1.0f - anisotropy * anisotropy) / (4.0f * KERNEL_PI) / (base * square_root(base));
+}
+
+/* A lamp's light behind smoke. Light that has scattered on the way reaches deeper than the direct beam, the more so
+ * the whiter the smoke; the term for it vanishes in thin smoke. */
+KERNEL real3 lamp_transmittance(real tau, real3 albedo)
+{
+    real direct = exponential(-tau);
+    return along3(make3(direct, direct, direct), albedo, 0.8f * (exponential(-0.25f * tau) - direct));
+}
+
+/* Light from every side is lost only to absorption, at diffusion's rate of sqrt(1 - albedo). So white smoke under a
+ * white sky is white, and black smoke casts its full shadow. */
+KERNEL real ambient_transmittance(real tau, float albedo)
+{
+    return exponential(-tau * square_root(splat(1.0f - albedo)));
+}
+
+/* Linear near black, with a long shoulder. */
+KERNEL real film_response(real x)
+{
+    return x * (x + 0.35f) / (x * (x + 0.65f) + 0.4f);
+}
+
+/* Each channel saturates on its own, as in a camera, which turns bright orange into yellow. Strong light also spills
+ * into the other channels, which makes the hottest yellow pale. */
+KERNEL real3 filmic(real3 light)
+{
+    real peak = largest3(light);
+    real spill = 0.035f * peak * peak / (peak + 2.0f);
+    return make3(film_response(light.x + spill), film_response(light.y + spill), film_response(light.z + spill));
+}
+
+/* Clips to the range from 0 to 1. */
+KERNEL real srgb_encoded(real x)
+{
+    x = clamped(x, 0.0f, 1.0f);
+    real curved = 1.055f * exponential(logarithm(at_least(x, 1e-3f)) * (1.0f / 2.4f)) - 0.055f;
+    return choose(x > 0.0031308f, curved, 12.92f * x);
+}
+
+/* From 0 to 1, and as unlike between neighbouring pixels as can be: the plastic number's low-discrepancy sequence. */
+KERNEL real pixel_jitter(whole x, whole y)
+{
+    return to_real((whole)(((word)x * 0xc13fa9a9U + (word)y * 0x91e10da5U) >> 8)) * (1.0f / 16777216.0f);
+}
+
+#endif

@@ -1,0 +1,177 @@
+/* Elementary functions from sums and products alone, so that every machine rounds them alike. */
+#ifndef WK_KERNELS_MATHS_H
+#define WK_KERNELS_MATHS_H
+
+#include "kernels/kernel.h"
+
+#define KERNEL_PI 3.14159265f
+
+typedef struct real3 {
+    real x, y, z;
+} real3;
+
+KERNEL real at_least(real x, float low)
+{
+    return maximum(x, splat(low));
+}
+
+KERNEL real at_most(real x, float high)
+{
+    return minimum(x, splat(high));
+}
+
+/* Gives `low` for a NaN. */
+KERNEL real clamped(real x, float low, float high)
+{
+    return at_most(at_least(x, low), high);
+}
+
+KERNEL real only_if(whole condition, real x)
+{
+    return choose(condition, x, splat(0.0f));
+}
+
+KERNEL real absolute(real x)
+{
+    return from_bits(bits_of(x) & 0x7fffffff);
+}
+
+KERNEL whole floored(real x)
+{
+    whole toward_zero = truncated(x);
+    return toward_zero - ((to_real(toward_zero) > x) & 1);
+}
+
+KERNEL real blend(real from, real to, real share)
+{
+    return from + (to - from) * share;
+}
+
+/* Rises from 0 to 1 with no slope at either end. */
+KERNEL real eased(real x)
+{
+    return x * x * (3.0f - 2.0f * x);
+}
+
+/* Within 3e-7 of the true value, and exactly 1 at 0. */
+KERNEL real exponential(real x)
+{
+    x = clamped(x, -80.0f, 80.0f);
+    whole twos = truncated(x * 1.44269504f + 127.5f);
+    real count = to_real(twos - 127);
+    real rest = x - count * 0.693359375f + count * 2.12194440e-4f;
+    real sum = 1.0f / 24.0f + rest * (1.0f / 120.0f + rest * (1.0f / 720.0f));
+    sum = 1.0f + rest * (1.0f + rest * (0.5f + rest * (1.0f / 6.0f + rest * sum)));
+    return sum * from_bits(twos << 23);
+}
+
+/* For x > 0. */
+KERNEL real logarithm(real x)
+{
+    whole twos = (bits_of(x) - 0x3f3504f3) >> 23;
+    real mantissa = from_bits(bits_of(x) - twos * 0x800000);
+    real ratio = (mantissa - 1.0f) / (mantissa + 1.0f);
+    real square = ratio * ratio;
+    return ratio * (2.0f + square * (2.0f / 3.0f + square * (0.4f + square * (2.0f / 7.0f)))) +
+           to_real(twos) * 0.693147181f;
+}
+
+/* For x > 0: a third of the exponent as the guess, then Newton's method. */
+KERNEL real inverse_cube_root(real x)
+{
+    real root = from_bits(0x54a2fa8c - truncated(to_real(bits_of(x)) * (1.0f / 3.0f)));
+    for (int pass = 0; pass < 3; pass++) {
+        root += root * (1.0f - x * root * root * root) * (1.0f / 3.0f);
+    }
+    return root;
+}
+
+KERNEL real3 make3(real x, real y, real z)
+{
+    real3 made = {x, y, z};
+    return made;
+}
+
+KERNEL real3 splat3(const float *v)
+{
+    return make3(splat(v[0]), splat(v[1]), splat(v[2]));
+}
+
+KERNEL real3 plus3(real3 a, real3 b)
+{
+    return make3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+KERNEL real3 minus3(real3 a, real3 b)
+{
+    return make3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+KERNEL real3 times3(real3 a, real scale)
+{
+    return make3(a.x * scale, a.y * scale, a.z * scale);
+}
+
+KERNEL real3 product3(real3 a, real3 b)
+{
+    return make3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+/* a + b * scale */
+KERNEL real3 along3(real3 a, real3 b, real scale)
+{
+    return plus3(a, times3(b, scale));
+}
+
+KERNEL real3 blend3(real3 from, real3 to, real share)
+{
+    return along3(from, minus3(to, from), share);
+}
+
+KERNEL real3 choose3(whole condition, real3 yes, real3 no)
+{
+    return make3(choose(condition, yes.x, no.x), choose(condition, yes.y, no.y), choose(condition, yes.z, no.z));
+}
+
+KERNEL real3 zero3(void)
+{
+    return make3(splat(0.0f), splat(0.0f), splat(0.0f));
+}
+
+KERNEL real dot3(real3 a, real3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+KERNEL real3 cross3(real3 a, real3 b)
+{
+    return make3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+KERNEL real largest3(real3 a)
+{
+    return maximum(a.x, maximum(a.y, a.z));
+}
+
+KERNEL real length2(real x, real y)
+{
+    return square_root(x * x + y * y);
+}
+
+KERNEL real length3(real3 a)
+{
+    return square_root(dot3(a, a));
+}
+
+KERNEL real3 unit3(real3 a)
+{
+    return times3(a, 1.0f / at_least(length3(a), 1e-18f));
+}
+
+/* The product of a matrix, given by its rows, and a vector. */
+KERNEL real3 transformed3(const float rows[3][3], real3 a)
+{
+    return make3(dot3(splat3(rows[0]), a), dot3(splat3(rows[1]), a), dot3(splat3(rows[2]), a));
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* Smooth noise that drifts and changes: two layers of lattice noise that slide through each other. */
+#ifndef WK_KERNELS_NOISE_H
+#define WK_KERNELS_NOISE_H
+
+#include "kernels/maths.h"
+
+#define WK_NOISE_LAYERS 2
+#define WK_NOISE_PERIOD 1024 /* lattice cells; offsets wrap at this, so they keep their precision for ever */
+
+typedef struct wk_noise_layer {
+    float to_lattice[3][3]; /* from metres; tilted, so that nothing lines up with the voxels */
+    float offset[3];
+    unsigned seed;
+} wk_noise_layer;
+
+typedef struct wk_noise {
+    wk_noise_layer layers[WK_NOISE_LAYERS];
+} wk_noise;
+
+/* Three numbers from 0 to 1023 for a corner of the lattice. */
+KERNEL real3 corner_values(word corner)
+{
+    corner = (corner ^ (corner >> 15)) * 0x2c1b3c6dU;
+    corner ^= corner >> 14;
+    return make3(to_real((whole)(corner >> 22)), to_real((whole)((corner >> 12) & 1023U)),
+                 to_real((whole)((corner >> 2) & 1023U)));
+}
+
+KERNEL word lattice_key(whole cell, unsigned factor)
+{
+    return (word)(cell & (WK_NOISE_PERIOD - 1)) * factor;
+}
+
+/* Three independent values from -1 to 1. */
+KERNEL real3 layer_noise(const wk_noise_layer *layer, real3 point)
+{
+    real3 at = plus3(transformed3(layer->to_lattice, point), splat3(layer->offset));
+    whole x = floored(at.x);
+    whole y = floored(at.y);
+    whole z = floored(at.z);
+    real3 share = make3(eased(at.x - to_real(x)), eased(at.y - to_real(y)), eased(at.z - to_real(z)));
+    word west = lattice_key(x, 0x8da6b343U) + layer->seed;
+    word east = lattice_key(x + 1, 0x8da6b343U) + layer->seed;
+    word south = lattice_key(y, 0xd8163841U);
+    word north = lattice_key(y + 1, 0xd8163841U);
+    real3 levels[2];
+    for (int up = 0; up < 2; up++) {
+        word level = lattice_key(z + up, 0xcb1ab31fU);
+        levels[up] = blend3(blend3(corner_values(west + south + level), corner_values(east + south + level), share.x),
+                            blend3(corner_values(west + north + level), corner_values(east + north + level), share.x),
+                            share.y);
+    }
+    real3 value = times3(blend3(levels[0], levels[1], share.z), splat(2.0f / 1023.0f));
+    return make3(value.x - 1.0f, value.y - 1.0f, value.z - 1.0f);
+}
+
+/* A vector whose length has an RMS of about 1. */
+KERNEL real3 noise_vector(const wk_noise *noise, real3 point)
+{
+    return plus3(layer_noise(&noise->layers[0], point), layer_noise(&noise->layers[1], point));
+}
+
+/* Patches of 0 and of 1 with soft edges, and a mean of one half. */
+KERNEL real noise_patches(const wk_noise *noise, real3 point)
+{
+    return eased(clamped(0.5f + 0.7f * noise_vector(noise, point).x, 0.0f, 1.0f));
+}
+
+#endif

@@ -1,0 +1,160 @@
+#include "render/renderer.h"
+
+#include "base/random.h"
+#include "fire/stages.h"
+
+/* In voxels, at `quality: 1`. A longer step than one voxel would make opacity depend on the jitter. */
+#define USUAL_STEP 0.7
+#define LONGEST_STEP 1.0
+#define USUAL_SHADOW_STEP 1.5
+
+static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
+{
+    const wk_render_settings *settings = &renderer->scene->render;
+    wk_budget *budget = &renderer->machine->budget;
+    wk_shot *shot = &renderer->shot;
+    size_t pixels = (size_t)shot->width * (size_t)shot->height;
+    bool reserved = wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
+                    wk_reserve(budget, &renderer->display, pixels * 4) &&
+                    wk_reserve(budget, &renderer->faces, pixels * sizeof(uint16_t)) &&
+                    wk_reserve(budget, &renderer->halo, wk_halo_bytes(shot)) &&
+                    (!with_plate || wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
+    for (int index = 0; index < settings->layers.count && reserved; index++) {
+        const wk_choice *layer = (const wk_choice *)settings->layers.items + index;
+        int channels = layer->meaning == WK_DEPTH_LAYER ? 1 : 3;
+        reserved = wk_reserve(budget, &renderer->layer_values[index], pixels * (size_t)channels * sizeof(float));
+        shot->layers[layer->meaning] = renderer->layer_values[index].data;
+        renderer->layers[index] = (wick_layer){layer->name, channels, shot->layers[layer->meaning]};
+    }
+    shot->linear = renderer->linear.data;
+    shot->display = renderer->display.data;
+    shot->faces = renderer->faces.data;
+    shot->plate = renderer->plate.data;
+    return reserved && wk_reserve(budget, &renderer->lamps, (size_t)renderer->scene->lights.count * sizeof(wk_lamp)) &&
+           wk_reserve(budget, &renderer->surfaces, (size_t)renderer->scene->solids.count * sizeof(wk_surface));
+}
+
+wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk_machine *machine,
+                              const wick_image *background, wick_error *error)
+{
+    const wk_render_settings *settings = &scene->render;
+    bool with_plate = settings->background.file != NULL;
+    if (with_plate && (background == NULL || background->rgb == NULL || background->width < 1 || background->height < 1)) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%s: names a file, so the effect's options need its image",
+                       scene->facts.background_place);
+    }
+    renderer->scene = scene;
+    renderer->machine = machine;
+    wk_shot *shot = &renderer->shot;
+    shot->width = scene->facts.width;
+    shot->height = scene->facts.height;
+    shot->filmic = settings->tone == WK_FILMIC;
+    shot->transparent = settings->background.transparent;
+    shot->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
+    shot->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
+    shot->lamp_stride = settings->quality >= 1 ? 1 : 2;
+    shot->ambient_stride = settings->quality >= 2 ? 1 : 2 * shot->lamp_stride;
+    if (!reserve_pixels(renderer, with_plate)) {
+        return WK_FAIL(error, WICK_OUT_OF_MEMORY,
+                       "no memory is left for a picture of %d by %d; lower render.size or raise fire.voxel_size",
+                       shot->width, shot->height);
+    }
+    if (with_plate) {
+        wk_fit_plate(background, shot->width, shot->height, renderer->plate.data);
+    }
+    wk_tabulate_colors(renderer);
+    renderer->picture = (wick_picture){.size = sizeof(wick_picture),
+                                       .width = shot->width,
+                                       .height = shot->height,
+                                       .transparent = shot->transparent,
+                                       .linear = shot->linear,
+                                       .display = shot->display,
+                                       .layer_count = settings->layers.count,
+                                       .layers = renderer->layers};
+    return WICK_OK;
+}
+
+void wk_renderer_free(wk_renderer *renderer)
+{
+    if (renderer->machine == NULL) {
+        return;
+    }
+    wk_buffer *buffers[] = {&renderer->bricks, &renderer->nodes,    &renderer->blocks, &renderer->pages,
+                            &renderer->lamps,  &renderer->surfaces, &renderer->linear, &renderer->display,
+                            &renderer->faces,  &renderer->plate,    &renderer->halo};
+    for (int index = 0; index < WK_COUNT(buffers); index++) {
+        wk_release(&renderer->machine->budget, buffers[index]);
+    }
+    for (int index = 0; index < WK_LAYER_KINDS; index++) {
+        wk_release(&renderer->machine->budget, &renderer->layer_values[index]);
+    }
+}
+
+static wk_lamp lamp_of(const wk_light *light, const wk_moment *moment)
+{
+    wk_lamp lamp = {.is_sun = light->type == WK_SUN, .radius = (float)wk_number(&light->radius, moment)};
+    wk_vector to_sun = wk_unit(wk_times(wk_triple(&light->direction, moment), -1), (wk_vector){{0, 0, 1}});
+    wk_to_floats(lamp.is_sun ? to_sun : wk_triple(&light->position, moment), lamp.place);
+    wk_to_floats(wk_times(wk_triple(&light->color, moment), wk_number(&light->intensity, moment)), lamp.intensity);
+    return lamp;
+}
+
+static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, const wk_moment *moment)
+{
+    wk_surface surface = {
+        .shape = wk_pose(scene, &solid->body, moment),
+        .mottle = (float)solid->mottle,
+        .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
+    };
+    wk_to_floats(wk_triple(&solid->color, moment), surface.color);
+    return surface;
+}
+
+static void set_the_stage(wk_renderer *renderer, const wk_moment *moment)
+{
+    const wick_scene *scene = renderer->scene;
+    wk_shot *shot = &renderer->shot;
+    wk_lamp *lamps = renderer->lamps.data;
+    wk_surface *surfaces = renderer->surfaces.data;
+    for (int index = 0; index < scene->lights.count; index++) {
+        lamps[index] = lamp_of((const wk_light *)scene->lights.items + index, moment);
+    }
+    for (int index = 0; index < scene->solids.count; index++) {
+        surfaces[index] = surface_of(scene, (const wk_solid *)scene->solids.items + index, moment);
+    }
+    shot->lamps = lamps;
+    shot->lamp_count = scene->lights.count;
+    shot->surfaces = surfaces;
+    shot->surface_count = scene->solids.count;
+    shot->camera = wk_aim_camera(scene, moment->time, &renderer->subject);
+    shot->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
+    shot->bloom = (float)wk_number(&scene->render.bloom, moment);
+    wk_to_floats(wk_triple(&scene->render.ambient, moment), shot->ambient);
+    wk_to_floats(wk_triple(&scene->render.background.color, moment), shot->background);
+}
+
+wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, double time, wick_error *error)
+{
+    const wk_moment moment = wk_scene_moment(renderer->scene, time);
+    wk_shot *shot = &renderer->shot;
+    set_the_stage(renderer, &moment);
+    WK_TRY(wk_lay_out_medium(renderer, fire, &moment, error));
+    WK_RUN(renderer->machine, fill_brick, shot, shot->medium.brick_count);
+    if (shot->medium.albedo[0] + shot->medium.albedo[1] + shot->medium.albedo[2] > 0) {
+        WK_RUN(renderer->machine, light_brick, shot, shot->medium.brick_count);
+    }
+    return wk_poll(renderer->machine, error);
+}
+
+void wk_draw_frame(wk_renderer *renderer)
+{
+    wk_shot *shot = &renderer->shot;
+    int patches = wk_patches(shot->width) * wk_patches(shot->height);
+    WK_RUN(renderer->machine, trace_patch, shot, patches);
+    WK_RUN(renderer->machine, smooth_patch, shot, shot->surface_count > 0 ? patches : 0);
+    shot->halo = NULL;
+    if (shot->bloom > 0) {
+        wk_make_halo(shot, renderer->halo.data);
+    }
+    WK_RUN(renderer->machine, develop, shot, shot->height);
+}

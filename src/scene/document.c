@@ -1,0 +1,152 @@
+#include "scene/document.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void wk_append(char *text, size_t size, const char *format, ...)
+{
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
+void wk_append_child(wk_node *parent, wk_node *child)
+{
+    child->parent = parent;
+    child->index = parent->count++;
+    child->next = NULL;
+    *(parent->last != NULL ? &parent->last->next : &parent->first) = child;
+    parent->last = child;
+}
+
+wk_node *wk_child(const wk_node *map, const char *key)
+{
+    wk_node *child = map != NULL && map->kind == WK_MAP ? map->first : NULL;
+    while (child != NULL && strcmp(child->key, key) != 0) {
+        child = child->next;
+    }
+    return child;
+}
+
+static void append_path(const wk_node *node, char *text, size_t size)
+{
+    if (node->parent == NULL) {
+        return;
+    }
+    append_path(node->parent, text, size);
+    const char *separator = node->parent->parent == NULL ? ": " : ".";
+    if (node->key != NULL) {
+        wk_append(text, size, "%s%.60s", separator, node->key);
+    } else {
+        wk_append(text, size, "%s%d", separator, node->index);
+    }
+}
+
+void wk_place(const wk_node *node, char *text, size_t size)
+{
+    snprintf(text, size, "%.300s", node->origin);
+    if (node->line > 0) {
+        wk_append(text, size, ":%d:%d", node->line, node->column);
+    }
+    append_path(node, text, size);
+}
+
+void wk_summarise(const wk_node *node, char *text, size_t size)
+{
+    if (node->kind == WK_SCALAR) {
+        snprintf(text, size, node->quoted ? "the quoted text \"%.40s\"" : "\"%.40s\"", node->text);
+    } else if (node->kind == WK_LIST) {
+        snprintf(text, size, "a list of %d", node->count);
+    } else {
+        snprintf(text, size, "%s", node->kind == WK_MAP ? "a map" : "nothing");
+    }
+}
+
+void wk_complain(wick_error *error, const wk_node *node, const char *format, ...)
+{
+    char place[480];
+    char complaint[540];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(complaint, sizeof complaint, format, arguments);
+    va_end(arguments);
+    wk_place(node, place, sizeof place);
+    wk_set_error(error, WICK_BAD_INPUT, "%s: %s", place, complaint);
+}
+
+static wk_node *list_item(const wk_node *list, const char *number)
+{
+    char *end = NULL;
+    long index = strtol(number, &end, 10);
+    wk_node *item = *end == '\0' ? list->first : NULL;
+    while (item != NULL && item->index != index) {
+        item = item->next;
+    }
+    return item;
+}
+
+/* Moves `node` on to its child of that name. */
+static wick_status descend(wk_arena *arena, wk_node **node, const char *name, const char *origin, wick_error *error)
+{
+    wk_node *parent = *node;
+    if (*name == '\0') {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has an empty part", origin);
+    }
+    if (parent->kind == WK_SCALAR) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%s: \"%.60s\" is asked of a single value; set that value whole", origin,
+                       name);
+    }
+    if (parent->kind == WK_LIST) {
+        *node = list_item(parent, name);
+        return *node != NULL ? WICK_OK
+                             : WK_FAIL(error, WICK_BAD_INPUT, "%s: \"%.60s\" is no index in a list of %d; the first is 0",
+                                       origin, name, parent->count);
+    }
+    parent->kind = WK_MAP;
+    *node = wk_child(parent, name);
+    if (*node == NULL) {
+        *node = wk_arena_take(arena, sizeof **node);
+        if (*node == NULL) {
+            return WK_NO_MEMORY(error);
+        }
+        **node = (wk_node){.key = name, .origin = origin};
+        wk_append_child(parent, *node);
+    }
+    return WICK_OK;
+}
+
+wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting, wick_error *error)
+{
+    char label[200];
+    snprintf(label, sizeof label, "--set %s", setting);
+    const char *equals = strchr(setting, '=');
+    if (equals == NULL) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%s: expected KEY=VALUE, such as fire.voxel_size=0.02", label);
+    }
+    const char *origin = wk_arena_text(arena, label, strlen(label));
+    char *path = wk_arena_text(arena, setting, (size_t)(equals - setting));
+    if (origin == NULL || path == NULL) {
+        return WK_NO_MEMORY(error);
+    }
+    wk_node *value = NULL;
+    WK_TRY(wk_parse(arena, origin, false, equals + 1, strlen(equals + 1), &value, error));
+
+    wk_node *target = root;
+    for (int depth = 0; path != NULL; depth++) {
+        if (depth == WK_MOST_DEPTH) {
+            return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has more than %d parts", origin, WK_MOST_DEPTH);
+        }
+        WK_TRY(descend(arena, &target, strsep(&path, "."), origin, error));
+    }
+    value->key = target->key;
+    value->index = target->index;
+    value->parent = target->parent;
+    value->next = target->next;
+    *target = *value;
+    for (wk_node *child = target->first; child != NULL; child = child->next) {
+        child->parent = target;
+    }
+    return WICK_OK;
+}

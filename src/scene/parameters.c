@@ -1,0 +1,265 @@
+#include "scene/parameters.h"
+
+#include "kernels/shape.h"
+
+/* A row starts: key, type, default, unit, least, greatest, help. */
+#define KEY(owner, field) .name = #field, offsetof(owner, field)
+#define SECTION(owner, rows) {rows, WK_COUNT(rows), sizeof(owner)}
+#define WORDS(...) .words = (const wk_word[]){__VA_ARGS__, {NULL, 0}}
+#define FOR(type) (1U << (type))
+#define NO_RANGE NULL, 0, 0
+#define FAR 1e6      /* metres */
+#define TINY 1e-6    /* metres */
+#define HOT 20000    /* kelvin */
+#define BRIGHT 1e9
+#define LENGTH .size_power = 1
+#define RATE .size_power = -0.5
+#define PER_LENGTH .size_power = -1
+
+/* clang-format off */
+static const wk_parameter shape_rows[] = {
+    {KEY(wk_geometry, type), WK_WORD, NULL, NO_RANGE,
+     "Flat shapes and the torus lie in the XY plane; lines, cylinders and cones run along Z. A plane, for solids "
+     "only, is all that lies below its own z = 0.", .flags = WK_REQUIRED,
+     WORDS({"point", WK_POINT}, {"line", WK_LINE}, {"disc", WK_DISC}, {"sphere", WK_SPHERE}, {"ring", WK_RING},
+           {"torus", WK_TORUS}, {"rectangle", WK_RECTANGLE}, {"box", WK_BOX}, {"polygon", WK_POLYGON},
+           {"cylinder", WK_CYLINDER}, {"cone", WK_CONE}, {"plane", WK_PLANE})},
+    {KEY(wk_geometry, radius), WK_VALUE, "0.3", "m", TINY, FAR,
+     "For a ring or torus, to the middle of its band or tube; for a cone, of its base.",
+     .only_for = FOR(WK_DISC) | FOR(WK_SPHERE) | FOR(WK_RING) | FOR(WK_TORUS) | FOR(WK_CYLINDER) | FOR(WK_CONE)},
+    {KEY(wk_geometry, thickness), WK_VALUE, "0.1", "m", 0, FAR, "The width of the band, or the diameter of the tube.",
+     .only_for = FOR(WK_RING) | FOR(WK_TORUS)},
+    {KEY(wk_geometry, length), WK_VALUE, "1", "m", 0, FAR, "From end to end.", .only_for = FOR(WK_LINE)},
+    {KEY(wk_geometry, height), WK_VALUE, "1", "m", TINY, FAR, "From end to end. A cone's tip points up.",
+     .only_for = FOR(WK_CYLINDER) | FOR(WK_CONE)},
+    {KEY(wk_geometry, size), WK_VALUE, "1", "m", 0, FAR, "The lengths of its sides.", .components = 2,
+     .flags = WK_ONE_FOR_ALL, .only_for = FOR(WK_RECTANGLE)},
+    {KEY(wk_geometry, size), WK_VALUE, "1", "m", 0, FAR, "The lengths of its sides.", .components = 3,
+     .flags = WK_ONE_FOR_ALL, .only_for = FOR(WK_BOX)},
+    {KEY(wk_geometry, points), WK_CORNERS, NULL, "m", -FAR, FAR, "Its corners in order, from its position.",
+     .components = 2, .flags = WK_REQUIRED, .only_for = FOR(WK_POLYGON)},
+};
+static const wk_section shape_section = SECTION(wk_geometry, shape_rows);
+
+#define BODY_ROWS \
+    {KEY(wk_body, shape), WK_SECTION, NULL, NO_RANGE, "Centred on its position.", .flags = WK_REQUIRED, \
+     .section = &shape_section}, \
+    {KEY(wk_body, position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "Z is up.", .components = 3}, \
+    {KEY(wk_body, rotation), WK_VALUE, "[0, 0, 0]", "degrees", -1e9, 1e9, "About X, then Y, then Z.", \
+     .components = 3}, \
+    {KEY(wk_body, scale), WK_VALUE, "1", NULL, 1e-4, 1e4, "Stretches the shape along its own axes.", \
+     .components = 3, .flags = WK_ONE_FOR_ALL}, \
+    {KEY(wk_body, attach_to), WK_NAME, NULL, NO_RANGE, \
+     "A solid to ride on. Position and rotation are then relative to that solid's; its scale is not passed on."}
+
+static const wk_parameter solid_rows[] = {
+    BODY_ROWS,
+    {KEY(wk_solid, color), WK_COLOR, "0.5", NULL, 0, 1, "The share of light that its matte surface gives back.",
+     WK_LIGHT},
+    {KEY(wk_solid, mottle), WK_NUMBER, "0", NULL, 0, 1, "Roughens the surface's colour and relief, as on bark or soil.",
+     WK_LIGHT},
+    {KEY(wk_solid, mottle_size), WK_NUMBER, "0.1", "m", 1e-4, FAR,
+     "The size of the largest patches. They stretch with the solid's scale.", WK_LIGHT},
+};
+static const wk_section solid_section = SECTION(wk_solid, solid_rows);
+
+static const wk_parameter source_rows[] = {
+    BODY_ROWS,
+    {KEY(wk_source, fuel), WK_AMOUNTS, NULL, NULL, 0, 1,
+     "The least share of each voxel that is this fuel. Left out, it is 0.7 of the scene's first fuel, or of one "
+     "named `default` if the scene has none; `{}` is no fuel."},
+    {KEY(wk_source, soot), WK_VALUE, "0", NULL, 0, 1000, "The least soot inside the shape."},
+    {KEY(wk_source, temperature), WK_VALUE, "1100", "K", 0, HOT, "The least temperature inside the shape."},
+    {KEY(wk_source, velocity), WK_VALUE, NULL, "m/s", -1e4, 1e4,
+     "Held inside the shape, along the world's axes. Left out, the gas moves freely.", .components = 3},
+    {KEY(wk_source, noise), WK_VALUE, "0.9", NULL, 0, 1,
+     "Eats a drifting pattern out of the fuel, soot and heat, down to 1 - noise of them."},
+    {KEY(wk_source, noise_size), WK_NUMBER, "0.08", "m", TINY, FAR, "The size of that pattern's features.", LENGTH},
+    {KEY(wk_source, start), WK_NUMBER, NULL, "s", -1e9, 1e9, "When it first acts. Left out, with the warm-up."},
+    {KEY(wk_source, stop), WK_NUMBER, NULL, "s", -1e9, 1e9,
+     "When it last acts; equal to `start`, it acts once. Left out, it never stops."},
+};
+static const wk_section source_section = SECTION(wk_source, source_rows);
+
+static const wk_parameter fuel_rows[] = {
+    {KEY(wk_fuel, heat), WK_VALUE, "3500", "K", 0, 1e5, "The rise in temperature if a voxel full of it burnt."},
+    {KEY(wk_fuel, burn_rate), WK_VALUE, "20", "1/s", 0, 1e6, "How fast it burns when it has enough oxygen.", RATE},
+    {KEY(wk_fuel, oxygen), WK_VALUE, "0.25", NULL, 0, 1000,
+     "The oxygen that it needs. A high need burns at the flame's rim, a low one in its core."},
+    {KEY(wk_fuel, ignition), WK_VALUE, "543", "K", 0, HOT, "It burns only at or above this temperature."},
+    {KEY(wk_fuel, soot), WK_VALUE, "1", NULL, 0, 1000, "Soot made per unit burnt."},
+    {KEY(wk_fuel, tint), WK_COLOR, "0", NULL, 0, BRIGHT,
+     "The light of the reaction itself, per metre and per unit burnt each second: blue for gas, green for copper."},
+};
+static const wk_section fuel_section = SECTION(wk_fuel, fuel_rows);
+
+#define GRAPH_ROW(key, index) \
+    {.name = key, offsetof(wk_color_graph, channels[index]), WK_NUMBER, NULL, "K", 0, HOT, \
+     "[t0, t1, t2, p]: the channel is 0 up to t0, one half at t1 and 1 from t2 on; p makes the rise steeper.", \
+     WK_LIGHT, .components = 4, .flags = WK_REQUIRED}
+
+static const wk_parameter graph_rows[] = {GRAPH_ROW("red", 0), GRAPH_ROW("green", 1), GRAPH_ROW("blue", 2)};
+static const wk_section graph_section = SECTION(wk_color_graph, graph_rows);
+
+static const wk_parameter look_rows[] = {
+    {KEY(wk_look, colors), WK_SECTION, "blackbody", NO_RANGE,
+     "The colour of each temperature: Planck's law, or a graph for each channel.", WK_LIGHT, WORDS({"blackbody", 0}),
+     .section = &graph_section},
+    {KEY(wk_look, brightness), WK_VALUE, "8", NULL, 0, BRIGHT, "The glow of opaque matter at 2000 K.", WK_LIGHT},
+    {KEY(wk_look, contrast), WK_VALUE, "4", NULL, 0, 16, "The glow grows as this power of the temperature.", WK_LIGHT},
+    {KEY(wk_look, gas_glow), WK_VALUE, "1", "1/m", 0, 1e6, "Lets hot gas shine with no soot in it.", WK_LIGHT,
+     PER_LENGTH},
+    {KEY(wk_look, smoke_density), WK_VALUE, "25", "1/m", 0, 1e6, "Extinction per unit of soot.", WK_LIGHT, PER_LENGTH},
+    {KEY(wk_look, smoke_color), WK_COLOR, "0.2", NULL, 0, 1,
+     "The share of that extinction which scatters. The rest absorbs, and glows when hot.", WK_LIGHT},
+    {KEY(wk_look, anisotropy), WK_VALUE, "0", NULL, -0.9, 0.9,
+     "Above 0, smoke scatters the lights forward and shines when lit from behind.", WK_LIGHT},
+};
+static const wk_section look_section = SECTION(wk_look, look_rows);
+
+static const wk_parameter bounds_rows[] = {
+    {KEY(wk_bounds, min), WK_NUMBER, NULL, "m", -FAR, FAR, "The low corner.", .components = 3, .flags = WK_REQUIRED},
+    {KEY(wk_bounds, max), WK_NUMBER, NULL, "m", -FAR, FAR, "The high corner.", .components = 3, .flags = WK_REQUIRED},
+};
+static const wk_section bounds_section = SECTION(wk_bounds, bounds_rows);
+
+#define FIRE(field) KEY(wk_fire_settings, field)
+static const wk_parameter fire_rows[] = {
+    {FIRE(voxel_size), WK_NUMBER, "0.01", "m", TINY, 1e4,
+     "Halving it gives finer flames for 8 times the memory and up to 16 times the time.", LENGTH},
+    {FIRE(bounds), WK_SECTION, NULL, NO_RANGE,
+     "Gas that leaves this box is gone. It snaps to the nearest voxel faces. Left out, the fire may go anywhere.",
+     .section = &bounds_section},
+    {FIRE(floor), WK_FLAG, "true", NO_RANGE, "Closes the plane z = 0."},
+    {FIRE(sparse), WK_FLAG, "true", NO_RANGE, "False holds every voxel inside `bounds`, as a reference to compare with."},
+    {FIRE(margin), WK_INTEGER, "4", "voxels", 2, 64,
+     "Air that is simulated around the gas. Air beyond it has no inertia."},
+    {FIRE(cutoff), WK_NUMBER, "0.002", NULL, 0, 0.5,
+     "A voxel with less soot, gas and heat (as a share of the temperature range) than this is still air again."},
+    {FIRE(substeps), WK_INTEGER, "auto", NULL, 1, 1000,
+     "Steps per frame. `auto` lets the fastest gas cross about eight voxels a step.", WORDS({"auto", 0})},
+    {FIRE(max_substeps), WK_INTEGER, "8", NULL, 1, 1000, "The cap on `substeps: auto`."},
+    {FIRE(advection), WK_WORD, "cubic", NO_RANGE, "`cubic` keeps fine detail; `linear` is the plain, blurrier form.",
+     WORDS({"cubic", WK_CUBIC}, {"linear", WK_LINEAR})},
+    {FIRE(pressure_tolerance), WK_NUMBER, "0.01", NULL, 1e-4, 0.5,
+     "The share of the error in the divergence that a pressure solve may leave."},
+    {FIRE(air_temperature), WK_NUMBER, "293", "K", 1, HOT, "That of still air."},
+    {FIRE(max_temperature), WK_NUMBER, "2293", "K", 2, HOT, "The top of the temperature range: a scale, not a clamp."},
+    {FIRE(oxygen), WK_VALUE, "0.21", NULL, 0, 1, "The share of fresh air that is oxygen."},
+    {FIRE(cooling), WK_VALUE, "25000", "K/s", 0, 1e9,
+     "Radiant cooling at `max_temperature`; it falls as the fourth power of the heat.", RATE},
+    {FIRE(diffusion), WK_VALUE, "0", "m^2/s", 0, 1e6, "Spreads temperature, gas and fuel.", .size_power = 1.5},
+    {FIRE(dissipation), WK_VALUE, "3", "1/s", 0, 1e6, "Fades gas, fuel and heat.", RATE},
+    {FIRE(soot_decay), WK_VALUE, "4", "1/s", 0, 1e6, "Fades soot.", RATE},
+    {FIRE(lightness), WK_VALUE, "7", NULL, 1, 100,
+     "Hot gas is at most this many times lighter than air. At 1 the density is uniform, and pools do not puff."},
+    {FIRE(buoyancy), WK_VALUE, "1", NULL, -100, 100, "Scales the lift of hot gas; 1 is the Earth's."},
+    {FIRE(vorticity), WK_VALUE, "4", "1/s", 0, 1e4, "Vorticity confinement, which keeps small eddies turning.", RATE},
+    {FIRE(turbulence), WK_VALUE, "8", "m/s^2", 0, 1e6, "A drifting noise that stirs the gas where it is hot."},
+    {FIRE(turbulence_size), WK_NUMBER, "0.1", "m", TINY, FAR, "The size of that noise's features.", LENGTH},
+    {FIRE(wind), WK_VALUE, "[0, 0, 0]", "m/s", -1000, 1000, "The velocity of the air.", .components = 3},
+    {FIRE(viscosity), WK_VALUE, "0", "m^2/s", 0, 1e6, "Spreads velocity.", .size_power = 1.5},
+    {FIRE(expansion), WK_VALUE, "0.4", NULL, 0, 1000, "The volume gained per unit of fuel burnt."},
+    {FIRE(fuels), WK_NAMED, NULL, NULL, 0, WK_MOST_FUELS, "What can burn.", .section = &fuel_section},
+    {FIRE(sources), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,
+     "Shapes that give off fuel, soot and heat. One that is thinner than two voxels is thickened to that.",
+     .section = &source_section},
+    {FIRE(look), WK_SECTION, NULL, NO_RANGE, "How temperature and soot look.", WK_LIGHT, .section = &look_section},
+};
+static const wk_section fire_section = SECTION(wk_fire_settings, fire_rows);
+
+static const wk_parameter light_rows[] = {
+    {KEY(wk_light, type), WK_WORD, NULL, NO_RANGE, "A far light or a near one.", WK_LIGHT, .flags = WK_REQUIRED,
+     WORDS({"sun", WK_SUN}, {"point", WK_POINT_LIGHT})},
+    {KEY(wk_light, direction), WK_VALUE, "[0.7, 0.35, -0.6]", NULL, -FAR, FAR, "The way that its light travels.",
+     WK_LIGHT, .components = 3, .only_for = FOR(WK_SUN)},
+    {KEY(wk_light, position), WK_VALUE, "[0, 0, 3]", "m", -FAR, FAR, "Where it is.", WK_LIGHT, .components = 3,
+     .only_for = FOR(WK_POINT_LIGHT)},
+    {KEY(wk_light, radius), WK_VALUE, "0.05", "m", 1e-4, FAR,
+     "Softens the shadows of solids. The light gets no stronger inside it.", WK_LIGHT, .only_for = FOR(WK_POINT_LIGHT)},
+    {KEY(wk_light, color), WK_COLOR, "1", NULL, 0, BRIGHT, "Multiplies the intensity.", WK_LIGHT},
+    {KEY(wk_light, intensity), WK_VALUE, "3", NULL, 0, BRIGHT,
+     "The irradiance that it gives; for a point, one metre away. Under 3.14, a white surface shows 1.", WK_LIGHT},
+};
+static const wk_section light_section = SECTION(wk_light, light_rows);
+
+static const wk_parameter camera_rows[] = {
+    {KEY(wk_camera_settings, position), WK_VALUE, NULL, "m", -FAR, FAR,
+     "Left out, the camera stands still where it sees the whole effect.", WK_PICTURE, .components = 3},
+    {KEY(wk_camera_settings, look_at), WK_VALUE, NULL, "m", -FAR, FAR, "Left out, the middle of the effect.",
+     WK_PICTURE, .components = 3},
+    {KEY(wk_camera_settings, up), WK_VALUE, "[0, 0, 1]", NULL, -FAR, FAR, "Which way is up in the picture.", WK_PICTURE,
+     .components = 3},
+    {KEY(wk_camera_settings, fov), WK_VALUE, "30", "degrees", 0.1, 170, "The vertical field of view.", WK_PICTURE},
+    {KEY(wk_camera_settings, height), WK_VALUE, NULL, "m", TINY, FAR,
+     "In place of `fov`: makes the camera orthographic, with a picture this tall.", WK_PICTURE},
+};
+static const wk_section camera_section = SECTION(wk_camera_settings, camera_rows);
+
+#define RENDER(field) KEY(wk_render_settings, field)
+static const wk_parameter render_rows[] = {
+    {RENDER(size), WK_NUMBER, "[1920, 1080]", "pixels", 1, WICK_MOST_PICTURE_SIDE, "Width and height.", WK_PICTURE,
+     .components = 2, .flags = WK_WHOLE},
+    {RENDER(quality), WK_NUMBER, "normal", NULL, 0.1, 16,
+     "Scales the samples along each ray and the fineness of shadows: `draft` is 0.5, `normal` 1 and `high` 2.",
+     WK_LIGHT, WORDS({"draft", 0.5}, {"normal", 1}, {"high", 2})},
+    {RENDER(exposure), WK_VALUE, "0", "stops", -30, 30, "Each stop doubles the light.", WK_PICTURE},
+    {RENDER(tone), WK_WORD, "filmic", NO_RANGE, "`filmic` rolls bright flames off to yellow; `none` clips them.",
+     WK_PICTURE, WORDS({"filmic", WK_FILMIC}, {"none", WK_NO_TONE})},
+    {RENDER(bloom), WK_VALUE, "0", NULL, 0, 1,
+     "The share of light that the lens spreads into a halo. Like exposure and tone, it leaves EXR files alone.",
+     WK_PICTURE},
+    {RENDER(background), WK_BACKGROUND, "0", NULL, 0, BRIGHT,
+     "A file is scaled and cropped to fill the picture. Exposure and tone leave the background as it is.", WK_PICTURE},
+    {RENDER(ambient), WK_COLOR, "0.1", NULL, 0, BRIGHT, "Light from every side.", WK_LIGHT},
+    {RENDER(lighting), WK_WORD, "none", NO_RANGE, "With `none`, the fire glows but lights nothing else.", WK_LIGHT,
+     WORDS({"none", 0})},
+    {RENDER(haze), WK_NUMBER, "0", "1/m", 0, 1000,
+     "How much the air scatters the fire's own light, so it has no effect under `lighting: none`.", WK_LIGHT},
+    {RENDER(layers), WK_WORDS, "[]", NO_RANGE,
+     "Further layers in EXR files: the flames' light alone, the light that smoke scatters, and the distance in metres "
+     "at which the picture becomes half opaque (0 where it never does).", WK_PICTURE,
+     WORDS({"emission", WK_EMISSION_LAYER}, {"smoke", WK_SMOKE_LAYER}, {"depth", WK_DEPTH_LAYER})},
+};
+static const wk_section render_section = SECTION(wk_render_settings, render_rows);
+
+#define EXPORT(field) KEY(wk_export_settings, field)
+static const wk_parameter export_rows[] = {
+    {EXPORT(grids), WK_WORDS, "[density, temperature, flame, vel]", NO_RANGE,
+     "The grids in a VDB file. `fuel_NAME` is one fuel alone. A tinted fire adds `flame_color` to the default.",
+     WK_EXPORT, .flags = WK_OPEN,
+     WORDS({"density", WK_GRID_DENSITY}, {"temperature", WK_GRID_TEMPERATURE}, {"flame", WK_GRID_FLAME},
+           {"vel", WK_GRID_VELOCITY}, {"soot", WK_GRID_SOOT}, {"gas", WK_GRID_GAS}, {"fuel", WK_GRID_FUEL},
+           {"flame_color", WK_GRID_FLAME_COLOR})},
+    {EXPORT(half), WK_FLAG, "true", NO_RANGE, "Stores the grids as 16-bit floats.", WK_EXPORT},
+    {EXPORT(temperature_unit), WK_NUMBER, "1000", "K", 0.5, 1e6, "What 1 means in the temperature grid.", WK_EXPORT},
+    {EXPORT(first_frame), WK_INTEGER, "1", NULL, 0, 1e9, "The number in the name of frame 1's file.", WK_EXPORT},
+    {EXPORT(up_axis), WK_WORD, "z", NO_RANGE, "`y` writes the point (x, y, z) as (x, z, -y).", WK_EXPORT,
+     WORDS({"z", WK_Z_UP}, {"y", WK_Y_UP})},
+    {EXPORT(scale), WK_NUMBER, "1", NULL, 1e-6, 1e6,
+     "The file's units in a metre; 100 gives centimetres. `vel`, `density` and `flame_color` follow, so that the fire "
+     "looks the same.", WK_EXPORT},
+};
+static const wk_section export_section = SECTION(wk_export_settings, export_rows);
+
+static const wk_parameter scene_rows[] = {
+    {KEY(wick_scene, fps), WK_NUMBER, "24", "1/s", 0.01, 10000, "Frames per second. Frame n shows the time n / fps."},
+    {KEY(wick_scene, duration), WK_NUMBER, "2", "s", 0, 1e6, "The length of the film."},
+    {KEY(wick_scene, warm_up), WK_NUMBER, "0", "s", 0, 3600,
+     "Simulated before time 0, so that the film need not open on the ignition."},
+    {KEY(wick_scene, time_scale), WK_NUMBER, "1", NULL, 1e-4, 1000,
+     "Simulated seconds per second of film. All times but `duration` are simulated ones."},
+    {KEY(wick_scene, seed), WK_INTEGER, "1", NULL, 0, 2147483647, "Picks another fire of the same kind."},
+    {KEY(wick_scene, fire), WK_SECTION, NULL, NO_RANGE, "The gas and its burning.", .section = &fire_section},
+    {KEY(wick_scene, solids), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,
+     "Walls to the gas, and matte surfaces in the picture. Moving ones push the gas. To the gas, none is thinner than "
+     "1.75 voxels.", .section = &solid_section},
+    {KEY(wick_scene, lights), WK_NAMED, "{sun: {type: sun}}", NULL, 0, WK_MOST_THINGS,
+     "They light smoke and solids, and both cast shadows. `{}` is no light.", WK_LIGHT, .section = &light_section},
+    {KEY(wick_scene, camera), WK_SECTION, NULL, NO_RANGE, "Where the picture is taken from.", WK_PICTURE,
+     .section = &camera_section},
+    {KEY(wick_scene, render), WK_SECTION, NULL, NO_RANGE, "The picture.", WK_PICTURE, .section = &render_section},
+    {KEY(wick_scene, export), WK_SECTION, NULL, NO_RANGE, "The files.", WK_EXPORT, .section = &export_section},
+};
+const wk_section wk_scene_section = SECTION(wick_scene, scene_rows);
+/* clang-format on */

@@ -1,0 +1,80 @@
+/* One row for each scene key. The reader, the schema and the reference page know keys only through these rows. */
+#ifndef WK_SCENE_PARAMETERS_H
+#define WK_SCENE_PARAMETERS_H
+
+#include "scene/scene.h"
+
+/* The size of source, in metres, for which the table's defaults are written. */
+#define WK_REFERENCE_SIZE 0.6
+
+/* What a row holds, and so the type of its field. */
+typedef enum wk_type {
+    WK_NUMBER,     /* double, or an array of `components` of them */
+    WK_INTEGER,    /* int */
+    WK_FLAG,       /* bool */
+    WK_WORD,       /* int: the meaning of one of `words` */
+    WK_WORDS,      /* wk_list of wk_choice */
+    WK_NAME,       /* const char * */
+    WK_VALUE,      /* wk_value of `components` numbers */
+    WK_COLOR,      /* wk_value */
+    WK_BACKGROUND, /* wk_background */
+    WK_CORNERS,    /* wk_list of pairs of floats */
+    WK_AMOUNTS,    /* wk_list of wk_amount */
+    WK_SECTION,    /* the struct that `section` describes; a word of `words` leaves it out */
+    WK_NAMED       /* wk_list of those structs, at most `high` of them */
+} wk_type;
+
+/* What a change to the key outdates, along with all that comes after it. */
+typedef enum wk_stage { WK_SIMULATION, WK_LIGHT, WK_PICTURE, WK_EXPORT } wk_stage;
+
+enum {
+    WK_REQUIRED = 1,
+    WK_ONE_FOR_ALL = 2, /* a single number may stand for every component */
+    WK_WHOLE = 4,       /* a WK_NUMBER with no fraction */
+    WK_OPEN = 8         /* WK_WORDS that the scene's own names add to */
+};
+
+typedef struct wk_word {
+    const char *text;
+    double meaning;
+} wk_word;
+
+typedef struct wk_parameter {
+    const char *name;
+    size_t offset;
+    wk_type type;
+    const char *fallback; /* the default, as YAML; NULL if `help` tells what its absence means */
+    const char *unit;
+    double low, high;
+    const char *help;
+    wk_stage outdates;
+    int components;    /* 0 is 1 */
+    double size_power; /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
+    unsigned flags;
+    unsigned only_for;    /* a bit for each `type` of the section that has this key; 0: all */
+    const wk_word *words; /* ends with NULL; on a number, names for special values */
+    const struct wk_section *section;
+} wk_parameter;
+
+typedef struct wk_section {
+    const wk_parameter *rows; /* if the first is "type", it decides which others there are */
+    int count;
+    size_t size;
+} wk_section;
+
+extern const wk_section wk_scene_section;
+
+static inline int wk_components(const wk_parameter *row)
+{
+    return row->components > 0 ? row->components : 1;
+}
+
+static inline bool wk_row_applies(const wk_parameter *row, int type)
+{
+    return row->only_for == 0 || (row->only_for >> type & 1) != 0;
+}
+
+/* Such as "a number from 0 to 1, or auto". */
+void wk_describe_row(const wk_parameter *row, char *text, size_t size);
+
+#endif

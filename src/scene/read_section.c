@@ -1,0 +1,229 @@
+/* Sections, and the rows that hold something other than numbers. */
+#include "scene/reader.h"
+
+#include <string.h>
+#include <strings.h>
+
+static wick_status make_list(wk_reader *in, int count, size_t item_size, wk_list *list)
+{
+    /* One to spare, for a grid that the scene's contents add to the default. */
+    list->items = wk_arena_take(in->arena, (size_t)(count + 1) * item_size);
+    list->count = count;
+    return list->items != NULL ? WICK_OK : WK_NO_MEMORY(in->error);
+}
+
+static wick_status read_word(wk_reader *in, const wk_parameter *row, const wk_node *node, int *out)
+{
+    const wk_word *word = wk_find_word(row->words, node);
+    if (word == NULL) {
+        return WK_REJECT_TYPE(in, row, node);
+    }
+    *out = (int)word->meaning;
+    return WICK_OK;
+}
+
+/* A word that the row does not list gets the meaning -1, if the row is open. */
+static wick_status read_words(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)
+{
+    if (node->kind != WK_LIST || node->count > WK_MOST_GRIDS) {
+        return WK_REJECT_TYPE(in, row, node);
+    }
+    WK_TRY(make_list(in, node->count, sizeof(wk_choice), out));
+    wk_choice *choices = out->items;
+    WK_EACH_CHILD (item, node) {
+        const wk_word *word = wk_find_word(row->words, item);
+        if (word == NULL && ((row->flags & WK_OPEN) == 0 || item->kind != WK_SCALAR)) {
+            return WK_REJECT_TYPE(in, row, item);
+        }
+        choices[item->index] = word != NULL ? (wk_choice){word->text, (int)word->meaning} : (wk_choice){item->text, -1};
+        for (int earlier = 0; earlier < item->index; earlier++) {
+            if (strcmp(choices[earlier].name, choices[item->index].name) == 0) {
+                return WK_REJECT(in->error, item, "\"%.60s\" is repeated; keep one of them", item->text);
+            }
+        }
+    }
+    return WICK_OK;
+}
+
+static wick_status read_background(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_background *out)
+{
+    const char *text = node->kind == WK_SCALAR ? node->text : "";
+    const char *extension = strrchr(text, '.') != NULL ? strrchr(text, '.') : "";
+    out->transparent = strcasecmp(text, "transparent") == 0;
+    if (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".jpg") == 0 || strcasecmp(extension, ".jpeg") == 0) {
+        out->file = text;
+    }
+    return out->transparent || out->file != NULL ? WICK_OK : wk_read_value(in, row, node, &out->color);
+}
+
+static wick_status read_corners(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)
+{
+    if (node->kind != WK_LIST || node->count < 3 || node->count > WK_MOST_CORNERS) {
+        return WK_REJECT_TYPE(in, row, node);
+    }
+    WK_TRY(make_list(in, node->count, 2 * sizeof(float), out));
+    float *next = out->items;
+    WK_EACH_CHILD (item, node) {
+        double corner[2];
+        WK_TRY(wk_read_numbers(in, row, item, corner));
+        *next++ = (float)corner[0];
+        *next++ = (float)corner[1];
+    }
+    return WICK_OK;
+}
+
+static wick_status read_amounts(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)
+{
+    if (node->kind != WK_MAP) {
+        return WK_REJECT_TYPE(in, row, node);
+    }
+    WK_TRY(make_list(in, node->count, sizeof(wk_amount), out));
+    wk_parameter share = {.type = WK_VALUE, .low = row->low, .high = row->high};
+    WK_EACH_CHILD (entry, node) {
+        wk_amount *amount = (wk_amount *)out->items + entry->index;
+        amount->item = (wk_item){entry->key, entry};
+        WK_TRY(wk_read_value(in, &share, entry, &amount->share));
+    }
+    return WICK_OK;
+}
+
+static wick_status read_named(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)
+{
+    if (node->kind != WK_MAP && node->kind != WK_NOTHING) {
+        return WK_REJECT_TYPE(in, row, node);
+    }
+    if (node->count > row->high) {
+        return WK_REJECT(in->error, node, "%d of them is more than the limit of %.0f", node->count, row->high);
+    }
+    WK_TRY(make_list(in, node->count, row->section->size, out));
+    WK_EACH_CHILD (entry, node) {
+        WK_TRY(wk_read_section(in, row->section, entry, (char *)out->items + (size_t)entry->index * row->section->size));
+    }
+    return WICK_OK;
+}
+
+static wick_status read_row(wk_reader *in, const wk_parameter *row, const wk_node *node, void *section)
+{
+    void *out = (char *)section + row->offset;
+    double number = 0;
+    switch (row->type) {
+    case WK_NUMBER:
+        return wk_read_numbers(in, row, node, out);
+    case WK_INTEGER:
+        WK_TRY(wk_read_number(in, row, node, &number));
+        *(int *)out = (int)number;
+        return WICK_OK;
+    case WK_FLAG:
+        return wk_read_flag(in, node, out);
+    case WK_WORD:
+        return read_word(in, row, node, out);
+    case WK_WORDS:
+        return read_words(in, row, node, out);
+    case WK_NAME:
+        *(const char **)out = node->text;
+        return node->kind == WK_SCALAR ? WICK_OK : WK_REJECT_TYPE(in, row, node);
+    case WK_BACKGROUND:
+        return read_background(in, row, node, out);
+    case WK_CORNERS:
+        return read_corners(in, row, node, out);
+    case WK_AMOUNTS:
+        return read_amounts(in, row, node, out);
+    case WK_SECTION:
+        if (row->words != NULL && node->kind != WK_MAP) {
+            return wk_find_word(row->words, node) != NULL ? WICK_OK : WK_REJECT_TYPE(in, row, node);
+        }
+        return wk_read_section(in, row->section, node, out);
+    case WK_NAMED:
+        return read_named(in, row, node, out);
+    default:
+        return wk_read_value(in, row, node, out);
+    }
+}
+
+wick_status wk_read_text(wk_reader *in, const wk_parameter *row, const char *text, void *section)
+{
+    wk_node *node = NULL;
+    WK_TRY(wk_parse(in->arena, "default", false, text, strlen(text), &node, in->error));
+    return read_row(in, row, node, section);
+}
+
+static bool can_be_left_out(const wk_section *section)
+{
+    for (int index = 0; index < section->count; index++) {
+        if ((section->rows[index].flags & WK_REQUIRED) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static wick_status read_default(wk_reader *in, const wk_parameter *row, const wk_node *parent, void *section)
+{
+    void *out = (char *)section + row->offset;
+    if ((row->flags & WK_REQUIRED) != 0) {
+        char expected[256];
+        wk_describe_row(row, expected, sizeof expected);
+        return WK_REJECT(in->error, parent, "needs the key \"%s\": %s", row->name,
+                         row->type == WK_SECTION ? "for example {type: sphere, radius: 0.2}" : expected);
+    }
+    if (row->fallback == NULL) {
+        bool has_defaults = row->type == WK_SECTION && can_be_left_out(row->section);
+        return has_defaults ? wk_read_section(in, row->section, NULL, out) : WICK_OK;
+    }
+    if (row->size_power != 0) {
+        wk_scalable *scalable = wk_arena_take(in->arena, sizeof *scalable);
+        if (scalable == NULL) {
+            return WK_NO_MEMORY(in->error);
+        }
+        double *number = row->type == WK_VALUE ? ((wk_value *)out)->mean : out;
+        *scalable = (wk_scalable){number, row->size_power, in->scalables};
+        in->scalables = scalable;
+    }
+    return wk_read_text(in, row, row->fallback, section);
+}
+
+/* `type` is NULL while it is unknown, and then every type's keys pass. */
+static wick_status check_key(wk_reader *in, const wk_section *section, const wk_word *type, const wk_node *entry)
+{
+    wk_speller speller = {.written = entry->key};
+    for (int index = 0; index < section->count; index++) {
+        const wk_parameter *row = &section->rows[index];
+        if (type == NULL || wk_row_applies(row, (int)type->meaning)) {
+            if (strcmp(row->name, entry->key) == 0) {
+                return WICK_OK;
+            }
+            wk_consider(&speller, row->name);
+        }
+    }
+    return WK_REJECT(in->error, entry, "unknown key%s%s; %s", type != NULL ? " for a " : "",
+                     type != NULL ? type->text : "", wk_advice(&speller));
+}
+
+wick_status wk_read_section(wk_reader *in, const wk_section *section, const wk_node *node, void *out)
+{
+    const wk_node *type_node = strcmp(section->rows[0].name, "type") == 0 ? wk_child(node, "type") : NULL;
+    const wk_word *type = type_node != NULL ? wk_find_word(section->rows[0].words, type_node) : NULL;
+    if (node != NULL) {
+        if (node->kind != WK_MAP && node->kind != WK_NOTHING) {
+            char found[80];
+            wk_summarise(node, found, sizeof found);
+            return WK_REJECT(in->error, node, "expected a map of keys, such as {%s: ...}, found %s",
+                             section->rows[0].name, found);
+        }
+        if (type_node != NULL && type == NULL) {
+            return WK_REJECT_TYPE(in, &section->rows[0], type_node);
+        }
+        *(wk_item *)out = (wk_item){node->key, node};
+        WK_EACH_CHILD (entry, node) {
+            WK_TRY(check_key(in, section, type, entry));
+        }
+    }
+    for (int index = 0; index < section->count; index++) {
+        const wk_parameter *row = &section->rows[index];
+        if (type == NULL || wk_row_applies(row, (int)type->meaning)) {
+            const wk_node *entry = wk_child(node, row->name);
+            WK_TRY(entry != NULL ? read_row(in, row, entry, out) : read_default(in, row, node, out));
+        }
+    }
+    return WICK_OK;
+}

@@ -1,0 +1,163 @@
+#include "scene/resolve.h"
+
+#include <string.h>
+
+#define DEFAULT_FUEL_SHARE 0.7
+#define SIZE_OF_A_POINT 0.1 /* metres */
+#define SIZE_SAMPLES 16
+
+static const wk_parameter *row_named(const wk_section *section, const char *name)
+{
+    const wk_parameter *row = section->rows;
+    while (strcmp(row->name, name) != 0) {
+        row++;
+    }
+    return row;
+}
+
+/* The index of a named item in a list of sections, or -1 with the names shown to the speller. */
+static int find_named(const wk_list *list, size_t item_size, wk_speller *speller)
+{
+    for (int index = 0; index < list->count; index++) {
+        const wk_item *item = (const void *)((const char *)list->items + (size_t)index * item_size);
+        if (strcmp(item->name, speller->written) == 0) {
+            return index;
+        }
+        wk_consider(speller, item->name);
+    }
+    return -1;
+}
+
+static wick_status attach(wk_reader *in, const wick_scene *scene, wk_body *body)
+{
+    if (body->attach_to == NULL) {
+        return WICK_OK;
+    }
+    const wk_node *node = wk_child(body->item.node, "attach_to");
+    wk_speller speller = {.written = body->attach_to};
+    int index = find_named(&scene->solids, sizeof(wk_solid), &speller);
+    if (index < 0) {
+        return WK_REJECT(in->error, node, "no solid is named \"%.60s\"; %s", body->attach_to, wk_advice(&speller));
+    }
+    body->carrier = &((const wk_solid *)scene->solids.items)[index].body;
+    for (const wk_body *carrier = body->carrier; carrier != NULL; carrier = carrier->carrier) {
+        if (carrier == body) {
+            return WK_REJECT(in->error, node, "makes the solid ride on itself; remove one attach_to from the circle");
+        }
+    }
+    return WICK_OK;
+}
+
+static wick_status give_default_fuel(wk_reader *in, wk_fire_settings *fire, wk_source *source)
+{
+    if (fire->fuels.count == 0) {
+        const wk_section *section = row_named(&wk_scene_section, "fire")->section;
+        WK_TRY(wk_read_text(in, row_named(section, "fuels"), "{default: {}}", fire));
+    }
+    wk_amount *amount = wk_arena_take(in->arena, sizeof *amount);
+    if (amount == NULL) {
+        return WK_NO_MEMORY(in->error);
+    }
+    amount->share = (wk_value){.mean = {DEFAULT_FUEL_SHARE}, .high = 1};
+    source->fuel = (wk_list){amount, 1};
+    return WICK_OK;
+}
+
+static wick_status resolve_source(wk_reader *in, wick_scene *scene, wk_source *source)
+{
+    const wk_item *item = &source->body.item;
+    source->start = wk_given(item, "start") ? source->start : -scene->warm_up;
+    source->stop = wk_given(item, "stop") ? source->stop : HUGE_VAL;
+    WK_TRY(attach(in, scene, &source->body));
+    if (!wk_given(item, "fuel")) {
+        return give_default_fuel(in, &scene->fire, source);
+    }
+    for (int index = 0; index < source->fuel.count; index++) {
+        wk_amount *amount = (wk_amount *)source->fuel.items + index;
+        wk_speller speller = {.written = amount->item.name};
+        amount->fuel = find_named(&scene->fire.fuels, sizeof(wk_fuel), &speller);
+        if (amount->fuel < 0) {
+            return WK_REJECT(in->error, amount->item.node, "no such fuel under fire.fuels; %s", wk_advice(&speller));
+        }
+    }
+    return WICK_OK;
+}
+
+/* The side of a square as large as the source's broadest view, at its largest. A line counts as 16 times longer
+ * than wide. */
+static double size_of_source(const wick_scene *scene, const wk_source *source)
+{
+    double largest = 0;
+    wk_moment moment = wk_source_moment(scene, source, 0);
+    for (int sample = 0; sample <= SIZE_SAMPLES; sample++) {
+        moment.time = moment.life_from + (moment.life_to - moment.life_from) * sample / SIZE_SAMPLES;
+        wk_vector half = wk_half_size(&source->body.shape, &moment);
+        wk_vector scale = wk_triple(&source->body.scale, &moment);
+        double x = half.v[0] * scale.v[0];
+        double y = half.v[1] * scale.v[1];
+        double z = half.v[2] * scale.v[2];
+        double longest = fmax(x, fmax(y, z));
+        largest = fmax(largest, 2 * sqrt(fmax(fmax(x * y, longest * longest / 16), fmax(x * z, y * z))));
+    }
+    return largest > 0 ? largest : SIZE_OF_A_POINT;
+}
+
+static void suit_defaults_to_size(const wk_reader *in, wick_scene *scene)
+{
+    const wk_source *sources = scene->fire.sources.items;
+    scene->source_size = scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE;
+    for (int index = 0; index < scene->fire.sources.count; index++) {
+        scene->source_size = fmax(scene->source_size, size_of_source(scene, &sources[index]));
+    }
+    for (const wk_scalable *scalable = in->scalables; scalable != NULL; scalable = scalable->next) {
+        *scalable->number *= wk_power(scene->source_size / WK_REFERENCE_SIZE, scalable->power);
+    }
+}
+
+static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
+{
+    static const char prefix[] = "fuel_";
+    wk_choice *grids = scene->export.grids.items;
+    const wk_node *list = wk_child(scene->export.item.node, "grids");
+    if (list == NULL) {
+        if (scene->tinted) {
+            grids[scene->export.grids.count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
+        }
+        return WICK_OK;
+    }
+    if (list->count == 0) {
+        return WK_REJECT(in->error, list, "is empty; name at least one grid, such as density");
+    }
+    WK_EACH_CHILD (item, list) {
+        if (grids[item->index].meaning >= 0) {
+            continue;
+        }
+        if (strncmp(item->text, prefix, strlen(prefix)) != 0) {
+            return WK_REJECT_TYPE(in, row_named(row_named(&wk_scene_section, "export")->section, "grids"), item);
+        }
+        wk_speller speller = {.written = item->text + strlen(prefix)};
+        int fuel = find_named(&scene->fire.fuels, sizeof(wk_fuel), &speller);
+        if (fuel < 0) {
+            return WK_REJECT(in->error, item, "no fuel is named \"%.60s\"; %s", speller.written, wk_advice(&speller));
+        }
+        grids[item->index].meaning = WK_GRID_ONE_FUEL + fuel;
+    }
+    return WICK_OK;
+}
+
+wick_status wk_resolve(wk_reader *in, wick_scene *scene)
+{
+    for (int index = 0; index < scene->solids.count; index++) {
+        WK_TRY(attach(in, scene, &((wk_solid *)scene->solids.items)[index].body));
+    }
+    for (int index = 0; index < scene->fire.sources.count; index++) {
+        WK_TRY(resolve_source(in, scene, (wk_source *)scene->fire.sources.items + index));
+    }
+    for (int index = 0; index < scene->fire.fuels.count; index++) {
+        for (int channel = 0; channel < 3; channel++) {
+            scene->tinted |= wk_greatest(&((const wk_fuel *)scene->fire.fuels.items)[index].tint, channel) > 0;
+        }
+    }
+    suit_defaults_to_size(in, scene);
+    return resolve_grids(in, scene);
+}

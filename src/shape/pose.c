@@ -1,0 +1,133 @@
+#include "shape/pose.h"
+
+#define THINNEST 1e-6 /* metres; a tube of no thickness would divide by zero */
+
+typedef struct frame {
+    wk_vector origin, axes[3];
+} frame;
+
+static wk_vector from_floats(const float v[3])
+{
+    return (wk_vector){{(double)v[0], (double)v[1], (double)v[2]}};
+}
+
+static wk_vector turned(wk_vector v, int axis, double degrees)
+{
+    int a = (axis + 1) % 3;
+    int b = (axis + 2) % 3;
+    double sine = wk_sine(degrees);
+    double cosine = wk_cosine(degrees);
+    wk_vector result = v;
+    result.v[a] = v.v[a] * cosine - v.v[b] * sine;
+    result.v[b] = v.v[a] * sine + v.v[b] * cosine;
+    return result;
+}
+
+/* From the body's own space to that of whatever carries it. */
+static void carry(frame *place, const wk_body *body, const wk_moment *moment)
+{
+    wk_vector rotation = wk_triple(&body->rotation, moment);
+    for (int axis = 0; axis < 3; axis++) {
+        if (rotation.v[axis] != 0) {
+            place->origin = turned(place->origin, axis, rotation.v[axis]);
+            for (int own = 0; own < 3; own++) {
+                place->axes[own] = turned(place->axes[own], axis, rotation.v[axis]);
+            }
+        }
+    }
+    place->origin = wk_along(place->origin, wk_triple(&body->position, moment), 1);
+}
+
+static float half_thickness(const wk_shape *shape)
+{
+    float thinnest = fminf(shape->half_size[2], fminf(shape->half_size[0], shape->half_size[1]));
+    switch (shape->type) {
+    case WK_PLANE:
+        return HUGE_VALF;
+    case WK_TORUS:
+        return fminf(thinnest, shape->tube * fminf(shape->scale[0], shape->scale[1]));
+    default:
+        return thinnest;
+    }
+}
+
+wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment)
+{
+    frame place = {.axes = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
+    carry(&place, body, moment);
+    wk_moment common = wk_scene_moment(scene, moment->time);
+    for (const wk_body *carrier = body->carrier; carrier != NULL; carrier = carrier->carrier) {
+        carry(&place, carrier, &common);
+    }
+    wk_shape shape = {
+        .type = body->shape.type,
+        .radius = (float)wk_number(&body->shape.radius, moment),
+        .tube = (float)fmax(wk_number(&body->shape.thickness, moment) / 2, THINNEST),
+        .corner_count = body->shape.points.count,
+        .corners = body->shape.points.items,
+    };
+    wk_vector scale = wk_triple(&body->scale, moment);
+    wk_vector half = wk_half_size(&body->shape, moment);
+    wk_to_floats(place.origin, shape.centre);
+    wk_to_floats(scale, shape.scale);
+    for (int axis = 0; axis < 3; axis++) {
+        wk_to_floats(place.axes[axis], shape.axes[axis]);
+        shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], THINNEST);
+    }
+    shape.half_thickness = half_thickness(&shape);
+    return shape;
+}
+
+void wk_thicken(wk_shape *shape, double half_thickness)
+{
+    shape->padding = fmaxf((float)half_thickness - shape->half_thickness, 0);
+}
+
+double wk_reach(const wk_shape *shape)
+{
+    return shape->type == WK_PLANE ? HUGE_VAL : wk_length(from_floats(shape->half_size)) + (double)shape->padding;
+}
+
+wk_vector wk_half_box(const wk_shape *shape)
+{
+    wk_vector half;
+    for (int axis = 0; axis < 3; axis++) {
+        float sum = shape->padding;
+        for (int own = 0; own < 3; own++) {
+            sum += fabsf(shape->axes[own][axis]) * shape->half_size[own];
+        }
+        half.v[axis] = (double)sum;
+    }
+    return half;
+}
+
+/* How far the tip of one of the shape's half-axes moves about its centre. */
+static wk_vector swing(const wk_shape *from, const wk_shape *to, int own)
+{
+    return wk_minus(wk_times(from_floats(to->axes[own]), (double)to->half_size[own]),
+                    wk_times(from_floats(from->axes[own]), (double)from->half_size[own]));
+}
+
+double wk_travel(const wk_shape *from, const wk_shape *to)
+{
+    double travel = wk_length(wk_minus(from_floats(to->centre), from_floats(from->centre)));
+    for (int own = 0; own < 3; own++) {
+        travel += wk_length(swing(from, to, own));
+    }
+    return travel;
+}
+
+wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds)
+{
+    wk_motion motion = {0};
+    wk_to_floats(wk_times(wk_minus(from_floats(to->centre), from_floats(from->centre)), 1 / seconds), motion.centre);
+    for (int own = 0; own < 3; own++) {
+        wk_vector rate = wk_times(swing(from, to, own), 1 / (seconds * (double)middle->half_size[own]));
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 3; column++) {
+                motion.gradient[row][column] += (float)rate.v[row] * middle->axes[own][column];
+            }
+        }
+    }
+    return motion;
+}

@@ -1,0 +1,31 @@
+/* Where a source or a solid is at one moment, and how it moves between two. */
+#ifndef WK_SHAPE_POSE_H
+#define WK_SHAPE_POSE_H
+
+#include "kernels/shape.h"
+#include "scene/scene.h"
+
+/* `moment` is the body's own; the solids that carry it follow the scene's. */
+wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
+
+/* Pads a shape that is thinner than twice `half_thickness`. */
+void wk_thicken(wk_shape *shape, double half_thickness);
+
+/* The radius of a ball about its centre that holds the shape; infinite for a plane. */
+double wk_reach(const wk_shape *shape);
+
+/* Half the sides of the box about its centre, along the world's axes, that holds the shape. */
+wk_vector wk_half_box(const wk_shape *shape);
+
+/* At least as far as any point of the shape moves between two poses. For a plane, points near its centre. */
+double wk_travel(const wk_shape *from, const wk_shape *to);
+
+/* The velocity of the point at `offset` from a shape's centre is `centre + gradient * offset`. */
+typedef struct wk_motion {
+    float centre[3];
+    float gradient[3][3];
+} wk_motion;
+
+wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds);
+
+#endif
