@@ -64,7 +64,8 @@ if(WICK_IO)
 
   file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp)
   add_library(wick-io ${io_sources})
-  set_target_properties(wick-io PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden)
+  # C++ symbols stay visible: OpenVDB's templates share static data with its library.
+  set_target_properties(wick-io PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
   target_include_directories(wick-io PRIVATE src)
   target_link_libraries(wick-io PUBLIC wick PRIVATE PkgConfig::FORMATS ${OPENVDB})
 

@@ -219,4 +219,29 @@ WK_INLINE real_pair gather_pair(const float *table, whole index)
 #endif
 }
 
+/* table[index] and the two after it; a third after it must exist. */
+WK_INLINE void gather_three(const float *table, whole index, real out[3])
+{
+#if defined(WK_X86) && WK_LANES <= 8
+    real rows[4];
+    for (int lane = 0; lane < 4; lane++) {
+#if WK_LANES == 8
+        rows[lane] = _mm256_loadu2_m128(table + index[lane + 4], table + index[lane]);
+#else
+        rows[lane] = load(table + index[lane]);
+#endif
+    }
+    real front = WK_X86(unpacklo_ps)(rows[0], rows[1]);
+    real back = WK_X86(unpacklo_ps)(rows[2], rows[3]);
+    out[0] = WK_X86(shuffle_ps)(front, back, 0x44);
+    out[1] = WK_X86(shuffle_ps)(front, back, 0xee);
+    out[2] = WK_X86(shuffle_ps)(WK_X86(unpackhi_ps)(rows[0], rows[1]), WK_X86(unpackhi_ps)(rows[2], rows[3]), 0x44);
+#else
+    real_pair pair = gather_pair(table, index);
+    out[0] = pair.low;
+    out[1] = pair.high;
+    out[2] = gather_pair(table + 2, index).low;
+#endif
+}
+
 #endif

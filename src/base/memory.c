@@ -3,6 +3,7 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define ARENA_PAGE_BYTES 32768
 
@@ -27,11 +28,17 @@ static bool allocate(wk_budget *budget, wk_buffer *buffer, size_t size, bool wit
     if (with_spare && wk_budget_allows(budget, size + size / 4)) {
         size += size / 4;
     }
-    size = rounded_up(size + 1, WK_CACHE_LINE);
-    buffer->data = wk_budget_allows(budget, size) ? aligned_alloc(WK_CACHE_LINE, size) : NULL;
+    size_t alignment = size >= WK_HUGE_PAGE ? WK_HUGE_PAGE : WK_CACHE_LINE;
+    size = rounded_up(size > 0 ? size : 1, alignment);
+    buffer->data = wk_budget_allows(budget, size) ? aligned_alloc(alignment, size) : NULL;
     if (buffer->data == NULL) {
         return false;
     }
+#ifdef MADV_HUGEPAGE
+    if (alignment == WK_HUGE_PAGE) {
+        madvise(buffer->data, size, MADV_HUGEPAGE);
+    }
+#endif
     buffer->size = size;
     budget->used += size;
     budget->peak = budget->used > budget->peak ? budget->used : budget->peak;

@@ -6,6 +6,9 @@
 
 #define WK_CACHE_LINE 64
 
+/* Buffers of this size and more ask for huge pages: a pass touches a little of every tile, and so of every page. */
+#define WK_HUGE_PAGE ((size_t)2 << 20)
+
 typedef struct wk_budget {
     size_t used, peak;
     size_t limit; /* 0: none */

@@ -8,23 +8,20 @@ static float *brick_channel(const wk_medium *medium, int brick, int channel)
     return medium->channels[channel] + (ptrdiff_t)brick * WK_BRICK_PITCH;
 }
 
-static int node_at(int x, int y, int z)
-{
-    return x + WK_BRICK_SIDE * (y + WK_BRICK_SIDE * z);
-}
-
 /* Returns the largest node. */
 static float copy_nodes(const wk_medium *medium, const wk_tile *tile, int channel, float factor, float offset, float *nodes)
 {
     bool on_floor = medium->floor && tile->at[2] == 0;
-    for (int z = -1; z < WK_SIDE; z++) {
+    for (int z = -2; z <= WK_SIDE; z++) {
         int layer = on_floor ? wk_max(z, 0) : z;
-        for (int y = -1; y < WK_SIDE; y++) {
-            const wk_tile *west = &medium->grid->tiles[tile->near[wk_near(-1, y >> 3, layer >> 3)]];
-            const wk_tile *own = &medium->grid->tiles[tile->near[wk_near(0, y >> 3, layer >> 3)]];
-            float *row = nodes + node_at(0, y + 1, z + 1);
-            row[0] = wk_channel(west, channel)[wk_voxel(WK_SIDE - 1, y & 7, layer & 7)];
-            memcpy(row + 1, wk_channel(own, channel) + wk_voxel(0, y & 7, layer & 7), WK_SIDE * sizeof(float));
+        for (int y = -2; y <= WK_SIDE; y++) {
+            const int32_t *slots = &tile->near[wk_near(0, y >> 3, layer >> 3)];
+            const wk_tile *tiles = medium->grid->tiles;
+            int start = wk_voxel(0, y & 7, layer & 7);
+            float *row = nodes + wk_brick_node(1, y + 1, z + 1);
+            memcpy(row - 2, wk_channel(&tiles[slots[-1]], channel) + start + WK_SIDE - 2, 2 * sizeof(float));
+            memcpy(row, wk_channel(&tiles[slots[0]], channel) + start, WK_SIDE * sizeof(float));
+            row[WK_SIDE] = wk_channel(&tiles[slots[1]], channel)[start];
         }
     }
     memset(nodes + WK_BRICK_NODES, 0, (WK_BRICK_PITCH - WK_BRICK_NODES) * sizeof(float));
@@ -47,6 +44,10 @@ void WK_PASS(fill_brick)(const void *job, int item, void *scratch)
                               brick_channel(medium, index, WK_EXTINCTION)) > FAINTEST_EXTINCTION;
     bool glows =
         copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, brick_channel(medium, index, WK_KELVIN)) > medium->glow_from_k;
+    float *kelvin = brick_channel(medium, index, WK_KELVIN);
+    for (int i = 0; i < WK_BRICK_PITCH; i += WK_LANES) {
+        store(kelvin + i, load(kelvin + i) * glow_weight(medium, load(brick_channel(medium, index, WK_EXTINCTION) + i)));
+    }
     for (int channel = 0; channel < 3; channel++) {
         memset(brick_channel(medium, index, WK_INCOMING + channel), 0, WK_BRICK_PITCH * sizeof(float));
         if (medium->tint != 0) {
@@ -94,11 +95,11 @@ static void interpolate(float *nodes, int stride)
 {
     for (int gap = stride / 2; gap > 0; gap /= 2) {
         for (int axis = 0; axis < 3; axis++) {
-            int along = node_at(axis == 0, axis == 1, axis == 2) * gap;
-            for (int z = axis == 2 ? gap : 0; z < WK_BRICK_SIDE; z += 2 * gap) {
-                for (int y = axis == 1 ? gap : 0; y < WK_BRICK_SIDE; y += axis == 2 ? gap : 2 * gap) {
-                    for (int x = axis == 0 ? gap : 0; x < WK_BRICK_SIDE; x += axis == 0 ? 2 * gap : gap) {
-                        float *node = nodes + node_at(x, y, z);
+            int along = (wk_brick_node(axis == 0, axis == 1, axis == 2) - wk_brick_node(0, 0, 0)) * gap;
+            for (int z = axis == 2 ? gap : 0; z <= WK_SIDE; z += 2 * gap) {
+                for (int y = axis == 1 ? gap : 0; y <= WK_SIDE; y += axis == 2 ? gap : 2 * gap) {
+                    for (int x = axis == 0 ? gap : 0; x <= WK_SIDE; x += axis == 0 ? 2 * gap : gap) {
+                        float *node = nodes + wk_brick_node(x, y, z);
                         *node = 0.5f * (node[-along] + node[along]);
                     }
                 }
@@ -107,13 +108,17 @@ static void interpolate(float *nodes, int stride)
     }
 }
 
-/* Whether any smoke is lit by a node that stands for all those less than `stride` away. */
+/* Whether any smoke is lit by a node that stands for all those up to `stride` away. */
 static bool lights_smoke(const float *extinction, const int at[3], int stride)
 {
-    for (int z = wk_max(at[2] - stride, 0); z <= wk_min(at[2] + stride, WK_SIDE); z++) {
-        for (int y = wk_max(at[1] - stride, 0); y <= wk_min(at[1] + stride, WK_SIDE); y++) {
-            for (int x = wk_max(at[0] - stride, 0); x <= wk_min(at[0] + stride, WK_SIDE); x++) {
-                if (extinction[node_at(x, y, z)] > 0) {
+    if (extinction[wk_brick_node(at[0], at[1], at[2])] > 0) {
+        return true;
+    }
+    int reach = stride + 1;
+    for (int z = wk_max(at[2] - reach, -1); z <= wk_min(at[2] + reach, WK_SIDE + 1); z++) {
+        for (int y = wk_max(at[1] - reach, -1); y <= wk_min(at[1] + reach, WK_SIDE + 1); y++) {
+            for (int x = wk_max(at[0] - reach, -1); x <= wk_min(at[0] + reach, WK_SIDE + 1); x++) {
+                if (extinction[wk_brick_node(x, y, z)] > 0) {
                     return true;
                 }
             }
@@ -133,9 +138,9 @@ static int list_lit_nodes(const wk_medium *medium, int index, int stride, worksp
     const wk_tile *tile = &medium->grid->tiles[medium->bricks[index].slot];
     int count = 0;
     int at[3];
-    for (at[2] = 0; at[2] < WK_BRICK_SIDE; at[2] += stride) {
-        for (at[1] = 0; at[1] < WK_BRICK_SIDE; at[1] += stride) {
-            for (at[0] = 0; at[0] < WK_BRICK_SIDE; at[0] += stride) {
+    for (at[2] = 0; at[2] <= WK_SIDE; at[2] += stride) {
+        for (at[1] = 0; at[1] <= WK_SIDE; at[1] += stride) {
+            for (at[0] = 0; at[0] <= WK_SIDE; at[0] += stride) {
                 if (!lights_smoke(brick_channel(medium, index, WK_EXTINCTION), at, stride)) {
                     continue;
                 }
@@ -144,7 +149,7 @@ static int list_lit_nodes(const wk_medium *medium, int index, int stride, worksp
                     voxel = axis == 2 && medium->floor ? wk_max(voxel, 0) : voxel;
                     work->points[axis][count] = ((float)voxel + 0.5f) * medium->voxel_size;
                 }
-                work->nodes[count++] = node_at(at[0], at[1], at[2]);
+                work->nodes[count++] = wk_brick_node(at[0], at[1], at[2]);
             }
         }
     }

@@ -24,19 +24,19 @@ static ray camera_ray(const wk_shot *shot, real x, real y)
 }
 
 /* From four points at the corners of a tetrahedron. */
-static real3 normal_at(const wk_shape *shape, real3 point, real reach)
+static real3 normal_at(const wk_surface *surface, real3 point, real reach)
 {
     static const float corners[4][3] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
     real3 sum = zero3();
     for (int corner = 0; corner < 4; corner++) {
-        sum = along3(sum, splat3(corners[corner]), bare_distance(shape, along3(point, splat3(corners[corner]), reach)));
+        sum = along3(sum, splat3(corners[corner]), carved_distance(surface, along3(point, splat3(corners[corner]), reach)));
     }
-    return shape->type == WK_PLANE ? splat3((const float[3]){0, 0, 1}) : unit3(sum);
+    return surface->shape.type == WK_PLANE ? splat3((const float[3]){0, 0, 1}) : unit3(sum);
 }
 
 static real3 mottle_at(const wk_surface *surface, real3 local)
 {
-    real3 point = product3(local, inverse3(splat3(surface->shape.scale)));
+    real3 point = unstretched(&surface->shape, local);
     real3 sum = zero3();
     float weight = 0.8f * surface->mottle;
     for (int octave = 0; octave < MOTTLE_OCTAVES; octave++) {
@@ -60,9 +60,11 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
     ray local_eye = into_shape(shape, eye);
     real lift = 4.0f * touching_distance(shape, length3(local_eye.origin) + distance);
     real3 local = along3(local_eye.origin, local_eye.direction, distance - lift);
-    real3 normal = normal_at(shape, local, 0.25f * lift);
-    *side = choose_whole(absolute(normal.z) > 0.7f, splat_whole(2), (absolute(normal.y) > 0.999f) & 1);
-    real3 point = along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal), lift);
+    real3 normal = normal_at(surface, local, 0.25f * lift);
+    if (surface->mottle == 0) {
+        *side = choose_whole(absolute(normal.z) > 0.7f, splat_whole(2), (absolute(normal.y) > 0.999f) & 1);
+    }
+    real3 point = along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal), lift + surface->carving);
     real3 color = splat3(surface->color);
     if (surface->mottle > 0) {
         real3 mottle = mottle_at(surface, local);
@@ -87,7 +89,7 @@ static real see_solids(const wk_shot *shot, const ray *eye, seen *view)
     real nearest = splat(NO_HIT);
     whole which = splat_whole(-1);
     for (int index = 0; index < shot->surface_count; index++) {
-        real distance = hit_shape(&shot->surfaces[index].shape, eye, nearest);
+        real distance = hit_surface(&shot->surfaces[index], eye, nearest);
         which = choose_whole(distance < nearest, splat_whole(index), which);
         nearest = minimum(distance, nearest);
     }
@@ -109,11 +111,20 @@ WK_INLINE real3 sample3(const wk_medium *medium, int channel, const place *here)
 }
 
 /* The temperature is interpolated before it becomes a colour, which keeps a flame's edge sharper than a voxel. */
-WK_INLINE real3 emission_at(const wk_medium *medium, const place *here, real extinction)
+WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, whole filled, real extinction, real last_extinction)
 {
-    real3 emission = medium->tint != 0 ? sample3(medium, WK_TINT, here) : zero3();
-    real kelvin = sample(medium, WK_KELVIN, here);
-    whole glowing = here->filled & (kelvin > medium->glow_from_k);
+    real3 emission = zero3();
+    if (medium->tint != 0) {
+        emission = make3(smooth_sample(medium, WK_TINT, at), smooth_sample(medium, WK_TINT + 1, at),
+                         smooth_sample(medium, WK_TINT + 2, at));
+    }
+    real sooty = glowing_soot(last_extinction, extinction, medium->edge, medium->rim);
+    whole glowing = filled & (sooty + medium->gas_glow > 0.0f);
+    if (!any_lane(glowing)) {
+        return emission;
+    }
+    real kelvin = smooth_sample(medium, WK_KELVIN, at) / glow_weight(medium, extinction);
+    glowing &= kelvin > medium->glow_from_k;
     if (!any_lane(glowing)) {
         return emission;
     }
@@ -122,7 +133,7 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const place *here, real ext
     real glow[3];
     _Pragma("GCC unroll 3") for (int channel = 0; channel < 3; channel++) {
         real_pair pair = gather_pair(medium->glow[channel], entry);
-        real emissivity = (1.0f - medium->albedo[channel]) * extinction + medium->gas_glow;
+        real emissivity = (1.0f - medium->albedo[channel]) * sooty + medium->gas_glow;
         glow[channel] = emissivity * blend(pair.low, pair.high, position - to_real(entry));
     }
     return choose3(glowing, plus3(emission, make3(glow[0], glow[1], glow[2])), emission);
@@ -141,21 +152,27 @@ static void march(const wk_shot *shot, const ray *eye, real far, real jitter, se
     const real3 inverse = inverse3(path.direction);
     const bool lit = medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
     seen sum = *view;
+    real last_extinction = splat(0.0f);
     for (real count = splat(0.0f);;) {
         real distance = count * step;
-        active &= (distance < span.far - first) & (sum.transmittance > OPAQUE);
+        /* The last step counts only as far as the ray goes, or a solid would cut flames into slices. */
+        real length = at_most(span.far - first - distance + 0.5f * step, step);
+        active &= (length > 0.0f) & (sum.transmittance > OPAQUE);
         if (!any_lane(active)) {
             break;
         }
         place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
         count += 1.0f + only_if(active & ~here.filled, to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f))));
         if (!any_lane(here.filled)) {
+            last_extinction = splat(0.0f);
             continue;
         }
-        real extinction = only_if(here.filled, sample(medium, WK_EXTINCTION, &here));
-        real passed = exponential(-extinction * step);
-        real weight = only_if(here.filled, sum.transmittance * mean_transmittance(extinction * step, passed) * step);
-        sum.emission = along3(sum.emission, emission_at(medium, &here, extinction), weight);
+        const spline at = spline_at(&here);
+        real extinction = only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
+        real passed = exponential(-extinction * length);
+        real weight = only_if(here.filled, sum.transmittance * mean_transmittance(extinction * length, passed) * length);
+        sum.emission = along3(sum.emission, emission_at(medium, &at, here.filled, extinction, last_extinction), weight);
+        last_extinction = extinction;
         if (lit && any_lane(extinction > 0.0f)) {
             sum.smoke = along3(sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction);
         }

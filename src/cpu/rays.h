@@ -69,7 +69,7 @@ WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, whol
     whole brick = gather_whole(medium->pages, page + (x >> 3 & 7) + (y & 56) + ((z & 56) << 3));
     place here = {
         .filled = active & (brick != 0),
-        .node = brick * WK_BRICK_PITCH + (x & 7) + WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
+        .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) + WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
         .share = make3(point.x - to_real(x), point.y - to_real(y), point.z - to_real(z)),
     };
     if (any_lane(active & ~here.filled)) {
@@ -92,6 +92,51 @@ WK_INLINE real sample(const wk_medium *medium, int channel, const place *here)
     const float *high = low + (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
     return blend(blend(along_row(low, here), along_row(low + WK_BRICK_SIDE, here), here->share.y),
                  blend(along_row(high, here), along_row(high + WK_BRICK_SIDE, here), here->share.y), here->share.z);
+}
+
+/* A quadratic B-spline over 27 nodes. What the camera sees is read this way: straight lines between nodes would show
+ * the voxels in every sharp edge. */
+typedef struct spline {
+    whole node; /* the first of the 27 */
+    real3 x, y, z;
+} spline;
+
+WK_INLINE spline spline_at(const place *here)
+{
+    whole x = here->share.x < 0.5f;
+    whole y = here->share.y < 0.5f;
+    whole z = here->share.z < 0.5f;
+    return (spline){here->node - (x & 1) - (y & WK_BRICK_SIDE) - (z & WK_BRICK_SIDE * WK_BRICK_SIDE),
+                    spline_weights(here->share.x + choose(x, splat(0.5f), splat(-0.5f))),
+                    spline_weights(here->share.y + choose(y, splat(0.5f), splat(-0.5f))),
+                    spline_weights(here->share.z + choose(z, splat(0.5f), splat(-0.5f)))};
+}
+
+WK_INLINE real smooth_row(const float *nodes, const spline *at)
+{
+    real row[3];
+    gather_three(nodes, at->node, row);
+    return dot3(make3(row[0], row[1], row[2]), at->x);
+}
+
+WK_INLINE real smooth_plane(const float *nodes, const spline *at)
+{
+    const float *middle = nodes + WK_BRICK_SIDE;
+    return dot3(make3(smooth_row(nodes, at), smooth_row(middle, at), smooth_row(middle + WK_BRICK_SIDE, at)), at->y);
+}
+
+static inline real smooth_sample(const wk_medium *medium, int channel, const spline *at)
+{
+    const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
+    const float *nodes = medium->channels[channel];
+    return dot3(make3(smooth_plane(nodes, at), smooth_plane(nodes + plane, at), smooth_plane(nodes + 2 * plane, at)), at->z);
+}
+
+/* Between voxels, the temperature is the mean over the matter that can glow. A plain mean would mix in the cold clear
+ * air beside a thin sheet of flame, and ripple the sheet wherever it crosses a layer of voxels. */
+WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
+{
+    return extinction + (medium->gas_glow + 1e-12f);
 }
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
@@ -146,9 +191,29 @@ WK_INLINE real touching_distance(const wk_shape *shape, real away)
     return 2e-5f * (away + (shape->half_size[0] + shape->half_size[1] + shape->half_size[2]));
 }
 
-/* The distance to the shape if that is under `far`, else NO_HIT. */
-static inline real hit_shape(const wk_shape *shape, const ray *world, real far)
+/* Where the mottling is read for a point in the shape's space. */
+WK_INLINE real3 unstretched(const wk_shape *shape, real3 local)
 {
+    return product3(local, inverse3(splat3(shape->scale)));
+}
+
+/* Mottling carves a little into the shape. Only the camera sees that: shadows and the gas keep the whole shape. */
+static inline real carved_distance(const wk_surface *surface, real3 local)
+{
+    real distance = bare_distance(&surface->shape, local);
+    whole near = distance < surface->carving;
+    if (surface->carving == 0 || !any_lane(near)) {
+        return distance;
+    }
+    real3 point = times3(unstretched(&surface->shape, local), splat(0.4f));
+    real depth = surface->carving * (0.5f + 0.5f * layer_noise(&surface->noise.layers[0], point).y);
+    return choose(near, 0.7f * (distance + depth), distance);
+}
+
+/* The distance to the solid if that is under `far`, else NO_HIT. */
+static inline real hit_surface(const wk_surface *surface, const ray *world, real far)
+{
+    const wk_shape *shape = &surface->shape;
     ray local = into_shape(shape, world);
     if (shape->type == WK_PLANE) {
         real distance = at_least(local.origin.z * -inverse_of(local.direction.z), 0.0f);
@@ -160,7 +225,7 @@ static inline real hit_shape(const wk_shape *shape, const ray *world, real far)
     real distance = span.near;
     whole going = distance < span.far;
     for (int step = 0; step < MOST_SURFACE_STEPS && any_lane(going); step++) {
-        real gap = bare_distance(shape, along3(local.origin, local.direction, distance));
+        real gap = carved_distance(surface, along3(local.origin, local.direction, distance));
         going &= gap > touching;
         distance += only_if(going, gap - 0.5f * touching);
         going &= distance < span.far;
@@ -169,10 +234,11 @@ static inline real hit_shape(const wk_shape *shape, const ray *world, real far)
 }
 
 /* From 0 to 1: how narrowly the ray misses the shape, as a share of the angle `softness`. */
-static inline real clearance(const wk_shape *shape, const ray *world, real far, real softness, whole active)
+static inline real clearance(const wk_surface *surface, const ray *world, real far, real softness, whole active)
 {
+    const wk_shape *shape = &surface->shape;
     if (shape->type == WK_PLANE) {
-        return only_if(hit_shape(shape, world, far) == NO_HIT, splat(1.0f));
+        return only_if(hit_surface(surface, world, far) == NO_HIT, splat(1.0f));
     }
     ray local = into_shape(shape, world);
     real away = length3(local.origin);
@@ -213,7 +279,7 @@ static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, rea
         softness = lamp->radius / apart;
     }
     for (int index = 0; index < shot->surface_count; index++) {
-        light.strength *= clearance(&shot->surfaces[index].shape, &light.toward, light.distance, softness,
+        light.strength *= clearance(&shot->surfaces[index], &light.toward, light.distance, softness,
                                     active & (light.strength > 0.0f));
     }
     return light;

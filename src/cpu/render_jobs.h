@@ -6,10 +6,17 @@
 #include "kernels/noise.h"
 #include "shape/pose.h"
 
-/* A brick is a tile with the layer before it on each axis, so that any point reads its eight voxels from one brick. */
-#define WK_BRICK_SIDE 9
-#define WK_BRICK_NODES 729
-#define WK_BRICK_PITCH 736
+/* A brick holds a tile's voxels and those around them, so that any point reads all that it needs from one brick. It
+ * serves the points from the centre of the voxel before the tile, its node 0, to that of the tile's last, node 8.
+ * Nodes -1 and 9 are there for the spline. */
+#define WK_BRICK_SIDE 11
+#define WK_BRICK_NODES 1331
+#define WK_BRICK_PITCH 1344
+
+static inline int wk_brick_node(int x, int y, int z)
+{
+    return x + 1 + WK_BRICK_SIDE * (y + 1 + WK_BRICK_SIDE * (z + 1));
+}
 
 /* The glow table is spaced evenly in the square root of the temperature. */
 #define WK_GLOW_ENTRIES 4096
@@ -34,7 +41,7 @@ typedef struct wk_medium {
 
     wk_brick *bricks; /* brick 0 is empty */
     int brick_count;
-    float *channels[WK_BRICK_CHANNELS]; /* extinction and tint are per voxel's length */
+    float *channels[WK_BRICK_CHANNELS]; /* extinction and tint are per voxel; kelvin is weighted */
     int32_t *blocks;                    /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
     int32_t *pages;
     int block_counts[3];
@@ -46,6 +53,7 @@ typedef struct wk_medium {
     float glow[3][WK_GLOW_ENTRIES + 1];
     float glow_from_k; /* nothing cooler glows */
     float gas_glow;    /* per voxel's length */
+    float edge, rim;   /* the edge is an extinction */
     float albedo[3], anisotropy;
 } wk_medium;
 
@@ -60,6 +68,7 @@ typedef struct wk_surface {
     wk_shape shape;
     float color[3];
     float mottle;
+    float carving; /* metres */
     wk_noise noise;
 } wk_surface;
 

@@ -4,8 +4,10 @@
 
 #include <string.h>
 
-/* Tiles are allocated in chunks that never move, so growing neither copies voxels nor holds them twice. */
-#define TILES_PER_CHUNK 16
+/* Tiles are allocated in chunks that never move, so growing neither copies voxels nor holds them twice. The
+ * first chunks are small, so that a small effect is too. */
+#define SMALL_CHUNKS 16
+#define TILES_PER_SMALL_CHUNK 8
 
 static size_t tile_bytes(const wk_grid *grid)
 {
@@ -38,23 +40,27 @@ static void refill_table(wk_grid *grid)
 
 static bool add_chunk(wk_grid *grid)
 {
-    size_t capacity = (size_t)(grid->chunk_count + 1) * TILES_PER_CHUNK;
+    size_t bytes = grid->chunk_count < SMALL_CHUNKS ? TILES_PER_SMALL_CHUNK * tile_bytes(grid) : WK_HUGE_PAGE;
+    size_t capacity = (size_t)grid->capacity + bytes / tile_bytes(grid);
     size_t entries = (size_t)grid->table_mask + 1;
     while (entries < 4 * capacity) {
         entries *= 2;
     }
     wk_buffer chunk = {0};
-    bool grown = capacity <= WK_MOST_TILES && wk_grow(grid->budget, &grid->tile_memory, capacity * sizeof(wk_tile)) &&
+    bool grown = grid->capacity < WK_MOST_TILES && wk_grow(grid->budget, &grid->tile_memory, capacity * sizeof(wk_tile)) &&
                  wk_grow(grid->budget, &grid->order_memory, capacity * sizeof(int32_t)) &&
                  wk_grow(grid->budget, &grid->table, entries * sizeof(int32_t)) &&
                  wk_grow(grid->budget, &grid->chunks, (size_t)(grid->chunk_count + 1) * sizeof chunk) &&
-                 wk_reserve(grid->budget, &chunk, TILES_PER_CHUNK * tile_bytes(grid));
+                 wk_reserve(grid->budget, &chunk, bytes);
     grid->tiles = grid->tile_memory.data;
     grid->order = grid->order_memory.data;
     if (!grown) {
         return false;
     }
     ((wk_buffer *)grid->chunks.data)[grid->chunk_count++] = chunk;
+    for (char *memory = chunk.data; (size_t)grid->capacity < capacity; memory += tile_bytes(grid)) {
+        grid->tiles[grid->capacity++].data = (float *)(memory + WK_NOTE_BYTES);
+    }
     if (entries != (size_t)grid->table_mask + 1) {
         grid->table_mask = (uint32_t)(entries - 1);
         refill_table(grid);
@@ -68,14 +74,13 @@ static int take_slot(wk_grid *grid)
     int slot = grid->free_slot;
     if (slot != 0) {
         grid->free_slot = grid->tiles[slot].near[0];
-    } else if (grid->slots < grid->chunk_count * TILES_PER_CHUNK || add_chunk(grid)) {
+    } else if (grid->slots < grid->capacity || add_chunk(grid)) {
         slot = grid->slots++;
     } else {
         return -1;
     }
-    char *chunk = ((wk_buffer *)grid->chunks.data)[slot / TILES_PER_CHUNK].data;
-    float *memory = memset(chunk + (size_t)(slot % TILES_PER_CHUNK) * tile_bytes(grid), 0, tile_bytes(grid));
-    grid->tiles[slot] = (wk_tile){.data = memory + WK_NOTE_BYTES / sizeof(float)};
+    grid->tiles[slot] = (wk_tile){.data = grid->tiles[slot].data};
+    memset(wk_notes(&grid->tiles[slot]), 0, tile_bytes(grid));
     return slot;
 }
 

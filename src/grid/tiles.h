@@ -27,6 +27,7 @@ typedef struct wk_grid {
     int32_t *order;
 
     int slots;     /* those in use, free ones and slot 0 */
+    int capacity;  /* those that have memory */
     int free_slot; /* the first of a chain, or 0 */
     uint32_t table_mask;
     wk_buffer tile_memory, order_memory, table, chunks;

@@ -11,6 +11,27 @@ KERNEL real mean_transmittance(real tau, real transmittance)
     return choose(tau > 0.03f, (1.0f - transmittance) / at_least(tau, 0.03f), 1.0f - tau * (0.5f - tau * (1.0f / 6.0f)));
 }
 
+/* A quadratic B-spline's weights for three nodes, `share` of the way through the middle one's voxel. */
+KERNEL real3 spline_weights(real share)
+{
+    return make3(0.5f * (1.0f - share) * (1.0f - share), 0.5f + share * (1.0f - share), 0.5f * share * share);
+}
+
+/* How much soot glows, on average, along a step over which the soot goes from `before` to `now`. Under `edge` only a
+ * quarter of it does, and a thin shell at that edge shines more by `rim`. The shell is far thinner than a step, so
+ * it is taken from the difference of its integral. */
+KERNEL real glowing_soot(real before, real now, float edge, float rim)
+{
+    if (edge <= 0.0f) {
+        return now;
+    }
+    real low = minimum(before, now) * (1.0f / edge) - 0.01f;
+    real high = maximum(before, now) * (1.0f / edge) + 0.01f;
+    real shell = eased(clamped(1.6f * high - 1.3f, 0.0f, 1.0f)) - eased(clamped(1.6f * low - 1.3f, 0.0f, 1.0f));
+    real inside = at_least(high * high - 1.0f, 0.0f) - at_least(at_least(low, 0.0f) * low - 1.0f, 0.0f);
+    return 0.25f * now + edge * (0.375f * inside + rim * shell) / (high - low);
+}
+
 /* Henyey and Greenstein's phase function; `cosine` is 1 for light that goes straight on. */
 KERNEL real scattered_share(real cosine, float anisotropy)
 {
@@ -40,12 +61,13 @@ KERNEL real film_response(real x)
 }
 
 /* Each channel saturates on its own, as in a camera, which turns bright orange into yellow. Strong light also spills
- * into the other channels, which makes the hottest yellow pale. */
+ * into the other channels, which makes the hottest yellow pale; deep red spills no blue, or it would turn pink. */
 KERNEL real3 filmic(real3 light)
 {
     real peak = largest3(light);
-    real spill = 0.035f * peak * peak / (peak + 2.0f);
-    return make3(film_response(light.x + spill), film_response(light.y + spill), film_response(light.z + spill));
+    real spill = peak * peak / (peak + 2.0f);
+    return make3(film_response(light.x + 0.02f * spill), film_response(light.y + 0.05f * spill),
+                 film_response(light.z + 0.04f * spill * at_most(4.0f * light.y / at_least(peak, 1e-9f), 1.0f)));
 }
 
 /* Clips to the range from 0 to 1. */

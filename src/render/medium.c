@@ -39,19 +39,28 @@ static void set_look(wk_renderer *renderer, double voxel_size, const wk_moment *
     medium->glow_from_k = fmaxf((float)kelvin_of_entry(wk_max(first_glowing - 1, 0)), medium->air_k);
     medium->voxel_size = (float)voxel_size;
     medium->extinction_per_soot = (float)(wk_number(&look->smoke_density, moment) * voxel_size);
+    medium->edge = medium->extinction_per_soot * (float)wk_number(&look->edge, moment);
+    medium->rim = (float)wk_number(&look->rim, moment);
     medium->gas_glow = (float)(wk_number(&look->gas_glow, moment) * voxel_size);
     medium->anisotropy = (float)wk_number(&look->anisotropy, moment);
     wk_to_floats(wk_triple(&look->smoke_color, moment), medium->albedo);
 }
 
+/* Whether any occupied voxel lies among the nodes of the tile's brick. */
 static bool needs_brick(const wk_grid *grid, const wk_tile *tile)
 {
-    bool needed = false;
-    for (int corner = 0; corner < 8; corner++) {
-        const wk_tile *part = &grid->tiles[tile->near[wk_near(-(corner & 1), -(corner >> 1 & 1), -(corner >> 2))]];
-        needed |= wk_gas_notes_of(part)->occupied;
+    for (int way = 0; way < 27; way++) {
+        const wk_gas_notes *notes = wk_gas_notes_of(&grid->tiles[tile->near[way]]);
+        const int away[3] = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1};
+        bool reaches = notes->occupied;
+        for (int axis = 0; axis < 3; axis++) {
+            reaches &= away[axis] * WK_SIDE + notes->high[axis] >= -2 && away[axis] * WK_SIDE + notes->low[axis] <= WK_SIDE;
+        }
+        if (reaches) {
+            return true;
+        }
     }
-    return needed;
+    return false;
 }
 
 static void list_bricks(wk_medium *medium, double voxel_size)

@@ -4,10 +4,10 @@
 
 #include "scene/parameters.h"
 
-/* A default that is still to be suited to the source's size. */
+/* A default that is still to be suited to the source's size and fuel. */
 typedef struct wk_scalable {
     double *number;
-    double power;
+    const wk_parameter *row;
     struct wk_scalable *next;
 } wk_scalable;
 

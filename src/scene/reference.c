@@ -22,6 +22,9 @@ static void print_row(const wk_printer *out, const wk_section *section, const wk
     } else if ((row->flags & WK_REQUIRED) != 0) {
         wk_print(out, "required");
     }
+    if (row->clean_flame != 0) {
+        wk_print(out, " (clean flame: `%g`)", row->clean_flame);
+    }
     if (row->size_power != 0) {
         wk_print(out, " k^%g", row->size_power);
     }
@@ -69,6 +72,7 @@ void wick_write_reference(wick_text_sink *sink, void *context)
              "- A key marked ~ takes every [value form](manual.md#values).\n"
              "- Defaults are written for a source %g m across. One marked k^p is multiplied by that power of k, the\n"
              "  [size of the largest source](manual.md#size-and-defaults) over %g m.\n"
+             "- A default marked \"clean flame\" holds when the scene declares no fuel and burns the built-in one.\n"
              "- \"Outdates\" is the first stage whose results a change to the key alters.\n"
              "- A solid's `shape` has the same keys as a source's.\n",
              WK_REFERENCE_SIZE, WK_REFERENCE_SIZE);

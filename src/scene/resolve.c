@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#define DEFAULT_FUEL_SHARE 0.7
 #define SIZE_OF_A_POINT 0.1 /* metres */
 #define SIZE_SAMPLES 16
 
@@ -58,7 +57,7 @@ static wick_status give_default_fuel(wk_reader *in, wk_fire_settings *fire, wk_s
     if (amount == NULL) {
         return WK_NO_MEMORY(in->error);
     }
-    amount->share = (wk_value){.mean = {DEFAULT_FUEL_SHARE}, .high = 1};
+    amount->share = (wk_value){.mean = {1}, .high = 1};
     source->fuel = (wk_list){amount, 1};
     return WICK_OK;
 }
@@ -102,7 +101,7 @@ static double size_of_source(const wick_scene *scene, const wk_source *source)
     return largest > 0 ? largest : SIZE_OF_A_POINT;
 }
 
-static void suit_defaults_to_size(const wk_reader *in, wick_scene *scene)
+static void suit_defaults(const wk_reader *in, wick_scene *scene, bool clean_flame)
 {
     const wk_source *sources = scene->fire.sources.items;
     scene->source_size = scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE;
@@ -110,7 +109,9 @@ static void suit_defaults_to_size(const wk_reader *in, wick_scene *scene)
         scene->source_size = fmax(scene->source_size, size_of_source(scene, &sources[index]));
     }
     for (const wk_scalable *scalable = in->scalables; scalable != NULL; scalable = scalable->next) {
-        *scalable->number *= wk_power(scene->source_size / WK_REFERENCE_SIZE, scalable->power);
+        const wk_parameter *row = scalable->row;
+        double usual = clean_flame && row->clean_flame != 0 ? row->clean_flame : *scalable->number;
+        *scalable->number = usual * wk_power(scene->source_size / WK_REFERENCE_SIZE, row->size_power);
     }
 }
 
@@ -147,6 +148,7 @@ static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
 
 wick_status wk_resolve(wk_reader *in, wick_scene *scene)
 {
+    const int declared_fuels = scene->fire.fuels.count;
     for (int index = 0; index < scene->solids.count; index++) {
         WK_TRY(attach(in, scene, &((wk_solid *)scene->solids.items)[index].body));
     }
@@ -158,6 +160,6 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene)
             scene->tinted |= wk_greatest(&((const wk_fuel *)scene->fire.fuels.items)[index].tint, channel) > 0;
         }
     }
-    suit_defaults_to_size(in, scene);
+    suit_defaults(in, scene, scene->fire.fuels.count > declared_fuels);
     return resolve_grids(in, scene);
 }

@@ -74,7 +74,7 @@ typedef struct wk_color_graph {
 typedef struct wk_look {
     wk_item item;
     wk_color_graph colors;
-    wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy;
+    wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim;
 } wk_look;
 
 typedef struct wk_bounds {

@@ -125,6 +125,9 @@ static void print_object(const wk_printer *out, const wk_section *section, const
         if (row->fallback != NULL) {
             wk_print(out, " Default: %s%s.", row->fallback, row->size_power != 0 ? ", following the source's size" : "");
         }
+        if (row->clean_flame != 0) {
+            wk_print(out, " With the built-in fuel: %g.", row->clean_flame);
+        }
         wk_print(out, "\", \"anyOf\": [");
         if (type != NULL && row == section->rows) {
             wk_print(out, "{\"const\": \"%s\"}", type->text);

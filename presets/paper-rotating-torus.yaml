@@ -1,0 +1,35 @@
+# Min's second scene, at 150 voxels a side: a rotating torus
+duration: 4
+warm_up: 0.75
+fire:
+  voxel_size: 0.0133333
+  bounds: {min: [-1, -1, 0], max: [1, 1, 2]}
+  pressure_tolerance: 0.03
+  cutoff: 0.03
+  cooling: 115000
+  dissipation: 2.5
+  soot_decay: 19
+  vorticity: 3
+  turbulence_size: 0.09
+  expansion: 1
+  fuels:
+    gas: {burn_rate: 75}
+  sources:
+    ring:
+      shape: {type: torus, radius: 0.48, thickness: 0.06}
+      position: [0, 0, 0.65]
+      rotation: {over_time: {0: [90, 0, 0], 4: [90, 0, 360]}, loop: true}
+      noise_size: 0.07
+  look:
+    # The paper's graph from temperature to colour, in place of a black body.
+    colors:
+      red: [800, 1100, 1500, 1]
+      green: [700, 2300, 3600, 0]
+      blue: [1500, 3200, 4500, 1]
+    brightness: 45
+    gas_glow: 0
+    edge: 0.11
+    smoke_density: 4
+lights: {}
+camera: {position: [1.1, -3.6, 1.1], look_at: [0, 0, 0.95], fov: 30}
+render: {ambient: 0, bloom: 0.05}
