@@ -28,7 +28,7 @@ fire:
     bark2: {<<: *bark, attach_to: log2}
     bark3: {<<: *bark, attach_to: log3}
     bark4: {<<: *bark, attach_to: log4}
-  look: {brightness: 32, contrast: 8, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 6, smoke_color: 0}
+  look: {brightness: 55, contrast: 8, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 6, smoke_color: 0}
 solids:
   ground: {shape: {type: plane}, color: [0.1, 0.085, 0.07], mottle: 0.8, mottle_size: 0.035}
   # Stretching a short cylinder stretches its mottling into the grain of bark.

@@ -10,22 +10,22 @@ fire:
   cutoff: 0.02
   cooling: 150000
   dissipation: 0
-  soot_decay: 30
+  soot_decay: 40
   diffusion: 0.00003
   viscosity: 0.00003
   lightness: 2
-  buoyancy: 0.5
+  buoyancy: 0.25
   vorticity: 0
   turbulence: 0
-  expansion: 1
+  expansion: 1.5
   wind: {over_time: {0: [0, 0, 0], 0.5: [0.03, 0, 0], 0.8: [-0.02, 0.01, 0], 1.4: [0.01, 0, 0], 1.7: [0.05, -0.01, 0], 2.1: [-0.03, 0, 0], 3: [0, 0, 0]}, loop: true, smooth: true}
   # The first fuel burns at once, clean and blue. The second burns slowly and makes the glowing soot.
   fuels:
-    vapour: {heat: 6000, burn_rate: 200, oxygen: 0.5, ignition: 300, soot: 0, tint: [0.3, 1, 6]}
-    wax: {heat: 16000, burn_rate: 100, oxygen: 3, ignition: 400, soot: 2}
+    vapour: {heat: 6000, burn_rate: 200, oxygen: 0.5, ignition: 300, soot: 0, tint: [0.2, 1, 5]}
+    wax: {heat: 12000, burn_rate: 200, oxygen: 2, ignition: 400, soot: 2}
   sources:
     wick: {shape: {type: cylinder, radius: 0.0022, height: 0.008}, position: [0, 0, 0.007], fuel: {vapour: 0.15, wax: 0.85}, noise: 0}
-  look: {brightness: 100, contrast: 6, gas_glow: 0, edge: 0.12, rim: 1, smoke_density: 60, smoke_color: 0}
+  look: {brightness: 160, contrast: 5, gas_glow: 0, edge: 0.2, rim: 1, smoke_density: 60, smoke_color: 0}
 solids:
   wax: {shape: {type: cylinder, radius: 0.011, height: 0.1}, position: [0, 0, -0.051], color: [0.85, 0.75, 0.55]}
   lip: {shape: {type: torus, radius: 0.0098, thickness: 0.0026}, position: [0, 0, -0.001], color: [0.85, 0.75, 0.55]}

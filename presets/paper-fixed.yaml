@@ -20,11 +20,12 @@ fire:
     # The paper's graph from temperature to colour, in place of a black body.
     colors:
       red: [800, 1100, 1500, 1]
-      green: [700, 2300, 3600, 0]
+      green: [1000, 2150, 3400, 0]
       blue: [1500, 3200, 4500, 1]
-    brightness: 45
+    brightness: 90
+    contrast: 8
     gas_glow: 0
-    edge: 0.11
+    edge: 0.13
     smoke_density: 4
 lights: {}
 camera: {position: [1.1, -3.6, 1.1], look_at: [0, 0, 0.9], fov: 30}

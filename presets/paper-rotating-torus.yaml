@@ -16,20 +16,21 @@ fire:
     gas: {burn_rate: 75}
   sources:
     ring:
-      shape: {type: torus, radius: 0.48, thickness: 0.06}
-      position: [0, 0, 0.65]
+      shape: {type: torus, radius: 0.42, thickness: 0.06}
+      position: [0, 0, 0.52]
       rotation: {over_time: {0: [90, 0, 0], 4: [90, 0, 360]}, loop: true}
       noise_size: 0.07
   look:
     # The paper's graph from temperature to colour, in place of a black body.
     colors:
       red: [800, 1100, 1500, 1]
-      green: [700, 2300, 3600, 0]
+      green: [1000, 2150, 3400, 0]
       blue: [1500, 3200, 4500, 1]
-    brightness: 45
+    brightness: 110
+    contrast: 8
     gas_glow: 0
-    edge: 0.11
+    edge: 0.13
     smoke_density: 4
 lights: {}
-camera: {position: [1.1, -3.6, 1.1], look_at: [0, 0, 0.95], fov: 30}
+camera: {position: [1.1, -3.6, 1.1], look_at: [0, 0, 1], fov: 31}
 render: {ambient: 0, bloom: 0.05}

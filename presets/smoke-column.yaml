@@ -9,17 +9,17 @@ fire:
   margin: 3
   cutoff: 0.01
   cooling: 0
-  dissipation: 0.5
+  dissipation: 0.4
   soot_decay: 0.15
   vorticity: 5
   turbulence: 25
   turbulence_size: 0.15
   wind: [0.4, 0, 0]
   sources:
-    vent: {shape: {type: disc, radius: 0.4}, fuel: {}, soot: 2, temperature: 600, velocity: [0, 0, 0.8], noise_size: 0.15}
-  look: {smoke_density: 30, smoke_color: [0.62, 0.6, 0.58]}
+    vent: {shape: {type: sphere, radius: 0.4}, scale: [1, 1, 0.6], fuel: {}, soot: 2, temperature: 750, noise_size: 0.15}
+  look: {smoke_density: 50, smoke_color: [0.45, 0.43, 0.41]}
 solids:
-  ground: {shape: {type: plane}, color: [0.13, 0.11, 0.08], mottle: 0.5, mottle_size: 0.15}
+  ground: {shape: {type: plane}, color: [0.07, 0.06, 0.04], mottle: 0.5, mottle_size: 0.4}
 lights:
   sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.92, 0.8], intensity: 9}
 camera: {position: [3, -9, 1.2], look_at: [0.6, 0, 2.2], fov: 30}

@@ -3,7 +3,7 @@
 
 #define OPAQUE 5e-4f /* the transmittance at which a ray stops */
 #define EDGE_RAYS 16
-#define MOTTLE_OCTAVES 3
+#define MOTTLE_OCTAVES 4
 #define PACKET_WIDTH (WK_LANES == 4 ? 2 : 4)
 
 typedef struct seen {
@@ -34,14 +34,18 @@ static real3 normal_at(const wk_surface *surface, real3 point, real reach)
     return surface->shape.type == WK_PLANE ? splat3((const float[3]){0, 0, 1}) : unit3(sum);
 }
 
-static real3 mottle_at(const wk_surface *surface, real3 local)
+/* Features fade out as they shrink to the `footprint` of a pixel, in metres, where they would glitter. */
+static real3 mottle_at(const wk_surface *surface, real3 local, real footprint)
 {
     real3 point = unstretched(&surface->shape, local);
+    real blur = footprint * length3(splat3(surface->noise.layers[0].to_lattice[0]));
     real3 sum = zero3();
-    float weight = 0.8f * surface->mottle;
+    float weight = 0.7f * surface->mottle;
     for (int octave = 0; octave < MOTTLE_OCTAVES; octave++) {
-        sum = along3(sum, layer_noise(&surface->noise.layers[octave % WK_NOISE_LAYERS], point), splat(weight));
+        real3 noise = layer_noise(&surface->noise.layers[octave % WK_NOISE_LAYERS], point);
+        sum = along3(sum, noise, weight / (1.0f + 4.0f * blur * blur));
         point = times3(point, splat(2.3f));
+        blur *= 2.3f;
         weight *= 0.8f;
     }
     return sum;
@@ -67,9 +71,10 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
     real3 point = along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal), lift + surface->carving);
     real3 color = splat3(surface->color);
     if (surface->mottle > 0) {
-        real3 mottle = mottle_at(surface, local);
+        real pixel = length3(splat3(shot->camera.right)) * (shot->camera.orthographic ? splat(1.0f) : distance);
+        real3 mottle = mottle_at(surface, local, pixel / square_root(at_least(-dot3(normal, local_eye.direction), 1e-4f)));
         color = times3(color, clamped(1.0f + mottle.x, 0.05f, 2.0f));
-        normal = unit3(along3(normal, make3(mottle.y, mottle.z, mottle.x), splat(0.9f)));
+        normal = unit3(along3(normal, make3(mottle.y, mottle.z, mottle.x), splat(0.6f)));
     }
     normal = out_of_shape(shape, normal);
     real3 sum = splat3(shot->ambient);

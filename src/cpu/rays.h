@@ -8,7 +8,8 @@
 
 #define NO_HIT 1e30f
 #define OPAQUE_DEPTH 24.0f /* an optical depth past which not even scattered light counts */
-#define SUN_SOFTNESS 0.03f /* the angle over which its shadows fade, in radians */
+#define SUN_SOFTNESS 0.02f /* the angle over which its shadows fade, in radians */
+#define MOST_SOFTNESS 0.2f /* a wider one would dim surfaces that are lit at a slant */
 #define MOST_SURFACE_STEPS 128
 
 typedef struct ray {
@@ -249,14 +250,12 @@ static inline real clearance(const wk_surface *surface, const ray *world, real f
     whole going = active & (distance < span.far);
     for (int step = 0; step < MOST_SURFACE_STEPS && any_lane(going); step++) {
         real gap = bare_distance(shape, along3(local.origin, local.direction, distance));
-        real blur = softness * distance;
-        open = choose(going, minimum(open, 0.5f + 0.5f * gap / blur), open);
-        going &= gap > touching * 0.1f - minimum(blur, splat(0.9f * shape->half_thickness));
-        open = choose(active & (distance < span.far) & ~going, splat(0.0f), open);
-        distance += only_if(going, maximum(absolute(gap), 0.25f * minimum(blur, splat(shape->half_thickness))));
+        open = choose(going, minimum(open, gap / (softness * distance)), open);
+        going &= open > 0.02f;
+        distance += only_if(going, 0.7f * gap);
         going &= distance < span.far;
     }
-    return eased(clamped(open, 0.0f, 1.0f));
+    return eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f));
 }
 
 /* What a lamp gives at some points, before the smoke's shadow. */
@@ -276,7 +275,7 @@ static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, rea
         light.distance = length3(offset);
         real apart = at_least(light.distance, lamp->radius);
         light.strength = 1.0f / (apart * apart);
-        softness = lamp->radius / apart;
+        softness = at_most(lamp->radius / apart, MOST_SOFTNESS);
     }
     for (int index = 0; index < shot->surface_count; index++) {
         light.strength *= clearance(&shot->surfaces[index], &light.toward, light.distance, softness,

@@ -24,7 +24,8 @@ typedef struct wk_fire {
 
     /* Of the last call of wk_fire_advance */
     int substeps, iterations;
-    double divergence;
+    double error_before; /* the norm of the error in the divergence before the last solve, in m/s */
+    double divergence;   /* the share of it that was left */
 } wk_fire;
 
 /* `voxel_size` may differ from the scene's, for a quick coarse run. The fire must not move afterwards. */

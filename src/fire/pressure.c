@@ -136,6 +136,7 @@ bool wk_solve_pressure(wk_fire *fire)
         fire->step.cold_start = true; /* the last pressure is a worse guess than none */
         WK_RUN(fire->machine, assemble, &fire->step, fire->grid.count);
     }
+    fire->error_before = sqrt(before);
     fire->divergence = 0;
     if (before == 0) {
         return true;

@@ -1,0 +1,21 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# The loops at AVX-512's width in plain C, so that any machine can test their logic.
+wick_add_loops(wide 16 -O1 -Wno-psabi)
+
+add_library(test-support STATIC support.c)
+target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test-support PRIVATE SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
+target_link_libraries(test-support PUBLIC wick-io PkgConfig::CMOCKA m)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test-support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+target_link_libraries(test_same_bits PRIVATE loops-wide)
+
+add_test(NAME command COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/command)
+set_tests_properties(command PROPERTIES ENVIRONMENT WICK=$<TARGET_FILE:wick-command>)

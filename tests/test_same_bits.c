@@ -1,0 +1,78 @@
+#include "base/random.h"
+#include "effect/effect.h"
+#include "support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const wk_passes wk_passes_wide;
+
+static uint32_t hash_words(uint32_t hash, const void *words, int count)
+{
+    for (int index = 0; index < count; index++) {
+        uint32_t bits = 0;
+        memcpy(&bits, (const uint32_t *)words + index, sizeof bits);
+        hash = wk_hash(hash, bits);
+    }
+    return hash;
+}
+
+/* Of the last frame's voxels and pixels. */
+static uint32_t fingerprint(show playing)
+{
+    const wick_volume *volume = volume_of(&playing);
+    const wick_picture *picture = picture_of(&playing);
+    int pixels = picture->width * picture->height;
+    assert_true(volume->block_count > 30);
+    uint32_t hash = hash_words(0, volume->corners, 3 * volume->block_count);
+    for (const wick_grid *grid = volume->grids; grid < volume->grids + volume->grid_count; grid++) {
+        hash = hash_words(hash, grid->values, volume->block_count * WICK_BLOCK_VOXELS * grid->components);
+    }
+    for (const wick_layer *layer = picture->layers; layer < picture->layers + picture->layer_count; layer++) {
+        hash = hash_words(hash, layer->values, pixels * layer->channels);
+    }
+    hash = hash_words(hash_words(hash, picture->linear, 4 * pixels), picture->display, pixels);
+    end_show(&playing);
+    return hash;
+}
+
+TEST(any_thread_count_and_instruction_set_give_the_same_bits)
+{
+    const char *const scenes[][5] = {
+        {"everything.yaml"}, {"bonfire.yaml", "fire.voxel_size=0.04", "duration=0.6", "render.size=[40, 40]"}};
+    const int threads[] = {1, 7, 2};
+    for (int scene = 0; scene < COUNT(scenes); scene++) {
+        uint32_t expected = fingerprint(play_show(start_show(2, scenes[scene])));
+        for (wick_isa isa = WICK_ISA_BASELINE; isa <= WICK_ISA_AVX512; isa++) {
+            setenv("WICK_ISA", wick_isa_name(isa), 1);
+            show playing = play_show(start_show(threads[isa], scenes[scene]));
+            unsetenv("WICK_ISA");
+            assert_true(wick_effect_stats(playing.effect)->isa <= isa);
+            assert_int_equal(fingerprint(playing), expected);
+        }
+        show wide = start_show(2, scenes[scene]);
+        wide.effect->machine.passes = &wk_passes_wide;
+        assert_int_equal(fingerprint(play_show(wide)), expected);
+    }
+}
+
+TEST(a_picture_does_not_depend_on_earlier_ones_but_does_on_the_seed)
+{
+    show watched = START("everything.yaml");
+    for (int frame = 0; frame < wick_scene_describe(watched.scene)->frames; frame++) {
+        advance(&watched, 1);
+        picture_of(&watched);
+    }
+    uint32_t expected = fingerprint(watched);
+    assert_int_equal(fingerprint(PLAY("everything.yaml")), expected);
+    assert_int_not_equal(fingerprint(PLAY("everything.yaml", "seed=2")), expected);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RUN(any_thread_count_and_instruction_set_give_the_same_bits),
+        RUN(a_picture_does_not_depend_on_earlier_ones_but_does_on_the_seed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
