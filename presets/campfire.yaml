@@ -24,15 +24,15 @@ fire:
       fuel: {wood: 1}
       noise: 1
       noise_size: 0.05
-    bark1: &bark {shape: {type: cylinder, radius: 0.046, height: 0.3}, attach_to: log1, position: [0, 0, 0.08], fuel: {wood: 1}, noise: 1, noise_size: 0.045}
+    bark1: &bark {shape: {type: cylinder, radius: 0.053, height: 0.3}, attach_to: log1, position: [0, 0, 0.08], fuel: {wood: 1}, noise: 1, noise_size: 0.045}
     bark2: {<<: *bark, attach_to: log2}
     bark3: {<<: *bark, attach_to: log3}
     bark4: {<<: *bark, attach_to: log4}
-  look: {brightness: 55, contrast: 8, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 6, smoke_color: 0}
+  look: {brightness: 48, contrast: 8, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 6, smoke_color: 0}
 solids:
   ground: {shape: {type: plane}, color: [0.1, 0.085, 0.07], mottle: 0.8, mottle_size: 0.035}
   # Stretching a short cylinder stretches its mottling into the grain of bark.
-  log1: &log {shape: {type: cylinder, radius: 0.04, height: 0.1}, scale: [1, 1, 5], position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], color: [0.07, 0.045, 0.03], mottle: 1, mottle_size: 0.012}
+  log1: &log {shape: {type: cylinder, radius: 0.047, height: 0.1}, scale: [1, 1, 5], position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], color: [0.07, 0.045, 0.03], mottle: 1, mottle_size: 0.012}
   log2: {<<: *log, position: [0.14, -0.1, 0.13], rotation: [0, 64, 140]}
   log3: {<<: *log, position: [0.15, 0.11, 0.11], rotation: [0, 70, 215]}
   log4: {<<: *log, position: [-0.09, 0.15, 0.15], rotation: [0, 58, 300]}
@@ -52,6 +52,13 @@ solids:
   stone12: {<<: *stone, position: [0.25, -0.42, 0.02], rotation: [-6, 8, 301], scale: [0.8, 1.2, 0.9]}
   stone13: {<<: *stone, position: [0.42, -0.20, 0.02], rotation: [15, 12, 353], scale: [1.0, 1.1, 0.8]}
 lights:
-  glow: {type: point, position: [0, -0.05, 0.5], radius: 0.2, color: [1, 0.42, 0.12], intensity: 1.2}
-camera: {position: [0.5, -2.2, 0.8], look_at: [0, 0, 0.38], fov: 30}
+  # These two stand in for the fire's own light.
+  flames:
+    type: point
+    position: [0, -0.05, 0.5]
+    radius: 0.2
+    color: [1, 0.42, 0.12]
+    intensity: {over_time: {0: 1.1, 0.2: 1.35, 0.35: 1, 0.6: 1.3, 0.75: 1.15, 0.9: 1.4, 1.1: 0.95, 1.3: 1.1}, loop: true, smooth: true}
+  embers: {type: point, position: [0, -0.03, 0.05], radius: 0.1, color: [1, 0.25, 0.04], intensity: 0.35}
+camera: {position: [0.45, -1.95, 0.68], look_at: [0, 0, 0.37], fov: 30}
 render: {ambient: 0, bloom: 0.06}

@@ -13,13 +13,13 @@ fire:
   lightness: 2
   buoyancy: 0.6
   vorticity: 0
-  turbulence: 2.5
+  turbulence: 1.2
   turbulence_size: 0.015
   expansion: 3
   # A fast fuel makes the bright inner cone, and a slow one the dim mantle around it.
   fuels:
     cone: {heat: 4000, burn_rate: 90, oxygen: 0.1, ignition: 300, soot: 0, tint: [0.5, 4, 9]}
-    mantle: {heat: 4000, burn_rate: 150, oxygen: 1.5, ignition: 400, soot: 0, tint: [0.3, 1.2, 12]}
+    mantle: {heat: 4000, burn_rate: 200, oxygen: 1.5, ignition: 400, soot: 0, tint: [0.3, 1.2, 12]}
   sources:
     jet1: &jet
       {position: [0.047, 0, 0.022], velocity: [0.5, 0, 0.25],

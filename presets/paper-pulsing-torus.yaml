@@ -26,7 +26,7 @@ fire:
     # The paper's graph from temperature to colour, in place of a black body.
     colors:
       red: [800, 1100, 1500, 1]
-      green: [1000, 2150, 3400, 0]
+      green: [900, 2050, 3200, 0]
       blue: [1500, 3200, 4500, 1]
     brightness: 110
     contrast: 8

@@ -18,10 +18,10 @@ fire:
   expansion: 1.5
   wind: {over_time: {0: [0.2, 0, 0], 0.7: [0.45, 0.1, 0], 1.3: [0.1, -0.1, 0], 2: [0.2, 0, 0]}, loop: true, smooth: true}
   fuels:
-    pitch: {heat: 16000, burn_rate: 85, oxygen: 3, ignition: 400, soot: 2}
+    pitch: {heat: 16000, burn_rate: 100, oxygen: 3, ignition: 400, soot: 2}
   sources:
-    rags: {shape: {type: cylinder, radius: 0.042, height: 0.09}, attach_to: head, position: [0, 0, 0.008], noise_size: 0.025}
-  look: {brightness: 45, contrast: 7, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 12, smoke_color: 0}
+    rags: {shape: {type: cylinder, radius: 0.047, height: 0.1}, attach_to: head, position: [0, 0, 0.008], noise_size: 0.025}
+  look: {brightness: 26, contrast: 7, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 12, smoke_color: 0}
 solids:
   head:
     shape: {type: cylinder, radius: 0.036, height: 0.4}

@@ -19,3 +19,9 @@ target_link_libraries(test_same_bits PRIVATE loops-wide)
 
 add_test(NAME command COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/command)
 set_tests_properties(command PROPERTIES ENVIRONMENT WICK=$<TARGET_FILE:wick-command>)
+
+add_executable(example-play ${PROJECT_SOURCE_DIR}/examples/play.c)
+target_link_libraries(example-play PRIVATE wick)
+add_test(NAME example COMMAND example-play)
+set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "frame 12: [1-9][0-9]* voxels, [1-9][0-9]* pixels"
+  FAIL_REGULAR_EXPRESSION Sanitizer)

@@ -76,10 +76,10 @@ TEST(hex_colours_are_srgb_and_lists_are_linear)
 TEST(a_setting_changes_one_use_of_an_anchor_and_one_item_of_a_list)
 {
     show playing = START("fire: {sources: {a: &a {shape: {type: disc}, position: [1, 2, 3], soot: 1}, b: {soot: 2, <<: *a}}}",
-                         "fire.sources.b.position.2=7", "render.size=[64, 32]");
+                         "fire.sources.b.position.2=7", "render.size=[64, 32]", "fire.sources.a.soot=");
     const wk_source *sources = first_source(&playing);
     assert_true(sources[0].body.position.mean[2] == 3 && sources[1].body.position.mean[2] == 7);
-    assert_true(sources[1].body.position.mean[1] == 2 && sources[1].soot.mean[0] == 2);
+    assert_true(sources[1].body.position.mean[1] == 2 && sources[1].soot.mean[0] == 2 && sources[0].soot.mean[0] == 0);
     assert_int_equal(wick_scene_describe(playing.scene)->height, 32);
     end_show(&playing);
 }

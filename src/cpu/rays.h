@@ -206,9 +206,9 @@ static inline real carved_distance(const wk_surface *surface, real3 local)
     if (surface->carving == 0 || !any_lane(near)) {
         return distance;
     }
-    real3 point = times3(unstretched(&surface->shape, local), splat(0.4f));
+    real3 point = times3(unstretched(&surface->shape, local), splat(0.35f));
     real depth = surface->carving * (0.5f + 0.5f * layer_noise(&surface->noise.layers[0], point).y);
-    return choose(near, 0.7f * (distance + depth), distance);
+    return choose(near, 0.6f * (distance + depth), distance);
 }
 
 /* The distance to the solid if that is under `far`, else NO_HIT. */

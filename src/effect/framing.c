@@ -3,7 +3,7 @@
 #include "fire/fire.h"
 #include "render/colors.h"
 
-#define VOXELS_ACROSS_SOURCE 16
+#define VOXELS_ACROSS_SOURCE 24
 
 /* Gas is in the picture if a layer of it, half as thick as the source is wide, would be this opaque or this bright. */
 #define VISIBLE_DEPTH 0.3

@@ -1,6 +1,7 @@
 #include "fire/stages.h"
 
 #define STEPS_BEFORE_RETIRING 4
+#define SPEED_ALLOWANCE 1.25f /* the speeds are the last step's, and gas may gain on them */
 #define FARTHEST_GROWTH 64.0 /* voxels in a step; gas that would go farther is lost */
 
 /* In voxels from the origin. */
@@ -50,7 +51,7 @@ static bool need_tiles(wk_grid *grid, const tile_box *tiles, int nearby)
  * side gets one more, since the outermost layer there is open air. */
 static void stretch(const wk_step *step, region *wanted, int axis, double margin, float slowest, float fastest)
 {
-    float voxels_per_speed = step->dt / step->voxel_size;
+    float voxels_per_speed = SPEED_ALLOWANCE * step->dt / step->voxel_size;
     wanted->low[axis] += wk_clamp((double)((slowest + step->wind[axis]) * voxels_per_speed), -FARTHEST_GROWTH, 0) - margin;
     wanted->high[axis] +=
         wk_clamp((double)((fastest + step->wind[axis]) * voxels_per_speed), 0, FARTHEST_GROWTH) + margin + 1;

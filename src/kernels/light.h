@@ -66,7 +66,7 @@ KERNEL real3 filmic(real3 light)
 {
     real peak = largest3(light);
     real spill = peak * peak / (peak + 8.0f);
-    return make3(film_response(light.x + 0.02f * spill), film_response(light.y + 0.12f * spill),
+    return make3(film_response(light.x + 0.02f * spill), film_response(light.y + 0.16f * spill),
                  film_response(light.z + 0.11f * spill * at_most(4.0f * light.y / at_least(peak, 1e-9f), 1.0f)));
 }
 

@@ -107,7 +107,7 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
         .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
     };
     if (surface.shape.type != WK_PLANE) {
-        surface.carving = (float)(solid->mottle * fmin(0.7 * solid->mottle_size, 0.4 * (double)surface.shape.half_thickness));
+        surface.carving = (float)(solid->mottle * fmin(1.3 * solid->mottle_size, 0.6 * (double)surface.shape.half_thickness));
     }
     wk_to_floats(wk_triple(&solid->color, moment), surface.color);
     return surface;

@@ -76,6 +76,20 @@ void wk_complain(wick_error *error, const wk_node *node, const char *format, ...
     wk_set_error(error, WICK_BAD_INPUT, "%s: %s", place, complaint);
 }
 
+static void remove_entry(wk_node *entry)
+{
+    wk_node *map = entry->parent;
+    wk_node *child = map->first;
+    map->first = map->last = NULL;
+    map->count = 0;
+    for (wk_node *next = NULL; child != NULL; child = next) {
+        next = child->next;
+        if (child != entry) {
+            wk_append_child(map, child);
+        }
+    }
+}
+
 static wk_node *list_item(const wk_node *list, const char *number)
 {
     char *end = NULL;
@@ -139,6 +153,10 @@ wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting
             return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has more than %d parts", origin, WK_MOST_DEPTH);
         }
         WK_TRY(descend(arena, &target, strsep(&path, "."), origin, error));
+    }
+    if (value->kind == WK_NOTHING && target->key != NULL && target->origin != origin) {
+        remove_entry(target);
+        return WICK_OK;
     }
     value->key = target->key;
     value->index = target->index;

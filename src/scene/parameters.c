@@ -83,7 +83,7 @@ static const wk_section source_section = SECTION(wk_source, source_rows);
 
 static const wk_parameter fuel_rows[] = {
     {KEY(wk_fuel, heat), WK_VALUE, "16000", "K", 0, 1e5, "The rise in temperature if a voxel full of it burnt."},
-    {KEY(wk_fuel, burn_rate), WK_VALUE, "52", "1/s", 0, 1e6, "How fast it burns when it has enough oxygen.", RATE},
+    {KEY(wk_fuel, burn_rate), WK_VALUE, "58", "1/s", 0, 1e6, "How fast it burns when it has enough oxygen.", RATE, .bulk_power = 0.6},
     {KEY(wk_fuel, oxygen), WK_VALUE, "3", NULL, 0, 1000,
      "The oxygen that it needs. A high need burns at the flame's rim, a low one in its core."},
     {KEY(wk_fuel, ignition), WK_VALUE, "400", "K", 0, HOT, "It burns only at or above this temperature."},
@@ -130,7 +130,7 @@ static const wk_section bounds_section = SECTION(wk_bounds, bounds_rows);
 #define FIRE(field) KEY(wk_fire_settings, field)
 static const wk_parameter fire_rows[] = {
     {FIRE(voxel_size), WK_NUMBER, "0.01", "m", TINY, 1e4,
-     "Halving it gives finer flames for 8 times the memory and up to 16 times the time.", LENGTH},
+     "Halving it gives finer flames for 8 times the memory and up to 16 times the time.", LENGTH, .bulk_power = 0.5},
     {FIRE(bounds), WK_SECTION, NULL, NO_RANGE,
      "Gas that leaves this box is gone. It snaps to the nearest voxel faces. Left out, the fire may go anywhere.",
      .section = &bounds_section},
@@ -154,7 +154,7 @@ static const wk_parameter fire_rows[] = {
      "Radiant cooling at `max_temperature`; it falls as the fourth power of the heat.", RATE},
     {FIRE(diffusion), WK_VALUE, "0", "m^2/s", 0, 1e6, "Spreads temperature, gas and fuel.", .size_power = 1.5},
     {FIRE(dissipation), WK_VALUE, "2.5", "1/s", 0, 1e6, "Fades gas, fuel and heat.", RATE},
-    {FIRE(soot_decay), WK_VALUE, "2", "1/s", 0, 1e6, "Fades soot.", RATE, .clean_flame = 19},
+    {FIRE(soot_decay), WK_VALUE, "2", "1/s", 0, 1e6, "Fades soot.", RATE, .bulk_power = 0.6, .clean_flame = 21},
     {FIRE(lightness), WK_VALUE, "7", NULL, 1, 100,
      "Hot gas is at most this many times lighter than air. At 1 the density is uniform, and pools do not puff."},
     {FIRE(buoyancy), WK_VALUE, "1", NULL, -100, 100, "Scales the lift of hot gas; 1 is the Earth's."},
@@ -163,7 +163,7 @@ static const wk_parameter fire_rows[] = {
     {FIRE(turbulence_size), WK_NUMBER, "0.08", "m", TINY, FAR, "The size of that noise's features.", LENGTH},
     {FIRE(wind), WK_VALUE, "[0, 0, 0]", "m/s", -1000, 1000, "The velocity of the air.", .components = 3},
     {FIRE(viscosity), WK_VALUE, "0", "m^2/s", 0, 1e6, "Spreads velocity.", .size_power = 1.5},
-    {FIRE(expansion), WK_VALUE, "2.5", NULL, 0, 1000, "The volume gained per unit of fuel burnt."},
+    {FIRE(expansion), WK_VALUE, "3.5", NULL, 0, 1000, "The volume gained per unit of fuel burnt.", .bulk_power = -4},
     {FIRE(fuels), WK_NAMED, NULL, NULL, 0, WK_MOST_FUELS, "What can burn.", .section = &fuel_section},
     {FIRE(sources), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,
      "Shapes that give off fuel, soot and heat. One that is thinner than two voxels is thickened to that.",

@@ -50,6 +50,7 @@ typedef struct wk_parameter {
     wk_stage outdates;
     int components;    /* 0 is 1 */
     double size_power; /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
+    double bulk_power;  /* and by its bulk, from 1 for a flat source to 2 for a ball, to this one */
     double clean_flame; /* if not 0, the default when the built-in fuel burns */
     unsigned flags;
     unsigned only_for;    /* a bit for each `type` of the section that has this key; 0: all */

@@ -170,7 +170,7 @@ static wick_status read_default(wk_reader *in, const wk_parameter *row, const wk
         bool has_defaults = row->type == WK_SECTION && can_be_left_out(row->section);
         return has_defaults ? wk_read_section(in, row->section, NULL, out) : WICK_OK;
     }
-    if (row->size_power != 0 || row->clean_flame != 0) {
+    if (row->size_power != 0 || row->bulk_power != 0 || row->clean_flame != 0) {
         wk_scalable *scalable = wk_arena_take(in->arena, sizeof *scalable);
         if (scalable == NULL) {
             return WK_NO_MEMORY(in->error);

@@ -28,6 +28,9 @@ static void print_row(const wk_printer *out, const wk_section *section, const wk
     if (row->size_power != 0) {
         wk_print(out, " k^%g", row->size_power);
     }
+    if (row->bulk_power != 0) {
+        wk_print(out, " b^%g", row->bulk_power);
+    }
     wk_print(out, " | %s | %s", stages[row->outdates], row->help);
     const char *separator = " For: ";
     for (const wk_word *type = section->rows[0].words; row->only_for != 0 && type->text != NULL; type++) {
@@ -70,11 +73,11 @@ void wick_write_reference(wick_text_sink *sink, void *context)
              "# Scene reference\n\n"
              "Every key, as `wick schema --markdown` prints it from the parameter table.\n\n"
              "- A key marked ~ takes every [value form](manual.md#values).\n"
-             "- Defaults are written for a source %g m across. One marked k^p is multiplied by that power of k, the\n"
-             "  [size of the largest source](manual.md#size-and-defaults) over %g m.\n"
+             "- Defaults are written for a flat source %g m across. One marked k^p or b^p is multiplied by that power\n"
+             "  of the largest source's [relative size k or bulk b](manual.md#size-and-defaults).\n"
              "- A default marked \"clean flame\" holds when the scene declares no fuel and burns the built-in one.\n"
              "- \"Outdates\" is the first stage whose results a change to the key alters.\n"
              "- A solid's `shape` has the same keys as a source's.\n",
-             WK_REFERENCE_SIZE, WK_REFERENCE_SIZE);
+             WK_REFERENCE_SIZE);
     print_section(&to, &wk_scene_section, "");
 }

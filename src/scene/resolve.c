@@ -82,11 +82,15 @@ static wick_status resolve_source(wk_reader *in, wick_scene *scene, wk_source *s
     return WICK_OK;
 }
 
-/* The side of a square as large as the source's broadest view, at its largest. A line counts as 16 times longer
- * than wide. */
-static double size_of_source(const wick_scene *scene, const wk_source *source)
+typedef struct measures {
+    double size, bulk;
+} measures;
+
+/* The size is the side of a square as large as the source's broadest view, at its largest. A line counts as 16 times longer
+ * than wide. A bulky source feeds a fire far more than a flat one of the same size. */
+static measures measure_source(const wick_scene *scene, const wk_source *source)
 {
-    double largest = 0;
+    measures largest = {0, 1};
     wk_moment moment = wk_source_moment(scene, source, 0);
     for (int sample = 0; sample <= SIZE_SAMPLES; sample++) {
         moment.time = moment.life_from + (moment.life_to - moment.life_from) * sample / SIZE_SAMPLES;
@@ -96,22 +100,27 @@ static double size_of_source(const wick_scene *scene, const wk_source *source)
         double y = half.v[1] * scale.v[1];
         double z = half.v[2] * scale.v[2];
         double longest = fmax(x, fmax(y, z));
-        largest = fmax(largest, 2 * sqrt(fmax(fmax(x * y, longest * longest / 16), fmax(x * z, y * z))));
+        double size = 2 * sqrt(fmax(fmax(x * y, longest * longest / 16), fmax(x * z, y * z)));
+        if (size > largest.size) {
+            largest = (measures){size, 1 + sqrt(2 * fmin(x, fmin(y, z)) / size)};
+        }
     }
-    return largest > 0 ? largest : SIZE_OF_A_POINT;
+    return largest.size > 0 ? largest : (measures){SIZE_OF_A_POINT, 1};
 }
 
 static void suit_defaults(const wk_reader *in, wick_scene *scene, bool clean_flame)
 {
     const wk_source *sources = scene->fire.sources.items;
-    scene->source_size = scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE;
+    measures largest = {scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE, 1};
     for (int index = 0; index < scene->fire.sources.count; index++) {
-        scene->source_size = fmax(scene->source_size, size_of_source(scene, &sources[index]));
+        measures next = measure_source(scene, &sources[index]);
+        largest = next.size > largest.size ? next : largest;
     }
+    scene->source_size = largest.size;
     for (const wk_scalable *scalable = in->scalables; scalable != NULL; scalable = scalable->next) {
         const wk_parameter *row = scalable->row;
         double usual = clean_flame && row->clean_flame != 0 ? row->clean_flame : *scalable->number;
-        *scalable->number = usual * wk_power(scene->source_size / WK_REFERENCE_SIZE, row->size_power);
+        *scalable->number = usual * wk_power(largest.size / WK_REFERENCE_SIZE, row->size_power) * wk_power(largest.bulk, row->bulk_power);
     }
 }
 

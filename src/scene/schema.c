@@ -123,7 +123,7 @@ static void print_object(const wk_printer *out, const wk_section *section, const
             wk_print(out, " Unit: %s.", row->unit);
         }
         if (row->fallback != NULL) {
-            wk_print(out, " Default: %s%s.", row->fallback, row->size_power != 0 ? ", following the source's size" : "");
+            wk_print(out, " Default: %s%s.", row->fallback, row->size_power != 0 || row->bulk_power != 0 ? ", following the source's size" : "");
         }
         if (row->clean_flame != 0) {
             wk_print(out, " With the built-in fuel: %g.", row->clean_flame);

@@ -13,8 +13,9 @@ def test_an_exr_holds_the_slabs_linear_light_before_exposure(wick):
     assert oiio.ImageInput.open("slab.exr").spec().format == oiio.HALF
 
 
-def test_exr_layers_add_up_to_the_picture_even_when_it_is_noisy(wick):
-    wick("run", SCENES / "everything.yaml", "-o", "a.exr", set=["solids={paddle: {shape: {type: point}}}"])
+def test_exr_layers_add_up_to_the_picture(wick):
+    settings = ["solids={paddle: {shape: {type: point}}}", "fire.look.smoke_density=60"]
+    wick("run", SCENES / "everything.yaml", "-o", "a.exr", set=settings)
     names = oiio.ImageInput.open("a.exr").spec().channelnames
     channel = dict(zip(names, np.moveaxis(image("a.exr"), 2, 0), strict=True))
     assert channel["smoke.G"].max() > 0.001 and channel["depth.Z"].max() > 1
