@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ def run_once(case: Case, folder: Path) -> Result:
 def run_in_turn(cases: Sequence[Case], folder: Path, repeats: int) -> list[Result]:
     """Each case's median run. The cases take turns, so that a machine's drift falls on all alike."""
     rounds = [[run_once(case, folder) for case in cases] for _ in range(repeats)]
-    return [sorted(runs, key=lambda run: run.seconds)[repeats // 2] for runs in zip(*rounds, strict=True)]
+    return [sorted(runs, key=attrgetter("seconds"))[repeats // 2] for runs in zip(*rounds, strict=True)]
 
 
 def table(*rows: Sequence[object]) -> None:
@@ -90,7 +91,7 @@ def bake(resolution: int, adaptive: bool, folder: Path) -> dict[str, Any]:
 def beside_mantaflow(args: argparse.Namespace, folder: Path) -> None:
     for resolution in args.resolution or [100, 150]:
         bakes = [bake(resolution, adaptive, folder) for adaptive in (True, False)]
-        peer = min(bakes, key=lambda report: report["bake_seconds"])
+        peer = min(bakes, key=itemgetter("bake_seconds"))
         files = folder / f"wick-{resolution}"
         case = Case("Wick", [f"fire.voxel_size={VOXEL_SIZES[resolution]}"], ["-o", str(files / "fire.####.vdb")])
         [wick] = run_in_turn([case], folder, args.repeats)
@@ -114,7 +115,10 @@ def beside_mantaflow(args: argparse.Namespace, folder: Path) -> None:
 
 def gains(title: str, cases: Sequence[Case], args: argparse.Namespace, folder: Path) -> None:
     results = run_in_turn(cases, folder, args.repeats)
-    rows = [[c.name, f"{r.seconds:.2f}", f"{results[0].seconds / r.seconds:.2f}"] for c, r in zip(cases, results, strict=True)]
+    rows = [
+        [c.name, f"{r.seconds:.2f}", f"{results[0].seconds / r.seconds:.2f}"]
+        for c, r in zip(cases, results, strict=True)
+    ]
     table([title, "Seconds", "Gain"], *rows)
 
 

@@ -10,8 +10,8 @@ int check_command(const options *given)
     int status = read_input(given, &in);
     if (status == EXIT_DONE && given->quiet == 0) {
         const wick_scene_facts *facts = wick_scene_describe(in.scene);
-        printf("%s: good; %d frame%s of %d by %d at %g fps\n", given->subject, facts->frames, facts->frames == 1 ? "" : "s",
-               facts->width, facts->height, facts->fps);
+        printf("%s: good; %d frame%s of %d by %d at %g fps\n", given->subject, facts->frames,
+               facts->frames == 1 ? "" : "s", facts->width, facts->height, facts->fps);
     }
     free_input(&in);
     return status;
@@ -47,8 +47,9 @@ int new_command(const options *given)
         return complain(EXIT_BAD_INPUT, "%s exists already; remove it or pick another name", given->outputs[0]);
     }
     wick_error error;
-    return wick_write_bytes(given->outputs[0], preset->text, strlen(preset->text), &error) == WICK_OK ? EXIT_DONE
-                                                                                                      : complain_of(&error);
+    return wick_write_bytes(given->outputs[0], preset->text, strlen(preset->text), &error) == WICK_OK
+               ? EXIT_DONE
+               : complain_of(&error);
 }
 
 static void print_to(void *file, const char *text)

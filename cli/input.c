@@ -40,8 +40,8 @@ static int read_frames(const char *text, input *in)
     in->last = take_mark(&rest, '-') ? take_number(&rest) : in->first;
     in->step = take_mark(&rest, ':') ? take_number(&rest) : 1;
     if (*rest != '\0' || in->first < 1 || in->last < in->first || in->last > frames || in->step < 1) {
-        return complain(EXIT_BAD_INPUT, "--frames %s: expected A, A-B or A-B:STEP within the scene's frames, 1 to %d", text,
-                        frames);
+        return complain(EXIT_BAD_INPUT, "--frames %s: expected A, A-B or A-B:STEP within the scene's frames, 1 to %d",
+                        text, frames);
     }
     in->last -= (in->last - in->first) % in->step;
     return EXIT_DONE;
@@ -75,10 +75,12 @@ static int read_machine_options(const options *given, input *in)
     const char *rest = given->threads;
     in->threads = rest != NULL ? take_number(&rest) : usable_cores();
     if (rest != NULL && (*rest != '\0' || in->threads < 1 || in->threads > WICK_MOST_THREADS)) {
-        return complain(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads, WICK_MOST_THREADS);
+        return complain(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads,
+                        WICK_MOST_THREADS);
     }
     if (given->device != NULL && strcmp(given->device, "cpu") != 0) {
-        return complain(EXIT_BAD_INPUT, "--device %s: this version computes only on cpu; see `wick devices`", given->device);
+        return complain(EXIT_BAD_INPUT, "--device %s: this version computes only on cpu; see `wick devices`",
+                        given->device);
     }
     wick_error error;
     return wick_isa_in_use(&in->isa, &error) == WICK_OK ? read_memory(given->max_memory, in) : complain_of(&error);
@@ -94,10 +96,12 @@ static int read_scene(const options *given, input *in)
     wick_error error;
     wick_status status = WICK_OK;
     if (preset != NULL) {
-        wick_scene_text text = {sizeof text, preset->name, preset->text, strlen(preset->text), settings, count_of(given->settings)};
+        wick_scene_text text = {sizeof text,          preset->name, preset->text,
+                                strlen(preset->text), settings,     count_of(given->settings)};
         status = wick_scene_read(&text, &in->scene, &error);
     } else if (!exists && strpbrk(given->subject, "./") == NULL) {
-        return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets", given->subject);
+        return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
+                        given->subject);
     } else {
         status = wick_read_scene_file(given->subject, settings, count_of(given->settings), &in->scene, &error);
     }
@@ -112,7 +116,8 @@ static int read_background(const char *scene_path, int folder, input *in)
         return EXIT_DONE;
     }
     char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%s", facts->background_file[0] == '/' ? 0 : folder, scene_path, facts->background_file);
+    snprintf(path, sizeof path, "%.*s%s", facts->background_file[0] == '/' ? 0 : folder, scene_path,
+             facts->background_file);
     wick_error error;
     if (wick_read_image(path, &in->background, &error) != WICK_OK) {
         fprintf(stderr, "%s: ", facts->background_place);
@@ -126,7 +131,8 @@ int read_input(const options *given, input *in)
     const char *slash = strrchr(given->subject, '/');
     const char *name = slash != NULL ? slash + 1 : given->subject;
     const char *dot = strrchr(name, '.');
-    snprintf(in->name, sizeof in->name, "%.*s", (int)(dot != NULL && dot != name ? (size_t)(dot - name) : strlen(name)), name);
+    snprintf(in->name, sizeof in->name, "%.*s", (int)(dot != NULL && dot != name ? (size_t)(dot - name) : strlen(name)),
+             name);
 
     int status = read_machine_options(given, in);
     status = status == EXIT_DONE ? read_scene(given, in) : status;

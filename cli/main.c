@@ -75,16 +75,19 @@ static int parse_and_perform(const command *chosen, poptContext context, options
     poptSetOtherOptionHelp(context, chosen->usage);
     int result = poptGetNextOpt(context);
     if (result < -1) {
-        return complain(EXIT_BAD_INPUT, "%s: %s; see `wick %s --help`%s", poptBadOption(context, 0), poptStrerror(result),
-                        chosen->name, chosen->subject == NEEDS_SUBJECT ? ", or put -- before a name that starts with a dash" : "");
+        return complain(EXIT_BAD_INPUT, "%s: %s; see `wick %s --help`%s", poptBadOption(context, 0),
+                        poptStrerror(result), chosen->name,
+                        chosen->subject == NEEDS_SUBJECT ? ", or put -- before a name that starts with a dash" : "");
     }
     poptGetArg(context); /* the command's own name */
     given->subject = chosen->subject != NO_SUBJECT ? poptGetArg(context) : NULL;
     if (poptPeekArg(context) != NULL) {
-        return complain(EXIT_BAD_INPUT, "\"%s\" is one argument too many; usage: wick %s", poptPeekArg(context), chosen->usage);
+        return complain(EXIT_BAD_INPUT, "\"%s\" is one argument too many; usage: wick %s", poptPeekArg(context),
+                        chosen->usage);
     }
     if (chosen->subject == NEEDS_SUBJECT && given->subject == NULL) {
-        return complain(EXIT_BAD_INPUT, "%s needs a scene file or a preset; `wick new` lists the presets", chosen->name);
+        return complain(EXIT_BAD_INPUT, "%s needs a scene file or a preset; `wick new` lists the presets",
+                        chosen->name);
     }
     return chosen->perform(given);
 }
@@ -92,7 +95,8 @@ static int parse_and_perform(const command *chosen, poptContext context, options
 static int dispatch(int count, const char **arguments, options *given)
 {
     struct poptOption for_scenes[] = {
-        {"set", 0, POPT_ARG_ARGV, &given->settings, 0, "change a key, as in fire.voxel_size=0.02; repeatable", "KEY=VALUE"},
+        {"set", 0, POPT_ARG_ARGV, &given->settings, 0, "change a key, as in fire.voxel_size=0.02; repeatable",
+         "KEY=VALUE"},
         {"threads", 0, POPT_ARG_STRING, &given->threads, 0, "how many to use (default: every core)", "N"},
         {"device", 0, POPT_ARG_STRING, &given->device, 0, "what to compute on (default: cpu)", "NAME"},
         {"quiet", 'q', POPT_ARG_NONE, &given->quiet, 0, "print nothing but errors", NULL},
@@ -106,7 +110,8 @@ static int dispatch(int count, const char **arguments, options *given)
          "stop a fire that needs more, as in 500M or 8G (default: 80% of the machine's)", "SIZE"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
-    struct poptOption for_check[] = {{NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL}, POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_check[] = {{NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
+                                     POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_new[] = {
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "a new file to write (default: standard output)", "FILE"},
         POPT_AUTOHELP POPT_TABLEEND};
@@ -129,7 +134,8 @@ static int dispatch(int count, const char **arguments, options *given)
             return status;
         }
     }
-    return complain(EXIT_BAD_INPUT, "unknown command \"%s\"; expected run, check, new, schema or devices", arguments[1]);
+    return complain(EXIT_BAD_INPUT, "unknown command \"%s\"; expected run, check, new, schema or devices",
+                    arguments[1]);
 }
 
 int main(int count, char **arguments)

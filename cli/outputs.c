@@ -27,7 +27,8 @@ static int classify(const char *pattern, bool typed, output *file)
 {
     static const char *const extensions[] = {[PNG_OUTPUT] = ".png", [EXR_OUTPUT] = ".exr", [VDB_OUTPUT] = ".vdb"};
     const char *dot = strrchr(name_in(pattern), '.');
-    *file = (output){.pattern = pattern, .kind = VIDEO_OUTPUT, .numbered = typed && strchr(name_in(pattern), '#') != NULL};
+    *file =
+        (output){.pattern = pattern, .kind = VIDEO_OUTPUT, .numbered = typed && strchr(name_in(pattern), '#') != NULL};
     for (output_kind kind = PNG_OUTPUT; kind < VIDEO_OUTPUT; kind++) {
         if (dot != NULL && strcasecmp(dot, extensions[kind]) == 0) {
             file->kind = kind;
@@ -35,7 +36,8 @@ static int classify(const char *pattern, bool typed, output *file)
         }
     }
     if (!wick_is_video(pattern)) {
-        return complain(EXIT_BAD_INPUT, "-o %s: expected a name that ends in .mp4, .webm, .mov, .gif, .png, .exr or .vdb", pattern);
+        return complain(EXIT_BAD_INPUT,
+                        "-o %s: expected a name that ends in .mp4, .webm, .mov, .gif, .png, .exr or .vdb", pattern);
     }
     return file->numbered ? complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the #", pattern) : EXIT_DONE;
 }

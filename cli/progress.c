@@ -21,7 +21,8 @@ void draw_progress(progress *bar)
         return;
     }
     bar->drawn = now;
-    fprintf(stderr, "\r[%-*.*s] %d/%d  ", width, (int)((int64_t)width * bar->done / bar->frames), full, bar->done, bar->frames);
+    fprintf(stderr, "\r[%-*.*s] %d/%d  ", width, (int)((int64_t)width * bar->done / bar->frames), full, bar->done,
+            bar->frames);
     if (bar->done < 2) {
         fprintf(stderr, "starting, %.0f s\033[K", now - bar->frame_began);
     } else {

@@ -31,7 +31,8 @@ static void catch_signals(void)
     struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
     struct sigaction before;
     for (size_t index = 0; index < sizeof numbers / sizeof *numbers; index++) {
-        bool under_nohup = numbers[index] == SIGHUP && sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler == SIG_IGN;
+        bool under_nohup =
+            numbers[index] == SIGHUP && sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler == SIG_IGN;
         if (!under_nohup) {
             sigaction(numbers[index], &action, NULL);
         }
@@ -74,7 +75,8 @@ static bool play_frame(run *job, int frame)
     bool volume = wants_volume(to, frame);
     if (picture || volume) {
         wick_pool_finish_chore(job->pool);
-        if (to->error.status != WICK_OK || (picture && wick_effect_render(job->effect, &to->picture, &job->error) != WICK_OK) ||
+        if (to->error.status != WICK_OK ||
+            (picture && wick_effect_render(job->effect, &to->picture, &job->error) != WICK_OK) ||
             (volume && wick_effect_export(job->effect, &to->volume, &job->error) != WICK_OK)) {
             return false;
         }

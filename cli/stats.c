@@ -13,7 +13,8 @@ wick_status write_stats(const char *path, const input *in, const wick_stats *fra
         fprintf(json,
                 "{\n  \"version\": \"%s\",\n  \"device\": \"cpu\",\n  \"isa\": \"%s\",\n  \"threads\": %d,\n"
                 "  \"peak_bytes\": %zu,\n"
-                "  \"seconds\": {\"simulate\": %.4f, \"light\": %.4f, \"render\": %.4f, \"write\": %.4f, \"total\": %.4f},\n"
+                "  \"seconds\": {\"simulate\": %.4f, \"light\": %.4f, \"render\": %.4f, \"write\": %.4f, \"total\": "
+                "%.4f},\n"
                 "  \"frames\": [",
                 wick_version(), wick_isa_name(last->isa), in->threads, last->peak_bytes, last->simulate_seconds,
                 last->light_seconds, last->render_seconds, last->export_seconds + write_seconds, total_seconds);
@@ -22,12 +23,14 @@ wick_status write_stats(const char *path, const input *in, const wick_stats *fra
             fprintf(json,
                     "%s\n    {\"frame\": %d, \"substeps\": %d, \"voxels\": %" PRId64 ", \"particles\": 0, "
                     "\"divergence\": %.6g, \"pressure_iterations\": %d}",
-                    frame == in->first ? "" : ",", frame, row->substeps, row->voxels, row->divergence, row->pressure_iterations);
+                    frame == in->first ? "" : ",", frame, row->substeps, row->voxels, row->divergence,
+                    row->pressure_iterations);
         }
         fputs("\n  ]\n}\n", json);
     }
     *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
-    wick_status status = json != NULL && fclose(json) == 0 ? wick_write_bytes(path, text, length, error) : error->status;
+    wick_status status =
+        json != NULL && fclose(json) == 0 ? wick_write_bytes(path, text, length, error) : error->status;
     free(text);
     return status;
 }

@@ -18,7 +18,8 @@ static wick_status play(wick_effect *effect, int frames, wick_error *error)
         for (int red = 0; red < 4 * picture->width * picture->height; red += 4) {
             burning += picture->display[red] > 128 ? 1 : 0;
         }
-        printf("frame %d: %lld voxels, %d pixels of flame\n", frame, (long long)wick_effect_stats(effect)->voxels, burning);
+        printf("frame %d: %lld voxels, %d pixels of flame\n", frame, (long long)wick_effect_stats(effect)->voxels,
+               burning);
     }
     return WICK_OK;
 }
@@ -29,7 +30,8 @@ int main(void)
     wick_error error = {WICK_OK, ""};
     wick_scene *scene = NULL;
     wick_effect *effect = NULL;
-    if (wick_scene_read(&text, &scene, &error) != WICK_OK || wick_effect_create(scene, NULL, &effect, &error) != WICK_OK ||
+    if (wick_scene_read(&text, &scene, &error) != WICK_OK ||
+        wick_effect_create(scene, NULL, &effect, &error) != WICK_OK ||
         play(effect, wick_scene_describe(scene)->frames, &error) != WICK_OK) {
         fprintf(stderr, "%s\n", error.message);
     }

@@ -10,17 +10,17 @@ fire:
   cutoff: 0.01
   cooling: 0
   dissipation: 0.4
-  soot_decay: 0.15
+  soot_decay: 0.05
   vorticity: 14
-  turbulence: 50
+  turbulence: 70
   turbulence_size: 0.07
   wind: [0.3, 0, 0]
   sources:
-    vent: {shape: {type: sphere, radius: 0.4}, scale: [1, 1, 0.6], fuel: {}, soot: 2, temperature: 850, noise_size: 0.1}
-  look: {smoke_density: 35, smoke_color: [0.45, 0.43, 0.41]}
+    vent: {shape: {type: sphere, radius: 0.4}, scale: [1, 1, 0.6], fuel: {}, soot: 1, temperature: 750, noise_size: 0.1}
+  look: {smoke_density: 55, smoke_color: [0.4, 0.39, 0.38]}
 solids:
-  ground: {shape: {type: plane}, color: [0.07, 0.06, 0.04], mottle: 0.5, mottle_size: 0.4}
+  ground: {shape: {type: plane}, color: [0.03, 0.03, 0.03], mottle: 0.3, mottle_size: 0.4}
 lights:
-  sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.92, 0.8], intensity: 9}
+  sun: {type: sun, direction: [0.85, -0.05, -0.5], color: [1, 0.92, 0.8], intensity: 12}
 camera: {position: [3, -9, 1.2], look_at: [0.6, 0, 1.85], fov: 26}
-render: {background: "#5a7594", ambient: [0.16, 0.2, 0.28]}
+render: {background: "#2a333f", ambient: [0.1, 0.125, 0.17]}

@@ -3,7 +3,7 @@ duration: 3
 warm_up: 0.5
 fire:
   voxel_size: 0.0032
-  bounds: {min: [-0.25, -0.16, -0.08], max: [0.35, 0.16, 0.55]}
+  bounds: {min: [-0.25, -0.16, -0.08], max: [0.35, 0.16, 0.6]}
   floor: false
   max_substeps: 7
   pressure_tolerance: 0.03
@@ -15,13 +15,13 @@ fire:
   turbulence: 12
   turbulence_size: 0.03
   vorticity: 3
-  expansion: 1.5
+  expansion: 1
   wind: {over_time: {0: [0.2, 0, 0], 0.7: [0.45, 0.1, 0], 1.3: [0.1, -0.1, 0], 2: [0.2, 0, 0]}, loop: true, smooth: true}
   fuels:
-    pitch: {heat: 16000, burn_rate: 100, oxygen: 3, ignition: 400, soot: 2}
+    pitch: {heat: 16000, burn_rate: 110, oxygen: 3, ignition: 400, soot: 2}
   sources:
-    rags: {shape: {type: cylinder, radius: 0.047, height: 0.1}, attach_to: head, position: [0, 0, 0.008], noise_size: 0.025}
-  look: {brightness: 26, contrast: 7, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 12, smoke_color: 0}
+    rags: {shape: {type: cylinder, radius: 0.046, height: 0.09}, attach_to: head, position: [0, 0, 0.008], noise_size: 0.025}
+  look: {brightness: 32, contrast: 7, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 12, smoke_color: 0}
 solids:
   head:
     shape: {type: cylinder, radius: 0.036, height: 0.4}
@@ -41,5 +41,5 @@ solids:
     mottle_size: 0.005
 lights:
   glow: {type: point, position: [0.1, -0.12, 0.04], radius: 0.06, color: [1, 0.42, 0.12], intensity: 0.12}
-camera: {position: [0.3, -1.3, 0.2], look_at: [0.04, 0, 0.16], fov: 30}
+camera: {position: [0.3, -1.3, 0.2], look_at: [0.04, 0, 0.19], fov: 30}
 render: {ambient: 0.01, bloom: 0.06}

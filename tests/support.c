@@ -48,8 +48,9 @@ show start_show(int threads, const char *const *scene_and_settings)
     }
     show made = {0};
     wick_scene_text source = {sizeof source, "scene", scene, strlen(scene), settings, count};
-    SUCCEED(strchr(scene, ':') != NULL ? wick_scene_read(&source, &made.scene, &error)
-                                       : wick_read_scene_file(text(SCENES "/%s", scene), settings, count, &made.scene, &error));
+    SUCCEED(strchr(scene, ':') != NULL
+                ? wick_scene_read(&source, &made.scene, &error)
+                : wick_read_scene_file(text(SCENES "/%s", scene), settings, count, &made.scene, &error));
     SUCCEED(wick_pool_create(threads, &made.pool, &error));
     wick_effect_options options = {.size = sizeof options, .pool = made.pool};
     SUCCEED(wick_effect_create(made.scene, &options, &made.effect, &error));

@@ -15,7 +15,8 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 #define assert_near(found, expected, tolerance) \
-    check_range((double)(found), (double)(expected) - (tolerance), (double)(expected) + (tolerance), #found, __FILE__, __LINE__)
+    check_range((double)(found), (double)(expected) - (tolerance), (double)(expected) + (tolerance), #found, __FILE__, \
+                __LINE__)
 #define assert_between(found, low, high) check_range((double)(found), low, high, #found, __FILE__, __LINE__)
 void check_range(double found, double low, double high, const char *what, const char *file, int line);
 

@@ -102,13 +102,15 @@ static const char *wall(int axis, int side, double thickness)
 /* A burning, expanding, stirred gas inside six walls. Returns the share of the soot that is outside them. */
 static double share_that_escapes(double thickness, const char *rotation)
 {
-    const char *solids = text("solids={frame: {shape: {type: point}, rotation: %s}, a: %s, b: %s, c: %s, d: %s, e: %s, f: %s}",
-                              rotation, wall(0, -1, thickness), wall(0, 1, thickness), wall(1, -1, thickness),
-                              wall(1, 1, thickness), wall(2, -1, thickness), wall(2, 1, thickness));
-    show playing = PLAY("calm.yaml", solids, "duration=1", "fire.substeps=2", "fire.buoyancy=1", "fire.turbulence=40",
-                        "fire.vorticity=4", "fire.diffusion=0.001", "fire.expansion=1", "fire.cooling=50000",
-                        "fire.fuels.gas={}", PUFF "fuel={gas: 0.3}", PUFF "temperature=1200", PUFF "stop=9",
-                        PUFF "shape.radius=0.1", "fire.sparse=false", "fire.bounds={min: [-0.6, -0.6, -0.6], max: [0.6, 0.6, 0.6]}");
+    const char *solids =
+        text("solids={frame: {shape: {type: point}, rotation: %s}, a: %s, b: %s, c: %s, d: %s, e: %s, f: %s}", rotation,
+             wall(0, -1, thickness), wall(0, 1, thickness), wall(1, -1, thickness), wall(1, 1, thickness),
+             wall(2, -1, thickness), wall(2, 1, thickness));
+    show playing =
+        PLAY("calm.yaml", solids, "duration=1", "fire.substeps=2", "fire.buoyancy=1", "fire.turbulence=40",
+             "fire.vorticity=4", "fire.diffusion=0.001", "fire.expansion=1", "fire.cooling=50000", "fire.fuels.gas={}",
+             PUFF "fuel={gas: 0.3}", PUFF "temperature=1200", PUFF "stop=9", PUFF "shape.radius=0.1",
+             "fire.sparse=false", "fire.bounds={min: [-0.6, -0.6, -0.6], max: [0.6, 0.6, 0.6]}");
     assert_between(wick_effect_stats(playing.effect)->divergence, 0, 0.01);
     const wick_volume *volume = volume_of(&playing);
     double tilt = rotation[1] == '0' ? 0 : 30 * WK_PI / 180;
@@ -140,8 +142,9 @@ TEST(gas_does_not_pass_through_thin_walls)
 
 TEST(a_moving_ball_pushes_the_gas_as_potential_flow_does)
 {
-    show playing = PLAY("calm.yaml", "fire.substeps=1", "fire.pressure_tolerance=0.001", PUFF "shape.radius=0.9",
-                        "solids.ball={shape: {type: sphere, radius: 0.2}, position: {over_time: {0: [0, 0, 0], 1: [0.1, 0, 0]}}}");
+    show playing =
+        PLAY("calm.yaml", "fire.substeps=1", "fire.pressure_tolerance=0.001", PUFF "shape.radius=0.9",
+             "solids.ball={shape: {type: sphere, radius: 0.2}, position: {over_time: {0: [0, 0, 0], 1: [0.1, 0, 0]}}}");
     const wick_volume *volume = volume_of(&playing);
     double falloff = pow(0.2 / 0.3125, 3);
     assert_near(value_at(volume, "vel", 0.31, 0, 0, 0), 0.1 * falloff, 0.005); /* the stepped ball is a little larger */
@@ -152,12 +155,14 @@ TEST(a_moving_ball_pushes_the_gas_as_potential_flow_does)
 
 TEST(moving_solids_of_every_shape_push_the_gas_ahead_of_them)
 {
-    const char *const shapes[] = {"point", "line", "disc", "sphere", "ring", "torus", "rectangle", "box", "cylinder", "cone",
-                                  "plane", "polygon, points: [[-1, -1], [1, -1], [0, 1]]"};
+    const char *const shapes[] = {"point",    "line",  "disc",      "sphere",
+                                  "ring",     "torus", "rectangle", "box",
+                                  "cylinder", "cone",  "plane",     "polygon, points: [[-1, -1], [1, -1], [0, 1]]"};
     for (int index = 0; index < COUNT(shapes); index++) {
-        show playing = PLAY("calm.yaml", PUFF "shape.radius=0.4",
-                            text("solids.pusher={shape: {type: %s}, scale: 0.3, position: {over_time: {0: [0, 0, 0], 1: [0, 0, 1]}}}",
-                                 shapes[index]));
+        show playing = PLAY(
+            "calm.yaml", PUFF "shape.radius=0.4",
+            text("solids.pusher={shape: {type: %s}, scale: 0.3, position: {over_time: {0: [0, 0, 0], 1: [0, 0, 1]}}}",
+                 shapes[index]));
         const wick_volume *volume = volume_of(&playing);
         double fastest = 0;
         EACH_VOXEL (voxel, volume) {

@@ -49,9 +49,10 @@ TEST(cooling_is_the_same_at_any_step)
 TEST(fuels_share_the_oxygen_and_keep_their_own_laws)
 {
     /* Three fuels spill into a second bundle. The starved one loses burn_rate O / oxygen times its share of F. */
-    show playing = PLAY("still-burn.yaml", "duration=0.04", "fire.fuels.rich={burn_rate: 1, oxygen: 2, tint: [0, 3, 0]}",
-                        "fire.fuels.damp={ignition: 5000}", "fire.sources.cloud.fuel={gas: 0.1, rich: 0.2, damp: 0.1}",
-                        "export.grids=[fuel_gas, fuel_rich, fuel_damp, gas, flame, flame_color]");
+    show playing =
+        PLAY("still-burn.yaml", "duration=0.04", "fire.fuels.rich={burn_rate: 1, oxygen: 2, tint: [0, 3, 0]}",
+             "fire.fuels.damp={ignition: 5000}", "fire.sources.cloud.fuel={gas: 0.1, rich: 0.2, damp: 0.1}",
+             "export.grids=[fuel_gas, fuel_rich, fuel_damp, gas, flame, flame_color]");
     double starved_rate = 0.21 * 0.6 / 2 * 0.5;
     assert_near(middle(&playing, "fuel_gas"), 0.1 * exp(-0.08), 1e-6);
     assert_near(middle(&playing, "fuel_rich"), 0.2 - starved_rate * 0.04, 2e-5);

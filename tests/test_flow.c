@@ -59,8 +59,9 @@ TEST(a_light_ball_starts_to_rise_as_its_added_mass_allows)
 
 TEST(burning_gas_expands_at_the_stated_rate)
 {
-    show playing = PLAY("calm.yaml", "fps=1000", "duration=0.001", "fire.expansion=3", "fire.lightness=1", "fire.margin=12",
-                        "fire.fuels.gas={burn_rate: 10, oxygen: 0}", PUFF "fuel={gas: 0.5}", PUFF "temperature=1000");
+    show playing =
+        PLAY("calm.yaml", "fps=1000", "duration=0.001", "fire.expansion=3", "fire.lightness=1", "fire.margin=12",
+             "fire.fuels.gas={burn_rate: 10, oxygen: 0}", PUFF "fuel={gas: 0.5}", PUFF "temperature=1000");
     const wick_volume *volume = volume_of(&playing);
     assert_near(value_at(volume, "vel", 0.11, 0, 0, 0), 3 * value_at(volume, "flame", 0, 0, 0, 0) * 0.1125 / 3, 0.01);
     end_show(&playing);
@@ -71,7 +72,8 @@ TEST(wind_carries_a_puff_many_tiles_a_step_and_cubic_advection_keeps_it_sharper)
     const char *const schemes[] = {"fire.advection=cubic", "fire.advection=linear"};
     double spread[2];
     for (int index = 0; index < COUNT(schemes); index++) {
-        show playing = PLAY("calm.yaml", "duration=0.8", "fire.substeps=1", "fire.wind=[16.5, -2.2, 0.3]", schemes[index]);
+        show playing =
+            PLAY("calm.yaml", "duration=0.8", "fire.substeps=1", "fire.wind=[16.5, -2.2, 0.3]", schemes[index]);
         moments puff = moments_of(volume_of(&playing), "soot");
         assert_near(wk_length(wk_minus(puff.mean, (wk_vector){{13.2, -1.76, 0.24}})), 0, 0.005);
         assert_near(puff.total / (4 * WK_PI * 0.008 / 3), 1, 0.04);
@@ -92,8 +94,8 @@ TEST(gas_that_leaves_the_bounds_is_gone)
 
 TEST(viscosity_spreads_a_shear_as_the_error_function)
 {
-    show playing = PLAY("calm.yaml", "duration=0.2", "fire.viscosity=0.01", PUFF "shape={type: box, size: [2, 0.2, 0.8]}",
-                        PUFF "velocity=[0.001, 0, 0]");
+    show playing = PLAY("calm.yaml", "duration=0.2", "fire.viscosity=0.01",
+                        PUFF "shape={type: box, size: [2, 0.2, 0.8]}", PUFF "velocity=[0.001, 0, 0]");
     double first = value_at(volume_of(&playing), "vel", 0, 0, 0, 0);
     double width = sqrt(4 * 0.01 * 0.2);
     assert_near(first / 0.001, (erf(0.0875 / width) + erf(0.1125 / width)) / 2, 0.04);
@@ -170,7 +172,8 @@ TEST(a_fire_with_no_bounds_stops_growing)
 
 TEST(a_fire_four_times_larger_is_the_same_at_half_the_speed)
 {
-    const char *scene = "{duration: 0.5, export: {grids: [soot]}, fire: {voxel_size: 0.03, sources: {a: {shape: {type: disc}}}}}";
+    const char *scene =
+        "{duration: 0.5, export: {grids: [soot]}, fire: {voxel_size: 0.03, sources: {a: {shape: {type: disc}}}}}";
     show small = PLAY(scene);
     show large = PLAY(scene, "time_scale=2", "fire.voxel_size=0.12", "fire.sources.a.scale=4");
     moments little = moments_of(volume_of(&small), "soot");

@@ -66,8 +66,9 @@ TEST(a_smooth_ball_shows_no_tiles_when_it_and_the_camera_move)
 {
     const char *const lit[] = {"lights={sun: {type: sun}}", "render.ambient=0.5", "fire.look.smoke_color=0.6"};
     show here = PLAY("calm.yaml", PUFF "shape.radius=0.5", lit[0], lit[1], lit[2]);
-    show there = PLAY("calm.yaml", PUFF "shape.radius=0.5", lit[0], lit[1], lit[2], PUFF "position=[0.075, 0.075, 0.075]",
-                      "camera.position=[0.075, -2.925, 0.075]", "camera.look_at=[0.075, 0.075, 0.075]");
+    show there =
+        PLAY("calm.yaml", PUFF "shape.radius=0.5", lit[0], lit[1], lit[2], PUFF "position=[0.075, 0.075, 0.075]",
+             "camera.position=[0.075, -2.925, 0.075]", "camera.look_at=[0.075, 0.075, 0.075]");
     const wick_picture *first = picture_of(&here);
     const wick_picture *second = picture_of(&there);
     for (int y = 0; y < 65; y++) {
@@ -97,8 +98,8 @@ TEST(white_smoke_under_a_white_sky_is_white)
 TEST(sunlit_smoke_shadows_itself_and_the_ground)
 {
     /* The albedo is so low that light scatters once: L = a E / (4 pi) e^(-sigma s) alpha at s from the lit side. */
-    show playing = PLAY("calm.yaml", PUFF "shape={type: box}", "fire.look.smoke_color=0.001", "fire.look.smoke_density=2",
-                        "lights.sun={type: sun, direction: [1, 0, 0], intensity: 1000}");
+    show playing = PLAY("calm.yaml", PUFF "shape={type: box}", "fire.look.smoke_color=0.001",
+                        "fire.look.smoke_density=2", "lights.sun={type: sun, direction: [1, 0, 0], intensity: 1000}");
     const wick_picture *picture = picture_of(&playing);
     for (int x = 12; x <= 52; x += 10) {
         double expected = exp(-2 * (0.5 + 0.02 * (x - 32))) * (1 - exp(-2)) / (4 * WK_PI);

@@ -33,7 +33,8 @@ TEST(advection_reads_cubics_exactly)
         const axis_weights axes[3] = {weights_along(at[0]), weights_along(at[1]), weights_along(at[2])};
         double sum = 0;
         for (int tap = 0; tap < WK_CUBIC_TAPS; tap++) {
-            sum += (double)cubic_weight(axes, tap) * polynomial(tap_offset(tap, 0), tap_offset(tap, 1), tap_offset(tap, 2));
+            sum += (double)cubic_weight(axes, tap) *
+                   polynomial(tap_offset(tap, 0), tap_offset(tap, 1), tap_offset(tap, 2));
         }
         assert_near(sum, polynomial((double)at[0], (double)at[1], (double)at[2]), 1e-5);
     }

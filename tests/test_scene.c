@@ -75,8 +75,9 @@ TEST(hex_colours_are_srgb_and_lists_are_linear)
 
 TEST(a_setting_changes_one_use_of_an_anchor_and_one_item_of_a_list)
 {
-    show playing = START("fire: {sources: {a: &a {shape: {type: disc}, position: [1, 2, 3], soot: 1}, b: {soot: 2, <<: *a}}}",
-                         "fire.sources.b.position.2=7", "render.size=[64, 32]", "fire.sources.a.soot=");
+    show playing =
+        START("fire: {sources: {a: &a {shape: {type: disc}, position: [1, 2, 3], soot: 1}, b: {soot: 2, <<: *a}}}",
+              "fire.sources.b.position.2=7", "render.size=[64, 32]", "fire.sources.a.soot=");
     const wk_source *sources = first_source(&playing);
     assert_true(sources[0].body.position.mean[2] == 3 && sources[1].body.position.mean[2] == 7);
     assert_true(sources[1].body.position.mean[1] == 2 && sources[1].soot.mean[0] == 2 && sources[0].soot.mean[0] == 0);
@@ -173,7 +174,8 @@ TEST(a_damaged_preset_is_read_or_refused_with_its_line)
             memcpy(scene, wick_preset_at(index)->text, length);
             scene[(size_t)draw(&seed, 0, (double)length - 1)] = marks[(int)draw(&seed, 0, sizeof marks - 1)];
             wick_error error = error_of(scene, length);
-            assert_true(error.status == WICK_OK || (error.status == WICK_BAD_INPUT && strncmp(error.message, "s.yaml:", 7) == 0));
+            assert_true(error.status == WICK_OK ||
+                        (error.status == WICK_BAD_INPUT && strncmp(error.message, "s.yaml:", 7) == 0));
         }
     }
 }

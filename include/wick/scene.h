@@ -30,7 +30,7 @@ typedef struct wick_scene_facts {
     int first_frame; /* the number in the name of frame 1's file */
     int width, height;
     bool transparent;
-    const char *background_file; /* as written, or NULL; the host reads it into wick_effect_options.background */
+    const char *background_file;  /* as written, or NULL; the host reads it into wick_effect_options.background */
     const char *background_place; /* "FILE:LINE:COLUMN: render.background", to begin a message about that file */
 } wick_scene_facts;
 

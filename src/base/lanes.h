@@ -207,7 +207,8 @@ WK_INLINE real_pair gather_pair(const float *table, whole index)
     real b = load_two_pairs(table + index[2], table + index[3]);
     return (real_pair){_mm_shuffle_ps(a, b, 0x88), _mm_shuffle_ps(a, b, 0xdd)};
 #elif defined(WK_X86)
-    return (real_pair){_mm512_i32gather_ps((__m512i)index, table, 4), _mm512_i32gather_ps((__m512i)index, table + 1, 4)};
+    return (real_pair){_mm512_i32gather_ps((__m512i)index, table, 4),
+                       _mm512_i32gather_ps((__m512i)index, table + 1, 4)};
 #else
     real low = {0};
     real high = {0};

@@ -18,8 +18,8 @@ typedef struct workspace {
     float window[WINDOW_HEIGHT * WINDOW_PLANE];
     float fetched[WK_VOXELS * WK_BUNDLE];
     float velocity[3 * WK_VOXELS]; /* halfway along each trace */
-    float ends[3][WK_VOXELS];     /* in voxels from the centre of the tile's first */
-    int32_t cells[3][WK_VOXELS];  /* the low corner of the cell that each end lies in */
+    float ends[3][WK_VOXELS];      /* in voxels from the centre of the tile's first */
+    int32_t cells[3][WK_VOXELS];   /* the low corner of the cell that each end lies in */
 } workspace;
 
 _Static_assert(sizeof(workspace) <= WK_SCRATCH_BYTES, "the workspace must fit");
@@ -33,26 +33,31 @@ WK_INLINE void transpose(real rows[WK_LANES])
 {
     real pairs[WK_LANES];
 #if WK_LANES == 4
-    UNROLLED for (int row = 0; row < 4; row += 2) {
+    UNROLLED
+    for (int row = 0; row < 4; row += 2) {
         pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 4, 1, 5);
         pairs[row + 1] = __builtin_shufflevector(rows[row], rows[row + 1], 2, 6, 3, 7);
     }
-    UNROLLED for (int row = 0; row < 4; row += 2) {
+    UNROLLED
+    for (int row = 0; row < 4; row += 2) {
         rows[row] = __builtin_shufflevector(pairs[row / 2], pairs[row / 2 + 2], 0, 1, 4, 5);
         rows[row + 1] = __builtin_shufflevector(pairs[row / 2], pairs[row / 2 + 2], 2, 3, 6, 7);
     }
 #else
     real fours[8];
-    UNROLLED for (int row = 0; row < 8; row += 2) {
+    UNROLLED
+    for (int row = 0; row < 8; row += 2) {
         pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 8, 1, 9, 4, 12, 5, 13);
         pairs[row + 1] = __builtin_shufflevector(rows[row], rows[row + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
-    UNROLLED for (int row = 0; row < 8; row += 2) {
+    UNROLLED
+    for (int row = 0; row < 8; row += 2) {
         int from = (row & 4) + (row >> 1 & 1);
         fours[row] = __builtin_shufflevector(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
         fours[row + 1] = __builtin_shufflevector(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
     }
-    UNROLLED for (int row = 0; row < 4; row++) {
+    UNROLLED
+    for (int row = 0; row < 4; row++) {
         rows[row] = __builtin_shufflevector(fours[row], fours[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
         rows[row + 4] = __builtin_shufflevector(fours[row], fours[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
     }
@@ -73,13 +78,16 @@ static int bundle_width(const wk_layout *layout, int bundle)
 static void pack(const float *channels, int width, float *bundles)
 {
     EACH_VECTOR (i) {
-        UNROLLED for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
+        UNROLLED
+        for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
             real rows[WK_LANES];
-            UNROLLED WK_EACH_LANE (row) {
+            UNROLLED
+            WK_EACH_LANE (row) {
                 rows[row] = part + row < width ? load(channels + ((part + row) * WK_PITCH + i)) : splat(0.0f);
             }
             transpose(rows);
-            UNROLLED WK_EACH_LANE (row) {
+            UNROLLED
+            WK_EACH_LANE (row) {
                 store(bundles + ((i + row) * WK_BUNDLE + part), rows[row]);
             }
         }
@@ -89,13 +97,16 @@ static void pack(const float *channels, int width, float *bundles)
 WK_INLINE void unpack(const float *bundles, int width, float *channels, int pitch)
 {
     EACH_VECTOR (i) {
-        UNROLLED for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
+        UNROLLED
+        for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
             real rows[WK_LANES];
-            UNROLLED WK_EACH_LANE (row) {
+            UNROLLED
+            WK_EACH_LANE (row) {
                 rows[row] = load(bundles + ((i + row) * WK_BUNDLE + part));
             }
             transpose(rows);
-            UNROLLED WK_EACH_LANE (row) {
+            UNROLLED
+            WK_EACH_LANE (row) {
                 if (part + row < width) {
                     store(channels + ((part + row) * pitch + i), rows[row]);
                 }
@@ -150,7 +161,8 @@ static void copy_part(const float *bundles, const box *part, const box *all, flo
         float *to = window + ((z - all->low[2]) * WINDOW_PLANE + (part->low[1] - all->low[1]) * WINDOW_ROW +
                               (part->low[0] - all->low[0]) * WK_BUNDLE);
         for (int y = part->low[1]; y <= part->high[1]; y++) {
-            UNROLLED for (int at = 0; at < WK_SIDE * WK_BUNDLE; at += WK_LANES) {
+            UNROLLED
+            for (int at = 0; at < WK_SIDE * WK_BUNDLE; at += WK_LANES) {
                 if (at < length) {
                     store(to + at, load(from + at));
                 }
@@ -194,11 +206,12 @@ static void leave_out_solids(const wk_grid *grid, const wk_tile *tile, const wor
                              float weights[WK_CUBIC_TAPS][WK_LANES], const axis_weights axes[3])
 {
     unsigned solids = 0;
-    UNROLLED for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
-        solids |= (unsigned)solid_at(grid, tile, work->cells[0][voxel] + tap_offset(tap, 0),
-                                     work->cells[1][voxel] + tap_offset(tap, 1),
-                                     work->cells[2][voxel] + tap_offset(tap, 2))
-                  << tap;
+    UNROLLED
+    for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
+        solids |=
+            (unsigned)solid_at(grid, tile, work->cells[0][voxel] + tap_offset(tap, 0),
+                               work->cells[1][voxel] + tap_offset(tap, 1), work->cells[2][voxel] + tap_offset(tap, 2))
+            << tap;
     }
     if (solids == 0) {
         return;
@@ -218,12 +231,15 @@ static void leave_out_solids(const wk_grid *grid, const wk_tile *tile, const wor
 /* The cubic is held between the least and greatest corner, so it makes no new extremes. */
 WK_INLINE void fetch_voxel(const float *corner, const float *weights, int taps, float *out)
 {
-    UNROLLED for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
+    UNROLLED
+    for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
         real sums[4] = {0};
         real least = load(corner + part);
         real greatest = least;
-        UNROLLED for (int tap = 0; tap < taps; tap++) {
-            int offset = tap_offset(tap, 0) * WK_BUNDLE + tap_offset(tap, 1) * WINDOW_ROW + tap_offset(tap, 2) * WINDOW_PLANE;
+        UNROLLED
+        for (int tap = 0; tap < taps; tap++) {
+            int offset =
+                tap_offset(tap, 0) * WK_BUNDLE + tap_offset(tap, 1) * WINDOW_ROW + tap_offset(tap, 2) * WINDOW_PLANE;
             real value = load(corner + offset + part);
             real term = value * weights[(ptrdiff_t)tap * WK_LANES];
             sums[tap % 4] = tap < 4 ? term : sums[tap % 4] + term;
@@ -258,7 +274,8 @@ WK_INLINE void fetch_from_window(const fetch *job, const box *window, int begin,
             corners += (cell - window->low[axis]) * strides[axis];
         }
         _Alignas(real) float weights[WK_CUBIC_TAPS][WK_LANES];
-        UNROLLED for (int tap = 0; tap < taps; tap++) {
+        UNROLLED
+        for (int tap = 0; tap < taps; tap++) {
             store(weights[tap], taps == WK_CUBIC_TAPS ? cubic_weight(axes, tap) : linear_weight(axes, tap));
         }
         for (int voxel = wk_max(i, begin); voxel < wk_min(i + WK_LANES, end); voxel++) {

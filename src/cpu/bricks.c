@@ -9,7 +9,8 @@ static float *brick_channel(const wk_medium *medium, int brick, int channel)
 }
 
 /* Returns the largest node. */
-static float copy_nodes(const wk_medium *medium, const wk_tile *tile, int channel, float factor, float offset, float *nodes)
+static float copy_nodes(const wk_medium *medium, const wk_tile *tile, int channel, float factor, float offset,
+                        float *nodes)
 {
     bool on_floor = medium->floor && tile->at[2] == 0;
     for (int z = -2; z <= WK_SIDE; z++) {
@@ -42,11 +43,12 @@ void WK_PASS(fill_brick)(const void *job, int item, void *scratch)
     const wk_tile *tile = &medium->grid->tiles[brick->slot];
     brick->smoky = copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0,
                               brick_channel(medium, index, WK_EXTINCTION)) > FAINTEST_EXTINCTION;
-    bool glows =
-        copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, brick_channel(medium, index, WK_KELVIN)) > medium->glow_from_k;
+    bool glows = copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, brick_channel(medium, index, WK_KELVIN)) >
+                 medium->glow_from_k;
     float *kelvin = brick_channel(medium, index, WK_KELVIN);
     for (int i = 0; i < WK_BRICK_PITCH; i += WK_LANES) {
-        store(kelvin + i, load(kelvin + i) * glow_weight(medium, load(brick_channel(medium, index, WK_EXTINCTION) + i)));
+        store(kelvin + i,
+              load(kelvin + i) * glow_weight(medium, load(brick_channel(medium, index, WK_EXTINCTION) + i)));
     }
     for (int channel = 0; channel < 3; channel++) {
         memset(brick_channel(medium, index, WK_INCOMING + channel), 0, WK_BRICK_PITCH * sizeof(float));
@@ -67,7 +69,8 @@ static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
         lamplight light = light_from(shot, lamp, point, active);
         real depth = optical_depth(shot, &light.toward, light.distance, active & (light.strength > 0.0f));
         real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.albedo)));
-        sum = along3(sum, arriving, light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));
+        sum = along3(sum, arriving,
+                     light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));
     }
     return sum;
 }

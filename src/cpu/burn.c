@@ -93,7 +93,8 @@ static void emit(const wk_step *step, const wk_tile *tile, const wk_emitter *emi
         }
         if (emitter->blows) {
             real3 velocity = load3(tile, WK_VELOCITY, i);
-            store3(tile, WK_VELOCITY, i, choose3(covered, blend3(velocity, splat3(emitter->velocity), share), velocity));
+            store3(tile, WK_VELOCITY, i,
+                   choose3(covered, blend3(velocity, splat3(emitter->velocity), share), velocity));
         }
         if (emitter->noise_depth > 0) {
             real3 point = minus3(voxel_centres(tile, i, step->voxel_size), splat3(centre));
@@ -138,7 +139,8 @@ static void burn(const wk_step *step, const wk_tile *tile)
             flame += burnt;
             tint = along3(tint, splat3(law->tint), burnt);
         }
-        store(wk_channel(tile, WK_HEAT) + i, cooled_excess(heat, step->range_k, step->cooling, step->dt) * step->gas_kept);
+        store(wk_channel(tile, WK_HEAT) + i,
+              cooled_excess(heat, step->range_k, step->cooling, step->dt) * step->gas_kept);
         store(wk_channel(tile, WK_SOOT) + i, soot * step->soot_kept);
         store(wk_channel(tile, WK_GAS) + i, gas * step->gas_kept);
         store(wk_channel(tile, WK_FLAME) + i, flame * (1.0f / step->dt));

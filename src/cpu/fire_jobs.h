@@ -53,7 +53,7 @@ typedef struct wk_step {
 typedef struct wk_spread {
     const wk_step *step;
     int from, to, count;
-    float ratio;   /* diffusivity * dt / voxel_size^2 */
+    float ratio;  /* diffusivity * dt / voxel_size^2 */
     bool no_slip; /* solids take part, with the value that they hold */
 } wk_spread;
 

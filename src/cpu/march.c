@@ -29,7 +29,8 @@ static real3 normal_at(const wk_surface *surface, real3 point, real reach)
     static const float corners[4][3] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
     real3 sum = zero3();
     for (int corner = 0; corner < 4; corner++) {
-        sum = along3(sum, splat3(corners[corner]), carved_distance(surface, along3(point, splat3(corners[corner]), reach)));
+        sum = along3(sum, splat3(corners[corner]),
+                     carved_distance(surface, along3(point, splat3(corners[corner]), reach)));
     }
     return surface->shape.type == WK_PLANE ? splat3((const float[3]){0, 0, 1}) : unit3(sum);
 }
@@ -58,7 +59,8 @@ static real3 out_of_shape(const wk_shape *shape, real3 local)
 }
 
 /* A matte surface of colour c under irradiance E and ambient light A shows c (E / pi + A). */
-static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *eye, real distance, whole active, whole *side)
+static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *eye, real distance, whole active,
+                   whole *side)
 {
     const wk_shape *shape = &surface->shape;
     ray local_eye = into_shape(shape, eye);
@@ -68,11 +70,13 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
     if (surface->mottle == 0) {
         *side = choose_whole(absolute(normal.z) > 0.7f, splat_whole(2), (absolute(normal.y) > 0.999f) & 1);
     }
-    real3 point = along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal), lift + surface->carving);
+    real3 point =
+        along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal), lift + surface->carving);
     real3 color = splat3(surface->color);
     if (surface->mottle > 0) {
         real pixel = length3(splat3(shot->camera.right)) * (shot->camera.orthographic ? splat(1.0f) : distance);
-        real3 mottle = mottle_at(surface, local, pixel / square_root(at_least(-dot3(normal, local_eye.direction), 1e-4f)));
+        real3 mottle =
+            mottle_at(surface, local, pixel / square_root(at_least(-dot3(normal, local_eye.direction), 1e-4f)));
         color = times3(color, clamped(1.0f + mottle.x, 0.05f, 2.0f));
         normal = unit3(along3(normal, make3(mottle.y, mottle.z, mottle.x), splat(0.6f)));
     }
@@ -116,7 +120,8 @@ WK_INLINE real3 sample3(const wk_medium *medium, int channel, const place *here)
 }
 
 /* The temperature is interpolated before it becomes a colour, which keeps a flame's edge sharper than a voxel. */
-WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, whole filled, real extinction, real last_extinction)
+WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, whole filled, real extinction,
+                            real last_extinction)
 {
     real3 emission = zero3();
     if (medium->tint != 0) {
@@ -136,7 +141,8 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, whole fil
     real position = clamped(square_root(kelvin) * WK_GLOW_SPACING, 0.0f, WK_GLOW_ENTRIES - 1);
     whole entry = truncated(position);
     real glow[3];
-    _Pragma("GCC unroll 3") for (int channel = 0; channel < 3; channel++) {
+    _Pragma("GCC unroll 3") for (int channel = 0; channel < 3; channel++)
+    {
         real_pair pair = gather_pair(medium->glow[channel], entry);
         real emissivity = (1.0f - medium->albedo[channel]) * sooty + medium->gas_glow;
         glow[channel] = emissivity * blend(pair.low, pair.high, position - to_real(entry));
@@ -175,7 +181,8 @@ static void march(const wk_shot *shot, const ray *eye, real far, real jitter, se
         const spline at = spline_at(&here);
         real extinction = only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
         real passed = exponential(-extinction * length);
-        real weight = only_if(here.filled, sum.transmittance * mean_transmittance(extinction * length, passed) * length);
+        real weight =
+            only_if(here.filled, sum.transmittance * mean_transmittance(extinction * length, passed) * length);
         sum.emission = along3(sum.emission, emission_at(medium, &at, here.filled, extinction, last_extinction), weight);
         last_extinction = extinction;
         if (lit && any_lane(extinction > 0.0f)) {

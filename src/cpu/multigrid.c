@@ -28,8 +28,8 @@ WK_INLINE real applied(const stencil *in, int i, bool plain)
     EACH_AXIS (axis) {
         real low = beside(&in->values, i, axis, -1);
         real high = beside(&in->values, i, axis, 1);
-        sums[axis] =
-            plain ? low + high : low * load(in->couplings[axis].own + i) + high * beside(&in->couplings[axis], i, axis, 1);
+        sums[axis] = plain ? low + high
+                           : low * load(in->couplings[axis].own + i) + high * beside(&in->couplings[axis], i, axis, 1);
     }
     return load(in->diagonal + i) * load(in->values.own + i) - (sums[0] + sums[1] + sums[2]);
 }
@@ -38,12 +38,14 @@ WK_INLINE real applied(const stencil *in, int i, bool plain)
 #define WITH_IMAGE(in, tile, statement) \
     do { \
         if (wk_gas_notes_of(tile)->plain) { \
-            _Pragma("GCC unroll 8") EACH_VECTOR (i) { \
+            _Pragma("GCC unroll 8") EACH_VECTOR (i) \
+            { \
                 real image = applied(&(in), i, true); \
                 statement; \
             } \
         } else { \
-            _Pragma("GCC unroll 8") EACH_VECTOR (i) { \
+            _Pragma("GCC unroll 8") EACH_VECTOR (i) \
+            { \
                 real image = applied(&(in), i, false); \
                 statement; \
             } \
@@ -57,7 +59,8 @@ WK_INLINE void sum_blocks(const float *restrict fine, float *restrict coarse, in
         for (int y = 0; y < HALF; y++) {
             for (int x = 0; x < HALF; x++) {
                 float sum = 0;
-                UNROLLED for (int corner = 0; corner < 8; corner++) {
+                UNROLLED
+                for (int corner = 0; corner < 8; corner++) {
                     if (face_axis < 0 || (corner >> face_axis & 1) == 0) {
                         sum += fine[wk_voxel(2 * x + (corner & 1), 2 * y + (corner >> 1 & 1), 2 * z + (corner >> 2))];
                     }
@@ -113,8 +116,9 @@ void WK_PASS(relax)(const void *job, int item, void *scratch)
     const float *residual = wk_channel(tile, WK_RESIDUAL);
     const float damping = sweep->factor;
     float *out = wk_channel(tile, sweep->to);
-    WITH_IMAGE(in, tile,
-               store(out + i, relaxed(load(in.values.own + i), load(residual + i) - image, load(in.diagonal + i), damping)));
+    WITH_IMAGE(
+        in, tile,
+        store(out + i, relaxed(load(in.values.own + i), load(residual + i) - image, load(in.diagonal + i), damping)));
     if (sweep->sums != NULL) {
         sweep->sums[2 * (ptrdiff_t)item] = tile_dot(out, residual);
     }

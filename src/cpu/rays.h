@@ -66,17 +66,20 @@ WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, whol
     whole x = truncated(point.x);
     whole y = truncated(point.y);
     whole z = truncated(point.z);
-    whole page = gather_whole(medium->blocks, (x >> 6) + medium->block_counts[0] * ((y >> 6) + medium->block_counts[1] * (z >> 6)));
+    whole page = gather_whole(medium->blocks,
+                              (x >> 6) + medium->block_counts[0] * ((y >> 6) + medium->block_counts[1] * (z >> 6)));
     whole brick = gather_whole(medium->pages, page + (x >> 3 & 7) + (y & 56) + ((z & 56) << 3));
     place here = {
         .filled = active & (brick != 0),
-        .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) + WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
+        .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) +
+                WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
         .share = make3(point.x - to_real(x), point.y - to_real(y), point.z - to_real(z)),
     };
     if (any_lane(active & ~here.filled)) {
         whole side = choose_whole(page != 0, splat_whole(8), splat_whole(64));
-        here.clear = minimum(minimum(to_cell_wall(point.x, x, side, inverse.x), to_cell_wall(point.y, y, side, inverse.y)),
-                             to_cell_wall(point.z, z, side, inverse.z));
+        here.clear =
+            minimum(minimum(to_cell_wall(point.x, x, side, inverse.x), to_cell_wall(point.y, y, side, inverse.y)),
+                    to_cell_wall(point.z, z, side, inverse.z));
     }
     return here;
 }
@@ -130,7 +133,8 @@ static inline real smooth_sample(const wk_medium *medium, int channel, const spl
 {
     const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
     const float *nodes = medium->channels[channel];
-    return dot3(make3(smooth_plane(nodes, at), smooth_plane(nodes + plane, at), smooth_plane(nodes + 2 * plane, at)), at->z);
+    return dot3(make3(smooth_plane(nodes, at), smooth_plane(nodes + plane, at), smooth_plane(nodes + 2 * plane, at)),
+                at->z);
 }
 
 /* Between voxels, the temperature is the mean over the matter that can glow. A plain mean would mix in the cold clear
@@ -219,7 +223,8 @@ static inline real hit_surface(const wk_surface *surface, const ray *world, real
     if (shape->type == WK_PLANE) {
         real distance = at_least(local.origin.z * -inverse_of(local.direction.z), 0.0f);
         whole inside = local.origin.z < 0.0f;
-        return choose(inside | ((local.direction.z < -1e-9f) & (distance < far)), only_if(~inside, distance), splat(NO_HIT));
+        return choose(inside | ((local.direction.z < -1e-9f) & (distance < far)), only_if(~inside, distance),
+                      splat(NO_HIT));
     }
     real touching = touching_distance(shape, length3(local.origin));
     stretch span = near_shape(shape, &local, 0.5f * touching, far);

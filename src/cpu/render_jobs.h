@@ -86,7 +86,7 @@ typedef struct wk_shot {
     int lamp_count, surface_count;
     float ambient[3];
 
-    float step, shadow_step;          /* voxels */
+    float step, shadow_step;         /* voxels */
     int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
 
     int width, height;

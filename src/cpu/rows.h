@@ -7,7 +7,9 @@
 
 #define EACH_VECTOR(i) for (int i = 0; (i) < WK_VOXELS; (i) += WK_LANES)
 #define UNROLLED _Pragma("GCC unroll 32")
-#define EACH_AXIS(axis) UNROLLED for (int axis = 0; (axis) < 3; (axis)++)
+#define EACH_AXIS(axis) \
+    UNROLLED \
+    for (int axis = 0; (axis) < 3; (axis)++)
 
 WK_INLINE whole coordinates(int i, int axis)
 {
@@ -104,13 +106,15 @@ WK_INLINE double tile_dot(const float *a, const float *b)
     enum { FOLD = 16 };
     real sums[FOLD / WK_LANES] = {0};
     for (int i = 0; i < WK_VOXELS; i += FOLD) {
-        UNROLLED for (int part = 0; part < FOLD; part += WK_LANES) {
+        UNROLLED
+        for (int part = 0; part < FOLD; part += WK_LANES) {
             sums[part / WK_LANES] += load(a + i + part) * load(b + i + part);
         }
     }
     float lanes[FOLD];
     memcpy(lanes, sums, sizeof lanes);
-    UNROLLED for (int half = FOLD / 2; half > 0; half /= 2) {
+    UNROLLED
+    for (int half = FOLD / 2; half > 0; half /= 2) {
         for (int lane = 0; lane < half; lane++) {
             lanes[lane] += lanes[lane + half];
         }

@@ -106,7 +106,8 @@ static wick_status make_renderer(wick_effect *effect, wick_error *error)
     if (effect->renderer == NULL) {
         return WK_NO_MEMORY(error);
     }
-    wick_status status = wk_renderer_start(effect->renderer, effect->scene, &effect->machine, effect->background, error);
+    wick_status status =
+        wk_renderer_start(effect->renderer, effect->scene, &effect->machine, effect->background, error);
     if (status == WICK_OK && wk_camera_needs_subject(effect->scene)) {
         status = wk_find_subject(effect->scene, &effect->machine, &effect->renderer->subject, error);
     }

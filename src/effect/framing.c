@@ -51,8 +51,9 @@ static visibility visibility_at(const wick_scene *scene, double time)
                        .absorbed = density * (1 - wk_triple(&look->smoke_color, &moment).v[0])};
     for (int step = 0; step < GLOW_STEPS; step++) {
         double kelvin = scene->fire.air_temperature + step * GLOW_STEP_K;
-        seen.glow[step] = light * wk_largest(wk_color_of(look, kelvin)) *
-                          wk_glow_strength(wk_number(&look->brightness, &moment), wk_number(&look->contrast, &moment), kelvin);
+        seen.glow[step] =
+            light * wk_largest(wk_color_of(look, kelvin)) *
+            wk_glow_strength(wk_number(&look->brightness, &moment), wk_number(&look->contrast, &moment), kelvin);
     }
     return seen;
 }
@@ -94,8 +95,8 @@ wick_status wk_find_subject(const wick_scene *scene, wk_machine *machine, wk_box
     }
     *subject = (wk_box){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}};
     wk_fire fire;
-    wick_status status =
-        wk_fire_start(&fire, scene, fmax(scene->fire.voxel_size, scene->source_size / VOXELS_ACROSS_SOURCE), machine, error);
+    wick_status status = wk_fire_start(
+        &fire, scene, fmax(scene->fire.voxel_size, scene->source_size / VOXELS_ACROSS_SOURCE), machine, error);
     for (int frame = 1; frame <= scene->facts.frames && status == WICK_OK; frame++) {
         status = wk_fire_advance(&fire, frame, error);
         include_sources(scene, wk_frame_time(scene, frame), subject);

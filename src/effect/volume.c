@@ -7,8 +7,8 @@ static void read_component(const wk_exporter *exporter, const wk_tile *tile, int
 {
     const wk_step *step = &exporter->fire->step;
     static const int channels[] = {
-        [WK_GRID_DENSITY] = WK_SOOT, [WK_GRID_TEMPERATURE] = WK_HEAT, [WK_GRID_FLAME] = WK_FLAME,
-        [WK_GRID_VELOCITY] = WK_VELOCITY, [WK_GRID_SOOT] = WK_SOOT,   [WK_GRID_GAS] = WK_GAS};
+        [WK_GRID_DENSITY] = WK_SOOT,      [WK_GRID_TEMPERATURE] = WK_HEAT, [WK_GRID_FLAME] = WK_FLAME,
+        [WK_GRID_VELOCITY] = WK_VELOCITY, [WK_GRID_SOOT] = WK_SOOT,        [WK_GRID_GAS] = WK_GAS};
     memset(out, 0, WK_VOXELS * sizeof *out);
     if (meaning == WK_GRID_FUEL) {
         for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
@@ -29,7 +29,8 @@ static void read_component(const wk_exporter *exporter, const wk_tile *tile, int
     if (meaning == WK_GRID_TEMPERATURE || meaning == WK_GRID_VELOCITY) {
         float still_air = meaning == WK_GRID_TEMPERATURE ? step->air_k : exporter->wind[axis];
         for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-            float gas = wk_channel(tile, WK_SOOT)[voxel] + wk_channel(tile, WK_HEAT)[voxel] + wk_channel(tile, WK_GAS)[voxel];
+            float gas =
+                wk_channel(tile, WK_SOOT)[voxel] + wk_channel(tile, WK_HEAT)[voxel] + wk_channel(tile, WK_GAS)[voxel];
             out[voxel] = gas > 0 ? out[voxel] + still_air : 0;
         }
     }
@@ -62,7 +63,8 @@ static void copy_block(const void *job, int block, void *scratch)
             bool turned = y_up && grid->is_velocity && component > 0;
             read_component(exporter, tile, ((const wk_choice *)settings->grids.items)[index].meaning,
                            turned ? 3 - component : component, scratch);
-            write_component(scratch, y_up, turned && component == 2 ? -exporter->factors[index] : exporter->factors[index],
+            write_component(scratch, y_up,
+                            turned && component == 2 ? -exporter->factors[index] : exporter->factors[index],
                             grid->components,
                             exporter->values[index] + (ptrdiff_t)block * WK_VOXELS * grid->components + component);
         }
@@ -97,7 +99,8 @@ static bool lay_out_grids(wk_exporter *exporter, size_t blocks, const wk_moment 
         exporter->factors[index] = (float)factor_of(scene, choices[index].meaning, moment);
         starts[index + 1] = starts[index] + blocks * WK_VOXELS * (size_t)components;
     }
-    if (!wk_reserve(&exporter->fire->machine->budget, &exporter->memory, starts[scene->export.grids.count] * sizeof(float))) {
+    if (!wk_reserve(&exporter->fire->machine->budget, &exporter->memory,
+                    starts[scene->export.grids.count] * sizeof(float))) {
         return false;
     }
     for (int index = 0; index < scene->export.grids.count; index++) {

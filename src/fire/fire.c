@@ -114,7 +114,8 @@ static int count_substeps(const wk_fire *fire, double time, double seconds)
                                      fabs((double)notes->fastest[axis] + wind.v[axis])));
         }
     }
-    double steps = fmax(speed * seconds / (VOXELS_PER_STEP * fire->voxel_size), wk_steps_for_bodies(fire, time, seconds));
+    double steps =
+        fmax(speed * seconds / (VOXELS_PER_STEP * fire->voxel_size), wk_steps_for_bodies(fire, time, seconds));
     return (int)wk_clamp(ceil(steps), 1, settings->max_substeps);
 }
 

@@ -2,7 +2,7 @@
 
 #define STEPS_BEFORE_RETIRING 4
 #define SPEED_ALLOWANCE 1.25f /* the speeds are the last step's, and gas may gain on them */
-#define FARTHEST_GROWTH 64.0 /* voxels in a step; gas that would go farther is lost */
+#define FARTHEST_GROWTH 64.0  /* voxels in a step; gas that would go farther is lost */
 
 /* In voxels from the origin. */
 typedef struct region {
@@ -52,7 +52,8 @@ static bool need_tiles(wk_grid *grid, const tile_box *tiles, int nearby)
 static void stretch(const wk_step *step, region *wanted, int axis, double margin, float slowest, float fastest)
 {
     float voxels_per_speed = SPEED_ALLOWANCE * step->dt / step->voxel_size;
-    wanted->low[axis] += wk_clamp((double)((slowest + step->wind[axis]) * voxels_per_speed), -FARTHEST_GROWTH, 0) - margin;
+    wanted->low[axis] +=
+        wk_clamp((double)((slowest + step->wind[axis]) * voxels_per_speed), -FARTHEST_GROWTH, 0) - margin;
     wanted->high[axis] +=
         wk_clamp((double)((fastest + step->wind[axis]) * voxels_per_speed), 0, FARTHEST_GROWTH) + margin + 1;
 }
@@ -141,7 +142,8 @@ bool wk_retile(wk_fire *fire, double diffusion_reach)
             grown = grow_around_emitter(fire, &fire->step.emitters[index], margin);
         }
     } else {
-        tile_box all = tiles_of(&fire->step, &(region){{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}});
+        tile_box all =
+            tiles_of(&fire->step, &(region){{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}});
         grown = need_tiles(&fire->grid, &all, 0);
     }
     wk_grid_settle(&fire->grid, still_needed);

@@ -81,8 +81,11 @@ static bool build_levels(wk_fire *fire)
 
 static void relax(const wk_fire *fire, int level, int from, int to, float damping, bool sums)
 {
-    wk_sweep sweep = {
-        .level = level_at(fire, level), .from = from, .to = to, .factor = damping, .sums = sums ? fire->step.sums : NULL};
+    wk_sweep sweep = {.level = level_at(fire, level),
+                      .from = from,
+                      .to = to,
+                      .factor = damping,
+                      .sums = sums ? fire->step.sums : NULL};
     WK_RUN(fire->machine, relax, &sweep, sweep.level->count);
 }
 

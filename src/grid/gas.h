@@ -9,12 +9,12 @@
 
 enum {
     /* Every level of the solver has these. A cell owns its three low faces. */
-    WK_COUPLING,             /* x, y and z: a face's weight if it joins two solved cells */
-    WK_DIAGONAL = 3,         /* the sum of the weights of all six faces; 0 where nothing is solved for */
-    WK_LEAK,                 /* the part of that sum which leads to open air */
-    WK_RESIDUAL,             /* on coarse levels, the right-hand side */
-    WK_CORRECTION,           /* what a V-cycle gives */
-    WK_HALFWAY,              /* the correction between two sweeps */
+    WK_COUPLING,     /* x, y and z: a face's weight if it joins two solved cells */
+    WK_DIAGONAL = 3, /* the sum of the weights of all six faces; 0 where nothing is solved for */
+    WK_LEAK,         /* the part of that sum which leads to open air */
+    WK_RESIDUAL,     /* on coarse levels, the right-hand side */
+    WK_CORRECTION,   /* what a V-cycle gives */
+    WK_HALFWAY,      /* the correction between two sweeps */
     WK_LEVEL_CHANNELS,
 
     /* Only the fire's own level has the rest. */

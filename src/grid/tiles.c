@@ -47,7 +47,8 @@ static bool add_chunk(wk_grid *grid)
         entries *= 2;
     }
     wk_buffer chunk = {0};
-    bool grown = grid->capacity < WK_MOST_TILES && wk_grow(grid->budget, &grid->tile_memory, capacity * sizeof(wk_tile)) &&
+    bool grown = grid->capacity < WK_MOST_TILES &&
+                 wk_grow(grid->budget, &grid->tile_memory, capacity * sizeof(wk_tile)) &&
                  wk_grow(grid->budget, &grid->order_memory, capacity * sizeof(int32_t)) &&
                  wk_grow(grid->budget, &grid->table, entries * sizeof(int32_t)) &&
                  wk_grow(grid->budget, &grid->chunks, (size_t)(grid->chunk_count + 1) * sizeof chunk) &&
@@ -164,7 +165,8 @@ static void sort(wk_grid *grid)
         for (int index = gap; index < grid->count; index++) {
             int32_t slot = grid->order[index];
             int place = index;
-            for (; place >= gap && comes_before(&grid->tiles[slot], wk_tile_in_order(grid, place - gap)); place -= gap) {
+            for (; place >= gap && comes_before(&grid->tiles[slot], wk_tile_in_order(grid, place - gap));
+                 place -= gap) {
                 grid->order[place] = grid->order[place - gap];
             }
             grid->order[place] = slot;

@@ -60,7 +60,8 @@ static void list_channels(writer *out, const char *layer, const float *values, i
     for (int index = 0; index < count && out->channel_count < MOST_CHANNELS; index++) {
         channel *next = &out->channels[out->channel_count++];
         *next = (channel){.values = values + index, .stride = count, .half = count > 1};
-        snprintf(next->name, sizeof next->name, "%s%s%c", layer, *layer != '\0' ? "." : "", count > 1 ? "RGBA"[index] : 'Z');
+        snprintf(next->name, sizeof next->name, "%s%s%c", layer, *layer != '\0' ? "." : "",
+                 count > 1 ? "RGBA"[index] : 'Z');
     }
 }
 
@@ -88,7 +89,8 @@ static exr_result_t write_chunk(const writer *out, exr_context_t exr, int top, e
     EXR_TRY(exr_write_scanline_chunk_info(exr, 0, top, &chunk));
     EXR_TRY((top == 0 ? exr_encoding_initialize : exr_encoding_update)(exr, 0, &chunk, encoder));
     for (int index = 0; index < encoder->channel_count; index++) {
-        offer_rows(out, top, &encoder->channels[index], out->rows + (ptrdiff_t)index * ROWS_PER_CHUNK * out->picture->width);
+        offer_rows(out, top, &encoder->channels[index],
+                   out->rows + (ptrdiff_t)index * ROWS_PER_CHUNK * out->picture->width);
     }
     EXR_TRY(exr_encoding_choose_default_routines(exr, 0, encoder));
     return exr_encoding_run(exr, 0, encoder);
@@ -98,7 +100,8 @@ static exr_result_t write_picture(const writer *out, exr_context_t exr)
 {
     int part = 0;
     EXR_TRY(exr_add_part(exr, NULL, EXR_STORAGE_SCANLINE, &part));
-    EXR_TRY(exr_initialize_required_attr_simple(exr, part, out->picture->width, out->picture->height, EXR_COMPRESSION_ZIP));
+    EXR_TRY(
+        exr_initialize_required_attr_simple(exr, part, out->picture->width, out->picture->height, EXR_COMPRESSION_ZIP));
     for (const channel *next = out->channels; next < out->channels + out->channel_count; next++) {
         EXR_TRY(exr_add_channel(exr, part, next->name, next->half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
                                 EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));

@@ -96,9 +96,10 @@ static wick_status read_jpeg(const char *path, FILE *file, wick_image *image, wi
     }
     uint8_t *bytes = malloc((size_t)facts.st_size + 1);
     tjhandle decoder = tjInitDecompress();
-    wick_status status = bytes == NULL || decoder == NULL
-                             ? WK_NO_MEMORY(error)
-                             : decode_jpeg(path, decoder, bytes, fread(bytes, 1, (size_t)facts.st_size, file), image, error);
+    wick_status status =
+        bytes == NULL || decoder == NULL
+            ? WK_NO_MEMORY(error)
+            : decode_jpeg(path, decoder, bytes, fread(bytes, 1, (size_t)facts.st_size, file), image, error);
     tjDestroy(decoder);
     free(bytes);
     return status;

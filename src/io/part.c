@@ -51,7 +51,8 @@ wick_status wk_part_open(wk_part *part, const char *path, wick_error *error)
     }
     int attempt = 0;
     do {
-        snprintf(part->hidden, sizeof part->hidden, "%.*s.wick-%d-%d.part", (int)(name - path), path, (int)getpid(), attempt);
+        snprintf(part->hidden, sizeof part->hidden, "%.*s.wick-%d-%d.part", (int)(name - path), path, (int)getpid(),
+                 attempt);
         part->file = fopen(part->hidden, "wbxe");
     } while (part->file == NULL && errno == EEXIST && ++attempt < MOST_NAMES_TRIED);
     return part->file != NULL ? WICK_OK : cannot_write(path, strerror(errno), error);

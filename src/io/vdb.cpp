@@ -10,7 +10,8 @@
 #include <cstring>
 #include <fstream>
 
-namespace {
+namespace
+{
 
 constexpr float largest_half = 65504.0f;
 

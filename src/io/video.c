@@ -1,4 +1,5 @@
-/* Films, through the ffmpeg program. It is started without a shell, and is handed the open file rather than its name. */
+/* Films, through the ffmpeg program. It is started without a shell, and is handed the open file rather than its name.
+ */
 #include "base/error.h"
 #include "io/part.h"
 
@@ -29,8 +30,9 @@ typedef struct format {
 static const format formats[] = {
     {".mp4", H264 "-f mp4", OVER_BLACK H264 "-f mp4"},
     {".mov", H264 "-f mov", REC_709 "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le -f mov"},
-    {".webm", VP9 "-pix_fmt yuv420p", "format=rgba,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0," REC_709
-                                      "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm -pix_fmt yuva420p"},
+    {".webm", VP9 "-pix_fmt yuv420p",
+     "format=rgba,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0," REC_709
+     "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm -pix_fmt yuva420p"},
     {".gif", PALETTE, OVER_BLACK "format=rgb24," PALETTE},
 };
 
@@ -86,10 +88,11 @@ static int start_encoder(wick_video *video, const char *options, double fps)
         return errno;
     }
     char command[1024];
-    snprintf(command, sizeof command,
-             "ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %.0f/100000 "
-             "-i pipe:0 -vf %s file:/dev/stdout",
-             video->width, video->height, fps * 100000, options);
+    snprintf(
+        command, sizeof command,
+        "ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %.0f/100000 "
+        "-i pipe:0 -vf %s file:/dev/stdout",
+        video->width, video->height, fps * 100000, options);
     int failure = spawn(video, command, ends[1]);
     close(ends[1]);
     video->feed = ends[0];

@@ -8,7 +8,8 @@
  * dimmed by the stretch itself and no result depends on the step. */
 KERNEL real mean_transmittance(real tau, real transmittance)
 {
-    return choose(tau > 0.03f, (1.0f - transmittance) / at_least(tau, 0.03f), 1.0f - tau * (0.5f - tau * (1.0f / 6.0f)));
+    return choose(tau > 0.03f, (1.0f - transmittance) / at_least(tau, 0.03f),
+                  1.0f - tau * (0.5f - tau * (1.0f / 6.0f)));
 }
 
 /* A quadratic B-spline's weights for three nodes, `share` of the way through the middle one's voxel. */

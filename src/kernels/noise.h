@@ -46,9 +46,9 @@ KERNEL real3 layer_noise(const wk_noise_layer *layer, real3 point)
     real3 levels[2];
     for (int up = 0; up < 2; up++) {
         word level = lattice_key(z + up, 0xcb1ab31fU);
-        levels[up] = blend3(blend3(corner_values(west + south + level), corner_values(east + south + level), share.x),
-                            blend3(corner_values(west + north + level), corner_values(east + north + level), share.x),
-                            share.y);
+        levels[up] =
+            blend3(blend3(corner_values(west + south + level), corner_values(east + south + level), share.x),
+                   blend3(corner_values(west + north + level), corner_values(east + north + level), share.x), share.y);
     }
     real3 value = times3(blend3(levels[0], levels[1], share.z), splat(2.0f / 1023.0f));
     return make3(value.x - 1.0f, value.y - 1.0f, value.z - 1.0f);

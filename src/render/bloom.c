@@ -38,7 +38,8 @@ size_t wk_halo_bytes(const wk_shot *shot)
 
 static float *pixel_of(image in, int x, int y)
 {
-    return in.rgb + 3 * (wk_min(wk_max(x, 0), in.width - 1) + (ptrdiff_t)in.width * wk_min(wk_max(y, 0), in.height - 1));
+    return in.rgb +
+           3 * (wk_min(wk_max(x, 0), in.width - 1) + (ptrdiff_t)in.width * wk_min(wk_max(y, 0), in.height - 1));
 }
 
 static void add_scaled(float *to, const float *from, float weight)

@@ -54,7 +54,8 @@ static bool needs_brick(const wk_grid *grid, const wk_tile *tile)
         const int away[3] = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1};
         bool reaches = notes->occupied;
         for (int axis = 0; axis < 3; axis++) {
-            reaches &= away[axis] * WK_SIDE + notes->high[axis] >= -2 && away[axis] * WK_SIDE + notes->low[axis] <= WK_SIDE;
+            reaches &=
+                away[axis] * WK_SIDE + notes->high[axis] >= -2 && away[axis] * WK_SIDE + notes->low[axis] <= WK_SIDE;
         }
         if (reaches) {
             return true;
@@ -101,8 +102,8 @@ static bool index_bricks(wk_renderer *renderer, size_t blocks)
         int x = at[0] - medium->first_tile[0];
         int y = at[1] - medium->first_tile[1];
         int z = at[2] - medium->first_tile[2];
-        int32_t *page =
-            &medium->blocks[x / WK_SIDE + medium->block_counts[0] * (y / WK_SIDE + medium->block_counts[1] * (z / WK_SIDE))];
+        int32_t *page = &medium->blocks[x / WK_SIDE + medium->block_counts[0] *
+                                                          (y / WK_SIDE + medium->block_counts[1] * (z / WK_SIDE))];
         if (*page == 0) {
             *page = entries;
             entries += WK_VOXELS;
@@ -125,7 +126,8 @@ static bool reserve_nodes(wk_renderer *renderer)
         return false;
     }
     for (size_t channel = 0; channel < channels; channel++) {
-        medium->channels[channel] = memset((float *)renderer->nodes.data + channel * nodes, 0, WK_BRICK_PITCH * sizeof(float));
+        medium->channels[channel] =
+            memset((float *)renderer->nodes.data + channel * nodes, 0, WK_BRICK_PITCH * sizeof(float));
     }
     return true;
 }

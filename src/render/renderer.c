@@ -39,7 +39,8 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
 {
     const wk_render_settings *settings = &scene->render;
     bool with_plate = settings->background.file != NULL;
-    if (with_plate && (background == NULL || background->rgb == NULL || background->width < 1 || background->height < 1)) {
+    if (with_plate &&
+        (background == NULL || background->rgb == NULL || background->width < 1 || background->height < 1)) {
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: names a file, so the effect's options need its image",
                        scene->facts.background_place);
     }
@@ -107,7 +108,8 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
         .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
     };
     if (surface.shape.type != WK_PLANE) {
-        surface.carving = (float)(solid->mottle * fmin(1.3 * solid->mottle_size, 0.6 * (double)surface.shape.half_thickness));
+        surface.carving =
+            (float)(solid->mottle * fmin(1.3 * solid->mottle_size, 0.6 * (double)surface.shape.half_thickness));
     }
     wk_to_floats(wk_triple(&solid->color, moment), surface.color);
     return surface;

@@ -114,9 +114,10 @@ static wick_status descend(wk_arena *arena, wk_node **node, const char *name, co
     }
     if (parent->kind == WK_LIST) {
         *node = list_item(parent, name);
-        return *node != NULL ? WICK_OK
-                             : WK_FAIL(error, WICK_BAD_INPUT, "%s: \"%.60s\" is no index in a list of %d; the first is 0",
-                                       origin, name, parent->count);
+        return *node != NULL
+                   ? WICK_OK
+                   : WK_FAIL(error, WICK_BAD_INPUT, "%s: \"%.60s\" is no index in a list of %d; the first is 0", origin,
+                             name, parent->count);
     }
     parent->kind = WK_MAP;
     *node = wk_child(parent, name);

@@ -4,13 +4,23 @@
 
 /* A row starts: key, type, default, unit, least, greatest, help. */
 #define KEY(owner, field) .name = #field, offsetof(owner, field)
-#define SECTION(owner, rows) {rows, WK_COUNT(rows), sizeof(owner)}
-#define WORDS(...) .words = (const wk_word[]){__VA_ARGS__, {NULL, 0}}
+#define SECTION(owner, rows) \
+    { \
+        rows, WK_COUNT(rows), sizeof(owner) \
+    }
+#define WORDS(...) \
+    .words = (const wk_word[]) \
+    { \
+        __VA_ARGS__, \
+        { \
+            NULL, 0 \
+        } \
+    }
 #define FOR(type) (1U << (type))
 #define NO_RANGE NULL, 0, 0
-#define FAR 1e6      /* metres */
-#define TINY 1e-6    /* metres */
-#define HOT 20000    /* kelvin */
+#define FAR 1e6   /* metres */
+#define TINY 1e-6 /* metres */
+#define HOT 20000 /* kelvin */
 #define BRIGHT 1e9
 #define LENGTH .size_power = 1
 #define RATE .size_power = -0.5
@@ -105,7 +115,8 @@ static const wk_parameter look_rows[] = {
     {KEY(wk_look, colors), WK_SECTION, "blackbody", NO_RANGE,
      "The colour of each temperature: Planck's law, or a graph for each channel.", WK_LIGHT, WORDS({"blackbody", 0}),
      .section = &graph_section},
-    {KEY(wk_look, brightness), WK_VALUE, "70", NULL, 0, BRIGHT, "The glow of opaque matter at 2000 K.", WK_LIGHT},
+    {KEY(wk_look, brightness), WK_VALUE, "90", NULL, 0, BRIGHT, "The glow of opaque matter at 2000 K.", WK_LIGHT,
+     .bulk_power = -2.2},
     {KEY(wk_look, contrast), WK_VALUE, "7", NULL, 0, 16, "The glow grows as this power of the temperature.", WK_LIGHT},
     {KEY(wk_look, gas_glow), WK_VALUE, "0.02", "1/m", 0, 1e6, "Lets hot gas shine with no soot in it.", WK_LIGHT,
      PER_LENGTH},

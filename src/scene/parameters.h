@@ -48,8 +48,8 @@ typedef struct wk_parameter {
     double low, high;
     const char *help;
     wk_stage outdates;
-    int components;    /* 0 is 1 */
-    double size_power; /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
+    int components;     /* 0 is 1 */
+    double size_power;  /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
     double bulk_power;  /* and by its bulk, from 1 for a flat source to 2 for a ball, to this one */
     double clean_flame; /* if not 0, the default when the built-in fuel burns */
     unsigned flags;

@@ -23,7 +23,8 @@ typedef struct parser {
 
 static wk_node position(const parser *in, yaml_mark_t mark)
 {
-    return (wk_node){.origin = in->origin, .line = in->numbered ? (int)mark.line + 1 : 0, .column = (int)mark.column + 1};
+    return (wk_node){
+        .origin = in->origin, .line = in->numbered ? (int)mark.line + 1 : 0, .column = (int)mark.column + 1};
 }
 
 static wick_status syntax_error(const parser *in)
@@ -46,8 +47,9 @@ static wick_status syntax_error(const parser *in)
     if (yaml->context != NULL) {
         snprintf(context, sizeof context, " %s from line %d", yaml->context, (int)yaml->context_mark.line + 1);
     }
-    return WK_REJECT(in->error, &place, "not YAML: %s%s; check the brackets and quotes, and indent with spaces, not tabs",
-                     yaml->problem, context);
+    return WK_REJECT(in->error, &place,
+                     "not YAML: %s%s; check the brackets and quotes, and indent with spaces, not tabs", yaml->problem,
+                     context);
 }
 
 static wick_status next_event(parser *in)

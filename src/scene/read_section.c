@@ -50,7 +50,8 @@ static wick_status read_background(wk_reader *in, const wk_parameter *row, const
     const char *text = node->kind == WK_SCALAR ? node->text : "";
     const char *extension = strrchr(text, '.') != NULL ? strrchr(text, '.') : "";
     out->transparent = strcasecmp(text, "transparent") == 0;
-    if (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".jpg") == 0 || strcasecmp(extension, ".jpeg") == 0) {
+    if (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".jpg") == 0 ||
+        strcasecmp(extension, ".jpeg") == 0) {
         out->file = text;
     }
     return out->transparent || out->file != NULL ? WICK_OK : wk_read_value(in, row, node, &out->color);
@@ -97,7 +98,8 @@ static wick_status read_named(wk_reader *in, const wk_parameter *row, const wk_n
     }
     WK_TRY(make_list(in, node->count, row->section->size, out));
     WK_EACH_CHILD (entry, node) {
-        WK_TRY(wk_read_section(in, row->section, entry, (char *)out->items + (size_t)entry->index * row->section->size));
+        WK_TRY(
+            wk_read_section(in, row->section, entry, (char *)out->items + (size_t)entry->index * row->section->size));
     }
     return WICK_OK;
 }

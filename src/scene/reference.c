@@ -15,7 +15,8 @@ static void print_row(const wk_printer *out, const wk_section *section, const wk
     static const char *const stages[] = {"simulation", "light", "picture", "export"};
     char takes[256];
     wk_describe_row(row, takes, sizeof takes);
-    bool varies = row->type == WK_VALUE || row->type == WK_COLOR || row->type == WK_AMOUNTS || row->type == WK_BACKGROUND;
+    bool varies =
+        row->type == WK_VALUE || row->type == WK_COLOR || row->type == WK_AMOUNTS || row->type == WK_BACKGROUND;
     wk_print(out, "| `%s`%s | %s | %s | ", row->name, varies ? " ~" : "", takes, row->unit != NULL ? row->unit : "");
     if (row->fallback != NULL) {
         wk_print(out, "`%s`", row->fallback);

@@ -86,8 +86,8 @@ typedef struct measures {
     double size, bulk;
 } measures;
 
-/* The size is the side of a square as large as the source's broadest view, at its largest. A line counts as 16 times longer
- * than wide. A bulky source feeds a fire far more than a flat one of the same size. */
+/* The size is the side of a square as large as the source's broadest view, at its largest. A line counts as 16 times
+ * longer than wide. A bulky source feeds a fire far more than a flat one of the same size. */
 static measures measure_source(const wick_scene *scene, const wk_source *source)
 {
     measures largest = {0, 1};
@@ -120,7 +120,8 @@ static void suit_defaults(const wk_reader *in, wick_scene *scene, bool clean_fla
     for (const wk_scalable *scalable = in->scalables; scalable != NULL; scalable = scalable->next) {
         const wk_parameter *row = scalable->row;
         double usual = clean_flame && row->clean_flame != 0 ? row->clean_flame : *scalable->number;
-        *scalable->number = usual * wk_power(largest.size / WK_REFERENCE_SIZE, row->size_power) * wk_power(largest.bulk, row->bulk_power);
+        *scalable->number = usual * wk_power(largest.size / WK_REFERENCE_SIZE, row->size_power) *
+                            wk_power(largest.bulk, row->bulk_power);
     }
 }
 

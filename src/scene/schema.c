@@ -94,7 +94,8 @@ static void print_alternatives(const wk_printer *out, const wk_parameter *row)
         print_section(out, row->section);
         break;
     case WK_NAMED:
-        wk_print(out, "{\"type\": [\"object\", \"null\"], \"maxProperties\": %.0f, \"additionalProperties\": {\"anyOf\": [",
+        wk_print(out,
+                 "{\"type\": [\"object\", \"null\"], \"maxProperties\": %.0f, \"additionalProperties\": {\"anyOf\": [",
                  row->high);
         print_section(out, row->section);
         wk_print(out, "]}}");
@@ -123,7 +124,8 @@ static void print_object(const wk_printer *out, const wk_section *section, const
             wk_print(out, " Unit: %s.", row->unit);
         }
         if (row->fallback != NULL) {
-            wk_print(out, " Default: %s%s.", row->fallback, row->size_power != 0 || row->bulk_power != 0 ? ", following the source's size" : "");
+            wk_print(out, " Default: %s%s.", row->fallback,
+                     row->size_power != 0 || row->bulk_power != 0 ? ", following the source's size" : "");
         }
         if (row->clean_flame != 0) {
             wk_print(out, " With the built-in fuel: %g.", row->clean_flame);
@@ -141,7 +143,8 @@ static void print_object(const wk_printer *out, const wk_section *section, const
         }
     }
     bool may_be_empty = required[0] == '\0' && section != &wk_scene_section;
-    wk_print(out, "}, \"required\": [%s], \"type\": %s}", required, may_be_empty ? "[\"object\", \"null\"]" : "\"object\"");
+    wk_print(out, "}, \"required\": [%s], \"type\": %s}", required,
+             may_be_empty ? "[\"object\", \"null\"]" : "\"object\"");
 }
 
 /* One object, or one for each type with commas between them. */

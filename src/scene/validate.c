@@ -19,8 +19,8 @@ static wick_status validate_time(const wick_scene *scene, wick_error *error)
                          scene->fps, frames, WK_MOST_FRAMES);
     }
     if (scene->warm_up / wk_frame_time(scene, 1) > WK_MOST_FRAMES) {
-        return WK_REJECT(error, blamed(scene, &scene->item, "warm_up"), "is longer than the limit of %d frames; shorten it",
-                         WK_MOST_FRAMES);
+        return WK_REJECT(error, blamed(scene, &scene->item, "warm_up"),
+                         "is longer than the limit of %d frames; shorten it", WK_MOST_FRAMES);
     }
     return WICK_OK;
 }
@@ -154,7 +154,8 @@ static wick_status validate_picture(const wick_scene *scene, wick_error *error)
     }
     if (wk_given(&camera->item, "position") && wk_given(&camera->item, "look_at") &&
         wk_length(wk_minus(wk_triple(&camera->position, &moment), wk_triple(&camera->look_at, &moment))) == 0) {
-        return WK_REJECT(error, blamed(scene, &camera->item, "look_at"), "is where the camera stands; move one of them");
+        return WK_REJECT(error, blamed(scene, &camera->item, "look_at"),
+                         "is where the camera stands; move one of them");
     }
     for (int index = 0; index < scene->lights.count; index++) {
         const wk_light *light = (const wk_light *)scene->lights.items + index;

@@ -87,7 +87,7 @@ def test_ctrl_c_leaves_whole_frames_and_no_parts():
     assert all(image(name).shape == (48, 48, 3) for name in files())
 
 
-@pytest.mark.parametrize("name", ["a b", "it's \"hot\"", "100%d %s", "-y", "$(touch x);", "pipe:1", "C#/feuer ü"])
+@pytest.mark.parametrize("name", ["a b", 'it\'s "hot"', "100%d %s", "-y", "$(touch x);", "pipe:1", "C#/feuer ü"])
 def test_odd_names_stay_names(wick, name):
     Path(name).parent.mkdir(exist_ok=True)
     shutil.copy(BONFIRE, f"./{name}.yaml")
