@@ -64,8 +64,8 @@ double seconds_now(void)
 
 static void free_list(char **list)
 {
-    for (int index = count_of(list); index > 0; index--) {
-        free(list[index - 1]);
+    for (char **item = list; item != NULL && *item != NULL; item++) {
+        free(*item);
     }
     free(list);
 }

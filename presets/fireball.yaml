@@ -1,5 +1,5 @@
 # A petrol explosion that rolls up into black smoke
-duration: 3
+duration: 2.5
 fire:
   voxel_size: 0.08
   max_substeps: 4
@@ -9,20 +9,24 @@ fire:
   cooling: 40000
   dissipation: 0.15
   soot_decay: 0.3
-  buoyancy: 0.8
+  buoyancy: 1
   lightness: 3
   vorticity: 7
   turbulence: 50
   turbulence_size: 0.35
-  expansion: 8
+  expansion: 6.5
+  # The vapour gives the first flash, and the slow oil keeps fire in the folds.
   fuels:
-    petrol: {heat: 30000, burn_rate: 12, oxygen: 2.2, ignition: 350, soot: 2}
+    vapour: {heat: 9000, burn_rate: 14, oxygen: 0.3, ignition: 350, soot: 1}
+    oil: {heat: 34000, burn_rate: 10, oxygen: 2.6, ignition: 350, soot: 2.5}
   sources:
-    tank: {shape: {type: sphere, radius: 1.1}, position: [0, 0, 1], fuel: {petrol: 0.9}, temperature: 1600, noise_size: 0.55, stop: 0.25}
-  look: {brightness: 16, contrast: 10, gas_glow: 0, smoke_density: 4.5, smoke_color: [0.2, 0.19, 0.18]}
+    flash: {shape: {type: sphere, radius: 1}, position: [0, 0, 0.8], fuel: {vapour: 0.3}, temperature: 1500, noise_size: 0.35, stop: 0.12}
+    tank: {shape: {type: sphere, radius: 1}, position: [0, 0, 1.1], fuel: {oil: 0.7}, temperature: 1500, noise_size: 0.5, stop: 0.45}
+    pool: {shape: {type: disc, radius: 1.4}, position: [0, 0, 0.1], fuel: {vapour: {over_life: {0: 0.2, 1: 0.1}}, oil: {over_life: {0: 0.7, 1: 0.3}}}, temperature: 1500, noise_size: 0.35, start: 0.3}
+  look: {brightness: 18, contrast: 10, gas_glow: 0, smoke_density: 4.5, smoke_color: [0.15, 0.14, 0.13]}
 solids:
   ground: {shape: {type: plane}, color: [0.035, 0.033, 0.03], mottle: 0.5, mottle_size: 1}
 lights:
   sun: {type: sun, direction: [0.8, 0.2, -0.5], color: [1, 0.9, 0.8], intensity: 3}
-camera: {position: [8, -25, 2], look_at: [0, 0, 6], fov: 32}
+camera: {position: [8, -25, 2], look_at: [0, 0, 6.3], fov: 33}
 render: {background: "#1a212d", ambient: [0.05, 0.065, 0.09], bloom: 0.04}

@@ -45,8 +45,7 @@ KERNEL real midway(real far_low, real low, real high, real far_high)
 /* 0 at a wall, and between two cells of open air. */
 KERNEL real face_weight(real low_cell, real high_cell, real low_lightness, real high_lightness)
 {
-    whole passable = (minimum(low_cell, high_cell) >= WK_CELL_OPEN_AIR) & (maximum(low_cell, high_cell) > 0.0f);
-    return only_if(passable, 0.5f * (low_lightness + high_lightness));
+    return only_if(low_cell + high_cell > 0.0f, 0.5f * (low_lightness + high_lightness));
 }
 
 /* The velocity through a face before pressure acts: a wall's own, or at the rim that of the gas inside it. */
