@@ -32,13 +32,13 @@ fire:
 solids:
   ground: {shape: {type: plane}, color: [0.1, 0.085, 0.07], mottle: 0.8, mottle_size: 0.035}
   # Stretching a short cylinder stretches its mottling into the grain of bark.
-  log1: &log {shape: {type: cylinder, radius: 0.047, height: 0.1}, scale: [1, 1, 5], position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], color: [0.07, 0.045, 0.03], mottle: 1, mottle_size: 0.012}
+  log1: &log {shape: {type: cylinder, radius: 0.047, height: 0.16}, scale: [1, 1, 3], position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], color: [0.04, 0.028, 0.02], mottle: 1, mottle_size: 0.012}
   log2: {<<: *log, position: [0.14, -0.1, 0.13], rotation: [0, 64, 140]}
   log3: {<<: *log, position: [0.15, 0.11, 0.11], rotation: [0, 70, 215]}
-  log4: {<<: *log, position: [-0.09, 0.15, 0.15], rotation: [0, 58, 300]}
+  log4: {<<: *log, position: [-0.15, 0.13, 0.13], rotation: [0, 64, 335]}
   stone1: &stone
     {position: [0.45, -0.02, 0.02], rotation: [-3, 0, -13], scale: [0.8, 1.1, 0.8],
-     shape: {type: sphere, radius: 0.08}, color: [0.17, 0.16, 0.15], mottle: 0.8, mottle_size: 0.025}
+     shape: {type: sphere, radius: 0.08}, color: [0.17, 0.16, 0.15], mottle: 0.8, mottle_size: 0.035}
   stone2: {<<: *stone, position: [0.44, 0.21, 0.02], rotation: [-14, -8, 39], scale: [1.0, 1.2, 0.7]}
   stone3: {<<: *stone, position: [0.28, 0.36, 0.02], rotation: [14, -15, 48], scale: [1.0, 1.2, 0.7]}
   stone4: {<<: *stone, position: [0.05, 0.48, 0.02], rotation: [12, 12, 87], scale: [0.8, 1.3, 0.8]}
@@ -59,6 +59,6 @@ lights:
     radius: 0.2
     color: [1, 0.42, 0.12]
     intensity: {over_time: {0: 1.1, 0.2: 1.35, 0.35: 1, 0.6: 1.3, 0.75: 1.15, 0.9: 1.4, 1.1: 0.95, 1.3: 1.1}, loop: true, smooth: true}
-  embers: {type: point, position: [0, -0.03, 0.05], radius: 0.1, color: [1, 0.25, 0.04], intensity: 0.35}
-camera: {position: [0.45, -1.95, 0.68], look_at: [0, 0, 0.37], fov: 30}
+  embers: {type: point, position: [0, -0.03, 0.05], radius: 0.1, color: [1, 0.25, 0.04], intensity: 0.25}
+camera: {position: [0.45, -1.95, 0.68], look_at: [0, 0, 0.34], fov: 33}
 render: {ambient: 0, bloom: 0.06}

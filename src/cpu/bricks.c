@@ -66,8 +66,8 @@ static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
     real3 view = camera->orthographic ? splat3(camera->forward) : unit3(minus3(point, splat3(camera->position)));
     real3 sum = zero3();
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
-        lamplight light = light_from(shot, lamp, point, active);
-        real depth = optical_depth(shot, &light.toward, light.distance, active & (light.strength > 0.0f));
+        lamplight light = light_from(shot, lamp, point, active, NULL);
+        real depth = optical_depth(shot, &light.toward, light.distance, shot->shadow_step, active & (light.strength > 0.0f));
         real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.albedo)));
         sum = along3(sum, arriving,
                      light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));
@@ -86,7 +86,7 @@ static real3 from_the_sky(const wk_shot *shot, real3 point, whole active)
     real3 sum = zero3();
     for (int way = 0; way < 8; way++) {
         ray outward = {point, times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f))};
-        real depth = optical_depth(shot, &outward, splat(NO_HIT), active);
+        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, active);
         sum = plus3(sum, make3(ambient_transmittance(depth, albedo[0]), ambient_transmittance(depth, albedo[1]),
                                ambient_transmittance(depth, albedo[2])));
     }

@@ -64,6 +64,7 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
 {
     const wk_shape *shape = &surface->shape;
     ray local_eye = into_shape(shape, eye);
+    const bool convex = shape->type != WK_TORUS; /* or flat: either way it cannot shadow its own lit side */
     real lift = 4.0f * touching_distance(shape, length3(local_eye.origin) + distance);
     real3 local = along3(local_eye.origin, local_eye.direction, distance - lift);
     real3 normal = normal_at(surface, local, 0.25f * lift);
@@ -71,7 +72,7 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
         *side = choose_whole(absolute(normal.z) > 0.7f, splat_whole(2), (absolute(normal.y) > 0.999f) & 1);
     }
     real3 point =
-        along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal), lift + surface->carving);
+        along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal), lift + (convex ? 0 : surface->carving));
     real3 color = splat3(surface->color);
     if (surface->mottle > 0) {
         real pixel = length3(splat3(shot->camera.right)) * (shot->camera.orthographic ? splat(1.0f) : distance);
@@ -83,9 +84,10 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
     normal = out_of_shape(shape, normal);
     real3 sum = splat3(shot->ambient);
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
-        lamplight light = light_from(shot, lamp, point, active);
+        lamplight light = light_from(shot, lamp, point, active, convex ? surface : NULL);
         real irradiance = light.strength * at_least(dot3(normal, light.toward.direction), 0.0f);
-        real depth = optical_depth(shot, &light.toward, light.distance, active & (irradiance > 0.0f));
+        /* A shadow cast from afar needs less detail than smoke's on itself. */
+        real depth = optical_depth(shot, &light.toward, light.distance, 2 * shot->shadow_step, active & (irradiance > 0.0f));
         real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.albedo)));
         sum = along3(sum, arriving, irradiance * (1.0f / KERNEL_PI));
     }
@@ -98,7 +100,11 @@ static real see_solids(const wk_shot *shot, const ray *eye, seen *view)
     real nearest = splat(NO_HIT);
     whole which = splat_whole(-1);
     for (int index = 0; index < shot->surface_count; index++) {
-        real distance = hit_surface(&shot->surfaces[index], eye, nearest);
+        whole near = may_meet(&shot->surfaces[index], eye, nearest, splat(0.0f));
+        if (!any_lane(near)) {
+            continue;
+        }
+        real distance = choose(near, hit_surface(&shot->surfaces[index], eye, nearest), splat(NO_HIT));
         which = choose_whole(distance < nearest, splat_whole(index), which);
         nearest = minimum(distance, nearest);
     }

@@ -48,7 +48,7 @@ WK_INLINE bool assemble_axis(const fields *in, const wk_tile *tile, int axis, bo
     float *leak = wk_channel(tile, WK_LEAK);
     float *residual = wk_channel(tile, WK_RESIDUAL);
     whole weighted = splat_whole(0);
-    EACH_VECTOR (i) {
+    EACH_VECTOR_BY_PLANE (i) {
         face low = face_of(in, i, axis, 0);
         face high = face_of(in, i, axis, 1);
         whole solved = low.high_cell == WK_CELL_GAS;
@@ -112,7 +112,7 @@ void WK_PASS(project)(const void *job, int item, void *scratch)
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     const fields in = fields_around(step, tile);
     EACH_AXIS (axis) {
-        EACH_VECTOR (i) {
+        EACH_VECTOR_BY_PLANE (i) {
             face low = face_of(&in, i, axis, 0);
             real rise = load(in.pressure.own + i) - beside(&in.pressure, i, axis, -1);
             store(wk_channel(tile, WK_FACE_VELOCITY + axis) + i, low.velocity - low.weight * rise);

@@ -146,7 +146,7 @@ WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
  * keeps to the same steps, so tiles leave no marks. */
-static inline real optical_depth(const wk_shot *shot, const ray *world, real far, whole active)
+static inline real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
 {
     const float growth = 1.0f / 40.0f;
     const wk_medium *medium = &shot->medium;
@@ -160,19 +160,19 @@ static inline real optical_depth(const wk_shot *shot, const ray *world, real far
     real3 inverse = inverse3(path.direction);
     real count = splat(0.5f);
     for (;;) {
-        real distance = shot->shadow_step * count * (1.0f + growth * count);
+        real distance = first_step * count * (1.0f + growth * count);
         active &= (distance < span.far - span.near) & (depth < OPAQUE_DEPTH);
         if (!any_lane(active)) {
             return at_most(depth, OPAQUE_DEPTH);
         }
         place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
         if (any_lane(here.filled)) {
-            real length = shot->shadow_step * (1.0f + 2.0f * growth * count);
+            real length = first_step * (1.0f + 2.0f * growth * count);
             depth += only_if(here.filled, sample(medium, WK_EXTINCTION, &here) * length);
         }
         count += 1.0f;
         if (any_lane(active & ~here.filled)) {
-            real steps = (distance + here.clear) * (4.0f * growth / shot->shadow_step);
+            real steps = (distance + here.clear) * (4.0f * growth / first_step);
             real beyond = to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + 0.5f)) + 0.5f;
             count = choose(here.filled, count, maximum(beyond, count));
         }
@@ -196,6 +196,16 @@ WK_INLINE real touching_distance(const wk_shape *shape, real away)
     return 2e-5f * (away + (shape->half_size[0] + shape->half_size[1] + shape->half_size[2]));
 }
 
+/* False for a ray that, widened by the angle `softness`, passes clear of the ball around the solid. */
+WK_INLINE whole may_meet(const wk_surface *surface, const ray *world, real far, real softness)
+{
+    real3 offset = minus3(splat3(surface->shape.centre), world->origin);
+    real along = minimum(at_least(dot3(offset, world->direction), 0.0f), far);
+    real3 aside = along3(offset, world->direction, -along);
+    real reach = surface->reach + (1.1f * softness + 1e-3f) * (along + surface->reach);
+    return dot3(aside, aside) < reach * reach;
+}
+
 /* Where the mottling is read for a point in the shape's space. */
 WK_INLINE real3 unstretched(const wk_shape *shape, real3 local)
 {
@@ -210,9 +220,9 @@ static inline real carved_distance(const wk_surface *surface, real3 local)
     if (surface->carving == 0 || !any_lane(near)) {
         return distance;
     }
-    real3 point = times3(unstretched(&surface->shape, local), splat(0.35f));
+    real3 point = times3(unstretched(&surface->shape, local), splat(0.6f));
     real depth = surface->carving * (0.5f + 0.5f * layer_noise(&surface->noise.layers[0], point).y);
-    return choose(near, 0.6f * (distance + depth), distance);
+    return choose(near, 0.55f * (distance + depth), distance);
 }
 
 /* The distance to the solid if that is under `far`, else NO_HIT. */
@@ -270,7 +280,8 @@ typedef struct lamplight {
     real strength; /* times the lamp's intensity */
 } lamplight;
 
-static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, real3 point, whole active)
+/* `ignored` is a solid that casts no shadow on these points, or NULL. */
+static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, real3 point, whole active, const wk_surface *ignored)
 {
     lamplight light = {{point, splat3(lamp->place)}, splat(NO_HIT), splat(1.0f)};
     real softness = splat(SUN_SOFTNESS);
@@ -282,9 +293,11 @@ static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, rea
         light.strength = 1.0f / (apart * apart);
         softness = at_most(lamp->radius / apart, MOST_SOFTNESS);
     }
-    for (int index = 0; index < shot->surface_count; index++) {
-        light.strength *= clearance(&shot->surfaces[index], &light.toward, light.distance, softness,
-                                    active & (light.strength > 0.0f));
+    for (const wk_surface *surface = shot->surfaces; surface < shot->surfaces + shot->surface_count; surface++) {
+        whole near = active & (light.strength > 0.0f) & may_meet(surface, &light.toward, light.distance, softness);
+        if (surface != ignored && any_lane(near)) {
+            light.strength *= choose(near, clearance(surface, &light.toward, light.distance, softness, near), splat(1.0f));
+        }
     }
     return light;
 }

@@ -67,6 +67,7 @@ typedef struct wk_lamp {
 typedef struct wk_surface {
     wk_shape shape;
     float color[3];
+    float reach; /* of a ball that holds it */
     float mottle;
     float carving; /* metres */
     wk_noise noise;

@@ -107,6 +107,7 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
         .mottle = (float)solid->mottle,
         .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
     };
+    surface.reach = (float)fmin(wk_reach(&surface.shape), 1e15);
     if (surface.shape.type != WK_PLANE) {
         surface.carving =
             (float)(solid->mottle * fmin(1.3 * solid->mottle_size, 0.6 * (double)surface.shape.half_thickness));
