@@ -1,5 +1,5 @@
 # Min's first scene, at 150 voxels a side: a fixed source
-duration: 4
+duration: 3
 warm_up: 0.75
 fire:
   voxel_size: 0.0133333
@@ -13,7 +13,7 @@ fire:
   turbulence_size: 0.09
   expansion: 2
   fuels:
-    gas: {burn_rate: 55}
+    gas: {heat: 16000, burn_rate: 55, oxygen: 3, ignition: 400, soot: 2}
   sources:
     burner: {shape: {type: disc, radius: 0.35}, position: [0, 0, 0.05], noise_size: 0.09}
   look:
@@ -22,11 +22,12 @@ fire:
       red: [800, 1100, 1500, 1]
       green: [900, 2050, 3200, 0]
       blue: [1500, 3200, 4500, 1]
-    brightness: 90
+    brightness: 70
     contrast: 8
     gas_glow: 0
     edge: 0.13
     smoke_density: 4
+    smoke_color: 0
 lights: {}
 camera: {position: [1.1, -3.6, 1.1], look_at: [0, 0, 0.9], fov: 30}
 render: {ambient: 0, bloom: 0.05}

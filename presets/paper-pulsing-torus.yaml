@@ -13,7 +13,7 @@ fire:
   turbulence_size: 0.09
   expansion: 1.5
   fuels:
-    gas: {burn_rate: 65}
+    gas: {heat: 16000, burn_rate: 65, oxygen: 3, ignition: 400, soot: 2}
   sources:
     ring:
       shape:
@@ -28,11 +28,12 @@ fire:
       red: [800, 1100, 1500, 1]
       green: [900, 2050, 3200, 0]
       blue: [1500, 3200, 4500, 1]
-    brightness: 110
+    brightness: 100
     contrast: 8
     gas_glow: 0
     edge: 0.13
     smoke_density: 4
+    smoke_color: 0
 lights: {}
 camera: {position: [1.1, -3.4, 2], look_at: [0, 0, 0.7], fov: 30}
 render: {ambient: 0, bloom: 0.05}

@@ -112,6 +112,7 @@ TEST(errors_say_where_what_and_how_to_mend_it)
         {"fps: 1\n---\nfps: 2", "a second YAML document"},
         {"fire:\n\tfloor: no", "s.yaml:2:1: not YAML"},
         {"fps: 1\n# caf\xe9\n", "s.yaml:2:"},
+        {"fps:\xc2\xa0 1\nseed: 2", "no-break spaces"},
         {"fire: {floor:no}", "put a space after the colon"},
         {"render:\n  ambient: #ff8800", "in quotes"},
         {"fire: {wind: [1, 2]}", "fire.wind: expected a list of 3 numbers"},

@@ -17,7 +17,7 @@ static wk_shape source_pose(const wk_fire *fire, const wk_source *source, double
 {
     wk_moment moment = wk_source_moment(fire->scene, source, time);
     wk_shape shape = wk_pose(fire->scene, &source->body, &moment);
-    wk_thicken(&shape, THINNEST_SOURCE * fire->voxel_size);
+    wk_thicken(&shape, fmax(THINNEST_SOURCE * fire->voxel_size, source->body_radius));
     return shape;
 }
 

@@ -13,9 +13,9 @@ wick_status wk_fire_too_large(const wk_fire *fire, wick_error *error)
         snprintf(limit, sizeof limit, "the memory limit of %zu MiB", budget->limit >> 20);
     }
     return WK_FAIL(error, WICK_OUT_OF_MEMORY,
-                   "the fire outgrew %s at %.3g voxels; raise fire.voxel_size (now %g m), give fire.bounds, or let it "
+                   "the fire outgrew %s; raise fire.voxel_size (now %g m), give fire.bounds, or let it "
                    "fade sooner with fire.dissipation and fire.soot_decay",
-                   limit, (double)fire->grid.count * WK_VOXELS, fire->scene->fire.voxel_size);
+                   limit, fire->scene->fire.voxel_size);
 }
 
 wick_status wk_fire_start(wk_fire *fire, const wick_scene *scene, double voxel_size, wk_machine *machine,

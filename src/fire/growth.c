@@ -27,6 +27,15 @@ static tile_box tiles_of(const wk_step *step, const region *wanted)
     return tiles;
 }
 
+static double count_of(const tile_box *tiles)
+{
+    double count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        count *= tiles->high[axis] + 1 - tiles->low[axis];
+    }
+    return count;
+}
+
 /* `nearby` is the slot of a tile whose table of neighbours may spare a search, or 0. */
 static bool need_tiles(wk_grid *grid, const tile_box *tiles, int nearby)
 {
@@ -80,8 +89,9 @@ static bool grow_around_gas(wk_fire *fire, double margin)
     return true;
 }
 
-/* Halves the box until it is one tile or clear of the shape, so that a wide thin ring costs what it covers. */
-static bool grow_near_shape(wk_fire *fire, const wk_shape *shape, double reach, tile_box tiles)
+/* Halves the box until it is one tile or clear of the shape, so that a wide thin ring costs what it covers.
+ * Given a tally, it only counts the tiles. */
+static bool grow_near_shape(wk_fire *fire, const wk_shape *shape, double reach, tile_box tiles, double *tally)
 {
     float centre[3];
     wk_vector half;
@@ -98,12 +108,12 @@ static bool grow_near_shape(wk_fire *fire, const wk_shape *shape, double reach, 
         return true;
     }
     if (tiles.low[longest] == tiles.high[longest]) {
-        return need_tiles(&fire->grid, &tiles, 0);
+        return tally != NULL ? wk_grid_could_hold(&fire->grid, ++*tally) : need_tiles(&fire->grid, &tiles, 0);
     }
     tile_box upper = tiles;
     tiles.high[longest] = (tiles.low[longest] + tiles.high[longest]) >> 1;
     upper.low[longest] = tiles.high[longest] + 1;
-    return grow_near_shape(fire, shape, reach, tiles) && grow_near_shape(fire, shape, reach, upper);
+    return grow_near_shape(fire, shape, reach, tiles, tally) && grow_near_shape(fire, shape, reach, upper, tally);
 }
 
 static bool grow_around_emitter(wk_fire *fire, const wk_emitter *emitter, double margin)
@@ -119,7 +129,10 @@ static bool grow_around_emitter(wk_fire *fire, const wk_emitter *emitter, double
             wanted.low[axis] += ((double)pose->centre[axis] - half.v[axis]) / fire->voxel_size;
             wanted.high[axis] += ((double)pose->centre[axis] + half.v[axis]) / fire->voxel_size;
         }
-        if (!grow_near_shape(fire, pose, reach, tiles_of(&fire->step, &wanted))) {
+        /* A source that is too large is refused before the memory is filled with it. */
+        tile_box tiles = tiles_of(&fire->step, &wanted);
+        bool fits = wk_grid_could_hold(&fire->grid, count_of(&tiles)) || grow_near_shape(fire, pose, reach, tiles, &(double){0});
+        if (!fits || !grow_near_shape(fire, pose, reach, tiles, NULL)) {
             return false;
         }
     }
@@ -144,7 +157,7 @@ bool wk_retile(wk_fire *fire, double diffusion_reach)
     } else {
         tile_box all =
             tiles_of(&fire->step, &(region){{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}});
-        grown = need_tiles(&fire->grid, &all, 0);
+        grown = wk_grid_could_hold(&fire->grid, count_of(&all)) && need_tiles(&fire->grid, &all, 0);
     }
     wk_grid_settle(&fire->grid, still_needed);
     grown = grown && wk_reserve(&fire->machine->budget, &fire->sums, 2 * (size_t)fire->grid.count * sizeof(double));

@@ -106,6 +106,11 @@ void wk_grid_free(wk_grid *grid)
     *grid = (wk_grid){0};
 }
 
+bool wk_grid_could_hold(const wk_grid *grid, double tiles)
+{
+    return grid->budget->limit == 0 || tiles * (double)tile_bytes(grid) <= (double)grid->budget->limit;
+}
+
 int wk_grid_find(const wk_grid *grid, const int32_t at[3])
 {
     return *entry_for(grid, at);

@@ -37,6 +37,9 @@ typedef struct wk_grid {
 bool wk_grid_start(wk_grid *grid, wk_budget *budget, int channels);
 void wk_grid_free(wk_grid *grid);
 
+/* False if the memory limit could never hold that many. */
+bool wk_grid_could_hold(const wk_grid *grid, double tiles);
+
 /* The slot of the tile there, or 0. */
 int wk_grid_find(const wk_grid *grid, const int32_t at[3]);
 

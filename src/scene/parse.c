@@ -15,6 +15,7 @@ typedef struct parser {
     yaml_event_t event;
     wk_arena *arena;
     const char *origin, *text;
+    size_t length;
     bool numbered;
     wick_error *error;
     int nodes, anchor_count;
@@ -43,6 +44,9 @@ static wick_status syntax_error(const parser *in)
         return WK_REJECT(in->error, &place, "%s; save the scene as UTF-8 text", yaml->problem);
     }
     wk_node place = position(in, yaml->problem_mark);
+    if (memmem(in->text, in->length, "\xc2\xa0", 2) != NULL) {
+        return WK_REJECT(in->error, &place, "not YAML: %s; replace the text's no-break spaces with plain ones", yaml->problem);
+    }
     char context[160] = "";
     if (yaml->context != NULL) {
         snprintf(context, sizeof context, " %s from line %d", yaml->context, (int)yaml->context_mark.line + 1);
@@ -266,7 +270,7 @@ wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const c
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: larger than the limit of %d bytes for a scene", origin,
                        WICK_MOST_SCENE_BYTES);
     }
-    parser in = {.arena = arena, .origin = origin, .text = text, .numbered = numbered, .error = error};
+    parser in = {.arena = arena, .origin = origin, .text = text, .length = length, .numbered = numbered, .error = error};
     if (yaml_parser_initialize(&in.yaml) == 0) {
         return WK_NO_MEMORY(error);
     }

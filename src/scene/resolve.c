@@ -1,5 +1,7 @@
 #include "scene/resolve.h"
 
+#include "kernels/shape.h"
+
 #include <string.h>
 
 #define SIZE_OF_A_POINT 0.1 /* metres */
@@ -105,15 +107,20 @@ static measures measure_source(const wick_scene *scene, const wk_source *source)
             largest = (measures){size, 1 + sqrt(2 * fmin(x, fmin(y, z)) / size)};
         }
     }
-    return largest.size > 0 ? largest : (measures){SIZE_OF_A_POINT, 1};
+    return largest.size > 0 ? largest : (measures){SIZE_OF_A_POINT, 2};
 }
 
 static void suit_defaults(const wk_reader *in, wick_scene *scene, bool clean_flame)
 {
-    const wk_source *sources = scene->fire.sources.items;
+    wk_source *sources = scene->fire.sources.items;
     measures largest = {scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE, 1};
     for (int index = 0; index < scene->fire.sources.count; index++) {
         measures next = measure_source(scene, &sources[index]);
+        /* A voxel's worth of fuel makes no flame to look at. */
+        int type = sources[index].body.shape.type;
+        if (clean_flame && !wk_given(&scene->fire.item, "voxel_size") && (type == WK_POINT || type == WK_LINE)) {
+            sources[index].body_radius = next.size / (type == WK_POINT ? 2 : 20);
+        }
         largest = next.size > largest.size ? next : largest;
     }
     scene->source_size = largest.size;

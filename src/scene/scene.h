@@ -64,6 +64,7 @@ typedef struct wk_source {
     wk_list fuel; /* wk_amount */
     wk_value soot, temperature, velocity, noise;
     double noise_size, start, stop;
+    double body_radius; /* what a point or a line is thickened to, if that is more than a voxel */
 } wk_source;
 
 typedef struct wk_color_graph {

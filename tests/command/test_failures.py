@@ -58,6 +58,11 @@ def test_the_memory_limit_stops_a_growing_fire_and_keeps_its_frames(wick):
     assert all(grids(name)["density"].activeVoxelCount() > 0 for name in files())
 
 
+def test_a_source_too_large_for_the_memory_is_refused_without_filling_it(wick):
+    done = wick("run", BONFIRE, "--max-memory", "8G", "--stats", "s.json", set=["fire.voxel_size=0.0005"], status=1)
+    assert "voxel_size" in done.stderr and resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 2 * 2**20
+
+
 @pytest.mark.parametrize("name", ["a.png", "a.exr", "a.vdb", "a.mp4", "a.gif"])
 def test_a_failed_write_leaves_the_old_file_and_no_part(wick, name):
     def allow_only_small_files():
