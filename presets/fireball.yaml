@@ -1,7 +1,7 @@
 # A petrol explosion that rolls up into black smoke
 duration: 2.5
 fire:
-  voxel_size: 0.08
+  voxel_size: 0.07
   max_substeps: 4
   pressure_tolerance: 0.03
   margin: 5
@@ -11,7 +11,7 @@ fire:
   soot_decay: 0.3
   buoyancy: 1
   lightness: 3
-  vorticity: 7
+  vorticity: 9
   turbulence: {over_time: {0: 500, 0.3: 120, 0.7: 50}}
   turbulence_size: 0.45
   expansion: {over_time: {0: 12, 0.35: 5.5}}

@@ -23,7 +23,7 @@ fire:
   sources:
     jet1: &jet
       {position: [0.047, 0, 0.022], velocity: [0.5, 0, 0.25],
-       shape: {type: sphere, radius: 0.0022}, fuel: {cone: 0.3, mantle: 0.4}, temperature: 1200, noise: 0.15}
+       shape: {type: sphere, radius: 0.0022}, fuel: {cone: 0.3, mantle: 0.4}, temperature: 1200, noise: 0.25}
     jet2: {<<: *jet, position: [0.0454, 0.0122, 0.022], velocity: [0.483, 0.129, 0.25]}
     jet3: {<<: *jet, position: [0.0407, 0.0235, 0.022], velocity: [0.433, 0.25, 0.25]}
     jet4: {<<: *jet, position: [0.0332, 0.0332, 0.022], velocity: [0.354, 0.354, 0.25]}
@@ -51,10 +51,10 @@ fire:
 solids:
   hob: {shape: {type: plane}, color: 0.12}
   body: {shape: {type: cylinder, radius: 0.044, height: 0.026}, position: [0, 0, 0.013], color: 0.3}
-  cap: {shape: {type: cylinder, radius: 0.046, height: 0.004}, position: [0, 0, 0.028], color: 0.05, mottle: 0.3, mottle_size: 0.001}
+  cap: {shape: {type: cylinder, radius: 0.046, height: 0.004}, position: [0, 0, 0.028], color: 0.05}
   tray: {shape: {type: torus, radius: 0.085, thickness: 0.008}, color: 0.2}
 lights:
   glow: {type: point, position: [0, -0.02, 0.09], radius: 0.05, color: [0.2, 0.35, 1], intensity: 0.01}
   window: {type: sun, direction: [0.6, 0.3, -0.6], intensity: 0.15}
-camera: {position: [0.05, -0.26, 0.14], look_at: [0, 0, 0.022], fov: 25}
+camera: {position: [0.05, -0.31, 0.12], look_at: [0, 0, 0.024], fov: 25}
 render: {ambient: 0.005, bloom: 0.1}

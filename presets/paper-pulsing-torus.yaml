@@ -4,6 +4,7 @@ warm_up: 0.75
 fire:
   voxel_size: 0.0133333
   bounds: {min: [-1, -1, 0], max: [1, 1, 2]}
+  substeps: 7
   pressure_tolerance: 0.03
   cutoff: 0.03
   cooling: 115000
@@ -11,9 +12,9 @@ fire:
   soot_decay: 19
   vorticity: 3
   turbulence_size: 0.09
-  expansion: 1.5
+  expansion: 1
   fuels:
-    gas: {heat: 16000, burn_rate: 65, oxygen: 3, ignition: 400, soot: 2}
+    gas: {heat: 16000, burn_rate: 72, oxygen: 3, ignition: 400, soot: 2}
   sources:
     ring:
       shape:
@@ -26,14 +27,14 @@ fire:
     # The paper's graph from temperature to colour, in place of a black body.
     colors:
       red: [800, 1100, 1500, 1]
-      green: [900, 2050, 3200, 0]
+      green: [950, 2100, 3300, 0]
       blue: [1500, 3200, 4500, 1]
-    brightness: 100
+    brightness: 65
     contrast: 8
     gas_glow: 0
     edge: 0.13
     smoke_density: 4
     smoke_color: 0
 lights: {}
-camera: {position: [1.1, -3.4, 2], look_at: [0, 0, 0.7], fov: 30}
+camera: {position: [1, -3, 2.3], look_at: [0, 0, 0.6], fov: 30}
 render: {ambient: 0, bloom: 0.05}

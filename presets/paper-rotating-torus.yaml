@@ -4,6 +4,7 @@ warm_up: 0.75
 fire:
   voxel_size: 0.0133333
   bounds: {min: [-1, -1, 0], max: [1, 1, 2]}
+  substeps: 7
   pressure_tolerance: 0.03
   cutoff: 0.03
   cooling: 115000
@@ -24,7 +25,7 @@ fire:
     # The paper's graph from temperature to colour, in place of a black body.
     colors:
       red: [800, 1100, 1500, 1]
-      green: [900, 2050, 3200, 0]
+      green: [950, 2100, 3300, 0]
       blue: [1500, 3200, 4500, 1]
     brightness: 100
     contrast: 8

@@ -1,6 +1,6 @@
 # Thick smoke that rolls upward in the sun
 duration: 3
-warm_up: 3.5
+warm_up: 4
 fire:
   voxel_size: 0.02
   bounds: {min: [-1.5, -2, 0], max: [4, 2, 4.7]}

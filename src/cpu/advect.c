@@ -4,8 +4,8 @@
 #define WK_MOST_LANES 8 /* a bundle's width */
 
 #include "kernels/advect.h"
-#include "cpu/rows.h"
-#include "kernels/flow.h"
+#include "cpu/bundles.h"
+#include "cpu/settle.h"
 
 /* Odd sides spread the window's rows over the cache's sets. */
 #define WINDOW_SIDE 23
@@ -28,113 +28,6 @@ _Static_assert(sizeof(workspace) <= WK_SCRATCH_BYTES, "the workspace must fit");
 typedef struct box {
     int low[3], high[3];
 } box;
-
-WK_INLINE void transpose(real rows[WK_LANES])
-{
-    real pairs[WK_LANES];
-#if WK_LANES == 4
-    UNROLLED
-    for (int row = 0; row < 4; row += 2) {
-        pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 4, 1, 5);
-        pairs[row + 1] = __builtin_shufflevector(rows[row], rows[row + 1], 2, 6, 3, 7);
-    }
-    UNROLLED
-    for (int row = 0; row < 4; row += 2) {
-        rows[row] = __builtin_shufflevector(pairs[row / 2], pairs[row / 2 + 2], 0, 1, 4, 5);
-        rows[row + 1] = __builtin_shufflevector(pairs[row / 2], pairs[row / 2 + 2], 2, 3, 6, 7);
-    }
-#else
-    real fours[8];
-    UNROLLED
-    for (int row = 0; row < 8; row += 2) {
-        pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-        pairs[row + 1] = __builtin_shufflevector(rows[row], rows[row + 1], 2, 10, 3, 11, 6, 14, 7, 15);
-    }
-    UNROLLED
-    for (int row = 0; row < 8; row += 2) {
-        int from = (row & 4) + (row >> 1 & 1);
-        fours[row] = __builtin_shufflevector(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
-        fours[row + 1] = __builtin_shufflevector(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
-    }
-    UNROLLED
-    for (int row = 0; row < 4; row++) {
-        rows[row] = __builtin_shufflevector(fours[row], fours[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
-        rows[row + 4] = __builtin_shufflevector(fours[row], fours[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
-    }
-#endif
-}
-
-static int bundle_channel(const wk_layout *layout, int bundle)
-{
-    return bundle == 0 ? WK_SPARE : layout->more_bundles + (bundle - 1) * WK_BUNDLE;
-}
-
-/* How many of the bundle's places hold a channel. */
-static int bundle_width(const wk_layout *layout, int bundle)
-{
-    return wk_min(WK_FUEL + layout->fuels - WK_VELOCITY - bundle * WK_BUNDLE, WK_BUNDLE);
-}
-
-static void pack(const float *channels, int width, float *bundles)
-{
-    EACH_VECTOR (i) {
-        UNROLLED
-        for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
-            real rows[WK_LANES];
-            UNROLLED
-            WK_EACH_LANE (row) {
-                rows[row] = part + row < width ? load(channels + ((part + row) * WK_PITCH + i)) : splat(0.0f);
-            }
-            transpose(rows);
-            UNROLLED
-            WK_EACH_LANE (row) {
-                store(bundles + ((i + row) * WK_BUNDLE + part), rows[row]);
-            }
-        }
-    }
-}
-
-WK_INLINE void unpack(const float *bundles, int width, float *channels, int pitch)
-{
-    EACH_VECTOR (i) {
-        UNROLLED
-        for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
-            real rows[WK_LANES];
-            UNROLLED
-            WK_EACH_LANE (row) {
-                rows[row] = load(bundles + ((i + row) * WK_BUNDLE + part));
-            }
-            transpose(rows);
-            UNROLLED
-            WK_EACH_LANE (row) {
-                if (part + row < width) {
-                    store(channels + ((part + row) * pitch + i), rows[row]);
-                }
-            }
-        }
-    }
-}
-
-void WK_PASS(bundle)(const void *job, int item, void *scratch)
-{
-    (void)scratch;
-    const wk_step *step = job;
-    const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    EACH_AXIS (axis) {
-        const around faces = around_in_fire(step, tile, WK_FACE_VELOCITY + axis);
-        float *velocity = wk_channel(tile, WK_VELOCITY + axis);
-        EACH_VECTOR (i) {
-            real cell = load(wk_channel(tile, WK_CELL) + i);
-            real centred = midway(beside(&faces, i, axis, -1), load(faces.own + i), beside(&faces, i, axis, 1),
-                                  beside(&faces, i, axis, 2));
-            store(velocity + i, choose(cell == WK_CELL_GAS, centred, only_if(cell < 0.0f, load(velocity + i))));
-        }
-    }
-    for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
-        pack(wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE), bundle_width(&step->layout, bundle),
-             wk_channel(tile, bundle_channel(&step->layout, bundle)));
-    }
-}
 
 static box box_of_cells(const workspace *work, int begin, int end, int before, int after)
 {
@@ -374,53 +267,6 @@ static void stop_at_solids(const wk_grid *grid, const wk_tile *tile, workspace *
             store(work->ends[axis] + i, end);
             store_whole(work->cells[axis] + i, floored(end));
         }
-    }
-}
-
-/* Returns faint voxels to still air, and notes where the rest are and how they move. */
-static void settle(const wk_step *step, const wk_tile *tile)
-{
-    const extent bounds = extent_in_bounds(step, tile);
-    const int fuels = step->layout.fuels;
-    wk_mask occupied = {0};
-    real slowest[3] = {0};
-    real fastest[3] = {0};
-    EACH_VECTOR (i) {
-        real all_fuel = splat(0.0f);
-        for (int fuel = 0; fuel < fuels; fuel++) {
-            all_fuel += load(wk_channel(tile, WK_FUEL + fuel) + i);
-        }
-        real gas = at_most(maximum(load(wk_channel(tile, WK_GAS) + i), all_fuel), 1.0f);
-        real most = maximum(maximum(gas, load(wk_channel(tile, WK_SOOT) + i)),
-                            load(wk_channel(tile, WK_HEAT) + i) * (1.0f / step->range_k));
-        whole open = within(&bounds, i) & (load(wk_channel(tile, WK_CELL) + i) >= WK_CELL_OPEN_AIR);
-        whole kept = open & (most >= step->cutoff) & (most > 0.0f);
-        store(wk_channel(tile, WK_GAS) + i, gas);
-        for (int channel = WK_SOOT; channel < WK_FUEL + fuels; channel++) {
-            store(wk_channel(tile, channel) + i, only_if(kept, load(wk_channel(tile, channel) + i)));
-        }
-        mark(&occupied, i, kept);
-        EACH_AXIS (axis) {
-            real velocity = only_if(open, load(wk_channel(tile, WK_VELOCITY + axis) + i));
-            store(wk_channel(tile, WK_VELOCITY + axis) + i, velocity);
-            slowest[axis] = minimum(only_if(kept, velocity), slowest[axis]);
-            fastest[axis] = maximum(only_if(kept, velocity), fastest[axis]);
-        }
-    }
-    unsigned used[3] = {0};
-    for (int row = 0; row < WK_SIDE * WK_SIDE; row++) {
-        unsigned bits = (unsigned)(occupied.planes[row / WK_SIDE] >> (row % WK_SIDE * WK_SIDE) & 255);
-        used[0] |= bits;
-        used[1] |= (unsigned)(bits != 0) << (row % WK_SIDE);
-        used[2] |= (unsigned)(bits != 0) << (row / WK_SIDE);
-    }
-    wk_gas_notes *notes = wk_gas_notes_of(tile);
-    notes->occupied = used[0] != 0;
-    for (int axis = 0; axis < 3 && notes->occupied; axis++) {
-        notes->low[axis] = (int8_t)__builtin_ctz(used[axis]);
-        notes->high[axis] = (int8_t)(31 - __builtin_clz(used[axis]));
-        notes->slowest[axis] = smallest_lane(slowest[axis]);
-        notes->fastest[axis] = largest_lane(fastest[axis]);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
-#include "cpu/rays.h"
+#include "cpu/medium_rays.h"
+#include "cpu/solid_rays.h"
 
 #define FAINTEST_EXTINCTION 1e-6f /* per voxel */
 
@@ -67,7 +68,8 @@ static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
     real3 sum = zero3();
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         lamplight light = light_from(shot, lamp, point, active, NULL);
-        real depth = optical_depth(shot, &light.toward, light.distance, shot->shadow_step, active & (light.strength > 0.0f));
+        real depth =
+            optical_depth(shot, &light.toward, light.distance, shot->shadow_step, active & (light.strength > 0.0f));
         real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.albedo)));
         sum = along3(sum, arriving,
                      light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));

@@ -1,5 +1,7 @@
 /* From linear light to the display's bytes, over the background. */
-#include "cpu/rays.h"
+#include "cpu/passes.h"
+#include "cpu/render_jobs.h"
+#include "kernels/light.h"
 
 #define RUN 256     /* pixels at a time */
 #define DITHER 0.9f /* under one level, so that a colour which has an exact byte keeps it */

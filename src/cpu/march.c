@@ -1,5 +1,6 @@
 /* Rays from the camera: to the nearest solid, and through the fire and smoke in front of it. */
-#include "cpu/rays.h"
+#include "cpu/medium_rays.h"
+#include "cpu/solid_rays.h"
 
 #define OPAQUE 5e-4f /* the transmittance at which a ray stops */
 #define EDGE_RAYS 16
@@ -71,8 +72,8 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
     if (surface->mottle == 0) {
         *side = choose_whole(absolute(normal.z) > 0.7f, splat_whole(2), (absolute(normal.y) > 0.999f) & 1);
     }
-    real3 point =
-        along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal), lift + (convex ? 0 : surface->carving));
+    real3 point = along3(along3(eye->origin, eye->direction, distance), out_of_shape(shape, normal),
+                         lift + (convex ? 0 : surface->carving));
     real3 color = splat3(surface->color);
     if (surface->mottle > 0) {
         real pixel = length3(splat3(shot->camera.right)) * (shot->camera.orthographic ? splat(1.0f) : distance);
@@ -87,7 +88,8 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
         lamplight light = light_from(shot, lamp, point, active, convex ? surface : NULL);
         real irradiance = light.strength * at_least(dot3(normal, light.toward.direction), 0.0f);
         /* A shadow cast from afar needs less detail than smoke's on itself. */
-        real depth = optical_depth(shot, &light.toward, light.distance, 2 * shot->shadow_step, active & (irradiance > 0.0f));
+        real depth =
+            optical_depth(shot, &light.toward, light.distance, 2 * shot->shadow_step, active & (irradiance > 0.0f));
         real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.albedo)));
         sum = along3(sum, arriving, irradiance * (1.0f / KERNEL_PI));
     }

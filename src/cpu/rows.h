@@ -8,7 +8,10 @@
 #define EACH_VECTOR(i) for (int i = 0; (i) < WK_VOXELS; (i) += WK_LANES)
 #define UNROLLED _Pragma("GCC unroll 32")
 /* For stencils: with a plane's rows unrolled, which tile each neighbouring row lies in is known when compiling. */
-#define EACH_VECTOR_BY_PLANE(i) for (int plane = 0; plane < WK_SIDE; plane++) UNROLLED for (int row = 0, i = plane * 64; row < 64; row += WK_LANES, i = plane * 64 + row)
+#define EACH_VECTOR_BY_PLANE(i) \
+    for (int plane = 0; plane < WK_SIDE; plane++) \
+        UNROLLED \
+    for (int row = 0, i = plane * 64; row < 64; row += WK_LANES, i = plane * 64 + row)
 #define EACH_AXIS(axis) \
     UNROLLED \
     for (int axis = 0; (axis) < 3; (axis)++)

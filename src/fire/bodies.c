@@ -1,6 +1,7 @@
 /* Sources and solids during one step. */
 #include "base/random.h"
 #include "fire/stages.h"
+#include "shape/noise.h"
 
 #define SAME_TIME 1e-9 /* seconds */
 #define PATH_SAMPLES 8

@@ -131,7 +131,8 @@ static bool grow_around_emitter(wk_fire *fire, const wk_emitter *emitter, double
         }
         /* A source that is too large is refused before the memory is filled with it. */
         tile_box tiles = tiles_of(&fire->step, &wanted);
-        bool fits = wk_grid_could_hold(&fire->grid, count_of(&tiles)) || grow_near_shape(fire, pose, reach, tiles, &(double){0});
+        bool fits = wk_grid_could_hold(&fire->grid, count_of(&tiles)) ||
+                    grow_near_shape(fire, pose, reach, tiles, &(double){0});
         if (!fits || !grow_near_shape(fire, pose, reach, tiles, NULL)) {
             return false;
         }

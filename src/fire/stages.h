@@ -7,7 +7,6 @@
 /* conditions.c: the scene's values for the step from `time`, into fire->step. */
 void wk_set_constants(wk_fire *fire);
 void wk_set_conditions(wk_fire *fire, double time, double dt);
-wk_noise wk_drifting_noise(uint32_t seed, double feature_size, double time);
 
 /* bodies.c */
 bool wk_place_bodies(wk_fire *fire, double time, double dt);

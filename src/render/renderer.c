@@ -1,7 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/random.h"
-#include "fire/stages.h"
+#include "shape/noise.h"
 
 /* In voxels, at `quality: 1`. A longer step than one voxel would make opacity depend on the jitter. */
 #define USUAL_STEP 0.7

@@ -45,7 +45,8 @@ static wick_status syntax_error(const parser *in)
     }
     wk_node place = position(in, yaml->problem_mark);
     if (memmem(in->text, in->length, "\xc2\xa0", 2) != NULL) {
-        return WK_REJECT(in->error, &place, "not YAML: %s; replace the text's no-break spaces with plain ones", yaml->problem);
+        return WK_REJECT(in->error, &place, "not YAML: %s; replace the text's no-break spaces with plain ones",
+                         yaml->problem);
     }
     char context[160] = "";
     if (yaml->context != NULL) {
@@ -270,7 +271,8 @@ wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const c
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: larger than the limit of %d bytes for a scene", origin,
                        WICK_MOST_SCENE_BYTES);
     }
-    parser in = {.arena = arena, .origin = origin, .text = text, .length = length, .numbered = numbered, .error = error};
+    parser in = {
+        .arena = arena, .origin = origin, .text = text, .length = length, .numbered = numbered, .error = error};
     if (yaml_parser_initialize(&in.yaml) == 0) {
         return WK_NO_MEMORY(error);
     }
