@@ -4,10 +4,12 @@ warm_up: 0.75
 fire:
   voxel_size: 0.006
   bounds: {min: [-0.6, -0.6, 0], max: [0.6, 0.6, 1.1]}
+  # These four trade exactness that the eye does not miss for speed.
   max_substeps: 5
   pressure_tolerance: 0.03
   margin: 3
   cutoff: 0.04
+  # Heat and soot go quickly, so only the burning sheets shine.
   cooling: 150000
   dissipation: 3
   soot_decay: 25
@@ -22,9 +24,13 @@ fire:
       shape: {type: disc, radius: 0.17}
       position: [0, 0, 0.03]
       fuel: {wood: 1}
-      noise: 1
       noise_size: 0.05
-    bark1: &bark {shape: {type: cylinder, radius: 0.053, height: 0.3}, attach_to: log1, position: [0, 0, 0.08], fuel: {wood: 1}, noise: 1, noise_size: 0.045}
+    bark1: &bark
+      shape: {type: cylinder, radius: 0.053, height: 0.3}
+      attach_to: log1
+      position: [0, 0, 0.08]
+      fuel: {wood: 1}
+      noise_size: 0.045
     bark2: {<<: *bark, attach_to: log2}
     bark3: {<<: *bark, attach_to: log3}
     bark4: {<<: *bark, attach_to: log4}
@@ -32,7 +38,9 @@ fire:
 solids:
   ground: {shape: {type: plane}, color: [0.1, 0.085, 0.07], mottle: 0.8, mottle_size: 0.035}
   # Stretching a short cylinder stretches its mottling into the grain of bark.
-  log1: &log {shape: {type: cylinder, radius: 0.047, height: 0.16}, scale: [1, 1, 3], position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], color: [0.04, 0.028, 0.02], mottle: 1, mottle_size: 0.012}
+  log1: &log
+    {position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], scale: [1, 1, 3],
+     shape: {type: cylinder, radius: 0.047, height: 0.16}, color: [0.04, 0.028, 0.02], mottle: 1, mottle_size: 0.012}
   log2: {<<: *log, position: [0.14, -0.1, 0.13], rotation: [0, 64, 140]}
   log3: {<<: *log, position: [0.15, 0.11, 0.11], rotation: [0, 70, 215]}
   log4: {<<: *log, position: [-0.15, 0.13, 0.13], rotation: [0, 64, 335]}
@@ -58,7 +66,10 @@ lights:
     position: [0, -0.05, 0.5]
     radius: 0.2
     color: [1, 0.42, 0.12]
-    intensity: {over_time: {0: 1.1, 0.2: 1.35, 0.35: 1, 0.6: 1.3, 0.75: 1.15, 0.9: 1.4, 1.1: 0.95, 1.3: 1.1}, loop: true, smooth: true}
+    intensity:
+      over_time: {0: 1.1, 0.2: 1.35, 0.35: 1, 0.6: 1.3, 0.75: 1.15, 0.9: 1.4, 1.1: 0.95, 1.3: 1.1}
+      loop: true
+      smooth: true
   embers: {type: point, position: [0, -0.03, 0.05], radius: 0.1, color: [1, 0.25, 0.04], intensity: 0.25}
 camera: {position: [0.45, -1.95, 0.68], look_at: [0, 0, 0.34], fov: 33}
 render: {ambient: 0, bloom: 0.06}

@@ -18,7 +18,11 @@ fire:
   vorticity: 0
   turbulence: 0
   expansion: 2.2
-  wind: {over_time: {0: [0, 0, 0], 0.5: [0.03, 0, 0], 0.8: [-0.02, 0.01, 0], 1.4: [0.01, 0, 0], 1.7: [0.05, -0.01, 0], 2.1: [-0.03, 0, 0], 3: [0, 0, 0]}, loop: true, smooth: true}
+  wind:
+    over_time: {0: [0, 0, 0], 0.5: [0.03, 0, 0], 0.8: [-0.02, 0.01, 0], 1.4: [0.01, 0, 0],
+                1.7: [0.05, -0.01, 0], 2.1: [-0.03, 0, 0], 3: [0, 0, 0]}
+    loop: true
+    smooth: true
   # The first fuel burns at once, clean and blue. The second burns slowly and makes the glowing soot.
   fuels:
     vapour: {heat: 6000, burn_rate: 200, oxygen: 0.5, ignition: 300, soot: 0, tint: [0.1, 2, 7]}

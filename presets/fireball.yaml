@@ -20,9 +20,27 @@ fire:
     vapour: {heat: 9000, burn_rate: 14, oxygen: 0.3, ignition: 350, soot: 1}
     oil: {heat: 34000, burn_rate: 10, oxygen: 2.6, ignition: 350, soot: 2.5}
   sources:
-    flash: {shape: {type: sphere, radius: 1}, position: [0, 0, 0.5], fuel: {vapour: 0.3}, temperature: 1500, noise_size: 0.35, stop: 0.12}
-    tank: {shape: {type: sphere, radius: 1}, position: [0, 0, 1.1], fuel: {oil: 0.7}, temperature: 1500, noise_size: 0.5, stop: 0.4}
-    pool: {shape: {type: disc, radius: 1.4}, position: [0, 0, 0.1], fuel: {vapour: {over_life: {0: 0.2, 1: 0.1}}, oil: {over_life: {0: 0.7, 1: 0.3}}}, temperature: 1500, noise_size: 0.35, start: 0.3}
+    flash:
+      shape: {type: sphere, radius: 1}
+      position: [0, 0, 0.5]
+      fuel: {vapour: 0.3}
+      temperature: 1500
+      noise_size: 0.35
+      stop: 0.12
+    tank:
+      shape: {type: sphere, radius: 1}
+      position: [0, 0, 1.1]
+      fuel: {oil: 0.7}
+      temperature: 1500
+      noise_size: 0.5
+      stop: 0.4
+    pool:
+      shape: {type: disc, radius: 1.4}
+      position: [0, 0, 0.1]
+      fuel: {vapour: {over_life: {0: 0.2, 1: 0.1}}, oil: {over_life: {0: 0.7, 1: 0.3}}}
+      temperature: 1500
+      noise_size: 0.35
+      start: 0.3
   look:
     brightness: {over_time: {0: 35, 0.3: 18, 0.9: 22}}
     contrast: 10

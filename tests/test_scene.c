@@ -85,6 +85,14 @@ TEST(a_setting_changes_one_use_of_an_anchor_and_one_item_of_a_list)
     end_show(&playing);
 }
 
+TEST(a_setting_may_change_one_item_of_a_default_or_remove_what_is_not_there)
+{
+    show playing = START("fire: {bounds: null}", "render.size.0=640", "fire.wind.1=2", "camera.position=");
+    assert_true(playing.scene->facts.width == 640 && playing.scene->facts.height == 1080);
+    assert_true(playing.scene->fire.wind.mean[1] == 2 && playing.scene->fire.bounds.item.node == NULL);
+    end_show(&playing);
+}
+
 static wick_error error_of(const char *scene, size_t length)
 {
     wick_error error = {0};
@@ -189,6 +197,7 @@ int main(void)
         RUN(draws_are_uniform_and_apart_for_each_component),
         RUN(hex_colours_are_srgb_and_lists_are_linear),
         RUN(a_setting_changes_one_use_of_an_anchor_and_one_item_of_a_list),
+        RUN(a_setting_may_change_one_item_of_a_default_or_remove_what_is_not_there),
         RUN(errors_say_where_what_and_how_to_mend_it),
         RUN(size_nesting_and_aliases_have_limits),
         RUN(a_damaged_preset_is_read_or_refused_with_its_line),

@@ -155,7 +155,7 @@ wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting
         }
         WK_TRY(descend(arena, &target, strsep(&path, "."), origin, error));
     }
-    if (value->kind == WK_NOTHING && target->key != NULL && target->origin != origin) {
+    if (value->kind == WK_NOTHING && target->key != NULL) {
         remove_entry(target);
         return WICK_OK;
     }

@@ -30,7 +30,7 @@ typedef struct wk_node {
 wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const char *text, size_t length,
                      wk_node **root, wick_error *error);
 
-/* Applies "PATH=VALUE", making the maps on the way. An empty value removes a key that the scene has. */
+/* Applies "PATH=VALUE", making the maps on the way. An empty value removes the key. */
 wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting, wick_error *error);
 
 void wk_append_child(wk_node *parent, wk_node *child);

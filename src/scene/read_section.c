@@ -1,6 +1,7 @@
 /* Sections, and the rows that hold something other than numbers. */
 #include "scene/reader.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -104,10 +105,35 @@ static wick_status read_named(wk_reader *in, const wk_parameter *row, const wk_n
     return WICK_OK;
 }
 
+/* A setting such as render.size.0=640, on a list that the scene leaves to its default, arrives as a map of indices. */
+static bool amends_default(const wk_parameter *row, const wk_node *node)
+{
+    return row->components > 1 && row->fallback != NULL && node->kind == WK_MAP && node->line == 0 &&
+           node->first != NULL && isdigit((unsigned char)node->first->key[0]) != 0;
+}
+
+static wick_status amend_default(wk_reader *in, const wk_parameter *row, const wk_node *node, void *section)
+{
+    void *out = (char *)section + row->offset;
+    double *numbers = row->type == WK_VALUE ? ((wk_value *)out)->mean : out;
+    WK_TRY(wk_read_text(in, row, row->fallback, section));
+    WK_EACH_CHILD (entry, node) {
+        int index = entry->key[0] - '0';
+        if (index < 0 || index >= row->components || entry->key[1] != '\0') {
+            return WK_REJECT(in->error, entry, "is no index in a list of %d; the first is 0", row->components);
+        }
+        WK_TRY(wk_read_number(in, row, entry, &numbers[index]));
+    }
+    return WICK_OK;
+}
+
 static wick_status read_row(wk_reader *in, const wk_parameter *row, const wk_node *node, void *section)
 {
     void *out = (char *)section + row->offset;
     double number = 0;
+    if (amends_default(row, node)) {
+        return amend_default(in, row, node, section);
+    }
     switch (row->type) {
     case WK_NUMBER:
         return wk_read_numbers(in, row, node, out);
@@ -224,7 +250,8 @@ wick_status wk_read_section(wk_reader *in, const wk_section *section, const wk_n
         const wk_parameter *row = &section->rows[index];
         if (type == NULL || wk_row_applies(row, (int)type->meaning)) {
             const wk_node *entry = wk_child(node, row->name);
-            WK_TRY(entry != NULL ? read_row(in, row, entry, out) : read_default(in, row, node, out));
+            bool blank = entry == NULL || (entry->kind == WK_NOTHING && row->type == WK_SECTION);
+            WK_TRY(!blank ? read_row(in, row, entry, out) : read_default(in, row, node, out));
         }
     }
     return WICK_OK;

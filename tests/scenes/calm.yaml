@@ -14,7 +14,7 @@ fire:
   expansion: 0
   sources:
     puff: {shape: {type: sphere, radius: 0.2}, fuel: {}, soot: 1, temperature: 0, noise: 0, stop: 0}
-  look: {gas_glow: 0, smoke_density: 5, smoke_color: 0}
+  look: {brightness: 20, gas_glow: 0, smoke_density: 5, smoke_color: 0}
 lights: {}
 camera: {position: [0, -3, 0], look_at: [0, 0, 0], height: 1.3}
 render: {size: [65, 65], background: transparent, ambient: 0, tone: none}
