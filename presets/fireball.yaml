@@ -42,7 +42,7 @@ fire:
       noise_size: 0.35
       start: 0.3
   look:
-    brightness: {over_time: {0: 35, 0.3: 18, 0.9: 22}}
+    brightness: {over_time: {0: 45, 0.25: 20, 0.5: 14, 0.9: 22}}
     contrast: 10
     gas_glow: 0
     smoke_density: {over_time: {0: 14, 0.9: 4.5}}

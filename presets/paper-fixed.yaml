@@ -8,11 +8,12 @@ fire:
   pressure_tolerance: 0.03
   cutoff: 0.03
   cooling: 115000
+  diffusion: 0.001
   dissipation: 2.5
   soot_decay: 19
   vorticity: 3
   turbulence_size: 0.09
-  expansion: 2
+  expansion: 2.8
   fuels:
     gas: {heat: 16000, burn_rate: 55, oxygen: 3, ignition: 400, soot: 2}
   sources:
@@ -26,9 +27,9 @@ fire:
     brightness: 70
     contrast: 8
     gas_glow: 0
-    edge: 0.13
+    edge: 0.12
     smoke_density: 4
     smoke_color: 0
 lights: {}
-camera: {position: [1.1, -3.6, 1.1], look_at: [0, 0, 0.9], fov: 30}
+camera: {position: [1, -3.3, 1.1], look_at: [0, 0, 0.78], fov: 30}
 render: {ambient: 0, bloom: 0.05}

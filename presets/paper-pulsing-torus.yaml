@@ -8,6 +8,7 @@ fire:
   pressure_tolerance: 0.03
   cutoff: 0.03
   cooling: 115000
+  diffusion: 0.001
   dissipation: 2.5
   soot_decay: 19
   vorticity: 3
@@ -32,7 +33,7 @@ fire:
     brightness: 65
     contrast: 8
     gas_glow: 0
-    edge: 0.13
+    edge: 0.12
     smoke_density: 4
     smoke_color: 0
 lights: {}
