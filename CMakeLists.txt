@@ -48,7 +48,7 @@ add_custom_command(OUTPUT presets.inc DEPENDS ${presets} cmake/embed_presets.cma
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/presets -P ${PROJECT_SOURCE_DIR}/cmake/embed_presets.cmake)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/scene/*.c src/shape/*.c src/grid/*.c src/cpu/isa.c
-  src/fire/*.c src/render/*.c src/effect/*.c)
+  src/fire/*.c src/particles/*.c src/render/*.c src/effect/*.c)
 add_library(wick ${library_sources} ${loops} presets.inc)
 target_include_directories(wick PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR})
 target_compile_definitions(wick PRIVATE WK_VERSION="${PROJECT_VERSION}")
@@ -74,6 +74,9 @@ if(WICK_IO)
   set_target_properties(wick-command PROPERTIES OUTPUT_NAME wick)
   target_link_libraries(wick-command PRIVATE wick-io PkgConfig::POPT)
   install(TARGETS wick-io wick-command)
+
+  add_executable(bench-particles bench/particles.c)
+  target_link_libraries(bench-particles PRIVATE wick-io)
 endif()
 
 if(WICK_TESTS)

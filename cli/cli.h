@@ -32,10 +32,9 @@ int complain_of(const wick_error *error);
 int count_of(char *const *list);
 double seconds_now(void);
 
-/* input.c: a scene, with the files that it names and the options that say how to play it. */
+/* input.c: a scene, with the options that say how to play it. */
 typedef struct input {
     wick_scene *scene;
-    wick_image background;
     char name[NAME_MAX + 1]; /* without folder or extension */
     int threads;
     size_t max_memory;

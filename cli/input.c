@@ -96,8 +96,10 @@ static int read_scene(const options *given, input *in)
     wick_error error;
     wick_status status = WICK_OK;
     if (preset != NULL) {
-        wick_scene_text text = {sizeof text,          preset->name, preset->text,
-                                strlen(preset->text), settings,     count_of(given->settings)};
+        const wick_loader loader = wick_file_loader(preset->name);
+        wick_scene_text text = {
+            sizeof text, preset->name, preset->text, strlen(preset->text), settings, count_of(given->settings),
+            &loader,     NULL};
         status = wick_scene_read(&text, &in->scene, &error);
     } else if (!exists && strpbrk(given->subject, "./") == NULL) {
         return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
@@ -106,24 +108,6 @@ static int read_scene(const options *given, input *in)
         status = wick_read_scene_file(given->subject, settings, count_of(given->settings), &in->scene, &error);
     }
     return status == WICK_OK ? EXIT_DONE : complain_of(&error);
-}
-
-/* `folder` is the length of the part of the scene's path that names its folder. */
-static int read_background(const char *scene_path, int folder, input *in)
-{
-    const wick_scene_facts *facts = wick_scene_describe(in->scene);
-    if (facts->background_file == NULL) {
-        return EXIT_DONE;
-    }
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%s", facts->background_file[0] == '/' ? 0 : folder, scene_path,
-             facts->background_file);
-    wick_error error;
-    if (wick_read_image(path, &in->background, &error) != WICK_OK) {
-        fprintf(stderr, "%s: ", facts->background_place);
-        return complain_of(&error);
-    }
-    return EXIT_DONE;
 }
 
 int read_input(const options *given, input *in)
@@ -136,12 +120,10 @@ int read_input(const options *given, input *in)
 
     int status = read_machine_options(given, in);
     status = status == EXIT_DONE ? read_scene(given, in) : status;
-    status = status == EXIT_DONE ? read_frames(given->frames, in) : status;
-    return status == EXIT_DONE ? read_background(given->subject, (int)(name - given->subject), in) : status;
+    return status == EXIT_DONE ? read_frames(given->frames, in) : status;
 }
 
 void free_input(input *in)
 {
-    wick_image_free(&in->background);
     wick_scene_destroy(in->scene);
 }

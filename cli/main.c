@@ -8,14 +8,15 @@
 #include <string.h>
 #include <time.h>
 
-static const char overview[] = "Fire, smoke and explosions from one small scene file.\n\n"
-                               "  wick run SCENE [-o FILE]...   simulate, and write a film, pictures or volumes\n"
-                               "  wick check SCENE              only read and validate\n"
-                               "  wick new [PRESET] [-o FILE]   list the presets, or copy one out to edit\n"
-                               "  wick schema                   the JSON Schema of a scene, for editors\n"
-                               "  wick devices                  what Wick can compute on here\n\n"
-                               "SCENE is a YAML or JSON file, or a preset's name: try `wick run campfire`.\n"
-                               "`wick COMMAND --help` lists a command's options.\n";
+static const char overview[] =
+    "Fire, smoke, explosions and particles from one small scene file.\n\n"
+    "  wick run SCENE [-o FILE]...   simulate, and write a film, pictures, volumes or points\n"
+    "  wick check SCENE              only read and validate\n"
+    "  wick new [PRESET] [-o FILE]   list the presets, or copy one out to edit\n"
+    "  wick schema                   the JSON Schema of a scene, for editors\n"
+    "  wick devices                  what Wick can compute on here\n\n"
+    "SCENE is a YAML or JSON file, or a preset's name: try `wick run campfire`.\n"
+    "`wick COMMAND --help` lists a command's options.\n";
 
 typedef enum subject_rule { NO_SUBJECT, MAY_HAVE_SUBJECT, NEEDS_SUBJECT } subject_rule;
 
@@ -103,11 +104,13 @@ static int dispatch(int count, const char **arguments, options *given)
         POPT_TABLEEND};
     struct poptOption for_run[] = {
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0,
-         ".mp4 .webm .mov .gif .png .exr or .vdb; #### is the frame number; repeatable (default: NAME.mp4)", "FILE"},
+         ".mp4 .webm .mov .gif .png .exr .vdb .ply or .csv; #### is the frame number; repeatable "
+         "(default: NAME.mp4)",
+         "FILE"},
         {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "write only these", "A[-B[:STEP]]"},
         {"stats", 0, POPT_ARG_STRING, &given->stats, 0, "write times and counts as JSON", "FILE"},
         {"max-memory", 0, POPT_ARG_STRING, &given->max_memory, 0,
-         "stop a fire that needs more, as in 500M or 8G (default: 80% of the machine's)", "SIZE"},
+         "stop an effect that needs more, as in 500M or 8G (default: 80% of the machine's)", "SIZE"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_check[] = {{NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},

@@ -25,7 +25,11 @@ static void path_of(const outputs *to, const output *file, int frame, char path[
 
 static int classify(const char *pattern, bool typed, output *file)
 {
-    static const char *const extensions[] = {[PNG_OUTPUT] = ".png", [EXR_OUTPUT] = ".exr", [VDB_OUTPUT] = ".vdb"};
+    static const char *const extensions[] = {[PNG_OUTPUT] = ".png",
+                                             [EXR_OUTPUT] = ".exr",
+                                             [VDB_OUTPUT] = ".vdb",
+                                             [PLY_OUTPUT] = ".ply",
+                                             [CSV_OUTPUT] = ".csv"};
     const char *dot = strrchr(name_in(pattern), '.');
     *file =
         (output){.pattern = pattern, .kind = VIDEO_OUTPUT, .numbered = typed && strchr(name_in(pattern), '#') != NULL};
@@ -37,7 +41,8 @@ static int classify(const char *pattern, bool typed, output *file)
     }
     if (!wick_is_video(pattern)) {
         return complain(EXIT_BAD_INPUT,
-                        "-o %s: expected a name that ends in .mp4, .webm, .mov, .gif, .png, .exr or .vdb", pattern);
+                        "-o %s: expected a name that ends in .mp4, .webm, .mov, .gif, .png, .exr, .vdb, .ply or .csv",
+                        pattern);
     }
     return file->numbered ? complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the #", pattern) : EXIT_DONE;
 }
@@ -84,23 +89,15 @@ static bool takes_frame(const outputs *to, const output *file, int frame)
     return picked && (file->numbered || file->kind == VIDEO_OUTPUT || frame == in->last);
 }
 
-static bool wants(const outputs *to, int frame, bool volume)
+bool wants(const outputs *to, int frame, content what)
 {
+    static const content contents[VIDEO_OUTPUT + 1] = {
+        [VDB_OUTPUT] = VOLUME, [PLY_OUTPUT] = PARTICLES, [CSV_OUTPUT] = PARTICLES};
     bool wanted = false;
     for (const output *file = to->list; file < to->list + to->count; file++) {
-        wanted |= (file->kind == VDB_OUTPUT) == volume && takes_frame(to, file, frame);
+        wanted |= contents[file->kind] == what && takes_frame(to, file, frame);
     }
     return wanted;
-}
-
-bool wants_picture(const outputs *to, int frame)
-{
-    return wants(to, frame, false);
-}
-
-bool wants_volume(const outputs *to, int frame)
-{
-    return wants(to, frame, true);
 }
 
 static wick_status write_one(outputs *to, const output *file)
@@ -114,6 +111,10 @@ static wick_status write_one(outputs *to, const output *file)
         return wick_write_exr(path, to->picture, &to->error);
     case VDB_OUTPUT:
         return wick_write_vdb(path, to->volume, &to->error);
+    case PLY_OUTPUT:
+        return wick_write_ply(path, to->particles, &to->error);
+    case CSV_OUTPUT:
+        return wick_write_csv(path, to->particles, &to->error);
     default:
         return wick_video_add(file->video, to->picture, &to->error);
     }

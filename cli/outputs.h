@@ -4,7 +4,8 @@
 
 #include "cli.h"
 
-typedef enum output_kind { PNG_OUTPUT, EXR_OUTPUT, VDB_OUTPUT, VIDEO_OUTPUT } output_kind;
+typedef enum output_kind { PNG_OUTPUT, EXR_OUTPUT, VDB_OUTPUT, PLY_OUTPUT, CSV_OUTPUT, VIDEO_OUTPUT } output_kind;
+typedef enum content { PICTURE, VOLUME, PARTICLES } content;
 
 typedef struct output {
     const char *pattern;
@@ -23,6 +24,7 @@ typedef struct outputs {
     int frame;
     const wick_picture *picture;
     const wick_volume *volume;
+    const wick_particles *particles;
     wick_error error;
     int last_written;
     double seconds;
@@ -31,8 +33,7 @@ typedef struct outputs {
 /* `to` starts zeroed. Checks every name before it touches a file. */
 int open_outputs(const options *given, const input *in, outputs *to);
 
-bool wants_picture(const outputs *to, int frame);
-bool wants_volume(const outputs *to, int frame);
+bool wants(const outputs *to, int frame, content what);
 
 /* Takes the outputs, so that it can be a pool's chore. */
 void write_frame(void *context);

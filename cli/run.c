@@ -58,7 +58,6 @@ static bool start(run *job)
     wick_effect_options settings = {.size = sizeof settings,
                                     .pool = job->pool,
                                     .max_memory = job->in.max_memory,
-                                    .background = &job->in.background,
                                     .keep_going = keep_going,
                                     .context = &job->bar};
     return wick_effect_create(job->in.scene, &settings, &job->effect, &job->error) == WICK_OK;
@@ -71,13 +70,15 @@ static bool play_frame(run *job, int frame)
         return false;
     }
     job->frames[frame - 1] = *wick_effect_stats(job->effect);
-    bool picture = wants_picture(to, frame);
-    bool volume = wants_volume(to, frame);
-    if (picture || volume) {
+    bool picture = wants(to, frame, PICTURE);
+    bool volume = wants(to, frame, VOLUME);
+    bool particles = wants(to, frame, PARTICLES);
+    if (picture || volume || particles) {
         wick_pool_finish_chore(job->pool);
         if (to->error.status != WICK_OK ||
             (picture && wick_effect_render(job->effect, &to->picture, &job->error) != WICK_OK) ||
-            (volume && wick_effect_export(job->effect, &to->volume, &job->error) != WICK_OK)) {
+            (volume && wick_effect_export(job->effect, &to->volume, &job->error) != WICK_OK) ||
+            (particles && wick_effect_particles(job->effect, &to->particles, &job->error) != WICK_OK)) {
             return false;
         }
         to->frame = frame;

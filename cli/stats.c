@@ -21,9 +21,9 @@ wick_status write_stats(const char *path, const input *in, const wick_stats *fra
         for (int frame = in->first; frame <= in->last; frame += in->step) {
             const wick_stats *row = &frames[frame - 1];
             fprintf(json,
-                    "%s\n    {\"frame\": %d, \"substeps\": %d, \"voxels\": %" PRId64 ", \"particles\": 0, "
+                    "%s\n    {\"frame\": %d, \"substeps\": %d, \"voxels\": %" PRId64 ", \"particles\": %" PRId64 ", "
                     "\"divergence\": %.6g, \"pressure_iterations\": %d}",
-                    frame == in->first ? "" : ",", frame, row->substeps, row->voxels, row->divergence,
+                    frame == in->first ? "" : ",", frame, row->substeps, row->voxels, row->particles, row->divergence,
                     row->pressure_iterations);
         }
         fputs("\n  ]\n}\n", json);

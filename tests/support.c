@@ -47,7 +47,7 @@ show start_show(int threads, const char *const *scene_and_settings)
         count++;
     }
     show made = {0};
-    wick_scene_text source = {sizeof source, "scene", scene, strlen(scene), settings, count};
+    wick_scene_text source = {sizeof source, "scene", scene, strlen(scene), settings, count, NULL, NULL};
     SUCCEED(strchr(scene, ':') != NULL
                 ? wick_scene_read(&source, &made.scene, &error)
                 : wick_read_scene_file(text(SCENES "/%s", scene), settings, count, &made.scene, &error));

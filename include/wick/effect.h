@@ -1,4 +1,5 @@
-/* An effect plays a scene frame by frame, and gives each frame as a picture or as grids of voxels. */
+/* An effect plays a scene frame by frame, and gives each frame as a picture, as grids of voxels or as particles.
+ * <wick/game.h> has what a game needs besides. */
 #ifndef WICK_EFFECT_H
 #define WICK_EFFECT_H
 
@@ -6,20 +7,30 @@
 
 typedef struct wick_effect wick_effect;
 
-/* 8-bit sRGB, three bytes a pixel, top row first. */
-typedef struct wick_image {
-    int width, height;
-    uint8_t *rgb;
-} wick_image;
+/* A piece of a particle's path, for the host to test against its own world. */
+typedef struct wick_ray {
+    float from[3], to[3];
+    /* If it meets a surface, the host sets `hit`, the share of the way at which it first does, and that surface's unit
+     * normal. `velocity` is the surface's, and starts as 0. */
+    bool hit;
+    float share, normal[3], velocity[3];
+} wick_ray;
 
 /* Whatever these point to must outlive the effect, as must the scene. */
 typedef struct wick_effect_options {
-    size_t size;                  /* sizeof(wick_effect_options) */
-    wick_pool *pool;              /* NULL: the calling thread alone */
-    size_t max_memory;            /* bytes; 0: no limit */
-    const wick_image *background; /* needed to render a scene that names a background file */
-    /* Called on the calling thread between steps. Returning false ends the call with WICK_INTERRUPTED. */
+    size_t size;     /* sizeof(wick_effect_options) */
+    wick_pool *pool; /* NULL: the calling thread alone, with 640 KiB of working space for this effect */
+    const wick_allocator *allocator;
+    size_t max_memory; /* bytes; 0: no limit */
+    /* With a budget of particles, births past it or past the memory are dropped and counted in the stats, and no
+     * step fails for them. With 0, running out of memory is an error. */
+    int64_t max_particles;
+    uint32_t seed; /* makes this effect differ from others of its scene */
+    bool events;   /* keeps them for wick_effect_events */
+    /* Called between steps. Returning false ends the call with WICK_INTERRUPTED. */
     bool (*keep_going)(void *context);
+    /* Called for the particles that meet solids, by several of the pool's threads at once. */
+    void (*collide)(void *context, wick_ray *rays, int count);
     void *context;
 } wick_effect_options;
 
@@ -35,6 +46,8 @@ WICK_API wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
 typedef struct wick_stats {
     size_t size;
     int frame;
+    int64_t particles; /* alive */
+    int64_t dropped;   /* births that the budget has refused since the effect was made */
     int substeps;
     int pressure_iterations; /* over the frame's steps */
     int64_t voxels;          /* held in memory */
@@ -91,5 +104,34 @@ typedef struct wick_volume {
 
 /* The volume stays valid, even while the effect advances, until the next call of this function. */
 WICK_API wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error);
+
+typedef struct wick_particle {
+    uint64_t id; /* counts its system's births */
+    float position[3];
+    float velocity[3]; /* with the keyed terms and the flows that carry it */
+    float color[4];    /* linear, straight alpha, before `brightness` */
+    float brightness;
+    float size;  /* its diameter */
+    float angle; /* degrees, anticlockwise */
+    float age, life;
+} wick_particle;
+
+typedef struct wick_system {
+    const char *name;
+    int64_t count;
+    const wick_particle *particles; /* by rising id */
+} wick_system;
+
+/* In the scene's own axes and units. The file writers apply `y_up` and `scale`, which come from `export`. */
+typedef struct wick_particles {
+    size_t size;
+    int system_count;
+    const wick_system *systems; /* in the scene's order */
+    bool y_up;
+    double scale;
+} wick_particles;
+
+/* The particles stay valid, even while the effect advances, until the next call of this function. */
+WICK_API wick_status wick_effect_particles(wick_effect *effect, const wick_particles **particles, wick_error *error);
 
 #endif

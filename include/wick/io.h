@@ -4,17 +4,18 @@
 
 #include "wick/effect.h"
 
-/* Reads a scene file, then applies settings as wick_scene_read does. */
+/* Reads a scene file and the files that it names, with settings as wick_scene_read takes them. */
 WICK_API wick_status wick_read_scene_file(const char *path, const char *const *settings, int setting_count,
                                           wick_scene **scene, wick_error *error);
 
-/* Reads a .png, .jpg or .jpeg file. */
-WICK_API wick_status wick_read_image(const char *path, wick_image *image, wick_error *error);
-WICK_API void wick_image_free(wick_image *image);
+/* Reads .png, .jpg, .jpeg and .vdb files, relative to the folder of `scene_path`, which must outlive the loader. */
+WICK_API wick_loader wick_file_loader(const char *scene_path);
 
 WICK_API wick_status wick_write_png(const char *path, const wick_picture *picture, wick_error *error);
 WICK_API wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_error *error);
 WICK_API wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error);
+WICK_API wick_status wick_write_ply(const char *path, const wick_particles *particles, wick_error *error);
+WICK_API wick_status wick_write_csv(const char *path, const wick_particles *particles, wick_error *error);
 WICK_API wick_status wick_write_bytes(const char *path, const void *bytes, size_t count, wick_error *error);
 
 /* Finds out whether a file could be written there, before the work of making its contents. */

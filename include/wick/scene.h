@@ -2,12 +2,11 @@
 #ifndef WICK_SCENE_H
 #define WICK_SCENE_H
 
-#include "wick/core.h"
+#include "wick/assets.h"
 
 typedef struct wick_scene wick_scene;
 
 #define WICK_MOST_SCENE_BYTES 1048576
-#define WICK_MOST_PICTURE_SIDE 16384
 
 typedef struct wick_scene_text {
     size_t size;      /* sizeof(wick_scene_text) */
@@ -16,11 +15,23 @@ typedef struct wick_scene_text {
     size_t length;
     const char *const *settings; /* "fire.sources.logs.position.2=0.5": a dotted path and a YAML value */
     int setting_count;
+    /* Without one, a scene that names a picture plays but cannot be rendered, and one that names a mesh or a field is
+     * refused. */
+    const wick_loader *loader;
+    const wick_allocator *allocator; /* libyaml still calls malloc while the text is read */
 } wick_scene_text;
 
 /* Keeps no pointer into `text`. */
 WICK_API wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wick_error *error);
 WICK_API void wick_scene_destroy(wick_scene *scene);
+
+/* What a host needs to draw a particle system by itself. */
+typedef struct wick_system_facts {
+    const char *name;
+    const char *style;   /* as in `draw.style` */
+    const char *texture; /* as written, or NULL */
+    bool additive;
+} wick_system_facts;
 
 /* What a host needs to play a scene. It lives as long as the scene. */
 typedef struct wick_scene_facts {
@@ -30,8 +41,8 @@ typedef struct wick_scene_facts {
     int first_frame; /* the number in the name of frame 1's file */
     int width, height;
     bool transparent;
-    const char *background_file;  /* as written, or NULL; the host reads it into wick_effect_options.background */
-    const char *background_place; /* "FILE:LINE:COLUMN: render.background", to begin a message about that file */
+    int system_count;
+    const wick_system_facts *systems; /* in the scene's order */
 } wick_scene_facts;
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);

@@ -26,9 +26,11 @@ static inline int wk_max(int a, int b)
     return a > b ? a : b;
 }
 
+/* Gives `low` for a NaN. */
 static inline double wk_clamp(double x, double low, double high)
 {
-    return fmin(fmax(x, low), high);
+    x = x > low ? x : low;
+    return x < high ? x : high;
 }
 
 typedef struct wk_vector {
@@ -77,6 +79,36 @@ static inline wk_vector wk_unit(wk_vector a, wk_vector fallback)
 {
     double length = wk_length(a);
     return length > 1e-9 ? wk_times(a, 1 / length) : fallback;
+}
+
+static inline wk_vector wk_from_floats(const float v[3])
+{
+    return (wk_vector){{(double)v[0], (double)v[1], (double)v[2]}};
+}
+
+/* A box in metres; empty while `low` lies above `high`. */
+typedef struct wk_box {
+    wk_vector low, high;
+} wk_box;
+
+static inline wk_box wk_empty_box(void)
+{
+    return (wk_box){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}};
+}
+
+static inline void wk_include(wk_box *box, wk_vector centre, wk_vector half)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        double low = centre.v[axis] - half.v[axis];
+        double high = centre.v[axis] + half.v[axis];
+        box->low.v[axis] = low < box->low.v[axis] ? low : box->low.v[axis];
+        box->high.v[axis] = high > box->high.v[axis] ? high : box->high.v[axis];
+    }
+}
+
+static inline void wk_include_ball(wk_box *box, const float centre[3], float radius)
+{
+    wk_include(box, wk_from_floats(centre), wk_times((wk_vector){{1, 1, 1}}, (double)radius));
 }
 
 static inline void wk_to_floats(wk_vector a, float out[3])

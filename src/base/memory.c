@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define ARENA_PAGE_BYTES 32768
+#define ARENA_PAGE_BYTES 8192
 
 struct wk_arena_page {
     struct wk_arena_page *previous;
@@ -18,6 +18,27 @@ static size_t rounded_up(size_t size, size_t unit)
     return (size + unit - 1) / unit * unit;
 }
 
+static void *take(const wick_allocator *allocator, size_t size, size_t alignment)
+{
+    return allocator != NULL ? allocator->allocate(allocator->context, size, alignment)
+                             : aligned_alloc(alignment, size);
+}
+
+void *wk_allocate(const wick_allocator *allocator, size_t size)
+{
+    void *memory = take(allocator, rounded_up(size, WK_CACHE_LINE), WK_CACHE_LINE);
+    return memory != NULL ? memset(memory, 0, size) : NULL;
+}
+
+void wk_deallocate(const wick_allocator *allocator, void *memory, size_t size)
+{
+    if (allocator == NULL) {
+        free(memory);
+    } else if (memory != NULL) {
+        allocator->release(allocator->context, memory, rounded_up(size, WK_CACHE_LINE));
+    }
+}
+
 bool wk_budget_allows(const wk_budget *budget, size_t more)
 {
     return budget->limit == 0 || budget->used + more <= budget->limit;
@@ -28,9 +49,9 @@ static bool allocate(wk_budget *budget, wk_buffer *buffer, size_t size, bool wit
     if (with_spare && wk_budget_allows(budget, size + size / 4)) {
         size += size / 4;
     }
-    size_t alignment = size >= WK_HUGE_PAGE ? WK_HUGE_PAGE : WK_CACHE_LINE;
+    size_t alignment = size >= WK_HUGE_PAGE && budget->allocator == NULL ? WK_HUGE_PAGE : WK_CACHE_LINE;
     size = rounded_up(size > 0 ? size : 1, alignment);
-    buffer->data = wk_budget_allows(budget, size) ? aligned_alloc(alignment, size) : NULL;
+    buffer->data = wk_budget_allows(budget, size) ? take(budget->allocator, size, alignment) : NULL;
     if (buffer->data == NULL) {
         return false;
     }
@@ -72,9 +93,16 @@ bool wk_grow(wk_budget *budget, wk_buffer *buffer, size_t size)
 
 void wk_release(wk_budget *budget, wk_buffer *buffer)
 {
-    free(buffer->data);
+    wk_deallocate(budget->allocator, buffer->data, buffer->size);
     budget->used -= buffer->size;
     *buffer = (wk_buffer){0};
+}
+
+void wk_release_all(wk_budget *budget, wk_buffer *const *buffers)
+{
+    for (; *buffers != NULL; buffers++) {
+        wk_release(budget, *buffers);
+    }
 }
 
 void *wk_arena_take(wk_arena *arena, size_t size)
@@ -83,7 +111,7 @@ void *wk_arena_take(wk_arena *arena, size_t size)
     struct wk_arena_page *page = arena->last;
     if (page == NULL || page->used + size > page->size) {
         size_t page_size = size > ARENA_PAGE_BYTES ? size : ARENA_PAGE_BYTES;
-        page = calloc(1, sizeof *page + page_size);
+        page = wk_allocate(arena->allocator, sizeof *page + page_size);
         if (page == NULL) {
             return NULL;
         }
@@ -93,6 +121,12 @@ void *wk_arena_take(wk_arena *arena, size_t size)
     }
     page->used += size;
     return (char *)page->data + page->used - size;
+}
+
+void *wk_arena_copy(wk_arena *arena, const void *bytes, size_t size)
+{
+    void *copy = wk_arena_take(arena, size);
+    return copy != NULL && size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 
 char *wk_arena_text(wk_arena *arena, const char *text, size_t length)
@@ -109,6 +143,6 @@ void wk_arena_free(wk_arena *arena)
     while (arena->last != NULL) {
         struct wk_arena_page *page = arena->last;
         arena->last = page->previous;
-        free(page);
+        wk_deallocate(arena->allocator, page, sizeof *page + page->size);
     }
 }

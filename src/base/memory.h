@@ -12,6 +12,7 @@
 typedef struct wk_budget {
     size_t used, peak;
     size_t limit; /* 0: none */
+    const wick_allocator *allocator;
 } wk_budget;
 
 /* Starts zeroed. Its data is aligned to a cache line. */
@@ -19,6 +20,10 @@ typedef struct wk_buffer {
     void *data;
     size_t size;
 } wk_buffer;
+
+/* Uncounted, zeroed, and aligned to a cache line; or NULL. */
+void *wk_allocate(const wick_allocator *allocator, size_t size);
+void wk_deallocate(const wick_allocator *allocator, void *memory, size_t size);
 
 bool wk_budget_allows(const wk_budget *budget, size_t more);
 
@@ -28,13 +33,19 @@ bool wk_reserve(wk_budget *budget, wk_buffer *buffer, size_t size);
 bool wk_grow(wk_budget *budget, wk_buffer *buffer, size_t size);
 void wk_release(wk_budget *budget, wk_buffer *buffer);
 
+/* Takes pointers to the buffers. */
+#define WK_RELEASE_ALL(budget, ...) wk_release_all(budget, (wk_buffer *[]){__VA_ARGS__, NULL})
+void wk_release_all(wk_budget *budget, wk_buffer *const *buffers);
+
 /* Starts zeroed. */
 typedef struct wk_arena {
     struct wk_arena_page *last;
+    const wick_allocator *allocator;
 } wk_arena;
 
 /* Zeroed memory, or NULL. */
 void *wk_arena_take(wk_arena *arena, size_t size);
+void *wk_arena_copy(wk_arena *arena, const void *bytes, size_t size);
 char *wk_arena_text(wk_arena *arena, const char *text, size_t length);
 void wk_arena_free(wk_arena *arena);
 

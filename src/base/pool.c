@@ -10,7 +10,6 @@
 #include <sched.h>
 #include <stdalign.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 #if defined(__x86_64__)
@@ -32,6 +31,7 @@ typedef struct worker {
 struct wick_pool {
     worker *workers; /* the first is the caller */
     int count, started;
+    wick_jobs host; /* with no `run`, the pool has threads of its own */
 
     wk_task *task;
     const void *job;
@@ -152,8 +152,26 @@ static void *work(void *argument)
     }
 }
 
+static void drain_for_host(void *pool, int index)
+{
+    drain(pool, index);
+}
+
+int wk_thread_count(const wick_pool *pool)
+{
+    return pool->count;
+}
+
 void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count)
 {
+    if (count < FEWEST_SHARED_ITEMS || pool->count == 1) {
+        uint64_t mode = enter_float_mode();
+        for (int item = 0; item < count; item++) {
+            task(job, item, pool->workers[0].scratch);
+        }
+        leave_float_mode(mode);
+        return;
+    }
     pool->task = task;
     pool->job = job;
     for (int index = 0; index < pool->count; index++) {
@@ -161,10 +179,12 @@ void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count)
         atomic_store_explicit(&owner->next, (int)((int64_t)count * index / pool->count), memory_order_relaxed);
         owner->end = (int)((int64_t)count * (index + 1) / pool->count);
     }
-    if (count >= FEWEST_SHARED_ITEMS) {
-        pool->open = true;
-        announce(pool);
+    if (pool->host.run != NULL) {
+        pool->host.run(pool->host.context, drain_for_host, pool, count < pool->count ? count : pool->count);
+        return;
     }
+    pool->open = true;
+    announce(pool);
     drain(pool, 0);
     pool->open = false;
     for (int spins = 1; pool->joined > 0; spins = spins % SPINS_PER_YIELD + 1) {
@@ -175,7 +195,7 @@ void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count)
 void wick_pool_start_chore(wick_pool *pool, void (*chore)(void *context), void *context)
 {
     wick_pool_finish_chore(pool);
-    if (pool->count == 1) {
+    if (pool->started <= 1) {
         chore(context);
         return;
     }
@@ -200,9 +220,12 @@ static wick_status start_workers(wick_pool *pool, wick_error *error)
     for (int index = 0; index < pool->count; index++) {
         worker *next = &pool->workers[index];
         next->pool = pool;
-        next->scratch = aligned_alloc(WK_CACHE_LINE, WK_SCRATCH_BYTES);
+        next->scratch = wk_allocate(pool->host.allocator, WK_SCRATCH_BYTES);
         if (next->scratch == NULL) {
             return WK_NO_MEMORY(error);
+        }
+        if (pool->host.run != NULL) {
+            continue;
         }
         int failure = index == 0 ? 0 : pthread_create(&next->thread, NULL, work, next);
         if (failure != 0) {
@@ -214,20 +237,21 @@ static wick_status start_workers(wick_pool *pool, wick_error *error)
     return WICK_OK;
 }
 
-wick_status wick_pool_create(int threads, wick_pool **pool, wick_error *error)
+static wick_status make_pool(const wick_jobs *host, wick_pool **pool, wick_error *error)
 {
-    *pool = NULL;
+    const int threads = host->threads;
     if (threads < 1 || threads > WICK_MOST_THREADS) {
         return WK_FAIL(error, WICK_BAD_INPUT, "expected from 1 to %d threads, not %d", WICK_MOST_THREADS, threads);
     }
-    wick_pool *made = calloc(1, sizeof *made);
-    worker *workers = aligned_alloc(WK_CACHE_LINE, (size_t)threads * sizeof *workers);
+    wick_pool *made = wk_allocate(host->allocator, sizeof *made);
+    worker *workers = wk_allocate(host->allocator, (size_t)threads * sizeof *workers);
     if (made == NULL || workers == NULL) {
-        free(made);
-        free(workers);
+        wk_deallocate(host->allocator, made, sizeof *made);
+        wk_deallocate(host->allocator, workers, (size_t)threads * sizeof *workers);
         return WK_NO_MEMORY(error);
     }
-    made->workers = memset(workers, 0, (size_t)threads * sizeof *workers);
+    made->host = *host;
+    made->workers = workers;
     made->count = threads;
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->wake, NULL);
@@ -239,6 +263,26 @@ wick_status wick_pool_create(int threads, wick_pool **pool, wick_error *error)
         wick_pool_destroy(made);
     }
     return status;
+}
+
+wick_status wk_pool_create(int threads, const wick_allocator *allocator, wick_pool **pool, wick_error *error)
+{
+    *pool = NULL;
+    return make_pool(&(wick_jobs){.threads = threads, .allocator = allocator}, pool, error);
+}
+
+wick_status wick_pool_create(int threads, wick_pool **pool, wick_error *error)
+{
+    return wk_pool_create(threads, NULL, pool, error);
+}
+
+wick_status wick_pool_borrow(const wick_jobs *jobs, wick_pool **pool, wick_error *error)
+{
+    *pool = NULL;
+    if (jobs == NULL || jobs->size != sizeof *jobs || jobs->run == NULL) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "wick_jobs needs its size and a function to run jobs");
+    }
+    return make_pool(jobs, pool, error);
 }
 
 void wick_pool_destroy(wick_pool *pool)
@@ -253,11 +297,11 @@ void wick_pool_destroy(wick_pool *pool)
         pthread_join(pool->workers[index].thread, NULL);
     }
     for (int index = 0; index < pool->count; index++) {
-        free(pool->workers[index].scratch);
+        wk_deallocate(pool->host.allocator, pool->workers[index].scratch, WK_SCRATCH_BYTES);
     }
     pthread_cond_destroy(&pool->wake);
     pthread_cond_destroy(&pool->chore_done);
     pthread_mutex_destroy(&pool->lock);
-    free(pool->workers);
-    free(pool);
+    wk_deallocate(pool->host.allocator, pool->workers, (size_t)pool->count * sizeof *pool->workers);
+    wk_deallocate(pool->host.allocator, pool, sizeof *pool);
 }

@@ -57,14 +57,18 @@ void WK_PASS(fill_brick)(const void *job, int item, void *scratch)
             glows |= copy_nodes(medium, tile, medium->tint + channel, medium->voxel_size, 0,
                                 brick_channel(medium, index, WK_TINT + channel)) > 0;
         }
+        if (medium->sweep_per_speed > 0) {
+            copy_nodes(medium, tile, WK_VELOCITY + channel, medium->sweep_per_speed, medium->sweep_of_air[channel],
+                       brick_channel(medium, index, WK_SWEEP + channel));
+        }
     }
-    medium->pages[brick->entry] = brick->smoky || glows ? index : 0;
+    /* Blurred gas sweeps into the clear air around it. */
+    medium->pages[brick->entry] = brick->smoky || glows || medium->sweep_per_speed > 0 ? index : 0;
 }
 
 static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
 {
-    const wk_camera *camera = &shot->camera;
-    real3 view = camera->orthographic ? splat3(camera->forward) : unit3(minus3(point, splat3(camera->position)));
+    real3 view = sight_line(&shot->camera, point);
     real3 sum = zero3();
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         lamplight light = light_from(shot, lamp, point, active, NULL);
@@ -77,22 +81,9 @@ static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
     return sum;
 }
 
-/* Looks along the diagonals of a tilted cube, none of which follows an axis. */
 static real3 from_the_sky(const wk_shot *shot, real3 point, whole active)
 {
-    static const float diagonals[4][3] = {{0.41239f, 0.08248f, 0.90726f},
-                                          {0.08248f, -0.90726f, 0.41239f},
-                                          {-0.57735f, 0.57735f, 0.57735f},
-                                          {0.90726f, 0.41239f, -0.08248f}};
-    const float *albedo = shot->medium.albedo;
-    real3 sum = zero3();
-    for (int way = 0; way < 8; way++) {
-        ray outward = {point, times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f))};
-        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, active);
-        sum = plus3(sum, make3(ambient_transmittance(depth, albedo[0]), ambient_transmittance(depth, albedo[1]),
-                               ambient_transmittance(depth, albedo[2])));
-    }
-    return product3(times3(sum, splat(1.0f / 8.0f)), splat3(shot->ambient));
+    return product3(sky_share(shot, point, splat(0.0f), splat3(shot->medium.albedo), active), splat3(shot->ambient));
 }
 
 /* Fills in the nodes between every `stride`th one, an axis at a time. */

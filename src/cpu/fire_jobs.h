@@ -5,6 +5,7 @@
 #include "grid/gas.h"
 #include "kernels/burn.h"
 #include "kernels/noise.h"
+#include "shape/force.h"
 #include "shape/pose.h"
 
 /* A source during one step. */
@@ -19,11 +20,12 @@ typedef struct wk_emitter {
     wk_noise noise; /* about the centre of the last pose */
 } wk_emitter;
 
-/* A solid during one step. */
-typedef struct wk_obstacle {
-    wk_shape shape;
-    wk_motion motion; /* relative to the wind */
-} wk_obstacle;
+typedef struct wk_gas_force {
+    wk_placed_force placed;
+    float strength;    /* or a vortex's magnitude */
+    float velocity[3]; /* of a flow */
+    float share;       /* of the way to a vortex's or flow's velocity that the gas goes in the step */
+} wk_gas_force;
 
 typedef struct wk_step {
     const wk_grid *grid;
@@ -34,8 +36,9 @@ typedef struct wk_step {
     float floor_cells[WK_VOXELS]; /* what WK_CELL reads as below the floor */
 
     const wk_emitter *emitters;
-    const wk_obstacle *obstacles;
-    int emitter_count, obstacle_count;
+    const wk_obstacle *obstacles; /* their motion is relative to the wind */
+    const wk_gas_force *forces;
+    int emitter_count, obstacle_count, force_count;
 
     wk_fuel_law fuels[WK_MOST_FUELS];
     float oxygen, air_k, range_k, cooling, cutoff;

@@ -1,5 +1,6 @@
 /* Diffusion and forces. */
 #include "kernels/flow.h"
+#include "cpu/fields.h"
 #include "cpu/rows.h"
 
 enum { SPIN = WK_SPARE, SPIN_LENGTH = WK_SPARE + 3 };
@@ -62,6 +63,22 @@ void WK_PASS(curl)(const void *job, int item, void *scratch)
     }
 }
 
+static real3 forced_velocity(const wk_step *step, const wk_gas_force *on_gas, real3 point, real3 velocity)
+{
+    const wk_force *force = &on_gas->placed.force;
+    if (force->type == WK_RANDOM_FORCE || force->type == WK_ATTRACT) {
+        real3 pull = force->type == WK_ATTRACT ? attraction(force, point) : noise_curl(&force->noise, point);
+        return along3(velocity, pull, splat(on_gas->strength * step->dt));
+    }
+    if (force->type == WK_FLOW) {
+        real3 flow = flow_at(&on_gas->placed, splat3(on_gas->velocity), point);
+        return blend3(velocity, minus3(flow, splat3(step->wind)), splat(on_gas->share));
+    }
+    /* Only across the axis, or a vortex would hold a plume down. */
+    real3 swirl = minus3(vortex_velocity(force, point, splat(on_gas->strength)), splat3(step->wind));
+    return along3(velocity, across3(minus3(swirl, velocity), splat3(force->axis)), splat(on_gas->share));
+}
+
 /* Forces act only on gas. In the margin of air, confinement would take the rim of the tiles for an eddy. */
 void WK_PASS(push)(const void *job, int item, void *scratch)
 {
@@ -90,6 +107,10 @@ void WK_PASS(push)(const void *job, int item, void *scratch)
         }
         acceleration.z += buoyant_acceleration(heat, step->air_k, step->lightness, step->buoyancy);
         real3 velocity = load3(tile, WK_VELOCITY, i);
-        store3(tile, WK_VELOCITY, i, choose3(present, along3(velocity, acceleration, splat(step->dt)), velocity));
+        real3 pushed = along3(velocity, acceleration, splat(step->dt));
+        for (int index = 0; index < step->force_count; index++) {
+            pushed = forced_velocity(step, &step->forces[index], voxel_centres(tile, i, step->voxel_size), pushed);
+        }
+        store3(tile, WK_VELOCITY, i, choose3(present, pushed, velocity));
     }
 }

@@ -4,17 +4,31 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "cpu/passes.h"
+#include "wick/effect.h"
 
 /* What an effect computes with. */
 typedef struct wk_machine {
     wick_pool *pool;
     const wk_passes *passes;
+    void *scratch; /* if not NULL, the effect is itself an item of a loop, and runs its own loops there in turn */
     wk_budget budget;
     bool (*keep_going)(void *context);
+    void (*collide)(void *context, wick_ray *rays, int count);
     void *context;
 } wk_machine;
 
-#define WK_RUN(machine, pass, job, count) wk_parallel((machine)->pool, (machine)->passes->pass, job, count)
+static inline void wk_run(const wk_machine *machine, wk_task *task, const void *job, int count)
+{
+    if (machine->scratch == NULL) {
+        wk_parallel(machine->pool, task, job, count);
+        return;
+    }
+    for (int item = 0; item < count; item++) {
+        task(job, item, machine->scratch);
+    }
+}
+
+#define WK_RUN(machine, pass, job, count) wk_run(machine, (machine)->passes->pass, job, count)
 
 static inline wick_status wk_poll(const wk_machine *machine, wick_error *error)
 {

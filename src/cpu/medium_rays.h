@@ -112,12 +112,12 @@ WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
  * keeps to the same steps, so tiles leave no marks. */
-static inline real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
+static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
 {
     const float growth = 1.0f / 40.0f;
     const wk_medium *medium = &shot->medium;
     real depth = splat(0.0f);
-    if (medium->brick_count == 0 || medium->extinction_per_soot == 0) {
+    if (medium->extinction_per_soot == 0) {
         return depth;
     }
     ray path = into_medium(medium, world);
@@ -143,6 +143,67 @@ static inline real optical_depth(const wk_shot *shot, const ray *world, real far
             count = choose(here.filled, count, maximum(beyond, count));
         }
     }
+}
+
+WK_INLINE real shade_in_row(const float *cells, whole index, real share)
+{
+    real_pair pair = gather_pair(cells, index);
+    return blend(pair.low, pair.high, share);
+}
+
+static inline real particle_depth(const wk_shade *shade, const ray *world, real far, whole active)
+{
+    const int *counts = shade->counts;
+    const float last[3] = {(float)counts[0] - 1.001f, (float)counts[1] - 1.001f, (float)counts[2] - 1.001f};
+    const ray path = {times3(minus3(world->origin, splat3(shade->origin)), splat(1.0f / shade->cell_size)),
+                      world->direction};
+    const stretch span = inside_box(&path, zero3(), splat3(last), far * (1.0f / shade->cell_size));
+    real depth = splat(0.0f);
+    /* Whole steps from the ray's own start, so that the box, which changes from frame to frame, does not shift them. */
+    for (real distance = to_real(truncated(at_most(span.near + 0.5f, 1e7f))) + 0.5f;; distance += 1.0f) {
+        active &= (distance < span.far) & (distance < 8e6f) & (depth < OPAQUE_DEPTH);
+        if (!any_lane(active)) {
+            return depth;
+        }
+        real3 at = along3(path.origin, path.direction, distance);
+        at = make3(clamped(at.x, 0.0f, last[0]), clamped(at.y, 0.0f, last[1]), clamped(at.z, 0.0f, last[2]));
+        const whole index = truncated(at.x) + counts[0] * (truncated(at.y) + counts[1] * truncated(at.z));
+        const real3 share =
+            minus3(at, make3(to_real(truncated(at.x)), to_real(truncated(at.y)), to_real(truncated(at.z))));
+        real planes[2];
+        for (int up = 0; up < 2; up++) {
+            const float *cells = shade->cells + (ptrdiff_t)up * counts[0] * counts[1];
+            planes[up] =
+                blend(shade_in_row(cells, index, share.x), shade_in_row(cells + counts[0], index, share.x), share.y);
+        }
+        depth += only_if(active, blend(planes[0], planes[1], share.z));
+    }
+}
+
+/* Of the smoke and of the particles that cast shadows. */
+WK_INLINE real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
+{
+    real depth = shot->medium.brick_count > 0 ? smoke_depth(shot, world, far, first_step, active) : splat(0.0f);
+    return shot->shade.cells != NULL ? depth + particle_depth(&shot->shade, world, far, active) : depth;
+}
+
+/* The share of the ambient light that arrives, looking along the diagonals of a tilted cube, none of which follows an
+ * axis. The rays start `clear` metres out. */
+static inline real3 sky_share(const wk_shot *shot, real3 point, real clear, real3 albedo, whole active)
+{
+    static const float diagonals[4][3] = {{0.41239f, 0.08248f, 0.90726f},
+                                          {0.08248f, -0.90726f, 0.41239f},
+                                          {-0.57735f, 0.57735f, 0.57735f},
+                                          {0.90726f, 0.41239f, -0.08248f}};
+    real3 sum = zero3();
+    for (int way = 0; way < 8; way++) {
+        real3 direction = times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
+        ray outward = {along3(point, direction, clear), direction};
+        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, active);
+        sum = plus3(sum, make3(ambient_transmittance(depth, albedo.x), ambient_transmittance(depth, albedo.y),
+                               ambient_transmittance(depth, albedo.z)));
+    }
+    return times3(sum, splat(1.0f / 8.0f));
 }
 
 #endif

@@ -10,7 +10,7 @@
     /* These take a wk_step. */ \
     PASS(react)          /* solids, sources, burning, cooling and fading */ \
     PASS(curl) \
-    PASS(push)           /* buoyancy, vorticity confinement and turbulence */ \
+    PASS(push)           /* buoyancy, vorticity confinement, turbulence and placed forces */ \
     PASS(assemble)       /* the pressure equation; sums the squares of its right-hand side and of its residual */ \
     PASS(project)        /* the velocity through each face, less the pressure's gradient */ \
     PASS(bundle)         /* velocity back to the centres, and the carried channels packed for advection */ \
@@ -25,6 +25,16 @@
     PASS(prolong) \
     PASS(turn_search)    /* sums the new search direction times its image */ \
     PASS(descend)        /* sums the new residual's square */ \
+    /* This takes a wk_stride, and the next a wk_sitting. An item is a block of particles. */ \
+    PASS(move_particles) \
+    PASS(portray) \
+    /* These take a wk_dotting. */ \
+    PASS(project_dots)   /* an item is a block of particles */ \
+    PASS(draw_dots)      /* an item is a band of rows */ \
+    /* This takes a wk_lighting. */ \
+    PASS(light_particles) \
+    /* This takes a wk_drawing. */ \
+    PASS(draw_figures)   /* an item is a bin of pixels */ \
     /* These take a wk_shot. */ \
     PASS(fill_brick)     /* an item is a brick */ \
     PASS(light_brick) \

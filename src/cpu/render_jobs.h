@@ -3,6 +3,7 @@
 #define WK_CPU_RENDER_JOBS_H
 
 #include "grid/gas.h"
+#include "kernels/camera.h"
 #include "kernels/noise.h"
 #include "shape/pose.h"
 
@@ -24,7 +25,14 @@ static inline int wk_brick_node(int x, int y, int z)
 
 #define WK_PATCH 16 /* pixels along the side of one item of work */
 
-enum { WK_KELVIN, WK_EXTINCTION, WK_INCOMING, WK_TINT = WK_INCOMING + 3, WK_BRICK_CHANNELS = WK_TINT + 3 };
+enum {
+    WK_KELVIN,
+    WK_EXTINCTION,
+    WK_INCOMING,
+    WK_TINT = WK_INCOMING + 3,
+    WK_SWEEP = WK_TINT + 3,
+    WK_BRICK_CHANNELS = WK_SWEEP + 3
+};
 
 typedef struct wk_brick {
     int32_t slot;  /* of its tile */
@@ -55,7 +63,18 @@ typedef struct wk_medium {
     float gas_glow;    /* per voxel's length */
     float edge, rim;   /* the edge is an extinction */
     float albedo[3], anisotropy;
+
+    /* The gas sweeps through WK_SWEEP voxels while the shutter is open: this times its velocity, plus the rest. */
+    float sweep_per_speed; /* 0 for no blur */
+    float sweep_of_air[3];
 } wk_medium;
+
+/* The extinction, per cell's length, of the particles that cast shadows. The outermost cells are 0. */
+typedef struct wk_shade {
+    const float *cells; /* NULL if there are none */
+    int counts[3];
+    float origin[3], cell_size; /* metres */
+} wk_shade;
 
 typedef struct wk_lamp {
     bool is_sun;
@@ -73,14 +92,9 @@ typedef struct wk_surface {
     wk_noise noise;
 } wk_surface;
 
-typedef struct wk_camera {
-    bool orthographic;
-    float position[3], forward[3];
-    float right[3], down[3]; /* per pixel: in metres if orthographic, else one metre ahead */
-} wk_camera;
-
 typedef struct wk_shot {
     wk_medium medium;
+    wk_shade shade;
     wk_camera camera;
     const wk_lamp *lamps;
     const wk_surface *surfaces;
@@ -89,11 +103,15 @@ typedef struct wk_shot {
 
     float step, shadow_step;         /* voxels */
     int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
+    int moments;                     /* rays for each pixel while the shutter is open */
 
     int width, height;
     float *linear; /* RGBA; `develop` adds the background to it */
     float *layers[WK_LAYER_KINDS];
     uint16_t *faces; /* which face of which solid each pixel shows */
+    /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated,
+     * and `edges` holds the nearest and the share of the pixel that that covers. */
+    float *distances, *edges;
 
     float gain, bloom;
     bool filmic, transparent;

@@ -1,40 +1,55 @@
+/* An effect's making and end, and what it gives of a frame. */
 #include "effect/effect.h"
 
 #include "base/clock.h"
-#include "effect/framing.h"
 
-#include <stdlib.h>
+static wick_status need_fire(wick_effect *effect, double voxel_size, wick_error *error)
+{
+    if (effect->fire != NULL) {
+        return WICK_OK;
+    }
+    effect->fire = wk_allocate(effect->machine.budget.allocator, sizeof *effect->fire);
+    if (effect->fire == NULL) {
+        return WK_NO_MEMORY(error);
+    }
+    wick_status status = wk_fire_start(effect->fire, &effect->take, voxel_size, &effect->machine, error);
+    effect->broken = status != WICK_OK;
+    return status;
+}
 
-static wick_status start(wick_effect *effect, const wick_effect_options *options, wick_error *error)
+static wick_status start(wick_effect *effect, const wick_effect_options *options, double voxel_size, wick_error *error)
 {
     WK_TRY(wick_isa_in_use(&effect->stats.isa, error));
     if (options->pool == NULL) {
-        WK_TRY(wick_pool_create(1, &effect->own_pool, error));
+        WK_TRY(wk_pool_create(1, options->allocator, &effect->own_pool, error));
     }
-    effect->machine = (wk_machine){.pool = options->pool != NULL ? options->pool : effect->own_pool,
-                                   .passes = wk_passes_for(effect->stats.isa),
-                                   .budget = {.limit = options->max_memory},
-                                   .keep_going = options->keep_going,
-                                   .context = options->context};
-    effect->background = options->background;
-    effect->stats.size = sizeof effect->stats;
-    return wk_fire_start(&effect->fire, effect->scene, effect->scene->fire.voxel_size, &effect->machine, error);
+    effect->machine.pool = options->pool != NULL ? options->pool : effect->own_pool;
+    effect->machine.passes = wk_passes_for(effect->stats.isa);
+    if (!wk_particles_start(&effect->particles)) {
+        return WK_NO_MEMORY(error);
+    }
+    return effect->take.scene->has_fire ? need_fire(effect, voxel_size, error) : WICK_OK;
 }
 
-wick_status wick_effect_create(const wick_scene *scene, const wick_effect_options *options, wick_effect **effect,
-                               wick_error *error)
+wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *options, double voxel_size,
+                           wick_effect **effect, wick_error *error)
 {
-    static const wick_effect_options usual = {.size = sizeof usual};
-    *effect = NULL;
-    if (scene == NULL || (options != NULL && options->size != sizeof *options)) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "an effect needs a scene, and its options need their size");
-    }
-    wick_effect *made = calloc(1, sizeof *made);
+    wick_effect *made = wk_allocate(options->allocator, sizeof *made);
     if (made == NULL) {
         return WK_NO_MEMORY(error);
     }
-    made->scene = scene;
-    wick_status status = start(made, options != NULL ? options : &usual, error);
+    made->take = (wk_take){
+        .scene = scene, .seed = (uint32_t)scene->seed + options->seed * 0x9e3779b9U, .stop = HUGE_VAL, .to.turn[3] = 1};
+    made->machine = (wk_machine){.budget = {.limit = options->max_memory, .allocator = options->allocator},
+                                 .keep_going = options->keep_going,
+                                 .collide = options->collide,
+                                 .context = options->context};
+    made->particles = (wk_particles){.take = &made->take,
+                                     .machine = &made->machine,
+                                     .most = options->max_particles,
+                                     .keeps_events = options->events};
+    made->stats.size = sizeof made->stats;
+    wick_status status = start(made, options, voxel_size, error);
     if (status == WICK_OK) {
         *effect = made;
     } else {
@@ -43,12 +58,25 @@ wick_status wick_effect_create(const wick_scene *scene, const wick_effect_option
     return status;
 }
 
+wick_status wick_effect_create(const wick_scene *scene, const wick_effect_options *options, wick_effect **effect,
+                               wick_error *error)
+{
+    static const wick_effect_options usual = {.size = sizeof usual};
+    *effect = NULL;
+    if (scene == NULL || (options != NULL && (options->size != sizeof *options || options->max_particles < 0))) {
+        return WK_FAIL(error, WICK_BAD_INPUT,
+                       "an effect needs a scene, and its options need their size and no negative budget");
+    }
+    return wk_make_effect(scene, options != NULL ? options : &usual, scene->fire.voxel_size, effect, error);
+}
+
 static void drop_renderer(wick_effect *effect)
 {
-    if (effect->renderer != NULL) {
-        wk_renderer_free(effect->renderer);
-        free(effect->renderer);
-        effect->renderer = NULL;
+    wk_renderer *renderer = effect->extras->renderer;
+    if (renderer != NULL) {
+        wk_renderer_free(renderer);
+        wk_deallocate(effect->machine.budget.allocator, renderer, sizeof *renderer);
+        effect->extras->renderer = NULL;
     }
 }
 
@@ -57,42 +85,49 @@ void wick_effect_destroy(wick_effect *effect)
     if (effect == NULL) {
         return;
     }
-    drop_renderer(effect);
-    wk_exporter_free(&effect->exporter, &effect->machine.budget);
-    wk_fire_free(&effect->fire);
+    wk_budget *budget = &effect->machine.budget;
+    wk_extras *extras = effect->extras;
+    wk_particles_free(&effect->particles);
+    if (effect->fire != NULL) {
+        wk_fire_free(effect->fire);
+    }
+    if (extras != NULL) {
+        drop_renderer(effect);
+        wk_exporter_free(&extras->exporter, budget);
+        wk_quads_free(&extras->quads, budget);
+        WK_RELEASE_ALL(budget, &extras->portrait_systems, &extras->portrait_memory);
+        wk_arena_free(&extras->arena);
+    }
     wick_pool_destroy(effect->own_pool);
-    free(effect);
+    wk_deallocate(budget->allocator, extras, sizeof *extras);
+    wk_deallocate(budget->allocator, effect->fire, sizeof *effect->fire);
+    wk_deallocate(budget->allocator, effect, sizeof *effect);
 }
 
-static wick_status check_whole(const wick_effect *effect, wick_error *error)
+wick_status wk_check_whole(const wick_effect *effect, wick_error *error)
 {
     return effect->broken ? WK_FAIL(error, WICK_FAILED, "the effect failed in an earlier step") : WICK_OK;
 }
 
-/* Adds the time since `*since` to an account, and starts the next. */
-static void charge(wick_effect *effect, double *account, double *since)
+wick_status wk_need_extras(wick_effect *effect, wick_error *error)
+{
+    WK_TRY(wk_check_whole(effect, error));
+    if (effect->extras == NULL) {
+        effect->extras = wk_allocate(effect->machine.budget.allocator, sizeof *effect->extras);
+    }
+    if (effect->extras == NULL) {
+        return WK_NO_MEMORY(error);
+    }
+    effect->extras->arena.allocator = effect->machine.budget.allocator;
+    return WICK_OK;
+}
+
+void wk_charge(wick_effect *effect, double *account, double *since)
 {
     double now = wk_seconds();
     *account += now - *since;
     *since = now;
     effect->stats.peak_bytes = effect->machine.budget.peak;
-}
-
-wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
-{
-    wick_stats *stats = &effect->stats;
-    double since = wk_seconds();
-    WK_TRY(check_whole(effect, error));
-    effect->broken = true;
-    WK_TRY(wk_fire_advance(&effect->fire, stats->frame + 1, error));
-    effect->broken = false;
-    stats->frame++;
-    stats->substeps = effect->fire.substeps;
-    stats->pressure_iterations = effect->fire.iterations;
-    stats->voxels = (int64_t)effect->fire.grid.count * WK_VOXELS;
-    stats->divergence = effect->fire.divergence;
-    charge(effect, &stats->simulate_seconds, &since);
-    return WICK_OK;
 }
 
 const wick_stats *wick_effect_stats(const wick_effect *effect)
@@ -102,15 +137,14 @@ const wick_stats *wick_effect_stats(const wick_effect *effect)
 
 static wick_status make_renderer(wick_effect *effect, wick_error *error)
 {
-    effect->renderer = calloc(1, sizeof *effect->renderer);
-    if (effect->renderer == NULL) {
+    WK_TRY(wk_need_subject(effect, error));
+    wk_renderer *renderer = wk_allocate(effect->machine.budget.allocator, sizeof *renderer);
+    if (renderer == NULL) {
         return WK_NO_MEMORY(error);
     }
-    wick_status status =
-        wk_renderer_start(effect->renderer, effect->scene, &effect->machine, effect->background, error);
-    if (status == WICK_OK && wk_camera_needs_subject(effect->scene)) {
-        status = wk_find_subject(effect->scene, &effect->machine, &effect->renderer->subject, error);
-    }
+    effect->extras->renderer = renderer;
+    renderer->subject = effect->subject;
+    wick_status status = wk_renderer_start(renderer, effect->take.scene, &effect->machine, error);
     if (status != WICK_OK) {
         drop_renderer(effect);
     }
@@ -120,25 +154,57 @@ static wick_status make_renderer(wick_effect *effect, wick_error *error)
 wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error)
 {
     double since = wk_seconds();
-    WK_TRY(check_whole(effect, error));
-    if (effect->renderer == NULL) {
+    WK_TRY(wk_need_extras(effect, error));
+    if (effect->extras->renderer == NULL) {
         WK_TRY(make_renderer(effect, error));
-        charge(effect, &effect->stats.render_seconds, &since);
+        wk_charge(effect, &effect->stats.render_seconds, &since);
     }
-    WK_TRY(wk_light_frame(effect->renderer, &effect->fire, wk_frame_time(effect->scene, effect->stats.frame), error));
-    charge(effect, &effect->stats.light_seconds, &since);
-    wk_draw_frame(effect->renderer);
-    charge(effect, &effect->stats.render_seconds, &since);
-    *picture = &effect->renderer->picture;
+    wk_renderer *renderer = effect->extras->renderer;
+    renderer->scene = effect->take.scene;
+    WK_TRY(wk_light_frame(renderer, effect->take.scene->has_fire ? effect->fire : NULL, &effect->particles,
+                          effect->time, error));
+    wk_charge(effect, &effect->stats.light_seconds, &since);
+    WK_TRY(wk_draw_frame(renderer, &effect->particles, error));
+    wk_charge(effect, &effect->stats.render_seconds, &since);
+    *picture = &renderer->picture;
     return WICK_OK;
 }
 
 wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error)
 {
     double since = wk_seconds();
-    WK_TRY(check_whole(effect, error));
-    WK_TRY(wk_export(&effect->exporter, &effect->fire, wk_frame_time(effect->scene, effect->stats.frame), error));
-    charge(effect, &effect->stats.export_seconds, &since);
-    *volume = &effect->exporter.volume;
+    WK_TRY(wk_need_extras(effect, error));
+    WK_TRY(need_fire(effect, effect->take.scene->fire.voxel_size, error));
+    WK_TRY(wk_export(&effect->extras->exporter, effect->fire, effect->time, error));
+    wk_charge(effect, &effect->stats.export_seconds, &since);
+    *volume = &effect->extras->exporter.volume;
+    return WICK_OK;
+}
+
+wick_status wick_effect_particles(wick_effect *effect, const wick_particles **particles, wick_error *error)
+{
+    const wick_scene *scene = effect->take.scene;
+    double since = wk_seconds();
+    WK_TRY(wk_need_extras(effect, error));
+    wk_extras *extras = effect->extras;
+    if (!wk_reserve(&effect->machine.budget, &extras->portrait_systems,
+                    (size_t)scene->particles.count * sizeof(wick_system)) ||
+        !wk_reserve(&effect->machine.budget, &extras->portrait_memory,
+                    (size_t)effect->particles.alive * sizeof(wick_particle))) {
+        return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for a copy of %lld particles; make them fewer",
+                       (long long)effect->particles.alive);
+    }
+    wick_system *systems = extras->portrait_systems.data;
+    wick_particle *next = extras->portrait_memory.data;
+    for (int index = 0; index < scene->particles.count; index++) {
+        systems[index] =
+            (wick_system){scene->facts.systems[index].name, effect->particles.broods[index].swarm.count, next};
+        wk_portray(&effect->particles, index, next, NULL);
+        next += systems[index].count;
+    }
+    extras->portraits = (wick_particles){sizeof(wick_particles), scene->particles.count, systems,
+                                         scene->export.up_axis == WK_Y_UP, scene->export.scale};
+    wk_charge(effect, &effect->stats.export_seconds, &since);
+    *particles = &extras->portraits;
     return WICK_OK;
 }

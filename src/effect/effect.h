@@ -4,16 +4,55 @@
 #include "effect/volume.h"
 #include "render/renderer.h"
 
-struct wick_effect {
-    const wick_scene *scene;
-    const wick_image *background;
-    wick_pool *own_pool;
-    wk_machine machine;
-    wk_fire fire;
+/* What most of a game's many effects never need, and so get only when they first do. */
+typedef struct wk_extras {
     wk_exporter exporter;
-    wk_renderer *renderer; /* made for the first picture */
+    wk_quads quads;
+    wk_renderer *renderer;
+    wick_particles portraits;
+    wk_buffer portrait_systems, portrait_memory;
+    wk_arena arena;
+    wick_scene *own_scene; /* once a value has been set */
+} wk_extras;
+
+struct wick_effect {
+    wk_take take;
+    wk_machine machine;
+    wk_particles particles;
+    double time;
+    uint32_t steps; /* since time 0 */
+    bool begun;     /* the warm-up has run */
+    bool by_frames;
+    bool broken;  /* a step was left unfinished */
+    bool draft;   /* the coarse run that finds the subject */
+    bool stepped; /* by the first half of the present call of wick_effects_step */
+    bool has_view, has_subject;
+    wk_fire *fire; /* NULL if the scene has none */
     wick_stats stats;
-    bool broken; /* a step was left unfinished */
+
+    wk_camera camera; /* the host's view, or the scene's camera at the step's end */
+    wk_box subject;
+    wick_pool *own_pool;
+    wk_extras *extras;
 };
+
+/* effect.c; the fire starts with that size of voxel. */
+wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *options, double voxel_size,
+                           wick_effect **effect, wick_error *error);
+wick_status wk_check_whole(const wick_effect *effect, wick_error *error);
+wick_status wk_need_extras(wick_effect *effect, wick_error *error);
+
+/* Adds the time since `*since` to an account, and starts the next. */
+void wk_charge(wick_effect *effect, double *account, double *since);
+
+/* framing.c: the box around all that can be seen of the effect, from a quick coarse run of the whole duration, if the
+ * camera needs it. */
+wick_status wk_need_subject(wick_effect *effect, wick_error *error);
+
+/* Sets `camera` for that time. */
+wick_status wk_need_camera(wick_effect *effect, double time, wick_error *error);
+
+/* step.c */
+wk_air wk_air_of(const wick_effect *effect, double time);
 
 #endif

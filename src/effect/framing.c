@@ -1,9 +1,14 @@
-#include "effect/framing.h"
-
-#include "fire/fire.h"
+/* Finds what an automatic camera must show. */
+#include "effect/effect.h"
 #include "render/colors.h"
 
 #define VOXELS_ACROSS_SOURCE 24
+#define DRAFT_PARTICLES 20000 /* in each system */
+
+#define VISIBLE_ALPHA 0.02f
+
+/* Sparks drift far, and would dwarf their fire. They may widen its box by this share on each side. */
+#define ROOM_FOR_SPARKS 0.3
 
 /* Gas is in the picture if a layer of it, half as thick as the source is wide, would be this opaque or this bright. */
 #define VISIBLE_DEPTH 0.3
@@ -17,14 +22,6 @@ typedef struct visibility {
     double glow[GLOW_STEPS];
 } visibility;
 
-static void include(wk_box *box, wk_vector centre, wk_vector half)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        box->low.v[axis] = fmin(box->low.v[axis], centre.v[axis] - half.v[axis]);
-        box->high.v[axis] = fmax(box->high.v[axis], centre.v[axis] + half.v[axis]);
-    }
-}
-
 static void include_sources(const wick_scene *scene, double time, wk_box *box)
 {
     for (int index = 0; index < scene->fire.sources.count; index++) {
@@ -32,8 +29,7 @@ static void include_sources(const wick_scene *scene, double time, wk_box *box)
         wk_moment moment = wk_source_moment(scene, source, wk_clamp(time, source->start, source->stop));
         wk_shape shape = wk_pose(scene, &source->body, &moment);
         wk_thicken(&shape, scene->fire.voxel_size);
-        include(box, (wk_vector){{(double)shape.centre[0], (double)shape.centre[1], (double)shape.centre[2]}},
-                wk_half_box(&shape));
+        wk_include(box, wk_from_floats(shape.centre), wk_half_box(&shape));
     }
 }
 
@@ -71,7 +67,7 @@ static bool can_be_seen(const visibility *seen, const wk_fire *fire, const wk_ti
 
 static void include_fire(const wk_fire *fire, double time, wk_box *box)
 {
-    const visibility seen = visibility_at(fire->scene, time);
+    const visibility seen = visibility_at(fire->take->scene, time);
     const double size = fire->voxel_size;
     for (int index = 0; index < fire->grid.count; index++) {
         const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
@@ -81,27 +77,87 @@ static void include_fire(const wk_fire *fire, double time, wk_box *box)
                 for (int axis = 0; axis < 3; axis++) {
                     centre.v[axis] = (tile->at[axis] * WK_SIDE + wk_coordinate(voxel, axis) + 0.5) * size;
                 }
-                include(box, centre, (wk_vector){{size, size, size}});
+                wk_include(box, centre, (wk_vector){{size, size, size}});
             }
         }
     }
 }
 
-wick_status wk_find_subject(const wick_scene *scene, wk_machine *machine, wk_box *subject, wick_error *error)
+static wick_status include_particles(wick_effect *draft, wk_box *others, wk_box *sparks, wick_error *error)
 {
-    if (scene->fire.sources.count == 0) {
-        *subject = (wk_box){{{-1, -1, 0}}, {{1, 1, 2}}};
+    const wick_particles *all = NULL;
+    WK_TRY(wick_effect_particles(draft, &all, error));
+    for (int index = 0; index < all->system_count; index++) {
+        const wick_system *system = &all->systems[index];
+        wk_box *box = wk_system_at(draft->take.scene, index)->of_fire ? sparks : others;
+        for (const wick_particle *particle = system->particles; particle < system->particles + system->count;
+             particle++) {
+            if (particle->color[3] > VISIBLE_ALPHA) {
+                wk_include_ball(box, particle->position, particle->size / 2);
+            }
+        }
+    }
+    return WICK_OK;
+}
+
+static wick_status watch(wick_effect *draft, wk_box *subject, wick_error *error)
+{
+    const wick_scene *scene = draft->take.scene;
+    wk_box sparks = wk_empty_box();
+    draft->draft = true;
+    wk_thin_particles(&draft->particles, DRAFT_PARTICLES);
+    for (int frame = 1; frame <= scene->facts.frames; frame++) {
+        WK_TRY(wick_effect_advance(draft, error));
+        WK_TRY(include_particles(draft, subject, &sparks, error));
+        if (scene->has_fire) {
+            include_sources(scene, draft->time, subject);
+            include_fire(draft->fire, draft->time, subject);
+        }
+    }
+    for (int axis = 0; axis < 3 && subject->low.v[axis] <= subject->high.v[axis]; axis++) {
+        double *low = &subject->low.v[axis];
+        double *high = &subject->high.v[axis];
+        const double room = ROOM_FOR_SPARKS * (*high - *low);
+        *low = wk_clamp(sparks.low.v[axis], *low - room, *low);
+        *high = wk_clamp(sparks.high.v[axis], *high, *high + room);
+    }
+    return WICK_OK;
+}
+
+wick_status wk_need_subject(wick_effect *effect, wick_error *error)
+{
+    const wick_scene *scene = effect->take.scene;
+    const wk_machine *machine = &effect->machine;
+    if (effect->has_subject || !wk_camera_needs_subject(scene)) {
+        effect->has_subject = true;
         return WICK_OK;
     }
-    *subject = (wk_box){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}};
-    wk_fire fire;
-    wick_status status = wk_fire_start(
-        &fire, scene, fmax(scene->fire.voxel_size, scene->source_size / VOXELS_ACROSS_SOURCE), machine, error);
-    for (int frame = 1; frame <= scene->facts.frames && status == WICK_OK; frame++) {
-        status = wk_fire_advance(&fire, frame, error);
-        include_sources(scene, wk_frame_time(scene, frame), subject);
-        include_fire(&fire, wk_frame_time(scene, frame), subject);
+    const wick_effect_options options = {.pool = machine->pool,
+                                         .allocator = machine->budget.allocator,
+                                         .max_memory = machine->budget.limit,
+                                         .keep_going = machine->keep_going,
+                                         .context = machine->context};
+    wick_effect *draft = NULL;
+    wk_box subject = wk_empty_box();
+    WK_TRY(wk_make_effect(scene, &options, fmax(scene->fire.voxel_size, scene->source_size / VOXELS_ACROSS_SOURCE),
+                          &draft, error));
+    wick_status status = watch(draft, &subject, error);
+    wick_effect_destroy(draft);
+    const bool has_size = wk_largest(wk_minus(subject.high, subject.low)) > 1e-6;
+    if (!has_size) {
+        wk_include(&subject, subject.low.v[0] <= subject.high.v[0] ? subject.low : (wk_vector){{0, 0, 1}},
+                   (wk_vector){{1, 1, 1}});
     }
-    wk_fire_free(&fire);
+    effect->subject = subject;
+    effect->has_subject = status == WICK_OK;
     return status;
+}
+
+wick_status wk_need_camera(wick_effect *effect, double time, wick_error *error)
+{
+    if (!effect->has_view) {
+        WK_TRY(wk_need_subject(effect, error));
+        effect->camera = wk_aim_camera(effect->take.scene, time, &effect->subject);
+    }
+    return WICK_OK;
 }

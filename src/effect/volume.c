@@ -50,7 +50,7 @@ static void write_component(const float *from, bool y_up, float factor, int comp
 static void copy_block(const void *job, int block, void *scratch)
 {
     const wk_exporter *exporter = job;
-    const wk_export_settings *settings = &exporter->fire->scene->export;
+    const wk_export_settings *settings = &exporter->fire->take->scene->export;
     const wk_tile *tile = &exporter->fire->grid.tiles[((const int32_t *)exporter->slots.data)[block]];
     const bool y_up = settings->up_axis == WK_Y_UP;
     int32_t *corner = (int32_t *)exporter->corners.data + 3 * (ptrdiff_t)block;
@@ -89,7 +89,7 @@ static double factor_of(const wick_scene *scene, int meaning, const wk_moment *m
 
 static bool lay_out_grids(wk_exporter *exporter, size_t blocks, const wk_moment *moment)
 {
-    const wick_scene *scene = exporter->fire->scene;
+    const wick_scene *scene = exporter->fire->take->scene;
     const wk_choice *choices = scene->export.grids.items;
     size_t starts[WK_MOST_GRIDS + 1] = {0};
     for (int index = 0; index < scene->export.grids.count; index++) {
@@ -111,7 +111,7 @@ static bool lay_out_grids(wk_exporter *exporter, size_t blocks, const wk_moment 
 
 wick_status wk_export(wk_exporter *exporter, const wk_fire *fire, double time, wick_error *error)
 {
-    const wick_scene *scene = fire->scene;
+    const wick_scene *scene = fire->take->scene;
     const wk_moment moment = wk_scene_moment(scene, time);
     size_t tiles = (size_t)fire->grid.count;
     exporter->fire = fire;

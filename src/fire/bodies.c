@@ -1,4 +1,4 @@
-/* Sources and solids during one step. */
+/* Sources, solids and placed forces during one step. */
 #include "base/random.h"
 #include "fire/stages.h"
 #include "shape/noise.h"
@@ -16,23 +16,25 @@
 
 static wk_shape source_pose(const wk_fire *fire, const wk_source *source, double time)
 {
-    wk_moment moment = wk_source_moment(fire->scene, source, time);
-    wk_shape shape = wk_pose(fire->scene, &source->body, &moment);
+    wk_moment moment = wk_source_moment(fire->take->scene, source, time);
+    wk_frame place = wk_placed(fire->take, time, wk_body_frame(fire->take->scene, &source->body, &moment));
+    wk_shape shape = wk_shape_in(&place, &source->body, &moment);
     wk_thicken(&shape, fmax(THINNEST_SOURCE * fire->voxel_size, source->body_radius));
     return shape;
 }
 
 static wk_shape solid_pose(const wk_fire *fire, const wk_solid *solid, double time)
 {
-    wk_moment moment = wk_scene_moment(fire->scene, time);
-    wk_shape shape = wk_pose(fire->scene, &solid->body, &moment);
+    wk_moment moment = wk_scene_moment(fire->take->scene, time);
+    wk_shape shape = wk_pose(fire->take->scene, &solid->body, &moment);
     wk_thicken(&shape, THINNEST_SOLID * fire->voxel_size);
     return shape;
 }
 
-static bool acts(const wk_source *source, double time, double seconds)
+static bool acts(const wk_fire *fire, const wk_source *source, double time, double seconds)
 {
-    return time <= source->stop + SAME_TIME && source->start < time + seconds - SAME_TIME;
+    return time < fire->take->stop - SAME_TIME && time <= source->stop + SAME_TIME &&
+           source->start < time + seconds - SAME_TIME;
 }
 
 /* Enough to lie less than a voxel apart where the source is fastest. */
@@ -50,15 +52,16 @@ static int count_poses(const wk_fire *fire, const wk_source *source, double from
 
 static wk_emitter emitter_of(const wk_fire *fire, const wk_source *source, double time)
 {
-    const wk_moment moment = wk_source_moment(fire->scene, source, time);
+    const wk_moment moment = wk_source_moment(fire->take->scene, source, time);
     wk_emitter emitter = {
         .soot = (float)wk_number(&source->soot, &moment),
-        .heat = (float)fmax(wk_number(&source->temperature, &moment) - fire->scene->fire.air_temperature, 0),
+        .heat = (float)fmax(wk_number(&source->temperature, &moment) - fire->take->scene->fire.air_temperature, 0),
         .blows = wk_given(&source->body.item, "velocity"),
         .noise_depth = (float)wk_number(&source->noise, &moment),
-        .noise = wk_drifting_noise(wk_hash_text(moment.draw, source->body.item.name), source->noise_size, time),
+        .noise = wk_drifting_noise(wk_hash_text(fire->take->seed, source->body.item.name), source->noise_size, time),
     };
-    wk_to_floats(wk_triple(&source->velocity, &moment), emitter.velocity);
+    const wk_frame place = wk_placement(fire->take, time);
+    wk_to_floats(wk_turned_by(&place, wk_triple(&source->velocity, &moment)), emitter.velocity);
     for (int axis = 0; axis < 3; axis++) {
         emitter.velocity[axis] -= fire->step.wind[axis];
     }
@@ -71,7 +74,7 @@ static wk_emitter emitter_of(const wk_fire *fire, const wk_source *source, doubl
 
 static bool place_sources(wk_fire *fire, double time, double dt)
 {
-    const wk_list *sources = &fire->scene->fire.sources;
+    const wk_list *sources = &fire->take->scene->fire.sources;
     wk_budget *budget = &fire->machine->budget;
     if (!wk_reserve(budget, &fire->emitters, (size_t)sources->count * sizeof(wk_emitter))) {
         return false;
@@ -81,7 +84,7 @@ static bool place_sources(wk_fire *fire, double time, double dt)
     size_t poses = 0;
     for (int index = 0; index < sources->count; index++) {
         const wk_source *source = (const wk_source *)sources->items + index;
-        if (!acts(source, time, dt)) {
+        if (!acts(fire, source, time, dt)) {
             continue;
         }
         double from = wk_clamp(time, source->start, source->stop);
@@ -109,7 +112,7 @@ static bool place_sources(wk_fire *fire, double time, double dt)
 
 static bool place_solids(wk_fire *fire, double time, double dt)
 {
-    const wk_list *solids = &fire->scene->solids;
+    const wk_list *solids = &fire->take->scene->solids;
     if (!wk_reserve(&fire->machine->budget, &fire->obstacles, (size_t)solids->count * sizeof(wk_obstacle))) {
         return false;
     }
@@ -129,14 +132,36 @@ static bool place_solids(wk_fire *fire, double time, double dt)
     return true;
 }
 
+static bool place_forces(wk_fire *fire, double time, double dt)
+{
+    const wk_fire_settings *settings = &fire->take->scene->fire;
+    const wk_moment moment = wk_scene_moment(fire->take->scene, time + dt / 2);
+    if (!wk_reserve(&fire->machine->budget, &fire->forces, (size_t)settings->forces.count * sizeof(wk_gas_force))) {
+        return false;
+    }
+    wk_gas_force *forces = fire->forces.data;
+    for (int index = 0; index < settings->forces.count; index++) {
+        const wk_force_settings *force = (const wk_force_settings *)settings->forces.items + index;
+        forces[index] = (wk_gas_force){
+            .placed = wk_place_force(fire->take, force, &moment, settings->turbulence_size),
+            .strength = (float)wk_number(wk_strength_of(force), &moment),
+            .share = (float)(1 - wk_exp(-wk_number(&force->coupling, &moment) * dt)),
+        };
+        wk_to_floats(wk_triple(&force->velocity, &moment), forces[index].velocity);
+    }
+    fire->step.forces = forces;
+    fire->step.force_count = settings->forces.count;
+    return true;
+}
+
 bool wk_place_bodies(wk_fire *fire, double time, double dt)
 {
-    return place_sources(fire, time, dt) && place_solids(fire, time, dt);
+    return place_sources(fire, time, dt) && place_solids(fire, time, dt) && place_forces(fire, time, dt);
 }
 
 double wk_steps_for_bodies(const wk_fire *fire, double time, double seconds)
 {
-    const wick_scene *scene = fire->scene;
+    const wick_scene *scene = fire->take->scene;
     double steps = 0;
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_solid *solid = (const wk_solid *)scene->solids.items + index;
@@ -146,7 +171,7 @@ double wk_steps_for_bodies(const wk_fire *fire, double time, double seconds)
     }
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
-        if (acts(source, time, seconds)) {
+        if (acts(fire, source, time, seconds)) {
             wk_moment moment = wk_source_moment(scene, source, time);
             wk_shape shape = source_pose(fire, source, time);
             double thickness = 2 * (double)(shape.half_thickness + shape.padding);

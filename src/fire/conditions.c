@@ -5,11 +5,11 @@
 
 void wk_set_constants(wk_fire *fire)
 {
-    const wk_fire_settings *settings = &fire->scene->fire;
+    const wk_fire_settings *settings = &fire->take->scene->fire;
     wk_step *step = &fire->step;
     *step = (wk_step){
         .grid = &fire->grid,
-        .layout = wk_lay_out(settings->fuels.count, fire->scene->tinted),
+        .layout = wk_lay_out(settings->fuels.count, fire->take->scene->tinted),
         .voxel_size = (float)fire->voxel_size,
         .floor = settings->floor,
         .cubic = settings->advection == WK_CUBIC,
@@ -17,16 +17,23 @@ void wk_set_constants(wk_fire *fire)
         .range_k = (float)(settings->max_temperature - settings->air_temperature),
         .cutoff = (float)settings->cutoff,
     };
+    for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+        step->floor_cells[voxel] = WK_CELL_FLOOR;
+    }
+}
+
+static void set_bounds(wk_fire *fire, double time)
+{
+    const wk_fire_settings *settings = &fire->take->scene->fire;
+    const wk_vector shift = wk_placement(fire->take, time).origin;
+    wk_step *step = &fire->step;
     bool bounded = settings->bounds.item.node != NULL;
     for (int axis = 0; axis < 3; axis++) {
-        double low = bounded ? floor(settings->bounds.min[axis] / fire->voxel_size + 0.5) : -HUGE_VAL;
-        double high = bounded ? floor(settings->bounds.max[axis] / fire->voxel_size + 0.5) : HUGE_VAL;
+        double low = bounded ? floor((settings->bounds.min[axis] + shift.v[axis]) / fire->voxel_size + 0.5) : -HUGE_VAL;
+        double high = bounded ? floor((settings->bounds.max[axis] + shift.v[axis]) / fire->voxel_size + 0.5) : HUGE_VAL;
         step->low[axis] =
             (int32_t)wk_clamp(low, axis == 2 && settings->floor ? 0 : -WK_FARTHEST_VOXEL, WK_FARTHEST_VOXEL);
         step->high[axis] = (int32_t)wk_clamp(high, step->low[axis] + 1, WK_FARTHEST_VOXEL + 1);
-    }
-    for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-        step->floor_cells[voxel] = WK_CELL_FLOOR;
     }
 }
 
@@ -45,9 +52,10 @@ static wk_fuel_law law_of(const wk_fuel *fuel, const wk_moment *moment, double a
 
 void wk_set_conditions(wk_fire *fire, double time, double dt)
 {
-    const wk_fire_settings *settings = &fire->scene->fire;
-    const wk_moment moment = wk_scene_moment(fire->scene, time + dt / 2);
+    const wk_fire_settings *settings = &fire->take->scene->fire;
+    const wk_moment moment = wk_scene_moment(fire->take->scene, time + dt / 2);
     wk_step *step = &fire->step;
+    set_bounds(fire, moment.time);
     step->dt = (float)dt;
     step->oxygen = (float)wk_number(&settings->oxygen, &moment);
     step->cooling = (float)wk_number(&settings->cooling, &moment);
@@ -59,7 +67,7 @@ void wk_set_conditions(wk_fire *fire, double time, double dt)
     step->turbulence = (float)wk_number(&settings->turbulence, &moment);
     step->expansion = (float)wk_number(&settings->expansion, &moment);
     step->turbulence_noise =
-        wk_drifting_noise(wk_hash_text(moment.draw, "turbulence"), settings->turbulence_size, moment.time);
+        wk_drifting_noise(wk_hash_text(fire->take->seed, "turbulence"), settings->turbulence_size, moment.time);
     step->pressure_kept = fire->last_dt > 0 ? (float)(dt / fire->last_dt) : 0;
     wk_to_floats(wk_triple(&settings->wind, &moment), step->wind);
     for (int index = 0; index < settings->fuels.count; index++) {

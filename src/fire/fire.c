@@ -15,13 +15,12 @@ wick_status wk_fire_too_large(const wk_fire *fire, wick_error *error)
     return WK_FAIL(error, WICK_OUT_OF_MEMORY,
                    "the fire outgrew %s; raise fire.voxel_size (now %g m), give fire.bounds, or let it "
                    "fade sooner with fire.dissipation and fire.soot_decay",
-                   limit, fire->scene->fire.voxel_size);
+                   limit, fire->take->scene->fire.voxel_size);
 }
 
-wick_status wk_fire_start(wk_fire *fire, const wick_scene *scene, double voxel_size, wk_machine *machine,
-                          wick_error *error)
+wick_status wk_fire_start(wk_fire *fire, const wk_take *take, double voxel_size, wk_machine *machine, wick_error *error)
 {
-    *fire = (wk_fire){.scene = scene, .machine = machine, .voxel_size = voxel_size};
+    *fire = (wk_fire){.take = take, .machine = machine, .voxel_size = voxel_size};
     wk_set_constants(fire);
     bool started = wk_grid_start(&fire->grid, &machine->budget, fire->step.layout.channels);
     return started ? WICK_OK : wk_fire_too_large(fire, error);
@@ -32,10 +31,8 @@ void wk_fire_free(wk_fire *fire)
     if (fire->machine == NULL) {
         return;
     }
-    wk_buffer *buffers[] = {&fire->emitters, &fire->poses, &fire->obstacles, &fire->sums, &fire->flood};
-    for (int index = 0; index < WK_COUNT(buffers); index++) {
-        wk_release(&fire->machine->budget, buffers[index]);
-    }
+    WK_RELEASE_ALL(&fire->machine->budget, &fire->emitters, &fire->poses, &fire->obstacles, &fire->forces, &fire->sums,
+                   &fire->flood);
     for (int level = 0; level < WK_MOST_LEVELS; level++) {
         wk_grid_free(&fire->levels[level]);
     }
@@ -65,15 +62,16 @@ static void diffuse(wk_fire *fire, int first, int count, double ratio)
 
 static wick_status step(wk_fire *fire, double time, double dt, wick_error *error)
 {
-    wk_moment moment = wk_scene_moment(fire->scene, time + dt / 2);
+    wk_moment moment = wk_scene_moment(fire->take->scene, time + dt / 2);
     double per_diffusivity = dt / (fire->voxel_size * fire->voxel_size);
-    double diffusion = wk_number(&fire->scene->fire.diffusion, &moment) * per_diffusivity;
-    double viscosity = wk_number(&fire->scene->fire.viscosity, &moment) * per_diffusivity;
+    double diffusion = wk_number(&fire->take->scene->fire.diffusion, &moment) * per_diffusivity;
+    double viscosity = wk_number(&fire->take->scene->fire.viscosity, &moment) * per_diffusivity;
 
     wk_set_conditions(fire, time, dt);
-    if (!wk_place_bodies(fire, time, dt) || !wk_retile(fire, 3 * sqrt(2 * diffusion))) {
+    if (!wk_place_bodies(fire, time, dt) || !wk_retile(fire, time, 3 * sqrt(2 * diffusion))) {
         return wk_fire_too_large(fire, error);
     }
+    wk_feed_gas(fire, time);
     int tiles = fire->grid.count;
     WK_RUN(fire->machine, react, &fire->step, tiles);
     diffuse(fire, WK_HEAT, WK_FUEL + fire->step.layout.fuels - WK_HEAT, diffusion);
@@ -99,14 +97,14 @@ static wick_status step(wk_fire *fire, double time, double dt, wick_error *error
 
 static int count_substeps(const wk_fire *fire, double time, double seconds)
 {
-    const wk_fire_settings *settings = &fire->scene->fire;
+    const wk_fire_settings *settings = &fire->take->scene->fire;
     if (settings->substeps > 0) {
         return settings->substeps;
     }
-    wk_moment moment = wk_scene_moment(fire->scene, time);
+    wk_moment moment = wk_scene_moment(fire->take->scene, time);
     wk_vector wind = wk_triple(&settings->wind, &moment);
     /* A fire that is just lit stands still, but will reach about this speed within the frame. */
-    double speed = sqrt(WK_GRAVITY * fabs(wk_number(&settings->buoyancy, &moment)) * fire->scene->source_size);
+    double speed = sqrt(WK_GRAVITY * fabs(wk_number(&settings->buoyancy, &moment)) * fire->take->scene->source_size);
     for (int index = 0; index < fire->grid.count; index++) {
         const wk_gas_notes *notes = wk_gas_notes_of(wk_tile_in_order(&fire->grid, index));
         for (int axis = 0; axis < 3 && notes->occupied; axis++) {
@@ -119,7 +117,7 @@ static int count_substeps(const wk_fire *fire, double time, double seconds)
     return (int)wk_clamp(ceil(steps), 1, settings->max_substeps);
 }
 
-static wick_status simulate(wk_fire *fire, double from, double to, wick_error *error)
+wick_status wk_fire_advance(wk_fire *fire, double from, double to, wick_error *error)
 {
     fire->substeps = count_substeps(fire, from, to - from);
     fire->iterations = 0;
@@ -130,12 +128,32 @@ static wick_status simulate(wk_fire *fire, double from, double to, wick_error *e
     return WICK_OK;
 }
 
-wick_status wk_fire_advance(wk_fire *fire, int frame, wick_error *error)
+bool wk_fire_lives(const wk_fire *fire, double time)
 {
-    const wick_scene *scene = fire->scene;
-    int warm_frames = frame == 1 ? (int)ceil(scene->warm_up / wk_frame_time(scene, 1) - 1e-6) : 0;
-    for (int left = warm_frames; left > 0; left--) {
-        WK_TRY(simulate(fire, -scene->warm_up * left / warm_frames, -scene->warm_up * (left - 1) / warm_frames, error));
+    const wk_list *sources = &fire->take->scene->fire.sources;
+    bool lives = false;
+    for (int index = 0; index < sources->count; index++) {
+        lives |= time <= ((const wk_source *)sources->items)[index].stop && time < fire->take->stop;
     }
-    return simulate(fire, wk_frame_time(scene, frame - 1), wk_frame_time(scene, frame), error);
+    for (int index = 0; index < fire->grid.count && !lives; index++) {
+        lives = wk_gas_notes_of(wk_tile_in_order(&fire->grid, index))->occupied;
+    }
+    return lives;
+}
+
+void wk_include_gas(const wk_fire *fire, wk_box *box)
+{
+    for (int index = 0; index < fire->grid.count; index++) {
+        const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
+        const wk_gas_notes *notes = wk_gas_notes_of(tile);
+        wk_vector centre;
+        wk_vector half;
+        for (int axis = 0; axis < 3; axis++) {
+            half.v[axis] = (notes->high[axis] + 1 - notes->low[axis]) * fire->voxel_size / 2;
+            centre.v[axis] = (tile->at[axis] * WK_SIDE + notes->low[axis]) * fire->voxel_size + half.v[axis];
+        }
+        if (notes->occupied) {
+            wk_include(box, centre, half);
+        }
+    }
 }

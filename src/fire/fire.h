@@ -4,12 +4,13 @@
 
 #include "cpu/fire_jobs.h"
 #include "cpu/machine.h"
+#include "shape/feed.h"
 
 /* Enough to halve the widest fire down to one tile, and that tile twice more. */
 #define WK_MOST_LEVELS 24
 
 typedef struct wk_fire {
-    const wick_scene *scene;
+    const wk_take *take;
     wk_machine *machine;
     double voxel_size;
 
@@ -20,7 +21,11 @@ typedef struct wk_fire {
     wk_step step;
     wk_grid levels[WK_MOST_LEVELS]; /* each half as fine as the one before, starting from `grid` */
     int level_count;
-    wk_buffer emitters, poses, obstacles, sums, flood;
+    wk_buffer emitters, poses, obstacles, forces, sums, flood;
+
+    /* For the next call of wk_fire_advance */
+    const wk_feed *feeds;
+    int64_t feed_count;
 
     /* Of the last call of wk_fire_advance */
     int substeps, iterations;
@@ -29,12 +34,18 @@ typedef struct wk_fire {
 } wk_fire;
 
 /* `voxel_size` may differ from the scene's, for a quick coarse run. The fire must not move afterwards. */
-wick_status wk_fire_start(wk_fire *fire, const wick_scene *scene, double voxel_size, wk_machine *machine,
+wick_status wk_fire_start(wk_fire *fire, const wk_take *take, double voxel_size, wk_machine *machine,
                           wick_error *error);
 void wk_fire_free(wk_fire *fire);
 
-/* Simulates up to a frame from the one before it; up to frame 1, from the start of the warm-up. */
-wick_status wk_fire_advance(wk_fire *fire, int frame, wick_error *error);
+/* Simulates a frame's worth of time, or less, in as many steps as it needs. */
+wick_status wk_fire_advance(wk_fire *fire, double from, double to, wick_error *error);
+
+/* Whether there is gas, or a source that has yet to stop. */
+bool wk_fire_lives(const wk_fire *fire, double time);
+
+/* Widens the box to hold the gas. */
+void wk_include_gas(const wk_fire *fire, wk_box *box);
 
 /* Says that the fire is too large for the memory, and how to shrink it. */
 wick_status wk_fire_too_large(const wk_fire *fire, wick_error *error);

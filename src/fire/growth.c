@@ -140,20 +140,39 @@ static bool grow_around_emitter(wk_fire *fire, const wk_emitter *emitter, double
     return true;
 }
 
+static bool grow_around_feed(wk_fire *fire, const wk_feed *feed, double time, double margin)
+{
+    wk_capsule capsule;
+    if (!wk_feed_in_step(fire, feed, time, &capsule)) {
+        return true;
+    }
+    region wanted;
+    for (int axis = 0; axis < 3; axis++) {
+        wanted.low[axis] = fmin(capsule.ends[0].v[axis], capsule.ends[1].v[axis]) - capsule.radius;
+        wanted.high[axis] = fmax(capsule.ends[0].v[axis], capsule.ends[1].v[axis]) + capsule.radius;
+        stretch(&fire->step, &wanted, axis, margin, 0, 0);
+    }
+    tile_box tiles = tiles_of(&fire->step, &wanted);
+    return wk_grid_could_hold(&fire->grid, count_of(&tiles)) && need_tiles(&fire->grid, &tiles, 0);
+}
+
 static bool still_needed(const wk_tile *tile)
 {
     return wk_gas_notes_of(tile)->idle++ < STEPS_BEFORE_RETIRING;
 }
 
-bool wk_retile(wk_fire *fire, double diffusion_reach)
+bool wk_retile(wk_fire *fire, double time, double diffusion_reach)
 {
-    const wk_fire_settings *settings = &fire->scene->fire;
+    const wk_fire_settings *settings = &fire->take->scene->fire;
     double margin = settings->margin + diffusion_reach;
     bool grown = true;
     if (settings->sparse) {
         grown = grow_around_gas(fire, margin);
         for (int index = 0; index < fire->step.emitter_count && grown; index++) {
             grown = grow_around_emitter(fire, &fire->step.emitters[index], margin);
+        }
+        for (int64_t index = 0; index < fire->feed_count && grown; index++) {
+            grown = grow_around_feed(fire, &fire->feeds[index], time, margin);
         }
     } else {
         tile_box all =

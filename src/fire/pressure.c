@@ -147,7 +147,7 @@ bool wk_solve_pressure(wk_fire *fire)
     if (!wk_balance_pockets(fire) || !build_levels(fire)) {
         return false;
     }
-    double tolerance = fire->scene->fire.pressure_tolerance * ROUNDING_ALLOWANCE;
+    double tolerance = fire->take->scene->fire.pressure_tolerance * ROUNDING_ALLOWANCE;
     fire->divergence = sqrt(conjugate_gradients(fire, tolerance * tolerance * before) / before);
     return true;
 }

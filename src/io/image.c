@@ -1,6 +1,6 @@
 /* PNG and JPEG. */
 #include "base/error.h"
-#include "io/part.h"
+#include "io/readers.h"
 
 #include <errno.h>
 #include <png.h>
@@ -47,23 +47,22 @@ static wick_status make_room(const char *path, wick_image *image, wick_error *er
         return WK_FAIL(error, WICK_BAD_INPUT, "%.600s is over the limit of %d pixels a side; scale it down", path,
                        WICK_MOST_PICTURE_SIDE);
     }
-    image->rgb = calloc((size_t)image->width * (size_t)image->height, 3);
-    return image->rgb != NULL ? WICK_OK : WK_NO_MEMORY(error);
+    image->rgba = calloc((size_t)image->width * (size_t)image->height, 4);
+    return image->rgba != NULL ? WICK_OK : WK_NO_MEMORY(error);
 }
 
-/* What is transparent comes out black. */
 static wick_status read_png(const char *path, FILE *file, wick_image *image, wick_error *error)
 {
     png_image png = {.version = PNG_IMAGE_VERSION};
     if (png_image_begin_read_from_stdio(&png, file) == 0) {
         return cannot_read(path, png.message, error);
     }
-    png.format = PNG_FORMAT_RGB;
+    png.format = PNG_FORMAT_RGBA;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     image->width = (int)png.width;
     image->height = (int)png.height;
     wick_status status = make_room(path, image, error);
-    if (status == WICK_OK && png_image_finish_read(&png, NULL, image->rgb, 0, NULL) == 0) {
+    if (status == WICK_OK && png_image_finish_read(&png, NULL, (void *)image->rgba, 0, NULL) == 0) {
         status = cannot_read(path, png.message, error);
     }
     png_image_free(&png);
@@ -82,7 +81,8 @@ static wick_status decode_jpeg(const char *path, tjhandle decoder, const uint8_t
         return cannot_read(path, "it holds no picture", error);
     }
     WK_TRY(make_room(path, image, error));
-    if (tjDecompress2(decoder, bytes, size, image->rgb, image->width, 0, image->height, TJPF_RGB, 0) != 0) {
+    if (tjDecompress2(decoder, bytes, size, (uint8_t *)image->rgba, image->width, 0, image->height, TJPF_RGBA, 0) !=
+        0) {
         return cannot_read(path, tjGetErrorStr2(decoder), error);
     }
     return WICK_OK;
@@ -105,23 +105,22 @@ static wick_status read_jpeg(const char *path, FILE *file, wick_image *image, wi
     return status;
 }
 
-wick_status wick_read_image(const char *path, wick_image *image, wick_error *error)
+wick_status wk_read_image(const char *path, wick_image *image, wick_error *error)
 {
     *image = (wick_image){0};
+    const bool png = wk_has_extension(path, ".png");
+    if (!png && !wk_has_extension(path, ".jpg") && !wk_has_extension(path, ".jpeg")) {
+        return cannot_read(path, "expected a name that ends in .png, .jpg or .jpeg", error);
+    }
     FILE *file = fopen(path, "rbe");
     if (file == NULL) {
         return cannot_read(path, strerror(errno), error);
     }
-    wick_status status = (wk_has_extension(path, ".png") ? read_png : read_jpeg)(path, file, image, error);
+    wick_status status = (png ? read_png : read_jpeg)(path, file, image, error);
     fclose(file);
     if (status != WICK_OK) {
-        wick_image_free(image);
+        free((void *)image->rgba);
+        *image = (wick_image){0};
     }
     return status;
-}
-
-void wick_image_free(wick_image *image)
-{
-    free(image->rgb);
-    *image = (wick_image){0};
 }

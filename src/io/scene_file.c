@@ -22,7 +22,8 @@ wick_status wick_read_scene_file(const char *path, const char *const *settings, 
     } else if (ferror(file) != 0) {
         status = WK_FAIL(error, WICK_BAD_INPUT, "cannot read %.700s: %s", path, strerror(errno));
     } else {
-        wick_scene_text source = {sizeof source, path, text, length, settings, setting_count};
+        const wick_loader loader = wick_file_loader(path);
+        wick_scene_text source = {sizeof source, path, text, length, settings, setting_count, &loader, NULL};
         status = wick_scene_read(&source, scene, error);
     }
     free(text);

@@ -1,5 +1,6 @@
 /* What lets one text be OpenCL C, scalar C, and vector C in the CPU's loops. A `real` is the value at one voxel or
- * pixel, or at a row of them; a `float` is the same for all. Kernels branch only on floats, and use choose() else. */
+ * pixel, or at a row of them; a `float` is the same for all. Kernels choose() between reals, and branch only to skip
+ * work. */
 #ifndef WK_KERNELS_KERNEL_H
 #define WK_KERNELS_KERNEL_H
 
@@ -28,6 +29,7 @@ typedef unsigned word;
 #define truncated(x) ((int)(x))
 #define choose(condition, yes, no) ((condition) ? (yes) : (no))
 #define choose_whole choose
+#define any_lane(condition) ((condition) != 0)
 
 KERNEL real minimum(real a, real b)
 {

@@ -50,9 +50,9 @@ KERNEL real3 lamp_transmittance(real tau, real3 albedo)
 
 /* Light from every side is lost only to absorption, at diffusion's rate of sqrt(1 - albedo). So white smoke under a
  * white sky is white, and black smoke casts its full shadow. */
-KERNEL real ambient_transmittance(real tau, float albedo)
+KERNEL real ambient_transmittance(real tau, real albedo)
 {
-    return exponential(-tau * square_root(splat(1.0f - albedo)));
+    return exponential(-tau * square_root(1.0f - albedo));
 }
 
 /* Linear near black, with a long shoulder. */

@@ -86,6 +86,35 @@ KERNEL real inverse_cube_root(real x)
     return root;
 }
 
+/* For a base above 0. */
+KERNEL real raised(real base, float exponent)
+{
+    if (exponent == 1.0f || exponent == 2.0f) {
+        return exponent == 1.0f ? base : base * base;
+    }
+    return exponential(exponent * logarithm(base));
+}
+
+typedef struct turning {
+    real cosine, sine;
+} turning;
+
+/* Of so many whole turns; within 3e-7. */
+KERNEL turning turning_of(real turns)
+{
+    turns = clamped(turns, -1e8f, 1e8f);
+    whole quarter = floored(4.0f * turns + 0.5f);
+    real x = (4.0f * turns - to_real(quarter)) * (0.5f * KERNEL_PI);
+    real square = x * x;
+    real sine = x + x * square * (-1.0f / 6.0f + square * (1.0f / 120.0f - square * 1.96e-4f));
+    real cosine = 1.0f + square * (-0.5f + square * (1.0f / 24.0f + square * (-1.0f / 720.0f + square * 2.46e-5f)));
+    whole odd = (quarter & 1) != 0;
+    turning made = {choose(odd, sine, cosine), choose(odd, cosine, sine)};
+    made.cosine = choose(((quarter + 1) & 2) != 0, -made.cosine, made.cosine);
+    made.sine = choose((quarter & 2) != 0, -made.sine, made.sine);
+    return made;
+}
+
 KERNEL real3 make3(real x, real y, real z)
 {
     real3 made = {x, y, z};
@@ -166,6 +195,25 @@ KERNEL real length3(real3 a)
 KERNEL real3 unit3(real3 a)
 {
     return times3(a, 1.0f / at_least(length3(a), 1e-18f));
+}
+
+/* The part of `a` that is square to a unit vector. */
+KERNEL real3 across3(real3 a, real3 unit)
+{
+    return along3(a, unit, -dot3(a, unit));
+}
+
+/* Some unit vector that is square to a unit vector. */
+KERNEL real3 square_to3(real3 a)
+{
+    real zero = splat(0.0f);
+    return unit3(choose3(absolute(a.z) < 0.9f, make3(-a.y, a.x, zero), make3(a.z, zero, -a.x)));
+}
+
+/* The sum of three axes, each times its component of `a`. */
+KERNEL real3 combined3(const float axes[3][3], real3 a)
+{
+    return along3(along3(times3(splat3(axes[0]), a.x), splat3(axes[1]), a.y), splat3(axes[2]), a.z);
 }
 
 /* The product of a matrix, given by its rows, and a vector. */

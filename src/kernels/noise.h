@@ -60,6 +60,39 @@ KERNEL real3 noise_vector(const wk_noise *noise, real3 point)
     return plus3(layer_noise(&noise->layers[0], point), layer_noise(&noise->layers[1], point));
 }
 
+KERNEL real3 layer_curl(const wk_noise_layer *layer, real3 point)
+{
+    real3 at = plus3(transformed3(layer->to_lattice, point), splat3(layer->offset));
+    whole x = floored(at.x);
+    whole y = floored(at.y);
+    whole z = floored(at.z);
+    real3 rest = make3(at.x - to_real(x), at.y - to_real(y), at.z - to_real(z));
+    real3 high = make3(eased(rest.x), eased(rest.y), eased(rest.z));
+    real3 slope = make3(rest.x * (1.0f - rest.x), rest.y * (1.0f - rest.y), rest.z * (1.0f - rest.z));
+    real3 curl = zero3();
+    _Pragma("GCC unroll 8") for (int corner = 0; corner < 8; corner++)
+    {
+        int east = corner & 1;
+        int north = corner >> 1 & 1;
+        int up = corner >> 2;
+        real3 weight = make3(east != 0 ? high.x : 1.0f - high.x, north != 0 ? high.y : 1.0f - high.y,
+                             up != 0 ? high.z : 1.0f - high.z);
+        real3 gradient = make3((east != 0 ? slope.x : -slope.x) * weight.y * weight.z,
+                               (north != 0 ? slope.y : -slope.y) * weight.x * weight.z,
+                               (up != 0 ? slope.z : -slope.z) * weight.x * weight.y);
+        word key = lattice_key(x + east, 0x8da6b343U) + layer->seed + lattice_key(y + north, 0xd8163841U) +
+                   lattice_key(z + up, 0xcb1ab31fU);
+        curl = plus3(curl, cross3(gradient, corner_values(key)));
+    }
+    return times3(combined3(layer->to_lattice, curl), 12.0f / 1023.0f / length3(splat3(layer->to_lattice[0])));
+}
+
+/* A field with no divergence, whose length has an RMS of about 1. */
+KERNEL real3 noise_curl(const wk_noise *noise, real3 point)
+{
+    return times3(plus3(layer_curl(&noise->layers[0], point), layer_curl(&noise->layers[1], point)), splat(0.434f));
+}
+
 /* Patches of 0 and of 1 with soft edges, and a mean of one half. */
 KERNEL real noise_patches(const wk_noise *noise, real3 point)
 {

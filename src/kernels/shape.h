@@ -16,7 +16,8 @@ enum wk_shape_type {
     WK_POLYGON,
     WK_CYLINDER,
     WK_CONE,
-    WK_PLANE
+    WK_PLANE,
+    WK_MESH /* has no distance, and counts as its box */
 };
 
 /* A shape at one moment, in metres. */
@@ -122,6 +123,7 @@ KERNEL real bare_distance(const wk_shape *shape, real3 point)
     case WK_LINE:
     case WK_RECTANGLE:
     case WK_BOX:
+    case WK_MESH:
         return edge_distance(
             edge_distance(absolute(point.x) - shape->half_size[0], absolute(point.y) - shape->half_size[1]),
             absolute(point.z) - shape->half_size[2]);

@@ -38,6 +38,18 @@ static double distance_to_fit(const wk_box *subject, wk_vector target, const axe
     return distance;
 }
 
+/* `span` is the picture's height: in metres, or one metre ahead. */
+static wk_camera camera_at(wk_vector position, const axes *view, bool orthographic, double span, int width, int height)
+{
+    wk_camera camera = {
+        .orthographic = orthographic, .width = width, .height = height, .pixel = (float)(span / height)};
+    wk_to_floats(position, camera.position);
+    wk_to_floats(view->forward, camera.forward);
+    wk_to_floats(wk_times(view->right, span / height), camera.right);
+    wk_to_floats(wk_times(view->up, -span / height), camera.down);
+    return camera;
+}
+
 wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subject)
 {
     const wk_camera_settings *settings = &scene->camera;
@@ -53,11 +65,16 @@ wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subj
         double aspect = scene->render.size[0] / scene->render.size[1];
         position = wk_along(target, view.forward, -distance_to_fit(subject, target, &view, tangent, aspect));
     }
-    wk_camera camera = {.orthographic = wk_given(&settings->item, "height")};
-    double pixel = (camera.orthographic ? wk_number(&settings->height, &moment) : 2 * tangent) / scene->render.size[1];
-    wk_to_floats(position, camera.position);
-    wk_to_floats(view.forward, camera.forward);
-    wk_to_floats(wk_times(view.right, pixel), camera.right);
-    wk_to_floats(wk_times(view.up, -pixel), camera.down);
-    return camera;
+    const bool orthographic = wk_given(&settings->item, "height");
+    return camera_at(position, &view, orthographic, orthographic ? wk_number(&settings->height, &moment) : 2 * tangent,
+                     scene->facts.width, scene->facts.height);
+}
+
+wk_camera wk_camera_of_view(const wick_view *view)
+{
+    const axes own = axes_of(wk_from_floats(view->forward), wk_from_floats(view->up));
+    const double half_fov = (double)view->fov / 2;
+    return camera_at(wk_from_floats(view->position), &own, view->height > 0,
+                     view->height > 0 ? (double)view->height : 2 * wk_sine(half_fov) / wk_cosine(half_fov),
+                     view->pixels[0], view->pixels[1]);
 }

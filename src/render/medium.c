@@ -43,7 +43,6 @@ static void set_look(wk_renderer *renderer, double voxel_size, const wk_moment *
     medium->rim = (float)wk_number(&look->rim, moment);
     medium->gas_glow = (float)(wk_number(&look->gas_glow, moment) * voxel_size);
     medium->anisotropy = (float)wk_number(&look->anisotropy, moment);
-    wk_to_floats(wk_triple(&look->smoke_color, moment), medium->albedo);
 }
 
 /* Whether any occupied voxel lies among the nodes of the tile's brick. */
@@ -71,7 +70,7 @@ static void list_bricks(wk_medium *medium, double voxel_size)
     medium->brick_count = 0;
     for (int index = 0; index < medium->grid->count; index++) {
         const wk_tile *tile = wk_tile_in_order(medium->grid, index);
-        if (needs_brick(medium->grid, tile)) {
+        if (medium->sweep_per_speed > 0 || needs_brick(medium->grid, tile)) {
             medium->bricks[++medium->brick_count] = (wk_brick){.slot = medium->grid->order[index]};
             for (int axis = 0; axis < 3; axis++) {
                 medium->first_tile[axis] = wk_min(medium->first_tile[axis], tile->at[axis]);
@@ -120,13 +119,15 @@ static bool index_bricks(wk_renderer *renderer, size_t blocks)
 static bool reserve_nodes(wk_renderer *renderer)
 {
     wk_medium *medium = &renderer->shot.medium;
-    size_t channels = medium->tint != 0 ? WK_BRICK_CHANNELS : WK_TINT;
+    const bool tinted = medium->tint != 0;
+    const bool blurred = medium->sweep_per_speed > 0;
+    size_t channels = WK_TINT + (tinted ? 3U : 0U) + (blurred ? 3U : 0U);
     size_t nodes = ((size_t)medium->brick_count + 1) * WK_BRICK_PITCH;
     if (!wk_reserve(&renderer->machine->budget, &renderer->nodes, channels * nodes * sizeof(float))) {
         return false;
     }
     for (size_t channel = 0; channel < channels; channel++) {
-        medium->channels[channel] =
+        medium->channels[channel >= WK_TINT && !tinted ? channel + 3 : channel] =
             memset((float *)renderer->nodes.data + channel * nodes, 0, WK_BRICK_PITCH * sizeof(float));
     }
     return true;
@@ -135,10 +136,18 @@ static bool reserve_nodes(wk_renderer *renderer)
 wick_status wk_lay_out_medium(wk_renderer *renderer, const wk_fire *fire, const wk_moment *moment, wick_error *error)
 {
     wk_medium *medium = &renderer->shot.medium;
+    medium->brick_count = 0;
+    wk_to_floats(wk_triple(&renderer->scene->fire.look.smoke_color, moment), medium->albedo);
+    if (fire == NULL) {
+        return WICK_OK;
+    }
     set_look(renderer, fire->voxel_size, moment);
     if (!wk_reserve(&renderer->machine->budget, &renderer->bricks, ((size_t)fire->grid.count + 1) * sizeof(wk_brick))) {
         return wk_fire_too_large(fire, error);
     }
+    const wk_vector air = wk_minus(wk_from_floats(fire->step.wind), renderer->camera_velocity);
+    medium->sweep_per_speed = (float)(renderer->shutter / fire->voxel_size);
+    wk_to_floats(wk_times(air, (double)medium->sweep_per_speed), medium->sweep_of_air);
     medium->grid = &fire->grid;
     medium->tint = fire->step.layout.tint;
     medium->floor = fire->step.floor;

@@ -1,6 +1,6 @@
 #include "render/renderer.h"
 
-/* A tent as wide as a pixel of the picture or of the image, whichever is larger. */
+/* A tent as wide as a pixel of the picture or of the image, whichever is larger. What is transparent is black. */
 static void resample(const wick_image *image, const double linear[256], double x, double y, double radius, float *out)
 {
     wk_vector sum = {{0}};
@@ -8,9 +8,10 @@ static void resample(const wick_image *image, const double linear[256], double x
     for (int row = (int)ceil(y - radius); row < y + radius; row++) {
         for (int column = (int)ceil(x - radius); column < x + radius; column++) {
             double weight = (radius - fabs(column - x)) * (radius - fabs(row - y));
-            const uint8_t *rgb = image->rgb + 3 * (wk_min(wk_max(column, 0), image->width - 1) +
-                                                   (ptrdiff_t)image->width * wk_min(wk_max(row, 0), image->height - 1));
-            sum = wk_along(sum, (wk_vector){{linear[rgb[0]], linear[rgb[1]], linear[rgb[2]]}}, weight);
+            const uint8_t *rgb =
+                image->rgba + 4 * (wk_min(wk_max(column, 0), image->width - 1) +
+                                   (ptrdiff_t)image->width * wk_min(wk_max(row, 0), image->height - 1));
+            sum = wk_along(sum, (wk_vector){{linear[rgb[0]], linear[rgb[1]], linear[rgb[2]]}}, weight * rgb[3] / 255);
             total += weight;
         }
     }

@@ -8,6 +8,9 @@
 #define LONGEST_STEP 1.0
 #define USUAL_SHADOW_STEP 1.5
 
+#define USUAL_MOMENTS 6
+#define CAMERA_SECONDS 2e-3 /* over which its velocity is measured */
+
 static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
 {
     const wk_render_settings *settings = &renderer->scene->render;
@@ -26,6 +29,12 @@ static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
         shot->layers[layer->meaning] = renderer->layer_values[index].data;
         renderer->layers[index] = (wick_layer){layer->name, channels, shot->layers[layer->meaning]};
     }
+    if (renderer->scene->particles.count > 0 && renderer->scene->solids.count > 0) {
+        reserved = reserved && wk_reserve(budget, &renderer->distances, pixels * sizeof(float)) &&
+                   wk_reserve(budget, &renderer->edges, pixels * 2 * sizeof(float));
+    }
+    shot->distances = renderer->distances.data;
+    shot->edges = renderer->edges.data;
     shot->linear = renderer->linear.data;
     shot->display = renderer->display.data;
     shot->faces = renderer->faces.data;
@@ -34,16 +43,15 @@ static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
            wk_reserve(budget, &renderer->surfaces, (size_t)renderer->scene->solids.count * sizeof(wk_surface));
 }
 
-wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk_machine *machine,
-                              const wick_image *background, wick_error *error)
+wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk_machine *machine, wick_error *error)
 {
     const wk_render_settings *settings = &scene->render;
     bool with_plate = settings->background.file != NULL;
-    if (with_plate &&
-        (background == NULL || background->rgb == NULL || background->width < 1 || background->height < 1)) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "%s: names a file, so the effect's options need its image",
-                       scene->facts.background_place);
+    if (scene->unloaded != NULL) {
+        return WK_REJECT(error, scene->unloaded,
+                         "names a file, so wick_scene_text needs a loader for a picture to be made");
     }
+    renderer->shutter = settings->shutter * wk_frame_time(scene, 1);
     renderer->scene = scene;
     renderer->machine = machine;
     wk_shot *shot = &renderer->shot;
@@ -53,6 +61,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     shot->transparent = settings->background.transparent;
     shot->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
     shot->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
+    shot->moments = (int)ceil(USUAL_MOMENTS * settings->quality);
     shot->lamp_stride = settings->quality >= 1 ? 1 : 2;
     shot->ambient_stride = settings->quality >= 2 ? 1 : 2 * shot->lamp_stride;
     if (!reserve_pixels(renderer, with_plate)) {
@@ -61,9 +70,11 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
                        shot->width, shot->height);
     }
     if (with_plate) {
-        wk_fit_plate(background, shot->width, shot->height, renderer->plate.data);
+        wk_fit_plate(&settings->background.image, shot->width, shot->height, renderer->plate.data);
     }
-    wk_tabulate_colors(renderer);
+    if (scene->has_fire) {
+        wk_tabulate_colors(renderer);
+    }
     renderer->picture = (wick_picture){.size = sizeof(wick_picture),
                                        .width = shot->width,
                                        .height = shot->height,
@@ -80,12 +91,12 @@ void wk_renderer_free(wk_renderer *renderer)
     if (renderer->machine == NULL) {
         return;
     }
-    wk_buffer *buffers[] = {&renderer->bricks, &renderer->nodes,    &renderer->blocks, &renderer->pages,
-                            &renderer->lamps,  &renderer->surfaces, &renderer->linear, &renderer->display,
-                            &renderer->faces,  &renderer->plate,    &renderer->halo};
-    for (int index = 0; index < WK_COUNT(buffers); index++) {
-        wk_release(&renderer->machine->budget, buffers[index]);
-    }
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->bricks, &renderer->nodes, &renderer->blocks, &renderer->pages,
+                   &renderer->lamps, &renderer->surfaces, &renderer->linear, &renderer->display, &renderer->faces,
+                   &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->shade,
+                   &renderer->received, &renderer->figures, &renderer->bin_starts, &renderer->binned, &renderer->dots,
+                   &renderer->puff_memory);
+    wk_cast_free(&renderer->cast, &renderer->machine->budget);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
         wk_release(&renderer->machine->budget, &renderer->layer_values[index]);
     }
@@ -133,17 +144,30 @@ static void set_the_stage(wk_renderer *renderer, const wk_moment *moment)
     shot->surfaces = surfaces;
     shot->surface_count = scene->solids.count;
     shot->camera = wk_aim_camera(scene, moment->time, &renderer->subject);
+    const wk_camera earlier = wk_aim_camera(scene, moment->time - CAMERA_SECONDS, &renderer->subject);
+    renderer->camera_velocity =
+        wk_times(wk_minus(wk_from_floats(shot->camera.position), wk_from_floats(earlier.position)), 1 / CAMERA_SECONDS);
     shot->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
     shot->bloom = (float)wk_number(&scene->render.bloom, moment);
     wk_to_floats(wk_triple(&scene->render.ambient, moment), shot->ambient);
     wk_to_floats(wk_triple(&scene->render.background.color, moment), shot->background);
 }
 
-wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, double time, wick_error *error)
+static wick_status too_many_to_draw(const wk_particles *particles, wick_error *error)
+{
+    return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left to draw %lld particles; make them fewer or smaller",
+                   (long long)particles->alive);
+}
+
+wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_particles *particles, double time,
+                           wick_error *error)
 {
     const wk_moment moment = wk_scene_moment(renderer->scene, time);
     wk_shot *shot = &renderer->shot;
     set_the_stage(renderer, &moment);
+    if (!wk_make_shade(renderer, particles)) {
+        return too_many_to_draw(particles, error);
+    }
     WK_TRY(wk_lay_out_medium(renderer, fire, &moment, error));
     WK_RUN(renderer->machine, fill_brick, shot, shot->medium.brick_count);
     if (shot->medium.albedo[0] + shot->medium.albedo[1] + shot->medium.albedo[2] > 0) {
@@ -152,15 +176,19 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, double ti
     return wk_poll(renderer->machine, error);
 }
 
-void wk_draw_frame(wk_renderer *renderer)
+wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
 {
     wk_shot *shot = &renderer->shot;
     int patches = wk_patches(shot->width) * wk_patches(shot->height);
     WK_RUN(renderer->machine, trace_patch, shot, patches);
     WK_RUN(renderer->machine, smooth_patch, shot, shot->surface_count > 0 ? patches : 0);
+    if (!wk_draw_particles(renderer, particles)) {
+        return too_many_to_draw(particles, error);
+    }
     shot->halo = NULL;
     if (shot->bloom > 0) {
         wk_make_halo(shot, renderer->halo.data);
     }
     WK_RUN(renderer->machine, develop, shot, shot->height);
+    return WICK_OK;
 }

@@ -1,35 +1,51 @@
-/* Turns one frame of a fire into a picture. Nothing that it keeps from one frame changes the next. */
+/* Turns one frame of an effect into a picture. Nothing that it keeps from one frame changes the next. */
 #ifndef WK_RENDER_RENDERER_H
 #define WK_RENDER_RENDERER_H
 
+#include "cpu/figure_jobs.h"
 #include "fire/fire.h"
 #include "render/camera.h"
-#include "wick/effect.h"
+#include "render/cast.h"
 
 typedef struct wk_renderer {
     const wick_scene *scene;
     wk_machine *machine;
     wk_box subject;
+    double shutter; /* seconds */
+    wk_vector camera_velocity;
     float colors[WK_GLOW_ENTRIES + 1][3];
     wk_shot shot;
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer bricks, nodes, blocks, pages, lamps, surfaces;
     wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
+
+    wk_cast cast;
+    wk_texture puffs; /* made when first needed */
+    wk_buffer distances, edges, shade, received, figures, bin_starts, binned, dots, puff_memory;
 } wk_renderer;
 
 /* The renderer starts zeroed, and may be freed so. */
-wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk_machine *machine,
-                              const wick_image *background, wick_error *error);
+wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk_machine *machine, wick_error *error);
 void wk_renderer_free(wk_renderer *renderer);
 
-/* The two halves of making a picture: light in the voxels, then rays from the camera. */
-wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, double time, wick_error *error);
-void wk_draw_frame(wk_renderer *renderer);
+/* The two halves of making a picture: light in the voxels, then rays from the camera and the particles among them.
+ * `fire` may be NULL. */
+wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_particles *particles, double time,
+                           wick_error *error);
+wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error);
 
 /* medium.c */
 void wk_tabulate_colors(wk_renderer *renderer);
 wick_status wk_lay_out_medium(wk_renderer *renderer, const wk_fire *fire, const wk_moment *moment, wick_error *error);
+
+/* These return false for want of memory. */
+bool wk_make_shade(wk_renderer *renderer, const wk_particles *particles);     /* shade.c */
+bool wk_make_puffs(wk_renderer *renderer);                                    /* puffs.c */
+bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles); /* drawing.c */
+
+/* figures.c: the figure of each particle of the cast. */
+void wk_make_figures(const wk_renderer *renderer, const wk_received *received, wk_figure *figures);
 
 /* bloom.c: the blurred picture that `develop` mixes in. */
 size_t wk_halo_bytes(const wk_shot *shot);

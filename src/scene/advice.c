@@ -99,14 +99,17 @@ void wk_describe_row(const wk_parameter *row, char *text, size_t size)
     case WK_NAMED:
         snprintf(text, size, "a map from up to %.0f names to their keys", row->high);
         return;
+    case WK_LISTED:
+        snprintf(text, size, "a list of up to %.0f maps of keys", row->high);
+        return;
     case WK_COLOR:
         snprintf(text, size, "%s", color);
         break;
     case WK_CORNERS:
-        snprintf(text, size, "a list of 3 to %d points [x, y]", WK_MOST_CORNERS);
+        snprintf(text, size, "a list of %d to %d lists of %d numbers", row->fewest, row->most, row->components);
         break;
     case WK_AMOUNTS:
-        snprintf(text, size, "a map from fuels' names to numbers");
+        snprintf(text, size, "a number for the first fuel, or a map from fuels' names to numbers");
         break;
     default:
         describe_numbers(row, text, size);

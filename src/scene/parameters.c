@@ -1,39 +1,14 @@
-#include "scene/parameters.h"
-
 #include "kernels/shape.h"
-
-/* A row starts: key, type, default, unit, least, greatest, help. */
-#define KEY(owner, field) .name = #field, offsetof(owner, field)
-#define SECTION(owner, rows) \
-    { \
-        rows, WK_COUNT(rows), sizeof(owner) \
-    }
-#define WORDS(...) \
-    .words = (const wk_word[]) \
-    { \
-        __VA_ARGS__, \
-        { \
-            NULL, 0 \
-        } \
-    }
-#define FOR(type) (1U << (type))
-#define NO_RANGE NULL, 0, 0
-#define FAR 1e6   /* metres */
-#define TINY 1e-6 /* metres */
-#define HOT 20000 /* kelvin */
-#define BRIGHT 1e9
-#define LENGTH .size_power = 1
-#define RATE .size_power = -0.5
-#define PER_LENGTH .size_power = -1
+#include "scene/rows.h"
 
 /* clang-format off */
 static const wk_parameter shape_rows[] = {
     {KEY(wk_geometry, type), WK_WORD, NULL, NO_RANGE,
      "Flat shapes and the torus lie in the XY plane; lines, cylinders and cones run along Z. A plane, for solids "
-     "only, is all that lies below its own z = 0.", .flags = WK_REQUIRED,
+     "only, is all that lies below its own z = 0. A mesh is for particle emitters only.", .flags = WK_REQUIRED,
      WORDS({"point", WK_POINT}, {"line", WK_LINE}, {"disc", WK_DISC}, {"sphere", WK_SPHERE}, {"ring", WK_RING},
            {"torus", WK_TORUS}, {"rectangle", WK_RECTANGLE}, {"box", WK_BOX}, {"polygon", WK_POLYGON},
-           {"cylinder", WK_CYLINDER}, {"cone", WK_CONE}, {"plane", WK_PLANE})},
+           {"cylinder", WK_CYLINDER}, {"cone", WK_CONE}, {"plane", WK_PLANE}, {"mesh", WK_MESH})},
     {KEY(wk_geometry, radius), WK_VALUE, "0.3", "m", TINY, FAR,
      "For a ring or torus, to the middle of its band or tube; for a cone, of its base.",
      .only_for = FOR(WK_DISC) | FOR(WK_SPHERE) | FOR(WK_RING) | FOR(WK_TORUS) | FOR(WK_CYLINDER) | FOR(WK_CONE)},
@@ -47,23 +22,19 @@ static const wk_parameter shape_rows[] = {
     {KEY(wk_geometry, size), WK_VALUE, "1", "m", 0, FAR, "The lengths of its sides.", .components = 3,
      .flags = WK_ONE_FOR_ALL, .only_for = FOR(WK_BOX)},
     {KEY(wk_geometry, points), WK_CORNERS, NULL, "m", -FAR, FAR, "Its corners in order, from its position.",
-     .components = 2, .flags = WK_REQUIRED, .only_for = FOR(WK_POLYGON)},
+     .components = 2, .fewest = 3, .most = WK_MOST_CORNERS, .flags = WK_REQUIRED, .only_for = FOR(WK_POLYGON)},
+    {KEY(wk_geometry, vertices), WK_CORNERS, NULL, "m", -FAR, FAR, "Each is [x, y, z], from its position.",
+     .components = 3, .fewest = 3, .most = WK_MOST_NODES / 4, .only_for = FOR(WK_MESH)},
+    {KEY(wk_geometry, triangles), WK_CORNERS, NULL, NULL, 0, WK_MOST_NODES,
+     "Each is three indices of `vertices`, from 0, anticlockwise when seen from outside.",
+     .components = 3, .fewest = 1, .most = WK_MOST_NODES / 4, .flags = WK_WHOLE, .only_for = FOR(WK_MESH)},
+    {KEY(wk_geometry, file), WK_NAME, NULL, NO_RANGE,
+     "In place of those two: a name for which a host's loader gives the arrays.", .only_for = FOR(WK_MESH)},
 };
-static const wk_section shape_section = SECTION(wk_geometry, shape_rows);
-
-#define BODY_ROWS \
-    {KEY(wk_body, shape), WK_SECTION, NULL, NO_RANGE, "Centred on its position.", .flags = WK_REQUIRED, \
-     .section = &shape_section}, \
-    {KEY(wk_body, position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "Z is up.", .components = 3}, \
-    {KEY(wk_body, rotation), WK_VALUE, "[0, 0, 0]", "degrees", -1e9, 1e9, "About X, then Y, then Z.", \
-     .components = 3}, \
-    {KEY(wk_body, scale), WK_VALUE, "1", NULL, 1e-4, 1e4, "Stretches the shape along its own axes.", \
-     .components = 3, .flags = WK_ONE_FOR_ALL}, \
-    {KEY(wk_body, attach_to), WK_NAME, NULL, NO_RANGE, \
-     "A solid to ride on. Position and rotation are then relative to that solid's; its scale is not passed on."}
+const wk_section wk_shape_section = SECTION(wk_geometry, shape_rows);
 
 static const wk_parameter solid_rows[] = {
-    BODY_ROWS,
+    BODY_ROWS(.flags = WK_REQUIRED),
     {KEY(wk_solid, color), WK_COLOR, "0.08", NULL, 0, 1, "The share of light that its matte surface gives back.",
      WK_LIGHT},
     {KEY(wk_solid, mottle), WK_NUMBER, "0", NULL, 0, 1, "Roughens the surface's colour and relief, as on bark or soil.",
@@ -74,14 +45,14 @@ static const wk_parameter solid_rows[] = {
 static const wk_section solid_section = SECTION(wk_solid, solid_rows);
 
 static const wk_parameter source_rows[] = {
-    BODY_ROWS,
-    {KEY(wk_source, fuel), WK_AMOUNTS, NULL, NULL, 0, 1,
-     "The least share of each voxel that is this fuel. Left out, it is 1 of the scene's first fuel, or of the "
-     "built-in one, named `default`, if the scene has none; `{}` is no fuel."},
+    BODY_ROWS(.flags = WK_REQUIRED),
+    {KEY(wk_source, fuel), WK_AMOUNTS, "1", NULL, 0, 1,
+     "The least share of each voxel that is this fuel. If the scene has no fuels, the first is a built-in one, named "
+     "`default`. `{}` is no fuel."},
     {KEY(wk_source, soot), WK_VALUE, "0", NULL, 0, 1000, "The least soot inside the shape."},
     {KEY(wk_source, temperature), WK_VALUE, "1100", "K", 0, HOT, "The least temperature inside the shape."},
     {KEY(wk_source, velocity), WK_VALUE, NULL, "m/s", -1e4, 1e4,
-     "Held inside the shape, along the world's axes. Left out, the gas moves freely.", .components = 3},
+     "Held inside the shape, along the scene's axes. Left out, the gas moves freely.", .components = 3},
     {KEY(wk_source, noise), WK_VALUE, "1", NULL, 0, 1,
      "Eats a drifting pattern out of the fuel, soot and heat, down to 1 - noise of them."},
     {KEY(wk_source, noise_size), WK_NUMBER, "0.08", "m", TINY, FAR, "The size of that pattern's features.", LENGTH},
@@ -137,7 +108,7 @@ static const wk_parameter bounds_rows[] = {
     {KEY(wk_bounds, min), WK_NUMBER, NULL, "m", -FAR, FAR, "The low corner.", .components = 3, .flags = WK_REQUIRED},
     {KEY(wk_bounds, max), WK_NUMBER, NULL, "m", -FAR, FAR, "The high corner.", .components = 3, .flags = WK_REQUIRED},
 };
-static const wk_section bounds_section = SECTION(wk_bounds, bounds_rows);
+const wk_section wk_bounds_section = SECTION(wk_bounds, bounds_rows);
 
 #define FIRE(field) KEY(wk_fire_settings, field)
 static const wk_parameter fire_rows[] = {
@@ -145,7 +116,7 @@ static const wk_parameter fire_rows[] = {
      "Halving it gives finer flames for 8 times the memory and up to 16 times the time.", LENGTH, .bulk_power = 0.5},
     {FIRE(bounds), WK_SECTION, NULL, NO_RANGE,
      "Gas that leaves this box is gone. It snaps to the nearest voxel faces. Left out, the fire may go anywhere.",
-     .section = &bounds_section},
+     .section = &wk_bounds_section},
     {FIRE(floor), WK_FLAG, "true", NO_RANGE, "Closes the plane z = 0."},
     {FIRE(sparse), WK_FLAG, "true", NO_RANGE, "False holds every voxel inside `bounds`, as a reference to compare with."},
     {FIRE(margin), WK_INTEGER, "4", "voxels", 2, 64,
@@ -176,6 +147,8 @@ static const wk_parameter fire_rows[] = {
     {FIRE(wind), WK_VALUE, "[0, 0, 0]", "m/s", -1000, 1000, "The velocity of the air.", .components = 3},
     {FIRE(viscosity), WK_VALUE, "0", "m^2/s", 0, 1e6, "Spreads velocity.", .size_power = 1.5},
     {FIRE(expansion), WK_VALUE, "3.5", NULL, 0, 1000, "The volume gained per unit of fuel burnt.", .bulk_power = -4},
+    {FIRE(forces), WK_LISTED, NULL, NULL, 0, WK_MOST_FORCES,
+     "Placed forces on the gas: `random`, `attract`, `vortex` and `flow`.", .section = &wk_force_section},
     {FIRE(fuels), WK_NAMED, NULL, NULL, 0, WK_MOST_FUELS, "What can burn.", .section = &fuel_section},
     {FIRE(sources), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,
      "Shapes that give off fuel, soot and heat. One that is thinner than two voxels is thickened to that.",
@@ -225,6 +198,9 @@ static const wk_parameter render_rows[] = {
     {RENDER(bloom), WK_VALUE, "0", NULL, 0, 1,
      "The share of light that the lens spreads into a halo. Like exposure and tone, it leaves EXR files alone.",
      WK_PICTURE},
+    {RENDER(shutter), WK_NUMBER, "0", "frames", 0, 1,
+     "Blurs flames, smoke and particles over this share of a frame, centred on its time. Film cameras have 0.5.",
+     WK_PICTURE},
     {RENDER(background), WK_BACKGROUND, "0", NULL, 0, BRIGHT,
      "A file is scaled and cropped to fill the picture. Exposure and tone leave the background as it is.", WK_PICTURE},
     {RENDER(ambient), WK_COLOR, "0.05", NULL, 0, BRIGHT, "Light from every side.", WK_LIGHT},
@@ -233,9 +209,10 @@ static const wk_parameter render_rows[] = {
     {RENDER(haze), WK_NUMBER, "0", "1/m", 0, 1000,
      "How much the air scatters the fire's own light, so it has no effect under `lighting: none`.", WK_LIGHT},
     {RENDER(layers), WK_WORDS, "[]", NO_RANGE,
-     "Further layers in EXR files: the flames' light alone, the light that smoke scatters, and the distance in metres "
-     "at which the picture becomes half opaque (0 where it never does).", WK_PICTURE,
-     WORDS({"emission", WK_EMISSION_LAYER}, {"smoke", WK_SMOKE_LAYER}, {"depth", WK_DEPTH_LAYER})},
+     "Further layers in EXR files: the flames' light alone, the light that smoke scatters, the particles' light, and "
+     "the distance in metres at which the picture becomes half opaque (0 where it never does).", WK_PICTURE,
+     WORDS({"emission", WK_EMISSION_LAYER}, {"smoke", WK_SMOKE_LAYER}, {"particles", WK_PARTICLE_LAYER},
+           {"depth", WK_DEPTH_LAYER})},
 };
 static const wk_section render_section = SECTION(wk_render_settings, render_rows);
 
@@ -265,13 +242,15 @@ static const wk_parameter scene_rows[] = {
      "Simulated before time 0, so that the film need not open on the ignition."},
     {KEY(wick_scene, time_scale), WK_NUMBER, "1", NULL, 1e-4, 1000,
      "Simulated seconds per second of film. All times but `duration` are simulated ones."},
-    {KEY(wick_scene, seed), WK_INTEGER, "1", NULL, 0, 2147483647, "Picks another fire of the same kind."},
+    {KEY(wick_scene, seed), WK_INTEGER, "1", NULL, 0, 2147483647, "Picks another effect of the same kind."},
     {KEY(wick_scene, fire), WK_SECTION, NULL, NO_RANGE, "The gas and its burning.", .section = &fire_section},
+    {KEY(wick_scene, particles), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS, "Particle systems.",
+     .section = &wk_system_section},
     {KEY(wick_scene, solids), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,
-     "Walls to the gas, and matte surfaces in the picture. Moving ones push the gas. To the gas, none is thinner than "
+     "Walls to the gas and to particles that bounce, and matte surfaces in the picture. Moving ones push the gas. To the gas, none is thinner than "
      "1.75 voxels.", .section = &solid_section},
     {KEY(wick_scene, lights), WK_NAMED, "{sun: {type: sun, intensity: 4}}", NULL, 0, WK_MOST_THINGS,
-     "They light smoke and solids, and both cast shadows. `{}` is no light.", WK_LIGHT, .section = &light_section},
+     "They light smoke, solids and `lit` particles. `{}` is no light.", WK_LIGHT, .section = &light_section},
     {KEY(wick_scene, camera), WK_SECTION, NULL, NO_RANGE, "Where the picture is taken from.", WK_PICTURE,
      .section = &camera_section},
     {KEY(wick_scene, render), WK_SECTION, NULL, NO_RANGE, "The picture.", WK_PICTURE, .section = &render_section},

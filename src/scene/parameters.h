@@ -18,10 +18,11 @@ typedef enum wk_type {
     WK_VALUE,      /* wk_value of `components` numbers */
     WK_COLOR,      /* wk_value */
     WK_BACKGROUND, /* wk_background */
-    WK_CORNERS,    /* wk_list of pairs of floats */
-    WK_AMOUNTS,    /* wk_list of wk_amount */
+    WK_CORNERS,    /* wk_list of `fewest` to `most` groups of `components` floats */
+    WK_AMOUNTS,    /* wk_list of wk_amount; one value alone is of the first fuel */
     WK_SECTION,    /* the struct that `section` describes; a word of `words` leaves it out */
-    WK_NAMED       /* wk_list of those structs, at most `high` of them */
+    WK_NAMED,      /* wk_list of those structs, at most `high` of them */
+    WK_LISTED      /* the same, without names */
 } wk_type;
 
 /* What a change to the key outdates, along with all that comes after it. */
@@ -52,9 +53,11 @@ typedef struct wk_parameter {
     double size_power;  /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
     double bulk_power;  /* and by its bulk, from 1 for a flat source to 2 for a ball, to this one */
     double clean_flame; /* if not 0, the default when the built-in fuel burns */
+    int fewest, most;
     unsigned flags;
-    unsigned only_for;    /* a bit for each `type` of the section that has this key; 0: all */
-    const wk_word *words; /* ends with NULL; on a number, names for special values */
+    unsigned only_for; /* a bit for each `type` of the section that has this key; 0: all */
+    const wk_word
+        *words; /* ends with NULL; on a number, names for special values; a value that is one of them reads as 0 */
     const struct wk_section *section;
 } wk_parameter;
 
@@ -65,6 +68,7 @@ typedef struct wk_section {
 } wk_section;
 
 extern const wk_section wk_scene_section;
+extern const wk_word wk_style_words[];
 
 static inline int wk_components(const wk_parameter *row)
 {

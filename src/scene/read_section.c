@@ -60,27 +60,33 @@ static wick_status read_background(wk_reader *in, const wk_parameter *row, const
 
 static wick_status read_corners(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)
 {
-    if (node->kind != WK_LIST || node->count < 3 || node->count > WK_MOST_CORNERS) {
+    if (node->kind != WK_LIST || node->count < row->fewest || node->count > row->most) {
         return WK_REJECT_TYPE(in, row, node);
     }
-    WK_TRY(make_list(in, node->count, 2 * sizeof(float), out));
+    WK_TRY(make_list(in, node->count, (size_t)row->components * sizeof(float), out));
     float *next = out->items;
     WK_EACH_CHILD (item, node) {
-        double corner[2];
+        double corner[WK_MOST_COMPONENTS];
         WK_TRY(wk_read_numbers(in, row, item, corner));
-        *next++ = (float)corner[0];
-        *next++ = (float)corner[1];
+        for (int component = 0; component < row->components; component++) {
+            *next++ = (float)corner[component];
+        }
     }
     return WICK_OK;
 }
 
 static wick_status read_amounts(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)
 {
-    if (node->kind != WK_MAP) {
+    if (node->kind != WK_MAP && node->kind != WK_SCALAR) {
         return WK_REJECT_TYPE(in, row, node);
     }
-    WK_TRY(make_list(in, node->count, sizeof(wk_amount), out));
-    wk_parameter share = {.type = WK_VALUE, .low = row->low, .high = row->high};
+    const wk_parameter share = {.type = WK_VALUE, .low = row->low, .high = row->high};
+    bool alone = node->kind == WK_SCALAR || wk_child(node, "mean") != NULL || wk_child(node, "over_time") != NULL ||
+                 wk_child(node, "over_life") != NULL;
+    WK_TRY(make_list(in, alone ? 1 : node->count, sizeof(wk_amount), out));
+    if (alone) {
+        return wk_read_value(in, &share, node, &((wk_amount *)out->items)->share);
+    }
     WK_EACH_CHILD (entry, node) {
         wk_amount *amount = (wk_amount *)out->items + entry->index;
         amount->item = (wk_item){entry->key, entry};
@@ -89,9 +95,9 @@ static wick_status read_amounts(wk_reader *in, const wk_parameter *row, const wk
     return WICK_OK;
 }
 
-static wick_status read_named(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)
+static wick_status read_sections(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)
 {
-    if (node->kind != WK_MAP && node->kind != WK_NOTHING) {
+    if (node->kind != (row->type == WK_NAMED ? WK_MAP : WK_LIST) && node->kind != WK_NOTHING) {
         return WK_REJECT_TYPE(in, row, node);
     }
     if (node->count > row->high) {
@@ -162,7 +168,8 @@ static wick_status read_row(wk_reader *in, const wk_parameter *row, const wk_nod
         }
         return wk_read_section(in, row->section, node, out);
     case WK_NAMED:
-        return read_named(in, row, node, out);
+    case WK_LISTED:
+        return read_sections(in, row, node, out);
     default:
         return wk_read_value(in, row, node, out);
     }

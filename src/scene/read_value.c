@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define LINES_PER_SPAN 24 /* of a spline; they stray from it by about a thousandth of its rise */
+
 const wk_word *wk_find_word(const wk_word *words, const wk_node *node)
 {
     for (; words != NULL && words->text != NULL && node->kind == WK_SCALAR; words++) {
@@ -196,14 +198,44 @@ static wick_status find_form(wk_reader *in, const wk_node *node, const wk_node *
     return *form != NULL ? WICK_OK : WK_REJECT(in->error, node, "needs one of mean, over_time and over_life");
 }
 
+static wick_status draw_lines(wk_reader *in, wk_value *value)
+{
+    value->lines = value->keys;
+    value->line_count = value->key_count;
+    if (!value->smooth || value->key_count < 2) {
+        return WICK_OK;
+    }
+    value->line_count = (value->key_count - 1) * LINES_PER_SPAN + 1;
+    wk_key *lines = wk_arena_take(in->arena, (size_t)value->line_count * sizeof *lines);
+    if (lines == NULL) {
+        return WK_NO_MEMORY(in->error);
+    }
+    wk_value plain = *value;
+    plain.vary_ratio = 0;
+    for (int index = 0; index < value->line_count; index++) {
+        const wk_key *key = &value->keys[index / LINES_PER_SPAN];
+        lines[index] = *key;
+        if (index % LINES_PER_SPAN != 0) {
+            lines[index].at += (key[1].at - key->at) * (index % LINES_PER_SPAN) / LINES_PER_SPAN;
+            wk_evaluate(&plain, &(wk_moment){.time = lines[index].at, .life_to = 1}, lines[index].value);
+        }
+    }
+    value->lines = lines;
+    return WICK_OK;
+}
+
 wick_status wk_read_value(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_value *out)
 {
-    *out = (wk_value){.low = row->low, .high = row->high};
+    *out = (wk_value){.present = true, .low = row->low, .high = row->high};
+    if (wk_find_word(row->words, node) != NULL) {
+        return WICK_OK;
+    }
     if (node->kind != WK_MAP) {
         return read_constant(in, row, node, out->mean);
     }
-    for (const wk_node *part = node; part != NULL && part->key != NULL; part = part->parent) {
-        out->stream = wk_hash_text(out->stream, part->key);
+    for (const wk_node *part = node; part->parent != NULL; part = part->parent) {
+        out->stream =
+            part->key != NULL ? wk_hash_text(out->stream, part->key) : wk_hash(out->stream, (uint32_t)part->index);
     }
     const wk_node *form = NULL;
     WK_TRY(find_form(in, node, &form));
@@ -214,5 +246,9 @@ wick_status wk_read_value(wk_reader *in, const wk_parameter *row, const wk_node 
             WK_TRY(read_modifier(in, row, entry, out));
         }
     }
-    return WICK_OK;
+    out->varies = out->vary_ratio + out->vary[0] + out->vary[1] + out->vary[2] + out->vary[3] > 0;
+    if (out->loop && out->key_count > 1 && out->keys[out->key_count - 1].at - out->keys->at < WK_SHORTEST_LOOP) {
+        return WK_REJECT(in->error, form, "a loop's keys must span at least %g", WK_SHORTEST_LOOP);
+    }
+    return draw_lines(in, out);
 }

@@ -61,7 +61,7 @@ static void print_section(page *to, const wk_section *section, const char *path)
         if (row->section != NULL) {
             char inner[128];
             snprintf(inner, sizeof inner, "%s%s%s%s", path, *path != '\0' ? "." : "", row->name,
-                     row->type == WK_NAMED ? ".NAME" : "");
+                     row->type == WK_NAMED ? ".NAME" : (row->type == WK_LISTED ? ".N" : ""));
             print_section(to, row->section, inner);
         }
     }
@@ -78,7 +78,7 @@ void wick_write_reference(wick_text_sink *sink, void *context)
              "  of the largest source's [relative size k or bulk b](manual.md#size-and-defaults).\n"
              "- A default marked \"clean flame\" holds when the scene declares no fuel and burns the built-in one.\n"
              "- \"Outdates\" is the first stage whose results a change to the key alters.\n"
-             "- A solid's `shape` has the same keys as a source's.\n",
+             "- A `shape`, `bounds` or `forces` has the same keys wherever it stands, and is listed once.\n",
              WK_REFERENCE_SIZE);
     print_section(&to, &wk_scene_section, "");
 }

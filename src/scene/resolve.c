@@ -7,6 +7,10 @@
 #define SIZE_OF_A_POINT 0.1 /* metres */
 #define SIZE_SAMPLES 16
 
+/* A fire that only particles feed spreads far and thin, so its defaults are those of a source much wider than they. */
+#define SMALLEST_FED_FIRE 1.8 /* metres */
+#define FED_FIRE_PER_WIDTH 12
+
 static const wk_parameter *row_named(const wk_section *section, const char *name)
 {
     const wk_parameter *row = section->rows;
@@ -16,8 +20,7 @@ static const wk_parameter *row_named(const wk_section *section, const char *name
     return row;
 }
 
-/* The index of a named item in a list of sections, or -1 with the names shown to the speller. */
-static int find_named(const wk_list *list, size_t item_size, wk_speller *speller)
+int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller)
 {
     for (int index = 0; index < list->count; index++) {
         const wk_item *item = (const void *)((const char *)list->items + (size_t)index * item_size);
@@ -29,19 +32,20 @@ static int find_named(const wk_list *list, size_t item_size, wk_speller *speller
     return -1;
 }
 
-static wick_status attach(wk_reader *in, const wick_scene *scene, wk_body *body)
+wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body)
 {
     if (body->attach_to == NULL) {
         return WICK_OK;
     }
     const wk_node *node = wk_child(body->item.node, "attach_to");
     wk_speller speller = {.written = body->attach_to};
-    int index = find_named(&scene->solids, sizeof(wk_solid), &speller);
+    int index = wk_find_named(&scene->solids, sizeof(wk_solid), &speller);
     if (index < 0) {
         return WK_REJECT(in->error, node, "no solid is named \"%.60s\"; %s", body->attach_to, wk_advice(&speller));
     }
-    body->carrier = &((const wk_solid *)scene->solids.items)[index].body;
-    for (const wk_body *carrier = body->carrier; carrier != NULL; carrier = carrier->carrier) {
+    body->carrier = index + 1;
+    for (const wk_body *carrier = wk_carrier_of(scene, body); carrier != NULL;
+         carrier = wk_carrier_of(scene, carrier)) {
         if (carrier == body) {
             return WK_REJECT(in->error, node, "makes the solid ride on itself; remove one attach_to from the circle");
         }
@@ -49,18 +53,24 @@ static wick_status attach(wk_reader *in, const wick_scene *scene, wk_body *body)
     return WICK_OK;
 }
 
-static wick_status give_default_fuel(wk_reader *in, wk_fire_settings *fire, wk_source *source)
+static wick_status resolve_fuel(wk_reader *in, wk_fire_settings *fire, wk_amount *amount)
 {
-    if (fire->fuels.count == 0) {
+    if (amount->item.name == NULL) {
         const wk_section *section = row_named(&wk_scene_section, "fire")->section;
-        WK_TRY(wk_read_text(in, row_named(section, "fuels"), "{default: {}}", fire));
+        return fire->fuels.count > 0 ? WICK_OK : wk_read_text(in, row_named(section, "fuels"), "{default: {}}", fire);
     }
-    wk_amount *amount = wk_arena_take(in->arena, sizeof *amount);
-    if (amount == NULL) {
-        return WK_NO_MEMORY(in->error);
+    wk_speller speller = {.written = amount->item.name};
+    amount->fuel = wk_find_named(&fire->fuels, sizeof(wk_fuel), &speller);
+    return amount->fuel >= 0
+               ? WICK_OK
+               : WK_REJECT(in->error, amount->item.node, "no such fuel under fire.fuels; %s", wk_advice(&speller));
+}
+
+wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts)
+{
+    for (int index = 0; index < amounts->count; index++) {
+        WK_TRY(resolve_fuel(in, fire, (wk_amount *)amounts->items + index));
     }
-    amount->share = (wk_value){.mean = {1}, .high = 1};
-    source->fuel = (wk_list){amount, 1};
     return WICK_OK;
 }
 
@@ -69,19 +79,9 @@ static wick_status resolve_source(wk_reader *in, wick_scene *scene, wk_source *s
     const wk_item *item = &source->body.item;
     source->start = wk_given(item, "start") ? source->start : -scene->warm_up;
     source->stop = wk_given(item, "stop") ? source->stop : HUGE_VAL;
-    WK_TRY(attach(in, scene, &source->body));
-    if (!wk_given(item, "fuel")) {
-        return give_default_fuel(in, &scene->fire, source);
-    }
-    for (int index = 0; index < source->fuel.count; index++) {
-        wk_amount *amount = (wk_amount *)source->fuel.items + index;
-        wk_speller speller = {.written = amount->item.name};
-        amount->fuel = find_named(&scene->fire.fuels, sizeof(wk_fuel), &speller);
-        if (amount->fuel < 0) {
-            return WK_REJECT(in->error, amount->item.node, "no such fuel under fire.fuels; %s", wk_advice(&speller));
-        }
-    }
-    return WICK_OK;
+    scene->has_fire = true;
+    WK_TRY(wk_attach(in, scene, &source->body));
+    return wk_resolve_fuels(in, &scene->fire, &source->fuel);
 }
 
 typedef struct measures {
@@ -123,6 +123,14 @@ static void suit_defaults(const wk_reader *in, wick_scene *scene, bool clean_fla
         }
         largest = next.size > largest.size ? next : largest;
     }
+    for (int index = 0; index < scene->particles.count && scene->fire.sources.count == 0; index++) {
+        const wk_feed_settings *feed = &wk_system_at(scene, index)->feeds_fire;
+        if (feed->item.node != NULL) {
+            double width =
+                feed->size.present ? wk_greatest(&feed->size, 0) : wk_greatest(&wk_system_at(scene, index)->size, 0);
+            largest.size = fmax(largest.size, fmax(SMALLEST_FED_FIRE, FED_FIRE_PER_WIDTH * width));
+        }
+    }
     scene->source_size = largest.size;
     for (const wk_scalable *scalable = in->scalables; scalable != NULL; scalable = scalable->next) {
         const wk_parameter *row = scalable->row;
@@ -154,7 +162,7 @@ static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
             return WK_REJECT_TYPE(in, row_named(row_named(&wk_scene_section, "export")->section, "grids"), item);
         }
         wk_speller speller = {.written = item->text + strlen(prefix)};
-        int fuel = find_named(&scene->fire.fuels, sizeof(wk_fuel), &speller);
+        int fuel = wk_find_named(&scene->fire.fuels, sizeof(wk_fuel), &speller);
         if (fuel < 0) {
             return WK_REJECT(in->error, item, "no fuel is named \"%.60s\"; %s", speller.written, wk_advice(&speller));
         }
@@ -167,16 +175,18 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene)
 {
     const int declared_fuels = scene->fire.fuels.count;
     for (int index = 0; index < scene->solids.count; index++) {
-        WK_TRY(attach(in, scene, &((wk_solid *)scene->solids.items)[index].body));
+        WK_TRY(wk_attach(in, scene, &((wk_solid *)scene->solids.items)[index].body));
     }
     for (int index = 0; index < scene->fire.sources.count; index++) {
         WK_TRY(resolve_source(in, scene, (wk_source *)scene->fire.sources.items + index));
     }
+    WK_TRY(wk_resolve_systems(in, scene));
     for (int index = 0; index < scene->fire.fuels.count; index++) {
         for (int channel = 0; channel < 3; channel++) {
             scene->tinted |= wk_greatest(&((const wk_fuel *)scene->fire.fuels.items)[index].tint, channel) > 0;
         }
     }
     suit_defaults(in, scene, scene->fire.fuels.count > declared_fuels);
+    wk_suit_systems(scene);
     return resolve_grids(in, scene);
 }

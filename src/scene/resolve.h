@@ -1,11 +1,35 @@
-/* What no single row can do: names that point at other parts of the scene, defaults that follow the source's size,
- * and keys that must agree with each other. */
+/* What happens to a scene between reading its keys and playing it. */
 #ifndef WK_SCENE_RESOLVE_H
 #define WK_SCENE_RESOLVE_H
 
 #include "scene/reader.h"
 
+/* resolve.c: links names, and fills in the defaults that depend on other keys. */
 wick_status wk_resolve(wk_reader *in, wick_scene *scene);
-wick_status wk_validate(const wick_scene *scene, wick_error *error);
+wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body);
+wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts);
+
+/* The index of a named item in a list of sections, or -1 with the names shown to the speller. */
+int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller);
+
+/* resolve_systems.c; the second needs the fire's size. */
+wick_status wk_resolve_systems(wk_reader *in, wick_scene *scene);
+void wk_suit_systems(wick_scene *scene);
+
+/* validate.c and validate_systems.c: the rules that span several keys. */
+wick_status wk_validate(wick_scene *scene, wick_error *error);
+wick_status wk_validate_systems(const wick_scene *scene, wick_error *error);
+
+/* Those of the rules that keep a step's work bounded, and that a change of value can break. */
+wick_status wk_check_limits(wick_scene *scene, wick_error *error);
+
+/* Sets each system's `alive`, and holds it to the limit. */
+wick_status wk_count_particles(wick_scene *scene, wick_error *error);
+
+/* The key's node, or its section's if it is left to its default. */
+const wk_node *wk_blamed(const wick_scene *scene, const wk_item *section, const char *key);
+
+/* assets.c: copies in the files that the scene names. `loader` may be NULL. */
+wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene *scene);
 
 #endif

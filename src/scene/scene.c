@@ -2,7 +2,6 @@
 #include "scene/resolve.h"
 
 #include <locale.h>
-#include <stdlib.h>
 #include <string.h>
 
 wk_moment wk_scene_moment(const wick_scene *scene, double time)
@@ -10,11 +9,11 @@ wk_moment wk_scene_moment(const wick_scene *scene, double time)
     return (wk_moment){.time = time, .life_to = scene->duration * scene->time_scale, .draw = (uint32_t)scene->seed};
 }
 
-wk_moment wk_source_moment(const wick_scene *scene, const wk_source *source, double time)
+wk_moment wk_spell_moment(const wick_scene *scene, double start, double stop, double time)
 {
     wk_moment moment = wk_scene_moment(scene, time);
-    moment.life_from = source->start;
-    moment.life_to = isfinite(source->stop) ? source->stop : fmax(moment.life_to, source->start);
+    moment.life_from = start;
+    moment.life_to = isfinite(stop) ? stop : fmax(moment.life_to, start);
     return moment;
 }
 
@@ -41,6 +40,8 @@ wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment)
     case WK_RECTANGLE:
     case WK_BOX:
         return wk_times(wk_triple(&shape->size, moment), 0.5);
+    case WK_MESH:
+        return shape->mesh != NULL ? shape->mesh->half : half;
     default:
         for (int index = 0; index < 2 * shape->points.count; index++) {
             half.v[index % 2] = fmax(half.v[index % 2], fabs((double)corners[index]));
@@ -51,25 +52,26 @@ wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment)
 
 static wick_status gather_facts(wick_scene *scene, wick_error *error)
 {
-    const wk_render_settings *render = &scene->render;
+    wick_system_facts *systems = wk_arena_take(&scene->arena, (size_t)scene->particles.count * sizeof *systems);
+    if (systems == NULL) {
+        return WK_NO_MEMORY(error);
+    }
+    for (int index = 0; index < scene->particles.count; index++) {
+        const wk_system *system = wk_system_at(scene, index);
+        systems[index] = (wick_system_facts){system->body.item.name, wk_style_words[system->draw.style].text,
+                                             system->draw.texture, system->draw.blend == WK_ADD};
+    }
     scene->facts = (wick_scene_facts){
         .size = sizeof scene->facts,
         .fps = scene->fps,
         .frames = (int)floor(scene->duration * scene->fps + 0.5),
         .first_frame = scene->export.first_frame,
-        .width = (int)render->size[0],
-        .height = (int)render->size[1],
-        .transparent = render->background.transparent,
-        .background_file = render->background.file,
+        .width = (int)scene->render.size[0],
+        .height = (int)scene->render.size[1],
+        .transparent = scene->render.background.transparent,
+        .system_count = scene->particles.count,
+        .systems = systems,
     };
-    if (render->background.file != NULL) {
-        char place[480];
-        wk_place(wk_child(render->item.node, "background"), place, sizeof place);
-        scene->facts.background_place = wk_arena_text(&scene->arena, place, strlen(place));
-        if (scene->facts.background_place == NULL) {
-            return WK_NO_MEMORY(error);
-        }
-    }
     return WICK_OK;
 }
 
@@ -92,6 +94,7 @@ static wick_status read_scene(const wick_scene_text *text, wick_scene *scene, wi
     WK_TRY(wk_read_section(&reader, &wk_scene_section, root, scene));
     WK_TRY(wk_resolve(&reader, scene));
     WK_TRY(wk_validate(scene, error));
+    WK_TRY(wk_load_assets(&reader, text->loader, scene));
     return gather_facts(scene, error);
 }
 
@@ -101,12 +104,13 @@ wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wic
     if (text == NULL || text->size != sizeof *text || text->text == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_scene_text needs its size and a text");
     }
-    wick_scene *made = calloc(1, sizeof *made);
+    wick_scene *made = wk_allocate(text->allocator, sizeof *made);
     locale_t plain = made != NULL ? newlocale(LC_ALL_MASK, "C", NULL) : NULL;
     if (plain == NULL) {
-        free(made);
+        wk_deallocate(text->allocator, made, sizeof *made);
         return WK_NO_MEMORY(error);
     }
+    made->arena.allocator = text->allocator;
     /* A host's locale may write 2.5 as 2,5. */
     locale_t hosts = uselocale(plain);
     wick_status status = read_scene(text, made, error);
@@ -124,7 +128,7 @@ void wick_scene_destroy(wick_scene *scene)
 {
     if (scene != NULL) {
         wk_arena_free(&scene->arena);
-        free(scene);
+        wk_deallocate(scene->arena.allocator, scene, sizeof *scene);
     }
 }
 

@@ -2,45 +2,17 @@
 #ifndef WK_SCENE_SCENE_H
 #define WK_SCENE_SCENE_H
 
-#include "scene/document.h"
-#include "scene/value.h"
+#include "scene/systems.h"
 #include "wick/scene.h"
 
 #define WK_MOST_FUELS 16
-#define WK_MOST_THINGS 256 /* sources, solids or lights */
+#define WK_MOST_THINGS 256 /* sources, solids, lights or particle systems */
 #define WK_MOST_CORNERS 256
 #define WK_MOST_FRAMES 1000000
 #define WK_MOST_PIXELS (8192 * 8192)
 #define WK_MOST_VOXELS 1000000000
 #define WK_FARTHEST_VOXEL 4000000 /* from the origin along an axis; floats still resolve half a voxel there */
 #define WK_MOST_SPREAD 1000       /* diffusion times a frame's seconds, in voxels squared */
-
-/* The first member of every section. */
-typedef struct wk_item {
-    const char *name;
-    const wk_node *node; /* NULL if the scene leaves the section out */
-} wk_item;
-
-typedef struct wk_list {
-    void *items;
-    int count;
-} wk_list;
-
-typedef struct wk_geometry {
-    wk_item item;
-    int type;
-    wk_value radius, thickness, length, height, size;
-    wk_list points; /* pairs of floats */
-} wk_geometry;
-
-/* The first member of sources and solids. */
-typedef struct wk_body {
-    wk_item item;
-    wk_geometry shape;
-    wk_value position, rotation, scale;
-    const char *attach_to;
-    const struct wk_body *carrier;
-} wk_body;
 
 typedef struct wk_solid {
     wk_body body;
@@ -52,12 +24,6 @@ typedef struct wk_fuel {
     wk_item item;
     wk_value heat, burn_rate, oxygen, ignition, soot, tint;
 } wk_fuel;
-
-typedef struct wk_amount {
-    wk_item item;
-    wk_value share;
-    int fuel;
-} wk_amount;
 
 typedef struct wk_source {
     wk_body body;
@@ -78,11 +44,6 @@ typedef struct wk_look {
     wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim;
 } wk_look;
 
-typedef struct wk_bounds {
-    wk_item item;
-    double min[3], max[3];
-} wk_bounds;
-
 enum { WK_CUBIC, WK_LINEAR };
 
 typedef struct wk_fire_settings {
@@ -94,7 +55,7 @@ typedef struct wk_fire_settings {
     double cutoff, pressure_tolerance, air_temperature, max_temperature, turbulence_size;
     wk_value oxygen, cooling, diffusion, dissipation, soot_decay, lightness, buoyancy, vorticity, turbulence, wind,
         viscosity, expansion;
-    wk_list fuels, sources;
+    wk_list fuels, sources, forces;
     wk_look look;
 } wk_fire_settings;
 
@@ -114,21 +75,16 @@ typedef struct wk_camera_settings {
 typedef struct wk_background {
     wk_value color;
     const char *file;
+    wick_image image;
     bool transparent;
 } wk_background;
 
 enum { WK_FILMIC, WK_NO_TONE };
-enum { WK_EMISSION_LAYER, WK_SMOKE_LAYER, WK_DEPTH_LAYER, WK_LAYER_KINDS };
-
-/* An entry in a list of words. */
-typedef struct wk_choice {
-    const char *name;
-    int meaning;
-} wk_choice;
+enum { WK_EMISSION_LAYER, WK_SMOKE_LAYER, WK_PARTICLE_LAYER, WK_DEPTH_LAYER, WK_LAYER_KINDS };
 
 typedef struct wk_render_settings {
     wk_item item;
-    double size[2], quality, haze;
+    double size[2], quality, haze, shutter;
     wk_value exposure, bloom, ambient;
     int tone, lighting;
     wk_background background;
@@ -165,22 +121,21 @@ struct wick_scene {
     double fps, duration, warm_up, time_scale;
     int seed;
     wk_fire_settings fire;
-    wk_list solids, lights;
+    wk_list particles, solids, lights;
     wk_camera_settings camera;
     wk_render_settings render;
     wk_export_settings export;
 
-    double source_size; /* metres; what the defaults follow */
-    bool tinted;        /* whether any fuel has a tint */
+    double source_size;      /* metres; what the defaults follow */
+    bool tinted;             /* whether any fuel has a tint */
+    bool has_fire;           /* whether a source or a particle feeds one */
+    bool watches;            /* whether some particles depend on the screen */
+    const int *order;        /* the systems' indices, parents before their children */
+    double earliest;         /* when the first warm-up starts */
+    const wk_node *unloaded; /* a picture that no loader was there to give */
     wick_scene_facts facts;
     wk_arena arena;
 };
-
-/* Whether the scene itself gives the key. */
-static inline bool wk_given(const wk_item *section, const char *key)
-{
-    return wk_child(section->node, key) != NULL;
-}
 
 static inline double wk_frame_time(const wick_scene *scene, int frame)
 {
@@ -190,8 +145,30 @@ static inline double wk_frame_time(const wick_scene *scene, int frame)
 /* For all that lives as long as the scene. */
 wk_moment wk_scene_moment(const wick_scene *scene, double time);
 
-/* A source lives from its start to its stop. */
-wk_moment wk_source_moment(const wick_scene *scene, const wk_source *source, double time);
+/* For what lives from its start to its stop. */
+wk_moment wk_spell_moment(const wick_scene *scene, double start, double stop, double time);
+
+static inline wk_moment wk_source_moment(const wick_scene *scene, const wk_source *source, double time)
+{
+    return wk_spell_moment(scene, source->start, source->stop, time);
+}
+
+static inline const wk_system *wk_system_at(const wick_scene *scene, int index)
+{
+    return (const wk_system *)scene->particles.items + index;
+}
+
+/* The solid that a body rides on, or NULL. */
+static inline const wk_body *wk_carrier_of(const wick_scene *scene, const wk_body *body)
+{
+    return body->carrier > 0 ? &((const wk_solid *)scene->solids.items)[body->carrier - 1].body : NULL;
+}
+
+/* amend.c: a copy whose values may change, in `arena`, or NULL. It shares all else with the scene. */
+wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena);
+
+/* Makes the value at a dotted path of such a copy a constant. */
+wick_status wk_amend_scene(wick_scene *scene, const char *path, const double *numbers, int count, wick_error *error);
 
 /* Half of the shape's size along its own axes, before `scale`. A plane's is 0. */
 wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment);

@@ -81,13 +81,19 @@ static void print_alternatives(const wk_printer *out, const wk_parameter *row)
         print_value_forms(out, row);
         break;
     case WK_CORNERS:
-        wk_print(out, "{\"type\": \"array\", \"minItems\": 3, \"maxItems\": %d, \"items\": ", WK_MOST_CORNERS);
+        wk_print(out, "{\"type\": \"array\", \"minItems\": %d, \"maxItems\": %d, \"items\": ", row->fewest, row->most);
         print_constants(out, row);
         wk_print(out, "}");
         break;
     case WK_AMOUNTS:
         wk_print(out, "{\"type\": \"object\", \"additionalProperties\": {\"anyOf\": [");
         print_value_forms(out, row);
+        wk_print(out, "]}}, ");
+        print_value_forms(out, row);
+        break;
+    case WK_LISTED:
+        wk_print(out, "{\"type\": [\"array\", \"null\"], \"maxItems\": %.0f, \"items\": {\"anyOf\": [", row->high);
+        print_section(out, row->section);
         wk_print(out, "]}}");
         break;
     case WK_SECTION:

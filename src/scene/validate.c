@@ -1,8 +1,7 @@
 #include "kernels/shape.h"
 #include "scene/resolve.h"
 
-/* The key's node, or its section's if it is left to its default. */
-static const wk_node *blamed(const wick_scene *scene, const wk_item *section, const char *key)
+const wk_node *wk_blamed(const wick_scene *scene, const wk_item *section, const char *key)
 {
     if (wk_given(section, key)) {
         return wk_child(section->node, key);
@@ -14,12 +13,12 @@ static wick_status validate_time(const wick_scene *scene, wick_error *error)
 {
     double frames = floor(scene->duration * scene->fps + 0.5);
     if (frames < 1 || frames > WK_MOST_FRAMES) {
-        return WK_REJECT(error, blamed(scene, &scene->item, "duration"),
+        return WK_REJECT(error, wk_blamed(scene, &scene->item, "duration"),
                          "%g s at %g fps is %.0f frames; expected from 1 to the limit of %d", scene->duration,
                          scene->fps, frames, WK_MOST_FRAMES);
     }
     if (scene->warm_up / wk_frame_time(scene, 1) > WK_MOST_FRAMES) {
-        return WK_REJECT(error, blamed(scene, &scene->item, "warm_up"),
+        return WK_REJECT(error, wk_blamed(scene, &scene->item, "warm_up"),
                          "is longer than the limit of %d frames; shorten it", WK_MOST_FRAMES);
     }
     return WICK_OK;
@@ -29,8 +28,9 @@ static wick_status validate_bounds(const wick_scene *scene, wick_error *error)
 {
     const wk_fire_settings *fire = &scene->fire;
     if (fire->bounds.item.node == NULL) {
-        return fire->sparse ? WICK_OK
-                            : WK_REJECT(error, blamed(scene, &fire->item, "sparse"), "false needs fire.bounds to fill");
+        return fire->sparse
+                   ? WICK_OK
+                   : WK_REJECT(error, wk_blamed(scene, &fire->item, "sparse"), "false needs fire.bounds to fill");
     }
     double voxels = 1;
     for (int axis = 0; axis < 3; axis++) {
@@ -39,14 +39,14 @@ static wick_status validate_bounds(const wick_scene *scene, wick_error *error)
         bool on_floor = axis == 2 && fire->floor && low < 0;
         double side = high - (on_floor ? 0 : low);
         if (side < 1) {
-            return WK_REJECT(error, blamed(scene, &fire->bounds.item, "max"),
+            return WK_REJECT(error, wk_blamed(scene, &fire->bounds.item, "max"),
                              "its %c must lie at least a voxel (%g m) above %s", 'x' + axis, fire->voxel_size,
                              on_floor ? "the floor" : "that of min");
         }
         voxels *= side;
     }
     if (!fire->sparse && voxels > WK_MOST_VOXELS) {
-        return WK_REJECT(error, blamed(scene, &fire->item, "voxel_size"),
+        return WK_REJECT(error, wk_blamed(scene, &fire->item, "voxel_size"),
                          "the bounds hold %.3g voxels, over the limit of %d; raise voxel_size or shrink the bounds",
                          voxels, WK_MOST_VOXELS);
     }
@@ -66,28 +66,36 @@ static wick_status validate_source_size(const wick_scene *scene, const wk_source
         own_voxels *= 2 * half.v[axis] * wk_greatest(&source->body.scale, axis) / fire->voxel_size + 16;
         bounded_voxels *= (fire->bounds.max[axis] - fire->bounds.min[axis]) / fire->voxel_size + 1;
         if (fabs(position.v[axis]) > WK_FARTHEST_VOXEL * fire->voxel_size) {
-            return WK_REJECT(error, blamed(scene, &source->body.item, "position"),
+            return WK_REJECT(error, wk_blamed(scene, &source->body.item, "position"),
                              "lies past the limit of %d voxels from the origin; move it or raise fire.voxel_size",
                              WK_FARTHEST_VOXEL);
         }
     }
     if (fmin(own_voxels, bounded_voxels) > WK_MOST_VOXELS) {
-        return WK_REJECT(error, blamed(scene, &fire->item, "voxel_size"),
+        return WK_REJECT(error, wk_blamed(scene, &fire->item, "voxel_size"),
                          "the box around source \"%.60s\" holds %.3g voxels, over the limit of %d; raise voxel_size",
                          source->body.item.name, own_voxels, WK_MOST_VOXELS);
     }
     return WICK_OK;
 }
 
+static wick_status refuse_mesh(const wick_scene *scene, const wk_body *body, wick_error *error)
+{
+    return body->shape.type != WK_MESH ? WICK_OK
+                                       : WK_REJECT(error, wk_blamed(scene, &body->shape.item, "type"),
+                                                   "a mesh is for particle emitters only; use the built-in shapes");
+}
+
 static wick_status validate_source(const wick_scene *scene, const wk_source *source, wick_error *error)
 {
     const wk_item *item = &source->body.item;
     if (source->body.shape.type == WK_PLANE) {
-        return WK_REJECT(error, blamed(scene, &source->body.shape.item, "type"),
+        return WK_REJECT(error, wk_blamed(scene, &source->body.shape.item, "type"),
                          "a plane is for solids only; use a rectangle or a disc");
     }
+    WK_TRY(refuse_mesh(scene, &source->body, error));
     if (source->stop < source->start) {
-        return WK_REJECT(error, blamed(scene, item, "stop"), "lies before the start, %g s; make it later",
+        return WK_REJECT(error, wk_blamed(scene, item, "stop"), "lies before the start, %g s; make it later",
                          source->start + 0.0);
     }
     const wk_amount *amounts = source->fuel.items;
@@ -96,7 +104,8 @@ static wick_status validate_source(const wick_scene *scene, const wk_source *sou
         total += amounts[index].share.key_count == 0 ? amounts[index].share.mean[0] : 0;
     }
     if (total > 1 + 1e-9) {
-        return WK_REJECT(error, blamed(scene, item, "fuel"), "the shares add up to %g; lower them to 1 at most", total);
+        return WK_REJECT(error, wk_blamed(scene, item, "fuel"), "the shares add up to %g; lower them to 1 at most",
+                         total);
     }
     return validate_source_size(scene, source, error);
 }
@@ -105,7 +114,7 @@ static wick_status validate_spread(const wick_scene *scene, const wk_value *rate
 {
     double most = WK_MOST_SPREAD * scene->fire.voxel_size * scene->fire.voxel_size / wk_frame_time(scene, 1);
     if (wk_greatest(rate, 0) > most) {
-        return WK_REJECT(error, blamed(scene, &scene->fire.item, key),
+        return WK_REJECT(error, wk_blamed(scene, &scene->fire.item, key),
                          "%s is over the limit of %.3g m^2/s for this voxel_size and fps; lower it or raise voxel_size",
                          key, most);
     }
@@ -116,15 +125,21 @@ static wick_status validate_fire(const wick_scene *scene, wick_error *error)
 {
     const wk_fire_settings *fire = &scene->fire;
     if (fire->max_temperature < fire->air_temperature + 1) {
-        return WK_REJECT(error, blamed(scene, &fire->item, "max_temperature"),
+        return WK_REJECT(error, wk_blamed(scene, &fire->item, "max_temperature"),
                          "max_temperature must lie above air_temperature, %g K", fire->air_temperature);
     }
     WK_TRY(validate_bounds(scene, error));
     for (int index = 0; index < fire->sources.count; index++) {
         WK_TRY(validate_source(scene, (const wk_source *)fire->sources.items + index, error));
     }
-    WK_TRY(validate_spread(scene, &fire->diffusion, "diffusion", error));
-    return validate_spread(scene, &fire->viscosity, "viscosity", error);
+    return WICK_OK;
+}
+
+wick_status wk_check_limits(wick_scene *scene, wick_error *error)
+{
+    WK_TRY(validate_spread(scene, &scene->fire.diffusion, "diffusion", error));
+    WK_TRY(validate_spread(scene, &scene->fire.viscosity, "viscosity", error));
+    return wk_count_particles(scene, error);
 }
 
 static wick_status validate_colors(const wk_color_graph *graph, wick_error *error)
@@ -145,30 +160,36 @@ static wick_status validate_picture(const wick_scene *scene, wick_error *error)
     const wk_camera_settings *camera = &scene->camera;
     wk_moment moment = wk_scene_moment(scene, wk_frame_time(scene, 1));
     if (scene->render.size[0] * scene->render.size[1] > WK_MOST_PIXELS) {
-        return WK_REJECT(error, blamed(scene, &scene->render.item, "size"),
+        return WK_REJECT(error, wk_blamed(scene, &scene->render.item, "size"),
                          "is over the limit of %d pixels (8192 by 8192); make it smaller", WK_MOST_PIXELS);
     }
     if (wk_given(&camera->item, "fov") && wk_given(&camera->item, "height")) {
-        return WK_REJECT(error, blamed(scene, &camera->item, "height"),
+        return WK_REJECT(error, wk_blamed(scene, &camera->item, "height"),
                          "makes the camera orthographic, so it cannot stand beside fov; keep one of them");
     }
     if (wk_given(&camera->item, "position") && wk_given(&camera->item, "look_at") &&
         wk_length(wk_minus(wk_triple(&camera->position, &moment), wk_triple(&camera->look_at, &moment))) == 0) {
-        return WK_REJECT(error, blamed(scene, &camera->item, "look_at"),
+        return WK_REJECT(error, wk_blamed(scene, &camera->item, "look_at"),
                          "is where the camera stands; move one of them");
     }
     for (int index = 0; index < scene->lights.count; index++) {
         const wk_light *light = (const wk_light *)scene->lights.items + index;
         if (light->type == WK_SUN && wk_length(wk_triple(&light->direction, &moment)) == 0) {
-            return WK_REJECT(error, blamed(scene, &light->item, "direction"), "has no length; [0, 0, -1] shines down");
+            return WK_REJECT(error, wk_blamed(scene, &light->item, "direction"),
+                             "has no length; [0, 0, -1] shines down");
         }
     }
     return validate_colors(&scene->fire.look.colors, error);
 }
 
-wick_status wk_validate(const wick_scene *scene, wick_error *error)
+wick_status wk_validate(wick_scene *scene, wick_error *error)
 {
     WK_TRY(validate_time(scene, error));
     WK_TRY(validate_fire(scene, error));
+    for (int index = 0; index < scene->solids.count; index++) {
+        WK_TRY(refuse_mesh(scene, &((const wk_solid *)scene->solids.items)[index].body, error));
+    }
+    WK_TRY(wk_validate_systems(scene, error));
+    WK_TRY(wk_check_limits(scene, error));
     return validate_picture(scene, error);
 }

@@ -1,6 +1,6 @@
 #include "scene/value.h"
 
-#include "base/random.h"
+#include "kernels/chance.h"
 
 #include <string.h>
 
@@ -60,16 +60,21 @@ void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_M
     } else {
         interpolate(value, moment->time, out);
     }
-    uint32_t draw = wk_hash(moment->draw, value->stream);
-    double ratio = 1 + value->vary_ratio * wk_signed_unit(draw);
+    const uint32_t draw = mixed(moment->draw ^ value->stream);
+    const double ratio = 1 + value->vary_ratio * (double)signed_chance(draw, WK_MOST_COMPONENTS);
     for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
-        double varied = out[component] + value->vary[component] * wk_signed_unit(wk_hash(draw, (uint32_t)component));
-        out[component] = wk_clamp(varied * ratio, value->low, value->high);
+        if (value->vary[component] != 0) {
+            out[component] += value->vary[component] * (double)signed_chance(draw, (unsigned)component);
+        }
+        out[component] = wk_clamp(out[component] * ratio, value->low, value->high);
     }
 }
 
 double wk_number(const wk_value *value, const wk_moment *moment)
 {
+    if (wk_is_constant(value)) {
+        return value->mean[0];
+    }
     double out[WK_MOST_COMPONENTS];
     wk_evaluate(value, moment, out);
     return out[0];
@@ -77,16 +82,74 @@ double wk_number(const wk_value *value, const wk_moment *moment)
 
 wk_vector wk_triple(const wk_value *value, const wk_moment *moment)
 {
+    if (wk_is_constant(value)) {
+        return (wk_vector){{value->mean[0], value->mean[1], value->mean[2]}};
+    }
     double out[WK_MOST_COMPONENTS];
     wk_evaluate(value, moment, out);
     return (wk_vector){{out[0], out[1], out[2]}};
 }
 
-double wk_greatest(const wk_value *value, int component)
+/* From the first key to `at`, with no loop. */
+static double area_up_to(const wk_value *value, double at)
 {
-    double greatest = value->key_count > 0 ? -HUGE_VAL : value->mean[component] + value->vary[component];
+    const wk_key *key = value->lines;
+    const wk_key *last = key + value->line_count - 1;
+    double area = 0;
+    for (; key < last && key[1].at <= at; key++) {
+        area += (key[1].at - key->at) * (key->value[0] + key[1].value[0]) / 2;
+    }
+    double past = at - key->at;
+    double slope = key < last && past > 0 ? (key[1].value[0] - key->value[0]) / (key[1].at - key->at) : 0;
+    return area + past * (key->value[0] + slope * past / 2);
+}
+
+static double looped_area_up_to(const wk_value *value, double at)
+{
+    double end = value->lines[value->line_count - 1].at;
+    double period = end - value->lines->at;
+    if (!value->loop || period == 0) {
+        return area_up_to(value, at);
+    }
+    double turns = floor((at - value->lines->at) / period);
+    return turns * area_up_to(value, end) + area_up_to(value, at - turns * period);
+}
+
+double wk_integral(const wk_value *value, const wk_moment *moment, double from)
+{
+    if (value->key_count == 0) {
+        return wk_number(value, moment) * (moment->time - from);
+    }
+    double zero = value->over_life ? moment->life_from : 0;
+    double unit = value->over_life ? fmax(moment->life_to - moment->life_from, 1e-12) : 1;
+    double area =
+        looped_area_up_to(value, (moment->time - zero) / unit) - looped_area_up_to(value, (from - zero) / unit);
+    return area * unit *
+           (1 + value->vary_ratio * (double)signed_chance(mixed(moment->draw ^ value->stream), WK_MOST_COMPONENTS));
+}
+
+/* The greatest of the component times `sign`. */
+static double extreme(const wk_value *value, int component, double sign)
+{
+    double greatest = value->key_count > 0 ? -HUGE_VAL : sign * value->mean[component] + value->vary[component];
     for (int index = 0; index < value->key_count; index++) {
-        greatest = fmax(greatest, value->keys[index].value[component]);
+        greatest = fmax(greatest, sign * value->keys[index].value[component]);
     }
     return greatest + fabs(greatest) * value->vary_ratio;
+}
+
+double wk_greatest(const wk_value *value, int component)
+{
+    return extreme(value, component, 1);
+}
+
+double wk_least(const wk_value *value, int component)
+{
+    return fmax(-extreme(value, component, -1), value->low);
+}
+
+void wk_make_constant(wk_value *value, const double *numbers, int count)
+{
+    *value = (wk_value){.mean = {0, 0, 0, 1}, .present = true, .low = value->low, .high = value->high};
+    memcpy(value->mean, numbers, (size_t)count * sizeof *numbers);
 }

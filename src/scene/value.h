@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 #define WK_MOST_COMPONENTS 4
+#define WK_SHORTEST_LOOP 1e-3 /* seconds, or lives */
 
 typedef struct wk_key {
     double at;
@@ -19,6 +20,10 @@ typedef struct wk_value {
     double vary_ratio;
     const wk_key *keys; /* in rising order; they take the place of the mean */
     int key_count;
+    const wk_key *lines; /* keys to be joined by straight lines: the same ones, or many along their spline */
+    int line_count;
+    bool present; /* given, or with a default */
+    bool varies;  /* has a `vary` or a `vary_ratio` */
     bool over_life, loop, smooth;
     double low, high; /* the parameter's range, which a spline may not overshoot */
     uint32_t stream;  /* a hash of the key's path */
@@ -36,7 +41,19 @@ void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_M
 double wk_number(const wk_value *value, const wk_moment *moment);
 wk_vector wk_triple(const wk_value *value, const wk_moment *moment);
 
-/* The largest that a component gets, leaving out a spline's overshoot. */
+/* Of the first component, from `from` up to the moment's time. */
+double wk_integral(const wk_value *value, const wk_moment *moment, double from);
+
+/* The largest and the smallest that a component gets, leaving out a spline's overshoot. */
 double wk_greatest(const wk_value *value, int component);
+double wk_least(const wk_value *value, int component);
+
+static inline bool wk_is_constant(const wk_value *value)
+{
+    return value->key_count == 0 && !value->varies;
+}
+
+/* Keeps the value's range. Components past `count` become 0, and a colour's alpha 1. */
+void wk_make_constant(wk_value *value, const double *numbers, int count);
 
 #endif

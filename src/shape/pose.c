@@ -2,15 +2,6 @@
 
 #define THINNEST 1e-6 /* metres; a tube of no thickness would divide by zero */
 
-typedef struct frame {
-    wk_vector origin, axes[3];
-} frame;
-
-static wk_vector from_floats(const float v[3])
-{
-    return (wk_vector){{(double)v[0], (double)v[1], (double)v[2]}};
-}
-
 static wk_vector turned(wk_vector v, int axis, double degrees)
 {
     int a = (axis + 1) % 3;
@@ -24,7 +15,7 @@ static wk_vector turned(wk_vector v, int axis, double degrees)
 }
 
 /* From the body's own space to that of whatever carries it. */
-static void carry(frame *place, const wk_body *body, const wk_moment *moment)
+static void carry(wk_frame *place, const wk_body *body, const wk_moment *moment)
 {
     wk_vector rotation = wk_triple(&body->rotation, moment);
     for (int axis = 0; axis < 3; axis++) {
@@ -51,14 +42,49 @@ static float half_thickness(const wk_shape *shape)
     }
 }
 
-wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment)
+wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_moment *moment)
 {
-    frame place = {.axes = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
+    wk_frame place = wk_world_frame();
     carry(&place, body, moment);
     wk_moment common = wk_scene_moment(scene, moment->time);
-    for (const wk_body *carrier = body->carrier; carrier != NULL; carrier = carrier->carrier) {
-        carry(&place, carrier, &common);
+    while ((body = wk_carrier_of(scene, body)) != NULL) {
+        carry(&place, body, &common);
     }
+    return place;
+}
+
+static bool any_keys(const wk_value *const *values)
+{
+    while (*values != NULL && (*values)->key_count == 0) {
+        values++;
+    }
+    return *values != NULL;
+}
+
+bool wk_body_changes(const wick_scene *scene, const wk_body *body)
+{
+    const wk_geometry *shape = &body->shape;
+    const wk_body *carrier = wk_carrier_of(scene, body);
+    return any_keys((const wk_value *[]){&body->position, &body->rotation, &body->scale, &shape->radius,
+                                         &shape->thickness, &shape->length, &shape->height, &shape->size, NULL}) ||
+           (carrier != NULL && wk_body_changes(scene, carrier));
+}
+
+bool wk_body_varies(const wk_body *body)
+{
+    const wk_geometry *shape = &body->shape;
+    return body->position.varies || body->rotation.varies || body->scale.varies || shape->radius.varies ||
+           shape->thickness.varies || shape->length.varies || shape->height.varies || shape->size.varies;
+}
+
+wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment)
+{
+    wk_frame place = wk_body_frame(scene, body, moment);
+    return wk_shape_in(&place, body, moment);
+}
+
+wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment)
+{
     wk_shape shape = {
         .type = body->shape.type,
         .radius = (float)wk_number(&body->shape.radius, moment),
@@ -68,10 +94,10 @@ wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *
     };
     wk_vector scale = wk_triple(&body->scale, moment);
     wk_vector half = wk_half_size(&body->shape, moment);
-    wk_to_floats(place.origin, shape.centre);
+    wk_to_floats(place->origin, shape.centre);
     wk_to_floats(scale, shape.scale);
     for (int axis = 0; axis < 3; axis++) {
-        wk_to_floats(place.axes[axis], shape.axes[axis]);
+        wk_to_floats(place->axes[axis], shape.axes[axis]);
         shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], THINNEST);
     }
     shape.half_thickness = half_thickness(&shape);
@@ -85,7 +111,7 @@ void wk_thicken(wk_shape *shape, double half_thickness)
 
 double wk_reach(const wk_shape *shape)
 {
-    return shape->type == WK_PLANE ? HUGE_VAL : wk_length(from_floats(shape->half_size)) + (double)shape->padding;
+    return shape->type == WK_PLANE ? HUGE_VAL : wk_length(wk_from_floats(shape->half_size)) + (double)shape->padding;
 }
 
 wk_vector wk_half_box(const wk_shape *shape)
@@ -104,13 +130,13 @@ wk_vector wk_half_box(const wk_shape *shape)
 /* How far the tip of one of the shape's half-axes moves about its centre. */
 static wk_vector swing(const wk_shape *from, const wk_shape *to, int own)
 {
-    return wk_minus(wk_times(from_floats(to->axes[own]), (double)to->half_size[own]),
-                    wk_times(from_floats(from->axes[own]), (double)from->half_size[own]));
+    return wk_minus(wk_times(wk_from_floats(to->axes[own]), (double)to->half_size[own]),
+                    wk_times(wk_from_floats(from->axes[own]), (double)from->half_size[own]));
 }
 
 double wk_travel(const wk_shape *from, const wk_shape *to)
 {
-    double travel = wk_length(wk_minus(from_floats(to->centre), from_floats(from->centre)));
+    double travel = wk_length(wk_minus(wk_from_floats(to->centre), wk_from_floats(from->centre)));
     for (int own = 0; own < 3; own++) {
         travel += wk_length(swing(from, to, own));
     }
@@ -120,7 +146,8 @@ double wk_travel(const wk_shape *from, const wk_shape *to)
 wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds)
 {
     wk_motion motion = {0};
-    wk_to_floats(wk_times(wk_minus(from_floats(to->centre), from_floats(from->centre)), 1 / seconds), motion.centre);
+    wk_to_floats(wk_times(wk_minus(wk_from_floats(to->centre), wk_from_floats(from->centre)), 1 / seconds),
+                 motion.centre);
     for (int own = 0; own < 3; own++) {
         wk_vector rate = wk_times(swing(from, to, own), 1 / (seconds * (double)middle->half_size[own]));
         for (int row = 0; row < 3; row++) {

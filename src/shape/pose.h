@@ -3,10 +3,18 @@
 #define WK_SHAPE_POSE_H
 
 #include "kernels/shape.h"
-#include "scene/scene.h"
+#include "shape/take.h"
 
 /* `moment` is the body's own; the solids that carry it follow the scene's. */
+wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
+wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment);
+
+/* Both at once. */
 wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
+
+/* Whether its pose depends on the time, and on the draw. */
+bool wk_body_changes(const wick_scene *scene, const wk_body *body);
+bool wk_body_varies(const wk_body *body);
 
 /* Pads a shape that is thinner than twice `half_thickness`. */
 void wk_thicken(wk_shape *shape, double half_thickness);
@@ -27,5 +35,11 @@ typedef struct wk_motion {
 } wk_motion;
 
 wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds);
+
+/* A solid during one step. */
+typedef struct wk_obstacle {
+    wk_shape shape;
+    wk_motion motion;
+} wk_obstacle;
 
 #endif

@@ -1,0 +1,322 @@
+/* A flight among solids.
+ *
+ * No convex solid reaches past the plane that touches it at its nearest point. So a particle can fly on until its
+ * curve would meet the first of those planes, and look again: it closes in on a contact as Newton's method does on a
+ * root, and can never be past one. It stops a skin's thickness away, which is some dozens of a float's last digit. */
+#ifndef WK_CPU_CONTACT_H
+#define WK_CPU_CONTACT_H
+
+#include "cpu/particle_jobs.h"
+#include "kernels/flight.h"
+
+#define MOST_LOOKS 96 /* in a substep; a particle that needs more waits out the rest of it */
+#define MOST_HOST_PLANES 3
+#define SKIN 6e-6f        /* per metre from the origin */
+#define STILL_SPEED 1e-3f /* m/s; friction takes what is left under it */
+
+/* A solid's nearest point, as a plane. */
+typedef struct probe {
+    real gap; /* less the skin */
+    real skin;
+    real3 normal, velocity;
+} probe;
+
+/* A surface of the host's. */
+typedef struct host_plane {
+    real3 point, normal, velocity;
+    whole found;
+} host_plane;
+
+typedef struct voyage {
+    /* Given */
+    const wk_obstacle *obstacles;
+    int obstacle_count;
+    bool obstacles_move, fatal;
+    host_plane planes[MOST_HOST_PLANES];
+    int plane_count;
+    real start; /* seconds after the moment for which the obstacles are posed */
+    real3 pull;
+    real drag, restitution, friction;
+
+    /* Changed on the way */
+    real3 position, velocity; /* the velocity is the whole one */
+    real3 carried;            /* the part of it that flows give, which bounces too */
+    real left;                /* seconds */
+    real3 last_touch;
+    whole stopped, hit;
+    real hit_left;
+    real3 hit_position, hit_velocity, hit_normal;
+} voyage;
+
+WK_INLINE real skin_at(real3 point, float size)
+{
+    return SKIN * (largest3(make3(absolute(point.x), absolute(point.y), absolute(point.z))) + size);
+}
+
+WK_INLINE float extent_of(const wk_shape *shape)
+{
+    return 0.1f + fabsf(shape->centre[0]) + fabsf(shape->centre[1]) + fabsf(shape->centre[2]) + shape->half_size[0] +
+           shape->half_size[1] + shape->half_size[2];
+}
+
+static inline real3 nearest_normal(const wk_shape *shape, real3 local, real distance, real skin)
+{
+    static const float corners[4][3] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
+    /* Far enough apart to rise above rounding, but never across a sheet. */
+    real reach = maximum(at_least(0.25f * skin, 2e-3f * shape->half_thickness), 0.01f * distance);
+    real3 sum = zero3();
+    for (int corner = 0; corner < 4; corner += 2) {
+        real first = bare_distance(shape, along3(local, splat3(corners[corner]), reach));
+        real second = bare_distance(shape, along3(local, splat3(corners[corner + 1]), reach));
+        sum = plus3(sum, along3(times3(splat3(corners[corner]), first), splat3(corners[corner + 1]), second));
+    }
+    return choose3(dot3(sum, sum) > 1e-4f * reach * reach, unit3(sum), splat3((const float[3]){0, 0, 1}));
+}
+
+/* `local` gets the point in the solid's own space. */
+WK_INLINE probe probe_obstacle(const wk_obstacle *obstacle, bool moves, real3 point, real seconds, real3 *local)
+{
+    const wk_shape *shape = &obstacle->shape;
+    probe near = {.skin = skin_at(point, extent_of(shape)), .velocity = zero3()};
+    real3 offset = minus3(point, splat3(shape->centre));
+    if (moves) {
+        const real3 moved = along3(offset, splat3(obstacle->motion.centre), -seconds);
+        offset = along3(moved, transformed3(obstacle->motion.gradient, moved), -seconds);
+        real3 swing = transformed3(obstacle->motion.gradient, offset);
+        offset = along3(moved, swing, -seconds);
+        near.velocity = plus3(splat3(obstacle->motion.centre), swing);
+    }
+    if (shape->type == WK_PLANE) {
+        near.normal = splat3(shape->axes[2]);
+        near.gap = dot3(offset, near.normal) - near.skin;
+    } else {
+        *local = transformed3(shape->axes, offset);
+        real distance = bare_distance(shape, *local);
+        near.normal = combined3(shape->axes, nearest_normal(shape, *local, distance, near.skin));
+        near.gap = distance - near.skin;
+    }
+    if (moves) {
+        near.normal = unit3(along3(near.normal, transformed3(obstacle->motion.gradient, near.normal), seconds));
+    }
+    return near;
+}
+
+WK_INLINE probe probe_plane(const host_plane *plane, real3 point, real seconds)
+{
+    real skin = skin_at(point, 0.1f);
+    real gap = dot3(along3(minus3(point, plane->point), plane->velocity, -seconds), plane->normal) - skin;
+    return (probe){choose(plane->found, gap, splat(1e12f)), skin, plane->normal, plane->velocity};
+}
+
+/* What one look finds. */
+typedef struct look {
+    real3 acceleration;
+    whole supports; /* how many surfaces hold it */
+    real3 first_normal, second_normal;
+    real sliding;  /* seconds until friction may stop it */
+    real clear;    /* seconds that it can fly */
+    whole touches; /* a surface that it runs into, or is pressed on */
+    probe touched;
+} look;
+
+/* A ring, a polygon or a torus can reach past the plane, but not into the ball of the gap, nor a flat one out of its
+ * own plane. */
+WK_INLINE real clear_of_hollows(const wk_shape *shape, const probe *near, real3 local, real3 velocity,
+                                real3 acceleration)
+{
+    real room =
+        at_least(near->gap, 0.0f) + (shape->type == WK_TORUS ? splat(0.1f * shape->half_thickness) : near->skin);
+    real clear = time_to_close(room, -length3(velocity), -length3(acceleration));
+    if (shape->type == WK_TORUS) {
+        return clear;
+    }
+    real3 away = times3(splat3(shape->axes[2]), choose(local.z < 0.0f, splat(-1.0f), splat(1.0f)));
+    real height = absolute(local.z) - 0.5f * near->skin;
+    return maximum(clear, only_if(height > 0.0f, time_to_close(at_least(height, 0.0f), dot3(velocity, away),
+                                                               dot3(acceleration, away))));
+}
+
+WK_INLINE real resting_speed(real acceleration)
+{
+    return square_root(2.0f * WK_LOWEST_HOP * at_least(-acceleration, 0.0f));
+}
+
+WK_INLINE void consider(voyage *trip, look *ahead, const probe *near, whole going)
+{
+    trip->position =
+        choose3(going & (near->gap < 0.0f), along3(trip->position, near->normal, -near->gap), trip->position);
+    const real3 relative = minus3(trip->velocity, near->velocity);
+    const real speed = dot3(relative, near->normal);
+    const real acceleration = dot3(ahead->acceleration, near->normal);
+    const whole touching = near->gap <= near->skin;
+    whole held = touching & (ahead->supports > 0);
+    if (any_lane(held)) {
+        held &= (ahead->supports > 2) | (dot3(near->normal, ahead->first_normal) > 0.999f) |
+                (dot3(near->normal, ahead->second_normal) > 0.999f);
+    }
+    real clear = time_to_close(at_least(near->gap, 0.0f), speed, acceleration);
+    whole pressed = touching & ~held;
+    if (any_lane(pressed)) {
+        /* One that only grazes may go on to the surface itself, or rounding could hold it back for ever. */
+        clear =
+            choose(pressed, time_to_close(at_least(near->gap, 0.0f) + 0.5f * near->skin, speed, acceleration), clear);
+        pressed &= going & ~ahead->touches &
+                   ((speed * absolute(speed) < -1e-10f * dot3(relative, relative)) |
+                    ((acceleration < 0.0f) & (speed < resting_speed(acceleration))));
+        ahead->touched.normal = choose3(pressed, near->normal, ahead->touched.normal);
+        ahead->touched.velocity = choose3(pressed, near->velocity, ahead->touched.velocity);
+        ahead->touches |= pressed;
+    }
+    ahead->clear = choose(held, ahead->clear, minimum(ahead->clear, clear));
+}
+
+WK_INLINE void look_around(voyage *trip, look *ahead, real seconds, whole going)
+{
+    ahead->clear = ahead->sliding;
+    ahead->touches = splat_whole(0);
+    for (const wk_obstacle *obstacle = trip->obstacles; obstacle < trip->obstacles + trip->obstacle_count; obstacle++) {
+        const int type = obstacle->shape.type;
+        real3 local = zero3();
+        const probe near = probe_obstacle(obstacle, trip->obstacles_move, trip->position, seconds, &local);
+        consider(trip, ahead, &near, going);
+        if (type == WK_RING || type == WK_POLYGON || type == WK_TORUS) {
+            ahead->clear =
+                minimum(ahead->clear, clear_of_hollows(&obstacle->shape, &near, local,
+                                                       minus3(trip->velocity, near.velocity), ahead->acceleration));
+        }
+    }
+    for (int index = 0; index < trip->plane_count; index++) {
+        const probe near = probe_plane(&trip->planes[index], trip->position, seconds - trip->start);
+        consider(trip, ahead, &near, going);
+    }
+}
+
+/* One surface leaves a particle a plane to slide in, two a line, and three nothing. */
+static inline void support(voyage *trip, look *ahead, whole resting)
+{
+    const real3 normal = ahead->touched.normal;
+    const real3 crease = choose3(ahead->supports == 1, unit3(cross3(ahead->first_normal, normal)), zero3());
+    const real3 relative = minus3(trip->velocity, ahead->touched.velocity);
+    const whole first = ahead->supports == 0;
+    real3 slip = choose3(first, across3(relative, normal), times3(crease, dot3(relative, crease)));
+    real3 pull =
+        choose3(first, across3(ahead->acceleration, normal), times3(crease, dot3(ahead->acceleration, crease)));
+    const real grip = trip->friction * at_least(-dot3(ahead->acceleration, normal), 0.0f);
+    const whole still = (length3(slip) < STILL_SPEED) & (grip > 0.0f);
+    const whole stuck = still & (length3(pull) <= grip);
+    const real3 way = unit3(choose3(still, pull, slip));
+    slip = choose3(stuck, zero3(), slip);
+    pull = choose3(stuck, zero3(), along3(pull, way, -grip));
+    const whole slowing = ~still & (grip > 0.0f) & (dot3(pull, way) < 0.0f);
+    ahead->sliding = choose(resting & slowing, length3(slip) / at_least(-dot3(pull, way), 1e-12f), ahead->sliding);
+    trip->velocity = choose3(resting, plus3(slip, ahead->touched.velocity), trip->velocity);
+    const real3 carried = along3(trip->carried, normal, at_least(-dot3(trip->carried, normal), 0.0f));
+    trip->carried = choose3(resting, choose3(stuck, zero3(), carried), trip->carried);
+    ahead->acceleration = choose3(resting, pull, ahead->acceleration);
+    ahead->first_normal = choose3(resting & first, normal, ahead->first_normal);
+    ahead->second_normal = choose3(resting, normal, ahead->second_normal);
+    ahead->supports += resting & 1;
+}
+
+/* Returns those that bounced. */
+WK_INLINE whole touch(voyage *trip, look *ahead)
+{
+    const real3 normal = ahead->touched.normal;
+    const real3 relative = minus3(trip->velocity, ahead->touched.velocity);
+    whole hits = ahead->touches;
+    if (!trip->fatal) {
+        hits &= -dot3(relative, normal) > resting_speed(dot3(ahead->acceleration, normal));
+    }
+    const whole first = hits & ~trip->hit;
+    trip->hit_left = choose(first, trip->left, trip->hit_left);
+    trip->hit_position = choose3(first, trip->position, trip->hit_position);
+    trip->hit_velocity = choose3(first, trip->velocity, trip->hit_velocity);
+    trip->hit_normal = choose3(first, normal, trip->hit_normal);
+    trip->hit |= hits;
+    trip->last_touch = choose3(ahead->touches, trip->position, trip->last_touch);
+    if (trip->fatal) {
+        trip->stopped |= hits;
+        return hits;
+    }
+    const real3 after = plus3(rebound(relative, normal, trip->restitution, trip->friction), ahead->touched.velocity);
+    trip->velocity = choose3(hits, after, trip->velocity);
+    trip->carried = choose3(hits, rebound(trip->carried, normal, trip->restitution, trip->friction), trip->carried);
+    if (any_lane(ahead->touches & ~hits)) {
+        support(trip, ahead, ahead->touches & ~hits);
+    }
+    return hits;
+}
+
+static inline void sail(voyage *trip, whole going)
+{
+    const real end = trip->start + trip->left;
+    look ahead = {.acceleration = along3(trip->pull, trip->velocity, -trip->drag), .sliding = splat(WK_NEVER)};
+    for (int looks = 0; looks < MOST_LOOKS && any_lane(going); looks++) {
+        look_around(trip, &ahead, end - trip->left, going);
+        whole freed = going & ~ahead.touches;
+        if (any_lane(freed)) {
+            const real seconds = minimum(ahead.clear, trip->left);
+            const flight over = flight_of(trip->drag, seconds);
+            const real3 pull = along3(ahead.acceleration, trip->velocity, trip->drag);
+            trip->position =
+                choose3(freed, plus3(trip->position, flown_offset(over, trip->velocity, pull)), trip->position);
+            trip->velocity = choose3(freed, flown_velocity(over, trip->velocity, pull), trip->velocity);
+            trip->left -= only_if(freed, seconds);
+        }
+        if (any_lane(ahead.touches)) {
+            freed |= touch(trip, &ahead);
+        }
+        ahead.acceleration = choose3(freed, along3(trip->pull, trip->velocity, -trip->drag), ahead.acceleration);
+        ahead.sliding = choose(freed, splat(WK_NEVER), ahead.sliding);
+        ahead.supports &= ~freed;
+        going &= (trip->left > 0.0f) & ~trip->stopped;
+    }
+}
+
+/* Whether a flight of that length could end within two skins of the obstacle. */
+WK_INLINE whole may_reach(const wk_obstacle *obstacle, bool moves, real3 point, real length, real seconds)
+{
+    const wk_shape *shape = &obstacle->shape;
+    if (moves) {
+        real3 swing = transformed3(obstacle->motion.gradient, minus3(point, splat3(shape->centre)));
+        length += 1.5f * seconds * (length3(splat3(obstacle->motion.centre)) + length3(swing));
+    }
+    return shape_distance(shape, point) < 1.05f * length + 3.0f * skin_at(point, extent_of(shape));
+}
+
+/* Asks the host about the last stretch of each flight. Returns the lanes for which it knows a surface. */
+static inline whole ask_host(const wk_machine *machine, voyage *trip, whole asking)
+{
+    wick_ray rays[WK_LANES];
+    int count = 0;
+    WK_EACH_LANE (lane) {
+        if (asking[lane] != 0) {
+            rays[count++] =
+                (wick_ray){.from = {trip->last_touch.x[lane], trip->last_touch.y[lane], trip->last_touch.z[lane]},
+                           .to = {trip->position.x[lane], trip->position.y[lane], trip->position.z[lane]}};
+        }
+    }
+    host_plane *plane = &trip->planes[trip->plane_count];
+    *plane = (host_plane){0};
+    if (count > 0) {
+        machine->collide(machine->context, rays, count);
+    }
+    const wick_ray *ray = rays;
+    WK_EACH_LANE (lane) {
+        if (asking[lane] != 0 && ray->hit) {
+            whole own = lane_numbers() == lane;
+            real3 point = blend3(splat3(ray->from), splat3(ray->to), clamped(splat(ray->share), 0.0f, 1.0f));
+            real3 normal = unit3(splat3(ray->normal));
+            normal = choose3(dot3(normal, minus3(splat3(ray->to), splat3(ray->from))) > 0.0f, minus3(zero3(), normal),
+                             normal);
+            plane->point = choose3(own, point, plane->point);
+            plane->normal = choose3(own, normal, plane->normal);
+            plane->velocity = choose3(own, splat3(ray->velocity), plane->velocity);
+            plane->found |= own;
+        }
+        ray += asking[lane] != 0 ? 1 : 0;
+    }
+    return plane->found;
+}
+
+#endif

@@ -1,0 +1,119 @@
+/* What the passes that draw particles are given. */
+#ifndef WK_CPU_FIGURE_JOBS_H
+#define WK_CPU_FIGURE_JOBS_H
+
+#include "cpu/particle_jobs.h"
+#include "cpu/render_jobs.h"
+#include "kernels/figures.h"
+
+#define WK_BIN 32         /* pixels along the side of one item of work */
+#define WK_PUFF_COLUMNS 4 /* and as many rows */
+#define WK_LIT_AT_ONCE 256
+
+/* A puff's texel is its normal's x and y, each from -1 to 1, how open it is to the light, and its alpha. */
+enum { WK_SPECK, WK_SOFT_DISC, WK_PUFF, WK_TEXTURED, WK_OVAL, WK_POLYGON_FIGURE, WK_BALL, WK_CAPSULE, WK_BAND };
+
+/* A particle as it lies in the picture, in pixels. */
+typedef struct wk_figure {
+    float x, y, radius, distance;
+    float color[4]; /* straight alpha */
+    float blur[2];  /* its motion while the shutter is open */
+    float depth;    /* metres: a ball's radius, or that over which a sprite fades in front of a solid */
+    float slack;    /* metres by which it may lie behind a solid */
+    union {
+        struct {
+            float to_unit[2][2]; /* from an offset to where its outline is the unit circle or square, with y down */
+            float direct[3];     /* the light that it gives back where it faces `toward` */
+            float toward[3];     /* right, down, and to the eye; shorter if the light comes from many sides */
+        } flat;
+        struct {
+            float x, y, radius, distance;
+            float color[4];
+            float cuts[2][2]; /* a band lies behind the first at its head and before the second at its tail */
+        } tail;
+    };
+    int16_t box[4]; /* left, top, right and bottom, without the last two; empty if it is not seen */
+    uint16_t cell;
+    uint8_t kind, level, system;
+} wk_figure;
+
+/* What it is sorted by. */
+static inline float wk_figure_distance(const wk_figure *figure)
+{
+    return figure->kind >= WK_CAPSULE ? 0.5f * (figure->distance + figure->tail.distance) : figure->distance;
+}
+
+/* The figures, front to back, that reach into each bin. */
+typedef struct wk_drawing {
+    const wk_shot *shot;
+    const wk_system *systems;
+    const wk_texture *puffs;
+    const wk_figure *figures;
+    const int64_t *starts; /* of each bin's list, and the end of the last */
+    const int32_t *lists;
+} wk_drawing;
+
+static inline int wk_bins(int pixels)
+{
+    return (pixels + WK_BIN - 1) / WK_BIN;
+}
+
+/* What a white matte particle would give back. */
+typedef struct wk_received {
+    float even[3], direct[3];
+    float toward[3]; /* the mean way to the lights, in the world */
+} wk_received;
+
+/* An item is WK_LIT_AT_ONCE particles. */
+typedef struct wk_lighting {
+    const wk_shot *shot;
+    const wk_system *system;
+    const wick_particle *particles;
+    const wk_traits *traits;
+    int count;
+    wk_received *received;
+} wk_lighting;
+
+/* Points that only add need no order. Each block sorts its own into bands of rows, and then each band is drawn by one
+ * thread: the even ones and then the odd, since a point spills into the row below. */
+#define WK_BANDS 64
+
+typedef struct wk_dot_of_light {
+    float light[3], distance;
+    float x, y; /* from the centre of the pixel before the first */
+} wk_dot_of_light;
+
+typedef struct wk_dotted_block {
+    uint16_t starts[WK_BANDS + 1];
+    wk_dot_of_light dots[WK_LARGEST_BLOCK];
+} wk_dotted_block;
+
+typedef struct wk_dotting {
+    const wk_shot *shot;
+    const wk_system *system;
+    const wk_swarm *swarm;
+    double time;
+    int first_block, block_count;
+    wk_dotted_block *blocks;
+    int parity;
+} wk_dotting;
+
+/* Whether a point shows, whose four pixels start at (x, y). The farthest of them decides, or one that rests on a floor
+ * would lose half its light to it. */
+static inline bool wk_point_shows(const wk_shot *shot, int x, int y, float distance)
+{
+    if (shot->distances == NULL) {
+        return true;
+    }
+    distance *= 1 - 1e-4f;
+    for (int corner = 0; corner < 4; corner++) {
+        int column = wk_min(wk_max(x + (corner & 1), 0), shot->width - 1);
+        int row = wk_min(wk_max(y + (corner >> 1), 0), shot->height - 1);
+        if (fabsf(shot->distances[column + (ptrdiff_t)shot->width * row]) >= distance) {
+            return true;
+        }
+    }
+    return false;
+}
+
+#endif

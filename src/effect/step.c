@@ -1,0 +1,248 @@
+/* Where the fire and the particles meet: those that feed it move first, then it does, and then those that it carries.
+ */
+#include "effect/effect.h"
+
+#include "base/clock.h"
+
+#include <stdatomic.h>
+
+#define LONGEST_PIECE 0.25 /* seconds; a game's longer steps are cut up */
+#define SMALL_EFFECT 8192  /* particles; a larger one keeps all the threads busy by itself */
+#define EFFECTS_PER_ITEM WK_LARGEST_GROUP
+
+wk_air wk_air_of(const wick_effect *effect, double time)
+{
+    const wick_scene *scene = effect->take.scene;
+    const wk_moment moment = wk_scene_moment(scene, time);
+    wk_air air = {.floor = scene->fire.floor};
+    if (scene->has_fire) {
+        air.grid = &effect->fire->grid;
+        air.voxel_size = (float)effect->fire->voxel_size;
+    }
+    wk_to_floats(wk_triple(&scene->fire.wind, &moment), air.wind);
+    return air;
+}
+
+static wick_status begin_tick(wick_effect *effect, double from, double to, double dt, uint32_t number,
+                              wick_error *error)
+{
+    wk_tick *tick = &effect->particles.tick;
+    *tick =
+        (wk_tick){.from = from, .to = to, .dt = (float)dt, .number = number, .air = wk_air_of(effect, from + dt / 2)};
+    if (effect->take.scene->watches && !effect->draft) {
+        WK_TRY(wk_need_camera(effect, to, error));
+        tick->camera = &effect->camera;
+    }
+    return WICK_OK;
+}
+
+static wick_status burn(wick_effect *effect, wick_error *error)
+{
+    wk_particles *particles = &effect->particles;
+    wk_fire *fire = effect->fire;
+    /* A particle system may warm up for longer than the fire. */
+    const double from = fmax(particles->tick.from, -effect->take.scene->warm_up);
+    if (particles->tick.to - from <= 1e-9) {
+        return WICK_OK;
+    }
+    if (!wk_list_feeds(particles, fire->voxel_size)) {
+        return wk_fire_too_large(fire, error);
+    }
+    fire->feeds = particles->feeds.data;
+    fire->feed_count = particles->feed_count;
+    WK_TRY(wk_fire_advance(fire, from, particles->tick.to, error));
+    effect->stats.substeps = fire->substeps;
+    effect->stats.pressure_iterations = fire->iterations;
+    effect->stats.voxels = (int64_t)fire->grid.count * WK_VOXELS;
+    effect->stats.divergence = fire->divergence;
+    return WICK_OK;
+}
+
+static wick_status end_tick(wick_effect *effect, wick_error *error)
+{
+    WK_TRY(wk_end_particle_step(&effect->particles, error));
+    effect->stats.particles = effect->particles.alive;
+    effect->stats.dropped = effect->particles.dropped;
+    effect->stats.peak_bytes = effect->machine.budget.peak;
+    return WICK_OK;
+}
+
+static wick_status tick(wick_effect *effect, double from, double to, double dt, uint32_t number, wick_error *error)
+{
+    wk_particles *const particles = &effect->particles;
+    WK_TRY(begin_tick(effect, from, to, dt, number, error));
+    if (effect->take.scene->has_fire) {
+        wk_step_particles(&particles, 1, true);
+        WK_TRY(burn(effect, error));
+    }
+    wk_step_particles(&particles, 1, false);
+    WK_TRY(end_tick(effect, error));
+    return effect->machine.scratch == NULL ? wk_poll(&effect->machine, error) : WICK_OK;
+}
+
+/* In whole frames counted back from 0, so that one system's longer warm-up changes nothing for the others. */
+static wick_status warm_up(wick_effect *effect, wick_error *error)
+{
+    const wick_scene *scene = effect->take.scene;
+    const double seconds = wk_frame_time(scene, 1);
+    for (int frame = effect->begun ? 0 : -(int)ceil(-scene->earliest / seconds - 1e-9); frame < 0; frame++) {
+        WK_TRY(tick(effect, wk_frame_time(scene, frame), wk_frame_time(scene, frame + 1), seconds, (uint32_t)frame,
+                    error));
+        effect->particles.event_count = 0;
+    }
+    effect->begun = true;
+    return WICK_OK;
+}
+
+static void begin_step(wick_effect *effect, double to)
+{
+    effect->particles.event_count = 0;
+    effect->take.from_time = effect->time;
+    effect->take.to_time = to;
+    effect->broken = true;
+}
+
+static void end_step(wick_effect *effect)
+{
+    effect->time = effect->take.to_time;
+    effect->take.sweeping = false;
+    effect->stats.frame++;
+    effect->broken = false;
+}
+
+wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
+{
+    const wick_scene *scene = effect->take.scene;
+    double since = wk_seconds();
+    WK_TRY(wk_check_whole(effect, error));
+    if (effect->begun && !effect->by_frames) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "an effect that has been stepped cannot advance by frames");
+    }
+    effect->by_frames = true;
+    begin_step(effect, wk_frame_time(scene, effect->stats.frame + 1));
+    WK_TRY(warm_up(effect, error));
+    WK_TRY(tick(effect, effect->time, effect->take.to_time, wk_frame_time(scene, 1), effect->steps++, error));
+    end_step(effect);
+    wk_charge(effect, &effect->stats.simulate_seconds, &since);
+    return WICK_OK;
+}
+
+static wick_status step(wick_effect *effect, double seconds, wick_error *error)
+{
+    WK_TRY(wk_check_whole(effect, error));
+    const int pieces = (int)ceil(seconds / LONGEST_PIECE);
+    const double from = effect->time;
+    effect->by_frames = false;
+    begin_step(effect, from + seconds);
+    WK_TRY(warm_up(effect, error));
+    for (int piece = 0; piece < pieces; piece++) {
+        const double to = piece + 1 < pieces ? from + seconds * (piece + 1) / pieces : from + seconds;
+        WK_TRY(tick(effect, from + seconds * piece / pieces, to, seconds / pieces, effect->steps++, error));
+    }
+    end_step(effect);
+    return WICK_OK;
+}
+
+/* A step too short for the clock to show is none. */
+static wick_status check_seconds(double *seconds, wick_error *error)
+{
+    if (!(*seconds >= 0 && *seconds <= WICK_LONGEST_STEP)) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "expected a step of 0 to %d seconds, not %g", WICK_LONGEST_STEP,
+                       *seconds);
+    }
+    *seconds = *seconds < 1e-7 ? 0 : *seconds;
+    return WICK_OK;
+}
+
+wick_status wick_effect_step(wick_effect *effect, double seconds, wick_error *error)
+{
+    double since = wk_seconds();
+    WK_TRY(check_seconds(&seconds, error));
+    WK_TRY(step(effect, seconds, error));
+    wk_charge(effect, &effect->stats.simulate_seconds, &since);
+    return WICK_OK;
+}
+
+typedef struct crowd {
+    wick_effect *const *effects;
+    int count;
+    double seconds;
+    atomic_int *left; /* effects that are not small */
+    wick_error *first_failure;
+    atomic_flag *failed;
+} crowd;
+
+static bool is_small(const wick_effect *effect, double seconds)
+{
+    const wick_scene *scene = effect->take.scene;
+    return !scene->has_fire && effect->begun && !effect->broken && effect->particles.alive <= SMALL_EFFECT &&
+           seconds > 0 && seconds <= LONGEST_PIECE && (!scene->watches || effect->has_view || effect->has_subject);
+}
+
+static void step_group(const crowd *all, wick_effect *const *effects, int count, void *scratch)
+{
+    wk_particles *group[WK_LARGEST_GROUP] = {0};
+    wick_error error;
+    for (int member = 0; member < count; member++) {
+        wick_effect *effect = effects[member];
+        effect->machine.scratch = scratch;
+        effect->by_frames = false;
+        begin_step(effect, effect->time + all->seconds);
+        begin_tick(effect, effect->time, effect->take.to_time, all->seconds, effect->steps++, NULL);
+        group[member] = &effect->particles;
+    }
+    wk_step_particles(group, count, false);
+    for (int member = 0; member < count; member++) {
+        wick_effect *effect = effects[member];
+        if (end_tick(effect, &error) == WICK_OK) {
+            end_step(effect);
+        } else if (!atomic_flag_test_and_set(all->failed)) {
+            *all->first_failure = error;
+        }
+        effect->machine.scratch = NULL;
+        effect->stepped = true;
+    }
+}
+
+static void step_small_effects(const void *job, int item, void *scratch)
+{
+    const crowd *all = job;
+    wick_effect *const *first = all->effects + (ptrdiff_t)item * EFFECTS_PER_ITEM;
+    wick_effect *const *end = all->effects + wk_min((item + 1) * EFFECTS_PER_ITEM, all->count);
+    int small = 0;
+    while (first < end) {
+        int count = 0;
+        while (first + count < end && is_small(first[count], all->seconds) &&
+               first[count]->take.scene == (*first)->take.scene &&
+               first[count]->particles.keeps_events == (*first)->particles.keeps_events) {
+            count++;
+        }
+        if (count > 0) {
+            step_group(all, first, count, scratch);
+        } else {
+            (*first)->stepped = false;
+        }
+        first += wk_max(count, 1);
+        small += count;
+    }
+    *all->left -= small;
+}
+
+wick_status wick_effects_step(wick_effect *const *effects, int count, double seconds, wick_error *error)
+{
+    WK_TRY(check_seconds(&seconds, error));
+    if (count <= 0) {
+        return WICK_OK;
+    }
+    atomic_int left = count;
+    atomic_flag failed = ATOMIC_FLAG_INIT;
+    wick_error failure = {.status = WICK_OK};
+    const crowd all = {effects, count, seconds, &left, &failure, &failed};
+    wk_parallel(effects[0]->machine.pool, step_small_effects, &all, (count + EFFECTS_PER_ITEM - 1) / EFFECTS_PER_ITEM);
+    for (int index = 0; index < count && left > 0; index++) {
+        if (!effects[index]->stepped) {
+            wick_effect_step(effects[index], seconds, failure.status == WICK_OK ? &failure : NULL);
+        }
+    }
+    return failure.status == WICK_OK ? WICK_OK : WK_FAIL(error, failure.status, "%s", failure.message);
+}

@@ -1,0 +1,107 @@
+/* One system's particles, in order of birth: blocks that hold an array for each channel.
+ *
+ * A particle stores only what its past has changed. Its size, colour, mass and the like follow from its id and age.
+ * No result may depend on where one block ends and the next begins. */
+#ifndef WK_GRID_SWARM_H
+#define WK_GRID_SWARM_H
+
+#include "base/memory.h"
+
+#include <string.h>
+
+#define WK_LARGEST_BLOCK 2048 /* particles */
+#define WK_WIDEST_VECTOR 16
+
+/* Every particle has these. Its birth is in seconds from the swarm's epoch, and its id is the low half of the whole. */
+enum { WK_POSITION, WK_OWN_VELOCITY = 3, WK_BIRTH = 6, WK_LIFE, WK_ID, WK_BASIC_CHANNELS };
+
+/* The parts of a hit. */
+enum { WK_HIT_AGE, WK_HIT_POSITION, WK_HIT_VELOCITY = 4, WK_HIT_NORMAL = 7, WK_HIT_CHANNELS = 10 };
+
+/* Where the channels start that only some systems have, or 0. A state is a position and a whole velocity. */
+typedef struct wk_channels {
+    uint8_t outward;  /* 3: the way of `spherical_velocity` */
+    uint8_t profile;  /* 1: of `velocity_profile` */
+    uint8_t drift;    /* 3: the whole velocity, less the particle's own */
+    uint8_t tangents; /* 6: two, that span a surface particle's facet */
+    uint8_t end;      /* 1: the age at which it died */
+    uint8_t hit;      /* its first in the step */
+    uint8_t moving;   /* how many channels, up to here, motion reads or writes */
+    uint8_t strand;   /* 1: which ribbon it belongs to */
+    uint8_t before;   /* 6: its state as the step began, or at its birth */
+    uint8_t older;    /* 12: two earlier states, between which a tail lies */
+    uint8_t count;
+} wk_channels;
+
+#define WK_MOST_MOVING_CHANNELS (WK_BASIC_CHANNELS + 14 + WK_HIT_CHANNELS)
+
+typedef struct wk_block {
+    int count, dead_count, hit_count;
+    int pitch;     /* floats from one channel to the next; a vector may be read past the last particle */
+    int64_t first; /* how many the swarm's earlier blocks hold, as of wk_number_blocks */
+    struct wk_block *next_free;
+    uint64_t dead[WK_LARGEST_BLOCK / 64], hit[WK_LARGEST_BLOCK / 64]; /* in this step */
+    _Alignas(WK_CACHE_LINE) float data[];
+} wk_block;
+
+typedef struct wk_swarm {
+    wk_buffer list; /* of wk_block pointers */
+    int block_count, capacity;
+    int64_t count;
+    uint64_t next_id;
+    uint32_t key;              /* a hash of the seed and the system's name */
+    float clock;               /* from the epoch to the end of the step */
+    double epoch;              /* a whole number of seconds, kept near the present so that ages stay exact */
+    int old_blocks, old_count; /* where the particles end that were there before the last births */
+    bool shifts_tails;         /* the two earlier states move on in this step */
+    wk_channels channels;
+    wk_block *free;
+    int64_t made; /* blocks */
+    wk_buffer slabs;
+    int slab_count;
+} wk_swarm;
+
+static inline wk_block *wk_block_at(const wk_swarm *swarm, int index)
+{
+    return ((wk_block *const *)swarm->list.data)[index];
+}
+
+static inline float *wk_array(wk_block *block, int channel)
+{
+    return block->data + (ptrdiff_t)channel * block->pitch;
+}
+
+static inline uint32_t wk_word_at(wk_block *block, int channel, int index)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, wk_array(block, channel) + index, sizeof bits);
+    return bits;
+}
+
+static inline bool wk_marked(const uint64_t *marks, int index)
+{
+    return (marks[index >> 6] >> (index & 63) & 1) != 0;
+}
+
+/* Fewer than 2^32 particles are born during any one's life. */
+static inline uint64_t wk_whole_id(const wk_swarm *swarm, uint32_t low)
+{
+    return swarm->next_id - (uint32_t)((uint32_t)swarm->next_id - low);
+}
+
+/* The swarm starts zeroed, with its channels set. Its blocks suit a population of `expected`. */
+void wk_swarm_start(wk_swarm *swarm, double expected);
+void wk_swarm_free(wk_swarm *swarm, wk_budget *budget);
+
+/* The last block, if it has room; else a new one, or NULL for want of memory. */
+wk_block *wk_open_block(wk_swarm *swarm, wk_budget *budget);
+
+/* Closes the gaps that the dead leave, and clears the marks. */
+void wk_bury(wk_block *block, int channels);
+
+/* After that: counts the particles, joins sparse blocks, and frees empty ones. */
+void wk_tidy(wk_swarm *swarm);
+
+void wk_number_blocks(const wk_swarm *swarm);
+
+#endif

@@ -1,0 +1,18 @@
+/* The files that a scene may name. What they read is the caller's to free(), and after a failure there is none. */
+#ifndef WK_IO_READERS_H
+#define WK_IO_READERS_H
+
+#include "io/part.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+wick_status wk_read_image(const char *path, wick_image *image, wick_error *error);
+wick_status wk_read_field(const char *path, wick_asset *asset, wick_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

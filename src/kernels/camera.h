@@ -1,0 +1,50 @@
+/* Where a point falls in the picture. */
+#ifndef WK_KERNELS_CAMERA_H
+#define WK_KERNELS_CAMERA_H
+
+#include "kernels/maths.h"
+
+#define WK_NEAREST_DEPTH 1e-3f /* metres */
+
+typedef struct wk_camera {
+    int orthographic;
+    int width, height;
+    float position[3], forward[3];
+    float right[3], down[3]; /* per pixel: in metres if orthographic, else one metre ahead */
+    float pixel;             /* their length */
+} wk_camera;
+
+typedef struct sighting {
+    real x, y;     /* pixels from the top left corner */
+    real depth;    /* along the view; nothing under WK_NEAREST_DEPTH is seen */
+    real distance; /* along the point's own ray */
+    real scale;    /* pixels in a metre there */
+} sighting;
+
+KERNEL sighting sighted(const wk_camera *camera, real3 point)
+{
+    real3 offset = minus3(point, splat3(camera->position));
+    sighting seen;
+    seen.depth = dot3(offset, splat3(camera->forward));
+    seen.distance = camera->orthographic != 0 ? seen.depth : length3(offset);
+    seen.scale =
+        1.0f / (camera->pixel * (camera->orthographic != 0 ? splat(1.0f) : at_least(seen.depth, WK_NEAREST_DEPTH)));
+    seen.x = dot3(offset, splat3(camera->right)) * (1.0f / camera->pixel) * seen.scale + 0.5f * (float)camera->width;
+    seen.y = dot3(offset, splat3(camera->down)) * (1.0f / camera->pixel) * seen.scale + 0.5f * (float)camera->height;
+    return seen;
+}
+
+/* Whether it lies in front of the camera, and no more than `margin` pixels outside the picture. */
+KERNEL whole in_picture(const wk_camera *camera, sighting seen, real margin)
+{
+    return (seen.depth >= WK_NEAREST_DEPTH) & (seen.x > -margin) & (seen.x < (float)camera->width + margin) &
+           (seen.y > -margin) & (seen.y < (float)camera->height + margin);
+}
+
+/* The unit vector along the ray that meets the point. */
+KERNEL real3 sight_line(const wk_camera *camera, real3 point)
+{
+    return camera->orthographic != 0 ? splat3(camera->forward) : unit3(minus3(point, splat3(camera->position)));
+}
+
+#endif

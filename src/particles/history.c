@@ -1,0 +1,98 @@
+/* What the particles did in the step, read from them before the dead are removed. */
+#include "particles/stages.h"
+
+real3 wk_triple_at(wk_block *block, int channel, int index)
+{
+    return make3(wk_array(block, channel)[index], wk_array(block, channel + 1)[index],
+                 wk_array(block, channel + 2)[index]);
+}
+
+wk_history wk_history_of(const wk_particles *particles, const wk_swarm *swarm, wk_block *block, int index)
+{
+    const wk_channels *has = &swarm->channels;
+    const wk_tick *tick = &particles->tick;
+    wk_history history = {.birth = swarm->epoch + (double)wk_array(block, WK_BIRTH)[index],
+                          .life = (double)wk_array(block, WK_LIFE)[index],
+                          .id = wk_word_at(block, WK_ID, index)};
+    history.draw = particle_draw(history.id, swarm->key);
+    history.times[0] = wk_clamp(history.birth, tick->from, tick->to);
+    history.times[1] = tick->to;
+    if (wk_marked(block->dead, index)) {
+        history.times[1] =
+            wk_clamp(history.birth + (double)wk_array(block, has->end)[index], history.times[0], tick->to);
+    }
+    passage *now = &history.ends[1];
+    *now = (passage){wk_triple_at(block, WK_POSITION, index), wk_triple_at(block, WK_OWN_VELOCITY, index)};
+    if (has->drift != 0) {
+        now->velocity = plus3(now->velocity, wk_triple_at(block, has->drift, index));
+    }
+    history.ends[0] = *now;
+    if (has->before != 0) {
+        history.ends[0] =
+            (passage){wk_triple_at(block, has->before, index), wk_triple_at(block, has->before + 3, index)};
+    }
+    if (has->drift != 0 && history.birth >= tick->from) {
+        history.ends[0].velocity = plus3(history.ends[0].velocity, wk_triple_at(block, has->drift, index));
+    }
+    return history;
+}
+
+passage wk_passage_at(const wk_history *history, double time)
+{
+    const double seconds = history->times[1] - history->times[0];
+    const float share = (float)wk_clamp((time - history->times[0]) / seconds, 0, 1);
+    return passage_between(history->ends[0], history->ends[1], share > 0 && share < 1 ? (float)seconds : 0, share);
+}
+
+static void add_event(wk_particles *particles, wick_event event, wick_event_kind kind, double time, passage state)
+{
+    if (!wk_grow(&particles->machine->budget, &particles->events,
+                 ((size_t)particles->event_count + 1) * sizeof event)) {
+        particles->starved = particles->most == 0 ? 1 + event.system : 0;
+        return;
+    }
+    event.kind = kind;
+    event.time = time;
+    wk_put3(event.position, 1, state.position);
+    wk_put3(event.velocity, 1, state.velocity);
+    ((wick_event *)particles->events.data)[particles->event_count++] = event;
+}
+
+static void list_events_of(wk_particles *particles, int system, wk_block *block, int index, bool newborn)
+{
+    const wk_swarm *swarm = &particles->broods[system].swarm;
+    const wk_history history = wk_history_of(particles, swarm, block, index);
+    const wick_event event = {.system = system, .id = wk_whole_id(swarm, history.id)};
+    if (newborn) {
+        add_event(particles, event, WICK_BIRTH, history.times[0], history.ends[0]);
+    }
+    if (wk_marked(block->hit, index)) {
+        const int hit = swarm->channels.hit;
+        wick_event with_normal = event;
+        wk_put3(with_normal.normal, 1, wk_triple_at(block, hit + WK_HIT_NORMAL, index));
+        add_event(particles, with_normal, WICK_HIT,
+                  wk_clamp(history.birth + (double)wk_array(block, hit + WK_HIT_AGE)[index], history.times[0],
+                           history.times[1]),
+                  (passage){wk_triple_at(block, hit + WK_HIT_POSITION, index),
+                            wk_triple_at(block, hit + WK_HIT_VELOCITY, index)});
+    }
+    if (wk_marked(block->dead, index)) {
+        add_event(particles, event, WICK_DEATH, history.times[1], history.ends[1]);
+    }
+}
+
+void wk_list_events(wk_particles *particles, int system)
+{
+    const wk_brood *brood = &particles->broods[system];
+    int64_t old = brood->swarm.count - (int64_t)(brood->swarm.next_id - brood->first_id);
+    for (int which = 0; which < brood->swarm.block_count; which++) {
+        wk_block *block = wk_block_at(&brood->swarm, which);
+        const bool any = block->dead_count + block->hit_count > 0 || old < block->count;
+        for (int index = 0; index < block->count && any; index++) {
+            if (index >= old || wk_marked(block->dead, index) || wk_marked(block->hit, index)) {
+                list_events_of(particles, system, block, index, index >= old);
+            }
+        }
+        old -= block->count;
+    }
+}

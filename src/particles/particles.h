@@ -1,0 +1,84 @@
+/* All the particle systems of one effect. */
+#ifndef WK_PARTICLES_PARTICLES_H
+#define WK_PARTICLES_PARTICLES_H
+
+#include "cpu/particle_jobs.h"
+#include "shape/feed.h"
+#include "wick/game.h"
+
+#define WK_LARGEST_GROUP 32 /* effects that share their loops */
+
+/* One system's particles, and all else of it that outlives a step. */
+typedef struct wk_brood {
+    wk_swarm swarm;
+    double owed;       /* the fraction of a birth that the rate has built up */
+    double next_burst; /* its time; infinite if there is none */
+    uint32_t bursts;
+    int64_t started;      /* of a steady flow's first generation */
+    uint64_t first_id;    /* of this step's births */
+    double tail_times[2]; /* of the older and the newer state */
+
+    /* What follows from the scene */
+    double share;   /* of its births that a draft makes; else 1 */
+    bool ballistic; /* as in wk_stride */
+    bool curved;    /* its motion has no closed form, and needs substeps */
+    bool heard;     /* its dead must stay until the step ends */
+    bool fixed;     /* its emitter has one pose, `frame` and `shape` */
+    wk_frame frame;
+    wk_shape shape;
+} wk_brood;
+
+/* The step in hand. */
+typedef struct wk_tick {
+    double from, to;
+    float dt;
+    uint32_t number;
+    wk_air air;
+    const wk_camera *camera; /* NULL turns off what depends on the screen */
+} wk_tick;
+
+typedef struct wk_particles {
+    const wk_take *take;
+    wk_machine *machine;
+    wk_brood *broods;
+    int64_t alive;
+    int64_t most; /* 0: no budget */
+    int64_t dropped;
+    int starved; /* one more than the index of a system that ran out of memory with no budget, or 0 */
+    bool keeps_events, solids_move, solids_are_flat;
+    wk_tick tick;
+
+    int64_t event_count, feed_count;
+    wk_buffer memory, obstacles, forces, weights, events, feeds;
+} wk_particles;
+
+/* `particles` starts zeroed but for its take, machine, budget and `keeps_events`. False for want of memory. */
+bool wk_particles_start(wk_particles *particles);
+void wk_particles_free(wk_particles *particles);
+
+/* Works out anew what follows from the scene, after a value has been set. */
+bool wk_review_particles(wk_particles *particles);
+
+/* Thins the births out to about `most` alive in each system, but for those that the fire depends on. */
+void wk_thin_particles(wk_particles *particles, double most);
+
+/* Bears and moves the systems that come before the fire, or those that come after it, for the `tick` of each of a
+ * group. A group has one scene, one dt and one `keeps_events`. */
+void wk_step_particles(wk_particles *const *group, int count, bool early);
+
+/* feeds.c: after the early systems, lists what they give to the fire. False for want of memory. */
+bool wk_list_feeds(wk_particles *particles, double voxel_size);
+
+/* After all of them: adds the step's events, and removes its dead. */
+wick_status wk_end_particle_step(wk_particles *particles, wick_error *error);
+
+/* Whether any are alive, or will be born other than from the fire. */
+bool wk_particles_live(const wk_particles *particles, double time);
+
+/* portraits.c: `traits` may be NULL. Each has room for the system's particles. */
+void wk_portray(const wk_particles *particles, int system, wick_particle *out, wk_traits *traits);
+
+/* Widens the box to hold them, at the largest size that each system has. */
+void wk_include_particles(const wk_particles *particles, wk_box *box);
+
+#endif

@@ -1,0 +1,46 @@
+#include "particles/stages.h"
+
+void wk_portray(const wk_particles *particles, int system, wick_particle *out, wk_traits *traits)
+{
+    const wk_brood *brood = &particles->broods[system];
+    const double now = particles->tick.to;
+    const wk_sitting sitting = {
+        .system = wk_system_at(particles->take->scene, system),
+        .swarm = &brood->swarm,
+        .time = now,
+        .tail_ages = {(float)fmin(now - brood->tail_times[0], 1e9), (float)fmin(now - brood->tail_times[1], 1e9)},
+        .streams = wk_streams(wk_system_at(particles->take->scene, system)),
+        .particles = out,
+        .traits = traits,
+    };
+    wk_number_blocks(&brood->swarm);
+    WK_RUN(particles->machine, portray, &sitting, brood->swarm.block_count);
+}
+
+static void include_block(wk_block *block, float radius, wk_box *box)
+{
+    float low[3];
+    float high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const float *values = wk_array(block, WK_POSITION + axis);
+        low[axis] = high[axis] = values[0];
+        for (int index = 1; index < block->count; index++) {
+            low[axis] = minimum(low[axis], values[index]);
+            high[axis] = maximum(high[axis], values[index]);
+        }
+    }
+    wk_include_ball(box, low, radius);
+    wk_include_ball(box, high, radius);
+}
+
+void wk_include_particles(const wk_particles *particles, wk_box *box)
+{
+    const wick_scene *scene = particles->take->scene;
+    for (int system = 0; system < scene->particles.count; system++) {
+        const wk_swarm *swarm = &particles->broods[system].swarm;
+        const float radius = (float)wk_greatest(&wk_system_at(scene, system)->size, 0) / 2;
+        for (int which = 0; which < swarm->block_count; which++) {
+            include_block(wk_block_at(swarm, which), radius, box);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+/* One system's particles, worked out for drawing, and the quads that a game draws them with. */
+#ifndef WK_RENDER_CAST_H
+#define WK_RENDER_CAST_H
+
+#include "particles/particles.h"
+
+/* A ribbon's neighbours in order of birth, or -1. */
+typedef struct wk_link {
+    int32_t older, newer;
+} wk_link;
+
+/* Starts zeroed. */
+typedef struct wk_cast {
+    const wk_system *system;
+    int index, count;
+    const wick_particle *particles;
+    const wk_traits *traits; /* NULL for the styles that need none */
+    const wk_link *links;    /* of a ribbon */
+    wk_buffer particle_memory, trait_memory, link_memory, entries;
+} wk_cast;
+
+/* False for want of memory. */
+bool wk_cast_system(wk_cast *cast, const wk_particles *particles, int system);
+void wk_cast_free(wk_cast *cast, wk_budget *budget);
+
+/* Of its flipbook, or among the puffs. */
+int wk_cell_of(const wk_system *system, const wick_particle *particle);
+
+static inline bool wk_is_puff(const wk_draw_settings *draw)
+{
+    return draw->style == WK_SPRITE_STYLE && draw->texture == NULL && draw->sprite == WK_PUFF_SPRITE;
+}
+
+/* quads.c: starts zeroed. */
+typedef struct wk_quads {
+    wk_cast cast;
+    int count;
+    wk_buffer unsorted, sorted;
+} wk_quads;
+
+bool wk_make_quads(wk_quads *quads, const wk_particles *particles, const wk_camera *camera);
+void wk_quads_free(wk_quads *quads, wk_budget *budget);
+
+#endif

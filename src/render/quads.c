@@ -1,0 +1,142 @@
+#include "base/sort.h"
+#include "render/cast.h"
+
+typedef struct quad_job {
+    const wk_cast *cast;
+    const wk_camera *camera;
+    wick_quad *quads;
+} quad_job;
+
+#define QUADS_AT_ONCE 1024
+
+static void put_corner(float *corner, real3 point)
+{
+    corner[0] = point.x;
+    corner[1] = point.y;
+    corner[2] = point.z;
+}
+
+/* Each edge is given by its middle and by the way to its right end. */
+static void span(wick_quad *quad, real3 bottom, real3 bottom_right, real3 top, real3 top_right)
+{
+    put_corner(quad->corners[0], minus3(bottom, bottom_right));
+    put_corner(quad->corners[1], plus3(bottom, bottom_right));
+    put_corner(quad->corners[2], plus3(top, top_right));
+    put_corner(quad->corners[3], minus3(top, top_right));
+}
+
+/* Square to a path and to the line of sight. */
+static real3 side_of(const wk_camera *camera, real3 point, real3 path)
+{
+    const real3 side = cross3(sight_line(camera, point), path);
+    return unit3(dot3(side, side) > 1e-20f ? side : splat3(camera->right));
+}
+
+/* Neighbouring quads share this, and so their corners. */
+static real3 ribbon_side(const quad_job *job, int index)
+{
+    const wick_particle *particles = job->cast->particles;
+    const wk_link link = job->cast->links[index];
+    const real3 path = minus3(splat3(particles[link.newer >= 0 ? link.newer : index].position),
+                              splat3(particles[link.older >= 0 ? link.older : index].position));
+    return times3(side_of(job->camera, splat3(particles[index].position), path), particles[index].size / 2);
+}
+
+static void lay_out(const quad_job *job, int index, wick_quad *quad)
+{
+    const wk_cast *cast = job->cast;
+    const wick_particle *particle = &cast->particles[index];
+    const real3 centre = splat3(particle->position);
+    const float radius = particle->size / 2;
+    if (cast->system->draw.style == WK_RIBBON_STYLE) {
+        const int older = cast->links[index].older >= 0 ? cast->links[index].older : index;
+        span(quad, splat3(cast->particles[older].position), ribbon_side(job, older), centre, ribbon_side(job, index));
+        return;
+    }
+    if (wk_has_tail(cast->system)) {
+        const real3 tail = splat3(cast->traits[index].tail);
+        const float tail_radius = cast->traits[index].tail_size / 2;
+        const real3 side = side_of(job->camera, centre, minus3(centre, tail));
+        const real3 ahead = unit3(cross3(side, sight_line(job->camera, centre)));
+        span(quad, along3(tail, ahead, -tail_radius), times3(side, tail_radius), along3(centre, ahead, radius),
+             times3(side, radius));
+        return;
+    }
+    real3 right = unit3(splat3(job->camera->right));
+    real3 up = times3(unit3(splat3(job->camera->down)), -1);
+    if (cast->system->draw.style == WK_SURFACE_STYLE) {
+        right = square_to3(splat3(cast->traits[index].normal));
+        up = cross3(splat3(cast->traits[index].normal), right);
+    }
+    const turning about = turning_of(particle->angle / 360);
+    const real3 across = times3(along3(times3(right, about.cosine), up, about.sine), radius);
+    const real3 upward =
+        times3(along3(times3(up, about.cosine), right, -about.sine), radius * (float)cast->system->draw.aspect);
+    span(quad, minus3(centre, upward), across, plus3(centre, upward), across);
+}
+
+static void make_quads(const void *argument, int item, void *scratch)
+{
+    (void)scratch;
+    const quad_job *job = argument;
+    const wk_system *system = job->cast->system;
+    const int columns = (int)system->draw.cells[0];
+    const float wide = 1 / (float)columns;
+    const float tall = 1 / (float)system->draw.cells[1];
+    for (int index = item * QUADS_AT_ONCE; index < wk_min((item + 1) * QUADS_AT_ONCE, job->cast->count); index++) {
+        const wick_particle *particle = &job->cast->particles[index];
+        const sighting seen = sighted(job->camera, splat3(particle->position));
+        const int cell = wk_is_puff(&system->draw) ? 0 : wk_cell_of(system, particle);
+        const int row = cell / columns;
+        const float left = (float)(cell % columns) * wide;
+        const float strength = particle->brightness * particle->color[3];
+        wick_quad *quad = &job->quads[index];
+        *quad =
+            (wick_quad){.cell = {left, (float)row * tall, left + wide, (float)(row + 1) * tall},
+                        .color = {particle->color[0] * strength, particle->color[1] * strength,
+                                  particle->color[2] * strength, system->draw.blend == WK_ADD ? 0 : particle->color[3]},
+                        .distance = seen.depth > 0 ? seen.distance : 0,
+                        .system = job->cast->index};
+        lay_out(job, index, quad);
+    }
+}
+
+bool wk_make_quads(wk_quads *quads, const wk_particles *particles, const wk_camera *camera)
+{
+    wk_budget *budget = &particles->machine->budget;
+    const size_t all = (size_t)particles->alive;
+    if ((double)all > WK_MOST_PARTICLES || !wk_reserve(budget, &quads->unsorted, all * sizeof(wick_quad)) ||
+        !wk_reserve(budget, &quads->sorted, all * sizeof(wick_quad))) {
+        return false;
+    }
+    wick_quad *unsorted = quads->unsorted.data;
+    quad_job job = {&quads->cast, camera, unsorted};
+    for (int system = 0; system < particles->take->scene->particles.count; system++) {
+        if (!wk_cast_system(&quads->cast, particles, system)) {
+            return false;
+        }
+        wk_run(particles->machine, make_quads, &job, (quads->cast.count + QUADS_AT_ONCE - 1) / QUADS_AT_ONCE);
+        job.quads += quads->cast.count;
+    }
+    if (!wk_reserve(budget, &quads->cast.entries, 2 * all * sizeof(uint64_t))) {
+        return false;
+    }
+    uint64_t *entries = quads->cast.entries.data;
+    quads->count = 0;
+    for (int index = 0; index < (int)all; index++) {
+        if (unsorted[index].distance > 0) {
+            entries[quads->count++] = wk_entry(~wk_distance_key(unsorted[index].distance), index);
+        }
+    }
+    wk_sort(entries, quads->count);
+    for (int rank = 0; rank < quads->count; rank++) {
+        ((wick_quad *)quads->sorted.data)[rank] = unsorted[wk_entry_index(entries[rank])];
+    }
+    return true;
+}
+
+void wk_quads_free(wk_quads *quads, wk_budget *budget)
+{
+    wk_cast_free(&quads->cast, budget);
+    WK_RELEASE_ALL(budget, &quads->unsorted, &quads->sorted);
+}

@@ -1,0 +1,161 @@
+/* One effect's own copy of a scene, and changes to it by a key's dotted path. */
+#include "scene/resolve.h"
+
+#include <string.h>
+
+static bool has_row(const wk_section *section, const void *item, const wk_parameter *row)
+{
+    return row->only_for == 0 || wk_row_applies(row, *(const int *)((const char *)item + section->rows[0].offset));
+}
+
+/* The size of the items of a row that is a list of things with values, or 0. */
+static size_t item_size(const wk_parameter *row)
+{
+    if (row->type == WK_AMOUNTS) {
+        return sizeof(wk_amount);
+    }
+    return row->type == WK_NAMED || row->type == WK_LISTED ? row->section->size : 0;
+}
+
+static bool copy_lists(wk_arena *arena, const wk_section *section, char *item)
+{
+    bool copied = true;
+    for (const wk_parameter *row = section->rows; row < section->rows + section->count && copied; row++) {
+        if (row->type == WK_SECTION) {
+            copied = copy_lists(arena, row->section, item + row->offset);
+        } else if (item_size(row) > 0) {
+            wk_list *list = (wk_list *)(item + row->offset);
+            list->items = wk_arena_copy(arena, list->items, (size_t)list->count * item_size(row));
+            copied = list->items != NULL;
+            for (int index = 0; index < list->count && row->section != NULL && copied; index++) {
+                copied = copy_lists(arena, row->section, (char *)list->items + (size_t)index * item_size(row));
+            }
+        }
+    }
+    return copied;
+}
+
+wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena)
+{
+    wick_scene *copy = wk_arena_copy(arena, scene, sizeof *scene);
+    return copy != NULL && copy_lists(arena, &wk_scene_section, (char *)copy) ? copy : NULL;
+}
+
+/* What follows `name` and its dot at the start of the path, or NULL. Names may hold dots themselves. */
+static const char *after(const char *path, const char *name)
+{
+    size_t length = strlen(name);
+    if (strncmp(path, name, length) != 0 || (path[length] != '.' && path[length] != '\0')) {
+        return NULL;
+    }
+    return path + length + (path[length] == '.' ? 1 : 0);
+}
+
+/* The outcome of a search: a value with its row, or the deepest point of failure. */
+typedef struct finding {
+    const wk_parameter *row;
+    wk_value *value;
+    char name[64];
+    wk_speller speller;
+} finding;
+
+static void start_spelling(finding *found, const char *path)
+{
+    snprintf(found->name, sizeof found->name, "%.*s", (int)strcspn(path, "."), path);
+    found->speller = (wk_speller){.written = found->name};
+}
+
+static void find_in_section(const wk_section *section, char *item, const char *path, finding *found);
+
+static void find_in_list(const wk_parameter *row, const wk_list *list, const char *path, finding *found)
+{
+    for (int index = 0; index < list->count; index++) {
+        char *item = (char *)list->items + (size_t)index * item_size(row);
+        char number[16] = "";
+        const char *name = ((const wk_item *)item)->name;
+        if (row->type == WK_LISTED) {
+            snprintf(number, sizeof number, "%d", index);
+        }
+        const char *rest = after(path, name != NULL ? name : number);
+        if (rest != NULL && row->section != NULL) {
+            find_in_section(row->section, item, rest, found);
+        } else if (rest != NULL && *rest == '\0') {
+            found->row = row;
+            found->value = &((wk_amount *)item)->share;
+        }
+        if (found->row != NULL) {
+            return;
+        }
+    }
+    if (found->speller.written == NULL) {
+        start_spelling(found, path);
+        wk_find_named(row->type == WK_NAMED ? list : &(wk_list){0}, item_size(row), &found->speller);
+    }
+}
+
+static void find_in_section(const wk_section *section, char *item, const char *path, finding *found)
+{
+    for (const wk_parameter *row = section->rows; row < section->rows + section->count; row++) {
+        const char *rest = has_row(section, item, row) ? after(path, row->name) : NULL;
+        if (rest == NULL) {
+            continue;
+        }
+        if (row->type == WK_SECTION) {
+            find_in_section(row->section, item + row->offset, rest, found);
+        } else if (item_size(row) > 0) {
+            find_in_list(row, (wk_list *)(item + row->offset), rest, found);
+        } else {
+            found->row = row;
+            bool takes_numbers = *rest == '\0' && (row->type == WK_VALUE || row->type == WK_COLOR);
+            found->value = takes_numbers ? (wk_value *)(item + row->offset) : NULL;
+        }
+        return;
+    }
+    start_spelling(found, path);
+    for (const wk_parameter *row = section->rows; row < section->rows + section->count; row++) {
+        if (has_row(section, item, row)) {
+            wk_consider(&found->speller, row->name);
+        }
+    }
+}
+
+static wick_status set_value(const wk_parameter *row, wk_value *value, const char *path, const double *numbers,
+                             int count, wick_error *error)
+{
+    const bool color = row->type == WK_COLOR;
+    const int wanted = color ? 3 + (count == 4) : wk_components(row);
+    bool fits = count == wanted || (count == 1 && (color || (row->flags & WK_ONE_FOR_ALL) != 0));
+    double all[WK_MOST_COMPONENTS];
+    for (int index = 0; index < wanted && fits; index++) {
+        all[index] = numbers[count == 1 ? 0 : index];
+        fits = all[index] >= row->low && all[index] <= row->high;
+    }
+    if (!fits) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%.200s: expected %d number%s from %.10g to %.10g", path, wanted,
+                       wanted > 1 ? "s" : "", row->low, row->high);
+    }
+    wk_make_constant(value, all, wanted);
+    return WICK_OK;
+}
+
+wick_status wk_amend_scene(wick_scene *scene, const char *path, const double *numbers, int count, wick_error *error)
+{
+    finding found = {0};
+    find_in_section(&wk_scene_section, (char *)scene, path, &found);
+    if (found.row == NULL) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%.200s: \"%s\" is unknown there; %s", path, found.name,
+                       wk_advice(&found.speller));
+    }
+    if (found.value == NULL || !found.value->present) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%.200s: %s", path,
+                       found.value == NULL ? "cannot change while an effect plays; set it when the scene is read"
+                                           : "has no default, so the scene must give it a first value");
+    }
+    const wk_value before = *found.value;
+    WK_TRY(set_value(found.row, found.value, path, numbers, count, error));
+    wick_status status = wk_check_limits(scene, error);
+    if (status != WICK_OK) {
+        *found.value = before;
+    }
+    return status;
+}

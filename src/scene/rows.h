@@ -1,0 +1,46 @@
+/* What the two halves of the parameter table share. */
+#ifndef WK_SCENE_ROWS_H
+#define WK_SCENE_ROWS_H
+
+#include "scene/parameters.h"
+
+extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, wk_force_section;
+
+/* A row starts: key, type, default, unit, least, greatest, help. */
+#define KEY(owner, field) .name = #field, offsetof(owner, field)
+#define SECTION(owner, rows) \
+    { \
+        rows, WK_COUNT(rows), sizeof(owner) \
+    }
+#define WORDS(...) \
+    .words = (const wk_word[]) \
+    { \
+        __VA_ARGS__, \
+        { \
+            NULL, 0 \
+        } \
+    }
+#define FOR(type) (1U << (type))
+#define NO_RANGE NULL, 0, 0
+#define FAR 1e6   /* metres */
+#define TINY 1e-6 /* metres */
+#define HOT 20000 /* kelvin */
+#define BRIGHT 1e9
+#define LENGTH .size_power = 1
+#define RATE .size_power = -0.5
+#define PER_LENGTH .size_power = -1
+
+/* The arguments complete the row of the shape. */
+/* clang-format off */
+#define BODY_ROWS(...) \
+    {KEY(wk_body, shape), WK_SECTION, .help = "Centred on its position.", .section = &wk_shape_section, __VA_ARGS__}, \
+    {KEY(wk_body, position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "Z is up.", .components = 3}, \
+    {KEY(wk_body, rotation), WK_VALUE, "[0, 0, 0]", "degrees", -1e9, 1e9, "About X, then Y, then Z.", \
+     .components = 3}, \
+    {KEY(wk_body, scale), WK_VALUE, "1", NULL, 1e-4, 1e4, "Stretches the shape along its own axes.", \
+     .components = 3, .flags = WK_ONE_FOR_ALL}, \
+    {KEY(wk_body, attach_to), WK_NAME, NULL, NO_RANGE, \
+     "A solid to ride on. Position and rotation are then relative to that solid's; its scale is not passed on."}
+/* clang-format on */
+
+#endif

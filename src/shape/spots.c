@@ -1,0 +1,286 @@
+/* Each shape maps three even numbers to an even spread of places, so that random numbers and lattices both serve. What
+ * no such map gives is had by drawing again. */
+#include "shape/spots.h"
+
+#include "kernels/chance.h"
+
+#define MOST_ATTEMPTS 4096
+#define MOST_ATTEMPTS_AT_STRETCH 64
+
+/* Before `scale`. */
+typedef struct candidate {
+    real3 point, normal;
+    float off_centre; /* the square of the share of the way from the middle to the rim */
+    bool valid;
+} candidate;
+
+static const real3 upward = {0, 0, 1};
+
+/* Picks among parts by their sizes, and leaves `u` even within the part. */
+static int pick_part(float *u, const float *sizes, int count)
+{
+    float total = 0;
+    for (int part = 0; part < count; part++) {
+        total += sizes[part];
+    }
+    int part = 0;
+    for (*u *= total; part < count - 1 && *u >= sizes[part]; part++) {
+        *u -= sizes[part];
+    }
+    *u = clamped(*u / sizes[part], 0, 1);
+    return part;
+}
+
+static real3 about_z(float radius, float turns, float z)
+{
+    turning about = turning_of(turns);
+    return make3(radius * about.cosine, radius * about.sine, z);
+}
+
+static candidate at(real3 point, real3 normal, real3 half)
+{
+    real3 share = make3(point.x / half.x, point.y / half.y, point.z / half.z);
+    return (candidate){point, normal, dot3(share, share), true};
+}
+
+static candidate in_box(real3 half, real3 n, bool surface)
+{
+    const float sides[3] = {half.x, half.y, half.z};
+    float unit[3] = {2 * n.x - 1, 2 * n.y - 1, 2 * n.z - 1};
+    int face = 0;
+    if (surface) {
+        const float areas[3] = {half.y * half.z, half.z * half.x, half.x * half.y};
+        face = pick_part(&n.x, areas, 3);
+        unit[face] = n.x < 0.5f ? -1 : 1;
+        unit[(face + 1) % 3] = 4 * n.x - (n.x < 0.5f ? 1.0f : 3.0f);
+        unit[(face + 2) % 3] = 2 * n.y - 1;
+    }
+    for (int axis = 1; axis < 3 && !surface; axis++) {
+        face = (1 - fabsf(unit[axis])) * sides[axis] < (1 - fabsf(unit[face])) * sides[face] ? axis : face;
+    }
+    float normal[3] = {0};
+    normal[face] = unit[face] < 0 ? -1 : 1;
+    return at(product3(splat3(unit), half), splat3(normal), half);
+}
+
+/* A cylinder, or with `cone` a cone. Inside, the normal is that of the nearest face. */
+static candidate in_column(real3 half, real3 n, bool surface, bool cone)
+{
+    const float radius = half.x;
+    const float height = 2 * half.z;
+    const float slant = cone ? length2(radius, height) : height;
+    const real3 side_normal = about_z(height / slant, n.y, cone ? radius / slant : 0);
+    if (!surface) {
+        float width = cone ? cube_root(n.x) : 1;
+        float up = height * (cone ? 1 - width : n.x);
+        float out = radius * width * square_root(n.z);
+        float to_end = cone ? up : minimum(up, height - up);
+        real3 end_normal = make3(0, 0, to_end == up ? -1 : 1);
+        return at(about_z(out, n.y, up - half.z),
+                  (radius * width - out) * height / slant < to_end ? side_normal : end_normal, half);
+    }
+    const int part = pick_part(&n.x, (const float[3]){radius, cone ? slant : 2 * height, radius}, cone ? 2 : 3);
+    const float out = square_root(n.x);
+    if (part != 1) {
+        return at(about_z(radius * out, n.y, (float)(part - 1) * half.z), make3(0, 0, (float)(part - 1)), half);
+    }
+    return at(about_z(cone ? radius * out : radius, n.y, half.z - height * (cone ? out : n.x)), side_normal, half);
+}
+
+/* The tube's outer side is larger than its inner, so a place on the inner may swap to its mirror image. */
+static candidate in_torus(const wk_shape *shape, real3 n, bool surface, uint32_t draw)
+{
+    turning round = turning_of(n.y);
+    float depth = surface ? 1 : square_root(n.z);
+    if (chance(draw, WK_FOR_SPOT + 3) * shape->radius < -shape->tube * depth * round.cosine) {
+        round.cosine = -round.cosine;
+    }
+    real3 normal = about_z(round.cosine, n.x, round.sine);
+    return (candidate){along3(about_z(shape->radius, n.x, 0), normal, shape->tube * depth), normal, surface ? 0 : n.z,
+                       true};
+}
+
+static candidate in_ring(const wk_shape *shape, real3 n)
+{
+    float inner = at_least(shape->radius - shape->tube, 0);
+    float outer = shape->radius + shape->tube;
+    float out = square_root(inner * inner + n.y * (outer - inner) * (outer + inner));
+    float share = clamped((out - shape->radius) / shape->tube, -1, 1);
+    return (candidate){about_z(out, n.x, 0), upward, share * share, true};
+}
+
+static candidate in_mesh(const wk_mesh *mesh, real3 half, double first, real3 n, bool surface)
+{
+    if (!surface) {
+        const wk_vector size = wk_minus(mesh->box.high, mesh->box.low);
+        wk_vector point = wk_along(
+            mesh->box.low, (wk_vector){{size.v[0] * first, size.v[1] * (double)n.y, size.v[2] * (double)n.z}}, 1);
+        real3 own = make3((float)point.v[0], (float)point.v[1], (float)point.v[2]);
+        candidate inside = at(own, unit3(own), half);
+        inside.valid = wk_mesh_holds(mesh, point);
+        return inside;
+    }
+    const double wanted = first * mesh->areas[mesh->count - 1];
+    int low = 0;
+    for (int high = mesh->count - 1; low < high;) {
+        int middle = (low + high) / 2;
+        *(mesh->areas[middle] > wanted ? &high : &low) = mesh->areas[middle] > wanted ? middle : middle + 1;
+    }
+    const wk_triangle *triangle = &mesh->triangles[low];
+    const double before = low > 0 ? mesh->areas[low - 1] : 0;
+    const float out = (float)sqrt(wk_clamp((wanted - before) / (mesh->areas[low] - before), 0, 1));
+    real3 far = blend3(splat3(triangle->corners[1]), splat3(triangle->corners[2]), n.y);
+    float normal[3];
+    wk_to_floats(wk_area_vector(triangle), normal);
+    return at(blend3(splat3(triangle->corners[0]), far, out), unit3(splat3(normal)), half);
+}
+
+static bool is_flat(const wk_shape *shape)
+{
+    return shape->type == WK_DISC || shape->type == WK_RING || shape->type == WK_RECTANGLE || shape->type == WK_POLYGON;
+}
+
+/* `first` is n.x with more digits, to pick among a mesh's many triangles. */
+static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double first, real3 n, bool surface,
+                              uint32_t draw)
+{
+    const real3 half = make3(shape->half_size[0] / shape->scale[0], shape->half_size[1] / shape->scale[1],
+                             shape->half_size[2] / shape->scale[2]);
+    switch (shape->type) {
+    case WK_LINE:
+        return at(make3(0, 0, half.z * (2 * n.x - 1)), about_z(1, n.y, 0), half);
+    case WK_DISC:
+        return at(about_z(half.x * square_root(n.x), n.y, 0), upward, half);
+    case WK_RECTANGLE:
+        return at(make3(half.x * (2 * n.x - 1), half.y * (2 * n.y - 1), 0), upward, half);
+    case WK_SPHERE: {
+        real3 way = on_sphere(1 - 2 * n.x, n.y);
+        return at(times3(way, half.x * (surface ? 1 : at_most(cube_root(n.z), 1))), way, half);
+    }
+    case WK_RING:
+        return in_ring(shape, n);
+    case WK_TORUS:
+        return in_torus(shape, n, surface, draw);
+    case WK_BOX:
+        return in_box(half, n, surface);
+    case WK_CYLINDER:
+    case WK_CONE:
+        return in_column(half, n, surface, shape->type == WK_CONE);
+    default:
+        return in_mesh(mesh, half, first, n, surface);
+    }
+}
+
+/* Shares the lot's places among `parts` as evenly as can be. Narrows the lot to its own part, and returns where that
+ * part's middle lies. */
+static double split(wk_lot *lot, double parts)
+{
+    const uint64_t count = (uint64_t)wk_clamp(floor(parts + 0.5), 1, (double)lot->total);
+    const uint64_t part = ((lot->rank + 1) * count - 1) / lot->total;
+    const uint64_t first = part * lot->total / count;
+    lot->rank -= first;
+    lot->total = (part + 1) * lot->total / count - first;
+    return ((double)part + 0.5) / (double)count;
+}
+
+/* Rows and columns for a rectangle or a box; else a lattice whose steps are Roberts's generalised golden ratios. */
+static wk_vector regular_numbers(const wk_shape *shape, wk_lot lot, int dimensions, int attempt)
+{
+    static const double steps[3][3] = {{0.6180339887498949, 0.7548776662466927},
+                                       {0.7548776662466927, 0.5698402909980532},
+                                       {0.8191725133961645, 0.6710436067037893, 0.5497004779019703}};
+    const wk_vector half = wk_from_floats(shape->half_size);
+    wk_vector n = {{0}};
+    if (lot.total > 0 && (shape->type == WK_RECTANGLE || (shape->type == WK_BOX && dimensions == 3))) {
+        if (dimensions == 3) {
+            n.v[2] =
+                split(&lot, wk_power((double)lot.total * half.v[2] * half.v[2] / (half.v[0] * half.v[1]), 1.0 / 3));
+        }
+        n.v[1] = split(&lot, sqrt((double)lot.total * half.v[1] / half.v[0]));
+        n.v[0] = split(&lot, (double)lot.total);
+        return n;
+    }
+    const double rank =
+        (double)(lot.rank % UINT32_MAX) + (double)attempt * (lot.total > 0 ? (double)lot.total : 1000003);
+    const bool counted = lot.total > 0 && shape->type != WK_MESH;
+    for (int axis = counted ? 1 : 0; axis < 3; axis++) {
+        double turns =
+            0.5 + rank * (counted ? steps[wk_max(dimensions - 2, 0)][axis - 1] : steps[dimensions - 1][axis]);
+        n.v[axis] = turns - floor(turns);
+    }
+    n.v[0] = counted ? ((double)lot.rank + 0.5) / (double)lot.total : n.v[0];
+    return n;
+}
+
+wk_spot wk_pick_spot(const wk_shape *shape, const wk_mesh *mesh, const wk_lot *lot)
+{
+    if (shape->type == WK_POINT) {
+        return (wk_spot){zero3(), zero3()};
+    }
+    const real3 scale = splat3(shape->scale);
+    const real3 shrink = make3(1 / scale.x, 1 / scale.y, 1 / scale.z);
+    const bool thin = is_flat(shape) || shape->type == WK_LINE;
+    const bool regular = lot->spacing == WK_REGULAR_SPACING;
+    bool surface = thin || lot->from == WK_FROM_SURFACE || (mesh != NULL && !mesh->solid);
+    const bool stretched = surface && !thin && !regular && (scale.x != scale.y || scale.x != scale.z);
+    const bool hollow = surface && (shape->type == WK_SPHERE || shape->type == WK_BOX || shape->type == WK_CYLINDER);
+    for (int attempt = 0;; attempt++) {
+        const uint32_t draw = lot->draw + (uint32_t)attempt * 0x85ebca6bU;
+        surface |= attempt == MOST_ATTEMPTS;
+        wk_vector n = {{(redrawn(draw, WK_FOR_SPOT) + 0.5) / 4294967296.0, (double)chance(draw, WK_FOR_SPOT + 1),
+                        (double)chance(draw, WK_FOR_SPOT + 2)}};
+        if (regular) {
+            n = regular_numbers(shape, *lot, shape->type == WK_LINE ? 1 : 3 - surface, attempt);
+        }
+        candidate next =
+            candidate_of(shape, mesh, n.v[0], make3((float)n.v[0], (float)n.v[1], (float)n.v[2]), surface, draw);
+        real3 normal = product3(next.normal, shrink);
+        float kept = next.valid ? 1 : 0;
+        if (stretched && attempt < MOST_ATTEMPTS_AT_STRETCH) {
+            kept *= length3(normal) / largest3(shrink);
+        }
+        if (lot->spacing == WK_GAUSSIAN_SPACING) {
+            kept *= exponential(-4.5f * (next.off_centre - (hollow ? 1.0f : 0.0f)));
+        }
+        if (kept >= 1 || chance(draw, WK_FOR_SPOT + 4) < kept || attempt == MOST_ATTEMPTS) {
+            return (wk_spot){product3(next.point, scale), unit3(normal)};
+        }
+    }
+}
+
+double wk_shadow_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view)
+{
+    const wk_vector half = wk_from_floats(shape->half_size);
+    const wk_vector scale = wk_from_floats(shape->scale);
+    wk_vector own;
+    wk_vector faces; /* what the view sees of a quarter of each face of the shape's box */
+    for (int axis = 0; axis < 3; axis++) {
+        own.v[axis] = wk_dot(view, wk_from_floats(shape->axes[axis]));
+        faces.v[axis] = fabs(own.v[axis]) * half.v[(axis + 1) % 3] * half.v[(axis + 2) % 3];
+        own.v[axis] *= scale.v[(axis + 1) % 3] * scale.v[(axis + 2) % 3];
+    }
+    const double side = sqrt(faces.v[0] * faces.v[0] + faces.v[1] * faces.v[1]);
+    const double end = WK_PI * faces.v[2];
+    const double hole = fmax((double)((shape->radius - shape->tube) / (shape->radius + shape->tube)), 0);
+    double area = 0;
+    switch (shape->type) {
+    case WK_SPHERE:
+        return WK_PI * wk_length(faces);
+    case WK_DISC:
+    case WK_CYLINDER:
+        return end + 4 * side;
+    case WK_RING:
+    case WK_TORUS:
+        return fmin(end + 3.8 * side, sqrt(end * end * (1 - hole * hole) * (1 - hole * hole) + 36 * side * side));
+    case WK_CONE:
+        return fmax(end, end / 2 + 2 * side);
+    case WK_POLYGON:
+    case WK_MESH:
+        for (int index = 0; index < mesh->count; index++) {
+            area += fabs(wk_dot(wk_area_vector(&mesh->triangles[index]), own));
+        }
+        return mesh->solid ? area / 2 : area;
+    default:
+        return 4 * (faces.v[0] + faces.v[1] + faces.v[2]);
+    }
+}

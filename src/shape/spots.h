@@ -1,0 +1,26 @@
+/* Places in and on a shape, for particles to be born at. */
+#ifndef WK_SHAPE_SPOTS_H
+#define WK_SHAPE_SPOTS_H
+
+#include "shape/pose.h"
+
+/* Which place is wanted. */
+typedef struct wk_lot {
+    int from, spacing;
+    uint32_t draw;
+    uint64_t rank, total; /* for regular spacing; with a total of 0, any run of ranks is evenly spread */
+} wk_lot;
+
+/* Along the shape's own axes, in metres. */
+typedef struct wk_spot {
+    real3 point;
+    real3 normal; /* 0 for a point, which has none */
+} wk_spot;
+
+wk_spot wk_pick_spot(const wk_shape *shape, const wk_mesh *mesh, const wk_lot *lot);
+
+/* The area of the shape's shadow along a unit vector: exact for convex shapes that are not stretched, and close else.
+ */
+double wk_shadow_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view);
+
+#endif
