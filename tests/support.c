@@ -5,14 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define SUCCEED(call) \
-    do { \
-        wick_error error; \
-        if ((call) != WICK_OK) { \
-            fail_msg("%s", error.message); \
-        } \
-    } while (0)
-
 void check_range(double found, double low, double high, const char *what, const char *file, int line)
 {
     if (!(found >= low && found <= high)) {
@@ -75,6 +67,39 @@ void end_show(show *playing)
     wick_effect_destroy(playing->effect);
     wick_pool_destroy(playing->pool);
     wick_scene_destroy(playing->scene);
+}
+
+const wick_system *system_of(const show *playing, int index)
+{
+    const wick_particles *all = NULL;
+    SUCCEED(wick_effect_particles(playing->effect, &all, &error));
+    assert_true(index < all->system_count);
+    return &all->systems[index];
+}
+
+const wick_particle *only_particle(const show *playing)
+{
+    const wick_system *system = system_of(playing, 0);
+    assert_int_equal(system->count, 1);
+    return system->particles;
+}
+
+spread spread_of(const wick_system *system, bool velocities)
+{
+    spread found = {.box = wk_empty_box()};
+    assert_true(system->count > 0);
+    EACH_PARTICLE (particle, system) {
+        const float *own = velocities ? particle->velocity : particle->position;
+        wk_include_ball(&found.box, own, 0);
+        for (int axis = 0; axis < 3; axis++) {
+            found.mean.v[axis] += (double)own[axis] / (double)system->count;
+            found.variance.v[axis] += pow((double)own[axis], 2) / (double)system->count;
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        found.variance.v[axis] -= pow(found.mean.v[axis], 2);
+    }
+    return found;
 }
 
 const wick_volume *volume_of(const show *playing)

@@ -10,13 +10,28 @@
 
 #include <cmocka.h>
 
+#define EACH_FPS(fps) for (int fps = 24; (fps) <= 240; (fps) = (fps) == 24 ? 60 : 4 * (fps))
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 #define RUN(name) cmocka_unit_test(name)
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+#define SUCCEED(call) \
+    do { \
+        wick_error error; \
+        if ((call) != WICK_OK) { \
+            fail_msg("%s", error.message); \
+        } \
+    } while (0)
+
 #define assert_near(found, expected, tolerance) \
     check_range((double)(found), (double)(expected) - (tolerance), (double)(expected) + (tolerance), #found, __FILE__, \
                 __LINE__)
+#define assert_vector(found, x, y, z, tolerance) \
+    do { \
+        assert_near((found)[0], x, tolerance); \
+        assert_near((found)[1], y, tolerance); \
+        assert_near((found)[2], z, tolerance); \
+    } while (0)
 #define assert_between(found, low, high) check_range((double)(found), low, high, #found, __FILE__, __LINE__)
 void check_range(double found, double low, double high, const char *what, const char *file, int line);
 
@@ -40,6 +55,22 @@ show start_show(int threads, const char *const *scene_and_settings);
 show play_show(show playing);
 void advance(const show *playing, int frames);
 void end_show(show *playing);
+
+/* Both stay valid until either is called again. */
+const wick_system *system_of(const show *playing, int index);
+const wick_particle *only_particle(const show *playing);
+
+#define EACH_PARTICLE(particle, system) \
+    for (const wick_particle *particle = (system)->particles, *particle##_end = particle + (system)->count; \
+         (particle) < particle##_end; (particle)++)
+
+/* Of the positions, or of the velocities. */
+typedef struct spread {
+    wk_vector mean, variance;
+    wk_box box;
+} spread;
+
+spread spread_of(const wick_system *system, bool velocities);
 
 const wick_volume *volume_of(const show *playing);
 const wick_picture *picture_of(const show *playing);

@@ -4,6 +4,7 @@
 #define WK_BASE_LANES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -68,9 +69,14 @@ WK_INLINE whole choose_whole(whole condition, whole yes, whole no)
     return (condition & yes) | (~condition & no);
 }
 
+/* The condition is that of a comparison: all of a lane's bits, or none. */
 WK_INLINE real choose(whole condition, real yes, real no)
 {
+#if defined(WK_X86) && WK_LANES == 8
+    return _mm256_blendv_ps(no, yes, (real)condition);
+#else
     return (real)choose_whole(condition, (whole)yes, (whole)no);
+#endif
 }
 
 WK_INLINE real minimum(real a, real b)
@@ -180,6 +186,32 @@ WK_INLINE whole gather_whole(const int32_t *table, whole index)
     }
     return x;
 #endif
+}
+
+/* Four floats that belong together, such as a pixel's. */
+typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
+
+WK_INLINE void transpose_quads(quad a, quad b, quad c, quad d, quad *out[4])
+{
+    const quad front = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+    const quad back = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+    const quad other_front = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+    const quad other_back = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+    *out[0] = __builtin_shufflevector(front, other_front, 0, 1, 4, 5);
+    *out[1] = __builtin_shufflevector(front, other_front, 2, 3, 6, 7);
+    *out[2] = __builtin_shufflevector(back, other_back, 0, 1, 4, 5);
+    *out[3] = __builtin_shufflevector(back, other_back, 2, 3, 6, 7);
+}
+
+/* Each lane's quad from four vectors. */
+WK_INLINE void interleave(const real parts[4], quad out[WK_LANES])
+{
+    const quad *in = (const quad *)parts;
+    for (ptrdiff_t group = 0, groups = WK_LANES / 4; group < groups; group++) {
+        quad *first = out + 4 * group;
+        transpose_quads(in[group], in[groups + group], in[2 * groups + group], in[3 * groups + group],
+                        (quad *[4]){first, first + 1, first + 2, first + 3});
+    }
 }
 
 typedef struct real_pair {

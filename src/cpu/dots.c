@@ -2,7 +2,7 @@
 #include "cpu/figure_jobs.h"
 #include "cpu/values.h"
 
-typedef float rgba __attribute__((vector_size(16), aligned(4), may_alias));
+#define DOTS_AHEAD 16
 
 typedef struct workspace {
     float light[3][WK_LARGEST_BLOCK], distance[WK_LARGEST_BLOCK], x[WK_LARGEST_BLOCK], y[WK_LARGEST_BLOCK];
@@ -83,22 +83,43 @@ WK_INLINE void draw_dot(const wk_shot *shot, const wk_dot_of_light *dot)
         draw_dot_with_care(shot, dot, x, y, weights);
         return;
     }
-    const rgba light = *(const rgba *)dot->light * (rgba){1, 1, 1, 0};
-    rgba *upper = (rgba *)shot->linear + pixel;
+    const quad light = *(const quad *)dot->light * (quad){1, 1, 1, 0};
+    quad *upper = (quad *)shot->linear + pixel;
     upper[0] += light * weights[0];
     upper[1] += light * weights[1];
     upper[shot->width] += light * weights[2];
     upper[shot->width + 1] += light * weights[3];
 }
 
+/* Each block has only a few dots in a band, too few for the processor to foresee their pixels. So they are gathered
+ * first, and their pixels asked for some dots ahead. */
+static void draw_gathered(const wk_shot *shot, const wk_dot_of_light *dots, int count)
+{
+    for (int index = 0; index < count; index++) {
+        const wk_dot_of_light *ahead = &dots[wk_min(index + DOTS_AHEAD, count - 1)];
+        const ptrdiff_t below = (int)ahead->x + (ptrdiff_t)shot->width * wk_min((int)ahead->y, shot->height - 1);
+        const ptrdiff_t pixel = below > shot->width ? below - shot->width - 1 : 0;
+        __builtin_prefetch(shot->linear + 4 * pixel);
+        __builtin_prefetch(shot->linear + 4 * below);
+        __builtin_prefetch(shot->distances != NULL ? shot->distances + pixel : shot->linear);
+        draw_dot(shot, &dots[index]);
+    }
+}
+
 void WK_PASS(draw_dots)(const void *job, int item, void *scratch)
 {
-    (void)scratch;
     const wk_dotting *dotting = job;
     const int band = 2 * item + dotting->parity;
+    wk_dot_of_light *dots = scratch;
+    int count = 0;
     for (const wk_dotted_block *block = dotting->blocks; block < dotting->blocks + dotting->block_count; block++) {
-        for (int index = block->starts[band]; index < block->starts[band + 1]; index++) {
-            draw_dot(dotting->shot, &block->dots[index]);
+        const int more = block->starts[band + 1] - block->starts[band];
+        memcpy(dots + count, block->dots + block->starts[band], (size_t)more * sizeof *dots);
+        count += more;
+        if (count >= WK_LARGEST_BLOCK / 2) {
+            draw_gathered(dotting->shot, dots, count);
+            count = 0;
         }
     }
+    draw_gathered(dotting->shot, dots, count);
 }

@@ -19,7 +19,7 @@ typedef struct wk_figure {
     float color[4]; /* straight alpha */
     float blur[2];  /* its motion while the shutter is open */
     float depth;    /* metres: a ball's radius, or that over which a sprite fades in front of a solid */
-    float slack;    /* metres by which it may lie behind a solid */
+    float slack;    /* metres by which it may lie behind a solid; 0 if it is known to show */
     union {
         struct {
             float to_unit[2][2]; /* from an offset to where its outline is the unit circle or square, with y down */

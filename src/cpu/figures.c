@@ -43,7 +43,7 @@ WK_INLINE void lay(const wk_shot *shot, const brush *with, paint colour, whole s
 {
     const wk_figure *figure = with->figure;
     real weight = only_if(shown, state->gas.transmittance);
-    if (shot->distances != NULL) {
+    if (shot->distances != NULL && figure->slack > 0) {
         const float sharpness = 1 / (figure->slack + (figure->kind == WK_BALL ? 0 : figure->depth));
         const real front = colour.distance - figure->slack;
         weight *= blend(eased(clamped((state->far - front) * sharpness, 0.0f, 1.0f)),

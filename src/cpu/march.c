@@ -21,7 +21,7 @@ static real3 normal_at(const wk_surface *surface, real3 point, real reach)
         sum = along3(sum, splat3(corners[corner]),
                      carved_distance(surface, along3(point, splat3(corners[corner]), reach)));
     }
-    return surface->shape.type == WK_PLANE ? splat3((const float[3]){0, 0, 1}) : unit3(sum);
+    return unit3(sum);
 }
 
 /* Features fade out as they shrink to the `footprint` of a pixel, in metres, where they would glitter. */
@@ -50,7 +50,8 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
     const bool convex = shape->type != WK_TORUS; /* or flat: either way it cannot shadow its own lit side */
     real lift = 4.0f * touching_distance(shape, length3(local_eye.origin) + distance);
     real3 local = along3(local_eye.origin, local_eye.direction, distance - lift);
-    real3 normal = normal_at(surface, local, 0.25f * lift);
+    real3 normal =
+        shape->type == WK_PLANE ? splat3((const float[3]){0, 0, 1}) : normal_at(surface, local, 0.25f * lift);
     if (surface->mottle == 0) {
         *side = choose_whole(absolute(normal.z) > 0.7f, splat_whole(2), (absolute(normal.y) > 0.999f) & 1);
     }
@@ -72,14 +73,17 @@ static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *ey
         /* A shadow cast from afar needs less detail than smoke's on itself. */
         real depth =
             optical_depth(shot, &light.toward, light.distance, 2 * shot->shadow_step, active & (irradiance > 0.0f));
-        real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.albedo)));
+        real3 arriving = splat3(lamp->intensity);
+        if (any_lane(depth > 0.0f)) {
+            arriving = product3(arriving, lamp_transmittance(depth, splat3(shot->medium.albedo)));
+        }
         sum = along3(sum, arriving, irradiance * (1.0f / KERNEL_PI));
     }
     return product3(color, sum);
 }
 
 /* Returns the distance to the nearest solid. */
-static real see_solids(const wk_shot *shot, const ray *eye, seen *view)
+WK_INLINE real see_solids(const wk_shot *shot, const ray *eye, seen *view)
 {
     real nearest = splat(NO_HIT);
     whole which = splat_whole(-1);
@@ -105,7 +109,8 @@ static real see_solids(const wk_shot *shot, const ray *eye, seen *view)
 }
 
 /* The mean over `moments` times while the shutter is open; `when` shifts them all, from 0 to 1. */
-static gathered march_blurred(const wk_shot *shot, const ray *eye, real far, real jitter, real when, int moments)
+static __attribute__((noinline)) gathered march_blurred(const wk_shot *shot, const ray *eye, real far, real jitter,
+                                                        real when, int moments)
 {
     gathered sum = {0};
     const real weight = splat(1.0f / (float)moments);
@@ -122,16 +127,19 @@ static gathered march_blurred(const wk_shot *shot, const ray *eye, real far, rea
     return sum;
 }
 
-static gathered march(const wk_shot *shot, const ray *eye, real far, real jitter)
+static __attribute__((noinline)) gathered march(const wk_shot *shot, const ray *eye, real far, real jitter)
 {
     marcher walk = start_march(shot, eye, far, jitter);
     march_until(shot, &walk, NO_HIT, false, splat(0.0f));
     return walk.sum;
 }
 
-static seen trace(const wk_shot *shot, real x, real y, real jitter, real when, int moments)
+WK_INLINE seen trace(const wk_shot *shot, real x, real y, real jitter, real when, int moments)
 {
-    seen view = {.gas.transmittance = splat(1.0f)};
+    seen view;
+    view.gas = (gathered){zero3(), zero3(), splat(1.0f), splat(0.0f)};
+    view.surface = zero3();
+    view.face = splat_whole(0);
     ray eye = camera_ray(shot, x, y);
     view.far = see_solids(shot, &eye, &view);
     if (shot->medium.brick_count > 0) {
@@ -151,9 +159,8 @@ WK_INLINE void add_color(float *to, real3 color, int lane, float weight)
     to[2] += color.z[lane] * weight;
 }
 
-WK_INLINE void clear_pixel(const wk_shot *shot, ptrdiff_t pixel)
+WK_INLINE void clear_layers(const wk_shot *shot, ptrdiff_t pixel)
 {
-    memset(shot->linear + 4 * pixel, 0, 4 * sizeof(float));
     for (int layer = WK_EMISSION_LAYER; layer < WK_DEPTH_LAYER; layer++) {
         if (shot->layers[layer] != NULL) {
             memset(shot->layers[layer] + 3 * pixel, 0, 3 * sizeof(float));
@@ -161,10 +168,8 @@ WK_INLINE void clear_pixel(const wk_shot *shot, ptrdiff_t pixel)
     }
 }
 
-WK_INLINE void add_to_pixel(const wk_shot *shot, ptrdiff_t pixel, const seen *view, int lane, float weight)
+WK_INLINE void add_to_layers(const wk_shot *shot, ptrdiff_t pixel, const seen *view, int lane, float weight)
 {
-    add_color(shot->linear + 4 * pixel, plus3(plus3(view->gas.emission, view->gas.smoke), view->surface), lane, weight);
-    shot->linear[4 * pixel + 3] += (1.0f - view->gas.transmittance[lane]) * weight;
     if (shot->layers[WK_EMISSION_LAYER] != NULL) {
         add_color(shot->layers[WK_EMISSION_LAYER] + 3 * pixel, view->gas.emission, lane, weight);
     }
@@ -173,42 +178,81 @@ WK_INLINE void add_to_pixel(const wk_shot *shot, ptrdiff_t pixel, const seen *vi
     }
 }
 
-void WK_PASS(trace_patch)(const void *job, int item, void *scratch)
+/* A row of a packet, or as much of it as the picture has. */
+WK_INLINE void put_row(void *to, const void *from, size_t size, int count)
 {
-    (void)scratch;
-    const wk_shot *shot = job;
-    const int left = item % wk_patches(shot->width) * WK_PATCH;
-    const int top = item / wk_patches(shot->width) * WK_PATCH;
-    for (int row = top; row < wk_min(top + WK_PATCH, shot->height); row += WK_LANES / PACKET_WIDTH) {
-        for (int column = left; column < wk_min(left + WK_PATCH, shot->width); column += PACKET_WIDTH) {
-            whole x = column + lane_numbers() % PACKET_WIDTH;
-            whole y = row + lane_numbers() / PACKET_WIDTH;
-            seen view = trace(shot, to_real(x) + 0.5f, to_real(y) + 0.5f, pixel_jitter(x, y), pixel_jitter(y, x),
-                              shot->moments);
-            WK_EACH_LANE (lane) {
-                if (x[lane] >= shot->width || y[lane] >= shot->height) {
-                    continue;
-                }
-                ptrdiff_t pixel = x[lane] + (ptrdiff_t)shot->width * y[lane];
-                clear_pixel(shot, pixel);
-                add_to_pixel(shot, pixel, &view, lane, 1);
-                shot->faces[pixel] = (uint16_t)view.face[lane];
-                if (shot->distances != NULL) {
-                    shot->distances[pixel] = view.far[lane];
-                }
-                if (shot->layers[WK_DEPTH_LAYER] != NULL) {
-                    shot->layers[WK_DEPTH_LAYER][pixel] = view.gas.depth[lane];
-                }
-            }
+    if (count >= PACKET_WIDTH) {
+        memcpy(to, from, size * PACKET_WIDTH);
+    } else {
+        memcpy(to, from, size * (size_t)count);
+    }
+}
+
+WK_INLINE void put_packet(const wk_shot *shot, int left, int top, const seen *view)
+{
+    typedef uint16_t faces __attribute__((vector_size(2 * WK_LANES)));
+    const faces face = __builtin_convertvector(view->face, faces);
+    const real3 light = plus3(plus3(view->gas.emission, view->gas.smoke), view->surface);
+    const int count = shot->width - left;
+    quad pixels[WK_LANES];
+    interleave((const real[4]){light.x, light.y, light.z, 1.0f - view->gas.transmittance}, pixels);
+    for (int row = 0; row < PACKET_HEIGHT && top + row < shot->height; row++) {
+        const ptrdiff_t pixel = left + (ptrdiff_t)shot->width * (top + row);
+        const int lane = row * PACKET_WIDTH;
+        put_row(shot->linear + 4 * pixel, pixels + lane, sizeof(quad), count);
+        put_row(shot->faces + pixel, (const uint16_t *)&face + lane, sizeof(uint16_t), count);
+        if (shot->distances != NULL) {
+            put_row(shot->distances + pixel, (const float *)&view->far + lane, sizeof(float), count);
+        }
+        if (shot->layers[WK_DEPTH_LAYER] != NULL) {
+            put_row(shot->layers[WK_DEPTH_LAYER] + pixel, (const float *)&view->gas.depth + lane, sizeof(float), count);
+        }
+        for (int column = 0; shot->layered && column < wk_min(count, PACKET_WIDTH); column++) {
+            clear_layers(shot, pixel + column);
+            add_to_layers(shot, pixel + column, view, lane + column, 1);
         }
     }
 }
 
-static bool on_an_edge(const wk_shot *shot, int x, int y)
+/* In pixels, without the right and the bottom. */
+typedef struct patch {
+    int left, top, right, bottom;
+} patch;
+
+static patch patch_of(const wk_shot *shot, int item)
 {
-    const uint16_t *face = shot->faces + x + (ptrdiff_t)shot->width * y;
-    return (x > 0 && face[-1] != *face) || (x + 1 < shot->width && face[1] != *face) ||
-           (y > 0 && face[-shot->width] != *face) || (y + 1 < shot->height && face[shot->width] != *face);
+    const int left = item % wk_patches_across(shot) * WK_PATCH_WIDTH;
+    const int top = item / wk_patches_across(shot) * WK_PATCH_HEIGHT;
+    return (patch){left, top, wk_min(left + WK_PATCH_WIDTH, shot->width), wk_min(top + WK_PATCH_HEIGHT, shot->height)};
+}
+
+void WK_PASS(trace_patch)(const void *job, int item, void *scratch)
+{
+    (void)scratch;
+    const wk_shot *shot = job;
+    const patch own = patch_of(shot, item);
+    for (int row = own.top; row < own.bottom; row += PACKET_HEIGHT) {
+        for (int column = own.left; column < own.right; column += PACKET_WIDTH) {
+            whole x = column + lane_numbers() % PACKET_WIDTH;
+            whole y = row + lane_numbers() / PACKET_WIDTH;
+            seen view = trace(shot, to_real(x) + 0.5f, to_real(y) + 0.5f, pixel_jitter(x, y), pixel_jitter(y, x),
+                              shot->moments);
+            put_packet(shot, column, row, &view);
+        }
+    }
+}
+
+/* Whether the pixels from `left` up to `right` of a row, or their neighbours, show more than one face. */
+static bool has_an_edge(const wk_shot *shot, int left, int right, int y)
+{
+    const uint16_t *row = shot->faces + (ptrdiff_t)shot->width * y;
+    const uint16_t *above = row - (y > 0 ? shot->width : 0);
+    const uint16_t *below = row + (y + 1 < shot->height ? shot->width : 0);
+    int differences = (row[wk_max(left - 1, 0)] ^ row[left]) | (row[wk_min(right, shot->width - 1)] ^ row[left]);
+    for (int x = left; x < right; x++) {
+        differences |= (row[x] ^ row[left]) | (above[x] ^ row[left]) | (below[x] ^ row[left]);
+    }
+    return differences != 0;
 }
 
 static void note_edge(const wk_shot *shot, ptrdiff_t pixel, const float distances[EDGE_RAYS])
@@ -228,34 +272,41 @@ static void note_edge(const wk_shot *shot, ptrdiff_t pixel, const float distance
     shot->edges[2 * pixel + 1] = (float)covered / EDGE_RAYS;
 }
 
+static void smooth_pixel(const wk_shot *shot, int x, int y)
+{
+    const ptrdiff_t pixel = x + (ptrdiff_t)shot->width * y;
+    float *linear = memset(shot->linear + 4 * pixel, 0, 4 * sizeof(float));
+    float distances[EDGE_RAYS];
+    clear_layers(shot, pixel);
+    for (int first = 0; first < EDGE_RAYS; first += WK_LANES) {
+        /* A lattice with one ray in every row and every column of the pixel. */
+        whole number = lane_numbers() + first;
+        seen view = trace(shot, (float)x + (to_real(number) + 0.5f) / EDGE_RAYS,
+                          (float)y + (to_real(number * 7 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
+                          (to_real(number * 3 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
+                          (to_real(number * 5 % EDGE_RAYS) + 0.5f) / EDGE_RAYS, 1);
+        store(distances + first, view.far);
+        WK_EACH_LANE (lane) {
+            add_color(linear, plus3(plus3(view.gas.emission, view.gas.smoke), view.surface), lane, 1.0f / EDGE_RAYS);
+            linear[3] += (1.0f - view.gas.transmittance[lane]) / EDGE_RAYS;
+            add_to_layers(shot, pixel, &view, lane, 1.0f / EDGE_RAYS);
+        }
+    }
+    if (shot->distances != NULL) {
+        note_edge(shot, pixel, distances);
+    }
+}
+
 void WK_PASS(smooth_patch)(const void *job, int item, void *scratch)
 {
     (void)scratch;
     const wk_shot *shot = job;
-    const int left = item % wk_patches(shot->width) * WK_PATCH;
-    const int top = item / wk_patches(shot->width) * WK_PATCH;
-    for (int y = top; y < wk_min(top + WK_PATCH, shot->height); y++) {
-        for (int x = left; x < wk_min(left + WK_PATCH, shot->width); x++) {
-            if (!on_an_edge(shot, x, y)) {
-                continue;
-            }
-            ptrdiff_t pixel = x + (ptrdiff_t)shot->width * y;
-            clear_pixel(shot, pixel);
-            float distances[EDGE_RAYS];
-            for (int first = 0; first < EDGE_RAYS; first += WK_LANES) {
-                /* A lattice with one ray in every row and every column of the pixel. */
-                whole number = lane_numbers() + first;
-                seen view = trace(shot, (float)x + (to_real(number) + 0.5f) / EDGE_RAYS,
-                                  (float)y + (to_real(number * 7 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
-                                  (to_real(number * 3 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
-                                  (to_real(number * 5 % EDGE_RAYS) + 0.5f) / EDGE_RAYS, 1);
-                store(distances + first, view.far);
-                WK_EACH_LANE (lane) {
-                    add_to_pixel(shot, pixel, &view, lane, 1.0f / EDGE_RAYS);
-                }
-            }
-            if (shot->distances != NULL) {
-                note_edge(shot, pixel, distances);
+    const patch own = patch_of(shot, item);
+    for (int y = own.top; y < own.bottom; y++) {
+        const bool any = has_an_edge(shot, own.left, own.right, y);
+        for (int x = own.left; x < own.right && any; x++) {
+            if (has_an_edge(shot, x, x + 1, y)) {
+                smooth_pixel(shot, x, y);
             }
         }
     }

@@ -4,6 +4,7 @@
 #include "cpu/travel.h"
 
 #define BATCH 256
+#define PREFETCH_AHEAD 96 /* particles */
 #define INVISIBLE 1e-6f
 #define SAME_COLOR 2e-4f /* under the darkest level of a picture's byte */
 
@@ -59,18 +60,16 @@ static whole is_lost(const wk_stride *stride, const traveller *who)
     return lost;
 }
 
-/* Takes those that were there before the step along with their emitter; the newborn start from where it ends up.
- * Returns the velocity of that. */
-static real3 follow_emitter(const wk_stride *stride, real age, traveller *who)
+/* Takes them along with their emitter, and returns the velocity of that. */
+static real3 follow_emitter(const wk_stride *stride, traveller *who)
 {
-    const whole old = age >= stride->dt * (1 - 1e-4f);
     const real3 there = mapped(&stride->carry, who->position);
     const real3 velocity = times3(minus3(there, who->position), splat(1.0f / stride->dt));
     real3 *vectors[] = {&who->velocity, &who->outward, &who->tangents[0], &who->tangents[1]};
     for (int index = 0; index < WK_COUNT(vectors); index++) {
-        *vectors[index] = choose3(old, combined3(stride->carry.axes, *vectors[index]), *vectors[index]);
+        *vectors[index] = combined3(stride->carry.axes, *vectors[index]);
     }
-    who->position = choose3(old, there, who->position);
+    who->position = there;
     return velocity;
 }
 
@@ -112,7 +111,7 @@ static void move_vector(const wk_stride *stride, batch *work, int i)
     who.hit_age = splat(0.0f);
     who.hit_position = who.hit_velocity = who.hit_normal = zero3();
 
-    real3 drift = system->space == WK_LOCAL_SPACE ? follow_emitter(stride, age, &who) : zero3();
+    real3 drift = system->space == WK_LOCAL_SPACE ? follow_emitter(stride, &who) : zero3();
     travel(stride, age, &who);
 
     STORE3(WK_POSITION, who.position);
@@ -214,11 +213,19 @@ static void gather(const wk_stride *stride, const wk_swarm *swarm, wk_block *blo
     const float *home = block->data + index;
     const ptrdiff_t pitch = block->pitch;
     const int entry = work->count++;
-    for (int channel = 0; channel < swarm->channels.moving; channel++) {
-        memcpy(&work->channels[channel][entry], home + channel * pitch, sizeof(float));
+    _Pragma("GCC unroll 8") for (int channel = 0; channel < WK_ID; channel++)
+    {
+        work->channels[channel][entry] = home[channel * pitch];
+    }
+    for (int channel = WK_BASIC_CHANNELS; channel < swarm->channels.moving; channel++) {
+        work->channels[channel][entry] = home[channel * pitch];
     }
     work->channels[WK_BIRTH][entry] = swarm->clock - home[WK_BIRTH * pitch];
-    const word draw = particle_draw((word){0} + wk_word_at(block, WK_ID, index), swarm->key);
+    /* Nothing else of such a system is drawn at random, and the ids lie outside the cache. */
+    word draw = {0};
+    if (stride->system->bounce.restitution.varies || stride->system->bounce.friction.varies) {
+        draw = particle_draw(draw + wk_word_at(block, WK_ID, index), swarm->key);
+    }
     memcpy(&work->channels[WK_ID][entry], &draw, sizeof(float));
     work->homes[entry].block = block;
     work->homes[entry].index = index;
@@ -227,14 +234,17 @@ static void gather(const wk_stride *stride, const wk_swarm *swarm, wk_block *blo
     }
 }
 
+/* One floor is a still plane that the pull does not lead away from. */
+enum { NO_SOLIDS, ONE_FLOOR, ANY_SOLIDS };
+
 /* The same for every particle of the step. */
 typedef struct ballistics {
     flight over;
     real3 pull;
     real drag;
-    bool one_floor; /* the only solid is a still plane that the pull does not lead away from */
-    real3 up;       /* its normal */
-    real height;    /* along that */
+    int solids;
+    real3 up;    /* the floor's normal */
+    real height; /* along that */
     float extent;
 } ballistics;
 
@@ -244,13 +254,14 @@ static ballistics ballistics_of(const wk_stride *stride)
     ballistics all = {.drag = at_most(splat((float)(system->drag.mean[0] / system->mass.mean[0])), 1e9f)};
     all.pull = plus3(first3(splat4(system->gravity.mean)), first3(splat4(system->wind.mean)));
     all.pull = along3(all.pull, first3(splat4(system->air_velocity.mean)), all.drag);
+    all.solids = stride->obstacle_count > 0 ? ANY_SOLIDS : NO_SOLIDS;
     all.over = flight_of(all.drag, splat(stride->dt));
     if (stride->obstacle_count == 1 && stride->obstacles->shape.type == WK_PLANE && !stride->obstacles_move) {
         const wk_shape *floor = &stride->obstacles->shape;
         all.up = splat3(floor->axes[2]);
         all.height = dot3(all.up, splat3(floor->centre));
         all.extent = extent_of(floor);
-        all.one_floor = dot3(all.pull, all.up)[0] <= 0;
+        all.solids = dot3(all.pull, all.up)[0] <= 0 ? ONE_FLOOR : ANY_SOLIDS;
     }
     return all;
 }
@@ -266,43 +277,68 @@ static whole comes_near_solids(const wk_stride *stride, const ballistics *all, r
     return near;
 }
 
-static void move_plainly(const wk_stride *stride, const ballistics *shared, const wk_swarm *swarm, wk_block *block,
-                         batch *work)
+/* A vector that has lanes with more to do. */
+typedef struct oddity {
+    uint16_t i, lanes;
+} oddity;
+
+/* Moves all but those lanes, and returns how many such vectors there are. */
+WK_INLINE int stream(const wk_stride *stride, const ballistics *all, const wk_swarm *swarm, wk_block *block, int solids,
+                     oddity *odd)
 {
-    const ballistics all = *shared;
-    const real3 bent = times3(all.pull, all.over.bend);
-    const real3 gained = times3(all.pull, all.over.reach);
+    const real3 bent = times3(all->pull, all->over.bend);
+    const real3 gained = times3(all->pull, all->over.reach);
+    const real reach = all->over.reach;
+    const real kept = all->over.kept;
     const ptrdiff_t pitch = block->pitch;
     const int count = block->count;
-    const float clock = swarm->clock;
-    const float dt = stride->dt;
-    const bool among_solids = stride->obstacle_count > 0 && !all.one_floor;
-    uint16_t odd[WK_LARGEST_BLOCK / WK_LANES][2]; /* the vectors that have lanes with more to do, and those lanes */
+    const real clock = splat(swarm->clock);
+    const real dt = splat(stride->dt);
+    whole unused = lane_numbers() - count;
     int odd_count = 0;
-    for (int i = 0; i < count; i += WK_LANES) {
+    for (int i = 0; i < count; i += WK_LANES, unused += WK_LANES) {
         float *data = block->data + i;
         const real3 position = load_three(data + WK_POSITION * pitch, pitch);
         const real3 velocity = load_three(data + WK_OWN_VELOCITY * pitch, pitch);
         const real age = clock - load(data + WK_BIRTH * pitch);
-        const real3 there = plus3(position, along3(bent, velocity, all.over.reach));
-        whole more = (age <= dt) | is_spent(age, load(data + WK_LIFE * pitch)) | (lane_numbers() >= count - i);
-        if (all.one_floor) {
+        const real3 there = plus3(position, along3(bent, velocity, reach));
+        whole more = (age <= dt) | is_spent(age, load(data + WK_LIFE * pitch)) | (unused > -1);
+        if (solids == ONE_FLOOR) {
             /* Its height cannot dip and rise again within the step. */
-            more |= dot3(there, all.up) - all.height < 3.0f * skin_at(there, all.extent);
-        } else if (among_solids) {
-            more |= comes_near_solids(stride, shared, position, velocity);
+            more |= dot3(there, all->up) - all->height < 3.0f * skin_at(there, all->extent);
+        } else if (solids == ANY_SOLIDS) {
+            more |= comes_near_solids(stride, all, position, velocity);
         }
         store_three(data + WK_POSITION * pitch, pitch, choose3(more, position, there));
-        store_three(data + WK_OWN_VELOCITY * pitch, pitch,
-                    choose3(more, velocity, along3(gained, velocity, all.over.kept)));
-        const unsigned bits = lane_bits(more);
-        odd[odd_count][0] = (uint16_t)i;
-        odd[odd_count][1] = (uint16_t)bits;
-        odd_count += bits != 0 ? 1 : 0;
+        store_three(data + WK_OWN_VELOCITY * pitch, pitch, choose3(more, velocity, along3(gained, velocity, kept)));
+        const unsigned lanes = lane_bits(more);
+        odd[odd_count] = (oddity){(uint16_t)i, (uint16_t)lanes};
+        odd_count += lanes != 0 ? 1 : 0;
+        _Pragma("GCC unroll 8") for (int channel = 0; channel < WK_ID; channel++)
+        {
+            __builtin_prefetch(data + channel * pitch + PREFETCH_AHEAD);
+        }
+    }
+    return odd_count;
+}
+
+static void move_plainly(const wk_stride *stride, const ballistics *all, const wk_swarm *swarm, wk_block *block,
+                         batch *work)
+{
+    const int count = block->count;
+    const float clock = swarm->clock;
+    oddity odd[WK_LARGEST_BLOCK / WK_LANES];
+    int odd_count = 0;
+    if (all->solids == ONE_FLOOR) {
+        odd_count = stream(stride, all, swarm, block, ONE_FLOOR, odd);
+    } else if (all->solids == NO_SOLIDS) {
+        odd_count = stream(stride, all, swarm, block, NO_SOLIDS, odd);
+    } else {
+        odd_count = stream(stride, all, swarm, block, ANY_SOLIDS, odd);
     }
     for (int entry = 0; entry < odd_count; entry++) {
-        const int i = odd[entry][0];
-        unsigned bits = odd[entry][1] & lane_bits(lane_numbers() < count - i);
+        const int i = odd[entry].i;
+        unsigned bits = odd[entry].lanes & lane_bits(lane_numbers() < count - i);
         if (swarm->channels.end == 0) {
             /* No one asks where these died. */
             const real age = clock - load(wk_array(block, WK_BIRTH) + i);

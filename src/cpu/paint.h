@@ -205,7 +205,7 @@ static inline void take_up(brush *with, const wk_drawing *drawing, const wk_figu
     with->cells[0] = puff ? WK_PUFF_COLUMNS : (float)with->draw->cells[0];
     with->cells[1] = puff ? WK_PUFF_COLUMNS : (float)with->draw->cells[1];
     with->blur_length = measure(figure->blur[0], figure->blur[1], with->blur_way);
-    with->blur_reach = figure->radius;
+    with->blur_reach = figure->kind == WK_SPECK ? fabsf(with->blur_way[0]) + fabsf(with->blur_way[1]) : figure->radius;
     if (figure->kind >= WK_CAPSULE) {
         with->length = measure(figure->tail.x - figure->x, figure->tail.y - figure->y, with->way);
         with->blur_reach =
@@ -213,8 +213,7 @@ static inline void take_up(brush *with, const wk_drawing *drawing, const wk_figu
             0.5f * with->length * fabsf(with->way[0] * with->blur_way[0] + with->way[1] * with->blur_way[1]);
     }
     const float swept = with->blur_length < 2 * with->blur_reach ? with->blur_length : 2 * with->blur_reach;
-    with->taps =
-        with->blur_length > 0.3f ? 2 + (int)(swept < MOST_BLUR_TAPS - 4 ? 1.3f * swept : MOST_BLUR_TAPS - 2) : 0;
+    with->taps = with->blur_length > 0.3f ? wk_min(2 + 2 * (int)(0.7f * swept + 0.5f), MOST_BLUR_TAPS) : 0;
     for (int side = 0; side < with->draw->sides && figure->kind == WK_POLYGON_FIGURE; side++) {
         const float(*to_unit)[2] = figure->flat.to_unit;
         const turning out = turning_of(splat(((float)side + 0.5f) / (float)with->draw->sides));

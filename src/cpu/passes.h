@@ -38,7 +38,7 @@
     /* These take a wk_shot. */ \
     PASS(fill_brick)     /* an item is a brick */ \
     PASS(light_brick) \
-    PASS(trace_patch)    /* an item is a square of pixels */ \
+    PASS(trace_patch)    /* an item is a patch of pixels */ \
     PASS(smooth_patch)   /* traces the pixels on solids' edges again, with more rays */ \
     PASS(develop)        /* an item is a row of pixels */
 /* clang-format on */

@@ -23,7 +23,9 @@ static inline int wk_brick_node(int x, int y, int z)
 #define WK_GLOW_ENTRIES 4096
 #define WK_GLOW_SPACING 24.0f
 
-#define WK_PATCH 16 /* pixels along the side of one item of work */
+/* One item of work, in pixels. */
+#define WK_PATCH_WIDTH 64
+#define WK_PATCH_HEIGHT 8
 
 enum {
     WK_KELVIN,
@@ -108,6 +110,7 @@ typedef struct wk_shot {
     int width, height;
     float *linear; /* RGBA; `develop` adds the background to it */
     float *layers[WK_LAYER_KINDS];
+    bool layered;    /* whether there are any */
     uint16_t *faces; /* which face of which solid each pixel shows */
     /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated,
      * and `edges` holds the nearest and the share of the pixel that that covers. */
@@ -122,9 +125,9 @@ typedef struct wk_shot {
     uint8_t *display;
 } wk_shot;
 
-static inline int wk_patches(int pixels)
+static inline int wk_patches_across(const wk_shot *shot)
 {
-    return (pixels + WK_PATCH - 1) / WK_PATCH;
+    return (shot->width + WK_PATCH_WIDTH - 1) / WK_PATCH_WIDTH;
 }
 
 #endif

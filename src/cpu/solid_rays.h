@@ -28,6 +28,9 @@ WK_INLINE real touching_distance(const wk_shape *shape, real away)
 /* False for a ray that, widened by the angle `softness`, passes clear of the ball around the solid. */
 WK_INLINE whole may_meet(const wk_surface *surface, const ray *world, real far, real softness)
 {
+    if (surface->shape.type == WK_PLANE) {
+        return splat_whole(-1);
+    }
     real3 offset = minus3(splat3(surface->shape.centre), world->origin);
     real along = minimum(at_least(dot3(offset, world->direction), 0.0f), far);
     real3 aside = along3(offset, world->direction, -along);
@@ -54,17 +57,10 @@ static inline real carved_distance(const wk_surface *surface, real3 local)
     return choose(near, 0.55f * (distance + depth), distance);
 }
 
-/* The distance to the solid if that is under `far`, else NO_HIT. */
-static inline real hit_surface(const wk_surface *surface, const ray *world, real far)
+static inline real hit_by_steps(const wk_surface *surface, const ray *world, real far)
 {
     const wk_shape *shape = &surface->shape;
     ray local = into_shape(shape, world);
-    if (shape->type == WK_PLANE) {
-        real distance = at_least(local.origin.z * -inverse_of(local.direction.z), 0.0f);
-        whole inside = local.origin.z < 0.0f;
-        return choose(inside | ((local.direction.z < -1e-9f) & (distance < far)), only_if(~inside, distance),
-                      splat(NO_HIT));
-    }
     real touching = touching_distance(shape, length3(local.origin));
     stretch span = near_shape(shape, &local, 0.5f * touching, far);
     real distance = span.near;
@@ -76,6 +72,19 @@ static inline real hit_surface(const wk_surface *surface, const ray *world, real
         going &= distance < span.far;
     }
     return choose(distance < span.far, distance, splat(NO_HIT));
+}
+
+/* The distance to the solid if that is under `far`, else NO_HIT. */
+WK_INLINE real hit_surface(const wk_surface *surface, const ray *world, real far)
+{
+    const wk_shape *shape = &surface->shape;
+    if (shape->type != WK_PLANE) {
+        return hit_by_steps(surface, world, far);
+    }
+    const real height = dot3(minus3(world->origin, splat3(shape->centre)), splat3(shape->axes[2]));
+    const real climb = dot3(world->direction, splat3(shape->axes[2]));
+    const real distance = at_least(height / at_least(-climb, 1e-12f), 0.0f);
+    return choose((height < 0.0f) | ((climb < -1e-9f) & (distance < far)), distance, splat(NO_HIT));
 }
 
 /* From 0 to 1: how narrowly the ray misses the shape, as a share of the angle `softness`. */

@@ -190,7 +190,7 @@ wick_status wick_effect_particles(wick_effect *effect, const wick_particles **pa
     if (!wk_reserve(&effect->machine.budget, &extras->portrait_systems,
                     (size_t)scene->particles.count * sizeof(wick_system)) ||
         !wk_reserve(&effect->machine.budget, &extras->portrait_memory,
-                    (size_t)effect->particles.alive * sizeof(wick_particle))) {
+                    wk_particle_room(&effect->particles) * sizeof(wick_particle))) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for a copy of %lld particles; make them fewer",
                        (long long)effect->particles.alive);
     }

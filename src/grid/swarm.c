@@ -8,6 +8,9 @@ void wk_swarm_start(wk_swarm *swarm, double expected)
 {
     swarm->capacity = (int)wk_clamp(ceil(expected / WK_WIDEST_VECTOR), 1, WK_LARGEST_BLOCK / (double)WK_WIDEST_VECTOR) *
                       WK_WIDEST_VECTOR;
+    /* Blocks are joined only when two fit in one, so a swarm with many may need twice its number. */
+    swarm->first_blocks =
+        expected <= WK_LARGEST_BLOCK || isinf(expected) ? 1 : (int)fmin(2 * expected / WK_LARGEST_BLOCK + 2, 1000);
 }
 
 void wk_swarm_free(wk_swarm *swarm, wk_budget *budget)
@@ -18,13 +21,13 @@ void wk_swarm_free(wk_swarm *swarm, wk_budget *budget)
     WK_RELEASE_ALL(budget, &swarm->slabs, &swarm->list);
 }
 
-/* Each slab adds a quarter to the blocks, until slabs are huge pages. Blocks never move. */
+/* The first slab is to hold all that are expected, and each later one adds a quarter, until slabs are huge pages. */
 static bool add_slab(wk_swarm *swarm, wk_budget *budget)
 {
     /* Channels a power of two apart would all fall in the same sets of the cache. */
     const int pitch = swarm->capacity + (swarm->capacity % 256 == 0 ? WK_WIDEST_VECTOR : 0);
     const size_t bytes = sizeof(wk_block) + (size_t)pitch * swarm->channels.count * sizeof(float);
-    const size_t wanted = (size_t)(swarm->made / 4 + 1) * bytes;
+    const size_t wanted = (size_t)(swarm->made > 0 ? swarm->made / 4 + 1 : swarm->first_blocks) * bytes;
     wk_buffer slab = {0};
     if (!wk_reserve(budget, &slab, wanted < WK_HUGE_PAGE / 2 ? wanted : WK_HUGE_PAGE)) {
         return false;

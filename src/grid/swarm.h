@@ -58,7 +58,7 @@ typedef struct wk_swarm {
     wk_block *free;
     int64_t made; /* blocks */
     wk_buffer slabs;
-    int slab_count;
+    int slab_count, first_blocks;
 } wk_swarm;
 
 static inline wk_block *wk_block_at(const wk_swarm *swarm, int index)
@@ -89,7 +89,14 @@ static inline uint64_t wk_whole_id(const wk_swarm *swarm, uint32_t low)
     return swarm->next_id - (uint32_t)((uint32_t)swarm->next_id - low);
 }
 
-/* The swarm starts zeroed, with its channels set. Its blocks suit a population of `expected`. */
+/* How many it has memory for. Buffers sized by this stop growing when the swarm does. */
+static inline size_t wk_room_of(const wk_swarm *swarm)
+{
+    return (size_t)(swarm->made * swarm->capacity);
+}
+
+/* The swarm starts zeroed, with its channels set. Its blocks suit a population of `expected`, which is infinite if
+ * unknown. */
 void wk_swarm_start(wk_swarm *swarm, double expected);
 void wk_swarm_free(wk_swarm *swarm, wk_budget *budget);
 

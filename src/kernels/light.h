@@ -71,11 +71,13 @@ KERNEL real3 filmic(real3 light)
                  film_response(light.z + 0.11f * spill * at_most(4.0f * light.y / at_least(peak, 1e-9f), 1.0f)));
 }
 
-/* Clips to the range from 0 to 1. */
+/* Clips to the range from 0 to 1. The power is a polynomial in the fourth root, within a hundredth of a byte's step. */
 KERNEL real srgb_encoded(real x)
 {
     x = clamped(x, 0.0f, 1.0f);
-    real curved = 1.055f * exponential(logarithm(at_least(x, 1e-3f)) * (1.0f / 2.4f)) - 0.055f;
+    real root = square_root(square_root(x));
+    real curved =
+        1.0f + (root - 1.0f) * (1.06480586f + root * (0.86695629f + root * (-0.25049921f + root * 0.07843722f)));
     return choose(x > 0.0031308f, curved, 12.92f * x);
 }
 

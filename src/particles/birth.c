@@ -4,8 +4,8 @@
 #include "base/random.h"
 #include "shape/spots.h"
 
-#define SHARED_BIRTHS 1024 /* fewer are not worth waking a thread for */
-#define LARGEST_LITTER 512
+#define SHARED_BIRTHS 512 /* fewer are not worth waking a thread for */
+#define LARGEST_LITTER 128
 #define VELOCITY_SECONDS 1e-6 /* over which an emitter's velocity is measured */
 
 static real3 real3_of(wk_vector v)
@@ -162,7 +162,9 @@ static float life_of(const wick_scene *scene, const wk_system *system, const wk_
     return (float)wk_clamp(frames * wk_frame_time(scene, 1), WK_SHORTEST_LIFE, system->life.high);
 }
 
-static void bear(const wk_nursery *nursery, const wk_litter *litter, int offset)
+/* `still` is the emitter's frame, if that is the same for the whole litter. */
+static void bear(const wk_nursery *nursery, const wk_litter *litter, int offset, const wk_frame *still,
+                 wk_moment moment)
 {
     const wk_particles *particles = nursery->particles;
     const wk_take *take = particles->take;
@@ -172,22 +174,28 @@ static void bear(const wk_nursery *nursery, const wk_litter *litter, int offset)
     const uint32_t id = (uint32_t)litter->id + (uint32_t)offset;
     const uint32_t draw = particle_draw(id, brood->swarm.key);
     const double time = wk_clamp(birth_time(litter, litter->rank + offset), particles->tick.from, particles->tick.to);
-    const wk_moment moment = emitter_moment(take->scene, system, time, draw);
+    moment.time = time;
+    moment.draw = draw;
 
-    /* A local space is carried to the step's end before anything moves in it. */
-    const double posed = system->space == WK_LOCAL_SPACE ? particles->tick.to : time;
-    const wk_frame frame = brood->fixed ? placed_emitter(take, system, posed, &brood->frame)
-                                        : wk_emitter_frame(particles, system, posed, draw);
+    /* A local space is carried from the step's start to its end before anything moves in it. */
+    const double posed = system->space == WK_LOCAL_SPACE ? particles->tick.from : time;
+    wk_frame moving;
+    const wk_frame *frame = still;
+    if (still == NULL) {
+        moving = brood->fixed ? placed_emitter(take, system, posed, &brood->frame)
+                              : wk_emitter_frame(particles, system, posed, draw);
+        frame = &moving;
+    }
     wk_spot spot = {zero3(), zero3()};
     float profile = 1;
     const wk_lot lot = lot_of(nursery, litter, offset, draw);
     if (system->body.shape.type != WK_POINT) {
-        const wk_shape shape = brood->fixed ? brood->shape : wk_shape_in(&frame, &system->body, &moment);
+        const wk_shape shape = brood->fixed ? brood->shape : wk_shape_in(frame, &system->body, &moment);
         spot = wk_pick_spot(&shape, system->body.shape.mesh, &lot);
         profile = profile_at(system->velocity_profile, &shape, spot.point);
     }
-    const wk_vector away = wk_turned_by(&frame, vector_of(spot.point));
-    const wk_vector place = wk_along(frame.origin, away, 1);
+    const wk_vector away = wk_turned_by(frame, vector_of(spot.point));
+    const wk_vector place = wk_along(frame->origin, away, 1);
     const float inherit = (float)wk_number(&system->inherit, &moment);
     passage anchor = {zero3(), zero3()};
     if (system->parent.item.node != NULL) {
@@ -199,7 +207,7 @@ static void bear(const wk_nursery *nursery, const wk_litter *litter, int offset)
     }
     const real3 position = plus3(anchor.position, real3_of(place));
     const real3 velocity =
-        along3(launch_velocity(system, litter, &frame, spot.normal, profile, &moment), anchor.velocity, inherit);
+        along3(launch_velocity(system, litter, frame, spot.normal, profile, &moment), anchor.velocity, inherit);
 
     const ptrdiff_t pitch = litter->block->pitch;
     float *slot = litter->block->data + litter->index + offset;
@@ -219,7 +227,7 @@ static void bear(const wk_nursery *nursery, const wk_litter *litter, int offset)
         wk_put3(slot + has->drift * pitch, pitch, zero3());
     }
     if (has->tangents != 0) {
-        put_tangents(system, &frame, &spot, draw, slot + has->tangents * pitch, pitch);
+        put_tangents(system, frame, &spot, draw, slot + has->tangents * pitch, pitch);
     }
     if (has->strand != 0) {
         uint32_t strand =
@@ -236,8 +244,12 @@ static void bear_litter(const void *job, int item, void *scratch)
 {
     (void)scratch;
     const wk_nursery *nursery = job;
+    const wk_take *take = nursery->particles->take;
+    const wk_frame still = placed_emitter(take, nursery->system, nursery->particles->tick.to, &nursery->brood->frame);
+    const wk_moment moment = emitter_moment(take->scene, nursery->system, 0, 0);
     for (int offset = 0; offset < nursery->litters[item].count; offset++) {
-        bear(nursery, &nursery->litters[item], offset);
+        bear(nursery, &nursery->litters[item], offset, nursery->brood->fixed && !take->sweeping ? &still : NULL,
+             moment);
     }
 }
 
@@ -287,7 +299,7 @@ static int64_t births_allowed(wk_nursery *nursery, double wanted)
     if (particles->most > 0) {
         room = wk_clamp((double)(particles->most - particles->alive), 0, room);
     } else if (wanted > WK_LARGEST_BLOCK) {
-        double unheld = fmax(wanted + (double)(swarm->count - swarm->made * swarm->capacity), 0);
+        double unheld = fmax(wanted + (double)swarm->count - (double)wk_room_of(swarm), 0);
         bool fits = wanted <= room && wk_budget_allows(&particles->machine->budget,
                                                        (size_t)unheld * swarm->channels.count * sizeof(float));
         room = fits ? room : 0;

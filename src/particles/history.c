@@ -1,6 +1,8 @@
 /* What the particles did in the step, read from them before the dead are removed. */
 #include "particles/stages.h"
 
+#define FEWEST_EVENTS 32
+
 real3 wk_triple_at(wk_block *block, int channel, int index)
 {
     return make3(wk_array(block, channel)[index], wk_array(block, channel + 1)[index],
@@ -46,8 +48,10 @@ passage wk_passage_at(const wk_history *history, double time)
 
 static void add_event(wk_particles *particles, wick_event event, wick_event_kind kind, double time, passage state)
 {
-    if (!wk_grow(&particles->machine->budget, &particles->events,
-                 ((size_t)particles->event_count + 1) * sizeof event)) {
+    /* Room for twice as many, so that a step that is busier than any before need not allocate. */
+    const size_t needed = ((size_t)particles->event_count + 1) * sizeof event;
+    if (needed > particles->events.size &&
+        !wk_grow(&particles->machine->budget, &particles->events, 2 * needed + FEWEST_EVENTS * sizeof event)) {
         particles->starved = particles->most == 0 ? 1 + event.system : 0;
         return;
     }

@@ -72,6 +72,9 @@ bool wk_list_feeds(wk_particles *particles, double voxel_size);
 /* After all of them: adds the step's events, and removes its dead. */
 wick_status wk_end_particle_step(wk_particles *particles, wick_error *error);
 
+/* The sum of the swarms' wk_room_of. */
+size_t wk_particle_room(const wk_particles *particles);
+
 /* Whether any are alive, or will be born other than from the fire. */
 bool wk_particles_live(const wk_particles *particles, double time);
 

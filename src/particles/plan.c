@@ -136,6 +136,15 @@ void wk_thin_particles(wk_particles *particles, double most)
     }
 }
 
+size_t wk_particle_room(const wk_particles *particles)
+{
+    size_t room = 0;
+    for (int index = 0; index < particles->take->scene->particles.count; index++) {
+        room += wk_room_of(&particles->broods[index].swarm);
+    }
+    return room;
+}
+
 bool wk_particles_live(const wk_particles *particles, double time)
 {
     const wick_scene *scene = particles->take->scene;

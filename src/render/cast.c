@@ -4,10 +4,10 @@
 #include "cpu/figure_jobs.h"
 #include "kernels/chance.h"
 
-static bool link_ribbons(wk_cast *cast, wk_budget *budget)
+static bool link_ribbons(wk_cast *cast, wk_budget *budget, size_t room)
 {
-    if (!wk_reserve(budget, &cast->link_memory, (size_t)cast->count * sizeof(wk_link)) ||
-        !wk_reserve(budget, &cast->entries, 2 * (size_t)cast->count * sizeof(uint64_t))) {
+    if (!wk_reserve(budget, &cast->link_memory, room * sizeof(wk_link)) ||
+        !wk_reserve(budget, &cast->entries, 2 * room * sizeof(uint64_t))) {
         return false;
     }
     uint64_t *entries = cast->entries.data;
@@ -33,17 +33,18 @@ bool wk_cast_system(wk_cast *cast, const wk_particles *particles, int system)
     cast->system = wk_system_at(particles->take->scene, system);
     cast->index = system;
     cast->count = (int)particles->broods[system].swarm.count;
+    const size_t room = wk_room_of(&particles->broods[system].swarm);
     const int style = cast->system->draw.style;
     const bool with_traits = wk_has_tail(cast->system) || style == WK_RIBBON_STYLE || style == WK_SURFACE_STYLE;
-    if (!wk_reserve(budget, &cast->particle_memory, (size_t)cast->count * sizeof(wick_particle)) ||
-        (with_traits && !wk_reserve(budget, &cast->trait_memory, (size_t)cast->count * sizeof(wk_traits)))) {
+    if (!wk_reserve(budget, &cast->particle_memory, room * sizeof(wick_particle)) ||
+        (with_traits && !wk_reserve(budget, &cast->trait_memory, room * sizeof(wk_traits)))) {
         return false;
     }
     wk_traits *traits = with_traits ? cast->trait_memory.data : NULL;
     wk_portray(particles, system, cast->particle_memory.data, traits);
     cast->particles = cast->particle_memory.data;
     cast->traits = traits;
-    return style != WK_RIBBON_STYLE || link_ribbons(cast, budget);
+    return style != WK_RIBBON_STYLE || link_ribbons(cast, budget, room);
 }
 
 void wk_cast_free(wk_cast *cast, wk_budget *budget)

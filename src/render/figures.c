@@ -279,7 +279,7 @@ static void make_figure(const figure_job *job, int index, wk_figure *figure)
     if (figure->kind == WK_SPECK && length2(figure->blur[0], figure->blur[1]) < 1 &&
         in_picture(&shot->camera, seen, 2) != 0) {
         shows = shows && wk_point_shows(shot, floored(seen.x - 0.5f), floored(seen.y - 0.5f), seen.distance);
-        figure->slack = seen.distance;
+        figure->slack = 0;
     }
     if (shows && fabsf(figure->x) + fabsf(figure->y) < 10 * FARTHEST_PIXEL) {
         const bool tailed = figure->kind >= WK_CAPSULE;

@@ -104,7 +104,7 @@ static void make_quads(const void *argument, int item, void *scratch)
 bool wk_make_quads(wk_quads *quads, const wk_particles *particles, const wk_camera *camera)
 {
     wk_budget *budget = &particles->machine->budget;
-    const size_t all = (size_t)particles->alive;
+    const size_t all = wk_particle_room(particles);
     if ((double)all > WK_MOST_PARTICLES || !wk_reserve(budget, &quads->unsorted, all * sizeof(wick_quad)) ||
         !wk_reserve(budget, &quads->sorted, all * sizeof(wick_quad))) {
         return false;
@@ -123,7 +123,7 @@ bool wk_make_quads(wk_quads *quads, const wk_particles *particles, const wk_came
     }
     uint64_t *entries = quads->cast.entries.data;
     quads->count = 0;
-    for (int index = 0; index < (int)all; index++) {
+    for (int index = 0; index < (int)particles->alive; index++) {
         if (unsorted[index].distance > 0) {
             entries[quads->count++] = wk_entry(~wk_distance_key(unsorted[index].distance), index);
         }

@@ -33,6 +33,7 @@ static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
         reserved = reserved && wk_reserve(budget, &renderer->distances, pixels * sizeof(float)) &&
                    wk_reserve(budget, &renderer->edges, pixels * 2 * sizeof(float));
     }
+    shot->layered = settings->layers.count > 0;
     shot->distances = renderer->distances.data;
     shot->edges = renderer->edges.data;
     shot->linear = renderer->linear.data;
@@ -179,7 +180,7 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
 {
     wk_shot *shot = &renderer->shot;
-    int patches = wk_patches(shot->width) * wk_patches(shot->height);
+    int patches = wk_patches_across(shot) * ((shot->height + WK_PATCH_HEIGHT - 1) / WK_PATCH_HEIGHT);
     WK_RUN(renderer->machine, trace_patch, shot, patches);
     WK_RUN(renderer->machine, smooth_patch, shot, shot->surface_count > 0 ? patches : 0);
     if (!wk_draw_particles(renderer, particles)) {

@@ -114,8 +114,8 @@ static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asse
         }
         memcpy(triangles[index / 3].corners[index % 3], corner, 3 * sizeof *corner);
     }
-    *(const wk_mesh **)out = wk_make_mesh(in->arena, triangles, given->triangle_count);
-    return check_area(in, node, *(const wk_mesh **)out);
+    *(wk_mesh **)out = wk_make_mesh(in->arena, triangles, given->triangle_count);
+    return check_area(in, node, *(wk_mesh **)out);
 }
 
 static wick_status make_emitter(wk_reader *in, const wick_loader *loader, wk_geometry *shape)
@@ -201,6 +201,11 @@ wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene 
     for (int index = 0; index < scene->particles.count; index++) {
         wk_system *system = (wk_system *)scene->particles.items + index;
         WK_TRY(make_emitter(in, loader, &system->body.shape));
+        wk_mesh *mesh = system->body.shape.mesh;
+        if (mesh != NULL && mesh->solid && system->from == WK_FROM_VOLUME && system->spacing == WK_REGULAR_SPACING &&
+            !wk_find_inner_points(in->arena, mesh, fmax(system->alive, system->sites))) {
+            return WK_NO_MEMORY(in->error);
+        }
         WK_TRY(load_fields(in, loader, &system->forces));
         if (system->draw.texture != NULL) {
             WK_TRY(load_texture(in, loader, scene, system));

@@ -7,6 +7,7 @@
 
 #define CROSSINGS_PER_TRIANGLE 16 /* on average; long thin triangles make the columns wider instead */
 #define SOLIDITY_TRIALS 2048
+#define MOST_INNER_POINTS 262144
 
 wk_vector wk_area_vector(const wk_triangle *triangle)
 {
@@ -104,17 +105,29 @@ bool wk_mesh_holds(const wk_mesh *mesh, wk_vector point)
     return odd[0] && odd[1];
 }
 
-static bool is_solid(const wk_mesh *mesh)
+/* Walks a lattice through the box, and returns how many of its points are inside. `out` may be NULL. */
+static int walk_inside(const wk_mesh *mesh, int trials, int wanted, float (*out)[3])
 {
-    int inside = 0;
-    for (uint32_t trial = 0; trial < SOLIDITY_TRIALS && inside < 4; trial++) {
+    int found = 0;
+    for (int trial = 0; trial < trials && found < wanted; trial++) {
         wk_vector point = mesh->box.low;
         for (int axis = 0; axis < 3; axis++) {
-            point.v[axis] += (mesh->box.high.v[axis] - point.v[axis]) * (wk_hash(trial, (uint32_t)axis) / 4294967296.0);
+            point.v[axis] += (mesh->box.high.v[axis] - point.v[axis]) * wk_lattice(trial, 3, axis);
         }
-        inside += wk_mesh_holds(mesh, point) ? 1 : 0;
+        if (out != NULL) {
+            wk_to_floats(point, out[found]);
+        }
+        found += wk_mesh_holds(mesh, point) ? 1 : 0;
     }
-    return inside == 4;
+    return found;
+}
+
+bool wk_find_inner_points(wk_arena *arena, wk_mesh *mesh, double wanted)
+{
+    const int count = (int)fmin(wanted, MOST_INNER_POINTS);
+    mesh->inner = wk_arena_take(arena, (size_t)count * sizeof *mesh->inner);
+    mesh->inner_count = mesh->inner != NULL ? walk_inside(mesh, 32 * MOST_INNER_POINTS, count, mesh->inner) : 0;
+    return mesh->inner != NULL;
 }
 
 wk_mesh *wk_make_mesh(wk_arena *arena, wk_triangle *triangles, int count)
@@ -138,7 +151,7 @@ wk_mesh *wk_make_mesh(wk_arena *arena, wk_triangle *triangles, int count)
         if (!make_columns(arena, mesh)) {
             return NULL;
         }
-        mesh->solid = is_solid(mesh);
+        mesh->solid = walk_inside(mesh, SOLIDITY_TRIALS, 4, NULL) == 4;
     }
     return mesh;
 }

@@ -20,11 +20,17 @@ typedef struct wk_mesh {
     /* Seen from above, the box is `side` by `side` columns, each with a list of the triangles that may cross it. */
     int side;
     int32_t *starts, *crossing;
+
+    int inner_count; /* of evenly spread points inside it, for regular spacing */
+    float (*inner)[3];
 } wk_mesh;
 
 /* Both give NULL for want of memory. The first keeps `triangles`; the second cuts a polygon up by the even-odd rule. */
 wk_mesh *wk_make_mesh(wk_arena *arena, wk_triangle *triangles, int count);
 wk_mesh *wk_mesh_of_polygon(wk_arena *arena, const float *corners, int count);
+
+/* Finds up to that many of those points. False for want of memory. */
+bool wk_find_inner_points(wk_arena *arena, wk_mesh *mesh, double wanted);
 
 /* Along the normal, and as long as the area. */
 wk_vector wk_area_vector(const wk_triangle *triangle);

@@ -39,7 +39,7 @@ typedef struct wk_geometry {
     wk_list points;              /* pairs of floats */
     wk_list vertices, triangles; /* threes of floats */
     const char *file;
-    const wk_mesh *mesh; /* of an emitter that is a mesh or a polygon */
+    wk_mesh *mesh; /* of an emitter that is a mesh or a polygon */
 } wk_geometry;
 
 /* The first member of sources, solids and particle systems. */

@@ -51,7 +51,8 @@ static void interpolate(const wk_value *value, double at, double out[WK_MOST_COM
     }
 }
 
-void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_MOST_COMPONENTS])
+static inline void evaluate(const wk_value *value, const wk_moment *moment, int components,
+                            double out[WK_MOST_COMPONENTS])
 {
     if (value->key_count == 0) {
         memcpy(out, value->mean, sizeof value->mean);
@@ -61,8 +62,9 @@ void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_M
         interpolate(value, moment->time, out);
     }
     const uint32_t draw = mixed(moment->draw ^ value->stream);
-    const double ratio = 1 + value->vary_ratio * (double)signed_chance(draw, WK_MOST_COMPONENTS);
-    for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
+    const double ratio =
+        value->vary_ratio > 0 ? 1 + value->vary_ratio * (double)signed_chance(draw, WK_MOST_COMPONENTS) : 1;
+    for (int component = 0; component < components; component++) {
         if (value->vary[component] != 0) {
             out[component] += value->vary[component] * (double)signed_chance(draw, (unsigned)component);
         }
@@ -70,23 +72,22 @@ void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_M
     }
 }
 
-double wk_number(const wk_value *value, const wk_moment *moment)
+double wk_varying_number(const wk_value *value, const wk_moment *moment)
 {
-    if (wk_is_constant(value)) {
-        return value->mean[0];
-    }
     double out[WK_MOST_COMPONENTS];
-    wk_evaluate(value, moment, out);
+    evaluate(value, moment, 1, out);
     return out[0];
 }
 
-wk_vector wk_triple(const wk_value *value, const wk_moment *moment)
+void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_MOST_COMPONENTS])
 {
-    if (wk_is_constant(value)) {
-        return (wk_vector){{value->mean[0], value->mean[1], value->mean[2]}};
-    }
+    evaluate(value, moment, WK_MOST_COMPONENTS, out);
+}
+
+wk_vector wk_varying_triple(const wk_value *value, const wk_moment *moment)
+{
     double out[WK_MOST_COMPONENTS];
-    wk_evaluate(value, moment, out);
+    evaluate(value, moment, 3, out);
     return (wk_vector){{out[0], out[1], out[2]}};
 }
 

@@ -38,8 +38,8 @@ typedef struct wk_moment {
 } wk_moment;
 
 void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_MOST_COMPONENTS]);
-double wk_number(const wk_value *value, const wk_moment *moment);
-wk_vector wk_triple(const wk_value *value, const wk_moment *moment);
+double wk_varying_number(const wk_value *value, const wk_moment *moment);
+wk_vector wk_varying_triple(const wk_value *value, const wk_moment *moment);
 
 /* Of the first component, from `from` up to the moment's time. */
 double wk_integral(const wk_value *value, const wk_moment *moment, double from);
@@ -51,6 +51,17 @@ double wk_least(const wk_value *value, int component);
 static inline bool wk_is_constant(const wk_value *value)
 {
     return value->key_count == 0 && !value->varies;
+}
+
+static inline double wk_number(const wk_value *value, const wk_moment *moment)
+{
+    return wk_is_constant(value) ? value->mean[0] : wk_varying_number(value, moment);
+}
+
+static inline wk_vector wk_triple(const wk_value *value, const wk_moment *moment)
+{
+    return wk_is_constant(value) ? (wk_vector){{value->mean[0], value->mean[1], value->mean[2]}}
+                                 : wk_varying_triple(value, moment);
 }
 
 /* Keeps the value's range. Components past `count` become 0, and a colour's alpha 1. */

@@ -2,6 +2,7 @@
  * no such map gives is had by drawing again. */
 #include "shape/spots.h"
 
+#include "base/random.h"
 #include "kernels/chance.h"
 
 #define MOST_ATTEMPTS 4096
@@ -183,12 +184,9 @@ static double split(wk_lot *lot, double parts)
     return ((double)part + 0.5) / (double)count;
 }
 
-/* Rows and columns for a rectangle or a box; else a lattice whose steps are Roberts's generalised golden ratios. */
-static wk_vector regular_numbers(const wk_shape *shape, wk_lot lot, int dimensions, int attempt)
+/* Rows and columns for a rectangle or a box, and else a lattice. */
+static wk_vector regular_numbers(const wk_shape *shape, wk_lot lot, int dimensions)
 {
-    static const double steps[3][3] = {{0.6180339887498949, 0.7548776662466927},
-                                       {0.7548776662466927, 0.5698402909980532},
-                                       {0.8191725133961645, 0.6710436067037893, 0.5497004779019703}};
     const wk_vector half = wk_from_floats(shape->half_size);
     wk_vector n = {{0}};
     if (lot.total > 0 && (shape->type == WK_RECTANGLE || (shape->type == WK_BOX && dimensions == 3))) {
@@ -200,13 +198,10 @@ static wk_vector regular_numbers(const wk_shape *shape, wk_lot lot, int dimensio
         n.v[0] = split(&lot, (double)lot.total);
         return n;
     }
-    const double rank =
-        (double)(lot.rank % UINT32_MAX) + (double)attempt * (lot.total > 0 ? (double)lot.total : 1000003);
-    const bool counted = lot.total > 0 && shape->type != WK_MESH;
+    const bool counted = lot.total > 0;
     for (int axis = counted ? 1 : 0; axis < 3; axis++) {
-        double turns =
-            0.5 + rank * (counted ? steps[wk_max(dimensions - 2, 0)][axis - 1] : steps[dimensions - 1][axis]);
-        n.v[axis] = turns - floor(turns);
+        n.v[axis] = counted ? wk_lattice((int64_t)lot.rank, wk_max(dimensions - 1, 1), axis - 1)
+                            : wk_lattice((int64_t)lot.rank, dimensions, axis);
     }
     n.v[0] = counted ? ((double)lot.rank + 0.5) / (double)lot.total : n.v[0];
     return n;
@@ -224,13 +219,17 @@ wk_spot wk_pick_spot(const wk_shape *shape, const wk_mesh *mesh, const wk_lot *l
     bool surface = thin || lot->from == WK_FROM_SURFACE || (mesh != NULL && !mesh->solid);
     const bool stretched = surface && !thin && !regular && (scale.x != scale.y || scale.x != scale.z);
     const bool hollow = surface && (shape->type == WK_SPHERE || shape->type == WK_BOX || shape->type == WK_CYLINDER);
+    if (mesh != NULL && mesh->inner_count > 0 && lot->total <= (uint64_t)mesh->inner_count) {
+        const real3 point = splat3(mesh->inner[lot->rank % (uint64_t)mesh->inner_count]);
+        return (wk_spot){product3(point, scale), unit3(product3(point, shrink))};
+    }
     for (int attempt = 0;; attempt++) {
         const uint32_t draw = lot->draw + (uint32_t)attempt * 0x85ebca6bU;
         surface |= attempt == MOST_ATTEMPTS;
         wk_vector n = {{(redrawn(draw, WK_FOR_SPOT) + 0.5) / 4294967296.0, (double)chance(draw, WK_FOR_SPOT + 1),
                         (double)chance(draw, WK_FOR_SPOT + 2)}};
-        if (regular) {
-            n = regular_numbers(shape, *lot, shape->type == WK_LINE ? 1 : 3 - surface, attempt);
+        if (regular && (surface || mesh == NULL)) {
+            n = regular_numbers(shape, *lot, shape->type == WK_LINE ? 1 : 3 - surface);
         }
         candidate next =
             candidate_of(shape, mesh, n.v[0], make3((float)n.v[0], (float)n.v[1], (float)n.v[2]), surface, draw);
