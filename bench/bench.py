@@ -1,4 +1,4 @@
-"""Times Wick on the benchmark fire: beside Mantaflow, and against itself. Prints Markdown tables."""
+"""Times Wick beside its peers, and against itself. Prints Markdown tables."""
 
 import argparse
 import json
@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import particles
 import pyopenvdb
+from common import ROOT, WICK, table
 
-ROOT = Path(__file__).resolve().parents[1]
-WICK = ROOT / "build" / "wick"
 BONFIRE = ROOT / "tests" / "scenes" / "bonfire.yaml"
 VOXEL_SIZES = {64: 0.03125, 100: 0.02, 150: 0.0133333}
 MIB = 2**20
@@ -57,11 +57,6 @@ def run_in_turn(cases: Sequence[Case], folder: Path, repeats: int) -> list[Resul
     """Each case's median run. The cases take turns, so that a machine's drift falls on all alike."""
     rounds = [[run_once(case, folder) for case in cases] for _ in range(repeats)]
     return [sorted(runs, key=attrgetter("seconds"))[repeats // 2] for runs in zip(*rounds, strict=True)]
-
-
-def table(*rows: Sequence[object]) -> None:
-    lines = ["| " + " | ".join(map(str, row)) + " |" for row in rows]
-    print("\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]]), end="\n\n", flush=True)
 
 
 def dense_voxels(folder: Path) -> float:
@@ -171,6 +166,9 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "isa": instruction_sets,
     "bounds": bounds,
     "minute": one_minute,
+    "particles": particles.beside_osg,
+    "millions": particles.millions,
+    "effects": particles.many_effects,
 }
 
 

@@ -37,7 +37,7 @@ TEST(the_bonfire_meets_its_divergence_in_every_frame_and_reports_it_truly)
             const wick_stats *stats = wick_effect_stats(playing.effect);
             assert_between(stats->divergence, 1e-5, 0.01);
             assert_between(stats->pressure_iterations, 2, 12);
-            const wk_fire *fire = &playing.effect->fire;
+            const wk_fire *fire = playing.effect->fire;
             assert_near(divergence_error(fire) / fire->error_before / stats->divergence, 1, 0.01);
         }
         end_show(&playing);

@@ -17,7 +17,16 @@ static uint32_t hash_words(uint32_t hash, const void *words, int count)
     return hash;
 }
 
-/* Of the last frame's voxels and pixels. */
+static uint32_t hash_system(uint32_t hash, const wick_system *system)
+{
+    assert_true(system->count > 0);
+    EACH_PARTICLE (particle, system) {
+        hash = hash_words(hash, particle, (offsetof(wick_particle, life) + sizeof particle->life) / sizeof hash);
+    }
+    return hash;
+}
+
+/* Of the last frame's voxels, particles and pixels. */
 static uint32_t fingerprint(show playing)
 {
     const wick_volume *volume = volume_of(&playing);
@@ -31,6 +40,9 @@ static uint32_t fingerprint(show playing)
     for (const wick_layer *layer = picture->layers; layer < picture->layers + picture->layer_count; layer++) {
         hash = hash_words(hash, layer->values, pixels * layer->channels);
     }
+    for (int system = 0; system < wick_scene_describe(playing.scene)->system_count; system++) {
+        hash = hash_system(hash, system_of(&playing, system));
+    }
     hash = hash_words(hash_words(hash, picture->linear, 4 * pixels), picture->display, pixels);
     end_show(&playing);
     return hash;
@@ -39,6 +51,7 @@ static uint32_t fingerprint(show playing)
 TEST(any_thread_count_and_instruction_set_give_the_same_bits)
 {
     const char *const scenes[][5] = {{"everything.yaml"},
+                                     {"every-particle.yaml"},
                                      {"bonfire.yaml", "fire.voxel_size=0.04", "duration=0.6", "render.size=[40, 40]"}};
     const int threads[] = {1, 7, 2};
     for (int scene = 0; scene < COUNT(scenes); scene++) {
@@ -68,11 +81,24 @@ TEST(a_picture_does_not_depend_on_earlier_ones_but_does_on_the_seed)
     assert_int_not_equal(fingerprint(PLAY("everything.yaml", "seed=2")), expected);
 }
 
+TEST(adding_a_system_leaves_the_particles_of_the_others_as_they_were)
+{
+    show all = PLAY("every-particle.yaml");
+    show fewer = PLAY("every-particle.yaml", "particles.stars=");
+    for (int system = 0; system < wick_scene_describe(fewer.scene)->system_count; system++) {
+        const uint32_t expected = hash_system(0, system_of(&fewer, system));
+        assert_int_equal(hash_system(0, system_of(&all, system + (system > 0 ? 1 : 0))), expected);
+    }
+    end_show(&all);
+    end_show(&fewer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         RUN(any_thread_count_and_instruction_set_give_the_same_bits),
         RUN(a_picture_does_not_depend_on_earlier_ones_but_does_on_the_seed),
+        RUN(adding_a_system_leaves_the_particles_of_the_others_as_they_were),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,10 +76,14 @@ WK_INLINE word developed(const wk_shot *shot, const workspace *work, int i, whol
     real3 light = make3(at_most(load(work->light[0] + i) * shot->gain, 1e9f),
                         at_most(load(work->light[1] + i) * shot->gain, 1e9f),
                         at_most(load(work->light[2] + i) * shot->gain, 1e9f));
-    light = shot->filmic ? filmic(light) : light;
+    real3 behind = make3(load(work->behind[0] + i), load(work->behind[1] + i), load(work->behind[2] + i));
+    if (shot->filmic) {
+        /* The background is not toned, so a plain sum would ring a bright cloud with a brighter fringe. */
+        light = filmic(light);
+        behind = minus3(behind, product3(behind, light));
+    }
     real3 shown =
-        make3(srgb_encoded(light.x + load(work->behind[0] + i)), srgb_encoded(light.y + load(work->behind[1] + i)),
-              srgb_encoded(light.z + load(work->behind[2] + i)));
+        make3(srgb_encoded(light.x + behind.x), srgb_encoded(light.y + behind.y), srgb_encoded(light.z + behind.z));
     whole alpha = splat_whole(255);
     real levels = splat(255.0f);
     if (shot->transparent) {

@@ -116,6 +116,10 @@ WK_INLINE paint flat_paint(const brush *with, real x, real y)
         const real ny = 2.0f * texel.v[1] - 1.0f;
         const real3 normal = make3(nx, ny, square_root(at_least(1.0f - nx * nx - ny * ny, 0.0f)));
         made.light = times3(along3(made.light, splat3(figure->flat.direct), puff_share(normal, toward)), texel.v[2]);
+        if (!with->draw->lit) {
+            /* It glows, and most where it is seen deepest. */
+            made.light = times3(made.light, 1.4f * texel.v[2] * texel.v[2] * texel.v[2] * normal.z * normal.z);
+        }
         made.alpha = only_if(inside, texel.v[3]);
         break;
     }

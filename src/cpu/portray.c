@@ -53,8 +53,8 @@ static void add_traits(const wk_sitting *sitting, wk_block *block, int i, passag
         put3(traits->tail, tail, lane);
         put3(traits->tail_color, light, lane);
         put3(traits->normal, normal, lane);
-        traits->tail_color[3] = at_most(color.v[3], 1.0f)[lane];
-        traits->tail_size = size[lane];
+        traits->tail_color[3] = at_most(color.v[3], 1.0f)[lane] * (1 - (float)system->draw.taper);
+        traits->tail_size = size[lane] * (1 - (float)system->draw.taper / 2);
         traits->strand = has->strand != 0 ? wk_word_at(block, has->strand, i + lane) : 0;
     }
 }

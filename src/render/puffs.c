@@ -21,7 +21,7 @@ static float billows_at(const wk_noise *noise, real3 point)
         const real3 three = layer_noise(&noise->layers[octave % WK_NOISE_LAYERS], point);
         sum += weight * length2(three.x, three.y);
         point = times3(point, octave % 2 == 0 ? 1.4f : 3.2f);
-        weight *= 0.52f;
+        weight *= 0.45f;
     }
     return sum;
 }
@@ -35,8 +35,8 @@ static view look_through(const wk_noise *noise, float x, float y)
         const real3 point = make3(x, y, front - step * ((float)index + 0.5f));
         const float out = length3(point);
         const float billows = billows_at(noise, point);
-        const float depth = at_least(0.42f + 0.38f * billows - out, 0) * eased(clamped((1 - out) * 8, 0, 1));
-        const float stopped = (1 - seen.alpha) * (1 - exponential(-step * depth * (6 + 60 * depth)));
+        const float depth = at_least(0.36f + 0.5f * billows - out, 0) * eased(clamped((1 - out) * 8, 0, 1));
+        const float stopped = (1 - seen.alpha) * (1 - exponential(-step * depth * (2.5f + 34 * depth)));
         seen.alpha += stopped;
         seen.height += stopped * point.z;
         seen.bulge += stopped * billows;
@@ -46,7 +46,7 @@ static view look_through(const wk_noise *noise, float x, float y)
 
 static void make_puff(const void *job, int item, void *scratch)
 {
-    const wk_noise noise = wk_drifting_noise((uint32_t)item, 0.36, 1);
+    const wk_noise noise = wk_drifting_noise((uint32_t)item, 0.42, 1);
     view(*views)[SIDE] = scratch;
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
@@ -59,7 +59,7 @@ static void make_puff(const void *job, int item, void *scratch)
             const float right = views[y][wk_min(x + 2, SIDE - 1)].height - views[y][wk_max(x - 2, 0)].height;
             const float down = views[wk_min(y + 2, SIDE - 1)][x].height - views[wk_max(y - 2, 0)][x].height;
             /* Thin smoke has no surface to speak of. */
-            const float relief = -SIDE / 8.0f * 0.7f * own->alpha;
+            const float relief = -SIDE / 8.0f * 0.8f * own->alpha;
             const real3 normal =
                 unit3(make3(relief * right + (float)x / SIDE - 0.5f, relief * down + (float)y / SIDE - 0.5f, 1));
             const float open = 1 - own->alpha * clamped(0.55f - 0.5f * own->bulge, 0, 0.5f);

@@ -165,6 +165,7 @@ void wk_suit_systems(wick_scene *scene)
         if (!wk_given(&system->body.item, "size")) {
             give_varied(&system->size, SPARK_SIZE * scene->source_size / WK_REFERENCE_SIZE, 1);
         }
+        system->draw.taper = wk_given(&system->draw.item, "taper") ? system->draw.taper : 1;
         if (!wk_given(&system->body.item, "brightness")) {
             give_varied(&system->brightness, SPARK_BRIGHTNESS, 2);
         }

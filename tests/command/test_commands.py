@@ -18,11 +18,12 @@ def test_every_preset_is_listed_copies_out_and_shows_something(wick, path):
     assert f"{path.stem} " in wick("new").stdout
     wick("new", path.stem, "-o", "mine.yaml")
     assert Path("mine.yaml").read_text() == path.read_text()
-    voxel_size = yaml.safe_load(path.read_text())["fire"]["voxel_size"]
-    quick = [f"fire.voxel_size={3 * voxel_size}", "warm_up=0", "render.size=[64, 36]"]
-    wick("run", path.stem, "--frames", "6", "-o", "lit.png", set=quick)
-    wick("run", path.stem, "--frames", "6", "-o", "unlit.png", set=[*quick, "fire.sources={}"])
-    assert abs(image("lit.png") - image("unlit.png")).max() > 0.2
+    scene = yaml.safe_load(path.read_text())
+    quick = ["render.size=[96, 54]"]
+    quick += ["warm_up=0", f"fire.voxel_size={3 * scene['fire']['voxel_size']}"] if "fire" in scene else []
+    wick("run", path.stem, "--frames", "8", "-o", "lit.png", set=quick)
+    wick("run", path.stem, "--frames", "8", "-o", "unlit.png", set=[*quick, "fire=", "particles="])
+    assert abs(image("lit.png") - image("unlit.png")).max() > 0.1
 
 
 def test_with_no_output_a_run_writes_a_film_named_for_the_scene(wick):
@@ -51,7 +52,7 @@ def test_the_reference_page_is_the_parameter_tables(wick):
 
 
 def test_the_manuals_scenes_are_valid(wick):
-    pages = (ROOT / "README.md").read_text() + (ROOT / "docs" / "manual.md").read_text()
+    pages = "".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     scenes = [part.split("```")[0] for part in pages.split("```yaml\n")[1:]]
     assert scenes
     for scene in scenes:

@@ -63,13 +63,14 @@ def test_a_source_too_large_for_the_memory_is_refused_without_filling_it(wick):
     assert "voxel_size" in done.stderr and resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 2 * 2**20
 
 
-@pytest.mark.parametrize("name", ["a.png", "a.exr", "a.vdb", "a.mp4", "a.gif"])
+@pytest.mark.parametrize("name", ["a.png", "a.exr", "a.vdb", "a.mp4", "a.gif", "a.ply", "a.csv"])
 def test_a_failed_write_leaves_the_old_file_and_no_part(wick, name):
     def allow_only_small_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))
 
     Path(name).write_text("precious")
-    done = wick("run", BONFIRE, "-o", name, set=[*SMALL, "camera={}"], status=1, preexec_fn=allow_only_small_files)
+    settings = [*SMALL, "camera={}", "particles.dust.rate=100"]
+    done = wick("run", BONFIRE, "-o", name, set=settings, status=1, preexec_fn=allow_only_small_files)
     assert f"cannot write {name}" in done.stderr and "too large" in done.stderr
     assert files() == [name] and Path(name).read_text() == "precious"
 
