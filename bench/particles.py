@@ -22,7 +22,9 @@ def wick(mode: str, alive: int, threads: int = CORES, effects: int = 1) -> list[
 
 def run_in_turn(commands: Sequence[list[str]], repeats: int) -> list[dict[str, float]]:
     """Each command's median report."""
-    rounds = [[json.loads(subprocess.check_output(command)) for command in commands] for _ in range(repeats)]
+    # Through GNU time, since a child of this process would start with this one's peak memory as its own.
+    fresh = ["time", "-o", os.devnull]
+    rounds = [[json.loads(subprocess.check_output(fresh + command)) for command in commands] for _ in range(repeats)]
     return [sorted(runs, key=itemgetter("ms_per_frame"))[repeats // 2] for runs in zip(*rounds, strict=True)]
 
 

@@ -7,9 +7,6 @@
 
 #define VISIBLE_ALPHA 0.02f
 
-/* Sparks drift far, and would dwarf their fire. They may widen its box by this share on each side. */
-#define ROOM_FOR_SPARKS 0.3
-
 /* Gas is in the picture if a layer of it, half as thick as the source is wide, would be this opaque or this bright. */
 #define VISIBLE_DEPTH 0.3
 #define VISIBLE_LIGHT 0.1
@@ -83,13 +80,16 @@ static void include_fire(const wk_fire *fire, double time, wk_box *box)
     }
 }
 
-static wick_status include_particles(wick_effect *draft, wk_box *others, wk_box *sparks, wick_error *error)
+/* Without those born in the fire, which drift far and would dwarf it. */
+static wick_status include_particles(wick_effect *draft, wk_box *box, wick_error *error)
 {
     const wick_particles *all = NULL;
     WK_TRY(wick_effect_particles(draft, &all, error));
     for (int index = 0; index < all->system_count; index++) {
         const wick_system *system = &all->systems[index];
-        wk_box *box = wk_system_at(draft->take.scene, index)->of_fire ? sparks : others;
+        if (wk_system_at(draft->take.scene, index)->of_fire) {
+            continue;
+        }
         for (const wick_particle *particle = system->particles; particle < system->particles + system->count;
              particle++) {
             if (particle->color[3] > VISIBLE_ALPHA) {
@@ -103,23 +103,15 @@ static wick_status include_particles(wick_effect *draft, wk_box *others, wk_box 
 static wick_status watch(wick_effect *draft, wk_box *subject, wick_error *error)
 {
     const wick_scene *scene = draft->take.scene;
-    wk_box sparks = wk_empty_box();
     draft->draft = true;
     wk_thin_particles(&draft->particles, DRAFT_PARTICLES);
     for (int frame = 1; frame <= scene->facts.frames; frame++) {
         WK_TRY(wick_effect_advance(draft, error));
-        WK_TRY(include_particles(draft, subject, &sparks, error));
+        WK_TRY(include_particles(draft, subject, error));
         if (scene->has_fire) {
             include_sources(scene, draft->time, subject);
             include_fire(draft->fire, draft->time, subject);
         }
-    }
-    for (int axis = 0; axis < 3 && subject->low.v[axis] <= subject->high.v[axis]; axis++) {
-        double *low = &subject->low.v[axis];
-        double *high = &subject->high.v[axis];
-        const double room = ROOM_FOR_SPARKS * (*high - *low);
-        *low = wk_clamp(sparks.low.v[axis], *low - room, *low);
-        *high = wk_clamp(sparks.high.v[axis], *high, *high + room);
     }
     return WICK_OK;
 }
