@@ -14,9 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import particles
 import pyopenvdb
 from common import ROOT, WICK, table
+
+import particles
 
 BONFIRE = ROOT / "tests" / "scenes" / "bonfire.yaml"
 VOXEL_SIZES = {64: 0.03125, 100: 0.02, 150: 0.0133333}

@@ -173,7 +173,7 @@ TEST(a_particle_inside_smoke_is_dimmed_by_what_lies_before_it_and_hides_the_rest
 {
     const char *scene =
         "{" STAGE ", fire: {voxel_size: 0.1, floor: false, buoyancy: 0, turbulence: 0, vorticity: 0, soot_decay: 0, "
-                  "cooling: 0, dissipation: 0,"
+        "cooling: 0, dissipation: 0,"
         " look: {smoke_density: 1, smoke_color: 0, gas_glow: 0}, sources: {fog: {shape: {type: box, size: 2}, fuel: "
         "{}, soot: 1, temperature: 1500, noise: 0}}},"
         " particles: {p: {" ONE "size: 1, position: [0, 5, 0], color: [0, 0, 1], draw: {style: ellipse}}}}";
@@ -236,7 +236,7 @@ TEST(a_flow_carries_the_normals_of_surface_particles)
 TEST(a_cloud_with_shadows_darkens_the_ground_and_its_own_far_side)
 {
     const char *scene = "{" STAGE ", solids: {wall: {shape: {type: plane}, rotation: [90, 0, 0], position: [0, 3, 0], "
-                                  "color: 1}}, fire: {look: {smoke_color: 0}},"
+                        "color: 1}}, fire: {look: {smoke_color: 0}},"
                         " particles: {p: {count: 20372, life: 2, size: 0.05, shape: {type: box, size: [2, 5, 8]}, "
                         "position: [-2, -3, 0],"
                         " rotation: [0, 0, 45], draw: {style: sphere, shadows: true}}}}";
@@ -270,7 +270,7 @@ TEST(a_shutter_smears_particles_along_their_motion_and_keeps_their_light)
 TEST(a_shutter_smears_a_flame_in_the_wind)
 {
     const char *scene = "{" STAGE ", fire: {voxel_size: 0.1, margin: 10, floor: false, buoyancy: 0, turbulence: 0, "
-                                  "vorticity: 0, cooling: 0, dissipation: 0, wind: [10, 0, 0],"
+                        "vorticity: 0, cooling: 0, dissipation: 0, wind: [10, 0, 0],"
                         " sources: {puff: {shape: {type: sphere, radius: 0.5}, fuel: {}, temperature: 1500, noise: 0, "
                         "start: 0.9, stop: 0.9}}}}";
     const blot sharp = blot_of(PLAY(scene));

@@ -70,7 +70,7 @@ TEST(burning_gas_expands_at_the_stated_rate)
 TEST(wind_carries_a_puff_many_tiles_a_step_and_cubic_advection_keeps_it_sharper)
 {
     const char *const schemes[] = {"fire.advection=cubic", "fire.advection=linear"};
-    double spread[2];
+    double widths[2];
     for (int index = 0; index < COUNT(schemes); index++) {
         show playing =
             PLAY("calm.yaml", "duration=0.8", "fire.substeps=1", "fire.wind=[16.5, -2.2, 0.3]", schemes[index]);
@@ -78,10 +78,10 @@ TEST(wind_carries_a_puff_many_tiles_a_step_and_cubic_advection_keeps_it_sharper)
         assert_near(wk_length(wk_minus(puff.mean, (wk_vector){{13.2, -1.76, 0.24}})), 0, 0.005);
         assert_near(puff.total / (4 * WK_PI * 0.008 / 3), 1, 0.04);
         assert_between(puff.peak, 0.9, 1.00001);
-        spread[index] = puff.variance.v[0] - 0.04 / 5;
+        widths[index] = puff.variance.v[0] - 0.04 / 5;
         end_show(&playing);
     }
-    assert_between(spread[0], 0, spread[1] / 3);
+    assert_between(widths[0], 0, widths[1] / 3);
 }
 
 TEST(gas_that_leaves_the_bounds_is_gone)

@@ -118,8 +118,8 @@ TEST(a_fire_goes_where_its_effect_is_put_and_dies_when_stopped)
 {
     show playing = START("fire: {voxel_size: 0.05, bounds: {min: [-1, -1, 0], max: [1, 1, 2]}, sources: {a: {shape: "
                          "{type: sphere, radius: 0.2}, position: [0, 0, 0.3]}}}");
-    float low[3];
-    float high[3];
+    float low[3] = {0};
+    float high[3] = {0};
     assert_false(wick_effect_bounds(playing.effect, low, high) || wick_effect_finished(playing.effect));
     SUCCEED(wick_effect_place(playing.effect, &(wick_pose){.position = {30, 0, 4}}, &error));
     step(&playing, 10, 0.03);
@@ -258,8 +258,8 @@ TEST(quads_face_the_camera_farthest_first_inside_the_bounds)
     step(&playing, 1, 0.7);
     const wick_quad *quads = NULL;
     int64_t count = 0;
-    float low[3];
-    float high[3];
+    float low[3] = {0};
+    float high[3] = {0};
     SUCCEED(wick_effect_quads(playing.effect, &quads, &count, &error));
     assert_true(count == 500 && wick_effect_bounds(playing.effect, low, high));
     for (const wick_quad *quad = quads; quad < quads + count; quad++) {

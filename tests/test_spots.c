@@ -70,7 +70,8 @@ TEST(a_ball_crowds_neither_its_centre_nor_its_poles)
     }
     assert_near(inner, MANY / 8.0, 400);
     for (int bin = 0; bin < 30; bin++) {
-        assert_near(bins[bin / 10][bin % 10], MANY / 10.0, 350);
+        const int found = bins[bin / 10][bin % 10];
+        assert_near(found, MANY / 10.0, 350);
     }
     end_show(&playing);
 }

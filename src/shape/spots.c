@@ -168,7 +168,7 @@ static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double
     case WK_CONE:
         return in_column(half, n, surface, shape->type == WK_CONE);
     default:
-        return in_mesh(mesh, half, first, n, surface);
+        return mesh != NULL ? in_mesh(mesh, half, first, n, surface) : at(zero3(), upward, half);
     }
 }
 

@@ -130,7 +130,9 @@ def test_a_texture_stands_upright_and_a_flipbook_plays_from_the_top_left(wick):
         assert picture[..., 3].sum() == pytest.approx(16 * 8, rel=0.1)
 
 
-@pytest.mark.parametrize(("saved", "message"), [(None, "No such file"), (b"", "gone.png"), (b"\x89PNG\r\n", "gone.png")])
+@pytest.mark.parametrize(
+    ("saved", "message"), [(None, "No such file"), (b"", "gone.png"), (b"\x89PNG\r\n", "gone.png")]
+)
 def test_a_missing_or_broken_texture_is_named_by_its_key(wick, saved, message):
     if saved is not None:
         Path("gone.png").write_bytes(saved)
