@@ -371,7 +371,7 @@ static wick_status load_triangle(const void *context, wick_asset *asset, wick_er
 {
     (void)error;
     static const int32_t corners[] = {0, 1, 2};
-    asset->mesh = (wick_mesh){3, 1, context, corners};
+    asset->mesh = (wick_mesh){3, 1, context, .triangles = corners};
     return asset->kind == WICK_MESH && strcmp(asset->file, "wing") == 0 ? WICK_OK : WICK_BAD_INPUT;
 }
 
@@ -390,7 +390,7 @@ TEST(a_host_gives_a_mesh_as_arrays)
     end_show(&playing);
     wick_error error;
     assert_int_equal(wick_scene_read(&source, &playing.scene, &error), WICK_BAD_INPUT);
-    assert_non_null(strstr(error.message, "particles.p.shape.file: vertex 1 is no number"));
+    assert_non_null(strstr(error.message, "particles.p.shape.file: vertex 1 of wing is not a number"));
 }
 
 int main(void)

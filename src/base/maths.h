@@ -4,6 +4,7 @@
 #define WK_BASE_MATHS_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define WK_PI 3.14159265358979323846
@@ -103,6 +104,24 @@ static inline void wk_include(wk_box *box, wk_vector centre, wk_vector half)
         double high = centre.v[axis] + half.v[axis];
         box->low.v[axis] = low < box->low.v[axis] ? low : box->low.v[axis];
         box->high.v[axis] = high > box->high.v[axis] ? high : box->high.v[axis];
+    }
+}
+
+static inline wk_vector wk_middle(const wk_box *box)
+{
+    return wk_times(wk_along(box->low, box->high, 1), 0.5);
+}
+
+static inline bool wk_is_empty(const wk_box *box)
+{
+    return !(box->low.v[0] <= box->high.v[0] && box->low.v[1] <= box->high.v[1] && box->low.v[2] <= box->high.v[2]);
+}
+
+static inline void wk_include_box(wk_box *box, wk_box other)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        box->low.v[axis] = fmin(box->low.v[axis], other.low.v[axis]);
+        box->high.v[axis] = fmax(box->high.v[axis], other.high.v[axis]);
     }
 }
 

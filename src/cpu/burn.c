@@ -1,4 +1,5 @@
 /* All that a step does to a voxel without looking at its neighbours. */
+#include "cpu/meshes.h"
 #include "cpu/rows.h"
 #include "kernels/flow.h"
 
@@ -17,7 +18,7 @@ static bool may_touch(const wk_step *step, const wk_tile *tile, const wk_shape *
             return false;
         }
     }
-    return shape_distance(shape, splat3(centre))[0] < reach;
+    return distance_to(shape, splat3(centre), 1.1f * reach)[0] < reach;
 }
 
 /* A cell whose high face lies in an absent tile cannot be solved for, so it counts as open air. */
@@ -42,7 +43,7 @@ static void place_obstacle(const wk_step *step, const wk_tile *tile, const wk_ob
     float *cell = wk_channel(tile, WK_CELL);
     EACH_VECTOR (i) {
         real3 point = voxel_centres(tile, i, step->voxel_size);
-        whole inside = shape_distance(&obstacle->shape, point) < 0.0f;
+        whole inside = distance_to(&obstacle->shape, point, 0.01f * step->voxel_size) < 0.0f;
         if (!any_lane(inside)) {
             continue;
         }
@@ -51,6 +52,11 @@ static void place_obstacle(const wk_step *step, const wk_tile *tile, const wk_ob
         store(cell + i, choose(inside, splat(WK_CELL_SOLID), load(cell + i)));
         real3 about_centre = transformed3(obstacle->motion.gradient, minus3(point, splat3(obstacle->shape.centre)));
         real3 velocity = plus3(splat3(obstacle->motion.centre), about_centre);
+        if (obstacle->shape.mesh.speed > 0) {
+            const whole nearest =
+                nearest_triangles(&obstacle->shape, point, obstacle->shape.padding + step->voxel_size);
+            velocity = plus3(velocity, warp_velocity(&obstacle->shape, nearest));
+        }
         store3(tile, WK_VELOCITY, i, choose3(inside, velocity, load3(tile, WK_VELOCITY, i)));
         for (int channel = WK_SOOT; channel < WK_FUEL + step->layout.fuels; channel++) {
             store(wk_channel(tile, channel) + i, only_if(~inside, load(wk_channel(tile, channel) + i)));
@@ -67,7 +73,8 @@ static bool find_cover(const wk_step *step, const wk_tile *tile, const wk_emitte
             continue;
         }
         EACH_VECTOR (i) {
-            real share = source_cover(shape_distance(pose, voxel_centres(tile, i, step->voxel_size)), step->voxel_size);
+            real distance = distance_to(pose, voxel_centres(tile, i, step->voxel_size), step->voxel_size);
+            real share = source_cover(distance, step->voxel_size);
             store(cover + i, touched ? maximum(share, load(cover + i)) : share);
         }
         touched = true;

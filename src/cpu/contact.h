@@ -2,10 +2,12 @@
  *
  * No convex solid reaches past the plane that touches it at its nearest point. So a particle can fly on until its
  * curve would meet the first of those planes, and look again: it closes in on a contact as Newton's method does on a
- * root, and can never be past one. It stops a skin's thickness away, which is some dozens of a float's last digit. */
+ * root, and can never be past one. It stops a skin's thickness away, which is some dozens of a float's last digit.
+ * A mesh counts as many convex solids, one for each triangle. */
 #ifndef WK_CPU_CONTACT_H
 #define WK_CPU_CONTACT_H
 
+#include "cpu/meshes.h"
 #include "cpu/particle_jobs.h"
 #include "kernels/flight.h"
 
@@ -73,19 +75,32 @@ static inline real3 nearest_normal(const wk_shape *shape, real3 local, real dist
     return choose3(dot3(sum, sum) > 1e-4f * reach * reach, unit3(sum), splat3((const float[3]){0, 0, 1}));
 }
 
-/* `local` gets the point in the solid's own space. */
-WK_INLINE probe probe_obstacle(const wk_obstacle *obstacle, bool moves, real3 point, real seconds, real3 *local)
+/* Where the point lies against the solid as it was posed, and in `velocity` how fast the solid moves there. */
+WK_INLINE real3 offset_from(const wk_obstacle *obstacle, bool moves, real3 point, real seconds, real3 *velocity)
 {
-    const wk_shape *shape = &obstacle->shape;
-    probe near = {.skin = skin_at(point, extent_of(shape)), .velocity = zero3()};
-    real3 offset = minus3(point, splat3(shape->centre));
+    real3 offset = minus3(point, splat3(obstacle->shape.centre));
+    *velocity = zero3();
     if (moves) {
         const real3 moved = along3(offset, splat3(obstacle->motion.centre), -seconds);
         offset = along3(moved, transformed3(obstacle->motion.gradient, moved), -seconds);
         real3 swing = transformed3(obstacle->motion.gradient, offset);
         offset = along3(moved, swing, -seconds);
-        near.velocity = plus3(splat3(obstacle->motion.centre), swing);
+        *velocity = plus3(splat3(obstacle->motion.centre), swing);
     }
+    return offset;
+}
+
+WK_INLINE real3 turned_on(const wk_obstacle *obstacle, bool moves, real3 normal, real seconds)
+{
+    return moves ? unit3(along3(normal, transformed3(obstacle->motion.gradient, normal), seconds)) : normal;
+}
+
+/* `local` gets the point in the solid's own space. */
+WK_INLINE probe probe_obstacle(const wk_obstacle *obstacle, bool moves, real3 point, real seconds, real3 *local)
+{
+    const wk_shape *shape = &obstacle->shape;
+    probe near = {.skin = skin_at(point, extent_of(shape))};
+    const real3 offset = offset_from(obstacle, moves, point, seconds, &near.velocity);
     if (shape->type == WK_PLANE) {
         near.normal = splat3(shape->axes[2]);
         near.gap = dot3(offset, near.normal) - near.skin;
@@ -95,10 +110,23 @@ WK_INLINE probe probe_obstacle(const wk_obstacle *obstacle, bool moves, real3 po
         near.normal = combined3(shape->axes, nearest_normal(shape, *local, distance, near.skin));
         near.gap = distance - near.skin;
     }
-    if (moves) {
-        near.normal = unit3(along3(near.normal, transformed3(obstacle->motion.gradient, near.normal), seconds));
-    }
+    near.normal = turned_on(obstacle, moves, near.normal, seconds);
     return near;
+}
+
+/* Close to a triangle, its own plane serves wherever the point is clear of that, so that a particle slides from one
+ * triangle to the next without tripping on their edge. `own` is seen from the point. */
+WK_INLINE probe probe_facet(const wk_shape *shape, facet own, real skin)
+{
+    const real3 nearest = nearest_on_facet(own);
+    const real3 face = unit3(facet_area(own));
+    const real height = -dot3(own.a, face);
+    const real gap = length3(nearest) - shape->padding - skin;
+    const real over = absolute(height) - shape->padding - skin;
+    const whole by_face = (gap < 3.0f * skin) & (over > minimum(-0.5f * skin, gap - 0.1f * skin));
+    const real3 normal = choose3(by_face, times3(face, choose(height < 0.0f, splat(-1.0f), splat(1.0f))),
+                                 unit3(minus3(zero3(), nearest)));
+    return (probe){choose(by_face, over, gap), skin, combined3(shape->axes, normal), zero3()};
 }
 
 WK_INLINE probe probe_plane(const host_plane *plane, real3 point, real seconds)
@@ -170,12 +198,50 @@ WK_INLINE void consider(voyage *trip, look *ahead, const probe *near, whole goin
     ahead->clear = choose(held, ahead->clear, minimum(ahead->clear, clear));
 }
 
+/* Considers the triangles whose boxes the rest of the flight may cross. */
+WK_SELDOM void consider_mesh(voyage *trip, look *ahead, const wk_obstacle *obstacle, real seconds, whole going)
+{
+    const wk_shape *shape = &obstacle->shape;
+    const wk_posed_mesh *mesh = &shape->mesh;
+    const bool moves = trip->obstacles_move;
+    const real3 scale = splat3(shape->scale);
+    const real skin = skin_at(trip->position, extent_of(shape));
+    real3 carried;
+    const real3 start = transformed3(shape->axes, offset_from(obstacle, moves, trip->position, seconds, &carried));
+    const real3 inverse = inverse3(transformed3(shape->axes, minus3(trip->velocity, carried)));
+    const real room = 0.5f * length3(ahead->acceleration) * trip->left * trip->left + 4.0f * skin +
+                      shape->padding * (1 + 1 / WK_MOVING_MESH_PADDING);
+    const real3 slack = make3(room, room, room);
+    for (int index = 0; index < mesh->branch_count;) {
+        const wk_branch branch = mesh->branches[index];
+        bounds box = branch_bounds(mesh, index);
+        box = (bounds){minus3(product3(box.low, scale), slack), plus3(product3(box.high, scale), slack)};
+        const whole near = going & crosses_bounds(box, start, inverse, splat(0.0f), minimum(trip->left, ahead->clear));
+        index = any_lane(near) ? index + 1 : branch.skip;
+        for (int triangle = branch.first; triangle < branch.first + branch.count && any_lane(near); triangle++) {
+            const real3 warp = product3(facet_velocity(mesh, triangle), scale);
+            const real3 point =
+                transformed3(shape->axes, offset_from(obstacle, moves, trip->position, seconds, &carried));
+            probe found =
+                probe_facet(shape, seen_from(scaled_facet(shape, triangle), along3(point, warp, -seconds)), skin);
+            found.gap = choose(near, found.gap, splat(1e12f));
+            found.normal = choose3(near, turned_on(obstacle, moves, found.normal, seconds), zero3());
+            found.velocity = plus3(carried, combined3(shape->axes, warp));
+            consider(trip, ahead, &found, going);
+        }
+    }
+}
+
 WK_INLINE void look_around(voyage *trip, look *ahead, real seconds, whole going)
 {
     ahead->clear = ahead->sliding;
     ahead->touches = splat_whole(0);
     for (const wk_obstacle *obstacle = trip->obstacles; obstacle < trip->obstacles + trip->obstacle_count; obstacle++) {
         const int type = obstacle->shape.type;
+        if (type == WK_MESH) {
+            consider_mesh(trip, ahead, obstacle, seconds, going);
+            continue;
+        }
         real3 local = zero3();
         const probe near = probe_obstacle(obstacle, trip->obstacles_move, trip->position, seconds, &local);
         consider(trip, ahead, &near, going);

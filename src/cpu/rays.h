@@ -17,16 +17,6 @@ typedef struct stretch {
     real near, far;
 } stretch;
 
-WK_INLINE real inverse_of(real x)
-{
-    return 1.0f / choose(absolute(x) > 1e-12f, x, splat(1e-12f));
-}
-
-WK_INLINE real3 inverse3(real3 a)
-{
-    return make3(inverse_of(a.x), inverse_of(a.y), inverse_of(a.z));
-}
-
 WK_INLINE stretch inside_box(const ray *path, real3 low, real3 high, real far)
 {
     real3 inverse = inverse3(path->direction);

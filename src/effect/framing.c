@@ -26,7 +26,7 @@ static void include_sources(const wick_scene *scene, double time, wk_box *box)
         wk_moment moment = wk_source_moment(scene, source, wk_clamp(time, source->start, source->stop));
         wk_shape shape = wk_pose(scene, &source->body, &moment);
         wk_thicken(&shape, scene->fire.voxel_size);
-        wk_include(box, wk_from_floats(shape.centre), wk_half_box(&shape));
+        wk_include_box(box, wk_box_of(&shape));
     }
 }
 

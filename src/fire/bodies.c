@@ -19,6 +19,7 @@ static wk_shape source_pose(const wk_fire *fire, const wk_source *source, double
     wk_moment moment = wk_source_moment(fire->take->scene, source, time);
     wk_frame place = wk_placed(fire->take, time, wk_body_frame(fire->take->scene, &source->body, &moment));
     wk_shape shape = wk_shape_in(&place, &source->body, &moment);
+    wk_fill(&shape, &source->body.shape);
     wk_thicken(&shape, fmax(THINNEST_SOURCE * fire->voxel_size, source->body_radius));
     return shape;
 }

@@ -1,4 +1,5 @@
 #include "fire/stages.h"
+#include "kernels/mesh.h"
 
 #define STEPS_BEFORE_RETIRING 4
 #define SPEED_ALLOWANCE 1.25f /* the speeds are the last step's, and gas may gain on them */
@@ -104,7 +105,8 @@ static bool grow_near_shape(wk_fire *fire, const wk_shape *shape, double reach, 
             return true;
         }
     }
-    if ((double)shape_distance(shape, splat3(centre)) > (wk_length(half) + reach) * fire->voxel_size) {
+    const double near = (wk_length(half) + reach) * fire->voxel_size;
+    if ((double)distance_within(shape, splat3(centre), 1.1f * (float)near) > near) {
         return true;
     }
     if (tiles.low[longest] == tiles.high[longest]) {
@@ -119,15 +121,15 @@ static bool grow_near_shape(wk_fire *fire, const wk_shape *shape, double reach, 
 static bool grow_around_emitter(wk_fire *fire, const wk_emitter *emitter, double margin)
 {
     for (const wk_shape *pose = emitter->poses; pose < emitter->poses + emitter->pose_count; pose++) {
-        wk_vector half = wk_half_box(pose);
+        const wk_box box = wk_box_of(pose);
         region wanted = {0};
         double reach = 0;
         for (int axis = 0; axis < 3; axis++) {
             float speed = emitter->blows ? emitter->velocity[axis] : 0;
             stretch(&fire->step, &wanted, axis, margin, speed, speed);
             reach = fmax(reach, fmax(-wanted.low[axis], wanted.high[axis]));
-            wanted.low[axis] += ((double)pose->centre[axis] - half.v[axis]) / fire->voxel_size;
-            wanted.high[axis] += ((double)pose->centre[axis] + half.v[axis]) / fire->voxel_size;
+            wanted.low[axis] += box.low.v[axis] / fire->voxel_size;
+            wanted.high[axis] += box.high.v[axis] / fire->voxel_size;
         }
         /* A source that is too large is refused before the memory is filled with it. */
         tile_box tiles = tiles_of(&fire->step, &wanted);

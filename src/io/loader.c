@@ -10,8 +10,8 @@ static wick_status load(const void *context, wick_asset *asset, wick_error *erro
     const char *slash = asset->file[0] != '/' ? strrchr(scene_path, '/') : NULL;
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%.*s%s", slash != NULL ? (int)(slash + 1 - scene_path) : 0, scene_path, asset->file);
-    if (asset->kind == WICK_MESH) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "mesh files cannot be read; give the mesh as vertices and triangles");
+    if (asset->kind == WICK_MESH || asset->kind == WICK_CAMERA) {
+        return wk_read_model(path, asset, error);
     }
     return asset->kind == WICK_IMAGE ? wk_read_image(path, &asset->image, error) : wk_read_field(path, asset, error);
 }
@@ -21,6 +21,9 @@ static void unload(const void *context, wick_asset *asset)
     (void)context;
     free((void *)asset->image.rgba);
     free((void *)asset->field.values);
+    free((void *)asset->mesh.vertices); /* and the normals after them */
+    free((void *)asset->mesh.triangles);
+    free((void *)asset->camera.poses);
 }
 
 wick_loader wick_file_loader(const char *scene_path)

@@ -111,7 +111,7 @@ const openvdb::GridBase &pick_grid(const openvdb::GridPtrVec &grids, const wick_
         const bool level_set = grid->getGridClass() == openvdb::GRID_LEVEL_SET;
         held +=
             (held.empty() ? "" : ", ") + grid->getName() + " (" + (level_set ? "level set" : grid->valueType()) + ")";
-        if (components_of(*grid) == asset.components && (asset.grid == nullptr || grid->getName() == asset.grid)) {
+        if (components_of(*grid) == asset.components && (asset.part == nullptr || grid->getName() == asset.part)) {
             picked = grid.get();
             fitting++;
         }
@@ -119,7 +119,7 @@ const openvdb::GridBase &pick_grid(const openvdb::GridPtrVec &grids, const wick_
     if (fitting != 1) {
         throw std::runtime_error(
             std::string("expected one ") + (asset.components == 3 ? "vec3s" : "float") + " grid" +
-            (asset.grid != nullptr ? std::string(" named ") + asset.grid : ", or `grid` to name it") +
+            (asset.part != nullptr ? std::string(" named ") + asset.part : ", or `grid` to name it") +
             "; the file holds " + (held.empty() ? "none" : held));
     }
     return *picked;

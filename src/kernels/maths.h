@@ -177,6 +177,16 @@ KERNEL real3 cross3(real3 a, real3 b)
     return make3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
+KERNEL real inverse_of(real x)
+{
+    return 1.0f / choose(absolute(x) > 1e-12f, x, splat(1e-12f));
+}
+
+KERNEL real3 inverse3(real3 a)
+{
+    return make3(inverse_of(a.x), inverse_of(a.y), inverse_of(a.z));
+}
+
 KERNEL real largest3(real3 a)
 {
     return maximum(a.x, maximum(a.y, a.z));

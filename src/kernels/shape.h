@@ -3,6 +3,7 @@
 #define WK_KERNELS_SHAPE_H
 
 #include "kernels/maths.h"
+#include "kernels/posed_mesh.h"
 
 enum wk_shape_type {
     WK_POINT,
@@ -17,7 +18,7 @@ enum wk_shape_type {
     WK_CYLINDER,
     WK_CONE,
     WK_PLANE,
-    WK_MESH /* has no distance, and counts as its box */
+    WK_MESH /* counts here as its box; mesh.h has its true distance */
 };
 
 /* A shape at one moment, in metres. */
@@ -32,6 +33,7 @@ typedef struct wk_shape {
     float padding;        /* added all round */
     int corner_count;
     GLOBAL const float *corners; /* x and y of a polygon's */
+    wk_posed_mesh mesh;
 } wk_shape;
 
 /* Joins the distances from two pairs of faces that meet at right angles. */

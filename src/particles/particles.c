@@ -74,6 +74,8 @@ static bool pose_solids(wk_particles *particles, wk_stride *stride)
         const wk_shape to = wk_pose(scene, body, &end);
         obstacles[index] =
             (wk_obstacle){from, wk_motion_between(&from, &from, &to, (double)stride->dt / stride->substeps)};
+        obstacles[index].shape.padding =
+            from.type == WK_MESH ? WK_MOVING_MESH_PADDING * (float)wk_travel(&from, &to) : 0;
     }
     stride->obstacles = obstacles;
     stride->obstacle_count = count;

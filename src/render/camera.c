@@ -11,7 +11,7 @@ typedef struct axes {
 
 bool wk_camera_needs_subject(const wick_scene *scene)
 {
-    return !wk_given(&scene->camera.item, "position") || !wk_given(&scene->camera.item, "look_at");
+    return !scene->camera.position.present || !scene->camera.look_at.present;
 }
 
 /* A camera that looks along its own `up` puts +Y at the top instead. */
@@ -56,16 +56,16 @@ wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subj
     const wk_moment moment = wk_scene_moment(scene, time);
     const double half_fov = wk_number(&settings->fov, &moment) / 2;
     const double tangent = wk_sine(half_fov) / wk_cosine(half_fov);
-    bool placed = wk_given(&settings->item, "position");
+    bool placed = settings->position.present;
     wk_vector position = wk_triple(&settings->position, &moment);
-    wk_vector target = wk_given(&settings->item, "look_at") ? wk_triple(&settings->look_at, &moment)
-                                                            : wk_times(wk_along(subject->low, subject->high, 1), 0.5);
+    wk_vector target = settings->look_at.present ? wk_triple(&settings->look_at, &moment)
+                                                 : wk_times(wk_along(subject->low, subject->high, 1), 0.5);
     axes view = axes_of(placed ? wk_minus(target, position) : usual_view, wk_triple(&settings->up, &moment));
     if (!placed) {
         double aspect = scene->render.size[0] / scene->render.size[1];
         position = wk_along(target, view.forward, -distance_to_fit(subject, target, &view, tangent, aspect));
     }
-    const bool orthographic = wk_given(&settings->item, "height");
+    const bool orthographic = settings->height.present;
     return camera_at(position, &view, orthographic, orthographic ? wk_number(&settings->height, &moment) : 2 * tangent,
                      scene->facts.width, scene->facts.height);
 }

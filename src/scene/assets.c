@@ -1,14 +1,11 @@
 /* Asks the host's loader for the files that a scene names, checks what it gives, and keeps a copy. */
 #include "kernels/forces.h"
-#include "kernels/shape.h"
 #include "scene/resolve.h"
 
 #include <string.h>
 
-typedef wick_status keeper(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out);
-
-static wick_status load(wk_reader *in, const wick_loader *loader, const wk_node *node, wick_asset asset, keeper *keep,
-                        void *out)
+wick_status wk_load(wk_reader *in, const wick_loader *loader, const wk_node *node, wick_asset asset, wk_keeper *keep,
+                    void *out)
 {
     if (loader == NULL || loader->load == NULL) {
         return WK_REJECT(in->error, node, "names a file, so wick_scene_text needs a loader");
@@ -81,90 +78,26 @@ static wick_status keep_field(wk_reader *in, const wk_node *node, const wick_ass
     return field->values != NULL ? WICK_OK : WK_NO_MEMORY(in->error);
 }
 
-static wick_status check_area(wk_reader *in, const wk_node *node, const wk_mesh *mesh)
-{
-    if (mesh == NULL) {
-        return WK_NO_MEMORY(in->error);
-    }
-    return mesh->count > 0 && mesh->areas[mesh->count - 1] > 0 ? WICK_OK
-                                                               : WK_REJECT(in->error, node, "has no area to emit from");
-}
-
-static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
-{
-    const wick_mesh *given = &asset->mesh;
-    if (given->vertices == NULL || given->triangles == NULL || given->triangle_count < 1 ||
-        given->triangle_count > WICK_MOST_TRIANGLES) {
-        return WK_REJECT(in->error, node, "has %d triangles; expected from 1 to the limit of %d", given->triangle_count,
-                         WICK_MOST_TRIANGLES);
-    }
-    wk_triangle *triangles = wk_arena_take(in->arena, (size_t)given->triangle_count * sizeof *triangles);
-    if (triangles == NULL) {
-        return WK_NO_MEMORY(in->error);
-    }
-    for (int index = 0; index < 3 * given->triangle_count; index++) {
-        int vertex = given->triangles[index];
-        if (vertex < 0 || vertex >= given->vertex_count) {
-            return WK_REJECT(in->error, node, "triangle %d names vertex %d of %d; the first is 0", index / 3, vertex,
-                             given->vertex_count);
-        }
-        const float *corner = given->vertices + 3 * (ptrdiff_t)vertex;
-        if (!(wk_length(wk_from_floats(corner)) <= 2e6)) {
-            return WK_REJECT(in->error, node, "vertex %d is no number, or lies too far away", vertex);
-        }
-        memcpy(triangles[index / 3].corners[index % 3], corner, 3 * sizeof *corner);
-    }
-    *(wk_mesh **)out = wk_make_mesh(in->arena, triangles, given->triangle_count);
-    return check_area(in, node, *(wk_mesh **)out);
-}
-
-static wick_status make_emitter(wk_reader *in, const wick_loader *loader, wk_geometry *shape)
-{
-    const wk_node *node = shape->item.node;
-    if (shape->type == WK_POLYGON) {
-        shape->mesh = wk_mesh_of_polygon(in->arena, shape->points.items, shape->points.count);
-        return check_area(in, wk_child(node, "points"), shape->mesh);
-    }
-    if (shape->type != WK_MESH) {
-        return WICK_OK;
-    }
-    if ((shape->vertices.count > 0) == (shape->file != NULL) || (shape->triangles.count > 0) == (shape->file != NULL)) {
-        return WK_REJECT(in->error, node, "a mesh needs both vertices and triangles, or else a file");
-    }
-    if (shape->file != NULL) {
-        return load(in, loader, wk_child(node, "file"), (wick_asset){.kind = WICK_MESH}, keep_mesh, &shape->mesh);
-    }
-    int32_t *indices = wk_arena_take(in->arena, 3 * (size_t)shape->triangles.count * sizeof *indices);
-    if (indices == NULL) {
-        return WK_NO_MEMORY(in->error);
-    }
-    for (int index = 0; index < 3 * shape->triangles.count; index++) {
-        indices[index] = (int32_t)((const float *)shape->triangles.items)[index];
-    }
-    wick_asset written = {.mesh = {shape->vertices.count, shape->triangles.count, shape->vertices.items, indices}};
-    return keep_mesh(in, wk_child(node, "triangles"), &written, &shape->mesh);
-}
-
 static wick_status load_fields(wk_reader *in, const wick_loader *loader, const wk_list *forces)
 {
     for (int index = 0; index < forces->count; index++) {
         wk_force_settings *force = (wk_force_settings *)forces->items + index;
-        wick_asset asset = {.kind = WICK_FIELD, .grid = force->grid, .components = force->type == WK_FLOW ? 3 : 1};
+        wick_asset asset = {.kind = WICK_FIELD, .part = force->grid, .components = force->type == WK_FLOW ? 3 : 1};
         if (force->file != NULL) {
-            WK_TRY(load(in, loader, wk_child(force->item.node, "file"), asset, keep_field, &force->field));
+            WK_TRY(wk_load(in, loader, wk_child(force->item.node, "file"), asset, keep_field, &force->field));
         }
     }
     return WICK_OK;
 }
 
 static wick_status load_picture(wk_reader *in, const wick_loader *loader, wick_scene *scene, const wk_node *node,
-                                keeper *keep, void *out)
+                                wk_keeper *keep, void *out)
 {
     if (loader == NULL) {
         scene->unloaded = node;
         return WICK_OK;
     }
-    return load(in, loader, node, (wick_asset){.kind = WICK_IMAGE}, keep, out);
+    return wk_load(in, loader, node, (wick_asset){.kind = WICK_IMAGE}, keep, out);
 }
 
 static wick_status load_texture(wk_reader *in, const wick_loader *loader, wick_scene *scene, wk_system *system)
@@ -200,9 +133,9 @@ wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene 
     }
     for (int index = 0; index < scene->particles.count; index++) {
         wk_system *system = (wk_system *)scene->particles.items + index;
-        WK_TRY(make_emitter(in, loader, &system->body.shape));
         wk_mesh *mesh = system->body.shape.mesh;
-        if (mesh != NULL && mesh->solid && system->from == WK_FROM_VOLUME && system->spacing == WK_REGULAR_SPACING &&
+        if (mesh != NULL && mesh->volume > 0 && system->from == WK_FROM_VOLUME &&
+            system->spacing == WK_REGULAR_SPACING &&
             !wk_find_inner_points(in->arena, mesh, fmax(system->alive, system->sites))) {
             return WK_NO_MEMORY(in->error);
         }

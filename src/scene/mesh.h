@@ -1,41 +1,49 @@
-/* Triangles, laid out for drawing points on them and inside them. */
+/* Triangles in one pose or many, laid out for rays, for distances, and for drawing points on them and inside them. */
 #ifndef WK_SCENE_MESH_H
 #define WK_SCENE_MESH_H
 
 #include "base/maths.h"
 #include "base/memory.h"
-
-typedef struct wk_triangle {
-    float corners[3][3];
-} wk_triangle;
+#include "kernels/posed_mesh.h"
 
 typedef struct wk_mesh {
-    int count;
-    wk_triangle *triangles;
-    double *areas; /* the sum up to and with each */
+    /* Given */
+    int count, vertex_count, pose_count;
+    double poses_per_second;
+    int32_t *triangles;
+    float *vertices, *normals; /* pose after pose; there may be no normals */
+
+    int branch_count;
+    wk_branch *branches;
+    float *boxes;   /* the low and high corner of each branch, pose after pose */
+    float *speeds;  /* of the fastest vertex, from each pose to the next */
+    wk_vector half; /* of the box about the origin that holds every pose */
+
+    /* Of the first pose */
     wk_box box;
-    wk_vector half; /* of the box about the origin that holds it */
-    bool solid;     /* whether it encloses enough of its box to find points in */
-
-    /* Seen from above, the box is `side` by `side` columns, each with a list of the triangles that may cross it. */
-    int side;
-    int32_t *starts, *crossing;
-
+    double *areas;   /* the sum up to and with each triangle */
+    double volume;   /* roughly; 0 if it encloses too little of its box to find points in */
     int inner_count; /* of evenly spread points inside it, for regular spacing */
     float (*inner)[3];
 } wk_mesh;
 
-/* Both give NULL for want of memory. The first keeps `triangles`; the second cuts a polygon up by the even-odd rule. */
-wk_mesh *wk_make_mesh(wk_arena *arena, wk_triangle *triangles, int count);
-wk_mesh *wk_mesh_of_polygon(wk_arena *arena, const float *corners, int count);
+/* Works out all that is not given, and reorders the triangles. Like the rest, false for want of memory. */
+bool wk_complete_mesh(wk_arena *arena, wk_mesh *mesh);
 
-/* Finds up to that many of those points. False for want of memory. */
+/* Cuts a polygon up by the even-odd rule. */
+bool wk_mesh_of_polygon(wk_arena *arena, const float *corners, int count, wk_mesh *mesh);
+
+/* Finds up to that many of those points. */
 bool wk_find_inner_points(wk_arena *arena, wk_mesh *mesh, double wanted);
 
-/* Along the normal, and as long as the area. */
-wk_vector wk_area_vector(const wk_triangle *triangle);
+/* It holds its first pose before the time 0, and its last one after the end, unless it loops. */
+wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop);
 
-/* Whether an odd number of triangles lies straight above the point, and an odd number below. */
-bool wk_mesh_holds(const wk_mesh *mesh, wk_vector point);
+/* Before `scale`. */
+wk_box wk_box_of_pose(const wk_posed_mesh *mesh);
+bool wk_mesh_holds(const wk_posed_mesh *mesh, wk_vector point);
+
+/* branches.c: sets the branches and their boxes. */
+bool wk_grow_branches(wk_arena *arena, wk_mesh *mesh);
 
 #endif

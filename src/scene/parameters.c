@@ -5,7 +5,7 @@
 static const wk_parameter shape_rows[] = {
     {KEY(wk_geometry, type), WK_WORD, NULL, NO_RANGE,
      "Flat shapes and the torus lie in the XY plane; lines, cylinders and cones run along Z. A plane, for solids "
-     "only, is all that lies below its own z = 0. A mesh is for particle emitters only.", .flags = WK_REQUIRED,
+     "only, is all that lies below its own z = 0. A mesh has its own origin at its position.", .flags = WK_REQUIRED,
      WORDS({"point", WK_POINT}, {"line", WK_LINE}, {"disc", WK_DISC}, {"sphere", WK_SPHERE}, {"ring", WK_RING},
            {"torus", WK_TORUS}, {"rectangle", WK_RECTANGLE}, {"box", WK_BOX}, {"polygon", WK_POLYGON},
            {"cylinder", WK_CYLINDER}, {"cone", WK_CONE}, {"plane", WK_PLANE}, {"mesh", WK_MESH})},
@@ -28,8 +28,9 @@ static const wk_parameter shape_rows[] = {
     {KEY(wk_geometry, triangles), WK_CORNERS, NULL, NULL, 0, WK_MOST_NODES,
      "Each is three indices of `vertices`, from 0, anticlockwise when seen from outside.",
      .components = 3, .fewest = 1, .most = WK_MOST_NODES / 4, .flags = WK_WHOLE, .only_for = FOR(WK_MESH)},
-    {KEY(wk_geometry, file), WK_NAME, NULL, NO_RANGE,
-     "In place of those two: a name for which a host's loader gives the arrays.", .only_for = FOR(WK_MESH)},
+    {IMPORT(wk_geometry, file), WK_NAME, NULL, NO_RANGE,
+     "In place of those two: an OBJ, PLY, STL, glTF or FBX file, with its animation.", .only_for = FOR(WK_MESH)},
+    IMPORT_ROWS(wk_geometry, .only_for = FOR(WK_MESH)),
 };
 const wk_section wk_shape_section = SECTION(wk_geometry, shape_rows);
 
@@ -182,6 +183,9 @@ static const wk_parameter camera_rows[] = {
     {KEY(wk_camera_settings, fov), WK_VALUE, "30", "degrees", 0.1, 170, "The vertical field of view.", WK_PICTURE},
     {KEY(wk_camera_settings, height), WK_VALUE, NULL, "m", TINY, FAR,
      "In place of `fov`: makes the camera orthographic, with a picture this tall.", WK_PICTURE},
+    {IMPORT(wk_camera_settings, file), WK_NAME, NULL, NO_RANGE,
+     "A glTF file whose camera, with its animation, gives the keys above that the scene leaves out.", WK_PICTURE},
+    IMPORT_ROWS(wk_camera_settings, .outdates = WK_PICTURE),
 };
 static const wk_section camera_section = SECTION(wk_camera_settings, camera_rows);
 

@@ -32,14 +32,24 @@ typedef struct wk_choice {
     int meaning;
 } wk_choice;
 
+enum { WK_Z_UP, WK_Y_UP };
+
+/* The keys of a mesh or a camera that comes from a file. */
+typedef struct wk_imported {
+    const char *file, *object;
+    int up_axis;
+    double unit;
+    bool loop;
+} wk_imported;
+
 typedef struct wk_geometry {
     wk_item item;
     int type;
     wk_value radius, thickness, length, height, size;
     wk_list points;              /* pairs of floats */
     wk_list vertices, triangles; /* threes of floats */
-    const char *file;
-    wk_mesh *mesh; /* of an emitter that is a mesh or a polygon */
+    wk_imported import;
+    wk_mesh *mesh; /* also of a polygon that emits particles */
 } wk_geometry;
 
 /* The first member of sources, solids and particle systems. */

@@ -96,7 +96,7 @@ static measures measure_source(const wick_scene *scene, const wk_source *source)
     wk_moment moment = wk_source_moment(scene, source, 0);
     for (int sample = 0; sample <= SIZE_SAMPLES; sample++) {
         moment.time = moment.life_from + (moment.life_to - moment.life_from) * sample / SIZE_SAMPLES;
-        wk_vector half = wk_half_size(&source->body.shape, &moment);
+        wk_vector half = wk_half_span(&source->body.shape, &moment);
         wk_vector scale = wk_triple(&source->body.scale, &moment);
         double x = half.v[0] * scale.v[0];
         double y = half.v[1] * scale.v[1];

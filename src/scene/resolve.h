@@ -29,7 +29,13 @@ wick_status wk_count_particles(wick_scene *scene, wick_error *error);
 /* The key's node, or its section's if it is left to its default. */
 const wk_node *wk_blamed(const wick_scene *scene, const wk_item *section, const char *key);
 
-/* assets.c: copies in the files that the scene names. `loader` may be NULL. */
+/* assets.c: asks the loader, which may be NULL, for the file that `node` names, and lets `keep` copy it to `out`. */
+typedef wick_status wk_keeper(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out);
+wick_status wk_load(wk_reader *in, const wick_loader *loader, const wk_node *node, wick_asset asset, wk_keeper *keep,
+                    void *out);
+
+/* geometry.c: meshes and the camera, on which defaults depend. Then assets.c: pictures and fields. */
+wick_status wk_load_geometry(wk_reader *in, const wick_loader *loader, wick_scene *scene);
 wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene *scene);
 
 #endif

@@ -41,13 +41,19 @@ wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment)
     case WK_BOX:
         return wk_times(wk_triple(&shape->size, moment), 0.5);
     case WK_MESH:
-        return shape->mesh != NULL ? shape->mesh->half : half;
+        return shape->mesh->half;
     default:
         for (int index = 0; index < 2 * shape->points.count; index++) {
             half.v[index % 2] = fmax(half.v[index % 2], fabs((double)corners[index]));
         }
     }
     return half;
+}
+
+wk_vector wk_half_span(const wk_geometry *shape, const wk_moment *moment)
+{
+    return shape->type == WK_MESH ? wk_times(wk_minus(shape->mesh->box.high, shape->mesh->box.low), 0.5)
+                                  : wk_half_size(shape, moment);
 }
 
 static wick_status gather_facts(wick_scene *scene, wick_error *error)
@@ -92,6 +98,7 @@ static wick_status read_scene(const wick_scene_text *text, wick_scene *scene, wi
     }
     wk_reader reader = {.arena = &scene->arena, .error = error};
     WK_TRY(wk_read_section(&reader, &wk_scene_section, root, scene));
+    WK_TRY(wk_load_geometry(&reader, text->loader, scene));
     WK_TRY(wk_resolve(&reader, scene));
     WK_TRY(wk_validate(scene, error));
     WK_TRY(wk_load_assets(&reader, text->loader, scene));

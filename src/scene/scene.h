@@ -70,6 +70,7 @@ typedef struct wk_light {
 typedef struct wk_camera_settings {
     wk_item item;
     wk_value position, look_at, up, fov, height;
+    wk_imported import;
 } wk_camera_settings;
 
 typedef struct wk_background {
@@ -105,8 +106,6 @@ enum {
 };
 
 #define WK_MOST_GRIDS (WK_GRID_ONE_FUEL + WK_MOST_FUELS)
-
-enum { WK_Z_UP, WK_Y_UP };
 
 typedef struct wk_export_settings {
     wk_item item;
@@ -170,7 +169,10 @@ wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena);
 /* Makes the value at a dotted path of such a copy a constant. */
 wick_status wk_amend_scene(wick_scene *scene, const char *path, const double *numbers, int count, wick_error *error);
 
-/* Half of the shape's size along its own axes, before `scale`. A plane's is 0. */
+/* Half the sides of the box about the shape's position that holds it, before `scale`. A plane's are 0. */
 wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment);
+
+/* The same, but for a mesh those of its first pose, wherever that lies. */
+wk_vector wk_half_span(const wk_geometry *shape, const wk_moment *moment);
 
 #endif

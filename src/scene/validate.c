@@ -57,7 +57,7 @@ static wick_status validate_source_size(const wick_scene *scene, const wk_source
 {
     const wk_fire_settings *fire = &scene->fire;
     wk_moment moment = wk_source_moment(scene, source, source->start);
-    wk_vector half = wk_half_size(&source->body.shape, &moment);
+    wk_vector half = wk_half_span(&source->body.shape, &moment);
     wk_vector position = wk_triple(&source->body.position, &moment);
     double own_voxels = 1;
     double bounded_voxels = fire->bounds.item.node != NULL ? 1 : HUGE_VAL;
@@ -79,13 +79,6 @@ static wick_status validate_source_size(const wick_scene *scene, const wk_source
     return WICK_OK;
 }
 
-static wick_status refuse_mesh(const wick_scene *scene, const wk_body *body, wick_error *error)
-{
-    return body->shape.type != WK_MESH ? WICK_OK
-                                       : WK_REJECT(error, wk_blamed(scene, &body->shape.item, "type"),
-                                                   "a mesh is for particle emitters only; use the built-in shapes");
-}
-
 static wick_status validate_source(const wick_scene *scene, const wk_source *source, wick_error *error)
 {
     const wk_item *item = &source->body.item;
@@ -93,7 +86,6 @@ static wick_status validate_source(const wick_scene *scene, const wk_source *sou
         return WK_REJECT(error, wk_blamed(scene, &source->body.shape.item, "type"),
                          "a plane is for solids only; use a rectangle or a disc");
     }
-    WK_TRY(refuse_mesh(scene, &source->body, error));
     if (source->stop < source->start) {
         return WK_REJECT(error, wk_blamed(scene, item, "stop"), "lies before the start, %g s; make it later",
                          source->start + 0.0);
@@ -186,9 +178,6 @@ wick_status wk_validate(wick_scene *scene, wick_error *error)
 {
     WK_TRY(validate_time(scene, error));
     WK_TRY(validate_fire(scene, error));
-    for (int index = 0; index < scene->solids.count; index++) {
-        WK_TRY(refuse_mesh(scene, &((const wk_solid *)scene->solids.items)[index].body, error));
-    }
     WK_TRY(wk_validate_systems(scene, error));
     WK_TRY(wk_check_limits(scene, error));
     return validate_picture(scene, error);

@@ -35,6 +35,8 @@ static float half_thickness(const wk_shape *shape)
     switch (shape->type) {
     case WK_PLANE:
         return HUGE_VALF;
+    case WK_MESH:
+        return 0;
     case WK_TORUS:
         return fminf(thinnest, shape->tube * fminf(shape->scale[0], shape->scale[1]));
     default:
@@ -67,7 +69,7 @@ bool wk_body_changes(const wick_scene *scene, const wk_body *body)
     const wk_body *carrier = wk_carrier_of(scene, body);
     return any_keys((const wk_value *[]){&body->position, &body->rotation, &body->scale, &shape->radius,
                                          &shape->thickness, &shape->length, &shape->height, &shape->size, NULL}) ||
-           (carrier != NULL && wk_body_changes(scene, carrier));
+           (shape->mesh != NULL && shape->mesh->pose_count > 1) || (carrier != NULL && wk_body_changes(scene, carrier));
 }
 
 bool wk_body_varies(const wk_body *body)
@@ -101,7 +103,20 @@ wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment
         shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], THINNEST);
     }
     shape.half_thickness = half_thickness(&shape);
+    if (body->shape.mesh != NULL) {
+        shape.mesh = wk_mesh_at(body->shape.mesh, moment->time, body->shape.import.loop);
+    }
     return shape;
+}
+
+void wk_fill(wk_shape *shape, const wk_geometry *geometry)
+{
+    if (shape->type == WK_MESH && geometry->mesh->volume > 0) {
+        const wk_mesh *mesh = geometry->mesh;
+        const float least_scale = fminf(shape->scale[0], fminf(shape->scale[1], shape->scale[2]));
+        shape->mesh.filled = true;
+        shape->half_thickness = (float)(mesh->volume / mesh->areas[mesh->count - 1]) * least_scale;
+    }
 }
 
 void wk_thicken(wk_shape *shape, double half_thickness)
@@ -114,17 +129,21 @@ double wk_reach(const wk_shape *shape)
     return shape->type == WK_PLANE ? HUGE_VAL : wk_length(wk_from_floats(shape->half_size)) + (double)shape->padding;
 }
 
-wk_vector wk_half_box(const wk_shape *shape)
+wk_box wk_box_of(const wk_shape *shape)
 {
-    wk_vector half;
-    for (int axis = 0; axis < 3; axis++) {
-        float sum = shape->padding;
-        for (int own = 0; own < 3; own++) {
-            sum += fabsf(shape->axes[own][axis]) * shape->half_size[own];
+    wk_vector centre = wk_from_floats(shape->centre);
+    wk_vector half = wk_times((wk_vector){{1, 1, 1}}, (double)shape->padding);
+    const wk_box mesh = shape->type == WK_MESH ? wk_box_of_pose(&shape->mesh) : wk_empty_box();
+    for (int own = 0; own < 3; own++) {
+        const wk_vector axis = wk_from_floats(shape->axes[own]);
+        double reach = (double)shape->half_size[own];
+        if (shape->type == WK_MESH) {
+            reach = (mesh.high.v[own] - mesh.low.v[own]) / 2 * (double)shape->scale[own];
+            centre = wk_along(centre, axis, mesh.low.v[own] * (double)shape->scale[own] + reach);
         }
-        half.v[axis] = (double)sum;
+        half = wk_along(half, (wk_vector){{fabs(axis.v[0]), fabs(axis.v[1]), fabs(axis.v[2])}}, reach);
     }
-    return half;
+    return (wk_box){wk_minus(centre, half), wk_along(centre, half, 1)};
 }
 
 /* How far the tip of one of the shape's half-axes moves about its centre. */
@@ -140,7 +159,8 @@ double wk_travel(const wk_shape *from, const wk_shape *to)
     for (int own = 0; own < 3; own++) {
         travel += wk_length(swing(from, to, own));
     }
-    return travel;
+    const float warp = fmaxf(from->mesh.speed, to->mesh.speed) * fabsf(to->mesh.time - from->mesh.time);
+    return travel + (double)(warp * largest3(splat3(from->scale)));
 }
 
 wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds)

@@ -16,14 +16,17 @@ wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *
 bool wk_body_changes(const wick_scene *scene, const wk_body *body);
 bool wk_body_varies(const wk_body *body);
 
+/* A mesh is only its surface, until this adds what it encloses. */
+void wk_fill(wk_shape *shape, const wk_geometry *geometry);
+
 /* Pads a shape that is thinner than twice `half_thickness`. */
 void wk_thicken(wk_shape *shape, double half_thickness);
 
 /* The radius of a ball about its centre that holds the shape; infinite for a plane. */
 double wk_reach(const wk_shape *shape);
 
-/* Half the sides of the box about its centre, along the world's axes, that holds the shape. */
-wk_vector wk_half_box(const wk_shape *shape);
+/* Along the world's axes. A plane's means nothing. */
+wk_box wk_box_of(const wk_shape *shape);
 
 /* At least as far as any point of the shape moves between two poses. For a plane, points near its centre. */
 double wk_travel(const wk_shape *from, const wk_shape *to);
@@ -35,6 +38,10 @@ typedef struct wk_motion {
 } wk_motion;
 
 wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds);
+
+/* Particles keep this share of a step's travel away from a moving mesh, which has no inside to push them out of if its
+ * motion is misjudged. */
+#define WK_MOVING_MESH_PADDING 0.3f
 
 /* A solid during one step. */
 typedef struct wk_obstacle {

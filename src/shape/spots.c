@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "kernels/chance.h"
+#include "kernels/mesh.h"
 
 #define MOST_ATTEMPTS 4096
 #define MOST_ATTEMPTS_AT_STRETCH 64
@@ -110,15 +111,17 @@ static candidate in_ring(const wk_shape *shape, real3 n)
     return (candidate){about_z(out, n.x, 0), upward, share * share, true};
 }
 
-static candidate in_mesh(const wk_mesh *mesh, real3 half, double first, real3 n, bool surface)
+static candidate in_mesh(const wk_mesh *mesh, const wk_posed_mesh *posed, real3 half, double first, real3 n,
+                         bool surface)
 {
     if (!surface) {
-        const wk_vector size = wk_minus(mesh->box.high, mesh->box.low);
-        wk_vector point = wk_along(
-            mesh->box.low, (wk_vector){{size.v[0] * first, size.v[1] * (double)n.y, size.v[2] * (double)n.z}}, 1);
+        const wk_box box = wk_box_of_pose(posed);
+        const wk_vector size = wk_minus(box.high, box.low);
+        wk_vector point =
+            wk_along(box.low, (wk_vector){{size.v[0] * first, size.v[1] * (double)n.y, size.v[2] * (double)n.z}}, 1);
         real3 own = make3((float)point.v[0], (float)point.v[1], (float)point.v[2]);
         candidate inside = at(own, unit3(own), half);
-        inside.valid = wk_mesh_holds(mesh, point);
+        inside.valid = wk_mesh_holds(posed, point);
         return inside;
     }
     const double wanted = first * mesh->areas[mesh->count - 1];
@@ -127,13 +130,10 @@ static candidate in_mesh(const wk_mesh *mesh, real3 half, double first, real3 n,
         int middle = (low + high) / 2;
         *(mesh->areas[middle] > wanted ? &high : &low) = mesh->areas[middle] > wanted ? middle : middle + 1;
     }
-    const wk_triangle *triangle = &mesh->triangles[low];
+    const facet own = facet_of(posed, posed->vertices, low);
     const double before = low > 0 ? mesh->areas[low - 1] : 0;
     const float out = (float)sqrt(wk_clamp((wanted - before) / (mesh->areas[low] - before), 0, 1));
-    real3 far = blend3(splat3(triangle->corners[1]), splat3(triangle->corners[2]), n.y);
-    float normal[3];
-    wk_to_floats(wk_area_vector(triangle), normal);
-    return at(blend3(splat3(triangle->corners[0]), far, out), unit3(splat3(normal)), half);
+    return at(blend3(own.a, blend3(own.b, own.c, n.y), out), unit3(facet_area(own)), half);
 }
 
 static bool is_flat(const wk_shape *shape)
@@ -168,7 +168,7 @@ static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double
     case WK_CONE:
         return in_column(half, n, surface, shape->type == WK_CONE);
     default:
-        return mesh != NULL ? in_mesh(mesh, half, first, n, surface) : at(zero3(), upward, half);
+        return mesh != NULL ? in_mesh(mesh, &shape->mesh, half, first, n, surface) : at(zero3(), upward, half);
     }
 }
 
@@ -216,10 +216,10 @@ wk_spot wk_pick_spot(const wk_shape *shape, const wk_mesh *mesh, const wk_lot *l
     const real3 shrink = make3(1 / scale.x, 1 / scale.y, 1 / scale.z);
     const bool thin = is_flat(shape) || shape->type == WK_LINE;
     const bool regular = lot->spacing == WK_REGULAR_SPACING;
-    bool surface = thin || lot->from == WK_FROM_SURFACE || (mesh != NULL && !mesh->solid);
+    bool surface = thin || lot->from == WK_FROM_SURFACE || (mesh != NULL && mesh->volume == 0);
     const bool stretched = surface && !thin && !regular && (scale.x != scale.y || scale.x != scale.z);
     const bool hollow = surface && (shape->type == WK_SPHERE || shape->type == WK_BOX || shape->type == WK_CYLINDER);
-    if (mesh != NULL && mesh->inner_count > 0 && lot->total <= (uint64_t)mesh->inner_count) {
+    if (regular && !surface && mesh != NULL && mesh->inner_count > 0 && lot->total <= (uint64_t)mesh->inner_count) {
         const real3 point = splat3(mesh->inner[lot->rank % (uint64_t)mesh->inner_count]);
         return (wk_spot){product3(point, scale), unit3(product3(point, shrink))};
     }
@@ -276,9 +276,10 @@ double wk_shadow_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view
     case WK_POLYGON:
     case WK_MESH:
         for (int index = 0; index < mesh->count; index++) {
-            area += fabs(wk_dot(wk_area_vector(&mesh->triangles[index]), own));
+            const real3 twice = facet_area(facet_of(&shape->mesh, shape->mesh.vertices, index));
+            area += fabs(wk_dot(wk_from_floats((const float[3]){twice.x, twice.y, twice.z}), own)) / 2;
         }
-        return mesh->solid ? area / 2 : area;
+        return mesh->volume > 0 ? area / 2 : area;
     default:
         return 4 * (faces.v[0] + faces.v[1] + faces.v[2]);
     }

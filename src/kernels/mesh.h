@@ -1,0 +1,248 @@
+/* Rays against a mesh, distances from it, and what lies inside it. Each walks the mesh's tree of boxes in one fixed
+ * order, and a lane heeds only the triangles whose box it passes itself, so that no lane changes another's result. */
+#ifndef WK_KERNELS_MESH_H
+#define WK_KERNELS_MESH_H
+
+#include "kernels/shape.h"
+
+typedef struct bounds {
+    real3 low, high;
+} bounds;
+
+typedef struct facet {
+    real3 a, b, c;
+} facet;
+
+/* How far, and which triangle; -1 for none within the limit. */
+typedef struct mesh_find {
+    real distance;
+    whole triangle;
+} mesh_find;
+
+/* From this pose toward the next, which lies `pitch` floats on. */
+KERNEL real3 between_poses(GLOBAL const float *at, int pitch, float share)
+{
+    if (share == 0.0f) {
+        return make3(splat(at[0]), splat(at[1]), splat(at[2]));
+    }
+    return make3(splat(at[0] + (at[pitch] - at[0]) * share), splat(at[1] + (at[pitch + 1] - at[1]) * share),
+                 splat(at[2] + (at[pitch + 2] - at[2]) * share));
+}
+
+/* These four are in the mesh's own space, before `scale`. */
+KERNEL bounds branch_bounds(const wk_posed_mesh *mesh, int branch)
+{
+    GLOBAL const float *box = mesh->boxes + 6L * branch;
+    bounds made = {between_poses(box, mesh->box_pitch, mesh->share),
+                   between_poses(box + 3, mesh->box_pitch, mesh->share)};
+    return made;
+}
+
+KERNEL real3 corner_of(const wk_posed_mesh *mesh, GLOBAL const float *values, int triangle, int corner)
+{
+    return between_poses(values + 3L * mesh->triangles[3 * triangle + corner], mesh->vertex_pitch, mesh->share);
+}
+
+KERNEL facet facet_of(const wk_posed_mesh *mesh, GLOBAL const float *values, int triangle)
+{
+    facet made = {corner_of(mesh, values, triangle, 0), corner_of(mesh, values, triangle, 1),
+                  corner_of(mesh, values, triangle, 2)};
+    return made;
+}
+
+/* The mean of its corners'. */
+KERNEL real3 facet_velocity(const wk_posed_mesh *mesh, int triangle)
+{
+    real3 sum = zero3();
+    for (int corner = 0; corner < 3 && mesh->pace > 0.0f; corner++) {
+        GLOBAL const float *at = mesh->vertices + 3L * mesh->triangles[3 * triangle + corner];
+        sum = plus3(sum, minus3(between_poses(at + mesh->vertex_pitch, 0, 0.0f), between_poses(at, 0, 0.0f)));
+    }
+    return times3(sum, splat(mesh->pace / 3.0f));
+}
+
+KERNEL facet scaled_facet(const wk_shape *shape, int triangle)
+{
+    facet own = facet_of(&shape->mesh, shape->mesh.vertices, triangle);
+    real3 scale = splat3(shape->scale);
+    facet made = {product3(own.a, scale), product3(own.b, scale), product3(own.c, scale)};
+    return made;
+}
+
+KERNEL real3 facet_area(facet own)
+{
+    return cross3(minus3(own.b, own.a), minus3(own.c, own.a));
+}
+
+KERNEL facet seen_from(facet own, real3 origin)
+{
+    facet made = {minus3(own.a, origin), minus3(own.b, origin), minus3(own.c, origin)};
+    return made;
+}
+
+/* The corners' weights, to some scale, where a line through the origin meets the triangle's plane. Two triangles give
+ * their common edge exactly opposite numbers, so no ray slips between them. */
+KERNEL real3 corner_weights(facet own, real3 direction)
+{
+    return make3(dot3(direction, cross3(plus3(own.b, own.c), minus3(own.c, own.b))),
+                 dot3(direction, cross3(plus3(own.c, own.a), minus3(own.a, own.c))),
+                 dot3(direction, cross3(plus3(own.a, own.b), minus3(own.b, own.a))));
+}
+
+KERNEL whole of_one_sign(real3 weights)
+{
+    return (minimum(weights.x, minimum(weights.y, weights.z)) >= 0.0f) | (largest3(weights) <= 0.0f);
+}
+
+KERNEL whole crosses_bounds(bounds box, real3 origin, real3 inverse, real near, real far)
+{
+    real3 a = product3(minus3(box.low, origin), inverse);
+    real3 b = product3(minus3(box.high, origin), inverse);
+    near = maximum(near, largest3(make3(minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z))));
+    far = minimum(minimum(maximum(a.x, b.x), maximum(a.y, b.y)), minimum(maximum(a.z, b.z), far));
+    return near <= far + 1e-6f * absolute(far);
+}
+
+/* The ray is in the shape's space. With `any`, a lane stops at the first triangle that it finds. */
+KERNEL mesh_find hit_mesh(const wk_shape *shape, real3 origin, real3 direction, real far, whole active, int any)
+{
+    const wk_posed_mesh *mesh = &shape->mesh;
+    origin = product3(origin, inverse3(splat3(shape->scale)));
+    direction = product3(direction, inverse3(splat3(shape->scale)));
+    const real3 inverse = inverse3(direction);
+    mesh_find found = {far, splat_whole(-1)};
+    for (int index = 0; index < mesh->branch_count;) {
+        const wk_branch branch = mesh->branches[index];
+        whole near = active & crosses_bounds(branch_bounds(mesh, index), origin, inverse, splat(0.0f), found.distance);
+        index = any_lane(near) ? index + 1 : branch.skip;
+        for (int triangle = branch.first; triangle < branch.first + branch.count && any_lane(near); triangle++) {
+            const facet own = seen_from(facet_of(mesh, mesh->vertices, triangle), origin);
+            whole meets = near & of_one_sign(corner_weights(own, direction));
+            if (any_lane(meets)) {
+                const real3 area = facet_area(facet_of(mesh, mesh->vertices, triangle));
+                const real distance = dot3(own.a, area) / dot3(direction, area);
+                meets &= (distance > 0.0f) & (distance < found.distance);
+                found.distance = choose(meets, distance, found.distance);
+                found.triangle = choose_whole(meets, splat_whole(triangle), found.triangle);
+                active &= any != 0 ? found.triangle < 0 : active;
+            }
+        }
+    }
+    return found;
+}
+
+KERNEL real3 nearest_on_edge(real3 from, real3 to)
+{
+    const real3 run = minus3(to, from);
+    return along3(from, run, clamped(-dot3(from, run) / at_least(dot3(run, run), 1e-30f), 0.0f, 1.0f));
+}
+
+KERNEL real3 shorter3(real3 a, real3 b)
+{
+    return choose3(dot3(b, b) < dot3(a, a), b, a);
+}
+
+/* The triangle's nearest point to the origin. */
+KERNEL real3 nearest_on_facet(facet own)
+{
+    const real3 normal = unit3(facet_area(own));
+    const whole over = of_one_sign(corner_weights(own, normal)) & (dot3(normal, normal) > 0.5f);
+    return choose3(over, times3(normal, dot3(own.a, normal)),
+                   shorter3(nearest_on_edge(own.a, own.b),
+                            shorter3(nearest_on_edge(own.b, own.c), nearest_on_edge(own.c, own.a))));
+}
+
+KERNEL void keep_nearer(mesh_find *found, whole heeds, real3 offset, int triangle)
+{
+    heeds &= dot3(offset, offset) < found->distance;
+    found->distance = choose(heeds, dot3(offset, offset), found->distance);
+    found->triangle = choose_whole(heeds, splat_whole(triangle), found->triangle);
+}
+
+/* The point is in the shape's space. Looks no farther than `limit`, which it gives if it finds nothing. */
+KERNEL mesh_find nearest_of_mesh(const wk_shape *shape, real3 point, real limit)
+{
+    const wk_posed_mesh *mesh = &shape->mesh;
+    const real3 scale = splat3(shape->scale);
+    mesh_find found = {limit * limit, splat_whole(-1)};
+    for (int index = 0; index < mesh->branch_count;) {
+        const wk_branch branch = mesh->branches[index];
+        const bounds box = branch_bounds(mesh, index);
+        const real3 below = minus3(product3(box.low, scale), point);
+        const real3 above = minus3(point, product3(box.high, scale));
+        const real3 gap = make3(at_least(maximum(below.x, above.x), 0.0f), at_least(maximum(below.y, above.y), 0.0f),
+                                at_least(maximum(below.z, above.z), 0.0f));
+        const whole near = dot3(gap, gap) < found.distance;
+        if (!any_lane(near)) {
+            index = branch.skip;
+            continue;
+        }
+        index++;
+        if (branch.count == 0) {
+            /* A glance at the second half keeps a far first half from being searched to the end. */
+            const int later = mesh->branches[mesh->branches[index].skip].first;
+            keep_nearer(&found, near, minus3(product3(corner_of(mesh, mesh->vertices, later, 0), scale), point), later);
+        }
+        for (int triangle = branch.first; triangle < branch.first + branch.count; triangle++) {
+            keep_nearer(&found, near, nearest_on_facet(seen_from(scaled_facet(shape, triangle), point)), triangle);
+        }
+    }
+    found.distance = choose(found.triangle < 0, limit, square_root(found.distance));
+    return found;
+}
+
+/* Whether the mesh winds about the point both ahead of it and behind it along a line. */
+KERNEL whole encloses_along(const wk_posed_mesh *mesh, real3 point, real3 direction, whole active)
+{
+    const real3 inverse = inverse3(direction);
+    whole ahead = splat_whole(0);
+    whole behind = splat_whole(0);
+    for (int index = 0; index < mesh->branch_count;) {
+        const wk_branch branch = mesh->branches[index];
+        whole near = active & crosses_bounds(branch_bounds(mesh, index), point, inverse, splat(-1e30f), splat(1e30f));
+        index = any_lane(near) ? index + 1 : branch.skip;
+        for (int triangle = branch.first; triangle < branch.first + branch.count && any_lane(near); triangle++) {
+            const facet own = facet_of(mesh, mesh->vertices, triangle);
+            const real3 area = facet_area(own);
+            const real facing = dot3(area, direction);
+            const whole meets = near & of_one_sign(corner_weights(seen_from(own, point), direction)) & (facing != 0.0f);
+            const whole turn =
+                choose_whole(meets, choose_whole(facing > 0.0f, splat_whole(1), splat_whole(-1)), splat_whole(0));
+            const whole in_front = dot3(minus3(own.a, point), area) * facing > 0.0f;
+            ahead += choose_whole(in_front, turn, splat_whole(0));
+            behind += choose_whole(in_front, splat_whole(0), turn);
+        }
+    }
+    return (ahead != 0) & (behind != 0);
+}
+
+/* Inside is what two of three lines find enclosed, so a hole, an overlap or a mesh turned inside out does no harm. The
+ * lines lean a little, to miss the edges of meshes that were drawn on a grid. The point is before `scale`. */
+KERNEL whole mesh_holds(const wk_posed_mesh *mesh, real3 point, whole active)
+{
+    const real one = splat(1.0f);
+    const whole first = encloses_along(mesh, point, make3(one, splat(0.0137f), splat(0.0071f)), active);
+    const whole second = encloses_along(mesh, point, make3(splat(-0.0089f), one, splat(0.0151f)), active);
+    const whole split = first ^ second;
+    if (!any_lane(split)) {
+        return first;
+    }
+    return (first & second) | encloses_along(mesh, point, make3(splat(0.0113f), splat(-0.0059f), one), split);
+}
+
+/* The distance to any shape, meshes too; negative inside. Past `limit` either way, it may give only that. */
+KERNEL real distance_within(const wk_shape *shape, real3 world, float limit)
+{
+    if (shape->type != WK_MESH) {
+        return shape_distance(shape, world);
+    }
+    const real3 point = shape_space(shape, world);
+    real distance = nearest_of_mesh(shape, point, splat(limit + shape->padding)).distance;
+    if (shape->mesh.filled != 0) {
+        const real3 own = product3(point, inverse3(splat3(shape->scale)));
+        distance = choose(mesh_holds(&shape->mesh, own, distance > 0.0f), -distance, distance);
+    }
+    return distance - shape->padding;
+}
+
+#endif
