@@ -1,6 +1,5 @@
 /* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
-#include "cpu/medium_rays.h"
-#include "cpu/solid_rays.h"
+#include "cpu/fluence.h"
 
 #define FAINTEST_EXTINCTION 1e-6f /* per voxel */
 
@@ -62,6 +61,7 @@ void WK_PASS(fill_brick)(const void *job, int item, void *scratch)
                        brick_channel(medium, index, WK_SWEEP + channel));
         }
     }
+    brick->glows = glows;
     /* Blurred gas sweeps into the clear air around it. */
     medium->pages[brick->entry] = brick->smoky || glows || medium->sweep_per_speed > 0 ? index : 0;
 }
@@ -71,10 +71,10 @@ static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
     real3 view = sight_line(&shot->camera, point);
     real3 sum = zero3();
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
-        lamplight light = light_from(shot, lamp, point, active, NULL);
+        lamplight light = light_from(shot, lamp, point, active, -1);
         real depth =
             optical_depth(shot, &light.toward, light.distance, shot->shadow_step, active & (light.strength > 0.0f));
-        real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.albedo)));
+        real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.soak)));
         sum = along3(sum, arriving,
                      light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));
     }
@@ -186,5 +186,44 @@ void WK_PASS(light_brick)(const void *job, int item, void *scratch)
     }
     if (shot->ambient[0] + shot->ambient[1] + shot->ambient[2] > 0) {
         add_light(shot, item + 1, shot->ambient_stride, from_the_sky, scratch);
+    }
+}
+
+void WK_PASS(find_walls)(const void *job, int item, void *scratch)
+{
+    (void)scratch;
+    const wk_shot *shot = job;
+    const wk_fluence *fluence = &shot->fluence;
+    const float side = (float)fluence->side * shot->medium.voxel_size;
+    for (int y = 0; y < fluence->counts[1]; y++) {
+        uint8_t *row = fluence->walled + fluence->counts[0] * (y + (ptrdiff_t)fluence->counts[1] * item);
+        for (int x = 0; x < fluence->counts[0]; x += WK_LANES) {
+            const real3 cell = make3(to_real(lane_numbers() + x), splat((float)y), splat((float)item));
+            const real shift = splat(0.5f * (side + shot->medium.voxel_size));
+            const real3 centre =
+                along3(plus3(splat3(shot->medium.origin), make3(shift, shift, shift)), cell, splat(side));
+            const whole walled = wall_distance(shot, centre, side) < WK_CELL_REACH * side;
+            for (int lane = 0; lane < wk_min(WK_LANES, fluence->counts[0] - x); lane++) {
+                row[x + lane] = walled[lane] != 0;
+            }
+        }
+    }
+}
+
+void WK_PASS(add_fluence)(const void *job, int item, void *scratch)
+{
+    const wk_shot *shot = job;
+    const wk_medium *medium = &shot->medium;
+    if (!medium->bricks[item + 1].smoky) {
+        return;
+    }
+    const int32_t *tile = medium->grid->tiles[medium->bricks[item + 1].slot].at;
+    const float middle[3] = {(float)tile[0] * WK_SIDE + 3.5f, (float)tile[1] * WK_SIDE + 3.5f,
+                             (float)tile[2] * WK_SIDE + 3.5f};
+    const float reach = (float)(WK_SIDE + shot->fluence.side) * medium->voxel_size;
+    if (any_lane(wall_distance(shot, times3(splat3(middle), splat(medium->voxel_size)), reach) < reach)) {
+        add_light(shot, item + 1, 1, from_photons_by_walls, scratch);
+    } else {
+        add_light(shot, item + 1, wk_min(shot->fluence.side, 2), from_photons, scratch);
     }
 }

@@ -74,9 +74,9 @@ WK_INLINE void put_over(float *pixel, real3 front, real passed, int lane)
 
 static void close_packet(const wk_shot *shot, whole x, whole y, const packet *state)
 {
-    const real3 layers[] = {[WK_EMISSION_LAYER] = state->gas.emission,
-                            [WK_SMOKE_LAYER] = state->gas.smoke,
-                            [WK_PARTICLE_LAYER] = state->own};
+    const real3 layers[WK_DEPTH_LAYER] = {[WK_EMISSION_LAYER] = state->gas.emission,
+                                          [WK_SMOKE_LAYER] = state->gas.smoke,
+                                          [WK_PARTICLE_LAYER] = state->own};
     const real3 all = plus3(state->own, plus3(state->gas.emission, state->gas.smoke));
     const real passed = state->gas.transmittance;
     WK_EACH_LANE (lane) {

@@ -1,111 +1,40 @@
 /* Rays from the camera: to the nearest solid, and through the fire and smoke in front of it. */
 #include "cpu/marcher.h"
-#include "cpu/solid_rays.h"
+#include "cpu/shading.h"
 
 #define EDGE_RAYS 16
-#define MOTTLE_OCTAVES 4
 
 typedef struct seen {
     gathered gas;
     real3 surface;
     real far;
-    whole face; /* 0 for none */
+    whole face;  /* 0 for none */
+    whole hides; /* whether the solid hides the background */
 } seen;
 
-/* From four points at the corners of a tetrahedron. */
-static real3 normal_at(const wk_surface *surface, real3 point, real reach)
+WK_INLINE void see_solids(const wk_shot *shot, const ray *eye, const whereabouts *where, seen *view)
 {
-    static const float corners[4][3] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
-    real3 sum = zero3();
-    for (int corner = 0; corner < 4; corner++) {
-        sum = along3(sum, splat3(corners[corner]),
-                     carved_distance(surface, along3(point, splat3(corners[corner]), reach)));
+    const meeting met = nearest_solid(shot, eye, splat(NO_HIT), splat_whole(-1), splat_whole(-1), true);
+    EACH_DISTINCT (index, met.solid) {
+        const whole shown = met.solid == index;
+        whole face;
+        view->surface = choose3(shown, shade(shot, index, eye, &met, where, &face), view->surface);
+        view->face = choose_whole(shown, face, view->face);
+        view->hides |= shot->surfaces[index].role == WK_MATTE ? shown : splat_whole(0);
     }
-    return unit3(sum);
+    view->far = met.distance;
+    if (shot->fading > 0) {
+        view->surface =
+            times3(view->surface, exponential(-shot->fading * only_if(met.solid >= 0, met.distance * met.distance)));
+    }
 }
 
-/* Features fade out as they shrink to the `footprint` of a pixel, in metres, where they would glitter. */
-static real3 mottle_at(const wk_surface *surface, real3 local, real footprint)
+WK_INLINE void add_haze(const wk_shot *shot, const whereabouts *where, seen *view)
 {
-    real3 point = unstretched(&surface->shape, local);
-    real blur = footprint * length3(splat3(surface->noise.layers[0].to_lattice[0]));
-    real3 sum = zero3();
-    float weight = 0.7f * surface->mottle;
-    for (int octave = 0; octave < MOTTLE_OCTAVES; octave++) {
-        real3 noise = layer_noise(&surface->noise.layers[octave % WK_NOISE_LAYERS], point);
-        sum = along3(sum, noise, weight / (1.0f + 4.0f * blur * blur));
-        point = times3(point, splat(2.3f));
-        blur *= 2.3f;
-        weight *= 0.8f;
-    }
-    return sum;
-}
-
-/* A matte surface of colour c under irradiance E and ambient light A shows c (E / pi + A). */
-static real3 shade(const wk_shot *shot, const wk_surface *surface, const ray *eye, real distance, whole active,
-                   whole *side)
-{
-    const wk_shape *shape = &surface->shape;
-    ray local_eye = into_shape(shape, eye);
-    const bool convex = shape->type != WK_TORUS; /* or flat: either way it cannot shadow its own lit side */
-    real lift = 4.0f * touching_distance(shape, length3(local_eye.origin) + distance);
-    real3 local = along3(local_eye.origin, local_eye.direction, distance - lift);
-    real3 normal =
-        shape->type == WK_PLANE ? splat3((const float[3]){0, 0, 1}) : normal_at(surface, local, 0.25f * lift);
-    if (surface->mottle == 0) {
-        *side = choose_whole(absolute(normal.z) > 0.7f, splat_whole(2), (absolute(normal.y) > 0.999f) & 1);
-    }
-    real3 point = along3(along3(eye->origin, eye->direction, distance), combined3(shape->axes, normal),
-                         lift + (convex ? 0 : surface->carving));
-    real3 color = splat3(surface->color);
-    if (surface->mottle > 0) {
-        real pixel = length3(splat3(shot->camera.right)) * (shot->camera.orthographic ? splat(1.0f) : distance);
-        real3 mottle =
-            mottle_at(surface, local, pixel / square_root(at_least(-dot3(normal, local_eye.direction), 1e-4f)));
-        color = times3(color, clamped(1.0f + mottle.x, 0.05f, 2.0f));
-        normal = unit3(along3(normal, make3(mottle.y, mottle.z, mottle.x), splat(0.6f)));
-    }
-    normal = combined3(shape->axes, normal);
-    real3 sum = splat3(shot->ambient);
-    for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
-        lamplight light = light_from(shot, lamp, point, active, convex ? surface : NULL);
-        real irradiance = light.strength * at_least(dot3(normal, light.toward.direction), 0.0f);
-        /* A shadow cast from afar needs less detail than smoke's on itself. */
-        real depth =
-            optical_depth(shot, &light.toward, light.distance, 2 * shot->shadow_step, active & (irradiance > 0.0f));
-        real3 arriving = splat3(lamp->intensity);
-        if (any_lane(depth > 0.0f)) {
-            arriving = product3(arriving, lamp_transmittance(depth, splat3(shot->medium.albedo)));
-        }
-        sum = along3(sum, arriving, irradiance * (1.0f / KERNEL_PI));
-    }
-    return product3(color, sum);
-}
-
-/* Returns the distance to the nearest solid. */
-WK_INLINE real see_solids(const wk_shot *shot, const ray *eye, seen *view)
-{
-    real nearest = splat(NO_HIT);
-    whole which = splat_whole(-1);
-    for (int index = 0; index < shot->surface_count; index++) {
-        whole near = may_meet(&shot->surfaces[index], eye, nearest, splat(0.0f));
-        if (!any_lane(near)) {
-            continue;
-        }
-        real distance = choose(near, hit_surface(&shot->surfaces[index], eye, nearest), splat(NO_HIT));
-        which = choose_whole(distance < nearest, splat_whole(index), which);
-        nearest = minimum(distance, nearest);
-    }
-    for (whole left = which >= 0; any_lane(left);) {
-        int index = which[__builtin_ctz(lane_bits(left))];
-        whole shown = which == index;
-        whole side = splat_whole(0);
-        real3 light = shade(shot, &shot->surfaces[index], eye, only_if(shown, nearest), shown, &side);
-        view->surface = choose3(shown, light, view->surface);
-        view->face = choose_whole(shown, 1 + 3 * index + side, view->face);
-        left &= ~shown;
-    }
-    return nearest;
+    real3 gleam[2] = {zero3(), zero3()};
+    read_gleams(shot, shot->in_haze, where, view->face, splat_whole(-1), gleam);
+    real3 *layer = shot->cylinder ? &view->gas.emission : &view->gas.smoke;
+    *layer = along3(*layer, gleam[0], blend(view->gas.transmittance, splat(1.0f), gleam[1].x));
 }
 
 /* The mean over `moments` times while the shutter is open; `when` shifts them all, from 0 to 1. */
@@ -134,21 +63,24 @@ static __attribute__((noinline)) gathered march(const wk_shot *shot, const ray *
     return walk.sum;
 }
 
-WK_INLINE seen trace(const wk_shot *shot, real x, real y, real jitter, real when, int moments)
+WK_INLINE seen trace(const wk_shot *shot, const whereabouts *where, real x, real y, real jitter, real when, int moments)
 {
     seen view;
     view.gas = (gathered){zero3(), zero3(), splat(1.0f), splat(0.0f)};
     view.surface = zero3();
-    view.face = splat_whole(0);
+    view.face = view.hides = splat_whole(0);
     ray eye = camera_ray(shot, x, y);
-    view.far = see_solids(shot, &eye, &view);
+    see_solids(shot, &eye, where, &view);
     if (shot->medium.brick_count > 0) {
         view.gas = shot->medium.sweep_per_speed > 0 ? march_blurred(shot, &eye, view.far, jitter, when, moments)
                                                     : march(shot, &eye, view.far, jitter);
     }
+    if (shot->in_haze != NULL) {
+        add_haze(shot, where, &view);
+    }
     view.gas.depth = choose((view.face != 0) & (view.gas.transmittance > 0.5f), view.far, view.gas.depth);
     view.surface = times3(view.surface, view.gas.transmittance);
-    view.gas.transmittance = only_if(view.face == 0, view.gas.transmittance);
+    view.gas.transmittance = only_if(~view.hides, view.gas.transmittance);
     return view;
 }
 
@@ -175,6 +107,9 @@ WK_INLINE void add_to_layers(const wk_shot *shot, ptrdiff_t pixel, const seen *v
     }
     if (shot->layers[WK_SMOKE_LAYER] != NULL) {
         add_color(shot->layers[WK_SMOKE_LAYER] + 3 * pixel, view->gas.smoke, lane, weight);
+    }
+    if (shot->layers[WK_SOLID_LAYER] != NULL) {
+        add_color(shot->layers[WK_SOLID_LAYER] + 3 * pixel, view->surface, lane, weight);
     }
 }
 
@@ -235,8 +170,8 @@ void WK_PASS(trace_patch)(const void *job, int item, void *scratch)
         for (int column = own.left; column < own.right; column += PACKET_WIDTH) {
             whole x = column + lane_numbers() % PACKET_WIDTH;
             whole y = row + lane_numbers() / PACKET_WIDTH;
-            seen view = trace(shot, to_real(x) + 0.5f, to_real(y) + 0.5f, pixel_jitter(x, y), pixel_jitter(y, x),
-                              shot->moments);
+            seen view = trace(shot, &(whereabouts){x, y, false}, to_real(x) + 0.5f, to_real(y) + 0.5f,
+                              pixel_jitter(x, y), pixel_jitter(y, x), shot->moments);
             put_packet(shot, column, row, &view);
         }
     }
@@ -281,7 +216,8 @@ static void smooth_pixel(const wk_shot *shot, int x, int y)
     for (int first = 0; first < EDGE_RAYS; first += WK_LANES) {
         /* A lattice with one ray in every row and every column of the pixel. */
         whole number = lane_numbers() + first;
-        seen view = trace(shot, (float)x + (to_real(number) + 0.5f) / EDGE_RAYS,
+        seen view = trace(shot, &(whereabouts){splat_whole(x), splat_whole(y), true},
+                          (float)x + (to_real(number) + 0.5f) / EDGE_RAYS,
                           (float)y + (to_real(number * 7 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
                           (to_real(number * 3 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
                           (to_real(number * 5 % EDGE_RAYS) + 0.5f) / EDGE_RAYS, 1);

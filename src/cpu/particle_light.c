@@ -1,22 +1,15 @@
 /* The light that reaches `lit` particles. */
+#include "cpu/clusters.h"
 #include "cpu/figure_jobs.h"
-#include "cpu/medium_rays.h"
-#include "cpu/solid_rays.h"
 
 #define THROUGH_A_FACET 0.3f /* the share of the light on its back that shows */
+#define FINENESS 0.15f       /* of the clusters */
 #define WHITEST 0.85f        /* for the light that soaks through a cloud; at 1 the sky would never be shaded */
 
 typedef struct sitters {
     real3 position, normal, albedo;
     real radius;
 } sitters;
-
-WK_INLINE void set_lane(real3 *vectors, int lane, const float *from)
-{
-    vectors->x[lane] = from[0];
-    vectors->y[lane] = from[1];
-    vectors->z[lane] = from[2];
-}
 
 static sitters sitters_from(const wk_lighting *lighting, int first)
 {
@@ -36,6 +29,23 @@ static sitters sitters_from(const wk_lighting *lighting, int first)
     return who;
 }
 
+typedef struct takings {
+    real3 even, direct, toward;
+} takings;
+
+/* `toward` is shorter than 1 if the light comes from many sides. */
+static void receive(const wk_lighting *lighting, const sitters *who, real3 light, real3 toward, takings *sum)
+{
+    if (lighting->system->draw.style == WK_SURFACE_STYLE) {
+        const real cosine = dot3(who->normal, toward);
+        sum->even = along3(sum->even, light,
+                           maximum(cosine, -THROUGH_A_FACET * cosine) + 0.25f * at_least(1.0f - length3(toward), 0.0f));
+    } else {
+        sum->direct = plus3(sum->direct, light);
+        sum->toward = along3(sum->toward, toward, sum3(light));
+    }
+}
+
 static void light_vector(const wk_lighting *lighting, int first)
 {
     const wk_shot *shot = lighting->shot;
@@ -44,32 +54,32 @@ static void light_vector(const wk_lighting *lighting, int first)
     /* Rays start outside the particle's own share of the shade. */
     const real clear =
         lighting->system->draw.shadows ? at_least(0.8f * who.radius, shot->shade.cell_size) : splat(0.0f);
-    real3 even = splat3(shot->ambient);
+    takings sum = {.even = splat3(shot->ambient)};
     if (shot->medium.brick_count > 0 || shot->shade.cells != NULL) {
-        even = product3(even, sky_share(shot, who.position, clear, who.albedo, all));
+        sum.even = product3(sum.even, sky_share(shot, who.position, clear, who.albedo, all));
     }
-    real3 direct = zero3();
-    real3 toward = zero3();
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
-        lamplight light = light_from(shot, lamp, who.position, all, NULL);
+        lamplight light = light_from(shot, lamp, who.position, all, -1);
         light.toward.origin = along3(who.position, light.toward.direction, clear);
         const real depth =
             optical_depth(shot, &light.toward, light.distance - clear, shot->shadow_step, light.strength > 0.0f);
         const real3 arriving = times3(product3(splat3(lamp->intensity), lamp_transmittance(depth, who.albedo)),
                                       light.strength * (1.0f / KERNEL_PI));
-        if (lighting->system->draw.style == WK_SURFACE_STYLE) {
-            const real cosine = dot3(who.normal, light.toward.direction);
-            even = along3(even, arriving, maximum(cosine, -THROUGH_A_FACET * cosine));
-        } else {
-            direct = plus3(direct, arriving);
-            toward = along3(toward, light.toward.direction, arriving.x + arriving.y + arriving.z);
-        }
+        receive(lighting, &who, arriving, light.toward.direction, &sum);
     }
-    toward = times3(toward, 1.0f / at_least(direct.x + direct.y + direct.z, 1e-20f));
+    const receivers places = {
+        .at = {.point = who.position, .convex = splat_whole(-1)}, .active = all, .fineness = FINENESS, .clear = clear};
+    for (int kind = 0; kind < WK_SENDER_KINDS; kind++) {
+        gleaming found = {0};
+        gather_clusters(shot, &shot->clusters[kind], &places, &found);
+        receive(lighting, &who, times3(found.light, splat(1.0f / KERNEL_PI)),
+                times3(found.toward, 1.0f / at_least(sum3(found.light), 1e-30f)), &sum);
+    }
+    sum.toward = times3(sum.toward, 1.0f / at_least(sum3(sum.direct), 1e-20f));
     for (int lane = 0; lane < wk_min(WK_LANES, lighting->count - first); lane++) {
-        lighting->received[first + lane] = (wk_received){{even.x[lane], even.y[lane], even.z[lane]},
-                                                         {direct.x[lane], direct.y[lane], direct.z[lane]},
-                                                         {toward.x[lane], toward.y[lane], toward.z[lane]}};
+        get_lane(lighting->received[first + lane].even, sum.even, lane);
+        get_lane(lighting->received[first + lane].direct, sum.direct, lane);
+        get_lane(lighting->received[first + lane].toward, sum.toward, lane);
     }
 }
 

@@ -35,9 +35,15 @@
     PASS(light_particles) \
     /* This takes a wk_drawing. */ \
     PASS(draw_figures)   /* an item is a bin of pixels */ \
+    /* This takes a wk_volley, and the next a wk_cylinders. */ \
+    PASS(fly_photons) \
+    PASS(gather_cylinders) /* an item is a row of pixels */ \
     /* These take a wk_shot. */ \
     PASS(fill_brick)     /* an item is a brick */ \
     PASS(light_brick) \
+    PASS(add_fluence) \
+    PASS(find_walls)     /* an item is a layer of the fluence's cells */ \
+    PASS(gather_square)  /* an item is a square of pixels */ \
     PASS(trace_patch)    /* an item is a patch of pixels */ \
     PASS(smooth_patch)   /* traces the pixels on solids' edges again, with more rays */ \
     PASS(develop)        /* an item is a row of pixels */

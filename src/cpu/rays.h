@@ -12,6 +12,20 @@ typedef struct ray {
     real3 origin, direction;
 } ray;
 
+WK_INLINE void set_lane(real3 *vectors, int lane, const float *from)
+{
+    vectors->x[lane] = from[0];
+    vectors->y[lane] = from[1];
+    vectors->z[lane] = from[2];
+}
+
+WK_INLINE void get_lane(float *to, real3 vectors, int lane)
+{
+    to[0] = vectors.x[lane];
+    to[1] = vectors.y[lane];
+    to[2] = vectors.z[lane];
+}
+
 /* From where to where a ray is inside something. */
 typedef struct stretch {
     real near, far;

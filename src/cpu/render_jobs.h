@@ -3,6 +3,7 @@
 #define WK_CPU_RENDER_JOBS_H
 
 #include "grid/gas.h"
+#include "grid/stencil.h"
 #include "kernels/camera.h"
 #include "kernels/noise.h"
 #include "shape/pose.h"
@@ -39,7 +40,7 @@ enum {
 typedef struct wk_brick {
     int32_t slot;  /* of its tile */
     int32_t entry; /* in the medium's pages */
-    bool smoky;
+    bool smoky, glows;
 } wk_brick;
 
 /* One frame's fire, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers. */
@@ -65,6 +66,7 @@ typedef struct wk_medium {
     float gas_glow;    /* per voxel's length */
     float edge, rim;   /* the edge is an extinction */
     float albedo[3], anisotropy;
+    float soak[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
 
     /* The gas sweeps through WK_SWEEP voxels while the shutter is open: this times its velocity, plus the rest. */
     float sweep_per_speed; /* 0 for no blur */
@@ -87,6 +89,7 @@ typedef struct wk_lamp {
 
 typedef struct wk_surface {
     wk_shape shape;
+    int role;
     float color[3];
     float reach; /* of a ball that holds it */
     float mottle;
@@ -102,10 +105,18 @@ typedef struct wk_shot {
     const wk_surface *surfaces;
     int lamp_count, surface_count;
     float ambient[3];
+    wk_clusters clusters[WK_SENDER_KINDS];
+    wk_fluence fluence;
+    float haze;
+    bool cylinder; /* if so, `in_haze` holds the flames */
+    float fading;  /* its k3 */
+    /* For each pixel, or NULL if there is none: the photons' light on the solid that it shows, and in the haze. */
+    wk_gleam *on_solids, *in_haze;
 
     float step, shadow_step;         /* voxels */
     int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
-    int moments;                     /* rays for each pixel while the shutter is open */
+    int haze_samples;
+    int moments; /* rays for each pixel while the shutter is open */
 
     int width, height;
     float *linear; /* RGBA; `develop` adds the background to it */
@@ -128,6 +139,35 @@ typedef struct wk_shot {
 static inline int wk_patches_across(const wk_shot *shot)
 {
     return (shot->width + WK_PATCH_WIDTH - 1) / WK_PATCH_WIDTH;
+}
+
+#define WK_PHOTONS_AT_ONCE 256
+
+/* One leg of every photon. Each of `groups` items takes its turn of them, and has its own tallies. */
+typedef struct wk_volley {
+    const wk_shot *shot;
+    wk_photon *photons; /* each becomes its next leg */
+    wk_stored_photon *stored;
+    int count, groups;
+    uint32_t *tallies; /* NULL if no smoke is to be lit */
+    float tally_scale;
+    float step, cutoff, haze;
+    int bounces;
+    bool outward, stores_ends;
+} wk_volley;
+
+typedef struct wk_cylinders {
+    const wk_shot *shot;
+    const wk_voxel_lists *in_air, *on_solids; /* of the first, one for each axis */
+    float radius, nearest, k1, k2;
+} wk_cylinders;
+
+/* The side, in pixels, of the squares in which photons are gathered. */
+#define WK_SQUARE 64
+
+static inline int wk_squares(int pixels)
+{
+    return (pixels + WK_SQUARE - 1) / WK_SQUARE;
 }
 
 #endif

@@ -1,7 +1,8 @@
-/* Rays against the solids, by sphere tracing. */
+/* Rays against the solids: sphere tracing for the built-in shapes, and triangles for meshes. */
 #ifndef WK_CPU_SOLID_RAYS_H
 #define WK_CPU_SOLID_RAYS_H
 
+#include "cpu/meshes.h"
 #include "cpu/rays.h"
 
 #define SUN_SOFTNESS 0.02f /* the angle over which its shadows fade, in radians */
@@ -57,16 +58,17 @@ static inline real carved_distance(const wk_surface *surface, real3 local)
     return choose(near, 0.55f * (distance + depth), distance);
 }
 
-static inline real hit_by_steps(const wk_surface *surface, const ray *world, real far)
+static inline real hit_by_steps(const wk_surface *surface, const ray *world, real far, whole active, bool carved)
 {
     const wk_shape *shape = &surface->shape;
     ray local = into_shape(shape, world);
     real touching = touching_distance(shape, length3(local.origin));
     stretch span = near_shape(shape, &local, 0.5f * touching, far);
     real distance = span.near;
-    whole going = distance < span.far;
+    whole going = active & (distance < span.far);
     for (int step = 0; step < MOST_SURFACE_STEPS && any_lane(going); step++) {
-        real gap = carved_distance(surface, along3(local.origin, local.direction, distance));
+        const real3 point = along3(local.origin, local.direction, distance);
+        real gap = carved ? carved_distance(surface, point) : bare_distance(shape, point);
         going &= gap > touching;
         distance += only_if(going, gap - 0.5f * touching);
         going &= distance < span.far;
@@ -74,41 +76,200 @@ static inline real hit_by_steps(const wk_surface *surface, const ray *world, rea
     return choose(distance < span.far, distance, splat(NO_HIT));
 }
 
-/* The distance to the solid if that is under `far`, else NO_HIT. */
-WK_INLINE real hit_surface(const wk_surface *surface, const ray *world, real far)
+WK_INLINE real hit_plane(const wk_shape *shape, const ray *world, real far)
 {
-    const wk_shape *shape = &surface->shape;
-    if (shape->type != WK_PLANE) {
-        return hit_by_steps(surface, world, far);
-    }
     const real height = dot3(minus3(world->origin, splat3(shape->centre)), splat3(shape->axes[2]));
     const real climb = dot3(world->direction, splat3(shape->axes[2]));
     const real distance = at_least(height / at_least(-climb, 1e-12f), 0.0f);
     return choose((height < 0.0f) | ((climb < -1e-9f) & (distance < far)), distance, splat(NO_HIT));
 }
 
-/* From 0 to 1: how narrowly the ray misses the shape, as a share of the angle `softness`. */
-static inline real clearance(const wk_surface *surface, const ray *world, real far, real softness, whole active)
+WK_SELDOM mesh_find hit_triangles(const wk_shape *shape, const ray *world, real far, whole active, bool any)
+{
+    const ray local = into_shape(shape, world);
+    return hit_mesh(shape, local.origin, local.direction, far, active, any);
+}
+
+/* Such a solid cannot shade or light itself. */
+WK_INLINE bool is_convex(const wk_shape *shape)
+{
+    return shape->type != WK_TORUS && shape->type != WK_MESH;
+}
+
+typedef struct meeting {
+    real distance;
+    whole solid; /* -1 for none */
+    whole triangle;
+} meeting;
+
+/* The nearest solid within `far`, other than the one that the ray `leaves`. */
+WK_INLINE meeting nearest_solid(const wk_shot *shot, const ray *world, real far, whole active, whole leaves,
+                                bool carved)
+{
+    meeting met = {far, splat_whole(-1), splat_whole(-1)};
+    for (int index = 0; index < shot->surface_count; index++) {
+        const wk_surface *surface = &shot->surfaces[index];
+        whole near = active & (leaves != index) & may_meet(surface, world, met.distance, splat(0.0f));
+        if (!any_lane(near)) {
+            continue;
+        }
+        mesh_find found = {.triangle = met.triangle};
+        if (surface->shape.type == WK_MESH) {
+            found = hit_triangles(&surface->shape, world, met.distance, near, false);
+        } else {
+            found.distance = surface->shape.type == WK_PLANE ? hit_plane(&surface->shape, world, met.distance)
+                                                             : hit_by_steps(surface, world, met.distance, near, carved);
+        }
+        near &= found.distance < met.distance;
+        met = (meeting){choose(near, found.distance, met.distance), choose_whole(near, splat_whole(index), met.solid),
+                        choose_whole(near, found.triangle, met.triangle)};
+    }
+    return met;
+}
+
+static const float tetrahedron[4][3] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
+
+static inline real3 normal_at(const wk_surface *surface, real3 local, real reach, bool carved)
+{
+    real3 sum = zero3();
+    for (int corner = 0; corner < 4; corner++) {
+        const real3 point = along3(local, splat3(tetrahedron[corner]), reach);
+        sum = along3(sum, splat3(tetrahedron[corner]),
+                     carved ? carved_distance(surface, point) : bare_distance(&surface->shape, point));
+    }
+    return unit3(sum);
+}
+
+/* Where a ray meets a solid, in the shape's space. */
+typedef struct footing {
+    real3 local;  /* just before the hit */
+    real3 point;  /* just clear of the uncarved shape, where other rays may start */
+    real3 normal; /* of that shape, on the ray's side */
+    real lift;
+} footing;
+
+/* A smooth mesh's point is raised to where its corners' normals put the surface, or its facets would shade it. */
+WK_SELDOM void stand_on_mesh(const wk_shape *shape, const ray *local, real distance, whole triangles, footing *on)
+{
+    const real3 hit = along3(local->origin, local->direction, distance);
+    const real3 inverse = inverse3(splat3(shape->scale));
+    EACH_DISTINCT (triangle, triangles) {
+        const facet own = seen_from(scaled_facet(shape, triangle), hit);
+        const real3 area = unit3(facet_area(own));
+        const real3 flat = times3(area, choose(dot3(area, local->direction) > 0.0f, splat(-1.0f), splat(1.0f)));
+        real3 normal = flat;
+        real rise = splat(0.0f);
+        if (shape->mesh.normals != NULL) {
+            const facet given = facet_of(&shape->mesh, shape->mesh.normals, triangle);
+            const real3 corners[3][2] = {{own.a, given.a}, {own.b, given.b}, {own.c, given.c}};
+            const real3 weights = corner_weights(own, area);
+            const real shares[3] = {weights.x, weights.y, weights.z};
+            normal = times3(flat, splat(1e-4f));
+            for (int corner = 0; corner < 3; corner++) {
+                real3 way = unit3(product3(corners[corner][1], inverse));
+                const real share = clamped(shares[corner] / (weights.x + weights.y + weights.z), 0.0f, 1.0f);
+                way = times3(way, choose(dot3(way, flat) < 0.0f, splat(-1.0f), splat(1.0f)));
+                normal = along3(normal, way, share);
+                rise += share * at_least(dot3(corners[corner][0], way), 0.0f) * dot3(way, flat);
+            }
+        }
+        on->normal = choose3(triangles == triangle, unit3(normal), on->normal);
+        on->point = choose3(triangles == triangle, along3(on->local, flat, on->lift + 0.5f * rise), on->point);
+    }
+}
+
+WK_INLINE footing stand_on(const wk_surface *surface, const ray *local, const meeting *met, whole active)
 {
     const wk_shape *shape = &surface->shape;
+    const real distance = only_if(active, met->distance);
+    footing on = {.lift = 4.0f * touching_distance(shape, length3(local->origin) + distance)};
+    on.local = along3(local->origin, local->direction, distance - on.lift);
     if (shape->type == WK_PLANE) {
-        return only_if(hit_surface(surface, world, far) == NO_HIT, splat(1.0f));
+        on.normal.z = splat(1.0f);
+        on.point = make3(on.local.x, on.local.y, on.lift);
+    } else if (shape->type == WK_MESH) {
+        stand_on_mesh(shape, local, distance, choose_whole(active, met->triangle, splat_whole(-1)), &on);
+    } else {
+        on.normal = normal_at(surface, on.local, 0.25f * on.lift, false);
+        on.point = along3(on.local, on.normal,
+                          surface->carving > 0 ? on.lift - at_most(bare_distance(shape, on.local), 0.0f) : on.lift);
     }
-    ray local = into_shape(shape, world);
-    real away = length3(local.origin);
-    real touching = touching_distance(shape, away);
-    stretch span = near_shape(shape, &local, softness * minimum(touching * 5e4f, far), far);
+    return on;
+}
+
+WK_INLINE real3 out_of_shape(const wk_shape *shape, real3 local)
+{
+    return plus3(splat3(shape->centre), combined3(shape->axes, local));
+}
+
+/* The same in the world, for whichever solid each lane meets. */
+typedef struct stance {
+    real3 point, normal;
+    whole convex; /* the solid if it is, else -1 */
+} stance;
+
+static inline stance stance_at(const wk_shot *shot, const ray *world, const meeting *met)
+{
+    stance all = {.convex = splat_whole(-1)};
+    EACH_DISTINCT (index, met->solid) {
+        const wk_shape *shape = &shot->surfaces[index].shape;
+        const whole own = met->solid == index;
+        const ray local = into_shape(shape, world);
+        const footing on = stand_on(&shot->surfaces[index], &local, met, own);
+        all.point = choose3(own, out_of_shape(shape, on.point), all.point);
+        all.normal = choose3(own, combined3(shape->axes, on.normal), all.normal);
+        all.convex = choose_whole(own, splat_whole(is_convex(shape) ? index : -1), all.convex);
+    }
+    return all;
+}
+
+WK_SELDOM real clearance_of_mesh(const wk_shape *shape, const beam *light, whole active)
+{
+    active &= hit_mesh(shape, light->origin, light->direction, light->length, active, 1).triangle < 0;
+    return only_if(active, mesh_clearance(shape, light, active));
+}
+
+static inline real clearance_by_steps(const wk_shape *shape, const beam *light, whole active)
+{
+    const real touching = touching_distance(shape, length3(light->origin));
+    const stretch span = near_shape(shape, &(ray){light->origin, light->direction},
+                                    light->opening * minimum(touching * 5e4f, light->length), light->length);
     real distance = maximum(span.near, touching);
     real open = splat(1.0f);
     whole going = active & (distance < span.far);
     for (int step = 0; step < MOST_SURFACE_STEPS && any_lane(going); step++) {
-        real gap = bare_distance(shape, along3(local.origin, local.direction, distance));
-        open = choose(going, minimum(open, gap / (softness * distance)), open);
+        const real gap = bare_distance(shape, along3(light->origin, light->direction, distance));
+        open = choose(going, minimum(open, only_if(gap > 0.1f * touching, gap) / beam_radius(light, distance)), open);
         going &= open > 0.02f;
-        distance += only_if(going, 0.7f * gap);
+        distance += only_if(going, 0.8f * gap);
         going &= distance < span.far;
     }
-    return eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f));
+    return open;
+}
+
+/* From 0 to 1: how much of a beam the solids let by. It is 0 if they block its axis. Two solids may be ignored. */
+static inline real clearance(const wk_shot *shot, const beam *light, whole active, whole ignored, int also_ignored)
+{
+    const ray world = {light->origin, light->direction};
+    real passed = splat(1.0f);
+    for (int index = 0; index < shot->surface_count; index++) {
+        const wk_shape *shape = &shot->surfaces[index].shape;
+        const whole near = active & (passed > 0.0f) & (ignored != index) &
+                           may_meet(&shot->surfaces[index], &world, light->length, light->opening);
+        if (index == also_ignored || !any_lane(near)) {
+            continue;
+        }
+        if (shape->type == WK_PLANE) {
+            passed = only_if(~near | (hit_plane(shape, &world, light->length) == NO_HIT), passed);
+            continue;
+        }
+        const ray local = into_shape(shape, &world);
+        const beam own = {local.origin, local.direction, light->length, light->opening, light->closing};
+        const real open =
+            shape->type == WK_MESH ? clearance_of_mesh(shape, &own, near) : clearance_by_steps(shape, &own, near);
+        passed *= choose(near, eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f)), splat(1.0f));
+    }
+    return passed;
 }
 
 /* What a lamp gives at some points, before the smoke's shadow. */
@@ -118,9 +279,8 @@ typedef struct lamplight {
     real strength; /* times the lamp's intensity */
 } lamplight;
 
-/* `ignored` is a solid that casts no shadow on these points, or NULL. */
-static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, real3 point, whole active,
-                                   const wk_surface *ignored)
+/* `ignored` is a solid that casts no shadow on these points, or -1. */
+static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, real3 point, whole active, int ignored)
 {
     lamplight light = {{point, splat3(lamp->place)}, splat(NO_HIT), splat(1.0f)};
     real softness = splat(SUN_SOFTNESS);
@@ -132,13 +292,8 @@ static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, rea
         light.strength = 1.0f / (apart * apart);
         softness = at_most(lamp->radius / apart, MOST_SOFTNESS);
     }
-    for (const wk_surface *surface = shot->surfaces; surface < shot->surfaces + shot->surface_count; surface++) {
-        whole near = active & (light.strength > 0.0f) & may_meet(surface, &light.toward, light.distance, softness);
-        if (surface != ignored && any_lane(near)) {
-            light.strength *=
-                choose(near, clearance(surface, &light.toward, light.distance, softness, near), splat(1.0f));
-        }
-    }
+    const beam shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
+    light.strength *= clearance(shot, &shaft, active, splat_whole(-1), ignored);
     return light;
 }
 

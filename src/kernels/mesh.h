@@ -152,6 +152,66 @@ KERNEL real3 nearest_on_facet(facet own)
                             shorter3(nearest_on_edge(own.b, own.c), nearest_on_edge(own.c, own.a))));
 }
 
+/* A shadow ray as a double cone, so that neither end is shaded by what it rests on. */
+typedef struct beam {
+    real3 origin, direction;
+    real length;
+    real opening, closing; /* radians */
+} beam;
+
+KERNEL real beam_radius(const beam *light, real distance)
+{
+    return at_least(minimum(light->opening * distance, light->closing * (light->length - distance)), 1e-12f);
+}
+
+/* How far a segment passes from the beam's axis, in radii. Its ends are given from the beam's origin. */
+KERNEL real edge_clearance(const beam *light, real3 from, real3 to)
+{
+    const real3 start = across3(from, light->direction);
+    const real3 run = minus3(across3(to, light->direction), start);
+    const real share = clamped(-dot3(start, run) / at_least(dot3(run, run), 1e-30f), 0.0f, 1.0f);
+    return length3(along3(start, run, share)) / beam_radius(light, dot3(blend3(from, to, share), light->direction));
+}
+
+/* The least of those over the mesh, and at most 1, for a beam in the shape's space whose axis misses it. A branch that
+ * is small beside the beam counts as one of its edges. */
+KERNEL real mesh_clearance(const wk_shape *shape, const beam *light, whole active)
+{
+    const wk_posed_mesh *mesh = &shape->mesh;
+    const real3 scale = splat3(shape->scale);
+    const real3 inverse = inverse3(light->direction);
+    whole resume = choose_whole(active, splat_whole(0), splat_whole(mesh->branch_count));
+    real open = splat(1.0f);
+    for (int index = 0; index < mesh->branch_count;) {
+        const wk_branch branch = mesh->branches[index];
+        bounds box = branch_bounds(mesh, index);
+        box.low = product3(box.low, scale);
+        box.high = product3(box.high, scale);
+        const real reach = 0.5f * length3(minus3(box.high, box.low));
+        const real along = dot3(minus3(blend3(box.low, box.high, splat(0.5f)), light->origin), light->direction);
+        const real widest =
+            open *
+            at_least(minimum(light->opening * (along + reach), light->closing * (light->length - along + reach)), 0.0f);
+        box.low = minus3(box.low, make3(widest, widest, widest));
+        box.high = plus3(box.high, make3(widest, widest, widest));
+        const whole near = (resume <= index) & crosses_bounds(box, light->origin, inverse, splat(0.0f), light->length);
+        const whole opens = near & (reach > 0.4f * beam_radius(light, along));
+        for (int taken = 0; taken < (branch.count > 0 ? branch.count : 1); taken++) {
+            const whole heeds = taken > 0 ? opens : branch.count > 0 ? near : near ^ opens;
+            if (any_lane(heeds)) {
+                const facet own = seen_from(scaled_facet(shape, branch.first + taken), light->origin);
+                const real least =
+                    minimum(edge_clearance(light, own.a, own.b),
+                            minimum(edge_clearance(light, own.b, own.c), edge_clearance(light, own.c, own.a)));
+                open = choose(heeds, minimum(least, open), open);
+            }
+        }
+        resume = choose_whole(opens | (resume > index), resume, splat_whole(branch.skip));
+        index = any_lane(opens) ? index + 1 : branch.skip;
+    }
+    return open;
+}
+
 KERNEL void keep_nearer(mesh_find *found, whole heeds, real3 offset, int triangle)
 {
     heeds &= dot3(offset, offset) < found->distance;

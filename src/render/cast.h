@@ -31,6 +31,15 @@ static inline bool wk_is_puff(const wk_draw_settings *draw)
     return draw->style == WK_SPRITE_STYLE && draw->texture == NULL && draw->sprite == WK_PUFF_SPRITE;
 }
 
+/* The share of its disc that a particle of alpha 1 covers. */
+static inline float wk_solidity(const wk_draw_settings *draw)
+{
+    if (draw->style == WK_SPRITE_STYLE) {
+        return wk_is_puff(draw) || draw->texture != NULL ? 0.55f : 0.33f;
+    }
+    return draw->style == WK_SURFACE_STYLE ? 0.5f : 1;
+}
+
 /* quads.c: starts zeroed. */
 typedef struct wk_quads {
     wk_cast cast;

@@ -138,6 +138,9 @@ wick_status wk_lay_out_medium(wk_renderer *renderer, const wk_fire *fire, const 
     wk_medium *medium = &renderer->shot.medium;
     medium->brick_count = 0;
     wk_to_floats(wk_triple(&renderer->scene->fire.look.smoke_color, moment), medium->albedo);
+    for (int channel = 0; channel < 3; channel++) {
+        medium->soak[channel] = wk_has_photons(renderer->scene) && fire != NULL ? 0 : medium->albedo[channel];
+    }
     if (fire == NULL) {
         return WICK_OK;
     }

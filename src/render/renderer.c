@@ -9,6 +9,7 @@
 #define USUAL_SHADOW_STEP 1.5
 
 #define USUAL_MOMENTS 6
+#define USUAL_HAZE_SAMPLES 24
 #define CAMERA_SECONDS 2e-3 /* over which its velocity is measured */
 
 static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
@@ -63,6 +64,10 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     shot->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
     shot->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
     shot->moments = (int)ceil(USUAL_MOMENTS * settings->quality);
+    shot->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
+    shot->haze = (float)settings->haze;
+    shot->cylinder = settings->gather == WK_CYLINDER_GATHER;
+    shot->fading = shot->cylinder ? (float)settings->photons.k3 : 0;
     shot->lamp_stride = settings->quality >= 1 ? 1 : 2;
     shot->ambient_stride = settings->quality >= 2 ? 1 : 2 * shot->lamp_stride;
     if (!reserve_pixels(renderer, with_plate)) {
@@ -97,6 +102,7 @@ void wk_renderer_free(wk_renderer *renderer)
                    &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->shade,
                    &renderer->received, &renderer->figures, &renderer->bin_starts, &renderer->binned, &renderer->dots,
                    &renderer->puff_memory);
+    wk_photon_store_free(&renderer->photons, &renderer->machine->budget);
     wk_cast_free(&renderer->cast, &renderer->machine->budget);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
         wk_release(&renderer->machine->budget, &renderer->layer_values[index]);
@@ -116,6 +122,7 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
 {
     wk_surface surface = {
         .shape = wk_pose(scene, &solid->body, moment),
+        .role = solid->role,
         .mottle = (float)solid->mottle,
         .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
     };
@@ -160,6 +167,12 @@ static wick_status too_many_to_draw(const wk_particles *particles, wick_error *e
                    (long long)particles->alive);
 }
 
+static wick_status too_many_photons(wick_error *error)
+{
+    return WK_FAIL(error, WICK_OUT_OF_MEMORY,
+                   "no memory is left for the photons; lower render.photons.count or render.size");
+}
+
 wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_particles *particles, double time,
                            wick_error *error)
 {
@@ -174,13 +187,17 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_
     if (shot->medium.albedo[0] + shot->medium.albedo[1] + shot->medium.albedo[2] > 0) {
         WK_RUN(renderer->machine, light_brick, shot, shot->medium.brick_count);
     }
-    return wk_poll(renderer->machine, error);
+    WK_TRY(wk_poll(renderer->machine, error));
+    return wk_map_photons(renderer, particles) ? wk_poll(renderer->machine, error) : too_many_photons(error);
 }
 
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
 {
     wk_shot *shot = &renderer->shot;
     int patches = wk_patches_across(shot) * ((shot->height + WK_PATCH_HEIGHT - 1) / WK_PATCH_HEIGHT);
+    if (!wk_gather_photons(renderer)) {
+        return too_many_photons(error);
+    }
     WK_RUN(renderer->machine, trace_patch, shot, patches);
     WK_RUN(renderer->machine, smooth_patch, shot, shot->surface_count > 0 ? patches : 0);
     if (!wk_draw_particles(renderer, particles)) {

@@ -6,6 +6,7 @@
 #include "fire/fire.h"
 #include "render/camera.h"
 #include "render/cast.h"
+#include "render/photons.h"
 
 typedef struct wk_renderer {
     const wick_scene *scene;
@@ -19,6 +20,8 @@ typedef struct wk_renderer {
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer bricks, nodes, blocks, pages, lamps, surfaces;
     wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
+
+    wk_photon_store photons;
 
     wk_cast cast;
     wk_texture puffs; /* made when first needed */
@@ -43,6 +46,27 @@ wick_status wk_lay_out_medium(wk_renderer *renderer, const wk_fire *fire, const 
 bool wk_make_shade(wk_renderer *renderer, const wk_particles *particles);     /* shade.c */
 bool wk_make_puffs(wk_renderer *renderer);                                    /* puffs.c */
 bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles); /* drawing.c */
+
+static inline bool wk_has_photons(const wick_scene *scene)
+{
+    return scene->render.lighting == WK_PHOTONS && scene->render.photons.count > 0;
+}
+
+/* photons.c: the side of the voxels that photons are stored by, and `photons.radius`. */
+float wk_photon_voxel(const wick_scene *scene);
+double wk_photon_radius(const wick_scene *scene);
+
+/* These too return false for want of memory. */
+bool wk_map_photons(wk_renderer *renderer, const wk_particles *particles); /* photons.c */
+bool wk_gather_photons(wk_renderer *renderer);
+bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles); /* senders.c */
+bool wk_send_from_lamps(wk_renderer *renderer);
+bool wk_make_clusters(wk_renderer *renderer, int kind); /* clusters.c */
+bool wk_file_for_cylinder(wk_renderer *renderer);       /* cylinder.c */
+
+/* fluence.c: before the photons fly, and after. */
+bool wk_lay_out_fluence(wk_renderer *renderer);
+void wk_light_the_smoke(wk_renderer *renderer);
 
 /* figures.c: the figure of each particle of the cast. */
 void wk_make_figures(const wk_renderer *renderer, const wk_received *received, wk_figure *figures);

@@ -11,15 +11,6 @@ typedef struct crowd {
     double count, radii, cubes; /* sums */
 } crowd;
 
-/* The share of its disc that a particle of alpha 1 covers. */
-static float solidity_of(const wk_draw_settings *draw)
-{
-    if (draw->style == WK_SPRITE_STYLE) {
-        return wk_is_puff(draw) || draw->texture != NULL ? 0.55f : 0.33f;
-    }
-    return draw->style == WK_SURFACE_STYLE ? 0.5f : 1;
-}
-
 static void measure(const wk_cast *cast, crowd *all)
 {
     for (const wick_particle *particle = cast->particles; particle < cast->particles + cast->count; particle++) {
@@ -99,7 +90,7 @@ static bool visit_casters(wk_renderer *renderer, const wk_particles *particles, 
         }
         for (int index = 0; index < cast->count && cells != NULL; index++) {
             if (cast->particles[index].color[3] > 0 && cast->particles[index].size > 0) {
-                spread(&renderer->shot.shade, &cast->particles[index], solidity_of(draw), cells);
+                spread(&renderer->shot.shade, &cast->particles[index], wk_solidity(draw), cells);
             }
         }
     }

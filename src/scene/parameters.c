@@ -36,6 +36,10 @@ const wk_section wk_shape_section = SECTION(wk_geometry, shape_rows);
 
 static const wk_parameter solid_rows[] = {
     BODY_ROWS(.flags = WK_REQUIRED),
+    {KEY(wk_solid, role), WK_WORD, "matte", NO_RANGE,
+     "For compositing, a `holdout` cuts a hole that shows the background, and a `catcher` also adds the fire's light "
+     "on it. Both still block and bounce light.", WK_PICTURE,
+     WORDS({"matte", WK_MATTE}, {"holdout", WK_HOLDOUT}, {"catcher", WK_CATCHER})},
     {KEY(wk_solid, color), WK_COLOR, "0.08", NULL, 0, 1, "The share of light that its matte surface gives back.",
      WK_LIGHT},
     {KEY(wk_solid, mottle), WK_NUMBER, "0", NULL, 0, 1, "Roughens the surface's colour and relief, as on bark or soil.",
@@ -189,6 +193,29 @@ static const wk_parameter camera_rows[] = {
 };
 static const wk_section camera_section = SECTION(wk_camera_settings, camera_rows);
 
+#define PHOTONS(field) KEY(wk_photon_settings, field)
+static const wk_parameter photon_rows[] = {
+    {PHOTONS(count), WK_INTEGER, "200000", NULL, 0, WK_MOST_PHOTONS,
+     "Sent each frame by the flames and glowing particles. The lights send as many between them.", WK_LIGHT},
+    {PHOTONS(seed), WK_INTEGER, "1", NULL, 0, 2147483647, "Picks another draw of them.", WK_LIGHT},
+    {PHOTONS(min_temperature), WK_NUMBER, "0", "K", 0, HOT, "Gas that is no hotter sends only the light of its tint.",
+     WK_LIGHT},
+    {PHOTONS(outward), WK_FLAG, "false", NO_RANGE,
+     "Min's rule, which sends photons only toward cooler gas. It makes a thick fire light too much.", WK_LIGHT},
+    {PHOTONS(step), WK_NUMBER, "1.5", "voxels", 0.25, 8, "How far a photon goes between looks at the smoke.", WK_LIGHT},
+    {PHOTONS(cutoff), WK_NUMBER, "0.05", NULL, 0.001, 1,
+     "Russian roulette ends or restores a photon that has less than this share of its power left.", WK_LIGHT},
+    {PHOTONS(bounces), WK_INTEGER, "8", NULL, 0, 64, "The most times that solids and haze turn a photon.", WK_LIGHT},
+    {PHOTONS(radius), WK_NUMBER, NULL, "m", TINY, FAR,
+     "The cylinder's radius; for `march`, the finest detail of the light in smoke. Left out, two voxels.", WK_LIGHT},
+    {PHOTONS(k1), WK_NUMBER, "0", "1/m^2", 0, 1e6, "The cylinder fades photons by their distance from the eye.",
+     WK_PICTURE},
+    {PHOTONS(k2), WK_NUMBER, "0.1", NULL, 0, 4, "It weights them by this inverse power of their distance from the ray.",
+     WK_PICTURE},
+    {PHOTONS(k3), WK_NUMBER, "0", "1/m^2", 0, 1e6, "It fades solids by their distance from the eye.", WK_PICTURE},
+};
+static const wk_section photon_section = SECTION(wk_photon_settings, photon_rows);
+
 #define RENDER(field) KEY(wk_render_settings, field)
 static const wk_parameter render_rows[] = {
     {RENDER(size), WK_NUMBER, "[1920, 1080]", "pixels", 1, WICK_MOST_PICTURE_SIDE, "Width and height.", WK_PICTURE,
@@ -208,15 +235,20 @@ static const wk_parameter render_rows[] = {
     {RENDER(background), WK_BACKGROUND, "0", NULL, 0, BRIGHT,
      "A file is scaled and cropped to fill the picture. Exposure and tone leave the background as it is.", WK_PICTURE},
     {RENDER(ambient), WK_COLOR, "0.05", NULL, 0, BRIGHT, "Light from every side.", WK_LIGHT},
-    {RENDER(lighting), WK_WORD, "none", NO_RANGE, "With `none`, the fire glows but lights nothing else.", WK_LIGHT,
-     WORDS({"none", 0})},
+    {RENDER(lighting), WK_WORD, "photons", NO_RANGE,
+     "With `none`, the fire glows but lights nothing else, and no light bounces.", WK_LIGHT,
+     WORDS({"photons", WK_PHOTONS}, {"none", WK_UNLIT})},
+    {RENDER(gather), WK_WORD, "march", NO_RANGE,
+     "`march` conserves energy. `cylinder` is Min's mean of the photons near each ray: grainy, with no smoke.", WK_LIGHT,
+     WORDS({"march", WK_MARCH}, {"cylinder", WK_CYLINDER_GATHER})},
+    {RENDER(photons), WK_SECTION, NULL, NO_RANGE, "How photons are sent and gathered.", WK_LIGHT,
+     .section = &photon_section},
     {RENDER(haze), WK_NUMBER, "0", "1/m", 0, 1000,
-     "How much the air scatters the fire's own light, so it has no effect under `lighting: none`.", WK_LIGHT},
+     "How much the air scatters the light of flames and glowing particles. It needs `lighting: photons`.", WK_LIGHT},
     {RENDER(layers), WK_WORDS, "[]", NO_RANGE,
-     "Further layers in EXR files: the flames' light alone, the light that smoke scatters, the particles' light, and "
-     "the distance in metres at which the picture becomes half opaque (0 where it never does).", WK_PICTURE,
+     "Further layers in EXR files; the manual says what each holds.", WK_PICTURE,
      WORDS({"emission", WK_EMISSION_LAYER}, {"smoke", WK_SMOKE_LAYER}, {"particles", WK_PARTICLE_LAYER},
-           {"depth", WK_DEPTH_LAYER})},
+           {"solids", WK_SOLID_LAYER}, {"depth", WK_DEPTH_LAYER}, {"motion", WK_MOTION_LAYER})},
 };
 static const wk_section render_section = SECTION(wk_render_settings, render_rows);
 

@@ -72,6 +72,9 @@ static void resolve_drawing(wk_draw_settings *draw)
     if (!wk_given(&draw->item, "lit")) {
         draw->lit = draw->style == WK_SURFACE_STYLE || draw->style == WK_SPHERE_STYLE;
     }
+    if (!wk_given(&draw->item, "glow")) {
+        draw->glow = draw->blend == WK_ADD && !draw->lit ? 1 : 0;
+    }
 }
 
 static wick_status resolve_system(wk_reader *in, wick_scene *scene, wk_system *system)

@@ -10,12 +10,16 @@
 #define WK_MOST_CORNERS 256
 #define WK_MOST_FRAMES 1000000
 #define WK_MOST_PIXELS (8192 * 8192)
+#define WK_MOST_PHOTONS 10000000
 #define WK_MOST_VOXELS 1000000000
 #define WK_FARTHEST_VOXEL 4000000 /* from the origin along an axis; floats still resolve half a voxel there */
 #define WK_MOST_SPREAD 1000       /* diffusion times a frame's seconds, in voxels squared */
 
+enum { WK_MATTE, WK_HOLDOUT, WK_CATCHER };
+
 typedef struct wk_solid {
     wk_body body;
+    int role;
     wk_value color;
     double mottle, mottle_size;
 } wk_solid;
@@ -81,13 +85,33 @@ typedef struct wk_background {
 } wk_background;
 
 enum { WK_FILMIC, WK_NO_TONE };
-enum { WK_EMISSION_LAYER, WK_SMOKE_LAYER, WK_PARTICLE_LAYER, WK_DEPTH_LAYER, WK_LAYER_KINDS };
+enum { WK_UNLIT, WK_PHOTONS };
+enum { WK_MARCH, WK_CYLINDER_GATHER };
+
+/* Those before the depth are light, and add up to the picture. */
+enum {
+    WK_EMISSION_LAYER,
+    WK_SMOKE_LAYER,
+    WK_PARTICLE_LAYER,
+    WK_SOLID_LAYER,
+    WK_DEPTH_LAYER,
+    WK_MOTION_LAYER,
+    WK_LAYER_KINDS
+};
+
+typedef struct wk_photon_settings {
+    wk_item item;
+    int count, seed, bounces;
+    bool outward;
+    double min_temperature, step, cutoff, radius, k1, k2, k3;
+} wk_photon_settings;
 
 typedef struct wk_render_settings {
     wk_item item;
     double size[2], quality, haze, shutter;
     wk_value exposure, bloom, ambient;
-    int tone, lighting;
+    int tone, lighting, gather;
+    wk_photon_settings photons;
     wk_background background;
     wk_list layers; /* wk_choice */
 } wk_render_settings;

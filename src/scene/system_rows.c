@@ -115,7 +115,10 @@ static const wk_parameter draw_rows[] = {
      "Height over width, of a sprite, polygon or ellipse. Left out, 0.5 for an ellipse, a texture's own, or 1.",
      WK_PICTURE},
     {DRAW(lit), WK_FLAG, NULL, NO_RANGE,
-     "The colour is matte, and shows the lights and the ambient light. Left out, true for `surface` and `sphere`.",
+     "The colour is matte, and shows the lights, the fire and the ambient light. Left out, true for `surface` and `sphere`.",
+     WK_LIGHT},
+    {DRAW(glow), WK_NUMBER, NULL, NULL, 0, BRIGHT,
+     "Scales the light that it casts as a ball of its size and colour. Left out, 1 if it adds and is not lit, else 0.",
      WK_LIGHT},
     {DRAW(shadows), WK_FLAG, "false", NO_RANGE, "It shades `lit` particles, itself too, and smoke and solids.", WK_LIGHT},
 };

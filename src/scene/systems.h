@@ -54,7 +54,7 @@ typedef struct wk_draw_settings {
     wk_item item;
     int style, blend, sprite, falloff, sides;
     const char *texture;
-    double cells[2], cell_rate, aspect, softness, length, taper;
+    double cells[2], cell_rate, aspect, softness, length, taper, glow;
     bool lit, shadows;
     wk_texture image; /* with no levels if there is no texture */
 } wk_draw_settings;

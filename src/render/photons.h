@@ -1,0 +1,23 @@
+/* One frame's photons: sent, flown, and stored as maps. */
+#ifndef WK_RENDER_PHOTONS_H
+#define WK_RENDER_PHOTONS_H
+
+#include "base/memory.h"
+#include "grid/photon_maps.h"
+#include "grid/stencil.h"
+
+/* Starts zeroed. */
+typedef struct wk_photon_store {
+    int flying_count, stored_count, volume_count;
+    double unit; /* the power of an average new photon */
+    int groups;  /* of tallies */
+    float tally_scale;
+    wk_voxel_lists in_air[3]; /* for the cylinder: one for rays along each axis */
+    wk_voxel_lists on_solids;
+    wk_buffer flying, stored, volume, shares, entries, clusters[WK_SENDER_KINDS];
+    wk_buffer tallies, levels, walled, gleams[2], lists[4];
+} wk_photon_store;
+
+void wk_photon_store_free(wk_photon_store *store, wk_budget *budget);
+
+#endif
