@@ -77,6 +77,9 @@ if(WICK_IO)
 
   add_executable(bench-particles bench/particles.c)
   target_link_libraries(bench-particles PRIVATE wick-io)
+  add_executable(bench-stencil bench/stencil.c src/grid/stencil.c)
+  target_include_directories(bench-stencil PRIVATE src)
+  target_link_libraries(bench-stencil PRIVATE m)
 endif()
 
 if(WICK_TESTS)

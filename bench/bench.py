@@ -13,9 +13,10 @@ from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any
 
+import light
 import numpy as np
 import pyopenvdb
-from common import ROOT, WICK, table
+from common import ROOT, WICK, blender, table
 
 import particles
 
@@ -75,13 +76,8 @@ def dense_voxels(folder: Path) -> float:
 
 
 def bake(resolution: int, adaptive: bool, folder: Path) -> dict[str, Any]:
-    command = ["blender", "-b", "--factory-startup", "-P", str(ROOT / "bench" / "blender_fire.py"), "--"]
-    command += ["--resolution", str(resolution), "--out", str(folder / f"mantaflow-{resolution}-{adaptive}")]
-    command += [] if adaptive else ["--no-adaptive"]
-    debians_python_first = {**os.environ, "PATH": "/usr/bin:" + os.environ["PATH"]}
-    output = subprocess.check_output(command, env=debians_python_first, text=True)
-    report: dict[str, Any] = json.loads(output.splitlines()[-1])
-    return report
+    options = ["--resolution", str(resolution), "--out", str(folder / f"mantaflow-{resolution}-{adaptive}")]
+    return blender("blender_fire.py", *options, *([] if adaptive else ["--no-adaptive"]))
 
 
 def beside_mantaflow(args: argparse.Namespace, folder: Path) -> None:
@@ -167,6 +163,9 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "isa": instruction_sets,
     "bounds": bounds,
     "minute": one_minute,
+    "cycles": light.beside_cycles,
+    "agreement": light.agreement,
+    "stencil": light.stencil,
     "particles": particles.beside_osg,
     "millions": particles.millions,
     "effects": particles.many_effects,

@@ -22,9 +22,9 @@ wick_status write_stats(const char *path, const input *in, const wick_stats *fra
             const wick_stats *row = &frames[frame - 1];
             fprintf(json,
                     "%s\n    {\"frame\": %d, \"substeps\": %d, \"voxels\": %" PRId64 ", \"particles\": %" PRId64 ", "
-                    "\"divergence\": %.6g, \"pressure_iterations\": %d}",
+                    "\"divergence\": %.6g, \"pressure_iterations\": %d, \"solid_fuel\": %.9g}",
                     frame == in->first ? "" : ",", frame, row->substeps, row->voxels, row->particles, row->divergence,
-                    row->pressure_iterations);
+                    row->pressure_iterations, row->solid_fuel);
         }
         fputs("\n  ]\n}\n", json);
     }

@@ -52,6 +52,7 @@ typedef struct wick_stats {
     int pressure_iterations; /* over the frame's steps */
     int64_t voxels;          /* held in memory */
     double divergence;       /* RMS error in div u after the frame's last pressure solve, over that before it */
+    double solid_fuel;       /* what is left, in cubic metres of gas fuel */
     size_t peak_bytes;
     wick_isa isa;
     double simulate_seconds, light_seconds, render_seconds, export_seconds; /* since the effect was made */

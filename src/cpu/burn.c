@@ -165,7 +165,7 @@ static void put_out(const wk_step *step, const wk_tile *tile)
     }
 }
 
-void WK_PASS(react)(const void *job, int item, void *scratch)
+void WK_PASS(hold_gas)(const void *job, int item, void *scratch)
 {
     const wk_step *step = job;
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
@@ -182,10 +182,23 @@ void WK_PASS(react)(const void *job, int item, void *scratch)
             notes->occupied = true;
         }
     }
-    (notes->occupied ? burn : put_out)(step, tile);
+}
+
+void WK_PASS(burn_gas)(const void *job, int item, void *scratch)
+{
+    (void)scratch;
+    const wk_step *step = job;
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    (wk_gas_notes_of(tile)->occupied ? burn : put_out)(step, tile);
     float *pressure = wk_channel(tile, WK_PRESSURE);
     EACH_VECTOR (i) {
         whole solved = load(wk_channel(tile, WK_CELL) + i) == WK_CELL_GAS;
         store(pressure + i, only_if(solved, load(pressure + i) * step->pressure_kept));
     }
+}
+
+void WK_PASS(react)(const void *job, int item, void *scratch)
+{
+    WK_PASS(hold_gas)(job, item, scratch);
+    WK_PASS(burn_gas)(job, item, scratch);
 }

@@ -31,8 +31,8 @@ WK_INLINE void see_solids(const wk_shot *shot, const ray *eye, const whereabouts
 
 WK_INLINE void add_haze(const wk_shot *shot, const whereabouts *where, seen *view)
 {
-    real3 gleam[2] = {zero3(), zero3()};
-    read_gleams(shot, shot->in_haze, where, view->face, splat_whole(-1), gleam);
+    real3 gleam[2];
+    read_gleams(shot, shot->in_haze, where, view->face, gleam);
     real3 *layer = shot->cylinder ? &view->gas.emission : &view->gas.smoke;
     *layer = along3(*layer, gleam[0], blend(view->gas.transmittance, splat(1.0f), gleam[1].x));
 }

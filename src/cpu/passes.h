@@ -8,7 +8,9 @@
 /* clang-format off */
 #define WK_EACH_PASS(PASS) \
     /* These take a wk_step. */ \
-    PASS(react)          /* solids, sources, burning, cooling and fading */ \
+    PASS(hold_gas)       /* solids and sources */ \
+    PASS(burn_gas)       /* burning, cooling and fading */ \
+    PASS(react)          /* both at once */ \
     PASS(curl) \
     PASS(push)           /* buoyancy, vorticity confinement, turbulence and placed forces */ \
     PASS(assemble)       /* the pressure equation; sums the squares of its right-hand side and of its residual */ \

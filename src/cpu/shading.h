@@ -58,17 +58,21 @@ static ptrdiff_t pixel_with_face(const wk_shot *shot, int x, int y, int face)
 }
 
 WK_INLINE void read_gleams(const wk_shot *shot, const wk_gleam *gleams, const whereabouts *where, whole face,
-                           whole active, real3 out[2])
+                           real3 out[2])
 {
-    for (unsigned left = lane_bits(active); left != 0; left &= left - 1) {
-        const int lane = __builtin_ctz(left);
+    float numbers[6][WK_LANES];
+    WK_EACH_LANE (lane) {
         const int x = wk_min(where->x[lane], shot->width - 1);
         const int y = wk_min(where->y[lane], shot->height - 1);
         const wk_gleam *gleam =
             &gleams[where->among ? pixel_with_face(shot, x, y, face[lane]) : x + (ptrdiff_t)shot->width * y];
-        set_lane(&out[0], lane, gleam->light);
-        set_lane(&out[1], lane, gleam->lean);
+        for (int channel = 0; channel < 3; channel++) {
+            numbers[channel][lane] = gleam->light[channel];
+            numbers[3 + channel][lane] = gleam->lean[channel];
+        }
     }
+    out[0] = make3(load(numbers[0]), load(numbers[1]), load(numbers[2]));
+    out[1] = make3(load(numbers[3]), load(numbers[4]), load(numbers[5]));
 }
 
 WK_INLINE real3 lamps_on_solid(const wk_shot *shot, int ignored, real3 point, real3 normal, whole active)
@@ -115,8 +119,8 @@ static real3 shade(const wk_shot *shot, int index, const ray *eye, const meeting
     }
     real3 irradiance = zero3();
     if (shot->on_solids != NULL) {
-        real3 gleam[2] = {zero3(), zero3()};
-        read_gleams(shot, shot->on_solids, where, *face, active, gleam);
+        real3 gleam[2];
+        read_gleams(shot, shot->on_solids, where, *face, gleam);
         irradiance =
             times3(gleam[0], at_least(1.0f + dot3(gleam[1], combined3(shape->axes, minus3(normal, on.normal))), 0.1f));
     }

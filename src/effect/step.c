@@ -55,6 +55,7 @@ static wick_status burn(wick_effect *effect, wick_error *error)
     effect->stats.pressure_iterations = fire->iterations;
     effect->stats.voxels = (int64_t)fire->grid.count * WK_VOXELS;
     effect->stats.divergence = fire->divergence;
+    effect->stats.solid_fuel = fire->solid_fuel;
     return WICK_OK;
 }
 

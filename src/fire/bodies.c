@@ -14,7 +14,7 @@
 
 #define SOLID_VOXELS_PER_STEP 1.5
 
-static wk_shape source_pose(const wk_fire *fire, const wk_source *source, double time)
+wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time)
 {
     wk_moment moment = wk_source_moment(fire->take->scene, source, time);
     wk_frame place = wk_placed(fire->take, time, wk_body_frame(fire->take->scene, &source->body, &moment));
@@ -32,7 +32,7 @@ static wk_shape solid_pose(const wk_fire *fire, const wk_solid *solid, double ti
     return shape;
 }
 
-static bool acts(const wk_fire *fire, const wk_source *source, double time, double seconds)
+bool wk_source_acts(const wk_fire *fire, const wk_source *source, double time, double seconds)
 {
     return time < fire->take->stop - SAME_TIME && time <= source->stop + SAME_TIME &&
            source->start < time + seconds - SAME_TIME;
@@ -42,16 +42,16 @@ static bool acts(const wk_fire *fire, const wk_source *source, double time, doub
 static int count_poses(const wk_fire *fire, const wk_source *source, double from, double to)
 {
     double farthest = 0;
-    wk_shape last = source_pose(fire, source, from);
+    wk_shape last = wk_source_pose(fire, source, from);
     for (int sample = 1; sample <= PATH_SAMPLES; sample++) {
-        wk_shape next = source_pose(fire, source, from + (to - from) * sample / PATH_SAMPLES);
+        wk_shape next = wk_source_pose(fire, source, from + (to - from) * sample / PATH_SAMPLES);
         farthest = fmax(farthest, wk_travel(&last, &next));
         last = next;
     }
     return 1 + (int)fmin(ceil(farthest * PATH_SAMPLES / fire->voxel_size), MOST_POSES - 1);
 }
 
-static wk_emitter emitter_of(const wk_fire *fire, const wk_source *source, double time)
+wk_emitter wk_emitter_of(const wk_fire *fire, const wk_source *source, double time)
 {
     const wk_moment moment = wk_source_moment(fire->take->scene, source, time);
     wk_emitter emitter = {
@@ -85,20 +85,20 @@ static bool place_sources(wk_fire *fire, double time, double dt)
     size_t poses = 0;
     for (int index = 0; index < sources->count; index++) {
         const wk_source *source = (const wk_source *)sources->items + index;
-        if (!acts(fire, source, time, dt)) {
+        if (source->only_solid || !wk_source_acts(fire, source, time, dt)) {
             continue;
         }
         double from = wk_clamp(time, source->start, source->stop);
         double to = wk_clamp(time + dt, source->start, source->stop);
         wk_emitter *emitter = &emitters[count++];
-        *emitter = emitter_of(fire, source, (from + to) / 2);
+        *emitter = wk_emitter_of(fire, source, (from + to) / 2);
         emitter->pose_count = count_poses(fire, source, from, to);
         if (!wk_grow(budget, &fire->poses, (poses + (size_t)emitter->pose_count) * sizeof(wk_shape))) {
             return false;
         }
         for (int pose = 0; pose < emitter->pose_count; pose++) {
             double share = (double)pose / wk_max(emitter->pose_count - 1, 1);
-            ((wk_shape *)fire->poses.data)[poses++] = source_pose(fire, source, from + (to - from) * share);
+            ((wk_shape *)fire->poses.data)[poses++] = wk_source_pose(fire, source, from + (to - from) * share);
         }
     }
     const wk_shape *next = fire->poses.data;
@@ -172,9 +172,9 @@ double wk_steps_for_bodies(const wk_fire *fire, double time, double seconds)
     }
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
-        if (acts(fire, source, time, seconds)) {
+        if (wk_source_acts(fire, source, time, seconds)) {
             wk_moment moment = wk_source_moment(scene, source, time);
-            wk_shape shape = source_pose(fire, source, time);
+            wk_shape shape = wk_source_pose(fire, source, time);
             double thickness = 2 * (double)(shape.half_thickness + shape.padding);
             steps = fmax(steps, wk_length(wk_triple(&source->velocity, &moment)) * seconds / thickness);
         }

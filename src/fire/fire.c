@@ -32,7 +32,7 @@ void wk_fire_free(wk_fire *fire)
         return;
     }
     WK_RELEASE_ALL(&fire->machine->budget, &fire->emitters, &fire->poses, &fire->obstacles, &fire->forces, &fire->sums,
-                   &fire->flood);
+                   &fire->flood, &fire->vents);
     for (int level = 0; level < WK_MOST_LEVELS; level++) {
         wk_grid_free(&fire->levels[level]);
     }
@@ -68,12 +68,19 @@ static wick_status step(wk_fire *fire, double time, double dt, wick_error *error
     double viscosity = wk_number(&fire->take->scene->fire.viscosity, &moment) * per_diffusivity;
 
     wk_set_conditions(fire, time, dt);
-    if (!wk_place_bodies(fire, time, dt) || !wk_retile(fire, time, 3 * sqrt(2 * diffusion))) {
+    if (!wk_place_bodies(fire, time, dt) || !wk_stock_solid_fuel(fire, time, dt) ||
+        !wk_retile(fire, time, 3 * sqrt(2 * diffusion))) {
         return wk_fire_too_large(fire, error);
     }
     wk_feed_gas(fire, time);
     int tiles = fire->grid.count;
-    WK_RUN(fire->machine, react, &fire->step, tiles);
+    if (fire->vent_count == 0) {
+        WK_RUN(fire->machine, react, &fire->step, tiles);
+    } else {
+        WK_RUN(fire->machine, hold_gas, &fire->step, tiles);
+        wk_release_solid_fuel(fire, time, dt);
+        WK_RUN(fire->machine, burn_gas, &fire->step, tiles);
+    }
     diffuse(fire, WK_HEAT, WK_FUEL + fire->step.layout.fuels - WK_HEAT, diffusion);
     diffuse(fire, WK_VELOCITY, 3, viscosity);
     WK_RUN(fire->machine, curl, &fire->step, fire->step.vorticity > 0 ? tiles : 0);
@@ -133,7 +140,8 @@ bool wk_fire_lives(const wk_fire *fire, double time)
     const wk_list *sources = &fire->take->scene->fire.sources;
     bool lives = false;
     for (int index = 0; index < sources->count; index++) {
-        lives |= time <= ((const wk_source *)sources->items)[index].stop && time < fire->take->stop;
+        const wk_source *source = (const wk_source *)sources->items + index;
+        lives |= !source->only_solid && time <= source->stop && time < fire->take->stop;
     }
     for (int index = 0; index < fire->grid.count && !lives; index++) {
         lives = wk_gas_notes_of(wk_tile_in_order(&fire->grid, index))->occupied;

@@ -9,14 +9,26 @@
 /* Enough to halve the widest fire down to one tile, and that tile twice more. */
 #define WK_MOST_LEVELS 24
 
+/* One fuel, solid, that leaves through one voxel. */
+typedef struct wk_vent {
+    float place[3];    /* in its source's space, before `scale` */
+    float worth, left; /* the voxels that it stands for, and the amount in all of them */
+    uint8_t source, fuel;
+    bool glows; /* whether it was hot enough in the last step */
+} wk_vent;
+
 typedef struct wk_fire {
     const wk_take *take;
     wk_machine *machine;
     double voxel_size;
 
-    /* All that outlives a step: the tiles with their notes, and the length of the step that left their pressure. */
+    /* All that outlives a step: the tiles with their notes, the length of the step that left their pressure, and the
+     * solid fuel. */
     wk_grid grid;
     double last_dt;
+    wk_buffer vents;
+    int vent_count;
+    bool stocked[WK_MOST_THINGS]; /* for each source */
 
     wk_step step;
     wk_grid levels[WK_MOST_LEVELS]; /* each half as fine as the one before, starting from `grid` */
@@ -29,6 +41,7 @@ typedef struct wk_fire {
 
     /* Of the last call of wk_fire_advance */
     int substeps, iterations;
+    double solid_fuel;   /* what is left, in cubic metres of gas fuel */
     double error_before; /* the norm of the error in the divergence before the last solve, in m/s */
     double divergence;   /* the share of it that was left */
 } wk_fire;

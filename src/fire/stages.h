@@ -11,6 +11,14 @@ void wk_set_conditions(wk_fire *fire, double time, double dt);
 /* bodies.c: sources, solids and placed forces. */
 bool wk_place_bodies(wk_fire *fire, double time, double dt);
 
+bool wk_source_acts(const wk_fire *fire, const wk_source *source, double time, double seconds);
+wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time);
+wk_emitter wk_emitter_of(const wk_fire *fire, const wk_source *source, double time); /* with no poses */
+
+/* pyrolysis.c: gives the sources that start in this step their solid fuel; and turns what is hot into gas. */
+bool wk_stock_solid_fuel(wk_fire *fire, double time, double dt);
+void wk_release_solid_fuel(wk_fire *fire, double time, double dt);
+
 /* How many steps keep solids from jumping over gas, and jets from leaving their source in slices. */
 double wk_steps_for_bodies(const wk_fire *fire, double time, double seconds);
 

@@ -28,7 +28,7 @@ static bool file(wk_renderer *renderer, wk_voxel_lists *lists, wk_buffer *memory
 bool wk_file_for_cylinder(wk_renderer *renderer)
 {
     wk_photon_store *store = &renderer->photons;
-    const wk_stored_photon *volume = store->volume.data;
+    wk_stored_photon *volume = store->volume.data;
     wk_vector mean = {{0}};
     double variance = 0;
     int born = 0;
@@ -38,6 +38,14 @@ bool wk_file_for_cylinder(wk_renderer *renderer)
         variance += wk_dot(offset, offset) * born / (born + 1);
     }
     const double spread = sqrt(variance / wk_max(born, 1)) + wk_photon_radius(renderer->scene);
+    /* A mean knows nothing of how few photons there are, so those in the air around fade as the light itself does. */
+    for (int index = born; index < store->volume_count; index++) {
+        const wk_vector offset = wk_minus(wk_from_floats(volume[index].position), mean);
+        const double share = 1 / (1 + wk_dot(offset, offset) / (spread * spread));
+        wk_to_floats(
+            wk_times(wk_from_floats(volume[index].power), share * (volume[index].start == WK_HAZED ? share : 1)),
+            volume[index].power);
+    }
     wk_box limit = wk_empty_box();
     wk_include(&limit, mean, wk_times((wk_vector){{1, 1, 1}}, AIR_REACH * spread));
     for (int axis = 0; axis < 3; axis++) {

@@ -181,7 +181,8 @@ bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles)
     if (!(total > 1e-20)) {
         return true;
     }
-    store->unit = job.unit = total / job.count;
+    job.unit = total / job.count;
+    store->unit = job.unit * renderer->scene->render.photons.strength;
     store->flying_count = rank_at(&job, total);
     wk_run(renderer->machine, visit_brick, &job, bricks);
     total = job.shares[bricks];

@@ -54,6 +54,9 @@ static const wk_parameter source_rows[] = {
     {KEY(wk_source, fuel), WK_AMOUNTS, "1", NULL, 0, 1,
      "The least share of each voxel that is this fuel. If the scene has no fuels, the first is a built-in one, named "
      "`default`. `{}` is no fuel."},
+    {KEY(wk_source, solid_fuel), WK_AMOUNTS, NULL, NULL, 0, 1e6,
+     "The gas fuel that each voxel of the shape can give off once it is hot; it may be more than 1. With it, the source "
+     "has no `fuel` or `temperature` unless they are given."},
     {KEY(wk_source, soot), WK_VALUE, "0", NULL, 0, 1000, "The least soot inside the shape."},
     {KEY(wk_source, temperature), WK_VALUE, "1100", "K", 0, HOT, "The least temperature inside the shape."},
     {KEY(wk_source, velocity), WK_VALUE, NULL, "m/s", -1e4, 1e4,
@@ -76,6 +79,10 @@ static const wk_parameter fuel_rows[] = {
     {KEY(wk_fuel, soot), WK_VALUE, "2", NULL, 0, 1000, "Soot made per unit burnt."},
     {KEY(wk_fuel, tint), WK_COLOR, "0", NULL, 0, BRIGHT,
      "The light of the reaction itself, per metre and per unit burnt each second: blue for gas, green for copper."},
+    {KEY(wk_fuel, pyrolysis), WK_VALUE, "570", "K", 0, HOT, "As `solid_fuel`, it turns into gas at or above this temperature."},
+    {KEY(wk_fuel, release), WK_VALUE, "10", "1/s", 0, 1e6, "How much of it each voxel then gives off, less the source's `noise`."},
+    {KEY(wk_fuel, ember), WK_VALUE, "0", "K", 0, HOT,
+     "While it does, it keeps the gas there this hot. Above `pyrolysis`, a part that has caught stays alight.", .clean_flame = 1100},
 };
 static const wk_section fuel_section = SECTION(wk_fuel, fuel_rows);
 
@@ -198,6 +205,8 @@ static const wk_parameter photon_rows[] = {
     {PHOTONS(count), WK_INTEGER, "200000", NULL, 0, WK_MOST_PHOTONS,
      "Sent each frame by the flames and glowing particles. The lights send as many between them.", WK_LIGHT},
     {PHOTONS(seed), WK_INTEGER, "1", NULL, 0, 2147483647, "Picks another draw of them.", WK_LIGHT},
+    {PHOTONS(strength), WK_NUMBER, "1", NULL, 0, 1e6,
+     "Scales the light that flames and glowing particles cast, and not how they look. 1 is the physics.", WK_LIGHT},
     {PHOTONS(min_temperature), WK_NUMBER, "0", "K", 0, HOT, "Gas that is no hotter sends only the light of its tint.",
      WK_LIGHT},
     {PHOTONS(outward), WK_FLAG, "false", NO_RANGE,

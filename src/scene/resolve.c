@@ -81,6 +81,13 @@ static wick_status resolve_source(wk_reader *in, wick_scene *scene, wk_source *s
     source->stop = wk_given(item, "stop") ? source->stop : HUGE_VAL;
     scene->has_fire = true;
     WK_TRY(wk_attach(in, scene, &source->body));
+    if (source->solid_fuel.count > 0) {
+        source->fuel.count = wk_given(item, "fuel") ? source->fuel.count : 0;
+        source->temperature.mean[0] = wk_given(item, "temperature") ? source->temperature.mean[0] : 0;
+        source->only_solid = source->fuel.count == 0 && !wk_given(item, "temperature") && !wk_given(item, "soot") &&
+                             !wk_given(item, "velocity");
+    }
+    WK_TRY(wk_resolve_fuels(in, &scene->fire, &source->solid_fuel));
     return wk_resolve_fuels(in, &scene->fire, &source->fuel);
 }
 

@@ -26,12 +26,13 @@ typedef struct wk_solid {
 
 typedef struct wk_fuel {
     wk_item item;
-    wk_value heat, burn_rate, oxygen, ignition, soot, tint;
+    wk_value heat, burn_rate, oxygen, ignition, soot, tint, pyrolysis, release, ember;
 } wk_fuel;
 
 typedef struct wk_source {
     wk_body body;
-    wk_list fuel; /* wk_amount */
+    wk_list fuel, solid_fuel; /* wk_amount */
+    bool only_solid;          /* it holds the gas at nothing */
     wk_value soot, temperature, velocity, noise;
     double noise_size, start, stop;
     double body_radius; /* what a point or a line is thickened to, if that is more than a voxel */
@@ -103,7 +104,7 @@ typedef struct wk_photon_settings {
     wk_item item;
     int count, seed, bounces;
     bool outward;
-    double min_temperature, step, cutoff, radius, k1, k2, k3;
+    double strength, min_temperature, step, cutoff, radius, k1, k2, k3;
 } wk_photon_settings;
 
 typedef struct wk_render_settings {

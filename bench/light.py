@@ -1,0 +1,113 @@
+"""The photons beside Cycles, and the sliding stencil beside a search of every voxel."""
+
+import argparse
+import json
+import statistics
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import OpenImageIO
+import pyopenvdb
+import yaml
+from common import ROOT, WICK, blender, table
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+SCENES = ROOT / "tests" / "scenes"
+REGIONS = 4  # along each side of the picture
+SUN = {"sun": {"type": "sun", "direction": [0.5, 0.6, -0.6], "intensity": 3}}
+
+
+def layer(path: Path, name: str = "") -> Floats:
+    image = OpenImageIO.ImageBuf(str(path))
+    channels = [image.spec().channelindex(f"{name}.{color}".lstrip(".")) for color in "RGB"]
+    return np.asarray(image.get_pixels(OpenImageIO.FLOAT)[..., channels])
+
+
+def render(scene: Path, folder: Path, *settings: str, volume: bool = False) -> float:
+    """Leaves frame 48 in wick.exr, and returns the seconds that its light and picture took."""
+    command = [WICK, "run", scene, "--quiet", "--frames", "48", "--stats", folder / "stats.json"]
+    command += ["-o", folder / "wick.exr", *(["-o", folder / "fire.vdb"] if volume else [])]
+    command += [word for setting in ("render.layers=[smoke, solids]", *settings) for word in ("--set", setting)]
+    subprocess.run(list(map(str, command)), check=True)
+    seconds = json.loads((folder / "stats.json").read_text())["seconds"]
+    return float(seconds["light"] + seconds["render"])
+
+
+def cycles(scene: dict[str, Any], folder: Path, samples: int, exact: bool) -> float:
+    job = {"scene": scene, "volume": str(folder / "fire.vdb"), "out": str(folder / "cycles.exr")}
+    (folder / "job.json").write_text(json.dumps({**job, "samples": samples, "exact": exact}))
+    return float(blender("blender_render.py", str(folder / "job.json"))["seconds"])
+
+
+def seed_differences(scene: Path, folder: Path) -> list[str]:
+    """The RMS difference between two seeds over the RMS of the layer, for the solids and for the smoke."""
+    pictures = []
+    for seed in (1, 2):
+        render(scene, folder, f"render.photons.seed={seed}")
+        pictures.append([layer(folder / "wick.exr", name) for name in ("solids", "smoke")])
+    return [f"{np.linalg.norm(a - b) / np.linalg.norm(a):.2%}" for a, b in zip(*pictures, strict=True)]
+
+
+def beside_cycles(args: argparse.Namespace, folder: Path) -> None:
+    scene = SCENES / "bonfire.yaml"
+    ours = statistics.median(render(scene, folder, volume=True) for _ in range(args.repeats))
+    theirs = cycles(yaml.safe_load(scene.read_text()), folder, 64, exact=False)
+    table(
+        ["Frame 48 at 512²", "Seconds", "Gain"],
+        ["Cycles, 64 samples", f"{theirs:.1f}", ""],
+        ["Wick", f"{ours:.3f}", f"{theirs / ours:.0f}"],
+    )
+    table(
+        ["Between two seeds", "On solids", "In smoke"],
+        *([name, *seed_differences(SCENES / name, folder)] for name in ("bonfire.yaml", "smoke-and-wall.yaml")),
+    )
+
+
+def graph_color(kelvin: Floats, graph: list[float]) -> Floats:
+    *knees, p = graph
+    d = np.interp(kelvin, knees, [1, 0.5, 0])
+    near = 1 - 9 * d**4 / (p + (4.5 - 4 * p) * np.minimum(d, 0.5) ** 2)
+    return np.where(d <= 0.5, near, (1 - d**2) ** 2 / (0.75 - p + (1.5 + 4 * p) * np.maximum(d, 0.5) ** 2))
+
+
+def add_glow(path: Path, look: dict[str, Any]) -> None:
+    """Works out the emission of docs/model.md from the file's own grids."""
+    grids = [pyopenvdb.read(str(path), name) for name in ("density", "temperature")]
+    corner, size = grids[1].evalActiveVoxelBoundingBox()[0], grids[1].evalActiveVoxelDim()
+    density, temperature = np.zeros((2, *size), np.float32)
+    grids[0].copyToArray(density, ijk=corner)
+    grids[1].copyToArray(temperature, ijk=corner)
+    colors = np.stack([graph_color(1000 * temperature, look["colors"][name]) for name in ("red", "green", "blue")], -1)
+    emissivity = density[..., None] * (1 - np.array(look["smoke_color"])) + look["gas_glow"]
+    strength = look["brightness"] * (temperature[..., None] / 2) ** look["contrast"]
+    glow = pyopenvdb.Vec3SGrid()
+    glow.name, glow.transform = "glow", grids[0].transform
+    glow.copyFromArray((colors * emissivity * strength).astype(np.float32), ijk=corner)
+    pyopenvdb.write(str(path), [grids[0], glow])
+
+
+def region_means(picture: Floats) -> Floats:
+    return np.asarray(picture.reshape(REGIONS, len(picture) // REGIONS, REGIONS, -1).mean(axis=(1, 3)))
+
+
+def agreement(_: argparse.Namespace, folder: Path) -> None:
+    path = SCENES / "smoke-and-wall.yaml"
+    scene = yaml.safe_load(path.read_text())
+    scene["render"]["size"] = [128, 128]
+    for title, lights in (("By firelight", {}), ("With a sun", SUN)):
+        render(path, folder, f"lights={json.dumps(lights)}", volume=True)
+        add_glow(folder / "fire.vdb", scene["fire"]["look"])
+        cycles({**scene, "lights": lights}, folder, 512, exact=True)
+        ratios = region_means(layer(folder / "wick.exr")) / region_means(layer(folder / "cycles.exr"))
+        table(
+            [f"{title}: Wick over Cycles", *(f"column {column + 1}" for column in range(REGIONS))],
+            *([f"row {index + 1}", *(f"{ratio:.3f}" for ratio in row)] for index, row in enumerate(ratios)),
+        )
+
+
+def stencil(_: argparse.Namespace, __: Path) -> None:
+    subprocess.run([WICK.with_name("bench-stencil")], check=True)
+    print(flush=True)

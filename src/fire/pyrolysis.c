@@ -1,0 +1,202 @@
+/* Solid fuel. When a source starts, each voxel of its shape gets its amount, and from then on that rides with the
+ * source. What lies inside a solid leaves through the nearest part of the source's own surface. */
+#include "fire/stages.h"
+#include "kernels/flow.h"
+#include "kernels/mesh.h"
+
+#include <string.h>
+
+#define VENT_HEIGHT 1.4f /* voxels above the surface, which clears the solid's own */
+#define BORDER 3         /* voxels */
+
+/* A box of voxels about a source, and how many voxels' worth of its fuel leave through each. */
+typedef struct survey {
+    const wk_fire *fire;
+    wk_shape shape;
+    int low[3], counts[3];
+    float *worth;
+} survey;
+
+static bool is_buried(const wk_fire *fire, real3 point)
+{
+    const float skin = 0.5f * (float)fire->voxel_size;
+    for (int index = 0; index < fire->step.obstacle_count; index++) {
+        wk_shape shape = fire->step.obstacles[index].shape;
+        wk_fill(&shape, &((const wk_solid *)fire->take->scene->solids.items)[index].body.shape);
+        if (distance_within(&shape, point, 2 * skin) < skin) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static real3 way_out(const wk_shape *shape, real3 point, float voxel)
+{
+    const real3 local = shape_space(shape, point);
+    const float distance = distance_within(shape, point, 1e15f);
+    real3 slope = zero3();
+    if (shape->type == WK_MESH) {
+        const int triangle = wk_max(nearest_of_mesh(shape, local, 1e15f).triangle, 0);
+        const real3 offset = nearest_on_facet(seen_from(scaled_facet(shape, triangle), local));
+        slope = combined3(shape->axes, times3(offset, distance + shape->padding < 0 ? 1.0f : -1.0f));
+    }
+    for (int axis = 0; axis < 3 && shape->type != WK_MESH; axis++) {
+        const real3 way = splat3(shape->axes[axis]);
+        slope = along3(slope, way,
+                       shape_distance(shape, along3(point, way, 0.11f * voxel)) -
+                           shape_distance(shape, along3(point, way, -0.1f * voxel)));
+    }
+    return along3(point, unit3(slope), VENT_HEIGHT * voxel - distance - shape->padding);
+}
+
+static real3 centre_of(const survey *own, size_t cell)
+{
+    float centre[3];
+    for (int axis = 0; axis < 3; cell /= (size_t)own->counts[axis++]) {
+        centre[axis] =
+            (float)((own->low[axis] + (int)(cell % (size_t)own->counts[axis]) + 0.5) * own->fire->voxel_size);
+    }
+    return splat3(centre);
+}
+
+static size_t cell_at(const survey *own, real3 point)
+{
+    const float at[3] = {point.x, point.y, point.z};
+    size_t cell = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        cell = cell * (size_t)own->counts[axis] +
+               (size_t)wk_clamp((double)at[axis] / own->fire->voxel_size - own->low[axis], 0, own->counts[axis] - 1);
+    }
+    return cell;
+}
+
+static bool stock_source(wk_fire *fire, int index, double time)
+{
+    const wk_source *source = (const wk_source *)fire->take->scene->fire.sources.items + index;
+    const wk_moment moment = wk_source_moment(fire->take->scene, source, time);
+    const float voxel = (float)fire->voxel_size;
+    survey own = {.fire = fire, .shape = wk_source_pose(fire, source, time)};
+    const wk_box box = wk_box_of(&own.shape);
+    double cells = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        own.low[axis] =
+            (int)wk_clamp(floor(box.low.v[axis] / fire->voxel_size), -WK_FARTHEST_VOXEL, WK_FARTHEST_VOXEL) - BORDER;
+        own.counts[axis] =
+            (int)wk_clamp(box.high.v[axis] / fire->voxel_size - own.low[axis], 0, WK_FARTHEST_VOXEL) + 1 + BORDER;
+        cells *= own.counts[axis];
+    }
+    if (cells > WK_MOST_VOXELS || !wk_reserve(&fire->machine->budget, &fire->flood, (size_t)cells * sizeof(float))) {
+        return false;
+    }
+    own.worth = memset(fire->flood.data, 0, (size_t)cells * sizeof(float));
+    size_t count = (size_t)fire->vent_count;
+    for (size_t cell = 0; cell < (size_t)cells; cell++) {
+        const real3 point = centre_of(&own, cell);
+        const float cover = source_cover(distance_within(&own.shape, point, voxel), voxel);
+        if (cover > 0) {
+            float *worth = &own.worth[is_buried(fire, point) ? cell_at(&own, way_out(&own.shape, point, voxel)) : cell];
+            count += *worth == 0 ? (size_t)source->solid_fuel.count : 0;
+            *worth += cover;
+        }
+    }
+    if (count > INT32_MAX || !wk_grow(&fire->machine->budget, &fire->vents, count * sizeof(wk_vent))) {
+        return false;
+    }
+    for (size_t cell = 0; cell < (size_t)cells; cell++) {
+        for (int which = 0; which < source->solid_fuel.count && own.worth[cell] > 0; which++) {
+            const wk_amount *amount = (const wk_amount *)source->solid_fuel.items + which;
+            const real3 local =
+                product3(shape_space(&own.shape, centre_of(&own, cell)), inverse3(splat3(own.shape.scale)));
+            ((wk_vent *)fire->vents.data)[fire->vent_count++] =
+                (wk_vent){{local.x, local.y, local.z},
+                          own.worth[cell],
+                          own.worth[cell] * (float)wk_number(&amount->share, &moment),
+                          (uint8_t)index,
+                          (uint8_t)amount->fuel,
+                          false};
+        }
+    }
+    return true;
+}
+
+bool wk_stock_solid_fuel(wk_fire *fire, double time, double dt)
+{
+    const wk_list *sources = &fire->take->scene->fire.sources;
+    for (int index = 0; index < sources->count; index++) {
+        const wk_source *source = (const wk_source *)sources->items + index;
+        if (source->solid_fuel.count > 0 && !fire->stocked[index] && wk_source_acts(fire, source, time, dt)) {
+            fire->stocked[index] = true;
+            if (!stock_source(fire, index, time)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+typedef struct charring {
+    float pyrolysis, ember; /* above the air's temperature */
+    float released;         /* by a voxel's worth in this step */
+} charring;
+
+static void release(const wk_fire *fire, wk_vent *vent, const charring *law, const wk_emitter *source,
+                    const wk_shape *shape)
+{
+    const real3 offset = combined3(shape->axes, product3(splat3(vent->place), splat3(shape->scale)));
+    const real3 point = times3(plus3(splat3(shape->centre), offset), 1 / fire->step.voxel_size);
+    const int at[3] = {floored(clamped(point.x, -1e9f, 1e9f)), floored(clamped(point.y, -1e9f, 1e9f)),
+                       floored(clamped(point.z, -1e9f, 1e9f))};
+    const wk_tile *tile =
+        &fire->grid.tiles[wk_grid_find(&fire->grid, (int32_t[3]){at[0] >> 3, at[1] >> 3, at[2] >> 3})];
+    const int voxel = wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
+    if (tile == fire->grid.tiles || wk_channel(tile, WK_CELL)[voxel] != WK_CELL_GAS) {
+        vent->glows = false;
+        return;
+    }
+    float *heat = wk_channel(tile, WK_HEAT) + voxel;
+    float *gas = wk_channel(tile, WK_GAS) + voxel;
+    vent->glows = maximum(*heat, vent->glows ? law->ember : -HUGE_VALF) >= law->pyrolysis;
+    if (!vent->glows) {
+        return;
+    }
+    const float share = source->noise_depth > 0 ? 1 - source->noise_depth * noise_patches(&source->noise, offset) : 1;
+    float all_fuel = 0;
+    for (int fuel = 0; fuel < fire->step.layout.fuels; fuel++) {
+        all_fuel += wk_channel(tile, WK_FUEL + fuel)[voxel];
+    }
+    const float amount = minimum(minimum(vent->left, share * law->released * vent->worth), at_least(1 - all_fuel, 0));
+    vent->left -= amount;
+    wk_channel(tile, WK_FUEL + vent->fuel)[voxel] += amount;
+    *gas = at_most(*gas + amount, 1);
+    *heat = maximum(*heat, share * law->ember);
+    wk_gas_notes_of(tile)->occupied = true;
+}
+
+void wk_release_solid_fuel(wk_fire *fire, double time, double dt)
+{
+    const wk_fire_settings *settings = &fire->take->scene->fire;
+    const wk_moment moment = wk_scene_moment(fire->take->scene, time + dt / 2);
+    charring laws[WK_MOST_FUELS] = {0};
+    for (int index = 0; index < settings->fuels.count; index++) {
+        const wk_fuel *fuel = (const wk_fuel *)settings->fuels.items + index;
+        laws[index] = (charring){(float)(wk_number(&fuel->pyrolysis, &moment) - settings->air_temperature),
+                                 (float)(wk_number(&fuel->ember, &moment) - settings->air_temperature),
+                                 (float)(wk_number(&fuel->release, &moment) * dt)};
+    }
+    double left = 0;
+    wk_vent *vent = fire->vents.data;
+    for (const wk_vent *end = vent + fire->vent_count; vent < end;) {
+        const int index = vent->source;
+        const wk_source *source = (const wk_source *)settings->sources.items + index;
+        const bool acts = wk_source_acts(fire, source, time, dt);
+        const wk_shape shape = wk_source_pose(fire, source, time + dt / 2);
+        const wk_emitter emitter = wk_emitter_of(fire, source, time + dt / 2);
+        for (; vent < end && vent->source == index; vent++) {
+            if (acts && vent->left > 0) {
+                release(fire, vent, &laws[vent->fuel], &emitter, &shape);
+            }
+            left += (double)vent->left;
+        }
+    }
+    fire->solid_fuel = left * fire->voxel_size * fire->voxel_size * fire->voxel_size;
+}
