@@ -1,6 +1,6 @@
 /* The light of the clusters at some points. Each point takes the largest clusters that look small and faint from where
- * it is, and fades from a cluster to its children as it comes nearer, so that the choice draws no lines. The smoke's
- * shadow is in the clusters already; those of solids and particles are found by rays. */
+ * it is, and fades from a cluster to its children as it comes nearer, so that the choice draws no lines. The
+ * shadow of the smoke near a cluster is in the cluster already; all others are found by rays. */
 #ifndef WK_CPU_CLUSTERS_H
 #define WK_CPU_CLUSTERS_H
 
@@ -8,7 +8,7 @@
 #include "cpu/solid_rays.h"
 #include "kernels/photons.h"
 
-#define PENUMBRA 0.55f /* of a cluster's spread */
+#define PENUMBRA 0.45f /* of a cluster's spread */
 
 typedef struct receivers {
     stance at;
@@ -23,9 +23,15 @@ typedef struct gleaming {
     real3 toward; /* the sum of the ways to the clusters, each times its fluence */
 } gleaming;
 
-WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, const receivers *who, real weight, gleaming *sum)
+WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, float near, const receivers *who, real weight,
+                     gleaming *sum)
 {
-    const real3 offset = minus3(splat3(cluster->centre), who->at.point);
+    real3 offset = minus3(splat3(cluster->centre), who->at.point);
+    if (cluster->on_solid) {
+        /* In a corner the light is the same at every height, and the leaves can only show it from their own size up. */
+        const real3 normal = unit3(splat3(cluster->first));
+        offset = along3(offset, normal, -at_least(cluster->grain + dot3(offset, normal), 0.0f));
+    }
     const real3 to_spot = minus3(splat3(cluster->spot), who->at.point);
     const real square = at_least(softened_square(dot3(offset, offset), cluster->spread), 1e-18f);
     const real3 way = times3(offset, 1.0f / square_root(square));
@@ -51,6 +57,12 @@ WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, const recei
     strength *= clearance(shot, &shaft, lit, who->at.convex, cluster->convex);
     if (shot->haze > 0) {
         strength *= exponential(-shot->haze * shaft.length);
+    }
+    if (shot->medium.brick_count > 0 && near < NO_HIT) {
+        const ray outward = {along3(splat3(cluster->spot), shaft.direction, splat(-near)),
+                             minus3(zero3(), shaft.direction)};
+        strength *= exponential(-smoke_depth(shot, &outward, shaft.length - near, 2 * shot->shadow_step, splat(0.5f),
+                                             lit & (strength > 0.0f)));
     }
     if (shot->shade.cells != NULL) {
         const ray beyond = {along3(shaft.origin, shaft.direction, who->clear), shaft.direction};
@@ -84,7 +96,7 @@ static inline void gather_clusters(const wk_shot *shot, const wk_clusters *clust
             weights[cluster->depth + 1] = passed;
         }
         if (any_lane(weight > passed)) {
-            shine(shot, cluster, who, weight - passed, sum);
+            shine(shot, cluster, clusters->near, who, weight - passed, sum);
         }
         index = any_lane(passed > 0.0f) ? index + 1 : cluster->skip;
     }

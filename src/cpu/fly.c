@@ -19,6 +19,7 @@ typedef struct flight {
     whole start, convex, turns;
     real far;       /* where the leg ends */
     real kept;      /* the share of its power that gets there; 0 if it is absorbed */
+    real kept_near; /* the same, as far as the clusters want it; 0 too if it scatters before */
     whole scatters; /* in the smoke */
 } flight;
 
@@ -121,6 +122,7 @@ static void cross_smoke(const wk_volley *volley, uint32_t *tallies, flight *all)
         const place here = locate(medium, point, inverse, going);
         if (any_lane(here.filled)) {
             const real extinction = only_if(here.filled, sample(medium, WK_EXTINCTION, &here));
+            const whole is_near = (span.near + gone + 0.5f * length) * medium->voxel_size < volley->near;
             const whole scatters = here.filled & (depth + extinction * length > free_depth);
             length = choose(scatters, (free_depth - depth) / at_least(extinction, 1e-20f), length);
             depth += only_if(here.filled, extinction * length);
@@ -132,6 +134,7 @@ static void cross_smoke(const wk_volley *volley, uint32_t *tallies, flight *all)
                       here.filled & (all->start != WK_BORN_AT_LAMP));
             }
             all->kept = choose(here.filled, kept, all->kept);
+            all->kept_near = choose(here.filled & is_near, only_if(~scatters, kept), all->kept_near);
             all->far = choose(scatters, (span.near + gone + length) * medium->voxel_size, all->far);
             all->scatters |= scatters;
         }
@@ -143,9 +146,9 @@ static void cross_smoke(const wk_volley *volley, uint32_t *tallies, flight *all)
 static void store_legs(const wk_volley *volley, const flight *all, const meeting *met, const stance *end, int first,
                        int count)
 {
-    const real3 power = times3(all->power, all->kept);
+    const real3 power = times3(all->power, all->kept_near);
     /* A leg of no length began inside a solid. */
-    const whole arrives = ~all->scatters & (all->kept > 0.0f) & (all->far > 0.0f) & (all->start != WK_BORN_AT_LAMP) &
+    const whole arrives = (all->kept_near > 0.0f) & (all->far > 0.0f) & (all->start != WK_BORN_AT_LAMP) &
                           (volley->stores_ends ? met->solid >= 0 : splat_whole(-1));
     for (int lane = 0; lane < count; lane++) {
         const wk_photon *photon = &volley->photons[first + lane];
@@ -222,7 +225,7 @@ static void fly(const wk_volley *volley, uint32_t *tallies, int first, int count
     all.far = volley->haze > 0 ? at_most(-logarithm(chance(all.draw, FOR_HAZE)) / volley->haze, NO_HIT) : splat(NO_HIT);
     meeting met = nearest_solid(shot, &all.path, all.far, all.start != WK_ENDED, all.convex, false);
     all.far = met.distance;
-    all.kept = splat(1.0f);
+    all.kept = all.kept_near = splat(1.0f);
     if (shot->medium.brick_count > 0 && shot->medium.extinction_per_soot > 0) {
         cross_smoke(volley, tallies, &all);
     }

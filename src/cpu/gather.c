@@ -5,7 +5,6 @@
 
 #define SIDE (WK_SQUARE + 1)
 #define WIDEST_GAP 8
-#define LAMP_FINENESS 0.6f
 #define HAZE_FINENESS 0.4f
 
 typedef struct post {
@@ -84,7 +83,6 @@ static gleaming on_solids(const square *own, whole posts)
     gleaming sum = {0};
     gather_clusters(shot, &shot->clusters[WK_FROM_FIRE], &who, &sum);
     who.active = matte;
-    who.fineness = LAMP_FINENESS;
     gather_clusters(shot, &shot->clusters[WK_FROM_LAMPS], &who, &sum);
     sum.toward = times3(sum.toward, 1.0f / at_least(maximum(sum3(sum.light), 0.2f * length3(sum.toward)), 1e-30f));
     return sum;
@@ -113,7 +111,7 @@ static gleaming in_haze(const square *own, whole posts)
         const real next = through.nearest + through.width * measure / rest;
         if (shot->medium.brick_count > 0) {
             depth += smoke_depth(shot, &(ray){who.at.point, eye.direction}, next - distance, 2 * shot->shadow_step,
-                                 who.active);
+                                 splat(0.5f), who.active);
         }
         distance = next;
         who.at.point = along3(eye.origin, eye.direction, distance);

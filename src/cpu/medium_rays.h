@@ -111,8 +111,9 @@ WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
 }
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
- * keeps to the same steps, so tiles leave no marks. */
-static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
+ * keeps to the same steps, so tiles leave no marks. `phase` is where in its step each sample lies. */
+static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, real phase,
+                               whole active)
 {
     const float growth = 1.0f / 40.0f;
     const wk_medium *medium = &shot->medium;
@@ -124,7 +125,7 @@ static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, 
     stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
     path.origin = along3(path.origin, path.direction, span.near);
     real3 inverse = inverse3(path.direction);
-    real count = splat(0.5f);
+    real count = phase;
     for (;;) {
         real distance = first_step * count * (1.0f + growth * count);
         active &= (distance < span.far - span.near) & (depth < OPAQUE_DEPTH);
@@ -139,7 +140,8 @@ static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, 
         count += 1.0f;
         if (any_lane(active & ~here.filled)) {
             real steps = (distance + here.clear) * (4.0f * growth / first_step);
-            real beyond = to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + 0.5f)) + 0.5f;
+            real beyond =
+                to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + (1.0f - phase))) + phase;
             count = choose(here.filled, count, maximum(beyond, count));
         }
     }
@@ -181,9 +183,10 @@ static inline real particle_depth(const wk_shade *shade, const ray *world, real 
 }
 
 /* Of the smoke and of the particles that cast shadows. */
-WK_INLINE real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
+WK_INLINE real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, real phase,
+                             whole active)
 {
-    real depth = shot->medium.brick_count > 0 ? smoke_depth(shot, world, far, first_step, active) : splat(0.0f);
+    real depth = shot->medium.brick_count > 0 ? smoke_depth(shot, world, far, first_step, phase, active) : splat(0.0f);
     return shot->shade.cells != NULL ? depth + particle_depth(&shot->shade, world, far, active) : depth;
 }
 
@@ -199,7 +202,7 @@ static inline real3 sky_share(const wk_shot *shot, real3 point, real clear, real
     for (int way = 0; way < 8; way++) {
         real3 direction = times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
         ray outward = {along3(point, direction, clear), direction};
-        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, active);
+        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, splat(0.5f), active);
         sum = plus3(sum, make3(ambient_transmittance(depth, albedo.x), ambient_transmittance(depth, albedo.y),
                                ambient_transmittance(depth, albedo.z)));
     }

@@ -61,8 +61,8 @@ static void light_vector(const wk_lighting *lighting, int first)
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         lamplight light = light_from(shot, lamp, who.position, all, -1);
         light.toward.origin = along3(who.position, light.toward.direction, clear);
-        const real depth =
-            optical_depth(shot, &light.toward, light.distance - clear, shot->shadow_step, light.strength > 0.0f);
+        const real depth = optical_depth(shot, &light.toward, light.distance - clear, shot->shadow_step, splat(0.5f),
+                                         light.strength > 0.0f);
         const real3 arriving = times3(product3(splat3(lamp->intensity), lamp_transmittance(depth, who.albedo)),
                                       light.strength * (1.0f / KERNEL_PI));
         receive(lighting, &who, arriving, light.toward.direction, &sum);

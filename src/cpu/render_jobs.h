@@ -152,6 +152,7 @@ typedef struct wk_volley {
     uint32_t *tallies; /* NULL if no smoke is to be lit */
     float tally_scale;
     float step, cutoff, haze;
+    float near; /* as in wk_clusters */
     int bounces;
     bool outward, stores_ends;
 } wk_volley;

@@ -75,15 +75,14 @@ WK_INLINE void read_gleams(const wk_shot *shot, const wk_gleam *gleams, const wh
     out[1] = make3(load(numbers[3]), load(numbers[4]), load(numbers[5]));
 }
 
-WK_INLINE real3 lamps_on_solid(const wk_shot *shot, int ignored, real3 point, real3 normal, whole active)
+WK_INLINE real3 lamps_on_solid(const wk_shot *shot, int ignored, real3 point, real3 normal, real phase, whole active)
 {
     real3 sum = zero3();
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         lamplight light = light_from(shot, lamp, point, active, ignored);
         real irradiance = light.strength * at_least(dot3(normal, light.toward.direction), 0.0f);
-        /* A shadow cast from afar needs less detail than smoke's on itself. */
         real depth =
-            optical_depth(shot, &light.toward, light.distance, 2 * shot->shadow_step, active & (irradiance > 0.0f));
+            optical_depth(shot, &light.toward, light.distance, shot->shadow_step, phase, active & (irradiance > 0.0f));
         real3 arriving = splat3(lamp->intensity);
         if (any_lane(depth > 0.0f)) {
             arriving = product3(arriving, lamp_transmittance(depth, splat3(shot->medium.soak)));
@@ -127,8 +126,9 @@ static real3 shade(const wk_shot *shot, int index, const ray *eye, const meeting
     if (surface->role == WK_CATCHER) {
         return product3(color, times3(irradiance, splat(1.0f / KERNEL_PI)));
     }
-    irradiance = plus3(irradiance, lamps_on_solid(shot, is_convex(shape) ? index : -1, out_of_shape(shape, on.point),
-                                                  combined3(shape->axes, normal), active));
+    irradiance =
+        plus3(irradiance, lamps_on_solid(shot, is_convex(shape) ? index : -1, out_of_shape(shape, on.point),
+                                         combined3(shape->axes, normal), pixel_jitter(where->y, where->x), active));
     return product3(color, along3(splat3(shot->ambient), irradiance, splat(1.0f / KERNEL_PI)));
 }
 

@@ -23,8 +23,8 @@ typedef struct wk_photon {
     uint8_t start, turns;
 } wk_photon;
 
-/* For the clusters: where a leg began, and the power that it brought through the smoke. For the cylinder: a volume
- * photon, or a surface photon where a leg ended. */
+/* For the clusters: where a leg began, and the power that it brought through the smoke near there. For the cylinder: a
+ * volume photon, or a surface photon where a leg ended. */
 typedef struct wk_stored_photon {
     float position[3], power[3];
     float way[3]; /* the normal on a solid, and else its direction */
@@ -37,6 +37,7 @@ typedef struct wk_cluster {
     float centre[3], spread;  /* the mean and the variance of their positions */
     float middle[3], half[3]; /* their box */
     float reach;              /* nearer than this, its children stand in for it; 0 for a leaf */
+    float grain;              /* about the width of its smallest leaf */
     float power[3];
     float first[3], second[6]; /* the means of `way` and of its products: xx, yy, zz, xy, yz and zx */
     float spot[3], normal[3];  /* of one real photon, to which shadow rays go */
@@ -52,6 +53,7 @@ typedef struct wk_cluster {
 typedef struct wk_clusters {
     const wk_cluster *nodes;
     int count;
+    float near; /* metres; the smoke so near a photon's origin has dimmed its stored power already */
 } wk_clusters;
 
 /* Photons add the length of their way through a cell, times their power, as integers, whose sum has no order. */

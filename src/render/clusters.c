@@ -6,10 +6,13 @@
 
 #define AXIS_BITS 20
 #define KEYS_AT_ONCE 4096
-#define LEAVES 1500      /* about; more would each have too few photons to tell how they shine */
-#define SMALLEST_LEAF 48 /* photons */
-#define TOLERANCE 0.004  /* for a cluster's share of all the power, times the angle that it spans */
-#define WIDEST_ANGLE 0.55
+#define LEAVES 1500       /* about; more would each have too few photons to tell how they shine */
+#define SMALLEST_LEAF 48  /* photons */
+#define TOLERANCE 0.004   /* for a cluster's share of all the power, times the angle that it spans */
+#define LAMPS_QUALITY 0.3 /* their bounced light is wide and smooth */
+/* In standard deviations. The second is enough to open a flat cluster from any point on its rim. */
+#define LEAST_REACH 1.8
+#define LEAST_FLAT_REACH 2.4
 
 enum { IN_SMOKE, FACING, IN_HAZE = FACING + 6 };
 
@@ -152,6 +155,7 @@ static void sum_leaf(const void *argument, int item, void *scratch)
         leaf->alone &= photon->convex == nearest->convex;
         nearest = square < square_between(nearest->position, leaf->centre) ? photon : nearest;
     }
+    leaf->grain = 1.5f * square_root(leaf->spread);
     memcpy(leaf->spot, nearest->position, sizeof leaf->spot);
     memcpy(leaf->normal, nearest->way, sizeof leaf->normal);
     leaf->convex = nearest->convex;
@@ -177,6 +181,7 @@ static void join(wk_cluster *nodes, int index)
     }
     set_box(parent, low, high);
     parent->spread = blend(a->spread, b->spread, share) + share * (1 - share) * square_between(a->centre, b->centre);
+    parent->grain = minimum(a->grain, b->grain);
     parent->alone = a->alone && b->alone && a->convex == b->convex;
     const wk_cluster *nearest = a;
     for (const wk_cluster *other = a; other < nodes + parent->skip; other++) {
@@ -202,7 +207,8 @@ static void join_all(wk_cluster *nodes, int count, double quality)
     for (wk_cluster *node = nodes; node < nodes + count; node++) {
         const double share = (double)strength_of(node->power) / total;
         if (node->skip > node - nodes + 1) {
-            node->reach = (float)(sqrt((double)node->spread) * fmax(share * quality / TOLERANCE, 1 / WIDEST_ANGLE));
+            node->reach = (float)(sqrt((double)node->spread) *
+                                  fmax(share * quality / TOLERANCE, node->on_solid ? LEAST_FLAT_REACH : LEAST_REACH));
         }
     }
 }
@@ -239,7 +245,7 @@ bool wk_make_clusters(wk_renderer *renderer, int kind)
     job.nodes = store->clusters[kind].data;
     branch_out(&job, 0, 0, job.count, 0);
     wk_run(renderer->machine, sum_leaf, &job, count);
-    join_all(job.nodes, count, renderer->scene->render.quality);
-    renderer->shot.clusters[kind] = (wk_clusters){job.nodes, count};
+    join_all(job.nodes, count, renderer->scene->render.quality * (kind == WK_FROM_LAMPS ? LAMPS_QUALITY : 1));
+    renderer->shot.clusters[kind] = (wk_clusters){job.nodes, count, store->near};
     return true;
 }

@@ -76,10 +76,27 @@ static void close_ranks(wk_photon_store *store, const wk_volley *volley, int mos
     }
 }
 
+/* The root mean square distance of the new photons from their centre. About that far out, one shadow ray can stand for
+ * all of a cluster's. */
+static float spread_of_births(const wk_photon_store *store)
+{
+    wk_vector mean = {{0}};
+    double variance = 0;
+    int taken = 0;
+    for (int index = 0; index < store->flying_count; index += store->flying_count / 4096 + 1, taken++) {
+        const wk_vector offset = wk_minus(wk_from_floats(((const wk_photon *)store->flying.data)[index].origin), mean);
+        mean = wk_along(mean, offset, 1.0 / (taken + 1));
+        variance += wk_dot(offset, offset) * taken / (taken + 1);
+    }
+    return (float)sqrt(variance / wk_max(taken, 1));
+}
+
 static bool fly_all(wk_renderer *renderer, int kind, bool tallies, bool stores)
 {
     const wk_photon_settings *settings = &renderer->scene->render.photons;
     wk_photon_store *store = &renderer->photons;
+    const bool by_rays = kind == WK_FROM_FIRE && !is_cylinder(renderer);
+    store->near = by_rays ? 0.8f * spread_of_births(store) + 2 * wk_photon_voxel(renderer->scene) : HUGE_VALF;
     wk_volley volley = {.shot = &renderer->shot,
                         .photons = store->flying.data,
                         .tallies = tallies ? store->tallies.data : NULL,
@@ -87,6 +104,7 @@ static bool fly_all(wk_renderer *renderer, int kind, bool tallies, bool stores)
                         .step = (float)settings->step,
                         .cutoff = (float)settings->cutoff,
                         .haze = kind == WK_FROM_FIRE ? (float)renderer->scene->render.haze : 0,
+                        .near = store->near,
                         .bounces = settings->bounces,
                         .outward = settings->outward,
                         .stores_ends = is_cylinder(renderer)};

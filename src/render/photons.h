@@ -10,6 +10,7 @@
 typedef struct wk_photon_store {
     int flying_count, stored_count, volume_count;
     double unit; /* the power of an average new photon */
+    float near;  /* as in wk_clusters */
     int groups;  /* of tallies */
     float tally_scale;
     wk_voxel_lists in_air[3]; /* for the cylinder: one for rays along each axis */

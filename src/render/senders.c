@@ -53,12 +53,30 @@ static int rank_at(const sending *job, double power)
     return (int)wk_clamp(power / job->unit + (double)chance(job->key, 3), 0, job->count);
 }
 
-/* Per voxel's length, as the camera's rays would find it. */
-static real3 emission_of(const wk_renderer *renderer, ptrdiff_t node)
+/* What the camera's spline reads at the nodes of a brick's own voxels. The raw values are sharper, and since glow is
+ * steep in them, they would cast more light than the fire shows. */
+static void smooth_nodes(const float *nodes, float smooth[WK_BRICK_PITCH])
+{
+    const int plane = WK_BRICK_SIDE * WK_BRICK_SIDE;
+    float first[WK_BRICK_PITCH];
+    float second[WK_BRICK_PITCH];
+    for (int node = plane; node < WK_BRICK_NODES - plane; node++) {
+        first[node] = 0.75f * nodes[node] + 0.125f * (nodes[node - plane] + nodes[node + plane]);
+    }
+    for (int node = plane + WK_BRICK_SIDE; node < WK_BRICK_NODES - plane - WK_BRICK_SIDE; node++) {
+        second[node] = 0.75f * first[node] + 0.125f * (first[node - WK_BRICK_SIDE] + first[node + WK_BRICK_SIDE]);
+    }
+    for (int node = wk_brick_node(1, 1, 1); node <= wk_brick_node(WK_SIDE, WK_SIDE, WK_SIDE); node++) {
+        smooth[node] = 0.75f * second[node] + 0.125f * (second[node - 1] + second[node + 1]);
+    }
+}
+
+/* Per voxel's length. */
+static real3 emission_of(const wk_renderer *renderer, ptrdiff_t node, float extinction, float weighted_kelvin)
 {
     const wk_medium *medium = &renderer->shot.medium;
     const float *soot = medium->channels[WK_EXTINCTION] + node;
-    const float kelvin = medium->channels[WK_KELVIN][node] / (*soot + (medium->gas_glow + 1e-12f));
+    const float kelvin = weighted_kelvin / (extinction + (medium->gas_glow + 1e-12f));
     float light[3] = {0};
     for (int channel = 0; channel < 3 && medium->tint != 0; channel++) {
         light[channel] = at_least(medium->channels[WK_TINT + channel][node], 0);
@@ -69,8 +87,8 @@ static real3 emission_of(const wk_renderer *renderer, ptrdiff_t node)
     const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
     const float change = 0.25f * length3(make3(soot[1] - soot[-1], soot[WK_BRICK_SIDE] - soot[-WK_BRICK_SIDE],
                                                soot[plane] - soot[-plane]));
-    const float aside = minimum(change, *soot);
-    const float sooty = glowing_soot(*soot - aside, *soot + aside, medium->edge, medium->rim);
+    const float aside = minimum(change, extinction);
+    const float sooty = glowing_soot(extinction - aside, extinction + aside, medium->edge, medium->rim);
     const float position = clamped(square_root(kelvin) * WK_GLOW_SPACING, 0, WK_GLOW_ENTRIES - 1);
     for (int channel = 0; channel < 3; channel++) {
         const float *glow = &medium->glow[channel][(int)position];
@@ -91,11 +109,17 @@ static void visit_brick(const void *argument, int item, void *scratch)
     const double area = 4 * WK_PI * (double)medium->voxel_size * (double)medium->voxel_size;
     int rank = job->unit > 0 ? rank_at(job, job->shares[item]) : 0;
     const bool wanted = brick->glows && (job->unit == 0 || rank < rank_at(job, job->shares[item + 1]));
+    const ptrdiff_t first = (ptrdiff_t)(item + 1) * WK_BRICK_PITCH;
+    float smooth[2][WK_BRICK_PITCH];
+    for (int channel = WK_KELVIN; channel <= WK_EXTINCTION && wanted; channel++) {
+        smooth_nodes(medium->channels[channel] + first, smooth[channel]);
+    }
     double sum = 0;
     for (int voxel = 0; voxel < WK_VOXELS && wanted; voxel++) {
         const int at[3] = {wk_coordinate(voxel, 0), wk_coordinate(voxel, 1), wk_coordinate(voxel, 2)};
-        const real3 light = emission_of(job->renderer, (ptrdiff_t)(item + 1) * WK_BRICK_PITCH +
-                                                           wk_brick_node(at[0] + 1, at[1] + 1, at[2] + 1));
+        const int node = wk_brick_node(at[0] + 1, at[1] + 1, at[2] + 1);
+        const real3 light =
+            emission_of(job->renderer, first + node, smooth[WK_EXTINCTION][node], smooth[WK_KELVIN][node]);
         if (!(sum3(light) > 1e-30f)) {
             continue;
         }
@@ -246,7 +270,7 @@ static void bear_at_lamps(const void *argument, int item, void *scratch)
             continue;
         }
         const real3 way = times3(splat3(lamp->place), -1);
-        const float share = aim->has_smoke ? 0.75f : 0;
+        const float share = aim->has_smoke ? 0.6f : 0;
         const bool at_smoke = (float)(rank % each) < share * (float)each;
         real3 point;
         const float area = at_smoke ? aim_at_smoke(aim, way, lattice_point(job, rank), &point) / share
