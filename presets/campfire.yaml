@@ -36,17 +36,17 @@ fire:
     bark4: {<<: *bark, attach_to: log4}
   look: {brightness: 48, contrast: 8, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 6, smoke_color: 0}
 solids:
-  ground: {shape: {type: plane}, color: [0.1, 0.085, 0.07], mottle: 0.8, mottle_size: 0.035}
+  ground: {shape: {type: plane}, color: [0.065, 0.07, 0.07], mottle: 0.8, mottle_size: 0.035}
   # Stretching a short cylinder stretches its mottling into the grain of bark.
   log1: &log
     {position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], scale: [1, 1, 3],
-     shape: {type: cylinder, radius: 0.047, height: 0.16}, color: [0.04, 0.028, 0.02], mottle: 1, mottle_size: 0.012}
+     shape: {type: cylinder, radius: 0.047, height: 0.16}, color: [0.018, 0.016, 0.015], mottle: 1, mottle_size: 0.012}
   log2: {<<: *log, position: [0.14, -0.1, 0.13], rotation: [0, 64, 140]}
   log3: {<<: *log, position: [0.15, 0.11, 0.11], rotation: [0, 70, 215]}
   log4: {<<: *log, position: [-0.15, 0.13, 0.13], rotation: [0, 64, 335]}
   stone1: &stone
     {position: [0.45, -0.02, 0.02], rotation: [-3, 0, -13], scale: [0.8, 1.1, 0.8],
-     shape: {type: sphere, radius: 0.08}, color: [0.17, 0.16, 0.15], mottle: 0.8, mottle_size: 0.035}
+     shape: {type: sphere, radius: 0.08}, color: [0.16, 0.18, 0.19], mottle: 0.8, mottle_size: 0.035}
   stone2: {<<: *stone, position: [0.44, 0.21, 0.02], rotation: [-14, -8, 39], scale: [1.0, 1.2, 0.7]}
   stone3: {<<: *stone, position: [0.28, 0.36, 0.02], rotation: [14, -15, 48], scale: [1.0, 1.2, 0.7]}
   stone4: {<<: *stone, position: [0.05, 0.48, 0.02], rotation: [12, 12, 87], scale: [0.8, 1.3, 0.8]}
@@ -60,16 +60,6 @@ solids:
   stone12: {<<: *stone, position: [0.25, -0.42, 0.02], rotation: [-6, 8, 301], scale: [0.8, 1.2, 0.9]}
   stone13: {<<: *stone, position: [0.42, -0.20, 0.02], rotation: [15, 12, 353], scale: [1.0, 1.1, 0.8]}
 lights:
-  # These two stand in for the fire's own light.
-  flames:
-    type: point
-    position: [0, -0.05, 0.5]
-    radius: 0.2
-    color: [1, 0.42, 0.12]
-    intensity:
-      over_time: {0: 1.1, 0.2: 1.35, 0.35: 1, 0.6: 1.3, 0.75: 1.15, 0.9: 1.4, 1.1: 0.95, 1.3: 1.1}
-      loop: true
-      smooth: true
-  embers: {type: point, position: [0, -0.03, 0.05], radius: 0.1, color: [1, 0.25, 0.04], intensity: 0.25}
+  moon: {type: sun, direction: [0.6, -0.3, -0.6], color: [0.5, 0.7, 1], intensity: 0.2}
 camera: {position: [0.45, -1.95, 0.68], look_at: [0, 0, 0.34], fov: 33}
-render: {ambient: 0, bloom: 0.06}
+render: {ambient: [0.01, 0.015, 0.025], bloom: 0.06, photons: {strength: 6}}

@@ -35,8 +35,7 @@ solids:
   lip: {shape: {type: torus, radius: 0.0098, thickness: 0.0026}, position: [0, 0, -0.001], color: [0.85, 0.75, 0.55]}
   wick: {shape: {type: cylinder, radius: 0.0007, height: 0.011}, position: [0.0001, 0, 0.004], rotation: [0, 3, 0], color: 0.02, mottle: 1, mottle_size: 0.0006}
 lights:
-  flame: {type: point, position: [0, 0, 0.02], radius: 0.005, color: [1, 0.55, 0.2], intensity: 0.0016}
   # Stands in for the light that soaks through the wax.
   wax: {type: point, position: [0.005, -0.026, 0.005], radius: 0.01, color: [1, 0.4, 0.1], intensity: 0.0005}
 camera: {position: [0.04, -0.17, 0.04], look_at: [0, 0, 0.016], fov: 26}
-render: {ambient: [0.02, 0.008, 0.002], bloom: 0.08}
+render: {ambient: [0.02, 0.008, 0.002], bloom: 0.08, photons: {strength: 3}}

@@ -49,8 +49,7 @@ particles:
     color: {over_life: {0: "#ffb050", 1: "#ff300000"}}
     draw: {style: streak, length: 0.025}
 solids:
-  ground: {shape: {type: plane}, color: [0.1, 0.085, 0.07], mottle: 0.8, mottle_size: 0.05}
-lights:
-  flames: {type: point, position: [0, 0, 0.8], radius: 0.5, color: [1, 0.42, 0.12], intensity: 4}
+  ground: {shape: {type: plane}, color: [0.08, 0.08, 0.08], mottle: 0.8, mottle_size: 0.05}
+lights: {}
 camera: {position: [0.8, -5.4, 1.1], look_at: [0, 0, 1.2], fov: 30}
-render: {ambient: 0, bloom: 0.06}
+render: {ambient: 0, bloom: 0.06, photons: {strength: 5}}

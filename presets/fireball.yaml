@@ -52,4 +52,4 @@ solids:
 lights:
   sun: {type: sun, direction: [0.8, 0.2, -0.5], color: [1, 0.9, 0.8], intensity: 3}
 camera: {position: [8.5, -27, 2], look_at: [0, 0, 6.8], fov: 33}
-render: {background: "#1a212d", ambient: [0.05, 0.065, 0.09], bloom: 0.04}
+render: {background: "#1a212d", ambient: [0.05, 0.065, 0.09], bloom: 0.04, photons: {strength: 3}}

@@ -54,7 +54,6 @@ solids:
   cap: {shape: {type: cylinder, radius: 0.046, height: 0.004}, position: [0, 0, 0.028], color: 0.05}
   tray: {shape: {type: torus, radius: 0.085, thickness: 0.008}, color: 0.2}
 lights:
-  glow: {type: point, position: [0, -0.02, 0.09], radius: 0.05, color: [0.2, 0.35, 1], intensity: 0.01}
   window: {type: sun, direction: [0.6, 0.3, -0.6], intensity: 0.15}
 camera: {position: [0.05, -0.31, 0.12], look_at: [0, 0, 0.024], fov: 25}
-render: {ambient: 0.005, bloom: 0.1}
+render: {ambient: 0.005, bloom: 0.1, photons: {strength: 2}}

@@ -89,6 +89,5 @@ solids:
   ground: {shape: {type: plane}, color: [0.06, 0.05, 0.038], mottle: 0.55, mottle_size: 0.3}
 lights:
   sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.9, 0.8], intensity: 4}
-  fire: {type: point, position: [0, -1.5, 2], radius: 2, color: [1, 0.4, 0.1], intensity: {over_time: {0: 300, 0.4: 90, 1: 10}}}
 camera: {position: [5, -22.5, 2], look_at: [0, 0, 4.7], fov: 30}
-render: {background: "#3b485b", ambient: [0.1, 0.125, 0.17], bloom: 0.04}
+render: {background: "#3b485b", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 3}}

@@ -33,7 +33,6 @@ particles:
     draw: {style: streak, length: 0.02, taper: 1}
 solids:
   ground: {shape: {type: plane}, color: [0.1, 0.085, 0.07], mottle: 0.8, mottle_size: 0.035}
-lights:
-  flames: {type: point, position: [0, 0, 0.35], radius: 0.3, color: [1, 0.42, 0.12], intensity: 1}
+lights: {}
 camera: {position: [0.3, -2.6, 0.75], look_at: [0, 0, 0.5], fov: 30}
-render: {ambient: 0, bloom: 0.08}
+render: {ambient: 0, bloom: 0.08, photons: {strength: 3}}

@@ -46,8 +46,6 @@ solids:
   floor: {shape: {type: plane}, color: [0.09, 0.085, 0.08], mottle: 0.4, mottle_size: 0.03}
   wheel: {shape: {type: cylinder, radius: 0.12, height: 0.015}, position: [-1.06, 0, 0.752], rotation: [90, 0, 0], color: 0.1, mottle: 0.4, mottle_size: 0.004}
   bar: {shape: {type: box, size: [0.9, 0.05, 0.05]}, position: [-1.51, 0, 0.585], color: 0.12}
-lights:
-  contact: {type: point, position: [-0.85, -0.15, 0.62], radius: 0.2, color: [1, 0.55, 0.2], intensity: 0.6}
-  shower: {type: point, position: [0.1, -0.1, 0.4], radius: 0.5, color: [1, 0.42, 0.12], intensity: 0.7}
+lights: {}
 camera: {position: [0.6, -2.8, 1], look_at: [0.12, 0, 0.3], fov: 30}
-render: {ambient: 0.01, bloom: 0.12}
+render: {ambient: 0.01, bloom: 0.12, photons: {strength: 40}}

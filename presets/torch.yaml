@@ -39,7 +39,6 @@ solids:
     color: [0.25, 0.14, 0.07]
     mottle: 0.6
     mottle_size: 0.005
-lights:
-  glow: {type: point, position: [0.1, -0.12, 0.04], radius: 0.06, color: [1, 0.42, 0.12], intensity: 0.12}
+lights: {}
 camera: {position: [0.3, -1.3, 0.2], look_at: [0.04, 0, 0.19], fov: 30}
-render: {ambient: 0.01, bloom: 0.06}
+render: {ambient: [0.05, 0.055, 0.07], bloom: 0.06, haze: 0.02, photons: {strength: 3}}

@@ -61,7 +61,7 @@ WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, float near,
     if (shot->medium.brick_count > 0 && near < NO_HIT) {
         const ray outward = {along3(splat3(cluster->spot), shaft.direction, splat(-near)),
                              minus3(zero3(), shaft.direction)};
-        strength *= exponential(-smoke_depth(shot, &outward, shaft.length - near, 2 * shot->shadow_step, splat(0.5f),
+        strength *= exponential(-smoke_depth(shot, &outward, shaft.length - near, 3 * shot->shadow_step, splat(0.5f),
                                              lit & (strength > 0.0f)));
     }
     if (shot->shade.cells != NULL) {

@@ -5,6 +5,7 @@
 
 #define SIDE (WK_SQUARE + 1)
 #define WIDEST_GAP 8
+#define UNSEEN 0.004f /* a difference of light on the film that may be spread over the gap */
 #define HAZE_FINENESS 0.4f
 
 typedef struct post {
@@ -180,7 +181,9 @@ WK_INLINE bool fill_in(square *own, int index, const int *offsets, int pairs, fl
         }
     }
     own->gleams[index] = mean;
-    return most - least <= tolerance * most;
+    const int solid = own->posts[index].solid;
+    const float shown = own->shot->gain * (own->haze ? 1 : own->shot->surfaces[solid].color[0] / KERNEL_PI);
+    return most - least <= tolerance * most || (2 * least >= most && (most - least) * shown < UNSEEN);
 }
 
 WK_INLINE bool takes_light(const square *own, int index)

@@ -229,7 +229,20 @@ WK_SELDOM real clearance_of_mesh(const wk_shape *shape, const beam *light, whole
     return only_if(active, mesh_clearance(shape, light, active));
 }
 
-static inline real clearance_by_steps(const wk_shape *shape, const beam *light, whole active)
+/* Stretched space makes the shape a unit ball, whose nearest approach has a closed form. */
+WK_INLINE real clearance_of_ball(const wk_shape *shape, const beam *light)
+{
+    const real3 inverse = inverse3(splat3(shape->half_size));
+    const real3 origin = product3(light->origin, inverse);
+    const real3 run = product3(light->direction, inverse);
+    const real along = minimum(at_least(-dot3(origin, run) / dot3(run, run), 0.0f), light->length);
+    const real3 nearest = along3(origin, run, along);
+    const real level = length3(nearest);
+    const real gap = at_least(level - 1.0f, 0.0f) * level / at_least(length3(product3(nearest, inverse)), 1e-20f);
+    return gap / beam_radius(light, along);
+}
+
+static __attribute__((noinline)) real clearance_by_steps(const wk_shape *shape, const beam *light, whole active)
 {
     const real touching = touching_distance(shape, length3(light->origin));
     const stretch span = near_shape(shape, &(ray){light->origin, light->direction},
@@ -248,7 +261,8 @@ static inline real clearance_by_steps(const wk_shape *shape, const beam *light, 
 }
 
 /* From 0 to 1: how much of a beam the solids let by. It is 0 if they block its axis. Two solids may be ignored. */
-static inline real clearance(const wk_shot *shot, const beam *light, whole active, whole ignored, int also_ignored)
+static __attribute__((noinline)) real clearance(const wk_shot *shot, const beam *light, whole active, whole ignored,
+                                                int also_ignored)
 {
     const ray world = {light->origin, light->direction};
     real passed = splat(1.0f);
@@ -265,8 +279,9 @@ static inline real clearance(const wk_shot *shot, const beam *light, whole activ
         }
         const ray local = into_shape(shape, &world);
         const beam own = {local.origin, local.direction, light->length, light->opening, light->closing};
-        const real open =
-            shape->type == WK_MESH ? clearance_of_mesh(shape, &own, near) : clearance_by_steps(shape, &own, near);
+        const real open = shape->type == WK_SPHERE ? clearance_of_ball(shape, &own)
+                          : shape->type == WK_MESH ? clearance_of_mesh(shape, &own, near)
+                                                   : clearance_by_steps(shape, &own, near);
         passed *= choose(near, eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f)), splat(1.0f));
     }
     return passed;

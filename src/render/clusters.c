@@ -13,6 +13,7 @@
 /* In standard deviations. The second is enough to open a flat cluster from any point on its rim. */
 #define LEAST_REACH 1.8
 #define LEAST_FLAT_REACH 2.4
+#define FULL_GLARE 0.3 /* a cluster with less reaches less far */
 
 enum { IN_SMOKE, FACING, IN_HAZE = FACING + 6 };
 
@@ -195,7 +196,8 @@ static void join(wk_cluster *nodes, int index)
     parent->on_solid = nearest->on_solid;
 }
 
-static void join_all(wk_cluster *nodes, int count, double quality)
+/* The light is `central` if nearly all of it starts in the first root. */
+static void join_all(wk_cluster *nodes, int count, double quality, bool central)
 {
     double total = 1e-37;
     for (int index = count - 1; index >= 0; index--) {
@@ -206,9 +208,14 @@ static void join_all(wk_cluster *nodes, int count, double quality)
     }
     for (wk_cluster *node = nodes; node < nodes + count; node++) {
         const double share = (double)strength_of(node->power) / total;
+        /* Its light close by, over that of the first root there. */
+        const double glare =
+            4 * share * (double)((square_between(node->centre, nodes->centre) + nodes->spread) / node->spread);
+        const double least = node->on_solid ? LEAST_FLAT_REACH : LEAST_REACH;
         if (node->skip > node - nodes + 1) {
-            node->reach = (float)(sqrt((double)node->spread) *
-                                  fmax(share * quality / TOLERANCE, node->on_solid ? LEAST_FLAT_REACH : LEAST_REACH));
+            node->reach =
+                (float)(sqrt((double)node->spread) *
+                        fmax(share * quality / TOLERANCE, least * (central ? fmin(sqrt(glare / FULL_GLARE), 1) : 1)));
         }
     }
 }
@@ -245,7 +252,8 @@ bool wk_make_clusters(wk_renderer *renderer, int kind)
     job.nodes = store->clusters[kind].data;
     branch_out(&job, 0, 0, job.count, 0);
     wk_run(renderer->machine, sum_leaf, &job, count);
-    join_all(job.nodes, count, renderer->scene->render.quality * (kind == WK_FROM_LAMPS ? LAMPS_QUALITY : 1));
+    join_all(job.nodes, count, renderer->scene->render.quality * (kind == WK_FROM_LAMPS ? LAMPS_QUALITY : 1),
+             kind == WK_FROM_FIRE);
     renderer->shot.clusters[kind] = (wk_clusters){job.nodes, count, store->near};
     return true;
 }
