@@ -75,6 +75,5 @@ particles:
     draw: {style: streak, taper: 1}
 lights:
   sun: {type: sun, direction: [0.75, 0.3, -0.55], color: [1, 0.9, 0.78], intensity: 5}
-  fire: {type: point, position: [0, -3, 0], radius: 5, color: [1, 0.35, 0.08], intensity: {over_time: {0: 1500, 0.4: 600, 0.9: 0}}}
 camera: {position: [0, -46, -6], look_at: [0, 0, 0], fov: 30}
-render: {background: "#33465f", ambient: [0.14, 0.19, 0.28], bloom: 0.06}
+render: {background: "#33465f", ambient: [0.14, 0.19, 0.28], bloom: 0.06, photons: {strength: 3}}

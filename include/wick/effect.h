@@ -62,7 +62,7 @@ WICK_API const wick_stats *wick_effect_stats(const wick_effect *effect);
 
 typedef struct wick_layer {
     const char *name;
-    int channels; /* 3 for a colour, 1 for a distance */
+    int channels; /* 3 for a colour or the motion, 1 for a distance */
     const float *values;
 } wick_layer;
 

@@ -63,7 +63,7 @@ void WK_PASS(fill_brick)(const void *job, int item, void *scratch)
     }
     brick->glows = glows;
     /* Blurred gas sweeps into the clear air around it. */
-    medium->pages[brick->entry] = brick->smoky || glows || medium->sweep_per_speed > 0 ? index : 0;
+    medium->pages[brick->entry] = brick->smoky || glows || medium->blurred ? index : 0;
 }
 
 static real3 from_lamps(const wk_shot *shot, real3 point, whole active)

@@ -16,10 +16,11 @@ enum { WK_SPECK, WK_SOFT_DISC, WK_PUFF, WK_TEXTURED, WK_OVAL, WK_POLYGON_FIGURE,
 /* A particle as it lies in the picture, in pixels. */
 typedef struct wk_figure {
     float x, y, radius, distance;
-    float color[4]; /* straight alpha */
-    float blur[2];  /* its motion while the shutter is open */
-    float depth;    /* metres: a ball's radius, or that over which a sprite fades in front of a solid */
-    float slack;    /* metres by which it may lie behind a solid; 0 if it is known to show */
+    float color[4];  /* straight alpha */
+    float blur[2];   /* its motion while the shutter is open */
+    float motion[2]; /* for that layer */
+    float depth;     /* metres: a ball's radius, or that over which a sprite fades in front of a solid */
+    float slack;     /* metres by which it may lie behind a solid; 0 if it is known to show */
     union {
         struct {
             float to_unit[2][2]; /* from an offset to where its outline is the unit circle or square, with y down */

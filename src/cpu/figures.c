@@ -12,6 +12,7 @@
 typedef struct packet {
     real3 own;      /* the particles' light */
     gathered gas;   /* the gas's light in front of them, and their own transmittance and depth */
+    real3 motion;   /* x and y, each times the weight, and the weight */
     real near, far; /* solids */
     real near_share;
     marcher walk;
@@ -60,6 +61,11 @@ WK_INLINE void lay(const wk_shot *shot, const brush *with, paint colour, whole s
         state->gas.smoke = along3(state->gas.smoke, state->walk.sum.smoke, hidden);
     }
     state->own = choose3(shown, along3(state->own, colour.light, weight * beyond), state->own);
+    if (shot->layers[WK_MOTION_LAYER] != NULL) {
+        const real share = only_if(shown, beyond * maximum(hidden, weight * shot->gain * largest3(colour.light)));
+        state->motion =
+            along3(state->motion, make3(splat(figure->motion[0]), splat(figure->motion[1]), splat(1.0f)), share);
+    }
     state->gas.transmittance -= hidden;
     const whole closes = (hidden > 0.0f) & (state->gas.depth == 0.0f) & (state->gas.transmittance * beyond <= 0.5f);
     state->gas.depth = choose(closes, colour.distance, state->gas.depth);
@@ -90,6 +96,11 @@ static void close_packet(const wk_shot *shot, whole x, whole y, const packet *st
             if (shot->layers[layer] != NULL) {
                 put_over(shot->layers[layer] + 3 * pixel, layers[layer], passed, lane);
             }
+        }
+        if (shot->layers[WK_MOTION_LAYER] != NULL && state->motion.z[lane] > 0) {
+            float *motion = shot->layers[WK_MOTION_LAYER] + 3 * pixel;
+            const real3 behind = make3(splat(motion[0]), splat(motion[1]), splat(1.0f));
+            get_lane(motion, mean_motion(along3(state->motion, behind, passed * motion[2])), lane);
         }
         float *depth = shot->layers[WK_DEPTH_LAYER];
         if (depth != NULL && state->gas.depth[lane] > 0 &&

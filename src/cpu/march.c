@@ -72,8 +72,8 @@ WK_INLINE seen trace(const wk_shot *shot, const whereabouts *where, real x, real
     ray eye = camera_ray(shot, x, y);
     see_solids(shot, &eye, where, &view);
     if (shot->medium.brick_count > 0) {
-        view.gas = shot->medium.sweep_per_speed > 0 ? march_blurred(shot, &eye, view.far, jitter, when, moments)
-                                                    : march(shot, &eye, view.far, jitter);
+        view.gas = shot->medium.blurred ? march_blurred(shot, &eye, view.far, jitter, when, moments)
+                                        : march(shot, &eye, view.far, jitter);
     }
     if (shot->in_haze != NULL) {
         add_haze(shot, where, &view);

@@ -80,14 +80,13 @@ WK_INLINE marcher start_march(const wk_shot *shot, const ray *eye, real far, rea
     return walk;
 }
 
-/* Takes the samples that are nearer than `until` metres. If `blurred`, it sees the gas where it is at `when`, from
- * -0.5 as the shutter opens to 0.5. */
-WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, bool blurred, real when)
+/* Takes the samples that are nearer than `pause` voxels past the first. If `blurred`, it sees the gas where it is at
+ * `when`, from -0.5 as the shutter opens to 0.5. */
+WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, bool blurred, real when)
 {
     const wk_medium *medium = &shot->medium;
     const float step = shot->step;
     const real3 inverse = inverse3(walk->path.direction);
-    const real pause = until / medium->voxel_size - walk->first;
     const bool lit = medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
     marcher own = *walk;
     for (;;) {
@@ -127,6 +126,17 @@ WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, bool
                                own.sum.depth);
     }
     *walk = own;
+}
+
+/* The same, for those that are nearer than so many metres. */
+WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, bool blurred, real when)
+{
+    march_to(shot, walk, until / shot->medium.voxel_size - walk->first, blurred, when);
+}
+
+WK_INLINE void march_one_step(const wk_shot *shot, marcher *walk)
+{
+    march_to(shot, walk, (walk->count + 0.5f) * shot->step, false, splat(0.0f));
 }
 
 #endif

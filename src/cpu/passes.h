@@ -48,6 +48,7 @@
     PASS(gather_square)  /* an item is a square of pixels */ \
     PASS(trace_patch)    /* an item is a patch of pixels */ \
     PASS(smooth_patch)   /* traces the pixels on solids' edges again, with more rays */ \
+    PASS(trace_motion)   /* an item is a row of pixels */ \
     PASS(develop)        /* an item is a row of pixels */
 /* clang-format on */
 

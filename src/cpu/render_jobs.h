@@ -68,8 +68,10 @@ typedef struct wk_medium {
     float albedo[3], anisotropy;
     float soak[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
 
-    /* The gas sweeps through WK_SWEEP voxels while the shutter is open: this times its velocity, plus the rest. */
-    float sweep_per_speed; /* 0 for no blur */
+    /* The gas sweeps through WK_SWEEP voxels while the shutter is open, or if it is not `blurred` in a second: this
+     * times its velocity, plus the rest. */
+    bool blurred;
+    float sweep_per_speed; /* 0 if nothing needs it */
     float sweep_of_air[3];
 } wk_medium;
 
@@ -95,12 +97,14 @@ typedef struct wk_surface {
     float mottle;
     float carving; /* metres */
     wk_noise noise;
+    wk_motion motion;
 } wk_surface;
 
 typedef struct wk_shot {
     wk_medium medium;
     wk_shade shade;
-    wk_camera camera;
+    wk_camera camera, earlier; /* the second by WK_GLIMPSE */
+    float camera_velocity[3], frame_seconds;
     const wk_lamp *lamps;
     const wk_surface *surfaces;
     int lamp_count, surface_count;

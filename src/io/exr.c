@@ -2,6 +2,7 @@
 #include "io/part.h"
 
 #include <errno.h>
+#include <math.h>
 #include <openexr.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +75,7 @@ static void offer_rows(const writer *out, int top, exr_coding_channel_info_t *wa
     const float *values = from->values + (ptrdiff_t)top * wanted->width * from->stride;
     for (ptrdiff_t pixel = 0; pixel < (ptrdiff_t)wanted->width * wanted->height; pixel++) {
         float value = values[pixel * from->stride];
-        rows[pixel] = from->half && value > LARGEST_HALF ? LARGEST_HALF : value;
+        rows[pixel] = from->half && fabsf(value) > LARGEST_HALF ? copysignf(LARGEST_HALF, value) : value;
     }
     wanted->encode_from_ptr = (const uint8_t *)rows;
     wanted->user_data_type = EXR_PIXEL_FLOAT;

@@ -67,7 +67,8 @@ static wick_status check_file(model *file)
     if (facts.st_size > LARGEST_FILE) {
         return CANNOT_READ(file, "%s", "it is over the limit of 1 GiB");
     }
-    return wk_is_cut_off(file->path, extension) ? CANNOT_READ(file, "%s", "it is cut off") : WICK_OK;
+    const char *flaw = wk_flaw_of_model(file->path, extension);
+    return flaw != NULL ? CANNOT_READ(file, "%s", flaw) : WICK_OK;
 }
 
 /* Before Assimp works on them. */

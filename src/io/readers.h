@@ -12,8 +12,8 @@ wick_status wk_read_image(const char *path, wick_image *image, wick_error *error
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error); /* a mesh or a camera */
 wick_status wk_read_field(const char *path, wick_asset *asset, wick_error *error);
 
-/* `extension` is in lower case. */
-bool wk_is_cut_off(const char *path, const char *extension);
+/* The cause in words, or NULL. `extension` is in lower case. */
+const char *wk_flaw_of_model(const char *path, const char *extension);
 
 #ifdef __cplusplus
 }

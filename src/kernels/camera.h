@@ -47,4 +47,21 @@ KERNEL real3 sight_line(const wk_camera *camera, real3 point)
     return camera->orthographic != 0 ? splat3(camera->forward) : unit3(minus3(point, splat3(camera->position)));
 }
 
+#define WK_GLIMPSE 2e-3f /* seconds; the time over which the camera's motion is measured */
+
+/* Pixels a second, to the right and upward. `earlier` is the camera a glimpse before. */
+KERNEL real3 screen_motion(const wk_camera *camera, const wk_camera *earlier, real3 point, real3 velocity)
+{
+    const sighting now = sighted(camera, point);
+    const sighting then = sighted(earlier, along3(point, velocity, splat(-WK_GLIMPSE)));
+    return times3(make3(now.x - then.x, then.y - now.y, splat(0.0f)), splat(1.0f / WK_GLIMPSE));
+}
+
+/* From x and y, each times a weight, and that weight, to a pixel of the motion layer. */
+KERNEL real3 mean_motion(real3 sum)
+{
+    const real per_weight = 1.0f / at_least(sum.z, 1e-20f);
+    return make3(sum.x * per_weight, sum.y * per_weight, at_most(sum.z, 1.0f));
+}
+
 #endif

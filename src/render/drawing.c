@@ -17,7 +17,8 @@ static bool has_veils(const wk_renderer *renderer, const wk_particles *particles
 
 static bool is_dotted(const wk_renderer *renderer, const wk_system *system, bool veils)
 {
-    return system->draw.style == WK_POINT_STYLE && !system->draw.lit && renderer->shutter == 0 && !veils;
+    return system->draw.style == WK_POINT_STYLE && !system->draw.lit && renderer->shutter == 0 && !veils &&
+           renderer->shot.layers[WK_MOTION_LAYER] == NULL;
 }
 
 static bool draw_dots(wk_renderer *renderer, const wk_particles *particles, int system)

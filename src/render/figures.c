@@ -229,9 +229,7 @@ static bool shape_long(const figure_job *job, int index, wk_figure *figure)
 static void blur(const wk_renderer *renderer, const wick_particle *particle, const sighting *seen, wk_figure *figure)
 {
     const float half = (float)renderer->shutter / 2;
-    float camera_velocity[3];
-    wk_to_floats(renderer->camera_velocity, camera_velocity);
-    const real3 velocity = minus3(splat3(particle->velocity), splat3(camera_velocity));
+    const real3 velocity = minus3(splat3(particle->velocity), splat3(renderer->shot.camera_velocity));
     const real3 point = splat3(particle->position);
     const sighting from = sighted(&renderer->shot.camera, along3(point, velocity, -minimum(half, particle->age)));
     const sighting to =
@@ -264,6 +262,12 @@ static void make_figure(const figure_job *job, int index, wk_figure *figure)
                           .kind = kind_of(&renderer->cast.system->draw),
                           .system = (uint8_t)renderer->cast.index};
     color_of(particle, figure->color);
+    if (shot->layers[WK_MOTION_LAYER] != NULL) {
+        const real3 moved =
+            screen_motion(&shot->camera, &shot->earlier, splat3(particle->position), splat3(particle->velocity));
+        figure->motion[0] = clamped(moved.x * shot->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
+        figure->motion[1] = clamped(moved.y * shot->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
+    }
     bool shows = seen.depth >= WK_NEAREST_DEPTH && figure->color[3] > 0;
     if (figure->kind >= WK_CAPSULE) {
         shows = shape_long(job, index, figure);

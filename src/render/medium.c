@@ -70,7 +70,7 @@ static void list_bricks(wk_medium *medium, double voxel_size)
     medium->brick_count = 0;
     for (int index = 0; index < medium->grid->count; index++) {
         const wk_tile *tile = wk_tile_in_order(medium->grid, index);
-        if (medium->sweep_per_speed > 0 || needs_brick(medium->grid, tile)) {
+        if (medium->blurred || needs_brick(medium->grid, tile)) {
             medium->bricks[++medium->brick_count] = (wk_brick){.slot = medium->grid->order[index]};
             for (int axis = 0; axis < 3; axis++) {
                 medium->first_tile[axis] = wk_min(medium->first_tile[axis], tile->at[axis]);
@@ -120,8 +120,8 @@ static bool reserve_nodes(wk_renderer *renderer)
 {
     wk_medium *medium = &renderer->shot.medium;
     const bool tinted = medium->tint != 0;
-    const bool blurred = medium->sweep_per_speed > 0;
-    size_t channels = WK_TINT + (tinted ? 3U : 0U) + (blurred ? 3U : 0U);
+    const bool swept = medium->sweep_per_speed > 0;
+    size_t channels = WK_TINT + (tinted ? 3U : 0U) + (swept ? 3U : 0U);
     size_t nodes = ((size_t)medium->brick_count + 1) * WK_BRICK_PITCH;
     if (!wk_reserve(&renderer->machine->budget, &renderer->nodes, channels * nodes * sizeof(float))) {
         return false;
@@ -148,8 +148,10 @@ wick_status wk_lay_out_medium(wk_renderer *renderer, const wk_fire *fire, const 
     if (!wk_reserve(&renderer->machine->budget, &renderer->bricks, ((size_t)fire->grid.count + 1) * sizeof(wk_brick))) {
         return wk_fire_too_large(fire, error);
     }
-    const wk_vector air = wk_minus(wk_from_floats(fire->step.wind), renderer->camera_velocity);
-    medium->sweep_per_speed = (float)(renderer->shutter / fire->voxel_size);
+    const wk_vector air = wk_minus(wk_from_floats(fire->step.wind), wk_from_floats(renderer->shot.camera_velocity));
+    const double unblurred = renderer->shot.layers[WK_MOTION_LAYER] != NULL ? 1 : 0;
+    medium->blurred = renderer->shutter > 0;
+    medium->sweep_per_speed = (float)((medium->blurred ? renderer->shutter : unblurred) / fire->voxel_size);
     wk_to_floats(wk_times(air, (double)medium->sweep_per_speed), medium->sweep_of_air);
     medium->grid = &fire->grid;
     medium->tint = fire->step.layout.tint;

@@ -10,7 +10,6 @@
 
 #define USUAL_MOMENTS 6
 #define USUAL_HAZE_SAMPLES 24
-#define CAMERA_SECONDS 2e-3 /* over which its velocity is measured */
 
 static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
 {
@@ -126,6 +125,9 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
         .mottle = (float)solid->mottle,
         .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
     };
+    const wk_moment before = wk_scene_moment(scene, moment->time - (double)WK_GLIMPSE);
+    const wk_shape earlier = wk_pose(scene, &solid->body, &before);
+    surface.motion = wk_motion_between(&earlier, &surface.shape, &surface.shape, (double)WK_GLIMPSE);
     surface.reach = (float)fmin(wk_reach(&surface.shape), 1e15);
     if (surface.shape.type != WK_PLANE) {
         surface.carving =
@@ -152,9 +154,11 @@ static void set_the_stage(wk_renderer *renderer, const wk_moment *moment)
     shot->surfaces = surfaces;
     shot->surface_count = scene->solids.count;
     shot->camera = wk_aim_camera(scene, moment->time, &renderer->subject);
-    const wk_camera earlier = wk_aim_camera(scene, moment->time - CAMERA_SECONDS, &renderer->subject);
-    renderer->camera_velocity =
-        wk_times(wk_minus(wk_from_floats(shot->camera.position), wk_from_floats(earlier.position)), 1 / CAMERA_SECONDS);
+    shot->earlier = wk_aim_camera(scene, moment->time - (double)WK_GLIMPSE, &renderer->subject);
+    for (int axis = 0; axis < 3; axis++) {
+        shot->camera_velocity[axis] = (shot->camera.position[axis] - shot->earlier.position[axis]) / WK_GLIMPSE;
+    }
+    shot->frame_seconds = (float)wk_frame_time(scene, 1);
     shot->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
     shot->bloom = (float)wk_number(&scene->render.bloom, moment);
     wk_to_floats(wk_triple(&scene->render.ambient, moment), shot->ambient);
@@ -200,6 +204,7 @@ wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, 
     }
     WK_RUN(renderer->machine, trace_patch, shot, patches);
     WK_RUN(renderer->machine, smooth_patch, shot, shot->surface_count > 0 ? patches : 0);
+    WK_RUN(renderer->machine, trace_motion, shot, shot->layers[WK_MOTION_LAYER] != NULL ? shot->height : 0);
     if (!wk_draw_particles(renderer, particles)) {
         return too_many_to_draw(particles, error);
     }

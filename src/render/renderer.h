@@ -13,7 +13,6 @@ typedef struct wk_renderer {
     wk_machine *machine;
     wk_box subject;
     double shutter; /* seconds */
-    wk_vector camera_velocity;
     float colors[WK_GLOW_ENTRIES + 1][3];
     wk_shot shot;
     wick_picture picture;

@@ -1,5 +1,5 @@
-/* Whether a PLY, STL or OBJ file is all there. Assimp takes a part of one for the whole, and on a part of a PLY file it
- * may hang or abort. */
+/* What Assimp would misread in a PLY, STL or OBJ file. It takes a part of one for the whole, may hang or abort on a part
+ * of a PLY file, and skips an OBJ line that starts with a space or a byte order mark. */
 #include "io/readers.h"
 
 #include <inttypes.h>
@@ -117,16 +117,50 @@ static bool ending_is_whole(FILE *file, bool stl)
     return last[0] != 'f' || (sscanf(last, "f %*s %*s %1s", third) == 1 && tail[length - 1] != '/');
 }
 
-bool wk_is_cut_off(const char *path, const char *extension)
+static bool has_byte_order_mark(FILE *file)
+{
+    char start[3] = "";
+    const bool marked = fread(start, 1, 3, file) == 3 && (memcmp(start, "\xef\xbb\xbf", 3) == 0 || memcmp(start, "\xff\xfe", 2) == 0 ||
+                                                         memcmp(start, "\xfe\xff", 2) == 0);
+    rewind(file);
+    return marked;
+}
+
+static bool has_indented_data(FILE *file)
+{
+    bool indented = false;
+    for (int last = '\n', next = getc_unlocked(file); next != EOF; last = next, next = getc_unlocked(file)) {
+        if (indented && (next == 'v' || next == 'f')) {
+            return true;
+        }
+        indented = (next == ' ' || next == '\t') && (indented || last == '\n');
+    }
+    return false;
+}
+
+static const char *flaw_of(FILE *file, const char *extension)
+{
+    const bool obj = strcmp(extension, ".obj") == 0;
+    const bool ply = strcmp(extension, ".ply") == 0;
+    if (!obj && !ply && strcmp(extension, ".stl") != 0) {
+        return NULL;
+    }
+    if (has_byte_order_mark(file)) {
+        return "it starts with a byte order mark; save it as ASCII, or as UTF-8 without one";
+    }
+    if (obj && has_indented_data(file)) {
+        return "some of its lines are indented; remove the spaces before `v` and `f`";
+    }
+    return (ply ? ply_is_whole(file) : ending_is_whole(file, !obj)) ? NULL : "it is cut off";
+}
+
+const char *wk_flaw_of_model(const char *path, const char *extension)
 {
     FILE *file = fopen(path, "rb");
     if (file == NULL) {
-        return false;
+        return NULL;
     }
-    const bool stl = strcmp(extension, ".stl") == 0;
-    const bool whole = strcmp(extension, ".ply") == 0
-                           ? ply_is_whole(file)
-                           : (!stl && strcmp(extension, ".obj") != 0) || ending_is_whole(file, stl);
+    const char *flaw = flaw_of(file, extension);
     fclose(file);
-    return !whole;
+    return flaw;
 }
