@@ -28,4 +28,4 @@ solids:
   crate: {shape: {type: box, size: 0.5}, position: [-0.75, 1.5, 0.25], rotation: [0, 0, 20], color: [0.3, 0.26, 0.2]}
 lights: {}
 camera: {position: [0.9, -4.4, 1.2], look_at: [0, 0, 1.1], fov: 36}
-render: {ambient: 0, haze: 0.008, bloom: 0.06, photons: {strength: 14}}
+render: {ambient: 0, haze: 0.015, bloom: 0.06, photons: {strength: 6}}

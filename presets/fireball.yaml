@@ -48,8 +48,8 @@ fire:
     smoke_density: {over_time: {0: 14, 0.9: 4.5}}
     smoke_color: [0.15, 0.14, 0.13]
 solids:
-  ground: {shape: {type: plane}, color: [0.035, 0.033, 0.03], mottle: 0.5, mottle_size: 1}
+  ground: {shape: {type: plane}, color: [0.045, 0.043, 0.04], mottle: 0.5, mottle_size: 1}
 lights:
   sun: {type: sun, direction: [0.8, 0.2, -0.5], color: [1, 0.9, 0.8], intensity: 3}
 camera: {position: [8.5, -27, 2], look_at: [0, 0, 6.8], fov: 33}
-render: {background: "#1a212d", ambient: [0.05, 0.065, 0.09], bloom: 0.04, photons: {strength: 3}}
+render: {background: "#1a212d", ambient: [0.05, 0.065, 0.09], bloom: 0.04, photons: {strength: 8}}

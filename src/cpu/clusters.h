@@ -13,15 +13,32 @@
 typedef struct receivers {
     stance at;
     whole active;
-    bool facing;    /* whether they have normals, and take irradiance instead of fluence */
-    float fineness; /* scales the clusters' reach */
-    real clear;     /* particles nearer than this cast no shadow */
+    bool facing;       /* whether they have normals, and take irradiance instead of fluence */
+    float fineness[2]; /* scales the reach of the clusters in the air, and of those on solids */
+    bool unshaded;     /* by particles */
+    real clear;        /* particles nearer than this cast no shadow */
 } receivers;
 
 typedef struct gleaming {
     real3 light;
     real3 toward; /* the sum of the ways to the clusters, each times its fluence */
 } gleaming;
+
+/* The smoke near the cluster counts only by as much as it is thicker than the cluster's moments could tell. */
+WK_INLINE real through_smoke(const wk_shot *shot, const wk_cluster *cluster, float near, const beam *shaft,
+                             whole active)
+{
+    const float step = 3 * shot->shadow_step;
+    ray outward = {splat3(cluster->spot), minus3(zero3(), shaft->direction)};
+    real depth = splat(0.0f);
+    if (shot->medium.thick) {
+        depth = at_least(smoke_depth(shot, &outward, at_most(shaft->length, near), step, splat(0.5f), active) -
+                             WK_THICK_DEPTH,
+                         0.0f);
+    }
+    outward.origin = along3(outward.origin, outward.direction, splat(near));
+    return exponential(-depth - smoke_depth(shot, &outward, shaft->length - near, step, splat(0.5f), active));
+}
 
 WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, float near, const receivers *who, real weight,
                      gleaming *sum)
@@ -59,12 +76,9 @@ WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, float near,
         strength *= exponential(-shot->haze * shaft.length);
     }
     if (shot->medium.brick_count > 0 && near < NO_HIT) {
-        const ray outward = {along3(splat3(cluster->spot), shaft.direction, splat(-near)),
-                             minus3(zero3(), shaft.direction)};
-        strength *= exponential(-smoke_depth(shot, &outward, shaft.length - near, 3 * shot->shadow_step, splat(0.5f),
-                                             lit & (strength > 0.0f)));
+        strength *= through_smoke(shot, cluster, near, &shaft, lit & (strength > 0.0f));
     }
-    if (shot->shade.cells != NULL) {
+    if (shot->shade.cells != NULL && !who->unshaded) {
         const ray beyond = {along3(shaft.origin, shaft.direction, who->clear), shaft.direction};
         strength *=
             exponential(-particle_depth(&shot->shade, &beyond, shaft.length - who->clear, lit & (strength > 0.0f)));
@@ -92,7 +106,9 @@ static inline void gather_clusters(const wk_shot *shot, const wk_clusters *clust
         real passed = splat(0.0f);
         if (cluster->reach > 0) {
             const real away = length3(minus3(splat3(cluster->centre), who->at.point));
-            passed = weight * clamped(4.5f - away * (4.0f / (cluster->reach * who->fineness)), 0.0f, 1.0f);
+            passed =
+                weight *
+                clamped(4.5f - away * (4.0f / (cluster->reach * who->fineness[cluster->on_solid ? 1 : 0])), 0.0f, 1.0f);
             weights[cluster->depth + 1] = passed;
         }
         if (any_lane(weight > passed)) {

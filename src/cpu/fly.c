@@ -7,6 +7,8 @@
 #include "kernels/photons.h"
 
 #define OUTWARD_DRAWS 8
+#define STRONGEST_TALLY 16.0f /* only photons that are too deep in the smoke to be seen have more power */
+#define HEAVIEST_STORED 2.0f
 #define STEP_GROWTH 0.04f /* per voxel gone, up to the side of a cell */
 
 enum { FOR_SCATTER, FOR_ROULETTE, FOR_HAZE, FOR_DITHER, FOR_BOUNCE, FOR_WAY, FOR_NEXT = 8, FOR_OUTWARD };
@@ -72,6 +74,7 @@ WK_INLINE void tally(const wk_fluence *fluence, uint32_t *tallies, const flight 
     const whole cell =
         cell_along(point.x, fluence, 0) +
         fluence->counts[0] * (cell_along(point.y, fluence, 1) + fluence->counts[1] * cell_along(point.z, fluence, 2));
+    kept = minimum(kept, STRONGEST_TALLY / at_least(sum3(all->power), 1e-20f));
     const real3 light = times3(all->power, kept * length);
     const real3 flux = times3(all->path.direction, sum3(light));
     const real amounts[WK_TALLY_NUMBERS] = {light.x, light.y, light.z, sum3(light) * sum3(all->power) * kept,
@@ -146,7 +149,8 @@ static void cross_smoke(const wk_volley *volley, uint32_t *tallies, flight *all)
 static void store_legs(const wk_volley *volley, const flight *all, const meeting *met, const stance *end, int first,
                        int count)
 {
-    const real3 power = times3(all->power, all->kept_near);
+    /* A photon that is still heavy has not left the depths of the smoke, where it would make a bright speck. */
+    const real3 power = times3(all->power, minimum(all->kept_near, HEAVIEST_STORED / all->weight));
     /* A leg of no length began inside a solid. */
     const whole arrives = (all->kept_near > 0.0f) & (all->far > 0.0f) & (all->start != WK_BORN_AT_LAMP) &
                           (volley->stores_ends ? met->solid >= 0 : splat_whole(-1));

@@ -6,7 +6,6 @@
 #define SIDE (WK_SQUARE + 1)
 #define WIDEST_GAP 8
 #define UNSEEN 0.004f /* a difference of light on the film that may be spread over the gap */
-#define HAZE_FINENESS 0.4f
 
 typedef struct post {
     float point[3], normal[3];
@@ -72,7 +71,7 @@ static void survey(square *own)
 static gleaming on_solids(const square *own, whole posts)
 {
     const wk_shot *shot = own->shot;
-    receivers who = {.active = splat_whole(-1), .facing = true, .fineness = 1};
+    receivers who = {.active = splat_whole(-1), .facing = true, .fineness = {1, 1}};
     whole matte = {0};
     WK_EACH_LANE (lane) {
         const post *here = &own->posts[posts[lane]];
@@ -101,7 +100,7 @@ static gleaming in_haze(const square *own, whole posts)
     const passage through = passage_of(shot, &eye, far);
     const real stride = (through.to - through.from) / (float)shot->haze_samples;
     receivers who = {
-        .at = {.point = eye.origin, .convex = splat_whole(-1)}, .active = splat_whole(-1), .fineness = HAZE_FINENESS};
+        .at = {.point = eye.origin, .convex = splat_whole(-1)}, .active = splat_whole(-1), .fineness = {0.3f, 0.1f}};
     gleaming sum = {0};
     real distance = splat(0.0f);
     real depth = splat(0.0f);

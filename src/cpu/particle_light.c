@@ -3,7 +3,6 @@
 #include "cpu/figure_jobs.h"
 
 #define THROUGH_A_FACET 0.3f /* the share of the light on its back that shows */
-#define FINENESS 0.15f       /* of the clusters */
 #define WHITEST 0.85f        /* for the light that soaks through a cloud; at 1 the sky would never be shaded */
 
 typedef struct sitters {
@@ -54,10 +53,11 @@ static void light_vector(const wk_lighting *lighting, int first)
     /* Rays start outside the particle's own share of the shade. */
     const real clear =
         lighting->system->draw.shadows ? at_least(0.8f * who.radius, shot->shade.cell_size) : splat(0.0f);
-    takings sum = {.even = splat3(shot->ambient)};
+    real3 open = make3(splat(1.0f), splat(1.0f), splat(1.0f));
     if (shot->medium.brick_count > 0 || shot->shade.cells != NULL) {
-        sum.even = product3(sum.even, sky_share(shot, who.position, clear, who.albedo, all));
+        open = sky_share(shot, who.position, clear, who.albedo, all);
     }
+    takings sum = {.even = product3(splat3(shot->ambient), open)};
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         lamplight light = light_from(shot, lamp, who.position, all, -1);
         light.toward.origin = along3(who.position, light.toward.direction, clear);
@@ -67,12 +67,17 @@ static void light_vector(const wk_lighting *lighting, int first)
                                       light.strength * (1.0f / KERNEL_PI));
         receive(lighting, &who, arriving, light.toward.direction, &sum);
     }
-    const receivers places = {
-        .at = {.point = who.position, .convex = splat_whole(-1)}, .active = all, .fineness = FINENESS, .clear = clear};
+    receivers places = {.at = {.point = who.position, .convex = splat_whole(-1)},
+                        .active = all,
+                        .fineness = {0.12f, 0.04f},
+                        .clear = clear};
     for (int kind = 0; kind < WK_SENDER_KINDS; kind++) {
+        /* The lamps' bounced light comes from all around, so it is shaded as the sky's is. */
+        places.unshaded = kind == WK_FROM_LAMPS;
         gleaming found = {0};
         gather_clusters(shot, &shot->clusters[kind], &places, &found);
-        receive(lighting, &who, times3(found.light, splat(1.0f / KERNEL_PI)),
+        const real3 light = places.unshaded ? product3(found.light, open) : found.light;
+        receive(lighting, &who, times3(light, splat(1.0f / KERNEL_PI)),
                 times3(found.toward, 1.0f / at_least(sum3(found.light), 1e-30f)), &sum);
     }
     sum.toward = times3(sum.toward, 1.0f / at_least(sum3(sum.direct), 1e-20f));

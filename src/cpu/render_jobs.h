@@ -37,6 +37,8 @@ enum {
     WK_BRICK_CHANNELS = WK_SWEEP + 3
 };
 
+#define WK_THICK_DEPTH 6.0f
+
 typedef struct wk_brick {
     int32_t slot;  /* of its tile */
     int32_t entry; /* in the medium's pages */
@@ -48,6 +50,7 @@ typedef struct wk_medium {
     const wk_grid *grid;
     int tint; /* the grid's channel, or 0 */
     bool floor;
+    bool thick; /* whether some row of a brick has a quarter of WK_THICK_DEPTH */
     float air_k, extinction_per_soot;
 
     wk_brick *bricks; /* brick 0 is empty */

@@ -17,7 +17,7 @@ typedef struct wk_photon {
     float origin[3], direction[3];
     float power[3];  /* its channels add up to 1 for an average new one */
     float normal[3]; /* of the solid that it bounced from */
-    float weight;    /* the share of its own first power that is left */
+    float weight;    /* the share of a plain new photon's power that it has */
     uint32_t draw;
     int16_t convex; /* that solid if it is convex, else -1 */
     uint8_t start, turns;
@@ -40,7 +40,7 @@ typedef struct wk_cluster {
     float grain;              /* about the width of its smallest leaf */
     float power[3];
     float first[3], second[6]; /* the means of `way` and of its products: xx, yy, zz, xy, yz and zx */
-    float spot[3], normal[3];  /* of one real photon, to which shadow rays go */
+    float spot[3], normal[3];  /* of a central photon that is not a faint one, to which shadow rays go */
     int32_t skip, begin, end;  /* the last two are of its photons */
     int16_t convex;
     uint8_t depth;

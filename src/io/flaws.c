@@ -1,5 +1,5 @@
-/* What Assimp would misread in a PLY, STL or OBJ file. It takes a part of one for the whole, may hang or abort on a part
- * of a PLY file, and skips an OBJ line that starts with a space or a byte order mark. */
+/* What Assimp would misread in a PLY, STL or OBJ file. It takes a part of one for the whole, may hang or abort on a
+ * part of a PLY file, and skips an OBJ line that starts with a space or a byte order mark. */
 #include "io/readers.h"
 
 #include <inttypes.h>
@@ -120,8 +120,9 @@ static bool ending_is_whole(FILE *file, bool stl)
 static bool has_byte_order_mark(FILE *file)
 {
     char start[3] = "";
-    const bool marked = fread(start, 1, 3, file) == 3 && (memcmp(start, "\xef\xbb\xbf", 3) == 0 || memcmp(start, "\xff\xfe", 2) == 0 ||
-                                                         memcmp(start, "\xfe\xff", 2) == 0);
+    const bool marked =
+        fread(start, 1, 3, file) == 3 && (memcmp(start, "\xef\xbb\xbf", 3) == 0 || memcmp(start, "\xff\xfe", 2) == 0 ||
+                                          memcmp(start, "\xfe\xff", 2) == 0);
     rewind(file);
     return marked;
 }
@@ -141,8 +142,8 @@ static bool has_indented_data(FILE *file)
 static const char *flaw_of(FILE *file, const char *extension)
 {
     const bool obj = strcmp(extension, ".obj") == 0;
-    const bool ply = strcmp(extension, ".ply") == 0;
-    if (!obj && !ply && strcmp(extension, ".stl") != 0) {
+    const bool is_ply = strcmp(extension, ".ply") == 0;
+    if (!obj && !is_ply && strcmp(extension, ".stl") != 0) {
         return NULL;
     }
     if (has_byte_order_mark(file)) {
@@ -151,7 +152,7 @@ static const char *flaw_of(FILE *file, const char *extension)
     if (obj && has_indented_data(file)) {
         return "some of its lines are indented; remove the spaces before `v` and `f`";
     }
-    return (ply ? ply_is_whole(file) : ending_is_whole(file, !obj)) ? NULL : "it is cut off";
+    return (is_ply ? ply_is_whole(file) : ending_is_whole(file, !obj)) ? NULL : "it is cut off";
 }
 
 const char *wk_flaw_of_model(const char *path, const char *extension)

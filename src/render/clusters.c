@@ -147,6 +147,7 @@ static void sum_leaf(const void *argument, int item, void *scratch)
         leaf->second[3 + axis] = (float)(sums[4][axis] / total);
     }
     set_box(leaf, low, high);
+    float least = HUGE_VALF;
     leaf->alone = nearest->convex >= 0;
     leaf->spread = 0.25f / (job->per_voxel * job->per_voxel);
     for (int rank = leaf->begin; rank < leaf->end; rank++) {
@@ -154,7 +155,11 @@ static void sum_leaf(const void *argument, int item, void *scratch)
         const float square = square_between(photon->position, leaf->centre);
         leaf->spread += square * (float)((double)strength_of(photon->power) / total);
         leaf->alone &= photon->convex == nearest->convex;
-        nearest = square < square_between(nearest->position, leaf->centre) ? photon : nearest;
+        const bool typical = (double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.99 * total;
+        if (typical && square < least) {
+            nearest = photon;
+            least = square;
+        }
     }
     leaf->grain = 1.5f * square_root(leaf->spread);
     memcpy(leaf->spot, nearest->position, sizeof leaf->spot);
@@ -185,9 +190,13 @@ static void join(wk_cluster *nodes, int index)
     parent->grain = minimum(a->grain, b->grain);
     parent->alone = a->alone && b->alone && a->convex == b->convex;
     const wk_cluster *nearest = a;
+    float least = HUGE_VALF;
     for (const wk_cluster *other = a; other < nodes + parent->skip; other++) {
-        if (square_between(other->spot, parent->centre) < square_between(nearest->spot, parent->centre)) {
+        const bool typical = strength_of(other->power) * (float)(parent->end - parent->begin) >=
+                             0.7f * strength_of(parent->power) * (float)(other->end - other->begin);
+        if (typical && square_between(other->spot, parent->centre) < least) {
             nearest = other;
+            least = square_between(other->spot, parent->centre);
         }
     }
     memcpy(parent->spot, nearest->spot, sizeof parent->spot);

@@ -150,6 +150,7 @@ static bool map_photons(wk_renderer *renderer, const wk_particles *particles, in
     if (smoke) {
         wk_light_the_smoke(renderer);
     }
+    store->unit *= kind == WK_FROM_FIRE ? renderer->scene->render.photons.strength : 1;
     for (int index = 3 * first; index < 3 * store->stored_count && is_cylinder(renderer); index++) {
         ((wk_stored_photon *)store->stored.data)[index / 3].power[index % 3] *= (float)store->unit;
     }
@@ -218,8 +219,8 @@ bool wk_gather_photons(wk_renderer *renderer)
 
 void wk_photon_store_free(wk_photon_store *store, wk_budget *budget)
 {
-    WK_RELEASE_ALL(budget, &store->flying, &store->stored, &store->volume, &store->shares, &store->entries,
-                   &store->clusters[0], &store->clusters[1], &store->tallies, &store->levels, &store->walled,
-                   &store->gleams[0], &store->gleams[1], &store->lists[0], &store->lists[1], &store->lists[2],
-                   &store->lists[3]);
+    WK_RELEASE_ALL(budget, &store->flying, &store->stored, &store->volume, &store->shares, &store->columns,
+                   &store->entries, &store->clusters[0], &store->clusters[1], &store->tallies, &store->levels,
+                   &store->walled, &store->gleams[0], &store->gleams[1], &store->lists[0], &store->lists[1],
+                   &store->lists[2], &store->lists[3]);
 }

@@ -9,7 +9,7 @@
 #define USUAL_SHADOW_STEP 1.5
 
 #define USUAL_MOMENTS 6
-#define USUAL_HAZE_SAMPLES 24
+#define USUAL_HAZE_SAMPLES 20
 
 static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
 {

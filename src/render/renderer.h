@@ -63,6 +63,10 @@ bool wk_send_from_lamps(wk_renderer *renderer);
 bool wk_make_clusters(wk_renderer *renderer, int kind); /* clusters.c */
 bool wk_file_for_cylinder(wk_renderer *renderer);       /* cylinder.c */
 
+/* burial.c: the first makes ready for the second. */
+bool wk_survey_burial(wk_renderer *renderer);
+void wk_burial_of(const wk_renderer *renderer, int brick, float depths[WK_VOXELS]);
+
 /* fluence.c: before the photons fly, and after. */
 bool wk_lay_out_fluence(wk_renderer *renderer);
 void wk_light_the_smoke(wk_renderer *renderer);

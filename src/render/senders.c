@@ -1,5 +1,6 @@
 /* New photons. Voxels and glowing particles are laid end to end by their power, and photons are taken at even steps
- * along that line, with directions from a lattice, so that any part of the fire sends a fair share in every way. */
+ * along that line, with directions from a lattice, so that any part of the fire sends a fair share in every way.
+ * Only a voxel that is buried deep in the smoke sends fewer photons than its share, and stronger ones. */
 #include "base/random.h"
 #include "kernels/light.h"
 #include "kernels/mesh.h"
@@ -7,6 +8,8 @@
 #include "render/renderer.h"
 
 #define LAMP_PHOTONS_AT_ONCE 4096
+#define SHALLOW 1.5f /* an optical depth */
+#define RAREST 1e-5f
 #define SUN_REACH 4.0f /* times the radius of what there is to light: bounced light from farther off is left out */
 
 typedef struct sending {
@@ -114,6 +117,12 @@ static void visit_brick(const void *argument, int item, void *scratch)
     for (int channel = WK_KELVIN; channel <= WK_EXTINCTION && wanted; channel++) {
         smooth_nodes(medium->channels[channel] + first, smooth[channel]);
     }
+    float depths[WK_VOXELS];
+    if (wanted) {
+        wk_burial_of(job->renderer, item + 1, depths);
+    }
+    /* Diffusion's rate, or with the paper's gather none, since that shows the photons themselves. */
+    const float fading = job->renderer->shot.cylinder ? 0 : square_root(1 - largest3(splat3(medium->albedo)));
     double sum = 0;
     for (int voxel = 0; voxel < WK_VOXELS && wanted; voxel++) {
         const int at[3] = {wk_coordinate(voxel, 0), wk_coordinate(voxel, 1), wk_coordinate(voxel, 2)};
@@ -123,13 +132,16 @@ static void visit_brick(const void *argument, int item, void *scratch)
         if (!(sum3(light) > 1e-30f)) {
             continue;
         }
-        sum += area * (double)sum3(light);
+        const float odds =
+            depths[voxel] > SHALLOW ? at_least(exponential(fading * (SHALLOW - depths[voxel])), RAREST) : 1;
+        sum += area * (double)sum3(light) * (double)odds;
         for (const int end = job->unit > 0 ? rank_at(job, job->shares[item] + sum) : 0; rank < end; rank++) {
             const uint32_t draw = particle_draw((uint32_t)rank, ~job->key);
             const real3 place = make3((float)(tile[0] * WK_SIDE + at[0]) + chance(draw, 0),
                                       (float)(tile[1] * WK_SIDE + at[1]) + chance(draw, 1),
                                       (float)(tile[2] * WK_SIDE + at[2]) + chance(draw, 2));
-            bear(job, rank, times3(place, medium->voxel_size), times3(light, 1 / sum3(light)), WK_BORN_IN_GAS);
+            bear(job, rank, times3(place, medium->voxel_size), times3(light, 1 / sum3(light) / odds), WK_BORN_IN_GAS)
+                ->weight = 1 / odds;
         }
     }
     if (job->unit == 0) {
@@ -188,7 +200,7 @@ bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles)
     wk_photon_store *store = &renderer->photons;
     const int bricks = renderer->shot.medium.brick_count;
     sending job;
-    if (!start_sending(renderer, WK_FROM_FIRE, &job) ||
+    if (!start_sending(renderer, WK_FROM_FIRE, &job) || !wk_survey_burial(renderer) ||
         !wk_reserve(&renderer->machine->budget, &store->shares, (size_t)(bricks + 1) * sizeof(double))) {
         return false;
     }
@@ -205,8 +217,7 @@ bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles)
     if (!(total > 1e-20)) {
         return true;
     }
-    job.unit = total / job.count;
-    store->unit = job.unit * renderer->scene->render.photons.strength;
+    store->unit = job.unit = total / job.count;
     store->flying_count = rank_at(&job, total);
     wk_run(renderer->machine, visit_brick, &job, bricks);
     total = job.shares[bricks];

@@ -206,7 +206,7 @@ static const wk_parameter photon_rows[] = {
      "Sent each frame by the flames and glowing particles. The lights send as many between them.", WK_LIGHT},
     {PHOTONS(seed), WK_INTEGER, "1", NULL, 0, 2147483647, "Picks another draw of them.", WK_LIGHT},
     {PHOTONS(strength), WK_NUMBER, "1", NULL, 0, 1e6,
-     "Scales the light that flames and glowing particles cast, and not how they look. 1 is the physics.", WK_LIGHT},
+     "Scales the light that flames and glowing particles cast on solids, particles and haze. 1 is the physics.", WK_LIGHT},
     {PHOTONS(min_temperature), WK_NUMBER, "0", "K", 0, HOT, "Gas that is no hotter sends only the light of its tint.",
      WK_LIGHT},
     {PHOTONS(outward), WK_FLAG, "false", NO_RANGE,
