@@ -51,8 +51,9 @@ static uint32_t fingerprint(show playing)
 TEST(any_thread_count_and_instruction_set_give_the_same_bits)
 {
     const char *const scenes[][5] = {{"everything.yaml"},
-                                     {"every-particle.yaml"},
-                                     {"bonfire.yaml", "fire.voxel_size=0.04", "duration=0.6", "render.size=[40, 40]"}};
+                                     {"everything.yaml", "render.gather=cylinder", "duration=0.1"},
+{"every-particle.yaml", "render.photons.count=6000"},
+                                     {"bonfire.yaml", "fire.voxel_size=0.04", "duration=0.6", "render={size: [40, 40], photons: {count: 20000}}"}};
     const int threads[] = {1, 7, 2};
     for (int scene = 0; scene < COUNT(scenes); scene++) {
         uint32_t expected = fingerprint(play_show(start_show(2, scenes[scene])));

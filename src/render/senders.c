@@ -10,7 +10,7 @@
 #define LAMP_PHOTONS_AT_ONCE 4096
 #define SHALLOW 1.5f /* an optical depth */
 #define RAREST 1e-5f
-#define SUN_REACH 4.0f /* times the radius of what there is to light: bounced light from farther off is left out */
+#define SUN_REACH 10.0f /* times the radius of what there is to light: bounced light from farther off is left out */
 
 typedef struct sending {
     const wk_renderer *renderer;
@@ -286,7 +286,7 @@ static void bear_at_lamps(const void *argument, int item, void *scratch)
         real3 point;
         const float area = at_smoke ? aim_at_smoke(aim, way, lattice_point(job, rank), &point) / share
                                     : aim_around(aim, way, lattice_point(job, rank), &point) / (1 - share);
-        wk_photon *photon = bear(job, rank, along3(point, way, -4 * SUN_REACH * aim->radius), times3(power, area),
+        wk_photon *photon = bear(job, rank, along3(point, way, -2 * SUN_REACH * aim->radius), times3(power, area),
                                  area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
         put3(photon->direction, way);
     }
@@ -322,7 +322,7 @@ bool wk_send_from_lamps(wk_renderer *renderer)
     double total = 0;
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         const double reach = (double)(SUN_REACH * aim.radius);
-        total += (double)sum3(splat3(lamp->intensity)) * WK_PI * (lamp->is_sun ? reach * reach / 4 : 4);
+        total += (double)sum3(splat3(lamp->intensity)) * WK_PI * (lamp->is_sun ? reach * reach / 25 : 4);
     }
     aim.sent.count -= aim.sent.count % shot->lamp_count;
     if (total > 1e-20 && aim.sent.count > 0) {
