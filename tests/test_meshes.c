@@ -1,7 +1,8 @@
 /* Meshes as solids and sources. Each case is a cube of 0.4 m, as it should be or with one of the usual faults. */
 #include "support.h"
 
-#define CORNERS "[-.2,-.2,-.2], [.2,-.2,-.2], [-.2,.2,-.2], [.2,.2,-.2], [-.2,-.2,.2], [.2,-.2,.2], [-.2,.2,.2], [.2,.2,.2]"
+#define CORNERS \
+    "[-.2,-.2,-.2], [.2,-.2,-.2], [-.2,.2,-.2], [.2,.2,-.2], [-.2,-.2,.2], [.2,-.2,.2], [-.2,.2,.2], [.2,.2,.2]"
 #define SIDES "[4,5,7], [4,7,6], [0,1,5], [0,5,4], [2,6,7], [2,7,3], [0,4,6], [0,6,2], [1,3,7], [1,7,5]"
 #define BOTTOM "[0,2,3], [0,3,1]"
 #define BOX "{type: box, size: 0.4}"
@@ -11,18 +12,20 @@ static const char *const cubes[] = {
     /* open */
     "{type: mesh, vertices: [" CORNERS "], triangles: [" SIDES "]}",
     /* inside out */
-    "{type: mesh, vertices: [" CORNERS "], triangles: [[7,5,4], [6,7,4], [5,1,0], [4,5,0], [7,6,2], [3,7,2], [6,4,0], [2,6,0], [7,3,1], [5,7,1], [3,2,0], [1,3,0]]}",
+    "{type: mesh, vertices: [" CORNERS "], triangles: [[7,5,4], [6,7,4], [5,1,0], [4,5,0], [7,6,2], [3,7,2], [6,4,0], "
+                                       "[2,6,0], [7,3,1], [5,7,1], [3,2,0], [1,3,0]]}",
     /* crossed by a tetrahedron of its own, and with a triangle of no area */
-    "{type: mesh, vertices: [" CORNERS "], triangles: [" SIDES ", " BOTTOM ", [0,5,3], [0,6,5], [0,3,6], [3,5,6], [1,1,2]]}",
+    "{type: mesh, vertices: [" CORNERS "], triangles: [" SIDES ", " BOTTOM
+    ", [0,3,5], [0,5,6], [0,6,3], [3,6,5], [1,1,2]]}",
 };
 
 TEST(a_mesh_source_fills_what_it_encloses)
 {
     for (int index = 0; index < COUNT(cubes); index++) {
-        show playing = PLAY("calm.yaml", text("fire.sources.puff.shape=%s", cubes[index]), "fire.sources.puff.rotation=[0, 0, 30]");
+        show playing = PLAY("calm.yaml", text("fire.sources.puff.shape=%s", cubes[index]),
+                            "fire.sources.puff.rotation=[0, 0, 30]");
         const wick_volume *volume = volume_of(&playing);
-        /* A mesh counts as thin, so it is a voxel wider all round. */
-        assert_between(moments_of(volume, "soot").total, 0.4 * 0.4 * 0.4, 0.45 * 0.45 * 0.45);
+        assert_near(moments_of(volume, "soot").total / 0.064, 1, 0.02);
         assert_near(value_at(volume, "soot", 0.03, 0.05, 0.01, 0), 1, 1e-3);
         assert_near(value_at(volume, "soot", 0, 0, -0.3, 0), 0, 0);
         end_show(&playing);
@@ -34,9 +37,11 @@ TEST(a_mesh_solid_looks_like_the_same_box_and_casts_its_shadow)
     show shows[1 + COUNT(cubes)];
     const wick_picture *pictures[COUNT(shows)];
     for (int index = 0; index < COUNT(shows); index++) {
-        shows[index] = PLAY("glow-ball.yaml", "fire.voxel_size=0.025", "render.photons.count=40000", "render.layers=[solids, depth]",
-                            "lights.sun={type: sun, intensity: 0.5}", "camera={position: [-1, -3, 2], look_at: [0.9, 0, 0.2], fov: 30}",
-                            text("solids.cube={shape: %s, position: [0.8, 0, 0.3], rotation: [0, 0, 20], scale: [1, 2, 1.5], color: 0.5}",
+        shows[index] = PLAY("glow-ball.yaml", "fire.voxel_size=0.025", "render.photons.count=40000",
+                            "render.layers=[solids, depth]", "lights.sun={type: sun, intensity: 0.5}",
+                            "camera={position: [-1, -3, 2], look_at: [0.9, 0, 0.2], fov: 30}",
+                            text("solids.cube={shape: %s, position: [0.8, 0, 0.3], rotation: [0, 0, 20], scale: [1, 2, "
+                                 "1.5], color: 0.5}",
                                  index == 0 ? BOX : cubes[index - 1]));
         pictures[index] = picture_of(&shows[index]);
     }
@@ -45,7 +50,8 @@ TEST(a_mesh_solid_looks_like_the_same_box_and_casts_its_shadow)
             double sums[2] = {0};
             for (int at = 0; at < 101 * 101 * pictures[0]->layers[layer].channels; at++) {
                 sums[0] += (double)pictures[0]->layers[layer].values[at];
-                sums[1] += fabs((double)(pictures[index]->layers[layer].values[at] - pictures[0]->layers[layer].values[at]));
+                sums[1] +=
+                    fabs((double)(pictures[index]->layers[layer].values[at] - pictures[0]->layers[layer].values[at]));
             }
             assert_between(sums[1] / sums[0], 0, layer == 0 ? 0.03 : 0.001);
         }
@@ -58,9 +64,10 @@ TEST(a_mesh_solid_looks_like_the_same_box_and_casts_its_shadow)
 TEST(a_mesh_holds_back_gas_and_particles)
 {
     for (int index = 0; index < COUNT(cubes); index++) {
-        show playing = PLAY("calm.yaml", "duration=0.8", "fire.buoyancy=1", "fire.sources.puff.temperature=900", "fire.sources.puff.shape.radius=0.08",
-                            text("solids.jar={shape: %s}", cubes[index]),
-                            "particles.beads={count: 200, speed: 3, spread: 80, direction: [0, 0, 1], life: 9, gravity: [0, 0, 0], position: [0, 0, 0.1], bounce: {restitution: 0}}");
+        show playing = PLAY("calm.yaml", "duration=0.8", "fire.buoyancy=1", "fire.sources.puff.temperature=900",
+                            "fire.sources.puff.shape.radius=0.08", text("solids.jar={shape: %s}", cubes[index]),
+                            "particles.beads={count: 200, speed: 3, spread: 80, direction: [0, 0, 1], life: 9, "
+                            "gravity: [0, 0, 0], position: [0, 0, 0.1], bounce: {restitution: 0}}");
         const wick_volume *volume = volume_of(&playing);
         assert_true(moments_of(volume, "soot").total > 1e-3);
         assert_near(value_at(volume, "soot", 0, 0, 0.26, 0), 0, 0);

@@ -75,7 +75,7 @@ static inline real3 from_photons_by_walls(const wk_shot *shot, real3 point, whol
     const float voxel = shot->medium.voxel_size;
     const float wanted = 1.05f * WK_CELL_REACH * (float)shot->fluence.side * voxel;
     const real gap = wall_distance(shot, point, wanted);
-    active &= gap > 0.499f * voxel;
+    active &= gap > WK_CELL_REACH * voxel;
     if (any_lane(active & (gap < wanted))) {
         real3 slope = zero3();
         for (int corner = 0; corner < 4; corner++) {

@@ -32,21 +32,20 @@ static bool is_buried(const wk_fire *fire, real3 point)
 
 static real3 way_out(const wk_shape *shape, real3 point, float voxel)
 {
-    const real3 local = shape_space(shape, point);
-    const float distance = distance_within(shape, point, 1e15f);
-    real3 slope = zero3();
     if (shape->type == WK_MESH) {
-        const int triangle = wk_max(nearest_of_mesh(shape, local, 1e15f).triangle, 0);
-        const real3 offset = nearest_on_facet(seen_from(scaled_facet(shape, triangle), local));
-        slope = combined3(shape->axes, times3(offset, distance + shape->padding < 0 ? 1.0f : -1.0f));
+        const mesh_find nearest = nearest_of_mesh(shape, shape_space(shape, point), 1e15f);
+        const real3 offset = combined3(shape->axes, nearest.offset);
+        const bool inside = distance_within(shape, point, voxel) + shape->padding < 0;
+        return along3(plus3(point, offset), unit3(offset), (inside ? VENT_HEIGHT : -VENT_HEIGHT) * voxel);
     }
-    for (int axis = 0; axis < 3 && shape->type != WK_MESH; axis++) {
+    real3 slope = zero3();
+    for (int axis = 0; axis < 3; axis++) {
         const real3 way = splat3(shape->axes[axis]);
         slope = along3(slope, way,
                        shape_distance(shape, along3(point, way, 0.11f * voxel)) -
                            shape_distance(shape, along3(point, way, -0.1f * voxel)));
     }
-    return along3(point, unit3(slope), VENT_HEIGHT * voxel - distance - shape->padding);
+    return along3(point, unit3(slope), VENT_HEIGHT * voxel - shape_distance(shape, point) - shape->padding);
 }
 
 static real3 centre_of(const survey *own, size_t cell)

@@ -17,6 +17,7 @@ typedef struct facet {
 typedef struct mesh_find {
     real distance;
     whole triangle;
+    real3 offset; /* to the nearest point, if that was sought */
 } mesh_find;
 
 /* From this pose toward the next, which lies `pitch` floats on. */
@@ -110,7 +111,7 @@ KERNEL mesh_find hit_mesh(const wk_shape *shape, real3 origin, real3 direction, 
     origin = product3(origin, inverse3(splat3(shape->scale)));
     direction = product3(direction, inverse3(splat3(shape->scale)));
     const real3 inverse = inverse3(direction);
-    mesh_find found = {far, splat_whole(-1)};
+    mesh_find found = {far, splat_whole(-1), zero3()};
     for (int index = 0; index < mesh->branch_count;) {
         const wk_branch branch = mesh->branches[index];
         whole near = active & crosses_bounds(branch_bounds(mesh, index), origin, inverse, splat(0.0f), found.distance);
@@ -217,6 +218,7 @@ KERNEL void keep_nearer(mesh_find *found, whole heeds, real3 offset, int triangl
     heeds &= dot3(offset, offset) < found->distance;
     found->distance = choose(heeds, dot3(offset, offset), found->distance);
     found->triangle = choose_whole(heeds, splat_whole(triangle), found->triangle);
+    found->offset = choose3(heeds, offset, found->offset);
 }
 
 /* The point is in the shape's space. Looks no farther than `limit`, which it gives if it finds nothing. */
@@ -224,7 +226,7 @@ KERNEL mesh_find nearest_of_mesh(const wk_shape *shape, real3 point, real limit)
 {
     const wk_posed_mesh *mesh = &shape->mesh;
     const real3 scale = splat3(shape->scale);
-    mesh_find found = {limit * limit, splat_whole(-1)};
+    mesh_find found = {limit * limit, splat_whole(-1), zero3()};
     for (int index = 0; index < mesh->branch_count;) {
         const wk_branch branch = mesh->branches[index];
         const bounds box = branch_bounds(mesh, index);
@@ -297,10 +299,15 @@ KERNEL real distance_within(const wk_shape *shape, real3 world, float limit)
         return shape_distance(shape, world);
     }
     const real3 point = shape_space(shape, world);
-    real distance = nearest_of_mesh(shape, point, splat(limit + shape->padding)).distance;
+    const mesh_find nearest = nearest_of_mesh(shape, point, splat(limit + shape->padding));
+    real distance = nearest.distance;
     if (shape->mesh.filled != 0) {
-        const real3 own = product3(point, inverse3(splat3(shape->scale)));
-        distance = choose(mesh_holds(&shape->mesh, own, distance > 0.0f), -distance, distance);
+        /* Where parts overlap, a face with the inside on both its sides is no surface. */
+        const real3 inverse = inverse3(splat3(shape->scale));
+        const whole inside = mesh_holds(&shape->mesh, product3(point, inverse), distance > 0.0f);
+        const real3 beyond = product3(along3(point, nearest.offset, splat(1.5f)), inverse);
+        const whole buried = mesh_holds(&shape->mesh, beyond, inside & (nearest.triangle >= 0));
+        distance = choose(buried, splat(-limit), choose(inside, -distance, distance));
     }
     return distance - shape->padding;
 }

@@ -90,7 +90,7 @@ static real3 emission_of(const wk_renderer *renderer, ptrdiff_t node, float exti
     const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
     const float change = 0.25f * length3(make3(soot[1] - soot[-1], soot[WK_BRICK_SIDE] - soot[-WK_BRICK_SIDE],
                                                soot[plane] - soot[-plane]));
-    const float aside = minimum(change, extinction);
+    const float aside = medium->edge > 0 ? minimum(change, extinction) : 0;
     const float sooty = glowing_soot(extinction - aside, extinction + aside, medium->edge, medium->rim);
     const float position = clamped(square_root(kelvin) * WK_GLOW_SPACING, 0, WK_GLOW_ENTRIES - 1);
     for (int channel = 0; channel < 3; channel++) {
