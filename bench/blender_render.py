@@ -2,7 +2,7 @@
 
     blender -b --factory-startup -P blender_render.py -- JOB.json
 
-The job has `scene`, `volume`, `out`, `samples` and `exact`. An exact one takes its emission from the file's `glow` grid
+The job has `scene`, `volume`, `out`, `samples` and `exact`. An exact one works out the emission of docs/model.md
 and follows light through many bounces. The other uses Blender's black body and two bounces in the smoke, as an artist
 would. The last line of output is JSON.
 """
@@ -16,7 +16,10 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Vector
+
+HOTTEST = 3000  # kelvin
 
 
 def placed(name: str, data: Any, position: Any) -> Any:
@@ -36,6 +39,41 @@ def coat(data: Any, kind: str, output: str) -> Any:
     return node
 
 
+def graph_color(kelvin: float, graph: list[float]) -> float:
+    *knees, p = graph
+    d = float(np.interp(kelvin, knees, [1, 0.5, 0]))
+    if d <= 0.5:
+        return 1 - 9 * d**4 / (p + (4.5 - 4 * p) * d**2)
+    return (1 - d**2) ** 2 / (0.75 - p + (1.5 + 4 * p) * d**2)
+
+
+def add_glow(shader: Any, look: dict[str, Any]) -> None:
+    """For a colour graph and grey smoke."""
+    tree = shader.id_data
+
+    def work_out(operation: str, *operands: Any) -> Any:
+        node = tree.nodes.new("ShaderNodeMath")
+        node.operation = operation
+        for socket, operand in zip(node.inputs, operands, strict=False):
+            if isinstance(operand, int | float):
+                socket.default_value = operand
+            else:
+                tree.links.new(operand, socket)
+        return node.outputs[0]
+
+    grids = tree.nodes.new("ShaderNodeVolumeInfo").outputs
+    ramp = tree.nodes.new("ShaderNodeValToRGB")
+    tree.links.new(work_out("DIVIDE", grids["Temperature"], HOTTEST / 1000), ramp.inputs[0])
+    for kelvin in np.geomspace(look["colors"]["red"][0], HOTTEST - 1, 30):
+        color = [graph_color(kelvin, look["colors"][name]) for name in ("red", "green", "blue")]
+        ramp.color_ramp.elements.new(kelvin / HOTTEST).color = [*color, 1]
+    emissivity = work_out("MULTIPLY_ADD", grids["Density"], 1 - look["smoke_color"][0], look["gas_glow"])
+    glow = work_out("POWER", work_out("DIVIDE", grids["Temperature"], 2), look["contrast"])
+    strength = work_out("MULTIPLY", work_out("MULTIPLY", glow, look["brightness"]), emissivity)
+    tree.links.new(ramp.outputs[0], shader.inputs["Emission Color"])
+    tree.links.new(strength, shader.inputs["Emission Strength"])
+
+
 def add_fire(job: dict[str, Any]) -> None:
     fire = job["scene"]["fire"]
     volume = bpy.data.volumes.new("fire")
@@ -47,10 +85,7 @@ def add_fire(job: dict[str, Any]) -> None:
     node.inputs["Color"].default_value = [*fire["look"]["smoke_color"], 1]
     if job["exact"]:
         volume.render.precision = "FULL"
-        glow = node.id_data.nodes.new("ShaderNodeAttribute")
-        glow.attribute_name = "glow"
-        node.id_data.links.new(glow.outputs["Color"], node.inputs["Emission Color"])
-        node.inputs["Emission Strength"].default_value = 1
+        add_glow(node, fire["look"])
     else:
         node.inputs["Temperature"].default_value = 1000
         node.inputs["Blackbody Intensity"].default_value = 1

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import OpenImageIO
-import pyopenvdb
 import yaml
 from common import ROOT, WICK, blender, table
 from numpy.typing import NDArray
@@ -66,29 +65,6 @@ def beside_cycles(args: argparse.Namespace, folder: Path) -> None:
     )
 
 
-def graph_color(kelvin: Floats, graph: list[float]) -> Floats:
-    *knees, p = graph
-    d = np.interp(kelvin, knees, [1, 0.5, 0])
-    near = 1 - 9 * d**4 / (p + (4.5 - 4 * p) * np.minimum(d, 0.5) ** 2)
-    return np.where(d <= 0.5, near, (1 - d**2) ** 2 / (0.75 - p + (1.5 + 4 * p) * np.maximum(d, 0.5) ** 2))
-
-
-def add_glow(path: Path, look: dict[str, Any]) -> None:
-    """Works out the emission of docs/model.md from the file's own grids."""
-    grids = [pyopenvdb.read(str(path), name) for name in ("density", "temperature")]
-    corner, size = grids[1].evalActiveVoxelBoundingBox()[0], grids[1].evalActiveVoxelDim()
-    density, temperature = np.zeros((2, *size), np.float32)
-    grids[0].copyToArray(density, ijk=corner)
-    grids[1].copyToArray(temperature, ijk=corner)
-    colors = np.stack([graph_color(1000 * temperature, look["colors"][name]) for name in ("red", "green", "blue")], -1)
-    emissivity = density[..., None] * (1 - np.array(look["smoke_color"])) + look["gas_glow"]
-    strength = look["brightness"] * (temperature[..., None] / 2) ** look["contrast"]
-    glow = pyopenvdb.Vec3SGrid()
-    glow.name, glow.transform = "glow", grids[0].transform
-    glow.copyFromArray((colors * emissivity * strength).astype(np.float32), ijk=corner)
-    pyopenvdb.write(str(path), [grids[0], glow])
-
-
 def region_means(picture: Floats) -> Floats:
     return np.asarray(picture.reshape(REGIONS, len(picture) // REGIONS, REGIONS, -1).mean(axis=(1, 3)))
 
@@ -99,7 +75,6 @@ def agreement(_: argparse.Namespace, folder: Path) -> None:
     scene["render"]["size"] = [128, 128]
     for title, lights in (("By firelight", {}), ("With a sun", SUN)):
         render(path, folder, f"lights={json.dumps(lights)}", volume=True)
-        add_glow(folder / "fire.vdb", scene["fire"]["look"])
         cycles({**scene, "lights": lights}, folder, 512, exact=True)
         ratios = region_means(layer(folder / "wick.exr")) / region_means(layer(folder / "cycles.exr"))
         table(

@@ -7,14 +7,18 @@
 #include "cpu/solid_rays.h"
 #include "kernels/photons.h"
 
-/* At most `limit`. Planes do not count, since there is nothing behind them. */
+/* At most `limit`. Planes do not count, since there is nothing behind them. Thin solids count as thicker, so that no
+ * lit node shares a voxel with their other side. */
 static inline real wall_distance(const wk_shot *shot, real3 point, float limit)
 {
     real nearest = splat(limit);
     for (const wk_surface *surface = shot->surfaces; surface < shot->surfaces + shot->surface_count; surface++) {
-        const whole near = length3(minus3(point, splat3(surface->shape.centre))) < surface->reach + limit;
+        const float padding = fmaxf(1.25f * shot->medium.voxel_size - 2 * surface->shape.half_thickness, 0);
+        const whole near = length3(minus3(point, splat3(surface->shape.centre))) < surface->reach + limit + padding;
         if (surface->shape.type != WK_PLANE && any_lane(near)) {
-            nearest = choose(near, minimum(distance_to(&surface->shape, point, limit), nearest), nearest);
+            nearest =
+                choose(near, minimum(distance_to(&surface->shape, point, 1.01f * (limit + padding)) - padding, nearest),
+                       nearest);
         }
     }
     return nearest;
@@ -75,7 +79,7 @@ static inline real3 from_photons_by_walls(const wk_shot *shot, real3 point, whol
     const float voxel = shot->medium.voxel_size;
     const float wanted = 1.05f * WK_CELL_REACH * (float)shot->fluence.side * voxel;
     const real gap = wall_distance(shot, point, wanted);
-    active &= gap > WK_CELL_REACH * voxel;
+    active &= gap > 0.499f * voxel;
     if (any_lane(active & (gap < wanted))) {
         real3 slope = zero3();
         for (int corner = 0; corner < 4; corner++) {

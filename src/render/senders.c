@@ -56,21 +56,24 @@ static int rank_at(const sending *job, double power)
     return (int)wk_clamp(power / job->unit + (double)chance(job->key, 3), 0, job->count);
 }
 
-/* What the camera's spline reads at the nodes of a brick's own voxels. The raw values are sharper, and since glow is
- * steep in them, they would cast more light than the fire shows. */
+/* Glow is steep in soot and temperature, so at the voxels' centres it is more than between them. Sharing a twelfth with
+ * each neighbour gives, to second order, its mean over a voxel of interpolated gas. */
+#define SHARED (1.0f / 12)
+
 static void smooth_nodes(const float *nodes, float smooth[WK_BRICK_PITCH])
 {
     const int plane = WK_BRICK_SIDE * WK_BRICK_SIDE;
     float first[WK_BRICK_PITCH];
     float second[WK_BRICK_PITCH];
     for (int node = plane; node < WK_BRICK_NODES - plane; node++) {
-        first[node] = 0.75f * nodes[node] + 0.125f * (nodes[node - plane] + nodes[node + plane]);
+        first[node] = (1 - 2 * SHARED) * nodes[node] + SHARED * (nodes[node - plane] + nodes[node + plane]);
     }
     for (int node = plane + WK_BRICK_SIDE; node < WK_BRICK_NODES - plane - WK_BRICK_SIDE; node++) {
-        second[node] = 0.75f * first[node] + 0.125f * (first[node - WK_BRICK_SIDE] + first[node + WK_BRICK_SIDE]);
+        second[node] =
+            (1 - 2 * SHARED) * first[node] + SHARED * (first[node - WK_BRICK_SIDE] + first[node + WK_BRICK_SIDE]);
     }
     for (int node = wk_brick_node(1, 1, 1); node <= wk_brick_node(WK_SIDE, WK_SIDE, WK_SIDE); node++) {
-        smooth[node] = 0.75f * second[node] + 0.125f * (second[node - 1] + second[node + 1]);
+        smooth[node] = (1 - 2 * SHARED) * second[node] + SHARED * (second[node - 1] + second[node + 1]);
     }
 }
 
