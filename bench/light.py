@@ -75,7 +75,7 @@ def agreement(_: argparse.Namespace, folder: Path) -> None:
     scene["render"]["size"] = [128, 128]
     for title, lights in (("By firelight", {}), ("With a sun", SUN)):
         render(path, folder, f"lights={json.dumps(lights)}", volume=True)
-        cycles({**scene, "lights": lights}, folder, 512, exact=True)
+        cycles({**scene, "lights": lights}, folder, 1024, exact=True)
         ratios = region_means(layer(folder / "wick.exr")) / region_means(layer(folder / "cycles.exr"))
         table(
             [f"{title}: Wick over Cycles", *(f"column {column + 1}" for column in range(REGIONS))],

@@ -3,7 +3,7 @@
 
 #define STAGE \
     "fps: 10, duration: 1, lights: {}, camera: {position: [0, -20, 0], look_at: [0, 0, 0], height: 10}, " \
-    "render: {size: [100, 100], background: transparent, ambient: 0}"
+    "render: {size: [100, 100], background: transparent, ambient: 0, lighting: none}"
 #define DRAW(...) PLAY(text("{" STAGE ", %s}", text(__VA_ARGS__)))
 #define ONE "count: 1, life: 2, "
 

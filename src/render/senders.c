@@ -56,9 +56,9 @@ static int rank_at(const sending *job, double power)
     return (int)wk_clamp(power / job->unit + (double)chance(job->key, 3), 0, job->count);
 }
 
-/* Glow is steep in soot and temperature, so at the voxels' centres it is more than between them. Sharing a twelfth with
- * each neighbour gives, to second order, its mean over a voxel of interpolated gas. */
-#define SHARED (1.0f / 12)
+/* What the camera's spline takes from each neighbour at a node. The raw values are sharper, and since glow is steep in
+ * them, they would cast more light than the fire shows. */
+#define SHARED 0.125f
 
 static void smooth_nodes(const float *nodes, float smooth[WK_BRICK_PITCH])
 {
