@@ -58,7 +58,7 @@ install(DIRECTORY include/wick TYPE INCLUDE)
 
 if(WICK_IO)
   enable_language(CXX)
-  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng libturbojpeg OpenEXR tbb assimp)
+  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng libturbojpeg OpenEXR tbb assimp libxxhash)
   pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
   find_library(OPENVDB openvdb REQUIRED)
 

@@ -14,7 +14,7 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
 typedef struct options {
     const char *subject; /* a scene or a preset */
     char **outputs, **settings;
-    char *frames, *stats, *threads, *device, *max_memory;
+    char *frames, *stats, *threads, *device, *max_memory, *cache;
     int quiet, markdown;
 } options;
 
@@ -35,6 +35,7 @@ double seconds_now(void);
 /* input.c: a scene, with the options that say how to play it. */
 typedef struct input {
     wick_scene *scene;
+    wick_loader loader;
     char name[NAME_MAX + 1]; /* without folder or extension */
     int threads;
     size_t max_memory;

@@ -93,13 +93,13 @@ static int read_scene(const options *given, input *in)
     struct stat facts;
     bool exists = stat(given->subject, &facts) == 0;
     const wick_preset *preset = exists && !S_ISDIR(facts.st_mode) ? NULL : wick_preset_named(given->subject);
+    in->loader = wick_file_loader(given->subject);
     wick_error error;
     wick_status status = WICK_OK;
     if (preset != NULL) {
-        const wick_loader loader = wick_file_loader(preset->name);
-        wick_scene_text text = {
-            sizeof text, preset->name, preset->text, strlen(preset->text), settings, count_of(given->settings),
-            &loader,     NULL};
+        wick_scene_text text = {sizeof text,          preset->name, preset->text,
+                                strlen(preset->text), settings,     count_of(given->settings),
+                                &in->loader,          NULL};
         status = wick_scene_read(&text, &in->scene, &error);
     } else if (!exists && strpbrk(given->subject, "./") == NULL) {
         return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",

@@ -108,6 +108,8 @@ static int dispatch(int count, const char **arguments, options *given)
          "(default: NAME.mp4)",
          "FILE"},
         {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "write only these", "A[-B[:STEP]]"},
+        {"cache", 0, POPT_ARG_STRING, &given->cache, 0, "store the simulation there, and use what it holds already",
+         "DIR"},
         {"stats", 0, POPT_ARG_STRING, &given->stats, 0, "write times and counts as JSON", "FILE"},
         {"max-memory", 0, POPT_ARG_STRING, &given->max_memory, 0,
          "stop an effect that needs more, as in 500M or 8G (default: 80% of the machine's)", "SIZE"},
@@ -161,6 +163,7 @@ int main(int count, char **arguments)
     free_list(given.settings);
     free(given.frames);
     free(given.stats);
+    free(given.cache);
     free(given.threads);
     free(given.device);
     free(given.max_memory);

@@ -135,6 +135,24 @@ void write_frame(void *context)
     to->seconds += seconds_now() - start;
 }
 
+bool wants_any(const outputs *to, int frame)
+{
+    return wants(to, frame, PICTURE) || wants(to, frame, VOLUME) || wants(to, frame, PARTICLES);
+}
+
+bool make_frame(player *play, outputs *to, int frame)
+{
+    wick_pool_finish_chore(play->pool);
+    if (to->error.status != WICK_OK ||
+        (wants(to, frame, PICTURE) && wick_effect_render(play->effect, &to->picture, &play->error) != WICK_OK) ||
+        (wants(to, frame, VOLUME) && wick_effect_export(play->effect, &to->volume, &play->error) != WICK_OK) ||
+        (wants(to, frame, PARTICLES) && wick_effect_particles(play->effect, &to->particles, &play->error) != WICK_OK)) {
+        return false;
+    }
+    to->frame = frame;
+    return hand_over(play, write_frame, to);
+}
+
 void finish_outputs(outputs *to)
 {
     double start = seconds_now();

@@ -2,7 +2,7 @@
 #ifndef WICK_CLI_OUTPUTS_H
 #define WICK_CLI_OUTPUTS_H
 
-#include "cli.h"
+#include "player.h"
 
 typedef enum output_kind { PNG_OUTPUT, EXR_OUTPUT, VDB_OUTPUT, PLY_OUTPUT, CSV_OUTPUT, VIDEO_OUTPUT } output_kind;
 typedef enum content { PICTURE, VOLUME, PARTICLES } content;
@@ -34,6 +34,11 @@ typedef struct outputs {
 int open_outputs(const options *given, const input *in, outputs *to);
 
 bool wants(const outputs *to, int frame, content what);
+
+bool wants_any(const outputs *to, int frame);
+
+/* Makes what they want of the player's frame, and leaves the writing to its chore. */
+bool make_frame(player *play, outputs *to, int frame);
 
 /* Takes the outputs, so that it can be a pool's chore. */
 void write_frame(void *context);

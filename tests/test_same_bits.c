@@ -50,10 +50,11 @@ static uint32_t fingerprint(show playing)
 
 TEST(any_thread_count_and_instruction_set_give_the_same_bits)
 {
-    const char *const scenes[][5] = {{"everything.yaml"},
-                                     {"everything.yaml", "render.gather=cylinder", "duration=0.1"},
-{"every-particle.yaml", "render.photons.count=6000"},
-                                     {"bonfire.yaml", "fire.voxel_size=0.04", "duration=0.6", "render={size: [40, 40], photons: {count: 20000}}"}};
+    const char *const scenes[][5] = {
+        {"everything.yaml"},
+        {"everything.yaml", "render.gather=cylinder", "duration=0.1"},
+        {"every-particle.yaml", "render.photons.count=6000"},
+        {"bonfire.yaml", "fire.voxel_size=0.04", "duration=0.6", "render={size: [40, 40], photons: {count: 20000}}"}};
     const int threads[] = {1, 7, 2};
     for (int scene = 0; scene < COUNT(scenes); scene++) {
         uint32_t expected = fingerprint(play_show(start_show(2, scenes[scene])));
@@ -82,6 +83,29 @@ TEST(a_picture_does_not_depend_on_earlier_ones_but_does_on_the_seed)
     assert_int_not_equal(fingerprint(PLAY("everything.yaml", "seed=2")), expected);
 }
 
+TEST(an_effect_that_is_restored_at_every_frame_ends_with_the_same_bits)
+{
+    const char *const scenes[] = {"everything.yaml", "every-particle.yaml"};
+    for (int scene = 0; scene < COUNT(scenes); scene++) {
+        show playing = START(scenes[scene], "render.photons.count=6000");
+        for (int frame = 0; frame < wick_scene_describe(playing.scene)->frames; frame++) {
+            wick_state state;
+            advance(&playing, 1);
+            SUCCEED(wick_effect_save(playing.effect, &state, &error));
+            show next = START(scenes[scene], "render.photons.count=6000");
+            advance(&next, frame % 3);
+            SUCCEED(wick_effect_restore(next.effect, &state, &error));
+            state.length--;
+            show refusing = START(scenes[scene]);
+            assert_int_equal(wick_effect_restore(refusing.effect, &state, NULL), WICK_BAD_INPUT);
+            end_show(&refusing);
+            end_show(&playing);
+            playing = next;
+        }
+        assert_int_equal(fingerprint(playing), fingerprint(PLAY(scenes[scene], "render.photons.count=6000")));
+    }
+}
+
 TEST(adding_a_system_leaves_the_particles_of_the_others_as_they_were)
 {
     show all = PLAY("every-particle.yaml");
@@ -99,6 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RUN(any_thread_count_and_instruction_set_give_the_same_bits),
         RUN(a_picture_does_not_depend_on_earlier_ones_but_does_on_the_seed),
+        RUN(an_effect_that_is_restored_at_every_frame_ends_with_the_same_bits),
         RUN(adding_a_system_leaves_the_particles_of_the_others_as_they_were),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

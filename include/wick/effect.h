@@ -32,6 +32,7 @@ typedef struct wick_effect_options {
     /* Called for the particles that meet solids, by several of the pool's threads at once. */
     void (*collide)(void *context, wick_ray *rays, int count);
     void *context;
+    const wick_loader *loader; /* gives each frame of the scene's `volumes` as it is rendered */
 } wick_effect_options;
 
 /* `options` may be NULL. The new effect is empty and stands before frame 1. */
@@ -42,6 +43,20 @@ WICK_API void wick_effect_destroy(wick_effect *effect);
 /* Simulates up to the next frame; the first call runs the warm-up too. It may go on past the scene's duration.
  * After a failure the effect can only be destroyed. */
 WICK_API wick_status wick_effect_advance(wick_effect *effect, wick_error *error);
+
+/* All that an effect needs in order to go on from a frame, or to render it. */
+typedef struct wick_state {
+    const void *bytes;
+    size_t length;
+    int frame;
+} wick_state;
+
+/* The state stays valid, even while the effect advances, until the next call of this function. */
+WICK_API wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error *error);
+
+/* Takes an effect to any frame of one whose scene has the same digest WICK_OF_SIMULATION. It then gives the same bits
+ * as if it had got there itself. After a failure the effect can only be destroyed. */
+WICK_API wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wick_error *error);
 
 typedef struct wick_stats {
     size_t size;

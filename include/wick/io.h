@@ -22,6 +22,22 @@ WICK_API wick_status wick_write_bytes(const char *path, const void *bytes, size_
 /* Finds out whether a file could be written there, before the work of making its contents. */
 WICK_API wick_status wick_check_writable(const char *path, wick_error *error);
 
+/* The saved frames of one simulation, in a folder of their own inside `folder`. */
+typedef struct wick_cache wick_cache;
+
+WICK_API wick_status wick_cache_open(const char *folder, const wick_scene *scene, wick_cache **cache,
+                                     wick_error *error);
+WICK_API void wick_cache_close(wick_cache *cache);
+WICK_API const char *wick_cache_folder(const wick_cache *cache);
+
+/* The state has no bytes if the frame is absent or damaged, and is valid until the next call of this function. */
+WICK_API wick_status wick_cache_read(wick_cache *cache, int frame, wick_state *state, bool *damaged, wick_error *error);
+
+/* Any number may read a cache, and one write it. Writing takes the lock too, which is held until the cache is closed.
+ */
+WICK_API wick_status wick_cache_lock(wick_cache *cache, wick_error *error);
+WICK_API wick_status wick_cache_write(wick_cache *cache, const wick_state *state, wick_error *error);
+
 /* A film that the `ffmpeg` program is encoding. */
 typedef struct wick_video wick_video;
 

@@ -41,11 +41,17 @@ typedef struct wick_scene_facts {
     int first_frame; /* the number in the name of frame 1's file */
     int width, height;
     bool transparent;
+    bool has_camera; /* whether the scene says anything of it */
     int system_count;
     const wick_system_facts *systems; /* in the scene's order */
 } wick_scene_facts;
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);
+
+/* A hash of all that the simulation depends on, or of the whole scene. It changes with Wick's version. Of textures,
+ * cameras from files and `volumes`, only the names count. */
+typedef enum wick_digest_kind { WICK_OF_SIMULATION, WICK_OF_SCENE } wick_digest_kind;
+WICK_API uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind);
 
 /* A scene that is built into the library. The first line of its text is a comment that describes it. */
 typedef struct wick_preset {

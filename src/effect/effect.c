@@ -95,7 +95,7 @@ void wick_effect_destroy(wick_effect *effect)
         drop_renderer(effect);
         wk_exporter_free(&extras->exporter, budget);
         wk_quads_free(&extras->quads, budget);
-        WK_RELEASE_ALL(budget, &extras->portrait_systems, &extras->portrait_memory);
+        WK_RELEASE_ALL(budget, &extras->portrait_systems, &extras->portrait_memory, &extras->state);
         wk_arena_free(&extras->arena);
     }
     wick_pool_destroy(effect->own_pool);

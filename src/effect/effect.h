@@ -10,7 +10,7 @@ typedef struct wk_extras {
     wk_quads quads;
     wk_renderer *renderer;
     wick_particles portraits;
-    wk_buffer portrait_systems, portrait_memory;
+    wk_buffer portrait_systems, portrait_memory, state;
     wk_arena arena;
     wick_scene *own_scene; /* once a value has been set */
 } wk_extras;

@@ -55,6 +55,11 @@ wk_block *wk_open_block(wk_swarm *swarm, wk_budget *budget)
     if (swarm->block_count > 0 && wk_block_at(swarm, swarm->block_count - 1)->count < swarm->capacity) {
         return wk_block_at(swarm, swarm->block_count - 1);
     }
+    return wk_new_block(swarm, budget);
+}
+
+wk_block *wk_new_block(wk_swarm *swarm, wk_budget *budget)
+{
     if (swarm->free == NULL && !add_slab(swarm, budget)) {
         return NULL;
     }

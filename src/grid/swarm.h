@@ -102,6 +102,7 @@ void wk_swarm_free(wk_swarm *swarm, wk_budget *budget);
 
 /* The last block, if it has room; else a new one, or NULL for want of memory. */
 wk_block *wk_open_block(wk_swarm *swarm, wk_budget *budget);
+wk_block *wk_new_block(wk_swarm *swarm, wk_budget *budget);
 
 /* Closes the gaps that the dead leave, and clears the marks. */
 void wk_bury(wk_block *block, int channels);

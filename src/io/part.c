@@ -21,7 +21,7 @@ static wick_status cannot_write(const char *path, const char *why, wick_error *e
     return WK_FAIL(error, WICK_FAILED, "cannot write %.700s: %.280s", path, why);
 }
 
-static bool make_folders(char *path)
+bool wk_make_folders(char *path)
 {
     for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -46,7 +46,7 @@ wick_status wk_part_open(wk_part *part, const char *path, wick_error *error)
         return cannot_write(path, "that is not the name of an ordinary file", error);
     }
     snprintf(part->path, sizeof part->path, "%s", path);
-    if (!make_folders(part->path)) {
+    if (!wk_make_folders(part->path)) {
         return cannot_write(path, strerror(errno), error);
     }
     int attempt = 0;

@@ -23,6 +23,9 @@ wick_status wk_part_open(wk_part *part, const char *path, wick_error *error);
  * last write, while errno still says why that failed. */
 wick_status wk_part_close(wk_part *part, const char *complaint, wick_error *error);
 
+/* Those that a file of this path would lie in. */
+bool wk_make_folders(char *path);
+
 bool wk_has_extension(const char *path, const char *extension);
 
 #ifdef __cplusplus

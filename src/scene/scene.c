@@ -75,6 +75,7 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
         .width = (int)scene->render.size[0],
         .height = (int)scene->render.size[1],
         .transparent = scene->render.background.transparent,
+        .has_camera = scene->camera.item.node != NULL && scene->camera.item.node->count > 0,
         .system_count = scene->particles.count,
         .systems = systems,
     };

@@ -1,0 +1,195 @@
+#include "player.h"
+
+#include <dirent.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+static atomic_bool interrupted;
+
+static void note_interruption(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+void catch_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
+    struct sigaction before;
+    for (size_t index = 0; index < sizeof numbers / sizeof *numbers; index++) {
+        bool under_nohup =
+            numbers[index] == SIGHUP && sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler == SIG_IGN;
+        if (!under_nohup) {
+            sigaction(numbers[index], &action, NULL);
+        }
+    }
+}
+
+bool is_interrupted(void)
+{
+    return interrupted;
+}
+
+static bool keep_going(void *context)
+{
+    draw_progress(context);
+    return !interrupted;
+}
+
+bool make_effect(player *own, const input *in, wick_effect **effect)
+{
+    const wick_effect_options settings = {.size = sizeof settings,
+                                          .pool = own->pool,
+                                          .max_memory = in->max_memory,
+                                          .keep_going = keep_going,
+                                          .context = &own->bar,
+                                          .loader = &in->loader};
+    return wick_effect_create(in->scene, &settings, effect, &own->error) == WICK_OK;
+}
+
+static void tell_of_a_change(const char *path, const wick_cache *cache)
+{
+    DIR *folder = access(wick_cache_folder(cache), F_OK) != 0 ? opendir(path) : NULL;
+    bool others = false;
+    for (const struct dirent *entry = NULL; folder != NULL && (entry = readdir(folder)) != NULL;) {
+        others |= strlen(entry->d_name) == 16 && strspn(entry->d_name, "0123456789abcdef") == 16;
+    }
+    if (folder != NULL) {
+        closedir(folder);
+    }
+    if (others) {
+        complain(0, "the simulation differs from those in %s, which are kept; its frames go in %s", path,
+                 wick_cache_folder(cache));
+    }
+}
+
+bool start_player(player *own, const options *given, const input *in, int frames)
+{
+    own->in = in;
+    own->quiet = given->quiet != 0;
+    own->bar = start_progress(frames, own->quiet);
+    if (given->cache != NULL && wick_cache_open(given->cache, in->scene, &own->cache, &own->error) != WICK_OK) {
+        return false;
+    }
+    if (own->cache != NULL && !own->quiet) {
+        tell_of_a_change(given->cache, own->cache);
+    }
+    return wick_pool_create(in->threads, &own->pool, &own->error) == WICK_OK && make_effect(own, in, &own->effect);
+}
+
+typedef struct chore {
+    player *own;
+    wick_state state;
+    void (*more)(void *context);
+    void *context;
+} chore;
+
+static void do_chore(void *context)
+{
+    const chore *job = context;
+    if (job->state.bytes != NULL) {
+        const double start = seconds_now();
+        wick_cache_write(job->own->cache, &job->state, &job->own->write_error);
+        job->own->cache_seconds += seconds_now() - start;
+    }
+    if (job->more != NULL) {
+        job->more(job->context);
+    }
+}
+
+static bool wait_for_chore(player *own)
+{
+    wick_pool_finish_chore(own->pool);
+    own->error = own->write_error.status != WICK_OK ? own->write_error : own->error;
+    return own->write_error.status == WICK_OK;
+}
+
+bool hand_over(player *own, void (*more)(void *context), void *context)
+{
+    static chore job;
+    if (!wait_for_chore(own)) {
+        return false;
+    }
+    job = (chore){own, own->unwritten, more, context};
+    own->unwritten = (wick_state){0};
+    wick_pool_start_chore(own->pool, do_chore, &job);
+    return true;
+}
+
+bool finish_writing(player *own)
+{
+    return own->pool == NULL || (hand_over(own, NULL, NULL) && wait_for_chore(own));
+}
+
+/* The latest whole one up to `frame`, if that is later than the effect's own. */
+static bool restore_latest(player *own, int frame)
+{
+    for (; frame > wick_effect_stats(own->effect)->frame; frame--) {
+        wick_state state;
+        bool damaged = false;
+        if (wick_cache_read(own->cache, frame, &state, &damaged, &own->error) != WICK_OK) {
+            return false;
+        }
+        if (!damaged && state.bytes != NULL) {
+            return wick_effect_restore(own->effect, &state, &own->error) == WICK_OK;
+        }
+        if (damaged && !own->quiet) {
+            clear_progress(&own->bar);
+            complain(0, "frame %d in %s is damaged, and is made again", frame, wick_cache_folder(own->cache));
+        }
+    }
+    return true;
+}
+
+static bool simulate_frame(player *own)
+{
+    if (own->cache == NULL) {
+        return wick_effect_advance(own->effect, &own->error) == WICK_OK;
+    }
+    return wick_cache_lock(own->cache, &own->error) == WICK_OK &&
+           (own->unwritten.bytes == NULL || hand_over(own, NULL, NULL)) &&
+           wick_effect_advance(own->effect, &own->error) == WICK_OK && wait_for_chore(own) &&
+           wick_effect_save(own->effect, &own->unwritten, &own->error) == WICK_OK;
+}
+
+bool reach_frame(player *own, int frame)
+{
+    const wick_stats *stats = wick_effect_stats(own->effect);
+    if (interrupted) {
+        own->error = (wick_error){WICK_INTERRUPTED, "interrupted"};
+        return false;
+    }
+    if (own->cache != NULL && !restore_latest(own, frame)) {
+        return false;
+    }
+    while (stats->frame < frame) {
+        own->bar.done = stats->frame;
+        if (!simulate_frame(own)) {
+            return false;
+        }
+        if (stats->frame < frame) {
+            note_frame_done(&own->bar);
+        }
+    }
+    own->bar.done = frame - 1;
+    return true;
+}
+
+int complain_of_player(const player *own)
+{
+    const int status = complain_of(&own->error);
+    return own->error.status == WICK_OUT_OF_MEMORY ? complain(status, "--max-memory sets the limit") : status;
+}
+
+void stop_player(player *own)
+{
+    if (own->pool != NULL) {
+        wick_pool_finish_chore(own->pool);
+    }
+    wick_effect_destroy(own->effect);
+    wick_pool_destroy(own->pool);
+    wick_cache_close(own->cache);
+}

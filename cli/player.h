@@ -1,0 +1,40 @@
+/* An effect that can be taken to any later frame, through the cache if there is one. */
+#ifndef WICK_CLI_PLAYER_H
+#define WICK_CLI_PLAYER_H
+
+#include "cli.h"
+#include "progress.h"
+
+typedef struct player {
+    const input *in;
+    wick_pool *pool;
+    wick_effect *effect;
+    wick_cache *cache;
+    progress bar;
+    bool quiet;
+    wick_error error;
+
+    /* What the pool's chore is to write to the cache, and how that went. */
+    wick_state unwritten;
+    wick_error write_error;
+    double cache_seconds;
+} player;
+
+/* Ctrl-C and its like then only set this, and end the effect's step. */
+void catch_signals(void);
+bool is_interrupted(void);
+
+/* `own` starts zeroed, and is to be stopped even after a failure. Those that return false leave the cause in `error`.
+ */
+bool start_player(player *own, const options *given, const input *in, int frames);
+bool make_effect(player *own, const input *in, wick_effect **effect);
+bool reach_frame(player *own, int frame);
+
+/* Waits for the chore, and starts one that writes any new frame to the cache and then calls `more`, unless that is
+ * NULL. */
+bool hand_over(player *own, void (*more)(void *context), void *context);
+bool finish_writing(player *own);
+int complain_of_player(const player *own);
+void stop_player(player *own);
+
+#endif

@@ -1,0 +1,252 @@
+/* All that outlives a frame, as bytes. One function for each part both writes and reads it; docs/pipeline.md has the
+ * layout. */
+#include "effect/effect.h"
+
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
+
+#define ROW_BYTES (WK_SIDE * sizeof(float))
+
+typedef struct tape {
+    wick_effect *effect;
+    const char *from; /* NULL while saving */
+    size_t at, size;
+    bool damaged, full;
+} tape;
+
+static bool is_sound(const tape *own)
+{
+    return !own->damaged && !own->full;
+}
+
+static void pass_bytes(tape *own, void *bytes, size_t size)
+{
+    wk_buffer *memory = &own->effect->extras->state;
+    if (!is_sound(own) || size == 0) {
+        return;
+    }
+    if (own->from != NULL) {
+        own->damaged = size > own->size - own->at;
+        memcpy(bytes, own->from + own->at, own->damaged ? 0 : size);
+    } else {
+        own->full = own->at + size > memory->size &&
+                    !wk_grow(&own->effect->machine.budget, memory, own->at + size + own->at / 4);
+        if (!own->full) {
+            memcpy((char *)memory->data + own->at, bytes, size);
+        }
+    }
+    own->at += size;
+}
+
+#define PASS(own, field) pass_bytes(own, &(field), sizeof(field))
+
+static void pass_flag(tape *own, bool *flag)
+{
+    uint8_t byte = *flag;
+    PASS(own, byte);
+    *flag = byte != 0;
+}
+
+static void pass_count(tape *own, int *count, int low, int high)
+{
+    PASS(own, *count);
+    if (*count < low || *count > high) {
+        own->damaged = true;
+        *count = low;
+    }
+}
+
+/* Rows of zeros are left out. */
+static void pass_channel(tape *own, float *values)
+{
+    uint64_t rows = 0;
+    for (ptrdiff_t row = 0; row < WK_VOXELS / WK_SIDE && own->from == NULL; row++) {
+        uint64_t bits[ROW_BYTES / sizeof(uint64_t)];
+        memcpy(bits, values + WK_SIDE * row, sizeof bits);
+        rows |= (uint64_t)((bits[0] | bits[1] | bits[2] | bits[3]) != 0) << row;
+    }
+    PASS(own, rows);
+    while (rows != 0) {
+        const int first = __builtin_ctzll(rows);
+        const uint64_t rest = rows & (rows + ((uint64_t)1 << first));
+        pass_bytes(own, values + (ptrdiff_t)WK_SIDE * first, (size_t)__builtin_popcountll(rows ^ rest) * ROW_BYTES);
+        rows = rest;
+    }
+}
+
+static void pass_tile(tape *own, wk_fire *fire, int index)
+{
+    const wk_layout *layout = &fire->step.layout;
+    int slot = own->from == NULL ? fire->grid.order[index] : 0;
+    int32_t at[3];
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] = fire->grid.tiles[slot].at[axis];
+        pass_count(own, &at[axis], -WK_FARTHEST_VOXEL / 4, WK_FARTHEST_VOXEL / 4);
+    }
+    slot = own->from != NULL && is_sound(own) ? wk_grid_touch(&fire->grid, at) : slot;
+    if (slot == 0) {
+        own->full = !own->damaged;
+        return;
+    }
+    const wk_tile *tile = &fire->grid.tiles[slot];
+    wk_gas_notes *notes = wk_gas_notes_of(tile);
+    pass_flag(own, &notes->occupied);
+    PASS(own, notes->idle);
+    PASS(own, notes->low);
+    PASS(own, notes->high);
+    PASS(own, notes->slowest);
+    PASS(own, notes->fastest);
+    pass_channel(own, wk_channel(tile, WK_PRESSURE));
+    for (int channel = WK_FLAME; channel < layout->more_bundles; channel++) {
+        pass_channel(own, wk_channel(tile, channel));
+    }
+}
+
+static bool keep_none(const wk_tile *tile)
+{
+    (void)tile;
+    return false;
+}
+
+static void pass_solid_fuel(tape *own, wk_fire *fire)
+{
+    const wk_fire_settings *settings = &fire->take->scene->fire;
+    for (int index = 0; index < settings->sources.count; index++) {
+        pass_flag(own, &fire->stocked[index]);
+    }
+    pass_count(own, &fire->vent_count, 0, INT32_MAX);
+    own->full |= !wk_grow(&fire->machine->budget, &fire->vents, (size_t)fire->vent_count * sizeof(wk_vent));
+    for (int index = 0; index < fire->vent_count && is_sound(own); index++) {
+        wk_vent *vent = (wk_vent *)fire->vents.data + index;
+        if (own->from != NULL) {
+            *vent = (wk_vent){0};
+        }
+        PASS(own, vent->place);
+        PASS(own, vent->worth);
+        PASS(own, vent->left);
+        PASS(own, vent->source);
+        PASS(own, vent->fuel);
+        pass_flag(own, &vent->glows);
+        own->damaged |= vent->source >= settings->sources.count || vent->fuel >= settings->fuels.count;
+    }
+}
+
+static void pass_fire(tape *own, wk_fire *fire)
+{
+    int tiles = fire->grid.count;
+    int channels = fire->step.layout.more_bundles - WK_FLAME + 1;
+    pass_count(own, &channels, channels, channels);
+    pass_count(own, &tiles, 0, WK_MOST_TILES);
+    PASS(own, fire->last_dt);
+    PASS(own, fire->step.wind);
+    if (own->from != NULL) {
+        wk_grid_settle(&fire->grid, keep_none);
+    }
+    for (int index = 0; index < tiles && is_sound(own); index++) {
+        pass_tile(own, fire, index);
+    }
+    pass_solid_fuel(own, fire);
+}
+
+/* In runs that are each as long as a block was. */
+static void pass_particles(tape *own, wk_swarm *swarm)
+{
+    int runs = swarm->block_count;
+    pass_count(own, &runs, 0, INT32_MAX);
+    for (int index = 0; index < swarm->block_count && own->from != NULL; index++) {
+        wk_block_at(swarm, index)->count = 0;
+    }
+    if (own->from != NULL) {
+        wk_tidy(swarm);
+    }
+    for (int run = 0; run < runs && is_sound(own); run++) {
+        wk_block *block =
+            own->from == NULL ? wk_block_at(swarm, run) : wk_new_block(swarm, &own->effect->machine.budget);
+        if (block == NULL) {
+            own->full = true;
+            return;
+        }
+        pass_count(own, &block->count, 0, swarm->capacity);
+        for (int channel = 0; channel < swarm->channels.count; channel++) {
+            pass_bytes(own, wk_array(block, channel), (size_t)block->count * sizeof(float));
+        }
+    }
+    if (own->from != NULL) {
+        wk_tidy(swarm);
+    }
+}
+
+static void pass_brood(tape *own, wk_brood *brood)
+{
+    int channels = brood->swarm.channels.count;
+    pass_count(own, &channels, channels, channels);
+    PASS(own, brood->owed);
+    PASS(own, brood->next_burst);
+    PASS(own, brood->bursts);
+    PASS(own, brood->started);
+    PASS(own, brood->tail_times);
+    PASS(own, brood->swarm.next_id);
+    PASS(own, brood->swarm.clock);
+    PASS(own, brood->swarm.epoch);
+    pass_particles(own, &brood->swarm);
+}
+
+static wick_status pass_effect(tape *own, wick_error *error)
+{
+    wick_effect *effect = own->effect;
+    const wick_scene *scene = effect->take.scene;
+    wick_stats *stats = &effect->stats;
+    int systems = scene->particles.count;
+    int fires = scene->has_fire ? 1 : 0;
+    pass_count(own, &stats->frame, 1, INT32_MAX - 1);
+    PASS(own, stats->substeps);
+    PASS(own, stats->pressure_iterations);
+    PASS(own, stats->voxels);
+    PASS(own, stats->particles);
+    PASS(own, stats->divergence);
+    PASS(own, stats->solid_fuel);
+    pass_count(own, &fires, fires, fires);
+    pass_count(own, &systems, systems, systems);
+    if (scene->has_fire && is_sound(own)) {
+        pass_fire(own, effect->fire);
+    }
+    for (int index = 0; index < systems; index++) {
+        pass_brood(own, &effect->particles.broods[index]);
+    }
+    if (own->full) {
+        return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for a copy of the frame");
+    }
+    if (own->damaged || (own->from != NULL && own->at != own->size)) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "the saved frame is damaged, or is of another scene");
+    }
+    return WICK_OK;
+}
+
+wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error *error)
+{
+    WK_TRY(wk_need_extras(effect, error));
+    if (!effect->by_frames) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "only an effect that has advanced by frames can be saved");
+    }
+    tape own = {.effect = effect};
+    WK_TRY(pass_effect(&own, error));
+    *state = (wick_state){effect->extras->state.data, own.at, effect->stats.frame};
+    return WICK_OK;
+}
+
+wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wick_error *error)
+{
+    const wick_scene *scene = effect->take.scene;
+    WK_TRY(wk_need_extras(effect, error));
+    effect->broken = true;
+    WK_TRY(pass_effect(&(tape){effect, state->bytes != NULL ? state->bytes : "", .size = state->length}, error));
+    effect->broken = false;
+    effect->begun = effect->by_frames = true;
+    effect->steps = (uint32_t)effect->stats.frame;
+    effect->take.from_time = effect->particles.tick.from = wk_frame_time(scene, effect->stats.frame - 1);
+    effect->take.to_time = effect->particles.tick.to = effect->time = wk_frame_time(scene, effect->stats.frame);
+    effect->particles.alive = effect->stats.particles;
+    effect->particles.event_count = 0;
+    return WICK_OK;
+}

@@ -1,0 +1,163 @@
+/* A folder of saved frames for each simulation. docs/pipeline.md has the format. */
+#include "base/error.h"
+#include "io/part.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#define FORMAT_VERSION 1
+#define NAME_LENGTH 16
+
+struct wick_cache {
+    char folder[PATH_MAX - 128];
+    uint64_t simulation;
+    int lock; /* -1 until it is held */
+    void *bytes;
+    size_t room;
+};
+
+typedef struct header {
+    char magic[8];
+    uint32_t version;
+    int32_t frame;
+    uint64_t simulation, length, checksum;
+} header;
+
+static header header_of(const wick_cache *cache, const wick_state *state)
+{
+    return (header){
+        {'W', 'I', 'C', 'K', 'F', 'R', 'M', 0},  FORMAT_VERSION, state->frame, cache->simulation, state->length,
+        XXH3_64bits(state->bytes, state->length)};
+}
+
+static void path_of(const wick_cache *cache, int frame, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/%06d.frame", cache->folder, frame);
+}
+
+wick_status wick_cache_open(const char *folder, const wick_scene *scene, wick_cache **cache, wick_error *error)
+{
+    *cache = NULL;
+    if (*folder == '\0' || strlen(folder) + NAME_LENGTH + 2 > sizeof(*cache)->folder) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "the name of the cache's folder is empty or too long");
+    }
+    *cache = calloc(1, sizeof **cache);
+    if (*cache == NULL) {
+        return WK_NO_MEMORY(error);
+    }
+    (*cache)->simulation = wick_scene_digest(scene, WICK_OF_SIMULATION);
+    (*cache)->lock = -1;
+    snprintf((*cache)->folder, sizeof(*cache)->folder, "%s/%016" PRIx64, folder, (*cache)->simulation);
+    return WICK_OK;
+}
+
+void wick_cache_close(wick_cache *cache)
+{
+    if (cache != NULL) {
+        if (cache->lock >= 0) {
+            close(cache->lock);
+        }
+        free(cache->bytes);
+        free(cache);
+    }
+}
+
+const char *wick_cache_folder(const wick_cache *cache)
+{
+    return cache->folder;
+}
+
+static wick_status read_frame(wick_cache *cache, FILE *file, int frame, wick_state *state, wick_error *error)
+{
+    struct stat facts;
+    header found;
+    if (fstat(fileno(file), &facts) != 0 || fread(&found, sizeof found, 1, file) != 1 ||
+        found.length != (uint64_t)facts.st_size - sizeof found) {
+        return WICK_OK;
+    }
+    if (found.length > cache->room) {
+        free(cache->bytes);
+        cache->bytes = malloc(found.length + found.length / 4);
+        cache->room = cache->bytes != NULL ? found.length + found.length / 4 : 0;
+        if (cache->bytes == NULL) {
+            return WK_NO_MEMORY(error);
+        }
+    }
+    const wick_state read = {cache->bytes, found.length > 0 ? fread(cache->bytes, 1, found.length, file) : 0, frame};
+    const header expected = header_of(cache, &read);
+    if (memcmp(&found, &expected, sizeof found) == 0) {
+        *state = read;
+    }
+    return WICK_OK;
+}
+
+wick_status wick_cache_read(wick_cache *cache, int frame, wick_state *state, bool *damaged, wick_error *error)
+{
+    char path[PATH_MAX];
+    path_of(cache, frame, path);
+    *state = (wick_state){0};
+    *damaged = false;
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL) {
+        return errno == ENOENT ? WICK_OK : WK_FAIL(error, WICK_FAILED, "cannot read %.700s: %s", path, strerror(errno));
+    }
+    const wick_status status = read_frame(cache, file, frame, state, error);
+    fclose(file);
+    *damaged = state->bytes == NULL;
+    return status;
+}
+
+/* Those that a killed run was writing. */
+static void remove_parts(const wick_cache *cache)
+{
+    DIR *folder = opendir(cache->folder);
+    for (const struct dirent *entry = NULL; folder != NULL && (entry = readdir(folder)) != NULL;) {
+        if (strncmp(entry->d_name, ".wick-", 6) == 0 && wk_has_extension(entry->d_name, ".part")) {
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        }
+    }
+    if (folder != NULL) {
+        closedir(folder);
+    }
+}
+
+wick_status wick_cache_lock(wick_cache *cache, wick_error *error)
+{
+    char path[PATH_MAX];
+    if (cache->lock >= 0) {
+        return WICK_OK;
+    }
+    snprintf(path, sizeof path, "%s/lock", cache->folder);
+    const int lock = wk_make_folders(path) ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
+    if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0) {
+        const char *why = errno == EWOULDBLOCK ? "another run is writing it; wait for that to end" : strerror(errno);
+        if (lock >= 0) {
+            close(lock);
+        }
+        return WK_FAIL(error, WICK_FAILED, "cannot write the cache %.700s: %s", cache->folder, why);
+    }
+    cache->lock = lock;
+    remove_parts(cache);
+    return WICK_OK;
+}
+
+wick_status wick_cache_write(wick_cache *cache, const wick_state *state, wick_error *error)
+{
+    char path[PATH_MAX];
+    wk_part part;
+    path_of(cache, state->frame, path);
+    WK_TRY(wick_cache_lock(cache, error));
+    WK_TRY(wk_part_open(&part, path, error));
+    const header head = header_of(cache, state);
+    const bool written =
+        fwrite(&head, sizeof head, 1, part.file) == 1 && fwrite(state->bytes, state->length, 1, part.file) == 1;
+    return wk_part_close(&part, written ? NULL : strerror(errno), error);
+}

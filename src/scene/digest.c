@@ -1,0 +1,157 @@
+/* A scene's digests: hashes of its resolved values and of the files that they name, so that two texts which mean the
+ * same have the same. */
+#include "base/random.h"
+#include "kernels/forces.h"
+#include "scene/resolve.h"
+#include "scene/rows.h"
+
+#include <string.h>
+
+typedef struct digest {
+    wk_stage last; /* of the keys that count */
+    uint32_t halves[2];
+    bool over_life; /* whether any value follows a life, which may last as long as the scene */
+} digest;
+
+static void add_bytes(digest *sum, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size; done += sizeof(uint32_t)) {
+        uint32_t bits = 0;
+        memcpy(&bits, (const char *)bytes + done, size - done < sizeof bits ? size - done : sizeof bits);
+        const uint32_t first = wk_hash(sum->halves[0], bits);
+        sum->halves[0] = wk_hash(sum->halves[1], first);
+        sum->halves[1] = first + sum->halves[1];
+    }
+}
+
+#define ADD(sum, field) add_bytes(sum, &(field), sizeof(field))
+
+static void add_text(digest *sum, const char *text)
+{
+    add_bytes(sum, text != NULL ? text : "", text != NULL ? strlen(text) + 1 : 1);
+}
+
+static void add_value(digest *sum, const wk_value *value)
+{
+    const bool flags[] = {value->present, value->over_life, value->loop, value->smooth};
+    ADD(sum, flags);
+    ADD(sum, value->mean);
+    ADD(sum, value->vary);
+    ADD(sum, value->vary_ratio);
+    ADD(sum, value->key_count);
+    add_bytes(sum, value->keys, (size_t)value->key_count * sizeof(wk_key));
+    sum->over_life |= value->over_life;
+}
+
+/* What the rows do not reach. */
+static void add_files(digest *sum, const wk_section *section, const void *item)
+{
+    if (section == &wk_shape_section && ((const wk_geometry *)item)->mesh != NULL) {
+        const wk_mesh *mesh = ((const wk_geometry *)item)->mesh;
+        ADD(sum, mesh->poses_per_second);
+        add_bytes(sum, mesh->triangles, 3 * (size_t)mesh->count * sizeof *mesh->triangles);
+        add_bytes(sum, mesh->vertices,
+                  3 * (size_t)mesh->vertex_count * (size_t)wk_max(mesh->pose_count, 1) * sizeof(float));
+    } else if (section == &wk_force_section) {
+        const wk_force_settings *force = item;
+        const int *counts = force->field.counts;
+        ADD(sum, force->field.to_index);
+        ADD(sum, force->field.outside);
+        add_bytes(sum, force->field.values,
+                  (size_t)counts[0] * (size_t)counts[1] * (size_t)counts[2] * (force->type == WK_FLOW ? 3U : 1U) *
+                      sizeof(float));
+    } else if (section == &wk_system_section) {
+        ADD(sum, ((const wk_system *)item)->outward);
+    }
+}
+
+static void add_section(digest *sum, const wk_section *section, const char *item);
+
+static void add_list(digest *sum, const wk_parameter *row, const wk_list *list)
+{
+    ADD(sum, list->count);
+    if (row->type == WK_CORNERS) {
+        add_bytes(sum, list->items, (size_t)list->count * (size_t)row->components * sizeof(float));
+        return;
+    }
+    for (int index = 0; index < list->count; index++) {
+        if (row->type == WK_WORDS) {
+            add_text(sum, ((const wk_choice *)list->items)[index].name);
+        } else if (row->type == WK_AMOUNTS) {
+            ADD(sum, ((const wk_amount *)list->items)[index].fuel);
+            add_value(sum, &((const wk_amount *)list->items)[index].share);
+        } else {
+            add_section(sum, row->section, (const char *)list->items + (size_t)index * row->section->size);
+        }
+    }
+}
+
+static void add_field(digest *sum, const wk_parameter *row, const void *field)
+{
+    switch (row->type) {
+    case WK_NUMBER:
+        add_bytes(sum, field, (size_t)wk_components(row) * sizeof(double));
+        break;
+    case WK_INTEGER:
+    case WK_WORD:
+    case WK_FLAG:
+        add_bytes(sum, field, row->type == WK_FLAG ? sizeof(bool) : sizeof(int));
+        break;
+    case WK_NAME:
+        add_text(sum, *(const char *const *)field);
+        break;
+    case WK_BACKGROUND: {
+        const wk_background *background = field;
+        add_value(sum, &background->color);
+        ADD(sum, background->transparent);
+        add_bytes(sum, background->image.rgba, 4 * (size_t)background->image.width * (size_t)background->image.height);
+        break;
+    }
+    case WK_VALUE:
+    case WK_COLOR:
+        add_value(sum, field);
+        break;
+    case WK_SECTION:
+        add_section(sum, row->section, field);
+        break;
+    default:
+        add_list(sum, row, field);
+    }
+}
+
+static void add_section(digest *sum, const wk_section *section, const char *item)
+{
+    /* For these, being there at all changes what happens. */
+    static const char *const telling[] = {"bounce", "feeds_fire", "bounds"};
+    add_text(sum, ((const wk_item *)item)->name);
+    for (int index = 0; index < WK_COUNT(telling); index++) {
+        add_text(sum, wk_given((const wk_item *)item, telling[index]) ? telling[index] : NULL);
+    }
+    for (const wk_parameter *row = section->rows; row < section->rows + section->count; row++) {
+        const bool is_duration = section == &wk_scene_section && row->offset == offsetof(wick_scene, duration);
+        if (row->outdates <= sum->last && !is_duration) {
+            add_field(sum, row, item + row->offset);
+        }
+    }
+    add_files(sum, section, item);
+}
+
+uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind)
+{
+    const wk_stage needed = scene->watches ? WK_PICTURE : WK_SIMULATION;
+    digest sum = {.last = kind == WICK_OF_SCENE ? WK_EXPORT : needed};
+    add_text(&sum, wick_version());
+    add_section(&sum, &wk_scene_section, (const char *)scene);
+    for (int index = 0; index < scene->particles.count; index++) {
+        if ((wk_system_at(scene, index)->deaths & WK_DIES_INVISIBLE) != 0) {
+            add_value(&sum, &scene->render.background.color);
+        }
+    }
+    for (int index = 0; index < scene->fire.sources.count; index++) {
+        ADD(&sum, ((const wk_source *)scene->fire.sources.items)[index].body_radius);
+    }
+    if (sum.over_life || sum.last > WK_SIMULATION) {
+        ADD(&sum, scene->duration);
+    }
+    return (uint64_t)sum.halves[0] << 32 | sum.halves[1];
+}
