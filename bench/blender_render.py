@@ -62,13 +62,17 @@ def add_glow(shader: Any, look: dict[str, Any]) -> None:
         return node.outputs[0]
 
     grids = tree.nodes.new("ShaderNodeVolumeInfo").outputs
+    weighted = tree.nodes.new("ShaderNodeAttribute")
+    weighted.attribute_name = "weighted_heat"
+    heat = work_out("DIVIDE", weighted.outputs["Fac"], work_out("ADD", grids["Density"], look["gas_glow"]))
+    temperature = work_out("ADD", heat, 0.293)
     ramp = tree.nodes.new("ShaderNodeValToRGB")
-    tree.links.new(work_out("DIVIDE", grids["Temperature"], HOTTEST / 1000), ramp.inputs[0])
+    tree.links.new(work_out("DIVIDE", temperature, HOTTEST / 1000), ramp.inputs[0])
     for kelvin in np.geomspace(look["colors"]["red"][0], HOTTEST - 1, 30):
         color = [graph_color(kelvin, look["colors"][name]) for name in ("red", "green", "blue")]
         ramp.color_ramp.elements.new(kelvin / HOTTEST).color = [*color, 1]
     emissivity = work_out("MULTIPLY_ADD", grids["Density"], 1 - look["smoke_color"][0], look["gas_glow"])
-    glow = work_out("POWER", work_out("DIVIDE", grids["Temperature"], 2), look["contrast"])
+    glow = work_out("POWER", work_out("DIVIDE", temperature, 2), look["contrast"])
     strength = work_out("MULTIPLY", work_out("MULTIPLY", glow, look["brightness"]), emissivity)
     tree.links.new(ramp.outputs[0], shader.inputs["Emission Color"])
     tree.links.new(strength, shader.inputs["Emission Strength"])

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import OpenImageIO
+import pyopenvdb
 import yaml
 from common import ROOT, WICK, blender, table
 from numpy.typing import NDArray
@@ -65,6 +66,18 @@ def beside_cycles(args: argparse.Namespace, folder: Path) -> None:
     )
 
 
+def add_weighted_heat(path: Path, gas_glow: float) -> None:
+    """Between voxels, the model's temperature is a mean over the matter that can glow. This lets Cycles take it too."""
+    density, heat = (pyopenvdb.read(str(path), name) for name in ("density", "temperature"))
+    corner = heat.evalActiveVoxelBoundingBox()[0]
+    values = np.zeros((2, *heat.evalActiveVoxelDim()), np.float32)
+    density.copyToArray(values[0], ijk=corner)
+    heat.copyToArray(values[1], ijk=corner)
+    heat.copyFromArray(np.maximum(values[1] - 0.293, 0) * (values[0] + gas_glow), ijk=corner)
+    heat.name = "weighted_heat"
+    pyopenvdb.write(str(path), [density, heat])
+
+
 def region_means(picture: Floats) -> Floats:
     return np.asarray(picture.reshape(REGIONS, len(picture) // REGIONS, REGIONS, -1).mean(axis=(1, 3)))
 
@@ -75,7 +88,8 @@ def agreement(_: argparse.Namespace, folder: Path) -> None:
     scene["render"]["size"] = [128, 128]
     for title, lights in (("By firelight", {}), ("With a sun", SUN)):
         render(path, folder, f"lights={json.dumps(lights)}", volume=True)
-        cycles({**scene, "lights": lights}, folder, 1024, exact=True)
+        add_weighted_heat(folder / "fire.vdb", scene["fire"]["look"]["gas_glow"])
+        cycles({**scene, "lights": lights}, folder, 768, exact=True)
         ratios = region_means(layer(folder / "wick.exr")) / region_means(layer(folder / "cycles.exr"))
         table(
             [f"{title}: Wick over Cycles", *(f"column {column + 1}" for column in range(REGIONS))],

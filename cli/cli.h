@@ -36,6 +36,7 @@ double seconds_now(void);
 typedef struct input {
     wick_scene *scene;
     wick_loader loader;
+    bool is_preset;
     char name[NAME_MAX + 1]; /* without folder or extension */
     int threads;
     size_t max_memory;

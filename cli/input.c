@@ -86,6 +86,30 @@ static int read_machine_options(const options *given, input *in)
     return wick_isa_in_use(&in->isa, &error) == WICK_OK ? read_memory(given->max_memory, in) : complain_of(&error);
 }
 
+static wick_status read_text(const options *given, input *in, const char *name, const char *text, wick_error *error)
+{
+    const wick_scene_text source = {
+        sizeof source, name, text, strlen(text), (const char *const *)given->settings, count_of(given->settings),
+        &in->loader,   NULL};
+    return wick_scene_read(&source, &in->scene, error);
+}
+
+/* As a scene of one volume, which is named `volume`. */
+static wick_status read_volume(const options *given, input *in, wick_error *error)
+{
+    char text[4 * NAME_MAX + 64];
+    const char *name = strrchr(given->subject, '/') != NULL ? strrchr(given->subject, '/') + 1 : given->subject;
+    size_t used = (size_t)snprintf(text, sizeof text, "volumes: {volume: {file: \"");
+    for (size_t index = 0; index < strnlen(name, NAME_MAX); index++) {
+        const unsigned char letter = (unsigned char)name[index];
+        const bool plain = letter >= ' ' && letter != '"' && letter != '\\' && letter != 127;
+        used += (size_t)(plain ? snprintf(text + used, sizeof text - used, "%c", letter)
+                               : snprintf(text + used, sizeof text - used, "\\x%02x", letter));
+    }
+    snprintf(text + used, sizeof text - used, "\"}}");
+    return read_text(given, in, given->subject, text, error);
+}
+
 /* A file of that name comes before a preset; a folder does not. */
 static int read_scene(const options *given, input *in)
 {
@@ -97,10 +121,10 @@ static int read_scene(const options *given, input *in)
     wick_error error;
     wick_status status = WICK_OK;
     if (preset != NULL) {
-        wick_scene_text text = {sizeof text,          preset->name, preset->text,
-                                strlen(preset->text), settings,     count_of(given->settings),
-                                &in->loader,          NULL};
-        status = wick_scene_read(&text, &in->scene, &error);
+        in->is_preset = true;
+        status = read_text(given, in, preset->name, preset->text, &error);
+    } else if (strrchr(given->subject, '.') != NULL && strcasecmp(strrchr(given->subject, '.'), ".vdb") == 0) {
+        status = read_volume(given, in, &error);
     } else if (!exists && strpbrk(given->subject, "./") == NULL) {
         return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
                         given->subject);
@@ -115,6 +139,9 @@ int read_input(const options *given, input *in)
     const char *slash = strrchr(given->subject, '/');
     const char *name = slash != NULL ? slash + 1 : given->subject;
     const char *dot = strrchr(name, '.');
+    while (dot != NULL && wick_is_numbered(name) && dot > name + 1 && strchr("#._-", dot[-1]) != NULL) {
+        dot--;
+    }
     snprintf(in->name, sizeof in->name, "%.*s", (int)(dot != NULL && dot != name ? (size_t)(dot - name) : strlen(name)),
              name);
 

@@ -4,23 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-/* Only the file's own name is numbered; a folder may be called C#. */
-static const char *name_in(const char *path)
+void path_of(const outputs *to, const output *file, int frame, char path[PATH_MAX])
 {
-    return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
-}
-
-static void path_of(const outputs *to, const output *file, int frame, char path[PATH_MAX])
-{
-    const char *rest = name_in(file->pattern);
-    int number = frame - 1 + wick_scene_describe(to->in->scene)->first_frame;
-    int used = snprintf(path, PATH_MAX, "%.*s", (int)(rest - file->pattern), file->pattern);
-    while (*rest != '\0' && used < PATH_MAX) {
-        int marks = (int)strspn(rest, "#");
-        used += marks > 0 ? snprintf(path + used, (size_t)(PATH_MAX - used), "%0*d", marks, number)
-                          : snprintf(path + used, (size_t)(PATH_MAX - used), "%c", *rest);
-        rest += marks > 0 ? marks : 1;
-    }
+    wick_number_path(file->pattern, frame - 1 + wick_scene_describe(to->in->scene)->first_frame, path, PATH_MAX);
 }
 
 static int classify(const char *pattern, bool typed, output *file)
@@ -30,9 +16,8 @@ static int classify(const char *pattern, bool typed, output *file)
                                              [VDB_OUTPUT] = ".vdb",
                                              [PLY_OUTPUT] = ".ply",
                                              [CSV_OUTPUT] = ".csv"};
-    const char *dot = strrchr(name_in(pattern), '.');
-    *file =
-        (output){.pattern = pattern, .kind = VIDEO_OUTPUT, .numbered = typed && strchr(name_in(pattern), '#') != NULL};
+    const char *dot = strrchr(pattern, '.');
+    *file = (output){.pattern = pattern, .kind = VIDEO_OUTPUT, .numbered = typed && wick_is_numbered(pattern)};
     for (output_kind kind = PNG_OUTPUT; kind < VIDEO_OUTPUT; kind++) {
         if (dot != NULL && strcasecmp(dot, extensions[kind]) == 0) {
             file->kind = kind;

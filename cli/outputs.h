@@ -33,6 +33,7 @@ typedef struct outputs {
 /* `to` starts zeroed. Checks every name before it touches a file. */
 int open_outputs(const options *given, const input *in, outputs *to);
 
+void path_of(const outputs *to, const output *file, int frame, char path[PATH_MAX]);
 bool wants(const outputs *to, int frame, content what);
 
 bool wants_any(const outputs *to, int frame);

@@ -16,7 +16,7 @@ fire:
   fuels:
     wood: {heat: 16000, burn_rate: 75, oxygen: 3, ignition: 400, soot: 2, pyrolysis: 430, release: 22, ember: 1300}
   sources:
-    kindling: {shape: {type: disc, radius: 0.1}, position: [0.02, -0.14, 0.02], noise_size: 0.04, stop: 2.5}
+    kindling: {shape: {type: disc, radius: 0.12}, position: [0.02, -0.15, 0.03], noise_size: 0.04, stop: 2.5}
     # The fuel is in the logs themselves, and leaves through their bark.
     wood1: &wood
       {attach_to: log1, shape: {type: cylinder, radius: 0.045, height: 0.6}, solid_fuel: 32, noise_size: 0.05}

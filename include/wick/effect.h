@@ -90,35 +90,15 @@ typedef struct wick_picture {
     const uint8_t *display; /* RGBA, sRGB, straight alpha */
     int layer_count;        /* those of `render.layers` */
     const wick_layer *layers;
+    float right[3], up[3], forward[3]; /* the camera's axes */
+    float pixel_size;                  /* metres, at the point that the camera looks at */
 } wick_picture;
 
 /* The picture stays valid, even while the effect advances, until the next call of this function. */
 WICK_API wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error);
 
-#define WICK_BLOCK_SIDE 8
-#define WICK_BLOCK_VOXELS 512
-
-typedef struct wick_grid {
-    const char *name;
-    int components; /* 1, or 3 for a velocity or a colour */
-    bool is_velocity;
-    const float *values; /* [block][x][y][z][component]; 0 in still air */
-} wick_grid;
-
-/* The grids of `export.grids`, in the axes and units of `export`, as cubic blocks of voxels. Voxel (i, j, k) has its
- * centre at (i + 0.5, j + 0.5, k + 0.5) * voxel_size. All that lies outside the blocks is 0. */
-typedef struct wick_volume {
-    size_t size;
-    double voxel_size;
-    double temperature_unit; /* kelvin */
-    bool half;               /* the scene asks for files of 16-bit floats */
-    int block_count;
-    const int32_t *corners; /* i, j and k of each block's first voxel; multiples of WICK_BLOCK_SIDE */
-    int grid_count;
-    const wick_grid *grids;
-} wick_volume;
-
-/* The volume stays valid, even while the effect advances, until the next call of this function. */
+/* The grids of `export.grids`, in the axes and units of `export`. The volume stays valid, even while the effect
+ * advances, until the next call of this function. */
 WICK_API wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error);
 
 typedef struct wick_particle {

@@ -50,7 +50,7 @@ typedef struct wick_view {
 /* Takes the place of the scene's camera for quads, `rate_per_pixel` and `off_screen`. */
 WICK_API wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wick_error *error);
 
-/* The box around the particles, at their sizes, and the gas. False if there are none. */
+/* The box around the particles, at their sizes, the gas and the `volumes`. False if there are none. */
 WICK_API bool wick_effect_bounds(wick_effect *effect, float low[3], float high[3]);
 
 typedef enum wick_event_kind { WICK_BIRTH, WICK_HIT, WICK_DEATH } wick_event_kind;

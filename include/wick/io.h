@@ -19,6 +19,10 @@ WICK_API wick_status wick_write_ply(const char *path, const wick_particles *part
 WICK_API wick_status wick_write_csv(const char *path, const wick_particles *particles, wick_error *error);
 WICK_API wick_status wick_write_bytes(const char *path, const void *bytes, size_t count, wick_error *error);
 
+/* A run of # in a file's own name stands for its number, padded with zeros. */
+WICK_API bool wick_is_numbered(const char *pattern);
+WICK_API void wick_number_path(const char *pattern, int number, char *path, size_t size);
+
 /* Finds out whether a file could be written there, before the work of making its contents. */
 WICK_API wick_status wick_check_writable(const char *path, wick_error *error);
 

@@ -48,6 +48,7 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
                                      .machine = &made->machine,
                                      .most = options->max_particles,
                                      .keeps_events = options->events};
+    made->loader = options->loader;
     made->stats.size = sizeof made->stats;
     wick_status status = start(made, options, voxel_size, error);
     if (status == WICK_OK) {
@@ -94,6 +95,7 @@ void wick_effect_destroy(wick_effect *effect)
     if (extras != NULL) {
         drop_renderer(effect);
         wk_exporter_free(&extras->exporter, budget);
+        wk_fire_free(&extras->scenery.all);
         wk_quads_free(&extras->quads, budget);
         WK_RELEASE_ALL(budget, &extras->portrait_systems, &extras->portrait_memory, &extras->state);
         wk_arena_free(&extras->arena);
@@ -161,8 +163,16 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     }
     wk_renderer *renderer = effect->extras->renderer;
     renderer->scene = effect->take.scene;
-    WK_TRY(wk_light_frame(renderer, effect->take.scene->has_fire ? effect->fire : NULL, &effect->particles,
-                          effect->time, error));
+    renderer->look = &renderer->scene->fire.look;
+    const wk_fire *fire = renderer->scene->has_fire ? effect->fire : NULL;
+    if (renderer->scene->volumes.count > 0) {
+        wk_scenery *scenery = &effect->extras->scenery;
+        const wk_sight sight = {&effect->take, &effect->machine, effect->loader, fire, effect->time};
+        WK_TRY(wk_gather_scenery(scenery, &sight, error));
+        fire = &scenery->all;
+        renderer->look = &scenery->look;
+    }
+    WK_TRY(wk_light_frame(renderer, fire, &effect->particles, effect->time, error));
     wk_charge(effect, &effect->stats.light_seconds, &since);
     WK_TRY(wk_draw_frame(renderer, &effect->particles, error));
     wk_charge(effect, &effect->stats.render_seconds, &since);

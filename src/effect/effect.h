@@ -1,12 +1,14 @@
 #ifndef WK_EFFECT_EFFECT_H
 #define WK_EFFECT_EFFECT_H
 
+#include "effect/scenery.h"
 #include "effect/volume.h"
 #include "render/renderer.h"
 
 /* What most of a game's many effects never need, and so get only when they first do. */
 typedef struct wk_extras {
     wk_exporter exporter;
+    wk_scenery scenery;
     wk_quads quads;
     wk_renderer *renderer;
     wick_particles portraits;
@@ -32,6 +34,7 @@ struct wick_effect {
 
     wk_camera camera; /* the host's view, or the scene's camera at the step's end */
     wk_box subject;
+    const wick_loader *loader;
     wick_pool *own_pool;
     wk_extras *extras;
 };

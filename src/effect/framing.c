@@ -108,6 +108,7 @@ static wick_status watch(wick_effect *draft, wk_box *subject, wick_error *error)
     for (int frame = 1; frame <= scene->facts.frames; frame++) {
         WK_TRY(wick_effect_advance(draft, error));
         WK_TRY(include_particles(draft, subject, error));
+        wk_include_volumes(scene, draft->time, subject);
         if (scene->has_fire) {
             include_sources(scene, draft->time, subject);
             include_fire(draft->fire, draft->time, subject);

@@ -81,6 +81,7 @@ wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wic
 bool wick_effect_bounds(wick_effect *effect, float low[3], float high[3])
 {
     wk_box box = wk_empty_box();
+    wk_include_volumes(effect->take.scene, effect->time, &box);
     if (!effect->broken) {
         wk_include_particles(&effect->particles, &box);
     }

@@ -103,12 +103,6 @@ static void pass_tile(tape *own, wk_fire *fire, int index)
     }
 }
 
-static bool keep_none(const wk_tile *tile)
-{
-    (void)tile;
-    return false;
-}
-
 static void pass_solid_fuel(tape *own, wk_fire *fire)
 {
     const wk_fire_settings *settings = &fire->take->scene->fire;
@@ -141,7 +135,7 @@ static void pass_fire(tape *own, wk_fire *fire)
     PASS(own, fire->last_dt);
     PASS(own, fire->step.wind);
     if (own->from != NULL) {
-        wk_grid_settle(&fire->grid, keep_none);
+        wk_grid_clear(&fire->grid);
     }
     for (int index = 0; index < tiles && is_sound(own); index++) {
         pass_tile(own, fire, index);

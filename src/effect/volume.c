@@ -109,6 +109,23 @@ static bool lay_out_grids(wk_exporter *exporter, size_t blocks, const wk_moment 
     return true;
 }
 
+static wick_look look_of(const wick_scene *scene, const wk_moment *moment)
+{
+    const wk_look *own = &scene->fire.look;
+    wick_look look = {.known = true,
+                      .floor = scene->fire.floor,
+                      .brightness = wk_number(&own->brightness, moment),
+                      .contrast = wk_number(&own->contrast, moment),
+                      .gas_glow = wk_number(&own->gas_glow, moment),
+                      .edge = wk_number(&own->edge, moment) * wk_number(&own->smoke_density, moment),
+                      .rim = wk_number(&own->rim, moment),
+                      .anisotropy = wk_number(&own->anisotropy, moment),
+                      .air_temperature = scene->fire.air_temperature};
+    memcpy(look.smoke_color, wk_triple(&own->smoke_color, moment).v, sizeof look.smoke_color);
+    memcpy(look.graph, own->colors.channels, sizeof look.graph);
+    return look;
+}
+
 wick_status wk_export(wk_exporter *exporter, const wk_fire *fire, double time, wick_error *error)
 {
     const wick_scene *scene = fire->take->scene;
@@ -137,7 +154,10 @@ wick_status wk_export(wk_exporter *exporter, const wk_fire *fire, double time, w
                                      .block_count = blocks,
                                      .corners = exporter->corners.data,
                                      .grid_count = scene->export.grids.count,
-                                     .grids = exporter->grids};
+                                     .grids = exporter->grids,
+                                     .look = look_of(scene, &moment),
+                                     .y_up = scene->export.up_axis == WK_Y_UP,
+                                     .scale = scene->export.scale};
     return WICK_OK;
 }
 

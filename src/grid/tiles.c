@@ -195,3 +195,14 @@ void wk_grid_settle(wk_grid *grid, bool (*keep)(const wk_tile *tile))
     }
     sort(grid);
 }
+
+static bool keep_none(const wk_tile *tile)
+{
+    (void)tile;
+    return false;
+}
+
+void wk_grid_clear(wk_grid *grid)
+{
+    wk_grid_settle(grid, keep_none);
+}

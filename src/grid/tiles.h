@@ -49,6 +49,8 @@ int wk_grid_touch(wk_grid *grid, const int32_t at[3]);
 /* Removes the tiles that are not to be kept, and sorts the rest. */
 void wk_grid_settle(wk_grid *grid, bool (*keep)(const wk_tile *tile));
 
+void wk_grid_clear(wk_grid *grid);
+
 static inline int wk_near(int x, int y, int z)
 {
     return 13 + x + 3 * y + 9 * z;

@@ -56,7 +56,7 @@ static wick_status check_file(model *file)
         return CANNOT_READ(file, "%s", "expected a .gltf or .glb file");
     }
     if (extension == NULL) {
-        return CANNOT_READ(file, "%s", "expected a .obj, .ply, .stl, .gltf, .glb or .fbx file");
+        return CANNOT_READ(file, "%s", "expected a .obj, .ply, .stl, .gltf, .glb, .fbx or .vdb file");
     }
     if (stat(file->path, &facts) != 0) {
         return CANNOT_READ(file, "%s", strerror(errno));

@@ -10,7 +10,11 @@ extern "C" {
 
 wick_status wk_read_image(const char *path, wick_image *image, wick_error *error);
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error); /* a mesh or a camera */
-wick_status wk_read_field(const char *path, wick_asset *asset, wick_error *error);
+wick_status wk_read_vdb(const char *path, wick_asset *asset, wick_error *error);   /* a field, a mesh or a volume */
+void wk_free_asset(wick_asset *asset);
+
+/* The least and the greatest number among the files that fit a pattern. A gap is an error. */
+wick_status wk_find_sequence(const char *pattern, int *first, int *last, wick_error *error);
 
 /* The cause in words, or NULL. `extension` is in lower case. */
 const char *wk_flaw_of_model(const char *path, const char *extension);

@@ -1,9 +1,7 @@
-// The one C++ file: OpenVDB has no C interface.
-#include "io/readers.h"
+// Writes VDB files.
+#include "io/vdb.hpp"
 
 #include <openvdb/io/Archive.h>
-#include <openvdb/io/Stream.h>
-#include <openvdb/openvdb.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -19,9 +17,9 @@ constexpr float largest_half = 65504.0f;
 // io::File never looks whether its writes succeed, and io::Stream leaves out the offsets that let a reader load one
 // grid alone.
 struct SeekableArchive : openvdb::io::Archive {
-    void write_to(std::ostream &stream, const openvdb::GridCPtrVec &grids) const
+    void write_to(std::ostream &stream, const openvdb::GridCPtrVec &grids, const openvdb::MetaMap &notes) const
     {
-        write(stream, grids, true);
+        write(stream, grids, true, notes);
     }
 };
 
@@ -87,131 +85,23 @@ void write_volume(const char *path, const wick_volume &volume)
     for (int index = 0; index < volume.grid_count; index++) {
         grids.push_back(grid_of(volume, volume.grids[index]));
     }
+    openvdb::MetaMap notes;
+    if (volume.look.known) {
+        wk_each_of_look(volume.look, [&](const std::string &name, double value) {
+            notes.insertMeta(name, openvdb::DoubleMetadata(value));
+        });
+        notes.insertMeta("wick_floor", openvdb::BoolMetadata(volume.look.floor));
+        notes.insertMeta("wick_y_up", openvdb::BoolMetadata(volume.y_up));
+        notes.insertMeta("wick_scale", openvdb::DoubleMetadata(volume.scale));
+    }
     std::ofstream stream;
     stream.exceptions(std::ios::failbit | std::ios::badbit);
     stream.open(path, std::ios::binary);
-    SeekableArchive().write_to(stream, grids);
+    SeekableArchive().write_to(stream, grids, notes);
     stream.close();
 }
 
-int components_of(const openvdb::GridBase &grid)
-{
-    if (grid.isType<openvdb::Vec3SGrid>()) {
-        return 3;
-    }
-    return grid.isType<openvdb::FloatGrid>() && grid.getGridClass() != openvdb::GRID_LEVEL_SET ? 1 : 0;
-}
-
-const openvdb::GridBase &pick_grid(const openvdb::GridPtrVec &grids, const wick_asset &asset)
-{
-    const openvdb::GridBase *picked = nullptr;
-    int fitting = 0;
-    std::string held;
-    for (const auto &grid : grids) {
-        const bool level_set = grid->getGridClass() == openvdb::GRID_LEVEL_SET;
-        held +=
-            (held.empty() ? "" : ", ") + grid->getName() + " (" + (level_set ? "level set" : grid->valueType()) + ")";
-        if (components_of(*grid) == asset.components && (asset.part == nullptr || grid->getName() == asset.part)) {
-            picked = grid.get();
-            fitting++;
-        }
-    }
-    if (fitting != 1) {
-        throw std::runtime_error(
-            std::string("expected one ") + (asset.components == 3 ? "vec3s" : "float") + " grid" +
-            (asset.part != nullptr ? std::string(" named ") + asset.part : ", or `grid` to name it") +
-            "; the file holds " + (held.empty() ? "none" : held));
-    }
-    return *picked;
-}
-
-float component_of(float value, int /*axis*/)
-{
-    return value;
-}
-
-float component_of(const openvdb::Vec3s &value, int axis)
-{
-    return value[axis];
-}
-
-// A staggered grid has each component on its voxel's low face.
-template <typename Grid>
-void copy_voxels(const Grid &grid, const openvdb::CoordBBox &box, wick_asset &asset, float *values)
-{
-    const auto voxels = grid.getConstUnsafeAccessor();
-    const int reach = asset.components == 3 && grid.getGridClass() == openvdb::GRID_STAGGERED ? 1 : 0;
-    for (auto at = box.beginXYZ(); at; ++at) {
-        for (int axis = 0; axis < asset.components; axis++) {
-            openvdb::Coord beyond = *at;
-            beyond[static_cast<size_t>(axis)] += reach;
-            *values++ = (component_of(voxels.getValue(*at), axis) + component_of(voxels.getValue(beyond), axis)) / 2;
-            asset.field.outside[axis] = component_of(grid.background(), axis);
-        }
-    }
-}
-
-void read_field(const char *path, wick_asset &asset)
-{
-    openvdb::initialize();
-    // Unlike io::File, a stream of our own can be made to stop where a cut-off file ends.
-    std::ifstream stream(path, std::ios::binary);
-    if (!stream) {
-        throw std::runtime_error(std::strerror(errno));
-    }
-    stream.exceptions(std::ios::failbit | std::ios::badbit);
-    const auto grids = openvdb::io::Stream(stream, false).getGrids();
-    const openvdb::GridBase &grid = pick_grid(*grids, asset);
-    const openvdb::CoordBBox box = grid.empty() || grid.activeVoxelCount() == 0
-                                       ? openvdb::CoordBBox({0, 0, 0}, {0, 0, 0})
-                                       : grid.evalActiveVoxelBoundingBox();
-    const openvdb::Vec3d sides = box.max().asVec3d() - box.min().asVec3d() + 1.0;
-    if (!grid.transform().isLinear() || sides.product() > WICK_MOST_FIELD_VOXELS) {
-        throw std::runtime_error("expected a grid with a linear transform, in a box of at most 512^3 voxels");
-    }
-    auto *values =
-        static_cast<float *>(std::malloc(static_cast<size_t>(sides.product() * asset.components) * sizeof(float)));
-    if (values == nullptr) {
-        throw std::bad_alloc();
-    }
-    asset.field.values = values;
-    if (asset.components == 3) {
-        copy_voxels(static_cast<const openvdb::Vec3SGrid &>(grid), box, asset, values);
-    } else {
-        copy_voxels(static_cast<const openvdb::FloatGrid &>(grid), box, asset, values);
-    }
-    const openvdb::Mat4d to_index = grid.transform().baseMap()->getAffineMap()->getMat4().inverse(0);
-    for (int axis = 0; axis < 3; axis++) {
-        asset.field.counts[axis] = static_cast<int>(sides[axis]);
-        for (int from = 0; from < 4; from++) {
-            asset.field.to_index[axis][from] =
-                static_cast<float>(to_index(from, axis) - (from == 3 ? box.min().asVec3d()[axis] : 0));
-        }
-    }
-}
-
-wick_status cannot_read(const char *path, const char *why, wick_asset *asset, wick_error *error)
-{
-    std::free(const_cast<float *>(asset->field.values));
-    asset->field.values = nullptr;
-    error->status = WICK_BAD_INPUT;
-    std::snprintf(error->message, sizeof error->message, "cannot read %.300s: %.400s", path, why);
-    return error->status;
-}
-
 } // namespace
-
-wick_status wk_read_field(const char *path, wick_asset *asset, wick_error *error)
-{
-    try {
-        tbb::task_arena(1).execute([&] { read_field(path, *asset); });
-    } catch (const std::ios::failure &) {
-        return cannot_read(path, "it is cut off, or no VDB file", asset, error);
-    } catch (const std::exception &failure) {
-        return cannot_read(path, failure.what(), asset, error);
-    }
-    return WICK_OK;
-}
 
 wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error)
 {

@@ -78,3 +78,10 @@ wk_camera wk_camera_of_view(const wick_view *view)
                      view->height > 0 ? (double)view->height : 2 * wk_sine(half_fov) / wk_cosine(half_fov),
                      view->pixels[0], view->pixels[1]);
 }
+
+float wk_focus_of(const wick_scene *scene, const wk_moment *moment, const wk_camera *camera, const wk_box *subject)
+{
+    const wk_vector target =
+        scene->camera.look_at.present ? wk_triple(&scene->camera.look_at, moment) : wk_middle(subject);
+    return (float)wk_length(wk_minus(target, wk_from_floats(camera->position)));
+}

@@ -12,4 +12,7 @@ wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subj
 
 wk_camera wk_camera_of_view(const wick_view *view);
 
+/* How far it is from what it looks at. */
+float wk_focus_of(const wick_scene *scene, const wk_moment *moment, const wk_camera *camera, const wk_box *subject);
+
 #endif

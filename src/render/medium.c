@@ -22,7 +22,7 @@ void wk_tabulate_colors(wk_renderer *renderer)
 
 static void set_look(wk_renderer *renderer, double voxel_size, const wk_moment *moment)
 {
-    const wk_look *look = &renderer->scene->fire.look;
+    const wk_look *look = renderer->look;
     wk_medium *medium = &renderer->shot.medium;
     double brightness = wk_number(&look->brightness, moment);
     double contrast = wk_number(&look->contrast, moment);
@@ -137,7 +137,7 @@ wick_status wk_lay_out_medium(wk_renderer *renderer, const wk_fire *fire, const 
 {
     wk_medium *medium = &renderer->shot.medium;
     medium->brick_count = 0;
-    wk_to_floats(wk_triple(&renderer->scene->fire.look.smoke_color, moment), medium->albedo);
+    wk_to_floats(wk_triple(&renderer->look->smoke_color, moment), medium->albedo);
     for (int channel = 0; channel < 3; channel++) {
         medium->soak[channel] = wk_has_photons(renderer->scene) && fire != NULL ? 0 : medium->albedo[channel];
     }

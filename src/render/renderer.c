@@ -3,6 +3,8 @@
 #include "base/random.h"
 #include "shape/noise.h"
 
+#include <string.h>
+
 /* In voxels, at `quality: 1`. A longer step than one voxel would make opacity depend on the jitter. */
 #define USUAL_STEP 0.7
 #define LONGEST_STEP 1.0
@@ -77,7 +79,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     if (with_plate) {
         wk_fit_plate(&settings->background.image, shot->width, shot->height, renderer->plate.data);
     }
-    if (scene->has_fire) {
+    if (scene->has_fire || scene->volumes.count > 0) {
         wk_tabulate_colors(renderer);
     }
     renderer->picture = (wick_picture){.size = sizeof(wick_picture),
@@ -121,7 +123,7 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
 {
     wk_surface surface = {
         .shape = wk_pose(scene, &solid->body, moment),
-        .role = solid->role,
+        .role = wk_given(&solid->body.item, "role") ? solid->role : scene->render.role,
         .mottle = (float)solid->mottle,
         .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
     };
@@ -158,6 +160,12 @@ static void set_the_stage(wk_renderer *renderer, const wk_moment *moment)
     for (int axis = 0; axis < 3; axis++) {
         shot->camera_velocity[axis] = (shot->camera.position[axis] - shot->earlier.position[axis]) / WK_GLIMPSE;
     }
+    wk_to_floats(wk_times(wk_from_floats(shot->camera.right), 1 / (double)shot->camera.pixel), renderer->picture.right);
+    wk_to_floats(wk_times(wk_from_floats(shot->camera.down), -1 / (double)shot->camera.pixel), renderer->picture.up);
+    memcpy(renderer->picture.forward, shot->camera.forward, sizeof shot->camera.forward);
+    renderer->picture.pixel_size =
+        shot->camera.pixel *
+        (shot->camera.orthographic ? 1 : wk_focus_of(scene, moment, &shot->camera, &renderer->subject));
     shot->frame_seconds = (float)wk_frame_time(scene, 1);
     shot->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
     shot->bloom = (float)wk_number(&scene->render.bloom, moment);

@@ -11,6 +11,7 @@
 typedef struct wk_renderer {
     const wick_scene *scene;
     wk_machine *machine;
+    const wk_look *look;
     wk_box subject;
     double shutter; /* seconds */
     float colors[WK_GLOW_ENTRIES + 1][3];

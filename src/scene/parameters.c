@@ -29,17 +29,18 @@ static const wk_parameter shape_rows[] = {
      "Each is three indices of `vertices`, from 0, anticlockwise when seen from outside.",
      .components = 3, .fewest = 1, .most = WK_MOST_NODES / 4, .flags = WK_WHOLE, .only_for = FOR(WK_MESH)},
     {IMPORT(wk_geometry, file), WK_NAME, NULL, NO_RANGE,
-     "In place of those two: an OBJ, PLY, STL, glTF or FBX file, with its animation.", .only_for = FOR(WK_MESH)},
+     "In place of those two: an OBJ, PLY, STL, glTF or FBX file, with its animation, or the surface of a VDB grid.", .only_for = FOR(WK_MESH)},
     IMPORT_ROWS(wk_geometry, .only_for = FOR(WK_MESH)),
 };
 const wk_section wk_shape_section = SECTION(wk_geometry, shape_rows);
 
+static const wk_word role_words[] = {{"matte", WK_MATTE}, {"holdout", WK_HOLDOUT}, {"catcher", WK_CATCHER}, {NULL, 0}};
+
 static const wk_parameter solid_rows[] = {
     BODY_ROWS(.flags = WK_REQUIRED),
-    {KEY(wk_solid, role), WK_WORD, "matte", NO_RANGE,
+    {KEY(wk_solid, role), WK_WORD, NULL, NO_RANGE,
      "For compositing, a `holdout` cuts a hole that shows the background, and a `catcher` also adds the fire's light "
-     "on it. Both still block and bounce light.", WK_PICTURE,
-     WORDS({"matte", WK_MATTE}, {"holdout", WK_HOLDOUT}, {"catcher", WK_CATCHER})},
+     "on it. Both still block and bounce light. Left out, `render.role`.", WK_PICTURE, .words = role_words},
     {KEY(wk_solid, color), WK_COLOR, "0.08", NULL, 0, 1, "The share of light that its matte surface gives back.",
      WK_LIGHT},
     {KEY(wk_solid, mottle), WK_NUMBER, "0", NULL, 0, 1, "Roughens the surface's colour and relief, as on bark or soil.",
@@ -169,6 +170,29 @@ static const wk_parameter fire_rows[] = {
 };
 static const wk_section fire_section = SECTION(wk_fire_settings, fire_rows);
 
+#define VOLUME(field) KEY(wk_volume_settings, field)
+static const wk_parameter volume_rows[] = {
+    {VOLUME(file), WK_NAME, NULL, NO_RANGE, "A .vdb file, or a sequence with #### for its numbers.", WK_LIGHT,
+     .flags = WK_REQUIRED},
+    PLACE_ROWS(.outdates = WK_LIGHT),
+    {VOLUME(first_frame), WK_INTEGER, NULL, NULL, -1e9, 1e9,
+     "The number of the file that frame 1 shows. Left out, the lowest. Outside the sequence there is nothing.", WK_LIGHT},
+    {VOLUME(density), WK_NAME, NULL, NO_RANGE, "The grid of smoke. Left out, `density`, `smoke` or `soot`.", WK_LIGHT},
+    {VOLUME(temperature), WK_NAME, NULL, NO_RANGE,
+     "The grid that glows. Left out, `temperature`, `flame`, `flames` or `heat`.", WK_LIGHT},
+    {VOLUME(velocity), WK_NAME, NULL, NO_RANGE, "For blur and motion. Left out, `vel`, `velocity` or `v`.", WK_LIGHT},
+    {VOLUME(temperature_unit), WK_NUMBER, NULL, "K", 0, 1e6,
+     "What 1 means in that grid. Left out, what the file says; else 1 if it has values over 200; else what makes its "
+     "peak 1900 K.", WK_LIGHT},
+    {VOLUME(up_axis), WK_WORD, NULL, NO_RANGE, "Left out, what Wick wrote, `y` for Houdini's files, and else `z`.",
+     WK_LIGHT, WORDS({"z", WK_Z_UP}, {"y", WK_Y_UP})},
+    {VOLUME(unit), WK_NUMBER, NULL, "m", 1e-9, 1e6, "The file's unit. Left out, what Wick wrote, or 1.", WK_LIGHT},
+    {VOLUME(look), WK_SECTION, NULL, NO_RANGE,
+     "As `fire.look`, with the density as its soot. Its defaults are the look that Wick wrote the file with, or one that "
+     "fits its values.", WK_LIGHT, .section = &look_section},
+};
+static const wk_section volume_section = SECTION(wk_volume_settings, volume_rows);
+
 static const wk_parameter light_rows[] = {
     {KEY(wk_light, type), WK_WORD, NULL, NO_RANGE, "A far light or a near one.", WK_LIGHT, .flags = WK_REQUIRED,
      WORDS({"sun", WK_SUN}, {"point", WK_POINT_LIGHT})},
@@ -254,6 +278,7 @@ static const wk_parameter render_rows[] = {
      .section = &photon_section},
     {RENDER(haze), WK_NUMBER, "0", "1/m", 0, 1000,
      "How much the air scatters the light of flames and glowing particles. It needs `lighting: photons`.", WK_LIGHT},
+    {RENDER(role), WK_WORD, "matte", NO_RANGE, "That of the solids which give none.", WK_PICTURE, .words = role_words},
     {RENDER(layers), WK_WORDS, "[]", NO_RANGE,
      "Further layers in EXR files; the manual says what each holds.", WK_PICTURE,
      WORDS({"emission", WK_EMISSION_LAYER}, {"smoke", WK_SMOKE_LAYER}, {"particles", WK_PARTICLE_LAYER},
@@ -289,6 +314,9 @@ static const wk_parameter scene_rows[] = {
      "Simulated seconds per second of film. All times but `duration` are simulated ones."},
     {KEY(wick_scene, seed), WK_INTEGER, "1", NULL, 0, 2147483647, "Picks another effect of the same kind."},
     {KEY(wick_scene, fire), WK_SECTION, NULL, NO_RANGE, "The gas and its burning.", .section = &fire_section},
+    {KEY(wick_scene, volumes), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,
+     "Smoke and fire from VDB files. They are lit and give light, but take no part in the simulation.", WK_LIGHT,
+     .section = &volume_section},
     {KEY(wick_scene, particles), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS, "Particle systems.",
      .section = &wk_system_section},
     {KEY(wick_scene, solids), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,

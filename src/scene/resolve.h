@@ -38,4 +38,7 @@ wick_status wk_load(wk_reader *in, const wick_loader *loader, const wk_node *nod
 wick_status wk_load_geometry(wk_reader *in, const wick_loader *loader, wick_scene *scene);
 wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene *scene);
 
+/* volumes.c */
+wick_status wk_survey_volumes(wk_reader *in, const wick_loader *loader, wick_scene *scene);
+
 #endif

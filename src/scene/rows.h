@@ -30,17 +30,21 @@ extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, 
 #define RATE .size_power = -0.5
 #define PER_LENGTH .size_power = -1
 
-/* The arguments complete the row of the shape. */
 /* clang-format off */
+#define PLACE_ROWS(...) \
+    {KEY(wk_body, position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "Z is up.", .components = 3, __VA_ARGS__}, \
+    {KEY(wk_body, rotation), WK_VALUE, "[0, 0, 0]", "degrees", -1e9, 1e9, "About X, then Y, then Z.", \
+     .components = 3, __VA_ARGS__}, \
+    {KEY(wk_body, scale), WK_VALUE, "1", NULL, 1e-4, 1e4, "Stretches it along its own axes.", \
+     .components = 3, .flags = WK_ONE_FOR_ALL, __VA_ARGS__}, \
+    {KEY(wk_body, attach_to), WK_NAME, NULL, NO_RANGE, \
+     "A solid to ride on. Position and rotation are then relative to that solid's; its scale is not passed on.", \
+     __VA_ARGS__}
+
+/* The arguments complete the row of the shape. */
 #define BODY_ROWS(...) \
     {KEY(wk_body, shape), WK_SECTION, .help = "Centred on its position.", .section = &wk_shape_section, __VA_ARGS__}, \
-    {KEY(wk_body, position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "Z is up.", .components = 3}, \
-    {KEY(wk_body, rotation), WK_VALUE, "[0, 0, 0]", "degrees", -1e9, 1e9, "About X, then Y, then Z.", \
-     .components = 3}, \
-    {KEY(wk_body, scale), WK_VALUE, "1", NULL, 1e-4, 1e4, "Stretches the shape along its own axes.", \
-     .components = 3, .flags = WK_ONE_FOR_ALL}, \
-    {KEY(wk_body, attach_to), WK_NAME, NULL, NO_RANGE, \
-     "A solid to ride on. Position and rotation are then relative to that solid's; its scale is not passed on."}
+    PLACE_ROWS(.outdates = WK_SIMULATION)
 
 #define IMPORT(owner, field) .name = #field, offsetof(owner, import.field)
 #define IMPORT_ROWS(owner, ...) \

@@ -103,6 +103,7 @@ static wick_status read_scene(const wick_scene_text *text, wick_scene *scene, wi
     WK_TRY(wk_resolve(&reader, scene));
     WK_TRY(wk_validate(scene, error));
     WK_TRY(wk_load_assets(&reader, text->loader, scene));
+    WK_TRY(wk_survey_volumes(&reader, text->loader, scene));
     return gather_facts(scene, error);
 }
 

@@ -64,6 +64,18 @@ typedef struct wk_fire_settings {
     wk_look look;
 } wk_fire_settings;
 
+typedef struct wk_volume_settings {
+    wk_body body;
+    const char *file, *density, *temperature, *velocity;
+    double temperature_unit, unit;
+    int up_axis, first_frame;
+    wk_look look;
+
+    bool numbered, floor;
+    int lowest_frame, last_frame;
+    wk_box box; /* around a few of its frames, in its own metres with z up */
+} wk_volume_settings;
+
 enum { WK_SUN, WK_POINT_LIGHT };
 
 typedef struct wk_light {
@@ -111,7 +123,7 @@ typedef struct wk_render_settings {
     wk_item item;
     double size[2], quality, haze, shutter;
     wk_value exposure, bloom, ambient;
-    int tone, lighting, gather;
+    int tone, lighting, gather, role;
     wk_photon_settings photons;
     wk_background background;
     wk_list layers; /* wk_choice */
@@ -145,7 +157,7 @@ struct wick_scene {
     double fps, duration, warm_up, time_scale;
     int seed;
     wk_fire_settings fire;
-    wk_list particles, solids, lights;
+    wk_list volumes, particles, solids, lights;
     wk_camera_settings camera;
     wk_render_settings render;
     wk_export_settings export;
@@ -187,6 +199,12 @@ static inline const wk_body *wk_carrier_of(const wick_scene *scene, const wk_bod
 {
     return body->carrier > 0 ? &((const wk_solid *)scene->solids.items)[body->carrier - 1].body : NULL;
 }
+
+/* volumes.c: gives a look the values that a file has for it, where the scene gives none. */
+void wk_take_look(wk_look *look, const wick_look *from);
+
+/* From a volume's file to its own metres, with z up. */
+wk_vector wk_from_file_space(const wk_volume_settings *volume, wk_vector point);
 
 /* amend.c: a copy whose values may change, in `arena`, or NULL. It shares all else with the scene. */
 wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena);
