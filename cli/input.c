@@ -8,25 +8,6 @@
 
 #define USUAL_MEMORY_SHARE 0.8
 
-/* Moves `text` past a number; -1 if there is none. */
-static int take_number(const char **text)
-{
-    if (isdigit((unsigned char)**text) == 0) {
-        return -1;
-    }
-    char *end = NULL;
-    long number = strtol(*text, &end, 10);
-    *text = end;
-    return number > INT_MAX / 2 ? INT_MAX / 2 : (int)number;
-}
-
-static bool take_mark(const char **text, char mark)
-{
-    bool found = **text == mark;
-    *text += found ? 1 : 0;
-    return found;
-}
-
 static int read_frames(const char *text, input *in)
 {
     int frames = wick_scene_describe(in->scene)->frames;
@@ -98,7 +79,7 @@ static wick_status read_text(const options *given, input *in, const char *name, 
 static wick_status read_volume(const options *given, input *in, wick_error *error)
 {
     char text[4 * NAME_MAX + 64];
-    const char *name = strrchr(given->subject, '/') != NULL ? strrchr(given->subject, '/') + 1 : given->subject;
+    const char *name = name_in(given->subject);
     size_t used = (size_t)snprintf(text, sizeof text, "volumes: {volume: {file: \"");
     for (size_t index = 0; index < strnlen(name, NAME_MAX); index++) {
         const unsigned char letter = (unsigned char)name[index];
@@ -136,8 +117,7 @@ static int read_scene(const options *given, input *in)
 
 int read_input(const options *given, input *in)
 {
-    const char *slash = strrchr(given->subject, '/');
-    const char *name = slash != NULL ? slash + 1 : given->subject;
+    const char *name = name_in(given->subject);
     const char *dot = strrchr(name, '.');
     while (dot != NULL && wick_is_numbered(name) && dot > name + 1 && strchr("#._-", dot[-1]) != NULL) {
         dot--;
@@ -148,6 +128,23 @@ int read_input(const options *given, input *in)
     int status = read_machine_options(given, in);
     status = status == EXIT_DONE ? read_scene(given, in) : status;
     return status == EXIT_DONE ? read_frames(given->frames, in) : status;
+}
+
+int read_variant(const options *given, const char *const *more_settings, input *in)
+{
+    const size_t own = (size_t)count_of(given->settings);
+    const size_t more = (size_t)count_of((char *const *)more_settings);
+    options changed = *given;
+    changed.settings = calloc(own + more + 1, sizeof *changed.settings);
+    if (changed.settings == NULL) {
+        return complain(EXIT_FAILED, "out of memory");
+    }
+    for (size_t index = 0; index < own + more; index++) {
+        changed.settings[index] = index < own ? given->settings[index] : (char *)more_settings[index - own];
+    }
+    const int status = read_input(&changed, in);
+    free(changed.settings);
+    return status;
 }
 
 void free_input(input *in)

@@ -6,16 +6,17 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static const char overview[] =
     "Fire, smoke, explosions and particles from one small scene file.\n\n"
     "  wick run SCENE [-o FILE]...   simulate, and write a film, pictures, volumes or points\n"
+    "  wick flipbook SCENE -o FILE   make a sheet of frames, and its maps, for a game\n"
+    "  wick farm SCENE -o FILE...    spread the work over a Slurm cluster, or over processes\n"
     "  wick check SCENE              only read and validate\n"
     "  wick new [PRESET] [-o FILE]   list the presets, or copy one out to edit\n"
     "  wick schema                   the JSON Schema of a scene, for editors\n"
     "  wick devices                  what Wick can compute on here\n\n"
-    "SCENE is a YAML or JSON file, or a preset's name: try `wick run campfire`.\n"
+    "SCENE is a YAML, JSON or VDB file, or a preset's name: try `wick run campfire`.\n"
     "`wick COMMAND --help` lists a command's options.\n";
 
 typedef enum subject_rule { NO_SUBJECT, MAY_HAVE_SUBJECT, NEEDS_SUBJECT } subject_rule;
@@ -45,30 +46,6 @@ int complain_of(const wick_error *error)
         return EXIT_BAD_INPUT;
     }
     return complain(EXIT_FAILED, "%s", error->message);
-}
-
-int count_of(char *const *list)
-{
-    int count = 0;
-    while (list != NULL && list[count] != NULL) {
-        count++;
-    }
-    return count;
-}
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-static void free_list(char **list)
-{
-    for (char **item = list; item != NULL && *item != NULL; item++) {
-        free(*item);
-    }
-    free(list);
 }
 
 static int parse_and_perform(const command *chosen, poptContext context, options *given)
@@ -102,18 +79,48 @@ static int dispatch(int count, const char **arguments, options *given)
         {"device", 0, POPT_ARG_STRING, &given->device, 0, "what to compute on (default: cpu)", "NAME"},
         {"quiet", 'q', POPT_ARG_NONE, &given->quiet, 0, "print nothing but errors", NULL},
         POPT_TABLEEND};
+    struct poptOption for_playing[] = {
+        {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "write only these", "A[-B[:STEP]]"},
+        {"cache", 0, POPT_ARG_STRING, &given->cache, 0, "store the simulation there, and use what it holds already",
+         "DIR"},
+        {"max-memory", 0, POPT_ARG_STRING, &given->max_memory, 0,
+         "stop an effect that needs more, as in 500M or 8G (default: 80% of the machine's)", "SIZE"},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
+        POPT_TABLEEND};
     struct poptOption for_run[] = {
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0,
          ".mp4 .webm .mov .gif .png .exr .vdb .ply or .csv; #### is the frame number; repeatable "
          "(default: NAME.mp4)",
          "FILE"},
-        {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "write only these", "A[-B[:STEP]]"},
-        {"cache", 0, POPT_ARG_STRING, &given->cache, 0, "store the simulation there, and use what it holds already",
-         "DIR"},
         {"stats", 0, POPT_ARG_STRING, &given->stats, 0, "write times and counts as JSON", "FILE"},
-        {"max-memory", 0, POPT_ARG_STRING, &given->max_memory, 0,
-         "stop an effect that needs more, as in 500M or 8G (default: 80% of the machine's)", "SIZE"},
-        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
+        POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_flipbook[] = {
+        {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "a .png or .exr file", "FILE"},
+        {"grid", 0, POPT_ARG_STRING, &given->grid, 0, "columns and rows (default: 8x8, or what fits --frames)", "CxR"},
+        {"cell", 0, POPT_ARG_STRING, &given->cell, 0, "pixels (default: 256)", "W[xH]"},
+        {"loop", 0, POPT_ARG_NONE, &given->loop, 0, "make the last cell lead into the first", NULL},
+        {"maps", 0, POPT_ARG_STRING, &given->maps, 0, "any of motion,six-way,emission,normal,depth", "LIST"},
+        {"alpha", 0, POPT_ARG_STRING, &given->alpha, 0,
+         "straight or premultiplied (default: as is usual for the format)", "KIND"},
+        {"v-down", 0, POPT_ARG_NONE, &given->v_down, 0, "flip the green of the motion and normal maps", NULL},
+        {"camera", 0, POPT_ARG_STRING, &given->camera, 0, "auto or scene (default: scene, if a scene file has one)",
+         "WHICH"},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
+        POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_farm[] = {
+        {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "as for run; repeatable", "FILE"},
+        {"jobs", 0, POPT_ARG_STRING, &given->jobs, 0, "how many render at once (default: 16, or here one for 4 cores)",
+         "N"},
+        {"vary", 0, POPT_ARG_ARGV, &given->varied, 0, "make a variant for each value, and a contact sheet; repeatable",
+         "KEY=A,B,C"},
+        {"sbatch", 0, POPT_ARG_ARGV, &given->sbatch, 0, "pass an option on, as in --sbatch=--time=30; repeatable",
+         "OPTION"},
+        {"local", 0, POPT_ARG_NONE, &given->local, 0, "use processes on this machine, even if there is a Slurm", NULL},
+        {"job", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->job, 0, NULL, NULL},
+        {"task", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->task, 0, NULL, NULL},
+        {"tasks", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->tasks, 0, NULL, NULL},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_check[] = {{NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
                                      POPT_AUTOHELP POPT_TABLEEND};
@@ -126,6 +133,8 @@ static int dispatch(int count, const char **arguments, options *given)
     struct poptOption for_devices[] = {POPT_AUTOHELP POPT_TABLEEND};
     const command commands[] = {
         {"run", "run SCENE [OPTION...]", run_command, for_run, NEEDS_SUBJECT},
+        {"flipbook", "flipbook SCENE -o ATLAS.png [OPTION...]", flipbook_command, for_flipbook, NEEDS_SUBJECT},
+        {"farm", "farm SCENE -o FILE... --cache DIR [OPTION...]", farm_command, for_farm, NEEDS_SUBJECT},
         {"check", "check SCENE [OPTION...]", check_command, for_check, NEEDS_SUBJECT},
         {"new", "new [PRESET] [-o FILE]", new_command, for_new, MAY_HAVE_SUBJECT},
         {"schema", "schema [--markdown]", schema_command, for_schema, NO_SUBJECT},
@@ -139,7 +148,8 @@ static int dispatch(int count, const char **arguments, options *given)
             return status;
         }
     }
-    return complain(EXIT_BAD_INPUT, "unknown command \"%s\"; expected run, check, new, schema or devices",
+    return complain(EXIT_BAD_INPUT,
+                    "unknown command \"%s\"; expected run, flipbook, farm, check, new, schema or devices",
                     arguments[1]);
 }
 
@@ -151,7 +161,7 @@ int main(int count, char **arguments)
     }
     signal(SIGXFSZ, SIG_IGN); /* a file that is too large is then an error like a full disk */
     int status = EXIT_DONE;
-    options given = {0};
+    options given = {.words = (const char *const *)arguments};
     if (strcmp(arguments[1], "--help") == 0 || strcmp(arguments[1], "-h") == 0 || strcmp(arguments[1], "help") == 0) {
         fputs(overview, stdout);
     } else if (strcmp(arguments[1], "--version") == 0) {
@@ -161,12 +171,14 @@ int main(int count, char **arguments)
     }
     free_list(given.outputs);
     free_list(given.settings);
-    free(given.frames);
-    free(given.stats);
-    free(given.cache);
-    free(given.threads);
-    free(given.device);
-    free(given.max_memory);
+    free_list(given.varied);
+    free_list(given.sbatch);
+    char *const texts[] = {given.frames,     given.stats, given.cache, given.threads, given.device,
+                           given.max_memory, given.grid,  given.cell,  given.maps,    given.alpha,
+                           given.camera,     given.jobs,  given.job,   given.task,    given.tasks};
+    for (size_t index = 0; index < sizeof texts / sizeof *texts; index++) {
+        free(texts[index]);
+    }
     if (fflush(stdout) != 0 || ferror(stdout) != 0) {
         return complain(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
     }

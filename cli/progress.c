@@ -32,13 +32,21 @@ void draw_progress(progress *bar)
 }
 
 /* The first frame holds the warm-up, so it says nothing about the others. */
+void note_frames_done(progress *bar, int done)
+{
+    if (done > bar->done) {
+        double now = seconds_now();
+        double weight = bar->done < 2 ? 1 : NEWEST_FRAME_WEIGHT;
+        bar->seconds_per_frame += ((now - bar->frame_began) / (done - bar->done) - bar->seconds_per_frame) * weight;
+        bar->frame_began = now;
+        bar->done = done;
+    }
+    draw_progress(bar);
+}
+
 void note_frame_done(progress *bar)
 {
-    double now = seconds_now();
-    double weight = ++bar->done <= 2 ? 1 : NEWEST_FRAME_WEIGHT;
-    bar->seconds_per_frame += (now - bar->frame_began - bar->seconds_per_frame) * weight;
-    bar->frame_began = now;
-    draw_progress(bar);
+    note_frames_done(bar, bar->done + 1);
 }
 
 void clear_progress(const progress *bar)

@@ -56,10 +56,12 @@ static int play(run *job, const options *given)
     if (job->frames == NULL) {
         return complain(EXIT_FAILED, "out of memory");
     }
-    if (!play_frames(job, given) ||
-        (given->stats != NULL &&
-         write_stats(given->stats, &job->in, job->frames, wick_effect_stats(job->play.effect),
-                     job->to.seconds + job->play.cache_seconds, seconds_now() - began, error) != WICK_OK)) {
+    if (!play_frames(job, given)) {
+        return report_failure(job);
+    }
+    const run_stats stats = {&job->in, job->frames, wick_effect_stats(job->play.effect),
+                             job->to.seconds + job->play.cache_seconds, seconds_now() - began};
+    if (given->stats != NULL && write_text(given->stats, print_stats, &stats, error) != WICK_OK) {
         return report_failure(job);
     }
     for (int index = 0; index < job->to.count && given->quiet == 0; index++) {

@@ -3,8 +3,14 @@
 
 #include "cli.h"
 
-/* `frames` holds the stats after each frame from 1 to in->last, and `last` those at the very end. */
-wick_status write_stats(const char *path, const input *in, const wick_stats *frames, const wick_stats *last,
-                        double write_seconds, double total_seconds, wick_error *error);
+typedef struct run_stats {
+    const input *in;
+    const wick_stats *frames; /* after each, from 1 to in->last */
+    const wick_stats *last;   /* at the very end */
+    double write_seconds, total_seconds;
+} run_stats;
+
+/* Takes a run_stats, for write_text. */
+void print_stats(const void *context, FILE *json);
 
 #endif

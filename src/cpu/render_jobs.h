@@ -114,6 +114,7 @@ typedef struct wk_shot {
     float ambient[3];
     wk_clusters clusters[WK_SENDER_KINDS];
     wk_fluence fluence;
+    bool shadows; /* of solids, from lamps */
     float haze;
     bool cylinder; /* if so, `in_haze` holds the flames */
     float fading;  /* its k3 */

@@ -308,7 +308,9 @@ static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, rea
         softness = at_most(lamp->radius / apart, MOST_SOFTNESS);
     }
     const beam shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
-    light.strength *= clearance(shot, &shaft, active, splat_whole(-1), ignored);
+    if (shot->shadows) {
+        light.strength *= clearance(shot, &shaft, active, splat_whole(-1), ignored);
+    }
     return light;
 }
 

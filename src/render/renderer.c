@@ -66,6 +66,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     shot->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
     shot->moments = (int)ceil(USUAL_MOMENTS * settings->quality);
     shot->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
+    shot->shadows = settings->shadows;
     shot->haze = (float)settings->haze;
     shot->cylinder = settings->gather == WK_CYLINDER_GATHER;
     shot->fading = shot->cylinder ? (float)settings->photons.k3 : 0;

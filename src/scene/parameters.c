@@ -279,6 +279,7 @@ static const wk_parameter render_rows[] = {
     {RENDER(haze), WK_NUMBER, "0", "1/m", 0, 1000,
      "How much the air scatters the light of flames and glowing particles. It needs `lighting: photons`.", WK_LIGHT},
     {RENDER(role), WK_WORD, "matte", NO_RANGE, "That of the solids which give none.", WK_PICTURE, .words = role_words},
+    {RENDER(shadows), WK_FLAG, "true", NO_RANGE, "False lets the direct light of the `lights` through solids.", WK_LIGHT},
     {RENDER(layers), WK_WORDS, "[]", NO_RANGE,
      "Further layers in EXR files; the manual says what each holds.", WK_PICTURE,
      WORDS({"emission", WK_EMISSION_LAYER}, {"smoke", WK_SMOKE_LAYER}, {"particles", WK_PARTICLE_LAYER},

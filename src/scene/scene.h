@@ -124,6 +124,7 @@ typedef struct wk_render_settings {
     double size[2], quality, haze, shutter;
     wk_value exposure, bloom, ambient;
     int tone, lighting, gather, role;
+    bool shadows;
     wk_photon_settings photons;
     wk_background background;
     wk_list layers; /* wk_choice */

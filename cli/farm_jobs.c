@@ -1,0 +1,247 @@
+/* What a farm's jobs do, and their records of what is done. */
+#include "farm.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+#define SHEET_CELL_WIDTH 480 /* pixels, at most */
+
+const char *const stage_names[STAGES] = {"simulate", "render", "finish"};
+
+static uint64_t stamp(uint64_t before, const char *path)
+{
+    struct stat facts;
+    if (before == 0 || stat(path, &facts) != 0) {
+        return 0;
+    }
+    const int64_t numbers[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
+    return XXH3_64bits_withSeed(numbers, sizeof numbers, before) | 1;
+}
+
+/* Of a frame's files; for frame 0, of the films and all their pictures. It is 0 if any is missing. */
+static uint64_t stamp_of(const variant *own, int frame)
+{
+    uint64_t sum = 1;
+    char path[PATH_MAX];
+    for (const output *file = own->to.list; file < own->to.list + own->to.count && frame > 0; file++) {
+        path_of(&own->to, file, frame, path);
+        sum = file->numbered || frame == own->in.last ? stamp(sum, path) : sum;
+    }
+    for (char **film = own->films; *film != NULL && frame == 0; film++) {
+        sum = stamp(sum, *film);
+    }
+    for (int each = own->in.first; each <= own->in.last && frame == 0; each += own->in.step) {
+        path_of(&own->to, &own->to.list[own->to.count - 1], each, path);
+        sum = stamp(sum, path);
+    }
+    return sum;
+}
+
+static void path_of_record(const variant *own, int frame, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/%06d.done", own->folder, frame);
+}
+
+bool frame_is_done(const variant *own, int frame)
+{
+    char path[PATH_MAX];
+    uint64_t recorded = 0;
+    path_of_record(own, frame, path);
+    FILE *file = fopen(path, "rbe");
+    if (file != NULL) {
+        recorded = fread(&recorded, sizeof recorded, 1, file) == 1 ? recorded : 0;
+        fclose(file);
+    }
+    const uint64_t found = stamp_of(own, frame);
+    return (frame > 0 && !wants_any(&own->to, frame)) || (found != 0 && found == recorded);
+}
+
+bool films_are_done(const variant *own)
+{
+    return own->films[0] == NULL || frame_is_done(own, 0);
+}
+
+int count_missing(const farm *all)
+{
+    int missing = 0;
+    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
+        for (int frame = own->in.first; frame <= own->in.last; frame += own->in.step) {
+            missing += frame_is_done(own, frame) ? 0 : 1;
+        }
+    }
+    return missing;
+}
+
+static bool record(const variant *own, int frame, wick_error *error)
+{
+    char path[PATH_MAX];
+    const uint64_t found = stamp_of(own, frame);
+    path_of_record(own, frame, path);
+    return wick_write_bytes(path, &found, sizeof found, error) == WICK_OK;
+}
+
+static int simulate(const farm *all, const variant *own)
+{
+    player play = {0};
+    bool going = start_player(&play, all->given, &own->in, own->in.last);
+    for (int frame = own->in.first; frame <= own->in.last && going; frame += own->in.step) {
+        going = frame_is_done(own, frame) || reach_frame(&play, frame);
+    }
+    going &= finish_writing(&play);
+    const int status = going ? EXIT_DONE : complain_of_player(&play);
+    stop_player(&play);
+    return status;
+}
+
+/* A frame that fails does not stop the others. */
+static int render(const farm *all, variant *own, int task, int *turn)
+{
+    player play = {0};
+    int status = EXIT_DONE;
+    for (int frame = own->in.first; frame <= own->in.last && !is_interrupted(); frame += own->in.step) {
+        if ((*turn)++ % all->jobs != task || frame_is_done(own, frame)) {
+            continue;
+        }
+        own->to.error.status = WICK_OK;
+        const bool made = (play.effect != NULL || start_player(&play, all->given, &own->in, own->in.last)) &&
+                          reach_frame(&play, frame) && make_frame(&play, &own->to, frame) && finish_writing(&play) &&
+                          own->to.error.status == WICK_OK && record(own, frame, &play.error);
+        if (!made) {
+            status = complain(EXIT_FAILED, "frame %d: %s", frame,
+                              (own->to.error.status != WICK_OK ? &own->to.error : &play.error)->message);
+            stop_player(&play);
+            play = (player){0};
+        }
+    }
+    stop_player(&play);
+    return is_interrupted() ? EXIT_FAILED : status;
+}
+
+/* The image is to be unloaded by `loader`. */
+static bool load_picture(const variant *own, int frame, const wick_loader *loader, wick_asset *asset, wick_error *error)
+{
+    char path[PATH_MAX];
+    path_of(&own->to, &own->to.list[own->to.count - 1], frame, path);
+    *asset = (wick_asset){.size = sizeof *asset, .kind = WICK_IMAGE, .file = path};
+    const bool loaded = loader->load(loader->context, asset, error) == WICK_OK;
+    asset->file = NULL;
+    return loaded;
+}
+
+static bool encode(const variant *own, const char *film, wick_error *error)
+{
+    const wick_scene_facts *facts = wick_scene_describe(own->in.scene);
+    const wick_loader loader = wick_file_loader("");
+    wick_video *video = NULL;
+    bool going = wick_video_open(film, facts, facts->fps / own->in.step, &video, error) == WICK_OK;
+    for (int frame = own->in.first; frame <= own->in.last && going; frame += own->in.step) {
+        wick_asset asset;
+        going = load_picture(own, frame, &loader, &asset, error);
+        if (going) {
+            const wick_picture picture = {.size = sizeof picture,
+                                          .width = asset.image.width,
+                                          .height = asset.image.height,
+                                          .display = asset.image.rgba};
+            going = wick_video_add(video, &picture, error) == WICK_OK;
+            loader.unload(loader.context, &asset);
+        }
+    }
+    if (!going) {
+        wick_video_abandon(video);
+    }
+    return going && wick_video_finish(video, error) == WICK_OK;
+}
+
+/* Over black. */
+static void shrink(const wick_image *image, int width, int height, int pitch, uint8_t *cell)
+{
+    for (ptrdiff_t index = 0; index < (ptrdiff_t)3 * width * height; index++) {
+        const ptrdiff_t x = index / 3 % width;
+        const ptrdiff_t y = index / 3 / width;
+        int sum = 0;
+        for (ptrdiff_t part = 0; part < 16; part++) {
+            const uint8_t *pixel =
+                image->rgba + 4 * ((8 * x + 2 * (part % 4) + 1) * image->width / 8 / width +
+                                   (8 * y + 2 * (part / 4) + 1) * image->height / 8 / height * image->width);
+            sum += pixel[index % 3] * pixel[3];
+        }
+        cell[4 * (x + pitch * y) + index % 3] = (uint8_t)((sum + 8 * 255) / (16 * 255));
+    }
+}
+
+/* A row for each variant, and a few of its frames in each. */
+static bool make_sheet(const farm *all, wick_error *error)
+{
+    const wick_scene_facts *facts = wick_scene_describe(all->variants->in.scene);
+    const wick_loader loader = wick_file_loader("");
+    const int longest = facts->width > facts->height ? facts->width : facts->height;
+    const int shrinking = (longest + SHEET_CELL_WIDTH - 1) / SHEET_CELL_WIDTH;
+    const int width = (facts->width + shrinking - 1) / shrinking;
+    const int height = (facts->height + shrinking - 1) / shrinking;
+    uint8_t *pixels = calloc((size_t)width * (size_t)height * (size_t)all->count, sizeof(uint8_t[SHEET_COLUMNS][4]));
+    const wick_picture sheet = {
+        .size = sizeof sheet, .width = SHEET_COLUMNS * width, .height = all->count * height, .display = pixels};
+    *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
+    bool going = pixels != NULL;
+    for (int cell = 0; cell < SHEET_COLUMNS * all->count && going; cell++) {
+        const variant *own = &all->variants[cell / SHEET_COLUMNS];
+        const int steps = (own->in.last - own->in.first) / own->in.step;
+        wick_asset asset;
+        going = load_picture(own, own->in.first + steps * (cell % SHEET_COLUMNS + 1) / SHEET_COLUMNS * own->in.step,
+                             &loader, &asset, error);
+        if (going) {
+            const int corner = cell % SHEET_COLUMNS * width + sheet.width * (cell / SHEET_COLUMNS) * height;
+            shrink(&asset.image, width, height, sheet.width, pixels + 4 * (ptrdiff_t)corner);
+            loader.unload(loader.context, &asset);
+        }
+    }
+    going = going && wick_write_png(all->sheet, &sheet, error) == WICK_OK;
+    free(pixels);
+    return going;
+}
+
+static int finish(const farm *all)
+{
+    wick_error error;
+    bool going = true;
+    for (const variant *own = all->variants; own < all->variants + all->count && going; own++) {
+        if (films_are_done(own)) {
+            continue;
+        }
+        for (char **film = own->films; *film != NULL && going; film++) {
+            going = encode(own, *film, &error);
+        }
+        going = going && record(own, 0, &error);
+    }
+    return going && (all->count == 1 || make_sheet(all, &error)) ? EXIT_DONE
+                                                                 : complain(EXIT_FAILED, "%s", error.message);
+}
+
+int do_job(farm *all, stage kind, int task)
+{
+    if (kind == FINISH) {
+        return finish(all);
+    }
+    int status = EXIT_DONE;
+    int turn = 0;
+    catch_signals();
+    for (int index = 0; index < all->count; index++) {
+        variant *own = &all->variants[index];
+        /* The first variant with a simulation makes it for all that share it. */
+        const uint64_t digest = wick_scene_digest(own->in.scene, WICK_OF_SIMULATION);
+        const bool shared = kind == SIMULATE && task <= index &&
+                            digest == wick_scene_digest(all->variants[task].in.scene, WICK_OF_SIMULATION);
+        if (kind == SIMULATE && index < task &&
+            digest == wick_scene_digest(all->variants[task].in.scene, WICK_OF_SIMULATION)) {
+            return EXIT_DONE;
+        }
+        if (shared) {
+            status = status == EXIT_DONE ? simulate(all, own) : status;
+        } else if (kind == RENDER && render(all, own, task, &turn) != EXIT_DONE) {
+            status = EXIT_FAILED;
+        }
+    }
+    return status;
+}

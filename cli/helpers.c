@@ -1,0 +1,69 @@
+#include "cli.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+int count_of(char *const *list)
+{
+    int count = 0;
+    while (list != NULL && list[count] != NULL) {
+        count++;
+    }
+    return count;
+}
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void free_list(char **list)
+{
+    for (char **item = list; item != NULL && *item != NULL; item++) {
+        free(*item);
+    }
+    free(list);
+}
+
+const char *name_in(const char *path)
+{
+    return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+}
+
+int take_number(const char **text)
+{
+    if (isdigit((unsigned char)**text) == 0) {
+        return -1;
+    }
+    char *end = NULL;
+    long number = strtol(*text, &end, 10);
+    *text = end;
+    return number > INT_MAX / 2 ? INT_MAX / 2 : (int)number;
+}
+
+bool take_mark(const char **text, char mark)
+{
+    bool found = **text == mark;
+    *text += found ? 1 : 0;
+    return found;
+}
+
+wick_status write_text(const char *path, void (*print)(const void *context, FILE *file), const void *context,
+                       wick_error *error)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+    if (file != NULL) {
+        print(context, file);
+    }
+    *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
+    const wick_status status =
+        file != NULL && fclose(file) == 0 ? wick_write_bytes(path, text, length, error) : error->status;
+    free(text);
+    return status;
+}

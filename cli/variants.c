@@ -1,0 +1,163 @@
+/* A farm's plan: each combination of the `--vary` values, and the files that it gets. */
+#include "farm.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+/* Up to the next comma that no brackets or quotes enclose. */
+static size_t value_length(const char *text)
+{
+    int depth = 0;
+    char quote = '\0';
+    size_t length = 0;
+    for (; text[length] != '\0' && (text[length] != ',' || depth > 0 || quote != '\0'); length++) {
+        if (quote != '\0') {
+            quote = (char)(text[length] == quote ? '\0' : quote);
+        } else if (strchr("\"'", text[length]) != NULL &&
+                   (length == 0 || isalnum((unsigned char)text[length - 1]) == 0)) {
+            quote = text[length];
+        } else {
+            depth += (strchr("[{", text[length]) != NULL) - (strchr("]}", text[length]) != NULL);
+        }
+    }
+    return length;
+}
+
+/* Of "KEY=A,B,C": how many values it has, and where one of them starts. */
+static int find_value(const char *varied, int wanted, const char **value)
+{
+    int count = 0;
+    for (const char *rest = strchr(varied, '='); *rest != '\0'; count++) {
+        *value = count == wanted ? rest + 1 : *value;
+        rest += 1 + value_length(rest + 1);
+    }
+    return count;
+}
+
+/* The label goes before the first dot or # of the file's own name. */
+static char *labelled(const char *pattern, int number, int count)
+{
+    const int stem = (int)(name_in(pattern) - pattern) + (int)strcspn(name_in(pattern), ".#");
+    char *made = NULL;
+    const int length = count > 1 ? asprintf(&made, "%.*s-v%d%s%s", stem, pattern, number,
+                                            pattern[stem] == '#' ? "_" : "", pattern + stem)
+                                 : asprintf(&made, "%s", pattern);
+    return length < 0 ? NULL : made;
+}
+
+static uint64_t digest_of(const variant *own)
+{
+    const int frames[] = {own->in.first, own->in.last, own->in.step};
+    uint64_t digest = wick_scene_digest(own->in.scene, WICK_OF_SCENE);
+    for (int index = 0; index < count_of(own->files); index++) {
+        const bool numbered = wick_is_numbered(own->files[index]);
+        digest = XXH3_64bits_withSeed(own->files[index], strlen(own->files[index]), digest);
+        digest = numbered ? digest : XXH3_64bits_withSeed(frames, sizeof frames, digest);
+    }
+    return digest;
+}
+
+static int name_files(const farm *all, variant *own, int number)
+{
+    const int typed = count_of(all->given->outputs);
+    own->files = calloc((size_t)typed + 2, sizeof *own->files);
+    own->films = calloc((size_t)typed + 1, sizeof *own->films);
+    bool named = own->files != NULL && own->films != NULL;
+    for (int index = 0; index < typed && named; index++) {
+        char **list = wick_is_video(all->given->outputs[index]) ? own->films : own->files;
+        char **next = list + count_of(list);
+        named = (*next = labelled(all->given->outputs[index], number, all->count)) != NULL;
+    }
+    if (named) {
+        snprintf(own->folder, sizeof own->folder, "%s/%016" PRIx64 "%s", all->folder, digest_of(own),
+                 own->films[0] != NULL || all->count > 1 ? "p" : "");
+    }
+    if (named && (own->films[0] != NULL || all->count > 1)) {
+        named = asprintf(&own->pictures, "%s/######.png", own->folder) >= 0;
+        own->files[count_of(own->files)] = own->pictures = named ? own->pictures : NULL;
+    }
+    if (!named) {
+        return complain(EXIT_FAILED, "out of memory");
+    }
+    for (char **film = own->films; *film != NULL; film++) {
+        if (wick_is_numbered(*film)) {
+            return complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the #", *film);
+        }
+    }
+    return open_outputs(&(options){.outputs = own->files}, &own->in, &own->to);
+}
+
+static int plan_variant(const farm *all, int index)
+{
+    variant *own = &all->variants[index];
+    for (int key = count_of(all->given->varied) - 1, rest = index; key >= 0; key--) {
+        const char *varied = all->given->varied[key];
+        const char *value = "";
+        const int count = find_value(varied, -1, &value);
+        find_value(varied, rest % count, &value);
+        rest /= count;
+        if (asprintf(&own->settings[key], "%.*s=%.*s", (int)strcspn(varied, "="), varied, (int)value_length(value),
+                     value) < 0) {
+            own->settings[key] = NULL;
+            return complain(EXIT_FAILED, "out of memory");
+        }
+    }
+    const int status = read_variant(all->given, (const char *const *)own->settings, &own->in);
+    return status == EXIT_DONE ? name_files(all, own, index + 1) : status;
+}
+
+int plan_farm(farm *all)
+{
+    const options *given = all->given;
+    if (given->cache == NULL || given->cache[0] == '\0' || strlen(given->cache) > sizeof all->folder / 2 ||
+        given->outputs == NULL) {
+        return complain(EXIT_BAD_INPUT,
+                        "farm needs --cache DIR, in a place that every node sees, and at least one -o FILE");
+    }
+    int count = 1;
+    for (int key = 0; key < count_of(given->varied); key++) {
+        const char *value = NULL;
+        if (strchr(given->varied[key], '=') == NULL) {
+            return complain(EXIT_BAD_INPUT, "--vary %s: expected KEY=A,B,C", given->varied[key]);
+        }
+        count *= find_value(given->varied[key], -1, &value);
+        if (count > MOST_VARIANTS || key == MOST_VARIED) {
+            return complain(EXIT_BAD_INPUT, "--vary is over the limit of %d keys and %d variants", MOST_VARIED,
+                            MOST_VARIANTS);
+        }
+    }
+    const char *first = given->outputs[0];
+    snprintf(all->folder, sizeof all->folder, "%s/farm", given->cache);
+    snprintf(all->sheet, sizeof all->sheet, "%.*s-sheet.png",
+             (int)(name_in(first) - first) + (int)strcspn(name_in(first), ".#"), first);
+    all->variants = calloc((size_t)count, sizeof *all->variants);
+    if (all->variants == NULL) {
+        return complain(EXIT_FAILED, "out of memory");
+    }
+    all->count = count;
+    int status = EXIT_DONE;
+    for (int index = 0; index < count && status == EXIT_DONE; index++) {
+        const input *in = &all->variants[index].in;
+        status = plan_variant(all, index);
+        all->frames += status == EXIT_DONE ? (in->last - in->first) / in->step + 1 : 0;
+    }
+    return status;
+}
+
+void free_farm(farm *all)
+{
+    for (int index = 0; index < all->count; index++) {
+        variant *own = &all->variants[index];
+        close_outputs(&own->to);
+        free_list(own->files);
+        free_list(own->films);
+        for (int key = 0; key < MOST_VARIED; key++) {
+            free(own->settings[key]);
+        }
+        free_input(&own->in);
+    }
+    free(all->variants);
+}
