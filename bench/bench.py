@@ -148,6 +148,17 @@ def bounds(args: argparse.Namespace, folder: Path) -> None:
     )
 
 
+def cache(args: argparse.Namespace, folder: Path) -> None:
+    rounds = []
+    for repeat in range(args.repeats):
+        stored = ["--cache", str(folder / f"cache-{repeat}")]
+        cases = [Case("no cache"), Case("writing it", options=stored), Case("reading it", options=stored)]
+        rounds.append([run_once(case, folder).seconds for case in cases])
+    seconds = [statistics.median(times) for times in zip(*rounds, strict=True)]
+    rows = [[case.name, f"{s:.2f}", f"{s / seconds[0]:.2f}"] for case, s in zip(cases, seconds, strict=True)]
+    table(["With no other files", "Seconds", "Ratio"], *rows)
+
+
 def one_minute(_: argparse.Namespace, folder: Path) -> None:
     voxels = run_once(Case("", ["fire.bounds=", "duration=60", "fire.voxel_size=0.04"]), folder).voxels
     starts = range(0, len(voxels), 240)
@@ -166,6 +177,7 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "cycles": light.beside_cycles,
     "agreement": light.agreement,
     "stencil": light.stencil,
+    "cache": cache,
     "particles": particles.beside_osg,
     "millions": particles.millions,
     "effects": particles.many_effects,

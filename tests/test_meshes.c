@@ -13,7 +13,7 @@ static const char *const cubes[] = {
     "{type: mesh, vertices: [" CORNERS "], triangles: [" SIDES "]}",
     /* inside out */
     "{type: mesh, vertices: [" CORNERS "], triangles: [[7,5,4], [6,7,4], [5,1,0], [4,5,0], [7,6,2], [3,7,2], [6,4,0], "
-                                       "[2,6,0], [7,3,1], [5,7,1], [3,2,0], [1,3,0]]}",
+    "[2,6,0], [7,3,1], [5,7,1], [3,2,0], [1,3,0]]}",
     /* crossed by a tetrahedron of its own, and with a triangle of no area */
     "{type: mesh, vertices: [" CORNERS "], triangles: [" SIDES ", " BOTTOM
     ", [0,3,5], [0,5,6], [0,6,3], [3,6,5], [1,1,2]]}",

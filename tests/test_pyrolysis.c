@@ -12,8 +12,11 @@ TEST(solid_fuel_turns_into_gas_at_its_rate_only_where_it_is_hot_enough)
 {
     EACH_FPS (fps) {
         for (int hot = 0; hot < 2; hot++) {
-            show playing = START("calm.yaml", text("fps=%d", fps), BLOCK, "fire.fuels.wood={ignition: 5000, pyrolysis: 600, release: 0.8}",
-                                 text("fire.sources.oven={shape: {type: box, size: 0.3}, fuel: {}, noise: 0, temperature: %d}", 599 + 2 * hot));
+            show playing =
+                START("calm.yaml", text("fps=%d", fps), BLOCK,
+                      "fire.fuels.wood={ignition: 5000, pyrolysis: 600, release: 0.8}",
+                      text("fire.sources.oven={shape: {type: box, size: 0.3}, fuel: {}, noise: 0, temperature: %d}",
+                           599 + 2 * hot));
             advance(&playing, fps / 4);
             assert_near(solid_fuel(&playing) / 0.008, 0.5 - hot * 0.8 / 4, 0.002);
             advance(&playing, fps / 2);
@@ -31,7 +34,8 @@ TEST(a_log_keeps_its_fuel_until_a_flame_reaches_it_and_then_burns_out)
                          "wood: {attach_to: log, " LOG_SHAPE ", solid_fuel: 2},"
                          "match: {shape: {type: sphere, radius: 0.1}, stop: 1,"
                          " position: {over_time: {0.4: [0, 1.5, 0.2], 0.5: [0, 0, 0.2]}}}}},"
-                         "solids: {log: {" LOG_SHAPE ", position: [0, 0, 0.45], rotation: {over_time: {0: [0, 90, 0], 4: [0, 90, 40]}}}}}");
+                         "solids: {log: {" LOG_SHAPE
+                         ", position: [0, 0, 0.45], rotation: {over_time: {0: [0, 90, 0], 4: [0, 90, 40]}}}}}");
     advance(&playing, 1);
     const double stock = solid_fuel(&playing);
     assert_near(stock / (2 * WK_PI * 0.1 * 0.1 * 0.6), 1, 0.03);

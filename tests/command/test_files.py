@@ -19,7 +19,9 @@ def test_exr_layers_add_up_to_the_picture(wick):
     names = oiio.ImageInput.open("a.exr").spec().channelnames
     channel = dict(zip(names, np.moveaxis(image("a.exr"), 2, 0), strict=True))
     assert channel["smoke.G"].max() > 0.001 and channel["depth.Z"].max() > 1
-    assert channel["G"] == pytest.approx(channel["emission.G"] + channel["smoke.G"] + channel["solids.G"], rel=0.01, abs=1e-4)
+    assert channel["G"] == pytest.approx(
+        channel["emission.G"] + channel["smoke.G"] + channel["solids.G"], rel=0.01, abs=1e-4
+    )
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 17), (40, 33)])

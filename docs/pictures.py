@@ -1,0 +1,66 @@
+"""Makes the manual's pictures: `pictures.py sheet` or `pictures.py presets`."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageDraw
+
+DOCS = Path(__file__).resolve().parent
+WICK = DOCS.parent / "build" / "wick"
+PAPER_SCENES = ["paper-fixed", "paper-rotating-torus", "paper-pulsing-torus"]
+FLOOR = "solids.floor={shape: {type: plane}, color: 0.4}"
+HIDDEN_FLOOR = "render.role=holdout"
+LIT = "render.photons.strength=3"
+USUAL_FRAME = 6
+FRAMES = {"fireball": 38, "ground-explosion": 26, "air-explosion": 16, "fireworks": 72, "log-pile": 60}
+FRAMES |= {"vega-explosion": 20, "flow-study": 48, "vega-burn": 30}
+
+
+def picture(folder: Path, preset: str, size: tuple[int, int], *settings: str) -> Any:
+    command = [WICK, "run", preset, "--frames", FRAMES.get(preset, USUAL_FRAME), "-o", folder / "picture.png"]
+    command += ["--quiet", *(["--cache", folder] if settings else [])]
+    command += [word for setting in (f"render.size={list(size)}", *settings) for word in ("--set", setting)]
+    subprocess.run([str(word) for word in command], check=True)
+    return Image.open(folder / "picture.png").convert("RGB")
+
+
+def save_grid(name: str, columns: int, cells: list[tuple[str, Any]]) -> None:
+    width, height = cells[0][1].size
+    sheet = Image.new("RGB", (columns * width, -(-len(cells) // columns) * height))
+    for index, (label, cell) in enumerate(cells):
+        ImageDraw.Draw(cell).text((6, 4), label, fill=(220, 220, 220))
+        sheet.paste(cell, (index % columns * width, index // columns * height))
+    sheet.save(DOCS / name, quality=88)
+
+
+def paper_sheet(folder: Path) -> None:
+    picture(folder, "snow", (640, 480)).save(folder / "plate.png")
+    renderings = {
+        "1 its own glow": ["render.lighting=none"],
+        "2 over a picture": ["render.lighting=none", HIDDEN_FLOOR, f"render.background={folder / 'plate.png'}"],
+        "3 a dark room": [LIT],
+        "4 lighting the air": [LIT, "render.haze=0.08"],
+        "5 with ambient light": [LIT, "render.ambient=[0.08, 0.1, 0.14]", "render.background=[0.015, 0.02, 0.03]"],
+        "1 by the cylinder": ["render.lighting=none", "render.gather=cylinder", "render.photons.count=1000000"],
+    }
+    cells = [
+        (label, picture(folder, scene, (320, 360), FLOOR, *settings))
+        for scene in PAPER_SCENES
+        for label, settings in renderings.items()
+    ]
+    save_grid("sheet.jpg", len(renderings), cells)
+
+
+def presets(folder: Path) -> None:
+    names = sorted(path.stem for path in (DOCS.parent / "presets").glob("*.yaml"))
+    cells = [(name, picture(folder, name, (1280, 720))) for name in names]
+    dict(cells)["campfire"].save(DOCS / "campfire.jpg", quality=90)
+    save_grid("presets.jpg", 5, [(name, cell.resize((384, 216), Image.LANCZOS)) for name, cell in cells])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        {"sheet": paper_sheet, "presets": presets}[sys.argv[1]](Path(scratch))
