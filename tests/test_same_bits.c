@@ -89,15 +89,15 @@ TEST(an_effect_that_is_restored_at_every_frame_ends_with_the_same_bits)
     for (int scene = 0; scene < COUNT(scenes); scene++) {
         show playing = START(scenes[scene], "render.photons.count=6000");
         for (int frame = 0; frame < wick_scene_describe(playing.scene)->frames; frame++) {
-            wick_state state;
+            wick_state saved;
             advance(&playing, 1);
-            SUCCEED(wick_effect_save(playing.effect, &state, &error));
+            SUCCEED(wick_effect_save(playing.effect, &saved, &error));
             show next = START(scenes[scene], "render.photons.count=6000");
             advance(&next, frame % 3);
-            SUCCEED(wick_effect_restore(next.effect, &state, &error));
-            state.length--;
+            SUCCEED(wick_effect_restore(next.effect, &saved, &error));
+            saved.length--;
             show refusing = START(scenes[scene]);
-            assert_int_equal(wick_effect_restore(refusing.effect, &state, NULL), WICK_BAD_INPUT);
+            assert_int_equal(wick_effect_restore(refusing.effect, &saved, NULL), WICK_BAD_INPUT);
             end_show(&refusing);
             end_show(&playing);
             playing = next;
