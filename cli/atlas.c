@@ -96,8 +96,11 @@ wick_status write_atlases(const flipbook *book, wick_error *error)
 {
     void *memory =
         malloc((size_t)book->columns * (size_t)book->rows * cell_pixels(book) * (book->exr ? sizeof(texel) : 4));
-    *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
-    wick_status status = memory != NULL ? WICK_OK : error->status;
+    if (memory == NULL) {
+        *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
+        return WICK_OUT_OF_MEMORY;
+    }
+    wick_status status = WICK_OK;
     for (sheet_kind kind = COLOR; kind < SHEET_KINDS && status == WICK_OK; kind++) {
         status = book->wanted[kind] ? write_sheet(book, kind, memory, error) : status;
     }

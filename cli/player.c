@@ -74,7 +74,7 @@ bool start_player(player *own, const options *given, const input *in, int frames
     if (given->cache != NULL && wick_cache_open(given->cache, in->scene, &own->cache, &own->error) != WICK_OK) {
         return false;
     }
-    if (own->cache != NULL && !own->quiet) {
+    if (given->cache != NULL && !own->quiet) {
         tell_of_a_change(given->cache, own->cache);
     }
     return wick_pool_create(in->threads, &own->pool, &own->error) == WICK_OK && make_effect(own, in, &own->effect);

@@ -29,11 +29,12 @@ static size_t value_length(const char *text)
 /* Of "KEY=A,B,C": how many values it has, and where one of them starts. */
 static int find_value(const char *varied, int wanted, const char **value)
 {
+    const char *rest = strchr(varied, '=');
     int count = 0;
-    for (const char *rest = strchr(varied, '='); *rest != '\0'; count++) {
-        *value = count == wanted ? rest + 1 : *value;
+    do {
+        *value = count++ == wanted ? rest + 1 : *value;
         rest += 1 + value_length(rest + 1);
-    }
+    } while (*rest != '\0');
     return count;
 }
 

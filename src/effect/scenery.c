@@ -161,9 +161,12 @@ static wick_status add_volume(wk_scenery *scenery, const wk_sight *sight, const 
     wick_asset asset = {.size = sizeof asset,
                         .kind = WICK_VOLUME,
                         .file = volume->file,
-                        .wish = {volume->numbered ? (int)number : 0, volume->density, volume->temperature,
-                                 volume->velocity, scene->render.shutter > 0 || scene->render.layers.count > 0,
-                                 scenery->all.voxel_size}};
+                        .wish = {.number = volume->numbered ? (int)number : 0,
+                                 .density = volume->density,
+                                 .temperature = volume->temperature,
+                                 .velocity = volume->velocity,
+                                 .with_velocity = scene->render.shutter > 0 || scene->render.layers.count > 0,
+                                 .voxel_size = scenery->all.voxel_size}};
     const wk_vector origin = in_world(scene, volume, sight->time, (wk_vector){{0}});
     for (int from = 0; from < 3; from++) {
         const wk_vector unit = {{from == 0, from == 1, from == 2}};

@@ -132,7 +132,7 @@ void wk_slide_stencil(const wk_voxel_lists *lists, const wk_cylinder *cylinder, 
     if (!(low <= high)) {
         return;
     }
-    stencil picked;
+    stencil picked = {0};
     pick_stencil(way, radius, &picked);
     /* Bresenham's walk, with the voxel in the high bits of each number and its error term in the low ones. */
     int64_t walk[2];

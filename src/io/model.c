@@ -133,7 +133,11 @@ static double metadata(const model *file, const char *key, double fallback)
 static wick_status choose_object(model *file)
 {
     const char *name = file->asset->part;
-    file->chosen = name != NULL ? wk_joint_named(&file->rig, name) : file->rig.joints;
+    if (name == NULL) {
+        file->chosen = file->rig.joints;
+        return WICK_OK;
+    }
+    file->chosen = wk_joint_named(&file->rig, name);
     char names[400] = "";
     for (int index = 0; index < file->rig.count && file->chosen == NULL; index++) {
         const size_t used = strlen(names);

@@ -16,7 +16,7 @@ namespace
 {
 
 constexpr double fog_surface = 0.1; // the share of its peak at which a fog becomes a mesh
-constexpr double largest_value = 1e9;
+constexpr float largest_value = 1e9f;
 
 struct Contents {
     openvdb::GridPtrVecPtr grids;
@@ -152,15 +152,15 @@ void read_axes(const Contents &file, wick_asset &asset)
     asset.unit = 1 / note_of(*file.notes, "wick_scale", 1.0);
 }
 
-float peak_of(const openvdb::FloatGrid *grid)
+double peak_of(const openvdb::FloatGrid *grid)
 {
     float peak = 0;
     if (grid != nullptr) {
         for (auto voxel = grid->cbeginValueOn(); voxel; ++voxel) {
-            peak = *voxel > peak && double{*voxel} < largest_value ? *voxel : peak;
+            peak = *voxel > peak && *voxel < largest_value ? *voxel : peak;
         }
     }
-    return peak;
+    return static_cast<double>(peak);
 }
 
 void read_surface(const Contents &file, wick_asset &asset)
@@ -171,7 +171,7 @@ void read_surface(const Contents &file, wick_asset &asset)
     const bool fog = grid.getGridClass() != openvdb::GRID_LEVEL_SET;
     std::vector<openvdb::Vec3s> points;
     std::vector<openvdb::Vec4I> quads;
-    openvdb::tools::volumeToMesh(grid, points, quads, fog ? fog_surface * double{peak_of(&grid)} : 0);
+    openvdb::tools::volumeToMesh(grid, points, quads, fog ? fog_surface * peak_of(&grid) : 0);
     if (quads.empty() || quads.size() > WICK_MOST_TRIANGLES / 2) {
         throw std::runtime_error(quads.empty() ? "its grid is empty"
                                                : "its surface is over the limit of 10 million triangles");
@@ -254,8 +254,8 @@ void survey(const Contents &file, const Fog &fog, wick_asset &asset)
         found.low[axis] = box.min()[axis];
         found.high[axis] = box.max()[axis];
     }
-    found.densest = double{peak_of(fog.density)};
-    found.hottest = double{peak_of(fog.temperature)};
+    found.densest = peak_of(fog.density);
+    found.hottest = peak_of(fog.temperature);
     read_axes(file, asset);
 }
 
@@ -306,7 +306,7 @@ void sample_blocks(const Grid *grid, const openvdb::Mat4d &to_file, const std::s
             }
             for (int axis = 0; axis < components; axis++) {
                 const float number = component_of(value, axis);
-                *values++ = double{std::abs(number)} < largest_value ? number : 0;
+                *values++ = std::abs(number) < largest_value ? number : 0;
             }
         }
     }

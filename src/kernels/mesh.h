@@ -92,7 +92,9 @@ KERNEL real3 corner_weights(facet own, real3 direction)
 
 KERNEL whole of_one_sign(real3 weights)
 {
-    return (minimum(weights.x, minimum(weights.y, weights.z)) >= 0.0f) | (largest3(weights) <= 0.0f);
+    const real least = minimum(weights.x, minimum(weights.y, weights.z));
+    const real most = largest3(weights);
+    return (least >= 0.0f) | (most <= 0.0f);
 }
 
 KERNEL whole crosses_bounds(bounds box, real3 origin, real3 inverse, real near, real far)
@@ -196,7 +198,7 @@ KERNEL real mesh_clearance(const wk_shape *shape, const beam *light, whole activ
         box.low = minus3(box.low, make3(widest, widest, widest));
         box.high = plus3(box.high, make3(widest, widest, widest));
         const whole near = (resume <= index) & crosses_bounds(box, light->origin, inverse, splat(0.0f), light->length);
-        const whole opens = near & (reach > 0.4f * beam_radius(light, along));
+        const whole opens = near & (reach > 0.8f * beam_radius(light, along));
         for (int taken = 0; taken < (branch.count > 0 ? branch.count : 1); taken++) {
             const whole heeds = taken > 0 ? opens : branch.count > 0 ? near : near ^ opens;
             if (any_lane(heeds)) {

@@ -94,7 +94,11 @@ static void fit_look(wk_volume_settings *volume, const findings *found)
 static wick_status survey(wk_reader *in, const wick_loader *loader, wk_volume_settings *volume, findings *found)
 {
     const wk_item *item = &volume->body.item;
-    wick_asset asked = {.kind = WICK_VOLUME, .wish = {-1, volume->density, volume->temperature, volume->velocity}};
+    wick_asset asked = {.kind = WICK_VOLUME,
+                        .wish = {.number = -1,
+                                 .density = volume->density,
+                                 .temperature = volume->temperature,
+                                 .velocity = volume->velocity}};
     *found = (findings){.box = wk_empty_box()};
     WK_TRY(wk_load(in, loader, wk_child(item->node, "file"), asked, keep_survey, found));
     const wick_volume_survey range = found->last.survey;
