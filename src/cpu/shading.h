@@ -92,21 +92,29 @@ WK_INLINE real3 lamps_on_solid(const wk_shot *shot, int ignored, real3 point, re
     return sum;
 }
 
-/* A matte surface of colour c under irradiance E and ambient light A shows c (E / pi + A). */
-static real3 shade(const wk_shot *shot, int index, const ray *eye, const meeting *met, const whereabouts *where,
-                   whole *face)
+/* What shading needs of a hit, in the world. */
+typedef struct skin {
+    real3 point, normal, color;
+    real3 bump; /* the part of the normal that carving and mottling add */
+    whole side;
+} skin;
+
+WK_INLINE skin skin_of_plain_plane(const wk_surface *surface, const ray *eye, real distance)
 {
-    const wk_surface *surface = &shot->surfaces[index];
     const wk_shape *shape = &surface->shape;
-    const whole active = met->solid == index;
+    const real lift = 4.0f * touching_distance(shape, length3(minus3(eye->origin, splat3(shape->centre))) + distance);
+    const real3 normal = splat3(shape->axes[2]);
+    return (skin){along3(along3(eye->origin, eye->direction, distance), normal, lift), normal, splat3(surface->color),
+                  zero3(), splat_whole(0)};
+}
+
+static __attribute__((noinline)) skin skin_of(const wk_shot *shot, const wk_surface *surface, const ray *eye,
+                                              const meeting *met, whole active)
+{
+    const wk_shape *shape = &surface->shape;
     const real distance = only_if(active, met->distance);
     const ray local_eye = into_shape(shape, eye);
     const footing on = stand_on(surface, &local_eye, met, active);
-    const bool has_sides = surface->carving == 0 && shape->type != WK_PLANE;
-    *face = 1 + index + (has_sides ? side_of(shape, on.normal, distance) << SOLID_BITS : splat_whole(0));
-    if (surface->role == WK_HOLDOUT) {
-        return zero3();
-    }
     real3 normal = surface->carving > 0 ? normal_at(surface, on.local, 0.25f * on.lift, true) : on.normal;
     real3 color = splat3(surface->color);
     if (surface->mottle > 0) {
@@ -116,20 +124,37 @@ static real3 shade(const wk_shot *shot, int index, const ray *eye, const meeting
         color = times3(color, clamped(1.0f + mottle.x, 0.05f, 2.0f));
         normal = unit3(along3(normal, make3(mottle.y, mottle.z, mottle.x), splat(0.6f)));
     }
+    const bool has_sides = surface->carving == 0 && shape->type != WK_PLANE;
+    return (skin){out_of_shape(shape, on.point), combined3(shape->axes, normal), color,
+                  combined3(shape->axes, minus3(normal, on.normal)),
+                  has_sides ? side_of(shape, on.normal, distance) : splat_whole(0)};
+}
+
+/* A matte surface of colour c under irradiance E and ambient light A shows c (E / pi + A). */
+WK_INLINE real3 shade(const wk_shot *shot, int index, const ray *eye, const meeting *met, const whereabouts *where,
+                      whole *face)
+{
+    const wk_surface *surface = &shot->surfaces[index];
+    const whole active = met->solid == index;
+    const skin hit = surface->shape.type == WK_PLANE && surface->mottle == 0
+                         ? skin_of_plain_plane(surface, eye, only_if(active, met->distance))
+                         : skin_of(shot, surface, eye, met, active);
+    *face = 1 + index + (hit.side << SOLID_BITS);
+    if (surface->role == WK_HOLDOUT) {
+        return zero3();
+    }
     real3 irradiance = zero3();
     if (shot->on_solids != NULL) {
         real3 gleam[2];
         read_gleams(shot, shot->on_solids, where, *face, gleam);
-        irradiance =
-            times3(gleam[0], at_least(1.0f + dot3(gleam[1], combined3(shape->axes, minus3(normal, on.normal))), 0.1f));
+        irradiance = times3(gleam[0], at_least(1.0f + dot3(gleam[1], hit.bump), 0.1f));
     }
     if (surface->role == WK_CATCHER) {
-        return product3(color, times3(irradiance, splat(1.0f / KERNEL_PI)));
+        return product3(hit.color, times3(irradiance, splat(1.0f / KERNEL_PI)));
     }
-    irradiance =
-        plus3(irradiance, lamps_on_solid(shot, is_convex(shape) ? index : -1, out_of_shape(shape, on.point),
-                                         combined3(shape->axes, normal), pixel_jitter(where->y, where->x), active));
-    return product3(color, along3(splat3(shot->ambient), irradiance, splat(1.0f / KERNEL_PI)));
+    irradiance = plus3(irradiance, lamps_on_solid(shot, is_convex(&surface->shape) ? index : -1, hit.point, hit.normal,
+                                                  pixel_jitter(where->y, where->x), active));
+    return product3(hit.color, along3(splat3(shot->ambient), irradiance, splat(1.0f / KERNEL_PI)));
 }
 
 #endif

@@ -113,7 +113,7 @@ WK_INLINE meeting nearest_solid(const wk_shot *shot, const ray *world, real far,
         if (!any_lane(near)) {
             continue;
         }
-        mesh_find found = {.triangle = met.triangle};
+        mesh_find found = {met.distance, met.triangle, zero3()};
         if (surface->shape.type == WK_MESH) {
             found = hit_triangles(&surface->shape, world, met.distance, near, false);
         } else {
@@ -182,7 +182,9 @@ WK_INLINE footing stand_on(const wk_surface *surface, const ray *local, const me
 {
     const wk_shape *shape = &surface->shape;
     const real distance = only_if(active, met->distance);
-    footing on = {.lift = 4.0f * touching_distance(shape, length3(local->origin) + distance)};
+    footing on;
+    on.lift = 4.0f * touching_distance(shape, length3(local->origin) + distance);
+    on.point = on.normal = zero3();
     on.local = along3(local->origin, local->direction, distance - on.lift);
     if (shape->type == WK_PLANE) {
         on.normal.z = splat(1.0f);
@@ -295,7 +297,7 @@ typedef struct lamplight {
 } lamplight;
 
 /* `ignored` is a solid that casts no shadow on these points, or -1. */
-static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, real3 point, whole active, int ignored)
+WK_INLINE lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, real3 point, whole active, int ignored)
 {
     lamplight light = {{point, splat3(lamp->place)}, splat(NO_HIT), splat(1.0f)};
     real softness = splat(SUN_SOFTNESS);
@@ -308,7 +310,7 @@ static inline lamplight light_from(const wk_shot *shot, const wk_lamp *lamp, rea
         softness = at_most(lamp->radius / apart, MOST_SOFTNESS);
     }
     const beam shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
-    if (shot->shadows) {
+    if (shot->shadows && shot->surface_count > (ignored >= 0 ? 1 : 0)) {
         light.strength *= clearance(shot, &shaft, active, splat_whole(-1), ignored);
     }
     return light;
