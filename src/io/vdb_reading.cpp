@@ -273,7 +273,8 @@ void list_blocks(const Grid *grid, const openvdb::Mat4d &to_voxels, std::set<ope
         }
         for (const openvdb::Coord &block :
              openvdb::CoordBBox(openvdb::Coord::ceil(box.min()) >> 3, openvdb::Coord::floor(box.max()) >> 3)) {
-            blocks.insert(block << 3);
+            blocks.insert(
+                openvdb::Coord(WICK_BLOCK_SIDE * block.x(), WICK_BLOCK_SIDE * block.y(), WICK_BLOCK_SIDE * block.z()));
         }
     };
     for (auto leaf = grid->tree().cbeginLeaf(); leaf; ++leaf) {

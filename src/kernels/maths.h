@@ -36,8 +36,10 @@ KERNEL real absolute(real x)
     return from_bits(bits_of(x) & 0x7fffffff);
 }
 
+/* Lanes that have no work may hold any number, so none overflows. */
 KERNEL whole floored(real x)
 {
+    x = at_least(x, -2e9f);
     whole toward_zero = truncated(x);
     return toward_zero - ((to_real(toward_zero) > x) & 1);
 }
