@@ -18,7 +18,8 @@ endforeach()
 target_link_libraries(test_same_bits PRIVATE loops-wide)
 
 add_test(NAME command COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/command)
-set_tests_properties(command PROPERTIES ENVIRONMENT WICK=$<TARGET_FILE:wick-command>)
+set_tests_properties(command PROPERTIES ENVIRONMENT
+  "WICK=$<TARGET_FILE:wick-command>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0")
 
 function(wick_test_example name expected)
   add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
