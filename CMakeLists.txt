@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(wick VERSION 0.1.0 LANGUAGES C)
 
-option(WICK_IO "Build libwick-io and the wick command; without it, libwick needs only libyaml" ON)
+option(WICK_IO "Build libwick-io and the wick command; without it, libwick needs only libyaml and OpenCL's headers" ON)
 option(WICK_TESTS "Build the tests" OFF)
 option(WICK_STRICT "Treat warnings as errors" OFF)
 
@@ -17,6 +17,7 @@ include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 
 # Fused multiply-adds would round differently on each instruction set.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic -Wshadow -Wconversion
@@ -26,7 +27,7 @@ add_compile_definitions(_GNU_SOURCE)
 include_directories(include)
 
 # Compiles the loops once more, with vectors of `lanes` floats and the given flags.
-file(GLOB loop_sources CONFIGURE_DEPENDS src/cpu/*.c)
+file(GLOB loop_sources CONFIGURE_DEPENDS src/passes/*.c src/cpu/*.c)
 list(FILTER loop_sources EXCLUDE REGEX "/isa\\.c$")
 function(wick_add_loops isa lanes)
   add_library(loops-${isa} OBJECT ${loop_sources})
@@ -43,16 +44,29 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND loops $<TARGET_OBJECTS:loops-avx2> $<TARGET_OBJECTS:loops-avx512>)
 endif()
 
-file(GLOB presets CONFIGURE_DEPENDS presets/*.yaml)
-add_custom_command(OUTPUT presets.inc DEPENDS ${presets} cmake/embed_presets.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/presets -P ${PROJECT_SOURCE_DIR}/cmake/embed_presets.cmake)
+# Builds the files that match the patterns into the library as text.
+function(wick_embed output folder suffix)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/${folder}/ OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS ${patterns})
+  add_custom_command(OUTPUT ${output} DEPENDS ${files} cmake/embed.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DSUFFIX=${suffix}
+      "-DFILES=${files}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+endfunction()
+
+wick_embed(presets.inc presets .yaml *.yaml)
+
+# All that a device may compile.
+wick_embed(sources.inc src "" gpu/*.cl passes/* kernels/* shape/*.h shape/pose.c shape/spots.c shape/take.c
+  grid/air.h grid/gas.h grid/photon_maps.h grid/swarm.h grid/tiles.h
+  scene/mesh.h scene/parts.h scene/posing.c scene/scene.h scene/systems.h scene/texture.h scene/value.[ch]
+  base/dialect.h base/maths.[ch] base/memory.h base/random.h base/sort.h)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/scene/*.c src/shape/*.c src/grid/*.c src/cpu/isa.c
-  src/fire/*.c src/particles/*.c src/render/*.c src/effect/*.c)
-add_library(wick ${library_sources} ${loops} presets.inc)
-target_include_directories(wick PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR})
+  src/gpu/*.c src/machine/*.c src/fire/*.c src/particles/*.c src/render/*.c src/effect/*.c)
+add_library(wick ${library_sources} ${loops} presets.inc sources.inc)
+target_include_directories(wick PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR} ${OPENCL_HEADERS})
 target_compile_definitions(wick PRIVATE WK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(wick PRIVATE PkgConfig::YAML Threads::Threads m)
+target_link_libraries(wick PRIVATE PkgConfig::YAML Threads::Threads ${CMAKE_DL_LIBS} m)
 install(TARGETS wick)
 install(DIRECTORY include/wick TYPE INCLUDE)
 

@@ -59,6 +59,7 @@ typedef struct input {
     bool is_preset;
     char name[NAME_MAX + 1]; /* without folder or extension */
     int threads;
+    int device; /* its index, or -1 for the CPU */
     size_t max_memory;
     int first, last, step; /* the frames to write */
     wick_isa isa;

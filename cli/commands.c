@@ -63,6 +63,8 @@ int schema_command(const options *given)
     return EXIT_DONE;
 }
 
+#define GIB (1024.0 * 1024 * 1024)
+
 int devices_command(const options *given)
 {
     (void)given;
@@ -71,7 +73,17 @@ int devices_command(const options *given)
     if (wick_isa_in_use(&isa, &error) != WICK_OK) {
         return complain_of(&error);
     }
-    printf("cpu  %d threads, %s, %.1f GiB of memory\n", usable_cores(), wick_isa_name(isa),
-           (double)usable_memory() / (1024 * 1024 * 1024));
+    printf("cpu    %d threads, %s, %.1f GiB of memory\n", usable_cores(), wick_isa_name(isa),
+           (double)usable_memory() / GIB);
+    wick_device_facts facts = {.size = sizeof facts};
+    int index = 0;
+    for (; wick_device_describe(index, &facts, &error) == WICK_OK; index++) {
+        printf("gpu:%d  %s (%s), %d compute units, %.1f GiB of memory%s%s%s\n", index, facts.name, facts.platform,
+               facts.compute_units, (double)facts.memory / GIB, facts.is_gpu ? "" : "; not a GPU",
+               facts.lacks != NULL ? "; cannot be used, for want of " : "", facts.lacks != NULL ? facts.lacks : "");
+    }
+    if (index == 0) {
+        complain(0, "%s", error.message);
+    }
     return EXIT_DONE;
 }

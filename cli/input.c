@@ -59,9 +59,14 @@ static int read_machine_options(const options *given, input *in)
         return complain(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads,
                         WICK_MOST_THREADS);
     }
+    in->device = -1;
     if (given->device != NULL && strcmp(given->device, "cpu") != 0) {
-        return complain(EXIT_BAD_INPUT, "--device %s: this version computes only on cpu; see `wick devices`",
-                        given->device);
+        rest = strncmp(given->device, "gpu", 3) == 0 ? given->device + 3 : "?";
+        in->device = take_mark(&rest, ':') ? take_number(&rest) : 0;
+        if (*rest != '\0' || in->device < 0) {
+            return complain(EXIT_BAD_INPUT, "--device %s: expected cpu, gpu or gpu:N; `wick devices` lists them",
+                            given->device);
+        }
     }
     wick_error error;
     return wick_isa_in_use(&in->isa, &error) == WICK_OK ? read_memory(given->max_memory, in) : complain_of(&error);

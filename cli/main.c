@@ -76,7 +76,8 @@ static int dispatch(int count, const char **arguments, options *given)
         {"set", 0, POPT_ARG_ARGV, &given->settings, 0, "change a key, as in fire.voxel_size=0.02; repeatable",
          "KEY=VALUE"},
         {"threads", 0, POPT_ARG_STRING, &given->threads, 0, "how many to use (default: every core)", "N"},
-        {"device", 0, POPT_ARG_STRING, &given->device, 0, "what to compute on (default: cpu)", "NAME"},
+        {"device", 0, POPT_ARG_STRING, &given->device, 0, "what to compute on: cpu (the default), gpu or gpu:N",
+         "NAME"},
         {"quiet", 'q', POPT_ARG_NONE, &given->quiet, 0, "print nothing but errors", NULL},
         POPT_TABLEEND};
     struct poptOption for_playing[] = {

@@ -3,7 +3,9 @@
 #include <dirent.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static atomic_bool interrupted;
@@ -46,7 +48,9 @@ bool make_effect(player *own, const input *in, wick_effect **effect)
                                           .max_memory = in->max_memory,
                                           .keep_going = keep_going,
                                           .context = &own->bar,
-                                          .loader = &in->loader};
+                                          .loader = &in->loader,
+                                          .device = own->device,
+                                          .display_only = own->display_only};
     return wick_effect_create(in->scene, &settings, effect, &own->error) == WICK_OK;
 }
 
@@ -66,11 +70,38 @@ static void tell_of_a_change(const char *path, const wick_cache *cache)
     }
 }
 
+/* Compiled programs go in the user's own cache. */
+static bool open_device(player *own, const options *given)
+{
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const bool own_cache = cache != NULL && *cache == '/';
+    char folder[PATH_MAX] = "";
+    if (own_cache || getenv("HOME") != NULL) {
+        snprintf(folder, sizeof folder, own_cache ? "%s" : "%s/.cache", own_cache ? cache : getenv("HOME"));
+        mkdir(folder, 0700);
+        strncat(folder, "/wick", sizeof folder - strlen(folder) - 1);
+        mkdir(folder, 0700);
+    }
+    const wick_device_options settings = {sizeof settings, own->in->device, *folder != '\0' ? folder : NULL,
+                                          given->stats != NULL};
+    if (wick_device_open(&settings, &own->device, &own->error) != WICK_OK) {
+        return false;
+    }
+    const wick_device_facts *facts = &wick_device_report(own->device)->facts;
+    if (!facts->is_gpu && !own->quiet) {
+        complain(0, "gpu:%d is %s, which is not a GPU; --device cpu is likely faster", settings.index, facts->name);
+    }
+    return true;
+}
+
 bool start_player(player *own, const options *given, const input *in, int frames)
 {
     own->in = in;
     own->quiet = given->quiet != 0;
     own->bar = start_progress(frames, own->quiet);
+    if (in->device >= 0 && !open_device(own, given)) {
+        return false;
+    }
     if (given->cache != NULL && wick_cache_open(given->cache, in->scene, &own->cache, &own->error) != WICK_OK) {
         return false;
     }
@@ -190,6 +221,7 @@ void stop_player(player *own)
         wick_pool_finish_chore(own->pool);
     }
     wick_effect_destroy(own->effect);
+    wick_device_close(own->device);
     wick_pool_destroy(own->pool);
     wick_cache_close(own->cache);
 }

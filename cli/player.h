@@ -8,10 +8,12 @@
 typedef struct player {
     const input *in;
     wick_pool *pool;
+    wick_device *device; /* or NULL */
     wick_effect *effect;
     wick_cache *cache;
     progress bar;
     bool quiet;
+    bool display_only; /* may be set before the start */
     wick_error error;
 
     /* What the pool's chore is to write to the cache, and how that went. */

@@ -14,6 +14,10 @@ typedef struct run {
 
 static bool play_frames(run *job, const options *given)
 {
+    job->play.display_only = true;
+    for (int index = 0; index < job->to.count; index++) {
+        job->play.display_only &= job->to.list[index].kind != EXR_OUTPUT;
+    }
     bool going = start_player(&job->play, given, &job->in, job->in.last);
     for (int frame = job->in.first; frame <= job->in.last && going; frame += job->in.step) {
         if (wants_any(&job->to, frame) || given->stats != NULL) {
@@ -59,8 +63,12 @@ static int play(run *job, const options *given)
     if (!play_frames(job, given)) {
         return report_failure(job);
     }
-    const run_stats stats = {&job->in, job->frames, wick_effect_stats(job->play.effect),
-                             job->to.seconds + job->play.cache_seconds, seconds_now() - began};
+    const run_stats stats = {&job->in,
+                             job->frames,
+                             wick_effect_stats(job->play.effect),
+                             job->play.device,
+                             job->to.seconds + job->play.cache_seconds,
+                             seconds_now() - began};
     if (given->stats != NULL && write_text(given->stats, print_stats, &stats, error) != WICK_OK) {
         return report_failure(job);
     }

@@ -5,8 +5,9 @@
 
 typedef struct run_stats {
     const input *in;
-    const wick_stats *frames; /* after each, from 1 to in->last */
-    const wick_stats *last;   /* at the very end */
+    const wick_stats *frames;  /* after each, from 1 to in->last */
+    const wick_stats *last;    /* at the very end */
+    const wick_device *device; /* or NULL */
     double write_seconds, total_seconds;
 } run_stats;
 

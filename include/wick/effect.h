@@ -3,6 +3,7 @@
 #ifndef WICK_EFFECT_H
 #define WICK_EFFECT_H
 
+#include "wick/device.h"
 #include "wick/scene.h"
 
 typedef struct wick_effect wick_effect;
@@ -33,6 +34,8 @@ typedef struct wick_effect_options {
     void (*collide)(void *context, wick_ray *rays, int count);
     void *context;
     const wick_loader *loader; /* gives each frame of the scene's `volumes` as it is rendered */
+    wick_device *device;       /* computes in place of the pool, unless NULL. It cannot call `collide` */
+    bool display_only;         /* pictures come with no `linear` and no layers, which a device then need not send */
 } wick_effect_options;
 
 /* `options` may be NULL. The new effect is empty and stands before frame 1. */
@@ -58,6 +61,15 @@ WICK_API wick_status wick_effect_save(wick_effect *effect, wick_state *state, wi
  * as if it had got there itself. After a failure the effect can only be destroyed. */
 WICK_API wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wick_error *error);
 
+/* What an effect on a device leaves to the host. */
+typedef enum wick_host_work {
+    WICK_FINDING_THE_CAMERA = 1,  /* the coarse run that an automatic camera needs, once */
+    WICK_STOCKING_SOLID_FUEL = 2, /* once for each source */
+    WICK_LOADING_VOLUMES = 4,
+    WICK_CYLINDER_GATHER = 8,
+    WICK_LISTING_EVENTS = 16
+} wick_host_work;
+
 typedef struct wick_stats {
     size_t size;
     int frame;
@@ -71,6 +83,7 @@ typedef struct wick_stats {
     size_t peak_bytes;
     wick_isa isa;
     double simulate_seconds, light_seconds, render_seconds, export_seconds; /* since the effect was made */
+    unsigned on_host;                                                       /* the wick_host_work that there has been */
 } wick_stats;
 
 WICK_API const wick_stats *wick_effect_stats(const wick_effect *effect);

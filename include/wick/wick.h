@@ -3,6 +3,7 @@
 #define WICK_WICK_H
 
 #include "wick/core.h"
+#include "wick/device.h"
 #include "wick/effect.h"
 #include "wick/game.h"
 #include "wick/scene.h"

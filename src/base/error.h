@@ -1,12 +1,12 @@
 #ifndef WK_BASE_ERROR_H
 #define WK_BASE_ERROR_H
 
+#include "base/dialect.h"
 #include "wick/core.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-#define WK_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define WK_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Inline, so that libwick-io shares it although libwick hides its symbols. */

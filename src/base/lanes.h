@@ -3,6 +3,8 @@
 #ifndef WK_BASE_LANES_H
 #define WK_BASE_LANES_H
 
+#include "base/dialect.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -27,7 +29,8 @@
 #include <immintrin.h>
 #endif
 
-#define WK_INLINE static inline __attribute__((always_inline))
+#define LANE(vector, lane) (vector)[lane]
+#define first_lane __builtin_ctz /* of some lane_bits */
 #define WK_EACH_LANE(lane) for (int lane = 0; (lane) < WK_LANES; (lane)++)
 
 typedef float real __attribute__((vector_size(4 * WK_LANES)));

@@ -3,6 +3,8 @@
 #ifndef WK_BASE_MATHS_H
 #define WK_BASE_MATHS_H
 
+#include "base/dialect.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -82,10 +84,8 @@ static inline wk_vector wk_unit(wk_vector a, wk_vector fallback)
     return length > 1e-9 ? wk_times(a, 1 / length) : fallback;
 }
 
-static inline wk_vector wk_from_floats(const float v[3])
-{
-    return (wk_vector){{(double)v[0], (double)v[1], (double)v[2]}};
-}
+/* A macro, so that it serves every address space. */
+#define wk_from_floats(floats) ((wk_vector){{(double)(floats)[0], (double)(floats)[1], (double)(floats)[2]}})
 
 /* A box in metres; empty while `low` lies above `high`. */
 typedef struct wk_box {

@@ -7,12 +7,6 @@
 
 #define ARENA_PAGE_BYTES 8192
 
-struct wk_arena_page {
-    struct wk_arena_page *previous;
-    size_t used, size;
-    max_align_t data[];
-};
-
 static size_t rounded_up(size_t size, size_t unit)
 {
     return (size + unit - 1) / unit * unit;
@@ -63,6 +57,9 @@ static bool allocate(wk_budget *budget, wk_buffer *buffer, size_t size, bool wit
     buffer->size = size;
     budget->used += size;
     budget->peak = budget->used > budget->peak ? budget->used : budget->peak;
+    if (budget->watch != NULL) {
+        budget->watch(budget->watcher, buffer, true);
+    }
     return true;
 }
 
@@ -93,6 +90,9 @@ bool wk_grow(wk_budget *budget, wk_buffer *buffer, size_t size)
 
 void wk_release(wk_budget *budget, wk_buffer *buffer)
 {
+    if (budget->watch != NULL && buffer->data != NULL) {
+        budget->watch(budget->watcher, buffer, false);
+    }
     wk_deallocate(budget->allocator, buffer->data, buffer->size);
     budget->used -= buffer->size;
     *buffer = (wk_buffer){0};

@@ -2,6 +2,8 @@
 #ifndef WK_BASE_RANDOM_H
 #define WK_BASE_RANDOM_H
 
+#include "base/dialect.h"
+
 #include <stdint.h>
 
 static inline uint32_t wk_hash(uint32_t state, uint32_t more)
@@ -30,9 +32,9 @@ static inline double wk_signed_unit(uint32_t hash)
  * are Roberts's generalised golden ratios. A line has a second coordinate too, for an angle about it. */
 static inline double wk_lattice(int64_t rank, int dimensions, int axis)
 {
-    static const double steps[3][3] = {{0.6180339887498949, 0.7548776662466927},
-                                       {0.7548776662466927, 0.5698402909980532},
-                                       {0.8191725133961645, 0.6710436067037893, 0.5497004779019703}};
+    TABLE double steps[3][3] = {{0.6180339887498949, 0.7548776662466927},
+                                {0.7548776662466927, 0.5698402909980532},
+                                {0.8191725133961645, 0.6710436067037893, 0.5497004779019703}};
     const double turns = 0.5 + (double)(rank % UINT32_MAX) * steps[dimensions - 1][axis];
     return turns - (double)(int64_t)turns;
 }

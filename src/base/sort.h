@@ -2,7 +2,6 @@
 #define WK_BASE_SORT_H
 
 #include <stdint.h>
-#include <string.h>
 
 /* An entry is a key in its high half and an index in its low one. */
 static inline uint64_t wk_entry(uint32_t key, int index)
@@ -18,9 +17,11 @@ static inline int wk_entry_index(uint64_t entry)
 /* Floats that are not negative are in the order of their bits. */
 static inline uint32_t wk_distance_key(float distance)
 {
-    uint32_t bits = 0;
-    memcpy(&bits, &distance, sizeof bits);
-    return distance > 0 ? bits : 0;
+    const union {
+        float value;
+        uint32_t bits;
+    } both = {distance};
+    return distance > 0 ? both.bits : 0;
 }
 
 /* Sorts by rising key, keeping the order of equal ones. `entries` has room for twice `count`. */

@@ -3,16 +3,14 @@
  * however many tiles away they lie. */
 #define WK_MOST_LANES 8 /* a bundle's width */
 
-#include "kernels/advect.h"
 #include "cpu/bundles.h"
-#include "cpu/settle.h"
+#include "passes/settle.h"
 
 /* Odd sides spread the window's rows over the cache's sets. */
 #define WINDOW_SIDE 23
 #define WINDOW_HEIGHT 31
 #define WINDOW_ROW (WINDOW_SIDE * WK_BUNDLE)
 #define WINDOW_PLANE (WINDOW_SIDE * WINDOW_ROW)
-#define LONGEST_TRACE 4096.0f /* voxels */
 
 typedef struct workspace {
     float window[WINDOW_HEIGHT * WINDOW_PLANE];
@@ -21,8 +19,6 @@ typedef struct workspace {
     float ends[3][WK_VOXELS];      /* in voxels from the centre of the tile's first */
     int32_t cells[3][WK_VOXELS];   /* the low corner of the cell that each end lies in */
 } workspace;
-
-_Static_assert(sizeof(workspace) <= WK_SCRATCH_BYTES, "the workspace must fit");
 
 /* In voxels from the tile's first, ends included. */
 typedef struct box {
@@ -88,36 +84,15 @@ static void fill_window(const wk_step *step, const wk_tile *tile, int channel, c
     }
 }
 
-WK_INLINE bool solid_at(const wk_grid *grid, const wk_tile *tile, int x, int y, int z)
+static void weigh_open_corners(const wk_grid *grid, const wk_tile *tile, const workspace *work, int voxel,
+                               float weights[WK_CUBIC_TAPS][WK_LANES], const axis_weights axes[3])
 {
-    const wk_tile *holder = &grid->tiles[wk_slot_from(grid, tile, x >> 3, y >> 3, z >> 3)];
-    return wk_mask_has(&wk_gas_notes_of(holder)->solid, wk_voxel(x & 7, y & 7, z & 7));
-}
-
-/* Where a cell has solid corners, reads the others alone, so that walls neither soak up gas nor pass it on. */
-static void leave_out_solids(const wk_grid *grid, const wk_tile *tile, const workspace *work, int voxel,
-                             float weights[WK_CUBIC_TAPS][WK_LANES], const axis_weights axes[3])
-{
-    unsigned solids = 0;
-    UNROLLED
-    for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
-        solids |=
-            (unsigned)solid_at(grid, tile, work->cells[0][voxel] + tap_offset(tap, 0),
-                               work->cells[1][voxel] + tap_offset(tap, 1), work->cells[2][voxel] + tap_offset(tap, 2))
-            << tap;
-    }
-    if (solids == 0) {
-        return;
-    }
-    int lane = voxel % WK_LANES;
-    float total = 1e-6f;
-    for (int tap = 0; tap < WK_CUBIC_TAPS; tap++) {
-        bool open = tap < WK_CORNER_TAPS && (solids >> tap & 1) == 0;
-        weights[tap][lane] = open ? linear_weight(axes, tap)[lane] : 0;
-        total += weights[tap][lane];
-    }
-    for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
-        weights[tap][lane] /= total;
+    const int cell[3] = {work->cells[0][voxel], work->cells[1][voxel], work->cells[2][voxel]};
+    float open[WK_CORNER_TAPS];
+    if (leave_out_solids(grid, tile, cell, axes, voxel % WK_LANES, open)) {
+        for (int tap = 0; tap < WK_CUBIC_TAPS; tap++) {
+            weights[tap][voxel % WK_LANES] = tap < WK_CORNER_TAPS ? open[tap] : 0;
+        }
     }
 }
 
@@ -173,7 +148,7 @@ WK_INLINE void fetch_from_window(const fetch *job, const box *window, int begin,
         }
         for (int voxel = wk_max(i, begin); voxel < wk_min(i + WK_LANES, end); voxel++) {
             if (job->minds_solids) {
-                leave_out_solids(job->step->grid, job->tile, work, voxel, weights, axes);
+                weigh_open_corners(job->step->grid, job->tile, work, voxel, weights, axes);
             }
             fetch_voxel(work->window + corners[voxel - i], &weights[0][voxel - i], taps,
                         work->fetched + (ptrdiff_t)voxel * WK_BUNDLE);
@@ -203,12 +178,9 @@ static void trace_back(const wk_step *step, const wk_tile *tile, workspace *work
                        float seconds)
 {
     EACH_AXIS (axis) {
-        const float voxels_per_speed = seconds / step->voxel_size;
-        const float wind = step->wind[axis];
-        const float lowest = axis == 2 && step->floor ? (float)(-tile->at[2] * WK_SIDE) : -HUGE_VALF;
+        const tracing back = tracing_of(step, tile, axis, seconds);
         EACH_VECTOR (i) {
-            real run = (load(velocity + (axis * pitch + i)) + wind) * voxels_per_speed;
-            real end = at_least(to_real(coordinates(i, axis)) - clamped(run, -LONGEST_TRACE, LONGEST_TRACE), lowest);
+            real end = trace_end(back, i, axis, load(velocity + (axis * pitch + i)));
             store(work->ends[axis] + i, end);
             store_whole(work->cells[axis] + i, floored(end));
         }
@@ -236,46 +208,22 @@ static bool passes_solids(const wk_grid *grid, const wk_tile *tile, const worksp
     return found;
 }
 
-/* Walks at most a voxel at a time along each axis; no wall is thin enough to step over. */
-static void stop_at_solids(const wk_grid *grid, const wk_tile *tile, workspace *work)
+static void stop_all_at_solids(const wk_grid *grid, const wk_tile *tile, workspace *work)
 {
     EACH_VECTOR (i) {
-        real start[3];
-        real run[3];
-        real longest = splat(0.0f);
+        real ends[3] = {load(work->ends[0] + i), load(work->ends[1] + i), load(work->ends[2] + i)};
+        stop_at_solids(grid, tile, i, ends);
         EACH_AXIS (axis) {
-            start[axis] = to_real(coordinates(i, axis));
-            run[axis] = load(work->ends[axis] + i) - start[axis];
-            longest = maximum(longest, absolute(run[axis]));
-        }
-        real strides = to_real(floored(longest) + 1);
-        real reached = splat(0.0f);
-        whole going = splat_whole(-1);
-        for (int stride = 0; any_lane(going); stride++) {
-            real share = (float)stride / strides;
-            whole x = floored(start[0] + run[0] * share + 0.5f);
-            whole y = floored(start[1] + run[1] * share + 0.5f);
-            whole z = floored(start[2] + run[2] * share + 0.5f);
-            WK_EACH_LANE (lane) {
-                going[lane] = going[lane] != 0 && !solid_at(grid, tile, x[lane], y[lane], z[lane]) ? -1 : 0;
-            }
-            reached = choose(going, share, reached);
-            going &= share < 1.0f;
-        }
-        EACH_AXIS (axis) {
-            real end = choose(reached < 1.0f, start[axis] + run[axis] * reached, load(work->ends[axis] + i));
-            store(work->ends[axis] + i, end);
-            store_whole(work->cells[axis] + i, floored(end));
+            store(work->ends[axis] + i, ends[axis]);
+            store_whole(work->cells[axis] + i, floored(ends[axis]));
         }
     }
 }
 
 /* The trace follows the velocity at its own midpoint, so eddies turn rather than spiral outward. */
-void WK_PASS(advect)(const void *job, int item, void *scratch)
+WK_PASS_WITH(advect, wk_step, step, workspace)
 {
-    const wk_step *step = job;
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    workspace *work = scratch;
     fetch read = {.step = step, .tile = tile, .work = work, .channel = bundle_channel(&step->layout, 0)};
     trace_back(step, tile, work, wk_channel(tile, WK_VELOCITY), WK_PITCH, 0.5f * step->dt);
     fetch_range(&read, 0, WK_VOXELS);
@@ -285,7 +233,7 @@ void WK_PASS(advect)(const void *job, int item, void *scratch)
     read.cubic = step->cubic;
     read.minds_solids = step->obstacle_count > 0 && passes_solids(step->grid, tile, work);
     if (read.minds_solids) {
-        stop_at_solids(step->grid, tile, work);
+        stop_all_at_solids(step->grid, tile, work);
     }
     for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
         read.channel = bundle_channel(&step->layout, bundle);
@@ -293,5 +241,5 @@ void WK_PASS(advect)(const void *job, int item, void *scratch)
         unpack(work->fetched, bundle_width(&step->layout, bundle), wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE),
                WK_PITCH);
     }
-    settle(step, tile);
+    settle(step, tile, crew);
 }

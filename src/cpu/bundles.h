@@ -2,7 +2,7 @@
 #ifndef WK_CPU_BUNDLES_H
 #define WK_CPU_BUNDLES_H
 
-#include "cpu/rows.h"
+#include "passes/traces.h"
 
 _Static_assert(WK_LANES <= WK_BUNDLE, "set WK_MOST_LANES before including this");
 
@@ -39,17 +39,6 @@ WK_INLINE void transpose(real rows[WK_LANES])
         rows[row + 4] = __builtin_shufflevector(fours[row], fours[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
     }
 #endif
-}
-
-static inline int bundle_channel(const wk_layout *layout, int bundle)
-{
-    return bundle == 0 ? WK_SPARE : layout->more_bundles + (bundle - 1) * WK_BUNDLE;
-}
-
-/* How many of the bundle's places hold a channel. */
-static inline int bundle_width(const wk_layout *layout, int bundle)
-{
-    return wk_min(WK_FUEL + layout->fuels - WK_VELOCITY - bundle * WK_BUNDLE, WK_BUNDLE);
 }
 
 static inline void pack(const float *channels, int width, float *bundles)

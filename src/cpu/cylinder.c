@@ -1,7 +1,8 @@
 /* Min's gather, for a row of pixels: a weighted mean of the volume photons near each ray, and the surface photons near
  * its end. Both go into the pixel's gleams, and the picture is then traced with no gas in it. */
-#include "cpu/marcher.h"
-#include "cpu/solid_rays.h"
+#include "cpu/cylinder.h"
+#include "passes/marcher.h"
+#include "passes/solid_rays.h"
 
 typedef struct harvest {
     const wk_cylinders *job;
@@ -87,10 +88,9 @@ static void gather_pixel(const wk_cylinders *job, const ray *eye, const meeting 
         (wk_gleam){.light = {own.sum[0] * per_area, own.sum[1] * per_area, own.sum[2] * per_area}};
 }
 
-void WK_PASS(gather_cylinders)(const void *job, int item, void *scratch)
+WK_PASS(gather_cylinders, wk_cylinders, job)
 {
-    (void)scratch;
-    const wk_shot *shot = ((const wk_cylinders *)job)->shot;
+    const wk_shot *shot = job->shot;
     for (int left = 0; left < shot->width; left += WK_LANES) {
         const ray eye = camera_ray(shot, to_real(lane_numbers() + left) + 0.5f, splat((float)item + 0.5f));
         const meeting met = nearest_solid(shot, &eye, splat(NO_HIT), splat_whole(-1), splat_whole(-1), true);

@@ -1,124 +1,21 @@
-/* Lays the particles' figures over a bin of the picture, front to back.
- *
- * The picture already holds the gas and the solids. A figure of colour c and alpha a, behind gas that gives the light L
- * and lets T through, is the same as one of colour T c + a L in front of it all. Figures come in order of distance, so
- * each ray needs only to be marched on from the last one to learn L and T. */
-#include "cpu/marcher.h"
-#include "cpu/paint.h"
+/* Lays the figures over a bin of the picture, keeping all its packets open. */
+#include "passes/laying.h"
 
 #define PACKETS_ACROSS (WK_BIN / PACKET_WIDTH)
 #define PACKETS (WK_BIN * WK_BIN / WK_LANES)
 
-typedef struct packet {
-    real3 own;      /* the particles' light */
-    gathered gas;   /* the gas's light in front of them, and their own transmittance and depth */
-    real3 motion;   /* x and y, each times the weight, and the weight */
-    real near, far; /* solids */
-    real near_share;
-    marcher walk;
-} packet;
+typedef struct workspace {
+    packet packets[PACKETS];
+} workspace;
 
-static void open_packet(const wk_shot *shot, whole x, whole y, packet *state)
+WK_PASS_WITH(draw_figures, wk_drawing, drawing, workspace)
 {
-    *state = (packet){.gas.transmittance = splat(1.0f), .near = splat(NO_HIT), .far = splat(NO_HIT)};
-    for (int lane = 0; lane < WK_LANES && shot->distances != NULL; lane++) {
-        const ptrdiff_t pixel =
-            wk_min(x[lane], shot->width - 1) + (ptrdiff_t)shot->width * wk_min(y[lane], shot->height - 1);
-        const bool edge = shot->distances[pixel] < 0;
-        state->far[lane] = fabsf(shot->distances[pixel]);
-        state->near[lane] = edge ? shot->edges[2 * pixel] : NO_HIT;
-        state->near_share[lane] = edge ? shot->edges[2 * pixel + 1] : 0;
-    }
-    if (shot->medium.brick_count > 0) {
-        const ray eye = camera_ray(shot, to_real(x) + 0.5f, to_real(y) + 0.5f);
-        state->walk = start_march(shot, &eye, state->far, pixel_jitter(x, y));
-    }
-}
-
-static void march_on(const wk_shot *shot, marcher *walk, float until)
-{
-    march_until(shot, walk, until, false, splat(0.0f));
-}
-
-WK_INLINE void lay(const wk_shot *shot, const brush *with, paint colour, whole shown, packet *state)
-{
-    const wk_figure *figure = with->figure;
-    real weight = only_if(shown, state->gas.transmittance);
-    if (shot->distances != NULL && figure->slack > 0) {
-        const float sharpness = 1 / (figure->slack + (figure->kind == WK_BALL ? 0 : figure->depth));
-        const real front = colour.distance - figure->slack;
-        weight *= blend(eased(clamped((state->far - front) * sharpness, 0.0f, 1.0f)),
-                        eased(clamped((state->near - front) * sharpness, 0.0f, 1.0f)), state->near_share);
-    }
-    const real hidden = with->draw->blend == WK_ALPHA ? weight * at_most(colour.alpha, 1.0f) : splat(0.0f);
-    real beyond = splat(1.0f);
-    if (shot->medium.brick_count > 0) {
-        if (any_lane(state->walk.active)) {
-            march_on(shot, &state->walk, wk_figure_distance(figure));
-        }
-        beyond = state->walk.sum.transmittance;
-        state->gas.emission = along3(state->gas.emission, state->walk.sum.emission, hidden);
-        state->gas.smoke = along3(state->gas.smoke, state->walk.sum.smoke, hidden);
-    }
-    state->own = choose3(shown, along3(state->own, colour.light, weight * beyond), state->own);
-    if (shot->layers[WK_MOTION_LAYER] != NULL) {
-        const real share = only_if(shown, beyond * maximum(hidden, weight * shot->gain * largest3(colour.light)));
-        state->motion =
-            along3(state->motion, make3(splat(figure->motion[0]), splat(figure->motion[1]), splat(1.0f)), share);
-    }
-    state->gas.transmittance -= hidden;
-    const whole closes = (hidden > 0.0f) & (state->gas.depth == 0.0f) & (state->gas.transmittance * beyond <= 0.5f);
-    state->gas.depth = choose(closes, colour.distance, state->gas.depth);
-}
-
-WK_INLINE void put_over(float *pixel, real3 front, real passed, int lane)
-{
-    pixel[0] = front.x[lane] + passed[lane] * pixel[0];
-    pixel[1] = front.y[lane] + passed[lane] * pixel[1];
-    pixel[2] = front.z[lane] + passed[lane] * pixel[2];
-}
-
-static void close_packet(const wk_shot *shot, whole x, whole y, const packet *state)
-{
-    const real3 layers[WK_DEPTH_LAYER] = {[WK_EMISSION_LAYER] = state->gas.emission,
-                                          [WK_SMOKE_LAYER] = state->gas.smoke,
-                                          [WK_PARTICLE_LAYER] = state->own};
-    const real3 all = plus3(state->own, plus3(state->gas.emission, state->gas.smoke));
-    const real passed = state->gas.transmittance;
-    WK_EACH_LANE (lane) {
-        if (x[lane] >= shot->width || y[lane] >= shot->height) {
-            continue;
-        }
-        const ptrdiff_t pixel = x[lane] + (ptrdiff_t)shot->width * y[lane];
-        put_over(shot->linear + 4 * pixel, all, passed, lane);
-        shot->linear[4 * pixel + 3] += (1 - passed[lane]) * (1 - shot->linear[4 * pixel + 3]);
-        for (int layer = 0; layer < WK_DEPTH_LAYER; layer++) {
-            if (shot->layers[layer] != NULL) {
-                put_over(shot->layers[layer] + 3 * pixel, layers[layer], passed, lane);
-            }
-        }
-        if (shot->layers[WK_MOTION_LAYER] != NULL && state->motion.z[lane] > 0) {
-            float *motion = shot->layers[WK_MOTION_LAYER] + 3 * pixel;
-            const real3 behind = make3(splat(motion[0]), splat(motion[1]), splat(1.0f));
-            get_lane(motion, mean_motion(along3(state->motion, behind, passed * motion[2])), lane);
-        }
-        float *depth = shot->layers[WK_DEPTH_LAYER];
-        if (depth != NULL && state->gas.depth[lane] > 0 &&
-            (depth[pixel] == 0 || state->gas.depth[lane] < depth[pixel])) {
-            depth[pixel] = state->gas.depth[lane];
-        }
-    }
-}
-
-void WK_PASS(draw_figures)(const void *job, int item, void *scratch)
-{
-    const wk_drawing *drawing = job;
     const wk_shot *shot = drawing->shot;
     const int left = item % wk_bins(shot->width) * WK_BIN;
     const int top = item / wk_bins(shot->width) * WK_BIN;
     const whole across = lane_numbers() % PACKET_WIDTH;
     const whole down = lane_numbers() / PACKET_WIDTH;
-    packet *packets = scratch;
+    packet *packets = work->packets;
     bool opened[PACKETS] = {false};
     brush with;
     for (int64_t entry = drawing->starts[item]; entry < drawing->starts[item + 1]; entry++) {
@@ -134,24 +31,10 @@ void WK_PASS(draw_figures)(const void *job, int item, void *scratch)
                 const int which = column + PACKETS_ACROSS * row;
                 const whole x = left + column * PACKET_WIDTH + across;
                 const whole y = top + row * PACKET_HEIGHT + down;
-                whole shown = (x >= box[0]) & (x < box[2]) & (y >= box[1]) & (y < box[3]);
-                if (opened[which]) {
-                    shown &= packets[which].gas.transmittance > OPAQUE;
+                const whole shown = is_shown(figure, x, y, opened[which], &packets[which]);
+                if (any_lane(shown)) {
+                    paint_packet(shot, &with, x, y, shown, &opened[which], &packets[which]);
                 }
-                if (!any_lane(shown)) {
-                    continue;
-                }
-                const paint colour = with.taps > 0 ? blurred_paint(&with, to_real(x) + 0.5f, to_real(y) + 0.5f)
-                                                   : still_paint(&with, to_real(x) + 0.5f, to_real(y) + 0.5f);
-                shown &= colour.alpha > 0.0f;
-                if (!any_lane(shown)) {
-                    continue;
-                }
-                if (!opened[which]) {
-                    open_packet(shot, x, y, &packets[which]);
-                    opened[which] = true;
-                }
-                lay(shot, &with, colour, shown, &packets[which]);
             }
         }
     }

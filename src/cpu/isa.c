@@ -1,6 +1,6 @@
 /* Picks the instruction set. This file alone in its folder is compiled once. */
 #include "base/error.h"
-#include "cpu/passes.h"
+#include "cpu/table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "cpu/passes.h"
+#include "cpu/table.h"
 
-#define ENTRY(name) .name = WK_PASS(name),
+#define ENTRY(name, job, file) [WK_PASS_##name] = WK_NAMED(name),
 
-extern const wk_passes WK_PASS(passes);
-const wk_passes WK_PASS(passes) = {WK_EACH_PASS(ENTRY)};
+extern const wk_passes WK_NAMED(passes);
+const wk_passes WK_NAMED(passes) = {{WK_EACH_PASS(ENTRY, ENTRY, WK_NO_PASS)}};

@@ -25,7 +25,10 @@ static wick_status start(wick_effect *effect, const wick_effect_options *options
     }
     effect->machine.pool = options->pool != NULL ? options->pool : effect->own_pool;
     effect->machine.passes = wk_passes_for(effect->stats.isa);
-    if (!wk_particles_start(&effect->particles)) {
+    if (options->device != NULL) {
+        effect->machine.remote = wk_remote_create(options->device, &effect->machine.budget, &effect->take.scene->arena);
+    }
+    if ((options->device != NULL && effect->machine.remote == NULL) || !wk_particles_start(&effect->particles)) {
         return WK_NO_MEMORY(error);
     }
     return effect->take.scene->has_fire ? need_fire(effect, voxel_size, error) : WICK_OK;
@@ -49,6 +52,7 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
                                      .most = options->max_particles,
                                      .keeps_events = options->events};
     made->loader = options->loader;
+    made->display_only = options->display_only;
     made->stats.size = sizeof made->stats;
     wick_status status = start(made, options, voxel_size, error);
     if (status == WICK_OK) {
@@ -67,6 +71,9 @@ wick_status wick_effect_create(const wick_scene *scene, const wick_effect_option
     if (scene == NULL || (options != NULL && (options->size != sizeof *options || options->max_particles < 0))) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "an effect needs a scene, and its options need their size and no negative budget");
+    }
+    if (options != NULL && options->device != NULL && options->collide != NULL) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "an effect on a device cannot call `collide`");
     }
     return wk_make_effect(scene, options != NULL ? options : &usual, scene->fire.voxel_size, effect, error);
 }
@@ -100,6 +107,8 @@ void wick_effect_destroy(wick_effect *effect)
         WK_RELEASE_ALL(budget, &extras->portrait_systems, &extras->portrait_memory, &extras->state);
         wk_arena_free(&extras->arena);
     }
+    WK_RELEASE_ALL(budget, &effect->machine.partial_sums, &effect->machine.digit_counts);
+    wk_remote_destroy(effect->machine.remote);
     wick_pool_destroy(effect->own_pool);
     wk_deallocate(budget->allocator, extras, sizeof *extras);
     wk_deallocate(budget->allocator, effect->fire, sizeof *effect->fire);
@@ -124,12 +133,15 @@ wick_status wk_need_extras(wick_effect *effect, wick_error *error)
     return WICK_OK;
 }
 
-void wk_charge(wick_effect *effect, double *account, double *since)
+wick_status wk_finish(wick_effect *effect, wick_status status, double *account, double *since, wick_error *error)
 {
+    status = wk_outcome(&effect->machine, status, true, error);
     double now = wk_seconds();
     *account += now - *since;
     *since = now;
     effect->stats.peak_bytes = effect->machine.budget.peak;
+    effect->stats.on_host = effect->machine.on_host;
+    return status;
 }
 
 const wick_stats *wick_effect_stats(const wick_effect *effect)
@@ -146,6 +158,7 @@ static wick_status make_renderer(wick_effect *effect, wick_error *error)
     }
     effect->extras->renderer = renderer;
     renderer->subject = effect->subject;
+    renderer->display_only = effect->display_only;
     wick_status status = wk_renderer_start(renderer, effect->take.scene, &effect->machine, error);
     if (status != WICK_OK) {
         drop_renderer(effect);
@@ -158,24 +171,23 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     double since = wk_seconds();
     WK_TRY(wk_need_extras(effect, error));
     if (effect->extras->renderer == NULL) {
-        WK_TRY(make_renderer(effect, error));
-        wk_charge(effect, &effect->stats.render_seconds, &since);
+        WK_TRY(wk_finish(effect, make_renderer(effect, error), &effect->stats.render_seconds, &since, error));
     }
     wk_renderer *renderer = effect->extras->renderer;
     renderer->scene = effect->take.scene;
     renderer->look = &renderer->scene->fire.look;
-    const wk_fire *fire = renderer->scene->has_fire ? effect->fire : NULL;
+    wk_fire *fire = renderer->scene->has_fire ? effect->fire : NULL;
     if (renderer->scene->volumes.count > 0) {
         wk_scenery *scenery = &effect->extras->scenery;
         const wk_sight sight = {&effect->take, &effect->machine, effect->loader, fire, effect->time};
-        WK_TRY(wk_gather_scenery(scenery, &sight, error));
+        WK_TRY(wk_outcome(&effect->machine, wk_gather_scenery(scenery, &sight, error), false, error));
         fire = &scenery->all;
         renderer->look = &scenery->look;
     }
-    WK_TRY(wk_light_frame(renderer, fire, &effect->particles, effect->time, error));
-    wk_charge(effect, &effect->stats.light_seconds, &since);
-    WK_TRY(wk_draw_frame(renderer, &effect->particles, error));
-    wk_charge(effect, &effect->stats.render_seconds, &since);
+    WK_TRY(wk_finish(effect, wk_light_frame(renderer, fire, &effect->particles, effect->time, error),
+                     &effect->stats.light_seconds, &since, error));
+    WK_TRY(wk_finish(effect, wk_draw_frame(renderer, &effect->particles, error), &effect->stats.render_seconds, &since,
+                     error));
     *picture = &renderer->picture;
     return WICK_OK;
 }
@@ -185,8 +197,9 @@ wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, 
     double since = wk_seconds();
     WK_TRY(wk_need_extras(effect, error));
     WK_TRY(need_fire(effect, effect->take.scene->fire.voxel_size, error));
-    WK_TRY(wk_export(&effect->extras->exporter, effect->fire, effect->time, error));
-    wk_charge(effect, &effect->stats.export_seconds, &since);
+    WK_TRY(wk_need_host_fire(effect->fire, error));
+    WK_TRY(wk_finish(effect, wk_export(&effect->extras->exporter, effect->fire, effect->time, error),
+                     &effect->stats.export_seconds, &since, error));
     *volume = &effect->extras->exporter.volume;
     return WICK_OK;
 }
@@ -210,11 +223,11 @@ wick_status wick_effect_particles(wick_effect *effect, const wick_particles **pa
         systems[index] =
             (wick_system){scene->facts.systems[index].name, effect->particles.broods[index].swarm.count, next};
         wk_portray(&effect->particles, index, next, NULL);
+        wk_fetch(&effect->machine, next, (size_t)systems[index].count * sizeof *next);
         next += systems[index].count;
     }
     extras->portraits = (wick_particles){sizeof(wick_particles), scene->particles.count, systems,
                                          scene->export.up_axis == WK_Y_UP, scene->export.scale};
-    wk_charge(effect, &effect->stats.export_seconds, &since);
     *particles = &extras->portraits;
-    return WICK_OK;
+    return wk_finish(effect, WICK_OK, &effect->stats.export_seconds, &since, error);
 }

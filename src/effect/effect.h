@@ -28,7 +28,7 @@ struct wick_effect {
     bool broken;  /* a step was left unfinished */
     bool draft;   /* the coarse run that finds the subject */
     bool stepped; /* by the first half of the present call of wick_effects_step */
-    bool has_view, has_subject;
+    bool has_view, has_subject, display_only;
     wk_fire *fire; /* NULL if the scene has none */
     wick_stats stats;
 
@@ -45,8 +45,8 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
 wick_status wk_check_whole(const wick_effect *effect, wick_error *error);
 wick_status wk_need_extras(wick_effect *effect, wick_error *error);
 
-/* Adds the time since `*since` to an account, and starts the next. */
-void wk_charge(wick_effect *effect, double *account, double *since);
+/* Waits for some work that gave `status`, adds the time since `*since` to an account, and starts the next. */
+wick_status wk_finish(wick_effect *effect, wick_status status, double *account, double *since, wick_error *error);
 
 /* framing.c: the box around all that can be seen of the effect, from a quick coarse run of the whole duration, if the
  * camera needs it. */

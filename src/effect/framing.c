@@ -131,6 +131,7 @@ wick_status wk_need_subject(wick_effect *effect, wick_error *error)
                                          .keep_going = machine->keep_going,
                                          .context = machine->context};
     wick_effect *draft = NULL;
+    wk_note_host_work(&effect->machine, WICK_FINDING_THE_CAMERA);
     wk_box subject = wk_empty_box();
     WK_TRY(wk_make_effect(scene, &options, fmax(scene->fire.voxel_size, scene->source_size / VOXELS_ACROSS_SOURCE),
                           &draft, error));

@@ -108,6 +108,7 @@ wick_status wick_effect_quads(wick_effect *effect, const wick_quad **quads, int6
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for %lld quads",
                        (long long)effect->particles.alive);
     }
+    WK_TRY(wk_outcome(&effect->machine, WICK_OK, false, error));
     *quads = effect->extras->quads.sorted.data;
     *count = effect->extras->quads.count;
     return WICK_OK;
@@ -157,6 +158,10 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
                      .extinction_per_soot = (float)wk_number(&scene->fire.look.smoke_density, &moment),
                      .air_k = (float)scene->fire.air_temperature};
     job.texels = texels;
+    if (scene->has_fire) {
+        WK_TRY(wk_need_host_fire(effect->fire, error));
+        job.air.grid = &effect->fire->grid;
+    }
     for (int axis = 0; axis < 3; axis++) {
         if (texels == NULL || counts[axis] < 1 || !(high[axis] >= low[axis]) || !isfinite(high[axis] - low[axis])) {
             return WK_FAIL(error, WICK_BAD_INPUT,

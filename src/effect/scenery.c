@@ -244,12 +244,14 @@ wick_status wk_gather_scenery(wk_scenery *scenery, const wk_sight *sight, wick_e
     all->step.layout.tint = 0;
     all->step.floor = sight->fire != NULL ? scene->fire.floor : volumes->floor;
     scenery->look = scene->fire.look;
-    if (all->grid.slots == 0 && !wk_grid_start(&all->grid, &sight->machine->budget, TINT + 3)) {
+    if (all->grid.slots == 0 && !wk_start_grids(all, TINT + 3)) {
         wk_grid_free(&all->grid);
         return wk_fire_too_large(all, error);
     }
     wk_grid_clear(&all->grid);
+    wk_note_host_work(sight->machine, WICK_LOADING_VOLUMES);
     if (sight->fire != NULL) {
+        WK_TRY(wk_need_host_fire(sight->fire, error));
         memcpy(all->step.wind, sight->fire->step.wind, sizeof all->step.wind);
         if (!copy_fire(&all->grid, sight->fire)) {
             return wk_fire_too_large(all, error);
@@ -258,5 +260,5 @@ wick_status wk_gather_scenery(wk_scenery *scenery, const wk_sight *sight, wick_e
     for (int index = 0; index < scene->volumes.count; index++) {
         WK_TRY(add_volume(scenery, sight, &volumes[index], error));
     }
-    return finish(all) ? WICK_OK : wk_fire_too_large(all, error);
+    return finish(all) && wk_send_fire(all) ? WICK_OK : wk_fire_too_large(all, error);
 }

@@ -14,7 +14,7 @@ typedef struct wk_sight {
     const wk_take *take;
     wk_machine *machine;
     const wick_loader *loader;
-    const wk_fire *fire; /* or NULL */
+    wk_fire *fire; /* or NULL */
     double time;
 } wk_sight;
 

@@ -141,6 +141,9 @@ static void pass_fire(tape *own, wk_fire *fire)
         pass_tile(own, fire, index);
     }
     pass_solid_fuel(own, fire);
+    if (own->from != NULL && is_sound(own)) {
+        own->full = !wk_send_fire(fire);
+    }
 }
 
 /* In runs that are each as long as a block was. */
@@ -183,7 +186,18 @@ static void pass_brood(tape *own, wk_brood *brood)
     PASS(own, brood->swarm.next_id);
     PASS(own, brood->swarm.clock);
     PASS(own, brood->swarm.epoch);
-    pass_particles(own, &brood->swarm);
+    wk_machine *machine = &own->effect->machine;
+    if (own->from == NULL) {
+        wk_fetch_swarm(machine, &brood->swarm);
+    }
+    if (own->from == NULL || machine->remote == NULL) {
+        pass_particles(own, &brood->swarm);
+        return;
+    }
+    wk_swarm read = {.capacity = brood->swarm.capacity, .channels = brood->swarm.channels, .first_blocks = 1};
+    pass_particles(own, &read);
+    own->full |= is_sound(own) && !wk_send_swarm(machine, &brood->swarm, &read);
+    wk_swarm_free(&read, &machine->budget);
 }
 
 static wick_status pass_effect(tape *own, wick_error *error)
@@ -208,6 +222,7 @@ static wick_status pass_effect(tape *own, wick_error *error)
     for (int index = 0; index < systems; index++) {
         pass_brood(own, &effect->particles.broods[index]);
     }
+    WK_TRY(wk_outcome(&effect->machine, WICK_OK, true, error));
     if (own->full) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for a copy of the frame");
     }
@@ -222,6 +237,9 @@ wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error 
     WK_TRY(wk_need_extras(effect, error));
     if (!effect->by_frames) {
         return WK_FAIL(error, WICK_BAD_INPUT, "only an effect that has advanced by frames can be saved");
+    }
+    if (effect->take.scene->has_fire) {
+        WK_TRY(wk_need_host_fire(effect->fire, error));
     }
     tape own = {.effect = effect};
     WK_TRY(pass_effect(&own, error));

@@ -16,7 +16,7 @@ wk_air wk_air_of(const wick_effect *effect, double time)
     const wk_moment moment = wk_scene_moment(scene, time);
     wk_air air = {.floor = scene->fire.floor};
     if (scene->has_fire) {
-        air.grid = &effect->fire->grid;
+        air.grid = effect->fire->step.grid;
         air.voxel_size = (float)effect->fire->voxel_size;
     }
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), air.wind);
@@ -48,12 +48,12 @@ static wick_status burn(wick_effect *effect, wick_error *error)
     if (!wk_list_feeds(particles, fire->voxel_size)) {
         return wk_fire_too_large(fire, error);
     }
-    fire->feeds = particles->feeds.data;
-    fire->feed_count = particles->feed_count;
+    fire->step.feeds = particles->feeds.data;
+    fire->step.feed_count = particles->feed_count;
     WK_TRY(wk_fire_advance(fire, from, particles->tick.to, error));
     effect->stats.substeps = fire->substeps;
     effect->stats.pressure_iterations = fire->iterations;
-    effect->stats.voxels = (int64_t)fire->grid.count * WK_VOXELS;
+    effect->stats.voxels = (int64_t)fire->step.grid->count * WK_VOXELS;
     effect->stats.divergence = fire->divergence;
     effect->stats.solid_fuel = fire->solid_fuel;
     return WICK_OK;
@@ -121,10 +121,12 @@ wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
     }
     effect->by_frames = true;
     begin_step(effect, wk_frame_time(scene, effect->stats.frame + 1));
-    WK_TRY(warm_up(effect, error));
-    WK_TRY(tick(effect, effect->time, effect->take.to_time, wk_frame_time(scene, 1), effect->steps++, error));
+    wick_status status = warm_up(effect, error);
+    if (status == WICK_OK) {
+        status = tick(effect, effect->time, effect->take.to_time, wk_frame_time(scene, 1), effect->steps++, error);
+    }
+    WK_TRY(wk_finish(effect, status, &effect->stats.simulate_seconds, &since, error));
     end_step(effect);
-    wk_charge(effect, &effect->stats.simulate_seconds, &since);
     return WICK_OK;
 }
 
@@ -159,9 +161,7 @@ wick_status wick_effect_step(wick_effect *effect, double seconds, wick_error *er
 {
     double since = wk_seconds();
     WK_TRY(check_seconds(&seconds, error));
-    WK_TRY(step(effect, seconds, error));
-    wk_charge(effect, &effect->stats.simulate_seconds, &since);
-    return WICK_OK;
+    return wk_finish(effect, step(effect, seconds, error), &effect->stats.simulate_seconds, &since, error);
 }
 
 typedef struct crowd {
@@ -176,8 +176,9 @@ typedef struct crowd {
 static bool is_small(const wick_effect *effect, double seconds)
 {
     const wick_scene *scene = effect->take.scene;
-    return !scene->has_fire && effect->begun && !effect->broken && effect->particles.alive <= SMALL_EFFECT &&
-           seconds > 0 && seconds <= LONGEST_PIECE && (!scene->watches || effect->has_view || effect->has_subject);
+    return !scene->has_fire && effect->machine.remote == NULL && effect->begun && !effect->broken &&
+           effect->particles.alive <= SMALL_EFFECT && seconds > 0 && seconds <= LONGEST_PIECE &&
+           (!scene->watches || effect->has_view || effect->has_subject);
 }
 
 static void step_group(const crowd *all, wick_effect *const *effects, int count, void *scratch)

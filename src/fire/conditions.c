@@ -8,7 +8,7 @@ void wk_set_constants(wk_fire *fire)
     const wk_fire_settings *settings = &fire->take->scene->fire;
     wk_step *step = &fire->step;
     *step = (wk_step){
-        .grid = &fire->grid,
+        .per_voxel = 1 / fire->voxel_size,
         .layout = wk_lay_out(settings->fuels.count, fire->take->scene->tinted),
         .voxel_size = (float)fire->voxel_size,
         .floor = settings->floor,
@@ -56,6 +56,7 @@ void wk_set_conditions(wk_fire *fire, double time, double dt)
     const wk_moment moment = wk_scene_moment(fire->take->scene, time + dt / 2);
     wk_step *step = &fire->step;
     set_bounds(fire, moment.time);
+    step->time = time;
     step->dt = (float)dt;
     step->oxygen = (float)wk_number(&settings->oxygen, &moment);
     step->cooling = (float)wk_number(&settings->cooling, &moment);

@@ -7,7 +7,9 @@ wick_status wk_fire_too_large(const wk_fire *fire, wick_error *error)
 {
     char limit[80] = "the machine's memory";
     const wk_budget *budget = &fire->machine->budget;
-    if (fire->grid.slots >= WK_MOST_TILES) {
+    if (fire->too_wide) {
+        snprintf(limit, sizeof limit, "the box that a device can map");
+    } else if (wk_max(fire->grid.slots, fire->far.slots) >= WK_MOST_TILES) {
         snprintf(limit, sizeof limit, "the limit on voxels");
     } else if (budget->limit != 0) {
         snprintf(limit, sizeof limit, "the memory limit of %zu MiB", budget->limit >> 20);
@@ -18,12 +20,45 @@ wick_status wk_fire_too_large(const wk_fire *fire, wick_error *error)
                    limit, fire->take->scene->fire.voxel_size);
 }
 
+bool wk_start_grids(wk_fire *fire, int channels)
+{
+    wk_budget *budget = &fire->machine->budget;
+    fire->far = (wk_grid){.budget = budget, .channels = channels};
+    fire->step.grid = fire->machine->remote != NULL ? &fire->far : &fire->grid;
+    const bool started =
+        wk_grid_start(&fire->grid, budget, channels) && wk_reserve(budget, &fire->tally, sizeof(wk_census));
+    fire->step.census = fire->tally.data;
+    return started;
+}
+
+static void take_census(wk_fire *fire)
+{
+    WK_RUN(fire->machine, take_census, &fire->step, 1);
+    wk_fetch(fire->machine, fire->step.census, sizeof fire->census);
+    fire->census = *fire->step.census;
+}
+
+wick_status wk_need_host_fire(wk_fire *fire, wick_error *error)
+{
+    const bool here = fire->machine->remote == NULL || fire->fetched || wk_fetch_tiles(fire);
+    return wk_outcome(fire->machine, here ? WICK_OK : wk_fire_too_large(fire, error), false, error);
+}
+
+bool wk_send_fire(wk_fire *fire)
+{
+    if (fire->machine->remote != NULL && !wk_send_tiles(fire)) {
+        return false;
+    }
+    wk_send(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
+    take_census(fire);
+    return true;
+}
+
 wick_status wk_fire_start(wk_fire *fire, const wk_take *take, double voxel_size, wk_machine *machine, wick_error *error)
 {
     *fire = (wk_fire){.take = take, .machine = machine, .voxel_size = voxel_size};
     wk_set_constants(fire);
-    bool started = wk_grid_start(&fire->grid, &machine->budget, fire->step.layout.channels);
-    return started ? WICK_OK : wk_fire_too_large(fire, error);
+    return wk_start_grids(fire, fire->step.layout.channels) ? WICK_OK : wk_fire_too_large(fire, error);
 }
 
 void wk_fire_free(wk_fire *fire)
@@ -32,11 +67,13 @@ void wk_fire_free(wk_fire *fire)
         return;
     }
     WK_RELEASE_ALL(&fire->machine->budget, &fire->emitters, &fire->poses, &fire->obstacles, &fire->forces, &fire->sums,
-                   &fire->flood, &fire->vents);
+                   &fire->flood, &fire->vents, &fire->claims, &fire->progress, &fire->tally, &fire->ledger,
+                   &fire->parcels);
     for (int level = 0; level < WK_MOST_LEVELS; level++) {
         wk_grid_free(&fire->levels[level]);
     }
     wk_grid_free(&fire->grid);
+    wk_grid_free(&fire->far);
 }
 
 /* Goes to the spare channels and back, in as many pairs of passes as it takes to stay stable. */
@@ -54,8 +91,8 @@ static void diffuse(wk_fire *fire, int first, int count, double ratio)
         back.from = there.to;
         back.to = there.from;
         for (int pair = 0; pair < pairs; pair++) {
-            WK_RUN(fire->machine, spread, &there, fire->grid.count);
-            WK_RUN(fire->machine, spread, &back, fire->grid.count);
+            WK_RUN(fire->machine, spread, &there, fire->step.grid->count);
+            WK_RUN(fire->machine, spread, &back, fire->step.grid->count);
         }
     }
 }
@@ -68,16 +105,16 @@ static wick_status step(wk_fire *fire, double time, double dt, wick_error *error
     double viscosity = wk_number(&fire->take->scene->fire.viscosity, &moment) * per_diffusivity;
 
     wk_set_conditions(fire, time, dt);
-    if (!wk_place_bodies(fire, time, dt) || !wk_stock_solid_fuel(fire, time, dt) ||
-        !wk_retile(fire, time, 3 * sqrt(2 * diffusion))) {
+    fire->step.margin = fire->take->scene->fire.margin + 3 * sqrt(2 * diffusion);
+    fire->fetched = false;
+    if (!wk_place_bodies(fire, time, dt) || !wk_stock_solid_fuel(fire, time, dt) || !wk_retile(fire)) {
         return wk_fire_too_large(fire, error);
     }
-    wk_feed_gas(fire, time);
-    int tiles = fire->grid.count;
-    if (fire->vent_count == 0) {
-        WK_RUN(fire->machine, react, &fire->step, tiles);
-    } else {
-        WK_RUN(fire->machine, hold_gas, &fire->step, tiles);
+    const int tiles = fire->step.grid->count;
+    fire->step.has_vents = fire->vent_count > 0;
+    WK_RUN_IN_TURN(fire->machine, feed_gas, &fire->step, fire->step.feed_count);
+    WK_RUN(fire->machine, hold_gas, &fire->step, tiles);
+    if (fire->step.has_vents) {
         wk_release_solid_fuel(fire, time, dt);
         WK_RUN(fire->machine, burn_gas, &fire->step, tiles);
     }
@@ -91,6 +128,7 @@ static wick_status step(wk_fire *fire, double time, double dt, wick_error *error
     WK_RUN(fire->machine, project, &fire->step, tiles);
     WK_RUN(fire->machine, bundle, &fire->step, tiles);
     WK_RUN(fire->machine, advect, &fire->step, tiles);
+    take_census(fire);
     fire->last_dt = dt;
 
     if (!isfinite(fire->divergence)) {
@@ -112,12 +150,10 @@ static int count_substeps(const wk_fire *fire, double time, double seconds)
     wk_vector wind = wk_triple(&settings->wind, &moment);
     /* A fire that is just lit stands still, but will reach about this speed within the frame. */
     double speed = sqrt(WK_GRAVITY * fabs(wk_number(&settings->buoyancy, &moment)) * fire->take->scene->source_size);
-    for (int index = 0; index < fire->grid.count; index++) {
-        const wk_gas_notes *notes = wk_gas_notes_of(wk_tile_in_order(&fire->grid, index));
-        for (int axis = 0; axis < 3 && notes->occupied; axis++) {
-            speed = fmax(speed, fmax(fabs((double)notes->slowest[axis] + wind.v[axis]),
-                                     fabs((double)notes->fastest[axis] + wind.v[axis])));
-        }
+    const wk_gas_extent *gas = &fire->census.gas;
+    for (int axis = 0; axis < 3 && fire->census.occupied; axis++) {
+        speed = fmax(speed, fmax(fabs((double)gas->slowest[axis] + wind.v[axis]),
+                                 fabs((double)gas->fastest[axis] + wind.v[axis])));
     }
     double steps =
         fmax(speed * seconds / (VOXELS_PER_STEP * fire->voxel_size), wk_steps_for_bodies(fire, time, seconds));
@@ -132,36 +168,26 @@ wick_status wk_fire_advance(wk_fire *fire, double from, double to, wick_error *e
     for (int index = 0; index < fire->substeps; index++) {
         WK_TRY(step(fire, from + index * dt, dt, error));
     }
+    wk_weigh_solid_fuel(fire);
     return WICK_OK;
 }
 
 bool wk_fire_lives(const wk_fire *fire, double time)
 {
     const wk_list *sources = &fire->take->scene->fire.sources;
-    bool lives = false;
+    bool lives = fire->census.occupied;
     for (int index = 0; index < sources->count; index++) {
         const wk_source *source = (const wk_source *)sources->items + index;
         lives |= !source->only_solid && time <= source->stop && time < fire->take->stop;
-    }
-    for (int index = 0; index < fire->grid.count && !lives; index++) {
-        lives = wk_gas_notes_of(wk_tile_in_order(&fire->grid, index))->occupied;
     }
     return lives;
 }
 
 void wk_include_gas(const wk_fire *fire, wk_box *box)
 {
-    for (int index = 0; index < fire->grid.count; index++) {
-        const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
-        const wk_gas_notes *notes = wk_gas_notes_of(tile);
-        wk_vector centre;
-        wk_vector half;
-        for (int axis = 0; axis < 3; axis++) {
-            half.v[axis] = (notes->high[axis] + 1 - notes->low[axis]) * fire->voxel_size / 2;
-            centre.v[axis] = (tile->at[axis] * WK_SIDE + notes->low[axis]) * fire->voxel_size + half.v[axis];
-        }
-        if (notes->occupied) {
-            wk_include(box, centre, half);
-        }
+    const wk_gas_extent *gas = &fire->census.gas;
+    for (int axis = 0; axis < 3 && fire->census.occupied; axis++) {
+        box->low.v[axis] = fmin(box->low.v[axis], gas->low[axis] * fire->voxel_size);
+        box->high.v[axis] = fmax(box->high.v[axis], (gas->high[axis] + 1) * fire->voxel_size);
     }
 }

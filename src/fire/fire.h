@@ -2,20 +2,9 @@
 #ifndef WK_FIRE_FIRE_H
 #define WK_FIRE_FIRE_H
 
-#include "cpu/fire_jobs.h"
-#include "cpu/machine.h"
+#include "machine/machine.h"
+#include "passes/fire_jobs.h"
 #include "shape/feed.h"
-
-/* Enough to halve the widest fire down to one tile, and that tile twice more. */
-#define WK_MOST_LEVELS 24
-
-/* One fuel, solid, that leaves through one voxel. */
-typedef struct wk_vent {
-    float place[3];    /* in its source's space, before `scale` */
-    float worth, left; /* the voxels that it stands for, and the amount in all of them */
-    uint8_t source, fuel;
-    bool glows; /* whether it was hot enough in the last step */
-} wk_vent;
 
 typedef struct wk_fire {
     const wk_take *take;
@@ -24,20 +13,19 @@ typedef struct wk_fire {
 
     /* All that outlives a step: the tiles with their notes, the length of the step that left their pressure, and the
      * solid fuel. */
-    wk_grid grid;
+    wk_grid grid; /* the host's; with a device, a copy of `far` that is made when it is asked for */
+    wk_grid far;
+    bool fetched, too_wide;
+    wk_census census;
     double last_dt;
     wk_buffer vents;
     int vent_count;
     bool stocked[WK_MOST_THINGS]; /* for each source */
 
-    wk_step step;
+    wk_step step;                   /* its grid is the one that the passes use */
     wk_grid levels[WK_MOST_LEVELS]; /* each half as fine as the one before, starting from `grid` */
     int level_count;
-    wk_buffer emitters, poses, obstacles, forces, sums, flood;
-
-    /* For the next call of wk_fire_advance */
-    const wk_feed *feeds;
-    int64_t feed_count;
+    wk_buffer emitters, poses, obstacles, forces, claims, sums, progress, flood, tally, ledger, parcels;
 
     /* Of the last call of wk_fire_advance */
     int substeps, iterations;
@@ -51,7 +39,15 @@ wick_status wk_fire_start(wk_fire *fire, const wk_take *take, double voxel_size,
                           wick_error *error);
 void wk_fire_free(wk_fire *fire);
 
-/* Simulates a frame's worth of time, or less, in as many steps as it needs. */
+/* Brings `grid` and the vents up to date. */
+wick_status wk_need_host_fire(wk_fire *fire, wick_error *error);
+
+/* Both return false for want of memory. The first makes those the fire's after the host has changed them, and the
+ * second starts the grids of a fire that is only to be drawn. */
+bool wk_send_fire(wk_fire *fire);
+bool wk_start_grids(wk_fire *fire, int channels);
+
+/* Simulates a frame's worth of time, or less, in as many steps as it needs, with the feeds that `step` has. */
 wick_status wk_fire_advance(wk_fire *fire, double from, double to, wick_error *error);
 
 /* Whether there is gas, or a source that has yet to stop. */

@@ -1,27 +1,12 @@
 /* Conjugate gradients, with one symmetric multigrid V-cycle as the preconditioner (McAdams, Sifakis and Teran 2010).
- * Each level is tiled anew, so the same passes serve all of them. */
+ * Each level is tiled anew, so the same passes serve all of them. The sums stay with the passes, and the host reads
+ * them only to see whether it can stop. */
 #include "fire/stages.h"
 
 #include <string.h>
 
 #define MOST_ITERATIONS 100
-#define LEVELS_WITHIN_A_TILE 2 /* 8^3 to 2^3 */
 #define ROUNDING_ALLOWANCE 0.98
-
-static const wk_grid *level_at(const wk_fire *fire, int level)
-{
-    return level == 0 ? &fire->grid : &fire->levels[level - 1];
-}
-
-/* In the tiles' order, so that the sum does not depend on who computed what. */
-static double total(const wk_fire *fire, int which)
-{
-    double sum = 0;
-    for (int index = 0; index < fire->grid.count; index++) {
-        sum += fire->step.sums[2 * (ptrdiff_t)index + which];
-    }
-    return sum;
-}
 
 static bool has_children(const wk_tile *tile)
 {
@@ -50,41 +35,50 @@ static bool tile_coarser_level(const wk_grid *fine, wk_grid *coarse)
         int x = tile->at[0] - corner[0];
         int y = tile->at[1] - corner[1];
         int z = tile->at[2] - corner[2];
-        wk_gas_notes *notes = wk_gas_notes_of(tile);
-        notes->parent = wk_grid_touch(coarse, (int32_t[3]){x / 2, y / 2, z / 2});
-        if (notes->parent == 0) {
+        const int parent = wk_grid_touch(coarse, (int32_t[3]){x / 2, y / 2, z / 2});
+        const int child = x % 2 + y % 2 * 2 + z % 2 * 4;
+        if (parent == 0) {
             return false;
         }
-        notes->octant = wk_voxel(x % 2, y % 2, z % 2) * (WK_SIDE / 2);
-        wk_gas_notes_of(&coarse->tiles[notes->parent])->children[x % 2 + y % 2 * 2 + z % 2 * 4] = fine->order[index];
+        wk_adopt(wk_gas_notes_of(tile), parent, child);
+        wk_gas_notes_of(&coarse->tiles[parent])->children[child] = fine->order[index];
     }
     wk_grid_settle(coarse, has_children);
     return true;
 }
 
-static bool build_levels(wk_fire *fire)
+static bool tile_levels(wk_fire *fire)
 {
     fire->level_count = 1;
-    for (int single = 0; single < LEVELS_WITHIN_A_TILE && fire->level_count <= WK_MOST_LEVELS; fire->level_count++) {
-        const wk_grid *fine = level_at(fire, fire->level_count - 1);
-        wk_grid *coarse = &fire->levels[fire->level_count - 1];
-        if (!tile_coarser_level(fine, coarse)) {
+    for (int single = 0; single < WK_LEVELS_WITHIN_A_TILE && fire->level_count <= WK_MOST_LEVELS; fire->level_count++) {
+        const wk_grid *fine = wk_level_at(fire, fire->level_count - 1);
+        if (!tile_coarser_level(fine, &fire->levels[fire->level_count - 1])) {
             return false;
         }
-        wk_sweep sweep = {.level = coarse, .other = fine};
-        WK_RUN(fire->machine, coarsen, &sweep, coarse->count);
-        WK_RUN(fire->machine, sum_diagonal, &sweep, coarse->count);
         single += fine->count == 1 ? 1 : 0;
+    }
+    return true;
+}
+
+static bool build_levels(wk_fire *fire)
+{
+    if (!(fire->machine->remote != NULL ? wk_tile_levels_on_device : tile_levels)(fire)) {
+        return false;
+    }
+    for (int level = 1; level < fire->level_count; level++) {
+        const wk_sweep sweep = {.level = wk_level_at(fire, level), .other = wk_level_at(fire, level - 1)};
+        WK_RUN(fire->machine, coarsen, &sweep, sweep.level->count);
+        WK_RUN(fire->machine, sum_diagonal, &sweep, sweep.level->count);
     }
     return true;
 }
 
 static void relax(const wk_fire *fire, int level, int from, int to, float damping, bool sums)
 {
-    wk_sweep sweep = {.level = level_at(fire, level),
+    wk_sweep sweep = {.level = wk_level_at(fire, level),
                       .from = from,
                       .to = to,
-                      .factor = damping,
+                      .damping = damping,
                       .sums = sums ? fire->step.sums : NULL};
     WK_RUN(fire->machine, relax, &sweep, sweep.level->count);
 }
@@ -92,62 +86,100 @@ static void relax(const wk_fire *fire, int level, int from, int to, float dampin
 /* Whoever writes a level's residual has made its first sweep too. */
 static void v_cycle(const wk_fire *fire, int level)
 {
-    relax(fire, level, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING, false);
-    if (level + 1 < fire->level_count) {
-        wk_sweep sweep = {.level = level_at(fire, level), .other = level_at(fire, level + 1)};
-        WK_RUN(fire->machine, restrict_residual, &sweep, sweep.level->count);
-        v_cycle(fire, level + 1);
-        WK_RUN(fire->machine, prolong, &sweep, sweep.level->count);
+    wk_sweep sweep = {.level = wk_level_at(fire, level)};
+    if (level > 0 && (sweep.level->count == 1 || level + 1 == fire->level_count)) {
+        sweep.depth = fire->level_count - level;
+        WK_RUN(fire->machine, solve_coarsest, &sweep, 1);
+        return;
     }
+    sweep.other = wk_level_at(fire, level + 1);
+    relax(fire, level, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING, false);
+    WK_RUN(fire->machine, restrict_residual, &sweep, sweep.level->count);
+    v_cycle(fire, level + 1);
+    WK_RUN(fire->machine, prolong, &sweep, sweep.level->count);
     relax(fire, level, WK_CORRECTION, WK_HALFWAY, WK_INNER_DAMPING, false);
     relax(fire, level, WK_HALFWAY, WK_CORRECTION, WK_OUTER_DAMPING, level == 0);
 }
 
-static double run_and_sum(const wk_fire *fire, wk_task *pass, double factor)
+static wk_sweep fine_sweep(const wk_fire *fire)
 {
-    wk_sweep sweep = {.level = &fire->grid, .factor = (float)factor, .sums = fire->step.sums};
-    wk_parallel(fire->machine->pool, pass, &sweep, fire->grid.count);
-    return total(fire, 0);
+    return (wk_sweep){.level = fire->step.grid, .sums = fire->step.sums, .progress = fire->progress.data};
 }
 
-/* Returns the square of the residual that is left. */
-static double conjugate_gradients(wk_fire *fire, double enough)
+static void total(const wk_fire *fire, int what)
 {
-    const wk_passes *passes = fire->machine->passes;
-    double left = run_and_sum(fire, passes->descend, 0);
-    double last_alignment = 0;
-    for (int iteration = 0; iteration < MOST_ITERATIONS && left > enough; iteration++) {
+    wk_sweep sweep = fine_sweep(fire);
+    sweep.to = what;
+    WK_RUN(fire->machine, total, &sweep, 1);
+    if (what == WK_OF_ASSEMBLY || what == WK_OF_RESIDUAL) {
+        wk_fetch(fire->machine, sweep.progress, sizeof *sweep.progress);
+    }
+}
+
+static void conjugate_gradients(wk_fire *fire, double enough)
+{
+    const wk_sweep sweep = fine_sweep(fire);
+    const wk_progress *progress = sweep.progress;
+    WK_RUN(fire->machine, descend, &sweep, sweep.level->count);
+    total(fire, WK_OF_RESIDUAL);
+    for (int iteration = 0; iteration < MOST_ITERATIONS && progress->left > enough; iteration++) {
         v_cycle(fire, 0);
-        double alignment = total(fire, 0);
-        double curvature = run_and_sum(fire, passes->turn_search, iteration > 0 ? alignment / last_alignment : 0);
-        if (!(alignment > 0 && curvature > 0)) {
-            break; /* only rounding is left */
+        total(fire, WK_OF_ALIGNMENT);
+        WK_RUN(fire->machine, turn_search, &sweep, sweep.level->count);
+        total(fire, WK_OF_CURVATURE);
+        WK_RUN(fire->machine, descend, &sweep, sweep.level->count);
+        total(fire, WK_OF_RESIDUAL);
+        if (!wk_can_descend(progress)) {
+            break;
         }
-        left = run_and_sum(fire, passes->descend, alignment / curvature);
-        last_alignment = alignment;
         fire->iterations++;
     }
-    return left;
+}
+
+/* Gas that solids seal in cannot expand, so each pocket's mean is taken out of the residual. A device first floods all
+ * the tiles side by side, about as far as the open air is from the middle, so that little is left for one crew. */
+static bool balance_pockets(wk_fire *fire)
+{
+    const wk_tile_box *box = &fire->census.tiles;
+    const int count = fire->step.grid->count;
+    if (!wk_reserve(&fire->machine->budget, &fire->flood, 3 * (size_t)count * sizeof(int32_t))) {
+        return false;
+    }
+    wk_flooding job = {fire->step.grid, fire->flood.data, 0};
+    for (int round = 0; fire->machine->remote != NULL &&
+                        round < 3 + wk_min(box->high[0] - box->low[0], box->high[1] - box->low[1]) / 2;
+         round++) {
+        job.parity = round % 2;
+        WK_RUN(fire->machine, flood_tiles, &job, wk_batches(count));
+    }
+    WK_RUN(fire->machine, balance_pockets, &job, 1);
+    return true;
 }
 
 bool wk_solve_pressure(wk_fire *fire)
 {
+    if (!wk_reserve(&fire->machine->budget, &fire->progress, sizeof(wk_progress))) {
+        return false;
+    }
+    const wk_progress *progress = fire->progress.data;
     fire->step.cold_start = false;
-    WK_RUN(fire->machine, assemble, &fire->step, fire->grid.count);
-    double before = total(fire, 0);
-    if (total(fire, 1) > before) {
+    WK_RUN(fire->machine, assemble, &fire->step, fire->step.grid->count);
+    total(fire, WK_OF_ASSEMBLY);
+    const double before = progress->before;
+    if (progress->left > before) {
         fire->step.cold_start = true; /* the last pressure is a worse guess than none */
-        WK_RUN(fire->machine, assemble, &fire->step, fire->grid.count);
+        WK_RUN(fire->machine, assemble, &fire->step, fire->step.grid->count);
     }
     fire->error_before = sqrt(before);
     fire->divergence = 0;
     if (before == 0) {
         return true;
     }
-    if (!wk_balance_pockets(fire) || !build_levels(fire)) {
+    if ((progress->has_solids && !balance_pockets(fire)) || !build_levels(fire)) {
         return false;
     }
     double tolerance = fire->take->scene->fire.pressure_tolerance * ROUNDING_ALLOWANCE;
-    fire->divergence = sqrt(conjugate_gradients(fire, tolerance * tolerance * before) / before);
+    conjugate_gradients(fire, tolerance * tolerance * before);
+    fire->divergence = sqrt(progress->left / before);
     return true;
 }

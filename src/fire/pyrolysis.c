@@ -8,6 +8,7 @@
 
 #define VENT_HEIGHT 1.4f /* voxels above the surface, which clears the solid's own */
 #define BORDER 3         /* voxels */
+#define OWNING_CREWS 32  /* on a device */
 
 /* A box of voxels about a source, and how many voxels' worth of its fuel leave through each. */
 typedef struct survey {
@@ -125,77 +126,48 @@ bool wk_stock_solid_fuel(wk_fire *fire, double time, double dt)
         const wk_source *source = (const wk_source *)sources->items + index;
         if (source->solid_fuel.count > 0 && !fire->stocked[index] && wk_source_acts(fire, source, time, dt)) {
             fire->stocked[index] = true;
+            wk_note_host_work(fire->machine, WICK_STOCKING_SOLID_FUEL);
+            wk_fetch(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
             if (!stock_source(fire, index, time)) {
                 return false;
             }
+            wk_send(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
         }
     }
     return true;
-}
-
-typedef struct charring {
-    float pyrolysis, ember; /* above the air's temperature */
-    float released;         /* by a voxel's worth in this step */
-} charring;
-
-static void release(const wk_fire *fire, wk_vent *vent, const charring *law, const wk_emitter *source,
-                    const wk_shape *shape)
-{
-    const real3 offset = combined3(shape->axes, product3(splat3(vent->place), splat3(shape->scale)));
-    const real3 point = times3(plus3(splat3(shape->centre), offset), 1 / fire->step.voxel_size);
-    const int at[3] = {floored(clamped(point.x, -1e9f, 1e9f)), floored(clamped(point.y, -1e9f, 1e9f)),
-                       floored(clamped(point.z, -1e9f, 1e9f))};
-    const wk_tile *tile =
-        &fire->grid.tiles[wk_grid_find(&fire->grid, (int32_t[3]){at[0] >> 3, at[1] >> 3, at[2] >> 3})];
-    const int voxel = wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
-    if (tile == fire->grid.tiles || wk_channel(tile, WK_CELL)[voxel] != WK_CELL_GAS) {
-        vent->glows = false;
-        return;
-    }
-    float *heat = wk_channel(tile, WK_HEAT) + voxel;
-    float *gas = wk_channel(tile, WK_GAS) + voxel;
-    vent->glows = maximum(*heat, vent->glows ? law->ember : -HUGE_VALF) >= law->pyrolysis;
-    if (!vent->glows) {
-        return;
-    }
-    const float share = source->noise_depth > 0 ? 1 - source->noise_depth * noise_patches(&source->noise, offset) : 1;
-    float all_fuel = 0;
-    for (int fuel = 0; fuel < fire->step.layout.fuels; fuel++) {
-        all_fuel += wk_channel(tile, WK_FUEL + fuel)[voxel];
-    }
-    const float amount = minimum(minimum(vent->left, share * law->released * vent->worth), at_least(1 - all_fuel, 0));
-    vent->left -= amount;
-    wk_channel(tile, WK_FUEL + vent->fuel)[voxel] += amount;
-    *gas = at_most(*gas + amount, 1);
-    *heat = maximum(*heat, share * law->ember);
-    wk_gas_notes_of(tile)->occupied = true;
 }
 
 void wk_release_solid_fuel(wk_fire *fire, double time, double dt)
 {
     const wk_fire_settings *settings = &fire->take->scene->fire;
     const wk_moment moment = wk_scene_moment(fire->take->scene, time + dt / 2);
-    charring laws[WK_MOST_FUELS] = {0};
+    wk_venting job = {
+        .step = &fire->step, .vents = fire->vents.data, .items = fire->machine->remote != NULL ? OWNING_CREWS : 1};
     for (int index = 0; index < settings->fuels.count; index++) {
         const wk_fuel *fuel = (const wk_fuel *)settings->fuels.items + index;
-        laws[index] = (charring){(float)(wk_number(&fuel->pyrolysis, &moment) - settings->air_temperature),
-                                 (float)(wk_number(&fuel->ember, &moment) - settings->air_temperature),
-                                 (float)(wk_number(&fuel->release, &moment) * dt)};
+        job.laws[index] = (wk_charring){(float)(wk_number(&fuel->pyrolysis, &moment) - settings->air_temperature),
+                                        (float)(wk_number(&fuel->ember, &moment) - settings->air_temperature),
+                                        (float)(wk_number(&fuel->release, &moment) * dt)};
     }
-    double left = 0;
-    wk_vent *vent = fire->vents.data;
-    for (const wk_vent *end = vent + fire->vent_count; vent < end;) {
-        const int index = vent->source;
-        const wk_source *source = (const wk_source *)settings->sources.items + index;
-        const bool acts = wk_source_acts(fire, source, time, dt);
-        const wk_shape shape = wk_source_pose(fire, source, time + dt / 2);
+    for (const wk_vent *end = job.vents + fire->vent_count; job.vents < end; job.vents += job.count) {
+        const wk_source *source = (const wk_source *)settings->sources.items + job.vents->source;
         const wk_emitter emitter = wk_emitter_of(fire, source, time + dt / 2);
-        for (; vent < end && vent->source == index; vent++) {
-            if (acts && vent->left > 0) {
-                release(fire, vent, &laws[vent->fuel], &emitter, &shape);
-            }
-            left += (double)vent->left;
+        job.count = 1;
+        while (job.vents + job.count < end && job.vents[job.count].source == job.vents->source) {
+            job.count++;
         }
+        job.shape = wk_source_pose(fire, source, time + dt / 2);
+        job.noise_depth = emitter.noise_depth;
+        job.noise = emitter.noise;
+        WK_RUN(fire->machine, release_fuel, &job, wk_source_acts(fire, source, time, dt) ? job.items : 0);
     }
-    fire->solid_fuel = left * fire->voxel_size * fire->voxel_size * fire->voxel_size;
+}
+
+void wk_weigh_solid_fuel(wk_fire *fire)
+{
+    const wk_venting job = {.vents = fire->vents.data, .count = fire->vent_count, .left = fire->progress.data};
+    if (job.count > 0) {
+        WK_RUN(fire->machine, sum_fuel, &job, 1);
+        fire->solid_fuel = wk_fetched(fire->machine, job.left) * fire->voxel_size * fire->voxel_size * fire->voxel_size;
+    }
 }

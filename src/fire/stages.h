@@ -15,27 +15,31 @@ bool wk_source_acts(const wk_fire *fire, const wk_source *source, double time, d
 wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time);
 wk_emitter wk_emitter_of(const wk_fire *fire, const wk_source *source, double time); /* with no poses */
 
-/* pyrolysis.c: gives the sources that start in this step their solid fuel; and turns what is hot into gas. */
+/* pyrolysis.c: gives the sources that start in this step their solid fuel; turns what is hot into gas; and sets
+ * `solid_fuel`. */
 bool wk_stock_solid_fuel(wk_fire *fire, double time, double dt);
 void wk_release_solid_fuel(wk_fire *fire, double time, double dt);
+void wk_weigh_solid_fuel(wk_fire *fire);
 
 /* How many steps keep solids from jumping over gas, and jets from leaving their source in slices. */
 double wk_steps_for_bodies(const wk_fire *fire, double time, double seconds);
 
 /* growth.c: adds the tiles that the step needs, and retires those that have long been needless. */
-bool wk_retile(wk_fire *fire, double time, double diffusion_reach);
+bool wk_retile(wk_fire *fire);
 
-/* feeding.c: the piece of a feed that falls in the step from `time`, as a capsule in voxels; false if none does. */
-typedef struct wk_capsule {
-    wk_vector ends[2];
-    double radius;
-} wk_capsule;
+/* device_tiles.c: the same for the claims in `claims`; the coarse levels' tiles; and the tiles' way to and from the
+ * host. */
+bool wk_retile_on_device(wk_fire *fire, int claim_count);
+bool wk_tile_levels_on_device(wk_fire *fire);
+bool wk_fetch_tiles(wk_fire *fire);
+bool wk_send_tiles(wk_fire *fire);
 
-bool wk_feed_in_step(const wk_fire *fire, const wk_feed *feed, double time, wk_capsule *capsule);
-void wk_feed_gas(wk_fire *fire, double time);
+#define WK_LEVELS_WITHIN_A_TILE 2 /* 8^3 to 2^3 */
 
-/* pockets.c: gas that solids seal in cannot expand, so each pocket's mean is taken out of the residual. */
-bool wk_balance_pockets(wk_fire *fire);
+static inline const wk_grid *wk_level_at(const wk_fire *fire, int level)
+{
+    return level == 0 ? fire->step.grid : &fire->levels[level - 1];
+}
 
 /* pressure.c */
 bool wk_solve_pressure(wk_fire *fire);

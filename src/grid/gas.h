@@ -38,7 +38,7 @@ enum {
 };
 
 /* The channels whose number depends on the scene. */
-typedef struct wk_layout {
+typedef GLOBAL struct wk_layout {
     int fuels;
     int tint;         /* the first of three, or 0 if no fuel has a tint */
     int bundles;      /* how many the carried channels fill */
@@ -46,9 +46,9 @@ typedef struct wk_layout {
     int channels;
 } wk_layout;
 
-static inline wk_layout wk_lay_out(int fuels, bool tinted)
+static inline struct wk_layout wk_lay_out(int fuels, bool tinted)
 {
-    wk_layout layout = {.fuels = fuels, .tint = tinted ? WK_FUEL + fuels : 0};
+    struct wk_layout layout = {.fuels = fuels, .tint = tinted ? WK_FUEL + fuels : 0};
     layout.bundles = (WK_FUEL + fuels - WK_VELOCITY + WK_BUNDLE - 1) / WK_BUNDLE;
     layout.more_bundles = WK_FUEL + fuels + (tinted ? 3 : 0);
     layout.channels = layout.more_bundles + (layout.bundles - 1) * WK_BUNDLE;
@@ -60,12 +60,12 @@ typedef struct wk_mask {
     uint64_t planes[WK_SIDE];
 } wk_mask;
 
-static inline bool wk_mask_has(const wk_mask *mask, int voxel)
+static inline bool wk_mask_has(GLOBAL const wk_mask *mask, int voxel)
 {
     return (mask->planes[voxel >> 6] >> (voxel & 63) & 1) != 0;
 }
 
-typedef struct wk_gas_notes {
+typedef GLOBAL struct wk_gas_notes {
     /* On every level */
     int32_t parent;      /* slot in the next coarser level */
     int32_t octant;      /* the voxel of the parent at which this tile's eighth starts */
@@ -74,6 +74,7 @@ typedef struct wk_gas_notes {
 
     /* On the fire's own */
     bool has_solid;
+    bool fed;                     /* by a particle, in this step */
     bool occupied;                /* some voxel is not still air */
     uint8_t idle;                 /* steps since the tile was last needed */
     int8_t low[3], high[3];       /* the box of occupied voxels after advection, ends included */
@@ -90,5 +91,18 @@ static inline wk_gas_notes *wk_gas_notes_of(const wk_tile *tile)
 {
     return wk_notes(tile);
 }
+
+/* `child` has a bit for each axis along which it is the upper one. */
+static inline void wk_adopt(wk_gas_notes *notes, int parent, int child)
+{
+    notes->parent = parent;
+    notes->octant = wk_voxel(child & 1, child >> 1 & 1, child >> 2) * (WK_SIDE / 2);
+}
+
+/* Where some gas is, in voxels with the ends included, and its least and greatest velocity along each axis. */
+typedef struct wk_gas_extent {
+    int32_t low[3], high[3];
+    float slowest[3], fastest[3];
+} wk_gas_extent;
 
 #endif

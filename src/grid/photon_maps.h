@@ -3,6 +3,8 @@
 #ifndef WK_GRID_PHOTON_MAPS_H
 #define WK_GRID_PHOTON_MAPS_H
 
+#include "base/dialect.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,7 +15,7 @@ enum { WK_FROM_FIRE, WK_FROM_LAMPS, WK_SENDER_KINDS };
 /* How a photon's present leg began. A lamp's direct light is exact without photons, so that leg leaves no trace. */
 enum { WK_ENDED, WK_BORN_IN_GAS, WK_BORN_ON_PARTICLE, WK_BORN_AT_LAMP, WK_SCATTERED, WK_HAZED, WK_BOUNCED };
 
-typedef struct wk_photon {
+typedef GLOBAL struct wk_photon {
     float origin[3], direction[3];
     float power[3];  /* its channels add up to 1 for an average new one */
     float normal[3]; /* of the solid that it bounced from */
@@ -25,7 +27,7 @@ typedef struct wk_photon {
 
 /* For the clusters: where a leg began, and the power that it brought through the smoke near there. For the cylinder: a
  * volume photon, or a surface photon where a leg ended. */
-typedef struct wk_stored_photon {
+typedef GLOBAL struct wk_stored_photon {
     float position[3], power[3];
     float way[3]; /* the normal on a solid, and else its direction */
     int16_t convex;
@@ -33,7 +35,7 @@ typedef struct wk_stored_photon {
 } wk_stored_photon;
 
 /* The stored photons of a block of voxels, as one small light. Its children follow it, up to `skip`. */
-typedef struct wk_cluster {
+typedef GLOBAL struct wk_cluster {
     float centre[3], spread;  /* the mean and the variance of their positions */
     float middle[3], half[3]; /* their box */
     float reach;              /* nearer than this, its children stand in for it; 0 for a leaf */
@@ -50,7 +52,7 @@ typedef struct wk_cluster {
 
 #define WK_DEEPEST_CLUSTER 64
 
-typedef struct wk_clusters {
+typedef GLOBAL struct wk_clusters {
     const wk_cluster *nodes;
     int count;
     float near; /* metres; the smoke so near a photon's origin has dimmed its stored power already */
@@ -59,16 +61,16 @@ typedef struct wk_clusters {
 /* Photons add the length of their way through a cell, times their power, as integers, whose sum has no order. */
 enum { WK_TALLY_SQUARES = 3, WK_TALLY_FLUX, WK_TALLY_NUMBERS = 8 };
 
-typedef struct wk_fluence_cell {
+typedef GLOBAL struct wk_fluence_cell {
     float light[3];
     float known;   /* 1, or 0 if nothing is */
     float flux[4]; /* along the three axes, of the channels' sum */
 } wk_fluence_cell;
 
 /* A dense grid over the medium. Its cells are blocks of whole voxels. */
-typedef struct wk_fluence {
+typedef GLOBAL struct wk_fluence {
     wk_fluence_cell *cells;
-    uint8_t *walled; /* whether a solid may touch the cell */
+    GLOBAL uint8_t *walled; /* whether a solid may touch the cell */
     int counts[3];
     int side; /* voxels */
 } wk_fluence;
@@ -82,7 +84,7 @@ static inline size_t wk_cell_count(const wk_fluence *fluence)
 
 /* On a solid, the irradiance, and how its logarithm changes with the normal. In haze, the radiance, and in `lean[0]`
  * the share of that which lies in front of the smoke. */
-typedef struct wk_gleam {
+typedef GLOBAL struct wk_gleam {
     float light[3], lean[3];
 } wk_gleam;
 

@@ -18,15 +18,13 @@ void wk_swarm_free(wk_swarm *swarm, wk_budget *budget)
     for (int index = 0; index < swarm->slab_count; index++) {
         wk_release(budget, (wk_buffer *)swarm->slabs.data + index);
     }
-    WK_RELEASE_ALL(budget, &swarm->slabs, &swarm->list);
+    WK_RELEASE_ALL(budget, &swarm->slabs, &swarm->list, &swarm->packed[0], &swarm->packed[1]);
 }
 
 /* The first slab is to hold all that are expected, and each later one adds a quarter, until slabs are huge pages. */
 static bool add_slab(wk_swarm *swarm, wk_budget *budget)
 {
-    /* Channels a power of two apart would all fall in the same sets of the cache. */
-    const int pitch = swarm->capacity + (swarm->capacity % 256 == 0 ? WK_WIDEST_VECTOR : 0);
-    const size_t bytes = sizeof(wk_block) + (size_t)pitch * swarm->channels.count * sizeof(float);
+    const size_t bytes = wk_block_bytes(swarm);
     const size_t wanted = (size_t)(swarm->made > 0 ? swarm->made / 4 + 1 : swarm->first_blocks) * bytes;
     wk_buffer slab = {0};
     if (!wk_reserve(budget, &slab, wanted < WK_HUGE_PAGE / 2 ? wanted : WK_HUGE_PAGE)) {
@@ -42,7 +40,7 @@ static bool add_slab(wk_swarm *swarm, wk_budget *budget)
     memset(slab.data, 0, slab.size);
     for (size_t index = blocks; index-- > 0;) {
         wk_block *block = (wk_block *)((char *)slab.data + index * bytes);
-        block->pitch = pitch;
+        block->pitch = wk_pitch_of(swarm);
         block->next_free = swarm->free;
         swarm->free = block;
     }
@@ -123,7 +121,7 @@ void wk_tidy(wk_swarm *swarm)
 void wk_number_blocks(const wk_swarm *swarm)
 {
     int64_t first = 0;
-    for (int index = 0; index < swarm->block_count; index++) {
+    for (int index = 0; index < swarm->block_count && swarm->blocks == NULL; index++) {
         wk_block_at(swarm, index)->first = first;
         first += wk_block_at(swarm, index)->count;
     }

@@ -7,8 +7,6 @@
 
 #include "base/memory.h"
 
-#include <string.h>
-
 #define WK_LARGEST_BLOCK 2048 /* particles */
 #define WK_WIDEST_VECTOR 16
 
@@ -19,7 +17,7 @@ enum { WK_POSITION, WK_OWN_VELOCITY = 3, WK_BIRTH = 6, WK_LIFE, WK_ID, WK_BASIC_
 enum { WK_HIT_AGE, WK_HIT_POSITION, WK_HIT_VELOCITY = 4, WK_HIT_NORMAL = 7, WK_HIT_CHANNELS = 10 };
 
 /* Where the channels start that only some systems have, or 0. A state is a position and a whole velocity. */
-typedef struct wk_channels {
+typedef GLOBAL struct wk_channels {
     uint8_t outward;  /* 3: the way of `spherical_velocity` */
     uint8_t profile;  /* 1: of `velocity_profile` */
     uint8_t drift;    /* 3: the whole velocity, less the particle's own */
@@ -35,16 +33,16 @@ typedef struct wk_channels {
 
 #define WK_MOST_MOVING_CHANNELS (WK_BASIC_CHANNELS + 14 + WK_HIT_CHANNELS)
 
-typedef struct wk_block {
+typedef GLOBAL struct wk_block {
     int count, dead_count, hit_count;
     int pitch;     /* floats from one channel to the next; a vector may be read past the last particle */
     int64_t first; /* how many the swarm's earlier blocks hold, as of wk_number_blocks */
-    struct wk_block *next_free;
+    GLOBAL struct wk_block *next_free;
     uint64_t dead[WK_LARGEST_BLOCK / 64], hit[WK_LARGEST_BLOCK / 64]; /* in this step */
     _Alignas(WK_CACHE_LINE) float data[];
 } wk_block;
 
-typedef struct wk_swarm {
+typedef GLOBAL struct wk_swarm {
     wk_buffer list; /* of wk_block pointers */
     int block_count, capacity;
     int64_t count;
@@ -52,33 +50,51 @@ typedef struct wk_swarm {
     uint32_t key;              /* a hash of the seed and the system's name */
     float clock;               /* from the epoch to the end of the step */
     double epoch;              /* a whole number of seconds, kept near the present so that ages stay exact */
-    int old_blocks, old_count; /* where the particles end that were there before the last births */
+    int old_blocks, old_count; /* where those end that were there before the last births; a device counts all */
     bool shifts_tails;         /* the two earlier states move on in this step */
-    wk_channels channels;
+    struct wk_channels channels;
     wk_block *free;
     int64_t made; /* blocks */
     wk_buffer slabs;
     int slab_count, first_blocks;
+
+    /* On a device the blocks lie side by side, in the first of two buffers. */
+    GLOBAL char *blocks;
+    wk_buffer packed[2];
 } wk_swarm;
+
+/* Channels a power of two apart would all fall in the same sets of the cache. */
+static inline int wk_pitch_of(const wk_swarm *swarm)
+{
+    return swarm->capacity + (swarm->capacity % 256 == 0 ? WK_WIDEST_VECTOR : 0);
+}
+
+static inline size_t wk_block_bytes(const wk_swarm *swarm)
+{
+    return sizeof(wk_block) + (size_t)wk_pitch_of(swarm) * swarm->channels.count * sizeof(float);
+}
 
 static inline wk_block *wk_block_at(const wk_swarm *swarm, int index)
 {
-    return ((wk_block *const *)swarm->list.data)[index];
+    if (WK_ON_DEVICE || swarm->blocks != NULL) {
+        return (wk_block *)(swarm->blocks + (size_t)index * wk_block_bytes(swarm));
+    }
+    return ((wk_block * GLOBAL const *)swarm->list.data)[index];
 }
 
-static inline float *wk_array(wk_block *block, int channel)
+static inline GLOBAL float *wk_array(wk_block *block, int channel)
 {
     return block->data + (ptrdiff_t)channel * block->pitch;
 }
 
+typedef GLOBAL uint32_t __attribute__((may_alias)) wk_stored_word;
+
 static inline uint32_t wk_word_at(wk_block *block, int channel, int index)
 {
-    uint32_t bits = 0;
-    memcpy(&bits, wk_array(block, channel) + index, sizeof bits);
-    return bits;
+    return ((const wk_stored_word *)wk_array(block, channel))[index];
 }
 
-static inline bool wk_marked(const uint64_t *marks, int index)
+static inline bool wk_marked(GLOBAL const uint64_t *marks, int index)
 {
     return (marks[index >> 6] >> (index & 63) & 1) != 0;
 }

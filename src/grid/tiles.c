@@ -9,11 +9,6 @@
 #define SMALL_CHUNKS 16
 #define TILES_PER_SMALL_CHUNK 8
 
-static size_t tile_bytes(const wk_grid *grid)
-{
-    return WK_NOTE_BYTES + (size_t)grid->channels * WK_PITCH * sizeof(float);
-}
-
 static uint32_t home_of(const wk_grid *grid, const int32_t at[3])
 {
     return wk_hash((uint32_t)at[0] + (uint32_t)at[1] * 0x9e3779b1U, (uint32_t)at[2]) & grid->table_mask;
@@ -40,8 +35,8 @@ static void refill_table(wk_grid *grid)
 
 static bool add_chunk(wk_grid *grid)
 {
-    size_t bytes = grid->chunk_count < SMALL_CHUNKS ? TILES_PER_SMALL_CHUNK * tile_bytes(grid) : WK_HUGE_PAGE;
-    size_t capacity = (size_t)grid->capacity + bytes / tile_bytes(grid);
+    size_t bytes = grid->chunk_count < SMALL_CHUNKS ? TILES_PER_SMALL_CHUNK * wk_tile_bytes(grid) : WK_HUGE_PAGE;
+    size_t capacity = (size_t)grid->capacity + bytes / wk_tile_bytes(grid);
     size_t entries = (size_t)grid->table_mask + 1;
     while (entries < 4 * capacity) {
         entries *= 2;
@@ -59,7 +54,7 @@ static bool add_chunk(wk_grid *grid)
         return false;
     }
     ((wk_buffer *)grid->chunks.data)[grid->chunk_count++] = chunk;
-    for (char *memory = chunk.data; (size_t)grid->capacity < capacity; memory += tile_bytes(grid)) {
+    for (char *memory = chunk.data; (size_t)grid->capacity < capacity; memory += wk_tile_bytes(grid)) {
         grid->tiles[grid->capacity++].data = (float *)(memory + WK_NOTE_BYTES);
     }
     if (entries != (size_t)grid->table_mask + 1) {
@@ -81,7 +76,7 @@ static int take_slot(wk_grid *grid)
         return -1;
     }
     grid->tiles[slot] = (wk_tile){.data = grid->tiles[slot].data};
-    memset(wk_notes(&grid->tiles[slot]), 0, tile_bytes(grid));
+    memset(wk_notes(&grid->tiles[slot]), 0, wk_tile_bytes(grid));
     return slot;
 }
 
@@ -108,7 +103,7 @@ void wk_grid_free(wk_grid *grid)
 
 bool wk_grid_could_hold(const wk_grid *grid, double tiles)
 {
-    return grid->budget->limit == 0 || tiles * (double)tile_bytes(grid) <= (double)grid->budget->limit;
+    return grid->budget->limit == 0 || tiles * (double)wk_tile_bytes(grid) <= (double)grid->budget->limit;
 }
 
 int wk_grid_find(const wk_grid *grid, const int32_t at[3])

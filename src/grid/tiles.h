@@ -5,6 +5,7 @@
 #ifndef WK_GRID_TILES_H
 #define WK_GRID_TILES_H
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #define WK_SIDE 8
@@ -13,18 +14,23 @@
 #define WK_NOTE_BYTES 320 /* kept with each tile for the grid's user */
 #define WK_MOST_TILES 2000000
 
-typedef struct wk_tile {
+typedef GLOBAL struct wk_tile {
     int32_t at[3];    /* in tiles */
     int32_t near[27]; /* slots, by wk_near() */
-    float *data;
+    GLOBAL float *data;
 } wk_tile;
 
-typedef struct wk_grid {
+typedef GLOBAL struct wk_grid {
     wk_budget *budget;
     int channels;
     int count;
     wk_tile *tiles;
-    int32_t *order;
+    GLOBAL int32_t *order;
+
+    /* A device's grid has its slots side by side, and finds them by a dense map of a box of tiles. */
+    GLOBAL char *voxels;
+    GLOBAL int32_t *map;
+    int32_t map_low[3], map_counts[3];
 
     int slots;     /* those in use, free ones and slot 0 */
     int capacity;  /* those that have memory */
@@ -40,6 +46,41 @@ void wk_grid_free(wk_grid *grid);
 /* False if the memory limit could never hold that many. */
 bool wk_grid_could_hold(const wk_grid *grid, double tiles);
 
+static inline size_t wk_tile_bytes(const wk_grid *grid)
+{
+    return WK_NOTE_BYTES + (size_t)grid->channels * WK_PITCH * sizeof(float);
+}
+
+static inline int wk_map_cells(const wk_grid *grid)
+{
+    return grid->map_counts[0] * grid->map_counts[1] * grid->map_counts[2];
+}
+
+#if WK_ON_DEVICE
+/* -1 if it lies outside. */
+static inline int wk_map_cell(const wk_grid *grid, const int32_t at[3])
+{
+    int cell = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        if ((uint)(at[axis] - grid->map_low[axis]) >= (uint)grid->map_counts[axis]) {
+            return -1;
+        }
+        cell = cell * grid->map_counts[axis] + at[axis] - grid->map_low[axis];
+    }
+    return cell;
+}
+
+static inline int wk_grid_find(const wk_grid *grid, const int32_t at[3])
+{
+    const int cell = wk_map_cell(grid, at);
+    return cell >= 0 ? grid->map[cell] : 0;
+}
+
+static inline GLOBAL float *wk_slot_data(const wk_grid *grid, int slot)
+{
+    return (GLOBAL float *)(grid->voxels + slot * wk_tile_bytes(grid) + WK_NOTE_BYTES);
+}
+#else
 /* The slot of the tile there, or 0. */
 int wk_grid_find(const wk_grid *grid, const int32_t at[3]);
 
@@ -50,6 +91,40 @@ int wk_grid_touch(wk_grid *grid, const int32_t at[3]);
 void wk_grid_settle(wk_grid *grid, bool (*keep)(const wk_tile *tile));
 
 void wk_grid_clear(wk_grid *grid);
+#endif
+
+/* Ends included. */
+typedef struct wk_tile_box {
+    int32_t low[3], high[3];
+} wk_tile_box;
+
+#define EACH_TILE_IN(at, box) \
+    for ((at)[2] = (box).low[2]; (at)[2] <= (box).high[2]; (at)[2]++) \
+        for ((at)[1] = (box).low[1]; (at)[1] <= (box).high[1]; (at)[1]++) \
+            for ((at)[0] = (box).low[0]; (at)[0] <= (box).high[0]; (at)[0]++)
+
+static inline wk_tile_box wk_no_tiles(void)
+{
+    return (wk_tile_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {-INT32_MAX, -INT32_MAX, -INT32_MAX}};
+}
+
+static inline double wk_tiles_in(wk_tile_box box)
+{
+    double count = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        count *= box.high[axis] >= box.low[axis] ? (double)box.high[axis] + 1 - box.low[axis] : 0;
+    }
+    return count;
+}
+
+static inline wk_tile_box wk_joined_tiles(wk_tile_box box, wk_tile_box more)
+{
+    for (int axis = 0; axis < 3 && wk_tiles_in(more) > 0; axis++) {
+        box.low[axis] = wk_min(box.low[axis], more.low[axis]);
+        box.high[axis] = wk_max(box.high[axis], more.high[axis]);
+    }
+    return box;
+}
 
 static inline int wk_near(int x, int y, int z)
 {
@@ -67,21 +142,27 @@ static inline const wk_tile *wk_tile_beside(const wk_grid *grid, const wk_tile *
     return &grid->tiles[tile->near[wk_near(axis == 0 ? side : 0, axis == 1 ? side : 0, axis == 2 ? side : 0)]];
 }
 
+static inline int wk_slot_at(const wk_grid *grid, int x, int y, int z)
+{
+    const int32_t at[3] = {x, y, z};
+    return wk_grid_find(grid, at);
+}
+
 /* The slot of the tile that lies any number of tiles away. */
 static inline int wk_slot_from(const wk_grid *grid, const wk_tile *tile, int x, int y, int z)
 {
     if ((unsigned)(x + 1) < 3 && (unsigned)(y + 1) < 3 && (unsigned)(z + 1) < 3) {
         return tile->near[wk_near(x, y, z)];
     }
-    return wk_grid_find(grid, (int32_t[3]){tile->at[0] + x, tile->at[1] + y, tile->at[2] + z});
+    return wk_slot_at(grid, tile->at[0] + x, tile->at[1] + y, tile->at[2] + z);
 }
 
-static inline float *wk_channel(const wk_tile *tile, int channel)
+static inline GLOBAL float *wk_channel(const wk_tile *tile, int channel)
 {
     return tile->data + (ptrdiff_t)channel * WK_PITCH;
 }
 
-static inline void *wk_notes(const wk_tile *tile)
+static inline GLOBAL void *wk_notes(const wk_tile *tile)
 {
     return tile->data - WK_NOTE_BYTES / sizeof(float);
 }

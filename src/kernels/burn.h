@@ -4,7 +4,7 @@
 
 #include "kernels/maths.h"
 
-typedef struct wk_fuel_law {
+typedef GLOBAL struct wk_fuel_law {
     float heat;      /* kelvin per unit burnt */
     float burn_rate; /* per second */
     float oxygen;    /* needed per unit */

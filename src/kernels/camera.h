@@ -6,7 +6,7 @@
 
 #define WK_NEAREST_DEPTH 1e-3f /* metres */
 
-typedef struct wk_camera {
+typedef GLOBAL struct wk_camera {
     int orthographic;
     int width, height;
     float position[3], forward[3];

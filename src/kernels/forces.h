@@ -7,13 +7,13 @@
 enum wk_force_type { WK_RANDOM_FORCE, WK_ATTRACT, WK_VORTEX, WK_ELECTROMAGNETIC, WK_FLOW, WK_EDDY };
 
 /* A force at one moment, but for its strength, which may be each particle's own. */
-typedef struct wk_force {
+typedef GLOBAL struct wk_force {
     int type;
     float position[3];
     float axis[3]; /* a unit vector, or 0 for a pull toward a point */
     float power, core;
     float electric[3], magnetic[3];
-    wk_noise noise;
+    struct wk_noise noise;
 } wk_force;
 
 KERNEL real3 from_axis(const wk_force *force, real3 point)

@@ -1,18 +1,28 @@
 /* What lets one text be OpenCL C, scalar C, and vector C in the CPU's loops. A `real` is the value at one voxel or
  * pixel, or at a row of them; a `float` is the same for all. Kernels choose() between reals, and branch only to skip
- * work. */
+ * work.
+ *
+ * A comparison gives 1 in a scalar and all bits in a vector. So conditions meet only through &, | and ^ and the words
+ * below, and never with numbers. */
 #ifndef WK_KERNELS_KERNEL_H
 #define WK_KERNELS_KERNEL_H
 
-#include "kernels/dialect.h"
+#include "base/dialect.h"
 
-#ifdef WK_WIDEST
+#if defined(WK_WIDEST) && !defined(WK_ONE_LANE)
 #include "base/lanes.h"
+
+#define EVERY_LANE splat_whole(-1)
+#define inverted(condition) (~(condition))
+#define whole_if(condition, x) ((condition) & (x))
 #else
 typedef float real;
 typedef int whole;
 typedef unsigned word;
 
+#define EVERY_LANE 1
+#define inverted(condition) (!(condition))
+#define whole_if(condition, x) ((condition) ? (x) : 0)
 #define splat(x) (x)
 #define splat_whole(x) (x)
 #define to_real(x) ((float)(x))
@@ -31,7 +41,11 @@ KERNEL real maximum(real a, real b)
     return a > b ? a : b;
 }
 
-#ifndef __OPENCL_VERSION__
+#if WK_ON_DEVICE
+#define square_root(x) sqrt((float)(x))
+#define bits_of(x) as_int((float)(x))
+#define from_bits(x) as_float((int)(x))
+#else
 #define square_root __builtin_sqrtf
 
 typedef union float_or_bits {
@@ -43,5 +57,8 @@ typedef union float_or_bits {
 #define from_bits(x) ((float_or_bits){.bits = (x)}.value)
 #endif
 #endif
+
+#define NO_LANE splat_whole(0)
+#define lanes_if(truth) ((truth) ? EVERY_LANE : NO_LANE)
 
 #endif

@@ -123,10 +123,8 @@ KERNEL real3 make3(real x, real y, real z)
     return made;
 }
 
-KERNEL real3 splat3(const float *v)
-{
-    return make3(splat(v[0]), splat(v[1]), splat(v[2]));
-}
+/* Those that read floats are macros, so that they serve every address space. */
+#define splat3(v) make3(splat((v)[0]), splat((v)[1]), splat((v)[2]))
 
 KERNEL real3 plus3(real3 a, real3 b)
 {
@@ -222,16 +220,27 @@ KERNEL real3 square_to3(real3 a)
     return unit3(choose3(absolute(a.z) < 0.9f, make3(-a.y, a.x, zero), make3(a.z, zero, -a.x)));
 }
 
-/* The sum of three axes, each times its component of `a`. */
-KERNEL real3 combined3(const float axes[3][3], real3 a)
+/* The four corners of a tetrahedron about the origin, at which to sample a gradient. */
+KERNEL real3 tetrahedron(int corner)
 {
-    return along3(along3(times3(splat3(axes[0]), a.x), splat3(axes[1]), a.y), splat3(axes[2]), a.z);
+    return make3(splat(corner < 2 ? 1.0f : -1.0f), splat(corner % 2 == 0 ? 1.0f : -1.0f),
+                 splat(corner % 3 == 0 ? 1.0f : -1.0f));
+}
+
+/* The sum of three axes, each times its component of `a`. */
+#define combined3(axes, a) combination3(splat3((axes)[0]), splat3((axes)[1]), splat3((axes)[2]), a)
+
+KERNEL real3 combination3(real3 x, real3 y, real3 z, real3 a)
+{
+    return along3(along3(times3(x, a.x), y, a.y), z, a.z);
 }
 
 /* The product of a matrix, given by its rows, and a vector. */
-KERNEL real3 transformed3(const float rows[3][3], real3 a)
+#define transformed3(rows, a) transformation3(splat3((rows)[0]), splat3((rows)[1]), splat3((rows)[2]), a)
+
+KERNEL real3 transformation3(real3 x, real3 y, real3 z, real3 a)
 {
-    return make3(dot3(splat3(rows[0]), a), dot3(splat3(rows[1]), a), dot3(splat3(rows[2]), a));
+    return make3(dot3(x, a), dot3(y, a), dot3(z, a));
 }
 
 #endif

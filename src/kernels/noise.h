@@ -7,14 +7,14 @@
 #define WK_NOISE_LAYERS 2
 #define WK_NOISE_PERIOD 1024 /* lattice cells; offsets wrap at this, so they keep their precision for ever */
 
-typedef struct wk_noise_layer {
+typedef GLOBAL struct wk_noise_layer {
     float to_lattice[3][3]; /* from metres; tilted, so that nothing lines up with the voxels */
     float offset[3];
     unsigned seed;
 } wk_noise_layer;
 
-typedef struct wk_noise {
-    wk_noise_layer layers[WK_NOISE_LAYERS];
+typedef GLOBAL struct wk_noise {
+    struct wk_noise_layer layers[WK_NOISE_LAYERS];
 } wk_noise;
 
 /* Three numbers from 0 to 1023 for a corner of the lattice. */
@@ -70,8 +70,8 @@ KERNEL real3 layer_curl(const wk_noise_layer *layer, real3 point)
     real3 high = make3(eased(rest.x), eased(rest.y), eased(rest.z));
     real3 slope = make3(rest.x * (1.0f - rest.x), rest.y * (1.0f - rest.y), rest.z * (1.0f - rest.z));
     real3 curl = zero3();
-    _Pragma("GCC unroll 8") for (int corner = 0; corner < 8; corner++)
-    {
+    UNROLLED
+    for (int corner = 0; corner < 8; corner++) {
         int east = corner & 1;
         int north = corner >> 1 & 1;
         int up = corner >> 2;

@@ -1,7 +1,7 @@
 #ifndef WK_KERNELS_POSED_MESH_H
 #define WK_KERNELS_POSED_MESH_H
 
-#include "kernels/dialect.h"
+#include "base/dialect.h"
 
 /* A box in a mesh's tree. Its first child follows it, and `skip` is the branch after all its descendants. Only a leaf
  * has a count of triangles. */
@@ -10,7 +10,7 @@ typedef struct wk_branch {
 } wk_branch;
 
 /* A mesh at one moment: `share` of the way from one pose to the next. */
-typedef struct wk_posed_mesh {
+typedef POSED struct wk_posed_mesh {
     GLOBAL const wk_branch *branches;
     GLOBAL const int *triangles;
     GLOBAL const float *boxes, *vertices, *normals;

@@ -22,7 +22,7 @@ enum wk_shape_type {
 };
 
 /* A shape at one moment, in metres. */
-typedef struct wk_shape {
+typedef POSED struct wk_shape {
     int type;
     float centre[3];
     float axes[3][3]; /* its own x, y and z in the world */
@@ -33,7 +33,7 @@ typedef struct wk_shape {
     float padding;        /* added all round */
     int corner_count;
     GLOBAL const float *corners; /* x and y of a polygon's */
-    wk_posed_mesh mesh;
+    struct wk_posed_mesh mesh;
 } wk_shape;
 
 /* Joins the distances from two pairs of faces that meet at right angles. */

@@ -1,255 +1,19 @@
-/* Gives new particles their places in the swarm, and their first state. */
+/* Gives new particles their places in the swarm. */
 #include "particles/stages.h"
-
-#include "base/random.h"
-#include "shape/spots.h"
 
 #define SHARED_BIRTHS 512 /* fewer are not worth waking a thread for */
 #define LARGEST_LITTER 128
-#define VELOCITY_SECONDS 1e-6 /* over which an emitter's velocity is measured */
 
-static real3 real3_of(wk_vector v)
-{
-    return make3((float)v.v[0], (float)v.v[1], (float)v.v[2]);
-}
-
-static wk_vector vector_of(real3 v)
-{
-    return (wk_vector){{(double)v.x, (double)v.y, (double)v.z}};
-}
-
-static wk_moment emitter_moment(const wick_scene *scene, const wk_system *system, double time, uint32_t draw)
-{
-    wk_moment moment = wk_spell_moment(scene, system->start, system->stop, time);
-    moment.draw = draw;
-    return moment;
-}
-
-/* A child's emitter is placed by its parent, so the effect only turns it. */
-static wk_frame placed_emitter(const wk_take *take, const wk_system *system, double time, const wk_frame *own)
-{
-    if (!take->placed) {
-        return *own;
-    }
-    wk_frame outer = wk_placement(take, time);
-    outer.origin = system->parent.item.node != NULL ? (wk_vector){{0}} : outer.origin;
-    return wk_frame_in(&outer, own);
-}
-
-wk_frame wk_emitter_frame(const wk_particles *particles, const wk_system *system, double time, uint32_t draw)
-{
-    const wk_moment moment = emitter_moment(particles->take->scene, system, time, draw);
-    const wk_frame own = wk_body_frame(particles->take->scene, &system->body, &moment);
-    return placed_emitter(particles->take, system, time, &own);
-}
-
-static double birth_time(const wk_litter *litter, int64_t rank)
-{
-    const double births = litter->first + (double)rank;
-    if (litter->slope == 0) {
-        return litter->time + (litter->rate > 0 ? births / litter->rate : 0);
-    }
-    const double rate_then = sqrt(fmax(litter->rate * litter->rate + 2 * litter->slope * births, 0));
-    return litter->time + 2 * births / fmax(litter->rate + rate_then, 1e-30);
-}
-
-/* A point of the gas, in proportion to the system's grid. */
-static passage spot_in_fire(const wk_nursery *nursery, uint32_t draw)
-{
-    const wk_air *air = &nursery->particles->tick.air;
-    const double *weights = nursery->weights;
-    double wanted = (redrawn(draw, WK_FOR_FIRE) + 0.5) / 4294967296.0 * weights[air->grid->count - 1];
-    int low = 0;
-    for (int high = air->grid->count - 1; low < high;) {
-        int middle = (low + high) / 2;
-        *(weights[middle] > wanted ? &high : &low) = weights[middle] > wanted ? middle : middle + 1;
-    }
-    wanted -= low > 0 ? weights[low - 1] : 0;
-    const wk_tile *tile = wk_tile_in_order(air->grid, low);
-    const float *values = wk_channel(tile, nursery->system->parent.fire == WK_IN_FLAME ? WK_FLAME : WK_SOOT);
-    int voxel = 0;
-    for (int next = 0; next < WK_VOXELS && wanted >= 0; next++) {
-        voxel = values[next] > 0 ? next : voxel;
-        wanted -= (double)values[next];
-    }
-    float point[3];
-    float velocity[3];
-    for (int axis = 0; axis < 3; axis++) {
-        float within = chance(draw, WK_FOR_FIRE + 1 + (unsigned)axis);
-        point[axis] = ((float)(tile->at[axis] * WK_SIDE + wk_coordinate(voxel, axis)) + within) * air->voxel_size;
-    }
-    wk_air_velocity(air, point, velocity);
-    return (passage){splat3(point), splat3(velocity)};
-}
-
-static wk_lot lot_of(const wk_nursery *nursery, const wk_litter *litter, int offset, uint32_t draw)
-{
-    const wk_system *system = nursery->system;
-    const uint64_t id = litter->id + (uint64_t)offset;
-    const uint64_t turns = (uint64_t)(system->sites > 0 ? system->sites : system->steady);
-    wk_lot lot = {system->from, system->spacing, draw, id, 0};
-    if (system->sites == 0 && litter->total > 0) {
-        lot.rank = (uint64_t)(litter->rank + offset);
-        lot.total = (uint64_t)litter->total;
-    } else if (turns > 0) {
-        lot.rank = id % turns;
-        lot.total = turns;
-        lot.draw = system->sites > 0 ? wk_hash(nursery->brood->swarm.key, (uint32_t)lot.rank) : draw;
-    }
-    return lot;
-}
-
-static float profile_at(int profile, const wk_shape *shape, real3 point)
-{
-    if (profile == WK_PLANAR_PROFILE) {
-        return 1;
-    }
-    float out = at_most(length2(point.x / shape->half_size[0], point.y / shape->half_size[1]), 1);
-    return profile == WK_SPHERICAL_PROFILE ? square_root(1 - out * out) : exponential(-4.5f * out * out);
-}
-
-/* Uniform over the cap about a unit vector. */
-static real3 spread_about(real3 aim, double degrees, uint32_t draw)
-{
-    if (degrees == 0) {
-        return aim;
-    }
-    const float half_chord = turning_of((float)degrees / 720).sine;
-    const float drop = 2 * half_chord * half_chord * chance(draw, WK_FOR_AIM);
-    const float out = square_root(at_least(drop * (2 - drop), 0));
-    const turning about = turning_of(chance(draw, WK_FOR_AIM + 1));
-    const real3 side = square_to3(aim);
-    return along3(along3(times3(aim, 1 - drop), side, out * about.cosine), cross3(aim, side), out * about.sine);
-}
-
-static real3 launch_velocity(const wk_system *system, const wk_litter *litter, const wk_frame *frame, real3 normal,
-                             float profile, const wk_moment *moment)
-{
-    const float speed = (float)wk_number(&system->speed, moment);
-    if (speed == 0) {
-        return zero3();
-    }
-    real3 aim = system->outward ? normal : real3_of(wk_triple(&system->direction, moment));
-    if (system->outward && dot3(aim, aim) == 0) {
-        const wk_frame inverse = wk_inverse_frame(frame);
-        aim = real3_of(wk_turned_by(&inverse, wk_from_floats(litter->normal)));
-    }
-    aim = dot3(aim, aim) > 0 ? unit3(aim) : any_direction(moment->draw, WK_FOR_AIM + 2);
-    real3 velocity = times3(spread_about(aim, wk_number(&system->spread, moment), moment->draw), speed);
-    velocity.z *= profile;
-    return real3_of(wk_turned_by(frame, vector_of(velocity)));
-}
-
-static void put_tangents(const wk_system *system, const wk_frame *frame, const wk_spot *spot, uint32_t draw, float *to,
-                         ptrdiff_t pitch)
-{
-    const int type = system->body.shape.type;
-    real3 normal = type == WK_POINT ? any_direction(draw, WK_FOR_OUTWARD + 2) : spot->normal;
-    real3 first = type == WK_LINE ? make3(0, 0, 1) : square_to3(normal);
-    if (type == WK_RING) {
-        first = unit3(cross3(normal, spot->point));
-    }
-    wk_put3(to, pitch, real3_of(wk_turned_by(frame, vector_of(first))));
-    wk_put3(to + 3 * pitch, pitch, real3_of(wk_turned_by(frame, vector_of(cross3(normal, first)))));
-}
-
-static float life_of(const wick_scene *scene, const wk_system *system, const wk_moment *moment)
-{
-    if (!system->life_frames.present) {
-        return (float)wk_number(&system->life, moment);
-    }
-    double frames = wk_number(&system->life_frames, moment) / wk_number(&system->attenuation, moment);
-    return (float)wk_clamp(frames * wk_frame_time(scene, 1), WK_SHORTEST_LIFE, system->life.high);
-}
-
-/* `still` is the emitter's frame, if that is the same for the whole litter. */
-static void bear(const wk_nursery *nursery, const wk_litter *litter, int offset, const wk_frame *still,
-                 wk_moment moment)
-{
-    const wk_particles *particles = nursery->particles;
-    const wk_take *take = particles->take;
-    const wk_system *system = nursery->system;
-    const wk_brood *brood = nursery->brood;
-    const wk_channels *has = &brood->swarm.channels;
-    const uint32_t id = (uint32_t)litter->id + (uint32_t)offset;
-    const uint32_t draw = particle_draw(id, brood->swarm.key);
-    const double time = wk_clamp(birth_time(litter, litter->rank + offset), particles->tick.from, particles->tick.to);
-    moment.time = time;
-    moment.draw = draw;
-
-    /* A local space is carried from the step's start to its end before anything moves in it. */
-    const double posed = system->space == WK_LOCAL_SPACE ? particles->tick.from : time;
-    wk_frame moving;
-    const wk_frame *frame = still;
-    if (still == NULL) {
-        moving = brood->fixed ? placed_emitter(take, system, posed, &brood->frame)
-                              : wk_emitter_frame(particles, system, posed, draw);
-        frame = &moving;
-    }
-    wk_spot spot = {zero3(), zero3()};
-    float profile = 1;
-    const wk_lot lot = lot_of(nursery, litter, offset, draw);
-    if (system->body.shape.type != WK_POINT) {
-        const wk_shape shape = brood->fixed ? brood->shape : wk_shape_in(frame, &system->body, &moment);
-        spot = wk_pick_spot(&shape, system->body.shape.mesh, &lot);
-        profile = profile_at(system->velocity_profile, &shape, spot.point);
-    }
-    const wk_vector away = wk_turned_by(frame, vector_of(spot.point));
-    const wk_vector place = wk_along(frame->origin, away, 1);
-    const float inherit = (float)wk_number(&system->inherit, &moment);
-    passage anchor = {zero3(), zero3()};
-    if (system->parent.item.node != NULL) {
-        anchor = system->of_fire ? spot_in_fire(nursery, draw) : wk_passage_at(&litter->parent, time);
-    } else if (inherit != 0 && (take->sweeping || !brood->fixed)) {
-        const wk_frame later = wk_emitter_frame(particles, system, posed + VELOCITY_SECONDS, draw);
-        anchor.velocity =
-            real3_of(wk_times(wk_minus(wk_point_in(&later, vector_of(spot.point)), place), 1 / VELOCITY_SECONDS));
-    }
-    const real3 position = plus3(anchor.position, real3_of(place));
-    const real3 velocity =
-        along3(launch_velocity(system, litter, frame, spot.normal, profile, &moment), anchor.velocity, inherit);
-
-    const ptrdiff_t pitch = litter->block->pitch;
-    float *slot = litter->block->data + litter->index + offset;
-    wk_put3(slot + WK_POSITION * pitch, pitch, position);
-    wk_put3(slot + WK_OWN_VELOCITY * pitch, pitch, velocity);
-    slot[WK_BIRTH * pitch] = (float)(time - brood->swarm.epoch);
-    slot[WK_LIFE * pitch] = life_of(take->scene, system, &moment);
-    memcpy(slot + WK_ID * pitch, &id, sizeof id);
-    if (has->outward != 0) {
-        wk_put3(slot + has->outward * pitch, pitch,
-                real3_of(wk_unit(away, vector_of(any_direction(draw, WK_FOR_OUTWARD)))));
-    }
-    if (has->profile != 0) {
-        slot[has->profile * pitch] = profile;
-    }
-    if (has->drift != 0) {
-        wk_put3(slot + has->drift * pitch, pitch, zero3());
-    }
-    if (has->tangents != 0) {
-        put_tangents(system, frame, &spot, draw, slot + has->tangents * pitch, pitch);
-    }
-    if (has->strand != 0) {
-        uint32_t strand =
-            system->sites > 0 ? litter->parent.id * (uint32_t)system->sites + (uint32_t)lot.rank : litter->parent.id;
-        memcpy(slot + has->strand * pitch, &strand, sizeof strand);
-    }
-    for (int state = 0; state < 12 && has->older != 0; state += 6) {
-        wk_put3(slot + (has->older + state) * pitch, pitch, position);
-        wk_put3(slot + (has->older + state + 3) * pitch, pitch, velocity);
-    }
-}
-
-static void bear_litter(const void *job, int item, void *scratch)
+static void bear_litter(const void *argument, int item, void *scratch)
 {
     (void)scratch;
-    const wk_nursery *nursery = job;
-    const wk_take *take = nursery->particles->take;
-    const wk_frame still = placed_emitter(take, nursery->system, nursery->particles->tick.to, &nursery->brood->frame);
-    const wk_moment moment = emitter_moment(take->scene, nursery->system, 0, 0);
-    for (int offset = 0; offset < nursery->litters[item].count; offset++) {
-        bear(nursery, &nursery->litters[item], offset, nursery->brood->fixed && !take->sweeping ? &still : NULL,
-             moment);
+    const wk_nursery *nursery = argument;
+    const wk_bearing *job = &nursery->bearing;
+    const wk_placed_litter *placed = &nursery->litters[item];
+    const wk_frame still = placed_emitter(job->take, job->system, job->tick->to, nursery->brood->pose.frame);
+    const wk_moment moment = emitter_moment(job->take->scene, job->system, 0, 0);
+    for (cradle at = placed->first; at.index < placed->first.index + placed->count; at.index++, at.rank++, at.id++) {
+        bear(job, &placed->litter, at, job->fixed != NULL && !job->take->sweeping ? &still : NULL, moment);
     }
 }
 
@@ -265,7 +29,14 @@ void wk_open_nursery(wk_nursery *nursery, wk_particles *particles, int system)
     nursery->particles = particles;
     nursery->system = wk_system_at(particles->take->scene, system);
     nursery->brood = &particles->broods[system];
-    nursery->weights = NULL;
+    const int parent = nursery->system->parent.index;
+    nursery->bearing = (wk_bearing){.take = particles->take,
+                                    .tick = &particles->tick,
+                                    .system = nursery->system,
+                                    .swarm = &nursery->brood->swarm,
+                                    .parents = &particles->broods[parent >= 0 ? parent : system].swarm,
+                                    .fixed = nursery->brood->fixed ? &nursery->brood->pose : NULL,
+                                    .share = nursery->brood->share};
     nursery->count = 0;
     nursery->births = 0;
 }
@@ -310,25 +81,46 @@ static int64_t births_allowed(wk_nursery *nursery, double wanted)
     return (int64_t)wk_clamp(wanted, 0, room);
 }
 
+static void deliver(wk_nursery *nursery, wk_delivery *job, int64_t count)
+{
+    if (!wk_deliver(nursery->particles, &nursery->brood->swarm, job, count)) {
+        refuse(nursery, (double)count);
+    }
+}
+
+void wk_order_litters(wk_nursery *nursery, int first_parent, int parent_count)
+{
+    wk_particles *particles = nursery->particles;
+    wk_delivery job = {.bearing = nursery->bearing, .first_parent = first_parent, .parent_count = parent_count};
+    const double count = wk_count_litters(particles, &job);
+    if (count < 0) {
+        refuse(nursery, 0);
+        return;
+    }
+    particles->alive -= job.bearing.parents == job.bearing.swarm ? (int64_t)count : 0;
+    deliver(nursery, &job, particles->starved == 0 ? births_allowed(nursery, count) : 0);
+}
+
 void wk_order_births(wk_nursery *nursery, const wk_litter *litter, double count)
 {
     wk_particles *particles = nursery->particles;
     wk_swarm *swarm = &nursery->brood->swarm;
     const int64_t allowed = particles->starved == 0 ? births_allowed(nursery, count) : 0;
+    if (particles->machine->remote != NULL) {
+        deliver(nursery, &(wk_delivery){.bearing = nursery->bearing, .litter = *litter}, allowed);
+        return;
+    }
     for (int64_t rank = 0; rank < allowed;) {
         wk_block *block = wk_open_block(swarm, &particles->machine->budget);
         if (block == NULL) {
             refuse(nursery, (double)(allowed - rank));
             return;
         }
-        wk_litter *next = &nursery->litters[nursery->count++];
-        *next = *litter;
-        next->block = block;
-        next->index = block->count;
+        wk_placed_litter *next = &nursery->litters[nursery->count++];
+        next->litter = *litter;
+        next->first = (cradle){block, block->count, rank, swarm->next_id};
         next->count = wk_min(swarm->capacity - block->count,
                              allowed - rank < LARGEST_LITTER ? (int)(allowed - rank) : LARGEST_LITTER);
-        next->rank = rank;
-        next->id = swarm->next_id;
         block->count += next->count;
         swarm->count += next->count;
         swarm->next_id += (uint64_t)next->count;

@@ -4,28 +4,12 @@
 #define EPOCH_SECONDS 4    /* ages are exact to a float's last digit at this */
 #define MOST_REBIRTHS 4096 /* rounds in a step; a flow that needs more catches up in the next */
 
-typedef struct epoch_shift {
-    const wk_swarm *swarm;
-    float seconds;
-} epoch_shift;
-
-static void shift_births(const void *job, int item, void *scratch)
-{
-    (void)scratch;
-    const epoch_shift *shift = job;
-    wk_block *block = wk_block_at(shift->swarm, item);
-    float *births = wk_array(block, WK_BIRTH);
-    for (int index = 0; index < block->count; index++) {
-        births[index] -= shift->seconds;
-    }
-}
-
 static void set_clock(const wk_particles *particles, wk_swarm *swarm)
 {
     const wk_tick *tick = &particles->tick;
     if (swarm->count == 0 || tick->from - swarm->epoch > EPOCH_SECONDS) {
-        const epoch_shift shift = {swarm, (float)(floor(tick->from) - swarm->epoch)};
-        wk_run(particles->machine, shift_births, &shift, swarm->block_count);
+        const wk_packing shift = {.swarm = swarm, .seconds = (float)(floor(tick->from) - swarm->epoch)};
+        WK_RUN(particles->machine, shift_births, &shift, swarm->block_count);
         swarm->epoch = floor(tick->from);
     }
     swarm->clock = (float)(tick->to - swarm->epoch);
@@ -118,11 +102,21 @@ static void set_deaths(const wk_particles *particles, wk_stride *stride)
 
 static void set_carry(const wk_particles *particles, wk_stride *stride)
 {
-    const wk_frame from = wk_emitter_frame(particles, stride->system, particles->tick.from, particles->take->seed);
-    const wk_frame to = wk_emitter_frame(particles, stride->system, particles->tick.to, particles->take->seed);
+    const wk_frame from =
+        wk_emitter_frame(particles->take, stride->system, particles->tick.from, particles->take->seed);
+    const wk_frame to = wk_emitter_frame(particles->take, stride->system, particles->tick.to, particles->take->seed);
     const wk_frame back = wk_inverse_frame(&from);
     const wk_frame carry = wk_frame_in(&to, &back);
     stride->carry = rigid_of(&carry);
+}
+
+static void run_stride(wk_particles *particles, const wk_stride *stride, int items)
+{
+    if (particles->machine->remote != NULL) {
+        wk_move_on_device(particles, *stride);
+    } else {
+        WK_RUN(particles->machine, move_particles, stride, items);
+    }
 }
 
 static void renew_steady_flow(wk_particles *particles, int system, wk_stride *stride)
@@ -137,7 +131,7 @@ static void renew_steady_flow(wk_particles *particles, int system, wk_stride *st
                 (stride->system->life_frames.present ? WK_SHORTEST_LIFE : wk_least(&stride->system->life, 0));
     for (int round = 0; round < fmin(rounds, MOST_REBIRTHS) && wk_schedule_rebirths(&nursery, round == 0); round++) {
         wk_close_nursery(&nursery);
-        WK_RUN(particles->machine, move_particles, stride, swarm->block_count - swarm->old_blocks + 1);
+        run_stride(particles, stride, swarm->block_count - swarm->old_blocks + 1);
     }
 }
 
@@ -177,7 +171,7 @@ static void move(wk_particles *const *group, int count, int index)
     if (system->space == WK_LOCAL_SPACE) {
         set_carry(particles, &stride);
     }
-    WK_RUN(particles->machine, move_particles, &stride, count == 1 ? brood->swarm.block_count : 1);
+    run_stride(particles, &stride, count == 1 ? brood->swarm.block_count : 1);
     if (system->steady > 0) {
         renew_steady_flow(particles, index, &stride);
     }
@@ -251,10 +245,12 @@ wick_status wk_end_particle_step(wk_particles *particles, wick_error *error)
         if (particles->keeps_events) {
             wk_list_events(particles, scene->order[rank]);
         }
-        if (brood->heard) {
-            wk_run(particles->machine, bury_block, &brood->swarm, brood->swarm.block_count);
+        if (particles->machine->remote == NULL) {
+            wk_run(particles->machine, bury_block, &brood->swarm, brood->heard ? brood->swarm.block_count : 0);
+            wk_tidy(&brood->swarm);
+        } else if (!wk_bury_on_device(particles, &brood->swarm)) {
+            particles->starved = 1 + scene->order[rank];
         }
-        wk_tidy(&brood->swarm);
         particles->alive += brood->swarm.count;
     }
     return particles->starved == 0 ? WICK_OK : complain_of_memory(particles, error);

@@ -2,7 +2,8 @@
 #ifndef WK_PARTICLES_PARTICLES_H
 #define WK_PARTICLES_PARTICLES_H
 
-#include "cpu/particle_jobs.h"
+#include "machine/machine.h"
+#include "passes/particle_jobs.h"
 #include "shape/feed.h"
 #include "wick/game.h"
 
@@ -23,19 +24,9 @@ typedef struct wk_brood {
     bool ballistic; /* as in wk_stride */
     bool curved;    /* its motion has no closed form, and needs substeps */
     bool heard;     /* its dead must stay until the step ends */
-    bool fixed;     /* its emitter has one pose, `frame` and `shape` */
-    wk_frame frame;
-    wk_shape shape;
+    bool fixed;     /* its emitter has one pose */
+    wk_emplacement pose;
 } wk_brood;
-
-/* The step in hand. */
-typedef struct wk_tick {
-    double from, to;
-    float dt;
-    uint32_t number;
-    wk_air air;
-    const wk_camera *camera; /* NULL turns off what depends on the screen */
-} wk_tick;
 
 typedef struct wk_particles {
     const wk_take *take;
@@ -48,8 +39,9 @@ typedef struct wk_particles {
     bool keeps_events, solids_move, solids_are_flat;
     wk_tick tick;
 
-    int64_t event_count, feed_count;
-    wk_buffer memory, obstacles, forces, weights, events, feeds;
+    int64_t event_count;
+    int feed_count;
+    wk_buffer memory, obstacles, forces, weights, events, feeds, places;
 } wk_particles;
 
 /* `particles` starts zeroed but for its take, machine, budget and `keeps_events`. False for want of memory. */
@@ -77,6 +69,11 @@ size_t wk_particle_room(const wk_particles *particles);
 
 /* Whether any are alive, or will be born other than from the fire. */
 bool wk_particles_live(const wk_particles *particles, double time);
+
+/* device_swarm.c: lets the host read a device's blocks; and gives one the particles of a swarm of the host's, or false
+ * for want of memory. */
+void wk_fetch_swarm(const wk_machine *machine, const wk_swarm *swarm);
+bool wk_send_swarm(wk_machine *machine, wk_swarm *swarm, const wk_swarm *from);
 
 /* portraits.c: `traits` may be NULL. Each has room for the system's particles. */
 void wk_portray(const wk_particles *particles, int system, wick_particle *out, wk_traits *traits);

@@ -65,8 +65,8 @@ static void review_system(const wk_particles *particles, const wk_system *system
     brood->heard = brood->swarm.channels.end != 0;
     brood->fixed = !wk_body_changes(scene, &system->body) && !wk_body_varies(&system->body);
     const wk_moment moment = wk_scene_moment(scene, 0);
-    brood->frame = wk_body_frame(scene, &system->body, &moment);
-    brood->shape = wk_shape_in(&brood->frame, &system->body, &moment);
+    brood->pose.frame = wk_body_frame(scene, &system->body, &moment);
+    brood->pose.shape = wk_shape_in(&brood->pose.frame, &system->body, &moment);
 }
 
 bool wk_review_particles(wk_particles *particles)
@@ -120,7 +120,7 @@ void wk_particles_free(wk_particles *particles)
         wk_swarm_free(&particles->broods[index].swarm, budget);
     }
     WK_RELEASE_ALL(budget, &particles->memory, &particles->obstacles, &particles->forces, &particles->weights,
-                   &particles->events, &particles->feeds);
+                   &particles->events, &particles->feeds, &particles->places);
 }
 
 void wk_thin_particles(wk_particles *particles, double most)

@@ -39,6 +39,7 @@ void wk_include_particles(const wk_particles *particles, wk_box *box)
     for (int system = 0; system < scene->particles.count; system++) {
         const wk_swarm *swarm = &particles->broods[system].swarm;
         const float radius = (float)wk_greatest(&wk_system_at(scene, system)->size, 0) / 2;
+        wk_fetch_swarm(particles->machine, swarm);
         for (int which = 0; which < swarm->block_count; which++) {
             include_block(wk_block_at(swarm, which), radius, box);
         }

@@ -1,8 +1,8 @@
-/* Rates, bursts and steady flows. */
+/* When a system bears: at a rate, in bursts, as a steady flow, or at its parents. */
 #include "particles/stages.h"
 
 #include "base/random.h"
-#include "shape/spots.h"
+#include "passes/litters.h"
 
 #define ROUNDING 1e-7 /* of a birth: what a sum of many steps' fractions may fall short by */
 
@@ -37,7 +37,7 @@ static double pixels_covered(const wk_nursery *nursery, const wk_moment *moment)
 {
     const wk_camera *camera = nursery->particles->tick.camera;
     const wk_body *body = &nursery->system->body;
-    const wk_frame frame = wk_emitter_frame(nursery->particles, nursery->system, moment->time, moment->draw);
+    const wk_frame frame = wk_emitter_frame(nursery->particles->take, nursery->system, moment->time, moment->draw);
     const wk_shape shape = wk_shape_in(&frame, body, moment);
     const sighting seen = sighted(camera, splat3(shape.centre));
     const float middle[2] = {seen.x, seen.y};
@@ -133,22 +133,16 @@ static bool weigh_fire(wk_nursery *nursery)
 {
     wk_particles *particles = nursery->particles;
     const wk_grid *grid = particles->tick.air.grid;
-    if (!wk_reserve(&particles->machine->budget, &particles->weights, (size_t)grid->count * sizeof(double))) {
+    if (!wk_reserve(&particles->machine->budget, &particles->weights, ((size_t)grid->count + 1) * sizeof(double))) {
         particles->starved = particles->most == 0 ? 1 + (int)(nursery->brood - particles->broods) : 0;
         return false;
     }
-    double *weights = particles->weights.data;
-    double sum = 0;
-    for (int index = 0; index < grid->count; index++) {
-        const wk_tile *tile = wk_tile_in_order(grid, index);
-        const float *values = wk_channel(tile, nursery->system->parent.fire == WK_IN_FLAME ? WK_FLAME : WK_SOOT);
-        for (int voxel = 0; voxel < WK_VOXELS && wk_gas_notes_of(tile)->occupied; voxel++) {
-            sum += (double)values[voxel];
-        }
-        weights[index] = sum;
-    }
-    nursery->weights = weights;
-    return sum > 0;
+    const wk_weighing job = {grid, nursery->system->parent.fire == WK_IN_FLAME ? WK_FLAME : WK_SOOT,
+                             particles->weights.data};
+    nursery->bearing.weights = job.weights;
+    WK_RUN(particles->machine, weigh_tiles, &job, grid->count);
+    return wk_add_up(particles->machine, job.weights, grid->count) &&
+           wk_fetched(particles->machine, job.weights + grid->count) > 0;
 }
 
 void wk_schedule_births(wk_nursery *nursery)
@@ -171,11 +165,9 @@ void wk_schedule_births(wk_nursery *nursery)
     }
 }
 
-bool wk_schedule_rebirths(wk_nursery *nursery, bool first_round)
+static void replace_the_dead(wk_nursery *nursery, bool first_round)
 {
     wk_swarm *swarm = &nursery->brood->swarm;
-    const spell now = spell_of(nursery);
-    const uint64_t next_id = swarm->next_id;
     const int first_block = first_round ? 0 : swarm->old_blocks - 1;
     int index = first_round ? 0 : swarm->old_count;
     swarm->old_blocks = swarm->block_count;
@@ -184,16 +176,48 @@ bool wk_schedule_rebirths(wk_nursery *nursery, bool first_round)
         wk_block *block = wk_block_at(swarm, which);
         for (const int end = which + 1 < swarm->old_blocks ? block->count : swarm->old_count;
              index < end && block->dead_count > 0; index++) {
-            if (!wk_marked(block->dead, index)) {
-                continue;
-            }
-            const double death = swarm->epoch + (double)wk_array(block, WK_BIRTH)[index] +
-                                 (double)wk_array(block, swarm->channels.end)[index];
-            nursery->particles->alive--;
-            if (fmin(death, nursery->particles->tick.to) <= now.to && nursery->particles->take->stop > now.from) {
-                wk_order_births(nursery, &(wk_litter){.time = death}, 1);
+            wk_litter litter;
+            nursery->particles->alive -= wk_marked(block->dead, index) ? 1 : 0;
+            if (reborn_litter(&nursery->bearing, block, index, &litter) > 0) {
+                wk_order_births(nursery, &litter, 1);
             }
         }
     }
+}
+
+bool wk_schedule_rebirths(wk_nursery *nursery, bool first_round)
+{
+    wk_swarm *swarm = &nursery->brood->swarm;
+    const spell now = spell_of(nursery);
+    const uint64_t next_id = swarm->next_id;
+    nursery->bearing.last_rebirth = nursery->particles->take->stop > now.from ? now.to : -HUGE_VAL;
+    if (nursery->particles->machine->remote != NULL) {
+        const int first = first_round ? 0 : swarm->old_count;
+        swarm->old_count = (int)swarm->count;
+        wk_order_litters(nursery, first, swarm->old_count - first);
+    } else {
+        replace_the_dead(nursery, first_round);
+    }
     return swarm->next_id != next_id;
+}
+
+void wk_schedule_children(wk_nursery *nursery)
+{
+    const int at = nursery->system->parent.at;
+    const wk_swarm *parents = nursery->bearing.parents;
+    if (nursery->particles->machine->remote != NULL) {
+        wk_order_litters(nursery, 0, (int)parents->count);
+        return;
+    }
+    for (int which = 0; which < parents->block_count; which++) {
+        wk_block *block = wk_block_at(parents, which);
+        const bool any = at == WK_ALONG_TRAIL || (at == WK_AT_DEATH ? block->dead_count : block->hit_count) > 0;
+        for (int index = 0; index < block->count && any; index++) {
+            wk_litter litter;
+            const double count = child_litter(&nursery->bearing, block, index, &litter);
+            if (count > 0) {
+                wk_order_births(nursery, &litter, count);
+            }
+        }
+    }
 }

@@ -1,7 +1,7 @@
 #ifndef WK_RENDER_CAMERA_H
 #define WK_RENDER_CAMERA_H
 
-#include "cpu/render_jobs.h"
+#include "passes/render_jobs.h"
 #include "wick/game.h"
 
 /* Whether the scene leaves the camera's position or aim to be found from the effect. */

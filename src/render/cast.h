@@ -3,11 +3,7 @@
 #define WK_RENDER_CAST_H
 
 #include "particles/particles.h"
-
-/* A ribbon's neighbours in order of birth, or -1. */
-typedef struct wk_link {
-    int32_t older, newer;
-} wk_link;
+#include "passes/sprites.h"
 
 /* Starts zeroed. */
 typedef struct wk_cast {
@@ -21,15 +17,8 @@ typedef struct wk_cast {
 
 /* False for want of memory. */
 bool wk_cast_system(wk_cast *cast, const wk_particles *particles, int system);
+void wk_fetch_cast(const wk_cast *cast, const wk_machine *machine);
 void wk_cast_free(wk_cast *cast, wk_budget *budget);
-
-/* Of its flipbook, or among the puffs. */
-int wk_cell_of(const wk_system *system, const wick_particle *particle);
-
-static inline bool wk_is_puff(const wk_draw_settings *draw)
-{
-    return draw->style == WK_SPRITE_STYLE && draw->texture == NULL && draw->sprite == WK_PUFF_SPRITE;
-}
 
 /* The share of its disc that a particle of alpha 1 covers. */
 static inline float wk_solidity(const wk_draw_settings *draw)

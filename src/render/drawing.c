@@ -2,6 +2,8 @@
 #include "base/sort.h"
 #include "render/renderer.h"
 
+#include <string.h>
+
 #define BLOCKS_AT_ONCE 128 /* of points; their dots then stay in the cache */
 
 /* Whether anything but a solid can hide what is behind it. */
@@ -24,15 +26,19 @@ static bool is_dotted(const wk_renderer *renderer, const wk_system *system, bool
 static bool draw_dots(wk_renderer *renderer, const wk_particles *particles, int system)
 {
     const wk_swarm *swarm = &particles->broods[system].swarm;
+    wk_dotting dotting = {.shot = &renderer->shot,
+                          .system = wk_system_at(renderer->scene, system),
+                          .swarm = swarm,
+                          .time = particles->tick.to};
+    if (renderer->machine->remote != NULL) {
+        WK_RUN(renderer->machine, scatter_dots, &dotting, swarm->block_count);
+        return true;
+    }
     if (!wk_reserve(&renderer->machine->budget, &renderer->dots,
                     (size_t)wk_min(swarm->block_count, BLOCKS_AT_ONCE) * sizeof(wk_dotted_block))) {
         return false;
     }
-    wk_dotting dotting = {.shot = &renderer->shot,
-                          .system = wk_system_at(renderer->scene, system),
-                          .swarm = swarm,
-                          .time = particles->tick.to,
-                          .blocks = renderer->dots.data};
+    dotting.blocks = renderer->dots.data;
     for (; dotting.first_block < swarm->block_count; dotting.first_block += BLOCKS_AT_ONCE) {
         dotting.block_count = wk_min(swarm->block_count - dotting.first_block, BLOCKS_AT_ONCE);
         WK_RUN(renderer->machine, project_dots, &dotting, dotting.block_count);
@@ -50,70 +56,103 @@ static bool add_figures(wk_renderer *renderer, const wk_particles *particles, in
         (wk_is_puff(&cast->system->draw) && !wk_make_puffs(renderer))) {
         return false;
     }
-    if (!cast->system->draw.lit) {
-        wk_make_figures(renderer, NULL, figures);
-        return true;
-    }
-    if (!wk_reserve(&renderer->machine->budget, &renderer->received, (size_t)cast->count * sizeof(wk_received))) {
+    const bool lit = cast->system->draw.lit;
+    if (lit &&
+        !wk_reserve(&renderer->machine->budget, &renderer->received, (size_t)cast->count * sizeof(wk_received))) {
         return false;
     }
     const wk_lighting lighting = {&renderer->shot, cast->system, cast->particles,
-                                  cast->traits,    cast->count,  renderer->received.data};
-    WK_RUN(renderer->machine, light_particles, &lighting, (cast->count + WK_LIT_AT_ONCE - 1) / WK_LIT_AT_ONCE);
-    wk_make_figures(renderer, lighting.received, figures);
+                                  cast->traits,    cast->count,  lit ? renderer->received.data : NULL};
+    const wk_outlining outlining = {
+        &renderer->shot, cast->system, cast->index,       cast->count,      cast->particles,
+        cast->traits,    cast->links,  lighting.received, &renderer->puffs, (float)renderer->shutter,
+        figures};
+    WK_RUN(renderer->machine, light_particles, &lighting, lit ? wk_batches(cast->count) : 0);
+    WK_RUN(renderer->machine, outline_particles, &outlining, wk_batches(cast->count));
     return true;
 }
 
-/* With no lists, counts each bin's figures; with them, and `starts` at their ends, fills them from the back. */
-static void file_figure(const wk_figure *figure, int index, int columns, int64_t *starts, int32_t *lists)
+static bool file_here(wk_renderer *renderer, wk_filing *job)
 {
-    for (int row = figure->box[1] / WK_BIN; row <= (figure->box[3] - 1) / WK_BIN; row++) {
-        for (int column = figure->box[0] / WK_BIN; column <= (figure->box[2] - 1) / WK_BIN; column++) {
-            if (lists == NULL) {
-                starts[column + columns * row]++;
-            } else {
-                lists[--starts[column + columns * row]] = index;
-            }
-        }
-    }
-}
-
-static bool lay_figures(wk_renderer *renderer, int count)
-{
-    wk_budget *budget = &renderer->machine->budget;
-    const wk_figure *figures = renderer->figures.data;
-    const int columns = wk_bins(renderer->shot.width);
-    const int bins = columns * wk_bins(renderer->shot.height);
-    if (!wk_reserve(budget, &renderer->cast.entries, 2 * (size_t)count * sizeof(uint64_t)) ||
-        !wk_reserve(budget, &renderer->bin_starts, (size_t)(bins + 1) * sizeof(int64_t))) {
-        return false;
-    }
-    uint64_t *entries = renderer->cast.entries.data;
-    int64_t *starts = memset(renderer->bin_starts.data, 0, (size_t)(bins + 1) * sizeof(int64_t));
+    const wk_figure *figures = job->figures;
+    int64_t *starts = memset(job->starts, 0, (size_t)(job->bins + 1) * sizeof(int64_t));
     int seen = 0;
-    /* At equal distances, later systems and younger particles are in front. */
-    for (int index = count - 1; index >= 0; index--) {
+    for (int index = job->count - 1; index >= 0; index--) {
         const wk_figure *figure = &figures[index];
         if (figure->box[0] < figure->box[2] && figure->box[1] < figure->box[3]) {
-            entries[seen++] = wk_entry(wk_distance_key(wk_figure_distance(figure)), index);
-            file_figure(figure, index, columns, starts, NULL);
+            job->entries[seen++] = wk_entry(wk_distance_key(wk_figure_distance(figure)), index);
+        }
+        EACH_BIN_OF (bin, figure, job->columns) {
+            starts[bin]++;
         }
     }
-    wk_sort(entries, seen);
-    for (int bin = 1; bin <= bins; bin++) {
+    wk_sort(job->entries, seen);
+    for (int bin = 1; bin <= job->bins; bin++) {
         starts[bin] += starts[bin - 1];
     }
-    if (!wk_reserve(budget, &renderer->binned, (size_t)starts[bins] * sizeof(int32_t))) {
+    if (!wk_reserve(&renderer->machine->budget, &renderer->binned, (size_t)starts[job->bins] * sizeof(int32_t))) {
         return false;
     }
+    job->lists = renderer->binned.data;
     for (int rank = seen - 1; rank >= 0; rank--) {
-        __builtin_prefetch(figures[wk_entry_index(entries[wk_max(rank - 16, 0)])].box);
-        file_figure(&figures[wk_entry_index(entries[rank])], wk_entry_index(entries[rank]), columns, starts,
-                    renderer->binned.data);
+        const int index = wk_entry_index(job->entries[rank]);
+        __builtin_prefetch(figures[wk_entry_index(job->entries[wk_max(rank - 16, 0)])].box);
+        EACH_BIN_OF (bin, &figures[index], job->columns) {
+            job->lists[--starts[bin]] = index;
+        }
     }
-    const wk_drawing drawing = {
-        &renderer->shot, renderer->scene->particles.items, &renderer->puffs, figures, starts, renderer->binned.data};
-    WK_RUN(renderer->machine, draw_figures, &drawing, bins);
+    return true;
+}
+
+static bool file_on_device(wk_renderer *renderer, wk_filing *job)
+{
+    wk_machine *machine = renderer->machine;
+    if (!wk_reserve(&machine->budget, &renderer->places, ((size_t)job->count + 1) * sizeof(double))) {
+        return false;
+    }
+    job->places = renderer->places.data;
+    WK_RUN(machine, key_figures, job, wk_batches(job->count));
+    if (!wk_sort_entries(machine, job->entries, job->count, 32)) {
+        return false;
+    }
+    WK_RUN(machine, count_bins, job, wk_batches(job->count));
+    const double pairs =
+        wk_add_up(machine, job->places, job->count) ? wk_fetched(machine, job->places + job->count) : HUGE_VAL;
+    if (pairs > WK_MOST_PARTICLES ||
+        !wk_reserve(&machine->budget, &renderer->pairs, 2 * (size_t)pairs * sizeof(uint64_t)) ||
+        !wk_reserve(&machine->budget, &renderer->binned, (size_t)pairs * sizeof(int32_t))) {
+        return false;
+    }
+    job->pair_count = (int)pairs;
+    job->pairs = renderer->pairs.data;
+    job->lists = renderer->binned.data;
+    WK_RUN(machine, pair_bins, job, wk_batches(job->count));
+    if (!wk_sort_entries(machine, job->pairs, job->pair_count, 32 - __builtin_clz((unsigned)job->bins))) {
+        return false;
+    }
+    WK_RUN(machine, list_bins, job, wk_batches(wk_max(job->pair_count, job->bins + 1)));
+    return true;
+}
+
+/* At equal distances, later systems and younger particles are in front. */
+static bool lay_figures(wk_renderer *renderer, int count)
+{
+    wk_machine *machine = renderer->machine;
+    wk_filing job = {.figures = renderer->figures.data, .count = count, .columns = wk_bins(renderer->shot.width)};
+    job.bins = job.columns * wk_bins(renderer->shot.height);
+    if (!wk_reserve(&machine->budget, &renderer->cast.entries, 2 * (size_t)count * sizeof(uint64_t)) ||
+        !wk_reserve(&machine->budget, &renderer->bin_starts, (size_t)(job.bins + 1) * sizeof(int64_t))) {
+        return false;
+    }
+    job.entries = renderer->cast.entries.data;
+    job.starts = renderer->bin_starts.data;
+    if (!(machine->remote != NULL ? file_on_device : file_here)(renderer, &job)) {
+        return false;
+    }
+    const wk_list *systems = &renderer->scene->particles;
+    const wk_drawing drawing = {&renderer->shot, systems->items, systems->count, &renderer->puffs,
+                                job.figures,     job.starts,     job.lists};
+    WK_RUN(machine, draw_figures, &drawing, job.bins * (machine->remote != NULL ? WK_BIN_PARTS : 1));
     return true;
 }
 

@@ -1,6 +1,10 @@
 /* Sends the fire's photons and then the lamps', flies them leg by leg, and makes the maps that the picture needs. */
+#include "cpu/cylinder.h"
 #include "render/renderer.h"
 
+#include <string.h>
+
+#define SQUARES_AT_ONCE 1024 /* on a device, where each needs working space */
 #define MOST_LEGS 96
 #define MOST_STORED 8 /* for each that is sent; later ones are left out, which only a white room would notice */
 
@@ -47,6 +51,7 @@ static bool store_in_volume(wk_renderer *renderer)
         return false;
     }
     wk_stored_photon *volume = store->volume.data;
+    wk_fetch(renderer->machine, store->flying.data, (size_t)count * sizeof *photons);
     for (const wk_photon *photon = photons; photon < photons + count; photon++) {
         if (photon->start == WK_BOUNCED) {
             continue;
@@ -62,33 +67,45 @@ static bool store_in_volume(wk_renderer *renderer)
     return true;
 }
 
-static void close_ranks(wk_photon_store *store, const wk_volley *volley, int most_stored)
+/* Keeps what the leg has stored, and those that fly on. */
+static bool close_ranks(wk_renderer *renderer, wk_volley *volley, int most_stored)
 {
-    wk_stored_photon *stored = store->stored.data;
-    store->flying_count = 0;
-    for (int index = 0; index < volley->count; index++) {
-        const bool kept = volley->stored[index].start != WK_ENDED && store->stored_count < most_stored;
-        stored[store->stored_count] = volley->stored[index];
-        store->stored_count += kept ? 1 : 0;
-        const bool flies = volley->photons[index].start != WK_ENDED;
-        volley->photons[store->flying_count] = volley->photons[index];
-        store->flying_count += flies ? 1 : 0;
+    wk_machine *machine = renderer->machine;
+    wk_photon_store *store = &renderer->photons;
+    const int batches = wk_batches(volley->count);
+    const size_t kept = (size_t)store->stored_count * sizeof(wk_stored_photon);
+    volley->room = wk_min(wk_max(most_stored - store->stored_count, 0), volley->count);
+    if (!wk_enlarge(machine, &store->stored, kept + (size_t)volley->room * sizeof(wk_stored_photon), kept) ||
+        !wk_reserve(&machine->budget, &store->next_flying,
+                    (size_t)renderer->scene->render.photons.count * sizeof(wk_photon)) ||
+        !wk_reserve(&machine->budget, &renderer->places, (2 * (size_t)batches + 1) * sizeof(double))) {
+        return false;
     }
+    volley->kept = (wk_stored_photon *)store->stored.data + store->stored_count;
+    volley->next_photons = store->next_flying.data;
+    volley->places = renderer->places.data;
+    WK_RUN(machine, count_legs, volley, batches);
+    if (!wk_add_up(machine, volley->places, 2 * batches)) {
+        return false;
+    }
+    WK_RUN(machine, close_ranks, volley, batches);
+    wk_fetch(machine, volley->answers, 2 * sizeof(double));
+    store->stored_count += (int)volley->answers[0];
+    store->flying_count = (int)volley->answers[1];
+    const wk_buffer flown = store->flying;
+    store->flying = store->next_flying;
+    store->next_flying = flown;
+    return true;
 }
 
-/* The root mean square distance of the new photons from their centre. About that far out, one shadow ray can stand for
- * all of a cluster's. */
-static float spread_of_births(const wk_photon_store *store)
+/* About as far out as the new photons are spread, one shadow ray can stand for all of a cluster's. */
+static float nearness_of(const wk_renderer *renderer)
 {
-    wk_vector mean = {{0}};
-    double variance = 0;
-    int taken = 0;
-    for (int index = 0; index < store->flying_count; index += store->flying_count / 4096 + 1, taken++) {
-        const wk_vector offset = wk_minus(wk_from_floats(((const wk_photon *)store->flying.data)[index].origin), mean);
-        mean = wk_along(mean, offset, 1.0 / (taken + 1));
-        variance += wk_dot(offset, offset) * taken / (taken + 1);
-    }
-    return (float)sqrt(variance / wk_max(taken, 1));
+    const wk_photon_store *store = &renderer->photons;
+    const wk_volley job = {
+        .photons = store->flying.data, .count = store->flying_count, .answers = renderer->answers.data};
+    WK_RUN(renderer->machine, measure_spread, &job, 1);
+    return 0.8f * (float)wk_fetched(renderer->machine, job.answers) + 2 * wk_photon_voxel(renderer->scene);
 }
 
 static bool fly_all(wk_renderer *renderer, int kind, bool tallies, bool stores)
@@ -96,9 +113,9 @@ static bool fly_all(wk_renderer *renderer, int kind, bool tallies, bool stores)
     const wk_photon_settings *settings = &renderer->scene->render.photons;
     wk_photon_store *store = &renderer->photons;
     const bool by_rays = kind == WK_FROM_FIRE && !is_cylinder(renderer);
-    store->near = by_rays ? 0.8f * spread_of_births(store) + 2 * wk_photon_voxel(renderer->scene) : HUGE_VALF;
+    store->near = by_rays ? nearness_of(renderer) : HUGE_VALF;
     wk_volley volley = {.shot = &renderer->shot,
-                        .photons = store->flying.data,
+                        .answers = renderer->answers.data,
                         .tallies = tallies ? store->tallies.data : NULL,
                         .tally_scale = store->tally_scale,
                         .step = (float)settings->step,
@@ -110,18 +127,33 @@ static bool fly_all(wk_renderer *renderer, int kind, bool tallies, bool stores)
                         .stores_ends = is_cylinder(renderer)};
     for (int leg = 0; leg < MOST_LEGS && store->flying_count > 0; leg++) {
         if ((volley.stores_ends && kind == WK_FROM_FIRE && !store_in_volume(renderer)) ||
-            !wk_grow(&renderer->machine->budget, &store->stored,
-                     (size_t)(store->stored_count + store->flying_count) * sizeof(wk_stored_photon))) {
+            !wk_reserve(&renderer->machine->budget, &store->legs,
+                        (size_t)store->flying_count * sizeof(wk_stored_photon))) {
             return false;
         }
+        volley.photons = store->flying.data;
         volley.count = store->flying_count;
-        volley.stored = (wk_stored_photon *)store->stored.data + store->stored_count;
+        volley.stored = store->legs.data;
         volley.groups =
-            wk_min((volley.count + WK_PHOTONS_AT_ONCE - 1) / WK_PHOTONS_AT_ONCE, tallies ? store->groups : INT32_MAX);
+            wk_min(wk_batches(volley.count), tallies && renderer->machine->remote == NULL ? store->groups : INT32_MAX);
         WK_RUN(renderer->machine, fly_photons, &volley, volley.groups);
-        close_ranks(store, &volley, stores ? MOST_STORED * settings->count : 0);
+        if (!close_ranks(renderer, &volley, stores ? MOST_STORED * settings->count : 0)) {
+            return false;
+        }
     }
     return true;
+}
+
+/* The cylinder's photons on solids are the host's. Those from `first` on are put in true units. */
+static void keep_for_cylinder(wk_renderer *renderer, int first)
+{
+    wk_photon_store *store = &renderer->photons;
+    wk_stored_photon *stored = store->stored.data;
+    wk_fetch(renderer->machine, stored, (size_t)store->stored_count * sizeof *stored);
+    for (int index = 3 * first; index < 3 * store->stored_count; index++) {
+        stored[index / 3].power[index % 3] *= (float)store->unit;
+    }
+    wk_send(renderer->machine, stored, (size_t)store->stored_count * sizeof *stored);
 }
 
 static bool map_photons(wk_renderer *renderer, const wk_particles *particles, int kind)
@@ -151,8 +183,8 @@ static bool map_photons(wk_renderer *renderer, const wk_particles *particles, in
         wk_light_the_smoke(renderer);
     }
     store->unit *= kind == WK_FROM_FIRE ? renderer->scene->render.photons.strength : 1;
-    for (int index = 3 * first; index < 3 * store->stored_count && is_cylinder(renderer); index++) {
-        ((wk_stored_photon *)store->stored.data)[index / 3].power[index % 3] *= (float)store->unit;
+    if (is_cylinder(renderer)) {
+        keep_for_cylinder(renderer, first);
     }
     return is_cylinder(renderer) || wk_make_clusters(renderer, kind);
 }
@@ -184,18 +216,33 @@ bool wk_map_photons(wk_renderer *renderer, const wk_particles *particles)
     return !is_cylinder(renderer) || wk_file_for_cylinder(renderer);
 }
 
+static bool gather_squares(wk_renderer *renderer)
+{
+    wk_machine *machine = renderer->machine;
+    wk_buffer *work = &renderer->photons.squares;
+    const int count = wk_squares(renderer->shot.width) * wk_squares(renderer->shot.height);
+    const int at_once = machine->remote != NULL ? wk_min(count, SQUARES_AT_ONCE) : count;
+    if (machine->remote != NULL && !wk_reserve(&machine->budget, work, (size_t)at_once * sizeof(wk_square_work))) {
+        return false;
+    }
+    for (wk_gathering job = {&renderer->shot, 0, work->data}; job.first < count; job.first += at_once) {
+        WK_RUN(machine, gather_square, &job, wk_min(count - job.first, at_once));
+    }
+    return true;
+}
+
 bool wk_gather_photons(wk_renderer *renderer)
 {
     const wk_photon_settings *settings = &renderer->scene->render.photons;
     wk_photon_store *store = &renderer->photons;
     wk_shot *shot = &renderer->shot;
+    const size_t bytes = (size_t)shot->width * (size_t)shot->height * sizeof(wk_gleam);
     const int from_fire = shot->clusters[WK_FROM_FIRE].count;
     const bool wanted[2] = {shot->surface_count > 0 &&
                                 (is_cylinder(renderer) || from_fire + shot->clusters[WK_FROM_LAMPS].count > 0),
                             is_cylinder(renderer) || (shot->haze > 0 && from_fire > 0)};
     for (int which = 0; which < 2; which++) {
-        if (wanted[which] && !wk_reserve(&renderer->machine->budget, &store->gleams[which],
-                                         (size_t)shot->width * (size_t)shot->height * sizeof(wk_gleam))) {
+        if (wanted[which] && !wk_reserve(&renderer->machine->budget, &store->gleams[which], bytes)) {
             return false;
         }
     }
@@ -209,18 +256,22 @@ bool wk_gather_photons(wk_renderer *renderer)
                                   wk_photon_voxel(renderer->scene) / 2,
                                   (float)settings->k1,
                                   (float)settings->k2};
-        WK_RUN(renderer->machine, gather_cylinders, &job, shot->height);
+        wk_note_host_work(renderer->machine, WICK_CYLINDER_GATHER);
+        wk_run(renderer->machine, renderer->machine->passes->tasks[WK_PASS_gather_cylinders], &job, shot->height);
+        for (int which = 0; which < 2; which++) {
+            wk_send(renderer->machine, store->gleams[which].data, wanted[which] ? bytes : 0);
+        }
         shot->medium.brick_count = 0;
-    } else if (wanted[0] || wanted[1]) {
-        WK_RUN(renderer->machine, gather_square, shot, wk_squares(shot->width) * wk_squares(shot->height));
+        return true;
     }
-    return true;
+    return !(wanted[0] || wanted[1]) || gather_squares(renderer);
 }
 
 void wk_photon_store_free(wk_photon_store *store, wk_budget *budget)
 {
-    WK_RELEASE_ALL(budget, &store->flying, &store->stored, &store->volume, &store->shares, &store->columns,
-                   &store->entries, &store->clusters[0], &store->clusters[1], &store->tallies, &store->levels,
-                   &store->walled, &store->gleams[0], &store->gleams[1], &store->lists[0], &store->lists[1],
-                   &store->lists[2], &store->lists[3]);
+    WK_RELEASE_ALL(budget, &store->flying, &store->next_flying, &store->legs, &store->twigs, &store->squares,
+                   &store->stored, &store->volume, &store->shares, &store->columns, &store->entries,
+                   &store->clusters[0], &store->clusters[1], &store->tallies, &store->levels, &store->walled,
+                   &store->gleams[0], &store->gleams[1], &store->lists[0], &store->lists[1], &store->lists[2],
+                   &store->lists[3]);
 }

@@ -15,7 +15,8 @@ typedef struct wk_photon_store {
     float tally_scale;
     wk_voxel_lists in_air[3]; /* for the cylinder: one for rays along each axis */
     wk_voxel_lists on_solids;
-    wk_buffer flying, stored, volume, shares, columns, entries, clusters[WK_SENDER_KINDS];
+    wk_buffer flying, next_flying, legs, stored, volume, twigs, squares, shares, columns, entries,
+        clusters[WK_SENDER_KINDS];
     wk_buffer tallies, levels, walled, gleams[2], lists[4];
 } wk_photon_store;
 

@@ -81,5 +81,6 @@ bool wk_make_puffs(wk_renderer *renderer)
     renderer->puffs = wk_lay_out_texture(side, side, renderer->puff_memory.data);
     wk_run(renderer->machine, make_puff, &renderer->puffs, WK_PUFF_COLUMNS * WK_PUFF_COLUMNS);
     wk_shrink_texture(&renderer->puffs);
+    wk_send(renderer->machine, renderer->puff_memory.data, wk_texture_bytes(side, side));
     return true;
 }

@@ -115,6 +115,7 @@ bool wk_make_quads(wk_quads *quads, const wk_particles *particles, const wk_came
         if (!wk_cast_system(&quads->cast, particles, system)) {
             return false;
         }
+        wk_fetch_cast(&quads->cast, particles->machine);
         wk_run(particles->machine, make_quads, &job, (quads->cast.count + QUADS_AT_ONCE - 1) / QUADS_AT_ONCE);
         job.quads += quads->cast.count;
     }

@@ -19,7 +19,8 @@ static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
     wk_budget *budget = &renderer->machine->budget;
     wk_shot *shot = &renderer->shot;
     size_t pixels = (size_t)shot->width * (size_t)shot->height;
-    bool reserved = wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
+    bool reserved = wk_reserve(budget, &renderer->answers, WK_ANSWERS * sizeof(double)) &&
+                    wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
                     wk_reserve(budget, &renderer->display, pixels * 4) &&
                     wk_reserve(budget, &renderer->faces, pixels * sizeof(uint16_t)) &&
                     wk_reserve(budget, &renderer->halo, wk_halo_bytes(shot)) &&
@@ -79,6 +80,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     }
     if (with_plate) {
         wk_fit_plate(&settings->background.image, shot->width, shot->height, renderer->plate.data);
+        wk_send(machine, shot->plate, (size_t)shot->width * (size_t)shot->height * 3 * sizeof(float));
     }
     if (scene->has_fire || scene->volumes.count > 0) {
         wk_tabulate_colors(renderer);
@@ -87,9 +89,9 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
                                        .width = shot->width,
                                        .height = shot->height,
                                        .transparent = shot->transparent,
-                                       .linear = shot->linear,
+                                       .linear = renderer->display_only ? NULL : shot->linear,
                                        .display = shot->display,
-                                       .layer_count = settings->layers.count,
+                                       .layer_count = renderer->display_only ? 0 : settings->layers.count,
                                        .layers = renderer->layers};
     return WICK_OK;
 }
@@ -103,7 +105,7 @@ void wk_renderer_free(wk_renderer *renderer)
                    &renderer->lamps, &renderer->surfaces, &renderer->linear, &renderer->display, &renderer->faces,
                    &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->shade,
                    &renderer->received, &renderer->figures, &renderer->bin_starts, &renderer->binned, &renderer->dots,
-                   &renderer->puff_memory);
+                   &renderer->puff_memory, &renderer->pairs, &renderer->glow, &renderer->places, &renderer->answers);
     wk_photon_store_free(&renderer->photons, &renderer->machine->budget);
     wk_cast_free(&renderer->cast, &renderer->machine->budget);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
@@ -198,10 +200,24 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_
     WK_TRY(wk_lay_out_medium(renderer, fire, &moment, error));
     WK_RUN(renderer->machine, fill_brick, shot, shot->medium.brick_count);
     if (shot->medium.albedo[0] + shot->medium.albedo[1] + shot->medium.albedo[2] > 0) {
-        WK_RUN(renderer->machine, light_brick, shot, shot->medium.brick_count);
+        const bool ambient = shot->ambient[0] + shot->ambient[1] + shot->ambient[2] > 0;
+        WK_RUN(renderer->machine, light_by_lamps, shot, shot->lamp_count > 0 ? shot->medium.brick_count : 0);
+        WK_RUN(renderer->machine, light_by_sky, shot, ambient ? shot->medium.brick_count : 0);
     }
     WK_TRY(wk_poll(renderer->machine, error));
     return wk_map_photons(renderer, particles) ? wk_poll(renderer->machine, error) : too_many_photons(error);
+}
+
+static void fetch_picture(const wk_renderer *renderer)
+{
+    const wick_picture *picture = &renderer->picture;
+    const size_t pixels = (size_t)picture->width * (size_t)picture->height;
+    wk_fetch(renderer->machine, renderer->display.data, 4 * pixels);
+    wk_fetch(renderer->machine, renderer->linear.data, picture->linear != NULL ? 4 * pixels * sizeof(float) : 0);
+    for (int index = 0; index < picture->layer_count; index++) {
+        wk_fetch(renderer->machine, renderer->layer_values[index].data,
+                 (size_t)picture->layers[index].channels * pixels * sizeof(float));
+    }
 }
 
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
@@ -219,8 +235,9 @@ wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, 
     }
     shot->halo = NULL;
     if (shot->bloom > 0) {
-        wk_make_halo(shot, renderer->halo.data);
+        wk_make_halo(renderer->machine, shot, renderer->halo.data);
     }
     WK_RUN(renderer->machine, develop, shot, shot->height);
+    fetch_picture(renderer);
     return WICK_OK;
 }

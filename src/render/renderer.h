@@ -2,11 +2,14 @@
 #ifndef WK_RENDER_RENDERER_H
 #define WK_RENDER_RENDERER_H
 
-#include "cpu/figure_jobs.h"
 #include "fire/fire.h"
+#include "passes/figure_jobs.h"
+#include "passes/photon_jobs.h"
 #include "render/camera.h"
 #include "render/cast.h"
 #include "render/photons.h"
+
+#define WK_ANSWERS 8
 
 typedef struct wk_renderer {
     const wick_scene *scene;
@@ -15,17 +18,21 @@ typedef struct wk_renderer {
     wk_box subject;
     double shutter; /* seconds */
     float colors[WK_GLOW_ENTRIES + 1][3];
+    double glow_of[2]; /* the brightness and contrast that `glow` holds */
     wk_shot shot;
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
-    wk_buffer bricks, nodes, blocks, pages, lamps, surfaces;
+    wk_buffer glow, bricks, nodes, blocks, pages, lamps, surfaces;
     wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
+
+    wk_buffer places, answers; /* for any stage: running sums, and the few doubles that the host reads */
+    bool display_only;
 
     wk_photon_store photons;
 
     wk_cast cast;
     wk_texture puffs; /* made when first needed */
-    wk_buffer distances, edges, shade, received, figures, bin_starts, binned, dots, puff_memory;
+    wk_buffer distances, edges, shade, received, figures, bin_starts, binned, pairs, dots, puff_memory;
 } wk_renderer;
 
 /* The renderer starts zeroed, and may be freed so. */
@@ -61,23 +68,16 @@ bool wk_map_photons(wk_renderer *renderer, const wk_particles *particles); /* ph
 bool wk_gather_photons(wk_renderer *renderer);
 bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles); /* senders.c */
 bool wk_send_from_lamps(wk_renderer *renderer);
-bool wk_make_clusters(wk_renderer *renderer, int kind); /* clusters.c */
+bool wk_make_clusters(wk_renderer *renderer, int kind); /* maps.c */
 bool wk_file_for_cylinder(wk_renderer *renderer);       /* cylinder.c */
 
-/* burial.c: the first makes ready for the second. */
-bool wk_survey_burial(wk_renderer *renderer);
-void wk_burial_of(const wk_renderer *renderer, int brick, float depths[WK_VOXELS]);
-
-/* fluence.c: before the photons fly, and after. */
+/* maps.c too: before the photons fly, and after. */
 bool wk_lay_out_fluence(wk_renderer *renderer);
 void wk_light_the_smoke(wk_renderer *renderer);
 
-/* figures.c: the figure of each particle of the cast. */
-void wk_make_figures(const wk_renderer *renderer, const wk_received *received, wk_figure *figures);
-
 /* bloom.c: the blurred picture that `develop` mixes in. */
 size_t wk_halo_bytes(const wk_shot *shot);
-void wk_make_halo(wk_shot *shot, float *memory);
+void wk_make_halo(const wk_machine *machine, wk_shot *shot, float *memory);
 
 /* plate.c: scales and crops an image to fill a picture, as linear RGB. */
 void wk_fit_plate(const wick_image *image, int width, int height, float *plate);

@@ -1,6 +1,7 @@
 #include "scene/mesh.h"
 
 #include "base/random.h"
+#include "kernels/doubles.h"
 #include "kernels/mesh.h"
 #include "scene/scene.h"
 
@@ -9,44 +10,6 @@
 #define VOLUME_TRIALS 2048
 #define FEWEST_INSIDE 4
 #define MOST_INNER_POINTS 262144
-
-wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop)
-{
-    const int last = mesh->pose_count - 1;
-    double at = last > 0 ? time * mesh->poses_per_second : 0;
-    at -= loop && last > 0 ? last * floor(at / last) : 0;
-    const bool moves = at >= 0 && at < last;
-    const ptrdiff_t pose = (ptrdiff_t)wk_clamp(at, 0, last);
-    wk_posed_mesh posed = {.branches = mesh->branches,
-                           .triangles = mesh->triangles,
-                           .branch_count = mesh->branch_count,
-                           .box_pitch = 6 * mesh->branch_count,
-                           .vertex_pitch = 3 * mesh->vertex_count,
-                           .share = moves ? (float)(at - (double)pose) : 0,
-                           .pace = moves ? (float)mesh->poses_per_second : 0,
-                           .time = (float)time,
-                           .speed = moves ? mesh->speeds[pose] : 0};
-    posed.boxes = mesh->boxes + pose * posed.box_pitch;
-    posed.vertices = mesh->vertices + pose * posed.vertex_pitch;
-    posed.normals = mesh->normals != NULL ? mesh->normals + pose * posed.vertex_pitch : NULL;
-    return posed;
-}
-
-static wk_vector vector_of(real3 a)
-{
-    return (wk_vector){{(double)a.x, (double)a.y, (double)a.z}};
-}
-
-wk_box wk_box_of_pose(const wk_posed_mesh *mesh)
-{
-    const bounds root = branch_bounds(mesh, 0);
-    return (wk_box){vector_of(root.low), vector_of(root.high)};
-}
-
-bool wk_mesh_holds(const wk_posed_mesh *mesh, wk_vector point)
-{
-    return mesh_holds(mesh, make3((float)point.v[0], (float)point.v[1], (float)point.v[2]), 1) != 0;
-}
 
 /* Walks a lattice through the box, and returns how many of its points are inside. `out` may be NULL. */
 static int walk_inside(const wk_mesh *mesh, int trials, int wanted, float (*out)[3])

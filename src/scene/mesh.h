@@ -6,25 +6,25 @@
 #include "base/memory.h"
 #include "kernels/posed_mesh.h"
 
-typedef struct wk_mesh {
+typedef GLOBAL struct wk_mesh {
     /* Given */
     int count, vertex_count, pose_count;
     double poses_per_second;
-    int32_t *triangles;
-    float *vertices, *normals; /* pose after pose; there may be no normals */
+    GLOBAL int32_t *triangles;
+    GLOBAL float *vertices, *normals; /* pose after pose; there may be no normals */
 
     int branch_count;
-    wk_branch *branches;
-    float *boxes;   /* the low and high corner of each branch, pose after pose */
-    float *speeds;  /* of the fastest vertex, from each pose to the next */
-    wk_vector half; /* of the box about the origin that holds every pose */
+    GLOBAL wk_branch *branches;
+    GLOBAL float *boxes;  /* the low and high corner of each branch, pose after pose */
+    GLOBAL float *speeds; /* of the fastest vertex, from each pose to the next */
+    wk_vector half;       /* of the box about the origin that holds every pose */
 
     /* Of the first pose */
     wk_box box;
-    double *areas;   /* the sum up to and with each triangle */
-    double volume;   /* roughly; 0 if it encloses too little of its box to find points in */
-    int inner_count; /* of evenly spread points inside it, for regular spacing */
-    float (*inner)[3];
+    GLOBAL double *areas; /* the sum up to and with each triangle */
+    double volume;        /* roughly; 0 if it encloses too little of its box to find points in */
+    int inner_count;      /* of evenly spread points inside it, for regular spacing */
+    GLOBAL float (*inner)[3];
 } wk_mesh;
 
 /* Works out all that is not given, and reorders the triangles. Like the rest, false for want of memory. */
@@ -37,7 +37,7 @@ bool wk_mesh_of_polygon(wk_arena *arena, const float *corners, int count, wk_mes
 bool wk_find_inner_points(wk_arena *arena, wk_mesh *mesh, double wanted);
 
 /* It holds its first pose before the time 0, and its last one after the end, unless it loops. */
-wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop);
+struct wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop);
 
 /* Before `scale`. */
 wk_box wk_box_of_pose(const wk_posed_mesh *mesh);

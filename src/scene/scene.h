@@ -17,56 +17,56 @@
 
 enum { WK_MATTE, WK_HOLDOUT, WK_CATCHER };
 
-typedef struct wk_solid {
-    wk_body body;
+typedef GLOBAL struct wk_solid {
+    struct wk_body body;
     int role;
-    wk_value color;
+    struct wk_value color;
     double mottle, mottle_size;
 } wk_solid;
 
 typedef struct wk_fuel {
-    wk_item item;
-    wk_value heat, burn_rate, oxygen, ignition, soot, tint, pyrolysis, release, ember;
+    struct wk_item item;
+    struct wk_value heat, burn_rate, oxygen, ignition, soot, tint, pyrolysis, release, ember;
 } wk_fuel;
 
-typedef struct wk_source {
-    wk_body body;
+typedef GLOBAL struct wk_source {
+    struct wk_body body;
     wk_list fuel, solid_fuel; /* wk_amount */
     bool only_solid;          /* it holds the gas at nothing */
-    wk_value soot, temperature, velocity, noise;
+    struct wk_value soot, temperature, velocity, noise;
     double noise_size, start, stop;
     double body_radius; /* what a point or a line is thickened to, if that is more than a voxel */
 } wk_source;
 
 typedef struct wk_color_graph {
-    wk_item item; /* with no node, the colours are a black body's */
+    struct wk_item item; /* with no node, the colours are a black body's */
     double channels[3][4];
 } wk_color_graph;
 
 typedef struct wk_look {
-    wk_item item;
+    struct wk_item item;
     wk_color_graph colors;
-    wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim;
+    struct wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim;
 } wk_look;
 
 enum { WK_CUBIC, WK_LINEAR };
 
 typedef struct wk_fire_settings {
-    wk_item item;
+    struct wk_item item;
     double voxel_size;
     wk_bounds bounds;
     bool floor, sparse;
     int margin, substeps, max_substeps, advection;
     double cutoff, pressure_tolerance, air_temperature, max_temperature, turbulence_size;
-    wk_value oxygen, cooling, diffusion, dissipation, soot_decay, lightness, buoyancy, vorticity, turbulence, wind,
-        viscosity, expansion;
+    struct wk_value oxygen, cooling, diffusion, dissipation, soot_decay, lightness, buoyancy, vorticity, turbulence,
+        wind, viscosity, expansion;
     wk_list fuels, sources, forces;
     wk_look look;
 } wk_fire_settings;
 
 typedef struct wk_volume_settings {
-    wk_body body;
-    const char *file, *density, *temperature, *velocity;
+    struct wk_body body;
+    GLOBAL const char *file, *density, *temperature, *velocity;
     double temperature_unit, unit;
     int up_axis, first_frame;
     wk_look look;
@@ -79,21 +79,21 @@ typedef struct wk_volume_settings {
 enum { WK_SUN, WK_POINT_LIGHT };
 
 typedef struct wk_light {
-    wk_item item;
+    struct wk_item item;
     int type;
-    wk_value direction, position, radius, color, intensity;
+    struct wk_value direction, position, radius, color, intensity;
 } wk_light;
 
 typedef struct wk_camera_settings {
-    wk_item item;
-    wk_value position, look_at, up, fov, height;
+    struct wk_item item;
+    struct wk_value position, look_at, up, fov, height;
     wk_imported import;
 } wk_camera_settings;
 
 typedef struct wk_background {
-    wk_value color;
-    const char *file;
-    wick_image image;
+    struct wk_value color;
+    GLOBAL const char *file;
+    struct wick_image image;
     bool transparent;
 } wk_background;
 
@@ -113,16 +113,16 @@ enum {
 };
 
 typedef struct wk_photon_settings {
-    wk_item item;
+    struct wk_item item;
     int count, seed, bounces;
     bool outward;
     double strength, min_temperature, step, cutoff, radius, k1, k2, k3;
 } wk_photon_settings;
 
 typedef struct wk_render_settings {
-    wk_item item;
+    struct wk_item item;
     double size[2], quality, haze, shutter;
-    wk_value exposure, bloom, ambient;
+    struct wk_value exposure, bloom, ambient;
     int tone, lighting, gather, role;
     bool shadows;
     wk_photon_settings photons;
@@ -146,7 +146,7 @@ enum {
 #define WK_MOST_GRIDS (WK_GRID_ONE_FUEL + WK_MOST_FUELS)
 
 typedef struct wk_export_settings {
-    wk_item item;
+    struct wk_item item;
     wk_list grids; /* wk_choice */
     bool half;
     double temperature_unit, scale;
@@ -154,7 +154,7 @@ typedef struct wk_export_settings {
 } wk_export_settings;
 
 struct wick_scene {
-    wk_item item;
+    struct wk_item item;
     double fps, duration, warm_up, time_scale;
     int seed;
     wk_fire_settings fire;
@@ -167,10 +167,10 @@ struct wick_scene {
     bool tinted;             /* whether any fuel has a tint */
     bool has_fire;           /* whether a source or a particle feeds one */
     bool watches;            /* whether some particles depend on the screen */
-    const int *order;        /* the systems' indices, parents before their children */
+    GLOBAL const int *order; /* the systems' indices, parents before their children */
     double earliest;         /* when the first warm-up starts */
     const wk_node *unloaded; /* a picture that no loader was there to give */
-    wick_scene_facts facts;
+    struct wick_scene_facts facts;
     wk_arena arena;
 };
 
@@ -201,6 +201,7 @@ static inline const wk_body *wk_carrier_of(const wick_scene *scene, const wk_bod
     return body->carrier > 0 ? &((const wk_solid *)scene->solids.items)[body->carrier - 1].body : NULL;
 }
 
+#if !WK_ON_DEVICE
 /* volumes.c: gives a look the values that a file has for it, where the scene gives none. */
 void wk_take_look(wk_look *look, const wick_look *from);
 
@@ -212,6 +213,7 @@ wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena);
 
 /* Makes the value at a dotted path of such a copy a constant. */
 wick_status wk_amend_scene(wick_scene *scene, const char *path, const double *numbers, int count, wick_error *error);
+#endif
 
 /* Half the sides of the box about the shape's position that holds it, before `scale`. A plane's are 0. */
 wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment);

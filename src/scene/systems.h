@@ -33,52 +33,52 @@ enum {
 };
 
 typedef struct wk_parent {
-    wk_item item;
-    const char *system;
+    struct wk_item item;
+    GLOBAL const char *system;
     int at, fire;
     int index; /* of that system, or -1 */
 } wk_parent;
 
 typedef struct wk_bounce {
-    wk_item item;
-    wk_value restitution, friction;
+    struct wk_item item;
+    struct wk_value restitution, friction;
 } wk_bounce;
 
-typedef struct wk_feed_settings {
-    wk_item item;
+typedef GLOBAL struct wk_feed_settings {
+    struct wk_item item;
     wk_list fuel; /* wk_amount */
-    wk_value soot, heat, size;
+    struct wk_value soot, heat, size;
 } wk_feed_settings;
 
-typedef struct wk_draw_settings {
-    wk_item item;
+typedef GLOBAL struct wk_draw_settings {
+    struct wk_item item;
     int style, blend, sprite, falloff, sides;
-    const char *texture;
+    GLOBAL const char *texture;
     double cells[2], cell_rate, aspect, softness, length, taper, glow;
     bool lit, shadows;
-    wk_texture image; /* with no levels if there is no texture */
+    struct wk_texture image; /* with no levels if there is no texture */
 } wk_draw_settings;
 
-typedef struct wk_system {
-    wk_body body;
+typedef GLOBAL struct wk_system {
+    struct wk_body body;
     int from, spacing, sites, steady, space;
-    wk_value rate, rate_per_pixel, count, every, inherit;
+    struct wk_value rate, rate_per_pixel, count, every, inherit;
     double start, stop, warm_up;
     wk_parent parent;
 
-    wk_value life, life_frames, attenuation, speed, direction, spread;
-    wk_value size, color, brightness, mass, charge, angle, spin;
+    struct wk_value life, life_frames, attenuation, speed, direction, spread;
+    struct wk_value size, color, brightness, mass, charge, angle, spin;
 
-    wk_value gravity, wind, drag, air_velocity, velocity, spherical_velocity, random_velocity, follow_fire;
+    struct wk_value gravity, wind, drag, air_velocity, velocity, spherical_velocity, random_velocity, follow_fire;
     int velocity_profile;
     wk_list forces; /* wk_force_settings */
     double max_step;
     wk_bounce bounce;
-    wk_feed_settings feeds_fire;
+    struct wk_feed_settings feeds_fire;
 
     wk_list die_when; /* wk_choice */
     wk_bounds bounds;
-    wk_draw_settings draw;
+    struct wk_draw_settings draw;
 
     unsigned deaths;   /* the meanings in `die_when` */
     unsigned children; /* a bit for each `at` that some child has */

@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+static inline void copy_components(double *to, GLOBAL const double *from)
+{
+    for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
+        to[component] = from[component];
+    }
+}
+
 /* The slope at a key is that between its neighbours. A loop's ends are neighbours; other ends ease in and out. */
 static double slope_at(const wk_value *value, int index, int component)
 {
@@ -27,7 +34,7 @@ static void interpolate(const wk_value *value, double at, double out[WK_MOST_COM
     int before = 0;
     int after = value->key_count - 1;
     if (after == 0) {
-        memcpy(out, keys[0].value, sizeof keys[0].value);
+        copy_components(out, keys[0].value);
         return;
     }
     if (value->loop) {
@@ -55,7 +62,7 @@ static inline void evaluate(const wk_value *value, const wk_moment *moment, int 
                             double out[WK_MOST_COMPONENTS])
 {
     if (value->key_count == 0) {
-        memcpy(out, value->mean, sizeof value->mean);
+        copy_components(out, value->mean);
     } else if (value->over_life) {
         interpolate(value, (moment->time - moment->life_from) / fmax(moment->life_to - moment->life_from, 1e-12), out);
     } else {
@@ -149,8 +156,10 @@ double wk_least(const wk_value *value, int component)
     return fmax(-extreme(value, component, -1), value->low);
 }
 
+#if !WK_ON_DEVICE
 void wk_make_constant(wk_value *value, const double *numbers, int count)
 {
     *value = (wk_value){.mean = {0, 0, 0, 1}, .present = true, .low = value->low, .high = value->high};
     memcpy(value->mean, numbers, (size_t)count * sizeof *numbers);
 }
+#endif

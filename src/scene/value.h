@@ -9,12 +9,12 @@
 #define WK_MOST_COMPONENTS 4
 #define WK_SHORTEST_LOOP 1e-3 /* seconds, or lives */
 
-typedef struct wk_key {
+typedef GLOBAL struct wk_key {
     double at;
     double value[WK_MOST_COMPONENTS];
 } wk_key;
 
-typedef struct wk_value {
+typedef GLOBAL struct wk_value {
     double mean[WK_MOST_COMPONENTS];
     double vary[WK_MOST_COMPONENTS];
     double vary_ratio;

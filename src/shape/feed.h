@@ -7,7 +7,7 @@
 /* Longer paths are cut into pieces, so that each follows the curve and has a small box. */
 #define WK_LONGEST_FEED 12.0 /* voxels */
 
-typedef struct wk_feed {
+typedef GLOBAL struct wk_feed {
     float ends[2][3];
     double times[2];
     float radius;

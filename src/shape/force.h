@@ -5,16 +5,16 @@
 #include "kernels/forces.h"
 #include "shape/take.h"
 
-typedef struct wk_placed_force {
-    wk_force force;
+typedef GLOBAL struct wk_placed_force {
+    struct wk_force force;
     const wk_force_settings *settings;
     float axes[3][3];              /* the scene's, in the world */
     float to_index[3][3], zero[3]; /* the world's point p lies at to_index * p + zero in its field */
 } wk_placed_force;
 
 /* `noise_size` serves a random force that has no size. */
-wk_placed_force wk_place_force(const wk_take *take, const wk_force_settings *settings, const wk_moment *moment,
-                               double noise_size);
+struct wk_placed_force wk_place_force(const wk_take *take, const wk_force_settings *settings, const wk_moment *moment,
+                                      double noise_size);
 
 static inline const wk_value *wk_strength_of(const wk_force_settings *settings)
 {

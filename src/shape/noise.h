@@ -7,6 +7,6 @@
 #include <stdint.h>
 
 /* The pattern rises at about the speed that buoyancy gives to gas of its size, so it scales as fires do. */
-wk_noise wk_drifting_noise(uint32_t seed, double feature_size, double time);
+struct wk_noise wk_drifting_noise(uint32_t seed, double feature_size, double time);
 
 #endif

@@ -55,6 +55,7 @@ wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_mo
     return place;
 }
 
+#if !WK_ON_DEVICE
 static bool any_keys(const wk_value *const *values)
 {
     while (*values != NULL && (*values)->key_count == 0) {
@@ -67,10 +68,14 @@ bool wk_body_changes(const wick_scene *scene, const wk_body *body)
 {
     const wk_geometry *shape = &body->shape;
     const wk_body *carrier = wk_carrier_of(scene, body);
-    return any_keys((const wk_value *[]){&body->position, &body->rotation, &body->scale, &shape->radius,
-                                         &shape->thickness, &shape->length, &shape->height, &shape->size, NULL}) ||
-           (shape->mesh != NULL && shape->mesh->pose_count > 1) || (carrier != NULL && wk_body_changes(scene, carrier));
+    const wk_value *const values[] = {&body->position, &body->rotation,   &body->scale,
+                                      &shape->radius,  &shape->thickness, &shape->length,
+                                      &shape->height,  &shape->size,      NULL};
+    return any_keys(values) || (shape->mesh != NULL && shape->mesh->pose_count > 1) ||
+           (carrier != NULL && wk_body_changes(scene, carrier));
 }
+
+#endif
 
 bool wk_body_varies(const wk_body *body)
 {

@@ -7,10 +7,10 @@
 
 /* `moment` is the body's own; the solids that carry it follow the scene's. */
 wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
-wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment);
+struct wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment);
 
 /* Both at once. */
-wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
+struct wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
 
 /* Whether its pose depends on the time, and on the draw. */
 bool wk_body_changes(const wick_scene *scene, const wk_body *body);
@@ -44,8 +44,8 @@ wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const 
 #define WK_MOVING_MESH_PADDING 0.3f
 
 /* A solid during one step. */
-typedef struct wk_obstacle {
-    wk_shape shape;
+typedef GLOBAL struct wk_obstacle {
+    struct wk_shape shape;
     wk_motion motion;
 } wk_obstacle;
 

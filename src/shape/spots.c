@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "kernels/chance.h"
+#include "kernels/doubles.h"
 #include "kernels/mesh.h"
 
 #define MOST_ATTEMPTS 4096
@@ -16,7 +17,7 @@ typedef struct candidate {
     bool valid;
 } candidate;
 
-static const real3 upward = {0, 0, 1};
+#define UPWARD make3(0, 0, 1)
 
 /* Picks among parts by their sizes, and leaves `u` even within the part. */
 static int pick_part(float *u, const float *sizes, int count)
@@ -81,7 +82,8 @@ static candidate in_column(real3 half, real3 n, bool surface, bool cone)
         return at(about_z(out, n.y, up - half.z),
                   (radius * width - out) * height / slant < to_end ? side_normal : end_normal, half);
     }
-    const int part = pick_part(&n.x, (const float[3]){radius, cone ? slant : 2 * height, radius}, cone ? 2 : 3);
+    const float areas[3] = {radius, cone ? slant : 2 * height, radius};
+    const int part = pick_part(&n.x, areas, cone ? 2 : 3);
     const float out = square_root(n.x);
     if (part != 1) {
         return at(about_z(radius * out, n.y, (float)(part - 1) * half.z), make3(0, 0, (float)(part - 1)), half);
@@ -108,7 +110,7 @@ static candidate in_ring(const wk_shape *shape, real3 n)
     float outer = shape->radius + shape->tube;
     float out = square_root(inner * inner + n.y * (outer - inner) * (outer + inner));
     float share = clamped((out - shape->radius) / shape->tube, -1, 1);
-    return (candidate){about_z(out, n.x, 0), upward, share * share, true};
+    return (candidate){about_z(out, n.x, 0), UPWARD, share * share, true};
 }
 
 static candidate in_mesh(const wk_mesh *mesh, const wk_posed_mesh *posed, real3 half, double first, real3 n,
@@ -151,9 +153,9 @@ static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double
     case WK_LINE:
         return at(make3(0, 0, half.z * (2 * n.x - 1)), about_z(1, n.y, 0), half);
     case WK_DISC:
-        return at(about_z(half.x * square_root(n.x), n.y, 0), upward, half);
+        return at(about_z(half.x * square_root(n.x), n.y, 0), UPWARD, half);
     case WK_RECTANGLE:
-        return at(make3(half.x * (2 * n.x - 1), half.y * (2 * n.y - 1), 0), upward, half);
+        return at(make3(half.x * (2 * n.x - 1), half.y * (2 * n.y - 1), 0), UPWARD, half);
     case WK_SPHERE: {
         real3 way = on_sphere(1 - 2 * n.x, n.y);
         return at(times3(way, half.x * (surface ? 1 : at_most(cube_root(n.z), 1))), way, half);
@@ -168,7 +170,7 @@ static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double
     case WK_CONE:
         return in_column(half, n, surface, shape->type == WK_CONE);
     default:
-        return mesh != NULL ? in_mesh(mesh, &shape->mesh, half, first, n, surface) : at(zero3(), upward, half);
+        return mesh != NULL ? in_mesh(mesh, &shape->mesh, half, first, n, surface) : at(zero3(), UPWARD, half);
     }
 }
 
@@ -277,7 +279,7 @@ double wk_shadow_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view
     case WK_MESH:
         for (int index = 0; index < mesh->count; index++) {
             const real3 twice = facet_area(facet_of(&shape->mesh, shape->mesh.vertices, index));
-            area += fabs(wk_dot(wk_from_floats((const float[3]){twice.x, twice.y, twice.z}), own)) / 2;
+            area += fabs(wk_dot(vector_of(twice), own)) / 2;
         }
         return mesh->volume > 0 ? area / 2 : area;
     default:

@@ -20,13 +20,13 @@ wk_frame wk_inverse_frame(const wk_frame *frame)
 }
 
 /* The quaternion may have any length. */
-static wk_frame frame_of(const wk_stance *stance)
+static wk_frame frame_of(wk_stance stance)
 {
-    const wk_vector q = {{stance->turn[0], stance->turn[1], stance->turn[2]}};
-    const double w = stance->turn[3];
+    const wk_vector q = {{stance.turn[0], stance.turn[1], stance.turn[2]}};
+    const double w = stance.turn[3];
     const double twice = 2 / (wk_dot(q, q) + w * w);
     wk_frame frame = wk_world_frame();
-    frame.origin = stance->position;
+    frame.origin = stance.position;
     for (int own = 0; own < 3; own++) {
         wk_vector swing = wk_cross(q, frame.axes[own]);
         frame.axes[own] = wk_along(frame.axes[own], wk_along(wk_cross(q, swing), swing, w), twice);
@@ -37,7 +37,7 @@ static wk_frame frame_of(const wk_stance *stance)
 wk_frame wk_placement(const wk_take *take, double time)
 {
     if (!take->sweeping) {
-        return take->placed ? frame_of(&take->to) : wk_world_frame();
+        return take->placed ? frame_of(take->to) : wk_world_frame();
     }
     const double share = (time - take->from_time) / (take->to_time - take->from_time);
     wk_stance between = {.position =
@@ -50,7 +50,7 @@ wk_frame wk_placement(const wk_take *take, double time)
         between.turn[part] =
             take->from.turn[part] * (1 - share) + take->to.turn[part] * (agreement < 0 ? -share : share);
     }
-    return frame_of(&between);
+    return frame_of(between);
 }
 
 wk_frame wk_placed(const wk_take *take, double time, wk_frame own)

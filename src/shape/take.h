@@ -33,7 +33,7 @@ typedef struct wk_stance {
     double turn[4]; /* a unit quaternion, its real part last */
 } wk_stance;
 
-typedef struct wk_take {
+typedef GLOBAL struct wk_take {
     const wick_scene *scene;
     uint32_t seed;
     bool placed;   /* false while it stands at the world's origin */

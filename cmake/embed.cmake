@@ -1,0 +1,10 @@
+# Writes OUTPUT: for each of FILES, an initialiser of its name and text. A name is the path from FOLDER, less SUFFIX.
+set(entries "")
+foreach(file IN LISTS FILES)
+  file(RELATIVE_PATH name ${FOLDER} ${file})
+  string(REPLACE "${SUFFIX}" "" name ${name})
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(APPEND entries "{\"${name}\", (const char[]){${bytes}0}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${entries}")

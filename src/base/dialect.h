@@ -1,0 +1,32 @@
+/* The words that differ between C and OpenCL C.
+ *
+ * A type whose typedef says GLOBAL lies in the device's memory, so pointers to it need no mark of their own. A member
+ * or a variable of such a type is declared by its `struct` tag instead. */
+#ifndef WK_BASE_DIALECT_H
+#define WK_BASE_DIALECT_H
+
+#ifdef __OPENCL_C_VERSION__
+#define WK_ON_DEVICE 1
+#define GLOBAL __global
+#define SHARED __local /* by the members of a crew */
+#define TABLE const    /* of numbers, within a function */
+#define UNROLLED _Pragma("unroll")
+#else
+#define WK_ON_DEVICE 0
+#define GLOBAL
+#define SHARED
+#define TABLE static const
+#define UNROLLED _Pragma("GCC unroll 32")
+#endif
+
+#define KERNEL static inline __attribute__((always_inline))
+#define WK_INLINE KERNEL
+
+/* Where posed shapes lie. A program that poses its own on the device defines this as nothing. */
+#ifndef POSED
+#define POSED GLOBAL
+#endif
+
+#define WK_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#endif

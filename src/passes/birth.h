@@ -1,0 +1,239 @@
+/* A new particle's first state. For one at a time. */
+#ifndef WK_PASSES_BIRTH_H
+#define WK_PASSES_BIRTH_H
+
+#include "base/random.h"
+#include "kernels/doubles.h"
+#include "passes/history.h"
+#include "shape/spots.h"
+
+#define VELOCITY_SECONDS 1e-6 /* over which an emitter's velocity is measured */
+
+/* Where one birth goes, and which it is of its litter's and of its system's. */
+typedef struct cradle {
+    wk_block *block;
+    int index;
+    int64_t rank;
+    uint64_t id;
+} cradle;
+
+static inline wk_moment emitter_moment(const wick_scene *scene, const wk_system *system, double time, uint32_t draw)
+{
+    wk_moment moment = wk_spell_moment(scene, system->start, system->stop, time);
+    moment.draw = draw;
+    return moment;
+}
+
+/* A child's emitter is placed by its parent, so the effect only turns it. */
+static inline wk_frame placed_emitter(const wk_take *take, const wk_system *system, double time, wk_frame own)
+{
+    if (!take->placed) {
+        return own;
+    }
+    wk_frame outer = wk_placement(take, time);
+    outer.origin = system->parent.item.node != NULL ? (wk_vector){{0}} : outer.origin;
+    return wk_frame_in(&outer, &own);
+}
+
+static inline wk_frame wk_emitter_frame(const wk_take *take, const wk_system *system, double time, uint32_t draw)
+{
+    const wk_moment moment = emitter_moment(take->scene, system, time, draw);
+    const wk_frame own = wk_body_frame(take->scene, &system->body, &moment);
+    return placed_emitter(take, system, time, own);
+}
+
+static inline double birth_time(const wk_litter *litter, int64_t rank)
+{
+    const double births = litter->first + (double)rank;
+    if (litter->slope == 0) {
+        return litter->time + (litter->rate > 0 ? births / litter->rate : 0);
+    }
+    const double rate_then = sqrt(fmax(litter->rate * litter->rate + 2 * litter->slope * births, 0));
+    return litter->time + 2 * births / fmax(litter->rate + rate_then, 1e-30);
+}
+
+/* A point of the gas, in proportion to the system's grid. */
+static inline passage spot_in_fire(const wk_bearing *job, uint32_t draw)
+{
+    const wk_air *air = &job->tick->air;
+    GLOBAL const double *weights = job->weights;
+    double wanted = (redrawn(draw, WK_FOR_FIRE) + 0.5) / 4294967296.0 * weights[air->grid->count];
+    int low = 0;
+    for (int high = air->grid->count - 1; low < high;) {
+        int middle = (low + high) / 2;
+        *(weights[middle + 1] > wanted ? &high : &low) = weights[middle + 1] > wanted ? middle : middle + 1;
+    }
+    wanted -= weights[low];
+    const wk_tile *tile = wk_tile_in_order(air->grid, low);
+    GLOBAL const float *values = wk_channel(tile, job->system->parent.fire == WK_IN_FLAME ? WK_FLAME : WK_SOOT);
+    int voxel = 0;
+    for (int next = 0; next < WK_VOXELS && wanted >= 0; next++) {
+        voxel = values[next] > 0 ? next : voxel;
+        wanted -= (double)values[next];
+    }
+    float point[3];
+    float velocity[3];
+    for (int axis = 0; axis < 3; axis++) {
+        float within = chance(draw, WK_FOR_FIRE + 1 + (unsigned)axis);
+        point[axis] = ((float)(tile->at[axis] * WK_SIDE + wk_coordinate(voxel, axis)) + within) * air->voxel_size;
+    }
+    wk_air_velocity(air, point, velocity);
+    return (passage){splat3(point), splat3(velocity)};
+}
+
+static inline wk_lot lot_of(const wk_bearing *job, const wk_litter *litter, cradle at, uint32_t draw)
+{
+    const wk_system *system = job->system;
+    const uint64_t id = at.id;
+    const uint64_t turns = (uint64_t)(system->sites > 0 ? system->sites : system->steady);
+    wk_lot lot = {system->from, system->spacing, draw, id, 0};
+    if (system->sites == 0 && litter->total > 0) {
+        lot.rank = (uint64_t)at.rank;
+        lot.total = (uint64_t)litter->total;
+    } else if (turns > 0) {
+        lot.rank = id % turns;
+        lot.total = turns;
+        lot.draw = system->sites > 0 ? wk_hash(job->swarm->key, (uint32_t)lot.rank) : draw;
+    }
+    return lot;
+}
+
+static inline float profile_at(int profile, const wk_shape *shape, real3 point)
+{
+    if (profile == WK_PLANAR_PROFILE) {
+        return 1;
+    }
+    float out = at_most(length2(point.x / shape->half_size[0], point.y / shape->half_size[1]), 1);
+    return profile == WK_SPHERICAL_PROFILE ? square_root(1 - out * out) : exponential(-4.5f * out * out);
+}
+
+/* Uniform over the cap about a unit vector. */
+static inline real3 spread_about(real3 aim, double degrees, uint32_t draw)
+{
+    if (degrees == 0) {
+        return aim;
+    }
+    const float half_chord = turning_of((float)degrees / 720).sine;
+    const float drop = 2 * half_chord * half_chord * chance(draw, WK_FOR_AIM);
+    const float out = square_root(at_least(drop * (2 - drop), 0));
+    const turning about = turning_of(chance(draw, WK_FOR_AIM + 1));
+    const real3 side = square_to3(aim);
+    return along3(along3(times3(aim, 1 - drop), side, out * about.cosine), cross3(aim, side), out * about.sine);
+}
+
+static inline real3 launch_velocity(const wk_system *system, const wk_litter *litter, const wk_frame *frame,
+                                    real3 normal, float profile, const wk_moment *moment)
+{
+    const float speed = (float)wk_number(&system->speed, moment);
+    if (speed == 0) {
+        return zero3();
+    }
+    real3 aim = system->outward ? normal : real3_of(wk_triple(&system->direction, moment));
+    if (system->outward && dot3(aim, aim) == 0) {
+        const wk_frame inverse = wk_inverse_frame(frame);
+        aim = real3_of(wk_turned_by(&inverse, wk_from_floats(litter->normal)));
+    }
+    aim = dot3(aim, aim) > 0 ? unit3(aim) : any_direction(moment->draw, WK_FOR_AIM + 2);
+    real3 velocity = times3(spread_about(aim, wk_number(&system->spread, moment), moment->draw), speed);
+    velocity.z *= profile;
+    return real3_of(wk_turned_by(frame, vector_of(velocity)));
+}
+
+static inline void put_tangents(const wk_system *system, const wk_frame *frame, const wk_spot *spot, uint32_t draw,
+                                GLOBAL float *to, ptrdiff_t pitch)
+{
+    const int type = system->body.shape.type;
+    real3 normal = type == WK_POINT ? any_direction(draw, WK_FOR_OUTWARD + 2) : spot->normal;
+    real3 first = type == WK_LINE ? make3(0, 0, 1) : square_to3(normal);
+    if (type == WK_RING) {
+        first = unit3(cross3(normal, spot->point));
+    }
+    wk_put3(to, pitch, real3_of(wk_turned_by(frame, vector_of(first))));
+    wk_put3(to + 3 * pitch, pitch, real3_of(wk_turned_by(frame, vector_of(cross3(normal, first)))));
+}
+
+static inline float life_of(const wick_scene *scene, const wk_system *system, const wk_moment *moment)
+{
+    if (!system->life_frames.present) {
+        return (float)wk_number(&system->life, moment);
+    }
+    double frames = wk_number(&system->life_frames, moment) / wk_number(&system->attenuation, moment);
+    return (float)wk_clamp(frames * wk_frame_time(scene, 1), WK_SHORTEST_LIFE, system->life.high);
+}
+
+/* `still` is the emitter's frame, if that is the same for the whole litter. */
+static inline void bear(const wk_bearing *job, const wk_litter *litter, cradle at, const wk_frame *still,
+                        wk_moment moment)
+{
+    const wk_take *take = job->take;
+    const wk_system *system = job->system;
+    const wk_channels *has = &job->swarm->channels;
+    const uint32_t id = (uint32_t)at.id;
+    const uint32_t draw = particle_draw(id, job->swarm->key);
+    const double time = wk_clamp(birth_time(litter, at.rank), job->tick->from, job->tick->to);
+    moment.time = time;
+    moment.draw = draw;
+
+    /* A local space is carried from the step's start to its end before anything moves in it. */
+    const double posed = system->space == WK_LOCAL_SPACE ? job->tick->from : time;
+    wk_frame moving;
+    const wk_frame *frame = still;
+    if (still == NULL) {
+        moving = job->fixed != NULL ? placed_emitter(take, system, posed, job->fixed->frame)
+                                    : wk_emitter_frame(take, system, posed, draw);
+        frame = &moving;
+    }
+    wk_spot spot = {zero3(), zero3()};
+    float profile = 1;
+    const wk_lot lot = lot_of(job, litter, at, draw);
+    if (system->body.shape.type != WK_POINT) {
+        const wk_shape shape = job->fixed != NULL ? job->fixed->shape : wk_shape_in(frame, &system->body, &moment);
+        spot = wk_pick_spot(&shape, system->body.shape.mesh, &lot);
+        profile = profile_at(system->velocity_profile, &shape, spot.point);
+    }
+    const wk_vector away = wk_turned_by(frame, vector_of(spot.point));
+    const wk_vector place = wk_along(frame->origin, away, 1);
+    const float inherit = (float)wk_number(&system->inherit, &moment);
+    passage anchor = {zero3(), zero3()};
+    if (system->parent.item.node != NULL) {
+        anchor = system->of_fire ? spot_in_fire(job, draw) : wk_passage_at(&litter->parent, time);
+    } else if (inherit != 0 && (take->sweeping || job->fixed == NULL)) {
+        const wk_frame later = wk_emitter_frame(take, system, posed + VELOCITY_SECONDS, draw);
+        anchor.velocity =
+            real3_of(wk_times(wk_minus(wk_point_in(&later, vector_of(spot.point)), place), 1 / VELOCITY_SECONDS));
+    }
+    const real3 position = plus3(anchor.position, real3_of(place));
+    const real3 velocity =
+        along3(launch_velocity(system, litter, frame, spot.normal, profile, &moment), anchor.velocity, inherit);
+
+    const ptrdiff_t pitch = at.block->pitch;
+    GLOBAL float *slot = at.block->data + at.index;
+    wk_put3(slot + WK_POSITION * pitch, pitch, position);
+    wk_put3(slot + WK_OWN_VELOCITY * pitch, pitch, velocity);
+    slot[WK_BIRTH * pitch] = (float)(time - job->swarm->epoch);
+    slot[WK_LIFE * pitch] = life_of(take->scene, system, &moment);
+    *(wk_stored_word *)(slot + WK_ID * pitch) = id;
+    if (has->outward != 0) {
+        wk_put3(slot + has->outward * pitch, pitch,
+                real3_of(wk_unit(away, vector_of(any_direction(draw, WK_FOR_OUTWARD)))));
+    }
+    if (has->profile != 0) {
+        slot[has->profile * pitch] = profile;
+    }
+    if (has->drift != 0) {
+        wk_put3(slot + has->drift * pitch, pitch, zero3());
+    }
+    if (has->tangents != 0) {
+        put_tangents(system, frame, &spot, draw, slot + has->tangents * pitch, pitch);
+    }
+    if (has->strand != 0) {
+        *(wk_stored_word *)(slot + has->strand * pitch) =
+            system->sites > 0 ? litter->parent.id * (uint32_t)system->sites + (uint32_t)lot.rank : litter->parent.id;
+    }
+    for (int state = 0; state < 12 && has->older != 0; state += 6) {
+        wk_put3(slot + (has->older + state) * pitch, pitch, position);
+        wk_put3(slot + (has->older + state + 3) * pitch, pitch, velocity);
+    }
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* What births, and all else that reads the particles' histories, are given. */
+#ifndef WK_PASSES_BIRTH_JOBS_H
+#define WK_PASSES_BIRTH_JOBS_H
+
+#include "kernels/flight.h"
+#include "passes/particle_jobs.h"
+#include "shape/feed.h"
+
+#define WK_SAME_TIME 1e-9 /* seconds */
+
+/* What one particle did in the step. */
+typedef struct wk_history {
+    double birth, life;
+    double times[2]; /* the part of the step in which it lived */
+    passage ends[2];
+    uint32_t id, draw;
+} wk_history;
+
+/* Births that differ only in their rank. */
+typedef struct wk_litter {
+    double time;
+    /* For a stream, birth n comes when the rate, which starts at `time` and climbs by `slope`, has added up to
+     * `first` + n. With no rate and no slope all come at once. */
+    double first, rate, slope;
+    int64_t total;     /* of a burst, for regular spacing; else 0 */
+    wk_history parent; /* with a life of 0 if there is none */
+    float normal[3];   /* of what it hit, or 0 */
+} wk_litter;
+
+/* One system in one step. */
+typedef GLOBAL struct wk_bearing {
+    const wk_take *take;
+    const wk_tick *tick;
+    const wk_system *system;
+    const wk_swarm *swarm;
+    const wk_swarm *parents;      /* of a child; for rebirths, its own */
+    const wk_emplacement *fixed;  /* NULL if the emitter has more than one pose */
+    GLOBAL const double *weights; /* for births in the fire: the sum of its grid before each tile, and after the last */
+    double share;                 /* of its births that a draft makes; else 1 */
+    double last_rebirth;          /* the time after which the dead are not replaced */
+} wk_bearing;
+
+/* `count` births on a device, into the places from `place` on. They are of one litter, or of those of a run of parents.
+ */
+typedef GLOBAL struct wk_delivery {
+    struct wk_bearing bearing;
+    wk_litter litter;
+    int first_parent, parent_count;
+    GLOBAL double *before; /* the births before each of those parents' */
+    int place, count;
+    uint64_t id;
+} wk_delivery;
+
+/* An item is a tile. */
+typedef GLOBAL struct wk_weighing {
+    const wk_grid *grid;
+    int channel;
+    GLOBAL double *weights;
+} wk_weighing;
+
+/* An item is a block. */
+typedef GLOBAL struct wk_tracing {
+    const wk_tick *tick;
+    const wk_system *system;
+    const wk_swarm *swarm;
+    double voxel_size;
+    GLOBAL double *before; /* the feeds before each particle's */
+    wk_feed *feeds;
+} wk_tracing;
+
+#endif

@@ -1,0 +1,275 @@
+/* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
+#include "passes/fluence.h"
+
+#define FAINTEST_EXTINCTION 1e-6f /* per voxel */
+#define EACH_NODE(i) EACH_VECTOR_IN (i, 0, WK_BRICK_PITCH)
+
+static GLOBAL float *brick_channel(const wk_medium *medium, int brick, int channel)
+{
+    return medium->channels[channel] + (ptrdiff_t)brick * WK_BRICK_PITCH;
+}
+
+/* The row of voxels at y and z from a tile's first, in the tile `side` along x. */
+WK_INLINE GLOBAL const float *row_around(const wk_medium *medium, const wk_tile *tile, int channel, int side, int y,
+                                         int z)
+{
+    z = medium->floor && tile->at[2] == 0 ? wk_max(z, 0) : z;
+    return wk_channel(&medium->grid->tiles[tile->near[wk_near(side, y >> 3, z >> 3)]], channel) +
+           wk_voxel(0, y & 7, z & 7);
+}
+
+/* Returns this member's largest node. */
+static float copy_nodes(const wk_medium *medium, const wk_tile *tile, int channel, float factor, float offset,
+                        GLOBAL float *nodes)
+{
+#if WK_ON_DEVICE
+    EACH_SHARE (node, 0, WK_BRICK_PITCH) {
+        const int x = node % WK_BRICK_SIDE - 2;
+        const int row = node / WK_BRICK_SIDE;
+        nodes[node] = node < WK_BRICK_NODES ? row_around(medium, tile, channel, x >> 3, row % WK_BRICK_SIDE - 2,
+                                                         row / WK_BRICK_SIDE - 2)[x & 7]
+                                            : 0;
+    }
+#else
+    for (int z = -2; z <= WK_SIDE; z++) {
+        for (int y = -2; y <= WK_SIDE; y++) {
+            float *row = nodes + wk_brick_node(1, y + 1, z + 1);
+            memcpy(row - 2, row_around(medium, tile, channel, -1, y, z) + WK_SIDE - 2, 2 * sizeof(float));
+            memcpy(row, row_around(medium, tile, channel, 0, y, z), WK_SIDE * sizeof(float));
+            row[WK_SIDE] = *row_around(medium, tile, channel, 1, y, z);
+        }
+    }
+    memset(nodes + WK_BRICK_NODES, 0, (WK_BRICK_PITCH - WK_BRICK_NODES) * sizeof(float));
+#endif
+    real largest = splat(0.0f);
+    EACH_NODE (i) {
+        store(nodes + i, load(nodes + i) * factor + offset);
+        largest = maximum(largest, load(nodes + i));
+    }
+    return largest_lane(largest);
+}
+
+static void clear_nodes(GLOBAL float *nodes)
+{
+    EACH_NODE (i) {
+        store(nodes + i, splat(0.0f));
+    }
+}
+
+WK_PASS(fill_brick, wk_shot, shot)
+{
+    const wk_medium *medium = &shot->medium;
+    const int index = item + 1;
+    wk_brick *brick = &medium->bricks[index];
+    const wk_tile *tile = &medium->grid->tiles[brick->slot];
+    GLOBAL float *extinction = brick_channel(medium, index, WK_EXTINCTION);
+    GLOBAL float *kelvin = brick_channel(medium, index, WK_KELVIN);
+    for (int channel = 0; channel < WK_BRICK_CHANNELS && item == 0; channel++) {
+        if (medium->channels[channel] != NULL) {
+            clear_nodes(medium->channels[channel]);
+        }
+    }
+    float largest[3] = {copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0, extinction),
+                        copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, kelvin), 0};
+    EACH_NODE (i) {
+        store(kelvin + i, load(kelvin + i) * glow_weight(medium, load(extinction + i)));
+    }
+    for (int channel = 0; channel < 3; channel++) {
+        clear_nodes(brick_channel(medium, index, WK_INCOMING + channel));
+        if (medium->tint != 0) {
+            largest[2] = fmaxf(largest[2], copy_nodes(medium, tile, medium->tint + channel, medium->voxel_size, 0,
+                                                      brick_channel(medium, index, WK_TINT + channel)));
+        }
+        if (medium->sweep_per_speed > 0) {
+            copy_nodes(medium, tile, WK_VELOCITY + channel, medium->sweep_per_speed, medium->sweep_of_air[channel],
+                       brick_channel(medium, index, WK_SWEEP + channel));
+        }
+    }
+    crew_largest(crew, largest, 3);
+    if (LEADS) {
+        brick->smoky = largest[0] > FAINTEST_EXTINCTION;
+        brick->glows = largest[1] > medium->glow_from_k || largest[2] > 0;
+        /* Blurred gas sweeps into the clear air around it. */
+        medium->pages[brick->entry] = brick->smoky || brick->glows || medium->blurred ? index : 0;
+    }
+}
+
+static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
+{
+    real3 view = sight_line(&shot->camera, point);
+    real3 sum = zero3();
+    for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
+        lamplight light = light_from(shot, lamp, point, active, -1);
+        real depth = optical_depth(shot, &light.toward, light.distance, shot->shadow_step, splat(0.5f),
+                                   active & (light.strength > 0.0f));
+        real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.soak)));
+        sum = along3(sum, arriving,
+                     light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));
+    }
+    return sum;
+}
+
+static real3 from_the_sky(const wk_shot *shot, real3 point, whole active)
+{
+    return product3(sky_share(shot, point, splat(0.0f), splat3(shot->medium.albedo), active), splat3(shot->ambient));
+}
+
+typedef SHARED struct workspace {
+    float light[3][WK_BRICK_PITCH];
+    uint16_t nodes[WK_BRICK_PITCH]; /* those that are to be lit */
+    int count;
+} workspace;
+
+/* Fills in the nodes between every `stride`th one, an axis at a time. */
+WK_INLINE void interpolate(workspace *work, int stride)
+{
+    for (int gap = stride / 2; gap > 0; gap /= 2) {
+        for (int axis = 0; axis < 3; axis++) {
+            const int along = (wk_brick_node(axis == 0, axis == 1, axis == 2) - wk_brick_node(0, 0, 0)) * gap;
+            EACH_SHARE (plane, 0, 3 * (WK_SIDE + 1)) {
+                const int z = (axis == 2 ? gap : 0) + plane / 3 * 2 * gap;
+                for (int y = axis == 1 ? gap : 0; y <= WK_SIDE && z <= WK_SIDE; y += axis == 2 ? gap : 2 * gap) {
+                    for (int x = axis == 0 ? gap : 0; x <= WK_SIDE; x += axis == 0 ? 2 * gap : gap) {
+                        SHARED float *node = work->light[plane % 3] + wk_brick_node(x, y, z);
+                        *node = 0.5f * (node[-along] + node[along]);
+                    }
+                }
+            }
+            together();
+        }
+    }
+}
+
+/* Whether any smoke is lit by a node that stands for all those up to `stride` away. */
+static bool lights_smoke(GLOBAL const float *extinction, const int at[3], int stride)
+{
+    if (extinction[wk_brick_node(at[0], at[1], at[2])] > 0) {
+        return true;
+    }
+    int reach = stride + 1;
+    for (int z = wk_max(at[2] - reach, -1); z <= wk_min(at[2] + reach, WK_SIDE + 1); z++) {
+        for (int y = wk_max(at[1] - reach, -1); y <= wk_min(at[1] + reach, WK_SIDE + 1); y++) {
+            for (int x = wk_max(at[0] - reach, -1); x <= wk_min(at[0] + reach, WK_SIDE + 1); x++) {
+                if (extinction[wk_brick_node(x, y, z)] > 0) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+WK_INLINE void list_lit_nodes(const wk_medium *medium, int index, int stride, workspace *work)
+{
+    const int side = WK_SIDE / stride + 1;
+    EACH_NODE (i) {
+        EACH_AXIS (channel) {
+            store(work->light[channel] + i, splat(0.0f));
+        }
+    }
+    if (LEADS) {
+        work->count = 0;
+    }
+    together();
+    EACH_SHARE (row, 0, side * side) {
+        int at[3] = {0, row % side * stride, row / side * stride};
+        for (; at[0] <= WK_SIDE; at[0] += stride) {
+            if (lights_smoke(brick_channel(medium, index, WK_EXTINCTION), at, stride)) {
+                work->nodes[next_number(&work->count)] = (uint16_t)wk_brick_node(at[0], at[1], at[2]);
+            }
+        }
+    }
+    together();
+}
+
+/* Of the listed nodes from `first` on, in metres. */
+WK_INLINE real3 points_of(const wk_medium *medium, const wk_tile *tile, const workspace *work, int first)
+{
+    float points[3][WK_LANES];
+    WK_EACH_LANE (lane) {
+        int node = work->nodes[wk_min(first + lane, work->count - 1)];
+        EACH_AXIS (axis) {
+            int voxel = tile->at[axis] * WK_SIDE + node % WK_BRICK_SIDE - 2;
+            voxel = axis == 2 && medium->floor ? wk_max(voxel, 0) : voxel;
+            points[axis][lane] = ((float)voxel + 0.5f) * medium->voxel_size;
+            node /= WK_BRICK_SIDE;
+        }
+    }
+    return make3(load(points[0]), load(points[1]), load(points[2]));
+}
+
+enum { LAMPS, SKY, PHOTONS, PHOTONS_BY_WALLS };
+
+WK_INLINE void add_light(const wk_shot *shot, int index, int stride, int source, workspace *work)
+{
+    const wk_medium *medium = &shot->medium;
+    list_lit_nodes(medium, index, stride, work);
+    EACH_VECTOR_IN (i, 0, work->count) {
+        const real3 point = points_of(medium, &medium->grid->tiles[medium->bricks[index].slot], work, i);
+        const whole active = lane_numbers() + i < work->count;
+        const real3 light = source == LAMPS     ? from_lamps(shot, point, active)
+                            : source == SKY     ? from_the_sky(shot, point, active)
+                            : source == PHOTONS ? from_photons(shot, point, active)
+                                                : from_photons_by_walls(shot, point, active);
+        for (int lane = 0; lane < wk_min(WK_LANES, work->count - i); lane++) {
+            work->light[0][work->nodes[i + lane]] = LANE(light.x, lane);
+            work->light[1][work->nodes[i + lane]] = LANE(light.y, lane);
+            work->light[2][work->nodes[i + lane]] = LANE(light.z, lane);
+        }
+    }
+    together();
+    interpolate(work, stride);
+    for (int channel = 0; channel < 3; channel++) {
+        GLOBAL float *incoming = brick_channel(medium, index, WK_INCOMING + channel);
+        EACH_NODE (i) {
+            store(incoming + i, load(incoming + i) + load(work->light[channel] + i) * medium->albedo[channel]);
+        }
+    }
+}
+
+WK_PASS_WITH(light_by_lamps, wk_shot, shot, workspace)
+{
+    if (shot->medium.bricks[item + 1].smoky) {
+        add_light(shot, item + 1, shot->lamp_stride, LAMPS, work);
+    }
+}
+
+WK_PASS_WITH(light_by_sky, wk_shot, shot, workspace)
+{
+    if (shot->medium.bricks[item + 1].smoky) {
+        add_light(shot, item + 1, shot->ambient_stride, SKY, work);
+    }
+}
+
+/* An item is a row of the fluence's cells. */
+WK_PASS(find_walls, wk_shot, shot)
+{
+    const wk_fluence *fluence = &shot->fluence;
+    const float side = (float)fluence->side * shot->medium.voxel_size;
+    const int y = item % fluence->counts[1];
+    const int z = item / fluence->counts[1];
+    GLOBAL uint8_t *row = fluence->walled + (ptrdiff_t)fluence->counts[0] * item;
+    EACH_VECTOR_IN (x, 0, fluence->counts[0]) {
+        const real3 cell = make3(to_real(lane_numbers() + x), splat((float)y), splat((float)z));
+        const real shift = splat(0.5f * (side + shot->medium.voxel_size));
+        const real3 centre = along3(plus3(splat3(shot->medium.origin), make3(shift, shift, shift)), cell, splat(side));
+        const whole walled = wall_distance(shot, centre, side) < WK_CELL_REACH * side;
+        for (int lane = 0; lane < wk_min(WK_LANES, fluence->counts[0] - x); lane++) {
+            row[x + lane] = LANE(walled, lane) != 0;
+        }
+    }
+}
+
+WK_PASS_WITH(add_fluence, wk_shot, shot, workspace)
+{
+    const wk_medium *medium = &shot->medium;
+    if (!medium->bricks[item + 1].smoky) {
+        return;
+    }
+    GLOBAL const int32_t *tile = medium->grid->tiles[medium->bricks[item + 1].slot].at;
+    const float middle[3] = {(float)tile[0] * WK_SIDE + 3.5f, (float)tile[1] * WK_SIDE + 3.5f,
+                             (float)tile[2] * WK_SIDE + 3.5f};
+    const float reach = (float)(WK_SIDE + shot->fluence.side) * medium->voxel_size;
+    const bool walled = any_lane(wall_distance(shot, times3(splat3(middle), splat(medium->voxel_size)), reach) < reach);
+    add_light(shot, item + 1, walled ? 1 : wk_min(shot->fluence.side, 2), walled ? PHOTONS_BY_WALLS : PHOTONS, work);
+}

@@ -1,0 +1,237 @@
+/* All that a step does to a voxel without looking at its neighbours. */
+#include "kernels/flow.h"
+#include "passes/meshes.h"
+#include "passes/rows.h"
+
+/* From a tile's centre to its corners, with room for the blend at a source's edge and for distances that are only
+ * close. */
+#define TILE_REACH 9.0f /* voxels */
+
+static bool may_touch(const wk_step *step, const wk_tile *tile, const wk_shape *shape)
+{
+    float centre[3];
+    float reach = TILE_REACH * step->voxel_size;
+    float span = shape->half_size[0] + shape->half_size[1] + shape->half_size[2] + shape->padding + reach;
+    EACH_AXIS (axis) {
+        centre[axis] = ((float)tile->at[axis] + 0.5f) * WK_SIDE * step->voxel_size;
+        if (shape->type != WK_PLANE && fabsf(centre[axis] - shape->centre[axis]) > span) {
+            return false;
+        }
+    }
+    return LANE(distance_to(shape, splat3(centre), 1.1f * reach), 0) < reach;
+}
+
+/* A cell whose high face lies in an absent tile cannot be solved for, so it counts as open air. */
+static void mark_cells(const wk_step *step, const wk_tile *tile)
+{
+    extent solved = extent_in_bounds(step, tile);
+    EACH_AXIS (axis) {
+        if (wk_tile_beside(step->grid, tile, axis, 1) == step->grid->tiles) {
+            solved.high[axis] = wk_min(solved.high[axis], WK_SIDE - 1);
+        }
+    }
+    EACH_VECTOR (i) {
+        store(wk_channel(tile, WK_CELL) + i, only_if(within(&solved, i), splat(WK_CELL_GAS)));
+    }
+}
+
+static void place_obstacle(const wk_step *step, const wk_tile *tile, const wk_obstacle *obstacle, marks *solid)
+{
+    GLOBAL float *cell = wk_channel(tile, WK_CELL);
+    EACH_VECTOR (i) {
+        real3 point = voxel_centres(tile, i, step->voxel_size);
+        whole inside = distance_to(&obstacle->shape, point, 0.01f * step->voxel_size) < 0.0f;
+        if (!any_lane(inside)) {
+            continue;
+        }
+        mark(solid, i, inside);
+        store(cell + i, choose(inside, splat(WK_CELL_SOLID), load(cell + i)));
+        real3 about_centre = transformed3(obstacle->motion.gradient, minus3(point, splat3(obstacle->shape.centre)));
+        real3 velocity = plus3(splat3(obstacle->motion.centre), about_centre);
+        if (obstacle->shape.mesh.speed > 0) {
+            const whole nearest =
+                nearest_triangles(&obstacle->shape, point, obstacle->shape.padding + step->voxel_size);
+            velocity = plus3(velocity, warp_velocity(&obstacle->shape, nearest));
+        }
+        store3(tile, WK_VELOCITY, i, choose3(inside, velocity, load3(tile, WK_VELOCITY, i)));
+        for (int channel = WK_SOOT; channel < WK_FUEL + step->layout.fuels; channel++) {
+            store(wk_channel(tile, channel) + i, only_if(inverted(inside), load(wk_channel(tile, channel) + i)));
+        }
+    }
+}
+
+/* False if the source covers none of the tile. */
+static bool find_cover(const wk_step *step, const wk_tile *tile, const wk_emitter *emitter, SHARED float *cover)
+{
+    bool touched = false;
+    for (const wk_shape *pose = emitter->poses; pose < emitter->poses + emitter->pose_count; pose++) {
+        if (!may_touch(step, tile, pose)) {
+            continue;
+        }
+        EACH_VECTOR (i) {
+            real distance = distance_to(pose, voxel_centres(tile, i, step->voxel_size), step->voxel_size);
+            real share = source_cover(distance, step->voxel_size);
+            store(cover + i, touched ? maximum(share, load(cover + i)) : share);
+        }
+        touched = true;
+    }
+    return touched;
+}
+
+WK_INLINE void hold(GLOBAL float *values, real least)
+{
+    store(values, maximum(least, load(values)));
+}
+
+/* Where sources of different fuels overlap, they share the voxel. */
+WK_INLINE void share_voxels(const wk_step *step, const wk_tile *tile, int i, whole covered)
+{
+    real all_fuel = splat(0.0f);
+    for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
+        all_fuel += load(wk_channel(tile, WK_FUEL + fuel) + i);
+    }
+    real room = choose(covered, 1.0f / at_least(all_fuel, 1.0f), splat(1.0f));
+    for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
+        store(wk_channel(tile, WK_FUEL + fuel) + i, load(wk_channel(tile, WK_FUEL + fuel) + i) * room);
+    }
+    hold(wk_channel(tile, WK_GAS) + i, only_if(covered, at_most(all_fuel, 1.0f)));
+}
+
+static void emit(const wk_step *step, const wk_tile *tile, const wk_emitter *emitter, SHARED const float *cover)
+{
+    GLOBAL const float *centre = emitter->poses[emitter->pose_count - 1].centre;
+    EACH_VECTOR (i) {
+        real share = only_if(load(wk_channel(tile, WK_CELL) + i) == WK_CELL_GAS, load(cover + i));
+        whole covered = share > 0.0f;
+        if (!any_lane(covered)) {
+            continue;
+        }
+        if (emitter->blows) {
+            real3 velocity = load3(tile, WK_VELOCITY, i);
+            store3(tile, WK_VELOCITY, i,
+                   choose3(covered, blend3(velocity, splat3(emitter->velocity), share), velocity));
+        }
+        if (emitter->noise_depth > 0) {
+            real3 point = minus3(voxel_centres(tile, i, step->voxel_size), splat3(centre));
+            share *= 1.0f - emitter->noise_depth * noise_patches(&emitter->noise, point);
+        }
+        hold(wk_channel(tile, WK_SOOT) + i, share * emitter->soot);
+        hold(wk_channel(tile, WK_HEAT) + i, share * emitter->heat);
+        for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
+            hold(wk_channel(tile, WK_FUEL + fuel) + i, share * emitter->fuel[fuel]);
+        }
+        share_voxels(step, tile, i, covered);
+    }
+}
+
+static void burn(const wk_step *step, const wk_tile *tile)
+{
+    const int fuels = step->layout.fuels;
+    EACH_VECTOR (i) {
+        real heat_before = load(wk_channel(tile, WK_HEAT) + i);
+        real gas = load(wk_channel(tile, WK_GAS) + i);
+        real all_fuel = splat(0.0f);
+        for (int fuel = 0; fuel < fuels; fuel++) {
+            all_fuel += load(wk_channel(tile, WK_FUEL + fuel) + i);
+        }
+        real heat = heat_before;
+        real soot = load(wk_channel(tile, WK_SOOT) + i);
+        real flame = splat(0.0f);
+        real3 tint = zero3();
+        for (int fuel = 0; fuel < fuels; fuel++) {
+            const wk_fuel_law *law = &step->fuels[fuel];
+            real amount = load(wk_channel(tile, WK_FUEL + fuel) + i);
+            real burnt = burnt_fuel(law, amount, all_fuel, step->oxygen * (1.0f - gas), heat_before, step->dt);
+            store(wk_channel(tile, WK_FUEL + fuel) + i, (amount - burnt) * step->gas_kept);
+            heat += law->heat * burnt;
+            soot += law->soot * burnt;
+            flame += burnt;
+            tint = along3(tint, splat3(law->tint), burnt);
+        }
+        store(wk_channel(tile, WK_HEAT) + i,
+              cooled_excess(heat, step->range_k, step->cooling, step->dt) * step->gas_kept);
+        store(wk_channel(tile, WK_SOOT) + i, soot * step->soot_kept);
+        store(wk_channel(tile, WK_GAS) + i, gas * step->gas_kept);
+        store(wk_channel(tile, WK_FLAME) + i, flame * (1.0f / step->dt));
+        if (step->layout.tint != 0) {
+            store3(tile, step->layout.tint, i, times3(tint, splat(1.0f / step->dt)));
+        }
+    }
+}
+
+static void put_out(const wk_step *step, const wk_tile *tile)
+{
+    EACH_VECTOR (i) {
+        store(wk_channel(tile, WK_FLAME) + i, splat(0.0f));
+        if (step->layout.tint != 0) {
+            store3(tile, step->layout.tint, i, zero3());
+        }
+    }
+}
+
+/* Returns whether the tile is occupied. */
+WK_INLINE bool hold_tile(const wk_step *step, const wk_tile *tile, wk_crew *crew, spare_tile *cover)
+{
+    wk_gas_notes *notes = wk_gas_notes_of(tile);
+    bool occupied = notes->occupied || notes->fed;
+    marks solid = {0};
+    if (notes->fed) {
+        EACH_VECTOR (i) {
+            share_voxels(step, tile, i, EVERY_LANE);
+        }
+    }
+    mark_cells(step, tile);
+    for (int index = 0; index < step->obstacle_count; index++) {
+        if (may_touch(step, tile, &step->obstacles[index].shape)) {
+            place_obstacle(step, tile, &step->obstacles[index], &solid);
+        }
+    }
+    for (int index = 0; index < step->emitter_count; index++) {
+        if (find_cover(step, tile, &step->emitters[index], cover->values)) {
+            emit(step, tile, &step->emitters[index], cover->values);
+            occupied = true;
+        }
+    }
+    const wk_mask mask = mask_of(crew, &solid);
+    uint64_t any_solid = 0;
+    for (int z = 0; z < WK_SIDE; z++) {
+        any_solid |= mask.planes[z];
+    }
+    if (LEADS) {
+        notes->solid = mask;
+        notes->has_solid = any_solid != 0;
+        notes->occupied = occupied;
+        notes->fed = false;
+    }
+    return occupied;
+}
+
+static void burn_tile(const wk_step *step, const wk_tile *tile, bool occupied)
+{
+    if (occupied) {
+        burn(step, tile);
+    } else {
+        put_out(step, tile);
+    }
+    GLOBAL float *pressure = wk_channel(tile, WK_PRESSURE);
+    EACH_VECTOR (i) {
+        whole solved = load(wk_channel(tile, WK_CELL) + i) == WK_CELL_GAS;
+        store(pressure + i, only_if(solved, load(pressure + i) * step->pressure_kept));
+    }
+}
+
+/* Burns too, unless solid fuel is to be released first. */
+WK_PASS_WITH(hold_gas, wk_step, step, spare_tile)
+{
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    const bool occupied = hold_tile(step, tile, crew, work);
+    if (!step->has_vents) {
+        burn_tile(step, tile, occupied);
+    }
+}
+
+WK_PASS(burn_gas, wk_step, step)
+{
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    burn_tile(step, tile, wk_gas_notes_of(tile)->occupied);
+}

@@ -1,0 +1,294 @@
+/* Sorts the stored photons by voxel, in Morton's order, and sums up each block of voxels that holds enough of them as a
+ * cluster. The voxels stand still in the world, so a cluster changes from frame to frame only as its photons do.
+ * Photons that left solids are kept apart by the way that those face, so that each cluster of them is nearly flat. */
+#define WK_ONE_LANE
+
+#include "base/sort.h"
+#include "passes/crew.h"
+#include "passes/photon_jobs.h"
+
+#define AXIS_BITS 20
+#define TOLERANCE 0.004 /* for a cluster's share of all the power, times the angle that it spans */
+/* In standard deviations. The second is enough to open a flat cluster from any point on its rim. */
+#define LEAST_REACH 1.8
+#define LEAST_FLAT_REACH 2.4
+#define FULL_GLARE 0.3 /* a cluster with less reaches less far */
+
+enum { IN_SMOKE, FACING, IN_HAZE = FACING + 6 };
+
+static uint64_t spread_bits(uint64_t bits)
+{
+    bits = (bits | bits << 32) & 0x1f00000000ffffU;
+    bits = (bits | bits << 16) & 0x1f0000ff0000ffU;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00fU;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3U;
+    return (bits | bits << 2) & 0x1249249249249249U;
+}
+
+static uint64_t class_of(const wk_stored_photon *photon)
+{
+    if (photon->start != WK_BOUNCED) {
+        return photon->start == WK_HAZED ? IN_HAZE : IN_SMOKE;
+    }
+    unsigned axis = 0;
+    for (unsigned other = 1; other < 3; other++) {
+        axis = fabsf(photon->way[other]) > fabsf(photon->way[axis]) ? other : axis;
+    }
+    return FACING + 2 * axis + (photon->way[axis] < 0 ? 1U : 0U);
+}
+
+WK_PASS(key_photons, wk_building, job)
+{
+    double origin[3];
+    EACH_AXIS (axis) {
+        const double blocks = (double)(job->photons->position[axis] * job->per_voxel) / (1 << (AXIS_BITS - 2));
+        origin[axis] = (floor(blocks + 0.5) - 2) * (1 << (AXIS_BITS - 2)) - 0x15555;
+    }
+    EACH_OF_BATCH (index, job->count) {
+        uint64_t key = class_of(&job->photons[index]) << 3 * AXIS_BITS;
+        EACH_AXIS (axis) {
+            const double voxel = (double)(job->photons[index].position[axis] * job->per_voxel) - origin[axis];
+            key |= spread_bits((uint64_t)wk_clamp(voxel, 0, (1 << AXIS_BITS) - 1)) << axis;
+        }
+        job->keys[index] = key;
+        job->entries[index] = wk_entry((uint32_t)key, index);
+        job->opened[index] = 0;
+    }
+}
+
+static uint64_t key_at(const wk_building *job, int rank)
+{
+    return job->keys[wk_entry_index(job->entries[rank])];
+}
+
+WK_PASS(key_photons_again, wk_building, job)
+{
+    EACH_OF_BATCH (rank, job->count) {
+        job->entries[rank] = wk_entry((uint32_t)(key_at(job, rank) >> 32), wk_entry_index(job->entries[rank]));
+    }
+}
+
+/* Splits at the highest bit in which the keys differ. Classes get no common parent. Returns 0 for a leaf. */
+static int split_of(const wk_building *job, wk_twig *twig)
+{
+    const uint64_t differing = key_at(job, twig->begin) ^ key_at(job, twig->end - 1);
+    twig->is_cluster = differing >> 3 * AXIS_BITS == 0;
+    job->opened[twig->begin] += twig->is_cluster ? 1 : 0;
+    if (twig->is_cluster && (differing == 0 || twig->end - twig->begin <= job->leaf)) {
+        return 0;
+    }
+    const uint64_t bit = (uint64_t)1 << (63 - __builtin_clzll(differing));
+    int low = twig->begin;
+    int high = twig->end - 1;
+    while (high - low > 1) {
+        const int middle = low + (high - low) / 2;
+        *((key_at(job, middle) & bit) != 0 ? &high : &low) = middle;
+    }
+    return high;
+}
+
+/* A generation at a time. */
+WK_PASS(branch_out, wk_building, job)
+{
+    double count = 1;
+    if (LEADS) {
+        job->twigs[0] = (struct wk_twig){.end = job->count};
+    }
+    together();
+    for (int begin = 0, end = 1; begin < end; begin = end, end = (int)count) {
+        EACH_TURN (index, begin, end) {
+            const int split = index < end ? split_of(job, &job->twigs[index]) : 0;
+            const int place = (int)crew_before(crew, split != 0 ? 2 : 0, &count);
+            if (split != 0) {
+                const struct wk_twig twig = job->twigs[index];
+                const uint8_t depth = twig.is_cluster ? (uint8_t)(twig.depth + 1) : 0;
+                job->twigs[place] =
+                    (struct wk_twig){twig.begin, split, depth, twig.is_cluster ? (uint8_t)(twig.above + 1) : 0, false};
+                job->twigs[place + 1] = (struct wk_twig){split, twig.end, depth, 0, false};
+            }
+        }
+        together();
+    }
+    if (LEADS) {
+        job->opened[job->count + 1] = count;
+    }
+}
+
+#define strength_of(power) ((power)[0] + (power)[1] + (power)[2])
+
+static float square_between(GLOBAL const float *a, GLOBAL const float *b)
+{
+    const real3 apart = minus3(splat3(a), splat3(b));
+    return dot3(apart, apart);
+}
+
+static void set_box(wk_cluster *cluster, const float low[3], const float high[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        cluster->middle[axis] = 0.5f * (low[axis] + high[axis]);
+        cluster->half[axis] = 0.5f * (high[axis] - low[axis]);
+    }
+}
+
+static void sum_leaf(const wk_building *job, wk_cluster *leaf)
+{
+    const wk_stored_photon *nearest = &job->photons[wk_entry_index(job->entries[leaf->begin])];
+    const wk_vector anchor = wk_from_floats(nearest->position);
+    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
+    float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
+    double sums[5][3] = {0}; /* power, offset, way, its squares, its products */
+    double total = 1e-30;
+    for (int rank = leaf->begin; rank < leaf->end; rank++) {
+        const wk_stored_photon *photon = &job->photons[wk_entry_index(job->entries[rank])];
+        const float weight = strength_of(photon->power);
+        total += (double)weight;
+        for (int axis = 0; axis < 3; axis++) {
+            sums[0][axis] += (double)photon->power[axis];
+            sums[1][axis] += (double)weight * ((double)photon->position[axis] - anchor.v[axis]);
+            sums[2][axis] += (double)(weight * photon->way[axis]);
+            sums[3][axis] += (double)(weight * photon->way[axis] * photon->way[axis]);
+            sums[4][axis] += (double)(weight * photon->way[axis] * photon->way[(axis + 1) % 3]);
+            low[axis] = minimum(low[axis], photon->position[axis]);
+            high[axis] = maximum(high[axis], photon->position[axis]);
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        leaf->power[axis] = (float)(sums[0][axis] * job->unit);
+        leaf->centre[axis] = (float)(anchor.v[axis] + sums[1][axis] / total);
+        leaf->first[axis] = (float)(sums[2][axis] / total);
+        leaf->second[axis] = (float)(sums[3][axis] / total);
+        leaf->second[3 + axis] = (float)(sums[4][axis] / total);
+    }
+    set_box(leaf, low, high);
+    float least = HUGE_VALF;
+    leaf->alone = nearest->convex >= 0;
+    leaf->spread = 0.25f / (job->per_voxel * job->per_voxel);
+    for (int rank = leaf->begin; rank < leaf->end; rank++) {
+        const wk_stored_photon *photon = &job->photons[wk_entry_index(job->entries[rank])];
+        const float square = square_between(photon->position, leaf->centre);
+        leaf->spread += square * (float)((double)strength_of(photon->power) / total);
+        leaf->alone &= photon->convex == nearest->convex;
+        const bool typical = (double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.99 * total;
+        if (typical && square < least) {
+            nearest = photon;
+            least = square;
+        }
+    }
+    leaf->grain = 1.5f * square_root(leaf->spread);
+    COPY(leaf->spot, nearest->position, 3);
+    COPY(leaf->normal, nearest->way, 3);
+    leaf->convex = nearest->convex;
+    leaf->on_solid = nearest->start == WK_BOUNCED;
+}
+
+/* An item is a batch of twigs. */
+WK_PASS(sum_leaves, wk_building, job)
+{
+    EACH_OF_BATCH (which, job->twig_count) {
+        const wk_twig *twig = &job->twigs[which];
+        const int index = (int)job->opened[twig->begin] + twig->above;
+        if (!twig->is_cluster) {
+            continue;
+        }
+        job->nodes[index] = (struct wk_cluster){
+            .skip = (int)job->opened[twig->end], .begin = twig->begin, .end = twig->end, .depth = twig->depth};
+        if (job->nodes[index].skip == index + 1) {
+            sum_leaf(job, &job->nodes[index]);
+        }
+    }
+}
+
+#define EACH_LEAF(leaf, nodes, parent) \
+    for (const wk_cluster *leaf = (parent) + 1; (leaf) < (nodes) + (parent)->skip; (leaf)++) \
+        if ((leaf)->skip == (leaf) - (nodes) + 1)
+
+static void sum_branch(const wk_cluster *nodes, wk_cluster *parent)
+{
+    double sums[5][3] = {0}; /* power, centre, and the means */
+    double total = 1e-37;
+    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
+    float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
+    EACH_LEAF (leaf, nodes, parent) {
+        const double weight = (double)strength_of(leaf->power) + 1e-37;
+        total += weight;
+        EACH_AXIS (axis) {
+            sums[0][axis] += (double)leaf->power[axis];
+            sums[1][axis] += weight * (double)leaf->centre[axis];
+            sums[2][axis] += weight * (double)leaf->first[axis];
+            sums[3][axis] += weight * (double)leaf->second[axis];
+            sums[4][axis] += weight * (double)leaf->second[3 + axis];
+            low[axis] = minimum(low[axis], leaf->middle[axis] - leaf->half[axis]);
+            high[axis] = maximum(high[axis], leaf->middle[axis] + leaf->half[axis]);
+        }
+    }
+    EACH_AXIS (axis) {
+        parent->power[axis] = (float)sums[0][axis];
+        parent->centre[axis] = (float)(sums[1][axis] / total);
+        parent->first[axis] = (float)(sums[2][axis] / total);
+        parent->second[axis] = (float)(sums[3][axis] / total);
+        parent->second[3 + axis] = (float)(sums[4][axis] / total);
+    }
+    set_box(parent, low, high);
+}
+
+static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
+{
+    const wk_cluster *nearest = &nodes[parent->skip - 1];
+    const float strength = strength_of(parent->power);
+    float least = HUGE_VALF;
+    float spread = 0;
+    float grain = HUGE_VALF;
+    bool alone = true;
+    EACH_LEAF (leaf, nodes, parent) {
+        spread += (leaf->spread + square_between(leaf->centre, parent->centre)) *
+                  (strength_of(leaf->power) / at_least(strength, 1e-37f));
+        grain = minimum(grain, leaf->grain);
+        alone &= leaf->alone && leaf->convex == nearest->convex;
+        const bool typical = strength_of(leaf->power) * (float)(parent->end - parent->begin) >=
+                             0.7f * strength * (float)(leaf->end - leaf->begin);
+        if (typical && square_between(leaf->spot, parent->centre) < least) {
+            nearest = leaf;
+            least = square_between(leaf->spot, parent->centre);
+        }
+    }
+    parent->spread = spread > 0 ? spread : nearest->spread;
+    parent->grain = grain;
+    parent->alone = alone;
+    COPY(parent->spot, nearest->spot, 3);
+    COPY(parent->normal, nearest->normal, 3);
+    parent->convex = nearest->convex;
+    parent->on_solid = nearest->on_solid;
+}
+
+/* Each from its own leaves, so that none waits for another. */
+WK_PASS(join_leaves, wk_building, job)
+{
+    EACH_OF_BATCH (index, job->node_count) {
+        if (job->nodes[index].skip > index + 1) {
+            sum_branch(job->nodes, &job->nodes[index]);
+            describe_branch(job->nodes, &job->nodes[index]);
+        }
+    }
+}
+
+WK_PASS(set_reaches, wk_building, job)
+{
+    const wk_cluster *first = job->nodes;
+    double total = 1e-37;
+    for (int root = 0; root < job->node_count; root = job->nodes[root].skip) {
+        total += (double)strength_of(job->nodes[root].power);
+    }
+    EACH_OF_BATCH (index, job->node_count) {
+        wk_cluster *node = &job->nodes[index];
+        const double share = (double)strength_of(node->power) / total;
+        /* Its light close by, over that of the first root there. */
+        const double glare =
+            4 * share * (double)((square_between(node->centre, first->centre) + first->spread) / node->spread);
+        const double least = node->on_solid ? LEAST_FLAT_REACH : LEAST_REACH;
+        if (node->skip > index + 1) {
+            node->reach = (float)(sqrt((double)node->spread) *
+                                  fmax(share * job->quality / TOLERANCE,
+                                       least * (job->central ? fmin(sqrt(glare / FULL_GLARE), 1) : 1)));
+        }
+    }
+}

@@ -1,0 +1,147 @@
+/* What the fire's passes are given. Each pass works on the tile that is `item` in the grid's order. */
+#ifndef WK_PASSES_FIRE_JOBS_H
+#define WK_PASSES_FIRE_JOBS_H
+
+#include "grid/gas.h"
+#include "kernels/burn.h"
+#include "kernels/noise.h"
+#include "shape/feed.h"
+#include "shape/force.h"
+#include "shape/pose.h"
+
+/* Enough to halve the widest fire down to one tile, and that tile twice more. */
+#define WK_MOST_LEVELS 24
+
+/* A source during one step. */
+typedef GLOBAL struct wk_emitter {
+    const wk_shape *poses; /* along the path that it sweeps */
+    int pose_count;
+    float fuel[WK_MOST_FUELS];
+    float soot, heat;
+    bool blows;
+    float velocity[3]; /* relative to the wind */
+    float noise_depth;
+    struct wk_noise noise; /* about the centre of the last pose */
+} wk_emitter;
+
+typedef GLOBAL struct wk_gas_force {
+    struct wk_placed_force placed;
+    float strength;    /* or a vortex's magnitude */
+    float velocity[3]; /* of a flow */
+    float share;       /* of the way to a vortex's or flow's velocity that the gas goes in the step */
+} wk_gas_force;
+
+/* The tiles that one pose of a source needs: those of a box that lie within `reach` voxels of it. */
+typedef GLOBAL struct wk_claim {
+    const wk_shape *shape; /* NULL for all of them */
+    wk_tile_box tiles;
+    double reach;
+} wk_claim;
+
+typedef GLOBAL struct wk_census {
+    wk_tile_box tiles;
+    wk_gas_extent gas;
+    bool occupied; /* whether there is any */
+} wk_census;
+
+typedef GLOBAL struct wk_step {
+    const wk_grid *grid;
+    struct wk_layout layout;
+    double time, per_voxel;
+    double margin; /* voxels of air around the gas */
+    float dt, voxel_size;
+    int32_t low[3], high[3]; /* the bounds in voxels, without the high end */
+    bool floor, cubic, has_vents;
+    float floor_cells[WK_VOXELS]; /* what WK_CELL reads as below the floor */
+
+    const wk_emitter *emitters;
+    const wk_obstacle *obstacles; /* their motion is relative to the wind */
+    const wk_gas_force *forces;
+    const wk_feed *feeds;
+    int emitter_count, obstacle_count, force_count, feed_count;
+
+    struct wk_fuel_law fuels[WK_MOST_FUELS];
+    float oxygen, air_k, range_k, cooling, cutoff;
+    float gas_kept, soot_kept; /* the share that fading leaves after the step */
+    float lightness, buoyancy, vorticity, turbulence, expansion;
+    struct wk_noise turbulence_noise;
+    float wind[3];
+
+    float pressure_kept; /* scales the last step's pressure into this step's first guess */
+    bool cold_start;     /* the first guess is 0 instead */
+    GLOBAL double *sums; /* two for each tile, from the passes that sum */
+    wk_census *census;
+} wk_step;
+
+/* One explicit step of diffusion, from a run of channels into another. */
+typedef GLOBAL struct wk_spread {
+    const wk_step *step;
+    int from, to, count;
+    float ratio;  /* diffusivity * dt / voxel_size^2 */
+    bool no_slip; /* solids take part, with the value that they hold */
+} wk_spread;
+
+/* Two Jacobi sweeps with these dampings are the Chebyshev polynomial that best removes what a coarser level cannot
+ * see: the eigenvalues from 1/3 to 2. */
+#define WK_OUTER_DAMPING 0.5695f
+#define WK_INNER_DAMPING 1.7319f
+
+/* The sums of conjugate gradients. The first two are of squares: of the right-hand side, and of the residual. */
+typedef GLOBAL struct wk_progress {
+    double before, left;
+    double alignment, last_alignment, curvature;
+    bool has_solids;
+} wk_progress;
+
+/* What `total` adds up. */
+enum { WK_OF_ASSEMBLY, WK_OF_ALIGNMENT, WK_OF_CURVATURE, WK_OF_RESIDUAL };
+
+/* False at the start, and when only rounding is left. */
+static inline bool wk_can_descend(const wk_progress *progress)
+{
+    return progress->alignment > 0 && progress->curvature > 0;
+}
+
+typedef GLOBAL struct wk_sweep {
+    const wk_grid *level;
+    const wk_grid *other; /* the next coarser level, or for `coarsen` the next finer */
+    int depth;            /* for `solve_coarsest`: how many levels there are from `level` on */
+    int from, to;         /* channels */
+    float damping;
+    GLOBAL double *sums; /* two for each tile, or NULL */
+    wk_progress *progress;
+} wk_sweep;
+
+typedef GLOBAL struct wk_flooding {
+    const wk_grid *grid;
+    GLOBAL int32_t *lists; /* room for three of all the tiles */
+    int parity;            /* of the tiles that `flood_tiles` works on, like a chessboard's colour */
+} wk_flooding;
+
+/* One fuel, solid, that leaves through one voxel. */
+typedef GLOBAL struct wk_vent {
+    float place[3];    /* in its source's space, before `scale` */
+    float worth, left; /* the voxels that it stands for, and the amount in all of them */
+    uint8_t source, fuel;
+    bool glows; /* whether it was hot enough in the last step */
+} wk_vent;
+
+typedef struct wk_charring {
+    float pyrolysis, ember; /* above the air's temperature */
+    float released;         /* by a voxel's worth in this step */
+} wk_charring;
+
+/* The vents of one source. */
+typedef GLOBAL struct wk_venting {
+    const wk_step *step;
+    wk_vent *vents;
+    int count;
+    int items; /* a power of two */
+    wk_charring laws[WK_MOST_FUELS];
+    struct wk_shape shape;
+    float noise_depth;
+    struct wk_noise noise;
+    GLOBAL double *left;
+} wk_venting;
+
+#endif

@@ -1,0 +1,85 @@
+/* The particles' passes that read their histories or the fire. */
+#define WK_ONE_LANE
+
+#include "passes/history.h"
+#include "passes/crew.h"
+
+#if WK_ON_DEVICE
+#include "scene/value.c"
+#endif
+
+#define MOST_PIECES 4096 /* of one particle's path in a step */
+
+/* One that gives nothing has a radius below 0. */
+static struct wk_feed feed_of(const wk_system *system, const wk_history *history, double from, double to)
+{
+    const wk_feed_settings *settings = &system->feeds_fire;
+    const wk_moment moment = wk_life_moment(history, (from + to) / 2);
+    struct wk_feed feed = {.times = {from, to},
+                           .radius =
+                               (float)wk_number(settings->size.present ? &settings->size : &system->size, &moment) / 2,
+                           .soot = (float)wk_number(&settings->soot, &moment),
+                           .heat = (float)wk_number(&settings->heat, &moment)};
+    wk_put3(feed.ends[0], 1, wk_passage_at(history, from).position);
+    wk_put3(feed.ends[1], 1, wk_passage_at(history, to).position);
+    const wk_amount *amounts = settings->fuel.items;
+    for (int index = 0; index < settings->fuel.count; index++) {
+        feed.fuel[amounts[index].fuel] = (float)wk_number(&amounts[index].share, &moment);
+    }
+    float all = feed.soot + feed.heat;
+    for (int fuel = 0; fuel < WK_MOST_FUELS; fuel++) {
+        all += feed.fuel[fuel];
+    }
+    feed.radius = all > 0 ? feed.radius : -1;
+    return feed;
+}
+
+WK_PASS(count_feeds, wk_tracing, job)
+{
+    wk_block *block = wk_block_at(job->swarm, item);
+    EACH_SHARE (index, 0, block->count) {
+        const wk_history history = wk_history_of(job->tick, job->swarm, block, index);
+        const double length = (double)length3(minus3(history.ends[1].position, history.ends[0].position));
+        job->before[block->first + index] =
+            wk_clamp(ceil(length / (WK_LONGEST_FEED * job->voxel_size)), 1, MOST_PIECES);
+    }
+}
+
+WK_PASS(list_feeds, wk_tracing, job)
+{
+    wk_block *block = wk_block_at(job->swarm, item);
+    EACH_SHARE (index, 0, block->count) {
+        const wk_history history = wk_history_of(job->tick, job->swarm, block, index);
+        const int first = (int)job->before[block->first + index];
+        const int pieces = (int)job->before[block->first + index + 1] - first;
+        const double seconds = (history.times[1] - history.times[0]) / pieces;
+        for (int piece = 0; piece < pieces; piece++) {
+            const double from = history.times[0] + piece * seconds;
+            job->feeds[first + piece] = feed_of(job->system, &history, from, from + seconds);
+        }
+    }
+}
+
+/* An item is a block. */
+WK_PASS(shift_births, wk_packing, job)
+{
+    wk_block *block = wk_block_at(job->swarm, item);
+    GLOBAL float *births = wk_array(block, WK_BIRTH);
+    const float seconds = job->seconds;
+    EACH_SHARE (index, 0, block->count) {
+        births[index] -= seconds;
+    }
+}
+
+WK_PASS(weigh_tiles, wk_weighing, job)
+{
+    const wk_tile *tile = wk_tile_in_order(job->grid, item);
+    double sum = 0;
+    EACH_SHARE (voxel, 0, wk_gas_notes_of(tile)->occupied ? WK_VOXELS : 0) {
+        sum += (double)wk_channel(tile, job->channel)[voxel];
+    }
+    sum = crew_sum(crew, sum);
+    if (LEADS) {
+        job->weights[item] = sum;
+    }
+}

@@ -1,0 +1,213 @@
+/* Rays through the fire and smoke. */
+#ifndef WK_PASSES_MEDIUM_RAYS_H
+#define WK_PASSES_MEDIUM_RAYS_H
+
+#include "passes/rays.h"
+
+#define OPAQUE_DEPTH 24.0f /* an optical depth past which not even scattered light counts */
+
+WK_INLINE ray into_medium(const wk_medium *medium, const ray *world)
+{
+    return (ray){times3(minus3(world->origin, splat3(medium->origin)), splat(1.0f / medium->voxel_size)),
+                 world->direction};
+}
+
+/* A point in the medium. */
+typedef struct place {
+    whole filled; /* whether it lies in a brick */
+    whole node;
+    real3 share;
+    real clear; /* if not, how far the ray goes before it may meet one */
+} place;
+
+WK_INLINE real to_cell_wall(real at, whole cell, whole side, real inverse)
+{
+    return (to_real((cell & ~(side - 1)) + whole_if(inverse > 0.0f, side)) - at) * inverse;
+}
+
+WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, whole active)
+{
+    point = make3(clamped(point.x, 0.0f, medium->high[0]), clamped(point.y, 0.0f, medium->high[1]),
+                  clamped(point.z, 0.0f, medium->high[2]));
+    whole x = truncated(point.x);
+    whole y = truncated(point.y);
+    whole z = truncated(point.z);
+    whole page = gather_whole(medium->blocks,
+                              (x >> 6) + medium->block_counts[0] * ((y >> 6) + medium->block_counts[1] * (z >> 6)));
+    whole brick = gather_whole(medium->pages, page + (x >> 3 & 7) + (y & 56) + ((z & 56) << 3));
+    place here = {
+        .filled = active & (brick != 0),
+        .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) +
+                WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
+        .share = make3(point.x - to_real(x), point.y - to_real(y), point.z - to_real(z)),
+    };
+    if (any_lane(active & inverted(here.filled))) {
+        whole side = choose_whole(page != 0, splat_whole(8), splat_whole(64));
+        here.clear =
+            minimum(minimum(to_cell_wall(point.x, x, side, inverse.x), to_cell_wall(point.y, y, side, inverse.y)),
+                    to_cell_wall(point.z, z, side, inverse.z));
+    }
+    return here;
+}
+
+WK_INLINE real along_row(GLOBAL const float *nodes, const place *here)
+{
+    real_pair pair = gather_pair(nodes, here->node);
+    return blend(pair.low, pair.high, here->share.x);
+}
+
+WK_INLINE real sample(const wk_medium *medium, int channel, const place *here)
+{
+    GLOBAL const float *low = medium->channels[channel];
+    GLOBAL const float *high = low + (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
+    return blend(blend(along_row(low, here), along_row(low + WK_BRICK_SIDE, here), here->share.y),
+                 blend(along_row(high, here), along_row(high + WK_BRICK_SIDE, here), here->share.y), here->share.z);
+}
+
+/* A quadratic B-spline over 27 nodes. What the camera sees is read this way: straight lines between nodes would show
+ * the voxels in every sharp edge. */
+typedef struct spline {
+    whole node; /* the first of the 27 */
+    real3 x, y, z;
+} spline;
+
+WK_INLINE spline spline_at(const place *here)
+{
+    whole x = here->share.x < 0.5f;
+    whole y = here->share.y < 0.5f;
+    whole z = here->share.z < 0.5f;
+    return (spline){here->node - whole_if(x, 1) - whole_if(y, WK_BRICK_SIDE) -
+                        whole_if(z, WK_BRICK_SIDE * WK_BRICK_SIDE),
+                    spline_weights(here->share.x + choose(x, splat(0.5f), splat(-0.5f))),
+                    spline_weights(here->share.y + choose(y, splat(0.5f), splat(-0.5f))),
+                    spline_weights(here->share.z + choose(z, splat(0.5f), splat(-0.5f)))};
+}
+
+WK_INLINE real smooth_row(GLOBAL const float *nodes, const spline *at)
+{
+    real row[3];
+    gather_three(nodes, at->node, row);
+    return dot3(make3(row[0], row[1], row[2]), at->x);
+}
+
+WK_INLINE real smooth_plane(GLOBAL const float *nodes, const spline *at)
+{
+    GLOBAL const float *middle = nodes + WK_BRICK_SIDE;
+    return dot3(make3(smooth_row(nodes, at), smooth_row(middle, at), smooth_row(middle + WK_BRICK_SIDE, at)), at->y);
+}
+
+static inline real smooth_sample(const wk_medium *medium, int channel, const spline *at)
+{
+    const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
+    GLOBAL const float *nodes = medium->channels[channel];
+    return dot3(make3(smooth_plane(nodes, at), smooth_plane(nodes + plane, at), smooth_plane(nodes + 2 * plane, at)),
+                at->z);
+}
+
+/* Between voxels, the temperature is the mean over the matter that can glow. A plain mean would mix in the cold clear
+ * air beside a thin sheet of flame, and ripple the sheet wherever it crosses a layer of voxels. */
+WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
+{
+    return extinction + (medium->gas_glow + 1e-12f);
+}
+
+/* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
+ * keeps to the same steps, so tiles leave no marks. `phase` is where in its step each sample lies. */
+static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, real phase,
+                               whole active)
+{
+    const float growth = 1.0f / 40.0f;
+    const wk_medium *medium = &shot->medium;
+    real depth = splat(0.0f);
+    if (medium->extinction_per_soot == 0) {
+        return depth;
+    }
+    ray path = into_medium(medium, world);
+    stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
+    path.origin = along3(path.origin, path.direction, span.near);
+    real3 inverse = inverse3(path.direction);
+    real count = phase;
+    for (;;) {
+        real distance = first_step * count * (1.0f + growth * count);
+        active &= (distance < span.far - span.near) & (depth < OPAQUE_DEPTH);
+        if (!any_lane(active)) {
+            return at_most(depth, OPAQUE_DEPTH);
+        }
+        place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
+        if (any_lane(here.filled)) {
+            real length = first_step * (1.0f + 2.0f * growth * count);
+            depth += only_if(here.filled, sample(medium, WK_EXTINCTION, &here) * length);
+        }
+        count += 1.0f;
+        if (any_lane(active & inverted(here.filled))) {
+            real steps = (distance + here.clear) * (4.0f * growth / first_step);
+            real beyond =
+                to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + (1.0f - phase))) + phase;
+            count = choose(here.filled, count, maximum(beyond, count));
+        }
+    }
+}
+
+WK_INLINE real shade_in_row(GLOBAL const float *cells, whole index, real share)
+{
+    real_pair pair = gather_pair(cells, index);
+    return blend(pair.low, pair.high, share);
+}
+
+static inline real particle_depth(const wk_shade *shade, const ray *world, real far, whole active)
+{
+    GLOBAL const int *counts = shade->counts;
+    const float last[3] = {(float)counts[0] - 1.001f, (float)counts[1] - 1.001f, (float)counts[2] - 1.001f};
+    const ray path = {times3(minus3(world->origin, splat3(shade->origin)), splat(1.0f / shade->cell_size)),
+                      world->direction};
+    const stretch span = inside_box(&path, zero3(), splat3(last), far * (1.0f / shade->cell_size));
+    real depth = splat(0.0f);
+    /* Whole steps from the ray's own start, so that the box, which changes from frame to frame, does not shift them. */
+    for (real distance = to_real(truncated(at_most(span.near + 0.5f, 1e7f))) + 0.5f;; distance += 1.0f) {
+        active &= (distance < span.far) & (distance < 8e6f) & (depth < OPAQUE_DEPTH);
+        if (!any_lane(active)) {
+            return depth;
+        }
+        real3 at = along3(path.origin, path.direction, distance);
+        at = make3(clamped(at.x, 0.0f, last[0]), clamped(at.y, 0.0f, last[1]), clamped(at.z, 0.0f, last[2]));
+        const whole index = truncated(at.x) + counts[0] * (truncated(at.y) + counts[1] * truncated(at.z));
+        const real3 share =
+            minus3(at, make3(to_real(truncated(at.x)), to_real(truncated(at.y)), to_real(truncated(at.z))));
+        real planes[2];
+        for (int up = 0; up < 2; up++) {
+            GLOBAL const float *cells = shade->cells + (ptrdiff_t)up * counts[0] * counts[1];
+            planes[up] =
+                blend(shade_in_row(cells, index, share.x), shade_in_row(cells + counts[0], index, share.x), share.y);
+        }
+        depth += only_if(active, blend(planes[0], planes[1], share.z));
+    }
+}
+
+/* Of the smoke and of the particles that cast shadows. */
+WK_INLINE real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, real phase,
+                             whole active)
+{
+    real depth = shot->medium.brick_count > 0 ? smoke_depth(shot, world, far, first_step, phase, active) : splat(0.0f);
+    return shot->shade.cells != NULL ? depth + particle_depth(&shot->shade, world, far, active) : depth;
+}
+
+/* The share of the ambient light that arrives, looking along the diagonals of a tilted cube, none of which follows an
+ * axis. The rays start `clear` metres out. */
+static inline real3 sky_share(const wk_shot *shot, real3 point, real clear, real3 albedo, whole active)
+{
+    TABLE float diagonals[4][3] = {{0.41239f, 0.08248f, 0.90726f},
+                                   {0.08248f, -0.90726f, 0.41239f},
+                                   {-0.57735f, 0.57735f, 0.57735f},
+                                   {0.90726f, 0.41239f, -0.08248f}};
+    real3 sum = zero3();
+    for (int way = 0; way < 8; way++) {
+        real3 direction = times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
+        ray outward = {along3(point, direction, clear), direction};
+        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, splat(0.5f), active);
+        sum = plus3(sum, make3(ambient_transmittance(depth, albedo.x), ambient_transmittance(depth, albedo.y),
+                               ambient_transmittance(depth, albedo.z)));
+    }
+    return times3(sum, splat(1.0f / 8.0f));
+}
+
+#endif

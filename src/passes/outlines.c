@@ -1,0 +1,291 @@
+/* From particles to their figures in the picture. One too small to be sampled evenly by the pixels is widened, and
+ * its alpha lowered to match, so that it fades instead of flickering. */
+#define WK_ONE_LANE
+
+#include "passes/crew.h"
+#include "passes/sprites.h"
+
+#define SMALLEST_RADIUS 1.5f /* pixels */
+#define THINNEST_RADIUS 1.0f /* of what is long */
+#define FARTHEST_PIXEL 1e6f
+
+/* Right, down, and toward the eye. */
+static real3 as_seen(const wk_camera *camera, real3 point, real3 way)
+{
+    const real3 line = sight_line(camera, point);
+    const real3 right = unit3(across3(splat3(camera->right), line));
+    return make3(dot3(way, right), dot3(way, cross3(line, right)), -dot3(way, line));
+}
+
+static void set_box(wk_figure *figure, const wk_camera *camera, float x, float y, float radius)
+{
+    const float wide = 0.5f * fabsf(figure->blur[0]);
+    const float tall = 0.5f * fabsf(figure->blur[1]);
+    figure->box[0] = (int16_t)clamped(minimum(figure->x - figure->radius, x - radius) - wide, 0, (float)camera->width);
+    figure->box[1] = (int16_t)clamped(minimum(figure->y - figure->radius, y - radius) - tall, 0, (float)camera->height);
+    figure->box[2] =
+        (int16_t)clamped(maximum(figure->x + figure->radius, x + radius) + wide + 1, 0, (float)camera->width);
+    figure->box[3] =
+        (int16_t)clamped(maximum(figure->y + figure->radius, y + radius) + tall + 1, 0, (float)camera->height);
+}
+
+/* For the shapes that have no normal: a ball's mean, which is most when the light is behind the eye. */
+static void light_evenly(const wk_outlining *job, int index, GLOBAL float *color)
+{
+    if (job->received == NULL) {
+        return;
+    }
+    const wk_received *light = &job->received[index];
+    const real3 line = sight_line(&job->shot->camera, splat3(job->particles[index].position));
+    const float share = 0.45f - 0.22f * dot3(splat3(light->toward), line);
+    for (int channel = 0; channel < 3; channel++) {
+        color[channel] *= light->even[channel] + share * light->direct[channel];
+    }
+}
+
+static void color_of(const wick_particle *particle, GLOBAL float *color)
+{
+    for (int channel = 0; channel < 3; channel++) {
+        color[channel] = particle->color[channel] * particle->brightness;
+    }
+    color[3] = particle->color[3];
+}
+
+/* Unlit, a ball still looks round, as if lit from beside the camera. */
+static void light_by_normal(const wk_outlining *job, int index, turning about, wk_figure *figure)
+{
+    TABLE struct wk_received headlight = {{0.2f, 0.2f, 0.2f}, {0.8f, 0.8f, 0.8f}, {-0.36f, -0.48f, 0.8f}};
+    TABLE struct wk_received glow = {.even = {1, 1, 1}};
+    struct wk_received light = figure->kind == WK_BALL ? headlight : glow;
+    real3 toward = splat3(light.toward);
+    if (job->received != NULL) {
+        light = job->received[index];
+        toward = as_seen(&job->shot->camera, splat3(job->particles[index].position), splat3(light.toward));
+    }
+    figure->flat.toward[0] = toward.x * about.cosine - toward.y * about.sine;
+    figure->flat.toward[1] = toward.x * about.sine + toward.y * about.cosine;
+    figure->flat.toward[2] = toward.z;
+    for (int channel = 0; channel < 3; channel++) {
+        figure->flat.direct[channel] = figure->color[channel] * light.direct[channel];
+        figure->color[channel] *= light.even[channel];
+    }
+}
+
+static uint8_t kind_of(const wk_draw_settings *draw)
+{
+    TABLE uint8_t kinds[] = {[WK_POINT_STYLE] = WK_SPECK,
+                             [WK_SPRITE_STYLE] = WK_SOFT_DISC,
+                             [WK_STREAK_STYLE] = WK_CAPSULE,
+                             [WK_RIBBON_STYLE] = WK_BAND,
+                             [WK_SURFACE_STYLE] = WK_OVAL,
+                             [WK_LINE_STYLE] = WK_CAPSULE,
+                             [WK_POLYGON_STYLE] = WK_POLYGON_FIGURE,
+                             [WK_ELLIPSE_STYLE] = WK_OVAL,
+                             [WK_SPHERE_STYLE] = WK_BALL};
+    if (draw->style == WK_SPRITE_STYLE && draw->texture != NULL) {
+        return WK_TEXTURED;
+    }
+    return wk_is_puff(draw) ? WK_PUFF : kinds[draw->style];
+}
+
+/* The finest level whose texels are not much smaller than a pixel. */
+static uint8_t level_of(const wk_texture *texture, float texels_across, float pixels_across)
+{
+    uint8_t level = 0;
+    while (level + 1 < texture->level_count && texels_across > 1.5f * pixels_across * (float)(1 << level)) {
+        level++;
+    }
+    return level;
+}
+
+static void shape_flat(const wk_outlining *job, int index, float radius, wk_figure *figure)
+{
+    const wk_draw_settings *draw = &job->system->draw;
+    const wick_particle *particle = &job->particles[index];
+    turning about = turning_of(figure->kind == WK_BALL ? 0 : particle->angle / 360);
+    float half[2] = {radius, figure->kind == WK_BALL ? radius : radius * (float)draw->aspect};
+    if (draw->style == WK_SURFACE_STYLE) {
+        const real3 normal = as_seen(&job->shot->camera, splat3(particle->position), splat3(job->traits[index].normal));
+        const float tilt = length2(normal.x, normal.y);
+        about = tilt > 1e-4f ? (turning){normal.y / tilt, normal.x / tilt} : (turning){1, 0};
+        half[1] = radius * fabsf(normal.z);
+        for (int channel = 0; channel < 3 && job->received == NULL; channel++) {
+            figure->color[channel] *= 0.2f + 0.8f * fabsf(normal.z);
+        }
+    }
+    for (int side = 0; side < 2; side++) {
+        figure->color[3] *= at_most(half[side] / SMALLEST_RADIUS, 1);
+        half[side] = clamped(half[side], SMALLEST_RADIUS, FARTHEST_PIXEL);
+    }
+    figure->flat.to_unit[0][0] = about.cosine / half[0];
+    figure->flat.to_unit[0][1] = -about.sine / half[0];
+    figure->flat.to_unit[1][0] = about.sine / half[1];
+    figure->flat.to_unit[1][1] = about.cosine / half[1];
+    figure->radius = (figure->kind == WK_TEXTURED ? length2(half[0], half[1]) : maximum(half[0], half[1])) + 0.75f;
+    figure->depth = draw->style == WK_SPRITE_STYLE ? (float)draw->softness * particle->size : 0;
+    if (figure->kind == WK_BALL) {
+        figure->depth = particle->size / 2;
+    } else if (figure->kind == WK_PUFF || figure->kind == WK_TEXTURED) {
+        const bool puff = figure->kind == WK_PUFF;
+        const wk_texture *texture = puff ? job->puffs : &draw->image;
+        figure->cell = (uint16_t)wk_cell_of(job->system, particle);
+        figure->level =
+            level_of(texture, (float)texture->width / (puff ? WK_PUFF_COLUMNS : (float)draw->cells[0]), 2 * half[0]);
+    }
+    if (figure->kind == WK_BALL || figure->kind == WK_PUFF) {
+        light_by_normal(job, index, about, figure);
+    } else {
+        light_evenly(job, index, figure->color);
+    }
+}
+
+/* The way of a ribbon through one of its particles, in the picture; 0 at an end, which is left round. */
+static void cut_at(const wk_outlining *job, int index, GLOBAL float *cut)
+{
+    const wk_camera *camera = &job->shot->camera;
+    const wk_link link = job->links[index];
+    const int neighbours[2] = {link.older, link.newer};
+    const sighting here = sighted(camera, splat3(job->particles[index].position));
+    cut[0] = cut[1] = 0;
+    for (int side = 0; side < 2 && link.older >= 0 && link.newer >= 0 && here.depth >= WK_NEAREST_DEPTH; side++) {
+        const sighting there = sighted(camera, splat3(job->particles[neighbours[side]].position));
+        const float length = at_least(length2(there.x - here.x, there.y - here.y), 1e-6f) * (side == 0 ? -1.0f : 1.0f);
+        cut[0] += (there.x - here.x) / length;
+        cut[1] += (there.y - here.y) / length;
+    }
+}
+
+/* One end of something long. */
+typedef struct end {
+    real3 point;
+    float size;
+} end;
+
+/* Brings an end that lies behind the camera up to just in front of it. */
+static sighting clipped(const wk_camera *camera, end *own, const end *other)
+{
+    const sighting seen = sighted(camera, own->point);
+    const float far = sighted(camera, other->point).depth;
+    if (seen.depth >= WK_NEAREST_DEPTH || far < WK_NEAREST_DEPTH) {
+        return seen;
+    }
+    const float share = (at_least(0.02f * far, 1.01f * WK_NEAREST_DEPTH) - seen.depth) / (far - seen.depth);
+    own->point = blend3(own->point, other->point, share);
+    return sighted(camera, own->point);
+}
+
+/* False if it is not seen. */
+static bool shape_long(const wk_outlining *job, int index, wk_figure *figure)
+{
+    const wk_camera *camera = &job->shot->camera;
+    const wk_traits *traits = &job->traits[index];
+    const int older = figure->kind == WK_BAND ? job->links[index].older : index;
+    if (older < 0) {
+        return false;
+    }
+    end head = {.point = splat3(job->particles[index].position), .size = job->particles[index].size};
+    end tail = {.point = splat3(traits->tail), .size = job->particles[older].size};
+    color_of(&job->particles[older], figure->tail.color);
+    if (figure->kind == WK_BAND) {
+        tail.point = splat3(job->particles[older].position);
+        cut_at(job, index, figure->tail.cuts[0]);
+        cut_at(job, older, figure->tail.cuts[1]);
+    } else if (job->system->draw.style == WK_STREAK_STYLE) {
+        tail.size = traits->tail_size;
+        COPY(figure->tail.color, traits->tail_color, 4);
+    }
+    light_evenly(job, index, figure->color);
+    light_evenly(job, older, figure->tail.color);
+    const sighting front = clipped(camera, &head, &tail);
+    const sighting back = clipped(camera, &tail, &head);
+    const float length = length2(back.x - front.x, back.y - front.y);
+    const float radii[2] = {0.5f * head.size * front.scale, 0.5f * tail.size * back.scale};
+    GLOBAL float *alphas[2] = {&figure->color[3], &figure->tail.color[3]};
+    for (int which = 0; which < 2; which++) {
+        const float kept = at_most(radii[which] / THINNEST_RADIUS, 1);
+        *alphas[which] *= figure->kind == WK_BAND ? kept : kept * (length + kept) / (length + 1);
+    }
+    figure->x = front.x;
+    figure->y = front.y;
+    figure->radius = clamped(radii[0], THINNEST_RADIUS, FARTHEST_PIXEL);
+    figure->distance = front.distance;
+    figure->tail.x = back.x;
+    figure->tail.y = back.y;
+    figure->tail.radius = clamped(radii[1], THINNEST_RADIUS, FARTHEST_PIXEL);
+    figure->tail.distance = back.distance;
+    return front.depth >= WK_NEAREST_DEPTH && back.depth >= WK_NEAREST_DEPTH && (length < FARTHEST_PIXEL) &&
+           *alphas[0] + *alphas[1] > 0;
+}
+
+/* Moves the figure to the middle of its sweep, which does not reach back before its birth or on past its death. */
+static void blur(const wk_outlining *job, const wick_particle *particle, const sighting *seen, wk_figure *figure)
+{
+    const float half = job->shutter / 2;
+    const real3 velocity = minus3(splat3(particle->velocity), splat3(job->shot->camera_velocity));
+    const real3 point = splat3(particle->position);
+    const sighting from = sighted(&job->shot->camera, along3(point, velocity, -minimum(half, particle->age)));
+    const sighting to =
+        sighted(&job->shot->camera, along3(point, velocity, clamped(particle->life - particle->age, 0, half)));
+    if (minimum(from.depth, to.depth) < at_least(0.25f * seen->depth, WK_NEAREST_DEPTH) ||
+        !(length2(to.x - from.x, to.y - from.y) < FARTHEST_PIXEL)) {
+        return;
+    }
+    figure->blur[0] = to.x - from.x;
+    figure->blur[1] = to.y - from.y;
+    figure->x += 0.5f * (from.x + to.x) - seen->x;
+    figure->y += 0.5f * (from.y + to.y) - seen->y;
+    if (figure->kind == WK_CAPSULE) {
+        figure->tail.x += 0.5f * (from.x + to.x) - seen->x;
+        figure->tail.y += 0.5f * (from.y + to.y) - seen->y;
+    }
+}
+
+static void make_figure(const wk_outlining *job, int index, wk_figure *figure)
+{
+    const wk_shot *shot = job->shot;
+    const wick_particle *particle = &job->particles[index];
+    const sighting seen = sighted(&shot->camera, splat3(particle->position));
+    *figure = (struct wk_figure){.x = seen.x,
+                                 .y = seen.y,
+                                 .radius = 1.42f,
+                                 .distance = seen.distance,
+                                 .slack = 1.5f / seen.scale + 1e-4f * fabsf(seen.distance),
+                                 .kind = kind_of(&job->system->draw),
+                                 .system = (uint8_t)job->index};
+    color_of(particle, figure->color);
+    if (shot->layers[WK_MOTION_LAYER] != NULL) {
+        const real3 moved =
+            screen_motion(&shot->camera, &shot->earlier, splat3(particle->position), splat3(particle->velocity));
+        figure->motion[0] = clamped(moved.x * shot->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
+        figure->motion[1] = clamped(moved.y * shot->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
+    }
+    bool shows = seen.depth >= WK_NEAREST_DEPTH && figure->color[3] > 0;
+    if (figure->kind >= WK_CAPSULE) {
+        shows = shape_long(job, index, figure);
+    } else if (figure->kind != WK_SPECK) {
+        shape_flat(job, index, 0.5f * particle->size * seen.scale, figure);
+    } else {
+        light_evenly(job, index, figure->color);
+    }
+    /* A ribbon is a trail already, and blurring its pieces would open its joints. */
+    if (job->shutter > 0 && figure->kind != WK_BAND) {
+        blur(job, particle, &seen, figure);
+    }
+    if (figure->kind == WK_SPECK && length2(figure->blur[0], figure->blur[1]) < 1 &&
+        in_picture(&shot->camera, seen, 2) != 0) {
+        shows = shows && wk_point_shows(shot, floored(seen.x - 0.5f), floored(seen.y - 0.5f), seen.distance);
+        figure->slack = 0;
+    }
+    if (shows && fabsf(figure->x) + fabsf(figure->y) < 10 * FARTHEST_PIXEL) {
+        const bool tailed = figure->kind >= WK_CAPSULE;
+        set_box(figure, &shot->camera, tailed ? figure->tail.x : figure->x, tailed ? figure->tail.y : figure->y,
+                tailed ? figure->tail.radius : 0);
+    }
+}
+
+WK_PASS(outline_particles, wk_outlining, job)
+{
+    EACH_OF_BATCH (index, job->count) {
+        make_figure(job, index, &job->figures[index]);
+    }
+}

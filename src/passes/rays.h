@@ -1,0 +1,29 @@
+/* Packets of rays. Lanes never affect each other's results. */
+#ifndef WK_PASSES_RAYS_H
+#define WK_PASSES_RAYS_H
+
+#include "kernels/light.h"
+#include "passes/crew.h"
+#include "passes/render_jobs.h"
+
+#define NO_HIT 1e30f
+
+typedef struct ray {
+    real3 origin, direction;
+} ray;
+
+/* From where to where a ray is inside something. */
+typedef struct stretch {
+    real near, far;
+} stretch;
+
+WK_INLINE stretch inside_box(const ray *path, real3 low, real3 high, real far)
+{
+    real3 inverse = inverse3(path->direction);
+    real3 a = product3(minus3(low, path->origin), inverse);
+    real3 b = product3(minus3(high, path->origin), inverse);
+    return (stretch){at_least(largest3(make3(minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z))), 0.0f),
+                     minimum(minimum(maximum(a.x, b.x), maximum(a.y, b.y)), minimum(maximum(a.z, b.z), far))};
+}
+
+#endif

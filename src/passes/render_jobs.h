@@ -1,0 +1,188 @@
+/* What the renderer's passes are given. */
+#ifndef WK_PASSES_RENDER_JOBS_H
+#define WK_PASSES_RENDER_JOBS_H
+
+#include "grid/gas.h"
+#include "grid/photon_maps.h"
+#include "kernels/camera.h"
+#include "kernels/noise.h"
+#include "shape/pose.h"
+
+/* A brick holds a tile's voxels and those around them, so that any point reads all that it needs from one brick. It
+ * serves the points from the centre of the voxel before the tile, its node 0, to that of the tile's last, node 8.
+ * Nodes -1 and 9 are there for the spline. */
+#define WK_BRICK_SIDE 11
+#define WK_BRICK_NODES 1331
+#define WK_BRICK_PITCH 1344
+
+static inline int wk_brick_node(int x, int y, int z)
+{
+    return x + 1 + WK_BRICK_SIDE * (y + 1 + WK_BRICK_SIDE * (z + 1));
+}
+
+/* The glow table is spaced evenly in the square root of the temperature. */
+#define WK_GLOW_ENTRIES 4096
+#define WK_GLOW_SPACING 24.0f
+
+/* One item of work, in pixels. */
+#define WK_PATCH_WIDTH 64
+#define WK_PATCH_HEIGHT 8
+
+enum {
+    WK_KELVIN,
+    WK_EXTINCTION,
+    WK_INCOMING,
+    WK_TINT = WK_INCOMING + 3,
+    WK_SWEEP = WK_TINT + 3,
+    WK_BRICK_CHANNELS = WK_SWEEP + 3
+};
+
+#define WK_THICK_DEPTH 6.0f
+
+typedef GLOBAL struct wk_brick {
+    int32_t slot;  /* of its tile */
+    int32_t entry; /* in the medium's pages */
+    bool smoky, glows;
+} wk_brick;
+
+/* One frame's fire, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers. */
+typedef GLOBAL struct wk_medium {
+    const wk_grid *grid;
+    int tint; /* the grid's channel, or 0 */
+    bool floor;
+    bool thick; /* whether some row of a brick has a quarter of WK_THICK_DEPTH */
+    float air_k, extinction_per_soot;
+
+    wk_brick *bricks; /* brick 0 is empty */
+    int brick_count;
+    GLOBAL float *channels[WK_BRICK_CHANNELS]; /* extinction and tint are per voxel; kelvin is weighted */
+    GLOBAL int32_t *blocks; /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
+    GLOBAL int32_t *pages;
+    int block_counts[3];
+    int first_tile[3];
+
+    float origin[3], voxel_size; /* metres */
+    float low[3], high[3];       /* the box that rays are cut to */
+
+    GLOBAL float (*glow)[WK_GLOW_ENTRIES + 1]; /* for each channel */
+    float glow_from_k;                         /* nothing cooler glows */
+    float gas_glow;                            /* per voxel's length */
+    float edge, rim;                           /* the edge is an extinction */
+    float albedo[3], anisotropy;
+    float soak[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
+
+    /* The gas sweeps through WK_SWEEP voxels while the shutter is open, or if it is not `blurred` in a second: this
+     * times its velocity, plus the rest. */
+    bool blurred;
+    float sweep_per_speed; /* 0 if nothing needs it */
+    float sweep_of_air[3];
+} wk_medium;
+
+/* A place counts tiles from the medium's first. */
+static inline void wk_place_of_brick(const wk_medium *medium, int brick, int at[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] = medium->grid->tiles[medium->bricks[brick].slot].at[axis] - medium->first_tile[axis];
+    }
+}
+
+static inline GLOBAL int32_t *wk_block_at_place(const wk_medium *medium, const int at[3])
+{
+    return &medium->blocks[(at[0] >> 3) +
+                           medium->block_counts[0] * ((at[1] >> 3) + medium->block_counts[1] * (at[2] >> 3))];
+}
+
+static inline int wk_entry_at_place(const wk_medium *medium, const int at[3])
+{
+    return *wk_block_at_place(medium, at) + wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
+}
+
+/* The extinction, per cell's length, of the particles that cast shadows. The outermost cells are 0. */
+typedef GLOBAL struct wk_shade {
+    GLOBAL float *cells; /* NULL if there are none */
+    int counts[3];
+    float origin[3], cell_size; /* metres */
+} wk_shade;
+
+typedef GLOBAL struct wk_lamp {
+    bool is_sun;
+    float place[3]; /* the way to the sun, or the point's position */
+    float radius;
+    float intensity[3];
+} wk_lamp;
+
+typedef GLOBAL struct wk_surface {
+    struct wk_shape shape;
+    int role;
+    float color[3];
+    float reach; /* of a ball that holds it */
+    float mottle;
+    float carving; /* metres */
+    struct wk_noise noise;
+    wk_motion motion;
+} wk_surface;
+
+typedef GLOBAL struct wk_shot {
+    struct wk_medium medium;
+    struct wk_shade shade;
+    struct wk_camera camera, earlier; /* the second by WK_GLIMPSE */
+    float camera_velocity[3], frame_seconds;
+    const wk_lamp *lamps;
+    const wk_surface *surfaces;
+    int lamp_count, surface_count;
+    float ambient[3];
+    struct wk_clusters clusters[WK_SENDER_KINDS];
+    struct wk_fluence fluence;
+    bool shadows; /* of solids, from lamps */
+    float haze;
+    bool cylinder; /* if so, `in_haze` holds the flames */
+    float fading;  /* its k3 */
+    /* For each pixel, or NULL if there is none: the photons' light on the solid that it shows, and in the haze. */
+    wk_gleam *on_solids, *in_haze;
+
+    float step, shadow_step;         /* voxels */
+    int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
+    int haze_samples;
+    int moments; /* rays for each pixel while the shutter is open */
+
+    int width, height;
+    GLOBAL float *linear; /* RGBA; `develop` adds the background to it */
+    GLOBAL float *layers[WK_LAYER_KINDS];
+    bool layered;           /* whether there are any */
+    GLOBAL uint16_t *faces; /* which face of which solid each pixel shows */
+    /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated,
+     * and `edges` holds the nearest and the share of the pixel that that covers. */
+    GLOBAL float *distances, *edges;
+
+    float gain, bloom;
+    bool filmic, transparent;
+    float background[3];
+    GLOBAL const float *plate; /* RGB for each pixel, in place of `background` */
+    GLOBAL const float *halo;  /* RGB at a lower resolution, or NULL */
+    int halo_width, halo_height, halo_shrink;
+    GLOBAL uint8_t *display;
+} wk_shot;
+
+static inline int wk_patches_across(const wk_shot *shot)
+{
+    return (shot->width + WK_PATCH_WIDTH - 1) / WK_PATCH_WIDTH;
+}
+
+typedef GLOBAL struct wk_bricking {
+    const wk_shot *shot;
+    GLOBAL double *places;  /* how many bricks come before each tile */
+    GLOBAL double *answers; /* the lowest and the highest tile along each axis, and how many there are */
+} wk_bricking;
+
+typedef struct wk_halo_level {
+    GLOBAL float *rgb;
+    int width, height;
+} wk_halo_level;
+
+typedef GLOBAL struct wk_blooming {
+    wk_halo_level from, to;
+    int shrink; /* for the first level, which is made from the picture's RGBA */
+    float weight;
+} wk_blooming;
+
+#endif
