@@ -3,6 +3,7 @@
 #include "base/random.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void check_range(double found, double low, double high, const char *what, const char *file, int line)
@@ -30,7 +31,28 @@ const char *text(const char *format, ...)
     return buffer;
 }
 
+static wick_device *device;
+
+static void close_device(void)
+{
+    wick_device_close(device);
+}
+
+wick_device *the_device(void)
+{
+    if (device == NULL) {
+        SUCCEED(wick_device_open(&(wick_device_options){.size = sizeof(wick_device_options)}, &device, &error));
+        atexit(close_device);
+    }
+    return device;
+}
+
 show start_show(int threads, const char *const *scene_and_settings)
+{
+    return start_show_on(getenv("WICK_TEST_ON_DEVICE") != NULL ? the_device() : NULL, threads, scene_and_settings);
+}
+
+show start_show_on(wick_device *on, int threads, const char *const *scene_and_settings)
 {
     const char *scene = scene_and_settings[0];
     const char *const *settings = scene_and_settings + 1;
@@ -44,7 +66,7 @@ show start_show(int threads, const char *const *scene_and_settings)
                 ? wick_scene_read(&source, &made.scene, &error)
                 : wick_read_scene_file(text(SCENES "/%s", scene), settings, count, &made.scene, &error));
     SUCCEED(wick_pool_create(threads, &made.pool, &error));
-    wick_effect_options options = {.size = sizeof options, .pool = made.pool};
+    wick_effect_options options = {.size = sizeof options, .pool = made.pool, .device = on};
     SUCCEED(wick_effect_create(made.scene, &options, &made.effect, &error));
     return made;
 }

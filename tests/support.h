@@ -53,6 +53,11 @@ typedef struct show {
 #define PLAY(...) play_show(START(__VA_ARGS__))
 show start_show(int threads, const char *const *scene_and_settings);
 show play_show(show playing);
+
+/* The first OpenCL device. With WICK_TEST_ON_DEVICE in the environment, the shows above play on it too. */
+wick_device *the_device(void);
+show start_show_on(wick_device *on, int threads, const char *const *scene_and_settings);
+
 void advance(const show *playing, int frames);
 void end_show(show *playing);
 

@@ -25,7 +25,7 @@ WK_PASS_WITH(stream_particles, wk_stride, stride, oddities)
     together();
     EACH_SHARE (index, 0, block->count) {
         keep_states(stride, swarm, block, index, index + 1);
-        if (stream_vector(stride, &all, all.solids, block->data + index, block->pitch, swarm->clock, stride->dt,
+        if (stream_vector(stride, &all, all.solids, wk_array(block, 0) + index, block->pitch, swarm->clock, stride->dt,
                           NO_LANE)) {
             if (swarm->channels.end == 0 &&
                 is_spent(swarm->clock - wk_array(block, WK_BIRTH)[index], wk_array(block, WK_LIFE)[index])) {
@@ -57,9 +57,9 @@ WK_PASS(travel_particles, wk_stride, stride)
         if (stride->odd == NULL) {
             keep_states(stride, swarm, block, index, index + 1);
         }
-        const fate met =
-            move_vector(stride, block->data + index, block->pitch, swarm->clock - wk_array(block, WK_BIRTH)[index],
-                        particle_draw(wk_word_at(block, WK_ID, index), swarm->key));
+        const fate met = move_vector(stride, wk_array(block, 0) + index, block->pitch,
+                                     swarm->clock - wk_array(block, WK_BIRTH)[index],
+                                     particle_draw(wk_word_at(block, WK_ID, index), swarm->key));
         if (met.dead) {
             mark_particle(block->dead, &block->dead_count, index);
         }

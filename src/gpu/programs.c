@@ -72,18 +72,18 @@ static void write_cached(const wick_device *device, cl_program program, const ch
     char part[PATH_MAX + 8];
     size_t size = 0;
     snprintf(part, sizeof part, "%s.XXXXXX", path);
+    const int file = mkstemp(part);
+    if (file < 0) {
+        return;
+    }
     device->cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size > 0 ? malloc(size) : NULL;
-    const bool got = binary != NULL && device->cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary,
-                                                                 NULL) == CL_SUCCESS;
-    const int file = got ? mkstemp(part) : -1;
-    if (file >= 0) {
-        const uint64_t hash = hash_of(1, binary, size);
-        const bool written =
-            write(file, &hash, sizeof hash) == sizeof hash && write(file, binary, size) == (ssize_t)size;
-        if (close(file) != 0 || !written || rename(part, path) != 0) {
-            unlink(part);
-        }
+    bool written = binary != NULL &&
+                   device->cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS;
+    const uint64_t hash = written ? hash_of(1, binary, size) : 0;
+    written = written && write(file, &hash, sizeof hash) == sizeof hash && write(file, binary, size) == (ssize_t)size;
+    if (close(file) != 0 || !written || rename(part, path) != 0) {
+        unlink(part);
     }
     free(binary);
 }

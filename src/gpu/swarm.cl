@@ -50,8 +50,8 @@ WK_PASS_WITH(copy_living, wk_packing, job, graves)
     EACH_SHARE (index, 0, block->count) {
         const int dead = work->before[index / 64] + popcount(block->dead[index / 64] & ((1UL << index % 64) - 1));
         const int place = (int)job->before[item] + index - dead;
-        GLOBAL float *to =
-            ((wk_block *)(job->to + place / swarm->capacity * wk_block_bytes(swarm)))->data + place % swarm->capacity;
+        GLOBAL float *to = wk_array((wk_block *)(job->to + place / swarm->capacity * wk_block_bytes(swarm)), 0) +
+                           place % swarm->capacity;
         for (int channel = 0; channel < swarm->channels.count && !wk_marked(block->dead, index); channel++) {
             to[channel * block->pitch] = wk_array(block, channel)[index];
         }

@@ -84,7 +84,7 @@ static inline wk_block *wk_block_at(const wk_swarm *swarm, int index)
 
 static inline GLOBAL float *wk_array(wk_block *block, int channel)
 {
-    return block->data + (ptrdiff_t)channel * block->pitch;
+    return (GLOBAL float *)(block + 1) + (ptrdiff_t)channel * block->pitch;
 }
 
 typedef GLOBAL uint32_t __attribute__((may_alias)) wk_stored_word;

@@ -207,7 +207,7 @@ static inline void bear(const wk_bearing *job, const wk_litter *litter, cradle a
         along3(launch_velocity(system, litter, frame, spot.normal, profile, &moment), anchor.velocity, inherit);
 
     const ptrdiff_t pitch = at.block->pitch;
-    GLOBAL float *slot = at.block->data + at.index;
+    GLOBAL float *slot = wk_array(at.block, 0) + at.index;
     wk_put3(slot + WK_POSITION * pitch, pitch, position);
     wk_put3(slot + WK_OWN_VELOCITY * pitch, pitch, velocity);
     slot[WK_BIRTH * pitch] = (float)(time - job->swarm->epoch);
