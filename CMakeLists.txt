@@ -70,6 +70,9 @@ target_link_libraries(wick PRIVATE PkgConfig::YAML Threads::Threads ${CMAKE_DL_L
 install(TARGETS wick)
 install(DIRECTORY include/wick TYPE INCLUDE)
 
+add_executable(bench-gpu bench/gpu.c)
+target_link_libraries(bench-gpu PRIVATE wick)
+
 if(WICK_IO)
   enable_language(CXX)
   pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng libturbojpeg OpenEXR tbb assimp libxxhash)

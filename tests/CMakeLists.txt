@@ -17,9 +17,27 @@ foreach(source IN LISTS test_sources)
 endforeach()
 target_link_libraries(test_same_bits PRIVATE loops-wide)
 
-add_test(NAME command COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/command)
-set_tests_properties(command PROPERTIES ENVIRONMENT
-  "WICK=$<TARGET_FILE:wick-command>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0")
+# The closed forms hold on a device too.
+set(on_device test_device)
+foreach(name IN ITEMS births bodies bounce burn coupling drawing light meshes motion photons pyrolysis)
+  add_test(NAME test_${name}-on-device COMMAND ${CMAKE_COMMAND} -E env WICK_TEST_ON_DEVICE=1 $<TARGET_FILE:test_${name}>)
+  list(APPEND on_device test_${name}-on-device)
+endforeach()
+
+add_library(losing-layer MODULE losing_layer.c)
+set_target_properties(losing-layer PROPERTIES C_VISIBILITY_PRESET default)
+
+set(pytest /usr/bin/python3 -B -m pytest -q -p no:cacheprovider)
+add_test(NAME command COMMAND ${pytest} command --ignore command/test_gpu.py WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME command-on-device COMMAND ${pytest} command/test_gpu.py WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
+# PoCL takes minutes to compile the passes, so the tests take turns and all builds share its cache. Wick's own would make
+# it compile each twice.
+set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losing-layer>
+  POCL_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/pocl XDG_CACHE_HOME=/dev/null
+  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0)
+set_tests_properties(command command-on-device ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600)
+set_tests_properties(command-on-device ${on_device} PROPERTIES RESOURCE_LOCK device LABELS device)
 
 function(wick_test_example name expected)
   add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)

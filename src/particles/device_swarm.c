@@ -19,9 +19,9 @@ static bool make_room(wk_machine *machine, wk_swarm *swarm, int64_t count)
     const size_t bytes = wk_block_bytes(swarm);
     const size_t blocks = (size_t)((count + swarm->capacity - 1) / swarm->capacity);
     const bool made = wk_enlarge(machine, &swarm->packed[0], blocks * bytes, (size_t)swarm->block_count * bytes) &&
-                      wk_reserve(&machine->budget, &swarm->packed[1], swarm->packed[0].size);
+                      wk_reserve(&machine->budget, &swarm->packed[1], blocks * bytes);
     swarm->blocks = swarm->packed[0].data;
-    swarm->made = (int64_t)(swarm->packed[0].size / bytes);
+    swarm->made = wk_max((int)swarm->made, (int)blocks);
     return made;
 }
 

@@ -21,7 +21,7 @@ from readers import BONFIRE, SMALL, files, film, grids, image
         (["run", BONFIRE, "--frames", "40-49"], "1 to 48"),
         (["run", BONFIRE, "--threads", "0"], "--threads 0"),
         (["run", BONFIRE, "--max-memory", "lots"], "such as 500M"),
-        (["run", BONFIRE, "--device", "gpu"], "only on cpu"),
+        (["run", BONFIRE, "--device", "tpu"], "expected cpu, gpu or gpu:N"),
         (["run", BONFIRE, "-o", "new/a.mp4", "-o", "a.tiff"], "-o a.tiff: expected"),
         (["run", BONFIRE, "-o", "a#.mp4"], "a film is one file"),
         (["run", BONFIRE, "--fast"], "unknown option"),
