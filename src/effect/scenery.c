@@ -205,6 +205,12 @@ static void note_occupied(const void *job, int item, void *scratch)
     }
 }
 
+static bool keep_all(const wk_tile *tile)
+{
+    (void)tile;
+    return true;
+}
+
 /* Adds the empty tiles that the gas's edge is drawn in, and finds whether any is tinted or lies under the floor. */
 static bool finish(wk_fire *all)
 {
@@ -230,6 +236,7 @@ static bool finish(wk_fire *all)
             return false;
         }
     }
+    wk_grid_settle(&all->grid, keep_all);
     return true;
 }
 

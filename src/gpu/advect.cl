@@ -1,4 +1,5 @@
-/* Advection with a thread for each voxel. A tap is one aligned read of a bundle, through the cache. */
+/* Advection with a thread for each voxel. A tap is an aligned read of half a bundle, through the cache; whole ones
+ * would fill the registers. */
 #include "passes/settle.h"
 #include "passes/traces.h"
 
@@ -49,7 +50,8 @@ WK_INLINE taps taps_around(const wk_step *step, const wk_tile *tile, const float
     return all;
 }
 
-WK_INLINE float8 read_tap(const wk_grid *grid, int channel, const taps *all, int tap)
+/* `half` is where a half of a bundle starts in a tile's first voxel. */
+WK_INLINE float4 read_tap(const wk_grid *grid, int half, const taps *all, int tap)
 {
     int cell = 0;
     int voxel = 0;
@@ -57,31 +59,37 @@ WK_INLINE float8 read_tap(const wk_grid *grid, int channel, const taps *all, int
         cell += all->in_map[axis][tap_offset(tap, axis) + 1];
         voxel += all->in_tile[axis][tap_offset(tap, axis) + 1];
     }
-    return ((GLOBAL const float8 *)(wk_slot_data(grid, cell >= 0 ? grid->map[cell] : 0) + channel * WK_PITCH))[voxel];
+    return *(GLOBAL const float4 *)(wk_slot_data(grid, cell >= 0 ? grid->map[cell] : 0) + half + voxel * WK_BUNDLE);
 }
 
-/* `open` holds the corners' weights if some are solid, and is else NULL. */
-WK_INLINE float8 fetch(const wk_grid *grid, int channel, const taps *all, bool cubic, const float *open)
+/* `corners` are the weights of the cell's own eight. With `beyond`, the cubic's other taps are read too. */
+WK_INLINE float4 fetch(const wk_grid *grid, int half, const taps *all, const float *corners, bool beyond, bool limited)
 {
-    float8 sum = 0;
-    float8 least = INFINITY;
-    float8 greatest = -INFINITY;
+    float4 sum = 0;
+    float4 least = INFINITY;
+    float4 greatest = -INFINITY;
     UNROLLED
     for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
-        const float8 value = read_tap(grid, channel, all, tap);
-        sum += value * (open != NULL ? open[tap]
-                        : cubic      ? cubic_weight(all->axes, tap)
-                                     : linear_weight(all->axes, tap));
+        const float4 value = read_tap(grid, half, all, tap);
+        sum += value * corners[tap];
         least = fmin(least, value);
         greatest = fmax(greatest, value);
     }
-    if (cubic && open == NULL) {
+    if (beyond) {
         UNROLLED
         for (int tap = WK_CORNER_TAPS; tap < WK_CUBIC_TAPS; tap++) {
-            sum += read_tap(grid, channel, all, tap) * cubic_weight(all->axes, tap);
+            sum += read_tap(grid, half, all, tap) * cubic_weight(all->axes, tap);
         }
     }
-    return cubic ? clamp(sum, least, greatest) : sum;
+    return limited ? clamp(sum, least, greatest) : sum;
+}
+
+WK_INLINE void weigh_corners(const taps *all, bool cubic, float corners[WK_CORNER_TAPS])
+{
+    UNROLLED
+    for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
+        corners[tap] = cubic ? cubic_weight(all->axes, tap) : linear_weight(all->axes, tap);
+    }
 }
 
 WK_INLINE void trace_back(const wk_step *step, const wk_tile *tile, int i, real3 velocity, float seconds, float ends[3])
@@ -101,24 +109,24 @@ WK_PASS(advect, wk_step, step)
         float ends[3];
         trace_back(step, tile, i, load3(tile, WK_VELOCITY, i), 0.5f * step->dt, ends);
         taps all = taps_around(step, tile, ends);
-        const float8 halfway = fetch(grid, bundle_channel(&step->layout, 0), &all, false, NULL);
+        float corners[WK_CORNER_TAPS];
+        weigh_corners(&all, false, corners);
+        const float4 halfway = fetch(grid, bundle_channel(&step->layout, 0) * WK_PITCH, &all, corners, false, false);
         trace_back(step, tile, i, make3(halfway.s0, halfway.s1, halfway.s2), step->dt, ends);
         if (step->obstacle_count > 0) {
             stop_at_solids(grid, tile, i, ends);
         }
         all = taps_around(step, tile, ends);
-        float open[WK_CORNER_TAPS];
-        const bool walled = step->obstacle_count > 0 && leave_out_solids(grid, tile, all.cell, all.axes, 0, open);
-        for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
-            const int channel = bundle_channel(&step->layout, bundle);
-            float values[WK_BUNDLE];
-            vstore8(walled ? fetch(grid, channel, &all, step->cubic, open)
-                           : fetch(grid, channel, &all, step->cubic, NULL),
-                    0, values);
+        weigh_corners(&all, step->cubic, corners);
+        const bool walled = step->obstacle_count > 0 && leave_out_solids(grid, tile, all.cell, all.axes, 0, corners);
+        const int carried = WK_FUEL + step->layout.fuels - WK_VELOCITY;
+        for (int first = 0; first < carried; first += 4) {
+            const int half = bundle_channel(&step->layout, first / WK_BUNDLE) * WK_PITCH + first % WK_BUNDLE;
+            const float4 values = fetch(grid, half, &all, corners, step->cubic && !walled, step->cubic);
             UNROLLED
-            for (int part = 0; part < WK_BUNDLE; part++) {
-                if (part < bundle_width(&step->layout, bundle)) {
-                    wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE + part)[i] = values[part];
+            for (int part = 0; part < 4; part++) {
+                if (first + part < carried) {
+                    wk_channel(tile, WK_VELOCITY + first + part)[i] = values[part];
                 }
             }
         }

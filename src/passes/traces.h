@@ -105,10 +105,12 @@ WK_INLINE bool leave_out_solids(const wk_grid *grid, const wk_tile *tile, const 
         return false;
     }
     float total = 1e-6f;
+    UNROLLED
     for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
         weights[tap] = (solids >> tap & 1) == 0 ? LANE(linear_weight(axes, tap), lane) : 0;
         total += weights[tap];
     }
+    UNROLLED
     for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
         weights[tap] /= total;
     }
