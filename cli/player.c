@@ -76,11 +76,12 @@ static bool open_device(player *own, const options *given)
     const char *cache = getenv("XDG_CACHE_HOME");
     const bool own_cache = cache != NULL && *cache == '/';
     char folder[PATH_MAX] = "";
+    bool first_use = false;
     if (own_cache || getenv("HOME") != NULL) {
         snprintf(folder, sizeof folder, own_cache ? "%s" : "%s/.cache", own_cache ? cache : getenv("HOME"));
         mkdir(folder, 0700);
         strncat(folder, "/wick", sizeof folder - strlen(folder) - 1);
-        mkdir(folder, 0700);
+        first_use = mkdir(folder, 0700) == 0;
     }
     const wick_device_options settings = {sizeof settings, own->in->device, *folder != '\0' ? folder : NULL,
                                           given->stats != NULL};
@@ -90,6 +91,9 @@ static bool open_device(player *own, const options *given)
     const wick_device_facts *facts = &wick_device_report(own->device)->facts;
     if (!facts->is_gpu && !own->quiet) {
         complain(0, "gpu:%d is %s, which is not a GPU; --device cpu is likely faster", settings.index, facts->name);
+    }
+    if (first_use && !own->quiet) {
+        complain(0, "the first run on a device compiles for a minute or two; the programs are kept in %s", folder);
     }
     return true;
 }

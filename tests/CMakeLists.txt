@@ -17,12 +17,16 @@ foreach(source IN LISTS test_sources)
 endforeach()
 target_link_libraries(test_same_bits PRIVATE loops-wide)
 
-# The closed forms hold on a device too.
+# The closed forms hold on a device too. The sanitizers cannot see into it, so their build leaves these out.
 set(on_device test_device)
 foreach(name IN ITEMS births bodies bounce burn coupling drawing light meshes motion photons pyrolysis)
   add_test(NAME test_${name}-on-device COMMAND ${CMAKE_COMMAND} -E env WICK_TEST_ON_DEVICE=1 $<TARGET_FILE:test_${name}>)
+  set_tests_properties(test_${name}-on-device PROPERTIES DISABLED $<CONFIG:Sanitize>)
   list(APPEND on_device test_${name}-on-device)
 endforeach()
+
+add_executable(write-programs write_programs.c)
+target_link_libraries(write-programs PRIVATE test-support)
 
 add_library(losing-layer MODULE losing_layer.c)
 set_target_properties(losing-layer PROPERTIES C_VISIBILITY_PRESET default)

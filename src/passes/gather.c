@@ -42,8 +42,10 @@ static void survey(square *own)
         const meeting met = nearest_solid(shot, &eye, splat(NO_HIT), inside, splat_whole(-1), true);
         const stance at = stance_at(shot, &eye, &met);
         const passage through = shot->in_haze != NULL ? passage_of(shot, &eye, met.distance) : (passage){0};
-        for (unsigned left = lane_bits(inside); left != 0; left &= left - 1) {
-            const int lane = first_lane(left);
+        WK_EACH_LANE (lane) {
+            if (LANE(inside, lane) == 0) {
+                continue;
+            }
             wk_post *here = &own->work->posts[LANE(x, lane) + SIDE * LANE(y, lane)];
             get_lane(here->point, at.point, lane);
             get_lane(here->normal, at.normal, lane);
