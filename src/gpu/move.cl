@@ -50,7 +50,7 @@ WK_PASS(travel_particles, wk_stride, stride)
 {
     const wk_swarm *swarm = *stride->swarms;
     const int count = stride->odd != NULL ? *stride->odd : (int)swarm->count - stride->first;
-    for (int entry = get_global_id(0); entry < count; entry += get_global_size(0)) {
+    for (int entry = (int)get_global_id(0); entry < count; entry += (int)get_global_size(0)) {
         const int place = stride->odd != NULL ? stride->odd[1 + entry] : stride->first + entry;
         const int index = place % swarm->capacity;
         wk_block *block = wk_block_at(swarm, place / swarm->capacity);

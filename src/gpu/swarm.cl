@@ -42,13 +42,13 @@ WK_PASS_WITH(copy_living, wk_packing, job, graves)
     EACH_SHARE (word, 0, WORDS) {
         int dead = 0;
         for (int earlier = 0; earlier < word; earlier++) {
-            dead += popcount(block->dead[earlier]);
+            dead += (int)popcount(block->dead[earlier]);
         }
         work->before[word] = dead;
     }
     together();
     EACH_SHARE (index, 0, block->count) {
-        const int dead = work->before[index / 64] + popcount(block->dead[index / 64] & ((1UL << index % 64) - 1));
+        const int dead = work->before[index / 64] + (int)popcount(block->dead[index / 64] & ((1UL << index % 64) - 1));
         const int place = (int)job->before[item] + index - dead;
         GLOBAL float *to = wk_array((wk_block *)(job->to + place / swarm->capacity * wk_block_bytes(swarm)), 0) +
                            place % swarm->capacity;
