@@ -58,7 +58,7 @@ static inline wk_moment wk_life_moment(const wk_history *history, double time)
         const real3 all_three = (value); \
         (to)[0] = all_three.x; \
         (to)[pitch] = all_three.y; \
-        (to)[2 * (pitch)] = all_three.z; \
+        (to)[2 * (size_t)(pitch)] = all_three.z; \
     } while (0)
 
 #endif
