@@ -25,6 +25,6 @@ typedef struct wk_opencl {
 } wk_opencl;
 
 /* Loads OpenCL, and finds the device of that index. */
-wick_status wk_find_device(wk_opencl *cl, int index, cl_device_id *id, wick_device_facts *facts, wick_error *error);
+wick_status wk_find_device(wk_opencl *cl, int index, cl_device_id *found, wick_device_facts *facts, wick_error *error);
 
 #endif

@@ -18,7 +18,6 @@ static double channels_of_tile(wk_pass pass, const void *job)
     case WK_PASS_burn_gas:
         return 1 + burning;
     case WK_PASS_bundle:
-        return 7 + scalars + WK_BUNDLE * step->layout.bundles;
     case WK_PASS_advect:
         return 7 + scalars + WK_BUNDLE * step->layout.bundles;
     case WK_PASS_spread:
