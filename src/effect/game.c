@@ -133,7 +133,7 @@ static void fill_slice(const void *argument, int z, void *scratch)
             const float point[3] = {job->low[0] + ((float)x + 0.5f) * job->step[0],
                                     job->low[1] + ((float)y + 0.5f) * job->step[1],
                                     job->low[2] + ((float)z + 0.5f) * job->step[2]};
-            float gas[WK_FUEL + WK_MOST_FUELS];
+            float gas[WK_FUEL + WK_MOST_FUELS] = {0};
             wk_sample_air(&job->air, point, WK_FLAME, WK_FUEL + job->fuels - WK_FLAME, gas + WK_FLAME);
             texel[0] = gas[WK_SOOT] * job->extinction_per_soot;
             texel[1] = gas[WK_HEAT] + job->air_k;

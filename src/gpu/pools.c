@@ -64,9 +64,12 @@ static wick_status add_pool(wick_device *device, size_t size, wk_pool *pool, wic
 {
     uint64_t addresses[WK_MOST_POOLS] = {0};
     cl_int result = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (pool == NULL) {
+        return wk_check_call(device, result, "taking memory", error);
+    }
     WK_TRY(wk_need_kernel(device, WK_PASS_locate_pools, error));
     size_t wanted = device->guarded ? size : device->held > SMALLEST_POOL ? device->held : SMALLEST_POOL;
-    for (bool least = pool == NULL; result != CL_SUCCESS && !least; wanted /= 2) {
+    for (bool least = false; result != CL_SUCCESS && !least; wanted /= 2) {
         least = wanted <= size;
         pool->size = least ? size : wanted;
         result = make_buffer(device, pool, addresses);
