@@ -2,6 +2,7 @@
 #ifndef WICK_WICK_H
 #define WICK_WICK_H
 
+#include "wick/authoring.h"
 #include "wick/core.h"
 #include "wick/device.h"
 #include "wick/effect.h"

@@ -4,10 +4,10 @@
 #include <ctype.h>
 #include <string.h>
 
-#define LONGEST_COMPARED 40
+#define LONGEST_COMPARED 96
 
 /* Insertions, deletions, changes and swaps of neighbours; case does not count. */
-static int edit_distance(const char *a, const char *b)
+int wk_edit_distance(const char *a, const char *b)
 {
     int rows = (int)strnlen(a, LONGEST_COMPARED);
     int columns = (int)strnlen(b, LONGEST_COMPARED);
@@ -30,7 +30,7 @@ static int edit_distance(const char *a, const char *b)
 
 void wk_consider(wk_speller *speller, const char *name)
 {
-    int distance = edit_distance(speller->written, name);
+    int distance = wk_edit_distance(speller->written, name);
     if (speller->nearest == NULL || distance < speller->distance) {
         speller->nearest = name;
         speller->distance = distance;

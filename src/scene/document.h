@@ -12,6 +12,18 @@
 
 typedef enum wk_node_kind { WK_NOTHING, WK_SCALAR, WK_LIST, WK_MAP } wk_node_kind;
 
+/* How a node is written, with places counted in characters. */
+typedef struct wk_spelling {
+    int begin, end; /* a block ends with its last value */
+    int key_end;    /* or 0 */
+    int last;       /* the end of its last child, or 0 */
+    int indent;     /* of its keys */
+    const char *anchor;
+    bool block;
+    bool alias;  /* its children are written elsewhere */
+    bool merged; /* so is itself */
+} wk_spelling;
+
 typedef struct wk_node {
     wk_node_kind kind;
     const char *text; /* a scalar's */
@@ -22,6 +34,7 @@ typedef struct wk_node {
     struct wk_node *parent, *first, *last, *next;
     const char *origin; /* a file's name, or a setting */
     int line, column;   /* of its key, if it has one; 0 in a setting */
+    wk_spelling spelling;
 } wk_node;
 
 #define WK_EACH_CHILD(child, node) for (const wk_node *child = (node)->first; (child) != NULL; (child) = (child)->next)

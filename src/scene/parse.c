@@ -142,6 +142,7 @@ static wick_status merge(parser *in, wk_node *map, wk_node *from)
         if (from->kind == WK_LIST) {
             WK_TRY(merge(in, map, entry));
         } else if (wk_child(map, entry->key) == NULL) {
+            entry->spelling.merged = true;
             WK_TRY(add_entry(in, map, entry));
         }
     }
@@ -153,6 +154,7 @@ static wick_status parse_node(parser *in, wk_node *parent, const wk_node *key, i
 static wick_status parse_entry(parser *in, wk_node *map, int depth, wk_node **to_merge)
 {
     wk_node *key = NULL;
+    map->spelling.indent = map->spelling.last == 0 ? (int)in->event.start_mark.column : map->spelling.indent;
     WK_TRY(parse_node(in, NULL, NULL, depth, &key));
     if (key->text == NULL) {
         return WK_REJECT(in->error, key, "a key must be a word or a number");
@@ -213,9 +215,12 @@ static wick_status fill_node(parser *in, wk_node *node, int depth)
         WK_TRY(parse_scalar(in, node));
     } else {
         node->kind = in->event.type == YAML_SEQUENCE_START_EVENT ? WK_LIST : WK_MAP;
+        node->spelling.block = node->kind == WK_LIST ? in->event.data.sequence_start.style == YAML_BLOCK_SEQUENCE_STYLE
+                                                     : in->event.data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE;
         WK_TRY(parse_children(in, node, depth));
     }
     if (name != NULL) {
+        node->spelling.anchor = name;
         if (in->anchor_count == WK_MOST_ANCHORS) {
             return WK_REJECT(in->error, node, "more than the limit of %d anchors", WK_MOST_ANCHORS);
         }
@@ -234,12 +239,20 @@ static wick_status parse_node(parser *in, wk_node *parent, const wk_node *key, i
     WK_TRY(is_alias ? expand_alias(in, depth, node) : new_node(in, depth, node));
     (*node)->parent = parent;
     (*node)->index = parent != NULL ? parent->count : 0;
+    wk_spelling *spelling = &(*node)->spelling;
+    *spelling = (wk_spelling){.begin = (int)in->event.start_mark.index, .alias = is_alias};
     if (key != NULL) {
+        spelling->key_end = key->spelling.end;
         (*node)->key = key->text;
         (*node)->line = key->line;
         (*node)->column = key->column;
     }
-    return is_alias ? WICK_OK : fill_node(in, *node, depth);
+    WK_TRY(is_alias ? WICK_OK : fill_node(in, *node, depth));
+    spelling->end = spelling->block ? spelling->last : (int)in->event.end_mark.index;
+    if (parent != NULL) {
+        parent->spelling.last = spelling->end;
+    }
+    return WICK_OK;
 }
 
 static wick_status parse_stream(parser *in, wk_node **root)

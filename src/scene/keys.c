@@ -1,0 +1,209 @@
+/* A scene's keys as they stand, from the table. */
+#include "scene/reader.h"
+#include "wick/authoring.h"
+
+#include <string.h>
+
+_Static_assert((int)WICK_LIGHT == WK_LIGHT && (int)WICK_EXPORT == WK_EXPORT, "the stages are the same");
+
+typedef struct walk {
+    void (*visit)(void *context, const wick_key *key);
+    void *context;
+    const wk_node *root;
+    char path[WICK_LONGEST_PATH];
+} walk;
+
+static size_t step_into(walk *own, const char *name)
+{
+    const size_t length = strlen(own->path);
+    wk_append(own->path, sizeof own->path, "%s%s", length > 0 ? "." : "", name);
+    return length;
+}
+
+static void read_value(const wk_value *value, wick_key *key)
+{
+    key->present = value->present;
+    key->keyed = value->key_count > 0;
+    for (int component = 0; component < key->count; component++) {
+        key->numbers[component] = value->line_count > 0 ? value->lines->value[component] : value->mean[component];
+        for (int index = 1; index < value->line_count; index++) {
+            const wk_key *line = &value->lines[index];
+            const double share = (line->at - line[-1].at) / (value->lines[value->line_count - 1].at - value->lines->at);
+            key->numbers[component] +=
+                share * ((line->value[component] + line[-1].value[component]) / 2 - value->lines->value[component]);
+        }
+    }
+}
+
+/* False if the row holds something else. */
+static bool read_field(const wk_parameter *row, const void *field, wick_key *key)
+{
+    switch (row->type) {
+    case WK_NUMBER:
+        key->kind = (row->flags & WK_WHOLE) != 0 ? WICK_WHOLE_NUMBERS : WICK_NUMBERS;
+        memcpy(key->numbers, field, (size_t)key->count * sizeof(double));
+        return true;
+    case WK_INTEGER:
+        key->kind = WICK_WHOLE_NUMBERS;
+        key->numbers[0] = *(const int *)field;
+        return true;
+    case WK_FLAG:
+        key->kind = WICK_FLAG;
+        key->numbers[0] = *(const bool *)field ? 1 : 0;
+        return true;
+    case WK_WORD:
+        key->kind = WICK_WORD;
+        for (int index = 0; index < WICK_MOST_KEY_WORDS && row->words[index].text != NULL; index++) {
+            key->words[index] = row->words[index].text;
+            key->numbers[0] = (int)row->words[index].meaning == *(const int *)field ? index : key->numbers[0];
+        }
+        return true;
+    case WK_BACKGROUND:
+    case WK_COLOR:
+        key->kind = WICK_COLOR;
+        key->count = ((const wk_value *)field)->mean[3] != 1 && ((const wk_value *)field)->present ? 4 : 3;
+        read_value(field, key);
+        return true;
+    case WK_AMOUNTS:
+    case WK_VALUE:
+        read_value(field, key);
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* A default that is a map has nodes too, in a document of its own. */
+static bool is_written(const walk *own, const wk_node *node)
+{
+    while (node != NULL && node != own->root) {
+        node = node->parent;
+    }
+    return node != NULL;
+}
+
+static void visit_field(const walk *own, const wk_parameter *row, const void *field, const wk_node *node)
+{
+    const wk_node *mean = wk_child(node, "mean");
+    wick_key key = {.size = sizeof key,
+                    .help = row->help,
+                    .unit = row->unit,
+                    .outdates = (wick_stage)row->outdates,
+                    .present = node != NULL || row->fallback != NULL,
+                    .given = is_written(own, node),
+                    .listed = node != NULL && (mean != NULL ? mean : node)->kind == WK_LIST,
+                    .count = wk_components(row),
+                    .low = row->low,
+                    .high = row->high};
+    snprintf(key.path, sizeof key.path, "%s", own->path);
+    snprintf(key.target, sizeof key.target, "%s%s", own->path, mean != NULL ? ".mean" : "");
+    const bool worded = row->type == WK_VALUE && row->words != NULL && node != NULL && node->kind == WK_SCALAR;
+    if (!worded && read_field(row, field, &key)) {
+        own->visit(own->context, &key);
+    }
+}
+
+static void visit_section(walk *own, const wk_section *section, const char *item);
+
+static void visit_list(walk *own, const wk_parameter *row, const wk_list *list, const wk_node *node)
+{
+    for (int index = 0; index < list->count; index++) {
+        const char *item =
+            (const char *)list->items + (size_t)index * (row->section != NULL ? row->section->size : sizeof(wk_amount));
+        const wk_item *head = (const wk_item *)item;
+        char number[16];
+        snprintf(number, sizeof number, "%d", index);
+        const bool alone = row->type == WK_AMOUNTS && head->name == NULL;
+        const size_t length = alone ? strlen(own->path) : step_into(own, head->name != NULL ? head->name : number);
+        if (row->section != NULL) {
+            visit_section(own, row->section, item);
+        } else {
+            visit_field(own, row, &((const wk_amount *)item)->share, alone ? node : head->node);
+        }
+        own->path[length] = '\0';
+    }
+}
+
+static bool needs_keys(const wk_section *section)
+{
+    bool needs = false;
+    for (int index = 0; index < section->count; index++) {
+        needs |= (section->rows[index].flags & WK_REQUIRED) != 0;
+    }
+    return needs;
+}
+
+static void visit_section(walk *own, const wk_section *section, const char *item)
+{
+    const bool typed = strcmp(section->rows->name, "type") == 0;
+    for (const wk_parameter *row = section->rows; row < section->rows + section->count; row++) {
+        const wk_node *node = wk_child(((const wk_item *)item)->node, row->name);
+        const char *field = item + row->offset;
+        if (typed && !wk_row_applies(row, *(const int *)(item + section->rows->offset))) {
+            continue;
+        }
+        const size_t length = step_into(own, row->name);
+        if (row->type == WK_NAMED || row->type == WK_LISTED || row->type == WK_AMOUNTS) {
+            visit_list(own, row, (const wk_list *)field, node);
+        } else if (row->type != WK_SECTION) {
+            visit_field(own, row, field, node);
+        } else if (((const wk_item *)field)->node != NULL || !needs_keys(row->section)) {
+            visit_section(own, row->section, field);
+        }
+        own->path[length] = '\0';
+    }
+}
+
+void wick_scene_visit_keys(const wick_scene *scene, void (*visit)(void *context, const wick_key *key), void *context)
+{
+    visit_section(&(walk){visit, context, ((const wk_item *)scene)->node, ""}, &wk_scene_section, (const char *)scene);
+}
+
+typedef struct search {
+    const char *path;
+    wick_key *nearest;
+    int distance;
+} search;
+
+static void consider_key(void *context, const wick_key *key)
+{
+    search *own = context;
+    const int distance = own->distance > 0 ? wk_edit_distance(own->path, key->path) : 0;
+    if (distance < own->distance) {
+        *own->nearest = *key;
+        own->distance = distance;
+    }
+}
+
+static void match_key(void *context, const wick_key *key)
+{
+    search *own = context;
+    if (strcmp(own->path, key->path) == 0 || strcmp(own->path, key->target) == 0) {
+        *own->nearest = *key;
+        own->distance = 0;
+    }
+}
+
+wick_status wick_scene_key(const wick_scene *scene, const char *path, wick_key *key, wick_error *error)
+{
+    search own = {path, key, INT32_MAX};
+    if (path == NULL || key == NULL || key->size != sizeof *key) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "wick_scene_key needs a path, and a key with its size");
+    }
+    wick_scene_visit_keys(scene, match_key, &own);
+    if (own.distance == 0) {
+        return WICK_OK;
+    }
+    wick_scene_visit_keys(scene, consider_key, &own);
+    return WK_FAIL(error, WICK_BAD_INPUT, "%.200s: the scene has no such number, flag or word; did you mean \"%s\"?",
+                   path, key->path);
+}
+
+int wick_nearest_name(const char *written, const char *const *names, int count)
+{
+    int nearest = 0;
+    for (int index = 1; index < count; index++) {
+        nearest = wk_edit_distance(written, names[index]) < wk_edit_distance(written, names[nearest]) ? index : nearest;
+    }
+    return nearest;
+}
