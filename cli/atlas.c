@@ -57,11 +57,8 @@ static void print_files(const flipbook *book, FILE *json)
             continue;
         }
         path_of_sheet(book, kind, path);
-        fprintf(json, "%s\"%s\": \"", kind == COLOR ? "" : ", ", names[kind]);
-        for (const unsigned char *letter = (const unsigned char *)name_in(path); *letter != '\0'; letter++) {
-            fprintf(json, *letter < ' ' || *letter == '"' || *letter == '\\' ? "\\u%04x" : "%c", *letter);
-        }
-        fputc('"', json);
+        fprintf(json, "%s\"%s\": ", kind == COLOR ? "" : ", ", names[kind]);
+        print_json_text(json, name_in(path));
     }
 }
 

@@ -13,6 +13,7 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
 /* The command line, as typed. */
 typedef struct options {
     const char *subject; /* a scene or a preset */
+    const char *text;    /* stands in for the subject's own, unless NULL */
     char **outputs, **settings;
     char *frames, *stats, *threads, *device, *max_memory, *cache;
     int quiet, markdown;
@@ -24,12 +25,17 @@ typedef struct options {
     char **varied, **sbatch;
     char *jobs, *job, *task, *tasks;
     int local;
+
+    char **tuned, **wanted;
+    int json;
 } options;
 
 /* Each prints its own errors, and returns the exit status. */
 int run_command(const options *given);
 int flipbook_command(const options *given);
 int farm_command(const options *given);
+int measure_command(const options *given);
+int fit_command(const options *given);
 int check_command(const options *given);
 int new_command(const options *given);
 int schema_command(const options *given);
@@ -39,11 +45,27 @@ int devices_command(const options *given);
 __attribute__((format(printf, 2, 3))) int complain(int status, const char *format, ...);
 int complain_of(const wick_error *error);
 
+static inline int out_of_memory(void)
+{
+    complain(0, "out of memory");
+    return EXIT_FAILED;
+}
+
 /* helpers.c. A list may be NULL, and ends with NULL. */
 int count_of(char *const *list);
 void free_list(char **list);
 double seconds_now(void);
 const char *name_in(const char *path);
+
+void print_json_text(FILE *file, const char *text);
+
+/* A list that grows. It starts zeroed. */
+typedef struct strings {
+    char **list;
+    bool failed; /* for want of memory */
+} strings;
+
+__attribute__((format(printf, 2, 3))) void add_string(strings *own, const char *format, ...);
 
 /* These move `text` past what they find; the first gives -1 if there is no number. */
 int take_number(const char **text);
@@ -69,6 +91,14 @@ typedef struct input {
 int read_input(const options *given, input *in);
 int read_variant(const options *given, const char *const *more_settings, input *in);
 void free_input(input *in);
+/* A file of that name comes before a preset; a folder does not. */
+const wick_preset *preset_meant_by(const char *subject);
+
+/* scene_text.c. The texts start as NULL, and are to be freed even after a failure. */
+int read_subject(const char *subject, char **text);
+int edit_text(const char *name, const char *text, char *const *settings, char **edited);
+/* A key's first number, or NAN if there is no such key. */
+double number_in(const wick_scene *scene, const char *path);
 
 /* machine.c */
 int usable_cores(void);

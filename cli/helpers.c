@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -32,6 +33,34 @@ void free_list(char **list)
 const char *name_in(const char *path)
 {
     return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+}
+
+void print_json_text(FILE *file, const char *text)
+{
+    fputc('"', file);
+    for (const unsigned char *letter = (const unsigned char *)text; *letter != '\0'; letter++) {
+        fprintf(file, *letter < ' ' || *letter == '"' || *letter == '\\' ? "\\u%04x" : "%c", *letter);
+    }
+    fputc('"', file);
+}
+
+void add_string(strings *own, const char *format, ...)
+{
+    const size_t count = (size_t)count_of(own->list);
+    char **longer = reallocarray(own->list, count + 2, sizeof *longer);
+    if (longer == NULL) {
+        own->failed = true;
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&longer[count], format, arguments) < 0) {
+        longer[count] = NULL;
+        own->failed = true;
+    }
+    va_end(arguments);
+    longer[count + 1] = NULL;
+    own->list = longer;
 }
 
 int take_number(const char **text)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define USUAL_MEMORY_SHARE 0.8
 
@@ -96,17 +97,23 @@ static wick_status read_volume(const options *given, input *in, wick_error *erro
     return read_text(given, in, given->subject, text, error);
 }
 
-/* A file of that name comes before a preset; a folder does not. */
+const wick_preset *preset_meant_by(const char *subject)
+{
+    struct stat facts;
+    return stat(subject, &facts) == 0 && !S_ISDIR(facts.st_mode) ? NULL : wick_preset_named(subject);
+}
+
 static int read_scene(const options *given, input *in)
 {
     const char *const *settings = (const char *const *)given->settings;
-    struct stat facts;
-    bool exists = stat(given->subject, &facts) == 0;
-    const wick_preset *preset = exists && !S_ISDIR(facts.st_mode) ? NULL : wick_preset_named(given->subject);
+    const bool exists = access(given->subject, F_OK) == 0;
+    const wick_preset *preset = preset_meant_by(given->subject);
     in->loader = wick_file_loader(given->subject);
     wick_error error;
     wick_status status = WICK_OK;
-    if (preset != NULL) {
+    if (given->text != NULL) {
+        status = read_text(given, in, given->subject, given->text, &error);
+    } else if (preset != NULL) {
         in->is_preset = true;
         status = read_text(given, in, preset->name, preset->text, &error);
     } else if (strrchr(given->subject, '.') != NULL && strcasecmp(strrchr(given->subject, '.'), ".vdb") == 0) {
@@ -142,7 +149,7 @@ int read_variant(const options *given, const char *const *more_settings, input *
     options changed = *given;
     changed.settings = calloc(own + more + 1, sizeof *changed.settings);
     if (changed.settings == NULL) {
-        return complain(EXIT_FAILED, "out of memory");
+        return out_of_memory();
     }
     for (size_t index = 0; index < own + more; index++) {
         changed.settings[index] = index < own ? given->settings[index] : (char *)more_settings[index - own];

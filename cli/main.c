@@ -12,6 +12,8 @@ static const char overview[] =
     "  wick run SCENE [-o FILE]...   simulate, and write a film, pictures, volumes or points\n"
     "  wick flipbook SCENE -o FILE   make a sheet of frames, and its maps, for a game\n"
     "  wick farm SCENE -o FILE...    spread the work over a Slurm cluster, or over processes\n"
+    "  wick measure SCENE            sizes, speeds and counts of the effect\n"
+    "  wick fit SCENE -o FILE ...    tune keys until the effect measures what is wanted\n"
     "  wick check SCENE              only read and validate\n"
     "  wick new [PRESET] [-o FILE]   list the presets, or copy one out to edit\n"
     "  wick schema                   the JSON Schema of a scene, for editors\n"
@@ -80,12 +82,19 @@ static int dispatch(int count, const char **arguments, options *given)
          "NAME"},
         {"quiet", 'q', POPT_ARG_NONE, &given->quiet, 0, "print nothing but errors", NULL},
         POPT_TABLEEND};
+    const struct poptOption max_memory = {
+        "max-memory",
+        0,
+        POPT_ARG_STRING,
+        &given->max_memory,
+        0,
+        "stop an effect that needs more, as in 500M or 8G (default: 80% of the machine's)",
+        "SIZE"};
     struct poptOption for_playing[] = {
         {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "write only these", "A[-B[:STEP]]"},
         {"cache", 0, POPT_ARG_STRING, &given->cache, 0, "store the simulation there, and use what it holds already",
          "DIR"},
-        {"max-memory", 0, POPT_ARG_STRING, &given->max_memory, 0,
-         "stop an effect that needs more, as in 500M or 8G (default: 80% of the machine's)", "SIZE"},
+        max_memory,
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
         POPT_TABLEEND};
     struct poptOption for_run[] = {
@@ -123,6 +132,24 @@ static int dispatch(int count, const char **arguments, options *given)
         {"tasks", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->tasks, 0, NULL, NULL},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_surveys[] = {
+        {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "measure only these", "A[-B[:STEP]]"},
+        max_memory,
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
+        POPT_TABLEEND};
+    struct poptOption for_measure[] = {
+        {"json", 0, POPT_ARG_NONE, &given->json, 0, "print JSON in place of the table", NULL},
+        {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "write the measures over time, as .csv or .svg; repeatable",
+         "FILE"},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_surveys, 0, NULL, NULL},
+        POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_fit[] = {
+        {"tune", 0, POPT_ARG_ARGV, &given->tuned, 0, "a number of the scene that may change; repeatable",
+         "KEY[=LOW..HIGH]"},
+        {"want", 0, POPT_ARG_ARGV, &given->wanted, 0, "as `wick measure` names it; repeatable", "MEASURE=VALUE"},
+        {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "the tuned scene, which may be the scene itself", "FILE"},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_surveys, 0, NULL, NULL},
+        POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_check[] = {{NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
                                      POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_new[] = {
@@ -136,6 +163,8 @@ static int dispatch(int count, const char **arguments, options *given)
         {"run", "run SCENE [OPTION...]", run_command, for_run, NEEDS_SUBJECT},
         {"flipbook", "flipbook SCENE -o ATLAS.png [OPTION...]", flipbook_command, for_flipbook, NEEDS_SUBJECT},
         {"farm", "farm SCENE -o FILE... --cache DIR [OPTION...]", farm_command, for_farm, NEEDS_SUBJECT},
+        {"measure", "measure SCENE [OPTION...]", measure_command, for_measure, NEEDS_SUBJECT},
+        {"fit", "fit SCENE --tune KEY... --want MEASURE=VALUE... -o TUNED.yaml", fit_command, for_fit, NEEDS_SUBJECT},
         {"check", "check SCENE [OPTION...]", check_command, for_check, NEEDS_SUBJECT},
         {"new", "new [PRESET] [-o FILE]", new_command, for_new, MAY_HAVE_SUBJECT},
         {"schema", "schema [--markdown]", schema_command, for_schema, NO_SUBJECT},
@@ -150,7 +179,7 @@ static int dispatch(int count, const char **arguments, options *given)
         }
     }
     return complain(EXIT_BAD_INPUT,
-                    "unknown command \"%s\"; expected run, flipbook, farm, check, new, schema or devices",
+                    "unknown command \"%s\"; expected run, flipbook, farm, measure, fit, check, new, schema or devices",
                     arguments[1]);
 }
 
@@ -174,6 +203,8 @@ int main(int count, char **arguments)
     free_list(given.settings);
     free_list(given.varied);
     free_list(given.sbatch);
+    free_list(given.tuned);
+    free_list(given.wanted);
     char *const texts[] = {given.frames,     given.stats, given.cache, given.threads, given.device,
                            given.max_memory, given.grid,  given.cell,  given.maps,    given.alpha,
                            given.camera,     given.jobs,  given.job,   given.task,    given.tasks};

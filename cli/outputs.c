@@ -49,7 +49,7 @@ int open_outputs(const options *given, const input *in, outputs *to)
     to->in = in;
     to->list = calloc((size_t)typed + 1, sizeof *to->list);
     if (to->list == NULL) {
-        return complain(EXIT_FAILED, "out of memory");
+        return out_of_memory();
     }
     to->count = typed == 0 && given->stats == NULL ? 1 : typed;
     snprintf(to->usual_name, sizeof to->usual_name, "%s.mp4", in->name);

@@ -46,6 +46,7 @@ bool make_effect(player *own, const input *in, wick_effect **effect)
     const wick_effect_options settings = {.size = sizeof settings,
                                           .pool = own->pool,
                                           .max_memory = in->max_memory,
+                                          .events = own->events,
                                           .keep_going = keep_going,
                                           .context = &own->bar,
                                           .loader = &in->loader,

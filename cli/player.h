@@ -13,7 +13,7 @@ typedef struct player {
     wick_cache *cache;
     progress bar;
     bool quiet;
-    bool display_only; /* may be set before the start */
+    bool display_only, events; /* may be set before the start */
     wick_error error;
 
     /* What the pool's chore is to write to the cache, and how that went. */

@@ -58,7 +58,7 @@ static int play(run *job, const options *given)
     }
     job->frames = calloc((size_t)job->in.last, sizeof *job->frames);
     if (job->frames == NULL) {
-        return complain(EXIT_FAILED, "out of memory");
+        return out_of_memory();
     }
     if (!play_frames(job, given)) {
         return report_failure(job);

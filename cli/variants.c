@@ -81,7 +81,7 @@ static int name_files(const farm *all, variant *own, int number)
         own->files[count_of(own->files)] = own->pictures = named ? own->pictures : NULL;
     }
     if (!named) {
-        return complain(EXIT_FAILED, "out of memory");
+        return out_of_memory();
     }
     for (char **film = own->films; *film != NULL; film++) {
         if (wick_is_numbered(*film)) {
@@ -103,7 +103,7 @@ static int plan_variant(const farm *all, int index)
         if (asprintf(&own->settings[key], "%.*s=%.*s", (int)strcspn(varied, "="), varied, (int)value_length(value),
                      value) < 0) {
             own->settings[key] = NULL;
-            return complain(EXIT_FAILED, "out of memory");
+            return out_of_memory();
         }
     }
     const int status = read_variant(all->given, (const char *const *)own->settings, &own->in);
@@ -136,7 +136,7 @@ int plan_farm(farm *all)
              (int)(name_in(first) - first) + (int)strcspn(name_in(first), ".#"), first);
     all->variants = calloc((size_t)count, sizeof *all->variants);
     if (all->variants == NULL) {
-        return complain(EXIT_FAILED, "out of memory");
+        return out_of_memory();
     }
     all->count = count;
     int status = EXIT_DONE;

@@ -31,6 +31,7 @@ typedef struct wick_system_facts {
     const char *style;   /* as in `draw.style` */
     const char *texture; /* as written, or NULL */
     bool additive;
+    bool has_parent;
 } wick_system_facts;
 
 /* What a host needs to play a scene. It lives as long as the scene. */
@@ -42,6 +43,7 @@ typedef struct wick_scene_facts {
     int width, height;
     bool transparent;
     bool has_camera; /* whether the scene says anything of it */
+    bool has_fire;   /* whether a source or a particle feeds one */
     int system_count;
     const wick_system_facts *systems; /* in the scene's order */
 } wick_scene_facts;

@@ -18,12 +18,14 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
     }
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
-        systems[index] = (wick_system_facts){system->body.item.name, wk_style_words[system->draw.style].text,
-                                             system->draw.texture, system->draw.blend == WK_ADD};
+        systems[index] =
+            (wick_system_facts){system->body.item.name, wk_style_words[system->draw.style].text, system->draw.texture,
+                                system->draw.blend == WK_ADD, system->parent.item.node != NULL};
     }
     scene->facts = (wick_scene_facts){
         .size = sizeof scene->facts,
         .fps = scene->fps,
+        .has_fire = scene->has_fire,
         .frames = (int)floor(scene->duration * scene->fps + 0.5),
         .first_frame = scene->export.first_frame,
         .width = (int)scene->render.size[0],

@@ -1,0 +1,231 @@
+/* A fire's size and rhythm, from its `flame` and `temperature` grids. */
+#include "measures.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define FAINTEST_FLAME 0.01 /* of the peak */
+#define FEWEST_SAMPLES 16
+#define MOST_SAMPLES 2048
+#define STEPS_PER_LINE 8 /* frequencies tried between two lines of the spectrum */
+#define LEAST_FLICKER 1e-3
+
+static double layer_of(const profile *own, int layer)
+{
+    return layer >= own->first && layer < own->first + own->count ? (double)own->most[layer - own->first] : 0;
+}
+
+static bool make_profile(const wick_volume *volume, int axis, profile *own)
+{
+    static const int strides[3] = {WICK_BLOCK_SIDE * WICK_BLOCK_SIDE, WICK_BLOCK_SIDE, 1};
+    const int32_t(*corners)[3] = (const int32_t(*)[3])volume->corners;
+    int last = own->first = volume->block_count > 0 ? corners[0][axis] : 0;
+    for (int block = 0; block < volume->block_count; block++) {
+        own->first = corners[block][axis] < own->first ? corners[block][axis] : own->first;
+        last = corners[block][axis] > last ? corners[block][axis] : last;
+    }
+    own->count = last - own->first + WICK_BLOCK_SIDE;
+    own->most = calloc((size_t)own->count, sizeof *own->most);
+    for (int block = 0; block < volume->block_count && own->most != NULL; block++) {
+        const float *flame = volume->grids[0].values + (size_t)block * WICK_BLOCK_VOXELS;
+        float *most = own->most + (corners[block][axis] - own->first);
+        for (int voxel = 0; voxel < WICK_BLOCK_VOXELS; voxel++) {
+            const int layer = voxel / strides[axis] % WICK_BLOCK_SIDE;
+            most[layer] = flame[voxel] > most[layer] ? flame[voxel] : most[layer];
+        }
+    }
+    return own->most != NULL;
+}
+
+bool gauge_fire(fire_gauge *own, const wick_volume *volume, int frame, const survey *to)
+{
+    if (own->profiles == NULL) {
+        own->profiles = calloc((size_t)to->frames, sizeof *own->profiles);
+        own->frames = own->profiles != NULL ? to->frames : 0;
+    }
+    double burning = 0;
+    float peak = 0;
+    float hottest = (float)volume->look.air_temperature;
+    for (size_t voxel = 0; voxel < (size_t)volume->block_count * WICK_BLOCK_VOXELS; voxel++) {
+        const float flame = volume->grids[0].values[voxel];
+        const float kelvin = volume->grids[1].values[voxel];
+        burning += (double)flame;
+        peak = flame > peak ? flame : peak;
+        hottest = kelvin > hottest ? kelvin : hottest;
+    }
+    own->peak = fmax(own->peak, (double)peak);
+    own->voxel_size = volume->voxel_size;
+    to->measures[PEAK_TEMPERATURE].series[frame] = (double)hottest;
+    to->measures[BURN_RATE].series[frame] = burning * pow(volume->voxel_size, 3);
+    bool made = own->profiles != NULL;
+    for (int axis = 0; axis < 3 && made; axis++) {
+        made = make_profile(volume, axis, &own->profiles[frame][axis]);
+    }
+    return made;
+}
+
+/* In metres, where the profile first and last crosses the faintest flame, between the centres of its layers. */
+static void find_ends(const fire_gauge *own, const profile *along, double ends[2])
+{
+    const double faintest = FAINTEST_FLAME * own->peak;
+    ends[0] = ends[1] = NAN;
+    for (int layer = along->first; layer < along->first + along->count; layer++) {
+        const double here = layer_of(along, layer);
+        if (here > faintest) {
+            const double below = (here - faintest) / (here - fmin(layer_of(along, layer - 1), faintest));
+            const double above = (here - faintest) / (here - fmin(layer_of(along, layer + 1), faintest));
+            ends[0] = isnan(ends[0]) ? (layer + 0.5 - fmin(below, 0.5)) * own->voxel_size : ends[0];
+            ends[1] = (layer + 0.5 + above) * own->voxel_size;
+        }
+    }
+}
+
+static void find_size(const fire_gauge *own, const profile along[3], double *height, double *base, double *width)
+{
+    double ends[3][2];
+    for (int axis = 0; axis < 3; axis++) {
+        find_ends(own, &along[axis], ends[axis]);
+    }
+    *height = ends[2][1];
+    *base = ends[2][0];
+    *width = fmax(ends[0][1] - ends[0][0], ends[1][1] - ends[1][0]);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median_of(double *values, int count)
+{
+    qsort(values, (size_t)count, sizeof *values, by_value);
+    return values[count / 2];
+}
+
+/* What each layer reaches in half of the listed frames. */
+static bool make_median(const fire_gauge *own, int axis, const int *frames, int count, double *scratch, profile *median)
+{
+    int end = median->first = own->profiles[frames[0]][axis].first;
+    for (int index = 0; index < count; index++) {
+        const profile *one = &own->profiles[frames[index]][axis];
+        median->first = one->first < median->first ? one->first : median->first;
+        end = one->first + one->count > end ? one->first + one->count : end;
+    }
+    median->count = end - median->first;
+    median->most = calloc((size_t)median->count + 1, sizeof *median->most);
+    for (int layer = 0; layer < median->count && median->most != NULL; layer++) {
+        for (int index = 0; index < count; index++) {
+            scratch[index] = layer_of(&own->profiles[frames[index]][axis], median->first + layer);
+        }
+        median->most[layer] = (float)median_of(scratch, count);
+    }
+    return median->most != NULL;
+}
+
+/* In cycles a sample: the peak of the periodogram, with the trend taken out and a Hann window. */
+static double strongest_frequency(const double *samples, int count, double *windowed)
+{
+    const double middle = (count - 1) / 2.0;
+    double mean = 0;
+    double slope = 0;
+    for (int index = 0; index < count; index++) {
+        mean += samples[index] / count;
+        slope += samples[index] * (index - middle) * 12 / (count * ((double)count * count - 1));
+    }
+    for (int index = 0; index < count; index++) {
+        windowed[index] =
+            (samples[index] - mean - slope * (index - middle)) * pow(sin(M_PI * (index + 0.5) / count), 2);
+    }
+    double strongest = LEAST_FLICKER * mean * count / 4;
+    double found = NAN;
+    for (int step = 2 * STEPS_PER_LINE; step <= count * STEPS_PER_LINE / 2; step++) {
+        const double frequency = (double)step / (count * STEPS_PER_LINE);
+        const double turn = 2 * cos(2 * M_PI * frequency); /* Goertzel's recurrence */
+        double last[2] = {0, 0};
+        for (int index = 0; index < count; index++) {
+            const double next = windowed[index] + turn * last[0] - last[1];
+            last[1] = last[0];
+            last[0] = next;
+        }
+        const double strength = sqrt(fmax(last[0] * last[0] + last[1] * last[1] - turn * last[0] * last[1], 0));
+        if (strength > strongest) {
+            strongest = strength;
+            found = step > 2 * STEPS_PER_LINE ? frequency : (double)NAN; /* a peak at the edge is only a slow change */
+        }
+    }
+    return found;
+}
+
+/* From when the fire first burns at its usual rate, which leaves out its ignition. */
+static double puffing_of(const double *rates, const int *frames, int count, double *scratch)
+{
+    for (int index = 0; index < count; index++) {
+        scratch[index] = rates[frames[index]];
+    }
+    const double usual = median_of(scratch, count);
+    const int end = frames[count - 1] + 1;
+    int first = end - MOST_SAMPLES > frames[0] ? end - MOST_SAMPLES : frames[0];
+    while (first < end && rates[first] < usual) {
+        first++;
+    }
+    return end - first >= FEWEST_SAMPLES ? strongest_frequency(rates + first, end - first, scratch) : (double)NAN;
+}
+
+static bool conclude_burning(const fire_gauge *own, const survey *to, const int *frames, int count, double *scratch)
+{
+    measure *of = to->measures;
+    profile medians[3] = {{0}};
+    bool made = true;
+    for (int axis = 0; axis < 3; axis++) {
+        made &= make_median(own, axis, frames, count, scratch, &medians[axis]);
+    }
+    if (made) {
+        find_size(own, medians, &of[HEIGHT].value, &of[BASE].value, &of[WIDTH].value);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        free(medians[axis].most);
+    }
+    of[PUFFING].value = puffing_of(of[BURN_RATE].series, frames, count, scratch) / to->frame_seconds;
+    of[BURN_RATE].value = of[FUEL_BURNT].value / of[BURN_TIME].value;
+    return made;
+}
+
+bool conclude_fire(const fire_gauge *own, const survey *to)
+{
+    measure *of = to->measures;
+    const double *rates = of[BURN_RATE].series;
+    double fastest = 0;
+    of[FUEL_BURNT].value = of[BURN_RATE].value = 0;
+    for (int frame = 0; frame < own->frames; frame++) {
+        find_size(own, own->profiles[frame], &of[HEIGHT].series[frame], &of[BASE].series[frame],
+                  &of[WIDTH].series[frame]);
+        fastest = fmax(fastest, rates[frame]);
+        of[PEAK_TEMPERATURE].value = fmax(of[PEAK_TEMPERATURE].value, of[PEAK_TEMPERATURE].series[frame]);
+        of[FUEL_BURNT].value += rates[frame] * to->frame_seconds;
+        of[FUEL_BURNT].series[frame] = of[FUEL_BURNT].value;
+    }
+    int *burning = calloc((size_t)to->frames, sizeof *burning);
+    double *scratch = calloc((size_t)to->frames, sizeof *scratch);
+    bool made = burning != NULL && scratch != NULL;
+    int count = 0;
+    for (int frame = 0; frame < own->frames && made; frame++) {
+        if (rates[frame] > FAINTEST_FLAME * fastest) {
+            burning[count++] = frame;
+        }
+    }
+    of[BURN_TIME].value = count * to->frame_seconds;
+    made = made && (count == 0 || conclude_burning(own, to, burning, count, scratch));
+    free(burning);
+    free(scratch);
+    return made;
+}
+
+void free_fire_gauge(fire_gauge *own)
+{
+    for (int frame = 0; frame < own->frames; frame++) {
+        for (int axis = 0; axis < 3; axis++) {
+            free(own->profiles[frame][axis].most);
+        }
+    }
+    free(own->profiles);
+}

@@ -1,0 +1,101 @@
+/* A survey over time as SVG: one small chart for each measure, with its value over the whole run dashed. */
+#include "measures.h"
+
+#include <math.h>
+
+enum { COLUMNS = 3, CELL_WIDTH = 380, CELL_HEIGHT = 200, LEFT = 70, TOP = 34, WIDE = 290, HIGH = 130 };
+#define TICKS 4
+
+typedef struct scale {
+    double low, high, step;
+} scale;
+
+/* Ends and ticks on multiples of 1, 2 or 5. */
+static scale scale_over(double low, double high)
+{
+    const double span = high > low ? high - low : 1;
+    const double power = pow(10, floor(log10(span / TICKS)));
+    const double rough = span / TICKS / power;
+    const double step = power * (rough > 5 ? 10 : rough > 2 ? 5 : rough > 1 ? 2 : 1);
+    return (scale){floor(low / step) * step, ceil((low + span) / step - 1e-9) * step, step};
+}
+
+static double share_of(scale along, double value)
+{
+    return (value - along.low) / (along.high - along.low);
+}
+
+static void print_axes(FILE *file, scale time, scale values)
+{
+    for (long tick = lround(values.low / values.step); tick <= lround(values.high / values.step); tick++) {
+        const double value = (double)tick * values.step;
+        const double y = HIGH * (1 - share_of(values, value));
+        fprintf(file, "<path d='M0 %.1fh%d' stroke='#ddd'/><text x='-6' y='%.1f' text-anchor='end'>%.4g</text>\n", y,
+                WIDE, y + 4, value);
+    }
+    for (long tick = lround(time.low / time.step); tick <= lround(time.high / time.step); tick++) {
+        const double value = (double)tick * time.step;
+        fprintf(file, "<text x='%.1f' y='%d' text-anchor='middle'>%.4g s</text>\n", WIDE * share_of(time, value),
+                HIGH + 16, value);
+    }
+}
+
+static void print_title(FILE *file, const measure *one)
+{
+    fputs("<text y='-12' font-weight='bold'>", file);
+    for (const char *letter = one->path; *letter != '\0'; letter++) {
+        const bool marked = *letter == '<' || *letter == '>' || *letter == '&';
+        fprintf(file, marked ? "&#%d;" : "%c", (unsigned char)*letter < ' ' ? ' ' : *letter);
+    }
+    fprintf(file, "%s%s</text>\n", *one->of->unit != '\0' ? ", " : "", one->of->unit);
+}
+
+static void print_chart(FILE *file, const survey *own, const measure *one)
+{
+    double low = fmin(0, one->value);
+    double high = fmax(0, one->value);
+    for (int frame = 0; frame < own->frames; frame++) {
+        low = fmin(low, one->series[frame]);
+        high = fmax(high, one->series[frame]);
+    }
+    const scale time = scale_over(time_of(own, 0) - own->frame_seconds, time_of(own, own->frames - 1));
+    const scale values = scale_over(low, high);
+    print_title(file, one);
+    print_axes(file, time, values);
+    if (!isnan(one->value)) {
+        fprintf(file, "<path d='M0 %.1fh%d' stroke='#666' stroke-dasharray='4'/>\n",
+                HIGH * (1 - share_of(values, one->value)), WIDE);
+    }
+    fputs("<path fill='none' stroke='#d9480f' stroke-width='1.5' stroke-linejoin='round' d='", file);
+    for (int frame = 0; frame < own->frames; frame++) {
+        if (!isnan(one->series[frame])) {
+            fprintf(file, "%c%.1f %.1f", frame == 0 || isnan(one->series[frame - 1]) ? 'M' : 'L',
+                    WIDE * share_of(time, time_of(own, frame)), HIGH * (1 - share_of(values, one->series[frame])));
+        }
+    }
+    fputs("'/>\n", file);
+}
+
+void print_plot(const void *context, FILE *file)
+{
+    const survey *own = context;
+    int charts = 0;
+    for (int index = 0; index < own->count; index++) {
+        charts += own->measures[index].of->over_time ? 1 : 0;
+    }
+    fprintf(file,
+            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>\n"
+            "<rect width='100%%' height='100%%' fill='white'/>\n",
+            COLUMNS * CELL_WIDTH, (charts + COLUMNS - 1) / COLUMNS * CELL_HEIGHT);
+    int chart = 0;
+    for (const measure *one = own->measures; one < own->measures + own->count; one++) {
+        if (one->of->over_time) {
+            fprintf(file, "<g transform='translate(%d %d)'>\n", chart % COLUMNS * CELL_WIDTH + LEFT,
+                    chart / COLUMNS * CELL_HEIGHT + TOP);
+            print_chart(file, own, one);
+            fputs("</g>\n", file);
+            chart++;
+        }
+    }
+    fputs("</svg>\n", file);
+}
