@@ -15,7 +15,10 @@ SCENES = Path(__file__).parents[1] / "scenes"
 POOL = """
 duration: 1
 warm_up: 0.5
-fire: {voxel_size: 0.04, bounds: {min: [-0.5, -0.5, 0], max: [0.5, 0.5, 2]}, sources: {pool: {shape: {type: disc, radius: 0.2}}}}
+fire:
+  voxel_size: 0.04
+  bounds: {min: [-0.5, -0.5, 0], max: [0.5, 0.5, 2]}
+  sources: {pool: {shape: {type: disc, radius: 0.2}}}
 """
 
 
