@@ -8,13 +8,19 @@ static const cl_icd_dispatch *driver;
 static cl_icd_dispatch own;
 static long launches_left;
 
+static const char *setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value != NULL ? value : "";
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                      const size_t *threads, const size_t *crew, cl_uint wait_count, const cl_event *waits,
                      cl_event *event)
 {
     char name[64] = "";
     driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    launches_left -= strcmp(name, getenv("LOST_AT_PASS")) == 0 ? 1 : 0;
+    launches_left -= strcmp(name, setting("LOST_AT_PASS")) == 0 ? 1 : 0;
     return launches_left < 0 ? CL_OUT_OF_RESOURCES
                              : driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, threads, crew,
                                                               wait_count, waits, event);
@@ -38,7 +44,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
 {
     driver = target_dispatch;
     own.clEnqueueNDRangeKernel = launch;
-    launches_left = strtol(getenv("LOST_AFTER"), NULL, 10);
+    launches_left = strtol(setting("LOST_AFTER"), NULL, 10);
     *num_entries_ret = num_entries;
     *layer_dispatch_ret = &own;
     return CL_SUCCESS;

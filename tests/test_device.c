@@ -39,6 +39,10 @@ typedef struct difference {
 
 static void add_values(difference *all, const float *expected, const float *found, size_t count, size_t stride)
 {
+    if (expected == NULL || found == NULL) {
+        all->largest = count > 0 ? HUGE_VAL : all->largest;
+        return;
+    }
     for (size_t index = 0; index < count * stride; index += stride) {
         const double apart = fabs((double)expected[index] - (double)found[index]);
         all->low = fmin(all->low, (double)expected[index]);
@@ -199,7 +203,7 @@ TEST(each_pass_of_the_fire_agrees_with_the_cpu_on_the_same_input)
         give_same_input(cpu, device);
         launch_on(cpu, next);
         launch_on(device, next);
-        compare_grids(cpu, device, next->pass);
+        compare_grids(cpu, device, (int)next->pass);
         wk_fetch(device->machine, device->progress.data, sizeof(wk_progress));
         assert_near(sums[1]->before, sums[0]->before, AGREEMENT * sums[0]->before);
         assert_near(sums[1]->alignment, sums[0]->alignment, AGREEMENT * sums[0]->alignment);

@@ -149,17 +149,17 @@ static void pass_fire(tape *own, wk_fire *fire)
 /* In runs that are each as long as a block was. */
 static void pass_particles(tape *own, wk_swarm *swarm)
 {
+    const bool reading = own->from != NULL;
     int runs = swarm->block_count;
     pass_count(own, &runs, 0, INT32_MAX);
-    for (int index = 0; index < swarm->block_count && own->from != NULL; index++) {
+    for (int index = 0; index < swarm->block_count && reading; index++) {
         wk_block_at(swarm, index)->count = 0;
     }
-    if (own->from != NULL) {
+    if (reading) {
         wk_tidy(swarm);
     }
     for (int run = 0; run < runs && is_sound(own); run++) {
-        wk_block *block =
-            own->from == NULL ? wk_block_at(swarm, run) : wk_new_block(swarm, &own->effect->machine.budget);
+        wk_block *block = reading ? wk_new_block(swarm, &own->effect->machine.budget) : wk_block_at(swarm, run);
         if (block == NULL) {
             own->full = true;
             return;
@@ -169,7 +169,7 @@ static void pass_particles(tape *own, wk_swarm *swarm)
             pass_bytes(own, wk_array(block, channel), (size_t)block->count * sizeof(float));
         }
     }
-    if (own->from != NULL) {
+    if (reading) {
         wk_tidy(swarm);
     }
 }
