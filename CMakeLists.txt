@@ -76,7 +76,7 @@ target_link_libraries(bench-gpu PRIVATE wick)
 if(WICK_IO)
   enable_language(CXX)
   pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng libturbojpeg OpenEXR tbb assimp libxxhash)
-  pkg_check_modules(COMMAND REQUIRED IMPORTED_TARGET popt libxxhash nlopt)
+  pkg_check_modules(COMMAND REQUIRED IMPORTED_TARGET popt libxxhash nlopt sdl2 SDL2_ttf fontconfig)
   find_library(OPENVDB openvdb REQUIRED)
 
   file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp)

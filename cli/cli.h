@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
 
@@ -34,6 +35,7 @@ typedef struct options {
 int run_command(const options *given);
 int flipbook_command(const options *given);
 int farm_command(const options *given);
+int view_command(const options *given);
 int measure_command(const options *given);
 int fit_command(const options *given);
 int check_command(const options *given);
@@ -57,6 +59,8 @@ void free_list(char **list);
 double seconds_now(void);
 const char *name_in(const char *path);
 
+/* Makes it one of bad input, and returns false. */
+__attribute__((format(printf, 2, 3))) bool fail(wick_error *error, const char *format, ...);
 void print_json_text(FILE *file, const char *text);
 
 /* A list that grows. It starts zeroed. */
@@ -95,8 +99,9 @@ void free_input(input *in);
 const wick_preset *preset_meant_by(const char *subject);
 
 /* scene_text.c. The texts start as NULL, and are to be freed even after a failure. */
-int read_subject(const char *subject, char **text);
-int edit_text(const char *name, const char *text, char *const *settings, char **edited);
+bool read_subject(const char *subject, char **text, wick_error *error);
+bool edit_text(const char *name, const char *text, char *const *settings, char **edited, wick_error *error);
+bool is_unchanged(const struct stat *before, const struct stat *now);
 /* A key's first number, or NAN if there is no such key. */
 double number_in(const wick_scene *scene, const char *path);
 

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static int read_wishes(const options *given, search *own)
 {
@@ -83,15 +82,11 @@ static int tell_of_misses(const search *own)
 static int read_with_settings(const options *given, char **text)
 {
     char *plain = NULL;
-    int status = read_subject(given->subject, &plain);
-    status = status == EXIT_DONE ? edit_text(given->subject, plain, given->settings, text) : status;
+    wick_error error;
+    const bool read =
+        read_subject(given->subject, &plain, &error) && edit_text(given->subject, plain, given->settings, text, &error);
     free(plain);
-    return status;
-}
-
-static bool same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+    return read ? EXIT_DONE : complain_of(&error);
 }
 
 /* The values go into the scene as it is now, which keeps what was saved during the search. */
@@ -100,9 +95,9 @@ static int save(const options *given, const search *own, const struct stat *befo
     const char *path = given->outputs[0];
     struct stat now = {0};
     struct stat subject = {0};
-    const bool in_place = stat(path, &now) == 0 && stat(given->subject, &subject) == 0 && same_file(&now, &subject);
-    if (!in_place && now.st_ino != 0 &&
-        (!same_file(&now, before) || memcmp(&now.st_mtim, &before->st_mtim, sizeof now.st_mtim) != 0)) {
+    const bool in_place = stat(path, &now) == 0 && stat(given->subject, &subject) == 0 &&
+                          now.st_dev == subject.st_dev && now.st_ino == subject.st_ino;
+    if (!in_place && now.st_ino != 0 && !is_unchanged(before, &now)) {
         return complain(EXIT_FAILED, "%s was changed during the search, and is left as it is", path);
     }
     char *text = NULL;

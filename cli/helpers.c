@@ -35,6 +35,16 @@ const char *name_in(const char *path)
     return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
 }
 
+bool fail(wick_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    error->status = WICK_BAD_INPUT;
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 void print_json_text(FILE *file, const char *text)
 {
     fputc('"', file);

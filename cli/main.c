@@ -10,6 +10,7 @@
 static const char overview[] =
     "Fire, smoke, explosions and particles from one small scene file.\n\n"
     "  wick run SCENE [-o FILE]...   simulate, and write a film, pictures, volumes or points\n"
+    "  wick view SCENE               play it in a window, and change it there or in an editor\n"
     "  wick flipbook SCENE -o FILE   make a sheet of frames, and its maps, for a game\n"
     "  wick farm SCENE -o FILE...    spread the work over a Slurm cluster, or over processes\n"
     "  wick measure SCENE            sizes, speeds and counts of the effect\n"
@@ -150,6 +151,8 @@ static int dispatch(int count, const char **arguments, options *given)
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "the tuned scene, which may be the scene itself", "FILE"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_surveys, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
+    struct poptOption for_view[] = {
+        max_memory, {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL}, POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_check[] = {{NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
                                      POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_new[] = {
@@ -161,6 +164,7 @@ static int dispatch(int count, const char **arguments, options *given)
     struct poptOption for_devices[] = {POPT_AUTOHELP POPT_TABLEEND};
     const command commands[] = {
         {"run", "run SCENE [OPTION...]", run_command, for_run, NEEDS_SUBJECT},
+        {"view", "view SCENE [OPTION...]", view_command, for_view, NEEDS_SUBJECT},
         {"flipbook", "flipbook SCENE -o ATLAS.png [OPTION...]", flipbook_command, for_flipbook, NEEDS_SUBJECT},
         {"farm", "farm SCENE -o FILE... --cache DIR [OPTION...]", farm_command, for_farm, NEEDS_SUBJECT},
         {"measure", "measure SCENE [OPTION...]", measure_command, for_measure, NEEDS_SUBJECT},
@@ -178,9 +182,10 @@ static int dispatch(int count, const char **arguments, options *given)
             return status;
         }
     }
-    return complain(EXIT_BAD_INPUT,
-                    "unknown command \"%s\"; expected run, flipbook, farm, measure, fit, check, new, schema or devices",
-                    arguments[1]);
+    return complain(
+        EXIT_BAD_INPUT,
+        "unknown command \"%s\"; expected run, view, flipbook, farm, measure, fit, check, new, schema or devices",
+        arguments[1]);
 }
 
 int main(int count, char **arguments)

@@ -45,9 +45,10 @@ int tuned_text(const search *own, const char *text, char **tuned)
     for (int index = 0; index < own->knob_count; index++) {
         add_setting(&settings, &own->knobs[index]);
     }
-    const int status = settings.failed ? out_of_memory() : edit_text(own->given.subject, text, settings.list, tuned);
+    wick_error error = {WICK_OUT_OF_MEMORY, "out of memory"};
+    const bool edited = !settings.failed && edit_text(own->given.subject, text, settings.list, tuned, &error);
     free_list(settings.list);
-    return status;
+    return edited ? EXIT_DONE : complain_of(&error);
 }
 
 static int survey_knobs(search *all, bool coarse)

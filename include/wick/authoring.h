@@ -20,10 +20,11 @@ typedef struct wick_key {
     const char *help, *unit;        /* the second may be NULL */
     wick_key_kind kind;
     wick_stage outdates;
-    bool present; /* given, or with a default */
-    bool given;   /* by the scene itself */
-    bool listed;  /* as a list, so that a setting may name one of its numbers by index */
-    bool keyed;   /* over time or over a life; the numbers are then its mean over its keys */
+    bool present;    /* given, or with a default */
+    bool given;      /* by the scene itself */
+    bool listed;     /* as a list, so that a setting may name one of its numbers by index */
+    bool keyed;      /* over time or over a life; the numbers are then its mean over its keys */
+    bool may_change; /* the reference marks it ~ */
     int count;
     double numbers[4]; /* with the defaults suited to the source; for a word, its index */
     double low, high;
@@ -38,6 +39,9 @@ WICK_API void wick_scene_visit_keys(const wick_scene *scene, void (*visit)(void 
 
 /* The error offers the nearest name. */
 WICK_API wick_status wick_scene_key(const wick_scene *scene, const char *path, wick_key *key, wick_error *error);
+
+/* The linear colour of glowing matter, by `fire.look.colors` and before its brightness. */
+WICK_API void wick_scene_flame_color(const wick_scene *scene, double kelvin, double color[3]);
 
 /* Which of some names is nearest to a misspelt one. */
 WICK_API int wick_nearest_name(const char *written, const char *const *names, int count);

@@ -58,7 +58,8 @@ typedef struct wick_state {
 WICK_API wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error *error);
 
 /* Takes an effect to any frame of one whose scene has the same digest WICK_OF_SIMULATION. It then gives the same bits
- * as if it had got there itself. After a failure the effect can only be destroyed. */
+ * as if it had got there itself. If the scenes differ only in the numbers of keys that the reference marks ~, it goes
+ * on from the frame under its own. After a failure the effect can only be destroyed. */
 WICK_API wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wick_error *error);
 
 /* What an effect on a device leaves to the host. */
@@ -105,6 +106,8 @@ typedef struct wick_picture {
     const wick_layer *layers;
     float right[3], up[3], forward[3]; /* the camera's axes */
     float pixel_size;                  /* metres, at the point that the camera looks at */
+    float position[3], focus;          /* the camera's, and how far ahead that point is */
+    bool orthographic;
 } wick_picture;
 
 /* The picture stays valid, even while the effect advances, until the next call of this function. */

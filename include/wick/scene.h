@@ -43,7 +43,8 @@ typedef struct wick_scene_facts {
     int width, height;
     bool transparent;
     bool has_camera; /* whether the scene says anything of it */
-    bool has_fire;   /* whether a source or a particle feeds one */
+    bool has_camera_file;
+    bool has_fire; /* whether a source or a particle feeds one */
     int system_count;
     const wick_system_facts *systems; /* in the scene's order */
 } wick_scene_facts;

@@ -1,5 +1,7 @@
 #include "render/colors.h"
 
+#include "wick/authoring.h"
+
 #define DARK_BELOW_K 750
 #define FULL_FROM_K 900
 #define SECOND_RADIATION_CONSTANT 1.438777e7 /* nm K */
@@ -76,4 +78,12 @@ wk_vector wk_color_of(const wk_look *look, double kelvin)
 double wk_glow_strength(double brightness, double contrast, double kelvin)
 {
     return brightness * wk_power(kelvin / 2000, contrast);
+}
+
+void wick_scene_flame_color(const wick_scene *scene, double kelvin, double color[3])
+{
+    const wk_vector found = wk_color_of(&scene->fire.look, kelvin);
+    for (int channel = 0; channel < 3; channel++) {
+        color[channel] = found.v[channel];
+    }
 }

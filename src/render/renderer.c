@@ -166,9 +166,10 @@ static void set_the_stage(wk_renderer *renderer, const wk_moment *moment)
     wk_to_floats(wk_times(wk_from_floats(shot->camera.right), 1 / (double)shot->camera.pixel), renderer->picture.right);
     wk_to_floats(wk_times(wk_from_floats(shot->camera.down), -1 / (double)shot->camera.pixel), renderer->picture.up);
     memcpy(renderer->picture.forward, shot->camera.forward, sizeof shot->camera.forward);
-    renderer->picture.pixel_size =
-        shot->camera.pixel *
-        (shot->camera.orthographic ? 1 : wk_focus_of(scene, moment, &shot->camera, &renderer->subject));
+    memcpy(renderer->picture.position, shot->camera.position, sizeof shot->camera.position);
+    renderer->picture.orthographic = shot->camera.orthographic != 0;
+    renderer->picture.focus = wk_focus_of(scene, moment, &shot->camera, &renderer->subject);
+    renderer->picture.pixel_size = shot->camera.pixel * (shot->camera.orthographic ? 1 : renderer->picture.focus);
     shot->frame_seconds = (float)wk_frame_time(scene, 1);
     shot->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
     shot->bloom = (float)wk_number(&scene->render.bloom, moment);

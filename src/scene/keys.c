@@ -92,6 +92,8 @@ static void visit_field(const walk *own, const wk_parameter *row, const void *fi
                     .present = node != NULL || row->fallback != NULL,
                     .given = is_written(own, node),
                     .listed = node != NULL && (mean != NULL ? mean : node)->kind == WK_LIST,
+                    .may_change = row->type == WK_VALUE || row->type == WK_COLOR || row->type == WK_AMOUNTS ||
+                                  row->type == WK_BACKGROUND,
                     .count = wk_components(row),
                     .low = row->low,
                     .high = row->high};

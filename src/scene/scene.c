@@ -25,6 +25,7 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
     scene->facts = (wick_scene_facts){
         .size = sizeof scene->facts,
         .fps = scene->fps,
+        .has_camera_file = scene->camera.import.file != NULL,
         .has_fire = scene->has_fire,
         .frames = (int)floor(scene->duration * scene->fps + 0.5),
         .first_frame = scene->export.first_frame,
