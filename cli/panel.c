@@ -211,9 +211,9 @@ static void draw_field(const window *on, SDL_Rect box, const wick_key *key, int 
     box = (SDL_Rect){box.x + 4, box.y, box.w - 6, box.h};
     if (key->keyed || !key->present) {
         write_in(on, box, FAINT, "%s", key->keyed ? "keyed" : "");
-    } else if (key->kind == WICK_FLAG || key->kind == WICK_WORD) {
+    } else if (key->kind == WICK_FLAG || key->words[0] != NULL) {
         const char *flag = key->numbers[0] != 0 ? "true" : "false";
-        write_in(on, box, ink, "%s", key->kind == WICK_WORD ? key->words[(int)key->numbers[0]] : flag);
+        write_in(on, box, ink, "%s", key->kind != WICK_FLAG ? key->words[(int)key->numbers[0]] : flag);
     } else {
         const bool alone = key->count == 1;
         write_in(on, box, ink, "%.*g %s", alone ? 7 : 4, key->numbers[index],

@@ -28,7 +28,7 @@ typedef struct wick_key {
     int count;
     double numbers[4]; /* with the defaults suited to the source; for a word, its index */
     double low, high;
-    const char *words[WICK_MOST_KEY_WORDS + 1]; /* ends with NULL */
+    const char *words[WICK_MOST_KEY_WORDS + 1]; /* ends with NULL. A number that stands for a word has that alone */
 } wick_key;
 
 /* In the order of the reference page. Sections that the scene leaves out, and which have no defaults, are passed over,

@@ -46,6 +46,7 @@ static bool read_field(const wk_parameter *row, const void *field, wick_key *key
     case WK_INTEGER:
         key->kind = WICK_WHOLE_NUMBERS;
         key->numbers[0] = *(const int *)field;
+        key->words[0] = row->words != NULL && (int)row->words->meaning == *(const int *)field ? row->words->text : NULL;
         return true;
     case WK_FLAG:
         key->kind = WICK_FLAG;
