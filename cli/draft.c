@@ -12,27 +12,35 @@ bool read_draft(const draft *own, const char *text, char *const *settings, wick_
     return wick_scene_read(&source, scene, error) == WICK_OK;
 }
 
-/* Takes both over if they make a good scene, and else frees them. Either may be the draft's own. */
-static bool adopt(draft *own, char *saved, strings edits)
+/* Takes the edits over if they make a good scene of the text, and else frees them. */
+static bool adopt_edits(draft *own, const char *saved, strings edits)
 {
     char *text = NULL;
     wick_scene *scene = NULL;
     own->error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
     const bool good = !edits.failed && edit_text(own->path, saved, edits.list, &text, &own->error) &&
                       read_draft(own, text, NULL, &scene, &own->error);
-    if (saved != own->saved) {
-        free(good ? own->saved : saved);
-    }
     free_list(good ? own->edits.list : edits.list);
     free(good ? own->text : text);
     if (good) {
         wick_scene_destroy(own->scene);
-        own->saved = saved;
         own->edits = edits;
         own->text = text;
         own->scene = scene;
     }
     return good;
+}
+
+/* The same, with a new text of the file. */
+static bool adopt(draft *own, char *saved, strings edits)
+{
+    if (!adopt_edits(own, saved, edits)) {
+        free(saved);
+        return false;
+    }
+    free(own->saved);
+    own->saved = saved;
+    return true;
 }
 
 bool open_draft(draft *own, const options *given, const input *in)
@@ -124,12 +132,12 @@ bool edit_draft(draft *own, const wick_key *key, const char *value)
         add_string(&edits, "lights.sun={type: sun, intensity: %g}", number_in(own->scene, "lights.sun.intensity"));
     }
     add_string(&edits, "%s=%s", path, value);
-    return adopt(own, own->saved, edits);
+    return adopt_edits(own, own->saved, edits);
 }
 
 bool undo_edit(draft *own)
 {
-    return adopt(own, own->saved, first_edits(own, count_of(own->edits.list) - 1));
+    return adopt_edits(own, own->saved, first_edits(own, count_of(own->edits.list) - 1));
 }
 
 bool save_draft(draft *own)

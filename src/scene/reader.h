@@ -40,7 +40,7 @@ typedef struct wk_speller {
     char advice[360];
 } wk_speller;
 
-int wk_edit_distance(const char *written, const char *name);
+int wk_edit_distance(const char *a, const char *b);
 void wk_consider(wk_speller *speller, const char *name);
 const char *wk_advice(wk_speller *speller);
 
