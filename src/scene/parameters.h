@@ -35,6 +35,15 @@ enum {
     WK_OPEN = 8         /* WK_WORDS that the scene's own names add to */
 };
 
+/* The built-in fuel burns in three ways: as a campfire does, without turbulence, and too richly to burn off its soot.
+ */
+typedef enum wk_regime { WK_CLEAN, WK_LAMINAR, WK_SOOTY, WK_REGIMES } wk_regime;
+
+typedef struct wk_regime_default {
+    bool given;
+    double number;
+} wk_regime_default;
+
 typedef struct wk_word {
     const char *text;
     double meaning;
@@ -49,10 +58,10 @@ typedef struct wk_parameter {
     double low, high;
     const char *help;
     wk_stage outdates;
-    int components;     /* 0 is 1 */
-    double size_power;  /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
-    double bulk_power;  /* and by its bulk, from 1 for a flat source to 2 for a ball, to this one */
-    double clean_flame; /* if not 0, the default when the built-in fuel burns */
+    int components;    /* 0 is 1 */
+    double size_power; /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
+    double bulk_power; /* and by its bulk, from 1 for a flat source to 2 for a ball, to this one */
+    wk_regime_default regimes[WK_REGIMES]; /* in place of the default when the built-in fuel burns */
     int fewest, most;
     unsigned flags;
     unsigned only_for; /* a bit for each `type` of the section that has this key; 0: all */
@@ -75,10 +84,19 @@ static inline int wk_components(const wk_parameter *row)
     return row->components > 0 ? row->components : 1;
 }
 
+static inline bool wk_follows_the_source(const wk_parameter *row)
+{
+    return row->size_power != 0 || row->bulk_power != 0 || row->regimes[WK_CLEAN].given ||
+           row->regimes[WK_LAMINAR].given || row->regimes[WK_SOOTY].given;
+}
+
 static inline bool wk_row_applies(const wk_parameter *row, int type)
 {
     return row->only_for == 0 || (row->only_for >> type & 1) != 0;
 }
+
+/* Such as "clean `21`, sooty `1`", or nothing. */
+void wk_describe_regimes(const wk_parameter *row, char *text, size_t size);
 
 /* Such as "a number from 0 to 1, or auto". */
 void wk_describe_row(const wk_parameter *row, char *text, size_t size);

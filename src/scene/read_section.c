@@ -205,13 +205,12 @@ static wick_status read_default(wk_reader *in, const wk_parameter *row, const wk
         bool has_defaults = row->type == WK_SECTION && can_be_left_out(row->section);
         return has_defaults ? wk_read_section(in, row->section, NULL, out) : WICK_OK;
     }
-    if (row->size_power != 0 || row->bulk_power != 0 || row->clean_flame != 0) {
+    if (wk_follows_the_source(row)) {
         wk_scalable *scalable = wk_arena_take(in->arena, sizeof *scalable);
         if (scalable == NULL) {
             return WK_NO_MEMORY(in->error);
         }
-        double *number = row->type == WK_VALUE ? ((wk_value *)out)->mean : out;
-        *scalable = (wk_scalable){number, row, in->scalables};
+        *scalable = (wk_scalable){out, row, in->scalables};
         in->scalables = scalable;
     }
     return wk_read_text(in, row, row->fallback, section);

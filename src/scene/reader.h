@@ -6,7 +6,7 @@
 
 /* A default that is still to be suited to the source's size and fuel. */
 typedef struct wk_scalable {
-    double *number;
+    void *field;
     const wk_parameter *row;
     struct wk_scalable *next;
 } wk_scalable;

@@ -23,8 +23,10 @@ static void print_row(const wk_printer *out, const wk_section *section, const wk
     } else if ((row->flags & WK_REQUIRED) != 0) {
         wk_print(out, "required");
     }
-    if (row->clean_flame != 0) {
-        wk_print(out, " (clean flame: `%g`)", row->clean_flame);
+    char regimes[128];
+    wk_describe_regimes(row, regimes, sizeof regimes);
+    if (*regimes != '\0') {
+        wk_print(out, " (%s)", regimes);
     }
     if (row->size_power != 0) {
         wk_print(out, " k^%g", row->size_power);
@@ -76,7 +78,7 @@ void wick_write_reference(wick_text_sink *sink, void *context)
              "- A key marked ~ takes every [value form](manual.md#values).\n"
              "- Defaults are written for a flat source %g m across. One marked k^p or b^p is multiplied by that power\n"
              "  of the largest source's [relative size k or bulk b](manual.md#size-and-defaults).\n"
-             "- A default marked \"clean flame\" holds when the scene declares no fuel and burns the built-in one.\n"
+             "- Defaults in brackets are those of the built-in fuel, which burns when the scene declares no other.\n"
              "- \"Outdates\" is the first stage whose results a change to the key alters.\n"
              "- A `shape`, `bounds` or `forces` has the same keys wherever it stands, and is listed once.\n",
              WK_REFERENCE_SIZE);

@@ -1,15 +1,6 @@
 #include "scene/resolve.h"
 
-#include "kernels/shape.h"
-
 #include <string.h>
-
-#define SIZE_OF_A_POINT 0.1 /* metres */
-#define SIZE_SAMPLES 16
-
-/* A fire that only particles feed spreads far and thin, so its defaults are those of a source much wider than they. */
-#define SMALLEST_FED_FIRE 1.8 /* metres */
-#define FED_FIRE_PER_WIDTH 12
 
 static const wk_parameter *row_named(const wk_section *section, const char *name)
 {
@@ -91,62 +82,6 @@ static wick_status resolve_source(wk_reader *in, wick_scene *scene, wk_source *s
     return wk_resolve_fuels(in, &scene->fire, &source->fuel);
 }
 
-typedef struct measures {
-    double size, bulk;
-} measures;
-
-/* The size is the side of a square as large as the source's broadest view, at its largest. A line counts as 16 times
- * longer than wide. A bulky source feeds a fire far more than a flat one of the same size. */
-static measures measure_source(const wick_scene *scene, const wk_source *source)
-{
-    measures largest = {0, 1};
-    wk_moment moment = wk_source_moment(scene, source, 0);
-    for (int sample = 0; sample <= SIZE_SAMPLES; sample++) {
-        moment.time = moment.life_from + (moment.life_to - moment.life_from) * sample / SIZE_SAMPLES;
-        wk_vector half = wk_half_span(&source->body.shape, &moment);
-        wk_vector scale = wk_triple(&source->body.scale, &moment);
-        double x = half.v[0] * scale.v[0];
-        double y = half.v[1] * scale.v[1];
-        double z = half.v[2] * scale.v[2];
-        double longest = fmax(x, fmax(y, z));
-        double size = 2 * sqrt(fmax(fmax(x * y, longest * longest / 16), fmax(x * z, y * z)));
-        if (size > largest.size) {
-            largest = (measures){size, 1 + sqrt(2 * fmin(x, fmin(y, z)) / size)};
-        }
-    }
-    return largest.size > 0 ? largest : (measures){SIZE_OF_A_POINT, 2};
-}
-
-static void suit_defaults(const wk_reader *in, wick_scene *scene, bool clean_flame)
-{
-    wk_source *sources = scene->fire.sources.items;
-    measures largest = {scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE, 1};
-    for (int index = 0; index < scene->fire.sources.count; index++) {
-        measures next = measure_source(scene, &sources[index]);
-        /* A voxel's worth of fuel makes no flame to look at. */
-        int type = sources[index].body.shape.type;
-        if (clean_flame && !wk_given(&scene->fire.item, "voxel_size") && (type == WK_POINT || type == WK_LINE)) {
-            sources[index].body_radius = next.size / (type == WK_POINT ? 2 : 20);
-        }
-        largest = next.size > largest.size ? next : largest;
-    }
-    for (int index = 0; index < scene->particles.count && scene->fire.sources.count == 0; index++) {
-        const wk_feed_settings *feed = &wk_system_at(scene, index)->feeds_fire;
-        if (feed->item.node != NULL) {
-            double width =
-                feed->size.present ? wk_greatest(&feed->size, 0) : wk_greatest(&wk_system_at(scene, index)->size, 0);
-            largest.size = fmax(largest.size, fmax(SMALLEST_FED_FIRE, FED_FIRE_PER_WIDTH * width));
-        }
-    }
-    scene->source_size = largest.size;
-    for (const wk_scalable *scalable = in->scalables; scalable != NULL; scalable = scalable->next) {
-        const wk_parameter *row = scalable->row;
-        double usual = clean_flame && row->clean_flame != 0 ? row->clean_flame : *scalable->number;
-        *scalable->number = usual * wk_power(largest.size / WK_REFERENCE_SIZE, row->size_power) *
-                            wk_power(largest.bulk, row->bulk_power);
-    }
-}
-
 static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
 {
     static const char prefix[] = "fuel_";
@@ -193,7 +128,7 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene)
             scene->tinted |= wk_greatest(&((const wk_fuel *)scene->fire.fuels.items)[index].tint, channel) > 0;
         }
     }
-    suit_defaults(in, scene, scene->fire.fuels.count > declared_fuels);
+    wk_suit_defaults(in, scene, scene->fire.fuels.count > declared_fuels);
     wk_suit_systems(scene);
     return resolve_grids(in, scene);
 }

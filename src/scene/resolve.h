@@ -9,6 +9,9 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene);
 wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body);
 wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts);
 
+/* scale.c */
+void wk_suit_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fuel);
+
 /* The index of a named item in a list of sections, or -1 with the names shown to the speller. */
 int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller);
 

@@ -31,6 +31,10 @@ extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, 
 #define PER_LENGTH .size_power = -1
 
 /* clang-format off */
+#define CLEAN(number) .regimes[WK_CLEAN] = {true, number}
+#define LAMINAR(number) .regimes[WK_LAMINAR] = {true, number}
+#define SOOTY(number) .regimes[WK_SOOTY] = {true, number}
+
 #define PLACE_ROWS(...) \
     {KEY(wk_body, position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "Z is up.", .components = 3, __VA_ARGS__}, \
     {KEY(wk_body, rotation), WK_VALUE, "[0, 0, 0]", "degrees", -1e9, 1e9, "About X, then Y, then Z.", \

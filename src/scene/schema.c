@@ -133,8 +133,10 @@ static void print_object(const wk_printer *out, const wk_section *section, const
             wk_print(out, " Default: %s%s.", row->fallback,
                      row->size_power != 0 || row->bulk_power != 0 ? ", following the source's size" : "");
         }
-        if (row->clean_flame != 0) {
-            wk_print(out, " With the built-in fuel: %g.", row->clean_flame);
+        char regimes[128];
+        wk_describe_regimes(row, regimes, sizeof regimes);
+        if (*regimes != '\0') {
+            wk_print(out, " With the built-in fuel: %s.", regimes);
         }
         wk_print(out, "\", \"anyOf\": [");
         if (type != NULL && row == section->rows) {
