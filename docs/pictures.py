@@ -1,4 +1,4 @@
-"""Makes the manual's pictures: `pictures.py sheet` or `pictures.py presets`."""
+"""Makes the manual's pictures: `pictures.py sheet` or `pictures.py gallery [NAME...]`."""
 
 import subprocess
 import sys
@@ -10,17 +10,18 @@ from PIL import Image, ImageDraw
 
 DOCS = Path(__file__).resolve().parent
 WICK = DOCS.parent / "build" / "wick"
+GALLERY_FOLDERS = [DOCS.parent / "presets", DOCS / "gallery"]
 PAPER_SCENES = ["paper-fixed", "paper-rotating-torus", "paper-pulsing-torus"]
 FLOOR = "solids.floor={shape: {type: plane}, color: 0.4}"
 HIDDEN_FLOOR = "render.role=holdout"
 LIT = "render.photons.strength=3"
 USUAL_FRAME = 6
 FRAMES = {"fireball": 38, "ground-explosion": 26, "air-explosion": 16, "fireworks": 72, "log-pile": 60}
-FRAMES |= {"vega-explosion": 20, "flow-study": 48, "vega-burn": 30}
+FRAMES |= {"vega-explosion": 20, "flow-study": 48, "vega-burn": 30, "aircraft": 47}
 
 
-def picture(folder: Path, preset: str, size: tuple[int, int], *settings: str) -> Any:
-    command = [WICK, "run", preset, "--frames", FRAMES.get(preset, USUAL_FRAME), "-o", folder / "picture.png"]
+def picture(folder: Path, scene: str, size: tuple[int, int], *settings: str) -> Any:
+    command = [WICK, "run", scene, "--frames", FRAMES.get(Path(scene).stem, USUAL_FRAME), "-o", folder / "picture.png"]
     command += ["--quiet", *(["--cache", folder] if settings else [])]
     command += [word for setting in (f"render.size={list(size)}", *settings) for word in ("--set", setting)]
     subprocess.run([str(word) for word in command], check=True)
@@ -54,13 +55,19 @@ def paper_sheet(folder: Path) -> None:
     save_grid("sheet.jpg", len(renderings), cells)
 
 
-def presets(folder: Path) -> None:
-    names = sorted(path.stem for path in (DOCS.parent / "presets").glob("*.yaml"))
-    cells = [(name, picture(folder, name, (1280, 720))) for name in names]
-    dict(cells)["campfire"].save(DOCS / "campfire.jpg", quality=90)
-    save_grid("presets.jpg", 5, [(name, cell.resize((384, 216), Image.LANCZOS)) for name, cell in cells])
+def gallery(names: list[str]) -> None:
+    """Draws the named entries, or all. Their full-size pictures stay in build/gallery."""
+    scenes = {path.stem: path for folder in GALLERY_FOLDERS for path in sorted(folder.glob("*.yaml"))}
+    for name in names or scenes:
+        full = picture(WICK.parent / "gallery" / name, str(scenes[name]), (1920, 1080))
+        full.resize((640, 360), Image.LANCZOS).save(DOCS / "gallery" / f"{name}.jpg", quality=86)
+        if name == "campfire":
+            full.resize((1280, 720), Image.LANCZOS).save(DOCS / "campfire.jpg", quality=90)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        {"sheet": paper_sheet, "presets": presets}[sys.argv[1]](Path(scratch))
+    if sys.argv[1] == "gallery":
+        gallery(sys.argv[2:])
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            paper_sheet(Path(scratch))

@@ -1,0 +1,7 @@
+# A disc of 10 m, left to the defaults
+warm_up: 7
+duration: 0.5
+fire:
+  sources:
+    pool: {shape: {type: disc, radius: 5}}
+render: {background: "#4a6a94"}
