@@ -15,7 +15,9 @@ from typing import Any
 
 import light
 import numpy as np
+import pools
 import pyopenvdb
+import viewer
 from common import ROOT, WICK, blender, table
 
 import particles
@@ -181,6 +183,9 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "particles": particles.beside_osg,
     "millions": particles.millions,
     "effects": particles.many_effects,
+    "pools": pools.beside_real_fires,
+    "halving": pools.halved_voxels,
+    "viewer": viewer.viewer,
 }
 
 

@@ -7,17 +7,39 @@
 
 #define FADE 3 /* pixels from a cell's edge to where it is whole */
 #define CLEAR (0.5f / 255)
+#define GAMMA 2.2f
+#define WHITE 1.05f
+
+/* About the light that a shown value stands for. A flame whose light fades turns orange and red; one whose shown
+ * yellow fades turns olive. */
+static float light_of(float shown)
+{
+    const float linear = powf(shown, GAMMA);
+    return linear / (WHITE - linear);
+}
+
+static float shown_as(float light)
+{
+    return powf(WHITE * light / (1 + light), 1 / GAMMA);
+}
 
 /* The frames that follow the last cell fade into the first ones. */
 static void close_loop(const flipbook *book, sheet_kind kind)
 {
+    const bool toned = !book->exr && (kind == COLOR || kind == EMISSION);
     for (int cell = 0; cell < book->overlap; cell++) {
         const float part = (float)cell / (float)book->overlap;
         const float share = part * part * (3 - 2 * part);
-        float *own = *cell_of(book, kind, cell);
-        const float *later = *cell_of(book, kind, book->count + cell);
-        for (size_t index = 0; index < 4 * cell_pixels(book); index++) {
-            own[index] = later[index] + (own[index] - later[index]) * share;
+        for (size_t pixel = 0; pixel < cell_pixels(book); pixel++) {
+            float *own = cell_of(book, kind, cell)[pixel];
+            const float *later = cell_of(book, kind, book->count + cell)[pixel];
+            for (int channel = toned ? 3 : 0; channel < 4; channel++) {
+                own[channel] = later[channel] + (own[channel] - later[channel]) * share;
+            }
+            for (int channel = 0; channel < 3 && toned; channel++) {
+                own[channel] = shown_as(light_of(later[channel]) * (1 - share) + light_of(own[channel]) * share);
+                own[3] = fmaxf(own[3], own[channel]);
+            }
         }
     }
 }

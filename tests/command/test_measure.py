@@ -94,3 +94,19 @@ def test_what_cannot_be_measured_or_written_is_refused(wick):
     Path("a.yaml").write_text("solids: {ground: {shape: {type: plane}}}")
     assert "nothing to measure" in wick("measure", "a.yaml", status=2).stderr
     assert ".csv or .svg" in wick("measure", "vega-burn", "-o", "a.png", status=2).stderr
+
+
+def test_the_defaults_give_a_steady_flame_to_a_wick_and_a_puffing_one_to_a_pool(wick):
+    def unsteadiness(radius, seconds):
+        Path("a.yaml").write_text(f"fire: {{sources: {{a: {{shape: {{type: disc, radius: {radius}}}}}}}}}")
+        wick(
+            "measure",
+            "a.yaml",
+            "-o",
+            "a.csv",
+            set=[f"warm_up={seconds}", f"duration={seconds}", f"fire.voxel_size={radius / 4}"],
+        )
+        rates = [float(row["fire.burn_rate"]) for row in csv.DictReader(Path("a.csv").read_text().splitlines())]
+        return np.std(rates) / np.mean(rates)
+
+    assert unsteadiness(0.004, 0.5) < 0.06 < unsteadiness(0.5, 1.5)
