@@ -1,12 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
-project(wick VERSION 0.1.0 LANGUAGES C)
+project(wick VERSION 0.1.0 LANGUAGES C DESCRIPTION "Fire, smoke, explosions and particles from one small scene file")
 
-option(WICK_IO "Build libwick-io and the wick command; without it, libwick needs only libyaml and OpenCL's headers" ON)
+include(CMakeDependentOption)
+option(WICK_IO "Build libwick-io, the file formats. libwick needs only libyaml and OpenCL's headers" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(WICK_COMMAND "Build the wick command" ${PROJECT_IS_TOP_LEVEL} WICK_IO OFF)
+option(WICK_WIDE_VECTORS "Build the loops for AVX2 and AVX-512 too, which triples their time to compile" ON)
 option(WICK_TESTS "Build the tests" OFF)
 option(WICK_STRICT "Treat warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O3) # a host that names no build type would get loops that crawl
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -23,7 +28,11 @@ find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic -Wshadow -Wconversion
   -Wdouble-promotion -Wformat=2 -Wundef -Wvla "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> $<$<BOOL:${WICK_STRICT}>:-Werror>)
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE WICK_BUILDING)
+if(MINGW)
+  # GCC does not align Windows' stack for wide vectors, and the device's records are laid out as on Linux.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -mno-ms-bitfields)
+endif()
 include_directories(include)
 
 # Compiles the loops once more, with vectors of `lanes` floats and the given flags.
@@ -38,7 +47,8 @@ endfunction()
 
 wick_add_loops(baseline 4)
 set(loops $<TARGET_OBJECTS:loops-baseline>)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(WICK_WIDE_VECTORS AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(src/cpu/isa.c PROPERTIES COMPILE_DEFINITIONS WK_WIDE_VECTORS)
   wick_add_loops(avx2 8 -mavx2 -mtune=haswell)
   wick_add_loops(avx512 16 -mavx512f -mavx512dq -mavx512vl -mtune=skylake-avx512)
   list(APPEND loops $<TARGET_OBJECTS:loops-avx2> $<TARGET_OBJECTS:loops-avx512>)
@@ -61,42 +71,56 @@ wick_embed(sources.inc src "" gpu/*.cl passes/* kernels/* shape/*.h shape/pose.c
   scene/mesh.h scene/parts.h scene/posing.c scene/scene.h scene/systems.h scene/texture.h scene/value.[ch]
   base/dialect.h base/maths.[ch] base/memory.h base/random.h base/sort.h)
 
+# Each library is compiled once. Its static form serves the command, the tests and projects that fetch this one, and its
+# shared form is installed.
+function(wick_add_library name alias)
+  cmake_parse_arguments(PARSE_ARGV 2 with "" "" "SOURCES;OBJECTS;NEEDS")
+  add_library(${name}-objects OBJECT ${with_SOURCES})
+  target_include_directories(${name}-objects PRIVATE src ${PROJECT_BINARY_DIR})
+  target_link_libraries(${name}-objects PRIVATE ${with_NEEDS})
+  add_library(${name} STATIC $<TARGET_OBJECTS:${name}-objects> ${with_OBJECTS})
+  add_library(${name}-shared SHARED $<TARGET_OBJECTS:${name}-objects> ${with_OBJECTS})
+  add_library(wick::${alias} ALIAS ${name})
+  set_target_properties(${name}-shared PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${alias} INSTALL_RPATH $ORIGIN
+    EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>> VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  foreach(target IN ITEMS ${name} ${name}-shared)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_link_libraries(${target} PRIVATE ${with_NEEDS})
+  endforeach()
+endfunction()
+
 file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/scene/*.c src/shape/*.c src/grid/*.c src/cpu/isa.c
   src/gpu/*.c src/machine/*.c src/fire/*.c src/particles/*.c src/render/*.c src/effect/*.c)
-add_library(wick ${library_sources} ${loops} presets.inc sources.inc)
-target_include_directories(wick PUBLIC include PRIVATE src ${PROJECT_BINARY_DIR} ${OPENCL_HEADERS})
-target_compile_definitions(wick PRIVATE WK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(wick PRIVATE PkgConfig::YAML Threads::Threads ${CMAKE_DL_LIBS} m)
-install(TARGETS wick)
-install(DIRECTORY include/wick TYPE INCLUDE)
-
-add_executable(bench-gpu bench/gpu.c)
-target_link_libraries(bench-gpu PRIVATE wick)
+wick_add_library(wick wick SOURCES ${library_sources} presets.inc sources.inc OBJECTS ${loops}
+  NEEDS PkgConfig::YAML Threads::Threads ${CMAKE_DL_LIBS} m)
+target_include_directories(wick-objects PRIVATE ${OPENCL_HEADERS})
+set_source_files_properties(src/base/version.c PROPERTIES COMPILE_DEFINITIONS WK_VERSION="${PROJECT_VERSION}")
 
 if(WICK_IO)
   enable_language(CXX)
   pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng libturbojpeg OpenEXR tbb assimp libxxhash)
-  pkg_check_modules(COMMAND REQUIRED IMPORTED_TARGET popt libxxhash nlopt sdl2 SDL2_ttf fontconfig)
   find_library(OPENVDB openvdb REQUIRED)
-
   file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp)
-  add_library(wick-io ${io_sources})
+  wick_add_library(wick-io io SOURCES ${io_sources} NEEDS PkgConfig::FORMATS ${OPENVDB})
   # C++ symbols stay visible: OpenVDB's templates share static data with its library.
-  set_target_properties(wick-io PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
-  target_include_directories(wick-io PRIVATE src)
-  target_link_libraries(wick-io PUBLIC wick PRIVATE PkgConfig::FORMATS ${OPENVDB})
+  set_target_properties(wick-io-objects PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+  target_link_libraries(wick-io PUBLIC wick)
+  target_link_libraries(wick-io-shared PUBLIC wick-shared)
+endif()
 
+if(WICK_COMMAND)
+  pkg_check_modules(COMMAND REQUIRED IMPORTED_TARGET popt libxxhash nlopt sdl2 SDL2_ttf fontconfig)
   file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
   add_executable(wick-command ${command_sources})
   set_target_properties(wick-command PROPERTIES OUTPUT_NAME wick)
   target_link_libraries(wick-command PRIVATE wick-io PkgConfig::COMMAND m)
-  install(TARGETS wick-io wick-command)
+endif()
 
-  add_executable(bench-particles bench/particles.c)
-  target_link_libraries(bench-particles PRIVATE wick-io)
-  add_executable(bench-stencil bench/stencil.c src/grid/stencil.c)
-  target_include_directories(bench-stencil PRIVATE src)
-  target_link_libraries(bench-stencil PRIVATE m)
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+elseif(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+  add_subdirectory(bench)
 endif()
 
 if(WICK_TESTS)

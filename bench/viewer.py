@@ -12,7 +12,7 @@ import numpy as np
 from common import WICK, table
 
 WIDTH, HEIGHT = 1280, 720
-SKY = (slice(60, 90), slice(100, 200))  # rows and columns
+SKY = (slice(110, 140), slice(100, 200))  # rows and columns
 SETTLING_SECONDS = 4
 SAMPLES = 10
 

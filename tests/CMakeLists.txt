@@ -1,3 +1,12 @@
+add_subdirectory(fuzz)
+
+# These need libwick alone, and so run on other processors and under TSan too.
+add_executable(fingerprint fingerprint.c)
+target_link_libraries(fingerprint PRIVATE wick)
+if(NOT WICK_COMMAND)
+  return()
+endif()
+
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # The loops at AVX-512's width in plain C, so that any machine can test their logic.
@@ -5,7 +14,7 @@ wick_add_loops(wide 16 -O1 -Wno-psabi)
 
 add_library(test-support STATIC support.c)
 target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(test-support PRIVATE SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
+target_compile_definitions(test-support PUBLIC SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
 target_link_libraries(test-support PUBLIC wick-io PkgConfig::CMOCKA m)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
@@ -16,6 +25,15 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 target_link_libraries(test_same_bits PRIVATE loops-wide)
+target_link_libraries(test_hardness PRIVATE fuzz-targets)
+
+foreach(headers IN ITEMS then now)
+  add_executable(promised-${headers} promises/program.c)
+  target_link_libraries(promised-${headers} PRIVATE wick-io-shared m)
+  add_test(NAME promised-${headers} COMMAND promised-${headers})
+  set_tests_properties(promised-${headers} PROPERTIES RESOURCE_LOCK promised.csv)
+endforeach()
+target_include_directories(promised-then BEFORE PRIVATE promises/include)
 
 # The closed forms hold on a device too. The sanitizers cannot see into it, so their build leaves these out.
 set(on_device test_device)
@@ -34,6 +52,10 @@ set_target_properties(losing-layer PROPERTIES C_VISIBILITY_PRESET default)
 set(pytest /usr/bin/python3 -B -m pytest -q -p no:cacheprovider)
 add_test(NAME command COMMAND ${pytest} command --ignore command/test_gpu.py WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME command-on-device COMMAND ${pytest} command/test_gpu.py WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
+# Python cannot load a sanitized library, and nor can the programs that the installation's tests build.
+add_test(NAME package COMMAND ${pytest} package WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(package PROPERTIES DISABLED $<CONFIG:Sanitize> ENVIRONMENT WICK=$<TARGET_FILE:wick-command>)
 
 # PoCL takes minutes to compile the passes, so the tests take turns and all builds share its cache. Wick's own would make
 # it compile each twice.

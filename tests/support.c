@@ -207,3 +207,25 @@ moments moments_of(const wick_volume *volume, const char *grid)
     sums.total *= pow(volume->voxel_size, 3);
     return sums;
 }
+
+static void *allocate(void *context, size_t size, size_t alignment)
+{
+    ledger *account = context;
+    const long long call = ++account->calls;
+    if (call == account->failing_call || (account->calls_allowed > 0 && call > account->calls_allowed)) {
+        return NULL;
+    }
+    account->bytes += (long long)size;
+    return aligned_alloc(alignment, size);
+}
+
+static void release(void *context, void *memory, size_t size)
+{
+    ((ledger *)context)->bytes -= (long long)size;
+    free(memory);
+}
+
+wick_allocator allocator_of(ledger *account)
+{
+    return (wick_allocator){allocate, release, account};
+}

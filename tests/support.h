@@ -7,6 +7,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 
 #include <cmocka.h>
 
@@ -40,6 +41,14 @@ double draw(uint32_t *seed, double low, double high);
 
 /* Formats into one of a few buffers, which later calls use again. */
 __attribute__((format(printf, 1, 2))) const char *text(const char *format, ...);
+
+/* Counts what an allocator gives. It refuses the one call, and all past the limit, that are not 0. */
+typedef struct ledger {
+    atomic_llong calls, bytes;
+    long long failing_call, calls_allowed;
+} ledger;
+
+wick_allocator allocator_of(ledger *account);
 
 typedef struct show {
     wick_scene *scene;

@@ -1,6 +1,5 @@
 #include "support.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -273,27 +272,6 @@ TEST(quads_face_the_camera_farthest_first_inside_the_bounds)
     end_show(&playing);
 }
 
-typedef struct ledger {
-    atomic_llong calls, bytes;
-    long long calls_allowed;
-} ledger;
-
-static void *allocate(void *context, size_t size, size_t alignment)
-{
-    ledger *account = context;
-    if (++account->calls > account->calls_allowed) {
-        return NULL;
-    }
-    account->bytes += (long long)size;
-    return aligned_alloc(alignment, size);
-}
-
-static void release(void *context, void *memory, size_t size)
-{
-    ((ledger *)context)->bytes -= (long long)size;
-    free(memory);
-}
-
 static void run_backwards(void *context, void (*job)(void *argument, int index), void *argument, int count)
 {
     ++*(int *)context;
@@ -304,8 +282,8 @@ static void run_backwards(void *context, void (*job)(void *argument, int index),
 
 TEST(a_warm_effect_allocates_nothing_on_the_hosts_jobs_and_memory)
 {
-    ledger account = {.calls_allowed = INT64_MAX};
-    const wick_allocator allocator = {allocate, release, &account};
+    ledger account = {0};
+    const wick_allocator allocator = allocator_of(&account);
     int runs = 0;
     wick_pool *pool = NULL;
     SUCCEED(wick_pool_borrow(&(wick_jobs){sizeof(wick_jobs), 3, run_backwards, &runs, &allocator}, &pool, &error));
@@ -345,8 +323,8 @@ TEST(a_budget_drops_births_and_no_step_fails)
     assert_int_equal(wick_effect_stats(playing.effect)->dropped, 100000700);
     end_show(&playing);
     for (int more = 0; more < 12; more++) {
-        ledger account = {.calls_allowed = INT64_MAX};
-        const wick_allocator allocator = {allocate, release, &account};
+        ledger account = {0};
+        const wick_allocator allocator = allocator_of(&account);
         show starved =
             start_with(SPRAY, (wick_effect_options){.allocator = &allocator, .max_particles = 1000, .events = true});
         account.calls_allowed = account.calls + more;

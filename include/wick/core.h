@@ -6,10 +6,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define WICK_API extern "C" __attribute__((visibility("default")))
+#if !defined(_WIN32)
+#define WICK_VISIBLE __attribute__((visibility("default")))
+#elif defined(WICK_BUILDING)
+#define WICK_VISIBLE __declspec(dllexport)
 #else
-#define WICK_API __attribute__((visibility("default")))
+#define WICK_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define WICK_API extern "C" WICK_VISIBLE
+#else
+#define WICK_API WICK_VISIBLE
 #endif
 
 typedef enum wick_status {

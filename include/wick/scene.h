@@ -51,7 +51,7 @@ typedef struct wick_scene_facts {
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);
 
-/* A hash of all that the simulation depends on, or of the whole scene. It changes with Wick's version. Of textures,
+/* A hash of all that the simulation depends on, or of the whole scene. Of textures,
  * cameras from files and `volumes`, only the names count. */
 typedef enum wick_digest_kind { WICK_OF_SIMULATION, WICK_OF_SCENE } wick_digest_kind;
 WICK_API uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind);

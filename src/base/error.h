@@ -7,7 +7,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#ifdef __MINGW_PRINTF_FORMAT
+#define WK_PRINTF(format_index) __attribute__((format(__MINGW_PRINTF_FORMAT, format_index, (format_index) + 1)))
+#else
 #define WK_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 
 /* Inline, so that libwick-io shares it although libwick hides its symbols. */
 WK_PRINTF(3) static inline void wk_set_error(wick_error *error, wick_status status, const char *format, ...)

@@ -27,6 +27,9 @@
 
 #ifdef WK_X86
 #include <immintrin.h>
+#elif WK_LANES == 4 && defined(__aarch64__)
+#define WK_NEON
+#include <arm_neon.h>
 #endif
 
 #define LANE(vector, lane) (vector)[lane]
@@ -77,11 +80,14 @@ WK_INLINE real choose(whole condition, real yes, real no)
 {
 #if defined(WK_X86) && WK_LANES == 8
     return _mm256_blendv_ps(no, yes, (real)condition);
+#elif defined(WK_NEON)
+    return vbslq_f32((word)condition, yes, no);
 #else
     return (real)choose_whole(condition, (whole)yes, (whole)no);
 #endif
 }
 
+/* Both give `b` for a NaN or between zeros, as x86 does. NEON's own instructions do not. */
 WK_INLINE real minimum(real a, real b)
 {
 #ifdef WK_X86
@@ -104,6 +110,8 @@ WK_INLINE real square_root(real x)
 {
 #ifdef WK_X86
     return WK_X86(sqrt_ps)(x);
+#elif defined(WK_NEON)
+    return vsqrtq_f32(x);
 #else
     WK_EACH_LANE (lane) {
         x[lane] = __builtin_sqrtf(x[lane]);
@@ -119,6 +127,8 @@ WK_INLINE unsigned lane_bits(whole condition)
     return _mm512_movepi32_mask((__m512i)condition);
 #elif defined(WK_X86)
     return (unsigned)WK_X86(movemask_ps)((real)condition);
+#elif defined(WK_NEON)
+    return vaddvq_u32((word)condition & (word){1, 2, 4, 8});
 #else
     unsigned bits = 0;
     WK_EACH_LANE (lane) {
@@ -244,6 +254,10 @@ WK_INLINE real_pair gather_pair(const float *table, whole index)
 #elif defined(WK_X86)
     return (real_pair){_mm512_i32gather_ps((__m512i)index, table, 4),
                        _mm512_i32gather_ps((__m512i)index, table + 1, 4)};
+#elif defined(WK_NEON)
+    real a = vcombine_f32(vld1_f32(table + index[0]), vld1_f32(table + index[1]));
+    real b = vcombine_f32(vld1_f32(table + index[2]), vld1_f32(table + index[3]));
+    return (real_pair){vuzp1q_f32(a, b), vuzp2q_f32(a, b)};
 #else
     real low = {0};
     real high = {0};

@@ -1,9 +1,13 @@
 #include "base/memory.h"
 
+#include "base/platform.h"
+
 #include <stdalign.h>
-#include <stdlib.h>
 #include <string.h>
+
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 #define ARENA_PAGE_BYTES 8192
 
@@ -15,7 +19,7 @@ static size_t rounded_up(size_t size, size_t unit)
 static void *take(const wick_allocator *allocator, size_t size, size_t alignment)
 {
     return allocator != NULL ? allocator->allocate(allocator->context, size, alignment)
-                             : aligned_alloc(alignment, size);
+                             : wk_aligned_alloc(alignment, size);
 }
 
 void *wk_allocate(const wick_allocator *allocator, size_t size)
@@ -27,7 +31,7 @@ void *wk_allocate(const wick_allocator *allocator, size_t size)
 void wk_deallocate(const wick_allocator *allocator, void *memory, size_t size)
 {
     if (allocator == NULL) {
-        free(memory);
+        wk_aligned_free(memory);
     } else if (memory != NULL) {
         allocator->release(allocator->context, memory, rounded_up(size, WK_CACHE_LINE));
     }

@@ -15,7 +15,7 @@ const char *wick_isa_name(wick_isa isa)
 
 static wick_isa best_isa(void)
 {
-#if defined(__x86_64__)
+#ifdef WK_WIDE_VECTORS
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
         return WICK_ISA_AVX512;
     }
@@ -44,7 +44,7 @@ wick_status wick_isa_in_use(wick_isa *isa, wick_error *error)
 
 const wk_passes *wk_passes_for(wick_isa isa)
 {
-#if defined(__x86_64__)
+#ifdef WK_WIDE_VECTORS
     if (isa != WICK_ISA_BASELINE) {
         return isa == WICK_ISA_AVX2 ? &wk_passes_avx2 : &wk_passes_avx512;
     }

@@ -452,12 +452,12 @@ CARRIER(wk_sorting)
 #define ON_CPU(name, job, file) {#name, #job, file, 0, NULL},
 const wk_pass_plan wk_pass_plans[WK_PASS_COUNT] = {WK_EACH_PASS(ON_DEVICE, ON_CPU, ON_DEVICE)};
 
-void wk_write_layout_checks(FILE *out)
+void wk_write_layout_checks(wk_text *out)
 {
 #define CHECK(header, type) \
-    fprintf(out, \
-            "#ifdef WK_" #header "_H\n_Static_assert(sizeof(" #type ") == %zu, \"the host's layout\");\n#endif\n", \
-            sizeof(type))
+    wk_write(out, \
+             "#ifdef WK_" #header "_H\n_Static_assert(sizeof(" #type ") == %zu, \"the host's layout\");\n#endif\n", \
+             sizeof(type))
     CHECK(SCENE_SCENE, wick_scene);
     CHECK(SCENE_SCENE, wk_system);
     CHECK(SCENE_SCENE, wk_solid);

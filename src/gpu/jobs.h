@@ -2,6 +2,7 @@
 #ifndef WK_GPU_JOBS_H
 #define WK_GPU_JOBS_H
 
+#include "base/text.h"
 #include "gpu/remote.h"
 #include "passes/order_jobs.h"
 
@@ -17,7 +18,7 @@ typedef struct wk_pass_plan {
 extern const wk_pass_plan wk_pass_plans[WK_PASS_COUNT];
 
 /* Assertions, for the end of a program, that the records which jobs point to have the host's sizes. */
-void wk_write_layout_checks(FILE *out);
+void wk_write_layout_checks(wk_text *out);
 
 /* traffic.c: as wick_pass_stats counts bytes. */
 double wk_least_traffic(wk_pass pass, const void *job, int count);

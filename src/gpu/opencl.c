@@ -1,24 +1,21 @@
 #include "gpu/opencl.h"
 
+#include "base/platform.h"
 #include "passes/passes.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
-#define LOADER "libOpenCL.so.1"
 #define MOST_PLATFORMS 16
 #define MOST_DEVICES 64 /* of a platform */
 
-/* The loader is never closed, since drivers leave threads running. */
 static wick_status load(wk_opencl *cl, wick_error *error)
 {
-    void *loader = dlopen(LOADER, RTLD_NOW);
+    void *loader = wk_open_opencl();
     bool whole = loader != NULL;
-#define FIND(name) whole = whole && (*(void **)&cl->name = dlsym(loader, "cl" #name)) != NULL;
+#define FIND(name) whole = whole && (*(void **)&cl->name = wk_find_symbol(loader, "cl" #name)) != NULL;
     WK_EACH_OPENCL_CALL(FIND)
 #undef FIND
-    return whole ? WICK_OK
-                 : WK_FAIL(error, WICK_FAILED, "OpenCL is not installed (%s); it comes with a GPU's driver", dlerror());
+    return whole ? WICK_OK : WK_FAIL(error, WICK_FAILED, "OpenCL is not installed; it comes with a GPU's driver");
 }
 
 #define ASK(name, answer) cl->GetDeviceInfo(id, name, sizeof(answer), &(answer), NULL)

@@ -1,15 +1,14 @@
 /* Compiles each file of passes when one of them is first needed, and keeps the result on disk. */
 #include "base/clock.h"
+#include "base/platform.h"
 #include "base/random.h"
 #include "gpu/device.h"
 #include "gpu/jobs.h"
 #include "gpu/sources.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static uint64_t hash_of(uint64_t state, const void *bytes, size_t size)
 {
@@ -28,7 +27,7 @@ static const char *options_for(const wick_device *device)
                : "-cl-std=CL1.2 -w -cl-denorms-are-zero";
 }
 
-static void name_cached_file(const wick_device *device, const char *text, char path[PATH_MAX])
+static void name_cached_file(const wick_device *device, const char *text, char path[FILENAME_MAX])
 {
     static const cl_device_info facts[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     uint64_t key = hash_of(hash_of(1, text, strlen(text)), options_for(device), strlen(options_for(device)));
@@ -37,13 +36,13 @@ static void name_cached_file(const wick_device *device, const char *text, char p
         device->cl.GetDeviceInfo(device->id, facts[index], sizeof fact, fact, NULL);
         key = hash_of(key, fact, strlen(fact));
     }
-    snprintf(path, PATH_MAX, "%s/%016llx.program", device->cache_folder, (unsigned long long)key);
+    snprintf(path, FILENAME_MAX, "%s/%016llx.program", device->cache_folder, (unsigned long long)key);
 }
 
 /* A file is a hash of the binary and then the binary, since drivers crash on one that is damaged. */
 static cl_program read_cached(const wick_device *device, const char *path)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = wk_open_to_read(path);
     struct stat facts;
     uint64_t hash = 0;
     cl_program program = NULL;
@@ -69,11 +68,11 @@ static cl_program read_cached(const wick_device *device, const char *path)
 /* A failure costs only the next run's time, and so is let pass. */
 static void write_cached(const wick_device *device, cl_program program, const char *path)
 {
-    char part[PATH_MAX + 8];
+    char part[FILENAME_MAX + 8];
     size_t size = 0;
     snprintf(part, sizeof part, "%s.XXXXXX", path);
-    const int file = mkstemp(part);
-    if (file < 0) {
+    FILE *file = wk_open_new(part);
+    if (file == NULL) {
         return;
     }
     device->cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
@@ -81,9 +80,9 @@ static void write_cached(const wick_device *device, cl_program program, const ch
     bool written = binary != NULL &&
                    device->cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS;
     const uint64_t hash = written ? hash_of(1, binary, size) : 0;
-    written = written && write(file, &hash, sizeof hash) == sizeof hash && write(file, binary, size) == (ssize_t)size;
-    if (close(file) != 0 || !written || rename(part, path) != 0) {
-        unlink(part);
+    written = written && fwrite(&hash, sizeof hash, 1, file) == 1 && fwrite(binary, size, 1, file) == 1;
+    if (fclose(file) != 0 || !written || rename(part, path) != 0) {
+        remove(part);
     }
     free(binary);
 }
@@ -106,7 +105,7 @@ static wick_status complain_of_build(const wick_device *device, cl_program progr
 static wick_status build(wick_device *device, wk_pass pass, const char *text, wick_error *error)
 {
     cl_program *program = &device->programs[pass];
-    char path[PATH_MAX] = "";
+    char path[FILENAME_MAX] = "";
     if (device->cache_folder != NULL) {
         name_cached_file(device, text, path);
         *program = read_cached(device, path);

@@ -2,7 +2,6 @@
 
 #include "gpu/jobs.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct source {
@@ -15,7 +14,7 @@ static const source sources[] = {
 
 /* Writes a file with those that it includes in their places, each only once. What is not built in is the host's alone,
  * and is left out. */
-static void expand(const char *name, size_t length, bool *done, FILE *out)
+static void expand(const char *name, size_t length, bool *done, wk_text *out)
 {
     int index = 0;
     while (index < WK_COUNT(sources) &&
@@ -26,16 +25,16 @@ static void expand(const char *name, size_t length, bool *done, FILE *out)
         return;
     }
     done[index] = true;
-    fprintf(out, "#line 1 \"%s\"\n", sources[index].name);
+    wk_write(out, "#line 1 \"%s\"\n", sources[index].name);
     const char *line = sources[index].text;
     for (int number = 1; *line != '\0'; number++) {
         const size_t width = strcspn(line, "\n");
         const size_t opening = strlen("#include \"");
         if (strncmp(line, "#include ", opening - 1) == 0) {
             expand(line + opening, width - opening - 1, done, out);
-            fprintf(out, "#line %d \"%s\"\n", number + 1, sources[index].name);
+            wk_write(out, "#line %d \"%s\"\n", number + 1, sources[index].name);
         } else {
-            fprintf(out, "%.*s\n", (int)width, line);
+            wk_write(out, "%.*s\n", (int)width, line);
         }
         line += width + (line[width] != '\0' ? 1 : 0);
     }
@@ -45,25 +44,15 @@ char *wk_program_text(wk_pass pass)
 {
     const char *const files[] = {"gpu/prelude.cl", wk_pass_plans[pass].file};
     bool done[WK_COUNT(sources)] = {false};
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (out == NULL) {
-        return NULL;
-    }
+    wk_text text = {0};
     for (int index = 0; index < WK_COUNT(files); index++) {
-        expand(files[index], strlen(files[index]), done, out);
+        expand(files[index], strlen(files[index]), done, &text);
     }
     for (const wk_pass_plan *plan = wk_pass_plans; plan < wk_pass_plans + WK_PASS_COUNT; plan++) {
         if (strcmp(plan->file, files[1]) == 0) {
-            fprintf(out, "_Static_assert(sizeof(%s) == %zu, \"the host's layout\");\n", plan->job, plan->job_size);
+            wk_write(&text, "_Static_assert(sizeof(%s) == %zu, \"the host's layout\");\n", plan->job, plan->job_size);
         }
     }
-    wk_write_layout_checks(out);
-    const bool whole = ferror(out) == 0;
-    if (fclose(out) != 0 || !whole) {
-        free(text);
-        return NULL;
-    }
-    return text;
+    wk_write_layout_checks(&text);
+    return wk_finished_text(&text);
 }

@@ -10,7 +10,8 @@ extern "C" {
 
 wick_status wk_read_image(const char *path, wick_image *image, wick_error *error);
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error); /* a mesh or a camera */
-wick_status wk_read_vdb(const char *path, wick_asset *asset, wick_error *error);   /* a field, a mesh or a volume */
+/* A field, a mesh or a volume. It is defined among C++ symbols, which are visible. */
+__attribute__((visibility("hidden"))) wick_status wk_read_vdb(const char *path, wick_asset *asset, wick_error *error);
 void wk_free_asset(wick_asset *asset);
 
 /* The least and the greatest number among the files that fit a pattern. A gap is an error. */

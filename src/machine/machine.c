@@ -1,6 +1,24 @@
 #include "machine/machine.h"
 
+#include "base/clock.h"
+#include "gpu/jobs.h"
+
 #include <string.h>
+
+void wk_run_pass(const wk_machine *machine, wk_pass pass, const void *job, int count)
+{
+    if (machine->remote != NULL) {
+        wk_remote_run(machine->remote, pass, job, count);
+        return;
+    }
+    const double began = machine->timings != NULL ? wk_seconds() : 0;
+    wk_run(machine, machine->passes->tasks[pass], job, count);
+    if (machine->timings != NULL) {
+        machine->timings[pass].seconds += wk_seconds() - began;
+        machine->timings[pass].bytes += wk_least_traffic(pass, job, count);
+        machine->timings[pass].launches++;
+    }
+}
 
 typedef struct in_turn {
     wk_task *task;

@@ -17,6 +17,7 @@ typedef struct wk_machine {
     wk_remote *remote; /* NULL on the CPU */
     unsigned on_host;  /* the wick_host_work that there has been */
     void *scratch;     /* if not NULL, the effect is itself an item of a loop, and runs its own loops there in turn */
+    wick_pass_stats *timings; /* for each pass on the CPU, or NULL */
     wk_budget budget;
     wk_buffer partial_sums, digit_counts;
     bool (*keep_going)(void *context);
@@ -36,15 +37,7 @@ static inline void wk_run(const wk_machine *machine, wk_task *task, const void *
     }
 }
 
-static inline void wk_run_pass(const wk_machine *machine, wk_pass pass, const void *job, int count)
-{
-    if (machine->remote != NULL) {
-        wk_remote_run(machine->remote, pass, job, count);
-    } else {
-        wk_run(machine, machine->passes->tasks[pass], job, count);
-    }
-}
-
+void wk_run_pass(const wk_machine *machine, wk_pass pass, const void *job, int count);
 #define WK_RUN(machine, pass, job, count) wk_run_pass(machine, WK_PASS_##pass, job, count)
 
 /* For a pass whose items write to the same places. */

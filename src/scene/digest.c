@@ -1,5 +1,6 @@
 /* A scene's digests: hashes of its resolved values and of the files that they name, so that two texts which mean the
- * same have the same. */
+ * same have the same. Stored caches are found by them, so a key that is added must count only where a scene gives it.
+ */
 #include "base/random.h"
 #include "kernels/forces.h"
 #include "scene/resolve.h"
@@ -140,7 +141,6 @@ uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind)
 {
     const wk_stage needed = scene->watches ? WK_PICTURE : WK_SIMULATION;
     digest sum = {.last = kind == WICK_OF_SCENE ? WK_EXPORT : needed};
-    add_text(&sum, wick_version());
     add_section(&sum, &wk_scene_section, (const char *)scene);
     for (int index = 0; index < scene->particles.count; index++) {
         if ((wk_system_at(scene, index)->deaths & WK_DIES_INVISIBLE) != 0) {

@@ -1,5 +1,6 @@
 /* Writes settings into a scene's own text. Each replaces the deepest node on its path that is spelt out there, or adds
  * an entry to it; what an alias or a merge had supplied below that is spelt out too. */
+#include "base/text.h"
 #include "scene/document.h"
 #include "wick/authoring.h"
 
@@ -12,7 +13,7 @@ typedef struct edit {
     const char *text;
     size_t length;
     bool json;
-    FILE *out;
+    wk_text *out;
 } edit;
 
 /* libyaml counts characters, from after a byte order mark. */
@@ -38,37 +39,37 @@ static void print_text(const edit *own, const char *text, bool quoted)
     const bool literal =
         strspn(text, "0123456789+-.e") == strlen(text) || strcmp(text, "true") == 0 || strcmp(text, "false") == 0;
     if (!quoted && strpbrk(text, ",[]{}\n") == NULL && (literal || !own->json)) {
-        fputs(text, own->out);
+        wk_write(own->out, "%s", text);
         return;
     }
-    fputc('"', own->out);
+    wk_write(own->out, "%c", '"');
     for (const unsigned char *letter = (const unsigned char *)text; *letter != '\0'; letter++) {
-        fprintf(own->out, *letter < ' ' ? "\\u%04x" : *letter == '"' || *letter == '\\' ? "\\%c" : "%c", *letter);
+        wk_write(own->out, *letter < ' ' ? "\\u%04x" : *letter == '"' || *letter == '\\' ? "\\%c" : "%c", *letter);
     }
-    fputc('"', own->out);
+    wk_write(own->out, "%c", '"');
 }
 
 static void print_node(const edit *own, const wk_node *node, bool with_key)
 {
     if (with_key) {
         print_text(own, node->key, own->json || strpbrk(node->key, ":#&*!|>'\"%@`") != NULL);
-        fputs(": ", own->out);
+        wk_write(own->out, ": ");
     }
     if (node->kind == WK_SCALAR || node->kind == WK_NOTHING) {
-        node->kind == WK_SCALAR ? print_text(own, node->text, node->quoted) : (void)fputs("null", own->out);
+        node->kind == WK_SCALAR ? print_text(own, node->text, node->quoted) : wk_write(own->out, "null");
         return;
     }
-    fputc(node->kind == WK_MAP ? '{' : '[', own->out);
+    wk_write(own->out, "%c", node->kind == WK_MAP ? '{' : '[');
     WK_EACH_CHILD (child, node) {
-        fputs(child != node->first ? ", " : "", own->out);
+        wk_write(own->out, "%s", child != node->first ? ", " : "");
         print_node(own, child, node->kind == WK_MAP);
     }
-    fputc(node->kind == WK_MAP ? '}' : ']', own->out);
+    wk_write(own->out, "%c", node->kind == WK_MAP ? '}' : ']');
 }
 
 static void copy_text(const edit *own, size_t from, size_t to)
 {
-    fwrite(own->text + from, 1, to - from, own->out);
+    wk_write(own->out, "%.*s", (int)(to - from), own->text + from);
 }
 
 /* A block, or nothing at all, may start on a later line or not at all, so its place is taken from its key's end. */
@@ -76,9 +77,9 @@ static void replace(const edit *own, const wk_spelling *old, const wk_node *with
 {
     const bool from_key = old->key_end > 0 && (old->block || old->begin == old->end);
     copy_text(own, 0, byte_at(own, from_key ? old->key_end : old->begin));
-    fputs(from_key ? ": " : "", own->out);
+    wk_write(own->out, "%s", from_key ? ": " : "");
     if (old->anchor != NULL) {
-        fprintf(own->out, "&%s ", old->anchor);
+        wk_write(own->out, "&%s ", old->anchor);
     }
     print_node(own, with, false);
     copy_text(own, byte_at(own, old->end), own->length);
@@ -91,9 +92,9 @@ static void add_entry(const edit *own, const wk_spelling *map, const wk_node *en
     at = map->block ? end_of_line(own, own->text[at - 1] == '\n' ? at - 1 : at) : at;
     copy_text(own, 0, at);
     if (map->block) {
-        fprintf(own->out, "%s%*s", memchr(own->text, '\r', own->length) != NULL ? "\r\n" : "\n", map->indent, "");
+        wk_write(own->out, "%s%*s", memchr(own->text, '\r', own->length) != NULL ? "\r\n" : "\n", map->indent, "");
     } else {
-        fputs(empty ? "" : ", ", own->out);
+        wk_write(own->out, "%s", empty ? "" : ", ");
     }
     print_node(own, entry, true);
     copy_text(own, at, own->length);
@@ -174,26 +175,26 @@ wick_status wick_edit_text(const wick_scene_text *text, wick_text_sink *sink, vo
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_edit_text needs its size and a text");
     }
     const char *name = text->name != NULL ? text->name : "scene";
+    if (text->length > WICK_MOST_SCENE_BYTES) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%s: is over the limit of %d bytes", name, WICK_MOST_SCENE_BYTES);
+    }
     if (memchr(text->text, 0, text->length) != NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: save the scene as UTF-8 text, so that it can be changed", name);
     }
     const char *extension = strrchr(name, '.');
-    char *latest = strndup(text->text, text->length);
+    wk_text first = {0};
+    wk_write(&first, "%.*s", (int)text->length, text->text);
+    char *latest = wk_finished_text(&first);
     wick_status status = latest != NULL ? WICK_OK : WK_NO_MEMORY(error);
     for (int index = 0; index < text->setting_count && status == WICK_OK; index++) {
         wk_arena arena = {0};
-        char *next = NULL;
-        size_t length = 0;
-        const edit own = {latest, strlen(latest), extension != NULL && strcmp(extension, ".json") == 0,
-                          open_memstream(&next, &length)};
-        status =
-            own.out != NULL ? write_setting(&own, &arena, name, text->settings[index], error) : WK_NO_MEMORY(error);
-        if (own.out != NULL && fclose(own.out) != 0) {
-            status = WK_NO_MEMORY(error);
-        }
+        wk_text next = {0};
+        const edit own = {latest, strlen(latest), extension != NULL && strcmp(extension, ".json") == 0, &next};
+        status = write_setting(&own, &arena, name, text->settings[index], error);
         wk_arena_free(&arena);
         free(latest);
-        latest = next;
+        latest = wk_finished_text(&next);
+        status = status == WICK_OK && latest == NULL ? WK_NO_MEMORY(error) : status;
     }
     if (status == WICK_OK) {
         sink(context, latest);

@@ -44,9 +44,11 @@ static wick_status syntax_error(const parser *in)
         return WK_REJECT(in->error, &place, "%s; save the scene as UTF-8 text", yaml->problem);
     }
     wk_node place = position(in, yaml->problem_mark);
-    if (memmem(in->text, in->length, "\xc2\xa0", 2) != NULL) {
-        return WK_REJECT(in->error, &place, "not YAML: %s; replace the text's no-break spaces with plain ones",
-                         yaml->problem);
+    for (size_t at = 0; at + 1 < in->length; at++) {
+        if (memcmp(in->text + at, "\xc2\xa0", 2) == 0) {
+            return WK_REJECT(in->error, &place, "not YAML: %s; replace the text's no-break spaces with plain ones",
+                             yaml->problem);
+        }
     }
     char context[160] = "";
     if (yaml->context != NULL) {

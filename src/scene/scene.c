@@ -1,7 +1,7 @@
+#include "base/platform.h"
 #include "kernels/shape.h"
 #include "scene/resolve.h"
 
-#include <locale.h>
 #include <string.h>
 
 wk_vector wk_half_span(const wk_geometry *shape, const wk_moment *moment)
@@ -64,6 +64,19 @@ static wick_status read_scene(const wick_scene_text *text, wick_scene *scene, wi
     return gather_facts(scene, error);
 }
 
+typedef struct reading {
+    const wick_scene_text *text;
+    wick_scene *scene;
+    wick_error *error;
+    wick_status status;
+} reading;
+
+static void read_for(void *context)
+{
+    reading *job = context;
+    job->status = read_scene(job->text, job->scene, job->error);
+}
+
 wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wick_error *error)
 {
     *scene = NULL;
@@ -71,17 +84,12 @@ wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wic
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_scene_text needs its size and a text");
     }
     wick_scene *made = wk_allocate(text->allocator, sizeof *made);
-    locale_t plain = made != NULL ? newlocale(LC_ALL_MASK, "C", NULL) : NULL;
-    if (plain == NULL) {
-        wk_deallocate(text->allocator, made, sizeof *made);
+    if (made == NULL) {
         return WK_NO_MEMORY(error);
     }
     made->arena.allocator = text->allocator;
-    /* A host's locale may write 2.5 as 2,5. */
-    locale_t hosts = uselocale(plain);
-    wick_status status = read_scene(text, made, error);
-    uselocale(hosts);
-    freelocale(plain);
+    reading job = {text, made, error, WICK_OK};
+    const wick_status status = wk_in_plain_locale(read_for, &job) ? job.status : WK_NO_MEMORY(error);
     if (status == WICK_OK) {
         *scene = made;
     } else {

@@ -1,0 +1,16 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+function(wick_add_bench name library)
+  add_executable(bench-${name} ${name}.c)
+  target_include_directories(bench-${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(bench-${name} PRIVATE ${library} m)
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  wick_add_bench(gpu wick)
+endif()
+if(WICK_IO)
+  wick_add_bench(particles wick-io)
+  wick_add_bench(passes wick-io)
+  wick_add_bench(stencil wick)
+endif()

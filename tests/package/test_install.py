@@ -1,0 +1,62 @@
+"""The .deb, unpacked under another prefix, as CMake, pkg-config, man and the shells find it."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import BUILD
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*words, **environment):
+    done = subprocess.run(list(map(str, words)), env=os.environ | environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("deb")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
+    [deb] = folder.glob("*.deb")
+    assert {"ffmpeg", "libyaml-0-2"} <= set(re.split(r"[,\s]", run("dpkg-deb", "--field", deb, "Depends")))
+    run("dpkg-deb", "--extract", deb, folder / "root")
+    return folder / "root" / "usr"
+
+
+def test_the_command_has_its_presets_built_in(prefix, tmp_path):
+    quick = ["--set", "fire.voxel_size=0.03", "--set", "render.size=[32, 32]", "--frames", "1"]
+    run(prefix / "bin" / "wick", "run", "campfire", *quick, "-o", tmp_path / "a.png")
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_cmake_finds_the_libraries(prefix, tmp_path):
+    run("cmake", "-S", ROOT / "tests" / "package" / "host", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", tmp_path)
+    assert "frame 12" in run(tmp_path / "play")
+
+
+def test_pkg_config_finds_the_libraries(prefix, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    flags = run("pkg-config", "--cflags", "--libs", "wick-io", PKG_CONFIG_PATH=prefix / "lib" / "pkgconfig").split()
+    run("cc", ROOT / "tests" / "promises" / "program.c", *flags, "-lm", "-o", "program")
+    assert run("./program", LD_LIBRARY_PATH=prefix / "lib") == "kept\n"
+
+
+def test_the_man_page_has_every_command_and_each_option_of_run(prefix):
+    page = run("man", "--warnings", "wick", MANPATH=prefix / "share" / "man", LC_ALL="C")
+    for line in (ROOT / "tests" / "promises" / "options.txt").read_text().splitlines():
+        if (" " not in line or line.startswith("run ")) and line not in ("run --usage",):
+            assert line.split()[-1] in page
+
+
+@pytest.mark.parametrize(
+    "typed, offered", [("f", "flipbook farm fit"), ("run --fr", "--frames"), ("view camp", "campfire")]
+)
+def test_bash_completes_commands_options_and_presets(prefix, typed, offered):
+    script = '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _wick; echo "${COMPREPLY[*]}"'
+    completion = prefix / "share" / "bash-completion" / "completions" / "wick"
+    assert run("bash", "-c", script, completion, prefix / "bin" / "wick", *typed.split()) == offered + "\n"

@@ -1,0 +1,124 @@
+"""The Python package, against closed forms and against what the command writes."""
+
+import gc
+import os
+import runpy
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import OpenImageIO
+import pyopenvdb
+import pytest
+from pytest import approx
+
+import wick
+
+ROOT = Path(__file__).parents[2]
+SCENES = ROOT / "tests" / "scenes"
+THROWN = {"particles": {"a": {"count": 3, "life": 9, "velocity": [1, 0, 0], "gravity": [0, 0, -10], "size": 0.25}}}
+
+
+def test_grids_and_pictures_are_those_that_the_command_writes(tmp_path):
+    export = {"grids": ["density", "temperature", "vel"], "half": False}
+    command = [os.environ["WICK"], "run", SCENES / "everything.yaml", "--frames", "3", "--set", f"export={export}"]
+    subprocess.run([*command, "-o", tmp_path / "a.vdb", "-o", tmp_path / "a.png"], check=True)
+    effect = wick.Effect(wick.Scene(SCENES / "everything.yaml", {"export": export}))
+    effect.advance(3)
+    volume, picture = effect.volume(), effect.picture()
+    for name in export["grids"]:
+        stored = np.zeros_like(volume.grids[name])
+        corner = [round(metres / volume.voxel_size) for metres in volume.corner]
+        pyopenvdb.read(str(tmp_path / "a.vdb"), name).copyToArray(stored, ijk=corner)
+        assert stored.any() and np.array_equal(stored, volume.grids[name])
+    written = OpenImageIO.ImageBuf(str(tmp_path / "a.png")).get_pixels(OpenImageIO.UINT8)
+    assert np.array_equal(written[..., :3], picture.display[..., :3])
+    assert picture.linear.shape == (53, 75, 4) and picture.layers["depth"].shape == (53, 75, 1)
+    assert effect.stats.frame == 3 and effect.stats.peak_bytes > effect.stats.voxels > 0
+
+
+def test_particles_follow_their_closed_form_and_what_is_set():
+    effect = wick.Effect(wick.Scene(THROWN, {"particles.a.position": np.array([0, 2, 0])}))
+    effect.move([0, 0, 10])
+    effect.step(1)
+    effect.set("particles.a.gravity", [0, 0, 0])
+    effect.step(1)
+    found = effect.particles()["a"]
+    assert found["id"].tolist() == [0, 1, 2]
+    assert found["position"][2] == approx([2, 2, 10 - 5 - 10], abs=1e-4)
+    assert (found["size"][2], found["age"][2], found["life"][2]) == approx((0.25, 2, 9))
+    assert not effect.finished
+    effect.step(8)
+    assert effect.finished and len(effect.particles()["a"]) == 0
+    assert all(grid.size == 0 for grid in effect.volume().grids.values())
+
+
+def test_arrays_outlive_their_frame_their_effect_and_their_scene():
+    effect = wick.Effect(wick.Scene(SCENES / "every-particle.yaml", {"render.lighting": "none"}))
+    gc.collect()
+    effect.advance(2)
+
+    def arrays():
+        return [effect.picture().linear, effect.volume().grids["density"], effect.particles()["rain"]["position"]]
+
+    kept = arrays()
+    copies = [array.copy() for array in kept]
+    effect.advance(2)
+    assert not any(map(np.array_equal, kept, arrays()))
+    effect.close()
+    assert all(map(np.array_equal, kept, copies))
+    with pytest.raises(wick.BadInput, match="closed"):
+        effect.advance()
+
+
+def test_threads_may_share_an_effect():
+    effect = wick.Effect(wick.Scene(THROWN))
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda _: effect.advance(25), range(4)))
+    assert effect.stats.frame == 100
+
+
+def test_files_are_found_beside_the_scene(tmp_path):
+    (tmp_path / "é.obj").write_text("v 0 0 5\nv 1 0 5\nv 0 1 5\nf 1 2 3\n")
+    (tmp_path / "a.yaml").write_text("particles: {a: {count: 50, shape: {type: mesh, file: gone.obj, up_axis: z}}}")
+    with pytest.raises(wick.BadInput, match="gone.obj"):
+        wick.Scene(tmp_path / "a.yaml")
+    effect = wick.Effect(wick.Scene(tmp_path / "a.yaml", {"particles.a.shape.file": Path("é.obj")}))
+    effect.advance()
+    assert effect.particles()["a"]["position"][:, 2] == approx(5)
+
+
+@pytest.mark.parametrize(
+    "attempt, kind, message",
+    [
+        (lambda _: wick.Scene("torch", {"fire.vortcity": 1}), wick.BadInput, 'did you mean "vorticity"'),
+        (lambda _: wick.Scene("torch", {"fps": "1\nduration: 2"}), ValueError, "fps"),
+        (lambda _: wick.Scene("torch", {"fps\0": 1}), ValueError, "NUL"),
+        (lambda _: wick.Scene("torch", {"fps": object()}), TypeError, "cannot hold"),
+        (lambda _: wick.Scene("/dev/zero"), ValueError, "limit"),
+        (lambda _: wick.Scene("gone.yaml"), FileNotFoundError, "gone.yaml"),
+        (lambda _: wick.Effect("torch"), TypeError, "wick.Scene"),
+        (lambda effect: wick.Effect(effect.scene, threads=0), ValueError, "from 1 to 1024"),
+        (lambda effect: wick.Effect(effect.scene, threads=2**32 + 1), ValueError, "threads"),
+        (lambda _: wick.Effect(wick.Scene("torch"), max_memory=10**6).advance(), MemoryError, "outgrew"),
+        (lambda effect: effect.step(float("nan")), ValueError, "seconds"),
+        (lambda effect: effect.step("1"), TypeError, "real number"),
+        (lambda effect: effect.set("particles.a.gravity", [1, 2]), ValueError, "3"),
+        (lambda effect: effect.set("particles.a.gravity", []), ValueError, "3"),
+        (lambda effect: effect.set("particles.a.size", float("nan")), ValueError, "size"),
+        (lambda effect: effect.move([1, 2]), ValueError, "3 numbers"),
+    ],
+)
+def test_a_wrong_argument_raises_and_leaves_the_effect_whole(attempt, kind, message):
+    effect = wick.Effect(wick.Scene(THROWN))
+    with pytest.raises(kind, match=message):
+        attempt(effect)
+    effect.advance()
+    assert effect.stats.particles == 3
+
+
+def test_the_example_runs_and_the_versions_agree(capsys):
+    runpy.run_path(str(ROOT / "examples" / "play.py"))
+    assert "frame 12: 1" in capsys.readouterr().out
+    assert f'version = "{wick.__version__}"' in (ROOT / "pyproject.toml").read_text()

@@ -1,0 +1,136 @@
+/* The pictures, meshes, cameras, fields and volumes that a scene names. libwick reads no files: a loader gives it their
+ * arrays.
+ */
+#ifndef WICK_ASSETS_H
+#define WICK_ASSETS_H
+
+#include "wick/core.h"
+
+#define WICK_MOST_PICTURE_SIDE 16384
+#define WICK_MOST_TEXTURE_SIDE 8192
+#define WICK_MOST_TRIANGLES 10000000
+#define WICK_MOST_POSED_VERTICES 50000000 /* vertices, or triangles, times poses */
+#define WICK_MOST_VOLUME_VOXELS 500000000
+#define WICK_MOST_FIELD_VOXELS 134217728 /* 512 cubed */
+
+/* 8-bit sRGB with straight alpha, four bytes a pixel, top row first. */
+typedef struct wick_image {
+    int width, height;
+    const uint8_t *rgba;
+} wick_image;
+
+/* An animated mesh or camera has several poses, the first at the time 0. Wick joins them by straight lines. */
+typedef struct wick_mesh {
+    int vertex_count, triangle_count;
+    const float *vertices;    /* x, y and z of each, pose after pose */
+    const int32_t *triangles; /* three indices each, anticlockwise when seen from outside */
+    const float *normals;     /* laid out like the vertices; NULL shades each triangle flat */
+    int pose_count;           /* 0 is 1 */
+    double poses_per_second;
+} wick_mesh;
+
+typedef struct wick_camera_pose {
+    float position[3], forward[3], up[3];
+} wick_camera_pose;
+
+typedef struct wick_camera {
+    const wick_camera_pose *poses;
+    int pose_count;
+    double poses_per_second;
+    float fov;    /* vertical, in degrees */
+    float height; /* of an orthographic camera's view; else 0 */
+} wick_camera;
+
+/* A box of samples, such as a flow's velocity. */
+typedef struct wick_field {
+    int counts[3];
+    const float *values;  /* [z][y][x][component] */
+    float outside[3];     /* the value beyond the box */
+    float to_index[3][4]; /* from (x, y, z, 1) in metres to where samples lie on whole numbers */
+} wick_field;
+
+#define WICK_BLOCK_SIDE 8
+#define WICK_BLOCK_VOXELS 512
+
+typedef struct wick_grid {
+    const char *name;
+    int components; /* 1, or 3 for a velocity or a colour */
+    bool is_velocity;
+    const float *values; /* [block][x][y][z][component]; 0 in still air */
+} wick_grid;
+
+/* The values of `fire.look` at one frame, for a `density` in place of the soot. */
+typedef struct wick_look {
+    bool known;
+    bool floor;
+    double brightness, contrast, gas_glow, edge, rim, anisotropy, air_temperature;
+    double smoke_color[3];
+    double graph[3][4]; /* all 0 for a black body */
+} wick_look;
+
+/* Grids as cubic blocks of voxels. Voxel (i, j, k) has its
+ * centre at (i + 0.5, j + 0.5, k + 0.5) * voxel_size. All that lies outside the blocks is 0. */
+typedef struct wick_volume {
+    size_t size;
+    double voxel_size;
+    double temperature_unit; /* kelvin */
+    bool half;               /* the scene asks for files of 16-bit floats */
+    int block_count;
+    const int32_t *corners; /* i, j and k of each block's first voxel; multiples of WICK_BLOCK_SIDE */
+    int grid_count;
+    const wick_grid *grids;
+    wick_look look;
+    bool y_up;
+    double scale; /* its units in a metre */
+} wick_volume;
+
+/* What is wanted of one of a scene's `volumes`: with a voxel size, the grids `density`, `temperature`, `flame_color`
+ * and `vel`, as far as the file has them, resampled into the world but with their values as they are. Without, a
+ * survey. */
+typedef struct wick_volume_wish {
+    int number;                                   /* in a sequence; -1 asks for its range, and the last file */
+    const char *density, *temperature, *velocity; /* the file's names for them; NULL for the usual ones */
+    bool with_velocity;
+    double voxel_size;
+    double to_world[3][4]; /* from (x, y, z, 1) in the file's space */
+} wick_volume_wish;
+
+/* In the file's own space and units. */
+typedef struct wick_volume_survey {
+    bool numbered;
+    int first, last;
+    double low[3], high[3], voxel_size;
+    double densest, hottest;
+} wick_volume_survey;
+
+typedef enum wick_asset_kind { WICK_IMAGE, WICK_MESH, WICK_FIELD, WICK_CAMERA, WICK_VOLUME } wick_asset_kind;
+
+typedef struct wick_asset {
+    size_t size;
+    wick_asset_kind kind;
+    const char *file; /* as the scene writes it */
+    const char
+        *part; /* the name of a grid or an object in the file; NULL is all its meshes, or its only other that fits */
+    int components; /* that a field must have: 1 or 3 */
+    wick_volume_wish wish;
+
+    /* The loader fills in the one that `kind` names. */
+    wick_image image;
+    wick_mesh mesh;
+    wick_field field;
+    wick_camera camera;
+    wick_volume volume; /* of a survey, only its look and its temperature's unit, or 0 */
+    wick_volume_survey survey;
+
+    /* What the file says of its space. The scene's own keys overrule it. */
+    bool y_up;
+    double unit; /* metres; 0 is 1 */
+} wick_asset;
+
+typedef struct wick_loader {
+    wick_status (*load)(const void *context, wick_asset *asset, wick_error *error);
+    void (*unload)(const void *context, wick_asset *asset); /* once the scene has its copy; may be NULL */
+    const void *context;
+} wick_loader;
+
+#endif
