@@ -15,12 +15,11 @@ from typing import Any
 
 import light
 import numpy as np
+import particles
 import pools
 import pyopenvdb
 import viewer
 from common import ROOT, WICK, blender, table
-
-import particles
 
 BONFIRE = ROOT / "tests" / "scenes" / "bonfire.yaml"
 VOXEL_SIZES = {64: 0.03125, 100: 0.02, 150: 0.0133333}

@@ -1,8 +1,8 @@
 add_subdirectory(fuzz)
 
-# These need libwick alone, and so run on other processors and under TSan too.
+# This needs libwick alone, and so runs on other processors and under TSan too.
 add_executable(fingerprint fingerprint.c)
-target_link_libraries(fingerprint PRIVATE wick)
+target_link_libraries(fingerprint PRIVATE wick Threads::Threads)
 if(NOT WICK_COMMAND)
   return()
 endif()

@@ -1,28 +1,39 @@
 /* Forces, pressure, advection and the growth of the tiles. */
 #include "effect/effect.h"
-#include "kernels/flow.h"
 #include "support.h"
 
 #define PUFF "fire.sources.puff."
 #define COARSE "fire.voxel_size=0.04"
 
-/* The RMS error in the divergence of the faces that the last step left, in m/s. */
+static wk_task *bundle;
+static double squared_errors[4096]; /* for each tile */
+
+/* The projected faces last only until advection, so their divergence is measured on the way. */
+static void measure_and_bundle(const void *job, int item, void *scratch)
+{
+    const wk_step *step = job;
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    squared_errors[item] = 0;
+    for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+        float error = -wk_channel(tile, WK_FLAME)[voxel] * step->expansion * step->voxel_size;
+        for (int axis = 0; axis < 3; axis++) {
+            int stride = 1 << 3 * axis;
+            bool last = wk_coordinate(voxel, axis) == WK_SIDE - 1;
+            const wk_tile *next = last ? wk_tile_beside(step->grid, tile, axis, 1) : tile;
+            error += wk_channel(next, WK_VELOCITY + axis)[last ? voxel - 7 * stride : voxel + stride] -
+                     wk_channel(tile, WK_VELOCITY + axis)[voxel];
+        }
+        squared_errors[item] += wk_channel(tile, WK_DIAGONAL)[voxel] > 0 ? (double)(error * error) : 0;
+    }
+    bundle(job, item, scratch);
+}
+
+/* In m/s. */
 static double divergence_error(const wk_fire *fire)
 {
     double squares = 0;
     for (int index = 0; index < fire->grid.count; index++) {
-        const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
-        for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-            float error = -wk_channel(tile, WK_FLAME)[voxel] * fire->step.expansion * fire->step.voxel_size;
-            for (int axis = 0; axis < 3; axis++) {
-                int stride = 1 << 3 * axis;
-                bool last = wk_coordinate(voxel, axis) == WK_SIDE - 1;
-                const wk_tile *next = last ? wk_tile_beside(&fire->grid, tile, axis, 1) : tile;
-                error += wk_channel(next, WK_FACE_VELOCITY + axis)[last ? voxel - 7 * stride : voxel + stride] -
-                         wk_channel(tile, WK_FACE_VELOCITY + axis)[voxel];
-            }
-            squares += wk_channel(tile, WK_CELL)[voxel] == WK_CELL_GAS ? (double)(error * error) : 0;
-        }
+        squares += squared_errors[index];
     }
     return sqrt(squares);
 }
@@ -32,6 +43,10 @@ TEST(the_bonfire_meets_its_divergence_in_every_frame_and_reports_it_truly)
     const char *const densities[] = {"fire.lightness=1", "fire.lightness=7"};
     for (int index = 0; index < COUNT(densities); index++) {
         show playing = START("bonfire.yaml", COARSE, densities[index]);
+        wk_passes watched = *playing.effect->machine.passes;
+        bundle = watched.tasks[WK_PASS_bundle];
+        watched.tasks[WK_PASS_bundle] = measure_and_bundle;
+        playing.effect->machine.passes = &watched;
         for (int frame = 0; frame < 48; frame++) {
             advance(&playing, 1);
             const wick_stats *stats = wick_effect_stats(playing.effect);

@@ -11,12 +11,14 @@
 #define SHARED __local /* by the members of a crew */
 #define TABLE const    /* of numbers, within a function */
 #define UNROLLED _Pragma("unroll")
+#define WK_PREFETCH(address) ((void)(address))
 #else
 #define WK_ON_DEVICE 0
 #define GLOBAL
 #define SHARED
 #define TABLE static const
 #define UNROLLED _Pragma("GCC unroll 32")
+#define WK_PREFETCH __builtin_prefetch
 #endif
 
 #define KERNEL static inline __attribute__((always_inline))

@@ -192,6 +192,12 @@ WK_INLINE whole gather_whole(const int32_t *table, whole index)
 {
 #if defined(WK_X86) && WK_LANES == 8
     return (whole)_mm256_i32gather_epi32(table, (__m256i)index, 4);
+#elif defined(WK_X86) && WK_LANES == 16
+    /* Neighbouring rays mostly ask for one entry. */
+    if (!any_lane(index != index[0])) {
+        return splat_whole(table[index[0]]);
+    }
+    return (whole)_mm512_i32gather_epi32((__m512i)index, table, 4);
 #else
     whole x = {0};
     WK_EACH_LANE (lane) {
@@ -201,29 +207,54 @@ WK_INLINE whole gather_whole(const int32_t *table, whole index)
 #endif
 }
 
+WK_INLINE whole gather_bytes(const uint8_t *table, whole index)
+{
+    return (whole)((word)gather_whole((const int32_t *)table, index >> 2) >> (word)((index & 3) << 3)) & 255;
+}
+
 /* Four floats that belong together, such as a pixel's. */
 typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
 
-WK_INLINE void transpose_quads(quad a, quad b, quad c, quad d, quad *out[4])
+/* Within each four lanes: the lanes of `a` and `b` that the four numbers name, of which those from 4 on are `b`'s. */
+#define WK_PICK(from, lane) ((lane) < 4 ? (from) + (lane) : WK_LANES + (from) + (lane)-4)
+#define WK_FOUR(from, i, j, k, l) WK_PICK(from, i), WK_PICK(from, j), WK_PICK(from, k), WK_PICK(from, l)
+#if WK_LANES == 4
+#define shuffled_fours(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#elif WK_LANES == 8
+#define shuffled_fours(a, b, ...) __builtin_shufflevector(a, b, WK_FOUR(0, __VA_ARGS__), WK_FOUR(4, __VA_ARGS__))
+#else
+#define shuffled_fours(a, b, ...) \
+    __builtin_shufflevector(a, b, WK_FOUR(0, __VA_ARGS__), WK_FOUR(4, __VA_ARGS__), WK_FOUR(8, __VA_ARGS__), \
+                            WK_FOUR(12, __VA_ARGS__))
+#endif
+
+/* Transposes each four lanes of four vectors. */
+WK_INLINE void transpose_fours(const real in[4], real out[4])
 {
-    const quad front = __builtin_shufflevector(a, b, 0, 4, 1, 5);
-    const quad back = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-    const quad other_front = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-    const quad other_back = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    *out[0] = __builtin_shufflevector(front, other_front, 0, 1, 4, 5);
-    *out[1] = __builtin_shufflevector(front, other_front, 2, 3, 6, 7);
-    *out[2] = __builtin_shufflevector(back, other_back, 0, 1, 4, 5);
-    *out[3] = __builtin_shufflevector(back, other_back, 2, 3, 6, 7);
+    const real front = shuffled_fours(in[0], in[1], 0, 4, 1, 5);
+    const real back = shuffled_fours(in[0], in[1], 2, 6, 3, 7);
+    const real other_front = shuffled_fours(in[2], in[3], 0, 4, 1, 5);
+    const real other_back = shuffled_fours(in[2], in[3], 2, 6, 3, 7);
+    out[0] = shuffled_fours(front, other_front, 0, 1, 4, 5);
+    out[1] = shuffled_fours(front, other_front, 2, 3, 6, 7);
+    out[2] = shuffled_fours(back, other_back, 0, 1, 4, 5);
+    out[3] = shuffled_fours(back, other_back, 2, 3, 6, 7);
+}
+
+/* A lane's quad, from four vectors that have been transposed. */
+WK_INLINE quad quad_of(const real transposed[4], int lane)
+{
+    return ((const quad *)&transposed[lane & 3])[lane >> 2];
 }
 
 /* Each lane's quad from four vectors. */
 WK_INLINE void interleave(const real parts[4], quad out[WK_LANES])
 {
-    const quad *in = (const quad *)parts;
-    for (ptrdiff_t group = 0, groups = WK_LANES / 4; group < groups; group++) {
-        quad *first = out + 4 * group;
-        transpose_quads(in[group], in[groups + group], in[2 * groups + group], in[3 * groups + group],
-                        (quad *[4]){first, first + 1, first + 2, first + 3});
+    real transposed[4];
+    transpose_fours(parts, transposed);
+    UNROLLED
+    WK_EACH_LANE (lane) {
+        out[lane] = quad_of(transposed, lane);
     }
 }
 
@@ -231,29 +262,57 @@ typedef struct real_pair {
     real low, high;
 } real_pair;
 
-#if defined(WK_X86) && WK_LANES <= 8
-WK_INLINE __m128 load_two_pairs(const float *first, const float *second)
+#ifdef WK_X86
+/* Four floats from the table for the lane at `first` of each four. */
+WK_INLINE real rows_of(const float *table, whole index, int first)
 {
-    return _mm_loadh_pi(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i_u *)first)), (const __m64 *)second);
+#if WK_LANES == 16
+    real rows = _mm512_broadcast_f32x4(_mm_loadu_ps(table + (uint32_t)index[first]));
+    rows = _mm512_mask_broadcast_f32x4(rows, 0x00f0, _mm_loadu_ps(table + (uint32_t)index[first + 4]));
+    rows = _mm512_mask_broadcast_f32x4(rows, 0x0f00, _mm_loadu_ps(table + (uint32_t)index[first + 8]));
+    return _mm512_mask_broadcast_f32x4(rows, 0xf000, _mm_loadu_ps(table + (uint32_t)index[first + 12]));
+#elif WK_LANES == 8
+    return _mm256_loadu2_m128(table + index[first + 4], table + index[first]);
+#else
+    return load(table + index[first]);
+#endif
+}
+
+/* The pairs of lanes `first` and the next. */
+WK_INLINE real pairs_of(const float *table, whole index, int first)
+{
+#if WK_LANES == 16
+    __m512d pairs = {0};
+    UNROLLED
+    for (int place = 0; place < 8; place++) {
+        double both;
+        memcpy(&both, table + (uint32_t)index[first + place % 2 + place / 2 * 4], sizeof both);
+        pairs =
+            place == 0 ? _mm512_set1_pd(both) : _mm512_mask_mov_pd(pairs, (__mmask8)(1 << place), _mm512_set1_pd(both));
+    }
+    return (real)pairs;
+#else
+    __m128 halves[WK_LANES / 4];
+    for (int half = 0; half < WK_LANES / 4; half++) {
+        const __m128i low = _mm_loadl_epi64((const __m128i_u *)(table + index[first + 4 * half]));
+        halves[half] = _mm_loadh_pi(_mm_castsi128_ps(low), (const __m64 *)(table + index[first + 4 * half + 1]));
+    }
+#if WK_LANES == 8
+    return _mm256_set_m128(halves[1], halves[0]);
+#else
+    return halves[0];
+#endif
+#endif
 }
 #endif
 
 /* table[index] and table[index + 1]. Loading them together is twice as fast as two gather instructions. */
 WK_INLINE real_pair gather_pair(const float *table, whole index)
 {
-#if defined(WK_X86) && WK_LANES == 8
-    real a = _mm256_set_m128(load_two_pairs(table + index[4], table + index[5]),
-                             load_two_pairs(table + index[0], table + index[1]));
-    real b = _mm256_set_m128(load_two_pairs(table + index[6], table + index[7]),
-                             load_two_pairs(table + index[2], table + index[3]));
-    return (real_pair){_mm256_shuffle_ps(a, b, 0x88), _mm256_shuffle_ps(a, b, 0xdd)};
-#elif defined(WK_X86) && WK_LANES == 4
-    real a = load_two_pairs(table + index[0], table + index[1]);
-    real b = load_two_pairs(table + index[2], table + index[3]);
-    return (real_pair){_mm_shuffle_ps(a, b, 0x88), _mm_shuffle_ps(a, b, 0xdd)};
-#elif defined(WK_X86)
-    return (real_pair){_mm512_i32gather_ps((__m512i)index, table, 4),
-                       _mm512_i32gather_ps((__m512i)index, table + 1, 4)};
+#ifdef WK_X86
+    real a = pairs_of(table, index, 0);
+    real b = pairs_of(table, index, 2);
+    return (real_pair){WK_X86(shuffle_ps)(a, b, 0x88), WK_X86(shuffle_ps)(a, b, 0xdd)};
 #elif defined(WK_NEON)
     real a = vcombine_f32(vld1_f32(table + index[0]), vld1_f32(table + index[1]));
     real b = vcombine_f32(vld1_f32(table + index[2]), vld1_f32(table + index[3]));
@@ -272,20 +331,12 @@ WK_INLINE real_pair gather_pair(const float *table, whole index)
 /* table[index] and the two after it; a third after it must exist. */
 WK_INLINE void gather_three(const float *table, whole index, real out[3])
 {
-#if defined(WK_X86) && WK_LANES <= 8
-    real rows[4];
-    for (int lane = 0; lane < 4; lane++) {
-#if WK_LANES == 8
-        rows[lane] = _mm256_loadu2_m128(table + index[lane + 4], table + index[lane]);
-#else
-        rows[lane] = load(table + index[lane]);
-#endif
-    }
-    real front = WK_X86(unpacklo_ps)(rows[0], rows[1]);
-    real back = WK_X86(unpacklo_ps)(rows[2], rows[3]);
-    out[0] = WK_X86(shuffle_ps)(front, back, 0x44);
-    out[1] = WK_X86(shuffle_ps)(front, back, 0xee);
-    out[2] = WK_X86(shuffle_ps)(WK_X86(unpackhi_ps)(rows[0], rows[1]), WK_X86(unpackhi_ps)(rows[2], rows[3]), 0x44);
+#ifdef WK_X86
+    const real rows[4] = {rows_of(table, index, 0), rows_of(table, index, 1), rows_of(table, index, 2),
+                          rows_of(table, index, 3)};
+    real columns[4];
+    transpose_fours(rows, columns);
+    memcpy(out, columns, 3 * sizeof(real));
 #else
     real_pair pair = gather_pair(table, index);
     out[0] = pair.low;

@@ -164,7 +164,8 @@ int wk_thread_count(const wick_pool *pool)
 
 void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count)
 {
-    if (count < FEWEST_SHARED_ITEMS || pool->count == 1) {
+    /* A loop with an item for each thread was cut up to be shared. */
+    if ((count < FEWEST_SHARED_ITEMS && count < pool->count) || pool->count == 1) {
         uint64_t mode = enter_float_mode();
         for (int item = 0; item < count; item++) {
             task(job, item, pool->workers[0].scratch);

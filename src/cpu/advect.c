@@ -15,7 +15,7 @@
 typedef struct workspace {
     float window[WINDOW_HEIGHT * WINDOW_PLANE];
     float fetched[WK_VOXELS * WK_BUNDLE];
-    float velocity[3 * WK_VOXELS]; /* halfway along each trace */
+    float velocity[3 * WK_VOXELS]; /* at the start of each trace, and then halfway along it */
     float ends[3][WK_VOXELS];      /* in voxels from the centre of the tile's first */
     int32_t cells[3][WK_VOXELS];   /* the low corner of the cell that each end lies in */
 } workspace;
@@ -174,13 +174,12 @@ static void fetch_range(const fetch *job, int begin, int end)
     }
 }
 
-static void trace_back(const wk_step *step, const wk_tile *tile, workspace *work, const float *velocity, int pitch,
-                       float seconds)
+static void trace_back(const wk_step *step, const wk_tile *tile, workspace *work, float seconds)
 {
     EACH_AXIS (axis) {
         const tracing back = tracing_of(step, tile, axis, seconds);
         EACH_VECTOR (i) {
-            real end = trace_end(back, i, axis, load(velocity + (axis * pitch + i)));
+            real end = trace_end(back, i, axis, load(work->velocity + (axis * WK_VOXELS + i)));
             store(work->ends[axis] + i, end);
             store_whole(work->cells[axis] + i, floored(end));
         }
@@ -225,10 +224,11 @@ WK_PASS_WITH(advect, wk_step, step, workspace)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     fetch read = {.step = step, .tile = tile, .work = work, .channel = bundle_channel(&step->layout, 0)};
-    trace_back(step, tile, work, wk_channel(tile, WK_VELOCITY), WK_PITCH, 0.5f * step->dt);
+    unpack(wk_channel(tile, read.channel), 3, work->velocity, WK_VOXELS);
+    trace_back(step, tile, work, 0.5f * step->dt);
     fetch_range(&read, 0, WK_VOXELS);
     unpack(work->fetched, 3, work->velocity, WK_VOXELS);
-    trace_back(step, tile, work, work->velocity, WK_VOXELS, step->dt);
+    trace_back(step, tile, work, step->dt);
 
     read.cubic = step->cubic;
     read.minds_solids = step->obstacle_count > 0 && passes_solids(step->grid, tile, work);

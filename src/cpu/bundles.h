@@ -41,7 +41,7 @@ WK_INLINE void transpose(real rows[WK_LANES])
 #endif
 }
 
-static inline void pack(const float *channels, int width, float *bundles)
+static inline void pack(const float *const channels[WK_BUNDLE], float *bundles)
 {
     EACH_VECTOR (i) {
         UNROLLED
@@ -49,7 +49,7 @@ static inline void pack(const float *channels, int width, float *bundles)
             real rows[WK_LANES];
             UNROLLED
             WK_EACH_LANE (row) {
-                rows[row] = part + row < width ? load(channels + ((part + row) * WK_PITCH + i)) : splat(0.0f);
+                rows[row] = load(channels[part + row] + i);
             }
             transpose(rows);
             UNROLLED

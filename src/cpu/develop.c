@@ -22,9 +22,14 @@ static int read_halo(const wk_shot *shot, int left, int y, int count, workspace 
 
 WK_INLINE void take_apart(const quad pixels[4], float channels[4][RUN], int index)
 {
-    transpose_quads(pixels[0], pixels[1], pixels[2], pixels[3],
-                    (quad *[4]){(quad *)(channels[0] + index), (quad *)(channels[1] + index),
-                                (quad *)(channels[2] + index), (quad *)(channels[3] + index)});
+    const quad front = __builtin_shufflevector(pixels[0], pixels[1], 0, 4, 1, 5);
+    const quad back = __builtin_shufflevector(pixels[0], pixels[1], 2, 6, 3, 7);
+    const quad other_front = __builtin_shufflevector(pixels[2], pixels[3], 0, 4, 1, 5);
+    const quad other_back = __builtin_shufflevector(pixels[2], pixels[3], 2, 6, 3, 7);
+    *(quad *)(channels[0] + index) = __builtin_shufflevector(front, other_front, 0, 1, 4, 5);
+    *(quad *)(channels[1] + index) = __builtin_shufflevector(front, other_front, 2, 3, 6, 7);
+    *(quad *)(channels[2] + index) = __builtin_shufflevector(back, other_back, 0, 1, 4, 5);
+    *(quad *)(channels[3] + index) = __builtin_shufflevector(back, other_back, 2, 3, 6, 7);
 }
 
 /* Takes the pixels apart by channel, and completes the linear picture. */

@@ -80,11 +80,11 @@ void wk_fire_free(wk_fire *fire)
 static void diffuse(wk_fire *fire, int first, int count, double ratio)
 {
     int pairs = (int)ceil(ratio / (2 * STABLE_RATIO));
-    for (int done = 0; done < count && pairs > 0; done += WK_BUNDLE) {
+    for (int done = 0; done < count && pairs > 0; done += WK_CELL - WK_SPARE) {
         wk_spread there = {.step = &fire->step,
                            .from = first + done,
                            .to = WK_SPARE,
-                           .count = wk_min(count - done, WK_BUNDLE),
+                           .count = wk_min(count - done, WK_CELL - WK_SPARE),
                            .ratio = (float)(ratio / (2 * pairs)),
                            .no_slip = first == WK_VELOCITY};
         wk_spread back = there;

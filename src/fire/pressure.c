@@ -162,13 +162,12 @@ bool wk_solve_pressure(wk_fire *fire)
         return false;
     }
     const wk_progress *progress = fire->progress.data;
-    fire->step.cold_start = false;
+    WK_RUN(fire->machine, find_faces, &fire->step, fire->step.grid->count);
     WK_RUN(fire->machine, assemble, &fire->step, fire->step.grid->count);
     total(fire, WK_OF_ASSEMBLY);
     const double before = progress->before;
     if (progress->left > before) {
-        fire->step.cold_start = true; /* the last pressure is a worse guess than none */
-        WK_RUN(fire->machine, assemble, &fire->step, fire->step.grid->count);
+        WK_RUN(fire->machine, forget_pressure, &fire->step, fire->step.grid->count);
     }
     fire->error_before = sqrt(before);
     fire->divergence = 0;

@@ -5,10 +5,10 @@
 
 #define OFF_THE_MAP (-0x20000000)
 
-WK_PASS(bundle, wk_step, step)
+WK_PASS_WITH(bundle, wk_step, step, centred_velocity)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    centre_velocity(step, tile);
+    centre_velocity(step, tile, work);
     for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
         const int width = bundle_width(&step->layout, bundle);
         EACH_VECTOR (i) {
@@ -16,6 +16,7 @@ WK_PASS(bundle, wk_step, step)
             UNROLLED
             for (int part = 0; part < WK_BUNDLE; part++) {
                 values[part] = part < width ? wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE + part)[i] : 0;
+                values[part] = bundle == 0 && part < 3 ? work->along[part % 3][i] : values[part];
             }
             ((GLOBAL float8 *)wk_channel(tile, bundle_channel(&step->layout, bundle)))[i] = vload8(0, values);
         }
@@ -107,7 +108,8 @@ WK_PASS(advect, wk_step, step)
     _Pragma("unroll 1") EACH_VECTOR (i)
     {
         float ends[3];
-        trace_back(step, tile, i, load3(tile, WK_VELOCITY, i), 0.5f * step->dt, ends);
+        GLOBAL const float *own = wk_channel(tile, bundle_channel(&step->layout, 0)) + i * WK_BUNDLE;
+        trace_back(step, tile, i, splat3(own), 0.5f * step->dt, ends);
         taps all = taps_around(step, tile, ends);
         float corners[WK_CORNER_TAPS];
         weigh_corners(&all, false, corners);

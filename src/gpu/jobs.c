@@ -289,6 +289,7 @@ CARRIER(wk_shot)
     STAGE(it->surfaces, it->surface_count, wk_surface);
     STAGE_PLAIN(it->lamps, it->lamp_count);
     TWIN(it->medium.bricks);
+    TWIN(it->medium.nearby);
     TWIN(it->medium.blocks);
     TWIN(it->medium.pages);
     TWIN(it->medium.glow);

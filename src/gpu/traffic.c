@@ -19,20 +19,23 @@ static double channels_of_tile(wk_pass pass, const void *job)
         return 1 + burning;
     case WK_PASS_bundle:
     case WK_PASS_advect:
-        return 7 + scalars + WK_BUNDLE * step->layout.bundles;
+        return 3 + scalars + WK_BUNDLE * step->layout.bundles;
     case WK_PASS_spread:
         return 1 + 2 * ((const wk_spread *)job)->count;
     case WK_PASS_curl:
     case WK_PASS_relax:
+    case WK_PASS_forget_pressure:
+    case WK_PASS_turn_search:
         return 7;
     case WK_PASS_push:
-    case WK_PASS_assemble:
         return 13;
+    case WK_PASS_assemble:
+        return 14;
+    case WK_PASS_find_faces:
+        return 11;
     case WK_PASS_project:
-    case WK_PASS_turn_search:
-        return 9;
     case WK_PASS_descend:
-        return 8;
+        return 10;
     case WK_PASS_restrict_residual:
         return 6 + 3.0 / 8;
     case WK_PASS_prolong:

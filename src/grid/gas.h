@@ -9,27 +9,27 @@
 
 enum {
     /* Every level of the solver has these. A cell owns its three low faces. */
-    WK_COUPLING,     /* x, y and z: a face's weight if it joins two solved cells */
+    WK_COUPLING,     /* x, y and z: a face's weight; on the fire's own level, negated if it leads to open air */
     WK_DIAGONAL = 3, /* the sum of the weights of all six faces; 0 where nothing is solved for */
-    WK_LEAK,         /* the part of that sum which leads to open air */
     WK_RESIDUAL,     /* on coarse levels, the right-hand side */
     WK_CORRECTION,   /* what a V-cycle gives */
     WK_HALFWAY,      /* the correction between two sweeps */
     WK_LEVEL_CHANNELS,
+    WK_LEAK = WK_CORRECTION, /* while a coarse level is made: the part of the diagonal that leads to open air */
 
     /* Only the fire's own level has the rest. */
     WK_SEARCH = WK_LEVEL_CHANNELS,
-    WK_SEARCH_IMAGE, /* the operator applied to the search direction */
 
-    /* Outside the solve, its channels serve other passes. */
-    WK_FACE_VELOCITY = WK_COUPLING, /* x, y and z */
-    WK_SPARE = WK_DIAGONAL,         /* WK_BUNDLE of them */
+    /* Before the solve, its eight channels serve other passes. After it they hold the first bundle. */
+    WK_SPARE = WK_COUPLING,       /* up to WK_CELL */
+    WK_CELL = WK_RESIDUAL,        /* WK_CELL_GAS and so on */
+    WK_NEW_FACES = WK_CORRECTION, /* x, y and z of the velocity */
 
-    WK_PRESSURE = WK_SPARE + WK_BUNDLE, /* times dt, over the air's density and the voxel size */
-    WK_CELL,                            /* WK_CELL_GAS and so on */
+    WK_PRESSURE = WK_BUNDLE, /* times dt, over the air's density and the voxel size */
     WK_FLAME,
 
-    /* The carried channels. Velocity is at the cell's centre and relative to the wind; heat is kelvin above the air. */
+    /* The carried channels. Velocity is relative to the wind, and at the cell's centre, except that it is at the low
+     * faces from the solve until advection. Heat is kelvin above the air. */
     WK_VELOCITY,
     WK_SOOT = WK_VELOCITY + 3,
     WK_HEAT,

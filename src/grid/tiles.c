@@ -5,9 +5,17 @@
 #include <string.h>
 
 /* Tiles are allocated in chunks that never move, so growing neither copies voxels nor holds them twice. The
- * first chunks are small, so that a small effect is too. */
-#define SMALL_CHUNKS 16
-#define TILES_PER_SMALL_CHUNK 8
+ * first chunks are small, so that a small effect or a coarse level is too. */
+#define PAGES_BEFORE_HUGE 2
+#define MINOR_PART 8 /* a grid with less than one such part of its effect's memory keeps to small chunks */
+#define MOST_TILES_PER_SMALL_CHUNK 8
+
+static size_t next_chunk_bytes(const wk_grid *grid)
+{
+    const size_t held = (size_t)grid->capacity * wk_tile_bytes(grid);
+    const bool huge = held >= PAGES_BEFORE_HUGE * WK_HUGE_PAGE && held >= grid->budget->used / MINOR_PART;
+    return huge ? WK_HUGE_PAGE : (size_t)wk_min(grid->capacity + 2, MOST_TILES_PER_SMALL_CHUNK) * wk_tile_bytes(grid);
+}
 
 static uint32_t home_of(const wk_grid *grid, const int32_t at[3])
 {
@@ -35,7 +43,7 @@ static void refill_table(wk_grid *grid)
 
 static bool add_chunk(wk_grid *grid)
 {
-    size_t bytes = grid->chunk_count < SMALL_CHUNKS ? TILES_PER_SMALL_CHUNK * wk_tile_bytes(grid) : WK_HUGE_PAGE;
+    size_t bytes = next_chunk_bytes(grid);
     size_t capacity = (size_t)grid->capacity + bytes / wk_tile_bytes(grid);
     size_t entries = (size_t)grid->table_mask + 1;
     while (entries < 4 * capacity) {

@@ -25,7 +25,7 @@ struct SeekableArchive : openvdb::io::Archive {
 
 float value_from(const float *values, float limit, float /*kind*/)
 {
-    return std::clamp(*values, -limit, limit);
+    return std::min(std::max(*values, -limit), limit) + 0.0f; // a negative zero would count as a second background
 }
 
 openvdb::Vec3s value_from(const float *values, float limit, const openvdb::Vec3s & /*kind*/)
@@ -37,6 +37,7 @@ template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, 
 {
     using Leaf = typename Grid::TreeType::LeafNodeType;
     static_assert(Leaf::DIM == WICK_BLOCK_SIDE, "a block is a leaf");
+    constexpr int components = openvdb::VecTraits<typename Grid::ValueType>::Size;
     const auto zero = openvdb::zeroVal<typename Grid::ValueType>();
     const float limit = volume.half ? largest_half : std::numeric_limits<float>::max();
     auto grid = Grid::create(zero);
@@ -45,12 +46,17 @@ template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, 
     for (int block = 0; block < volume.block_count; block++, corner += 3) {
         auto leaf = std::make_unique<Leaf>(openvdb::Coord(corner), zero);
         auto *voxels = leaf->buffer().data();
-        for (openvdb::Index voxel = 0; voxel < Leaf::SIZE; voxel++, values += from.components) {
-            const auto value = value_from(values, limit, zero);
-            if (!openvdb::math::isExactlyEqual(value, zero)) {
-                voxels[voxel] = value;
-                leaf->setValueOn(voxel);
+        for (openvdb::Index word = 0; word < Leaf::SIZE / 64; word++) {
+            uint64_t active = 0;
+            for (unsigned bit = 0; bit < 64; bit++, voxels++, values += components) {
+                bool any = false;
+                for (int part = 0; part < components; part++) {
+                    any |= values[part] != 0;
+                }
+                *voxels = value_from(values, limit, zero);
+                active |= static_cast<uint64_t>(any) << bit;
             }
+            leaf->getValueMask().template getWord<uint64_t>(word) = active;
         }
         if (!leaf->isEmpty()) {
             grid->tree().addLeaf(leaf.release());

@@ -110,10 +110,10 @@ KERNEL turning turning_of(real turns)
     real square = x * x;
     real sine = x + x * square * (-1.0f / 6.0f + square * (1.0f / 120.0f - square * 1.96e-4f));
     real cosine = 1.0f + square * (-0.5f + square * (1.0f / 24.0f + square * (-1.0f / 720.0f + square * 2.46e-5f)));
-    whole odd = (quarter & 1) != 0;
-    turning made = {choose(odd, sine, cosine), choose(odd, cosine, sine)};
-    made.cosine = choose(((quarter + 1) & 2) != 0, -made.cosine, made.cosine);
-    made.sine = choose((quarter & 2) != 0, -made.sine, made.sine);
+    /* By bits, since in scalar code a branch on a random quarter is guessed wrong half of the time. */
+    whole swap = (bits_of(sine) ^ bits_of(cosine)) & -(quarter & 1);
+    turning made = {from_bits(bits_of(cosine) ^ swap ^ ((quarter + 1) & 2) * -0x40000000),
+                    from_bits(bits_of(sine) ^ swap ^ (quarter & 2) * -0x40000000)};
     return made;
 }
 

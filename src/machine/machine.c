@@ -57,12 +57,20 @@ void wk_fetch(const wk_machine *machine, void *memory, size_t size)
     }
 }
 
+static void zero_page(const void *job, int item, __attribute__((unused)) void *scratch)
+{
+    const wk_buffer *all = job;
+    const size_t first = (size_t)item * WK_HUGE_PAGE;
+    memset((char *)all->data + first, 0, all->size - first < WK_HUGE_PAGE ? all->size - first : WK_HUGE_PAGE);
+}
+
 void *wk_zero(const wk_machine *machine, void *memory, size_t size)
 {
     if (machine->remote == NULL) {
-        return memset(memory, 0, size);
+        wk_run(machine, zero_page, &(wk_buffer){memory, size}, (int)((size + WK_HUGE_PAGE - 1) / WK_HUGE_PAGE));
+    } else {
+        wk_remote_zero(machine->remote, memory, size);
     }
-    wk_remote_zero(machine->remote, memory, size);
     return memory;
 }
 

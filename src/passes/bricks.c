@@ -56,7 +56,42 @@ static void clear_nodes(GLOBAL float *nodes)
     }
 }
 
-WK_PASS(fill_brick, wk_shot, shot)
+typedef SHARED struct spreading {
+    uint8_t marks[2][WK_BRICK_PITCH];
+} spreading;
+
+/* From a cell, the spline reaches one node back and two on. */
+#define SPREAD_MARKS(to, from, pitch) \
+    EACH_SHARE (node, pitch, WK_BRICK_PITCH - 2 * (pitch)) { \
+        (to)[node] = (from)[node - (pitch)] | (from)[node] | (from)[node + (pitch)] | (from)[node + 2 * (pitch)]; \
+    }
+
+/* The temperatures have no weights yet. */
+WK_INLINE void mark_nearby(const wk_medium *medium, int brick, spreading *work)
+{
+    GLOBAL const float *restrict extinction = brick_channel(medium, brick, WK_EXTINCTION);
+    GLOBAL const float *restrict kelvin = brick_channel(medium, brick, WK_KELVIN);
+    GLOBAL uint8_t *restrict nearby = medium->nearby + (ptrdiff_t)brick * WK_BRICK_PITCH;
+    const float dark_k = medium->glow_from_k;
+    EACH_SHARE (node, 0, WK_BRICK_PITCH) {
+        work->marks[0][node] =
+            (uint8_t)((extinction[node] != 0 ? WK_NEAR_SMOKE : 0) | (kelvin[node] > dark_k ? WK_NEAR_GLOW : 0));
+    }
+    for (int channel = 0; channel < 3 && medium->tint != 0; channel++) {
+        GLOBAL const float *restrict tint = brick_channel(medium, brick, WK_TINT + channel);
+        EACH_SHARE (node, 0, WK_BRICK_PITCH) {
+            work->marks[0][node] |= (uint8_t)(tint[node] != 0 ? WK_NEAR_GLOW : 0);
+        }
+    }
+    together();
+    SPREAD_MARKS(work->marks[1], work->marks[0], 1)
+    together();
+    SPREAD_MARKS(work->marks[0], work->marks[1], WK_BRICK_SIDE)
+    together();
+    SPREAD_MARKS(nearby, work->marks[0], WK_BRICK_SIDE * WK_BRICK_SIDE)
+}
+
+WK_PASS_WITH(fill_brick, wk_shot, shot, spreading)
 {
     const wk_medium *medium = &shot->medium;
     const int index = item + 1;
@@ -71,9 +106,6 @@ WK_PASS(fill_brick, wk_shot, shot)
     }
     float largest[3] = {copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0, extinction),
                         copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, kelvin), 0};
-    EACH_NODE (i) {
-        store(kelvin + i, load(kelvin + i) * glow_weight(medium, load(extinction + i)));
-    }
     for (int channel = 0; channel < 3; channel++) {
         clear_nodes(brick_channel(medium, index, WK_INCOMING + channel));
         if (medium->tint != 0) {
@@ -84,6 +116,10 @@ WK_PASS(fill_brick, wk_shot, shot)
             copy_nodes(medium, tile, WK_VELOCITY + channel, medium->sweep_per_speed, medium->sweep_of_air[channel],
                        brick_channel(medium, index, WK_SWEEP + channel));
         }
+    }
+    mark_nearby(medium, index, work);
+    EACH_NODE (i) {
+        store(kelvin + i, load(kelvin + i) * glow_weight(medium, load(extinction + i)));
     }
     crew_largest(crew, largest, 3);
     if (LEADS) {
@@ -141,22 +177,26 @@ WK_INLINE void interpolate(workspace *work, int stride)
 }
 
 /* Whether any smoke is lit by a node that stands for all those up to `stride` away. */
-static bool lights_smoke(GLOBAL const float *extinction, const int at[3], int stride)
+WK_INLINE bool lights_smoke(GLOBAL const uint8_t *nearby, const int at[3], int stride)
 {
-    if (extinction[wk_brick_node(at[0], at[1], at[2])] > 0) {
-        return true;
-    }
-    int reach = stride + 1;
-    for (int z = wk_max(at[2] - reach, -1); z <= wk_min(at[2] + reach, WK_SIDE + 1); z++) {
-        for (int y = wk_max(at[1] - reach, -1); y <= wk_min(at[1] + reach, WK_SIDE + 1); y++) {
-            for (int x = wk_max(at[0] - reach, -1); x <= wk_min(at[0] + reach, WK_SIDE + 1); x++) {
-                if (extinction[wk_brick_node(x, y, z)] > 0) {
-                    return true;
+    int marks = 0;
+    const int cells = stride > 2 ? 3 : 2; /* along each axis, whose splines cover that reach between them */
+    for (int z = 0; z < cells; z++) {
+        for (int y = 0; y < cells; y++) {
+            for (int x = 0; x < cells; x++) {
+                int cell[3] = {x, y, z};
+                EACH_AXIS (axis) {
+                    cell[axis] = at[axis] - stride +
+                                 (cell[axis] == 0           ? 0
+                                  : cell[axis] == cells - 1 ? 2 * stride - 1
+                                                            : stride);
+                    cell[axis] = wk_min(wk_max(cell[axis], 0), WK_SIDE - 1);
                 }
+                marks |= nearby[wk_brick_node(cell[0], cell[1], cell[2])];
             }
         }
     }
-    return false;
+    return (marks & WK_NEAR_SMOKE) != 0;
 }
 
 WK_INLINE void list_lit_nodes(const wk_medium *medium, int index, int stride, workspace *work)
@@ -174,7 +214,7 @@ WK_INLINE void list_lit_nodes(const wk_medium *medium, int index, int stride, wo
     EACH_SHARE (row, 0, side * side) {
         int at[3] = {0, row % side * stride, row / side * stride};
         for (; at[0] <= WK_SIDE; at[0] += stride) {
-            if (lights_smoke(brick_channel(medium, index, WK_EXTINCTION), at, stride)) {
+            if (lights_smoke(medium->nearby + (ptrdiff_t)index * WK_BRICK_PITCH, at, stride)) {
                 work->nodes[next_number(&work->count)] = (uint16_t)wk_brick_node(at[0], at[1], at[2]);
             }
         }

@@ -21,15 +21,9 @@ static bool may_touch(const wk_step *step, const wk_tile *tile, const wk_shape *
     return LANE(distance_to(shape, splat3(centre), 1.1f * reach), 0) < reach;
 }
 
-/* A cell whose high face lies in an absent tile cannot be solved for, so it counts as open air. */
 static void mark_cells(const wk_step *step, const wk_tile *tile)
 {
-    extent solved = extent_in_bounds(step, tile);
-    EACH_AXIS (axis) {
-        if (wk_tile_beside(step->grid, tile, axis, 1) == step->grid->tiles) {
-            solved.high[axis] = wk_min(solved.high[axis], WK_SIDE - 1);
-        }
-    }
+    const extent solved = solved_extent(step, tile);
     EACH_VECTOR (i) {
         store(wk_channel(tile, WK_CELL) + i, only_if(within(&solved, i), splat(WK_CELL_GAS)));
     }

@@ -8,6 +8,7 @@
 #include "passes/photon_jobs.h"
 
 #define AXIS_BITS 20
+#define LOOKAHEAD 16    /* photons */
 #define TOLERANCE 0.004 /* for a cluster's share of all the power, times the angle that it spans */
 /* In standard deviations. The second is enough to open a flat cluster from any point on its rim. */
 #define LEAST_REACH 1.8
@@ -140,6 +141,7 @@ static void sum_leaf(const wk_building *job, wk_cluster *leaf)
     double total = 1e-30;
     for (int rank = leaf->begin; rank < leaf->end; rank++) {
         const wk_stored_photon *photon = &job->photons[wk_entry_index(job->entries[rank])];
+        WK_PREFETCH(&job->photons[wk_entry_index(job->entries[wk_min(rank + LOOKAHEAD, job->count - 1)])].way);
         const float weight = strength_of(photon->power);
         total += (double)weight;
         for (int axis = 0; axis < 3; axis++) {

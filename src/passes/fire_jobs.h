@@ -68,7 +68,6 @@ typedef GLOBAL struct wk_step {
     float wind[3];
 
     float pressure_kept; /* scales the last step's pressure into this step's first guess */
-    bool cold_start;     /* the first guess is 0 instead */
     GLOBAL double *sums; /* two for each tile, from the passes that sum */
     wk_census *census;
 } wk_step;
@@ -100,6 +99,12 @@ enum { WK_OF_ASSEMBLY, WK_OF_ALIGNMENT, WK_OF_CURVATURE, WK_OF_RESIDUAL };
 static inline bool wk_can_descend(const wk_progress *progress)
 {
     return progress->alignment > 0 && progress->curvature > 0;
+}
+
+/* How much of the last direction of search the next one keeps. */
+static inline float wk_search_memory(const wk_progress *progress)
+{
+    return progress->last_alignment > 0 ? (float)(progress->alignment / progress->last_alignment) : 0;
 }
 
 typedef GLOBAL struct wk_sweep {

@@ -3,14 +3,11 @@
  * Absorption lowers a photon's weight instead of ending it, so that the depths of the smoke get many faint photons and
  * not a few bright ones. Russian roulette decides where it scatters, and whether a faint one goes on. */
 #include "kernels/photons.h"
-#include "passes/medium_rays.h"
-#include "passes/photon_jobs.h"
+#include "passes/crossing.h"
 #include "passes/solid_rays.h"
 
 #define OUTWARD_DRAWS 8
-#define STRONGEST_TALLY 16.0f /* only photons that are too deep in the smoke to be seen have more power */
 #define HEAVIEST_STORED 2.0f
-#define STEP_GROWTH 0.04f /* per voxel gone, up to the side of a cell */
 
 enum { FOR_SCATTER, FOR_ROULETTE, FOR_HAZE, FOR_DITHER, FOR_BOUNCE, FOR_WAY, FOR_NEXT = 8, FOR_OUTWARD };
 
@@ -20,10 +17,7 @@ typedef struct flight {
     real weight;
     word draw;
     whole start, convex, turns;
-    real far;       /* where the leg ends */
-    real kept;      /* the share of its power that gets there; 0 if it is absorbed */
-    real kept_near; /* the same, as far as the clusters want it; 0 too if it scatters before */
-    whole scatters; /* in the smoke */
+    fate end;
 } flight;
 
 static flight board(const wk_photon *photons, int count)
@@ -62,108 +56,32 @@ static void turn_outward(const wk_medium *medium, flight *all)
     }
 }
 
-WK_INLINE whole cell_along(real at, const wk_fluence *fluence, int axis)
-{
-    return truncated(clamped((at - 0.5f) * (1.0f / (float)fluence->side), 0.0f, (float)fluence->counts[axis] - 0.5f));
-}
-
-/* `dither`, from 0 to 1, keeps the rounding of faint photons fair. */
-WK_INLINE void tally(const wk_fluence *fluence, GLOBAL uint32_t *tallies, const flight *all, real3 point, real kept,
-                     real length, real dither, whole active)
-{
-    const whole cell =
-        cell_along(point.x, fluence, 0) +
-        fluence->counts[0] * (cell_along(point.y, fluence, 1) + fluence->counts[1] * cell_along(point.z, fluence, 2));
-    kept = minimum(kept, STRONGEST_TALLY / at_least(sum3(all->power), 1e-20f));
-    const real3 light = times3(all->power, kept * length);
-    const real3 flux = times3(all->path.direction, sum3(light));
-    const real amounts[WK_TALLY_NUMBERS] = {light.x, light.y, light.z, sum3(light) * sum3(all->power) * kept,
-                                            flux.x,  flux.y,  flux.z};
-    whole rounded[WK_TALLY_NUMBERS];
-    UNROLLED
-    for (int index = 0; index < WK_TALLY_NUMBERS; index++) {
-        rounded[index] = index < WK_TALLY_FLUX ? truncated(amounts[index] + dither) : truncated(amounts[index]);
-    }
-#if WK_ON_DEVICE
-    UNROLLED
-    for (int index = 0; index < WK_TALLY_NUMBERS - 1; index++) {
-        if (active && rounded[index] != 0) {
-            atomic_add(tallies + WK_TALLY_NUMBERS * (ptrdiff_t)cell + index, rounded[index]);
-        }
-    }
-#else
-    typedef uint32_t four __attribute__((vector_size(16), may_alias));
-    real bits[WK_TALLY_NUMBERS];
-    quad halves[2][WK_LANES];
-    memcpy(bits, rounded, sizeof bits);
-    interleave(bits, halves[0]);
-    interleave(bits + 4, halves[1]);
-    for (unsigned left = lane_bits(active); left != 0; left &= left - 1) {
-        const int lane = __builtin_ctz(left);
-        four *sums = (four *)(tallies + WK_TALLY_NUMBERS * (ptrdiff_t)LANE(cell, lane));
-        sums[0] += (four)halves[0][lane];
-        sums[1] += (four)halves[1][lane];
-    }
-#endif
-}
-
-/* Roulette leaves a photon that is under the cutoff at the cutoff, for as long as its luck holds. */
-WK_INLINE real after_roulette(real kept, real least, real luck)
-{
-    return only_if(kept > least * luck, maximum(kept, least));
-}
-
-static void cross_smoke(const wk_volley *volley, GLOBAL uint32_t *tallies, flight *all)
+static crossing start_crossing(const wk_volley *volley, const flight *all)
 {
     const wk_medium *medium = &volley->shot->medium;
-    const wk_fluence *fluence = &volley->shot->fluence;
-    const float albedo = fmaxf(medium->albedo[0], fmaxf(medium->albedo[1], medium->albedo[2]));
-    const real free_depth = -logarithm(chance(all->draw, FOR_SCATTER)) / fmaxf(albedo, 1e-20f);
-    const real least = at_most(volley->cutoff / all->weight, 1.0f);
-    const real luck = chance(all->draw, FOR_ROULETTE);
-    ray path = into_medium(medium, &all->path);
-    const real3 inverse = inverse3(path.direction);
+    crossing own = {.end = all->end, .path = into_medium(medium, &all->path), .power = all->power};
     const stretch span =
-        inside_box(&path, splat3(medium->low), splat3(medium->high), all->far * (1.0f / medium->voxel_size));
-    const float longest = fmaxf(volley->step, (float)fluence->side);
-    path.origin = along3(path.origin, path.direction, span.near);
-    real dither = chance(all->draw, FOR_DITHER);
-    real gone = splat(0.0f);
-    real depth = splat(0.0f);
-    for (whole going = (all->start != WK_ENDED) & (span.near < span.far); any_lane(going);) {
-        real length = minimum(at_most(volley->step + STEP_GROWTH * gone, longest), span.far - span.near - gone);
-        const real3 point = along3(path.origin, path.direction, gone + 0.5f * length);
-        const place here = locate(medium, point, inverse, going);
-        if (any_lane(here.filled)) {
-            const real extinction = only_if(here.filled, sample(medium, WK_EXTINCTION, &here));
-            const whole is_near = (span.near + gone + 0.5f * length) * medium->voxel_size < volley->near;
-            const whole scatters = here.filled & (depth + extinction * length > free_depth);
-            length = choose(scatters, (free_depth - depth) / at_least(extinction, 1e-20f), length);
-            depth += only_if(here.filled, extinction * length);
-            const real kept = after_roulette(exponential((albedo - 1.0f) * depth), least, luck);
-            if (tallies != NULL) {
-                const real shifted = dither + 0.618034f;
-                dither = choose(here.filled, shifted - to_real(truncated(shifted)), dither);
-                tally(fluence, tallies, all, point, 0.5f * (all->kept + kept), length * volley->tally_scale, dither,
-                      here.filled & (all->start != WK_BORN_AT_LAMP));
-            }
-            all->kept = choose(here.filled, kept, all->kept);
-            all->kept_near = choose(here.filled & is_near, only_if(inverted(scatters), kept), all->kept_near);
-            all->far = choose(scatters, (span.near + gone + length) * medium->voxel_size, all->far);
-            all->scatters |= scatters;
-        }
-        gone += only_if(going, length + only_if(inverted(here.filled), at_least(here.clear - length, 0.0f)));
-        going &= inverted(all->scatters) & (all->kept > 0.0f) & (gone < (span.far - span.near) * 0.999999f - 1e-3f);
-    }
+        inside_box(&own.path, splat3(medium->low), splat3(medium->high), all->end.far * (1.0f / medium->voxel_size));
+    own.path.origin = along3(own.path.origin, own.path.direction, span.near);
+    own.inverse = inverse3(own.path.direction);
+    own.entry = span.near;
+    own.length = span.far - span.near;
+    own.free_depth = -logarithm(chance(all->draw, FOR_SCATTER)) / fmaxf(greatest_albedo(medium), 1e-20f);
+    own.least = at_most(volley->cutoff / all->weight, 1.0f);
+    own.luck = chance(all->draw, FOR_ROULETTE);
+    own.dither = chance(all->draw, FOR_DITHER);
+    own.going = (all->start != WK_ENDED) & (span.near < span.far);
+    own.tallied = all->start != WK_BORN_AT_LAMP;
+    return own;
 }
 
 static void store_legs(const wk_volley *volley, const flight *all, const meeting *met, const stance *end, int first,
                        int count)
 {
     /* A photon that is still heavy has not left the depths of the smoke, where it would make a bright speck. */
-    const real3 power = times3(all->power, minimum(all->kept_near, HEAVIEST_STORED / all->weight));
+    const real3 power = times3(all->power, minimum(all->end.kept_near, HEAVIEST_STORED / all->weight));
     /* A leg of no length began inside a solid. */
-    const whole arrives = (all->kept_near > 0.0f) & (all->far > 0.0f) & (all->start != WK_BORN_AT_LAMP) &
+    const whole arrives = (all->end.kept_near > 0.0f) & (all->end.far > 0.0f) & (all->start != WK_BORN_AT_LAMP) &
                           (volley->stores_ends ? met->solid >= 0 : EVERY_LANE);
     for (int lane = 0; lane < count; lane++) {
         const wk_photon *photon = &volley->photons[first + lane];
@@ -187,7 +105,7 @@ static real3 albedo_at(const wk_shot *shot, const flight *all, const meeting *me
         color = choose3(met->solid == index, splat3(shot->surfaces[index].color), color);
     }
     const real3 smoke = splat3(shot->medium.albedo);
-    return choose3(all->scatters, times3(smoke, 1.0f / at_least(largest3(smoke), 1e-20f)), color);
+    return choose3(all->end.scatters, times3(smoke, 1.0f / at_least(largest3(smoke), 1e-20f)), color);
 }
 
 static void turn(const wk_volley *volley, const flight *all, const meeting *met, const stance *end, int first,
@@ -196,22 +114,22 @@ static void turn(const wk_volley *volley, const flight *all, const meeting *met,
     const wk_shot *shot = volley->shot;
     const whole bounces = met->solid >= 0;
     const real3 color = albedo_at(shot, all, met);
-    real kept = all->kept;
+    real kept = all->end.kept;
     if (shot->shade.cells != NULL) {
-        kept *= exponential(-particle_depth(&shot->shade, &all->path, all->far, all->far < NO_HIT));
+        kept *= exponential(-particle_depth(&shot->shade, &all->path, all->end.far, all->end.far < NO_HIT));
     }
     /* A dark solid sends on fewer photons and fainter ones, in equal measure. */
     const real brightest = at_least(largest3(color), 1e-20f);
     const real weight = all->weight * kept * brightest;
     const real odds = minimum(square_root(brightest), weight * (1.0f / volley->cutoff));
-    const whole goes_on = (chance(all->draw, FOR_BOUNCE) < odds) & (all->far > 0.0f) & (all->far < NO_HIT) &
-                          (all->scatters | (all->turns < volley->bounces));
+    const whole goes_on = (chance(all->draw, FOR_BOUNCE) < odds) & (all->end.far > 0.0f) & (all->end.far < NO_HIT) &
+                          (all->end.scatters | (all->turns < volley->bounces));
     const real3 power = times3(product3(all->power, color), kept / at_least(odds, 1e-20f));
-    const real3 origin = choose3(bounces, end->point, along3(all->path.origin, all->path.direction, all->far));
+    const real3 origin = choose3(bounces, end->point, along3(all->path.origin, all->path.direction, all->end.far));
     const real3 way =
-        choose3(all->scatters, scattered_way(all->path.direction, shot->medium.anisotropy, all->draw, FOR_WAY),
+        choose3(all->end.scatters, scattered_way(all->path.direction, shot->medium.anisotropy, all->draw, FOR_WAY),
                 choose3(bounces, bounced_way(end->normal, all->draw, FOR_WAY), any_direction(all->draw, FOR_WAY)));
-    const whole start = choose_whole(all->scatters, splat_whole(WK_SCATTERED),
+    const whole start = choose_whole(all->end.scatters, splat_whole(WK_SCATTERED),
                                      choose_whole(bounces, splat_whole(WK_BOUNCED), splat_whole(WK_HAZED)));
     const word draw = redrawn(all->draw, FOR_NEXT);
     for (int lane = 0; lane < count; lane++) {
@@ -225,29 +143,56 @@ static void turn(const wk_volley *volley, const flight *all, const meeting *met,
             photon->weight = LANE(weight, lane) / LANE(odds, lane);
             photon->draw = LANE(draw, lane);
             photon->convex = (int16_t)LANE(end->convex, lane);
-            photon->turns = (uint8_t)(photon->turns + (LANE(all->scatters, lane) != 0 ? 0 : 1));
+            photon->turns = (uint8_t)(photon->turns + (LANE(all->end.scatters, lane) != 0 ? 0 : 1));
         }
     }
 }
 
+static void take_off(const wk_volley *volley, int first, flight *all, meeting *met)
+{
+    *all = board(volley->photons + first, wk_min(WK_LANES, volley->count - first));
+    if (volley->outward && any_lane(all->start == WK_BORN_IN_GAS)) {
+        turn_outward(&volley->shot->medium, all);
+    }
+    const real far =
+        volley->haze > 0 ? at_most(-logarithm(chance(all->draw, FOR_HAZE)) / volley->haze, NO_HIT) : splat(NO_HIT);
+    *met = nearest_solid(volley->shot, &all->path, far, all->start != WK_ENDED, all->convex, false);
+    all->end = (fate){met->distance, splat(1.0f), splat(1.0f), NO_LANE};
+}
+
+static void land(const wk_volley *volley, int first, const flight *all, meeting *met)
+{
+    const int count = wk_min(WK_LANES, volley->count - first);
+    met->solid = choose_whole(all->end.scatters | (all->end.kept == 0.0f), splat_whole(-1), met->solid);
+    const stance end = stance_at(volley->shot, &all->path, met);
+    store_legs(volley, all, met, &end, first, count);
+    turn(volley, all, met, &end, first, count);
+}
+
+/* A member flies so many vectors of photons together. */
+enum { CONVOY = WK_ON_DEVICE ? 1 : WK_BATCH / WK_LANES };
+
 static void fly(const wk_volley *volley, GLOBAL uint32_t *tallies, int first, int count)
 {
-    const wk_shot *shot = volley->shot;
-    flight all = board(volley->photons + first, count);
-    if (volley->outward && any_lane(all.start == WK_BORN_IN_GAS)) {
-        turn_outward(&shot->medium, &all);
+    const bool smoky = volley->shot->medium.brick_count > 0 && volley->shot->medium.extinction_per_soot > 0;
+    flight flights[CONVOY];
+    meeting meetings[CONVOY];
+    crossing crossings[CONVOY];
+    for (int index = 0; index * WK_LANES < count; index++) {
+        take_off(volley, first + index * WK_LANES, &flights[index], &meetings[index]);
+        if (smoky) {
+            crossings[index] = start_crossing(volley, &flights[index]);
+        }
     }
-    all.far = volley->haze > 0 ? at_most(-logarithm(chance(all.draw, FOR_HAZE)) / volley->haze, NO_HIT) : splat(NO_HIT);
-    meeting met = nearest_solid(shot, &all.path, all.far, all.start != WK_ENDED, all.convex, false);
-    all.far = met.distance;
-    all.kept = all.kept_near = splat(1.0f);
-    if (shot->medium.brick_count > 0 && shot->medium.extinction_per_soot > 0) {
-        cross_smoke(volley, tallies, &all);
+    if (smoky) {
+        cross_smoke(volley, tallies, crossings, count);
     }
-    met.solid = choose_whole(all.scatters | (all.kept == 0.0f), splat_whole(-1), met.solid);
-    const stance end = stance_at(shot, &all.path, &met);
-    store_legs(volley, &all, &met, &end, first, count);
-    turn(volley, &all, &met, &end, first, count);
+    for (int index = 0; index * WK_LANES < count; index++) {
+        if (smoky) {
+            flights[index].end = crossings[index].end;
+        }
+        land(volley, first + index * WK_LANES, &flights[index], &meetings[index]);
+    }
 }
 
 WK_PASS(fly_photons, wk_volley, volley)
@@ -257,8 +202,9 @@ WK_PASS(fly_photons, wk_volley, volley)
         tallies += (size_t)(WK_ON_DEVICE ? 0 : item) * WK_TALLY_NUMBERS * wk_cell_count(&volley->shot->fluence);
     }
     for (int run = item * WK_BATCH; run < volley->count; run += volley->groups * WK_BATCH) {
-        EACH_VECTOR_IN (first, run, wk_min(run + WK_BATCH, volley->count)) {
-            fly(volley, tallies, first, wk_min(WK_LANES, volley->count - first));
+        for (int first = run + MEMBER; first < wk_min(run + WK_BATCH, volley->count);
+             first += WK_CREW * CONVOY * WK_LANES) {
+            fly(volley, tallies, first, wk_min(CONVOY * WK_LANES, volley->count - first));
         }
     }
 }

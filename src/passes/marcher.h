@@ -114,6 +114,8 @@ WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, bool blu
         if (blurred && any_lane(here.filled)) {
             here = locate(medium, along3(point, sample3(medium, WK_SWEEP, &here), -when), inverse, here.filled);
         }
+        const whole nearby = whole_if(here.filled, gather_bytes(medium->nearby, here.node));
+        here.filled = nearby != 0;
         if (!any_lane(here.filled)) {
             own.last_extinction = only_if(inverted(going), own.last_extinction);
             continue;
@@ -123,8 +125,11 @@ WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, bool blu
         real passed = exponential(-extinction * length);
         real weight =
             only_if(here.filled, own.sum.transmittance * mean_transmittance(extinction * length, passed) * length);
-        own.sum.emission =
-            along3(own.sum.emission, emission_at(medium, &at, here.filled, extinction, own.last_extinction), weight);
+        const whole may_glow = (nearby & WK_NEAR_GLOW) != 0;
+        if (any_lane(may_glow)) {
+            own.sum.emission =
+                along3(own.sum.emission, emission_at(medium, &at, may_glow, extinction, own.last_extinction), weight);
+        }
         own.last_extinction = choose(going, extinction, own.last_extinction);
         if (lit && any_lane(extinction > 0.0f)) {
             own.sum.smoke = along3(own.sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction);

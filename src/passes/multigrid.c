@@ -52,43 +52,53 @@ WK_INLINE real applied(const stencil *in, int i, bool plain)
         } \
     } while (0)
 
-/* Over the cells of an eighth of a coarse tile. */
-#if WK_ON_DEVICE
-#define EACH_BLOCK(x, y, z) \
-    for (int x = MEMBER % HALF, y = MEMBER / HALF % HALF, z = MEMBER / (HALF * HALF); z < HALF; z = HALF)
-#else
-#define EACH_BLOCK(x, y, z) \
-    for (int z = 0; (z) < HALF; (z)++) \
-        for (int y = 0; (y) < HALF; (y)++) \
-            for (int x = 0; (x) < HALF; (x)++)
-#endif
-
-/* Sums each 2x2x2 block, or only its low layer across `face_axis`, into an eighth of a coarse tile. A macro, so that it
- * serves every address space. */
-#define SUM_BLOCKS(space, values, sums, face_axis, factor) \
-    do { \
-        space const float *restrict from = (values); \
-        GLOBAL float *restrict to = (sums); \
-        EACH_BLOCK (x, y, z) { \
-            float sum = 0; \
-            UNROLLED \
-            for (int corner = 0; corner < 8; corner++) { \
-                if ((corner >> (face_axis)&1) == 0) { \
-                    sum += from[wk_voxel(2 * x + (corner & 1), 2 * y + (corner >> 1 & 1), 2 * z + (corner >> 2))]; \
-                } \
-            } \
-            to[wk_voxel(x, y, z)] = (factor)*sum; \
-        } \
-    } while (0)
+/* Sums each 2x2x2 block, or only its low layer across `face_axis`, into an eighth of a coarse tile. */
+WK_INLINE void sum_blocks(SHARED const float *from, GLOBAL float *to, int face_axis, float factor)
+{
+    EACH_SHARE (row, 0, HALF * HALF) {
+        quad sums[2] = {{0, 0, 0, 0}, {0, 0, 0, 0}};
+        UNROLLED
+        for (int corner = 0; corner < 8; corner += 2) {
+            if ((corner >> face_axis & 1) == 0) {
+                SHARED const float *fine =
+                    from + wk_voxel(0, row % HALF * 2 + (corner >> 1 & 1), row / HALF * 2 + (corner >> 2));
+                sums[0] += *(SHARED const quad *)fine;
+                sums[1] += *(SHARED const quad *)(fine + HALF);
+            }
+        }
+        const quad low = {sums[0][0], sums[0][2], sums[1][0], sums[1][2]};
+        const quad high = {sums[0][1], sums[0][3], sums[1][1], sums[1][3]};
+        *(GLOBAL quad *)(to + wk_voxel(0, row % HALF, row / HALF)) =
+            (low + high * (face_axis == 0 ? 0.0f : 1.0f)) * factor;
+    }
+}
 #define NO_FACE 3
 
-WK_PASS(coarsen, wk_sweep, sweep)
+/* On the fire's own level, the faces that lead to open air are among the couplings. */
+WK_INLINE void sort_out_leaks(const wk_grid *level, const wk_tile *tile, SHARED float *weights)
+{
+    const stencil in = stencil_of(level, tile, WK_DIAGONAL);
+    EACH_VECTOR_BY_PLANE (i) {
+        real leak = splat(0.0f);
+        EACH_AXIS (axis) {
+            const real low = load(in.couplings[axis].own + i);
+            leak -= at_most(low, 0.0f) + at_most(beside(&in.couplings[axis], i, axis, 1), 0.0f);
+            store(weights + (axis * WK_VOXELS + i), at_least(low, 0.0f));
+        }
+        store(weights + (3 * WK_VOXELS + i), only_if(load(in.diagonal + i) > 0.0f, leak));
+    }
+}
+
+typedef SHARED struct face_weights {
+    float values[4 * WK_VOXELS] __attribute__((aligned(16))); /* the couplings, and then the leak */
+} face_weights;
+
+WK_PASS_WITH(coarsen, wk_sweep, sweep, face_weights)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
     EACH_SHARE (index, 0, WK_LEVEL_CHANNELS * WK_PITCH) {
         tile->data[index] = 0;
     }
-    together();
     for (int index = 0; index < 8; index++) {
         int slot = wk_gas_notes_of(tile)->children[index];
         if (slot == 0) {
@@ -96,11 +106,23 @@ WK_PASS(coarsen, wk_sweep, sweep)
         }
         const wk_tile *child = &sweep->other->tiles[slot];
         int octant = wk_gas_notes_of(child)->octant;
-        EACH_AXIS (axis) {
-            SUM_BLOCKS(GLOBAL, wk_channel(child, WK_COUPLING + axis), wk_channel(tile, WK_COUPLING + axis) + octant,
-                       axis, COARSE_COUPLING);
+        if (sweep->other->channels > WK_LEVEL_CHANNELS) {
+            sort_out_leaks(sweep->other, child, work->values);
+        } else {
+            for (int part = 0; part < 4; part++) {
+                GLOBAL const float *weights = wk_channel(child, part < 3 ? WK_COUPLING + part : WK_LEAK);
+                EACH_VECTOR (i) {
+                    store(work->values + (part * WK_VOXELS + i), load(weights + i));
+                }
+            }
         }
-        SUM_BLOCKS(GLOBAL, wk_channel(child, WK_LEAK), wk_channel(tile, WK_LEAK) + octant, NO_FACE, COARSE_LEAK);
+        together();
+        EACH_AXIS (axis) {
+            sum_blocks(work->values + (ptrdiff_t)axis * WK_VOXELS, wk_channel(tile, WK_COUPLING + axis) + octant, axis,
+                       COARSE_COUPLING);
+        }
+        sum_blocks(work->values + (ptrdiff_t)3 * WK_VOXELS, wk_channel(tile, WK_LEAK) + octant, NO_FACE, COARSE_LEAK);
+        together();
     }
 }
 
@@ -155,10 +177,12 @@ static void restrict_tile(const wk_grid *level, const wk_tile *tile, const wk_gr
     GLOBAL float *coarse = wk_channel(parent, WK_RESIDUAL) + notes->octant;
     GLOBAL float *halfway = wk_channel(parent, WK_HALFWAY) + notes->octant;
     GLOBAL const float *diagonal = wk_channel(parent, WK_DIAGONAL) + notes->octant;
-    SUM_BLOCKS(SHARED, left, coarse, NO_FACE, 1.0f);
+    sum_blocks(left, coarse, NO_FACE, 1.0f);
 #if WK_ON_DEVICE
-    EACH_BLOCK (x, y, z) {
-        halfway[wk_voxel(x, y, z)] = first_sweep(coarse[wk_voxel(x, y, z)], diagonal[wk_voxel(x, y, z)]);
+    EACH_SHARE (row, 0, HALF * HALF) {
+        for (int voxel = wk_voxel(0, row % HALF, row / HALF), x = 0; x < HALF; x++) {
+            halfway[voxel + x] = first_sweep(coarse[voxel + x], diagonal[voxel + x]);
+        }
     }
 #else
     float *packed_diagonal = left + WK_VOXELS / 8;
@@ -231,22 +255,26 @@ WK_PASS_WITH(solve_coarsest, wk_sweep, sweep, spare_tile)
     }
 }
 
-/* The image of the new direction follows from that of the old one, so no second pass over neighbours is needed. */
-WK_PASS(turn_search, wk_sweep, sweep)
+typedef SHARED struct two_tiles {
+    float first[WK_VOXELS], second[WK_VOXELS];
+} two_tiles;
+
+/* For the new direction s = z + m t, the curvature s.As is (s + m t).Az + m^2 t.At. So it needs neither a second pass
+ * over neighbours nor a channel for As. */
+WK_PASS_WITH(turn_search, wk_sweep, sweep, two_tiles)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
     const stencil in = stencil_of(sweep->level, tile, WK_CORRECTION);
-    const wk_progress *progress = sweep->progress;
-    const float memory = progress->last_alignment > 0 ? (float)(progress->alignment / progress->last_alignment) : 0;
+    const float memory = wk_search_memory(sweep->progress);
     const whole remembers = splat(memory) != 0.0f;
     GLOBAL float *search = wk_channel(tile, WK_SEARCH);
-    GLOBAL float *search_image = wk_channel(tile, WK_SEARCH_IMAGE);
     WITH_IMAGE(in, tile, {
-        store(search + i, load(in.values.own + i) + only_if(remembers, memory * load(search + i)));
-        store(search_image + i,
-              only_if(load(in.diagonal + i) > 0.0f, image) + only_if(remembers, memory * load(search_image + i)));
+        const real kept = only_if(remembers, memory * load(search + i));
+        store(search + i, load(in.values.own + i) + kept);
+        store(work->first + i, load(search + i) + kept);
+        store(work->second + i, image);
     });
-    note_sum(sweep->sums, item, 0, tile_dot(crew, search, search_image));
+    note_sum(sweep->sums, item, 0, tile_dot(crew, work->first, work->second));
 }
 
 /* Also makes the next V-cycle's first sweep. At the start, that is all. */
@@ -254,16 +282,19 @@ WK_PASS(descend, wk_sweep, sweep)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
     const wk_progress *progress = sweep->progress;
-    const float step = wk_can_descend(progress) ? (float)(progress->alignment / progress->curvature) : 0;
+    const stencil in = stencil_of(sweep->level, tile, WK_SEARCH);
     GLOBAL float *pressure = wk_channel(tile, WK_PRESSURE);
     GLOBAL float *residual = wk_channel(tile, WK_RESIDUAL);
+    GLOBAL float *halfway = wk_channel(tile, WK_HALFWAY);
+    if (wk_can_descend(progress)) {
+        const float step = (float)(progress->alignment / progress->curvature);
+        WITH_IMAGE(in, tile, {
+            store(pressure + i, load(pressure + i) + step * load(in.values.own + i));
+            store(residual + i, only_if(load(in.diagonal + i) > 0.0f, load(residual + i) - step * image));
+        });
+    }
     EACH_VECTOR (i) {
-        if (step != 0) {
-            store(pressure + i, load(pressure + i) + step * load(wk_channel(tile, WK_SEARCH) + i));
-            store(residual + i, load(residual + i) - step * load(wk_channel(tile, WK_SEARCH_IMAGE) + i));
-        }
-        store(wk_channel(tile, WK_HALFWAY) + i,
-              first_sweep(load(residual + i), load(wk_channel(tile, WK_DIAGONAL) + i)));
+        store(halfway + i, first_sweep(load(residual + i), load(in.diagonal + i)));
     }
     note_sum(sweep->sums, item, 0, tile_dot(crew, residual, residual));
 }
@@ -291,7 +322,10 @@ WK_PASS(total, wk_sweep, sweep)
     } else if (sweep->to == WK_OF_ALIGNMENT) {
         progress->last_alignment = progress->alignment;
         progress->alignment = sums[0];
+    } else if (sweep->to == WK_OF_CURVATURE) {
+        const double memory = (double)wk_search_memory(progress);
+        progress->curvature = sums[0] + memory * memory * progress->curvature;
     } else {
-        *(sweep->to == WK_OF_CURVATURE ? &progress->curvature : &progress->left) = sums[0];
+        progress->left = sums[0];
     }
 }

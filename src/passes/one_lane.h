@@ -19,6 +19,7 @@
 #define largest_lane(x) (x)
 #define smallest_lane(x) (x)
 #define gather_whole(table, index) ((table)[index])
+#define gather_bytes gather_whole
 
 #if WK_ON_DEVICE
 typedef float4 quad;

@@ -44,7 +44,9 @@ static inline int wk_batches(int count)
     BOTH(spread,              wk_spread,    "passes/flow.c") \
     BOTH(curl,                wk_step,      "passes/flow.c") \
     BOTH(push,                wk_step,      "passes/flow.c")      /* buoyancy, confinement, turbulence, placed forces */ \
+    BOTH(find_faces,          wk_step,      "passes/pressure.c")  /* their velocity and weight */ \
     BOTH(assemble,            wk_step,      "passes/pressure.c")  /* sums the squares of right side and residual */ \
+    BOTH(forget_pressure,     wk_step,      "passes/pressure.c")  /* when the last is a worse guess than none */ \
     BOTH(project,             wk_step,      "passes/pressure.c")  /* each face's velocity, less the pressure's slope */ \
     BOTH(flood_tiles,         wk_flooding,  "passes/pockets.c") \
     BOTH(balance_pockets,     wk_flooding,  "passes/pockets.c") \
@@ -54,7 +56,7 @@ static inline int wk_batches(int count)
     BOTH(restrict_residual,   wk_sweep,     "passes/multigrid.c") \
     BOTH(solve_coarsest,      wk_sweep,     "passes/multigrid.c") \
     BOTH(prolong,             wk_sweep,     "passes/multigrid.c") \
-    BOTH(turn_search,         wk_sweep,     "passes/multigrid.c") /* sums the new direction times its image */ \
+    BOTH(turn_search,         wk_sweep,     "passes/multigrid.c") /* sums what it adds to the curvature */ \
     BOTH(descend,             wk_sweep,     "passes/multigrid.c") /* sums the new residual's square */ \
     BOTH(total,               wk_sweep,     "passes/multigrid.c") \
     BOTH(bundle,              wk_step,      "gpu/advect.cl")      /* centres the velocity, and packs what is carried */ \

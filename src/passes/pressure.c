@@ -2,124 +2,131 @@
 #include "kernels/flow.h"
 #include "passes/rows.h"
 
-typedef struct fields {
-    around cells, heat, pressure, velocity[3];
-    float air_k, lightness, floor_speed;
-} fields;
-
-typedef struct face {
-    real weight, velocity;
-    real low_cell, high_cell;
-} face;
-
-WK_INLINE fields fields_around(const wk_step *step, const wk_tile *tile)
+WK_PASS(find_faces, wk_step, step)
 {
-    return (fields){
-        .cells = around_in_fire(step, tile, WK_CELL),
-        .heat = around_of(step->grid, tile, WK_HEAT),
-        .pressure = around_of(step->grid, tile, WK_PRESSURE),
-        .velocity = {around_of(step->grid, tile, WK_VELOCITY), around_of(step->grid, tile, WK_VELOCITY + 1),
-                     around_in_fire(step, tile, WK_VELOCITY + 2)},
-        .air_k = step->air_k,
-        .lightness = step->lightness,
-        .floor_speed = -step->wind[2],
-    };
-}
-
-/* The low face of the cells at i if `high` is 0, and their high face if it is 1. */
-WK_INLINE face face_of(const fields *in, int i, int axis, int high)
-{
-    const around *velocity = &in->velocity[axis];
-    real below = beside(velocity, i, axis, high - 1);
-    real above = beside(velocity, i, axis, high);
-    real between = midway(beside(velocity, i, axis, high - 2), below, above, beside(velocity, i, axis, high + 1));
-    face made = {.low_cell = beside(&in->cells, i, axis, high - 1), .high_cell = beside(&in->cells, i, axis, high)};
-    made.velocity = face_velocity(made.low_cell, made.high_cell, below, above, between, in->floor_speed);
-    made.weight = face_weight(made.low_cell, made.high_cell,
-                              gas_lightness(beside(&in->heat, i, axis, high - 1), in->air_k, in->lightness),
-                              gas_lightness(beside(&in->heat, i, axis, high), in->air_k, in->lightness));
-    return made;
-}
-
-/* Adds one axis's two faces to the equation, and says whether any coupling differs from 1. */
-WK_INLINE bool assemble_axis(const fields *in, const wk_tile *tile, int axis, bool warm, SHARED float *error)
-{
-    GLOBAL float *diagonal = wk_channel(tile, WK_DIAGONAL);
-    GLOBAL float *leak = wk_channel(tile, WK_LEAK);
-    GLOBAL float *residual = wk_channel(tile, WK_RESIDUAL);
-    whole weighted = splat_whole(0);
-    EACH_VECTOR_BY_PLANE (i) {
-        face low = face_of(in, i, axis, 0);
-        face high = face_of(in, i, axis, 1);
-        whole solved = low.high_cell == WK_CELL_GAS;
-        whole low_joined = solved & (low.low_cell == WK_CELL_GAS);
-        whole high_joined = solved & (high.high_cell == WK_CELL_GAS);
-        weighted |= (low_joined & (low.weight != 1.0f)) | (high_joined & (high.weight != 1.0f));
-        store(wk_channel(tile, WK_COUPLING + axis) + i, only_if(low_joined, low.weight));
-        store(diagonal + i, load(diagonal + i) + only_if(solved, low.weight + high.weight));
-        store(leak + i, load(leak + i) + only_if(solved, only_if(inverted(low_joined), low.weight) +
-                                                             only_if(inverted(high_joined), high.weight)));
-        store(error + i, load(error + i) - (high.velocity - low.velocity));
-        if (warm) {
-            real own = load(in->pressure.own + i);
-            store(residual + i, load(residual + i) + low.weight * (beside(&in->pressure, i, axis, -1) - own) +
-                                    high.weight * (beside(&in->pressure, i, axis, 1) - own));
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    const around cells = around_in_fire(step, tile, WK_CELL);
+    const around heat = around_of(step->grid, tile, WK_HEAT);
+    const float air_k = step->air_k;
+    const float lightness = step->lightness;
+    const float floor_speed = -step->wind[2];
+    EACH_AXIS (axis) {
+        const around velocity = around_in_fire(step, tile, WK_VELOCITY + axis);
+        GLOBAL float *faces = wk_channel(tile, WK_NEW_FACES + axis);
+        GLOBAL float *couplings = wk_channel(tile, WK_COUPLING + axis);
+        EACH_VECTOR_BY_PLANE (i) {
+            const real below = beside(&velocity, i, axis, -1);
+            const real above = load(velocity.own + i);
+            const real between = midway(beside(&velocity, i, axis, -2), below, above, beside(&velocity, i, axis, 1));
+            const real low = beside(&cells, i, axis, -1);
+            const real high = load(cells.own + i);
+            const real weight = face_weight(low, high, gas_lightness(beside(&heat, i, axis, -1), air_k, lightness),
+                                            gas_lightness(load(heat.own + i), air_k, lightness));
+            store(faces + i, face_velocity(low, high, below, above, between, floor_speed));
+            store(couplings + i, choose(low == high, weight, -weight));
         }
     }
-    return any_lane(weighted);
 }
 
+/* What the flow out of a cell falls short of its expansion. */
+typedef struct balance {
+    around faces[3];
+    GLOBAL const float *flame;
+    float expansion;
+} balance;
+
+WK_INLINE balance balance_of(const wk_step *step, const wk_tile *tile)
+{
+    return (balance){{around_of(step->grid, tile, WK_NEW_FACES), around_of(step->grid, tile, WK_NEW_FACES + 1),
+                      around_of(step->grid, tile, WK_NEW_FACES + 2)},
+                     wk_channel(tile, WK_FLAME),
+                     step->expansion * step->voxel_size};
+}
+
+WK_INLINE real shortfall(const balance *of, int i)
+{
+    real sum = load(of->flame + i) * of->expansion;
+    EACH_AXIS (axis) {
+        sum -= beside(&of->faces[axis], i, axis, 1) - load(of->faces[axis].own + i);
+    }
+    return sum;
+}
+
+/* The residual takes the place of the cells' kinds, and the faces' velocity that of the centres'. */
 WK_PASS_WITH(assemble, wk_step, step, spare_tile)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    wk_gas_notes *notes = wk_gas_notes_of(tile);
-    const fields in = fields_around(step, tile);
-    SHARED float *error = work->values;
+    const balance flow = balance_of(step, tile);
+    const around pressure = around_of(step->grid, tile, WK_PRESSURE);
+    const around couplings[3] = {around_of(step->grid, tile, WK_COUPLING), around_of(step->grid, tile, WK_COUPLING + 1),
+                                 around_of(step->grid, tile, WK_COUPLING + 2)};
+    GLOBAL float *diagonal = wk_channel(tile, WK_DIAGONAL);
     GLOBAL float *residual = wk_channel(tile, WK_RESIDUAL);
-    GLOBAL float *pressure = wk_channel(tile, WK_PRESSURE);
-    EACH_VECTOR (i) {
-        store(error + i, load(wk_channel(tile, WK_FLAME) + i) * (step->expansion * step->voxel_size));
-        store3(tile, WK_DIAGONAL, i, zero3());
-    }
-    _Static_assert(WK_LEAK == WK_DIAGONAL + 1 && WK_RESIDUAL == WK_DIAGONAL + 2, "they are cleared together");
-    bool weighted = false;
-    EACH_AXIS (axis) {
-        weighted |= assemble_axis(&in, tile, axis, !step->cold_start, error);
-    }
+    GLOBAL float *velocity = wk_channel(tile, WK_VELOCITY);
+    const bool walled = step->obstacle_count > 0;
+    whole weighted = NO_LANE;
     marks sealed = {0};
     marks flooded = {0};
-    EACH_VECTOR (i) {
-        whole solved = load(wk_channel(tile, WK_DIAGONAL) + i) > 0.0f;
-        store(residual + i, only_if(solved, load(residual + i) + load(error + i)));
-        store(error + i, only_if(solved, load(error + i)));
-        if (step->cold_start) {
-            store(pressure + i, splat(0.0f));
+    EACH_VECTOR_BY_PLANE (i) {
+        const real own = load(pressure.own + i);
+        real weights = splat(0.0f);
+        real inflow = splat(0.0f);
+        real least = splat(0.0f);
+        EACH_AXIS (axis) {
+            const real low = load(couplings[axis].own + i);
+            const real high = beside(&couplings[axis], i, axis, 1);
+            weights += absolute(low) + absolute(high);
+            inflow += absolute(low) * (beside(&pressure, i, axis, -1) - own) +
+                      absolute(high) * (beside(&pressure, i, axis, 1) - own);
+            least = minimum(least, minimum(low, high));
+            weighted |= ((low > 0.0f) & (low != 1.0f)) | ((high > 0.0f) & (high != 1.0f));
+            store(velocity + (axis * WK_PITCH + i), load(flow.faces[axis].own + i));
         }
-        if (step->obstacle_count > 0) {
+        const whole solved = (load(residual + i) == WK_CELL_GAS) & (weights > 0.0f);
+        const real error = shortfall(&flow, i);
+        store(diagonal + i, only_if(solved, weights));
+        store(residual + i, only_if(solved, inflow + error));
+        store(work->values + i, only_if(solved, error));
+        if (walled) {
             mark(&sealed, i, solved);
-            mark(&flooded, i, load(wk_channel(tile, WK_LEAK) + i) > 0.0f);
+            mark(&flooded, i, solved & (least < 0.0f));
         }
     }
-    note_sum(step->sums, item, 0, tile_dot(crew, error, error));
+    _Static_assert(WK_CELL == WK_RESIDUAL, "one is read where the other is written");
+    note_sum(step->sums, item, 0, tile_dot(crew, work->values, work->values));
     note_sum(step->sums, item, 1, tile_dot(crew, residual, residual));
-    weighted = crew_any(crew, weighted);
+    const bool plain = !crew_any(crew, any_lane(weighted));
     const wk_mask masks[2] = {mask_of(crew, &sealed), mask_of(crew, &flooded)};
     if (LEADS) {
-        notes->plain = !weighted;
+        wk_gas_notes *notes = wk_gas_notes_of(tile);
+        notes->plain = plain;
         notes->sealed = masks[0];
         notes->flooded = masks[1];
+    }
+}
+
+WK_PASS(forget_pressure, wk_step, step)
+{
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    const balance flow = balance_of(step, tile);
+    GLOBAL float *data = tile->data;
+    EACH_VECTOR_BY_PLANE (i) {
+        const whole solved = load(data + (WK_DIAGONAL * WK_PITCH + i)) > 0.0f;
+        store(data + (WK_RESIDUAL * WK_PITCH + i), only_if(solved, shortfall(&flow, i)));
+        store(data + (WK_PRESSURE * WK_PITCH + i), splat(0.0f));
     }
 }
 
 WK_PASS(project, wk_step, step)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    const fields in = fields_around(step, tile);
+    const around pressure = around_of(step->grid, tile, WK_PRESSURE);
     EACH_AXIS (axis) {
+        GLOBAL const float *couplings = wk_channel(tile, WK_COUPLING + axis);
+        GLOBAL float *faces = wk_channel(tile, WK_VELOCITY + axis);
         EACH_VECTOR_BY_PLANE (i) {
-            face low = face_of(&in, i, axis, 0);
-            real rise = load(in.pressure.own + i) - beside(&in.pressure, i, axis, -1);
-            store(wk_channel(tile, WK_FACE_VELOCITY + axis) + i, low.velocity - low.weight * rise);
+            const real rise = load(pressure.own + i) - beside(&pressure, i, axis, -1);
+            store(faces + i, load(faces + i) - absolute(load(couplings + i)) * rise);
         }
     }
 }

@@ -37,6 +37,9 @@ enum {
     WK_BRICK_CHANNELS = WK_SWEEP + 3
 };
 
+/* What the spline may read from within a cell. */
+enum { WK_NEAR_SMOKE = 1, WK_NEAR_GLOW = 2 };
+
 #define WK_THICK_DEPTH 6.0f
 
 typedef GLOBAL struct wk_brick {
@@ -56,6 +59,7 @@ typedef GLOBAL struct wk_medium {
     wk_brick *bricks; /* brick 0 is empty */
     int brick_count;
     GLOBAL float *channels[WK_BRICK_CHANNELS]; /* extinction and tint are per voxel; kelvin is weighted */
+    GLOBAL uint8_t *nearby;                    /* for the cell above each node */
     GLOBAL int32_t *blocks; /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
     GLOBAL int32_t *pages;
     int block_counts[3];

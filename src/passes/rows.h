@@ -19,7 +19,7 @@
 
 /* A workspace of one value for each voxel. */
 typedef SHARED struct spare_tile {
-    float values[WK_VOXELS];
+    float values[WK_VOXELS] __attribute__((aligned(16)));
 } spare_tile;
 
 WK_INLINE whole coordinates(int i, int axis)
@@ -198,6 +198,24 @@ WK_INLINE extent extent_in_bounds(const wk_step *step, const wk_tile *tile)
         part.high[axis] = step->high[axis] - tile->at[axis] * WK_SIDE;
     }
     return part;
+}
+
+/* A cell whose high face lies in an absent tile cannot be solved for, so it counts as open air. */
+WK_INLINE extent solved_extent(const wk_step *step, const wk_tile *tile)
+{
+    extent solved = extent_in_bounds(step, tile);
+    EACH_AXIS (axis) {
+        if (wk_tile_beside(step->grid, tile, axis, 1) == step->grid->tiles) {
+            solved.high[axis] = wk_min(solved.high[axis], WK_SIDE - 1);
+        }
+    }
+    return solved;
+}
+
+WK_INLINE whole in_solid(const wk_tile *tile, int i)
+{
+    const int bits = (int)(wk_gas_notes_of(tile)->solid.planes[i >> 6] >> (i & 63) & 0xffff);
+    return (splat_whole(bits) & splat_whole(1) << lane_numbers()) != 0;
 }
 
 WK_INLINE whole within(const extent *part, int i)

@@ -40,7 +40,7 @@ WK_INLINE void settle(const wk_step *step, const wk_tile *tile, wk_crew *crew)
         real gas = at_most(maximum(load(wk_channel(tile, WK_GAS) + i), all_fuel), 1.0f);
         real most = maximum(maximum(gas, load(wk_channel(tile, WK_SOOT) + i)),
                             load(wk_channel(tile, WK_HEAT) + i) * (1.0f / step->range_k));
-        whole open = within(&bounds, i) & (load(wk_channel(tile, WK_CELL) + i) >= WK_CELL_OPEN_AIR);
+        whole open = within(&bounds, i) & inverted(in_solid(tile, i));
         whole kept = open & (most >= step->cutoff) & (most > 0.0f);
         store(wk_channel(tile, WK_GAS) + i, gas);
         for (int channel = WK_SOOT; channel < WK_FUEL + fuels; channel++) {

@@ -8,24 +8,31 @@
 
 #define LONGEST_TRACE 4096.0f /* voxels */
 
-/* Brings the projected velocity back from the faces to the cells' centres. */
-WK_INLINE void centre_velocity(const wk_step *step, const wk_tile *tile)
+typedef SHARED struct centred_velocity {
+    float along[3][WK_VOXELS];
+} centred_velocity;
+
+/* Brings the projected velocity back from the faces to the cells' centres. A solid cell's is that of its high face. */
+WK_INLINE void centre_velocity(const wk_step *step, const wk_tile *tile, centred_velocity *out)
 {
-    EACH_AXIS (axis) {
-        const around faces = around_in_fire(step, tile, WK_FACE_VELOCITY + axis);
-        GLOBAL float *velocity = wk_channel(tile, WK_VELOCITY + axis);
-        EACH_VECTOR (i) {
-            real cell = load(wk_channel(tile, WK_CELL) + i);
-            real centred = midway(beside(&faces, i, axis, -1), load(faces.own + i), beside(&faces, i, axis, 1),
-                                  beside(&faces, i, axis, 2));
-            store(velocity + i, choose(cell == WK_CELL_GAS, centred, only_if(cell < 0.0f, load(velocity + i))));
+    const extent solved = solved_extent(step, tile);
+    const around faces[3] = {around_in_fire(step, tile, WK_VELOCITY), around_in_fire(step, tile, WK_VELOCITY + 1),
+                             around_in_fire(step, tile, WK_VELOCITY + 2)};
+    EACH_VECTOR_BY_PLANE (i) {
+        const whole solid = in_solid(tile, i);
+        const whole gas = within(&solved, i);
+        EACH_AXIS (axis) {
+            const real high = beside(&faces[axis], i, axis, 1);
+            const real centred = midway(beside(&faces[axis], i, axis, -1), load(faces[axis].own + i), high,
+                                        beside(&faces[axis], i, axis, 2));
+            store(out->along[axis] + i, choose(solid, high, only_if(gas, centred)));
         }
     }
 }
 
 static inline int bundle_channel(const wk_layout *layout, int bundle)
 {
-    return bundle == 0 ? WK_SPARE : layout->more_bundles + (bundle - 1) * WK_BUNDLE;
+    return bundle == 0 ? 0 : layout->more_bundles + (bundle - 1) * WK_BUNDLE;
 }
 
 /* How many of the bundle's places hold a channel. */

@@ -13,11 +13,17 @@ static double kelvin_of_entry(int entry)
     return root * root;
 }
 
-void wk_tabulate_colors(wk_renderer *renderer)
+static void tabulate_some_colors(const void *job, int item, __attribute__((unused)) void *scratch)
 {
-    for (int entry = 0; entry <= WK_GLOW_ENTRIES; entry++) {
+    wk_renderer *renderer = *(wk_renderer *const *)job;
+    for (int entry = item * WK_BATCH; entry < wk_min((item + 1) * WK_BATCH, WK_GLOW_ENTRIES + 1); entry++) {
         wk_to_floats(wk_color_of(&renderer->scene->fire.look, kelvin_of_entry(entry)), renderer->colors[entry]);
     }
+}
+
+void wk_tabulate_colors(wk_renderer *renderer)
+{
+    wk_run(renderer->machine, tabulate_some_colors, &renderer, wk_batches(WK_GLOW_ENTRIES + 1));
 }
 
 static void tabulate_glow(wk_renderer *renderer, double brightness, double contrast)
@@ -108,9 +114,10 @@ static bool reserve_nodes(wk_renderer *renderer)
     const bool swept = medium->sweep_per_speed > 0;
     size_t channels = WK_TINT + (tinted ? 3U : 0U) + (swept ? 3U : 0U);
     size_t nodes = ((size_t)medium->brick_count + 1) * WK_BRICK_PITCH;
-    if (!wk_reserve(&renderer->machine->budget, &renderer->nodes, channels * nodes * sizeof(float))) {
+    if (!wk_reserve(&renderer->machine->budget, &renderer->nodes, nodes * (channels * sizeof(float) + 1))) {
         return false;
     }
+    medium->nearby = (uint8_t *)renderer->nodes.data + channels * nodes * sizeof(float);
     memset(medium->channels, 0, sizeof medium->channels);
     for (size_t channel = 0; channel < channels; channel++) {
         medium->channels[channel >= WK_TINT && !tinted ? channel + 3 : channel] =

@@ -75,7 +75,9 @@ static bool close_ranks(wk_renderer *renderer, wk_volley *volley, int most_store
     const int batches = wk_batches(volley->count);
     const size_t kept = (size_t)store->stored_count * sizeof(wk_stored_photon);
     volley->room = wk_min(wk_max(most_stored - store->stored_count, 0), volley->count);
-    if (!wk_enlarge(machine, &store->stored, kept + (size_t)volley->room * sizeof(wk_stored_photon), kept) ||
+    /* The later legs mostly store fewer between them than the first. */
+    const size_t wanted = (size_t)volley->room * sizeof(wk_stored_photon) * (kept == 0 ? 2 : 1);
+    if (!wk_enlarge(machine, &store->stored, kept + wanted, kept) ||
         !wk_reserve(&machine->budget, &store->next_flying,
                     (size_t)renderer->scene->render.photons.count * sizeof(wk_photon)) ||
         !wk_reserve(&machine->budget, &renderer->places, (2 * (size_t)batches + 1) * sizeof(double))) {

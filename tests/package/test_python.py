@@ -11,9 +11,8 @@ import numpy as np
 import OpenImageIO
 import pyopenvdb
 import pytest
-from pytest import approx
-
 import wick
+from pytest import approx
 
 ROOT = Path(__file__).parents[2]
 SCENES = ROOT / "tests" / "scenes"
