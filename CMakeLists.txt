@@ -30,8 +30,8 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -
   $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> $<$<BOOL:${WICK_STRICT}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE WICK_BUILDING)
 if(MINGW)
-  # GCC does not align Windows' stack for wide vectors, and the device's records are laid out as on Linux.
-  add_compile_options(-Wa,-muse-unaligned-vector-move -mno-ms-bitfields)
+  # GCC does not align Windows' stack for wide vectors, and MinGW's isfinite warns of every double.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wno-float-conversion)
 endif()
 include_directories(include)
 

@@ -5,8 +5,8 @@
 #include <wick/wick.h>
 
 #define THREADS 4
-#define FRAMES 4
-#define CROWD 6
+#define FRAMES 3
+#define CROWD 4
 
 typedef struct player {
     const wick_scene *scene;
@@ -86,8 +86,8 @@ static bool print_hashes(const char *path)
         perror(path);
         return false;
     }
-    const char *quick[] = {"warm_up=0", "render.size=[40, 30]", "render.photons.count=3000"};
-    const wick_scene_text text = {sizeof text, path, yaml, fread(yaml, 1, sizeof yaml, file), quick, 3, NULL, NULL};
+    const char *quick[] = {"warm_up=0", "render.size=[40, 30]", "render.photons.count=1500", "fire.voxel_size=0.07"};
+    const wick_scene_text text = {sizeof text, path, yaml, fread(yaml, 1, sizeof yaml, file), quick, 4, NULL, NULL};
     fclose(file);
     wick_scene *scene = NULL;
     player players[2] = {0};

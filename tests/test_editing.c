@@ -43,6 +43,8 @@ TEST(an_edit_changes_only_its_own_characters)
         {"a: &x 1\nb: *x\n", "a=2", "a: &x 2\nb: *x\n"},
         {"a: &x {c: 1, d: 2}\nb: *x\n", "b.c=5", "a: &x {c: 1, d: 2}\nb: {c: 5, d: 2}\n"},
         {"a: &x {c: 1}\nb: {<<: *x}\n", "b.c=5", "a: &x {c: 1}\nb: {<<: *x, c: 5}\n"},
+        {"fire: {}\n", "fire.wind.1=2", "fire: {wind: [0, 2, 0]}\n"},
+        {"solids: {a: {}}\n", "solids.a.scale.2=3", "solids: {a: {scale: [1, 1, 3]}}\n"},
         {"a: 1\n", "a=\"#ff8800\"", "a: \"#ff8800\"\n"}};
     char after[ROOM];
     for (int index = 0; index < COUNT(cases); index++) {

@@ -8,11 +8,13 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <stdexcept>
 
 namespace
 {
 
 constexpr float largest_half = 65504.0f;
+constexpr double smallest_voxel = 1.5e-5; // OpenVDB refuses a map whose determinant is under 3e-15
 
 // io::File never looks whether its writes succeed, and io::Stream leaves out the offsets that let a reader load one
 // grid alone.
@@ -86,6 +88,9 @@ openvdb::GridBase::Ptr grid_of(const wick_volume &volume, const wick_grid &from)
 
 void write_volume(const char *path, const wick_volume &volume)
 {
+    if (volume.voxel_size < smallest_voxel) {
+        throw std::range_error("its voxels are under OpenVDB's limit of 1.5e-5 units; raise export.scale");
+    }
     openvdb::initialize();
     openvdb::GridCPtrVec grids;
     for (int index = 0; index < volume.grid_count; index++) {

@@ -132,6 +132,16 @@ static wick_status descend(wk_arena *arena, wk_node **node, const char *name, co
     return WICK_OK;
 }
 
+char *wk_next_part(char **path)
+{
+    char *part = *path;
+    *path = strchr(part, '.');
+    if (*path != NULL) {
+        *(*path)++ = '\0';
+    }
+    return part;
+}
+
 wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting, wick_error *error)
 {
     char label[200];
@@ -153,7 +163,7 @@ wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting
         if (depth == WK_MOST_DEPTH) {
             return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has more than %d parts", origin, WK_MOST_DEPTH);
         }
-        WK_TRY(descend(arena, &target, strsep(&path, "."), origin, error));
+        WK_TRY(descend(arena, &target, wk_next_part(&path), origin, error));
     }
     if (value->kind == WK_NOTHING && target->key != NULL) {
         remove_entry(target);

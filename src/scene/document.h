@@ -52,6 +52,9 @@ void wk_append_child(wk_node *parent, wk_node *child);
 wk_node *wk_child(const wk_node *map, const char *key);
 
 /* "FILE:LINE:COLUMN: dotted.path" */
+/* Cuts the first part off a dotted path, which becomes NULL after its last. */
+char *wk_next_part(char **path);
+
 void wk_place(const wk_node *node, char *text, size_t size);
 
 /* What the node holds, for the end of "expected ..., found ...". */

@@ -1,9 +1,11 @@
 /* Writes settings into a scene's own text. Each replaces the deepest node on its path that is spelt out there, or adds
  * an entry to it; what an alias or a merge had supplied below that is spelt out too. */
 #include "base/text.h"
-#include "scene/document.h"
+#include "scene/reader.h"
+#include "scene/rows.h"
 #include "wick/authoring.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -127,6 +129,50 @@ static const wk_node *child_named(const wk_node *node, const char *name)
     return item;
 }
 
+static const wk_parameter *row_named(const wk_section *section, const wk_node *node, const char *name)
+{
+    const wk_node *type_node = strcmp(section->rows->name, "type") == 0 ? wk_child(node, "type") : NULL;
+    const wk_word *type = type_node != NULL ? wk_find_word(section->rows->words, type_node) : NULL;
+    for (const wk_parameter *row = section->rows; row < section->rows + section->count; row++) {
+        if (strcmp(row->name, name) == 0 && (type == NULL || wk_row_applies(row, (int)type->meaning))) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
+/* A setting may change one number of a list that the scene leaves to its default. A text must spell the whole list. */
+static wick_status spell_out_default(wk_arena *arena, wk_node *root, const char *setting, wick_error *error)
+{
+    char *const whole = wk_arena_text(arena, setting, strcspn(setting, "="));
+    if (whole == NULL) {
+        return WK_NO_MEMORY(error);
+    }
+    char *path = whole;
+    const wk_node *node = root;
+    const wk_parameter *row = NULL;
+    for (const wk_section *section = &wk_scene_section; section != NULL && path != NULL;) {
+        const char *name = wk_next_part(&path);
+        row = row_named(section, node, name);
+        node = child_named(node, name);
+        section = row != NULL ? row->section : NULL;
+        if (section != NULL && row->type != WK_SECTION && path != NULL) {
+            node = child_named(node, wk_next_part(&path));
+        }
+    }
+    if (row == NULL || node != NULL || path == NULL || row->components < 2 || row->fallback == NULL ||
+        isdigit((unsigned char)*path) == 0) {
+        return WICK_OK;
+    }
+    char list[2 * WICK_LONGEST_PATH] = "";
+    const bool listed = *row->fallback == '[';
+    wk_append(list, sizeof list, "%.*s=%s%s", (int)(path - whole - 1), setting, listed ? "" : "[", row->fallback);
+    for (int index = 1; index < row->components && !listed; index++) {
+        wk_append(list, sizeof list, ", %s%s", row->fallback, index + 1 == row->components ? "]" : "");
+    }
+    return wk_apply_setting(arena, root, list, error);
+}
+
 static wick_status write_setting(const edit *own, wk_arena *arena, const char *name, const char *setting,
                                  wick_error *error)
 {
@@ -136,6 +182,7 @@ static wick_status write_setting(const edit *own, wk_arena *arena, const char *n
     if (roots[0]->kind != WK_MAP) {
         return WK_REJECT(error, roots[0], "expected a scene, which is a map of keys");
     }
+    WK_TRY(spell_out_default(arena, roots[1], setting, error));
     WK_TRY(wk_apply_setting(arena, roots[1], setting, error));
     char *path = wk_arena_text(arena, setting, strcspn(setting, "="));
     if (path == NULL) {
@@ -144,7 +191,7 @@ static wick_status write_setting(const edit *own, wk_arena *arena, const char *n
     const wk_node *before = roots[0];
     const wk_node *after = roots[1];
     while (path != NULL && !before->spelling.alias && before->kind != WK_NOTHING) {
-        const char *part = strsep(&path, ".");
+        const char *part = wk_next_part(&path);
         const wk_node *old = child_named(before, part);
         const wk_node *new = child_named(after, part);
         const bool spelt = old != NULL && !old->spelling.merged;

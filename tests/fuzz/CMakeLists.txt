@@ -1,4 +1,4 @@
-add_library(fuzz-targets OBJECT targets.c)
+add_library(fuzz-targets OBJECT EXCLUDE_FROM_ALL targets.c)
 target_link_libraries(fuzz-targets PUBLIC wick)
 
 foreach(name IN ITEMS scene settings frame)
