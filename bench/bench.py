@@ -18,6 +18,7 @@ import numpy as np
 import particles
 import pools
 import pyopenvdb
+import scaling
 import viewer
 from common import ROOT, WICK, blender, table
 
@@ -136,15 +137,21 @@ def bounds(args: argparse.Namespace, folder: Path) -> None:
         Case("2 m"),
         Case("1 km", ["fire.bounds={min: [-500, -500, 0], max: [500, 500, 1000]}"]),
         Case("none", ["fire.bounds="]),
+        Case("2 m at 150³", [f"fire.voxel_size={VOXEL_SIZES[150]}"]),
     ]
     results = run_in_turn(cases, folder, args.repeats)
     nanoseconds = [1e9 * r.stats["seconds"]["simulate"] / sum(r.voxels) for r in results]
-    sizes = [r.peak_bytes / max(r.voxels) for r in results]
     table(
-        ["Bounds", "Most voxels", "ns per voxel and frame", "Ratio", "Peak bytes per voxel", "Ratio"],
+        ["Bounds", "Most voxels", "ns per voxel and frame", "Ratio", "Bytes per voxel", "With the program's own"],
         *(
-            [c.name, max(r.voxels), f"{ns:.0f}", f"{ns / nanoseconds[0]:.2f}", f"{size:.0f}", f"{size / sizes[0]:.2f}"]
-            for c, r, ns, size in zip(cases, results, nanoseconds, sizes, strict=True)
+            [
+                c.name,
+                max(r.voxels),
+                f"{ns:.0f}",
+                f"{ns / nanoseconds[0]:.2f}",
+                *(f"{peak / max(r.voxels):.1f}" for peak in (r.stats["peak_bytes"], r.peak_bytes)),
+            ]
+            for c, r, ns in zip(cases, results, nanoseconds, strict=True)
         ),
     )
 
@@ -180,6 +187,7 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "threads": threads,
     "isa": instruction_sets,
     "bounds": bounds,
+    "tenfold": scaling.tenfold,
     "minute": one_minute,
     "cycles": light.beside_cycles,
     "agreement": light.agreement,

@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 int usable_cores(void)
@@ -13,16 +14,31 @@ int usable_cores(void)
     return cores > WICK_MOST_THREADS ? WICK_MOST_THREADS : (int)cores;
 }
 
-/* A container may be allowed less than the machine has. */
+static bool read_line(const char *path, char *line, int size)
+{
+    FILE *file = fopen(path, "re");
+    const bool read = file != NULL && fgets(line, size, file) != NULL;
+    if (file != NULL) {
+        fclose(file);
+    }
+    return read;
+}
+
+/* A container or a Slurm job may be allowed less than the machine has, by its own control group or any above it. */
 size_t usable_memory(void)
 {
     size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
-    if (file != NULL) {
-        char text[32];
-        size_t allowed = fgets(text, sizeof text, file) != NULL ? strtoull(text, NULL, 10) : 0;
+    char line[PATH_MAX];
+    char nowhere[] = "";
+    char *group =
+        read_line("/proc/self/cgroup", line, sizeof line) && strncmp(line, "0::", 3) == 0 ? line + 3 : nowhere;
+    for (char *end = group + strcspn(group, "\n"); end != NULL; end = strrchr(group, '/')) {
+        char path[PATH_MAX + 32];
+        char number[32];
+        *end = '\0';
+        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
+        const size_t allowed = read_line(path, number, sizeof number) ? strtoull(number, NULL, 10) : 0;
         bytes = allowed > 0 && allowed < bytes ? allowed : bytes;
-        fclose(file);
     }
     return bytes;
 }

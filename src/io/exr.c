@@ -84,6 +84,18 @@ static void offer_rows(const writer *out, int top, exr_coding_channel_info_t *wa
     wanted->user_line_stride = wanted->width * (int)sizeof(float);
 }
 
+typedef exr_result_t compressor(exr_encode_pipeline_t *encoder);
+
+/* Readers take a chunk of its raw size to be raw, but OpenEXRCore 3.1 stores it raw only if ZIP makes it larger. */
+static exr_result_t compress_or_copy(exr_encode_pipeline_t *encoder)
+{
+    EXR_TRY((*(compressor **)encoder->encoding_user_data)(encoder));
+    if (encoder->compressed_bytes == encoder->packed_bytes) {
+        memmove(encoder->compressed_buffer, encoder->packed_buffer, encoder->packed_bytes);
+    }
+    return EXR_ERR_SUCCESS;
+}
+
 static exr_result_t write_chunk(const writer *out, exr_context_t exr, int top, exr_encode_pipeline_t *encoder)
 {
     exr_chunk_info_t chunk;
@@ -94,7 +106,13 @@ static exr_result_t write_chunk(const writer *out, exr_context_t exr, int top, e
                    out->rows + (ptrdiff_t)index * ROWS_PER_CHUNK * out->picture->width);
     }
     EXR_TRY(exr_encoding_choose_default_routines(exr, 0, encoder));
-    return exr_encoding_run(exr, 0, encoder);
+    compressor *usual = encoder->compress_fn;
+    encoder->encoding_user_data = &usual;
+    encoder->compress_fn = compress_or_copy;
+    const exr_result_t result = exr_encoding_run(exr, 0, encoder);
+    encoder->compress_fn = usual;
+    encoder->encoding_user_data = NULL;
+    return result;
 }
 
 static exr_result_t write_picture(const writer *out, exr_context_t exr)
@@ -132,6 +150,10 @@ static exr_result_t encode(writer *out)
 
 wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_error *error)
 {
+    if (picture->linear == NULL) {
+        return WK_FAIL(error, WICK_BAD_INPUT,
+                       "%.700s: an EXR file needs linear colours, which `display_only` leaves out", path);
+    }
     writer out = {.picture = picture};
     list_channels(&out, "", picture->linear, 4);
     for (const wick_layer *layer = picture->layers; layer < picture->layers + picture->layer_count; layer++) {

@@ -20,6 +20,8 @@ static wick_status load_volume(const char *pattern, wick_asset *asset, wick_erro
 
 static wick_status load(const void *context, wick_asset *asset, wick_error *error)
 {
+    wick_error unheard;
+    error = error != NULL ? error : &unheard;
     const char *scene_path = context;
     const char *slash = asset->file[0] != '/' ? strrchr(scene_path, '/') : NULL;
     char path[2 * PATH_MAX];

@@ -101,6 +101,10 @@ static wick_status import(model *file)
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyFloat(options, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, SHARPEST_SMOOTH_EDGE);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+#ifdef AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION
+    /* Newer versions would turn the axes themselves, before Wick does. */
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, 1);
+#endif
     file->scene = aiImportFileExWithProperties(file->path, aiProcess_ValidateDataStructure, NULL, options);
     aiReleasePropertyStore(options);
     if (file->scene == NULL || file->scene->mRootNode == NULL) {

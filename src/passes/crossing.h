@@ -127,7 +127,7 @@ WK_INLINE void cross_one_step(const wk_volley *volley, GLOBAL uint32_t *tallies,
 }
 
 #if WK_ON_DEVICE
-WK_INLINE void cross_smoke(const wk_volley *volley, GLOBAL uint32_t *tallies, crossing *all, UNUSED int count)
+WK_INLINE void cross_smoke(const wk_volley *volley, GLOBAL uint32_t *tallies, crossing *all, int count)
 {
     while (all->going) {
         cross_one_step(volley, tallies, all);

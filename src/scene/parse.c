@@ -118,7 +118,8 @@ static wick_status parse_scalar(parser *in, wk_node *node)
         return WK_REJECT(in->error, node, "a text may not hold the character 0");
     }
     node->quoted = in->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-    bool is_null = length == 0 || strcmp(text, "~") == 0 || strcmp(text, "null") == 0;
+    bool is_null = length == 0 || strcmp(text, "~") == 0 || strcmp(text, "null") == 0 || strcmp(text, "Null") == 0 ||
+                   strcmp(text, "NULL") == 0;
     node->kind = is_null && !node->quoted ? WK_NOTHING : WK_SCALAR;
     node->text = wk_arena_text(in->arena, text, length);
     return node->text != NULL ? WICK_OK : WK_NO_MEMORY(in->error);

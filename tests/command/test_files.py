@@ -143,3 +143,13 @@ def test_stats_alone_render_nothing(wick):
     assert {"simulate", "light", "write"} < set(stats["seconds"]) and stats["isa"] in wick("devices").stdout
     assert [frame["frame"] for frame in stats["frames"]] == list(range(1, 13))
     assert all(f["substeps"] == 2 and f["voxels"] > 0 and 0 < f["divergence"] <= 0.01 for f in stats["frames"])
+
+
+def test_an_exr_is_right_where_zip_saves_nothing(wick):
+    """Rows of noise, at the widths around that at which the compressed size is the raw one."""
+    Path("a.yaml").write_text("{render: {background: plate.png}, particles: {a: {count: 1, start: 9}}}")
+    for width in range(2, 26):
+        write_image("plate.png", np.random.default_rng(width).random((1, width, 3)))
+        wick("run", "a.yaml", "--frames", "1", "-o", "a.exr", set=[f"render.size=[{width}, 1]"])
+        plate = image("plate.png")
+        assert image("a.exr")[..., :3] == pytest.approx(((plate + 0.055) / 1.055) ** 2.4, abs=2e-3)
