@@ -110,9 +110,10 @@ endif()
 
 if(WICK_COMMAND)
   pkg_check_modules(COMMAND REQUIRED IMPORTED_TARGET popt libxxhash nlopt sdl2 SDL2_ttf fontconfig)
-  file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+  file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
   add_executable(wick-command ${command_sources})
   set_target_properties(wick-command PROPERTIES OUTPUT_NAME wick)
+  target_include_directories(wick-command PRIVATE cli)
   target_link_libraries(wick-command PRIVATE wick-io PkgConfig::COMMAND m)
 endif()
 

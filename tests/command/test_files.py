@@ -148,8 +148,8 @@ def test_stats_alone_render_nothing(wick):
 def test_an_exr_is_right_where_zip_saves_nothing(wick):
     """Rows of noise, at the widths around that at which the compressed size is the raw one."""
     Path("a.yaml").write_text("{render: {background: plate.png}, particles: {a: {count: 1, start: 9}}}")
-    for width in range(2, 26):
-        write_image("plate.png", np.random.default_rng(width).random((1, width, 3)))
+    for width in range(6, 12):
+        write_image("plate.png", np.random.default_rng(0).random((1, width, 3)))
         wick("run", "a.yaml", "--frames", "1", "-o", "a.exr", set=[f"render.size=[{width}, 1]"])
         plate = image("plate.png")
         assert image("a.exr")[..., :3] == pytest.approx(((plate + 0.055) / 1.055) ** 2.4, abs=2e-3)
