@@ -3,6 +3,7 @@
 import argparse
 import json
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def picture(folder: Path, count: int, stage: str, setting: str) -> tuple[float, 
 
 
 def tenfold(args: argparse.Namespace, folder: Path) -> None:
-    cases = {
+    cases: dict[str, Callable[[int], tuple[float, float, float]]] = {
         "Voxels, a step": lambda k: voxels(folder, 0.02 / k ** (1 / 3)),
         "Photons": lambda k: picture(folder, k * 10**6, "light", f"render.photons.count={k * 10**6}"),
         "Pixels": lambda k: picture(folder, k * 1500**2, "render", f"render.size={[round(1500 * k**0.5)] * 2}"),

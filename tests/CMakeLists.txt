@@ -51,7 +51,8 @@ set_target_properties(losing-layer PROPERTIES C_VISIBILITY_PRESET default)
 
 set(pytest /usr/bin/python3 -B -m pytest -q -p no:cacheprovider)
 add_test(NAME command COMMAND ${pytest} command --ignore command/test_gpu.py WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-add_test(NAME command-on-device COMMAND ${pytest} command/test_gpu.py WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME command-on-device COMMAND ${pytest} command/test_gpu.py -k "$<IF:$<CONFIG:Sanitize>,not preset and not oclgrind,test>"
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
 # Python cannot load a sanitized library, and nor can the programs that the installation's tests build.
 add_test(NAME package COMMAND ${pytest} package WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -37,7 +37,7 @@ extern const char *const stage_names[STAGES];
 int plan_farm(farm *all);
 void free_farm(farm *all);
 
-/* farm_jobs.c. A record holds the sizes and times of files, so that any which has gone or changed is made again. */
+/* jobs.c. A record holds the sizes and times of files, so that any which has gone or changed is made again. */
 bool frame_is_done(const variant *own, int frame);
 bool films_are_done(const variant *own);
 int count_missing(const farm *all);

@@ -156,4 +156,5 @@ def c_text(text: str) -> bytes:
 def view(address: int | None, kind: Any, shape: Sequence[int]) -> Any:
     """The library's own memory, which its next call may change."""
     size = int(np.prod(shape)) * np.dtype(kind).itemsize
-    return np.frombuffer((c_char * size).from_address(address or 0) if size else b"", kind).reshape(shape)
+    memory: Any = (c_char * size).from_address(address or 0) if size else b""
+    return np.frombuffer(memory, kind).reshape(shape)

@@ -175,7 +175,8 @@ class Effect:
         with self._lock:
             made = self._fetch(library.wick_effect_export, c.Blocks)
             places = c.view(made.corners, np.int32, (made.block_count, 3)) // c.BLOCK_SIDE
-            low, high = (places.min(0), places.max(0) + 1) if made.block_count else np.zeros((2, 3), np.int32)
+            low = places.min(0) if made.block_count else np.zeros(3, np.int32)
+            high = places.max(0) + 1 if made.block_count else low
             x, y, z = (places - low).T
             grids = {}
             for grid in made.grids[: made.grid_count]:
