@@ -104,7 +104,7 @@ static int save(const options *given, const search *own, const struct stat *befo
     char *tuned = NULL;
     wick_error error;
     int status = read_with_settings(given, &text);
-    if (text != NULL && strcmp(text, own->given.text) != 0) {
+    if (text != NULL && own->given.text != NULL && strcmp(text, own->given.text) != 0) {
         complain(0, "%s was changed during the search; the change is kept, but was not measured", given->subject);
     }
     status = status == EXIT_DONE ? tuned_text(own, text, &tuned) : status;

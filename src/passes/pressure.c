@@ -15,15 +15,16 @@ WK_PASS(find_faces, wk_step, step)
         GLOBAL float *faces = wk_channel(tile, WK_NEW_FACES + axis);
         GLOBAL float *couplings = wk_channel(tile, WK_COUPLING + axis);
         EACH_VECTOR_BY_PLANE (i) {
-            const real below = beside(&velocity, i, axis, -1);
-            const real above = load(velocity.own + i);
-            const real between = midway(beside(&velocity, i, axis, -2), below, above, beside(&velocity, i, axis, 1));
-            const real low = beside(&cells, i, axis, -1);
-            const real high = load(cells.own + i);
-            const real weight = face_weight(low, high, gas_lightness(beside(&heat, i, axis, -1), air_k, lightness),
-                                            gas_lightness(load(heat.own + i), air_k, lightness));
-            store(faces + i, face_velocity(low, high, below, above, between, floor_speed));
-            store(couplings + i, choose(low == high, weight, -weight));
+            const real low = beside(&velocity, i, axis, -1);
+            const real high = load(velocity.own + i);
+            const real between = midway(beside(&velocity, i, axis, -2), low, high, beside(&velocity, i, axis, 1));
+            const real low_cell = beside(&cells, i, axis, -1);
+            const real high_cell = load(cells.own + i);
+            const real weight =
+                face_weight(low_cell, high_cell, gas_lightness(beside(&heat, i, axis, -1), air_k, lightness),
+                            gas_lightness(load(heat.own + i), air_k, lightness));
+            store(faces + i, face_velocity(low_cell, high_cell, low, high, between, floor_speed));
+            store(couplings + i, choose(low_cell == high_cell, weight, -weight));
         }
     }
 }

@@ -115,8 +115,10 @@ wick_state sound_frame(void)
 {
     wick_effect *effect = small_effect();
     wick_state state = {0};
-    insist(wick_effect_advance(effect, NULL) == WICK_OK && wick_effect_advance(effect, NULL) == WICK_OK &&
-           wick_effect_save(effect, &state, NULL) == WICK_OK);
+    for (int frame = 0; frame < 2; frame++) {
+        insist(wick_effect_advance(effect, NULL) == WICK_OK);
+    }
+    insist(wick_effect_save(effect, &state, NULL) == WICK_OK);
     void *copy = malloc(state.length);
     insist(copy != NULL);
     state.bytes = memcpy(copy, state.bytes, state.length);
