@@ -126,7 +126,9 @@ def test_too_little_device_memory_leaves_the_earlier_frames(wick):
 )
 def test_a_lost_device_ends_the_run_and_leaves_whole_frames(wick, name):
     whole = ["run", TINY, "--device", "gpu", "--set", "duration=0.25"]
-    launches = stats_of(wick, *whole[1:], "-o", "whole.#.png", "-o", "whole.#.vdb")["gpu"]["passes"][name]["launches"]
+    launches = stats_of(wick, TINY, *whole[-2:], "-o", "whole.#.png", "-o", "whole.#.vdb")["gpu"]["passes"][name][
+        "launches"
+    ]
     env = with_env(OPENCL_LAYERS=os.environ["LOSING_LAYER"], LOST_AT_PASS=name, LOST_AFTER=str(launches // 2))
     said = wick(*whole, "-o", "lost.#.png", "-o", "lost.#.vdb", "--cache", "cache", status=1, **env).stderr
     frames = int(re.search(r"up to frame (\d) are whole", said)[1])
