@@ -15,5 +15,5 @@ particles:
     gravity: [0, 0, 0.5]
     wind: [0.1, 0, 0]
     random_velocity: 0.25
-    brightness: 0.22
+    brightness: 0.4
     draw: {style: sprite, sprite: puff, blend: add}

@@ -16,7 +16,7 @@ particles:
         0.4: [1, 1, 0, 1]
         0.45: [0.5, 0.5, 0.5, 1]
         1: [0.5, 0.4, 0.3, 0]
-    brightness: {over_life: {0.4: 1.5, 0.45: 1}}
+    brightness: {over_life: {0.4: 3, 0.45: 1}}
     velocity_profile: planar
     wind: [0.125, 0, 0]
     velocity: [0, 0, 0.4]

@@ -5,7 +5,7 @@
 #include "passes/render_jobs.h"
 #include "wick/effect.h"
 
-#define WK_COLUMNS (WK_SIDE * WK_SIDE) /* of a brick, along one axis */
+#define WK_COLUMNS 64 /* of a brick, along one axis */
 
 /* Those that send are laid end to end by their power. */
 typedef GLOBAL struct wk_sending {
