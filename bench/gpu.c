@@ -186,7 +186,10 @@ static void print_traffic(const char *what, const result *sum, int count)
 static void run_trial(const trial *own, const char *folder, wick_pool *pool, wick_device *const devices[2],
                       double bandwidth)
 {
-    static result undrawn, timed, on_device, on_cpu;
+    static result undrawn;
+    static result timed;
+    static result on_device;
+    static result on_cpu;
     const bool large = wick_device_report(devices[0])->facts.is_gpu;
     wick_scene *scene = read_scene(folder, own->file, large ? own->large : own->small);
     play(scene, own->drawn, pool, devices[1], &timed);
