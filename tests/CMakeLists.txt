@@ -65,6 +65,7 @@ set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losi
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0)
 set_tests_properties(command command-on-device ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600)
 set_tests_properties(command-on-device ${on_device} PROPERTIES RESOURCE_LOCK device LABELS device)
+set_tests_properties(command PROPERTIES COST 1000) # the longest, and so the first to start
 
 function(wick_test_example name expected)
   add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
