@@ -4,6 +4,7 @@
 #include "base/pool.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <pthread.h>
@@ -19,6 +20,8 @@
 #define SPINS_PER_YIELD 64
 #define SPINS_BEFORE_SLEEP 20000
 #define FEWEST_SHARED_ITEMS 4
+#define RUNS_PER_THREAD 64 /* items are taken in runs, since each taking waits for the last one's writes */
+#define LONGEST_RUN 8
 
 typedef struct worker {
     alignas(WK_CACHE_LINE) atomic_int next;
@@ -35,6 +38,7 @@ struct wick_pool {
 
     wk_task *task;
     const void *job;
+    int run;
     atomic_bool open;   /* whether threads may join the loop */
     atomic_int joined;  /* how many are in it */
     atomic_uint notice; /* changes when there is something new to do */
@@ -92,8 +96,8 @@ static void drain(wick_pool *pool, int self)
     for (int turn = 0; turn < pool->count; turn++) {
         worker *owner = &pool->workers[(self + turn) % pool->count];
         while (atomic_load_explicit(&owner->next, memory_order_relaxed) < owner->end) {
-            int item = atomic_fetch_add_explicit(&owner->next, 1, memory_order_relaxed);
-            if (item < owner->end) {
+            const int first = atomic_fetch_add_explicit(&owner->next, pool->run, memory_order_relaxed);
+            for (int item = first; item < first + pool->run && item < owner->end; item++) {
                 pool->task(pool->job, item, scratch);
             }
         }
@@ -175,6 +179,7 @@ void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count)
     }
     pool->task = task;
     pool->job = job;
+    pool->run = wk_min(1 + count / (RUNS_PER_THREAD * pool->count), LONGEST_RUN);
     for (int index = 0; index < pool->count; index++) {
         worker *owner = &pool->workers[index];
         atomic_store_explicit(&owner->next, (int)((int64_t)count * index / pool->count), memory_order_relaxed);
