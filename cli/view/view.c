@@ -286,7 +286,8 @@ static void take_a_turn(viewer *own)
     if (drawn || own->room_is_old || own->panel_is_old || frame != frame_of(&own->show)) {
         draw_window(own);
     } else {
-        SDL_WaitEventTimeout(NULL, own->show.playing ? IDLE_MILLISECONDS : 10 * IDLE_MILLISECONDS);
+        /* SDL_WaitEventTimeout wakes itself by a message to the window, which is a fatal X error if that has closed. */
+        SDL_Delay(own->show.playing ? IDLE_MILLISECONDS : 4 * IDLE_MILLISECONDS);
     }
 }
 
