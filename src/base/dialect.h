@@ -12,6 +12,7 @@
 #define TABLE const    /* of numbers, within a function */
 #define UNROLLED _Pragma("unroll")
 #define WK_PREFETCH(address) ((void)(address))
+#define WK_PREFETCH_FAR WK_PREFETCH
 #else
 #define WK_ON_DEVICE 0
 #define GLOBAL
@@ -19,6 +20,7 @@
 #define TABLE static const
 #define UNROLLED _Pragma("GCC unroll 32")
 #define WK_PREFETCH __builtin_prefetch
+#define WK_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2) /* to the second cache only */
 #endif
 
 #define KERNEL static inline __attribute__((always_inline))

@@ -125,6 +125,7 @@ typedef struct fetch {
     const wk_step *step;
     const wk_tile *tile;
     workspace *work;
+    const float *later, *under_later; /* the voxels of two tiles whose first bundles are soon to be read */
     int channel;
     bool cubic, minds_solids;
 } fetch;
@@ -134,6 +135,11 @@ WK_INLINE void fetch_from_window(const fetch *job, const box *window, int begin,
     workspace *work = job->work;
     for (int i = begin / WK_LANES * WK_LANES; i < end; i += WK_LANES) {
         static const int strides[3] = {WK_BUNDLE, WINDOW_ROW, WINDOW_PLANE};
+        if (taps == WK_CUBIC_TAPS) {
+            ask_for(job->later, 0, WK_BUNDLE, i);
+            ask_for(job->under_later, 0, WK_BUNDLE, i + WK_LANES);
+            ask_for(job->tile->data, WK_VELOCITY, WK_FUEL + 1 - WK_VELOCITY, i);
+        }
         axis_weights axes[3];
         whole corners = splat_whole(0);
         EACH_AXIS (axis) {
@@ -223,7 +229,13 @@ static void stop_all_at_solids(const wk_grid *grid, const wk_tile *tile, workspa
 WK_PASS_WITH(advect, wk_step, step, workspace)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    fetch read = {.step = step, .tile = tile, .work = work, .channel = bundle_channel(&step->layout, 0)};
+    const wk_tile *later = tile_ahead(step->grid, item, 2);
+    fetch read = {.step = step,
+                  .tile = tile,
+                  .work = work,
+                  .later = later->data,
+                  .under_later = wk_tile_beside(step->grid, later, 2, -1)->data,
+                  .channel = bundle_channel(&step->layout, 0)};
     unpack(wk_channel(tile, read.channel), 3, work->velocity, WK_VOXELS);
     trace_back(step, tile, work, 0.5f * step->dt);
     fetch_range(&read, 0, WK_VOXELS);

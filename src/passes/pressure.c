@@ -64,11 +64,13 @@ WK_PASS_WITH(assemble, wk_step, step, spare_tile)
     GLOBAL float *diagonal = wk_channel(tile, WK_DIAGONAL);
     GLOBAL float *residual = wk_channel(tile, WK_RESIDUAL);
     GLOBAL float *velocity = wk_channel(tile, WK_VELOCITY);
+    GLOBAL const float *next = tile_ahead(step->grid, item, 1)->data;
     const bool walled = step->obstacle_count > 0;
     whole weighted = NO_LANE;
     marks sealed = {0};
     marks flooded = {0};
     EACH_VECTOR_BY_PLANE (i) {
+        ask_for(next, 0, WK_SOOT, i);
         const real own = load(pressure.own + i);
         real weights = splat(0.0f);
         real inflow = splat(0.0f);

@@ -17,6 +17,24 @@
     for (int row = 0, i = plane * 64; row < 64; row += WK_LANES, i = plane * 64 + row)
 #endif
 
+/* The tile that this thread is likely to reach after that many more. */
+WK_INLINE const wk_tile *tile_ahead(const wk_grid *grid, int item, int ahead)
+{
+    return wk_tile_in_order(grid, wk_min(item + ahead, grid->count - 1));
+}
+
+/* Called for each vector of one tile, it has `count` channels of another brought to the CPU's cache meanwhile. The
+ * processor cannot guess where the next tile lies. */
+WK_INLINE void ask_for(GLOBAL const float *voxels, int first, int count, int i)
+{
+    UNROLLED
+    for (int channel = first; channel < first + count; channel++) {
+        if (i % (WK_CACHE_LINE / (int)sizeof(float)) == 0) {
+            WK_PREFETCH_FAR(voxels + (channel * WK_PITCH + i));
+        }
+    }
+}
+
 /* A workspace of one value for each voxel. */
 typedef SHARED struct spare_tile {
     float values[WK_VOXELS] __attribute__((aligned(16)));
