@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -25,14 +26,25 @@ struct SeekableArchive : openvdb::io::Archive {
     }
 };
 
-float value_from(const float *values, float limit, float /*kind*/)
-{
-    return std::min(std::max(*values, -limit), limit) + 0.0f; // a negative zero would count as a second background
-}
+constexpr int block_voxels = WICK_BLOCK_SIDE * WICK_BLOCK_SIDE * WICK_BLOCK_SIDE;
 
-openvdb::Vec3s value_from(const float *values, float limit, const openvdb::Vec3s & /*kind*/)
+// The voxels that are not zero. A byte for each comes first, since that loop is done in vectors.
+template <int Components, typename Mask> Mask active_of(const float *values)
 {
-    return {value_from(values, limit, 0.0f), value_from(values + 1, limit, 0.0f), value_from(values + 2, limit, 0.0f)};
+    std::array<uint8_t, block_voxels> bytes{};
+    for (int voxel = 0; voxel < block_voxels; voxel++) {
+        for (int part = 0; part < Components; part++) {
+            bytes[voxel] |= static_cast<uint8_t>(values[voxel * Components + part] != 0);
+        }
+    }
+    Mask active;
+    for (openvdb::Index row = 0; row < block_voxels / 8; row++) {
+        constexpr uint64_t low_bits_to_top_byte = 0x0102040810204080;
+        uint64_t eight = 0;
+        std::memcpy(&eight, &bytes[size_t{8} * row], sizeof eight);
+        active.template getWord<uint8_t>(row) = static_cast<uint8_t>(eight * low_bits_to_top_byte >> 56);
+    }
+    return active;
 }
 
 template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, const wick_grid &from)
@@ -40,29 +52,22 @@ template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, 
     using Leaf = typename Grid::TreeType::LeafNodeType;
     static_assert(Leaf::DIM == WICK_BLOCK_SIDE, "a block is a leaf");
     constexpr int components = openvdb::VecTraits<typename Grid::ValueType>::Size;
+    constexpr int numbers = block_voxels * components;
     const auto zero = openvdb::zeroVal<typename Grid::ValueType>();
     const float limit = volume.half ? largest_half : std::numeric_limits<float>::max();
     auto grid = Grid::create(zero);
     const float *values = from.values;
     const int32_t *corner = volume.corners;
-    for (int block = 0; block < volume.block_count; block++, corner += 3) {
-        auto leaf = std::make_unique<Leaf>(openvdb::Coord(corner), zero);
-        auto *voxels = leaf->buffer().data();
-        for (openvdb::Index word = 0; word < Leaf::SIZE / 64; word++) {
-            uint64_t active = 0;
-            for (unsigned bit = 0; bit < 64; bit++, voxels++, values += components) {
-                bool any = false;
-                for (int part = 0; part < components; part++) {
-                    any |= values[part] != 0;
-                }
-                *voxels = value_from(values, limit, zero);
-                active |= static_cast<uint64_t>(any) << bit;
-            }
-            leaf->getValueMask().template getWord<uint64_t>(word) = active;
+    for (int block = 0; block < volume.block_count; block++, corner += 3, values += numbers) {
+        const auto active = active_of<components, typename Leaf::NodeMaskType>(values);
+        if (active.isOff()) {
+            continue;
         }
-        if (!leaf->isEmpty()) {
-            grid->tree().addLeaf(leaf.release());
-        }
+        Leaf *leaf = grid->tree().touchLeaf(openvdb::Coord(corner));
+        leaf->setValueMask(active);
+        // A negative zero would count as a second background.
+        std::transform(values, values + numbers, reinterpret_cast<float *>(leaf->buffer().data()),
+                       [limit](float value) { return std::min(std::max(value, -limit), limit) + 0.0f; });
     }
     return grid;
 }
