@@ -14,7 +14,36 @@ static bool has_children(const wk_tile *tile)
     return memcmp(wk_gas_notes_of(tile)->children, none, sizeof none) != 0;
 }
 
-/* Coarse tiles are counted from the fine level's low corner, since tiles on either side of 0 would never merge. */
+/* Coarse tiles are counted from the fine level's low corner, since tiles on either side of 0 would never merge.
+ * Returns whether every fine tile has a parent. */
+static bool adopt_tiles(const wk_grid *fine, wk_grid *coarse, bool may_add)
+{
+    int32_t corner[3] = {INT32_MAX, INT32_MAX, INT32_MAX};
+    for (int index = 0; index < fine->count; index++) {
+        for (int axis = 0; axis < 3; axis++) {
+            corner[axis] = wk_min(corner[axis], wk_tile_in_order(fine, index)->at[axis]);
+        }
+    }
+    bool all = true;
+    for (int index = 0; index < fine->count; index++) {
+        const wk_tile *tile = wk_tile_in_order(fine, index);
+        const int x = tile->at[0] - corner[0];
+        const int y = tile->at[1] - corner[1];
+        const int z = tile->at[2] - corner[2];
+        const int32_t at[3] = {x / 2, y / 2, z / 2};
+        const int parent = may_add ? wk_grid_touch(coarse, at) : wk_grid_find(coarse, at);
+        const int child = x % 2 + y % 2 * 2 + z % 2 * 4;
+        all &= parent != 0;
+        if (parent != 0) {
+            wk_adopt(wk_gas_notes_of(tile), parent, child);
+            wk_gas_notes_of(&coarse->tiles[parent])->children[child] = fine->order[index];
+        }
+    }
+    wk_grid_settle(coarse, has_children);
+    return all;
+}
+
+/* Childless tiles go before new ones come, which then take their memory. */
 static bool tile_coarser_level(const wk_grid *fine, wk_grid *coarse)
 {
     if (coarse->budget == NULL && !wk_grid_start(coarse, fine->budget, WK_LEVEL_CHANNELS)) {
@@ -24,27 +53,7 @@ static bool tile_coarser_level(const wk_grid *fine, wk_grid *coarse)
         wk_gas_notes *notes = wk_gas_notes_of(wk_tile_in_order(coarse, index));
         memset(notes->children, 0, sizeof notes->children);
     }
-    int32_t corner[3] = {INT32_MAX, INT32_MAX, INT32_MAX};
-    for (int index = 0; index < fine->count; index++) {
-        for (int axis = 0; axis < 3; axis++) {
-            corner[axis] = wk_min(corner[axis], wk_tile_in_order(fine, index)->at[axis]);
-        }
-    }
-    for (int index = 0; index < fine->count; index++) {
-        const wk_tile *tile = wk_tile_in_order(fine, index);
-        int x = tile->at[0] - corner[0];
-        int y = tile->at[1] - corner[1];
-        int z = tile->at[2] - corner[2];
-        const int parent = wk_grid_touch(coarse, (int32_t[3]){x / 2, y / 2, z / 2});
-        const int child = x % 2 + y % 2 * 2 + z % 2 * 4;
-        if (parent == 0) {
-            return false;
-        }
-        wk_adopt(wk_gas_notes_of(tile), parent, child);
-        wk_gas_notes_of(&coarse->tiles[parent])->children[child] = fine->order[index];
-    }
-    wk_grid_settle(coarse, has_children);
-    return true;
+    return adopt_tiles(fine, coarse, false) || adopt_tiles(fine, coarse, true);
 }
 
 static bool tile_levels(wk_fire *fire)
