@@ -9,9 +9,6 @@ endif()
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-# The loops at AVX-512's width in plain C, so that any machine can test their logic.
-wick_add_loops(wide 16 -O1 -Wno-psabi)
-
 add_library(test-support STATIC support.c)
 target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test-support PUBLIC SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
@@ -24,8 +21,16 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test-support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
-target_link_libraries(test_same_bits PRIVATE loops-wide)
 target_link_libraries(test_hardness PRIVATE fuzz-targets)
+
+# Without AVX-512, the loops' logic at that width is tested in plain C. They take minutes to compile.
+include(CheckCSourceRuns)
+check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512vl\"); }" HAS_AVX512)
+if(NOT HAS_AVX512 AND NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  wick_add_loops(wide 16 -O1 -Wno-psabi)
+  target_link_libraries(test_same_bits PRIVATE loops-wide)
+  target_compile_definitions(test_same_bits PRIVATE PLAIN_WIDE_LOOPS)
+endif()
 
 foreach(headers IN ITEMS then now)
   add_executable(promised-${headers} promises/program.c)
@@ -50,8 +55,9 @@ add_library(losing-layer MODULE losing_layer.c)
 set_target_properties(losing-layer PROPERTIES C_VISIBILITY_PRESET default)
 
 set(pytest /usr/bin/python3 -B -m pytest -q -p no:cacheprovider)
-add_test(NAME command COMMAND ${pytest} command --ignore command/test_gpu.py WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-add_test(NAME command-on-device COMMAND ${pytest} command/test_gpu.py -k "$<IF:$<CONFIG:Sanitize>,not preset and not oclgrind,test>"
+add_test(NAME command COMMAND ${pytest} command -m "not on_device$<$<CONFIG:Sanitize>: and not long>"
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME command-on-device COMMAND ${pytest} command -m "on_device$<$<CONFIG:Sanitize>: and not long>"
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
 # Python cannot load a sanitized library, and nor can the programs that the installation's tests build.
@@ -65,7 +71,7 @@ set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losi
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0)
 set_tests_properties(command command-on-device ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600)
 set_tests_properties(command-on-device ${on_device} PROPERTIES RESOURCE_LOCK device LABELS device)
-set_tests_properties(command PROPERTIES COST 1000) # the longest, and so the first to start
+set_tests_properties(command command-on-device ${on_device} PROPERTIES COST 1000) # the longest, and so the first to start
 
 function(wick_test_example name expected)
   add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)

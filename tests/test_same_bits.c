@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const wk_passes wk_passes_wide;
-
 static uint32_t hash_words(uint32_t hash, const void *words, int count)
 {
     for (int index = 0; index < count; index++) {
@@ -65,9 +63,12 @@ TEST(any_thread_count_and_instruction_set_give_the_same_bits)
             assert_true(wick_effect_stats(playing.effect)->isa <= isa);
             assert_int_equal(fingerprint(playing), expected);
         }
+#ifdef PLAIN_WIDE_LOOPS
+        extern const wk_passes wk_passes_wide;
         show wide = start_show(2, scenes[scene]);
         wide.effect->machine.passes = &wk_passes_wide;
         assert_int_equal(fingerprint(play_show(wide)), expected);
+#endif
     }
 }
 

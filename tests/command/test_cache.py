@@ -22,6 +22,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
 
 
+@pytest.mark.long
 def test_a_run_that_is_killed_twenty_times_gives_the_same_bits(wick):
     long = ["render={size: [16, 12], lighting: none}", "duration=2.5", "fire.voxel_size=0.06"]
     wick("run", SCENES / "everything.yaml", "-o", "whole/##.exr", "--cache", "unbroken", set=long)

@@ -13,6 +13,7 @@ from readers import BONFIRE, ROOT, SCENES, SMALL, files, film, image
 PRESETS = sorted((ROOT / "presets").glob("*.yaml"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("path", PRESETS, ids=lambda path: path.stem)
 def test_every_preset_is_listed_copies_out_and_shows_something(wick, path):
     assert f"{path.stem} " in wick("new").stdout

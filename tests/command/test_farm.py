@@ -12,7 +12,7 @@ QUICK = ["render.photons.count=2000", "render.size=[40, 30]", "fire.voxel_size=0
 ODD = 'it\'s "$(touch ran)" `touch ran` $HOME %j'
 
 
-@pytest.fixture(scope="module", params=["local", "slurm"])
+@pytest.fixture(scope="module", params=["local", pytest.param("slurm", marks=pytest.mark.long)])
 def environment(request):
     if request.param == "local":
         yield {**os.environ, "SLURM_CONF": "/dev/null"}

@@ -46,6 +46,7 @@ def test_two_numbers_of_a_list_that_the_scene_leaves_out(wick):
     assert Path("t.yaml").read_text() == THROW + "    wind: [2, -4, 0]\n"
 
 
+@pytest.mark.long
 def test_a_flame_height_is_met_within_25_runs(wick):
     Path("pool.yaml").write_text(POOL)
     wishes = words(["fire.sources.pool.shape.radius=0.05..0.4"], ["fire.height=0.6"])

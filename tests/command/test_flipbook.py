@@ -76,6 +76,7 @@ def test_both_alpha_conventions_hold_the_same_picture(wick, name):
     assert over_black(straight) == pytest.approx(cells(name)[..., :3], abs=0.006, rel=0.003)
 
 
+@pytest.mark.long
 def test_a_loop_has_no_seam_and_its_motion_carries_each_cell_to_the_next(wick):
     facts = make(wick, FLAME, "--grid", "6x4", "--cell", 96, "--loop", "--maps", "motion")
     shown = over_black(cells("a.png"))

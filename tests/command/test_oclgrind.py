@@ -1,0 +1,38 @@
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import WICK
+from test_gpu import SPARKS, TINY
+
+
+@pytest.mark.long
+def test_oclgrind_finds_no_race_and_no_stray_access():
+    env = {
+        "OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so",
+        "OCLGRIND_DATA_RACES": "1",
+        "OCLGRIND_CHECK_API": "1",
+        "OCLGRIND_LOG": "log",
+        # Its interpreter lacks an intrinsic that inlining leaves behind.
+        "OCLGRIND_BUILD_OPTIONS": "-Dalways_inline=unused -fno-inline",
+        "WICK_GUARD_BUFFERS": "1",
+    }
+    Path("sparks.yaml").write_text(SPARKS + "\nrender: {size: [8, 8]}")
+    subprocess.run([WICK, "run", TINY, "--frames", "1", "--cache", "cache", "--stats", "stats.json"], check=True)
+    passes = set()
+    for scene in ([TINY, "--cache", "cache"], ["sparks.yaml"]):
+        command = [WICK, "run", *scene, "--device", "gpu", "--frames", "2", "-o", "a.exr", "--stats", "stats.json"]
+        done = subprocess.run(command, env={**os.environ, **env}, capture_output=True, text=True)
+        assert done.returncode == 0 and "Oclgrind" not in done.stderr, done.stderr
+        passes |= set(json.loads(Path("stats.json").read_text())["gpu"]["passes"])
+        # The compiler reaches one member of a figure's union through the arrays of the other.
+        findings = re.findall(r"(?m)^(\S.*)\n\tKernel: (\w+)", Path("log").read_text().replace("\n\t\n", "\n"))
+        lines = [line for line in Path("log").read_text().splitlines() if line[:1].strip()]
+        harmless = [
+            text for text, name in findings if "static array" in text and name in ("draw_figures", "outline_particles")
+        ]
+        assert lines == harmless
+    assert len(passes) > 90
