@@ -49,8 +49,10 @@ wick_add_loops(baseline 4)
 set(loops $<TARGET_OBJECTS:loops-baseline>)
 if(WICK_WIDE_VECTORS AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/cpu/isa.c PROPERTIES COMPILE_DEFINITIONS WK_WIDE_VECTORS)
-  wick_add_loops(avx2 8 -mavx2 -mtune=haswell)
-  wick_add_loops(avx512 16 -mavx512f -mavx512dq -mavx512vl -mtune=skylake-avx512)
+  # UBSan's checks of pointers make the loops three times slower again, so only the baseline's have them.
+  set(lighter "$<$<CONFIG:Sanitize>:-O2;-fno-sanitize=pointer-overflow,null,alignment,object-size>")
+  wick_add_loops(avx2 8 -mavx2 -mtune=haswell "${lighter}")
+  wick_add_loops(avx512 16 -mavx512f -mavx512dq -mavx512vl -mtune=skylake-avx512 "${lighter}")
   list(APPEND loops $<TARGET_OBJECTS:loops-avx2> $<TARGET_OBJECTS:loops-avx512>)
 endif()
 

@@ -122,8 +122,11 @@ def test_too_little_device_memory_leaves_the_earlier_frames(wick):
     assert [image(path).shape[:2] for path in sorted(Path().glob("f*"))] == [(16, 16)] * 2
 
 
+MORE_PASSES = ["count_tiles", "deliver", "copy_living", "list_bricks", "develop"]
+
+
 @pytest.mark.parametrize(
-    "name", ["count_tiles", "total", "deliver", "copy_living", "list_bricks", "branch_out", "develop"]
+    "name", ["total", "branch_out", *(pytest.param(n, marks=pytest.mark.long) for n in MORE_PASSES)]
 )
 def test_a_lost_device_ends_the_run_and_leaves_whole_frames(wick, name):
     whole = ["run", TINY, "--device", "gpu", "--set", "duration=0.25"]
