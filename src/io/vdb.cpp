@@ -32,8 +32,8 @@ constexpr int block_voxels = WICK_BLOCK_SIDE * WICK_BLOCK_SIDE * WICK_BLOCK_SIDE
 template <int Components, typename Mask> Mask active_of(const float *values)
 {
     std::array<uint8_t, block_voxels> bytes{};
-    for (int voxel = 0; voxel < block_voxels; voxel++) {
-        for (int part = 0; part < Components; part++) {
+    for (size_t voxel = 0; voxel < block_voxels; voxel++) {
+        for (size_t part = 0; part < Components; part++) {
             bytes[voxel] |= static_cast<uint8_t>(values[voxel * Components + part] != 0);
         }
     }
