@@ -41,11 +41,12 @@ fire:
       temperature: 1500
       noise_size: 0.35
       start: 0.3
+  # The young fireball is evenly hot. Dense smoke and a steep contrast show its cooler skin, and so its folds.
   look:
-    brightness: {over_time: {0: 45, 0.25: 20, 0.5: 14, 0.9: 22}}
-    contrast: 10
+    brightness: {over_time: {0: 70, 0.25: 38, 0.5: 52, 0.7: 55, 1.1: 75, 1.7: 40}}
+    contrast: {over_time: {1.1: 16, 1.7: 12}}
     gas_glow: 0
-    smoke_density: {over_time: {0: 14, 0.9: 4.5}}
+    smoke_density: {over_time: {0: 36, 0.25: 26, 0.5: 28, 0.7: 15, 1: 4.5}}
     smoke_color: [0.15, 0.14, 0.13]
 solids:
   ground: {shape: {type: plane}, color: [0.045, 0.043, 0.04], mottle: 0.5, mottle_size: 1}

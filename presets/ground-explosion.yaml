@@ -21,7 +21,12 @@ fire:
   sources:
     charge: {shape: {type: sphere, radius: 0.7}, position: [0, 0, 0.4], fuel: {vapour: 0.3, oil: 0.4}, temperature: 1500, noise_size: 0.3, stop: 0.15}
     crater: {shape: {type: disc, radius: 0.8}, position: [0, 0, 0.1], fuel: {vapour: 0.15, oil: {over_life: {0: 0.6, 1: 0.25}}}, temperature: 1500, noise_size: 0.3, start: 0.15}
-  look: {brightness: {over_time: {0: 12, 0.3: 7, 0.6: 11, 1: 28}}, contrast: 10, gas_glow: 0, smoke_density: {over_time: {0: 12, 0.9: 5}}, smoke_color: [0.15, 0.14, 0.13]}
+  look:
+    brightness: {over_time: {0: 14, 0.3: 9, 0.55: 18, 0.8: 55, 1.1: 60, 1.6: 35}}
+    contrast: {over_time: {1.1: 16, 1.6: 12}}
+    gas_glow: 0
+    smoke_density: {over_time: {0: 36, 0.5: 28, 0.8: 9, 1: 5}}
+    smoke_color: [0.15, 0.14, 0.13]
 particles:
   # Short-lived gobs of fuel give the fireball its spikes.
   gobs:
