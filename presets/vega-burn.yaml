@@ -7,7 +7,7 @@ particles:
     shape: {type: point}
     steady: 100
     life: 0.5
-    size: 0.09
+    size: {over_life: {0: 0.05, 0.4: 0.1, 1: 0.11}}
     angle: {mean: 0, vary: 180}
     color:
       over_life: {0: [1, 1, 1, 1], 0.5: [1, 1, 0, 1], 1: [1, 0, 0, 0]}
@@ -15,5 +15,6 @@ particles:
     gravity: [0, 0, 0.5]
     wind: [0.1, 0, 0]
     random_velocity: 0.25
-    brightness: 0.4
-    draw: {style: sprite, sprite: puff, blend: add}
+    spin: {mean: 0, vary: 90}
+    brightness: {over_life: {0: 0.2, 0.4: 0.45, 1: 0.8}}
+    draw: {style: sprite, sprite: flame, blend: add}

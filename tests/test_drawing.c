@@ -190,6 +190,23 @@ TEST(a_particle_inside_smoke_is_dimmed_by_what_lies_before_it_and_hides_the_rest
     }
 }
 
+static blot puff_of(const char *sprite, const char *color)
+{
+    return blot_of(DRAW("particles: {p: {" ONE "size: 8, color: %s, draw: {sprite: %s}}}", color, sprite));
+}
+
+TEST(a_flame_sprite_reddens_as_it_dims_and_ends_as_a_puff_of_smoke)
+{
+    const blot bright = puff_of("flame", "[4, 4, 0]");
+    const blot dim = puff_of("flame", "[1, 1, 0]");
+    assert_between(bright.sum[1] / bright.sum[0], 1.5 * dim.sum[1] / dim.sum[0], 0.74);
+    const blot smoke = puff_of("flame", "0.2");
+    const blot puff = puff_of("puff", "0.2");
+    assert_true(puff.sum[0] > 10);
+    assert_vector(smoke.sum, puff.sum[0], puff.sum[1], puff.sum[2], 1e-3);
+    assert_near(bright.sum[3], puff.sum[3], 0);
+}
+
 TEST(a_sprite_is_soft_where_it_meets_a_solid)
 {
     static const double gaps[][2] = {{3, 1}, {1, 0.55}, {0, 0.02}, {-0.5, 0}};
@@ -292,6 +309,7 @@ int main(void)
         RUN(a_ribbon_is_painted_once_and_each_parent_has_its_own),
         RUN(alpha_is_laid_in_order_of_depth_across_systems_and_solids),
         RUN(a_particle_inside_smoke_is_dimmed_by_what_lies_before_it_and_hides_the_rest),
+        RUN(a_flame_sprite_reddens_as_it_dims_and_ends_as_a_puff_of_smoke),
         RUN(a_sprite_is_soft_where_it_meets_a_solid),
         RUN(a_lit_sphere_follows_lamberts_law_and_a_solid_shades_it),
         RUN(a_flow_carries_the_normals_of_surface_particles),

@@ -50,4 +50,11 @@ KERNEL real puff_share(real3 normal, real3 toward)
     return wrapped * wrapped * 0.85f + 0.1f;
 }
 
+/* As a glowing body cools, its blue fades first and its red last. `heat` runs from 0 to 1. */
+KERNEL real3 flame_tint(real heat)
+{
+    real green = 0.04f + 0.7f * heat * heat;
+    return times3(make3(splat(1.0f), green, green * green * green), at_most(0.1f + 2.0f * heat, 1.0f));
+}
+
 #endif

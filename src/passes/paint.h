@@ -8,6 +8,10 @@
 
 #define MOST_BLUR_TAPS 12
 
+/* Of a flame sprite's colour times its brightness. */
+#define BRIGHTEST_SMOKE 0.25f
+#define HOTTEST_FLAME 4.0f
+
 /* A figure, and what is worked out once for all its pixels. */
 typedef struct brush {
     const wk_figure *figure;
@@ -75,6 +79,17 @@ WK_INLINE real square_cover(GLOBAL const float to_unit[2][2], real u, real v)
            edge_cover((1.0f - absolute(v)) / length2(splat(to_unit[1][0]), splat(to_unit[1][1])));
 }
 
+/* The grey in a flame's colour is its smoke. The rest is fire, which cools toward the rim and as it dims. */
+WK_INLINE real3 flame_color(const brush *with, real deep)
+{
+    const real3 color = splat3(with->figure->color);
+    const bool adds = with->draw->blend == WK_ADD;
+    const real smoke = at_most(minimum(color.x, minimum(color.y, color.z)), adds ? 0 : BRIGHTEST_SMOKE);
+    const real3 grey = make3(smoke, smoke, smoke);
+    const real blaze = adds ? splat(1.0f) : maximum(color.x, maximum(color.y, color.z)) * (1 / HOTTEST_FLAME);
+    return plus3(grey, product3(minus3(color, grey), flame_tint(deep * square_root(clamped(blaze, 0.0f, 1.0f)))));
+}
+
 WK_INLINE paint flat_paint(const brush *with, real x, real y)
 {
     const wk_figure *figure = with->figure;
@@ -118,7 +133,11 @@ WK_INLINE paint flat_paint(const brush *with, real x, real y)
         made.light = times3(along3(made.light, splat3(figure->flat.direct), puff_share(normal, toward)), texel.v[2]);
         if (!with->draw->lit) {
             /* It glows, and most where it is seen deepest. */
-            made.light = times3(made.light, 1.4f * texel.v[2] * texel.v[2] * texel.v[2] * normal.z * normal.z);
+            const real deep = texel.v[2] * texel.v[2] * texel.v[2] * normal.z * normal.z;
+            if (with->draw->sprite == WK_FLAME_SPRITE) {
+                made.light = times3(flame_color(with, deep * texel.v[3]), texel.v[2]);
+            }
+            made.light = times3(made.light, 1.4f * deep);
         }
         made.alpha = only_if(inside, texel.v[3]);
         break;

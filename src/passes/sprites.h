@@ -7,7 +7,7 @@
 
 static inline bool wk_is_puff(const wk_draw_settings *draw)
 {
-    return draw->style == WK_SPRITE_STYLE && draw->texture == NULL && draw->sprite == WK_PUFF_SPRITE;
+    return draw->style == WK_SPRITE_STYLE && draw->texture == NULL && draw->sprite != WK_DISC_SPRITE;
 }
 
 /* Of its flipbook, or among the puffs. */
