@@ -5,8 +5,8 @@
 #include <string.h>
 
 /* Tiles are allocated in chunks that never move, so growing neither copies voxels nor holds them twice. The
- * first chunks are small, so that a small effect or a coarse level is too. */
-#define PAGES_BEFORE_HUGE 2
+ * first chunks are small: huge pages are a little faster, but only a large grid hides the unused part of its last. */
+#define PAGES_BEFORE_HUGE 64
 #define MINOR_PART 8 /* a grid with less than one such part of its effect's memory keeps to small chunks */
 #define MOST_TILES_PER_SMALL_CHUNK 8
 
