@@ -34,6 +34,13 @@ WK_INLINE real applied(const stencil *in, int i, bool plain)
     return load(in->diagonal + i) * load(in->values.own + i) - (sums[0] + sums[1] + sums[2]);
 }
 
+WK_INLINE void ask_for_stencil(upcoming next, int channel, int other, int i)
+{
+    ask_for(next.above, channel, 1, i);
+    ask_for(next.own, WK_DIAGONAL, 1, i);
+    ask_for(next.own, other, 1, i);
+}
+
 /* Runs a statement over a tile with `image` as the operator's result, in a loop of its own for plain tiles. */
 #define WITH_IMAGE(in, tile, statement) \
     do { \
@@ -139,20 +146,24 @@ WK_PASS(sum_diagonal, wk_sweep, sweep)
     }
 }
 
-static void relax_tile(const wk_grid *level, const wk_tile *tile, int from, int to, float damping)
+static void relax_tile(const wk_grid *level, int item, int from, int to, float damping)
 {
+    const wk_tile *tile = wk_tile_in_order(level, item);
+    const upcoming next = upcoming_of(level, item);
     const stencil in = stencil_of(level, tile, from);
     GLOBAL const float *residual = wk_channel(tile, WK_RESIDUAL);
     GLOBAL float *out = wk_channel(tile, to);
-    WITH_IMAGE(
-        in, tile,
-        store(out + i, relaxed(load(in.values.own + i), load(residual + i) - image, load(in.diagonal + i), damping)));
+    WITH_IMAGE(in, tile, {
+        ask_for_stencil(next, from, WK_RESIDUAL, i);
+        ask_for(next.own, to, 1, i);
+        store(out + i, relaxed(load(in.values.own + i), load(residual + i) - image, load(in.diagonal + i), damping));
+    });
 }
 
 WK_PASS(relax, wk_sweep, sweep)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
-    relax_tile(sweep->level, tile, sweep->from, sweep->to, sweep->damping);
+    relax_tile(sweep->level, item, sweep->from, sweep->to, sweep->damping);
     if (sweep->sums != NULL) {
         note_sum(sweep->sums, item, 0, tile_dot(crew, wk_channel(tile, sweep->to), wk_channel(tile, WK_RESIDUAL)));
     }
@@ -165,11 +176,16 @@ WK_INLINE real first_sweep(real residual, real diagonal)
 }
 
 /* Also makes the coarse level's first sweep. */
-static void restrict_tile(const wk_grid *level, const wk_tile *tile, const wk_grid *coarser, SHARED float *left)
+static void restrict_tile(const wk_grid *level, int item, const wk_grid *coarser, SHARED float *left)
 {
+    const wk_tile *tile = wk_tile_in_order(level, item);
+    const upcoming next = upcoming_of(level, item);
     const stencil in = stencil_of(level, tile, WK_CORRECTION);
     GLOBAL const float *residual = wk_channel(tile, WK_RESIDUAL);
-    WITH_IMAGE(in, tile, store(left + i, only_if(load(in.diagonal + i) > 0.0f, load(residual + i) - image)));
+    WITH_IMAGE(in, tile, {
+        ask_for_stencil(next, WK_CORRECTION, WK_RESIDUAL, i);
+        store(left + i, only_if(load(in.diagonal + i) > 0.0f, load(residual + i) - image));
+    });
     together();
 
     const wk_gas_notes *notes = wk_gas_notes_of(tile);
@@ -202,16 +218,20 @@ static void restrict_tile(const wk_grid *level, const wk_tile *tile, const wk_gr
 
 WK_PASS_WITH(restrict_residual, wk_sweep, sweep, spare_tile)
 {
-    restrict_tile(sweep->level, wk_tile_in_order(sweep->level, item), sweep->other, work->values);
+    restrict_tile(sweep->level, item, sweep->other, work->values);
 }
 
-static void prolong_tile(const wk_tile *tile, const wk_grid *coarser)
+static void prolong_tile(const wk_grid *level, int item, const wk_grid *coarser)
 {
+    const wk_tile *tile = wk_tile_in_order(level, item);
+    GLOBAL const float *next = tile_ahead(level, item, 1)->data;
     const wk_gas_notes *notes = wk_gas_notes_of(tile);
     GLOBAL const float *coarse = wk_channel(&coarser->tiles[notes->parent], WK_CORRECTION) + notes->octant;
     GLOBAL const float *diagonal = wk_channel(tile, WK_DIAGONAL);
     GLOBAL float *correction = wk_channel(tile, WK_CORRECTION);
     EACH_VECTOR (i) {
+        ask_for(next, WK_DIAGONAL, 1, i);
+        ask_for(next, WK_CORRECTION, 1, i);
         real row = load(coarse + wk_voxel(wk_coordinate(i, 0) / 2, wk_coordinate(i, 1) / 2, wk_coordinate(i, 2) / 2));
 #if WK_LANES == 4
         row = __builtin_shufflevector(row, row, 0, 0, 1, 1);
@@ -226,7 +246,7 @@ static void prolong_tile(const wk_tile *tile, const wk_grid *coarser)
 
 WK_PASS(prolong, wk_sweep, sweep)
 {
-    prolong_tile(wk_tile_in_order(sweep->level, item), sweep->other);
+    prolong_tile(sweep->level, item, sweep->other);
 }
 
 /* The bottom of the V-cycle, whose levels are one tile each, in one launch. */
@@ -234,23 +254,22 @@ WK_PASS_WITH(solve_coarsest, wk_sweep, sweep, spare_tile)
 {
     const wk_grid *last = sweep->level + sweep->depth - 1;
     for (const wk_grid *level = sweep->level; level < last; level++) {
-        relax_tile(level, wk_tile_in_order(level, 0), WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING);
+        relax_tile(level, 0, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING);
         together();
-        restrict_tile(level, wk_tile_in_order(level, 0), level + 1, work->values);
+        restrict_tile(level, 0, level + 1, work->values);
         together();
     }
     for (int depth = sweep->depth; depth > 0; depth--) {
         const wk_grid *level = sweep->level + depth - 1;
-        const wk_tile *tile = wk_tile_in_order(level, 0);
         if (level == last) {
-            relax_tile(level, tile, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING);
+            relax_tile(level, 0, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING);
         } else {
-            prolong_tile(tile, level + 1);
+            prolong_tile(level, 0, level + 1);
         }
         together();
-        relax_tile(level, tile, WK_CORRECTION, WK_HALFWAY, WK_INNER_DAMPING);
+        relax_tile(level, 0, WK_CORRECTION, WK_HALFWAY, WK_INNER_DAMPING);
         together();
-        relax_tile(level, tile, WK_HALFWAY, WK_CORRECTION, WK_OUTER_DAMPING);
+        relax_tile(level, 0, WK_HALFWAY, WK_CORRECTION, WK_OUTER_DAMPING);
         together();
     }
 }
@@ -268,7 +287,9 @@ WK_PASS_WITH(turn_search, wk_sweep, sweep, two_tiles)
     const float memory = wk_search_memory(sweep->progress);
     const whole remembers = splat(memory) != 0.0f;
     GLOBAL float *search = wk_channel(tile, WK_SEARCH);
+    const upcoming next = upcoming_of(sweep->level, item);
     WITH_IMAGE(in, tile, {
+        ask_for_stencil(next, WK_CORRECTION, WK_SEARCH, i);
         const real kept = only_if(remembers, memory * load(search + i));
         store(search + i, load(in.values.own + i) + kept);
         store(work->first + i, load(search + i) + kept);
@@ -288,7 +309,11 @@ WK_PASS(descend, wk_sweep, sweep)
     GLOBAL float *halfway = wk_channel(tile, WK_HALFWAY);
     if (wk_can_descend(progress)) {
         const float step = (float)(progress->alignment / progress->curvature);
+        const upcoming next = upcoming_of(sweep->level, item);
         WITH_IMAGE(in, tile, {
+            ask_for_stencil(next, WK_SEARCH, WK_RESIDUAL, i);
+            ask_for(next.own, WK_PRESSURE, 1, i);
+            ask_for(next.own, WK_HALFWAY, 1, i);
             store(pressure + i, load(pressure + i) + step * load(in.values.own + i));
             store(residual + i, only_if(load(in.diagonal + i) > 0.0f, load(residual + i) - step * image));
         });

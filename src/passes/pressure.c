@@ -10,11 +10,16 @@ WK_PASS(find_faces, wk_step, step)
     const float air_k = step->air_k;
     const float lightness = step->lightness;
     const float floor_speed = -step->wind[2];
+    const upcoming next = upcoming_of(step->grid, item);
     EACH_AXIS (axis) {
         const around velocity = around_in_fire(step, tile, WK_VELOCITY + axis);
         GLOBAL float *faces = wk_channel(tile, WK_NEW_FACES + axis);
         GLOBAL float *couplings = wk_channel(tile, WK_COUPLING + axis);
         EACH_VECTOR_BY_PLANE (i) {
+            ask_for(axis == 2 ? next.above : next.own, WK_VELOCITY + axis, 1, i);
+            ask_for(next.own, WK_NEW_FACES + axis, 1, i);
+            ask_for(next.own, WK_COUPLING + axis, 1, i);
+            ask_for(next.own, axis == 0 ? WK_CELL : WK_HEAT, 1, i);
             const real low = beside(&velocity, i, axis, -1);
             const real high = load(velocity.own + i);
             const real between = midway(beside(&velocity, i, axis, -2), low, high, beside(&velocity, i, axis, 1));

@@ -23,6 +23,17 @@ WK_INLINE const wk_tile *tile_ahead(const wk_grid *grid, int item, int ahead)
     return wk_tile_in_order(grid, wk_min(item + ahead, grid->count - 1));
 }
 
+/* The voxels of the next tile, and of the one above it, which no stencil of this pass has reached before. */
+typedef struct upcoming {
+    GLOBAL const float *own, *above;
+} upcoming;
+
+WK_INLINE upcoming upcoming_of(const wk_grid *level, int item)
+{
+    const wk_tile *next = tile_ahead(level, item, 1);
+    return (upcoming){next->data, wk_tile_beside(level, next, 2, 1)->data};
+}
+
 /* Called for each vector of one tile, it has `count` channels of another brought to the CPU's cache meanwhile. The
  * processor cannot guess where the next tile lies. */
 WK_INLINE void ask_for(GLOBAL const float *voxels, int first, int count, int i)
