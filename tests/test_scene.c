@@ -175,7 +175,7 @@ TEST(size_nesting_and_aliases_have_limits)
     assert_non_null(scene);
     memset(scene, '[', WICK_MOST_SCENE_BYTES + 1);
     wick_error error = error_of(scene, WICK_MOST_SCENE_BYTES + 1);
-    assert_non_null(strstr(error.message, "limit of 1048576 bytes"));
+    assert_non_null(strstr(error.message, "limit of 16777216 bytes"));
     error = error_of(scene, WICK_MOST_SCENE_BYTES);
     assert_non_null(strstr(error.message, "limit of 32 levels"));
     int length = snprintf(scene, 100, "a0: &a0 [1, 1]\n");

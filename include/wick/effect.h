@@ -57,9 +57,10 @@ typedef struct wick_state {
 /* The state stays valid, even while the effect advances, until the next call of this function. */
 WICK_API wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error *error);
 
-/* Takes an effect to any frame of one whose scene has the same digest WICK_OF_SIMULATION. It then gives the same bits
- * as if it had got there itself. If the scenes differ only in the numbers of keys that the reference marks ~, it goes
- * on from the frame under its own. After a failure the effect can only be destroyed. */
+/* Takes an effect to any frame of one whose scene has the same digest WICK_OF_SIMULATION, with that one's seed, pose
+ * and stop. It then gives the same bits as that one would. If the scenes differ only in the numbers of keys that the
+ * reference marks ~, it goes on from the frame under its own. Any other scene's state is refused. After a failure the
+ * effect can only be destroyed. */
 WICK_API wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wick_error *error);
 
 /* What an effect on a device leaves to the host. */

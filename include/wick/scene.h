@@ -6,7 +6,7 @@
 
 typedef struct wick_scene wick_scene;
 
-#define WICK_MOST_SCENE_BYTES 1048576
+#define WICK_MOST_SCENE_BYTES 16777216
 
 typedef struct wick_scene_text {
     size_t size;      /* sizeof(wick_scene_text) */
@@ -51,9 +51,12 @@ typedef struct wick_scene_facts {
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);
 
-/* A hash of all that the simulation depends on, or of the whole scene. Of textures,
- * cameras from files and `volumes`, only the names count. */
-typedef enum wick_digest_kind { WICK_OF_SIMULATION, WICK_OF_SCENE } wick_digest_kind;
+typedef enum wick_digest_kind {
+    WICK_OF_SIMULATION,    /* all that it depends on */
+    WICK_OF_SCENE,         /* with its files' contents, but for those that are read frame by frame */
+    WICK_OF_CACHE_FORMAT_1 /* the name of such a cache's folder, which several simulations may share */
+} wick_digest_kind;
+
 WICK_API uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind);
 
 /* A scene that is built into the library. The first line of its text is a comment that describes it. */

@@ -11,7 +11,7 @@ from typing import Any
 from wick import _library as c
 from wick._library import library
 
-MOST_SCENE_BYTES = 1 << 20
+MOST_SCENE_BYTES = 1 << 24
 
 
 def presets() -> dict[str, str]:

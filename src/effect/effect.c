@@ -41,6 +41,7 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
     if (made == NULL) {
         return WK_NO_MEMORY(error);
     }
+    made->scene = scene;
     made->take = (wk_take){
         .scene = scene, .seed = (uint32_t)scene->seed + options->seed * 0x9e3779b9U, .stop = HUGE_VAL, .to.turn[3] = 1};
     made->machine = (wk_machine){.budget = {.limit = options->max_memory, .allocator = options->allocator},

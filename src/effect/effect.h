@@ -15,9 +15,13 @@ typedef struct wk_extras {
     wk_buffer portrait_systems, portrait_memory, state;
     wk_arena arena;
     wick_scene *own_scene; /* once a value has been set */
+    uint64_t digests[2];   /* of the simulation and of its layout, or 0 before they are needed */
 } wk_extras;
 
+#define WK_FARTHEST_POSE 1e6 /* metres */
+
 struct wick_effect {
+    const wick_scene *scene; /* as it was read; the take's has the values that were set */
     wk_take take;
     wk_machine machine;
     wk_particles particles;

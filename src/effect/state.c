@@ -2,16 +2,20 @@
  * layout. */
 #include "effect/effect.h"
 
+#include "base/random.h"
+
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
 
 #define ROW_BYTES (WK_SIDE * sizeof(float))
+#define VERSION 2
 
 typedef struct tape {
     wick_effect *effect;
     const char *from; /* NULL while saving */
     size_t at, size;
+    int version;
     bool damaged, full;
 } tape;
 
@@ -107,7 +111,7 @@ static void pass_solid_fuel(tape *own, wk_fire *fire)
 {
     const wk_fire_settings *settings = &fire->take->scene->fire;
     for (int index = 0; index < settings->sources.count; index++) {
-        pass_flag(own, &fire->stocked[index]);
+        pass_flag(own, (bool *)fire->stocked.data + index);
     }
     pass_count(own, &fire->vent_count, 0, INT32_MAX);
     own->full |= !wk_grow(&fire->machine->budget, &fire->vents, (size_t)fire->vent_count * sizeof(wk_vent));
@@ -119,7 +123,7 @@ static void pass_solid_fuel(tape *own, wk_fire *fire)
         PASS(own, vent->place);
         PASS(own, vent->worth);
         PASS(own, vent->left);
-        PASS(own, vent->source);
+        pass_bytes(own, &vent->source, own->version == 1 ? 1 : sizeof vent->source);
         PASS(own, vent->fuel);
         pass_flag(own, &vent->glows);
         own->damaged |= vent->source >= settings->sources.count || vent->fuel >= settings->fuels.count;
@@ -134,6 +138,9 @@ static void pass_fire(tape *own, wk_fire *fire)
     pass_count(own, &tiles, 0, WK_MOST_TILES);
     PASS(own, fire->last_dt);
     PASS(own, fire->step.wind);
+    if (own->version > 1) {
+        pass_flag(own, &fire->step.floor);
+    }
     if (own->from != NULL) {
         wk_grid_clear(&fire->grid);
     }
@@ -146,35 +153,73 @@ static void pass_fire(tape *own, wk_fire *fire)
     }
 }
 
-/* In runs that are each as long as a block was. */
-static void pass_particles(tape *own, wk_swarm *swarm)
+/* In runs that are each as long as a block is. */
+static void write_particles(tape *own, const wk_swarm *swarm)
 {
-    const bool reading = own->from != NULL;
     int runs = swarm->block_count;
-    pass_count(own, &runs, 0, INT32_MAX);
-    for (int index = 0; index < swarm->block_count && reading; index++) {
-        wk_block_at(swarm, index)->count = 0;
-    }
-    if (reading) {
-        wk_tidy(swarm);
-    }
-    for (int run = 0; run < runs && is_sound(own); run++) {
-        wk_block *block = reading ? wk_new_block(swarm, &own->effect->machine.budget) : wk_block_at(swarm, run);
-        if (block == NULL) {
-            own->full = true;
-            return;
-        }
-        pass_count(own, &block->count, 0, swarm->capacity);
+    PASS(own, runs);
+    for (int run = 0; run < runs; run++) {
+        wk_block *block = wk_block_at(swarm, run);
+        PASS(own, block->count);
         for (int channel = 0; channel < swarm->channels.count; channel++) {
             pass_bytes(own, wk_array(block, channel), (size_t)block->count * sizeof(float));
         }
     }
-    if (reading) {
-        wk_tidy(swarm);
+}
+
+/* The writer's blocks were larger than the reader's if its scene had a higher rate. */
+static void read_run(tape *own, wk_swarm *swarm)
+{
+    int count = 0;
+    pass_count(own, &count, 0, WK_LARGEST_BLOCK);
+    const size_t start = own->at;
+    const size_t channel_bytes = (size_t)count * sizeof(float);
+    own->damaged = own->damaged || channel_bytes * swarm->channels.count > own->size - start;
+    for (int done = 0; done < count && is_sound(own); done += swarm->capacity) {
+        wk_block *block = wk_new_block(swarm, &own->effect->machine.budget);
+        if (block == NULL) {
+            own->full = true;
+            return;
+        }
+        block->count = wk_min(count - done, swarm->capacity);
+        for (int channel = 0; channel < swarm->channels.count; channel++) {
+            own->at = start + (size_t)channel * channel_bytes + (size_t)done * sizeof(float);
+            pass_bytes(own, wk_array(block, channel), (size_t)block->count * sizeof(float));
+        }
     }
 }
 
-static void pass_brood(tape *own, wk_brood *brood)
+static void read_particles(tape *own, wk_swarm *swarm)
+{
+    int runs = 0;
+    pass_count(own, &runs, 0, INT32_MAX);
+    for (int index = 0; index < swarm->block_count; index++) {
+        wk_block_at(swarm, index)->count = 0;
+    }
+    wk_tidy(swarm);
+    for (int run = 0; run < runs && is_sound(own); run++) {
+        read_run(own, swarm);
+    }
+    wk_tidy(swarm);
+}
+
+/* Version 1 does not name its scene, but the spacing of a tail's two earlier states tells of its `draw.length`. They
+ * lie a frame apart too while the first particles are young. */
+static bool tails_fit(const wick_scene *scene, const wk_system *system, const wk_brood *brood, const wk_swarm *swarm)
+{
+    const double frame = wk_frame_time(scene, 1);
+    const double found = round((brood->tail_times[1] - brood->tail_times[0]) / frame);
+    const double frames = system->draw.length / frame;
+    const double least = fmax(ceil(frames - 1e-6) - 1, 1);
+    const double most = fmax(ceil(frames + 1e-6) - 1, 1);
+    if (!wk_has_tail(system) || swarm->count == 0 || !isfinite(found)) {
+        return true;
+    }
+    const double oldest = (double)(swarm->clock - wk_array(wk_block_at(swarm, 0), WK_BIRTH)[0]);
+    return found <= most && (found >= least || oldest <= (most + 1) * frame);
+}
+
+static void pass_brood(tape *own, const wk_system *system, wk_brood *brood)
 {
     int channels = brood->swarm.channels.count;
     pass_count(own, &channels, channels, channels);
@@ -189,15 +234,75 @@ static void pass_brood(tape *own, wk_brood *brood)
     wk_machine *machine = &own->effect->machine;
     if (own->from == NULL) {
         wk_fetch_swarm(machine, &brood->swarm);
-    }
-    if (own->from == NULL || machine->remote == NULL) {
-        pass_particles(own, &brood->swarm);
+        write_particles(own, &brood->swarm);
         return;
     }
-    wk_swarm read = {.capacity = brood->swarm.capacity, .channels = brood->swarm.channels, .first_blocks = 1};
-    pass_particles(own, &read);
-    own->full |= is_sound(own) && !wk_send_swarm(machine, &brood->swarm, &read);
-    wk_swarm_free(&read, &machine->budget);
+    wk_swarm staged = {.capacity = brood->swarm.capacity,
+                       .clock = brood->swarm.clock,
+                       .channels = brood->swarm.channels,
+                       .first_blocks = 1};
+    wk_swarm *read = machine->remote != NULL ? &staged : &brood->swarm;
+    read_particles(own, read);
+    brood->swarm.key = wk_hash_text(own->effect->take.seed, system->body.item.name);
+    own->damaged |= own->version == 1 && is_sound(own) && !tails_fit(own->effect->take.scene, system, brood, read);
+    own->full |= read == &staged && is_sound(own) && !wk_send_swarm(machine, &brood->swarm, &staged);
+    wk_swarm_free(&staged, &machine->budget);
+}
+
+static void pass_stance(tape *own, wk_stance *stance)
+{
+    PASS(own, stance->position.v);
+    PASS(own, stance->turn);
+    double norm = 0;
+    for (int part = 0; part < 4; part++) {
+        norm += stance->turn[part] * stance->turn[part];
+    }
+    own->damaged |= !(wk_length(stance->position) <= WK_FARTHEST_POSE && fabs(norm - 1) < 1e-6);
+}
+
+/* What the host has done to the effect. */
+static void pass_take(tape *own, wk_take *take)
+{
+    const uint32_t seed = take->seed;
+    PASS(own, take->seed);
+    own->effect->has_subject &= take->seed == seed;
+    PASS(own, take->stop);
+    pass_flag(own, &take->placed);
+    pass_flag(own, &take->sweeping);
+    if (take->sweeping) {
+        pass_stance(own, &take->from);
+    }
+    pass_stance(own, &take->to);
+    PASS(own, own->effect->particles.dropped);
+    own->damaged |= isnan(take->stop) || own->effect->particles.dropped < 0;
+}
+
+/* Version 1 starts with its frame, which is positive, and later ones with minus their version and with their scene. */
+static wick_status pass_heading(tape *own, wick_error *error)
+{
+    uint64_t *digests = own->effect->extras->digests;
+    if (digests[1] == 0) {
+        digests[0] = wick_scene_digest(own->effect->scene, WICK_OF_SIMULATION);
+        digests[1] = wk_layout_digest(own->effect->scene);
+    }
+    int32_t mark = -VERSION;
+    uint64_t found[2] = {digests[0], digests[1]};
+    PASS(own, mark);
+    own->version = mark > 0 ? 1 : VERSION;
+    if (own->version == 1) {
+        own->at = 0;
+        return WICK_OK;
+    }
+    if (mark != -VERSION) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "the saved frame is damaged, or is of a later version of Wick");
+    }
+    PASS(own, found);
+    if (found[0] != digests[0] && found[1] != digests[1]) {
+        return WK_FAIL(error, WICK_BAD_INPUT,
+                       "the saved frame is of another scene; only the numbers of keys marked ~ may differ");
+    }
+    pass_take(own, &own->effect->take);
+    return WICK_OK;
 }
 
 static wick_status pass_effect(tape *own, wick_error *error)
@@ -207,6 +312,7 @@ static wick_status pass_effect(tape *own, wick_error *error)
     wick_stats *stats = &effect->stats;
     int systems = scene->particles.count;
     int fires = scene->has_fire ? 1 : 0;
+    WK_TRY(pass_heading(own, error));
     pass_count(own, &stats->frame, 1, INT32_MAX - 1);
     PASS(own, stats->substeps);
     PASS(own, stats->pressure_iterations);
@@ -220,7 +326,7 @@ static wick_status pass_effect(tape *own, wick_error *error)
         pass_fire(own, effect->fire);
     }
     for (int index = 0; index < systems; index++) {
-        pass_brood(own, &effect->particles.broods[index]);
+        pass_brood(own, wk_system_at(scene, index), &effect->particles.broods[index]);
     }
     WK_TRY(wk_outcome(&effect->machine, WICK_OK, true, error));
     if (own->full) {
@@ -259,6 +365,7 @@ wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wi
     effect->take.from_time = effect->particles.tick.from = wk_frame_time(scene, effect->stats.frame - 1);
     effect->take.to_time = effect->particles.tick.to = effect->time = wk_frame_time(scene, effect->stats.frame);
     effect->particles.alive = effect->stats.particles;
+    effect->stats.dropped = effect->particles.dropped;
     effect->particles.event_count = 0;
     return WICK_OK;
 }

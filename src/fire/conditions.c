@@ -31,8 +31,7 @@ static void set_bounds(wk_fire *fire, double time)
     for (int axis = 0; axis < 3; axis++) {
         double low = bounded ? floor((settings->bounds.min[axis] + shift.v[axis]) / fire->voxel_size + 0.5) : -HUGE_VAL;
         double high = bounded ? floor((settings->bounds.max[axis] + shift.v[axis]) / fire->voxel_size + 0.5) : HUGE_VAL;
-        step->low[axis] =
-            (int32_t)wk_clamp(low, axis == 2 && settings->floor ? 0 : -WK_FARTHEST_VOXEL, WK_FARTHEST_VOXEL);
+        step->low[axis] = (int32_t)wk_clamp(low, axis == 2 && step->floor ? 0 : -WK_FARTHEST_VOXEL, WK_FARTHEST_VOXEL);
         step->high[axis] = (int32_t)wk_clamp(high, step->low[axis] + 1, WK_FARTHEST_VOXEL + 1);
     }
 }

@@ -1,5 +1,7 @@
 #include "fire/stages.h"
 
+#include <string.h>
+
 #define VOXELS_PER_STEP 8.0      /* what `substeps: auto` lets the fastest gas cross */
 #define STABLE_RATIO (1.0 / 7.0) /* explicit diffusion stays smooth below a sixth */
 
@@ -58,7 +60,13 @@ wick_status wk_fire_start(wk_fire *fire, const wk_take *take, double voxel_size,
 {
     *fire = (wk_fire){.take = take, .machine = machine, .voxel_size = voxel_size};
     wk_set_constants(fire);
-    return wk_start_grids(fire, fire->step.layout.channels) ? WICK_OK : wk_fire_too_large(fire, error);
+    const size_t sources = (size_t)take->scene->fire.sources.count;
+    if (!wk_start_grids(fire, fire->step.layout.channels) ||
+        !wk_reserve(&machine->budget, &fire->stocked, sources * sizeof(bool))) {
+        return wk_fire_too_large(fire, error);
+    }
+    memset(fire->stocked.data, 0, sources * sizeof(bool));
+    return WICK_OK;
 }
 
 void wk_fire_free(wk_fire *fire)
@@ -68,7 +76,7 @@ void wk_fire_free(wk_fire *fire)
     }
     WK_RELEASE_ALL(&fire->machine->budget, &fire->emitters, &fire->poses, &fire->obstacles, &fire->forces, &fire->sums,
                    &fire->flood, &fire->vents, &fire->claims, &fire->progress, &fire->tally, &fire->ledger,
-                   &fire->parcels);
+                   &fire->parcels, &fire->stocked, &fire->hashed_poses, &fire->hashed_obstacles);
     for (int level = 0; level < WK_MOST_LEVELS; level++) {
         wk_grid_free(&fire->levels[level]);
     }
@@ -104,10 +112,13 @@ static wick_status step(wk_fire *fire, double time, double dt, wick_error *error
     double diffusion = wk_number(&fire->take->scene->fire.diffusion, &moment) * per_diffusivity;
     double viscosity = wk_number(&fire->take->scene->fire.viscosity, &moment) * per_diffusivity;
 
+    wk_open_floor(fire, time, dt);
     wk_set_conditions(fire, time, dt);
     fire->step.margin = fire->take->scene->fire.margin + 3 * sqrt(2 * diffusion);
     fire->fetched = false;
-    if (!wk_place_bodies(fire, time, dt) || !wk_stock_solid_fuel(fire, time, dt) || !wk_retile(fire)) {
+    WK_TRY(wk_place_sources(fire, time, dt, error));
+    if (!wk_place_bodies(fire, time, dt) || !wk_hash_bodies(fire) || !wk_stock_solid_fuel(fire, time, dt) ||
+        !wk_retile(fire)) {
         return wk_fire_too_large(fire, error);
     }
     const int tiles = fire->step.grid->count;
@@ -155,8 +166,8 @@ static int count_substeps(const wk_fire *fire, double time, double seconds)
         speed = fmax(speed, fmax(fabs((double)gas->slowest[axis] + wind.v[axis]),
                                  fabs((double)gas->fastest[axis] + wind.v[axis])));
     }
-    double steps =
-        fmax(speed * seconds / (VOXELS_PER_STEP * fire->voxel_size), wk_steps_for_bodies(fire, time, seconds));
+    double steps = fmax(speed * seconds / (VOXELS_PER_STEP * fire->voxel_size),
+                        fmax(wk_steps_for_solids(fire, time, seconds), wk_steps_for_sources(fire, time, seconds)));
     return (int)wk_clamp(ceil(steps), 1, settings->max_substeps);
 }
 

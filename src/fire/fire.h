@@ -20,12 +20,13 @@ typedef struct wk_fire {
     double last_dt;
     wk_buffer vents;
     int vent_count;
-    bool stocked[WK_MOST_THINGS]; /* for each source */
+    wk_buffer stocked; /* a bool for each source */
 
     wk_step step;                   /* its grid is the one that the passes use */
     wk_grid levels[WK_MOST_LEVELS]; /* each half as fine as the one before, starting from `grid` */
     int level_count;
     wk_buffer emitters, poses, obstacles, forces, claims, sums, progress, flood, tally, ledger, parcels;
+    wk_buffer hashed_poses, hashed_obstacles;
 
     /* Of the last call of wk_fire_advance */
     int substeps, iterations;

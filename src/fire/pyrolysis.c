@@ -21,7 +21,10 @@ typedef struct survey {
 static bool is_buried(const wk_fire *fire, real3 point)
 {
     const float skin = 0.5f * (float)fire->voxel_size;
-    for (int index = 0; index < fire->step.obstacle_count; index++) {
+    const float tile = WK_SIDE * (float)fire->voxel_size;
+    wk_candidates near = wk_candidates_at(fire->step.obstacles_by_place, (int32_t)floorf(point.x / tile),
+                                          (int32_t)floorf(point.y / tile), (int32_t)floorf(point.z / tile));
+    for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE; index = wk_next_candidate(&near)) {
         wk_shape shape = fire->step.obstacles[index].shape;
         wk_fill(&shape, &((const wk_solid *)fire->take->scene->solids.items)[index].body.shape);
         if (distance_within(&shape, point, 2 * skin) < skin) {
@@ -111,7 +114,7 @@ static bool stock_source(wk_fire *fire, int index, double time)
                 (wk_vent){{local.x, local.y, local.z},
                           own.worth[cell],
                           own.worth[cell] * (float)wk_number(&amount->share, &moment),
-                          (uint8_t)index,
+                          (uint16_t)index,
                           (uint8_t)amount->fuel,
                           false};
         }
@@ -122,18 +125,20 @@ static bool stock_source(wk_fire *fire, int index, double time)
 bool wk_stock_solid_fuel(wk_fire *fire, double time, double dt)
 {
     const wk_list *sources = &fire->take->scene->fire.sources;
+    bool *stocked = fire->stocked.data;
+    bool any = false;
     for (int index = 0; index < sources->count; index++) {
         const wk_source *source = (const wk_source *)sources->items + index;
-        if (source->solid_fuel.count > 0 && !fire->stocked[index] && wk_source_acts(fire, source, time, dt)) {
-            fire->stocked[index] = true;
+        if (source->solid_fuel.count > 0 && !stocked[index] && wk_source_acts(fire, source, time, dt)) {
             wk_note_host_work(fire->machine, WICK_STOCKING_SOLID_FUEL);
-            wk_fetch(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
+            wk_fetch(fire->machine, fire->vents.data, any ? 0 : (size_t)fire->vent_count * sizeof(wk_vent));
+            stocked[index] = any = true;
             if (!stock_source(fire, index, time)) {
                 return false;
             }
-            wk_send(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
         }
     }
+    wk_send(fire->machine, fire->vents.data, any ? (size_t)fire->vent_count * sizeof(wk_vent) : 0);
     return true;
 }
 

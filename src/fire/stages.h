@@ -8,21 +8,31 @@
 void wk_set_constants(wk_fire *fire);
 void wk_set_conditions(wk_fire *fire, double time, double dt);
 
-/* bodies.c: sources, solids and placed forces. */
-bool wk_place_bodies(wk_fire *fire, double time, double dt);
+/* floor.c: takes away a floor that the scene does not ask for, once something that feeds the fire lies under it. */
+void wk_open_floor(wk_fire *fire, double time, double dt);
+
+/* sources.c: the sources that act in the step, with their poses along the paths that they sweep. */
+wick_status wk_place_sources(wk_fire *fire, double time, double dt, wick_error *error);
 
 bool wk_source_acts(const wk_fire *fire, const wk_source *source, double time, double seconds);
 wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time);
 wk_emitter wk_emitter_of(const wk_fire *fire, const wk_source *source, double time); /* with no poses */
+
+/* How many steps keep jets from leaving their source in slices, and sweeps within their limit. */
+double wk_steps_for_sources(const wk_fire *fire, double time, double seconds);
+
+/* bodies.c: solids and placed forces; and how many steps keep solids from jumping over gas. */
+bool wk_place_bodies(wk_fire *fire, double time, double dt);
+double wk_steps_for_solids(const wk_fire *fire, double time, double seconds);
+
+/* spatial_hash.c: after both. */
+bool wk_hash_bodies(wk_fire *fire);
 
 /* pyrolysis.c: gives the sources that start in this step their solid fuel; turns what is hot into gas; and sets
  * `solid_fuel`. */
 bool wk_stock_solid_fuel(wk_fire *fire, double time, double dt);
 void wk_release_solid_fuel(wk_fire *fire, double time, double dt);
 void wk_weigh_solid_fuel(wk_fire *fire);
-
-/* How many steps keep solids from jumping over gas, and jets from leaving their source in slices. */
-double wk_steps_for_bodies(const wk_fire *fire, double time, double seconds);
 
 /* growth.c: adds the tiles that the step needs, and retires those that have long been needless. */
 bool wk_retile(wk_fire *fire);

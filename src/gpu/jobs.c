@@ -159,6 +159,8 @@ CARRIER(wk_step)
     STAGE(it->emitters, it->emitter_count, wk_emitter);
     STAGE(it->obstacles, it->obstacle_count, wk_obstacle);
     STAGE(it->forces, it->force_count, wk_gas_force);
+    STAGE_PLAIN(it->poses_by_place.table, it->poses_by_place.length);
+    STAGE_PLAIN(it->obstacles_by_place.table, it->obstacles_by_place.length);
     TWIN(it->feeds);
     TWIN(it->sums);
     TWIN(it->census);

@@ -13,12 +13,12 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#define FORMAT_VERSION 1
+#define FORMAT_VERSION 2
 #define NAME_LENGTH 16
 
 struct wick_cache {
     char folder[PATH_MAX - 128];
-    uint64_t simulation;
+    uint64_t simulation, simulation_in_format_1;
     int lock; /* -1 until it is held */
     void *bytes;
     size_t room;
@@ -31,16 +31,115 @@ typedef struct header {
     uint64_t simulation, length, checksum;
 } header;
 
-static header header_of(const wick_cache *cache, const wick_state *state)
+static header header_of(uint32_t version, uint64_t simulation, const wick_state *state)
 {
-    return (header){
-        {'W', 'I', 'C', 'K', 'F', 'R', 'M', 0},  FORMAT_VERSION, state->frame, cache->simulation, state->length,
-        XXH3_64bits(state->bytes, state->length)};
+    return (header){{'W', 'I', 'C', 'K', 'F', 'R', 'M', 0},  version, state->frame, simulation, state->length,
+                    XXH3_64bits(state->bytes, state->length)};
 }
 
 static void path_of(const wick_cache *cache, int frame, char path[PATH_MAX])
 {
     snprintf(path, PATH_MAX, "%s/%06d.frame", cache->folder, frame);
+}
+
+static int last_frame_before(const wick_cache *cache, int limit)
+{
+    DIR *folder = opendir(cache->folder);
+    long last = 0;
+    for (const struct dirent *entry = NULL; folder != NULL && (entry = readdir(folder)) != NULL;) {
+        char *end = NULL;
+        const long frame = strtol(entry->d_name, &end, 10);
+        last = strcmp(end, ".frame") == 0 && frame < limit && frame > last ? frame : last;
+    }
+    if (folder != NULL) {
+        closedir(folder);
+    }
+    return (int)last;
+}
+
+static wick_status read_file(wick_cache *cache, FILE *file, int frame, header *found, wick_state *state,
+                             wick_error *error)
+{
+    struct stat facts;
+    if (fstat(fileno(file), &facts) != 0 || fread(found, sizeof *found, 1, file) != 1 ||
+        found->length != (uint64_t)facts.st_size - sizeof *found || found->version < 1 ||
+        found->version > FORMAT_VERSION) {
+        return WICK_OK;
+    }
+    if (found->length > cache->room) {
+        free(cache->bytes);
+        cache->bytes = malloc(found->length + found->length / 4);
+        cache->room = cache->bytes != NULL ? found->length + found->length / 4 : 0;
+        if (cache->bytes == NULL) {
+            return WK_NO_MEMORY(error);
+        }
+    }
+    const wick_state read = {cache->bytes, found->length > 0 ? fread(cache->bytes, 1, found->length, file) : 0, frame};
+    const header expected = header_of(found->version, found->simulation, &read);
+    if (memcmp(found, &expected, sizeof expected) == 0) {
+        *state = read;
+    }
+    return WICK_OK;
+}
+
+/* Sets the state only if the frame is whole, of whichever simulation. */
+static wick_status read_frame(wick_cache *cache, int frame, header *found, wick_state *state, bool *exists,
+                              wick_error *error)
+{
+    char path[PATH_MAX];
+    path_of(cache, frame, path);
+    FILE *file = fopen(path, "rbe");
+    *exists = file != NULL;
+    if (file == NULL) {
+        return errno == ENOENT ? WICK_OK : WK_FAIL(error, WICK_FAILED, "cannot read %.700s: %s", path, strerror(errno));
+    }
+    const wick_status status = read_file(cache, file, frame, found, state, error);
+    fclose(file);
+    return status;
+}
+
+typedef enum owner { NOBODY, THIS_SCENE, ANOTHER_SCENE } owner;
+
+/* By the folder's last whole frame. One of format 1 does not say whose it is, so an effect has to try it. */
+static owner owner_of(wick_cache *cache, const wick_scene *scene)
+{
+    for (int frame = last_frame_before(cache, INT_MAX); frame > 0; frame = last_frame_before(cache, frame)) {
+        header found = {0};
+        wick_state state = {0};
+        if (read_frame(cache, frame, &found, &state, &(bool){false}, NULL) != WICK_OK || state.bytes == NULL) {
+            continue;
+        }
+        if (found.version != 1) {
+            return found.simulation == cache->simulation ? THIS_SCENE : ANOTHER_SCENE;
+        }
+        wick_effect *effect = NULL;
+        const bool refused = wick_effect_create(scene, NULL, &effect, NULL) == WICK_OK &&
+                             wick_effect_restore(effect, &state, NULL) == WICK_BAD_INPUT;
+        wick_effect_destroy(effect);
+        return refused ? ANOTHER_SCENE : THIS_SCENE;
+    }
+    return NOBODY;
+}
+
+static void name_folder(wick_cache *cache, const char *parent, uint64_t name)
+{
+    snprintf(cache->folder, sizeof cache->folder, "%s/%016" PRIx64, parent, name);
+}
+
+/* Format 1 gave one name to simulations that differ, such as by `draw.style`. Its folder stays with the one that made
+ * it, and each other gets its own. */
+static void choose_folder(wick_cache *cache, const char *parent, const wick_scene *scene)
+{
+    const bool same_name = cache->simulation == cache->simulation_in_format_1;
+    const uint64_t own = same_name ? ~cache->simulation : cache->simulation;
+    name_folder(cache, parent, own);
+    if (access(cache->folder, F_OK) != 0) {
+        name_folder(cache, parent, cache->simulation_in_format_1);
+        const owner found = owner_of(cache, scene);
+        if (found == ANOTHER_SCENE || (found == NOBODY && !same_name)) {
+            name_folder(cache, parent, own);
+        }
+    }
 }
 
 wick_status wick_cache_open(const char *folder, const wick_scene *scene, wick_cache **cache, wick_error *error)
@@ -55,7 +154,8 @@ wick_status wick_cache_open(const char *folder, const wick_scene *scene, wick_ca
     }
     (*cache)->simulation = wick_scene_digest(scene, WICK_OF_SIMULATION);
     (*cache)->lock = -1;
-    snprintf((*cache)->folder, sizeof(*cache)->folder, "%s/%016" PRIx64, folder, (*cache)->simulation);
+    (*cache)->simulation_in_format_1 = wick_scene_digest(scene, WICK_OF_CACHE_FORMAT_1);
+    choose_folder(*cache, folder, scene);
     return WICK_OK;
 }
 
@@ -75,44 +175,16 @@ const char *wick_cache_folder(const wick_cache *cache)
     return cache->folder;
 }
 
-static wick_status read_frame(wick_cache *cache, FILE *file, int frame, wick_state *state, wick_error *error)
-{
-    struct stat facts;
-    header found;
-    if (fstat(fileno(file), &facts) != 0 || fread(&found, sizeof found, 1, file) != 1 ||
-        found.length != (uint64_t)facts.st_size - sizeof found) {
-        return WICK_OK;
-    }
-    if (found.length > cache->room) {
-        free(cache->bytes);
-        cache->bytes = malloc(found.length + found.length / 4);
-        cache->room = cache->bytes != NULL ? found.length + found.length / 4 : 0;
-        if (cache->bytes == NULL) {
-            return WK_NO_MEMORY(error);
-        }
-    }
-    const wick_state read = {cache->bytes, found.length > 0 ? fread(cache->bytes, 1, found.length, file) : 0, frame};
-    const header expected = header_of(cache, &read);
-    if (memcmp(&found, &expected, sizeof found) == 0) {
-        *state = read;
-    }
-    return WICK_OK;
-}
-
 wick_status wick_cache_read(wick_cache *cache, int frame, wick_state *state, bool *damaged, wick_error *error)
 {
-    char path[PATH_MAX];
-    path_of(cache, frame, path);
+    header found = {0};
     *state = (wick_state){0};
-    *damaged = false;
-    FILE *file = fopen(path, "rbe");
-    if (file == NULL) {
-        return errno == ENOENT ? WICK_OK : WK_FAIL(error, WICK_FAILED, "cannot read %.700s: %s", path, strerror(errno));
+    WK_TRY(read_frame(cache, frame, &found, state, damaged, error));
+    if (found.simulation != (found.version == 1 ? cache->simulation_in_format_1 : cache->simulation)) {
+        *state = (wick_state){0};
     }
-    const wick_status status = read_frame(cache, file, frame, state, error);
-    fclose(file);
-    *damaged = state->bytes == NULL;
-    return status;
+    *damaged = *damaged && state->bytes == NULL;
+    return WICK_OK;
 }
 
 /* Those that a killed run was writing. */
@@ -156,7 +228,7 @@ wick_status wick_cache_write(wick_cache *cache, const wick_state *state, wick_er
     path_of(cache, state->frame, path);
     WK_TRY(wick_cache_lock(cache, error));
     WK_TRY(wk_part_open(&part, path, error));
-    const header head = header_of(cache, state);
+    const header head = header_of(FORMAT_VERSION, cache->simulation, state);
     const bool written =
         fwrite(&head, sizeof head, 1, part.file) == 1 && fwrite(state->bytes, state->length, 1, part.file) == 1;
     return wk_part_close(&part, written ? NULL : strerror(errno), error);

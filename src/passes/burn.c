@@ -3,15 +3,11 @@
 #include "passes/meshes.h"
 #include "passes/rows.h"
 
-/* From a tile's centre to its corners, with room for the blend at a source's edge and for distances that are only
- * close. */
-#define TILE_REACH 9.0f /* voxels */
-
 static bool may_touch(const wk_step *step, const wk_tile *tile, const wk_shape *shape)
 {
     float centre[3];
-    float reach = TILE_REACH * step->voxel_size;
-    float span = shape->half_size[0] + shape->half_size[1] + shape->half_size[2] + shape->padding + reach;
+    const float reach = WK_TILE_REACH * step->voxel_size;
+    const float span = wk_touching_span(shape, step->voxel_size);
     EACH_AXIS (axis) {
         centre[axis] = ((float)tile->at[axis] + 0.5f) * WK_SIDE * step->voxel_size;
         if (shape->type != WK_PLANE && fabsf(centre[axis] - shape->centre[axis]) > span) {
@@ -54,11 +50,14 @@ static void place_obstacle(const wk_step *step, const wk_tile *tile, const wk_ob
     }
 }
 
-/* False if the source covers none of the tile. */
-static bool find_cover(const wk_step *step, const wk_tile *tile, const wk_emitter *emitter, SHARED float *cover)
+/* Takes the poses of one source, from `*next` on. False if they cover none of the tile. */
+static bool find_cover(const wk_step *step, const wk_tile *tile, wk_candidates *poses, int32_t *next,
+                       SHARED float *cover)
 {
+    const int emitter = *next / WK_MOST_POSES;
     bool touched = false;
-    for (const wk_shape *pose = emitter->poses; pose < emitter->poses + emitter->pose_count; pose++) {
+    for (; *next / WK_MOST_POSES == emitter; *next = wk_next_candidate(poses)) {
+        const wk_shape *pose = &step->emitters[emitter].poses[*next % WK_MOST_POSES];
         if (!may_touch(step, tile, pose)) {
             continue;
         }
@@ -175,14 +174,17 @@ WK_INLINE bool hold_tile(const wk_step *step, const wk_tile *tile, wk_crew *crew
         }
     }
     mark_cells(step, tile);
-    for (int index = 0; index < step->obstacle_count; index++) {
+    wk_candidates near = wk_candidates_at(step->obstacles_by_place, tile->at[0], tile->at[1], tile->at[2]);
+    for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE; index = wk_next_candidate(&near)) {
         if (may_touch(step, tile, &step->obstacles[index].shape)) {
             place_obstacle(step, tile, &step->obstacles[index], &solid);
         }
     }
-    for (int index = 0; index < step->emitter_count; index++) {
-        if (find_cover(step, tile, &step->emitters[index], cover->values)) {
-            emit(step, tile, &step->emitters[index], cover->values);
+    near = wk_candidates_at(step->poses_by_place, tile->at[0], tile->at[1], tile->at[2]);
+    for (int32_t next = wk_next_candidate(&near); next != WK_NO_SHAPE;) {
+        const wk_emitter *emitter = &step->emitters[next / WK_MOST_POSES];
+        if (find_cover(step, tile, &near, &next, cover->values)) {
+            emit(step, tile, emitter, cover->values);
             occupied = true;
         }
     }

@@ -5,12 +5,15 @@
 #include "grid/gas.h"
 #include "kernels/burn.h"
 #include "kernels/noise.h"
+#include "passes/spatial_hash.h"
 #include "shape/feed.h"
 #include "shape/force.h"
 #include "shape/pose.h"
 
 /* Enough to halve the widest fire down to one tile, and that tile twice more. */
 #define WK_MOST_LEVELS 24
+
+#define WK_MOST_POSES 32768 /* of one source in a step */
 
 /* A source during one step. */
 typedef GLOBAL struct wk_emitter {
@@ -59,6 +62,8 @@ typedef GLOBAL struct wk_step {
     const wk_gas_force *forces;
     const wk_feed *feeds;
     int emitter_count, obstacle_count, force_count, feed_count;
+    wk_spatial_hash poses_by_place; /* numbered by their emitter's index times WK_MOST_POSES, plus their own */
+    wk_spatial_hash obstacles_by_place;
 
     struct wk_fuel_law fuels[WK_MOST_FUELS];
     float oxygen, air_k, range_k, cooling, cutoff;
@@ -127,7 +132,8 @@ typedef GLOBAL struct wk_flooding {
 typedef GLOBAL struct wk_vent {
     float place[3];    /* in its source's space, before `scale` */
     float worth, left; /* the voxels that it stands for, and the amount in all of them */
-    uint8_t source, fuel;
+    uint16_t source;
+    uint8_t fuel;
     bool glows; /* whether it was hot enough in the last step */
 } wk_vent;
 

@@ -9,7 +9,8 @@
 #include <string.h>
 
 typedef struct digest {
-    wk_stage last; /* of the keys that count */
+    wk_stage last;    /* of the keys that count */
+    bool layout_only; /* leaves out the numbers that may change while an effect plays */
     uint32_t halves[2];
     bool over_life; /* whether any value follows a life, which may last as long as the scene */
 } digest;
@@ -34,6 +35,10 @@ static void add_text(digest *sum, const char *text)
 
 static void add_value(digest *sum, const wk_value *value)
 {
+    if (sum->layout_only) {
+        ADD(sum, value->present);
+        return;
+    }
     const bool flags[] = {value->present, value->over_life, value->loop, value->smooth};
     ADD(sum, flags);
     ADD(sum, value->mean);
@@ -61,7 +66,7 @@ static void add_files(digest *sum, const wk_section *section, const void *item)
         add_bytes(sum, force->field.values,
                   (size_t)counts[0] * (size_t)counts[1] * (size_t)counts[2] * (force->type == WK_FLOW ? 3U : 1U) *
                       sizeof(float));
-    } else if (section == &wk_system_section) {
+    } else if (section == &wk_system_section && !sum->layout_only) {
         ADD(sum, ((const wk_system *)item)->outward);
     }
 }
@@ -130,11 +135,85 @@ static void add_section(digest *sum, const wk_section *section, const char *item
     }
     for (const wk_parameter *row = section->rows; row < section->rows + section->count; row++) {
         const bool is_duration = section == &wk_scene_section && row->offset == offsetof(wick_scene, duration);
-        if (row->outdates <= sum->last && !is_duration) {
+        /* Such a default changes with the source's size. The voxels' own size is what a state is laid out by. */
+        const bool follows = sum->layout_only && wk_follows_the_source(row) &&
+                             !wk_given((const wk_item *)item, row->name) && strcmp(row->name, "voxel_size") != 0;
+        if (row->outdates <= sum->last && !is_duration && !follows) {
             add_field(sum, row, item + row->offset);
         }
     }
     add_files(sum, section, item);
+}
+
+/* What the systems' `draw` sections, which otherwise outdate only the picture, ask of the simulation. */
+static void add_drawing(digest *sum, const wick_scene *scene)
+{
+    for (int index = 0; index < scene->particles.count; index++) {
+        const wk_system *system = wk_system_at(scene, index);
+        const wk_draw_settings *draw = &system->draw;
+        const bool hides = (system->deaths & WK_DIES_INVISIBLE) != 0;
+        const double needs[] = {index, wk_has_tail(system) ? draw->length : -1, draw->style == WK_RIBBON_STYLE,
+                                draw->style == WK_SURFACE_STYLE, hides ? draw->blend : -1};
+        if (wk_has_tail(system) || draw->style == WK_RIBBON_STYLE || draw->style == WK_SURFACE_STYLE || hides) {
+            ADD(sum, needs);
+        }
+    }
+}
+
+/* Where it matters whether the scene gives a key, even at its default. */
+static void add_given_keys(digest *sum, const wick_scene *scene)
+{
+    const wk_fire_settings *fire = &scene->fire;
+    if (fire->floor && wk_given(&fire->item, "floor")) {
+        add_text(sum, "floor");
+    }
+    for (int index = 0; index < fire->sources.count; index++) {
+        const wk_source *source = (const wk_source *)fire->sources.items + index;
+        if (source->solid_fuel.count > 0 && source->fuel.count == 0 && !source->only_solid) {
+            add_text(sum, source->body.item.name);
+        }
+    }
+}
+
+/* The duration and the volumes' files bear on the simulation through these. */
+static void add_sizes(digest *sum, const wick_scene *scene)
+{
+    if (scene->has_fire && wk_given(&scene->fire.item, "turbulence_size")) {
+        ADD(sum, scene->source_size);
+    }
+    for (int index = 0; index < scene->volumes.count && scene->watches; index++) {
+        ADD(sum, ((const wk_volume_settings *)scene->volumes.items)[index].box);
+    }
+}
+
+static void add_picture(digest *sum, const wick_scene *scene)
+{
+    for (int index = 0; index < scene->solids.count; index++) {
+        const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
+        const wk_mesh *mesh = body->shape.mesh;
+        add_text(sum, wk_given(&body->item, "role") ? "role" : NULL);
+        if (mesh != NULL && mesh->normals != NULL) {
+            add_bytes(sum, mesh->normals, 3 * (size_t)mesh->vertex_count * (size_t)mesh->pose_count * sizeof(float));
+        }
+    }
+    for (int index = 0; index < scene->particles.count; index++) {
+        const wk_texture *image = &wk_system_at(scene, index)->draw.image;
+        if (image->level_count > 0) {
+            ADD(sum, image->width);
+            add_bytes(sum, image->levels[0], wk_texture_bytes(image->width, image->height));
+        }
+    }
+    for (int index = 0; index < scene->volumes.count; index++) {
+        const wk_node *look = ((const wk_volume_settings *)scene->volumes.items)[index].look.item.node;
+        for (const wk_node *key = look != NULL ? look->first : NULL; key != NULL; key = key->next) {
+            add_text(sum, key->key);
+        }
+    }
+}
+
+static uint64_t total_of(const digest *sum)
+{
+    return (uint64_t)sum->halves[0] << 32 | sum->halves[1];
 }
 
 uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind)
@@ -153,5 +232,21 @@ uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind)
     if (sum.over_life || sum.last > WK_SIMULATION) {
         ADD(&sum, scene->duration);
     }
-    return (uint64_t)sum.halves[0] << 32 | sum.halves[1];
+    if (kind != WICK_OF_CACHE_FORMAT_1) {
+        add_drawing(&sum, scene);
+        add_given_keys(&sum, scene);
+        add_sizes(&sum, scene);
+    }
+    if (kind == WICK_OF_SCENE) {
+        add_picture(&sum, scene);
+    }
+    return total_of(&sum);
+}
+
+uint64_t wk_layout_digest(const wick_scene *scene)
+{
+    digest sum = {.last = WK_SIMULATION, .layout_only = true};
+    add_section(&sum, &wk_scene_section, (const char *)scene);
+    add_drawing(&sum, scene);
+    return total_of(&sum);
 }

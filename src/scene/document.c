@@ -1,5 +1,7 @@
 #include "scene/document.h"
 
+#include "base/random.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +14,22 @@ void wk_append(char *text, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+/* The link that holds the map's entry of that key, or would. */
+static wk_node *const *link_to(const wk_node *map, const char *key)
+{
+    wk_node *const *link = &map->first;
+    for (uint32_t hash = wk_hash_text(0, key); *link != NULL && strcmp((*link)->key, key) != 0; hash >>= 1) {
+        link = &(*link)->branches[hash & 1];
+    }
+    return link;
+}
+
 void wk_append_child(wk_node *parent, wk_node *child)
 {
+    child->branches[0] = child->branches[1] = NULL;
+    if (parent->kind == WK_MAP) {
+        *(wk_node **)link_to(parent, child->key) = child;
+    }
     child->parent = parent;
     child->index = parent->count++;
     child->next = NULL;
@@ -23,11 +39,7 @@ void wk_append_child(wk_node *parent, wk_node *child)
 
 wk_node *wk_child(const wk_node *map, const char *key)
 {
-    wk_node *child = map != NULL && map->kind == WK_MAP ? map->first : NULL;
-    while (child != NULL && strcmp(child->key, key) != 0) {
-        child = child->next;
-    }
-    return child;
+    return map != NULL && map->kind == WK_MAP ? *link_to(map, key) : NULL;
 }
 
 static void append_path(const wk_node *node, char *text, size_t size)
@@ -173,6 +185,7 @@ wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting
     value->index = target->index;
     value->parent = target->parent;
     value->next = target->next;
+    memcpy(value->branches, target->branches, sizeof value->branches);
     *target = *value;
     for (wk_node *child = target->first; child != NULL; child = child->next) {
         child->parent = target;

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 
 #define WK_MOST_DEPTH 32
-#define WK_MOST_NODES 200000
-#define WK_MOST_KEYS 4096
+#define WK_MOST_NODES 2000000
+#define WK_MOST_KEYS 16384
 #define WK_MOST_ANCHORS 1024
 
 typedef enum wk_node_kind { WK_NOTHING, WK_SCALAR, WK_LIST, WK_MAP } wk_node_kind;
@@ -32,8 +32,9 @@ typedef struct wk_node {
     int index;       /* in its parent */
     int count;
     struct wk_node *parent, *first, *last, *next;
-    const char *origin; /* a file's name, or a setting */
-    int line, column;   /* of its key, if it has one; 0 in a setting */
+    struct wk_node *branches[2]; /* a map's entries form a digital search tree by their keys' hashes, from its first */
+    const char *origin;          /* a file's name, or a setting */
+    int line, column;            /* of its key, if it has one; 0 in a setting */
     wk_spelling spelling;
 } wk_node;
 

@@ -13,11 +13,13 @@ static const wk_parameter *row_named(const wk_section *section, const char *name
 
 int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller)
 {
+    const wk_node *first = list->count > 0 ? ((const wk_item *)list->items)->node : NULL;
+    const wk_node *entry = first != NULL ? wk_child(first->parent, speller->written) : NULL;
+    if (entry != NULL) {
+        return entry->index;
+    }
     for (int index = 0; index < list->count; index++) {
         const wk_item *item = (const void *)((const char *)list->items + (size_t)index * item_size);
-        if (strcmp(item->name, speller->written) == 0) {
-            return index;
-        }
         wk_consider(speller, item->name);
     }
     return -1;

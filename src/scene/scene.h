@@ -6,7 +6,8 @@
 #include "wick/scene.h"
 
 #define WK_MOST_FUELS 16
-#define WK_MOST_THINGS 256 /* sources, solids, lights or particle systems */
+#define WK_MOST_THINGS 10000 /* sources, solids, lights or particle systems */
+#define WK_LONGEST_CHAIN 256 /* solids that ride on one another */
 #define WK_MOST_CORNERS 256
 #define WK_MOST_FRAMES 1000000
 #define WK_MOST_PIXELS (8192 * 8192)
@@ -207,6 +208,10 @@ void wk_take_look(wk_look *look, const wick_look *from);
 
 /* From a volume's file to its own metres, with z up. */
 wk_vector wk_from_file_space(const wk_volume_settings *volume, wk_vector point);
+
+/* digest.c: the same for scenes whose simulations differ only in the numbers of keys that may change while they play.
+ */
+uint64_t wk_layout_digest(const wick_scene *scene);
 
 /* amend.c: a copy whose values may change, in `arena`, or NULL. It shares all else with the scene. */
 wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena);

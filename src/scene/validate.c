@@ -36,7 +36,7 @@ static wick_status validate_bounds(const wick_scene *scene, wick_error *error)
     for (int axis = 0; axis < 3; axis++) {
         double low = floor(fire->bounds.min[axis] / fire->voxel_size + 0.5);
         double high = floor(fire->bounds.max[axis] / fire->voxel_size + 0.5);
-        bool on_floor = axis == 2 && fire->floor && low < 0;
+        bool on_floor = axis == 2 && fire->floor && low < 0 && (high > 0 || wk_given(&fire->item, "floor"));
         double side = high - (on_floor ? 0 : low);
         if (side < 1) {
             return WK_REJECT(error, wk_blamed(scene, &fire->bounds.item, "max"),
@@ -174,8 +174,25 @@ static wick_status validate_picture(const wick_scene *scene, wick_error *error)
     return validate_colors(&scene->fire.look.colors, error);
 }
 
+/* Each pose walks up its chain. */
+static wick_status validate_chains(const wick_scene *scene, wick_error *error)
+{
+    for (int index = 0; index < scene->solids.count; index++) {
+        const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
+        int length = 0;
+        for (const wk_body *link = body; link != NULL; link = wk_carrier_of(scene, link)) {
+            if (++length > WK_LONGEST_CHAIN) {
+                return WK_REJECT(error, wk_blamed(scene, &body->item, "attach_to"),
+                                 "makes a chain longer than the limit of %d solids", WK_LONGEST_CHAIN);
+            }
+        }
+    }
+    return WICK_OK;
+}
+
 wick_status wk_validate(wick_scene *scene, wick_error *error)
 {
+    WK_TRY(validate_chains(scene, error));
     WK_TRY(validate_time(scene, error));
     WK_TRY(validate_fire(scene, error));
     WK_TRY(wk_validate_systems(scene, error));
