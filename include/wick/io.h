@@ -19,9 +19,11 @@ WICK_API wick_status wick_write_ply(const char *path, const wick_particles *part
 WICK_API wick_status wick_write_csv(const char *path, const wick_particles *particles, wick_error *error);
 WICK_API wick_status wick_write_bytes(const char *path, const void *bytes, size_t count, wick_error *error);
 
-/* A run of # in a file's own name stands for its number, padded with zeros. */
+/* ####, %04d or $F4 in a file's own name stands for its number, padded with zeros to that width. */
 WICK_API bool wick_is_numbered(const char *pattern);
 WICK_API void wick_number_path(const char *pattern, int number, char *path, size_t size);
+/* Whether the file's own name is one that the pattern gives, and for which number. Their folders are not compared. */
+WICK_API bool wick_match_number(const char *pattern, const char *path, int *number);
 
 /* Finds out whether a file could be written there, before the work of making its contents. */
 WICK_API wick_status wick_check_writable(const char *path, wick_error *error);

@@ -17,6 +17,9 @@ void wk_free_asset(wick_asset *asset);
 /* The least and the greatest number among the files that fit a pattern. A gap is an error. */
 wick_status wk_find_sequence(const char *pattern, int *first, int *last, wick_error *error);
 
+/* Whether the name has a field for a number, and no file has that very name. */
+bool wk_is_sequence(const char *path);
+
 /* The cause in words, or NULL. `extension` is in lower case. */
 const char *wk_flaw_of_model(const char *path, const char *extension);
 
