@@ -1,14 +1,19 @@
-/* Files whose names have a run of # for their number. */
+/* Files whose names have a field for their number: ####, printf's %04d or Houdini's $F4. */
 #include "base/error.h"
 #include "io/readers.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#define MOST_DIGITS 9
+typedef struct field {
+    int length; /* in the pattern; 0 if there is no field */
+    int width;
+} field;
 
 /* Only the file's own name is numbered; a folder may be called C#. */
 static const char *name_in(const char *path)
@@ -16,35 +21,126 @@ static const char *name_in(const char *path)
     return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
 }
 
+static int width_at(const char *text)
+{
+    return *text >= '1' && *text <= '9' ? *text - '0' : 0;
+}
+
+/* "take #2.####" has one field. */
+static field hash_field(const char *text)
+{
+    const int marks = (int)strspn(text, "#");
+    const bool ordinal = marks == 1 && isdigit((unsigned char)text[1]) != 0 && strchr(text + 1, '#') != NULL;
+    return (field){ordinal ? 0 : marks, marks};
+}
+
+/* A bare %d may be chance, as in "50%dense" or "100%d %s", and a width of two digits is a URL's "my%20dog". */
+static field printf_field(const char *name, const char *text)
+{
+    const char *rest = text + (text[1] == '0' ? 2 : 1);
+    const int width = width_at(rest);
+    rest += width > 0 ? 1 : 0;
+    if (*rest != 'd') {
+        return (field){0};
+    }
+    const bool chance = width == 0 && (isalpha((unsigned char)rest[1]) != 0 || strchr(name, '%') != strrchr(name, '%'));
+    return (field){chance ? 0 : (int)(rest + 1 - text), width};
+}
+
+/* $FPS and $Fire are other words. */
+static field houdini_field(const char *text)
+{
+    const bool braced = text[1] == '{';
+    const char *rest = text + (braced ? 2 : 1);
+    if (*rest++ != 'F') {
+        return (field){0};
+    }
+    const int width = width_at(rest);
+    rest += width > 0 ? 1 : 0;
+    const bool ends =
+        braced ? *rest++ == '}' : (width > 0 ? isdigit((unsigned char)*rest) : isalnum((unsigned char)*rest)) == 0;
+    return (field){ends ? (int)(rest - text) : 0, width};
+}
+
+static field field_at(const char *name, const char *text)
+{
+    switch (*text) {
+    case '#':
+        return hash_field(text);
+    case '%':
+        return printf_field(name, text);
+    case '$':
+        return houdini_field(text);
+    default:
+        return (field){0};
+    }
+}
+
+/* The mark that starts the name's last field, or 0. Fields in other notations are then plain text. */
+static char notation_of(const char *name)
+{
+    char mark = '\0';
+    for (const char *rest = name; *rest != '\0'; rest++) {
+        if (field_at(name, rest).length > 0) {
+            mark = *rest;
+        }
+    }
+    return mark;
+}
+
 bool wick_is_numbered(const char *pattern)
 {
-    return strchr(name_in(pattern), '#') != NULL;
+    return notation_of(name_in(pattern)) != '\0';
+}
+
+bool wk_is_sequence(const char *path)
+{
+    struct stat facts;
+    return wick_is_numbered(path) && (stat(path, &facts) != 0 || S_ISDIR(facts.st_mode));
 }
 
 void wick_number_path(const char *pattern, int number, char *path, size_t size)
 {
-    const char *rest = name_in(pattern);
-    size_t used = (size_t)snprintf(path, size, "%.*s", (int)(rest - pattern), pattern);
-    while (*rest != '\0' && used < size) {
-        const int marks = (int)strspn(rest, "#");
-        used += (size_t)(marks > 0 ? snprintf(path + used, size - used, "%0*d", marks, number)
-                                   : snprintf(path + used, size - used, "%c", *rest));
-        rest += marks > 0 ? marks : 1;
+    const char *name = name_in(pattern);
+    const char mark = notation_of(name);
+    size_t used = (size_t)snprintf(path, size, "%.*s", (int)(name - pattern), pattern);
+    for (const char *rest = name; *rest != '\0' && used < size;) {
+        const field found = *rest == mark ? field_at(name, rest) : (field){0};
+        used += (size_t)(found.length > 0 ? snprintf(path + used, size - used, "%0*d", found.width, number)
+                                          : snprintf(path + used, size - used, "%c", *rest));
+        rest += found.length > 0 ? found.length : 1;
     }
+}
+
+bool wick_match_number(const char *pattern, const char *path, int *number)
+{
+    const char *own = name_in(pattern);
+    const char *name = name_in(path);
+    size_t start = 0;
+    while (own[start] != '\0' && own[start] == name[start]) {
+        start++;
+    }
+    const int sign = name[start] == '-' ? -1 : 1;
+    int size = 0;
+    /* The text after the field may start with digits too, so each length is tried. */
+    for (const char *digit = name + start + (sign < 0 ? 1 : 0);
+         own[start] != '\0' && isdigit((unsigned char)*digit) != 0 && size < INT_MAX / 10; digit++) {
+        char expected[PATH_MAX];
+        size = 10 * size + (*digit - '0');
+        wick_number_path(own, sign * size, expected, sizeof expected);
+        if (strcmp(expected, name) == 0) {
+            *number = sign * size;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Or -1. */
 static int number_of(const char *pattern, const char *name)
 {
-    const size_t start = strcspn(pattern, "#");
-    const size_t digits = strlen(name) > start ? strspn(name + start, "0123456789") : 0;
-    if (digits == 0 || digits > MOST_DIGITS) {
-        return -1;
-    }
-    char expected[PATH_MAX];
-    const int number = (int)strtol(name + start, NULL, 10);
-    wick_number_path(pattern, number, expected, sizeof expected);
-    return strcmp(expected, name) == 0 ? number : -1;
+    int number = -1;
+    return wick_match_number(pattern, name, &number) && number >= 0 ? number : -1;
 }
 
 wick_status wk_find_sequence(const char *pattern, int *first, int *last, wick_error *error)
