@@ -1,8 +1,9 @@
 /* Meshes and cameras from OBJ, PLY, STL, glTF and FBX files, through Assimp. */
 #include "base/error.h"
 #include "base/maths.h"
+#include "io/mesh/gltf.h"
 #include "io/readers.h"
-#include "io/rig.h"
+#include "io/mesh/rig.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
@@ -312,5 +313,21 @@ wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error
         free((void *)asset->mesh.triangles);
         asset->mesh = (wick_mesh){0};
     }
+    return status;
+}
+
+wick_status wk_model_files(const char *path, void (*visit)(void *context, const char *path), void *context,
+                           wick_error *error)
+{
+    if (!wk_has_extension(path, ".gltf") && !wk_has_extension(path, ".glb")) {
+        return WICK_OK;
+    }
+    wk_mesh_file file = {.path = path, .error = error};
+    wk_gltf gltf = {0};
+    wick_status status = wk_read_bytes(&file, path, &file.bytes, &file.size);
+    status = status == WICK_OK ? wk_parse_gltf(&file, &gltf) : status;
+    status = status == WICK_OK ? wk_visit_gltf_buffers(&gltf, visit, context) : status;
+    cJSON_Delete(gltf.json);
+    wk_close_mesh_file(&file);
     return status;
 }

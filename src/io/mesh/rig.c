@@ -1,4 +1,4 @@
-#include "io/rig.h"
+#include "io/mesh/rig.h"
 
 #include "base/maths.h"
 
