@@ -11,14 +11,8 @@
 #define DEEPEST_CHOICE 48 /* deeper branches are halved by count, so that no mesh makes a chain */
 #define BOX_SLACK 2e-6f   /* of the mesh's size */
 
-typedef struct extent {
-    float low[3], high[3];
-} extent;
-
-typedef struct leaflet {
-    extent box;
-    int32_t corners[3];
-} leaflet;
+typedef wk_extent extent;
+typedef wk_bounded leaflet;
 
 static const extent nowhere = {{HUGE_VALF, HUGE_VALF, HUGE_VALF}, {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
 
@@ -117,6 +111,11 @@ static int branch_out(wk_branch *branches, int index, leaflet *items, int first,
     }
     branches[index] = (wk_branch){next, first, count > LARGEST_LEAF ? 0 : count};
     return next;
+}
+
+void wk_branch_over(wk_bounded *items, int count, wk_branch *branches)
+{
+    branch_out(branches, 0, items, 0, count, 0);
 }
 
 static void fit_boxes(const wk_mesh *mesh, int pose)

@@ -46,4 +46,17 @@ bool wk_mesh_holds(const wk_posed_mesh *mesh, wk_vector point);
 /* branches.c: sets the branches and their boxes. */
 bool wk_grow_branches(wk_arena *arena, wk_mesh *mesh);
 
+typedef struct wk_extent {
+    float low[3], high[3];
+} wk_extent;
+
+/* What a tree is built over: a triangle, or anything else that has a number. */
+typedef struct wk_bounded {
+    wk_extent box;
+    int32_t corners[3], number;
+} wk_bounded;
+
+/* Reorders the items, and writes fewer than twice as many branches. */
+void wk_branch_over(wk_bounded *items, int count, wk_branch *branches);
+
 #endif
