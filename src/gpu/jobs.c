@@ -288,6 +288,7 @@ CARRIER(wk_shot)
     STAGE(it->medium.grid, 1, wk_grid);
     STAGE(it->surfaces, it->surface_count, wk_surface);
     STAGE_PLAIN(it->lamps, it->lamp_count);
+    TWIN(it->bvh);
     TWIN(it->medium.bricks);
     TWIN(it->medium.nearby);
     TWIN(it->medium.blocks);
