@@ -12,9 +12,11 @@
 static inline real wall_distance(const wk_shot *shot, real3 point, float limit)
 {
     real nearest = splat(limit);
-    for (const wk_surface *surface = shot->surfaces; surface < shot->surfaces + shot->surface_count; surface++) {
-        const float padding = fmaxf(1.25f * shot->medium.voxel_size - 2 * surface->shape.half_thickness, 0);
-        const whole near = length3(minus3(point, splat3(surface->shape.centre))) < surface->reach + limit + padding;
+    const float most_padding = 1.25f * shot->medium.voxel_size;
+    for (traversal walk = {0}; next_near_point(shot, &walk, point, splat(limit + most_padding));) {
+        const wk_surface *surface = &shot->surfaces[walk.solid];
+        const float padding = fmaxf(most_padding - 2 * surface->shape.half_thickness, 0);
+        const whole near = walk.lanes & (length3(minus3(point, splat3(surface->shape.centre))) < surface->reach + limit + padding);
         if (surface->shape.type != WK_PLANE && any_lane(near)) {
             nearest =
                 choose(near, minimum(distance_to(&surface->shape, point, 1.01f * (limit + padding)) - padding, nearest),

@@ -147,8 +147,6 @@ WK_INLINE void put_row(void *to, const void *from, size_t size, int count)
 
 WK_INLINE void put_packet(const wk_shot *shot, int left, int top, const seen *view)
 {
-    typedef uint16_t faces __attribute__((vector_size(2 * WK_LANES)));
-    const faces face = __builtin_convertvector(view->face, faces);
     const real3 light = all_light(view);
     const int count = shot->width - left;
     quad pixels[WK_LANES];
@@ -157,7 +155,7 @@ WK_INLINE void put_packet(const wk_shot *shot, int left, int top, const seen *vi
         const ptrdiff_t pixel = left + (ptrdiff_t)shot->width * (top + row);
         const int lane = row * PACKET_WIDTH;
         put_row(shot->linear + 4 * pixel, pixels + lane, sizeof(quad), count);
-        put_row(shot->faces + pixel, (const uint16_t *)&face + lane, sizeof(uint16_t), count);
+        put_row(shot->faces + pixel, (const int32_t *)&view->face + lane, sizeof(int32_t), count);
         if (shot->distances != NULL) {
             put_row(shot->distances + pixel, (const float *)&view->far + lane, sizeof(float), count);
         }
@@ -201,9 +199,9 @@ WK_PASS(trace_patch, wk_shot, shot)
 /* Whether the pixels from `left` up to `right` of a row, or their neighbours, show more than one face. */
 static bool has_an_edge(const wk_shot *shot, int left, int right, int y)
 {
-    GLOBAL const uint16_t *row = shot->faces + (ptrdiff_t)shot->width * y;
-    GLOBAL const uint16_t *above = row - (y > 0 ? shot->width : 0);
-    GLOBAL const uint16_t *below = row + (y + 1 < shot->height ? shot->width : 0);
+    GLOBAL const int32_t *row = shot->faces + (ptrdiff_t)shot->width * y;
+    GLOBAL const int32_t *above = row - (y > 0 ? shot->width : 0);
+    GLOBAL const int32_t *below = row + (y + 1 < shot->height ? shot->width : 0);
     int differences = (row[wk_max(left - 1, 0)] ^ row[left]) | (row[wk_min(right, shot->width - 1)] ^ row[left]);
     for (int x = left; x < right; x++) {
         differences |= (row[x] ^ row[left]) | (above[x] ^ row[left]) | (below[x] ^ row[left]);

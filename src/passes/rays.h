@@ -26,4 +26,13 @@ WK_INLINE stretch inside_box(const ray *path, real3 low, real3 high, real far)
                      minimum(minimum(maximum(a.x, b.x), maximum(a.y, b.y)), minimum(maximum(a.z, b.z), far))};
 }
 
+/* 0 inside it. */
+WK_INLINE real distance_to_box(real3 point, real3 middle, real3 half_size)
+{
+    const real3 offset = minus3(point, middle);
+    return length3(make3(at_least(absolute(offset.x) - half_size.x, 0.0f),
+                         at_least(absolute(offset.y) - half_size.y, 0.0f),
+                         at_least(absolute(offset.z) - half_size.z, 0.0f)));
+}
+
 #endif

@@ -126,6 +126,15 @@ typedef GLOBAL struct wk_surface {
     wk_motion motion;
 } wk_surface;
 
+/* A box in the BVH over the solids. Its first child follows it, and `skip` is the node after all its descendants. */
+typedef GLOBAL struct wk_bvh_node {
+    float middle[3], half[3];
+    float radius; /* of the ball about the box */
+    float reach;  /* the largest of its solids' */
+    int32_t skip;
+    int32_t solid; /* -1 unless it is a leaf */
+} wk_bvh_node;
+
 typedef GLOBAL struct wk_shot {
     struct wk_medium medium;
     struct wk_shade shade;
@@ -133,7 +142,8 @@ typedef GLOBAL struct wk_shot {
     float camera_velocity[3], frame_seconds;
     const wk_lamp *lamps;
     const wk_surface *surfaces;
-    int lamp_count, surface_count;
+    const wk_bvh_node *bvh; /* NULL if there are few solids */
+    int lamp_count, surface_count, bvh_count;
     float ambient[3];
     struct wk_clusters clusters[WK_SENDER_KINDS];
     struct wk_fluence fluence;
@@ -153,7 +163,7 @@ typedef GLOBAL struct wk_shot {
     GLOBAL float *linear; /* RGBA; `develop` adds the background to it */
     GLOBAL float *layers[WK_LAYER_KINDS];
     bool layered;           /* whether there are any */
-    GLOBAL uint16_t *faces; /* which face of which solid each pixel shows */
+    GLOBAL int32_t *faces; /* which face of which solid each pixel shows */
     /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated,
      * and `edges` holds the nearest and the share of the pixel that that covers. */
     GLOBAL float *distances, *edges;

@@ -6,7 +6,7 @@
 #include "passes/solid_rays.h"
 
 #define MOTTLE_OCTAVES 4
-#define SOLID_BITS 9 /* of a face; they hold the solid's number from 1, and the rest tell its sides apart */
+#define SOLID_BITS 16 /* of a face; they hold the solid's number from 1, and the rest tell its sides apart */
 
 /* Features fade out as they shrink to the `footprint` of a pixel, in metres, where they would glitter. */
 static real3 mottle_at(const wk_surface *surface, real3 local, real footprint)
@@ -45,7 +45,7 @@ typedef struct whereabouts {
 static ptrdiff_t pixel_with_face(const wk_shot *shot, int x, int y, int face)
 {
     TABLE int offsets[9][2] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
-    for (int mask = 0xffff; mask != 0; mask = mask == 0xffff ? (1 << SOLID_BITS) - 1 : 0) {
+    for (int mask = ~0; mask != 0; mask = mask == ~0 ? (1 << SOLID_BITS) - 1 : 0) {
         for (int which = 0; which < 9; which++) {
             const ptrdiff_t pixel = wk_min(wk_max(x + offsets[which][0], 0), shot->width - 1) +
                                     (ptrdiff_t)shot->width * wk_min(wk_max(y + offsets[which][1], 0), shot->height - 1);

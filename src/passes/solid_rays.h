@@ -3,7 +3,7 @@
 #define WK_PASSES_SOLID_RAYS_H
 
 #include "passes/meshes.h"
-#include "passes/rays.h"
+#include "passes/solid_bvh.h"
 
 #define SUN_SOFTNESS 0.02f /* the angle over which its shadows fade, in radians */
 #define MOST_SOFTNESS 0.2f /* a wider one would dim surfaces that are lit at a slant */
@@ -107,9 +107,11 @@ WK_INLINE meeting nearest_solid(const wk_shot *shot, const ray *world, real far,
                                 bool carved)
 {
     meeting met = {far, splat_whole(-1), splat_whole(-1)};
-    for (int index = 0; index < shot->surface_count; index++) {
+    const real3 inverse = inverse_for_bvh(shot, world->direction);
+    for (traversal walk = {0}; next_on_ray(shot, &walk, world, inverse, met.distance, active);) {
+        const int index = walk.solid;
         const wk_surface *surface = &shot->surfaces[index];
-        whole near = active & (leaves != index) & may_meet(surface, world, met.distance, splat(0.0f));
+        whole near = walk.lanes & (leaves != index) & may_meet(surface, world, met.distance, splat(0.0f));
         if (!any_lane(near)) {
             continue;
         }
@@ -267,11 +269,16 @@ static __attribute__((noinline)) real clearance(const wk_shot *shot, const beam 
 {
     const ray world = {light->origin, light->direction};
     real passed = splat(1.0f);
-    for (int index = 0; index < shot->surface_count; index++) {
-        const wk_shape *shape = &shot->surfaces[index].shape;
-        const whole near = active & (passed > 0.0f) & (ignored != index) &
-                           may_meet(&shot->surfaces[index], &world, light->length, light->opening);
-        if (index == also_ignored || !any_lane(near)) {
+    const real3 inverse = inverse_for_bvh(shot, light->direction);
+    for (traversal walk = {0}; next_in_beam(shot, &walk, light, inverse, active & (passed > 0.0f));) {
+        const wk_surface *surface = &shot->surfaces[walk.solid];
+        const wk_shape *shape = &surface->shape;
+        if (walk.solid == also_ignored) {
+            continue;
+        }
+        const whole near =
+            walk.lanes & (ignored != walk.solid) & may_meet(surface, &world, light->length, light->opening);
+        if (!any_lane(near)) {
             continue;
         }
         if (shape->type == WK_PLANE) {
@@ -279,7 +286,9 @@ static __attribute__((noinline)) real clearance(const wk_shot *shot, const beam 
             continue;
         }
         const ray local = into_shape(shape, &world);
-        const beam own = {local.origin, local.direction, light->length, light->opening, light->closing};
+        const real widest = WIDEST_PENUMBRA * surface->reach /
+                            (at_least(-dot3(local.origin, local.direction), 0.0f) + surface->reach);
+        const beam own = {local.origin, local.direction, light->length, minimum(light->opening, widest), light->closing};
         const real open = shape->type == WK_SPHERE ? clearance_of_ball(shape, &own)
                           : shape->type == WK_MESH ? clearance_of_mesh(shape, &own, near)
                                                    : clearance_by_steps(shape, &own, near);

@@ -22,7 +22,7 @@ static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
     bool reserved = wk_reserve(budget, &renderer->answers, WK_ANSWERS * sizeof(double)) &&
                     wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
                     wk_reserve(budget, &renderer->display, pixels * 4) &&
-                    wk_reserve(budget, &renderer->faces, pixels * sizeof(uint16_t)) &&
+                    wk_reserve(budget, &renderer->faces, pixels * sizeof(int32_t)) &&
                     wk_reserve(budget, &renderer->halo, wk_halo_bytes(shot)) &&
                     (!with_plate || wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
     for (int index = 0; index < settings->layers.count && reserved; index++) {
@@ -106,6 +106,7 @@ void wk_renderer_free(wk_renderer *renderer)
                    &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->shade,
                    &renderer->received, &renderer->figures, &renderer->bin_starts, &renderer->binned, &renderer->dots,
                    &renderer->puff_memory, &renderer->pairs, &renderer->glow, &renderer->places, &renderer->answers);
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->bvh, &renderer->bvh_work);
     wk_photon_store_free(&renderer->photons, &renderer->machine->budget);
     wk_cast_free(&renderer->cast, &renderer->machine->budget);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
@@ -195,6 +196,9 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_
     const wk_moment moment = wk_scene_moment(renderer->scene, time);
     wk_shot *shot = &renderer->shot;
     set_the_stage(renderer, &moment);
+    if (!wk_build_solid_bvh(renderer)) {
+        return WK_NO_MEMORY(error);
+    }
     if (!wk_make_shade(renderer, particles)) {
         return too_many_to_draw(particles, error);
     }
