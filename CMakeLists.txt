@@ -100,10 +100,11 @@ set_source_files_properties(src/base/version.c PROPERTIES COMPILE_DEFINITIONS WK
 
 if(WICK_IO)
   enable_language(CXX)
-  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng libturbojpeg OpenEXR tbb assimp libxxhash)
+  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng OpenEXR tbb assimp libxxhash)
   find_library(OPENVDB openvdb REQUIRED)
-  file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp)
-  wick_add_library(wick-io io SOURCES ${io_sources} NEEDS PkgConfig::FORMATS ${OPENVDB})
+  file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp src/io/image/*.c)
+  wick_add_library(wick-io io SOURCES ${io_sources} NEEDS PkgConfig::FORMATS ${OPENVDB} ${CMAKE_DL_LIBS} m)
+  include(cmake/image_module.cmake)
   # C++ symbols stay visible: OpenVDB's templates share static data with its library.
   set_target_properties(wick-io-objects PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
   target_link_libraries(wick-io PUBLIC wick)

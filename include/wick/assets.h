@@ -125,6 +125,11 @@ typedef struct wick_asset {
     /* What the file says of its space. The scene's own keys overrule it. */
     bool y_up;
     double unit; /* metres; 0 is 1 */
+
+    /* Beside `image`, where 8 bits would lose something: the same pixels as four linear, premultiplied floats. Else
+     * NULL. A backdrop may be a sequence: it is asked for with `wish.number`, and answered in `survey`, as volumes are.
+     */
+    const float *linear_rgba;
 } wick_asset;
 
 typedef struct wick_loader {

@@ -33,7 +33,7 @@ typedef struct wick_effect_options {
     /* Called for the particles that meet solids, by several of the pool's threads at once. */
     void (*collide)(void *context, wick_ray *rays, int count);
     void *context;
-    const wick_loader *loader; /* gives each frame of the scene's `volumes` as it is rendered */
+    const wick_loader *loader; /* gives each frame of the scene's `volumes` and backdrop as it is rendered */
     wick_device *device;       /* computes in place of the pool, unless NULL. It cannot call `collide` */
     bool display_only;         /* pictures come with no `linear` and no layers, which a device then need not send */
 } wick_effect_options;

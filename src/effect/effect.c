@@ -176,6 +176,7 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     wk_renderer *renderer = effect->extras->renderer;
     renderer->scene = effect->take.scene;
     renderer->look = &renderer->scene->fire.look;
+    WK_TRY(wk_update_plate(renderer, effect->loader, effect->time, error));
     wk_fire *fire = renderer->scene->has_fire ? effect->fire : NULL;
     if (renderer->scene->volumes.count > 0) {
         wk_scenery *scenery = &effect->extras->scenery;

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "io/image/raster.h"
 #include "io/readers.h"
 
 #include <stdlib.h>
@@ -18,6 +19,23 @@ static wick_status load_volume(const char *pattern, wick_asset *asset, wick_erro
     return wk_read_vdb(path, asset, error);
 }
 
+static wick_status load_image(const char *pattern, wick_asset *asset, wick_error *error)
+{
+    wick_volume_survey *survey = &asset->survey;
+    int number = asset->wish.number;
+    survey->numbered = wk_is_sequence(pattern);
+    if (!survey->numbered) {
+        return wk_read_image(pattern, asset, error);
+    }
+    if (number < 0) {
+        WK_TRY(wk_find_sequence(pattern, &survey->first, &survey->last, error));
+        number = survey->last;
+    }
+    char path[2 * PATH_MAX];
+    wick_number_path(pattern, number, path, sizeof path);
+    return wk_read_image(path, asset, error);
+}
+
 static wick_status load(const void *context, wick_asset *asset, wick_error *error)
 {
     wick_error unheard;
@@ -32,12 +50,13 @@ static wick_status load(const void *context, wick_asset *asset, wick_error *erro
     if (asset->kind == WICK_FIELD || (asset->kind == WICK_MESH && wk_has_extension(path, ".vdb"))) {
         return wk_read_vdb(path, asset, error);
     }
-    return asset->kind == WICK_IMAGE ? wk_read_image(path, &asset->image, error) : wk_read_model(path, asset, error);
+    return asset->kind == WICK_IMAGE ? load_image(path, asset, error) : wk_read_model(path, asset, error);
 }
 
 void wk_free_asset(wick_asset *asset)
 {
     free((void *)asset->image.rgba);
+    free(WK_HAS_LINEAR(asset) ? (void *)asset->linear_rgba : NULL);
     free((void *)asset->field.values);
     free((void *)asset->mesh.vertices); /* and the normals after them */
     free((void *)asset->mesh.triangles);

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-wick_status wk_read_image(const char *path, wick_image *image, wick_error *error);
+wick_status wk_read_image(const char *path, wick_asset *asset, wick_error *error);
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error); /* a mesh or a camera */
 /* A field, a mesh or a volume. It is defined among C++ symbols, which are visible. */
 __attribute__((visibility("hidden"))) wick_status wk_read_vdb(const char *path, wick_asset *asset, wick_error *error);

@@ -40,6 +40,16 @@ WK_INLINE void add_texel(real4 *sum, GLOBAL const int32_t *texels, whole index, 
     sum->v[3] += weight * to_real((whole)((word)bits_of(words.high) >> 16));
 }
 
+WK_INLINE void add_float_texel(real4 *sum, GLOBAL const int32_t *texels, whole index, real weight)
+{
+    const real_pair front = gather_pair((GLOBAL const float *)texels, 4 * index);
+    const real_pair back = gather_pair((GLOBAL const float *)texels + 2, 4 * index);
+    sum->v[0] += weight * front.low;
+    sum->v[1] += weight * front.high;
+    sum->v[2] += weight * back.low;
+    sum->v[3] += weight * back.high;
+}
+
 /* u and v run from -1 to 1 over the figure's cell, whose neighbours never bleed in. */
 static inline real4 texel_at(const brush *with, real u, real v)
 {
@@ -59,6 +69,13 @@ static inline real4 texel_at(const brush *with, real u, real v)
     const real down = (y - to_real(truncated(y))) * (1.0f / 65535);
     GLOBAL const int32_t *texels = with->texture->levels[figure->level];
     real4 sum = {0};
+    if (with->texture->floats) {
+        add_float_texel(&sum, texels, index, (1.0f - across) * (1.0f / 65535 - down));
+        add_float_texel(&sum, texels, index + right, across * (1.0f / 65535 - down));
+        add_float_texel(&sum, texels, index + below, (1.0f - across) * down);
+        add_float_texel(&sum, texels, index + below + right, across * down);
+        return sum;
+    }
     add_texel(&sum, texels, index, (1.0f - across) * (1.0f / 65535 - down));
     add_texel(&sum, texels, index + right, across * (1.0f / 65535 - down));
     add_texel(&sum, texels, index + below, (1.0f - across) * down);

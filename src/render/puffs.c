@@ -75,12 +75,12 @@ bool wk_make_puffs(wk_renderer *renderer)
     if (renderer->puffs.level_count > 0) {
         return true;
     }
-    if (!wk_reserve(&renderer->machine->budget, &renderer->puff_memory, wk_texture_bytes(side, side))) {
+    if (!wk_reserve(&renderer->machine->budget, &renderer->puff_memory, wk_texture_bytes(side, side, false))) {
         return false;
     }
-    renderer->puffs = wk_lay_out_texture(side, side, renderer->puff_memory.data);
+    renderer->puffs = wk_lay_out_texture(side, side, false, renderer->puff_memory.data);
     wk_run(renderer->machine, make_puff, &renderer->puffs, WK_PUFF_COLUMNS * WK_PUFF_COLUMNS);
     wk_shrink_texture(&renderer->puffs);
-    wk_send(renderer->machine, renderer->puff_memory.data, wk_texture_bytes(side, side));
+    wk_send(renderer->machine, renderer->puff_memory.data, wk_texture_bytes(side, side, false));
     return true;
 }

@@ -78,10 +78,6 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
                        "no memory is left for a picture of %d by %d; lower render.size or raise fire.voxel_size",
                        shot->width, shot->height);
     }
-    if (with_plate) {
-        wk_fit_plate(&settings->background.image, shot->width, shot->height, renderer->plate.data);
-        wk_send(machine, shot->plate, (size_t)shot->width * (size_t)shot->height * 3 * sizeof(float));
-    }
     if (scene->has_fire || scene->volumes.count > 0) {
         wk_tabulate_colors(renderer);
     }

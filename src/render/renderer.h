@@ -27,6 +27,8 @@ typedef struct wk_renderer {
 
     wk_buffer places, answers; /* for any stage: running sums, and the few doubles that the host reads */
     bool display_only;
+    bool has_plate;
+    int plate_number;
 
     wk_photon_store photons;
 
@@ -79,7 +81,7 @@ void wk_light_the_smoke(wk_renderer *renderer);
 size_t wk_halo_bytes(const wk_shot *shot);
 void wk_make_halo(const wk_machine *machine, wk_shot *shot, float *memory);
 
-/* plate.c: scales and crops an image to fill a picture, as linear RGB. */
-void wk_fit_plate(const wick_image *image, int width, int height, float *plate);
+/* plate.c: readies the backdrop for a frame, as linear RGB. `loader` gives those of a sequence. */
+wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, double time, wick_error *error);
 
 #endif

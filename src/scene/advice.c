@@ -90,7 +90,7 @@ void wk_describe_row(const wk_parameter *row, char *text, size_t size)
         snprintf(text, size, "a name");
         return;
     case WK_BACKGROUND:
-        snprintf(text, size, "transparent, a .png or .jpg file, or %s", color);
+        snprintf(text, size, "transparent, a picture's file, or %s", color);
         return;
     case WK_SECTION:
         snprintf(text, size, "a map of keys");

@@ -87,6 +87,20 @@ static void add_list(digest *sum, const wk_parameter *row, const wk_list *list)
     }
 }
 
+/* What a backdrop's 8-bit pixels leave out. */
+static void add_plates(digest *sum, const wk_background *background)
+{
+    if (background->linear_rgba != NULL) {
+        add_bytes(sum, background->linear_rgba,
+                  (size_t)background->image.width * (size_t)background->image.height * sizeof(float[4]));
+    }
+    if (background->numbered) {
+        add_text(sum, background->file);
+        ADD(sum, background->lowest_frame);
+        ADD(sum, background->last_frame);
+    }
+}
+
 static void add_field(digest *sum, const wk_parameter *row, const void *field)
 {
     switch (row->type) {
@@ -106,6 +120,9 @@ static void add_field(digest *sum, const wk_parameter *row, const void *field)
         add_value(sum, &background->color);
         ADD(sum, background->transparent);
         add_bytes(sum, background->image.rgba, 4 * (size_t)background->image.width * (size_t)background->image.height);
+        if (sum->last == WK_EXPORT) {
+            add_plates(sum, background);
+        }
         break;
     }
     case WK_VALUE:

@@ -289,7 +289,8 @@ static const wk_parameter render_rows[] = {
      "Blurs flames, smoke and particles over this share of a frame, centred on its time. Film cameras have 0.5.",
      WK_PICTURE},
     {RENDER(background), WK_BACKGROUND, "0", NULL, 0, BRIGHT,
-     "A file is scaled and cropped to fill the picture. Exposure and tone leave the background as it is.", WK_PICTURE},
+     "A file, or a sequence with #### for its numbers, is scaled and cropped to fill the picture. "
+     "Exposure and tone leave the background as it is.", WK_PICTURE},
     {RENDER(ambient), WK_COLOR, "0.05", NULL, 0, BRIGHT, "Light from every side.", WK_LIGHT},
     {RENDER(lighting), WK_WORD, "photons", NO_RANGE,
      "With `none`, the fire glows but lights nothing else, and no light bounces.", WK_LIGHT,

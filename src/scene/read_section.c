@@ -46,13 +46,17 @@ static wick_status read_words(wk_reader *in, const wk_parameter *row, const wk_n
     return WICK_OK;
 }
 
+/* A picture may have any name that is not a number, or a colour with its mark. */
+static bool names_a_file(const char *text)
+{
+    return text[0] == '#' ? strchr(text, '.') != NULL : text[strspn(text, "0123456789+-.eE")] != '\0';
+}
+
 static wick_status read_background(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_background *out)
 {
     const char *text = node->kind == WK_SCALAR ? node->text : "";
-    const char *extension = strrchr(text, '.') != NULL ? strrchr(text, '.') : "";
     out->transparent = strcasecmp(text, "transparent") == 0;
-    if (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".jpg") == 0 ||
-        strcasecmp(extension, ".jpeg") == 0) {
+    if (!out->transparent && names_a_file(text)) {
         out->file = text;
     }
     return out->transparent || out->file != NULL ? WICK_OK : wk_read_value(in, row, node, &out->color);

@@ -93,8 +93,10 @@ typedef struct wk_camera_settings {
 typedef struct wk_background {
     struct wk_value color;
     GLOBAL const char *file;
-    struct wick_image image;
-    bool transparent;
+    struct wick_image image; /* of a sequence, none */
+    GLOBAL const float *linear_rgba;
+    int lowest_frame, last_frame;
+    bool transparent, numbered;
 } wk_background;
 
 enum { WK_FILMIC, WK_NO_TONE };

@@ -77,7 +77,7 @@ static void print_alternatives(const wk_printer *out, const wk_parameter *row)
         return;
     case WK_BACKGROUND:
         wk_print(out, "{\"const\": \"transparent\"}, "
-                      "{\"type\": \"string\", \"pattern\": \"[.]([pP][nN][gG]|[jJ][pP][eE]?[gG])$\"}, ");
+                      "{\"type\": \"string\", \"pattern\": \"^[^#]|[.]\"}, ");
         print_value_forms(out, row);
         break;
     case WK_CORNERS:

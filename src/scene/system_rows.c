@@ -96,7 +96,7 @@ static const wk_parameter draw_rows[] = {
      WORDS({"add", WK_ADD}, {"alpha", WK_ALPHA})},
     {DRAW(sprite), WK_WORD, "disc", NO_RANGE, "A sprite with no `texture`: a soft disc, or one of 16 puffs of smoke or flame.",
      WK_PICTURE, WORDS({"disc", WK_DISC_SPRITE}, {"puff", WK_PUFF_SPRITE}, {"flame", WK_FLAME_SPRITE})},
-    {DRAW(texture), WK_NAME, NULL, NO_RANGE, "A .png or .jpg file for a sprite. The particle's colour multiplies it.",
+    {DRAW(texture), WK_NAME, NULL, NO_RANGE, "A picture's file for a sprite. The particle's colour multiplies it.",
      WK_PICTURE},
     {DRAW(cells), WK_NUMBER, "[1, 1]", NULL, 1, 256, "A flipbook's columns and rows, read from the top left.",
      WK_PICTURE, .components = 2, .flags = WK_WHOLE},
