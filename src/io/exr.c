@@ -23,6 +23,7 @@ typedef struct channel {
     char name[64];
     const float *values;
     int stride;
+    float sign;
     bool half;
 } channel;
 
@@ -60,9 +61,22 @@ static void list_channels(writer *out, const char *layer, const float *values, i
 {
     for (int index = 0; index < count && out->channel_count < MOST_CHANNELS; index++) {
         channel *next = &out->channels[out->channel_count++];
-        *next = (channel){.values = values + index, .stride = count, .half = count > 1};
+        *next = (channel){.values = values + index, .stride = count, .sign = 1, .half = count > 1};
         snprintf(next->name, sizeof next->name, "%s%s%c", layer, *layer != '\0' ? "." : "",
                  count > 1 ? "RGBA"[index] : 'Z');
+    }
+}
+
+/* Nuke's built-in `motion` layer is made of these: pixels to the next frame and to the one before, with v upward. */
+static void list_motion(writer *out, const float *values)
+{
+    const channel motion[] = {{"forward.u", values, 3, 1, false},
+                              {"forward.v", values + 1, 3, 1, false},
+                              {"backward.u", values, 3, -1, false},
+                              {"backward.v", values + 1, 3, -1, false},
+                              {"coverage.A", values + 2, 3, 1, true}};
+    for (size_t index = 0; index < sizeof motion / sizeof *motion && out->channel_count < MOST_CHANNELS; index++) {
+        out->channels[out->channel_count++] = motion[index];
     }
 }
 
@@ -74,7 +88,7 @@ static void offer_rows(const writer *out, int top, exr_coding_channel_info_t *wa
     }
     const float *values = from->values + (ptrdiff_t)top * wanted->width * from->stride;
     for (ptrdiff_t pixel = 0; pixel < (ptrdiff_t)wanted->width * wanted->height; pixel++) {
-        float value = values[pixel * from->stride];
+        float value = from->sign * values[pixel * from->stride];
         rows[pixel] = from->half && fabsf(value) > LARGEST_HALF ? copysignf(LARGEST_HALF, value) : value;
     }
     wanted->encode_from_ptr = (const uint8_t *)rows;
@@ -157,7 +171,11 @@ wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_e
     writer out = {.picture = picture};
     list_channels(&out, "", picture->linear, 4);
     for (const wick_layer *layer = picture->layers; layer < picture->layers + picture->layer_count; layer++) {
-        list_channels(&out, layer->name, layer->values, layer->channels);
+        if (strcmp(layer->name, "motion") == 0 && layer->channels == 3) {
+            list_motion(&out, layer->values);
+        } else {
+            list_channels(&out, layer->name, layer->values, layer->channels);
+        }
     }
     out.rows = malloc(sizeof(float) * ROWS_PER_CHUNK * (size_t)picture->width * (size_t)out.channel_count);
     wick_status status = out.rows != NULL ? wk_part_open(&out.part, path, error) : WK_NO_MEMORY(error);
