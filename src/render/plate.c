@@ -1,35 +1,120 @@
+/* The backdrop: a picture, or one of a sequence, scaled and cropped to fill the frame. */
 #include "render/renderer.h"
 
-/* A tent as wide as a pixel of the picture or of the image, whichever is larger. What is transparent is black. */
-static void resample(const wick_image *image, const double linear[256], double x, double y, double radius, float *out)
+typedef struct fitting {
+    wick_image image;
+    const float *linear_rgba; /* or NULL */
+    double linear[256];       /* of each byte */
+    int width, height;
+    double scale; /* the image's pixels in one of the picture's */
+    float *plate;
+} fitting;
+
+static wk_vector add_pixel(const fitting *job, wk_vector sum, ptrdiff_t pixel, double weight)
 {
+    if (job->linear_rgba != NULL) {
+        const float *rgb = job->linear_rgba + 4 * pixel;
+        return wk_along(sum, (wk_vector){{wk_finite_light(rgb[0]), wk_finite_light(rgb[1]), wk_finite_light(rgb[2])}},
+                        weight);
+    }
+    const uint8_t *rgb = job->image.rgba + 4 * pixel;
+    return wk_along(sum, (wk_vector){{job->linear[rgb[0]], job->linear[rgb[1]], job->linear[rgb[2]]}},
+                    weight * rgb[3] / 255);
+}
+
+/* A tent as wide as a pixel of the picture or of the image, whichever is larger. What is transparent is black. */
+static void resample(const fitting *job, double x, double y, float *out)
+{
+    const wick_image *image = &job->image;
+    const double radius = fmax(job->scale, 1);
     wk_vector sum = {{0}};
     double total = 0;
     for (int row = (int)ceil(y - radius); row < y + radius; row++) {
         for (int column = (int)ceil(x - radius); column < x + radius; column++) {
-            double weight = (radius - fabs(column - x)) * (radius - fabs(row - y));
-            const uint8_t *rgb =
-                image->rgba + 4 * (wk_min(wk_max(column, 0), image->width - 1) +
-                                   (ptrdiff_t)image->width * wk_min(wk_max(row, 0), image->height - 1));
-            sum = wk_along(sum, (wk_vector){{linear[rgb[0]], linear[rgb[1]], linear[rgb[2]]}}, weight * rgb[3] / 255);
+            const double weight = (radius - fabs(column - x)) * (radius - fabs(row - y));
+            const ptrdiff_t pixel = wk_min(wk_max(column, 0), image->width - 1) +
+                                    (ptrdiff_t)image->width * wk_min(wk_max(row, 0), image->height - 1);
+            sum = add_pixel(job, sum, pixel, weight);
             total += weight;
         }
     }
     wk_to_floats(wk_times(sum, 1 / total), out);
 }
 
-void wk_fit_plate(const wick_image *image, int width, int height, float *plate)
+static void fit_row(const void *context, int y, void *scratch)
 {
-    double linear[256];
+    (void)scratch;
+    const fitting *job = context;
+    for (int x = 0; x < job->width; x++) {
+        resample(job, (x - (job->width - 1) / 2.0) * job->scale + (job->image.width - 1) / 2.0,
+                 (y - (job->height - 1) / 2.0) * job->scale + (job->image.height - 1) / 2.0,
+                 job->plate + 3 * (x + (ptrdiff_t)job->width * y));
+    }
+}
+
+static void fit_plate(const wk_renderer *renderer, const wick_image *image, const float *linear_rgba)
+{
+    const wk_shot *shot = &renderer->shot;
+    fitting job = {*image,
+                   linear_rgba,
+                   .width = shot->width,
+                   .height = shot->height,
+                   .scale = fmin((double)image->width / shot->width, (double)image->height / shot->height),
+                   .plate = renderer->plate.data};
     for (int level = 0; level < 256; level++) {
-        linear[level] = wk_linear_from_srgb(level / 255.0);
+        job.linear[level] = wk_linear_from_srgb(level / 255.0);
     }
-    double scale = fmin((double)image->width / width, (double)image->height / height);
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++) {
-            resample(image, linear, (x - (width - 1) / 2.0) * scale + (image->width - 1) / 2.0,
-                     (y - (height - 1) / 2.0) * scale + (image->height - 1) / 2.0, fmax(scale, 1),
-                     plate + 3 * (x + (ptrdiff_t)width * y));
-        }
+    wk_run(renderer->machine, fit_row, &job, shot->height);
+    wk_send(renderer->machine, job.plate, (size_t)shot->width * (size_t)shot->height * 3 * sizeof(float));
+}
+
+/* Plates and the frames written over them share their numbers where the scene has asked for that. Otherwise frame 1
+ * shows the lowest, as it does of `volumes`. Past the last, that one is held. */
+static int plate_number(const wick_scene *scene, double time)
+{
+    const wk_background *background = &scene->render.background;
+    const int written = scene->export.first_frame;
+    const bool shared = wk_given(&scene->export.item, "first_frame") && written >= background->lowest_frame &&
+                        written <= background->last_frame;
+    const double later = fmax(floor(time / wk_frame_time(scene, 1) + 0.5) - 1, 0);
+    return (int)fmin((shared ? written : background->lowest_frame) + later, background->last_frame);
+}
+
+static wick_status load_plate(const wk_renderer *renderer, const wick_loader *loader, int number, wick_error *error)
+{
+    wick_asset asset = {.size = sizeof asset,
+                        .kind = WICK_IMAGE,
+                        .file = renderer->scene->render.background.file,
+                        .wish.number = number};
+    wick_error cause = {WICK_BAD_INPUT, "a sequence needs a loader in its effect's options"};
+    if (loader == NULL || loader->load == NULL || loader->load(loader->context, &asset, &cause) != WICK_OK) {
+        return WK_FAIL(error, cause.status, "render.background: %.900s", cause.message);
     }
+    const bool sound = wk_is_image(&asset.image, WICK_MOST_PICTURE_SIDE);
+    if (sound) {
+        fit_plate(renderer, &asset.image, asset.linear_rgba);
+    }
+    if (loader->unload != NULL) {
+        loader->unload(loader->context, &asset);
+    }
+    return sound ? WICK_OK
+                 : WK_FAIL(error, WICK_BAD_INPUT, "render.background: number %d has no pixels, or over %d a side",
+                           number, WICK_MOST_PICTURE_SIDE);
+}
+
+wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, double time, wick_error *error)
+{
+    const wk_background *background = &renderer->scene->render.background;
+    const int number = background->numbered ? plate_number(renderer->scene, time) : 0;
+    if (background->file == NULL || (renderer->has_plate && renderer->plate_number == number)) {
+        return WICK_OK;
+    }
+    if (background->numbered) {
+        WK_TRY(load_plate(renderer, loader, number, error));
+    } else {
+        fit_plate(renderer, &background->image, background->linear_rgba);
+    }
+    renderer->has_plate = true;
+    renderer->plate_number = number;
+    return WICK_OK;
 }

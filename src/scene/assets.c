@@ -28,7 +28,7 @@ wick_status wk_load(wk_reader *in, const wick_loader *loader, const wk_node *nod
 
 static wick_status check_image(wk_reader *in, const wk_node *node, const wick_image *image, int most)
 {
-    if (image->rgba == NULL || wk_min(image->width, image->height) < 1 || wk_max(image->width, image->height) > most) {
+    if (!wk_is_image(image, most)) {
         return WK_REJECT(in->error, node, "is %d by %d pixels; expected from 1 to the limit of %d a side", image->width,
                          image->height, most);
     }
@@ -37,23 +37,38 @@ static wick_status check_image(wk_reader *in, const wk_node *node, const wick_im
 
 static wick_status keep_background(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
 {
-    wick_image *image = out;
+    wk_background *background = out;
     WK_TRY(check_image(in, node, &asset->image, WICK_MOST_PICTURE_SIDE));
-    *image = asset->image;
-    image->rgba = wk_arena_copy(in->arena, image->rgba, 4 * (size_t)image->width * (size_t)image->height);
-    return image->rgba != NULL ? WICK_OK : WK_NO_MEMORY(in->error);
+    if (asset->survey.numbered) {
+        background->numbered = true;
+        background->lowest_frame = asset->survey.first;
+        background->last_frame = asset->survey.last;
+        return WICK_OK;
+    }
+    const size_t values = 4 * (size_t)asset->image.width * (size_t)asset->image.height;
+    background->image = asset->image;
+    background->image.rgba = wk_arena_copy(in->arena, asset->image.rgba, values);
+    if (asset->linear_rgba != NULL) {
+        background->linear_rgba = wk_arena_copy(in->arena, asset->linear_rgba, values * sizeof(float));
+    }
+    const bool kept = background->image.rgba != NULL && (asset->linear_rgba == NULL || background->linear_rgba != NULL);
+    return kept ? WICK_OK : WK_NO_MEMORY(in->error);
 }
 
 static wick_status keep_texture(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
 {
     const wick_image *image = &asset->image;
+    const bool floats = asset->linear_rgba != NULL;
+    if (asset->survey.numbered) {
+        return WK_REJECT(in->error, node, "is a sequence; a texture is one picture, which `cells` make a flipbook");
+    }
     WK_TRY(check_image(in, node, image, WICK_MOST_TEXTURE_SIDE));
-    void *memory = wk_arena_take(in->arena, wk_texture_bytes(image->width, image->height));
+    void *memory = wk_arena_take(in->arena, wk_texture_bytes(image->width, image->height, floats));
     if (memory == NULL) {
         return WK_NO_MEMORY(in->error);
     }
-    *(wk_texture *)out = wk_lay_out_texture(image->width, image->height, memory);
-    wk_fill_texture(out, image);
+    *(wk_texture *)out = wk_lay_out_texture(image->width, image->height, floats, memory);
+    wk_fill_texture(out, asset);
     return WICK_OK;
 }
 
@@ -97,7 +112,27 @@ static wick_status load_picture(wk_reader *in, const wick_loader *loader, wick_s
         scene->unloaded = node;
         return WICK_OK;
     }
-    return wk_load(in, loader, node, (wick_asset){.kind = WICK_IMAGE}, keep, out);
+    return wk_load(in, loader, node, (wick_asset){.kind = WICK_IMAGE, .wish.number = -1}, keep, out);
+}
+
+/* A bare word that names no picture is more likely a colour gone wrong. */
+static wick_status load_background(wk_reader *in, const wick_loader *loader, wick_scene *scene)
+{
+    const wk_node *node = wk_child(scene->render.item.node, "background");
+    const wick_status status = load_picture(in, loader, scene, node, keep_background, &scene->render.background);
+    if (strpbrk(node->text, "./") != NULL || (status != WICK_BAD_INPUT && loader != NULL)) {
+        return status;
+    }
+    char cause[sizeof in->error->message] = "";
+    if (loader != NULL && in->error != NULL) {
+        snprintf(cause, sizeof cause, "%s", in->error->message);
+    } else {
+        wk_place(node, cause, sizeof cause);
+    }
+    return WK_FAIL(in->error, WICK_BAD_INPUT,
+                   "%.800s; expected transparent, a picture's file, or a colour (\"#ff8800\" in quotes, linear "
+                   "[r, g, b] or one grey number)",
+                   cause);
 }
 
 static wick_status load_texture(wk_reader *in, const wick_loader *loader, wick_scene *scene, wk_system *system)
@@ -126,10 +161,8 @@ static wick_status load_texture(wk_reader *in, const wick_loader *loader, wick_s
 
 wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene *scene)
 {
-    wk_render_settings *render = &scene->render;
-    if (render->background.file != NULL) {
-        WK_TRY(load_picture(in, loader, scene, wk_child(render->item.node, "background"), keep_background,
-                            &render->background.image));
+    if (scene->render.background.file != NULL) {
+        WK_TRY(load_background(in, loader, scene));
     }
     for (int index = 0; index < scene->particles.count; index++) {
         wk_system *system = (wk_system *)scene->particles.items + index;

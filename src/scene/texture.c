@@ -1,27 +1,31 @@
 #include "scene/texture.h"
 
-#include "base/maths.h"
-
-static size_t words_in(int width, int height, int level)
+bool wk_is_image(const wick_image *image, int most_side)
 {
-    return 2 * (size_t)wk_level_side(width, level) * (size_t)wk_level_side(height, level);
+    return image->rgba != NULL && wk_min(image->width, image->height) >= 1 &&
+           wk_max(image->width, image->height) <= most_side;
 }
 
-size_t wk_texture_bytes(int width, int height)
+static size_t words_in(int width, int height, bool floats, int level)
+{
+    return (floats ? 4U : 2U) * (size_t)wk_level_side(width, level) * (size_t)wk_level_side(height, level);
+}
+
+size_t wk_texture_bytes(int width, int height, bool floats)
 {
     size_t words = 0;
     for (int level = 0; wk_max(width, height) >> level > 0; level++) {
-        words += words_in(width, height, level);
+        words += words_in(width, height, floats, level);
     }
     return words * sizeof(int32_t);
 }
 
-wk_texture wk_lay_out_texture(int width, int height, void *memory)
+wk_texture wk_lay_out_texture(int width, int height, bool floats, void *memory)
 {
-    wk_texture texture = {.width = width, .height = height};
+    wk_texture texture = {.width = width, .height = height, .floats = floats};
     for (int32_t *next = memory; wk_max(width, height) >> texture.level_count > 0; texture.level_count++) {
         texture.levels[texture.level_count] = next;
-        next += words_in(width, height, texture.level_count);
+        next += words_in(width, height, floats, texture.level_count);
     }
     return texture;
 }
@@ -30,7 +34,8 @@ static int32_t *texel_at(const wk_texture *texture, int level, int x, int y)
 {
     int width = wk_level_side(texture->width, level);
     int height = wk_level_side(texture->height, level);
-    return texture->levels[level] + 2 * (wk_min(x, width - 1) + (ptrdiff_t)width * wk_min(y, height - 1));
+    return texture->levels[level] +
+           (texture->floats ? 4 : 2) * (wk_min(x, width - 1) + (ptrdiff_t)width * wk_min(y, height - 1));
 }
 
 void wk_set_texel(const wk_texture *texture, int x, int y, const float values[4])
@@ -56,18 +61,42 @@ static void shrink_texel(const wk_texture *texture, int level, int x, int y)
     }
 }
 
+static void shrink_float_texel(const wk_texture *texture, int level, int x, int y)
+{
+    for (int channel = 0; channel < 4; channel++) {
+        float sum = 0;
+        for (int corner = 0; corner < 4; corner++) {
+            sum += ((const float *)texel_at(texture, level - 1, 2 * x + corner % 2, 2 * y + corner / 2))[channel];
+        }
+        ((float *)texel_at(texture, level, x, y))[channel] = sum / 4;
+    }
+}
+
 void wk_shrink_texture(const wk_texture *texture)
 {
     for (int level = 1; level < texture->level_count; level++) {
         for (int y = 0; y < wk_level_side(texture->height, level); y++) {
             for (int x = 0; x < wk_level_side(texture->width, level); x++) {
-                shrink_texel(texture, level, x, y);
+                (texture->floats ? shrink_float_texel : shrink_texel)(texture, level, x, y);
             }
         }
     }
 }
 
-void wk_fill_texture(const wk_texture *texture, const wick_image *image)
+static void fill_from_floats(const wk_texture *texture, const float *rgba)
+{
+    float *texels = (float *)texture->levels[0];
+    for (int left = texture->width * texture->height; left > 0; left--, texels += 4, rgba += 4) {
+        for (int channel = 0; channel < 3; channel++) {
+            texels[channel] = (float)(65535 * fmax(wk_finite_light(rgba[channel]), 0));
+        }
+        /* Nothing is drawn where alpha is 0, and an EXR's flames may glow with none. */
+        const double least = texels[0] + texels[1] + texels[2] > 0 ? 1e-8 : 0;
+        texels[3] = (float)(65535 * wk_clamp(wk_finite_light(rgba[3]), least, 1));
+    }
+}
+
+static void fill_from_bytes(const wk_texture *texture, const wick_image *image)
 {
     float linear[256];
     for (int byte = 0; byte < 256; byte++) {
@@ -80,6 +109,15 @@ void wk_fill_texture(const wk_texture *texture, const wick_image *image)
             wk_set_texel(texture, x, y,
                          (float[4]){linear[rgba[0]] * alpha, linear[rgba[1]] * alpha, linear[rgba[2]] * alpha, alpha});
         }
+    }
+}
+
+void wk_fill_texture(const wk_texture *texture, const wick_asset *asset)
+{
+    if (texture->floats) {
+        fill_from_floats(texture, asset->linear_rgba);
+    } else {
+        fill_from_bytes(texture, &asset->image);
     }
     wk_shrink_texture(texture);
 }

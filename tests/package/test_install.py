@@ -22,7 +22,9 @@ def prefix(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deb")
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
     [deb] = folder.glob("*.deb")
-    assert {"ffmpeg", "libyaml-0-2"} <= set(re.split(r"[,\s]", run("dpkg-deb", "--field", deb, "Depends")))
+    assert {"ffmpeg", "libyaml-0-2", "libopenimageio2.4"} <= set(
+        re.split(r"[,\s]", run("dpkg-deb", "--field", deb, "Depends"))
+    )
     run("dpkg-deb", "--extract", deb, folder / "root")
     return folder / "root" / "usr"
 
@@ -31,6 +33,14 @@ def test_the_command_has_its_presets_built_in(prefix, tmp_path):
     quick = ["--set", "fire.voxel_size=0.03", "--set", "render.size=[32, 32]", "--frames", "1"]
     run(prefix / "bin" / "wick", "run", "campfire", *quick, "-o", tmp_path / "a.png")
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_command_reads_pictures_through_its_own_module(prefix, tmp_path):
+    (tmp_path / "a.tga").write_bytes(bytes([0, 0, 2, *[0] * 9, 1, 0, 1, 0, 24, 0, 10, 20, 30]))
+    (tmp_path / "a.yaml").write_text("render: {background: a.tga}")
+    run(prefix / "bin" / "wick", "check", tmp_path / "a.yaml", LD_DEBUG="files", LD_DEBUG_OUTPUT=tmp_path / "linked")
+    [log] = tmp_path.glob("linked.*")
+    assert Path(re.search(r"file=(\S+images\.so)", log.read_text())[1]).resolve().is_relative_to(prefix)
 
 
 def test_cmake_finds_the_libraries(prefix, tmp_path):

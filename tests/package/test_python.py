@@ -88,6 +88,15 @@ def test_files_are_found_beside_the_scene(tmp_path):
     assert effect.particles()["a"]["position"][:, 2] == approx(5)
 
 
+def test_each_frame_has_its_own_plate(tmp_path):
+    for number in (7, 8):
+        assert OpenImageIO.ImageBuf(np.full((2, 2, 3), number, np.float32)).write(str(tmp_path / f"{number}.exr"))
+    effect = wick.Effect(wick.Scene({"render": {"size": [4, 4], "background": tmp_path / "#.exr"}}))
+    for number in (7, 8, 8):
+        effect.advance()
+        assert effect.picture().linear[..., :3] == approx(number)
+
+
 @pytest.mark.parametrize(
     "attempt, kind, message",
     [

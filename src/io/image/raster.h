@@ -1,0 +1,41 @@
+/* A picture's samples as its file holds them. */
+#ifndef WK_IO_IMAGE_RASTER_H
+#define WK_IO_IMAGE_RASTER_H
+
+#include "wick/assets.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { WK_NO_CHANNEL = -1 };
+
+/* The caller's asset may be shorter than today's. */
+#define WK_HAS_LINEAR(asset) ((asset)->size >= offsetof(wick_asset, linear_rgba) + sizeof(const float *))
+
+typedef struct wk_raster {
+    int width, height;            /* of the display window */
+    int left, top, columns, rows; /* the data window, from the display window's corner */
+    void *samples;                /* of the data window, top row first */
+    int sample_bytes;             /* 1 or 2 for encoded whole numbers, 4 for linear floats */
+    int stride;                   /* samples in a pixel */
+    int channels[4];              /* where red, green, blue and alpha lie in a pixel */
+    bool premultiplied;
+    double gamma;    /* the power that makes whole numbers linear; 0 for sRGB's curve */
+    int orientation; /* EXIF's, from 1 to 8 */
+} wk_raster;
+
+/* The one symbol of the module, which calls nothing of Wick's. The samples are the caller's to free(), even after a
+ * failure, whose message is only the cause. */
+typedef wick_status wk_decoder(const char *path, wk_raster *raster, wick_error *error);
+__attribute__((visibility("default"))) wk_decoder wk_decode_raster;
+
+/* Fills in the asset's `image`, and `linear_rgba` if 8 bits would lose something and the asset has room for it. Returns
+ * false for want of memory. */
+bool wk_convert_raster(const wk_raster *raster, wick_asset *asset);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
