@@ -92,6 +92,20 @@ static void add_list(digest *sum, const wk_parameter *row, const wk_list *list)
     }
 }
 
+/* What a backdrop's 8-bit pixels leave out. */
+static void add_plates(digest *sum, const wk_background *background)
+{
+    if (background->linear_rgba != NULL) {
+        add_bytes(sum, background->linear_rgba,
+                  (size_t)background->image.width * (size_t)background->image.height * sizeof(float[4]));
+    }
+    if (background->numbered) {
+        add_text(sum, background->file);
+        ADD(sum, background->lowest_frame);
+        ADD(sum, background->last_frame);
+    }
+}
+
 static void add_field(digest *sum, const wk_parameter *row, const void *field)
 {
     switch (row->type) {
@@ -111,6 +125,9 @@ static void add_field(digest *sum, const wk_parameter *row, const void *field)
         add_value(sum, &background->color);
         ADD(sum, background->transparent);
         add_bytes(sum, background->image.rgba, 4 * (size_t)background->image.width * (size_t)background->image.height);
+        if (sum->last == WK_EXPORT) {
+            add_plates(sum, background);
+        }
         break;
     }
     case WK_VALUE:
@@ -200,7 +217,7 @@ static void add_picture(digest *sum, const wick_scene *scene)
         const wk_texture *image = &wk_system_at(scene, index)->draw.image;
         if (image->level_count > 0) {
             ADD(sum, image->width);
-            add_bytes(sum, image->levels[0], wk_texture_bytes(image->width, image->height));
+            add_bytes(sum, image->levels[0], wk_texture_bytes(image->width, image->height, image->floats));
         }
     }
     for (int index = 0; index < scene->volumes.count; index++) {
