@@ -100,7 +100,7 @@ set_source_files_properties(src/base/version.c PROPERTIES COMPILE_DEFINITIONS WK
 
 if(WICK_IO)
   enable_language(CXX)
-  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng libturbojpeg OpenEXR tbb assimp libcjson libxxhash)
+  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng libturbojpeg OpenEXR tbb assimp libcjson draco libxxhash)
   find_library(OPENVDB openvdb REQUIRED)
   file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp)
   wick_add_library(wick-io io SOURCES ${io_sources} NEEDS PkgConfig::FORMATS ${OPENVDB})
