@@ -125,6 +125,13 @@ typedef struct wick_asset {
     /* What the file says of its space. The scene's own keys overrule it. */
     bool y_up;
     double unit; /* metres; 0 is 1 */
+
+    /* Of a mesh or a camera. Which of the file's axes become x, y and z: from 1, and negative if reversed, so that
+     * `y_up` is {1, -3, 2}. All 0 leaves it to `y_up`. */
+    int axes[3];
+    /* The seconds of each of its poses, in order, in place of even steps; or NULL. Two at one time make a jump. A loop
+     * runs from the first to the last. */
+    const double *pose_times;
 } wick_asset;
 
 typedef struct wick_loader {

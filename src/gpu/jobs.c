@@ -76,6 +76,7 @@ CARRIER(wk_mesh)
     TWIN(it->branches);
     TWIN(it->boxes);
     TWIN(it->speeds);
+    TWIN(it->times);
     TWIN(it->areas);
     TWIN(it->inner);
 }

@@ -50,6 +50,7 @@ static void add_files(digest *sum, const wk_section *section, const void *item)
     if (section == &wk_shape_section && ((const wk_geometry *)item)->mesh != NULL) {
         const wk_mesh *mesh = ((const wk_geometry *)item)->mesh;
         ADD(sum, mesh->poses_per_second);
+        add_bytes(sum, mesh->times, mesh->times != NULL ? (size_t)mesh->pose_count * sizeof *mesh->times : 0);
         add_bytes(sum, mesh->triangles, 3 * (size_t)mesh->count * sizeof *mesh->triangles);
         add_bytes(sum, mesh->vertices,
                   3 * (size_t)mesh->vertex_count * (size_t)wk_max(mesh->pose_count, 1) * sizeof(float));
