@@ -1,6 +1,8 @@
 /* Meshes as solids and sources. Each case is a cube of 0.4 m, as it should be or with one of the usual faults. */
 #include "support.h"
 
+#include "scene/scene.h"
+
 #define CORNERS \
     "[-.2,-.2,-.2], [.2,-.2,-.2], [-.2,.2,-.2], [.2,.2,-.2], [-.2,-.2,.2], [.2,-.2,.2], [-.2,.2,.2], [.2,.2,.2]"
 #define SIDES "[4,5,7], [4,7,6], [0,1,5], [0,5,4], [2,6,7], [2,7,3], [0,4,6], [0,6,2], [1,3,7], [1,7,5]"
@@ -77,12 +79,63 @@ TEST(a_mesh_holds_back_gas_and_particles)
     }
 }
 
+/* A triangle that rises at 1 m/s, jumps by 10 m at 0.5 s, and then rises at 2 m/s until 2 s. */
+static wick_status load_jumping_triangle(const void *context, wick_asset *asset, wick_error *error)
+{
+    (void)error;
+    static const int32_t corners[] = {0, 1, 2};
+    static const float poses[4][9] = {{0, 0, 0, 1, 0, 0, 0, 1, 0},
+                                      {0, 0, 0.5f, 1, 0, 0.5f, 0, 1, 0.5f},
+                                      {0, 0, 10.5f, 1, 0, 10.5f, 0, 1, 10.5f},
+                                      {0, 0, 13.5f, 1, 0, 13.5f, 0, 1, 13.5f}};
+    asset->mesh = (wick_mesh){3, 1, (const float *)poses, .triangles = corners, .pose_count = 4};
+    asset->pose_times = context;
+    return WICK_OK;
+}
+
+static wick_status read_jumping_triangle(const double times[4], wick_scene **scene, wick_error *error)
+{
+    const wick_loader loader = {load_jumping_triangle, NULL, times};
+    const char *yaml = "particles: {p: {count: 1, shape: {type: mesh, file: lift}}}";
+    const wick_scene_text source = {.size = sizeof source, .text = yaml, .length = strlen(yaml), .loader = &loader};
+    return wick_scene_read(&source, scene, error);
+}
+
+TEST(a_jump_between_poses_takes_no_time_and_is_no_speed)
+{
+    wick_scene *scene = NULL;
+    SUCCEED(read_jumping_triangle((const double[]){0, 0.5, 0.5, 2}, &scene, &error));
+    const double cases[][3] = {{-1, 0, 0},     {0.25, 0.25, 1}, {0.4999999, 0.5, 1},
+                               {0.5, 10.5, 2}, {1, 11.5, 2},    {2, 13.5, 0}};
+    for (int index = 0; index < COUNT(cases); index++) {
+        const wk_posed_mesh posed = wk_mesh_at(wk_system_at(scene, 0)->body.shape.mesh, cases[index][0], false);
+        assert_near(wk_box_of_pose(&posed).low.v[2], cases[index][1], 1e-4);
+        assert_near((double)posed.speed, cases[index][2], 1e-5);
+    }
+    wick_scene_destroy(scene);
+}
+
+TEST(the_times_of_poses_must_be_in_order_and_count_in_the_digest)
+{
+    wick_scene *scenes[2] = {NULL};
+    SUCCEED(read_jumping_triangle((const double[]){0, 0.5, 0.5, 2}, &scenes[0], &error));
+    SUCCEED(read_jumping_triangle((const double[]){0, 0.6, 0.6, 2}, &scenes[1], &error));
+    assert_true(wick_scene_digest(scenes[0], WICK_OF_SIMULATION) != wick_scene_digest(scenes[1], WICK_OF_SIMULATION));
+    wick_scene_destroy(scenes[0]);
+    wick_scene_destroy(scenes[1]);
+    wick_error error;
+    assert_int_equal(read_jumping_triangle((const double[]){0, 0.6, 0.5, 2}, &scenes[0], &error), WICK_BAD_INPUT);
+    assert_non_null(strstr(error.message, "their times in order"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         RUN(a_mesh_source_fills_what_it_encloses),
         RUN(a_mesh_solid_looks_like_the_same_box_and_casts_its_shadow),
         RUN(a_mesh_holds_back_gas_and_particles),
+        RUN(a_jump_between_poses_takes_no_time_and_is_no_speed),
+        RUN(the_times_of_poses_must_be_in_order_and_count_in_the_digest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,6 +45,7 @@ static void measure_poses(wk_mesh *mesh)
     const ptrdiff_t pitch = 3 * (ptrdiff_t)mesh->vertex_count;
     mesh->box = wk_empty_box();
     for (int pose = 0; pose < mesh->pose_count; pose++) {
+        const float pace = pose > 0 ? (float)wk_pace_of_pose(mesh, pose - 1) : 0;
         for (int corner = 0; corner < 3 * mesh->count; corner++) {
             const float *vertex = mesh->vertices + pitch * pose + 3 * (ptrdiff_t)mesh->triangles[corner];
             for (int axis = 0; axis < 3; axis++) {
@@ -54,7 +55,7 @@ static void measure_poses(wk_mesh *mesh)
                 wk_include_ball(&mesh->box, vertex, 0);
             } else {
                 const float speed = length3(minus3(splat3(vertex), splat3(vertex - pitch)));
-                mesh->speeds[pose - 1] = maximum(mesh->speeds[pose - 1], speed * (float)mesh->poses_per_second);
+                mesh->speeds[pose - 1] = maximum(mesh->speeds[pose - 1], speed * pace);
             }
         }
     }

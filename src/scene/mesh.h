@@ -10,6 +10,7 @@ typedef GLOBAL struct wk_mesh {
     /* Given */
     int count, vertex_count, pose_count;
     double poses_per_second;
+    GLOBAL double *times; /* of each pose, in place of that rate, or NULL. Two at one time make a jump */
     GLOBAL int32_t *triangles;
     GLOBAL float *vertices, *normals; /* pose after pose; there may be no normals */
 
@@ -27,6 +28,16 @@ typedef GLOBAL struct wk_mesh {
     GLOBAL float (*inner)[3];
 } wk_mesh;
 
+/* Poses a second, from this one to the next; 0 for a jump, which is no motion. */
+static inline double wk_pace_of_pose(const wk_mesh *mesh, ptrdiff_t pose)
+{
+    if (mesh->times == NULL) {
+        return mesh->poses_per_second;
+    }
+    const double seconds = mesh->times[pose + 1] - mesh->times[pose];
+    return seconds > 0 ? 1 / seconds : 0;
+}
+
 /* Works out all that is not given, and reorders the triangles. Like the rest, false for want of memory. */
 bool wk_complete_mesh(wk_arena *arena, wk_mesh *mesh);
 
@@ -36,7 +47,7 @@ bool wk_mesh_of_polygon(wk_arena *arena, const float *corners, int count, wk_mes
 /* Finds up to that many of those points. */
 bool wk_find_inner_points(wk_arena *arena, wk_mesh *mesh, double wanted);
 
-/* It holds its first pose before the time 0, and its last one after the end, unless it loops. */
+/* It holds its first pose before the start, and its last one after the end, unless it loops. */
 struct wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop);
 
 /* Before `scale`. */
