@@ -20,9 +20,6 @@ void wk_free_asset(wick_asset *asset);
 /* The least and the greatest number among the files that fit a pattern. A gap is an error. */
 wick_status wk_find_sequence(const char *pattern, int *first, int *last, wick_error *error);
 
-/* The cause in words, or NULL. `extension` is in lower case. */
-const char *wk_flaw_of_model(const char *path, const char *extension);
-
 #ifdef __cplusplus
 }
 #endif

@@ -1,78 +1,25 @@
-"""Mesh files that other programs write, and glTF animation."""
+"""OBJ, PLY and STL files as other programs write them, and as people save them."""
 
-import base64
-import json
-import math
+import struct
 import subprocess
 from pathlib import Path
 
-import meshio
 import numpy as np
-import OpenImageIO
 import pytest
+from meshes import POINTS, Y_UP, born, refusal, seen, write
 
-# A pyramid that is different along every axis: 0.8 by 0.4 at its base, with its tip 1 high.
-POINTS = np.array([[-0.4, -0.2, 0], [0.4, -0.2, 0], [0.4, 0.2, 0], [-0.4, 0.2, 0], [0, 0, 1]], np.float32)
-FACES = np.array([[0, 2, 1], [0, 3, 2], [0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]], np.int32)
-Y_UP = POINTS[:, [0, 2, 1]] * np.float32([1, 1, -1])
-FRONT = "camera: {position: [0, -5, 0.5], look_at: [0, 0, 0.5], height: 4}"
-
-
-def seen(wick, shape, frame=1, camera=FRONT):
-    """The area, and the x and z of the middle, of what a mesh covers in a picture 4 m wide."""
-    Path("s.yaml").write_text(
-        f"fps: 10\nsolids: {{it: {{shape: {{type: mesh, {shape}}}}}}}\n{camera}\n"
-        "render: {size: [200, 200], background: transparent, lighting: none}\n"
-    )
-    wick("run", "s.yaml", "--frames", frame, "-o", "out.exr")
-    alpha = OpenImageIO.ImageInput.open("out.exr").read_image("float")[..., 3]
-    across = (np.arange(200) + 0.5) / 50 - 2
-    return [alpha.sum() / 2500, alpha.sum(0) @ across / alpha.sum(), 0.5 - alpha.sum(1) @ across / alpha.sum()]
-
-
-def write(name, points=POINTS, **options):
-    meshio.write_points_cells(name, points, [("triangle", FACES)], **options)
-
-
-class Gltf:
-    def __init__(self, **parts):
-        self.file = {"asset": {"version": "2.0"}, "accessors": [], "bufferViews": [], **parts}
-        self.data = b""
-
-    def array(self, values, kind, dtype=np.float32):
-        values = np.array(values, dtype)
-        rows = values.reshape(len(values), -1)
-        self.file["bufferViews"].append({"buffer": 0, "byteOffset": len(self.data), "byteLength": values.nbytes})
-        self.file["accessors"].append(
-            {
-                "bufferView": len(self.file["accessors"]),
-                "componentType": 5126 if dtype == np.float32 else 5123,
-                "count": len(values),
-                "type": kind,
-                "min": rows.min(0).tolist(),
-                "max": rows.max(0).tolist(),
-            }
-        )
-        self.data += values.tobytes()
-        return len(self.file["accessors"]) - 1
-
-    def pyramid(self, **attributes):
-        attributes["POSITION"] = self.array(Y_UP, "VEC3")
-        primitive = {"attributes": attributes, "indices": self.array(FACES.ravel(), "SCALAR", np.uint16)}
-        self.file["meshes"] = [{"primitives": [primitive]}]
-        return primitive
-
-    def animate(self, node, path, values, kind):
-        sampler = {"input": self.array([0, 1], "SCALAR"), "output": self.array(values, kind)}
-        channel = {"sampler": 0, "target": {"node": node, "path": path}}
-        self.file["animations"] = [{"samplers": [sampler], "channels": [channel]}]
-
-    def save(self, beside=False):
-        Path("it.bin").write_bytes(self.data)
-        uri = "it.bin" if beside else "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
-        self.file["buffers"] = [{"uri": uri, "byteLength": len(self.data)}]
-        self.file["scenes"], self.file["scene"] = [{"nodes": list(range(len(self.file["nodes"])))}], 0
-        Path("it.gltf").write_text(json.dumps(self.file))
+# One triangle, in many spellings.
+PLAIN = "v 0.5 -0.5 1\nv 1 0.001 2\nv -0.25 3 1\nf 1 2 3\n"
+OBJ = "o it\nv .5 -.5 +1\nv 1. 1e-3 2E+0\nv -.25 3 1.e0\nf 1 2 3\n"
+PLY = (
+    "ply\ncomment first\nformat ascii 1.0\nelement vertex 3\nproperty float x\ncomment between\nproperty float y\n"
+    "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
+    ".5 -.5 +1\n1. 1e-3 2E+0\n-.25 3 1.e0\n3 0 1 2\n"
+)
+STL = (
+    "solid it\nfacet normal 0 0 0\nouter loop\nvertex .5 -.5 +1\nvertex 1. 1e-3 2E+0\nvertex -.25 3 1.e0\n"
+    "endloop\nendfacet\nendsolid it\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -91,55 +38,66 @@ def test_glb_and_fbx_take_an_axis_and_a_unit(wick, name, kind):
     assert seen(wick, f"file: {name}, up_axis: z, unit: 0.01") == pytest.approx([0.4, 0, 1 / 3], abs=0.005)
 
 
-def test_a_y_up_file_stands_upright_when_told(wick):
-    write("a.obj", Y_UP)
-    assert seen(wick, "file: a.obj, up_axis: y") == pytest.approx([0.4, 0, 1 / 3], abs=0.005)
+@pytest.mark.parametrize("name, points, axis", [("a.obj", POINTS, "z"), ("a.ply", Y_UP, "y")])
+def test_a_file_with_other_axes_stands_upright_when_told(wick, name, points, axis):
+    write(name, points)
+    assert seen(wick, f"file: {name}, up_axis: {axis}") == pytest.approx([0.4, 0, 1 / 3], abs=0.005)
 
 
-def test_a_node_moves_and_loops(wick):
-    gltf = Gltf(nodes=[{"mesh": 0}])
-    gltf.pyramid()
-    gltf.animate(0, "translation", [[0, 0, 0], [1, 0.5, 0]], "VEC3")
-    gltf.save(beside=True)
-    assert seen(wick, "file: it.gltf", 4) == pytest.approx([0.4, 0.4, 1 / 3 + 0.2], abs=0.005)
-    assert seen(wick, "file: it.gltf", 14)[1] == pytest.approx(1, abs=0.005)
-    assert seen(wick, "file: it.gltf, loop: true", 14)[1] == pytest.approx(0.4, abs=0.005)
+def assert_all_are_the_triangle(wick, files):
+    Path("plain.obj").write_text(PLAIN)
+    for name, content in files.items():
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    found = born(wick, [{"shape": {"file": name, "up_axis": "z"}, "count": 300} for name in ["plain.obj", *files]])
+    corners = np.array([[0.5, -0.5, 1], [1, 0.001, 2], [-0.25, 3, 1]])
+    for rows in found:
+        shares = rows[:, :3] @ np.linalg.inv(corners)
+        assert shares.sum(1) == pytest.approx(1, abs=1e-5) and shares.min() > -1e-5
+        assert shares.mean(0) == pytest.approx(1 / 3, abs=0.06)
 
 
-def test_a_morph_target_moves_the_tip(wick):
-    gltf = Gltf(nodes=[{"mesh": 0}])
-    gltf.pyramid()["targets"] = [{"POSITION": gltf.array([[0, 0, 0]] * 4 + [[0, 1, 0]], "VEC3")}]
-    gltf.animate(0, "weights", [0, 1], "SCALAR")
-    gltf.save()
-    assert seen(wick, "file: it.gltf", 5) == pytest.approx([0.6, 0, 0.5], abs=0.005)
+@pytest.mark.parametrize("kind, text", [("obj", OBJ), ("ply", PLY), ("stl", STL)], ids=["obj", "ply", "stl"])
+def test_how_a_text_is_saved_changes_nothing(wick, kind, text):
+    forms = [text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), text.replace(" ", "\t"), text.rstrip()]
+    forms += ["\n " + text.replace("\n", " \n\n\t "), text.encode("utf-8-sig"), text.encode("utf-16")]
+    forms += [text.replace(".5", "0,5")]
+    assert_all_are_the_triangle(wick, {f"{index}.{kind.upper()}": form for index, form in enumerate(forms)})
 
 
-def test_a_bone_moves_the_tip(wick):
-    gltf = Gltf(nodes=[{"mesh": 0, "skin": 0}, {"name": "base"}, {"name": "tip"}])
-    gltf.pyramid(
-        JOINTS_0=gltf.array([[0, 0, 0, 0]] * 4 + [[1, 0, 0, 0]], "VEC4", np.uint16),
-        WEIGHTS_0=gltf.array([[1, 0, 0, 0]] * 5, "VEC4"),
-    )
-    gltf.file["skins"] = [{"joints": [1, 2], "inverseBindMatrices": gltf.array([np.eye(4).ravel()] * 2, "MAT4")}]
-    gltf.animate(2, "translation", [[0, 0, 0], [1.2, 0, 0]], "VEC3")
-    gltf.save()
-    assert seen(wick, "file: it.gltf", 5) == pytest.approx([0.4, 0.2, 1 / 3], abs=0.005)
+def test_each_way_to_write_an_obj_face_and_vertex_is_read(wick):
+    vertices = PLAIN[: PLAIN.index("f")]
+    forms = [
+        vertices + "f -3 -2 -1 # the last three\nv 9 9 9\n",
+        "mtllib missing.mtl\n" + vertices + "vt .5 .5\nvn 0 .6 .8\nusemtl none\ns off\nf 1/1/1 2/1/1 3/1/1\nl 1 2\n",
+        vertices + "vn nan nan nan\nf 1//1 \\\n 02//1 +3//1\n",
+        vertices.replace("\n", " 1 .5 0 1\n") + "f 1/1 2/1 3/1\n",
+        vertices.replace("\n", " 2\n") + "f 1 2 3\n",
+    ]
+    assert_all_are_the_triangle(wick, {f"{index}.obj": form for index, form in enumerate(forms)})
 
 
-@pytest.mark.parametrize(
-    "lens",
-    [
-        {"type": "perspective", "perspective": {"yfov": 2 * math.atan(2 / 500), "aspectRatio": 1.5, "znear": 0.1}},
-        {"type": "orthographic", "orthographic": {"xmag": 3, "ymag": 2, "znear": 0.1, "zfar": 900}},
-    ],
-)
-def test_a_camera_moves(wick, lens):
-    write("a.obj")
-    gltf = Gltf(nodes=[{"camera": 0, "name": "eye"}], cameras=[lens])
-    gltf.animate(0, "translation", [[0, 0.5, 500], [1, 0.5, 500]], "VEC3")
-    gltf.save()
-    found = seen(wick, "file: a.obj", 5, "camera: {file: it.gltf}")
-    assert found == pytest.approx([0.4, -0.5, 1 / 3], abs=0.005)
+def test_binary_files_are_read_whatever_bytes_they_start_with(wick):
+    numbers = struct.pack("<9f", 0.5, -0.5, 1, 1, 0.001, 2, -0.25, 3, 1)
+    header = PLY[: PLY.index(".5")].replace("ascii", "binary_little_endian").encode()
+    stl = b"solid".ljust(80) + struct.pack("<I3f", 1, 0, 0, 0) + numbers + bytes(2)
+    files = {"feed.ply": header + b"\n" + numbers[1:] + struct.pack("<B3i", 3, 0, 1, 2)}
+    assert_all_are_the_triangle(wick, files | {"a.stl": stl, "padded.stl": stl + b"\r\n", "upper.stl": STL.upper()})
+
+
+def test_a_concave_face_keeps_its_notch(wick):
+    corners = "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\n"
+    for first in range(6):
+        Path(f"{first}.obj").write_text(corners + "f " + " ".join(str((first + n) % 6 + 1) for n in range(6)) + "\n")
+    for rows in born(wick, [{"shape": {"file": f"{first}.obj"}, "count": 2000} for first in range(6)]):
+        assert np.minimum(rows[:, 0], rows[:, 2]).max() <= 1
+        assert rows[:, [0, 2]].mean(0) == pytest.approx(5 / 6, abs=0.05)
+
+
+def test_an_obj_object_is_all_the_faces_under_its_name(wick):
+    parts = [("Old log", 0), ("Stone", 5), ("Old log", 9)]
+    text = "".join(f"o {name}\nv {x} 0 0\nv {x}.1 0 0\nv {x} .1 0\nf -3 -2 -1\n" for name, x in parts)
+    Path("a.obj").write_text(text)
+    assert set(born(wick, [{"shape": {"file": "a.obj", "object": "Old log"}, "count": 50}])[0][:, 0].round()) == {0, 9}
 
 
 def spoil(name, change):
@@ -156,21 +114,15 @@ def spoil(name, change):
         ("a.stl", lambda name: spoil(name, lambda data: data[:300]), "cut off"),
         ("a.obj", lambda name: spoil(name, lambda data: data[:-3]), "cut off"),
         ("a.gltf", lambda name: Path(name).write_text('{"asset": {"vers'), "cut off"),
-        ("a.obj", lambda name: spoil(name, lambda data: b"\xef\xbb\xbf" + data), "byte order mark"),
-        ("a.obj", lambda name: spoil(name, lambda data: data.replace(b"\nv", b"\n  v", 1)), "indented"),
         ("a.ply", lambda name: write(name, POINTS * np.float32([1, np.nan, 1])), "NaN"),
         ("a.obj", lambda name: Path(name).write_text("v 0 0 0\nv 1 nan 0\nv 0 1 0\nf 1 2 3\n"), "NaN"),
+        ("a.obj", lambda name: Path(name).write_text("v 0 0 0\nv 1 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n"), "line 2"),
+        ("a.obj", lambda name: Path(name).write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 0 1 2\n"), "line 4"),
+        ("a.obj", lambda name: Path(name).write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"), "out of range"),
+        ("a.ply", lambda name: Path(name).write_text(PLY.replace("3 0 1 2", "3 0.0 1.0 2.0")), "whole numbers"),
         ("a.stl", lambda name: subprocess.run(["truncate", "-s", "2G", name], check=True), "limit of 1 GiB"),
     ],
 )
 def test_a_bad_mesh_gets_an_error_with_the_file_and_the_cause(wick, name, make, cause):
     make(name)
-    Path("s.yaml").write_text(f"solids: {{it: {{shape: {{type: mesh, file: {name}}}}}}}\n")
-    message = wick("run", "s.yaml", "-o", "out.png", "--frames", 1, status=2).stderr
-    assert name in message and cause in message
-    assert not Path("out.png").exists()
-
-
-def test_windows_line_ends_change_nothing(wick):
-    spoil("a.obj", lambda data: data.replace(b"\n", b"\r\n"))
-    assert seen(wick, "file: a.obj") == pytest.approx([0.4, 0, 1 / 3], abs=0.005)
+    assert cause in refusal(wick, name)

@@ -39,6 +39,31 @@ static wick_status find_chunks(const wk_mesh_file *file, wk_bytes *json, wk_byte
     return WICK_OK;
 }
 
+static const char *const list_names[WK_GLTF_LISTS] = {"buffers", "bufferViews", "accessors", "meshes",
+                                                      "skins",   "cameras",     "nodes",     "scenes"};
+
+static wick_status index_lists(wk_gltf *gltf)
+{
+    for (int list = 0; list < WK_GLTF_LISTS; list++) {
+        WK_TAKE(gltf->file, gltf->lists[list], cJSON_GetArraySize(wk_member(gltf->json, list_names[list])));
+        for (const cJSON *item = wk_first_in(gltf->json, list_names[list]); item != NULL; item = item->next) {
+            gltf->lists[list][gltf->counts[list]++].json = item;
+        }
+    }
+    return WICK_OK;
+}
+
+wick_status wk_find_gltf_item(const wk_gltf *gltf, wk_gltf_list list, const cJSON *index, wk_gltf_item **item)
+{
+    const double place = cJSON_IsNumber(index) != 0 ? index->valuedouble : -1;
+    if (place < 0 || place >= gltf->counts[list]) {
+        return WK_CANNOT_READ(gltf->file, "it needs %s[%g], and has %d of them", list_names[list], place,
+                              gltf->counts[list]);
+    }
+    *item = &gltf->lists[list][(int)place];
+    return WICK_OK;
+}
+
 wick_status wk_parse_gltf(wk_mesh_file *file, wk_gltf *gltf)
 {
     *gltf = (wk_gltf){.file = file};
@@ -52,7 +77,8 @@ wick_status wk_parse_gltf(wk_mesh_file *file, wk_gltf *gltf)
         return WK_CANNOT_READ(file, "it is cut off, or is not JSON at byte %td", end - file->bytes);
     }
     const char *version = wk_text_member(wk_member(gltf->json, "asset"), "version", "of no version");
-    return version[0] == '2' ? WICK_OK : WK_CANNOT_READ(file, "it is glTF %.20s; export it as glTF 2.0", version);
+    return version[0] == '2' ? index_lists(gltf)
+                             : WK_CANNOT_READ(file, "it is glTF %.20s; export it as glTF 2.0", version);
 }
 
 static bool is_data_uri(const char *uri)
@@ -99,5 +125,83 @@ wick_status wk_visit_gltf_buffers(const wk_gltf *gltf, void (*visit)(void *conte
             visit(context, path);
         }
     }
+    return WICK_OK;
+}
+
+/* RFC 4648, in place. What is not of its alphabet, such as padding, is skipped. Returns the length. */
+static size_t base64_decode(uint8_t *text, size_t length)
+{
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t places[256] = {0}; /* from 1 */
+    for (uint8_t place = 0; place < 64; place++) {
+        places[(uint8_t)alphabet[place]] = place + 1;
+    }
+    size_t written = 0;
+    uint32_t bits = 0;
+    for (size_t index = 0, held = 0; index < length; index++) {
+        if (places[text[index]] > 0) {
+            bits = bits << 6 | (places[text[index]] - 1U);
+            held += 6;
+        }
+        if (held >= 8) {
+            held -= 8;
+            text[written++] = (uint8_t)(bits >> held);
+        }
+    }
+    return written;
+}
+
+/* RFC 2397. */
+static wick_status decode_data_uri(wk_mesh_file *file, const char *uri, wk_bytes *out)
+{
+    const char *comma = strchr(uri, ',');
+    if (comma == NULL) {
+        return WK_CANNOT_READ(file, "its URI %.60s has no data", uri);
+    }
+    uint8_t *data;
+    WK_TAKE(file, data, strlen(comma));
+    const size_t length = percent_decode(comma + 1, (char *)data);
+    const bool base64 = comma - uri >= 7 && strncasecmp(comma - 7, ";base64", 7) == 0;
+    *out = (wk_bytes){data, base64 ? base64_decode(data, length) : length};
+    return WICK_OK;
+}
+
+static wick_status load_buffer(const wk_gltf *gltf, wk_gltf_item *buffer)
+{
+    const char *uri = wk_text_member(buffer->json, "uri", NULL);
+    if (uri == NULL) {
+        buffer->bytes = gltf->chunk;
+    } else if (is_data_uri(uri)) {
+        WK_TRY(decode_data_uri(gltf->file, uri, &buffer->bytes));
+    } else {
+        char *path = NULL;
+        char *bytes = NULL;
+        WK_TRY(path_of_uri(gltf->file, uri, &path));
+        WK_TRY(wk_read_bytes(gltf->file, path, &bytes, &buffer->bytes.size));
+        buffer->bytes.data = (const uint8_t *)bytes;
+    }
+    const double wanted = wk_number_member(buffer->json, "byteLength", 0);
+    if (buffer->bytes.data == NULL || wanted > (double)buffer->bytes.size) {
+        return WK_CANNOT_READ(gltf->file, "its buffer %.100s is cut off: it has %zu of %.0f bytes",
+                              uri != NULL && !is_data_uri(uri) ? uri : "within", buffer->bytes.size, wanted);
+    }
+    return WICK_OK;
+}
+
+wick_status wk_read_buffer_view(const wk_gltf *gltf, const cJSON *index, wk_bytes *bytes)
+{
+    wk_gltf_item *view = NULL;
+    wk_gltf_item *buffer = NULL;
+    WK_TRY(wk_find_gltf_item(gltf, WK_BUFFER_VIEWS, index, &view));
+    WK_TRY(wk_find_gltf_item(gltf, WK_BUFFERS, wk_member(view->json, "buffer"), &buffer));
+    if (buffer->bytes.data == NULL) {
+        WK_TRY(load_buffer(gltf, buffer));
+    }
+    const double offset = wk_number_member(view->json, "byteOffset", 0);
+    const double length = wk_number_member(view->json, "byteLength", 0);
+    if (offset < 0 || length < 0 || offset + length > (double)buffer->bytes.size) {
+        return WK_CANNOT_READ(gltf->file, "bufferViews[%d] reaches past the end of its buffer", index->valueint);
+    }
+    *bytes = (wk_bytes){buffer->bytes.data + (size_t)offset, (size_t)length};
     return WICK_OK;
 }

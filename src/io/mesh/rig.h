@@ -1,40 +1,122 @@
-/* The objects of a mesh file, and where its animations put them. All of a file's animations play together. */
-#ifndef WK_IO_RIG_H
-#define WK_IO_RIG_H
+/* The objects of a mesh file, whatever its format, and where its animations put them. Its memory is the file's. */
+#ifndef WK_IO_MESH_RIG_H
+#define WK_IO_MESH_RIG_H
 
-#include <assimp/scene.h>
-#include <stdbool.h>
+#include "io/mesh/file.h"
+#include "wick/assets.h"
+
+#include <assimp/types.h>
+
+typedef enum wk_interpolation { WK_LINEAR_KEYS, WK_STEP_KEYS, WK_SPLINE_KEYS } wk_interpolation;
+
+/* Keys as glTF defines them. It holds its first value before them, and its last after. A constant has one. */
+typedef struct wk_curve {
+    wk_interpolation interpolation;
+    int count;
+    int width, stride;   /* floats in a value, and to the next. Four are a quaternion: x, y, z and w */
+    const double *times; /* seconds; a constant needs none */
+    const float *values; /* a spline's key has three: the tangent in, the value, and the tangent out */
+} wk_curve;
+
+typedef struct wk_morph_target {
+    const float *vertices, *normals; /* what it adds; either may be NULL */
+} wk_morph_target;
+
+typedef struct wk_bone {
+    int joint;
+    struct aiMatrix4x4 inverse_bind;
+} wk_bone;
+
+typedef struct wk_influence {
+    int vertex, bone;
+    float weight;
+} wk_influence;
+
+typedef struct wk_primitive {
+    int vertex_count, triangle_count, target_count, bone_count;
+    size_t influence_count;
+    const float *vertices, *normals; /* there may be no normals */
+    const int32_t *triangles;
+    const wk_morph_target *targets;
+    const wk_bone *bones;
+    const wk_influence *influences;
+} wk_primitive;
+
+typedef struct wk_lens {
+    bool present;
+    float fov, height;    /* as in wick_camera */
+    wick_camera_pose aim; /* in its joint's space */
+} wk_lens;
+
+enum { WK_TRANSLATION, WK_ROTATION, WK_SCALING, WK_PATHS };
 
 typedef struct wk_joint {
-    const struct aiNode *node;
+    const char *name;
     int parent; /* an earlier joint, or -1 */
-    const struct aiNodeAnim *track;
-    const struct aiMeshMorphAnim *morph;
-    double ticks_per_second, morph_ticks_per_second;
-    double seconds; /* until it and its ancestors stop moving */
+    struct aiMatrix4x4 rest;
+    bool animated; /* whether `paths` take the place of `rest` */
+    wk_curve paths[WK_PATHS];
+    int primitive_count, weight_count;
+    const wk_primitive *primitives;
+    wk_curve *weights; /* of its primitives' morph targets */
+    wk_lens lens;
+
+    bool chosen; /* to be read */
+    bool needed; /* to place what is read */
     struct aiMatrix4x4 to_world;
 } wk_joint;
 
 typedef struct wk_rig {
-    const struct aiScene *scene;
-    wk_joint *joints; /* the caller's to free() */
+    wk_joint *joints; /* the first holds all that the file shows */
     int count;
-    double time;
+    bool starts_at_zero; /* and else at its first key, from where it loops too */
+    int axes[3];         /* as in wick_asset */
+    double unit;
 } wk_rig;
 
-/* False for want of memory. */
-bool wk_make_rig(const struct aiScene *scene, wk_rig *rig);
+/* STEP keys have a time of their own, so that both sides of a step can be posed at one moment. */
+typedef struct wk_pose_time {
+    double time, of_steps;
+} wk_pose_time;
 
-/* The first of that name, or NULL. */
-wk_joint *wk_joint_named(const wk_rig *rig, const char *name);
+/* The readers. They leave the rig's axes and unit alone unless the file gives them. */
+wick_status wk_read_gltf(wk_mesh_file *file, wick_asset_kind kind, wk_rig *rig);
+wick_status wk_read_with_assimp(wk_mesh_file *file, const char *extension, wick_asset_kind kind, wk_rig *rig);
 
-/* How long a joint's mesh moves, with its bones and its morph targets. */
-double wk_mesh_seconds(const wk_rig *rig, const wk_joint *joint, const struct aiMesh *mesh);
+/* rig.c */
+static inline wk_curve wk_constant_curve(const float *value, int width)
+{
+    return (wk_curve){.count = 1, .width = width, .stride = width, .values = value};
+}
 
-void wk_pose_rig(wk_rig *rig, double time);
+/* When a STEP key takes effect. A file rounds its times to floats, which must not put a step after its own frame. */
+static inline double wk_time_of_step(double key_time)
+{
+    return key_time * (1 - 0x1p-22) - 1e-6;
+}
 
-/* Writes the mesh's vertices and normals in the world. `blend` has room for a matrix for each vertex. */
-void wk_pose_mesh(const wk_rig *rig, const wk_joint *joint, const struct aiMesh *mesh, struct aiMatrix4x4 *blend,
-                  float *vertices, float *normals);
+struct aiMatrix4x4 wk_matrix_of_paths(const wk_curve paths[WK_PATHS], wk_pose_time at);
+
+/* Sets `to_world` of the joints that are needed. */
+void wk_pose_rig(wk_rig *rig, wk_pose_time at);
+
+/* Writes vertices and normals in the world, and returns whether they are mirrored there. `blend` has room for a matrix
+ * for each of a skin's vertices and bones. */
+bool wk_pose_primitive(const wk_rig *rig, const wk_joint *joint, const wk_primitive *primitive, wk_pose_time at,
+                       struct aiMatrix4x4 *blend, float *vertices, float *normals);
+
+/* bake.c: the poses of the chosen joints' meshes, or of their one camera. */
+wick_status wk_bake_mesh(wk_mesh_file *file, wk_rig *rig, wick_asset *asset);
+wick_status wk_bake_camera(wk_mesh_file *file, wk_rig *rig, wick_asset *asset);
+
+/* timeline.c */
+typedef struct wk_timeline {
+    int count;
+    wk_pose_time *poses;
+} wk_timeline;
+
+/* The moments at which to pose the needed joints, so that straight lines between the poses follow their curves. One
+ * pose takes `size` of the `most` that there is room for. If `even`, they are evenly spaced from the time 0. */
+wick_status wk_plan_poses(wk_mesh_file *file, const wk_rig *rig, double size, double most, bool even, wk_timeline *out);
 
 #endif
