@@ -29,7 +29,7 @@ static const wk_parameter shape_rows[] = {
      "Each is three indices of `vertices`, from 0, anticlockwise when seen from outside.",
      .components = 3, .fewest = 1, .most = WK_MOST_NODES / 4, .flags = WK_WHOLE, .only_for = FOR(WK_MESH)},
     {IMPORT(wk_geometry, file), WK_NAME, NULL, NO_RANGE,
-     "In place of those two: an OBJ, PLY, STL, glTF or FBX file, with its animation, or the surface of a VDB grid.", .only_for = FOR(WK_MESH)},
+     "In place of those two: an OBJ, PLY, STL, glTF, FBX or DAE file, with its animation, or the surface of a VDB grid.", .only_for = FOR(WK_MESH)},
     IMPORT_ROWS(wk_geometry, .only_for = FOR(WK_MESH)),
 };
 const wk_section wk_shape_section = SECTION(wk_geometry, shape_rows);
@@ -242,7 +242,7 @@ static const wk_parameter camera_rows[] = {
     {KEY(wk_camera_settings, height), WK_VALUE, NULL, "m", TINY, FAR,
      "In place of `fov`: makes the camera orthographic, with a picture this tall.", WK_PICTURE},
     {IMPORT(wk_camera_settings, file), WK_NAME, NULL, NO_RANGE,
-     "A glTF file whose camera, with its animation, gives the keys above that the scene leaves out.", WK_PICTURE},
+     "A glTF, FBX or DAE file whose camera, with its animation, gives the keys above that the scene leaves out.", WK_PICTURE},
     IMPORT_ROWS(wk_camera_settings, .outdates = WK_PICTURE),
 };
 static const wk_section camera_section = SECTION(wk_camera_settings, camera_rows);

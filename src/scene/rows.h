@@ -55,10 +55,10 @@ extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, 
     {IMPORT(owner, object), WK_NAME, NULL, NO_RANGE, \
      "Takes only the file's object of this name, with its children.", __VA_ARGS__}, \
     {IMPORT(owner, up_axis), WK_WORD, NULL, NO_RANGE, \
-     "Which of the file's axes is up. Left out, `y` for glTF, what an FBX file says, and else `z`.", \
+     "Which of the file's axes is up. Left out, `y` for glTF and OBJ, what an FBX or DAE file says, and else `z`.", \
      __VA_ARGS__, WORDS({"z", WK_Z_UP}, {"y", WK_Y_UP})}, \
     {IMPORT(owner, unit), WK_NUMBER, NULL, "m", 1e-9, 1e6, \
-     "The file's unit; 0.01 for centimetres. Left out, what an FBX file says, and else 1.", __VA_ARGS__}, \
+     "The file's unit; 0.01 for centimetres. Left out, what an FBX or DAE file says, and else 1.", __VA_ARGS__}, \
     {IMPORT(owner, loop), WK_FLAG, "false", NO_RANGE, "Repeats the file's animation.", __VA_ARGS__}
 /* clang-format on */
 
