@@ -22,6 +22,7 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 target_link_libraries(test_hardness PRIVATE fuzz-targets)
+target_sources(test_cgroups PRIVATE ${PROJECT_SOURCE_DIR}/cli/cgroups.c)
 
 # Without AVX-512, the loops' logic at that width is tested in plain C. They take minutes to compile.
 include(CheckCSourceRuns)

@@ -12,6 +12,12 @@ WICK_API wick_status wick_read_scene_file(const char *path, const char *const *s
  * the loader. */
 WICK_API wick_loader wick_file_loader(const char *scene_path);
 
+/* Names what that loader reads for an asset's `kind` and `file`: a sequence by its pattern, and a model with the
+ * files that it refers to. A path may come twice. */
+typedef void wick_file_visitor(void *context, const char *path, bool is_sequence);
+WICK_API wick_status wick_list_files(const char *scene_path, const wick_asset *asset, wick_file_visitor *visit,
+                                     void *context, wick_error *error);
+
 WICK_API wick_status wick_write_png(const char *path, const wick_picture *picture, wick_error *error);
 WICK_API wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_error *error);
 WICK_API wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error);
