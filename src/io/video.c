@@ -2,8 +2,11 @@
  */
 #include "base/error.h"
 #include "io/part.h"
+#include "io/timing.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -14,12 +17,16 @@
 
 #define MOST_ARGUMENTS 64
 
-/* Players need even sides and assume the Rec. 709 matrix. */
+/* Players need even sides and assume the Rec. 709 matrix. Up to version 6, ffmpeg takes the colour tags from its
+ * options, and since then from the frames. */
 #define EVEN "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
-#define REC_709 "scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+#define REC_709(pixels) \
+    "scale=out_color_matrix=bt709:out_range=tv,format=" pixels \
+    ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv " \
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
 #define OVER_BLACK "format=gbrap,premultiply=inplace=1,"
-#define H264 EVEN REC_709 "-c:v libx264 -preset fast -crf 16 -pix_fmt yuv420p -movflags +faststart "
-#define VP9 EVEN REC_709 "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm "
+#define H264 EVEN REC_709("yuv420p") "-c:v libx264 -preset fast -crf 16 -movflags +faststart "
+#define VP9 "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"
 #define PALETTE "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif"
 
 typedef struct format {
@@ -29,10 +36,9 @@ typedef struct format {
 
 static const format formats[] = {
     {".mp4", H264 "-f mp4", OVER_BLACK H264 "-f mp4"},
-    {".mov", H264 "-f mov", REC_709 "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le -f mov"},
-    {".webm", VP9 "-pix_fmt yuv420p",
-     "format=rgba,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0," REC_709
-     "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm -pix_fmt yuva420p"},
+    {".mov", H264 "-f mov", REC_709("yuva444p10le") "-c:v prores_ks -profile:v 4444 -f mov"},
+    {".webm", EVEN REC_709("yuv420p") VP9,
+     "format=rgba,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0," REC_709("yuva420p") VP9},
     {".gif", PALETTE, OVER_BLACK "format=rgb24," PALETTE},
 };
 
@@ -42,6 +48,9 @@ struct wick_video {
     int feed;  /* a socket, since sending to one that is closed need raise no signal */
     FILE *log; /* what ffmpeg prints */
     int width, height;
+    bool is_gif;
+    double fps, rate; /* of the frames that are added, and of the pictures that are sent; a GIF's may differ */
+    int64_t added, sent;
 };
 
 static const format *format_of(const char *path)
@@ -80,7 +89,7 @@ static int spawn(wick_video *video, char *command, int input)
     return failure;
 }
 
-static int start_encoder(wick_video *video, const char *options, double fps)
+static int start_encoder(wick_video *video, const char *options, wk_ratio rate)
 {
     int ends[2];
     video->log = tmpfile();
@@ -88,11 +97,10 @@ static int start_encoder(wick_video *video, const char *options, double fps)
         return errno;
     }
     char command[1024];
-    snprintf(
-        command, sizeof command,
-        "ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %.0f/100000 "
-        "-i pipe:0 -vf %s file:/dev/stdout",
-        video->width, video->height, fps * 100000, options);
+    snprintf(command, sizeof command,
+             "ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %" PRId64
+             "/%" PRId64 " -i pipe:0 -vf %s file:/dev/stdout",
+             video->width, video->height, rate.numerator, rate.denominator, options);
     int failure = spawn(video, command, ends[1]);
     close(ends[1]);
     video->feed = ends[0];
@@ -131,6 +139,10 @@ static wick_status finish(wick_video *video, const char *complaint, wick_error *
 {
     char text[256];
     const char *its_own = stop_encoder(video, text, sizeof text);
+    if (complaint == NULL && its_own == NULL && video->is_gif &&
+        !wk_set_gif_delays(video->part.hidden, video->rate, (double)video->added / video->fps)) {
+        complaint = "its delays could not be set";
+    }
     wick_status status = wk_part_close(&video->part, complaint != NULL ? complaint : its_own, error);
     if (video->log != NULL) {
         fclose(video->log);
@@ -147,17 +159,28 @@ wick_status wick_video_open(const char *path, const wick_scene_facts *facts, dou
     if (kind == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "%.700s: a film's name ends in .mp4, .webm, .mov or .gif", path);
     }
+    if (!(fps >= 1e-6 && fps <= 1e6)) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%.700s: a film cannot have %g frames a second", path, fps);
+    }
     wick_video *made = malloc(sizeof *made);
     if (made == NULL) {
         return WK_NO_MEMORY(error);
     }
-    *made = (wick_video){.feed = -1, .width = facts->width, .height = facts->height};
+    const wk_ratio rate = wk_frame_rate(fps);
+    const wk_ratio gif_rate = {25, 1}; /* any will do, since the delays are set at the end */
+    *made = (wick_video){.feed = -1,
+                         .width = facts->width,
+                         .height = facts->height,
+                         .is_gif = wk_has_extension(path, ".gif"),
+                         .fps = fps};
+    made->rate = made->is_gif ? wk_gif_rate(fps) : fps;
     wick_status status = wk_part_open(&made->part, path, error);
     if (status != WICK_OK) {
         free(made);
         return status;
     }
-    int failure = start_encoder(made, facts->transparent ? kind->transparent : kind->opaque, fps);
+    int failure =
+        start_encoder(made, facts->transparent ? kind->transparent : kind->opaque, made->is_gif ? gif_rate : rate);
     if (failure != 0) {
         char complaint[200];
         snprintf(complaint, sizeof complaint,
@@ -169,11 +192,8 @@ wick_status wick_video_open(const char *path, const wick_scene_facts *facts, dou
     return WICK_OK;
 }
 
-wick_status wick_video_add(wick_video *video, const wick_picture *picture, wick_error *error)
+static wick_status send_picture(wick_video *video, const wick_picture *picture, wick_error *error)
 {
-    if (picture->width != video->width || picture->height != video->height) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "%.700s: the picture's size is not the film's", video->part.path);
-    }
     size_t size = 4 * (size_t)picture->width * (size_t)picture->height;
     for (size_t done = 0; done < size;) {
         ssize_t sent = send(video->feed, picture->display + done, size - done, MSG_NOSIGNAL);
@@ -184,6 +204,20 @@ wick_status wick_video_add(wick_video *video, const wick_picture *picture, wick_
                            why != NULL ? why : "ffmpeg stopped early");
         }
         done += sent > 0 ? (size_t)sent : 0;
+    }
+    return WICK_OK;
+}
+
+wick_status wick_video_add(wick_video *video, const wick_picture *picture, wick_error *error)
+{
+    if (picture->width != video->width || picture->height != video->height) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "%.700s: the picture's size is not the film's", video->part.path);
+    }
+    /* A frame is sent for each of the film's intervals that ends within its own, and the first frame in any case. */
+    video->added++;
+    const int64_t due = (int64_t)fmax((double)video->added * (video->rate / video->fps) + 1e-6, 1);
+    for (; video->sent < due; video->sent++) {
+        WK_TRY(send_picture(video, picture, error));
     }
     return WICK_OK;
 }
