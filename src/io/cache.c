@@ -137,15 +137,21 @@ wick_status wick_cache_lock(wick_cache *cache, wick_error *error)
     }
     snprintf(path, sizeof path, "%s/lock", cache->folder);
     const int lock = wk_make_folders(path) ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
-    if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0) {
-        const char *why = errno == EWOULDBLOCK ? "another run is writing it; wait for that to end" : strerror(errno);
-        if (lock >= 0) {
-            close(lock);
-        }
-        return WK_FAIL(error, WICK_FAILED, "cannot write the cache %.700s: %s", cache->folder, why);
+    if (lock < 0) {
+        return WK_FAIL(error, WICK_FAILED, "cannot write the cache %.700s: %s", cache->folder, strerror(errno));
     }
+    const bool alone = flock(lock, LOCK_EX | LOCK_NB) == 0;
+    if (!alone && errno == EWOULDBLOCK) {
+        close(lock);
+        return WK_FAIL(error, WICK_FAILED,
+                       "cannot write the cache %.700s: another run is writing it; wait for that to end", cache->folder);
+    }
+    /* Lustre and NFS may be mounted without locks. Two writers then repeat each other's work and do no harm, since a
+     * frame appears only when it is whole; but a part may be the other's. */
     cache->lock = lock;
-    remove_parts(cache);
+    if (alone) {
+        remove_parts(cache);
+    }
     return WICK_OK;
 }
 
