@@ -1,44 +1,40 @@
-/* What this process may use of the machine. */
+/* What this process may use of the machine: a container or a Slurm job may be allowed less than it has. */
+#include "cgroups.h"
 #include "cli.h"
 
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
+
+/* Not every cluster confines a job to what it was given. */
+static double cores_from_slurm(void)
+{
+    const char *text = getenv("SLURM_CPUS_PER_TASK");
+    text = text != NULL ? text : getenv("SLURM_CPUS_ON_NODE");
+    const int cores = text != NULL ? take_number(&text) : 0;
+    return cores > 0 ? cores : HUGE_VAL;
+}
+
+/* The answer is kept, since a command may read its scene hundreds of times. */
+static const cgroup_limits *limits(void)
+{
+    static cgroup_limits found;
+    if (found.cores == 0) {
+        found = read_cgroup_limits("");
+    }
+    return &found;
+}
 
 int usable_cores(void)
 {
-    cpu_set_t allowed;
-    long cores =
-        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
-    return cores > WICK_MOST_THREADS ? WICK_MOST_THREADS : (int)cores;
+    cpu_set_t allowed[8];
+    const long cores = sched_getaffinity(0, sizeof allowed, allowed) == 0 ? CPU_COUNT_S(sizeof allowed, allowed)
+                                                                          : sysconf(_SC_NPROCESSORS_ONLN);
+    return (int)fmin(fmin((double)cores, WICK_MOST_THREADS), fmin(ceil(limits()->cores), cores_from_slurm()));
 }
 
-static bool read_line(const char *path, char *line, int size)
-{
-    FILE *file = fopen(path, "re");
-    const bool read = file != NULL && fgets(line, size, file) != NULL;
-    if (file != NULL) {
-        fclose(file);
-    }
-    return read;
-}
-
-/* A container or a Slurm job may be allowed less than the machine has, by its own control group or any above it. */
 size_t usable_memory(void)
 {
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    char line[PATH_MAX];
-    char nowhere[] = "";
-    char *group =
-        read_line("/proc/self/cgroup", line, sizeof line) && strncmp(line, "0::", 3) == 0 ? line + 3 : nowhere;
-    for (char *end = group + strcspn(group, "\n"); end != NULL; end = strrchr(group, '/')) {
-        char path[PATH_MAX + 32];
-        char number[32];
-        *end = '\0';
-        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
-        const size_t allowed = read_line(path, number, sizeof number) ? strtoull(number, NULL, 10) : 0;
-        bytes = allowed > 0 && allowed < bytes ? allowed : bytes;
-    }
-    return bytes;
+    return (size_t)fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), limits()->bytes);
 }
