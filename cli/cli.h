@@ -24,7 +24,7 @@ typedef struct options {
 
     const char *const *words; /* all of them */
     char **varied, **sbatch;
-    char *jobs, *job, *task, *tasks;
+    char *jobs, *job, *task, *tasks, *hashes;
     int local;
 
     char **tuned, **wanted;
@@ -66,6 +66,7 @@ void print_json_text(FILE *file, const char *text);
 /* A list that grows. It starts zeroed. */
 typedef struct strings {
     char **list;
+    int count;
     bool failed; /* for want of memory */
 } strings;
 
@@ -78,11 +79,18 @@ bool take_mark(const char **text, char mark);
 wick_status write_text(const char *path, void (*print)(const void *context, FILE *file), const void *context,
                        wick_error *error);
 
+/* patterns.c: where in the path its first field for a number starts, or else its length. */
+size_t field_start(const char *pattern);
+/* Adds the paths of the files that fit the pattern, by rising number. */
+void list_members(const char *pattern, strings *paths);
+
 /* input.c: a scene, with the options that say how to play it. */
 typedef struct input {
     wick_scene *scene;
     wick_loader loader;
+    const char *subject;
     bool is_preset;
+    strings assets;          /* the files as the scene names them, each after a digit for its wick_asset_kind */
     char name[NAME_MAX + 1]; /* without folder or extension */
     int threads;
     int device; /* its index, or -1 for the CPU */
@@ -98,9 +106,21 @@ void free_input(input *in);
 /* A file of that name comes before a preset; a folder does not. */
 const wick_preset *preset_meant_by(const char *subject);
 
+/* All that a scene reads but its own file. The paths include the sequences' members. */
+typedef struct input_files {
+    strings paths, sequences;
+} input_files;
+
+/* `files` starts zeroed, and is to be freed even after a failure. */
+int list_input_files(const input *in, input_files *files);
+void free_input_files(input_files *files);
+
 /* scene_text.c. The texts start as NULL, and are to be freed even after a failure. */
+bool read_scene_bytes(const char *path, char **text, size_t *length, wick_error *error);
 bool read_subject(const char *subject, char **text, wick_error *error);
 bool edit_text(const char *name, const char *text, char *const *settings, char **edited, wick_error *error);
+/* Over a scene that is there, which keeps its permissions and any symbolic link to it. */
+bool save_scene(const char *path, const char *text, wick_error *error);
 bool is_unchanged(const struct stat *before, const struct stat *now);
 /* A key's first number, or NAN if there is no such key. */
 double number_in(const wick_scene *scene, const char *path);

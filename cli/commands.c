@@ -2,7 +2,6 @@
 #include "cli.h"
 
 #include <string.h>
-#include <unistd.h>
 
 int check_command(const options *given)
 {
@@ -43,7 +42,8 @@ int new_command(const options *given)
         fputs(preset->text, stdout);
         return EXIT_DONE;
     }
-    if (access(given->outputs[0], F_OK) == 0) {
+    struct stat existing;
+    if (lstat(given->outputs[0], &existing) == 0) {
         return complain(EXIT_BAD_INPUT, "%s exists already; remove it or pick another name", given->outputs[0]);
     }
     wick_error error;

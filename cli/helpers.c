@@ -56,7 +56,7 @@ void print_json_text(FILE *file, const char *text)
 
 void add_string(strings *own, const char *format, ...)
 {
-    const size_t count = (size_t)count_of(own->list);
+    const size_t count = (size_t)own->count;
     char **longer = reallocarray(own->list, count + 2, sizeof *longer);
     if (longer == NULL) {
         own->failed = true;
@@ -71,6 +71,7 @@ void add_string(strings *own, const char *format, ...)
     va_end(arguments);
     longer[count + 1] = NULL;
     own->list = longer;
+    own->count += longer[count] != NULL ? 1 : 0;
 }
 
 int take_number(const char **text)

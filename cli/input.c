@@ -73,12 +73,55 @@ static int read_machine_options(const options *given, input *in)
     return wick_isa_in_use(&in->isa, &error) == WICK_OK ? read_memory(given->max_memory, in) : complain_of(&error);
 }
 
-static wick_status read_text(const options *given, input *in, const char *name, const char *text, wick_error *error)
+/* Stands between the scene and the file loader, to learn which files the scene names. */
+static wick_status note_and_load(const void *context, wick_asset *asset, wick_error *error)
 {
-    const wick_scene_text source = {
-        sizeof source, name, text, strlen(text), (const char *const *)given->settings, count_of(given->settings),
-        &in->loader,   NULL};
+    input *in = (input *)context;
+    const char kind = (char)('0' + asset->kind);
+    int index = in->assets.count - 1;
+    while (index >= 0 && (in->assets.list[index][0] != kind || strcmp(in->assets.list[index] + 1, asset->file) != 0)) {
+        index--;
+    }
+    if (index < 0) {
+        add_string(&in->assets, "%c%s", kind, asset->file);
+    }
+    return in->loader.load(in->loader.context, asset, error);
+}
+
+static void unload(const void *context, wick_asset *asset)
+{
+    const input *in = context;
+    in->loader.unload(in->loader.context, asset);
+}
+
+static wick_status read_bytes(const options *given, input *in, const char *text, size_t length, wick_error *error)
+{
+    const wick_loader noting = {note_and_load, unload, in};
+    const wick_scene_text source = {sizeof source,
+                                    given->subject,
+                                    text,
+                                    length,
+                                    (const char *const *)given->settings,
+                                    count_of(given->settings),
+                                    &noting,
+                                    NULL};
     return wick_scene_read(&source, &in->scene, error);
+}
+
+static wick_status read_text(const options *given, input *in, const char *text, wick_error *error)
+{
+    return read_bytes(given, in, text, strlen(text), error);
+}
+
+static wick_status read_file(const options *given, input *in, wick_error *error)
+{
+    char *text = NULL;
+    size_t length = 0;
+    const wick_status status = read_scene_bytes(given->subject, &text, &length, error)
+                                   ? read_bytes(given, in, text, length, error)
+                                   : error->status;
+    free(text);
+    return status;
 }
 
 /* As a scene of one volume, which is named `volume`. */
@@ -94,7 +137,7 @@ static wick_status read_volume(const options *given, input *in, wick_error *erro
                                : snprintf(text + used, sizeof text - used, "\\x%02x", letter));
     }
     snprintf(text + used, sizeof text - used, "\"}}");
-    return read_text(given, in, given->subject, text, error);
+    return read_text(given, in, text, error);
 }
 
 const wick_preset *preset_meant_by(const char *subject)
@@ -105,38 +148,54 @@ const wick_preset *preset_meant_by(const char *subject)
 
 static int read_scene(const options *given, input *in)
 {
-    const char *const *settings = (const char *const *)given->settings;
     const bool exists = access(given->subject, F_OK) == 0;
     const wick_preset *preset = preset_meant_by(given->subject);
+    in->subject = given->subject;
     in->loader = wick_file_loader(given->subject);
     wick_error error;
     wick_status status = WICK_OK;
     if (given->text != NULL) {
-        status = read_text(given, in, given->subject, given->text, &error);
+        status = read_text(given, in, given->text, &error);
     } else if (preset != NULL) {
         in->is_preset = true;
-        status = read_text(given, in, preset->name, preset->text, &error);
+        status = read_text(given, in, preset->text, &error);
     } else if (strrchr(given->subject, '.') != NULL && strcasecmp(strrchr(given->subject, '.'), ".vdb") == 0) {
         status = read_volume(given, in, &error);
     } else if (!exists && strpbrk(given->subject, "./") == NULL) {
         return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
                         given->subject);
     } else {
-        status = wick_read_scene_file(given->subject, settings, count_of(given->settings), &in->scene, &error);
+        status = read_file(given, in, &error);
     }
     return status == WICK_OK ? EXIT_DONE : complain_of(&error);
 }
 
+/* Less its extension, and a sequence's field where that comes last. */
+static size_t stem_length(const char *subject)
+{
+    const char *name = name_in(subject);
+    const char *dot = strrchr(name, '.');
+    if (dot == NULL || dot == name) {
+        return strlen(name);
+    }
+    if (!wick_is_numbered(name) || access(subject, F_OK) == 0) {
+        return (size_t)(dot - name);
+    }
+    char numbered[PATH_MAX];
+    wick_number_path(name, 0, numbered, sizeof numbered);
+    size_t length = field_start(name);
+    if (numbered + length + strspn(numbered + length, "0") != strrchr(numbered, '.')) {
+        return (size_t)(dot - name);
+    }
+    while (length > 1 && strchr("._-", name[length - 1]) != NULL) {
+        length--;
+    }
+    return length > 0 ? length : 1;
+}
+
 int read_input(const options *given, input *in)
 {
-    const char *name = name_in(given->subject);
-    const char *dot = strrchr(name, '.');
-    while (dot != NULL && wick_is_numbered(name) && dot > name + 1 && strchr("#._-", dot[-1]) != NULL) {
-        dot--;
-    }
-    snprintf(in->name, sizeof in->name, "%.*s", (int)(dot != NULL && dot != name ? (size_t)(dot - name) : strlen(name)),
-             name);
-
+    snprintf(in->name, sizeof in->name, "%.*s", (int)stem_length(given->subject), name_in(given->subject));
     int status = read_machine_options(given, in);
     status = status == EXIT_DONE ? read_scene(given, in) : status;
     return status == EXIT_DONE ? read_frames(given->frames, in) : status;
@@ -162,4 +221,33 @@ int read_variant(const options *given, const char *const *more_settings, input *
 void free_input(input *in)
 {
     wick_scene_destroy(in->scene);
+    free_list(in->assets.list);
+}
+
+static void add_input_file(void *context, const char *path, bool is_sequence)
+{
+    input_files *files = context;
+    add_string(is_sequence ? &files->sequences : &files->paths, "%s", path);
+    if (is_sequence) {
+        list_members(path, &files->paths);
+    }
+}
+
+int list_input_files(const input *in, input_files *files)
+{
+    for (int index = 0; index < in->assets.count; index++) {
+        const char *noted = in->assets.list[index];
+        const wick_asset asset = {.size = sizeof asset, .kind = (wick_asset_kind)(noted[0] - '0'), .file = noted + 1};
+        wick_error error;
+        if (wick_list_files(in->subject, &asset, add_input_file, files, &error) != WICK_OK) {
+            return complain_of(&error);
+        }
+    }
+    return in->assets.failed || files->paths.failed || files->sequences.failed ? out_of_memory() : EXIT_DONE;
+}
+
+void free_input_files(input_files *files)
+{
+    free_list(files->paths.list);
+    free_list(files->sequences.list);
 }

@@ -75,21 +75,21 @@ static int parse_and_perform(const command *chosen, poptContext context, options
 
 static int dispatch(int count, const char **arguments, options *given)
 {
-    struct poptOption for_scenes[] = {
-        {"set", 0, POPT_ARG_ARGV, &given->settings, 0, "change a key, as in fire.voxel_size=0.02; repeatable",
-         "KEY=VALUE"},
-        {"threads", 0, POPT_ARG_STRING, &given->threads, 0, "how many to use (default: every core)", "N"},
-        {"device", 0, POPT_ARG_STRING, &given->device, 0, "what to compute on: cpu (the default), gpu or gpu:N",
-         "NAME"},
-        {"quiet", 'q', POPT_ARG_NONE, &given->quiet, 0, "print nothing but errors", NULL},
-        POPT_TABLEEND};
+    struct poptOption for_scenes[] = {{"set", 0, POPT_ARG_ARGV, &given->settings, 0,
+                                       "change a key, as in fire.voxel_size=0.02; repeatable", "KEY=VALUE"},
+                                      {"threads", 0, POPT_ARG_STRING, &given->threads, 0,
+                                       "how many to use (default: every core that is allowed)", "N"},
+                                      {"device", 0, POPT_ARG_STRING, &given->device, 0,
+                                       "what to compute on: cpu (the default), gpu or gpu:N", "NAME"},
+                                      {"quiet", 'q', POPT_ARG_NONE, &given->quiet, 0, "print nothing but errors", NULL},
+                                      POPT_TABLEEND};
     const struct poptOption max_memory = {
         "max-memory",
         0,
         POPT_ARG_STRING,
         &given->max_memory,
         0,
-        "stop an effect that needs more, as in 500M or 8G (default: 80% of the machine's)",
+        "stop an effect that needs more, as in 500M or 8G (default: 80% of what is allowed)",
         "SIZE"};
     struct poptOption for_playing[] = {
         {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "write only these", "A[-B[:STEP]]"},
@@ -100,8 +100,8 @@ static int dispatch(int count, const char **arguments, options *given)
         POPT_TABLEEND};
     struct poptOption for_run[] = {
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0,
-         ".mp4 .webm .mov .gif .png .exr .vdb .ply or .csv; #### is the frame number; repeatable "
-         "(default: NAME.mp4)",
+         ".mp4 .webm .mov .gif .png .exr .vdb .ply or .csv; ####, %04d or $F4 is the frame number; "
+         "repeatable (default: NAME.mp4)",
          "FILE"},
         {"stats", 0, POPT_ARG_STRING, &given->stats, 0, "write times and counts as JSON", "FILE"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
@@ -131,6 +131,7 @@ static int dispatch(int count, const char **arguments, options *given)
         {"job", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->job, 0, NULL, NULL},
         {"task", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->task, 0, NULL, NULL},
         {"tasks", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->tasks, 0, NULL, NULL},
+        {"hashes", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->hashes, 0, NULL, NULL},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_surveys[] = {
@@ -210,9 +211,9 @@ int main(int count, char **arguments)
     free_list(given.sbatch);
     free_list(given.tuned);
     free_list(given.wanted);
-    char *const texts[] = {given.frames,     given.stats, given.cache, given.threads, given.device,
-                           given.max_memory, given.grid,  given.cell,  given.maps,    given.alpha,
-                           given.camera,     given.jobs,  given.job,   given.task,    given.tasks};
+    char *const texts[] = {given.frames, given.stats, given.cache, given.threads, given.device, given.max_memory,
+                           given.grid,   given.cell,  given.maps,  given.alpha,   given.camera, given.jobs,
+                           given.job,    given.task,  given.tasks, given.hashes};
     for (size_t index = 0; index < sizeof texts / sizeof *texts; index++) {
         free(texts[index]);
     }

@@ -4,9 +4,20 @@
 #include <string.h>
 #include <strings.h>
 
+#define MOST_FAILURES_IN_A_ROW 8 /* after which a sequence is given up, as on a full disk */
+
+static int number_of(const outputs *to, int frame)
+{
+    return frame - 1 + wick_scene_describe(to->in->scene)->first_frame;
+}
+
 void path_of(const outputs *to, const output *file, int frame, char path[PATH_MAX])
 {
-    wick_number_path(file->pattern, frame - 1 + wick_scene_describe(to->in->scene)->first_frame, path, PATH_MAX);
+    if (file->numbered) {
+        wick_number_path(file->pattern, number_of(to, frame), path, PATH_MAX);
+    } else {
+        snprintf(path, PATH_MAX, "%s", file->pattern);
+    }
 }
 
 static int classify(const char *pattern, bool typed, output *file)
@@ -29,21 +40,11 @@ static int classify(const char *pattern, bool typed, output *file)
                         "-o %s: expected a name that ends in .mp4, .webm, .mov, .gif, .png, .exr, .vdb, .ply or .csv",
                         pattern);
     }
-    return file->numbered ? complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the #", pattern) : EXIT_DONE;
+    return file->numbered ? complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the frame's number", pattern)
+                          : EXIT_DONE;
 }
 
-static wick_status open_output(outputs *to, output *file)
-{
-    const wick_scene_facts *facts = wick_scene_describe(to->in->scene);
-    if (file->kind == VIDEO_OUTPUT) {
-        return wick_video_open(file->pattern, facts, facts->fps / to->in->step, &file->video, &to->error);
-    }
-    char path[PATH_MAX];
-    path_of(to, file, to->in->first, path);
-    return wick_check_writable(path, &to->error);
-}
-
-int open_outputs(const options *given, const input *in, outputs *to)
+int plan_outputs(const options *given, const input *in, outputs *to)
 {
     int typed = count_of(given->outputs);
     to->in = in;
@@ -59,91 +60,227 @@ int open_outputs(const options *given, const input *in, outputs *to)
             return status;
         }
     }
-    for (int index = 0; index < to->count; index++) {
-        if (open_output(to, &to->list[index]) != WICK_OK) {
-            return complain_of(&to->error);
-        }
-    }
     return EXIT_DONE;
 }
 
-static bool takes_frame(const outputs *to, const output *file, int frame)
+void note_outputs(file_uses *uses, const outputs *to)
 {
-    const input *in = to->in;
-    bool picked = frame >= in->first && (frame - in->first) % in->step == 0;
-    return picked && (file->numbered || file->kind == VIDEO_OUTPUT || frame == in->last);
+    for (const output *file = to->list; file < to->list + to->count; file++) {
+        if (file->numbered) {
+            note_sequence(uses, file->pattern, number_of(to, to->in->first), number_of(to, to->in->last), to->in->step);
+        } else {
+            note_output(uses, file->pattern);
+        }
+    }
 }
 
-bool wants(const outputs *to, int frame, content what)
+static void note_failure(output *file, const wick_error *error, bool for_good)
 {
-    static const content contents[VIDEO_OUTPUT + 1] = {
-        [VDB_OUTPUT] = VOLUME, [PLY_OUTPUT] = PARTICLES, [CSV_OUTPUT] = PARTICLES};
+    if (file->failures++ == 0) {
+        file->error = *error;
+    }
+    file->stopped = for_good || !file->numbered || ++file->failures_in_a_row == MOST_FAILURES_IN_A_ROW;
+}
+
+static void count_stopped(outputs *to)
+{
+    to->all_stopped = true;
+    for (const output *file = to->list; file < to->list + to->count; file++) {
+        to->all_stopped &= file->stopped;
+    }
+}
+
+bool is_writable(const outputs *to, const output *file, wick_error *error)
+{
+    char paths[2][PATH_MAX];
+    path_of(to, file, to->in->first, paths[0]);
+    path_of(to, file, to->in->last, paths[1]);
+    return wick_check_writable(paths[0], error) == WICK_OK || wick_check_writable(paths[1], NULL) == WICK_OK;
+}
+
+int open_outputs(outputs *to)
+{
+    const wick_scene_facts *facts = wick_scene_describe(to->in->scene);
+    for (output *file = to->list; file < to->list + to->count; file++) {
+        wick_error error;
+        if (!is_writable(to, file, &error)) {
+            note_failure(file, &error, true);
+        } else if (file->kind == VIDEO_OUTPUT &&
+                   wick_video_open(file->pattern, facts, facts->fps / to->in->step, &file->video, &error) != WICK_OK) {
+            return complain_of(&error);
+        }
+    }
+    count_stopped(to);
+    return EXIT_DONE;
+}
+
+int tell_of_failures(outputs *to, const progress *bar)
+{
+    int status = EXIT_DONE;
+    for (output *file = to->list; file < to->list + to->count; file++) {
+        if (file->failures > 0 && !file->told) {
+            clear_progress(bar);
+            complain_of_run(&file->error);
+            file->told = true;
+        }
+        if (file->failures > 0 && status != EXIT_FAILED) {
+            status = file->error.status == WICK_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
+        }
+    }
+    return status;
+}
+
+void forget_failures(outputs *to)
+{
+    for (output *file = to->list; file < to->list + to->count; file++) {
+        *file =
+            (output){.pattern = file->pattern, .kind = file->kind, .numbered = file->numbered, .video = file->video};
+    }
+}
+
+static bool is_picked(const input *in, int64_t frame)
+{
+    return frame >= in->first && frame <= in->last && (frame - in->first) % in->step == 0;
+}
+
+void tell_of_leftovers(const outputs *to, const output *file)
+{
+    strings members = {0};
+    const char *first = NULL;
+    const char *last = NULL;
+    int count = 0;
+    if (file->numbered) {
+        list_members(file->pattern, &members);
+    }
+    for (int index = 0; index < members.count; index++) {
+        int number = 0;
+        wick_match_number(file->pattern, members.list[index], &number);
+        if (!is_picked(to->in, (int64_t)number - number_of(to, 0))) {
+            last = members.list[index];
+            first = count++ == 0 ? last : first;
+        }
+    }
+    if (count == 1) {
+        complain(0, "%s is left from an earlier run, and is kept among the frames of %s", first, file->pattern);
+    } else if (count > 1) {
+        complain(0, "%d files, from %s to %s, are left from an earlier run, and are kept among the frames of %s", count,
+                 first, last, file->pattern);
+    }
+    free_list(members.list);
+}
+
+bool takes_frame(const outputs *to, const output *file, int frame)
+{
+    return is_picked(to->in, frame) && (file->numbered || file->kind == VIDEO_OUTPUT || frame == to->in->last);
+}
+
+bool wants_any(const outputs *to, int frame)
+{
     bool wanted = false;
     for (const output *file = to->list; file < to->list + to->count; file++) {
-        wanted |= contents[file->kind] == what && takes_frame(to, file, frame);
+        wanted |= takes_frame(to, file, frame);
     }
     return wanted;
 }
 
-static wick_status write_one(outputs *to, const output *file)
+static wick_status write_one(const outputs *to, const output *file, wick_error *error)
 {
     char path[PATH_MAX];
     path_of(to, file, to->frame, path);
     switch (file->kind) {
     case PNG_OUTPUT:
-        return wick_write_png(path, to->picture, &to->error);
+        return wick_write_png(path, to->picture, error);
     case EXR_OUTPUT:
-        return wick_write_exr(path, to->picture, &to->error);
+        return wick_write_exr(path, to->picture, error);
     case VDB_OUTPUT:
-        return wick_write_vdb(path, to->volume, &to->error);
+        return wick_write_vdb(path, to->volume, error);
     case PLY_OUTPUT:
-        return wick_write_ply(path, to->particles, &to->error);
+        return wick_write_ply(path, to->particles, error);
     case CSV_OUTPUT:
-        return wick_write_csv(path, to->particles, &to->error);
+        return wick_write_csv(path, to->particles, error);
     default:
-        return wick_video_add(file->video, to->picture, &to->error);
+        return wick_video_add(file->video, to->picture, error);
     }
 }
 
-void write_frame(void *context)
+static void write_frame(void *context)
 {
     outputs *to = context;
     double start = seconds_now();
-    for (const output *file = to->list; file < to->list + to->count; file++) {
-        if (takes_frame(to, file, to->frame) && write_one(to, file) != WICK_OK) {
-            return;
+    for (output *file = to->list; file < to->list + to->count; file++) {
+        wick_error error;
+        if (file->stopped || !takes_frame(to, file, to->frame)) {
+            continue;
         }
-    }
-    for (const output *file = to->list; file < to->list + to->count; file++) {
-        to->last_written = file->numbered ? to->frame : to->last_written;
+        if (write_one(to, file, &error) != WICK_OK) {
+            note_failure(file, &error, false);
+        } else {
+            file->failures_in_a_row = 0;
+            file->whole_up_to = file->failures == 0 ? to->frame : file->whole_up_to;
+        }
     }
     to->seconds += seconds_now() - start;
 }
 
-bool wants_any(const outputs *to, int frame)
+static wick_status make_content(wick_effect *effect, outputs *to, content what, wick_error *error)
 {
-    return wants(to, frame, PICTURE) || wants(to, frame, VOLUME) || wants(to, frame, PARTICLES);
+    switch (what) {
+    case PICTURE:
+        return wick_effect_render(effect, &to->picture, error);
+    case VOLUME:
+        return wick_effect_export(effect, &to->volume, error);
+    default:
+        return wick_effect_particles(effect, &to->particles, error);
+    }
+}
+
+/* Makes it if any output needs it. A failure stops only those that do; false means an interruption. */
+static bool supply(player *play, outputs *to, content what)
+{
+    static const content contents[VIDEO_OUTPUT + 1] = {
+        [VDB_OUTPUT] = VOLUME, [PLY_OUTPUT] = PARTICLES, [CSV_OUTPUT] = PARTICLES};
+    wick_error error;
+    wick_status status = WICK_OK;
+    bool tried = false;
+    for (output *file = to->list; file < to->list + to->count; file++) {
+        if (contents[file->kind] != what || file->stopped || !takes_frame(to, file, to->frame)) {
+            continue;
+        }
+        status = tried ? status : make_content(play->effect, to, what, &error);
+        if (status == WICK_INTERRUPTED) {
+            play->error = error;
+            return false;
+        }
+        if (status != WICK_OK) {
+            file->told |= tried && file->failures == 0;
+            note_failure(file, &error, true);
+        }
+        tried = true;
+    }
+    return true;
 }
 
 bool make_frame(player *play, outputs *to, int frame)
 {
     wick_pool_finish_chore(play->pool);
-    if (to->error.status != WICK_OK ||
-        (wants(to, frame, PICTURE) && wick_effect_render(play->effect, &to->picture, &play->error) != WICK_OK) ||
-        (wants(to, frame, VOLUME) && wick_effect_export(play->effect, &to->volume, &play->error) != WICK_OK) ||
-        (wants(to, frame, PARTICLES) && wick_effect_particles(play->effect, &to->particles, &play->error) != WICK_OK)) {
+    to->frame = frame;
+    if (!supply(play, to, PICTURE) || !supply(play, to, VOLUME) || !supply(play, to, PARTICLES)) {
         return false;
     }
-    to->frame = frame;
+    tell_of_failures(to, &play->bar);
+    count_stopped(to);
     return hand_over(play, write_frame, to);
 }
 
 void finish_outputs(outputs *to)
 {
     double start = seconds_now();
-    for (output *file = to->list; file < to->list + to->count && to->error.status == WICK_OK; file++) {
-        if (file->video != NULL) {
-            wick_video_finish(file->video, &to->error);
+    for (output *file = to->list; file < to->list + to->count; file++) {
+        wick_error error;
+        if (file->video != NULL && !file->stopped) {
+            if (wick_video_finish(file->video, &error) != WICK_OK) {
+                note_failure(file, &error, true);
+            }
             file->video = NULL;
         }
     }

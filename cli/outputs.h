@@ -2,6 +2,7 @@
 #ifndef WICK_CLI_OUTPUTS_H
 #define WICK_CLI_OUTPUTS_H
 
+#include "overwrites.h"
 #include "player.h"
 
 typedef enum output_kind { PNG_OUTPUT, EXR_OUTPUT, VDB_OUTPUT, PLY_OUTPUT, CSV_OUTPUT, VIDEO_OUTPUT } output_kind;
@@ -12,6 +13,12 @@ typedef struct output {
     output_kind kind;
     bool numbered;
     wick_video *video;
+
+    wick_error error; /* its first failure */
+    bool told;        /* of that */
+    bool stopped;
+    int failures, failures_in_a_row;
+    int whole_up_to; /* the last frame before its first failure */
 } output;
 
 typedef struct outputs {
@@ -20,29 +27,39 @@ typedef struct outputs {
     int count;
     char usual_name[NAME_MAX + 8];
 
-    /* The frame that write_frame is to write, and how that went. */
+    bool all_stopped; /* as of the last make_frame */
+
+    /* The frame that write_frame is to write. */
     int frame;
     const wick_picture *picture;
     const wick_volume *volume;
     const wick_particles *particles;
-    wick_error error;
-    int last_written;
     double seconds;
 } outputs;
 
-/* `to` starts zeroed. Checks every name before it touches a file. */
-int open_outputs(const options *given, const input *in, outputs *to);
+/* `to` starts zeroed. Checks the names, and touches no file. */
+int plan_outputs(const options *given, const input *in, outputs *to);
+void note_outputs(file_uses *uses, const outputs *to);
+
+/* Something in the way of one frame is no reason to give up a sequence. */
+bool is_writable(const outputs *to, const output *file, wick_error *error);
+
+/* One that cannot be written is stopped, here and later, and the others go on. This fails only for want of ffmpeg. */
+int open_outputs(outputs *to);
+
+/* Prints the failures that are new, and returns the exit status for all so far. */
+int tell_of_failures(outputs *to, const progress *bar);
+void forget_failures(outputs *to);
+
+/* Warns of a sequence's files that are there, but not among this run's frames. */
+void tell_of_leftovers(const outputs *to, const output *file);
 
 void path_of(const outputs *to, const output *file, int frame, char path[PATH_MAX]);
-bool wants(const outputs *to, int frame, content what);
-
+bool takes_frame(const outputs *to, const output *file, int frame);
 bool wants_any(const outputs *to, int frame);
 
 /* Makes what they want of the player's frame, and leaves the writing to its chore. */
 bool make_frame(player *play, outputs *to, int frame);
-
-/* Takes the outputs, so that it can be a pool's chore. */
-void write_frame(void *context);
 
 /* Completes the films. */
 void finish_outputs(outputs *to);

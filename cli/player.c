@@ -139,8 +139,9 @@ static void do_chore(void *context)
 static bool wait_for_chore(player *own)
 {
     wick_pool_finish_chore(own->pool);
-    own->error = own->write_error.status != WICK_OK ? own->write_error : own->error;
-    return own->write_error.status == WICK_OK;
+    const bool fatal = own->write_error.status != WICK_OK && !own->outlasts_cache;
+    own->error = fatal ? own->write_error : own->error;
+    return !fatal;
 }
 
 bool hand_over(player *own, void (*more)(void *context), void *context)
@@ -188,7 +189,8 @@ static bool simulate_frame(player *own)
     return wick_cache_lock(own->cache, &own->error) == WICK_OK &&
            (own->unwritten.bytes == NULL || hand_over(own, NULL, NULL)) &&
            wick_effect_advance(own->effect, &own->error) == WICK_OK && wait_for_chore(own) &&
-           wick_effect_save(own->effect, &own->unwritten, &own->error) == WICK_OK;
+           (own->write_error.status != WICK_OK ||
+            wick_effect_save(own->effect, &own->unwritten, &own->error) == WICK_OK);
 }
 
 bool reach_frame(player *own, int frame)
@@ -199,6 +201,10 @@ bool reach_frame(player *own, int frame)
         return false;
     }
     if (own->cache != NULL && !restore_latest(own, frame)) {
+        return false;
+    }
+    if (own->only_replays && stats->frame < frame) {
+        own->error = (wick_error){WICK_FAILED, "the simulation did not get so far"};
         return false;
     }
     while (stats->frame < frame) {
@@ -214,10 +220,22 @@ bool reach_frame(player *own, int frame)
     return true;
 }
 
+int complain_of_run(const wick_error *error)
+{
+    const int status = complain_of(error);
+    return error->status == WICK_OUT_OF_MEMORY ? complain(status, "--max-memory sets the limit") : status;
+}
+
 int complain_of_player(const player *own)
 {
-    const int status = complain_of(&own->error);
-    return own->error.status == WICK_OUT_OF_MEMORY ? complain(status, "--max-memory sets the limit") : status;
+    return complain_of_run(&own->error);
+}
+
+int tell_of_cache(const player *own)
+{
+    return own->write_error.status == WICK_OK
+               ? EXIT_DONE
+               : complain(EXIT_FAILED, "%s; the run went on without storing more", own->write_error.message);
 }
 
 void stop_player(player *own)

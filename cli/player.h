@@ -13,7 +13,9 @@ typedef struct player {
     wick_cache *cache;
     progress bar;
     bool quiet;
-    bool display_only, events; /* may be set before the start */
+    bool display_only, events; /* may be set before the start, as may the next two */
+    bool outlasts_cache;       /* after a failure to write that, which stays in `write_error` */
+    bool only_replays;         /* what the cache holds */
     wick_error error;
 
     /* What the pool's chore is to write to the cache, and how that went. */
@@ -36,7 +38,10 @@ bool reach_frame(player *own, int frame);
  * NULL. */
 bool hand_over(player *own, void (*more)(void *context), void *context);
 bool finish_writing(player *own);
+int complain_of_run(const wick_error *error);
 int complain_of_player(const player *own);
+/* The exit status for a cache that it has outlasted, if any. */
+int tell_of_cache(const player *own);
 void stop_player(player *own);
 
 #endif

@@ -10,17 +10,23 @@ typedef struct run {
     outputs to;
     player play;
     wick_stats *frames;
+    const char *stats; /* the file for them, unless there is none or it cannot be written */
 } run;
+
+static bool has_work(const run *job)
+{
+    return !job->to.all_stopped || job->stats != NULL;
+}
 
 static bool play_frames(run *job, const options *given)
 {
-    job->play.display_only = true;
+    job->play.outlasts_cache = job->play.display_only = true;
     for (int index = 0; index < job->to.count; index++) {
         job->play.display_only &= job->to.list[index].kind != EXR_OUTPUT;
     }
     bool going = start_player(&job->play, given, &job->in, job->in.last);
-    for (int frame = job->in.first; frame <= job->in.last && going; frame += job->in.step) {
-        if (wants_any(&job->to, frame) || given->stats != NULL) {
+    for (int frame = job->in.first; frame <= job->in.last && going && has_work(job); frame += job->in.step) {
+        if (wants_any(&job->to, frame) || job->stats != NULL) {
             going = reach_frame(&job->play, frame) &&
                     (!wants_any(&job->to, frame) || make_frame(&job->play, &job->to, frame));
             job->frames[frame - 1] = *wick_effect_stats(job->play.effect);
@@ -32,58 +38,91 @@ static bool play_frames(run *job, const options *given)
         finish_outputs(&job->to);
     }
     clear_progress(&job->play.bar);
-    return going && job->to.error.status == WICK_OK;
+    return going;
 }
 
-static int report_failure(const run *job)
+static int write_stats(const run *job, double seconds)
 {
-    int status = job->to.error.status != WICK_OK ? complain_of(&job->to.error) : complain_of_player(&job->play);
-    if (job->to.last_written > 0) {
-        complain(status, "the files up to frame %d are whole", job->to.last_written);
-    }
-    for (int index = 0; index < job->to.count; index++) {
-        if (job->to.list[index].video != NULL) {
-            complain(status, "%s was not written", job->to.list[index].pattern);
-        }
-    }
-    return status;
-}
-
-static int play(run *job, const options *given)
-{
-    const double began = seconds_now();
-    wick_error *error = &job->play.error;
-    if (given->stats != NULL && wick_check_writable(given->stats, error) != WICK_OK) {
-        return complain_of(error);
-    }
-    job->frames = calloc((size_t)job->in.last, sizeof *job->frames);
-    if (job->frames == NULL) {
-        return out_of_memory();
-    }
-    if (!play_frames(job, given)) {
-        return report_failure(job);
-    }
+    wick_error error;
     const run_stats stats = {&job->in,
                              job->frames,
                              wick_effect_stats(job->play.effect),
                              job->play.device,
                              job->to.seconds + job->play.cache_seconds,
-                             seconds_now() - began};
-    if (given->stats != NULL && write_text(given->stats, print_stats, &stats, error) != WICK_OK) {
-        return report_failure(job);
+                             seconds};
+    return write_text(job->stats, print_stats, &stats, &error) == WICK_OK ? EXIT_DONE : complain_of(&error);
+}
+
+/* Lists the outputs that are whole, and says what there is of the others. */
+static void report(const run *job, const options *given)
+{
+    for (const output *file = job->to.list; file < job->to.list + job->to.count; file++) {
+        const bool whole = file->failures == 0 && file->whole_up_to == job->in.last && file->video == NULL;
+        if (whole && given->quiet == 0) {
+            puts(file->pattern);
+            tell_of_leftovers(&job->to, file);
+        } else if (!whole && file->numbered && !file->stopped && file->failures > 0) {
+            complain(0, "%s: %d of the frames could not be written", file->pattern, file->failures);
+        } else if (!whole && file->numbered && file->whole_up_to > 0) {
+            complain(0, "%s: the files up to frame %d are whole", file->pattern, file->whole_up_to);
+        } else if (!whole) {
+            complain(0, "%s was not written", file->pattern);
+        }
     }
-    for (int index = 0; index < job->to.count && given->quiet == 0; index++) {
-        puts(job->to.list[index].pattern);
+}
+
+static int worse(int status, int other)
+{
+    return other > status ? other : status;
+}
+
+static int play(run *job, const options *given)
+{
+    const double began = seconds_now();
+    wick_error error;
+    int status = tell_of_failures(&job->to, &job->play.bar);
+    job->stats = given->stats;
+    if (job->stats != NULL && wick_check_writable(job->stats, &error) != WICK_OK) {
+        status = complain_of(&error);
+        job->stats = NULL;
     }
-    return EXIT_DONE;
+    if (!has_work(job)) {
+        return status;
+    }
+    job->frames = calloc((size_t)job->in.last, sizeof *job->frames);
+    if (job->frames == NULL) {
+        return out_of_memory();
+    }
+    const bool ended = play_frames(job, given);
+    status = worse(status, tell_of_failures(&job->to, &job->play.bar));
+    status = worse(status, tell_of_cache(&job->play));
+    if (!ended) {
+        status = complain_of_player(&job->play);
+    } else if (job->stats != NULL) {
+        status = worse(status, write_stats(job, seconds_now() - began));
+    }
+    report(job, given);
+    return status;
+}
+
+static int check_files(const run *job, const options *given)
+{
+    file_uses uses = {0};
+    note_inputs(&uses, &job->in);
+    note_outputs(&uses, &job->to);
+    note_output(&uses, given->stats);
+    note_cache(&uses, given->cache, &job->in);
+    return refuse_overwrites(&uses);
 }
 
 int run_command(const options *given)
 {
     run job = {0};
     int status = read_input(given, &job.in);
+    status = status == EXIT_DONE ? plan_outputs(given, &job.in, &job.to) : status;
+    status = status == EXIT_DONE ? check_files(&job, given) : status;
     catch_signals();
-    status = status == EXIT_DONE ? open_outputs(given, &job.in, &job.to) : status;
+    status = status == EXIT_DONE ? open_outputs(&job.to) : status;
     status = status == EXIT_DONE ? play(&job, given) : status;
     stop_player(&job.play);
     close_outputs(&job.to);

@@ -6,24 +6,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool read_subject(const char *subject, char **text, wick_error *error)
+/* One byte past the limit is enough for the scene's reader to refuse it. */
+bool read_scene_bytes(const char *path, char **text, size_t *length, wick_error *error)
 {
-    const wick_preset *preset = preset_meant_by(subject);
     *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
-    *text = preset != NULL ? strdup(preset->text) : calloc(WICK_MOST_SCENE_BYTES + 2, 1);
-    if (preset != NULL || *text == NULL) {
-        return *text != NULL;
+    *text = calloc(WICK_MOST_SCENE_BYTES + 2, 1);
+    if (*text == NULL) {
+        return false;
     }
-    FILE *file = fopen(subject, "rbe");
-    const size_t length = file != NULL ? fread(*text, 1, WICK_MOST_SCENE_BYTES + 1, file) : 0;
+    FILE *file = fopen(path, "rbe");
+    *length = file != NULL ? fread(*text, 1, WICK_MOST_SCENE_BYTES + 1, file) : 0;
     const int failure = file == NULL || ferror(file) != 0 ? errno : 0;
     if (file != NULL) {
         fclose(file);
     }
-    if (failure != 0) {
-        return fail(error, "cannot read %s: %s", subject, strerror(failure));
+    return failure == 0 || fail(error, "cannot read %.700s: %s", path, strerror(failure));
+}
+
+bool read_subject(const char *subject, char **text, wick_error *error)
+{
+    const wick_preset *preset = preset_meant_by(subject);
+    size_t length = 0;
+    if (preset != NULL) {
+        *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
+        *text = strdup(preset->text);
+        return *text != NULL;
     }
-    return strlen(*text) == length || fail(error, "%s: this command needs a scene saved as UTF-8 text", subject);
+    return read_scene_bytes(subject, text, &length, error) &&
+           (strlen(*text) == length || fail(error, "%s: this command needs a scene saved as UTF-8 text", subject));
+}
+
+bool save_scene(const char *path, const char *text, wick_error *error)
+{
+    char target[PATH_MAX];
+    struct stat before;
+    const bool exists = realpath(path, target) != NULL && stat(target, &before) == 0;
+    if (wick_write_bytes(exists ? target : path, text, strlen(text), error) != WICK_OK) {
+        return false;
+    }
+    if (exists) {
+        chmod(target, before.st_mode & ACCESSPERMS);
+    }
+    return true;
 }
 
 static void keep_text(void *context, const char *text)

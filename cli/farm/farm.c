@@ -2,12 +2,12 @@
 #include "farm.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #define USUAL_SLURM_JOBS 16
 #define MOST_JOBS 1000
-#define LOG_LINES 3
 
 static int read_count(const char *option, const char *text, int least, int *count)
 {
@@ -35,24 +35,72 @@ static int be_a_job(farm *all)
     return do_job(all, kind, task);
 }
 
-/* Prints the start of each log, or removes them all. */
-static void visit_logs(const farm *all, bool print)
+/* The outputs that the user named come first. */
+static int count_named(const variant *own)
 {
-    for (int index = 0; index < STAGES * MOST_JOBS; index++) {
-        char task[16];
-        char path[PATH_MAX];
-        char line[1200];
-        snprintf(task, sizeof task, "%d", index % MOST_JOBS);
-        path_of_log(all, (stage)(index / MOST_JOBS), task, path);
-        FILE *log = print ? fopen(path, "re") : NULL;
-        for (int count = 0; log != NULL && count < LOG_LINES && fgets(line, sizeof line, log) != NULL; count++) {
-            fprintf(stderr, "%s: %s", path, line);
+    return own->to.count - (own->pictures != NULL ? 1 : 0);
+}
+
+static int check_files(const farm *all)
+{
+    file_uses uses = {0};
+    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
+        note_inputs(&uses, &own->in);
+    }
+    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
+        outputs named = own->to;
+        named.count = count_named(own);
+        note_outputs(&uses, &named);
+        for (char **film = own->films; *film != NULL; film++) {
+            note_output(&uses, *film);
         }
-        if (log != NULL) {
-            fclose(log);
-        } else if (!print) {
-            unlink(path);
+        note_cache(&uses, all->given->cache, &own->in);
+        note_cache_folder(&uses, own->folder);
+    }
+    note_output(&uses, all->count > 1 ? all->sheet : NULL);
+    return refuse_overwrites(&uses);
+}
+
+/* Says at once what cannot be written, and fails if that is everything. */
+static int check_writable(const farm *all)
+{
+    int status = EXIT_FAILED;
+    wick_error error;
+    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
+        for (int index = 0; index < count_named(own) + count_of(own->films); index++) {
+            if (index < count_named(own)
+                    ? is_writable(&own->to, &own->to.list[index], &error)
+                    : wick_check_writable(own->films[index - count_named(own)], &error) == WICK_OK) {
+                status = EXIT_DONE;
+            } else {
+                complain_of(&error);
+            }
         }
+    }
+    return status;
+}
+
+static void reopen_folder_of(const char *path)
+{
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s.", (int)(name_in(path) - path), path);
+    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        close(folder);
+    }
+}
+
+/* NFS remembers for up to a minute that a file was missing, unless its folder is opened again. */
+static void look_afresh(const farm *all)
+{
+    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
+        char inside[PATH_MAX];
+        snprintf(inside, sizeof inside, "%s/", own->folder);
+        reopen_folder_of(own->folder);
+        reopen_folder_of(inside);
+    }
+    for (char *const *path = all->given->outputs; *path != NULL; path++) {
+        reopen_folder_of(*path);
     }
 }
 
@@ -75,10 +123,13 @@ static bool report_missing(const farm *all, const variant *own)
     if (any) {
         fprintf(stderr, all->count > 1 ? " of variant %d\n" : "\n", (int)(own - all->variants) + 1);
     }
-    if (!films_are_done(own)) {
-        complain(0, "%s was not written", own->films[0]);
+    for (char **film = own->films; *film != NULL; film++) {
+        if (!film_is_done(own, *film)) {
+            complain(0, "%s was not written", *film);
+            any = true;
+        }
     }
-    return any || !films_are_done(own);
+    return any;
 }
 
 static void list_files(const farm *all)
@@ -96,43 +147,67 @@ static void list_files(const farm *all)
             }
             putchar('\n');
         }
+        for (int index = 0; index < count_named(own); index++) {
+            tell_of_leftovers(&own->to, &own->to.list[index]);
+        }
     }
     if (all->count > 1) {
         puts(all->sheet);
     }
 }
 
-static int lead(farm *all)
+static bool is_finished(const farm *all)
+{
+    bool finished = sheet_is_done(all);
+    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
+        for (char **film = own->films; *film != NULL; film++) {
+            finished &= film_is_done(own, *film);
+        }
+    }
+    return finished;
+}
+
+static int do_what_is_missing(farm *all, stage first)
 {
     const options *given = all->given;
-    const int missing = count_missing(all);
-    bool finished = all->count == 1;
-    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        finished &= films_are_done(own);
-    }
-    if (given->jobs != NULL && read_count("--jobs", given->jobs, 1, &all->jobs) != EXIT_DONE) {
-        return EXIT_BAD_INPUT;
-    }
     if (readlink("/proc/self/exe", all->program, sizeof all->program - 1) < 0) {
         return complain(EXIT_FAILED, "cannot find the program's own file: %s", strerror(errno));
     }
-    int status = EXIT_DONE;
-    if (missing > 0 || !finished) {
-        all->on_slurm = given->local == 0 && has_slurm();
-        all->jobs = given->jobs != NULL ? all->jobs : (all->on_slurm ? USUAL_SLURM_JOBS : (usable_cores() + 3) / 4);
-        all->jobs = all->jobs < all->frames ? all->jobs : all->frames;
-        catch_signals();
-        visit_logs(all, false);
-        status = launch(all, missing > 0 ? SIMULATE : FINISH);
+    if (check_writable(all) != EXIT_DONE || make_log_folder(all) != EXIT_DONE) {
+        return EXIT_FAILED;
     }
+    all->on_slurm = given->local == 0 && has_slurm();
+    all->jobs = given->jobs != NULL ? all->jobs : (all->on_slurm ? USUAL_SLURM_JOBS : (usable_cores() + 3) / 4);
+    all->jobs = all->jobs < all->frames ? all->jobs : all->frames;
+    catch_signals();
+    int status = launch(all, first);
+    look_afresh(all);
+    bool unchanged = true;
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        status = report_missing(all, own) || (all->count > 1 && access(all->sheet, F_OK) != 0) ? EXIT_FAILED : status;
+        status = report_missing(all, own) ? EXIT_FAILED : status;
+        unchanged &= inputs_are_unchanged(own);
     }
-    if (status != EXIT_DONE) {
-        visit_logs(all, true);
-        return complain(status, "the same command again does only what is missing");
+    if (!sheet_is_done(all)) {
+        status = complain(EXIT_FAILED, "%s was not written", all->sheet);
     }
-    if (given->quiet == 0) {
+    if (!unchanged) {
+        status = complain(EXIT_FAILED, "a file that the scene reads has changed during the run");
+    }
+    close_logs(all, status != EXIT_DONE);
+    return status == EXIT_DONE ? status : complain(status, "the same command again does only what is missing");
+}
+
+static int lead(farm *all)
+{
+    const options *given = all->given;
+    int status = given->jobs != NULL ? read_count("--jobs", given->jobs, 1, &all->jobs) : EXIT_DONE;
+    status = status == EXIT_DONE ? check_files(all) : status;
+    if (status == EXIT_DONE && count_missing(all) > 0) {
+        status = do_what_is_missing(all, SIMULATE);
+    } else if (status == EXIT_DONE && !is_finished(all)) {
+        status = do_what_is_missing(all, FINISH);
+    }
+    if (status == EXIT_DONE && given->quiet == 0) {
         list_files(all);
     }
     return status;

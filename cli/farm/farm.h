@@ -18,6 +18,8 @@ typedef struct variant {
     char *pictures;            /* that pattern, or NULL */
     char folder[PATH_MAX / 2]; /* its records of what is done */
     outputs to;                /* of `files` */
+    input_files inputs;
+    uint64_t input_stamp, input_hash; /* of their sizes and times, and of their contents */
 } variant;
 
 typedef struct farm {
@@ -28,6 +30,8 @@ typedef struct farm {
     char folder[PATH_MAX / 2], sheet[PATH_MAX];
     bool on_slurm;
     char program[PATH_MAX];
+    uint64_t program_hash;
+    char logs[PATH_MAX / 2 + 32]; /* a new folder for each launch */
 } farm;
 
 typedef enum stage { SIMULATE, RENDER, FINISH, STAGES } stage;
@@ -37,18 +41,43 @@ extern const char *const stage_names[STAGES];
 int plan_farm(farm *all);
 void free_farm(farm *all);
 
-/* jobs.c. A record holds the sizes and times of files, so that any which has gone or changed is made again. */
+/* hashes.c: what the results depend on beside the scene's values. The jobs are told the hashes, and so need not each
+ * read every file. */
+int hash_inputs(farm *all);
+void print_hashes(const farm *all, FILE *file);
+bool inputs_are_unchanged(const variant *own);
+
+/* records.c. A record holds the sizes and times of files, so that any which has gone or changed is made again. */
 bool frame_is_done(const variant *own, int frame);
-bool films_are_done(const variant *own);
+bool pictures_are_done(const variant *own);
+bool film_is_done(const variant *own, const char *film);
+bool sheet_is_done(const farm *all);
 int count_missing(const farm *all);
+/* The first leaves out the outputs that have failed. */
+bool record_frame(const variant *own, int frame, wick_error *error);
+bool record_film(const variant *own, const char *film, wick_error *error);
+bool record_sheet(const farm *all, wick_error *error);
+
+/* jobs.c */
 int do_job(farm *all, stage kind, int task);
 
-/* launching.c: runs the stages from `first` on, each only if the one before it succeeded, and waits for them. */
+/* launching.c: runs the stages from `first` on, and waits for them. */
 int launch(const farm *all, stage first);
+int tasks_of(const farm *all, stage kind);
+/* Whether a failure of the stage leaves nothing for the later ones to do. */
+bool is_vital(const farm *all, stage kind);
+bool write_script(const farm *all, stage kind, char path[PATH_MAX]);
+void wait_a_little(const farm *all, progress *bar, long milliseconds);
 
+/* slurm.c */
 bool has_slurm(void);
+bool run_on_slurm(const farm *all, stage first, progress *bar);
 
-/* The log of one task. */
+/* logs.c. A task's exit status on Slurm is in a file named as its log, with this added. */
+#define STATUS_SUFFIX ".status"
+int make_log_folder(farm *all);
 void path_of_log(const farm *all, stage kind, const char *task, char path[PATH_MAX]);
+/* Keeps only the logs that say something, and prints the start of each if asked. */
+void close_logs(const farm *all, bool print);
 
 #endif

@@ -1,86 +1,12 @@
-/* What a farm's jobs do, and their records of what is done. */
+/* What a farm's jobs do. */
 #include "farm.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <xxhash.h>
 
 #define SHEET_CELL_WIDTH 480 /* pixels, at most */
 
 const char *const stage_names[STAGES] = {"simulate", "render", "finish"};
-
-static uint64_t stamp(uint64_t before, const char *path)
-{
-    struct stat facts;
-    if (before == 0 || stat(path, &facts) != 0) {
-        return 0;
-    }
-    const int64_t numbers[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
-    return XXH3_64bits_withSeed(numbers, sizeof numbers, before) | 1;
-}
-
-/* Of a frame's files; for frame 0, of the films and all their pictures. It is 0 if any is missing. */
-static uint64_t stamp_of(const variant *own, int frame)
-{
-    uint64_t sum = 1;
-    char path[PATH_MAX];
-    for (const output *file = own->to.list; file < own->to.list + own->to.count && frame > 0; file++) {
-        path_of(&own->to, file, frame, path);
-        sum = file->numbered || frame == own->in.last ? stamp(sum, path) : sum;
-    }
-    for (char **film = own->films; *film != NULL && frame == 0; film++) {
-        sum = stamp(sum, *film);
-    }
-    for (int each = own->in.first; each <= own->in.last && frame == 0; each += own->in.step) {
-        path_of(&own->to, &own->to.list[own->to.count - 1], each, path);
-        sum = stamp(sum, path);
-    }
-    return sum;
-}
-
-static void path_of_record(const variant *own, int frame, char path[PATH_MAX])
-{
-    snprintf(path, PATH_MAX, "%s/%06d.done", own->folder, frame);
-}
-
-bool frame_is_done(const variant *own, int frame)
-{
-    char path[PATH_MAX];
-    uint64_t recorded = 0;
-    path_of_record(own, frame, path);
-    FILE *file = fopen(path, "rbe");
-    if (file != NULL) {
-        recorded = fread(&recorded, sizeof recorded, 1, file) == 1 ? recorded : 0;
-        fclose(file);
-    }
-    const uint64_t found = stamp_of(own, frame);
-    return (frame > 0 && !wants_any(&own->to, frame)) || (found != 0 && found == recorded);
-}
-
-bool films_are_done(const variant *own)
-{
-    return own->films[0] == NULL || frame_is_done(own, 0);
-}
-
-int count_missing(const farm *all)
-{
-    int missing = 0;
-    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        for (int frame = own->in.first; frame <= own->in.last; frame += own->in.step) {
-            missing += frame_is_done(own, frame) ? 0 : 1;
-        }
-    }
-    return missing;
-}
-
-static bool record(const variant *own, int frame, wick_error *error)
-{
-    char path[PATH_MAX];
-    const uint64_t found = stamp_of(own, frame);
-    path_of_record(own, frame, path);
-    return wick_write_bytes(path, &found, sizeof found, error) == WICK_OK;
-}
 
 static int simulate(const farm *all, const variant *own)
 {
@@ -95,25 +21,34 @@ static int simulate(const farm *all, const variant *own)
     return status;
 }
 
-/* A frame that fails does not stop the others. */
+/* A picture of a file that has changed meanwhile must not be recorded under its old hash. */
+static bool is_current(const variant *own, wick_error *error)
+{
+    return inputs_are_unchanged(own) || fail(error, "a file that the scene reads has changed during the run");
+}
+
+/* A frame or a file that fails does not stop the others. */
 static int render(const farm *all, variant *own, int task, int *turn)
 {
     player play = {0};
     int status = EXIT_DONE;
+    bool hopeless = false;
     for (int frame = own->in.first; frame <= own->in.last && !is_interrupted(); frame += own->in.step) {
-        if ((*turn)++ % all->jobs != task || frame_is_done(own, frame)) {
+        if ((*turn)++ % all->jobs != task || hopeless || frame_is_done(own, frame)) {
             continue;
         }
-        own->to.error.status = WICK_OK;
-        const bool made = (play.effect != NULL || start_player(&play, all->given, &own->in, own->in.last)) &&
-                          reach_frame(&play, frame) && make_frame(&play, &own->to, frame) && finish_writing(&play) &&
-                          own->to.error.status == WICK_OK && record(own, frame, &play.error);
-        if (!made) {
-            status = complain(EXIT_FAILED, "frame %d: %s", frame,
-                              (own->to.error.status != WICK_OK ? &own->to.error : &play.error)->message);
+        forget_failures(&own->to);
+        play.only_replays = !is_vital(all, SIMULATE);
+        const bool reached = (play.effect != NULL || start_player(&play, all->given, &own->in, own->in.last)) &&
+                             reach_frame(&play, frame);
+        const bool made = reached && make_frame(&play, &own->to, frame) && finish_writing(&play);
+        hopeless = made ? !is_current(own, &play.error) : !reached && play.only_replays;
+        if (!made || hopeless || !record_frame(own, frame, &play.error)) {
+            status = complain(EXIT_FAILED, "frame %d: %s", frame, play.error.message);
             stop_player(&play);
             play = (player){0};
         }
+        status = tell_of_failures(&own->to, &play.bar) == EXIT_DONE ? status : EXIT_FAILED;
     }
     stop_player(&play);
     return is_interrupted() ? EXIT_FAILED : status;
@@ -202,21 +137,25 @@ static bool make_sheet(const farm *all, wick_error *error)
     return going;
 }
 
+/* Makes whatever has all its pictures. */
 static int finish(const farm *all)
 {
     wick_error error;
-    bool going = true;
-    for (const variant *own = all->variants; own < all->variants + all->count && going; own++) {
-        if (films_are_done(own)) {
-            continue;
+    int status = EXIT_DONE;
+    bool all_pictures = true;
+    for (const variant *own = all->variants; own < all->variants + all->count; own++) {
+        const bool ready = own->pictures == NULL || pictures_are_done(own);
+        all_pictures &= ready;
+        for (char **film = own->films; *film != NULL && ready; film++) {
+            if (!film_is_done(own, *film) && !(encode(own, *film, &error) && record_film(own, *film, &error))) {
+                status = complain(EXIT_FAILED, "%s", error.message);
+            }
         }
-        for (char **film = own->films; *film != NULL && going; film++) {
-            going = encode(own, *film, &error);
-        }
-        going = going && record(own, 0, &error);
     }
-    return going && (all->count == 1 || make_sheet(all, &error)) ? EXIT_DONE
-                                                                 : complain(EXIT_FAILED, "%s", error.message);
+    if (all_pictures && !sheet_is_done(all) && !(make_sheet(all, &error) && record_sheet(all, &error))) {
+        status = complain(EXIT_FAILED, "%s", error.message);
+    }
+    return all_pictures ? status : EXIT_FAILED;
 }
 
 int do_job(farm *all, stage kind, int task)

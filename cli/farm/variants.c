@@ -38,32 +38,33 @@ static int find_value(const char *varied, int wanted, const char **value)
     return count;
 }
 
-/* The label goes before the first dot or # of the file's own name. */
+/* Up to the first dot or field of the file's own name. */
+static int stem_of(const char *pattern)
+{
+    const size_t dot = (size_t)(name_in(pattern) - pattern) + strcspn(name_in(pattern), ".");
+    return (int)(field_start(pattern) < dot ? field_start(pattern) : dot);
+}
+
 static char *labelled(const char *pattern, int number, int count)
 {
-    const int stem = (int)(name_in(pattern) - pattern) + (int)strcspn(name_in(pattern), ".#");
+    const int stem = stem_of(pattern);
     char *made = NULL;
     const int length = count > 1 ? asprintf(&made, "%.*s-v%d%s%s", stem, pattern, number,
-                                            pattern[stem] == '#' ? "_" : "", pattern + stem)
+                                            pattern[stem] != '.' ? "_" : "", pattern + stem)
                                  : asprintf(&made, "%s", pattern);
     return length < 0 ? NULL : made;
 }
 
-static uint64_t digest_of(const variant *own)
-{
-    const int frames[] = {own->in.first, own->in.last, own->in.step};
-    uint64_t digest = wick_scene_digest(own->in.scene, WICK_OF_SCENE);
-    for (int index = 0; index < count_of(own->files); index++) {
-        const bool numbered = wick_is_numbered(own->files[index]);
-        digest = XXH3_64bits_withSeed(own->files[index], strlen(own->files[index]), digest);
-        digest = numbered ? digest : XXH3_64bits_withSeed(frames, sizeof frames, digest);
-    }
-    return digest;
-}
-
+/* The names are checked as `run` checks them. */
 static int name_files(const farm *all, variant *own, int number)
 {
     const int typed = count_of(all->given->outputs);
+    outputs as_typed = {0};
+    const int status = plan_outputs(all->given, &own->in, &as_typed);
+    close_outputs(&as_typed);
+    if (status != EXIT_DONE) {
+        return status;
+    }
     own->files = calloc((size_t)typed + 2, sizeof *own->files);
     own->films = calloc((size_t)typed + 1, sizeof *own->films);
     bool named = own->files != NULL && own->films != NULL;
@@ -72,23 +73,36 @@ static int name_files(const farm *all, variant *own, int number)
         char **next = list + count_of(list);
         named = (*next = labelled(all->given->outputs[index], number, all->count)) != NULL;
     }
-    if (named) {
-        snprintf(own->folder, sizeof own->folder, "%s/%016" PRIx64 "%s", all->folder, digest_of(own),
-                 own->films[0] != NULL || all->count > 1 ? "p" : "");
+    return named ? EXIT_DONE : out_of_memory();
+}
+
+static uint64_t digest_of(const farm *all, const variant *own)
+{
+    const int frames[] = {own->in.first, own->in.last, own->in.step};
+    const uint64_t parts[] = {wick_scene_digest(own->in.scene, WICK_OF_SCENE), own->input_hash, all->program_hash,
+                              (uint64_t)own->in.device};
+    uint64_t digest = XXH3_64bits(parts, sizeof parts);
+    for (int index = 0; index < count_of(own->files); index++) {
+        const bool numbered = wick_is_numbered(own->files[index]);
+        digest = XXH3_64bits_withSeed(own->files[index], strlen(own->files[index]), digest);
+        digest = numbered ? digest : XXH3_64bits_withSeed(frames, sizeof frames, digest);
     }
-    if (named && (own->films[0] != NULL || all->count > 1)) {
-        named = asprintf(&own->pictures, "%s/######.png", own->folder) >= 0;
-        own->files[count_of(own->files)] = own->pictures = named ? own->pictures : NULL;
-    }
-    if (!named) {
-        return out_of_memory();
-    }
-    for (char **film = own->films; *film != NULL; film++) {
-        if (wick_is_numbered(*film)) {
-            return complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the #", *film);
+    return digest;
+}
+
+static int place_records(const farm *all, variant *own)
+{
+    const bool needs_pictures = own->films[0] != NULL || all->count > 1;
+    snprintf(own->folder, sizeof own->folder, "%s/%016" PRIx64 "%s", all->folder, digest_of(all, own),
+             needs_pictures ? "p" : "");
+    if (needs_pictures) {
+        if (asprintf(&own->pictures, "%s/######.png", own->folder) < 0) {
+            own->pictures = NULL;
+            return out_of_memory();
         }
+        own->files[count_of(own->files)] = own->pictures;
     }
-    return open_outputs(&(options){.outputs = own->files}, &own->in, &own->to);
+    return plan_outputs(&(options){.outputs = own->files}, &own->in, &own->to);
 }
 
 static int plan_variant(const farm *all, int index)
@@ -132,8 +146,7 @@ int plan_farm(farm *all)
     }
     const char *first = given->outputs[0];
     snprintf(all->folder, sizeof all->folder, "%s/farm", given->cache);
-    snprintf(all->sheet, sizeof all->sheet, "%.*s-sheet.png",
-             (int)(name_in(first) - first) + (int)strcspn(name_in(first), ".#"), first);
+    snprintf(all->sheet, sizeof all->sheet, "%.*s-sheet.png", stem_of(first), first);
     all->variants = calloc((size_t)count, sizeof *all->variants);
     if (all->variants == NULL) {
         return out_of_memory();
@@ -144,6 +157,10 @@ int plan_farm(farm *all)
         const input *in = &all->variants[index].in;
         status = plan_variant(all, index);
         all->frames += status == EXIT_DONE ? (in->last - in->first) / in->step + 1 : 0;
+    }
+    status = status == EXIT_DONE ? hash_inputs(all) : status;
+    for (int index = 0; index < count && status == EXIT_DONE; index++) {
+        status = place_records(all, &all->variants[index]);
     }
     return status;
 }
@@ -158,6 +175,7 @@ void free_farm(farm *all)
         for (int key = 0; key < MOST_VARIED; key++) {
             free(own->settings[key]);
         }
+        free_input_files(&own->inputs);
         free_input(&own->in);
     }
     free(all->variants);

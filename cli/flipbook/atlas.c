@@ -15,7 +15,47 @@ static void path_of_sheet(const flipbook *book, sheet_kind kind, char path[PATH_
              kind == COLOR ? "" : names[kind], dot);
 }
 
-static wick_status write_sheet(const flipbook *book, sheet_kind kind, void *memory, wick_error *error)
+static void path_of_description(const flipbook *book, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%.*s.json", (int)(strrchr(book->path, '.') - book->path), book->path);
+}
+
+void note_atlases(file_uses *uses, const flipbook *book)
+{
+    char path[PATH_MAX];
+    for (sheet_kind kind = COLOR; kind < SHEET_KINDS; kind++) {
+        path_of_sheet(book, kind, path);
+        note_output(uses, book->wanted[kind] ? path : NULL);
+    }
+    path_of_description(book, path);
+    note_output(uses, path);
+}
+
+int check_atlases(const flipbook *book)
+{
+    wick_error error;
+    for (sheet_kind kind = COLOR; kind < SHEET_KINDS; kind++) {
+        char path[PATH_MAX];
+        path_of_sheet(book, kind, path);
+        if ((kind == COLOR || book->wanted[kind]) &&
+            wick_check_writable(path, kind == COLOR ? &error : NULL) == WICK_OK) {
+            return EXIT_DONE;
+        }
+    }
+    return complain_of(&error);
+}
+
+static bool report(const flipbook *book, const char *path, wick_status status, const wick_error *error)
+{
+    if (status != WICK_OK) {
+        complain_of(error);
+    } else if (book->given->quiet == 0) {
+        puts(path);
+    }
+    return status == WICK_OK;
+}
+
+static bool write_sheet(const flipbook *book, sheet_kind kind, void *memory)
 {
     const wick_picture picture = {.size = sizeof picture,
                                   .width = book->columns * book->width,
@@ -41,12 +81,9 @@ static wick_status write_sheet(const flipbook *book, sheet_kind kind, void *memo
         }
     }
     char path[PATH_MAX];
+    wick_error error;
     path_of_sheet(book, kind, path);
-    const wick_status status = (book->exr ? wick_write_exr : wick_write_png)(path, &picture, error);
-    if (status == WICK_OK && book->given->quiet == 0) {
-        puts(path);
-    }
-    return status;
+    return report(book, path, (book->exr ? wick_write_exr : wick_write_png)(path, &picture, &error), &error);
 }
 
 static void print_files(const flipbook *book, FILE *json)
@@ -89,24 +126,21 @@ static void describe(const void *context, FILE *json)
     fputs("}\n}\n", json);
 }
 
-wick_status write_atlases(const flipbook *book, wick_error *error)
+int write_atlases(const flipbook *book)
 {
     void *memory =
         malloc((size_t)book->columns * (size_t)book->rows * cell_pixels(book) * (book->exr ? sizeof(texel) : 4));
     if (memory == NULL) {
-        *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
-        return WICK_OUT_OF_MEMORY;
+        return out_of_memory();
     }
-    wick_status status = WICK_OK;
-    for (sheet_kind kind = COLOR; kind < SHEET_KINDS && status == WICK_OK; kind++) {
-        status = book->wanted[kind] ? write_sheet(book, kind, memory, error) : status;
+    bool written = true;
+    for (sheet_kind kind = COLOR; kind < SHEET_KINDS; kind++) {
+        written &= !book->wanted[kind] || write_sheet(book, kind, memory);
     }
     free(memory);
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s.json", (int)(strrchr(book->path, '.') - book->path), book->path);
-    status = status == WICK_OK ? write_text(path, describe, book, error) : status;
-    if (status == WICK_OK && book->given->quiet == 0) {
-        puts(path);
-    }
-    return status;
+    wick_error error;
+    path_of_description(book, path);
+    written &= report(book, path, write_text(path, describe, book, &error), &error);
+    return written ? EXIT_DONE : EXIT_FAILED;
 }

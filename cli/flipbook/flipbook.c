@@ -129,11 +129,8 @@ static bool make_room(flipbook *book)
 
 static int make_flipbook(flipbook *book)
 {
-    wick_error *error = &book->play.error;
     int status = EXIT_DONE;
-    if (wick_check_writable(book->path, error) != WICK_OK) {
-        return complain_of(error);
-    }
+    book->play.outlasts_cache = true;
     if (!make_room(book)) {
         return complain(EXIT_FAILED, "no memory is left for the sheets; lower --cell or --grid");
     }
@@ -148,7 +145,18 @@ static int make_flipbook(flipbook *book)
     if (!finish_cells(book)) {
         return complain(EXIT_FAILED, "no memory is left for the sheets; lower --cell or --grid");
     }
-    return write_atlases(book, error) == WICK_OK ? EXIT_DONE : complain_of(error);
+    status = write_atlases(book);
+    return tell_of_cache(&book->play) == EXIT_DONE ? status : EXIT_FAILED;
+}
+
+static int check_files(const flipbook *book)
+{
+    file_uses uses = {0};
+    note_inputs(&uses, &book->in);
+    note_atlases(&uses, book);
+    note_cache(&uses, book->given->cache, &book->in);
+    const int status = refuse_overwrites(&uses);
+    return status == EXIT_DONE ? check_atlases(book) : status;
 }
 
 int flipbook_command(const options *given)
@@ -157,6 +165,7 @@ int flipbook_command(const options *given)
     int status = read_input(given, &book.in);
     catch_signals();
     status = status == EXIT_DONE ? read_flipbook(&book) : status;
+    status = status == EXIT_DONE ? check_files(&book) : status;
     status = status == EXIT_DONE ? make_flipbook(&book) : status;
     stop_player(&book.play);
     for (int index = 0; index < book.count + book.overlap && book.kept != NULL; index++) {

@@ -2,6 +2,7 @@
 #ifndef WICK_CLI_FLIPBOOK_H
 #define WICK_CLI_FLIPBOOK_H
 
+#include "overwrites.h"
 #include "player.h"
 
 /* Until it is written, a sheet's first three channels are times its fourth: an alpha, or a weight. NEGATIVE's are times
@@ -48,6 +49,10 @@ bool finish_cells(flipbook *book);
 bool refine_motion(texel *from, texel *to, texel *motion, int width, int height);
 
 /* atlas.c */
-wick_status write_atlases(const flipbook *book, wick_error *error);
+void note_atlases(file_uses *uses, const flipbook *book);
+/* Fails only if none of the sheets can be written. */
+int check_atlases(const flipbook *book);
+/* A file that fails does not stop the others. */
+int write_atlases(const flipbook *book);
 
 #endif

@@ -1,5 +1,6 @@
 /* `wick fit`: reads what is wanted, has it searched for, and writes the tuned scene. */
 #include "fit.h"
+#include "overwrites.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,6 +25,16 @@ static int read_wishes(const options *given, search *own)
         status = read_goal(given->wanted[index], own->plan, &own->goals[index]);
     }
     return status;
+}
+
+/* The scene's own file is the one input that may be the output: the tuned scene keeps all its text but those numbers.
+ */
+static int keep_assets(const search *own)
+{
+    file_uses uses = {0};
+    note_assets(&uses, &own->plan->in);
+    note_output(&uses, own->given.outputs[0]);
+    return refuse_overwrites(&uses);
 }
 
 /* Before any time is spent: the files that the scene names must be found from the tuned one too. */
@@ -108,7 +119,8 @@ static int save(const options *given, const search *own, const struct stat *befo
         complain(0, "%s was changed during the search; the change is kept, but was not measured", given->subject);
     }
     status = status == EXIT_DONE ? tuned_text(own, text, &tuned) : status;
-    if (status == EXIT_DONE && wick_write_bytes(path, tuned, strlen(tuned), &error) != WICK_OK) {
+    if (status == EXIT_DONE && !(in_place ? save_scene(path, tuned, &error)
+                                          : wick_write_bytes(path, tuned, strlen(tuned), &error) == WICK_OK)) {
         status = complain_of(&error);
     }
     free(text);
@@ -148,6 +160,7 @@ int fit_command(const options *given)
     own.given.settings = NULL;
     status = status == EXIT_DONE ? plan_survey(&own.given, NULL, &plan) : status;
     status = status == EXIT_DONE ? read_wishes(given, &own) : status;
+    status = status == EXIT_DONE ? keep_assets(&own) : status;
     status = status == EXIT_DONE ? check_output(&own) : status;
     status = status == EXIT_DONE ? fit(given, &own) : status;
     stop_player(&play);

@@ -1,5 +1,6 @@
 /* `wick measure`: a survey as a table, as JSON, and over time as CSV or a plot. */
 #include "measures.h"
+#include "overwrites.h"
 
 #include <math.h>
 #include <string.h>
@@ -83,32 +84,44 @@ static bool ends_in(const char *path, const char *extension)
     return strrchr(path, '.') != NULL && strcasecmp(strrchr(path, '.'), extension) == 0;
 }
 
-static int check_outputs(char *const *paths)
+static int check_outputs(char *const *paths, const input *in)
 {
-    wick_error error;
     for (int index = 0; index < count_of(paths); index++) {
         if (!ends_in(paths[index], ".csv") && !ends_in(paths[index], ".svg")) {
             return complain(EXIT_BAD_INPUT, "%s: measure writes .csv or .svg; --json prints to standard output",
                             paths[index]);
         }
-        if (wick_check_writable(paths[index], &error) != WICK_OK) {
-            return complain_of(&error);
+    }
+    file_uses uses = {0};
+    note_inputs(&uses, in);
+    for (int index = 0; index < count_of(paths); index++) {
+        note_output(&uses, paths[index]);
+    }
+    const int status = refuse_overwrites(&uses);
+    wick_error error;
+    for (int index = 0; index < count_of(paths) && status == EXIT_DONE; index++) {
+        if (wick_check_writable(paths[index], &error) == WICK_OK) {
+            break;
+        }
+        if (paths[index + 1] == NULL) {
+            return complain_of(&error); /* none of them can be written */
         }
     }
-    return EXIT_DONE;
+    return status;
 }
 
 static int report(const options *given, const survey *own)
 {
     wick_error error;
+    int status = EXIT_DONE;
     given->json != 0 ? print_json(own) : print_table(own);
     for (int index = 0; index < count_of(given->outputs); index++) {
         const char *path = given->outputs[index];
         if (write_text(path, ends_in(path, ".csv") ? print_csv : print_plot, own, &error) != WICK_OK) {
-            return complain_of(&error);
+            status = complain_of(&error);
         }
     }
-    return EXIT_DONE;
+    return status;
 }
 
 int measure_command(const options *given)
@@ -116,7 +129,7 @@ int measure_command(const options *given)
     survey own = {0};
     player play = {.events = true};
     int status = plan_survey(given, NULL, &own);
-    status = status == EXIT_DONE ? check_outputs(given->outputs) : status;
+    status = status == EXIT_DONE ? check_outputs(given->outputs, &own.in) : status;
     catch_signals();
     if (status == EXIT_DONE) {
         status = start_player(&play, given, &own.in, own.in.last) ? take_survey(given, NULL, true, &play, &own)

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 bool read_draft(const draft *own, const char *text, char *const *settings, wick_scene **scene, wick_error *error)
 {
@@ -142,7 +141,8 @@ bool undo_edit(draft *own)
 
 bool save_draft(draft *own)
 {
-    if (own->is_preset && access(own->path, F_OK) == 0) {
+    struct stat existing;
+    if (own->is_preset && lstat(own->path, &existing) == 0) {
         return fail(&own->error, "%s exists already; move it away, and save again", own->path);
     }
     if ((own->file_is_bad || has_changed_on_disk(own)) && !reload_draft(own)) {
@@ -150,7 +150,7 @@ bool save_draft(draft *own)
     }
     char *saved = strdup(own->text);
     own->error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
-    if (saved == NULL || wick_write_bytes(own->path, saved, strlen(saved), &own->error) != WICK_OK) {
+    if (saved == NULL || !save_scene(own->path, saved, &own->error)) {
         free(saved);
         return false;
     }

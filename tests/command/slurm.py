@@ -9,6 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
+PATIENCE = 120  # seconds
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as trial:
@@ -16,11 +18,9 @@ def free_port():
 
 
 def settings(folder):
-    host = socket.gethostname().split(".")[0]
-    address = socket.gethostbyname(socket.gethostname())
     return {
         "ClusterName": "tests",
-        "SlurmctldHost": f"{host}({address})",
+        "SlurmctldHost": "localhost(127.0.0.1)",
         "SlurmctldPort": free_port(),
         "SlurmdPort": free_port(),
         "CommunicationParameters": "NoCtldInAddrAny,NoInAddrAny",
@@ -36,34 +36,45 @@ def settings(folder):
         "SelectTypeParameters": "CR_CPU",
         "SchedulerParameters": "batch_sched_delay=0,sched_interval=1",
         "SlurmdParameters": "config_overrides",
-        "NodeName": f"{host} NodeAddr={address} CPUs=2",
+        "NodeName": "localhost NodeAddr=127.0.0.1 CPUs=2",
         "PartitionName": "all Nodes=ALL Default=YES",
     }
 
 
+def on_loopback(command):
+    """The daemons listen where the host's name leads. If that is outside, they get a name of their own."""
+    if socket.gethostbyname(socket.gethostname()) == "127.0.0.1":
+        return command
+    return ["unshare", "--uts", "sh", "-c", 'hostname localhost && exec "$@"', "sh", *command]
+
+
 @contextlib.contextmanager
 def running():
-    """Gives the environment in which Slurm's commands reach it, or None if it cannot run here."""
-    if not socket.gethostbyname(socket.gethostname()).startswith("127."):
-        yield None
-        return
-    with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as daemons:
+    """Gives the environment in which Slurm's commands reach it. If it cannot start, the error has its log."""
+    with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as stack:
         folder = Path(name)
         (folder / "key").write_bytes(os.urandom(64))
         (folder / "slurm.conf").write_text("".join(f"{key}={value}\n" for key, value in settings(folder).items()))
         environment = {**os.environ, "SLURM_CONF": str(folder / "slurm.conf")}
+        log = stack.enter_context((folder / "log").open("a"))
+        daemons = []
+
+        def start(command, is_ready):
+            daemon = stack.enter_context(subprocess.Popen(command, env=environment, stdout=log, stderr=log))
+            stack.callback(daemon.kill)
+            daemons.append(daemon)
+            deadline = time.monotonic() + PATIENCE
+            while not is_ready():
+                if time.monotonic() > deadline or any(each.poll() is not None for each in daemons):
+                    raise RuntimeError(f"Slurm did not start:\n{(folder / 'log').read_text()}")
+                time.sleep(0.1)
+
+        def says(command, word):
+            return lambda: word in subprocess.run(command, env=environment, capture_output=True, text=True).stdout
+
         files = {"key-file": "key", "socket": "munge.socket", "pid-file": "munge.pid", "seed-file": "seed"}
-        munged = ["munged", "--foreground", "--force", *(f"--{key}={folder / file}" for key, file in files.items())]
-        for program, *options in (munged, ["slurmctld", "-D"], ["slurmd", "-D"]):
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            daemon = daemons.enter_context(
-                subprocess.Popen([f"/usr/sbin/{program}", *options], env=environment, **quiet)
-            )
-            daemons.callback(daemon.kill)
-            time.sleep(0.5)
-        for _ in range(30):
-            if b"idle" in subprocess.run(["sinfo", "--noheader"], env=environment, capture_output=True).stdout:
-                yield environment
-                return
-            time.sleep(0.5)
-        yield None
+        options = [f"--{key}={folder / file}" for key, file in files.items()]
+        start(["/usr/sbin/munged", "--foreground", "--force", *options], (folder / "munge.socket").exists)
+        start(on_loopback(["/usr/sbin/slurmctld", "-D"]), says(["scontrol", "ping"], "is UP"))
+        start(on_loopback(["/usr/sbin/slurmd", "-D", "-N", "localhost"]), says(["sinfo", "--noheader"], "idle "))
+        yield environment

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from conftest import WICK
+from named_files import DOT
 from readers import BONFIRE, SMALL, files, film, grids, image
 
 
@@ -73,6 +74,59 @@ def test_a_failed_write_leaves_the_old_file_and_no_part(wick, name):
     done = wick("run", BONFIRE, "-o", name, set=settings, status=1, preexec_fn=allow_only_small_files)
     assert f"cannot write {name}" in done.stderr and "too large" in done.stderr
     assert files() == [name] and Path(name).read_text() == "precious"
+
+
+OUTPUTS = ["a.gif", "a.mp4", "a.png", "a.exr", "a.vdb", "a.ply", "a.csv", "a.json"]
+
+
+@pytest.mark.parametrize("blocked", ["a.gif", "a.png", "a.csv", "a.json"])
+def test_an_output_that_cannot_be_written_loses_no_other(wick, blocked):
+    Path("s.yaml").write_text(DOT)
+    Path(blocked).mkdir()
+    words = [word for name in OUTPUTS for word in ("--stats" if name.endswith("json") else "-o", name)]
+    assert f"cannot write {blocked}" in wick("run", "s.yaml", *words, status=1).stderr
+    assert set(files()) == {*OUTPUTS, "s.yaml"} - {blocked} and int(film("a.mp4")["nb_read_frames"]) == 6
+
+
+@pytest.mark.parametrize("command", [["run"], ["farm", "--local", "--cache", "c"]])
+def test_a_frame_and_an_encoder_that_fail_midway_lose_nothing_else(wick, command):
+    Path("s.yaml").write_text(DOT)
+    Path("3.csv").mkdir()
+    Path("ffmpeg").write_text(
+        f'#!/bin/sh\ncase "$*" in *gif*) echo no palette >&2; exit 1;; esac\nexec {shutil.which("ffmpeg")} "$@"\n'
+    )
+    Path("ffmpeg").chmod(0o755)
+    environment = {**os.environ, "PATH": f"{Path.cwd()}:{os.environ['PATH']}"}
+    words = [*command, "s.yaml", "-o", "#.csv", "-o", "a.gif", "-o", "#.png", "-o", "a.mp4"]
+    message = wick(*words, status=1, env=environment).stderr
+    assert "cannot write 3.csv" in message and "no palette" in message and "a.gif was not written" in message
+    frames = {f"{frame}.{extension}" for frame in range(1, 7) for extension in ("csv", "png")} - {"3.csv"}
+    assert {name for name in files() if "/" not in name} == {*frames, "a.mp4", "ffmpeg", "s.yaml"}
+    assert int(film("a.mp4")["nb_read_frames"]) == 6
+
+
+def test_a_picture_that_cannot_be_made_loses_no_points(wick):
+    Path("s.yaml").write_text(DOT)
+    words = ["-o", "#.png", "-o", "#.csv", "--max-memory", "64M"]
+    assert "--max-memory" in wick("run", "s.yaml", *words, set=["render.size=[8000, 8000]"], status=1).stderr
+    assert files() == [*(f"{frame}.csv" for frame in range(1, 7)), "s.yaml"]
+
+
+def test_a_cache_that_fills_its_disk_loses_no_output(wick):
+    def allow_only_small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
+
+    Path("s.yaml").write_text(DOT.replace("count: 3", "count: 5000"))
+    done = wick("run", "s.yaml", "--cache", "c", "-o", "#.png", status=1, preexec_fn=allow_only_small_files)
+    assert "too large" in done.stderr and len(list(Path().glob("*.png"))) == 6
+
+
+@pytest.mark.parametrize("blocked", ["a.png", "a_motion.png"])
+def test_a_sheet_that_cannot_be_written_loses_no_other(wick, blocked):
+    Path("s.yaml").write_text(DOT)
+    Path(blocked).mkdir()
+    wick("flipbook", "s.yaml", "-o", "a.png", "--cell", 16, "--grid", "2x2", "--maps", "motion,depth", status=1)
+    assert set(files()) == {"a.png", "a_motion.png", "a_depth.png", "a.json", "s.yaml"} - {blocked}
 
 
 def test_a_missing_ffmpeg_is_named_at_once(wick):

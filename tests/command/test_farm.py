@@ -6,21 +6,25 @@ from pathlib import Path
 
 import pytest
 import slurm
+from conftest import WICK
+from named_files import DOT, WRITERS, write_shot
 from readers import SCENES, film, image
 
 QUICK = ["render.photons.count=2000", "render.size=[40, 30]", "fire.voxel_size=0.06"]
 ODD = 'it\'s "$(touch ran)" `touch ran` $HOME %j'
 
 
-@pytest.fixture(scope="module", params=["local", pytest.param("slurm", marks=pytest.mark.long)])
+@pytest.fixture(scope="module")
+def real_slurm():
+    with slurm.running() as found:
+        yield found
+
+
+@pytest.fixture(params=["local", pytest.param("slurm", marks=pytest.mark.long)])
 def environment(request):
     if request.param == "local":
-        yield {**os.environ, "SLURM_CONF": "/dev/null"}
-        return
-    with slurm.running() as found:
-        if found is None:
-            pytest.skip("Slurm cannot start on this machine")
-        yield found
+        return {**os.environ, "SLURM_CONF": "/dev/null"}
+    return request.getfixturevalue("real_slurm")
 
 
 def times(pattern):
@@ -81,3 +85,66 @@ def test_a_changed_scene_renders_its_frames_again(wick):
         wick(*farm, set=[*QUICK, f"render.exposure={exposure}"])
         pictures.append(Path("a.png").read_bytes())
     assert pictures[0] == pictures[2] != pictures[1]
+
+
+def test_new_contents_in_any_file_that_a_scene_names_are_noticed(wick):
+    def pictures(folder):
+        return [path.read_bytes() for path in sorted(Path(folder).iterdir())]
+
+    scene = write_shot()
+    farm = ["farm", scene, "-o", "farmed/#.png", "--cache", "c", "--local"]
+    wick(*farm)
+    for name, write in WRITERS.items():
+        old, path = pictures("farmed"), Path("shot", name)
+        before = path.stat()
+        write(path, 1)
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        wick(*farm)
+        wick("run", scene, "-o", "fresh/#.png")
+        assert pictures("farmed") == pictures("fresh") != old, name
+
+
+def test_a_new_film_of_a_variant_is_not_made_from_old_pictures(wick):
+    scene = write_shot()
+    farm = ["farm", scene, "--cache", "c", "--local", "--vary", "render.background=0,transparent"]
+    wick(*farm, "-o", "old.mov")
+    WRITERS["fog.02.vdb"](Path("shot/fog.02.vdb"), 1)
+    wick(*farm, "-o", "new.mov")
+    wick("run", scene, "-o", "fresh.mov", set=["render.background=transparent"])
+    assert Path("new-v2.mov").read_bytes() == Path("fresh.mov").read_bytes() != Path("old-v2.mov").read_bytes()
+
+
+def test_an_input_that_is_only_touched_makes_nothing_again_and_another_program_all(wick):
+    farm = ["farm", write_shot(), "-o", "#.png", "--cache", "c", "--local"]
+    wick(*farm)
+    before = times("*.png")
+    Path("shot/fog.01.vdb").touch()
+    wick(*farm)
+    assert times("*.png") == before
+    with open(shutil.copy(WICK, "rebuilt"), "ab") as program:
+        program.write(b"\0")
+    subprocess.run(["./rebuilt", *farm], check=True)
+    assert not times("*.png").items() & before.items()
+
+
+def test_a_variant_that_cannot_be_simulated_loses_no_other(wick, environment):
+    Path("s.yaml").write_text(DOT)
+    wick("run", "s.yaml", "--frames", 1, "--stats", "s.json", "--cache", "c", set=["seed=1"])
+    with next(Path("c").glob("*/lock")).open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        farm = ["farm", "s.yaml", "-o", "a.mp4", "--cache", "c", "--vary", "seed=1,2", "--jobs", 1]
+        message = wick(*farm, env=environment, status=1).stderr
+    assert "a-v1.mp4 was not written" in message and "another run is writing" in message
+    assert times("*.mp4").keys() == {"a-v2.mp4"} and int(film("a-v2.mp4")["nb_read_frames"]) == 6
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("folder", ["100%j", "back\\slash%a"])
+def test_what_slurm_itself_prints_is_kept(wick, real_slurm, folder):
+    """A preloaded library that is missing makes the job's shell complain, before any of its script runs."""
+    Path(folder).mkdir()
+    Path(folder, "s.yaml").write_text(DOT)
+    farm = ["farm", "s.yaml", "-o", "a.csv", "--cache", "c", "--sbatch=--export=ALL,LD_PRELOAD=gone.so", "--jobs", 1]
+    wick(*farm, env=real_slurm, cwd=folder)
+    logs = [path for path in Path(folder).glob("c/farm/logs-*/*.slurm*") if "gone.so" in path.read_text()]
+    assert sorted(path.name.split(".")[0] for path in logs) == ["finish", "render", "simulate"]
