@@ -53,22 +53,26 @@ static int write_stats(const run *job, double seconds)
     return write_text(job->stats, print_stats, &stats, &error) == WICK_OK ? EXIT_DONE : complain_of(&error);
 }
 
-/* Lists the outputs that are whole, and says what there is of the others. */
-static void report(const run *job, const options *given)
+/* Lists the outputs that are whole, and says what there is of the others. True if any is whole. */
+static bool report(const run *job, const options *given)
 {
+    bool any = false;
     for (const output *file = job->to.list; file < job->to.list + job->to.count; file++) {
-        const bool whole = file->failures == 0 && file->whole_up_to == job->in.last && file->video == NULL;
-        if (whole && given->quiet == 0) {
-            puts(file->pattern);
-            tell_of_leftovers(&job->to, file);
-        } else if (!whole && file->numbered && !file->stopped && file->failures > 0) {
+        if (file->failures == 0 && file->whole_up_to == job->in.last && file->video == NULL) {
+            any = true;
+            if (given->quiet == 0) {
+                puts(file->pattern);
+                tell_of_leftovers(&job->to, file);
+            }
+        } else if (file->numbered && !file->stopped && file->failures > 0) {
             complain(0, "%s: %d of the frames could not be written", file->pattern, file->failures);
-        } else if (!whole && file->numbered && file->whole_up_to > 0) {
+        } else if (file->numbered && file->whole_up_to > 0) {
             complain(0, "%s: the files up to frame %d are whole", file->pattern, file->whole_up_to);
-        } else if (!whole) {
+        } else {
             complain(0, "%s was not written", file->pattern);
         }
     }
+    return any;
 }
 
 static int worse(int status, int other)
@@ -101,8 +105,7 @@ static int play(run *job, const options *given)
     } else if (job->stats != NULL) {
         status = worse(status, write_stats(job, seconds_now() - began));
     }
-    report(job, given);
-    return status;
+    return report(job, given) && status != EXIT_DONE ? EXIT_FAILED : status;
 }
 
 static int check_files(const run *job, const options *given)

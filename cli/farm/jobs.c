@@ -73,7 +73,7 @@ static bool encode(const variant *own, const char *film, wick_error *error)
     bool going = wick_video_open(film, facts, facts->fps / own->in.step, &video, error) == WICK_OK;
     for (int frame = own->in.first; frame <= own->in.last && going; frame += own->in.step) {
         wick_asset asset;
-        going = load_picture(own, frame, &loader, &asset, error);
+        going = (!is_interrupted() || fail(error, "interrupted")) && load_picture(own, frame, &loader, &asset, error);
         if (going) {
             const wick_picture picture = {.size = sizeof picture,
                                           .width = asset.image.width,
@@ -160,12 +160,12 @@ static int finish(const farm *all)
 
 int do_job(farm *all, stage kind, int task)
 {
+    catch_signals();
     if (kind == FINISH) {
         return finish(all);
     }
     int status = EXIT_DONE;
     int turn = 0;
-    catch_signals();
     for (int index = 0; index < all->count; index++) {
         variant *own = &all->variants[index];
         /* The first variant with a simulation makes it for all that share it. */
