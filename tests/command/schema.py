@@ -24,12 +24,15 @@ def key_paths(choices, path=""):
 
 
 class Dice(random.Random):
-    """Draws values that the schema allows: most within ten times the default, and some at the ends of their range."""
+    """Draws values that the schema allows, within `spread` times the default. A share of `ends` of them lie at the ends
+    of their range instead."""
+
+    spread, ends = 10, 0.08
 
     def number(self, choice, usual):
         low, high = choice["minimum"], choice["maximum"]
-        drawn = usual * 10 ** self.uniform(-1, 1) * (self.choice([-1, 1]) if low < 0 else 1)
-        drawn = min(max(self.choice([low, high, 0]) if self.random() < 0.08 else drawn, low), high)
+        drawn = usual * self.spread ** self.uniform(-1, 1) * (self.choice([-1, 1]) if low < 0 else 1)
+        drawn = min(max(self.choice([low, high, 0]) if self.random() < self.ends else drawn, low), high)
         return math.ceil(drawn) if choice["type"] == "integer" else drawn
 
     def section(self, choice):
