@@ -3,6 +3,9 @@
 #include "kernels/flow.h"
 #include "shape/noise.h"
 
+/* Confinement is explicit: a step that adds much more than this share of a swirl outruns advection's damping. */
+#define MOST_CONFINEMENT 0.6
+
 void wk_set_constants(wk_fire *fire)
 {
     const wk_fire_settings *settings = &fire->take->scene->fire;
@@ -63,7 +66,7 @@ void wk_set_conditions(wk_fire *fire, double time, double dt)
     step->soot_kept = (float)wk_exp(-wk_number(&settings->soot_decay, &moment) * dt);
     step->lightness = (float)wk_number(&settings->lightness, &moment);
     step->buoyancy = (float)wk_number(&settings->buoyancy, &moment);
-    step->vorticity = (float)wk_number(&settings->vorticity, &moment);
+    step->vorticity = (float)fmin(wk_number(&settings->vorticity, &moment), MOST_CONFINEMENT / dt);
     step->turbulence = (float)wk_number(&settings->turbulence, &moment);
     step->expansion = (float)wk_number(&settings->expansion, &moment);
     step->turbulence_noise =
