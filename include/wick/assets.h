@@ -84,6 +84,13 @@ typedef struct wick_volume {
     double scale; /* its units in a metre */
 } wick_volume;
 
+/* What else is to be said of an exported volume, if the scene has `volumes`. */
+typedef struct wick_volume_metadata {
+    size_t size;
+    double origin[3];     /* added to each voxel's centre, so that another tool's voxels need no resampling */
+    double smoke_density; /* the look's extinction for a `density` of 1; another tool's densities stay as they were */
+} wick_volume_metadata;
+
 /* What is wanted of one of a scene's `volumes`: with a voxel size, the grids `density`, `temperature`, `flame_color`
  * and `vel`, as far as the file has them, resampled into the world but with their values as they are. Without, a
  * survey. */
@@ -95,13 +102,22 @@ typedef struct wick_volume_wish {
     double to_world[3][4]; /* from (x, y, z, 1) in the file's space */
 } wick_volume_wish;
 
-/* In the file's own space and units. */
+/* In the file's own space and units. A file of a sequence that has none of the grids has the voxel size 0. */
 typedef struct wick_volume_survey {
     bool numbered;
     int first, last;
     double low[3], high[3], voxel_size;
     double densest, hottest;
 } wick_volume_survey;
+
+/* More of a survey. A loader may leave it alone. */
+typedef struct wick_volume_details {
+    bool without_densest, without_hottest; /* set by the caller if it has no use for them */
+    bool tinted;                           /* the file has a `flame_color` */
+    int step;                              /* between the numbers of a sequence; 0 is 1 */
+    double corner[3];                      /* of any of its voxels, so that they can be taken as they are */
+    double smoke_density;                  /* as in wick_volume_metadata; 0 is 1 */
+} wick_volume_details;
 
 typedef enum wick_asset_kind { WICK_IMAGE, WICK_MESH, WICK_FIELD, WICK_CAMERA, WICK_VOLUME } wick_asset_kind;
 
@@ -125,6 +141,8 @@ typedef struct wick_asset {
     /* What the file says of its space. The scene's own keys overrule it. */
     bool y_up;
     double unit; /* metres; 0 is 1 */
+
+    wick_volume_details details;
 } wick_asset;
 
 typedef struct wick_loader {

@@ -113,9 +113,12 @@ typedef struct wick_picture {
 /* The picture stays valid, even while the effect advances, until the next call of this function. */
 WICK_API wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error);
 
-/* The grids of `export.grids`, in the axes and units of `export`. The volume stays valid, even while the effect
- * advances, until the next call of this function. */
+/* The grids of `export.grids`, in the axes and units of `export`: the fire's, and with a loader those of the scene's
+ * `volumes`. The volume stays valid, even while the effect advances, until the next call of this function. */
 WICK_API wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error);
+
+/* Of the last export, and valid as long; NULL before the first. */
+WICK_API const wick_volume_metadata *wick_effect_export_metadata(const wick_effect *effect);
 
 typedef struct wick_particle {
     uint64_t id; /* counts its system's births */

@@ -81,8 +81,9 @@ typedef struct wick_quad {
  * their path, and `surface` facets keep their own normal. Valid until the next call. */
 WICK_API wick_status wick_effect_quads(wick_effect *effect, const wick_quad **quads, int64_t *count, wick_error *error);
 
-/* Resamples the fire at the centres of `counts` texels that fill a box. `texels` is [z][y][x] of four floats:
- * extinction per metre, temperature in kelvin, fuel burnt per second, and fuel. */
+/* Resamples the fire, and with a loader the scene's `volumes`, at the centres of `counts` texels that fill a box.
+ * `texels` is [z][y][x] of four floats: extinction per metre, temperature in kelvin, fuel burnt per second, and fuel.
+ */
 WICK_API wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], const float high[3],
                                               const int counts[3], float *texels, wick_error *error);
 

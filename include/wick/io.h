@@ -15,6 +15,9 @@ WICK_API wick_loader wick_file_loader(const char *scene_path);
 WICK_API wick_status wick_write_png(const char *path, const wick_picture *picture, wick_error *error);
 WICK_API wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_error *error);
 WICK_API wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error);
+/* The same, with what wick_effect_export_metadata gives. */
+WICK_API wick_status wick_write_vdb_with(const char *path, const wick_volume *volume,
+                                         const wick_volume_metadata *metadata, wick_error *error);
 WICK_API wick_status wick_write_ply(const char *path, const wick_particles *particles, wick_error *error);
 WICK_API wick_status wick_write_csv(const char *path, const wick_particles *particles, wick_error *error);
 WICK_API wick_status wick_write_bytes(const char *path, const void *bytes, size_t count, wick_error *error);

@@ -283,19 +283,32 @@ CARRIER(wk_sitting)
     TWIN(it->traits);
 }
 
+CARRIER(wk_medium)
+{
+    STAGE(it->grid, 1, wk_grid);
+    TWIN(it->bricks);
+    TWIN(it->nearby);
+    TWIN(it->blocks);
+    TWIN(it->pages);
+    TWIN(it->glow);
+    TWIN(it->sweep.cells);
+    for (int channel = 0; channel < WK_BRICK_CHANNELS; channel++) {
+        TWIN(it->channels[channel]);
+    }
+}
+
+CARRIER(wk_averaging)
+{
+    TWIN(it->values);
+    TWIN(it->sums);
+}
+
 CARRIER(wk_shot)
 {
-    STAGE(it->medium.grid, 1, wk_grid);
+    carry_wk_medium(remote, &it->medium);
+    STAGE(it->media, it->media_count, wk_medium);
     STAGE(it->surfaces, it->surface_count, wk_surface);
     STAGE_PLAIN(it->lamps, it->lamp_count);
-    TWIN(it->medium.bricks);
-    TWIN(it->medium.nearby);
-    TWIN(it->medium.blocks);
-    TWIN(it->medium.pages);
-    TWIN(it->medium.glow);
-    for (int channel = 0; channel < WK_BRICK_CHANNELS; channel++) {
-        TWIN(it->medium.channels[channel]);
-    }
     for (int kind = 0; kind < WK_SENDER_KINDS; kind++) {
         TWIN(it->clusters[kind].nodes);
     }

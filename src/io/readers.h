@@ -10,12 +10,23 @@ extern "C" {
 
 wick_status wk_read_image(const char *path, wick_image *image, wick_error *error);
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error); /* a mesh or a camera */
-/* A field, a mesh or a volume. It is defined among C++ symbols, which are visible. */
+/* A field or a mesh; and a volume. They are defined among C++ symbols, which are visible. */
 __attribute__((visibility("hidden"))) wick_status wk_read_vdb(const char *path, wick_asset *asset, wick_error *error);
+__attribute__((visibility("hidden"))) wick_status wk_read_vdb_volume(const char *path, bool may_be_empty,
+                                                                     wick_asset *asset, wick_error *error);
 void wk_free_asset(wick_asset *asset);
 
-/* The least and the greatest number among the files that fit a pattern. A gap is an error. */
-wick_status wk_find_sequence(const char *pattern, int *first, int *last, wick_error *error);
+static inline bool wk_has_details(const wick_asset *asset)
+{
+    return asset->size >= offsetof(wick_asset, details) + sizeof asset->details;
+}
+
+typedef struct wk_sequence {
+    int first, last, step;
+} wk_sequence;
+
+/* The numbers of the files that fit a pattern. A gap in their regular steps is an error. */
+wick_status wk_find_sequence(const char *pattern, wk_sequence *found, wick_error *error);
 
 /* Whether the name has a field for a number, and no file has that very name. */
 bool wk_is_sequence(const char *path);

@@ -84,6 +84,7 @@ static inline int wk_batches(int count)
     BOTH(list_bricks,         wk_bricking,  "passes/layout.c") \
     BOTH(index_bricks,        wk_bricking,  "passes/layout.c") \
     BOTH(fill_brick,          wk_shot,      "passes/bricks.c") \
+    BOTH(sweep_brick,         wk_shot,      "passes/shutter.c") \
     BOTH(light_by_lamps,      wk_shot,      "passes/bricks.c") \
     BOTH(light_by_sky,        wk_shot,      "passes/bricks.c") \
     BOTH(find_walls,          wk_shot,      "passes/bricks.c") \
@@ -111,6 +112,7 @@ static inline int wk_batches(int count)
     BOTH(gather_square,       wk_gathering, "passes/gather.c") \
     BOTH(trace_patch,         wk_shot,      "passes/march.c") \
     BOTH(smooth_patch,        wk_shot,      "passes/march.c")     /* more rays for the pixels on solids' edges */ \
+    BOTH(add_subframe,        wk_averaging, "passes/shutter.c") \
     BOTH(trace_motion,        wk_shot,      "passes/motion.c") \
     BOTH(light_particles,     wk_lighting,  "passes/particle_light.c") \
     BOTH(outline_particles,   wk_outlining, "passes/outlines.c") \

@@ -64,6 +64,12 @@ typedef struct wk_fire_settings {
     wk_look look;
 } wk_fire_settings;
 
+/* A file's voxels, in its own space. */
+typedef struct wk_volume_lattice {
+    double voxel_size; /* 0 if it has no grids */
+    wk_vector corner;
+} wk_volume_lattice;
+
 typedef struct wk_volume_settings {
     struct wk_body body;
     GLOBAL const char *file, *density, *temperature, *velocity;
@@ -72,8 +78,11 @@ typedef struct wk_volume_settings {
     wk_look look;
 
     bool numbered, floor;
-    int lowest_frame, last_frame;
-    wk_box box; /* around a few of its frames, in its own metres with z up */
+    int lowest_frame, last_frame, frame_step;
+    int by_name;                              /* the index of the volume that has this place in the order of names */
+    GLOBAL const wk_volume_lattice *lattices; /* for each file */
+    double air_temperature;
+    wk_box box; /* around all its frames, in its own metres with z up */
 } wk_volume_settings;
 
 enum { WK_SUN, WK_POINT_LIGHT };
