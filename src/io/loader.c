@@ -4,18 +4,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-static wick_status load_volume(const char *pattern, wick_asset *asset, wick_error *error)
+static wick_status read_numbered(const char *pattern, int number, bool may_be_empty, wick_asset *asset,
+                                 wick_error *error)
 {
     char path[2 * PATH_MAX];
-    wick_volume_survey *survey = &asset->survey;
-    int number = asset->wish.number;
-    survey->numbered = wick_is_numbered(pattern);
-    if (survey->numbered && number < 0) {
-        WK_TRY(wk_find_sequence(pattern, &survey->first, &survey->last, error));
-        number = survey->last;
-    }
     wick_number_path(pattern, number, path, sizeof path);
-    return wk_read_vdb(path, asset, error);
+    return wk_read_vdb_volume(path, may_be_empty, asset, error);
+}
+
+/* Any file may lack the grids that are wanted, so long as one has them. */
+static wick_status survey_sequence(const char *pattern, wick_asset *asset, wick_error *error)
+{
+    wk_sequence range;
+    WK_TRY(wk_find_sequence(pattern, &range, error));
+    asset->survey.first = range.first;
+    asset->survey.last = range.last;
+    if (wk_has_details(asset)) {
+        asset->details.step = range.step;
+    }
+    wick_status status = WICK_BAD_INPUT;
+    for (int number = range.last; number >= range.first && status != WICK_OK; number -= range.step) {
+        wick_error unheard;
+        asset->volume = (wick_volume){0};
+        status = read_numbered(pattern, number, false, asset, number == range.last ? error : &unheard);
+    }
+    return status;
+}
+
+static wick_status load_volume(const char *pattern, wick_asset *asset, wick_error *error)
+{
+    asset->survey.numbered = wk_is_sequence(pattern);
+    if (!asset->survey.numbered) {
+        return wk_read_vdb_volume(pattern, false, asset, error);
+    }
+    return asset->wish.number < 0 ? survey_sequence(pattern, asset, error)
+                                  : read_numbered(pattern, asset->wish.number, true, asset, error);
 }
 
 static wick_status load(const void *context, wick_asset *asset, wick_error *error)

@@ -1,14 +1,10 @@
 /* Files whose names have a field for their number: ####, printf's %04d or Houdini's $F4. */
-#include "base/error.h"
 #include "io/readers.h"
 
 #include <ctype.h>
-#include <dirent.h>
-#include <errno.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct field {
     int length; /* in the pattern; 0 if there is no field */
@@ -134,40 +130,4 @@ bool wick_match_number(const char *pattern, const char *path, int *number)
         }
     }
     return false;
-}
-
-/* Or -1. */
-static int number_of(const char *pattern, const char *name)
-{
-    int number = -1;
-    return wick_match_number(pattern, name, &number) && number >= 0 ? number : -1;
-}
-
-wick_status wk_find_sequence(const char *pattern, int *first, int *last, wick_error *error)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s.", (int)(name_in(pattern) - pattern), pattern);
-    DIR *folder = opendir(path);
-    if (folder == NULL) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "cannot read %.400s: %s", pattern, strerror(errno));
-    }
-    *first = INT_MAX;
-    *last = -1;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder)) != NULL;) {
-        const int number = number_of(name_in(pattern), entry->d_name);
-        *first = number >= 0 && number < *first ? number : *first;
-        *last = number > *last ? number : *last;
-    }
-    closedir(folder);
-    if (*last < 0) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "cannot read %.400s: no file has such a name", pattern);
-    }
-    for (int number = *first; number < *last; number++) {
-        wick_number_path(pattern, number, path, sizeof path);
-        if (access(path, F_OK) != 0) {
-            return WK_FAIL(error, WICK_BAD_INPUT, "%.400s is missing from the sequence, which runs from %d to %d", path,
-                           *first, *last);
-        }
-    }
-    return WICK_OK;
 }

@@ -72,11 +72,11 @@ template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, 
     return grid;
 }
 
-openvdb::GridBase::Ptr grid_of(const wick_volume &volume, const wick_grid &from)
+openvdb::GridBase::Ptr grid_of(const wick_volume &volume, const wick_volume_metadata &metadata, const wick_grid &from)
 {
     auto grid = from.components == 1 ? fill<openvdb::FloatGrid>(volume, from) : fill<openvdb::Vec3SGrid>(volume, from);
     auto transform = openvdb::math::Transform::createLinearTransform(volume.voxel_size);
-    transform->postTranslate(openvdb::Vec3d(volume.voxel_size / 2));
+    transform->postTranslate(openvdb::Vec3d(metadata.origin) + volume.voxel_size / 2);
     grid->setTransform(transform);
     grid->setName(from.name);
     grid->setCreator("Wick");
@@ -91,7 +91,7 @@ openvdb::GridBase::Ptr grid_of(const wick_volume &volume, const wick_grid &from)
     return grid;
 }
 
-void write_volume(const char *path, const wick_volume &volume)
+void write_volume(const char *path, const wick_volume &volume, const wick_volume_metadata &metadata)
 {
     if (volume.voxel_size < smallest_voxel) {
         throw std::range_error("its voxels are under OpenVDB's limit of 1.5e-5 units; raise export.scale");
@@ -99,7 +99,7 @@ void write_volume(const char *path, const wick_volume &volume)
     openvdb::initialize();
     openvdb::GridCPtrVec grids;
     for (int index = 0; index < volume.grid_count; index++) {
-        grids.push_back(grid_of(volume, volume.grids[index]));
+        grids.push_back(grid_of(volume, metadata, volume.grids[index]));
     }
     openvdb::MetaMap notes;
     if (volume.look.known) {
@@ -109,6 +109,9 @@ void write_volume(const char *path, const wick_volume &volume)
         notes.insertMeta("wick_floor", openvdb::BoolMetadata(volume.look.floor));
         notes.insertMeta("wick_y_up", openvdb::BoolMetadata(volume.y_up));
         notes.insertMeta("wick_scale", openvdb::DoubleMetadata(volume.scale));
+        if (metadata.smoke_density != 1) {
+            notes.insertMeta("wick_smoke_density", openvdb::DoubleMetadata(metadata.smoke_density));
+        }
     }
     std::ofstream stream;
     stream.exceptions(std::ios::failbit | std::ios::badbit);
@@ -121,6 +124,13 @@ void write_volume(const char *path, const wick_volume &volume)
 
 wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error)
 {
+    return wick_write_vdb_with(path, volume, nullptr, error);
+}
+
+wick_status wick_write_vdb_with(const char *path, const wick_volume *volume, const wick_volume_metadata *metadata,
+                                wick_error *error)
+{
+    const wick_volume_metadata usual = {sizeof usual, {0, 0, 0}, 1};
     wk_part part;
     const wick_status status = wk_part_open(&part, path, error);
     if (status != WICK_OK) {
@@ -128,7 +138,8 @@ wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_err
     }
     try {
         // An arena of one keeps OpenVDB from starting threads beside the host's.
-        tbb::task_arena(1).execute([&] { write_volume(part.hidden, *volume); });
+        tbb::task_arena(1).execute(
+            [&] { write_volume(part.hidden, *volume, metadata != nullptr ? *metadata : usual); });
     } catch (const std::ios::failure &) {
         return wk_part_close(&part, std::strerror(errno), error);
     } catch (const std::exception &failure) {

@@ -1,9 +1,8 @@
-/* Looks into a few of each volume's files when the scene is read, to give it a place, a unit and a look. */
+/* Looks into all of each volume's files when the scene is read, to give it a place, a unit and a look. */
 #include "scene/resolve.h"
 
 #include <string.h>
 
-#define SAMPLES 4           /* files of a sequence */
 #define FITTED_PEAK 1900.0  /* kelvin */
 #define SURELY_KELVIN 200.0 /* a peak above this is in kelvin already */
 #define FITTED_DEPTH 120.0  /* the optical depth across its width, if it were at its densest all through */
@@ -11,8 +10,10 @@
 
 typedef struct findings {
     wk_box box;
-    wick_asset last; /* without its arrays */
-    double densest, hottest;
+    wick_asset last;           /* of those that have grids; without its arrays */
+    wk_volume_lattice lattice; /* of the file that was last looked into */
+    double densest, hottest, temperature_unit;
+    bool tinted;
 } findings;
 
 static void offer(wk_look *look, const char *key, wk_value *value, const double *numbers, int count)
@@ -52,12 +53,19 @@ static wick_status keep_survey(wk_reader *in, const wk_node *node, const wick_as
     wk_box box;
     memcpy(box.low.v, survey->low, sizeof survey->low);
     memcpy(box.high.v, survey->high, sizeof survey->high);
+    found->lattice.voxel_size = survey->voxel_size;
+    memcpy(found->lattice.corner.v, asset->details.corner, sizeof asset->details.corner);
+    if (survey->voxel_size == 0 && asset->wish.number >= 0) {
+        return WICK_OK;
+    }
     if (!(survey->voxel_size > 1e-9 && survey->voxel_size < 1e9)) {
         return WK_REJECT(in->error, node, "has voxels of size %g", survey->voxel_size);
     }
     wk_include_box(&found->box, box);
     found->densest = fmax(found->densest, survey->densest);
     found->hottest = fmax(found->hottest, survey->hottest);
+    found->temperature_unit = fmax(found->temperature_unit, asset->volume.temperature_unit);
+    found->tinted |= asset->details.tinted;
     found->last = *asset;
     return WICK_OK;
 }
@@ -69,7 +77,8 @@ static void fit_look(wk_volume_settings *volume, const findings *found)
     const wk_vector sides = wk_minus(volume->box.high, volume->box.low);
     const double width = wk_is_empty(&volume->box) ? 1 : (sides.v[0] + sides.v[1] + sides.v[2]) / 3;
     const double fitted = found->densest > 0 ? FITTED_DEPTH * volume->unit / (found->densest * width) : 1;
-    offer(look, "smoke_density", &look->smoke_density, &(double){own->known ? 1 : fitted}, 1);
+    const double noted = found->last.details.smoke_density > 0 ? found->last.details.smoke_density : 1;
+    offer(look, "smoke_density", &look->smoke_density, own->known ? &noted : &fitted, 1);
     offer(look, "gas_glow", &look->gas_glow, &(double){FITTED_GAS_GLOW / width}, 1);
     offer(look, "brightness", &look->brightness, &(double){12}, 1);
     offer(look, "edge", &look->edge, &(double){0}, 1);
@@ -86,29 +95,59 @@ static void fit_look(wk_volume_settings *volume, const findings *found)
     }
     if (!wk_given(&volume->body.item, "temperature_unit")) {
         const double guess = found->hottest > SURELY_KELVIN ? 1 : FITTED_PEAK / fmax(found->hottest, 1e-3);
-        volume->temperature_unit =
-            found->last.volume.temperature_unit > 0 ? found->last.volume.temperature_unit : guess;
+        volume->temperature_unit = found->temperature_unit > 0 ? found->temperature_unit : guess;
     }
+}
+
+/* A peak costs the reading of its grid's voxels. The rest of a survey is in the file's header. */
+static wick_volume_details needs_of(const wk_volume_settings *volume, const findings *found)
+{
+    const bool known = found->last.volume.look.known;
+    const bool has_unit = wk_given(&volume->body.item, "temperature_unit") || found->temperature_unit > 0 ||
+                          found->hottest > SURELY_KELVIN;
+    const bool has_color = known || wk_given(&volume->look.item, "smoke_color") || found->hottest > 0;
+    return (wick_volume_details){.without_densest = known || wk_given(&volume->look.item, "smoke_density"),
+                                 .without_hottest = has_unit && has_color};
+}
+
+static int count_files(const wk_volume_settings *volume)
+{
+    return (volume->last_frame - volume->lowest_frame) / volume->frame_step + 1;
 }
 
 static wick_status survey(wk_reader *in, const wick_loader *loader, wk_volume_settings *volume, findings *found)
 {
     const wk_item *item = &volume->body.item;
+    const wk_node *file = wk_child(item->node, "file");
     wick_asset asked = {.kind = WICK_VOLUME,
                         .wish = {.number = -1,
                                  .density = volume->density,
                                  .temperature = volume->temperature,
                                  .velocity = volume->velocity}};
     *found = (findings){.box = wk_empty_box()};
-    WK_TRY(wk_load(in, loader, wk_child(item->node, "file"), asked, keep_survey, found));
+    WK_TRY(wk_load(in, loader, file, asked, keep_survey, found));
     const wick_volume_survey range = found->last.survey;
-    for (int sample = 1; sample < SAMPLES && range.last > range.first; sample++) {
-        asked.wish.number = range.first + (int)((int64_t)(range.last - range.first) * sample / SAMPLES);
-        WK_TRY(wk_load(in, loader, wk_child(item->node, "file"), asked, keep_survey, found));
+    if (range.first < 0 || range.last < range.first || range.last - range.first >= WK_MOST_FRAMES) {
+        return WK_REJECT(in->error, file, "is numbered from %d to %d; expected at most %d frames", range.first,
+                         range.last, WK_MOST_FRAMES);
     }
     volume->numbered = range.numbered;
     volume->lowest_frame = range.first;
     volume->last_frame = range.last;
+    volume->frame_step = wk_max(found->last.details.step, 1);
+    wk_volume_lattice *lattices = wk_arena_take(in->arena, (size_t)count_files(volume) * sizeof *lattices);
+    if (lattices == NULL) {
+        return WK_NO_MEMORY(in->error);
+    }
+    for (int index = 0; index < count_files(volume); index++) {
+        if (range.last > range.first) {
+            asked.wish.number = range.first + index * volume->frame_step;
+            asked.details = needs_of(volume, found);
+            WK_TRY(wk_load(in, loader, file, asked, keep_survey, found));
+        }
+        lattices[index] = found->lattice;
+    }
+    volume->lattices = lattices;
     volume->first_frame = wk_given(item, "first_frame") ? volume->first_frame : range.first;
     volume->up_axis = wk_given(item, "up_axis") ? volume->up_axis : (found->last.y_up ? WK_Y_UP : WK_Z_UP);
     volume->unit =
@@ -123,25 +162,55 @@ static wick_status survey(wk_reader *in, const wick_loader *loader, wk_volume_se
     return WICK_OK;
 }
 
+/* Insertion, which allocates nothing. */
+static void order_by_name(wk_volume_settings *volumes, int count)
+{
+    for (int index = 0; index < count; index++) {
+        int place = index;
+        for (;
+             place > 0 && strcmp(volumes[index].body.item.name, volumes[volumes[place - 1].by_name].body.item.name) < 0;
+             place--) {
+            volumes[place].by_name = volumes[place - 1].by_name;
+        }
+        volumes[place].by_name = index;
+    }
+}
+
+/* It stands for the sequence in `fire.voxel_size`, which is in the scene's digest: that of the file three quarters of
+ * the way through. */
+static double usual_voxel(const wk_volume_settings *volume, const findings *found)
+{
+    const double side = volume->lattices[(count_files(volume) - 1) * 3 / 4].voxel_size;
+    return (side > 0 ? side : found->last.survey.voxel_size) * volume->unit * wk_greatest(&volume->body.scale, 0);
+}
+
 wick_status wk_survey_volumes(wk_reader *in, const wick_loader *loader, wick_scene *scene)
 {
     wk_volume_settings *volumes = scene->volumes.items;
+    const double air = scene->fire.air_temperature;
+    const bool mixed = scene->volumes.count > (scene->has_fire ? 0 : 1);
+    bool tinted = mixed && scene->has_fire; /* an export holds as a tint the glow that its one look would not give */
     double finest = HUGE_VAL;
     int frames = 1;
     for (wk_volume_settings *volume = volumes; volume < volumes + scene->volumes.count; volume++) {
         findings found;
         WK_TRY(wk_attach(in, scene, &volume->body));
         WK_TRY(survey(in, loader, volume, &found));
-        finest = fmin(finest, found.last.survey.voxel_size * volume->unit * wk_greatest(&volume->body.scale, 0));
-        frames = wk_max(frames, volume->numbered
-                                    ? (int)fmin((double)volume->last_frame - volume->first_frame + 1, WK_MOST_FRAMES)
-                                    : 1);
-        if (volume == volumes && !scene->has_fire && found.last.volume.look.known) {
-            scene->fire.air_temperature = wk_clamp(found.last.volume.look.air_temperature, 1, 20000);
-        }
+        const wick_look *own = &found.last.volume.look;
+        const double length = (double)volume->last_frame - volume->first_frame + volume->frame_step;
+        finest = fmin(finest, usual_voxel(volume, &found));
+        frames = wk_max(frames, volume->numbered ? (int)fmin(length, WK_MOST_FRAMES) : 1);
+        tinted |= found.tinted || (mixed && found.hottest + found.temperature_unit > 0);
+        volume->air_temperature = own->known ? wk_clamp(own->air_temperature, 1, 20000) : air;
+    }
+    order_by_name(volumes, scene->volumes.count);
+    if (tinted && !scene->tinted && !wk_given(&scene->export.item, "grids")) {
+        wk_list *grids = &scene->export.grids;
+        ((wk_choice *)grids->items)[grids->count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
     }
     if (scene->volumes.count > 0 && !scene->has_fire) {
         scene->fire.look = volumes->look;
+        scene->fire.air_temperature = volumes->air_temperature;
         scene->fire.voxel_size = wk_given(&scene->fire.item, "voxel_size") ? scene->fire.voxel_size : finest;
         if (scene->particles.count == 0 && !wk_given(&scene->item, "duration")) {
             scene->duration = frames / scene->fps;
