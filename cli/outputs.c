@@ -95,7 +95,7 @@ static wick_status write_one(outputs *to, const output *file)
     case EXR_OUTPUT:
         return wick_write_exr(path, to->picture, &to->error);
     case VDB_OUTPUT:
-        return wick_write_vdb(path, to->volume, &to->error);
+        return wick_write_vdb_with(path, to->volume, to->metadata, &to->error);
     case PLY_OUTPUT:
         return wick_write_ply(path, to->particles, &to->error);
     case CSV_OUTPUT:
@@ -134,6 +134,7 @@ bool make_frame(player *play, outputs *to, int frame)
         (wants(to, frame, PARTICLES) && wick_effect_particles(play->effect, &to->particles, &play->error) != WICK_OK)) {
         return false;
     }
+    to->metadata = wick_effect_export_metadata(play->effect);
     to->frame = frame;
     return hand_over(play, write_frame, to);
 }

@@ -24,6 +24,7 @@ typedef struct outputs {
     int frame;
     const wick_picture *picture;
     const wick_volume *volume;
+    const wick_volume_metadata *metadata;
     const wick_particles *particles;
     wick_error error;
     int last_written;

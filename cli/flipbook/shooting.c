@@ -159,7 +159,8 @@ static bool shoot_color(flipbook *book, viewer *own, const wick_state *state, in
     book->pixel_size = (double)own->picture->pixel_size;
     take_color(book, own->picture, cell_of(book, COLOR, cell));
     for (size_t pixel = 0; pixel < cell_pixels(book); pixel++) {
-        if (book->wanted[DEPTH] && layers[0].values[pixel] > 0 && own->picture->linear[4 * pixel + 3] > 0.25f) {
+        const bool shows = own->picture->linear[4 * pixel + 3] > 0.25f || own->picture->display[4 * pixel + 3] > 16;
+        if (book->wanted[DEPTH] && layers[0].values[pixel] > 0 && shows) {
             memcpy(cell_of(book, DEPTH, cell)[pixel], (texel){layers[0].values[pixel], 0, 0, 1}, sizeof(texel));
         }
         if (book->wanted[MOTION]) {

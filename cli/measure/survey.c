@@ -28,6 +28,7 @@ int plan_survey(const options *given, const char *const *settings, survey *own)
         add_string(&all, "%s", *settings);
     }
     add_string(&all, "export={grids: [flame, temperature], temperature_unit: 1}");
+    add_string(&all, "volumes={}"); /* they would be exported with the fire, and are no part of the simulation */
     const int status = all.failed ? out_of_memory() : read_variant(given, (const char *const *)all.list, &own->in);
     free_list(all.list);
     if (status != EXIT_DONE) {

@@ -116,6 +116,7 @@ Blocks = record(
     grid_count=c_int,
     grids=POINTER(Grid),
 )
+Metadata = record(size=c_size_t, origin=c_double * 3)
 System = record(name=c_char_p, count=c_int64, particles=c_void_p)
 Systems = record(size=c_size_t, system_count=c_int, systems=POINTER(System))
 PARTICLE = np.dtype(
@@ -129,6 +130,7 @@ library.wick_version.restype = c_char_p
 library.wick_preset_at.restype = POINTER(Preset)
 library.wick_scene_describe.restype = POINTER(Facts)
 library.wick_effect_stats.restype = POINTER(Counts)
+library.wick_effect_export_metadata.restype = POINTER(Metadata)
 library.wick_effect_finished.restype = c_bool
 
 

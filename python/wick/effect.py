@@ -185,7 +185,8 @@ class Effect:
                 blocks = dense.reshape(*(side for count in high - low for side in (count, c.BLOCK_SIDE)), *parts)
                 blocks[x, :, y, :, z] = c.view(grid.values, np.float32, (made.block_count, *[c.BLOCK_SIDE] * 3, *parts))
                 grids[grid.name.decode()] = dense
-            return Volume(grids, low * c.BLOCK_SIDE * made.voxel_size, made.voxel_size, made.temperature_unit)
+            origin = np.array(library.wick_effect_export_metadata(self._handle).contents.origin)
+            return Volume(grids, origin + low * c.BLOCK_SIDE * made.voxel_size, made.voxel_size, made.temperature_unit)
 
     def particles(self) -> dict[str, NDArray[np.void]]:
         """For each system, records of id, position, velocity, color, brightness, size, angle, age and life."""

@@ -102,7 +102,7 @@ void wick_effect_destroy(wick_effect *effect)
     if (extras != NULL) {
         drop_renderer(effect);
         wk_exporter_free(&extras->exporter, budget);
-        wk_fire_free(&extras->scenery.all);
+        wk_scenery_free(&extras->scenery, budget);
         wk_quads_free(&extras->quads, budget);
         WK_RELEASE_ALL(budget, &extras->portrait_systems, &extras->portrait_memory, &extras->state);
         wk_arena_free(&extras->arena);
@@ -166,6 +166,12 @@ static wick_status make_renderer(wick_effect *effect, wick_error *error)
     return status;
 }
 
+wk_sight wk_sight_of(wick_effect *effect)
+{
+    return (wk_sight){&effect->take, &effect->machine, effect->loader,
+                      effect->take.scene->has_fire ? effect->fire : NULL, effect->time};
+}
+
 wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error)
 {
     double since = wk_seconds();
@@ -175,16 +181,11 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     }
     wk_renderer *renderer = effect->extras->renderer;
     renderer->scene = effect->take.scene;
-    renderer->look = &renderer->scene->fire.look;
-    wk_fire *fire = renderer->scene->has_fire ? effect->fire : NULL;
-    if (renderer->scene->volumes.count > 0) {
-        wk_scenery *scenery = &effect->extras->scenery;
-        const wk_sight sight = {&effect->take, &effect->machine, effect->loader, fire, effect->time};
-        WK_TRY(wk_outcome(&effect->machine, wk_gather_scenery(scenery, &sight, error), false, error));
-        fire = &scenery->all;
-        renderer->look = &scenery->look;
-    }
-    WK_TRY(wk_finish(effect, wk_light_frame(renderer, fire, &effect->particles, effect->time, error),
+    const wk_sight sight = wk_sight_of(effect);
+    wk_scenery *scenery = &effect->extras->scenery;
+    WK_TRY(wk_outcome(&effect->machine, wk_gather_scenery(scenery, &sight, error), false, error));
+    WK_TRY(wk_finish(effect,
+                     wk_light_frame(renderer, scenery->gases, scenery->count, &effect->particles, effect->time, error),
                      &effect->stats.light_seconds, &since, error));
     WK_TRY(wk_finish(effect, wk_draw_frame(renderer, &effect->particles, error), &effect->stats.render_seconds, &since,
                      error));
@@ -192,16 +193,33 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     return WICK_OK;
 }
 
+static wick_status export_frame(wick_effect *effect, wick_error *error)
+{
+    const wick_scene *scene = effect->take.scene;
+    wk_extras *extras = effect->extras;
+    WK_TRY(need_fire(effect, scene->fire.voxel_size, error));
+    WK_TRY(wk_need_host_fire(effect->fire, error));
+    if (!wk_gives_volumes(effect)) {
+        return wk_export(&extras->exporter, effect->fire, effect->time, error);
+    }
+    const wk_sight sight = wk_sight_of(effect);
+    WK_TRY(wk_read_scenery(&extras->scenery, &sight, error));
+    return wk_export_scenery(&extras->exporter, &extras->scenery, &sight, error);
+}
+
 wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error)
 {
     double since = wk_seconds();
     WK_TRY(wk_need_extras(effect, error));
-    WK_TRY(need_fire(effect, effect->take.scene->fire.voxel_size, error));
-    WK_TRY(wk_need_host_fire(effect->fire, error));
-    WK_TRY(wk_finish(effect, wk_export(&effect->extras->exporter, effect->fire, effect->time, error),
-                     &effect->stats.export_seconds, &since, error));
+    WK_TRY(wk_finish(effect, export_frame(effect, error), &effect->stats.export_seconds, &since, error));
     *volume = &effect->extras->exporter.volume;
     return WICK_OK;
+}
+
+const wick_volume_metadata *wick_effect_export_metadata(const wick_effect *effect)
+{
+    const bool exported = effect->extras != NULL && effect->extras->exporter.metadata.size > 0;
+    return exported ? &effect->extras->exporter.metadata : NULL;
 }
 
 wick_status wick_effect_particles(wick_effect *effect, const wick_particles **particles, wick_error *error)

@@ -44,6 +44,13 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
                            wick_effect **effect, wick_error *error);
 wick_status wk_check_whole(const wick_effect *effect, wick_error *error);
 wick_status wk_need_extras(wick_effect *effect, wick_error *error);
+wk_sight wk_sight_of(wick_effect *effect);
+
+/* Whether its voxels include the scene's `volumes`. A host that has given no loader may still take the fire's. */
+static inline bool wk_gives_volumes(const wick_effect *effect)
+{
+    return effect->take.scene->volumes.count > 0 && (effect->loader != NULL || !effect->take.scene->has_fire);
+}
 
 /* Waits for some work that gave `status`, adds the time since `*since` to an account, and starts the next. */
 wick_status wk_finish(wick_effect *effect, wick_status status, double *account, double *since, wick_error *error);

@@ -171,5 +171,11 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
         job.step[axis] = (high[axis] - low[axis]) / (float)counts[axis];
     }
     wk_run(&effect->machine, fill_slice, &job, counts[2]);
+    if (wk_gives_volumes(effect)) {
+        const wk_sight sight = wk_sight_of(effect);
+        WK_TRY(wk_need_extras(effect, error));
+        WK_TRY(wk_read_scenery(&effect->extras->scenery, &sight, error));
+        wk_add_volumes_to_texture(&effect->extras->scenery, &sight, job.low, job.step, counts, texels);
+    }
     return WICK_OK;
 }

@@ -3,13 +3,23 @@
  * Absorption lowers a photon's weight instead of ending it, so that the depths of the smoke get many faint photons and
  * not a few bright ones. Russian roulette decides where it scatters, and whether a faint one goes on. */
 #include "kernels/photons.h"
-#include "passes/crossing.h"
+#include "passes/mixed_crossing.h"
 #include "passes/solid_rays.h"
 
 #define OUTWARD_DRAWS 8
 #define HEAVIEST_STORED 2.0f
 
-enum { FOR_SCATTER, FOR_ROULETTE, FOR_HAZE, FOR_DITHER, FOR_BOUNCE, FOR_WAY, FOR_NEXT = 8, FOR_OUTWARD };
+enum {
+    FOR_SCATTER,
+    FOR_ROULETTE,
+    FOR_HAZE,
+    FOR_DITHER,
+    FOR_BOUNCE,
+    FOR_WAY,
+    FOR_MEDIUM = 7,
+    FOR_NEXT = 8,
+    FOR_OUTWARD
+};
 
 typedef struct flight {
     ray path;
@@ -18,6 +28,7 @@ typedef struct flight {
     word draw;
     whole start, convex, turns;
     fate end;
+    whole medium; /* of several, the one in which it scatters */
 } flight;
 
 static flight board(const wk_photon *photons, int count)
@@ -45,11 +56,11 @@ static real kelvin_at(const wk_medium *medium, real3 point)
                   splat(medium->air_k));
 }
 
-static void turn_outward(const wk_medium *medium, flight *all)
+static void turn_outward(const wk_medium *medium, bool several, flight *all)
 {
     const real3 point = into_medium(medium, &all->path).origin;
     const real kelvin = 1.00001f * kelvin_at(medium, point);
-    whole inward = all->start == WK_BORN_IN_GAS;
+    whole inward = (all->start == WK_BORN_IN_GAS) & (several ? is_in_box(medium, point) : EVERY_LANE);
     for (unsigned draw = 0; draw < OUTWARD_DRAWS && any_lane(inward); draw++) {
         inward &= kelvin_at(medium, plus3(point, all->path.direction)) > kelvin;
         all->path.direction = choose3(inward, any_direction(all->draw, FOR_OUTWARD + 2 * draw), all->path.direction);
@@ -73,6 +84,22 @@ static crossing start_crossing(const wk_volley *volley, const flight *all)
     own.going = (all->start != WK_ENDED) & (span.near < span.far);
     own.tallied = all->start != WK_BORN_AT_LAMP;
     return own;
+}
+
+static void cross_several(const wk_volley *volley, GLOBAL uint32_t *tallies, flight *all)
+{
+    crossing own = start_crossing(volley, all);
+    own.path = all->path;
+    own.length = all->end.far;
+    own.free_depth = -logarithm(chance(all->draw, FOR_SCATTER));
+    own.going = all->start != WK_ENDED;
+    all->medium = cross_media(volley, tallies, &own, chance(all->draw, FOR_MEDIUM));
+    all->end = own.end;
+}
+
+static const wk_medium *scatterer_of(const wk_shot *shot, int index)
+{
+    return shot->media_count > 0 ? &shot->media[index] : &shot->medium;
 }
 
 static void store_legs(const wk_volley *volley, const flight *all, const meeting *met, const stance *end, int first,
@@ -104,7 +131,10 @@ static real3 albedo_at(const wk_shot *shot, const flight *all, const meeting *me
     EACH_DISTINCT (index, met->solid) {
         color = choose3(met->solid == index, splat3(shot->surfaces[index].color), color);
     }
-    const real3 smoke = splat3(shot->medium.albedo);
+    real3 smoke = zero3();
+    EACH_DISTINCT (index, all->medium) {
+        smoke = choose3(all->medium == index, splat3(scatterer_of(shot, index)->albedo), smoke);
+    }
     return choose3(all->end.scatters, times3(smoke, 1.0f / at_least(largest3(smoke), 1e-20f)), color);
 }
 
@@ -126,9 +156,12 @@ static void turn(const wk_volley *volley, const flight *all, const meeting *met,
                           (all->end.scatters | (all->turns < volley->bounces));
     const real3 power = times3(product3(all->power, color), kept / at_least(odds, 1e-20f));
     const real3 origin = choose3(bounces, end->point, along3(all->path.origin, all->path.direction, all->end.far));
-    const real3 way =
-        choose3(all->end.scatters, scattered_way(all->path.direction, shot->medium.anisotropy, all->draw, FOR_WAY),
-                choose3(bounces, bounced_way(end->normal, all->draw, FOR_WAY), any_direction(all->draw, FOR_WAY)));
+    real3 way = choose3(bounces, bounced_way(end->normal, all->draw, FOR_WAY), any_direction(all->draw, FOR_WAY));
+    EACH_DISTINCT (index, all->medium) {
+        way =
+            choose3(all->end.scatters & (all->medium == index),
+                    scattered_way(all->path.direction, scatterer_of(shot, index)->anisotropy, all->draw, FOR_WAY), way);
+    }
     const whole start = choose_whole(all->end.scatters, splat_whole(WK_SCATTERED),
                                      choose_whole(bounces, splat_whole(WK_BOUNCED), splat_whole(WK_HAZED)));
     const word draw = redrawn(all->draw, FOR_NEXT);
@@ -152,7 +185,9 @@ static void take_off(const wk_volley *volley, int first, flight *all, meeting *m
 {
     *all = board(volley->photons + first, wk_min(WK_LANES, volley->count - first));
     if (volley->outward && any_lane(all->start == WK_BORN_IN_GAS)) {
-        turn_outward(&volley->shot->medium, all);
+        for (int index = 0; index < wk_max(volley->shot->media_count, 1); index++) {
+            turn_outward(scatterer_of(volley->shot, index), volley->shot->media_count > 0, all);
+        }
     }
     const real far =
         volley->haze > 0 ? at_most(-logarithm(chance(all->draw, FOR_HAZE)) / volley->haze, NO_HIT) : splat(NO_HIT);
@@ -174,7 +209,8 @@ enum { CONVOY = WK_ON_DEVICE ? 1 : WK_BATCH / WK_LANES };
 
 static void fly(const wk_volley *volley, GLOBAL uint32_t *tallies, int first, int count)
 {
-    const bool smoky = volley->shot->medium.brick_count > 0 && volley->shot->medium.extinction_per_soot > 0;
+    const bool several = volley->shot->media_count > 0;
+    const bool smoky = !several && volley->shot->medium.brick_count > 0 && volley->shot->medium.extinction_per_soot > 0;
     flight flights[CONVOY];
     meeting meetings[CONVOY];
     crossing crossings[CONVOY];
@@ -182,6 +218,8 @@ static void fly(const wk_volley *volley, GLOBAL uint32_t *tallies, int first, in
         take_off(volley, first + index * WK_LANES, &flights[index], &meetings[index]);
         if (smoky) {
             crossings[index] = start_crossing(volley, &flights[index]);
+        } else if (several) {
+            cross_several(volley, tallies, &flights[index]);
         }
     }
     if (smoky) {

@@ -113,11 +113,10 @@ WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
  * keeps to the same steps, so tiles leave no marks. `phase` is where in its step each sample lies. */
-static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, real phase,
-                               whole active)
+static inline real medium_depth(const wk_medium *medium, const ray *world, real far, float first_step, real phase,
+                                whole active)
 {
     const float growth = 1.0f / 40.0f;
-    const wk_medium *medium = &shot->medium;
     real depth = splat(0.0f);
     if (medium->extinction_per_soot == 0) {
         return depth;
@@ -146,6 +145,18 @@ static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, 
             count = choose(here.filled, count, maximum(beyond, count));
         }
     }
+}
+
+/* Of all the media, each by its own steps. */
+WK_INLINE real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, real phase, whole active)
+{
+    const wk_medium *medium = shot->media_count > 0 ? shot->media : &shot->medium;
+    real depth = splat(0.0f);
+    int index = 0;
+    do {
+        depth += medium_depth(medium + index, world, far, first_step, phase, active & (depth < OPAQUE_DEPTH));
+    } while (++index < shot->media_count);
+    return at_most(depth, OPAQUE_DEPTH);
 }
 
 WK_INLINE real shade_in_row(GLOBAL const float *cells, whole index, real share)
@@ -191,17 +202,22 @@ WK_INLINE real optical_depth(const wk_shot *shot, const ray *world, real far, fl
     return shot->shade.cells != NULL ? depth + particle_depth(&shot->shade, world, far, active) : depth;
 }
 
-/* The share of the ambient light that arrives, looking along the diagonals of a tilted cube, none of which follows an
- * axis. The rays start `clear` metres out. */
-static inline real3 sky_share(const wk_shot *shot, real3 point, real clear, real3 albedo, whole active)
+/* The eight ways along the diagonals of a tilted cube, none of which follows an axis. */
+WK_INLINE real3 sky_direction(int way)
 {
     TABLE float diagonals[4][3] = {{0.41239f, 0.08248f, 0.90726f},
                                    {0.08248f, -0.90726f, 0.41239f},
                                    {-0.57735f, 0.57735f, 0.57735f},
                                    {0.90726f, 0.41239f, -0.08248f}};
+    return times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
+}
+
+/* The share of the ambient light that arrives. The rays start `clear` metres out. */
+static inline real3 sky_share(const wk_shot *shot, real3 point, real clear, real3 albedo, whole active)
+{
     real3 sum = zero3();
     for (int way = 0; way < 8; way++) {
-        real3 direction = times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
+        real3 direction = sky_direction(way);
         ray outward = {along3(point, direction, clear), direction};
         real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, splat(0.5f), active);
         sum = plus3(sum, make3(ambient_transmittance(depth, albedo.x), ambient_transmittance(depth, albedo.y),

@@ -27,6 +27,7 @@ typedef GLOBAL struct wk_sending {
 
     /* The lamps: the box of the smoke, and a ball about all that there is to light */
     float low[3], high[3], centre[3], radius;
+    float beyond; /* how much farther off a sun's photons start, for the shadows of other media */
 } wk_sending;
 
 #define WK_FOR_RANKS 3

@@ -113,8 +113,8 @@ static void send_from_voxel(const wk_sending *job, int brick, const int at[3], r
         const real3 place = make3((float)(tile[0] * WK_SIDE + at[0]) + chance(draw, 0),
                                   (float)(tile[1] * WK_SIDE + at[1]) + chance(draw, 1),
                                   (float)(tile[2] * WK_SIDE + at[2]) + chance(draw, 2));
-        bear(job, rank, times3(place, medium->voxel_size), times3(light, 1 / sum3(light) / odds), WK_BORN_IN_GAS)
-            ->weight = 1 / odds;
+        const real3 origin = along3(splat3(medium->offset), place, medium->voxel_size);
+        bear(job, rank, origin, times3(light, 1 / sum3(light) / odds), WK_BORN_IN_GAS)->weight = 1 / odds;
     }
 }
 
@@ -252,8 +252,8 @@ WK_PASS(send_from_lamps, wk_sending, job)
         real3 point;
         const float area = at_smoke ? aim_at_smoke(&aim, way, lattice_point(job, rank), &point) / share
                                     : aim_around(&aim, way, lattice_point(job, rank), &point) / (1 - share);
-        wk_photon *photon = bear(job, rank, along3(point, way, -2 * WK_SUN_REACH * aim.radius), times3(power, area),
-                                 area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
+        wk_photon *photon = bear(job, rank, along3(point, way, -2 * WK_SUN_REACH * aim.radius - job->beyond),
+                                 times3(power, area), area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
         get_lane(photon->direction, way, 0);
     }
 }

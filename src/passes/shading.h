@@ -2,7 +2,7 @@
 #ifndef WK_PASSES_SHADING_H
 #define WK_PASSES_SHADING_H
 
-#include "passes/medium_rays.h"
+#include "passes/media.h"
 #include "passes/solid_rays.h"
 
 #define MOTTLE_OCTAVES 4
@@ -85,7 +85,8 @@ WK_INLINE real3 lamps_on_solid(const wk_shot *shot, int ignored, real3 point, re
             optical_depth(shot, &light.toward, light.distance, shot->shadow_step, phase, active & (irradiance > 0.0f));
         real3 arriving = splat3(lamp->intensity);
         if (any_lane(depth > 0.0f)) {
-            arriving = product3(arriving, lamp_transmittance(depth, splat3(shot->medium.soak)));
+            const real3 soak = soak_along(shot, &light.toward, light.distance, depth > 0.0f);
+            arriving = product3(arriving, lamp_transmittance(depth, soak));
         }
         sum = along3(sum, arriving, irradiance);
     }

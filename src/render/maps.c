@@ -72,7 +72,8 @@ bool wk_lay_out_fluence(wk_renderer *renderer)
     wk_fluence *fluence = &renderer->shot.fluence;
     const wk_medium *medium = &renderer->shot.medium;
     wk_machine *machine = renderer->machine;
-    const double wanted = wk_photon_radius(renderer->scene) / (double)medium->voxel_size;
+    const double radius = renderer->scene->render.photons.radius;
+    const double wanted = radius > 0 ? radius / (double)medium->voxel_size : 2;
     for (fluence->side = 1;; fluence->side *= 2) {
         double cells = 1;
         for (int axis = 0; axis < 3; axis++) {

@@ -6,7 +6,8 @@
 
 #define SQUARES_AT_ONCE 1024 /* on a device, where each needs working space */
 #define MOST_LEGS 96
-#define MOST_STORED 8 /* for each that is sent; later ones are left out, which only a white room would notice */
+#define FULLY_LIT_MEDIA 4 /* more than these share their photons */
+#define MOST_STORED 8     /* for each that is sent; later ones are left out, which only a white room would notice */
 
 float wk_photon_voxel(const wick_scene *scene)
 {
@@ -23,11 +24,24 @@ static bool is_cylinder(const wk_renderer *renderer)
     return renderer->scene->render.gather == WK_CYLINDER_GATHER;
 }
 
-static bool has_smoke_to_light(const wk_renderer *renderer)
+static bool scatters(const wk_renderer *renderer, const wk_medium *medium)
 {
-    const wk_medium *medium = &renderer->shot.medium;
     return !is_cylinder(renderer) && medium->brick_count > 0 && medium->extinction_per_soot > 0 &&
            medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
+}
+
+static int count_smoke_to_light(const wk_renderer *renderer)
+{
+    int count = 0;
+    for (int index = 0; index < renderer->medium_count; index++) {
+        count += scatters(renderer, wk_medium_at(renderer, index)) ? 1 : 0;
+    }
+    return count;
+}
+
+static bool has_smoke_to_light(const wk_renderer *renderer)
+{
+    return count_smoke_to_light(renderer) > 0;
 }
 
 static bool has_lit_particles(const wk_renderer *renderer, const wk_particles *particles)
@@ -106,6 +120,9 @@ static float nearness_of(const wk_renderer *renderer)
     const wk_photon_store *store = &renderer->photons;
     const wk_volley job = {
         .photons = store->flying.data, .count = store->flying_count, .answers = renderer->answers.data};
+    if (store->widest_near > 0) {
+        return store->widest_near;
+    }
     WK_RUN(renderer->machine, measure_spread, &job, 1);
     return 0.8f * (float)wk_fetched(renderer->machine, job.answers) + 2 * wk_photon_voxel(renderer->scene);
 }
@@ -158,13 +175,10 @@ static void keep_for_cylinder(wk_renderer *renderer, int first)
     wk_send(renderer->machine, stored, (size_t)store->stored_count * sizeof *stored);
 }
 
-static bool map_photons(wk_renderer *renderer, const wk_particles *particles, int kind)
+/* `smoke` lights the medium in focus, and `stores` makes the clusters. */
+static bool send_and_fly(wk_renderer *renderer, const wk_particles *particles, int kind, bool smoke, bool stores)
 {
     wk_photon_store *store = &renderer->photons;
-    const wk_shot *shot = &renderer->shot;
-    const bool smoke = has_smoke_to_light(renderer);
-    const bool stores =
-        shot->surface_count > 0 || (kind == WK_FROM_FIRE && shot->haze > 0) || has_lit_particles(renderer, particles);
     if (!smoke && !stores && !is_cylinder(renderer)) {
         return true;
     }
@@ -189,6 +203,44 @@ static bool map_photons(wk_renderer *renderer, const wk_particles *particles, in
         keep_for_cylinder(renderer, first);
     }
     return is_cylinder(renderer) || wk_make_clusters(renderer, kind);
+}
+
+/* Each of several media has photons of its own, which pass through all. Those of its own glow are apart from the rest,
+ * and a sun's are aimed at it, so that it loses none to a brighter or a larger one. */
+static bool light_each_medium(wk_renderer *renderer, const wk_particles *particles, int kind)
+{
+    wk_photon_store *store = &renderer->photons;
+    bool lit = true;
+    store->thinning = (count_smoke_to_light(renderer) + FULLY_LIT_MEDIA - 1) / FULLY_LIT_MEDIA;
+    for (int index = 0; index < renderer->medium_count && lit; index++) {
+        const int last = kind == WK_FROM_FIRE ? WK_OTHER_MEDIA : WK_MEDIUM_IN_FOCUS;
+        for (int senders = WK_MEDIUM_IN_FOCUS; senders <= last && lit; senders++) {
+            wk_focus_on(renderer, index);
+            store->senders = (wk_senders)senders;
+            lit = !scatters(renderer, &renderer->shot.medium) || send_and_fly(renderer, particles, kind, true, false);
+        }
+    }
+    store->thinning = 0;
+    store->senders = WK_ALL_MEDIA;
+    renderer->shot.focus = -1;
+    return lit;
+}
+
+static bool map_photons(wk_renderer *renderer, const wk_particles *particles, int kind)
+{
+    wk_shot *shot = &renderer->shot;
+    const bool stores =
+        shot->surface_count > 0 || (kind == WK_FROM_FIRE && shot->haze > 0) || has_lit_particles(renderer, particles);
+    if (shot->media_count == 0) {
+        return send_and_fly(renderer, particles, kind, has_smoke_to_light(renderer), stores);
+    }
+    const bool mapped = (kind != WK_FROM_FIRE || wk_weigh_media(renderer)) &&
+                        light_each_medium(renderer, particles, kind) &&
+                        send_and_fly(renderer, particles, kind, false, stores);
+    for (int index = 0; index < shot->media_count; index++) {
+        shot->medium.thick |= shot->media[index].thick;
+    }
+    return mapped;
 }
 
 /* A lone convex solid in clear air cannot light itself. */

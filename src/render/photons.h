@@ -6,6 +6,9 @@
 #include "grid/photon_maps.h"
 #include "grid/stencil.h"
 
+/* Which of several media send the fire's photons. Glowing particles go with the others. */
+typedef enum wk_senders { WK_ALL_MEDIA, WK_MEDIUM_IN_FOCUS, WK_OTHER_MEDIA } wk_senders;
+
 /* Starts zeroed. */
 typedef struct wk_photon_store {
     int flying_count, stored_count, volume_count;
@@ -13,6 +16,9 @@ typedef struct wk_photon_store {
     float near;  /* as in wk_clusters */
     int groups;  /* of tallies */
     float tally_scale;
+    wk_senders senders;
+    int thinning;             /* if above 1, only one photon in so many is sent */
+    float widest_near;        /* of the several media that have sent */
     wk_voxel_lists in_air[3]; /* for the cylinder: one for rays along each axis */
     wk_voxel_lists on_solids;
     wk_buffer flying, next_flying, legs, stored, volume, twigs, squares, shares, columns, entries,

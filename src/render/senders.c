@@ -3,6 +3,8 @@
 #include "kernels/photons.h"
 #include "render/renderer.h"
 
+#define FEWEST_PHOTONS 2000 /* that thinning leaves */
+
 static bool start_sending(wk_renderer *renderer, uint32_t kind, wk_sending *job)
 {
     const wk_photon_settings *settings = &renderer->scene->render.photons;
@@ -12,7 +14,9 @@ static bool start_sending(wk_renderer *renderer, uint32_t kind, wk_sending *job)
                         .key = wk_hash((uint32_t)settings->seed, kind),
                         .count = settings->count,
                         .min_temperature = settings->min_temperature};
+    job->count = wk_max(job->count / wk_max(store->thinning, 1), wk_min(job->count, FEWEST_PHOTONS));
     store->flying_count = 0;
+    store->widest_near = 0;
     if (!wk_reserve(&renderer->machine->budget, &store->flying, bytes)) {
         return false;
     }
@@ -76,8 +80,93 @@ static bool weigh_bricks(wk_renderer *renderer, wk_sending *job)
     return wk_add_up(machine, job->shares, bricks);
 }
 
+static double *power_of(const wk_renderer *renderer, int medium)
+{
+    return &((wk_medium_store *)renderer->stores.data)[wk_medium_at(renderer, medium)->gas].power;
+}
+
+bool wk_weigh_media(wk_renderer *renderer)
+{
+    for (int index = 0; index < renderer->medium_count; index++) {
+        wk_sending job;
+        wk_focus_on(renderer, index);
+        if (!start_sending(renderer, WK_FROM_FIRE, &job) || !weigh_bricks(renderer, &job)) {
+            return false;
+        }
+        wk_medium_at(renderer, index)->thick = renderer->shot.medium.thick;
+        *power_of(renderer, index) = wk_fetched(renderer->machine, &job.shares[renderer->shot.medium.brick_count]);
+    }
+    return true;
+}
+
+/* 0 if it is not among the senders. */
+static double power_sent(const wk_renderer *renderer, int medium, int focus)
+{
+    const wk_senders senders = renderer->photons.senders;
+    const bool sends = senders == WK_ALL_MEDIA || (senders == WK_MEDIUM_IN_FOCUS) == (medium == focus);
+    return sends ? *power_of(renderer, medium) : 0;
+}
+
+/* Its photons follow those that have been sent. */
+static bool send_from_medium(wk_renderer *renderer, int index, wk_sending job)
+{
+    wk_photon_store *store = &renderer->photons;
+    const double unit = job.unit;
+    job.photons += store->flying_count;
+    job.count -= store->flying_count;
+    job.unit = 0;
+    wk_focus_on(renderer, index);
+    if (!weigh_bricks(renderer, &job)) {
+        return false;
+    }
+    job.unit = unit;
+    WK_RUN(renderer->machine, send_from_brick, &job, renderer->shot.medium.brick_count);
+    const wk_volley sent = {.photons = job.photons,
+                            .count = wk_rank_at(&job, *power_of(renderer, index), chance(job.key, WK_FOR_RANKS)),
+                            .answers = renderer->answers.data};
+    store->flying_count += sent.count;
+    if (sent.count > 0) {
+        WK_RUN(renderer->machine, measure_spread, &sent, 1);
+        store->widest_near = fmaxf(store->widest_near, 0.8f * (float)wk_fetched(renderer->machine, sent.answers) +
+                                                           2 * renderer->shot.medium.voxel_size);
+    }
+    return true;
+}
+
+static bool send_from_media(wk_renderer *renderer, const wk_particles *particles)
+{
+    wk_photon_store *store = &renderer->photons;
+    const bool with_particles = store->senders != WK_MEDIUM_IN_FOCUS;
+    const int focus = renderer->shot.focus;
+    wk_sending job;
+    double total = 0;
+    if (!start_sending(renderer, WK_FROM_FIRE, &job) ||
+        (with_particles && !visit_particles(renderer, particles, job, &total))) {
+        return false;
+    }
+    for (int index = 0; index < renderer->medium_count; index++) {
+        total += power_sent(renderer, index, focus);
+    }
+    if (!(total > 1e-20)) {
+        return true;
+    }
+    store->unit = job.unit = total / job.count;
+    double of_particles = 0;
+    bool sent = !with_particles || visit_particles(renderer, particles, job, &of_particles);
+    store->flying_count = wk_rank_at(&job, of_particles, chance(job.key, WK_FOR_RANKS));
+    for (int index = 0; index < renderer->medium_count && sent; index++) {
+        sent = power_sent(renderer, index, focus) == 0 || send_from_medium(renderer, index, job);
+    }
+    wk_focus_on(renderer, wk_max(focus, 0));
+    renderer->shot.focus = focus;
+    return sent;
+}
+
 bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles)
 {
+    if (renderer->shot.media_count > 0) {
+        return send_from_media(renderer, particles);
+    }
     wk_photon_store *store = &renderer->photons;
     const int bricks = renderer->shot.medium.brick_count;
     wk_sending job;
@@ -101,18 +190,21 @@ bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles)
 bool wk_send_from_lamps(wk_renderer *renderer)
 {
     const wk_shot *shot = &renderer->shot;
-    const wk_medium *medium = &shot->medium;
     wk_sending job;
     if (!start_sending(renderer, WK_FROM_LAMPS, &job)) {
         return false;
     }
     wk_box box = wk_empty_box();
-    if (medium->brick_count > 0) {
-        for (int axis = 0; axis < 3; axis++) {
-            job.low[axis] = medium->origin[axis] + medium->low[axis] * medium->voxel_size;
-            job.high[axis] = medium->origin[axis] + medium->high[axis] * medium->voxel_size;
-        }
-        box = (wk_box){wk_from_floats(job.low), wk_from_floats(job.high)};
+    for (int index = 0; index < renderer->medium_count; index++) {
+        wk_include_box(&box, wk_box_of_medium(wk_medium_at(renderer, index)));
+    }
+    if (shot->media_count > 0 && shot->focus >= 0) {
+        job.beyond = (float)wk_length(wk_minus(box.high, box.low));
+        box = wk_box_of_medium(&shot->medium);
+    }
+    if (!wk_is_empty(&box)) {
+        wk_to_floats(box.low, job.low);
+        wk_to_floats(box.high, job.high);
     }
     for (const wk_surface *surface = shot->surfaces; surface < shot->surfaces + shot->surface_count; surface++) {
         if (surface->shape.type != WK_PLANE) {
