@@ -1,101 +1,78 @@
 #include "effect/scenery.h"
 
-#include "render/colors.h"
+#include "kernels/camera.h"
+#include "shape/affine.h"
 
 #include <string.h>
 
-#define TINT WK_FUEL
-#define GLOW_STEPS 512
-#define HOTTEST 20000.0 /* kelvin */
-
-/* From a volume's own metres. */
-static wk_vector in_world(const wick_scene *scene, const wk_volume_settings *volume, double time, wk_vector point)
-{
-    const wk_moment moment = wk_scene_moment(scene, time);
-    const wk_frame place = wk_body_frame(scene, &volume->body, &moment);
-    const wk_vector scale = wk_triple(&volume->body.scale, &moment);
-    wk_vector sum = place.origin;
-    for (int axis = 0; axis < 3; axis++) {
-        sum = wk_along(sum, place.axes[axis], point.v[axis] * scale.v[axis]);
-    }
-    return sum;
-}
+#define HOTTEST 20000.0f    /* kelvin */
+#define MOST_REFINEMENT 3.0 /* along each axis, for a volume that is squashed along one */
+#define FEWEST_ACROSS 128.0 /* voxels; `fire.voxel_size` makes no volume coarser than this */
+#define SMALLEST_VOXEL 1e-9 /* metres; a volume that is scaled to less is gone */
 
 void wk_include_volumes(const wick_scene *scene, double time, wk_box *box)
 {
-    for (int index = 0; index < 8 * scene->volumes.count; index++) {
-        const wk_volume_settings *volume = (const wk_volume_settings *)scene->volumes.items + index / 8;
-        wk_vector corner;
-        for (int axis = 0; axis < 3; axis++) {
-            corner.v[axis] = ((index >> axis & 1) != 0 ? volume->box.high : volume->box.low).v[axis];
-        }
-        if (!wk_is_empty(&volume->box)) {
-            wk_include(box, in_world(scene, volume, time, corner), (wk_vector){{0}});
+    for (int index = 0; index < scene->volumes.count; index++) {
+        const wk_volume_settings *volume = (const wk_volume_settings *)scene->volumes.items + index;
+        const wk_frame place = wk_body_transform(scene, &volume->body, time);
+        for (int corner = 0; corner < 8 && !wk_is_empty(&volume->box); corner++) {
+            wk_include(box, wk_point_in(&place, wk_corner_of(&volume->box, corner)), (wk_vector){{0}});
         }
     }
 }
 
-static bool copy_fire(wk_grid *grid, const wk_fire *fire)
+double wk_voxel_in_world(const wk_volume_settings *volume, double side, wk_vector scale)
 {
-    for (int index = 0; index < fire->grid.count; index++) {
-        const wk_tile *from = wk_tile_in_order(&fire->grid, index);
-        const int slot = wk_grid_touch(grid, from->at);
-        if (slot == 0) {
-            return false;
+    const double least = fmin(fabs(scale.v[0]), fmin(fabs(scale.v[1]), fabs(scale.v[2])));
+    const double mean = wk_power(fabs(scale.v[0] * scale.v[1] * scale.v[2]), 1.0 / 3);
+    return side * volume->unit * fmax(least, mean / MOST_REFINEMENT);
+}
+
+/* One volume's frame on its way into tiles. */
+typedef struct loading {
+    const wk_sight *sight;
+    const wk_volume_settings *volume;
+    wk_gas *gas;
+    wk_frame place;
+    wick_asset asked;
+    wk_motion motion; /* of its body about the gas's offset, to be added to the velocity */
+    int channel;      /* of a further grid, or -1 */
+} loading;
+
+/* The file's own voxels are kept wherever the volume is put, unless it is turned. False if there are none. */
+static bool choose_lattice(loading *job, const wk_volume_lattice *lattice)
+{
+    const wick_scene *scene = job->sight->take->scene;
+    const wk_volume_settings *volume = job->volume;
+    const wk_moment moment = wk_scene_moment(scene, job->sight->time);
+    const wk_vector scale = wk_triple(&volume->body.scale, &moment);
+    double side = wk_voxel_in_world(volume, lattice->voxel_size, scale);
+    if (!(side > SMALLEST_VOXEL) || wk_is_empty(&volume->box)) {
+        return false;
+    }
+    if (!scene->has_fire && wk_given(&scene->fire.item, "voxel_size")) {
+        const double width = wk_largest(wk_minus(volume->box.high, volume->box.low)) * wk_largest(scale);
+        side = fmin(scene->fire.voxel_size, fmax(side, width / FEWEST_ACROSS));
+    }
+    wk_fire *voxels = job->gas->voxels;
+    voxels->voxel_size = job->asked.wish.voxel_size = side;
+    voxels->step.floor = volume->floor && job->place.axes[2].v[2] > 0.9999 * wk_length(job->place.axes[2]);
+    /* Tiles count from near the gas, where floats are finest; or up from the floor. */
+    const wk_vector corner = wk_point_in(&job->place, wk_from_file_space(volume, lattice->corner));
+    const wk_vector away = wk_minus(wk_point_in(&job->place, wk_middle(&volume->box)), corner);
+    for (int axis = 0; axis < 3; axis++) {
+        const double tiles = axis == 2 && voxels->step.floor ? 0 : floor(away.v[axis] / (WK_SIDE * side));
+        job->gas->offset.v[axis] = corner.v[axis] + tiles * WK_SIDE * side;
+    }
+    for (int from = 0; from < 3; from++) {
+        const wk_vector unit = {{from == 0, from == 1, from == 2}};
+        const wk_vector way = wk_turned_by(&job->place, wk_from_file_space(volume, unit));
+        for (int axis = 0; axis < 3; axis++) {
+            job->asked.wish.to_world[axis][from] = way.v[axis];
         }
-        memcpy(wk_channel(&grid->tiles[slot], WK_VELOCITY), wk_channel(from, WK_VELOCITY),
-               sizeof(float[WK_GAS - WK_VELOCITY][WK_PITCH]));
-        if (fire->step.layout.tint != 0) {
-            memcpy(wk_channel(&grid->tiles[slot], TINT), wk_channel(from, fire->step.layout.tint),
-                   sizeof(float[3][WK_PITCH]));
-        }
+        job->asked.wish.to_world[from][3] = job->place.origin.v[from] - job->gas->offset.v[from];
     }
     return true;
-}
-
-/* How one file's values become the grid's. */
-typedef struct mixing {
-    const float *density, *temperature, *tint, *velocity;
-    bool leads; /* its look is the grid's */
-    float per_density, extinction, per_unit, kelvin, air_k, gas_glow, absorbed[3];
-    float turn[3][3], wind[3];
-    float glow[GLOW_STEPS + 1][3]; /* by the square root of the temperature */
-} mixing;
-
-static void tabulate_glow(mixing *mix, const wk_look *look, const wk_moment *moment)
-{
-    for (int step = 0; step <= GLOW_STEPS; step++) {
-        const double kelvin = HOTTEST * step * step / (GLOW_STEPS * GLOW_STEPS);
-        const double strength =
-            wk_glow_strength(wk_number(&look->brightness, moment), wk_number(&look->contrast, moment), kelvin);
-        wk_to_floats(wk_times(wk_color_of(look, kelvin), fmin(strength, 1e12)), mix->glow[step]);
-    }
-    wk_to_floats(wk_minus((wk_vector){{1, 1, 1}}, wk_triple(&look->smoke_color, moment)), mix->absorbed);
-    mix->gas_glow = (float)wk_number(&look->gas_glow, moment);
-}
-
-static void mix_voxel(const mixing *mix, ptrdiff_t from, const wk_tile *tile, int voxel)
-{
-    const float density = mix->density != NULL ? at_least(mix->density[from], 0) : 0;
-    const float kelvin =
-        mix->temperature != NULL ? clamped(mix->temperature[from] * mix->kelvin, 0, (float)HOTTEST - 1) : 0;
-    const float step = square_root(kelvin / (float)HOTTEST) * GLOW_STEPS;
-    wk_channel(tile, WK_SOOT)[voxel] += density * mix->per_density;
-    if (mix->leads) {
-        wk_channel(tile, WK_HEAT)[voxel] = at_least(kelvin - mix->air_k, 0);
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        float *tint = wk_channel(tile, TINT + axis) + voxel;
-        *tint += mix->tint != NULL ? at_least(mix->tint[3 * from + axis], 0) * mix->per_unit : 0;
-        if (!mix->leads && kelvin > mix->air_k + 1) {
-            *tint += (mix->absorbed[axis] * density * mix->extinction + mix->gas_glow) *
-                     blend(mix->glow[(int)step][axis], mix->glow[(int)step + 1][axis], step - (float)(int)step);
-        }
-        if (mix->velocity != NULL && density + kelvin > 0) {
-            wk_channel(tile, WK_VELOCITY + axis)[voxel] =
-                dot3(splat3(mix->turn[axis]), splat3(mix->velocity + 3 * from)) - mix->wind[axis];
-        }
-    }
 }
 
 static const float *grid_named(const wick_volume *volume, const char *name)
@@ -108,83 +85,134 @@ static const float *grid_named(const wick_volume *volume, const char *name)
     return NULL;
 }
 
-static bool mix_in(wk_scenery *scenery, const wk_sight *sight, const wk_volume_settings *volume,
-                   const wick_asset *asset)
+typedef struct file_grids {
+    const float *density, *temperature, *tint, *velocity;
+} file_grids;
+
+static void copy_voxel(const loading *job, const file_grids *grids, ptrdiff_t from, const wk_tile *tile, int voxel)
 {
-    const wick_scene *scene = sight->take->scene;
-    const wick_volume *from = &asset->volume;
-    const wk_moment moment = wk_scene_moment(scene, sight->time);
-    wk_look look = volume->look;
-    wk_take_look(&look, &from->look);
-    mixing mix = {grid_named(from, "density"),
-                  grid_named(from, "temperature"),
-                  grid_named(from, "flame_color"),
-                  grid_named(from, "vel"),
-                  .leads = sight->fire == NULL && volume == scene->volumes.items,
-                  .per_unit = (float)(1 / volume->unit),
-                  .kelvin = (float)volume->temperature_unit,
-                  .air_k = (float)scene->fire.air_temperature};
-    if (mix.leads) {
-        scenery->look = look;
-    } else {
-        tabulate_glow(&mix, &look, &moment);
+    const float per_unit = (float)(1 / job->volume->unit);
+    const float density = grids->density != NULL ? at_least(grids->density[from], 0) : 0;
+    const float kelvin = grids->temperature != NULL
+                             ? clamped(grids->temperature[from] * (float)job->volume->temperature_unit, 0, HOTTEST - 1)
+                             : 0;
+    float all = density + kelvin;
+    wk_channel(tile, WK_SOOT)[voxel] = density * per_unit;
+    wk_channel(tile, WK_HEAT)[voxel] = at_least(kelvin - (float)job->gas->air_k, 0);
+    wk_channel(tile, WK_VOLUME_KELVIN)[voxel] = kelvin;
+    for (int axis = 0; axis < 3 && grids->tint != NULL; axis++) {
+        all += wk_channel(tile, WK_VOLUME_TINT + axis)[voxel] = at_least(grids->tint[3 * from + axis], 0) * per_unit;
     }
-    mix.extinction = mix.per_unit * (float)wk_number(&look.smoke_density, &moment);
-    mix.per_density = mix.extinction / (float)fmax(wk_number(&scenery->look.smoke_density, &moment), 1e-6);
-    memcpy(mix.wind, scenery->all.step.wind, sizeof mix.wind);
-    for (int index = 0; index < 9; index++) {
-        mix.turn[index / 3][index % 3] = (float)asset->wish.to_world[index / 3][index % 3];
+    for (int axis = 0; axis < 3 && all > 0; axis++) {
+        double speed = (double)job->motion.centre[axis];
+        for (int other = 0; other < 3; other++) {
+            const double at =
+                (tile->at[other] * WK_SIDE + wk_coordinate(voxel, other) + 0.5) * job->asked.wish.voxel_size;
+            const double own = grids->velocity != NULL ? (double)grids->velocity[3 * from + other] : 0;
+            speed += job->asked.wish.to_world[axis][other] * own + (double)job->motion.gradient[axis][other] * at;
+        }
+        wk_channel(tile, WK_VELOCITY + axis)[voxel] = (float)speed;
     }
+}
+
+static bool copy_blocks(const loading *job, const wick_volume *from)
+{
+    wk_grid *grid = &job->gas->voxels->grid;
+    const file_grids grids = {grid_named(from, "density"), grid_named(from, "temperature"),
+                              grid_named(from, "flame_color"), grid_named(from, "vel")};
     for (ptrdiff_t block = 0; block < from->block_count; block++) {
         const int32_t *corner = from->corners + 3 * block;
-        const int slot =
-            wk_grid_touch(&scenery->all.grid, (int32_t[3]){corner[0] >> 3, corner[1] >> 3, corner[2] >> 3});
+        const int slot = wk_grid_touch(grid, (int32_t[3]){corner[0] >> 3, corner[1] >> 3, corner[2] >> 3});
         if (slot == 0) {
             return false;
         }
-        for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-            mix_voxel(&mix, block * WK_VOXELS + voxel, &scenery->all.grid.tiles[slot],
-                      wk_voxel(wk_coordinate(voxel, 2), wk_coordinate(voxel, 1), wk_coordinate(voxel, 0)));
+        for (int index = 0; index < WK_VOXELS; index++) {
+            const int voxel = wk_voxel(wk_coordinate(index, 2), wk_coordinate(index, 1), wk_coordinate(index, 0));
+            if (job->channel < 0) {
+                copy_voxel(job, &grids, block * WK_VOXELS + index, &grid->tiles[slot], voxel);
+            } else if (grids.density != NULL) {
+                wk_channel(&grid->tiles[slot], job->channel)[voxel] =
+                    at_least(grids.density[block * WK_VOXELS + index], 0);
+            }
         }
     }
     return true;
 }
 
-static wick_status add_volume(wk_scenery *scenery, const wk_sight *sight, const wk_volume_settings *volume,
-                              wick_error *error)
+static wick_status load(const loading *job, wick_error *error)
+{
+    const wick_loader *loader = job->sight->loader;
+    wick_asset asset = job->asked;
+    wick_error cause = {WICK_BAD_INPUT, "a scene with `volumes` needs a loader in its effect's options"};
+    if (loader == NULL || loader->load(loader->context, &asset, &cause) != WICK_OK) {
+        /* The file has just been read, so it only lacks a further grid. */
+        return job->channel >= 0 && cause.status == WICK_BAD_INPUT ? WICK_OK
+                                                                   : WK_FAIL(error, cause.status, "%s", cause.message);
+    }
+    wk_take_look(&job->gas->look, &asset.volume.look);
+    const bool copied = copy_blocks(job, &asset.volume);
+    if (loader->unload != NULL) {
+        loader->unload(loader->context, &asset);
+    }
+    return copied ? WICK_OK : wk_gas_too_large(job->gas, error);
+}
+
+/* Each is asked for as if it were the smoke. */
+static wick_status load_further_grids(loading job, wick_error *error)
+{
+    const wk_list *grids = &job.sight->take->scene->export.grids;
+    job.asked.wish.with_velocity = false;
+    for (int index = 0; index < grids->count; index++) {
+        const wk_choice *choice = (const wk_choice *)grids->items + index;
+        if (wk_is_further_grid(choice->meaning)) {
+            job.channel = wk_export_channel(index);
+            job.asked.wish.density = choice->name;
+            WK_TRY(load(&job, error));
+        }
+    }
+    return WICK_OK;
+}
+
+static wick_status load_volume(const wk_sight *sight, const wk_volume_settings *volume, bool exporting, wk_gas *gas,
+                               wick_error *error)
 {
     const wick_scene *scene = sight->take->scene;
     const double number = volume->first_frame + fmax(floor(sight->time / wk_frame_time(scene, 1) + 0.5) - 1, 0);
-    if (volume->numbered && (number < volume->lowest_frame || number > volume->last_frame)) {
+    if (volume->numbered &&
+        (number < volume->lowest_frame || number >= volume->last_frame + (double)volume->frame_step)) {
         return WICK_OK;
     }
-    wick_asset asset = {.size = sizeof asset,
-                        .kind = WICK_VOLUME,
-                        .file = volume->file,
-                        .wish = {.number = volume->numbered ? (int)number : 0,
-                                 .density = volume->density,
-                                 .temperature = volume->temperature,
-                                 .velocity = volume->velocity,
-                                 .with_velocity = scene->render.shutter > 0 || scene->render.layers.count > 0,
-                                 .voxel_size = scenery->all.voxel_size}};
-    const wk_vector origin = in_world(scene, volume, sight->time, (wk_vector){{0}});
-    for (int from = 0; from < 3; from++) {
-        const wk_vector unit = {{from == 0, from == 1, from == 2}};
-        const wk_vector way = wk_minus(in_world(scene, volume, sight->time, wk_from_file_space(volume, unit)), origin);
-        for (int axis = 0; axis < 3; axis++) {
-            asset.wish.to_world[axis][from] = way.v[axis];
-        }
-        asset.wish.to_world[from][3] = origin.v[from];
+    const int file = volume->numbered ? (int)((number - volume->lowest_frame) / volume->frame_step) : 0;
+    loading job = {
+        sight,
+        volume,
+        gas,
+        wk_body_transform(scene, &volume->body, sight->time),
+        {.size = sizeof(wick_asset),
+         .kind = WICK_VOLUME,
+         .file = volume->file,
+         .wish = {.number = volume->lowest_frame + file * volume->frame_step,
+                  .density = volume->density,
+                  .temperature = volume->temperature,
+                  .velocity = volume->velocity,
+                  .with_velocity = exporting || scene->render.shutter > 0 || scene->render.layers.count > 0}},
+        .channel = -1};
+    if (!choose_lattice(&job, &volume->lattices[file])) {
+        return WICK_OK;
     }
-    wick_error cause = {WICK_BAD_INPUT, "a scene with `volumes` needs a loader in its effect's options"};
-    if (sight->loader == NULL || sight->loader->load(sight->loader->context, &asset, &cause) != WICK_OK) {
-        return WK_FAIL(error, cause.status, "%s", cause.message);
+    if (exporting) {
+        job.motion = wk_body_motion(scene, &volume->body, sight->time, (double)WK_GLIMPSE, gas->offset);
     }
-    const bool mixed = mix_in(scenery, sight, volume, &asset);
-    if (sight->loader->unload != NULL) {
-        sight->loader->unload(sight->loader->context, &asset);
-    }
-    return mixed ? WICK_OK : wk_fire_too_large(&scenery->all, error);
+    WK_TRY(load(&job, error));
+    return exporting ? load_further_grids(job, error) : WICK_OK;
+}
+
+static bool is_occupied(const wk_tile *tile, int voxel)
+{
+    const float *tint = wk_channel(tile, WK_VOLUME_TINT) + voxel;
+    return wk_channel(tile, WK_SOOT)[voxel] + wk_channel(tile, WK_HEAT)[voxel] + tint[0] + tint[WK_PITCH] +
+               tint[WK_PITCH + WK_PITCH] >
+           0;
 }
 
 static void note_occupied(const void *job, int item, void *scratch)
@@ -194,15 +222,49 @@ static void note_occupied(const void *job, int item, void *scratch)
     wk_gas_notes *notes = wk_gas_notes_of(tile);
     memset(notes->low, WK_SIDE, sizeof notes->low);
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-        const float tint =
-            wk_channel(tile, TINT)[voxel] + wk_channel(tile, TINT + 1)[voxel] + wk_channel(tile, TINT + 2)[voxel];
-        for (int axis = 0; axis < 3 && wk_channel(tile, WK_SOOT)[voxel] + wk_channel(tile, WK_HEAT)[voxel] + tint > 0;
-             axis++) {
-            notes->occupied = true;
+        if (!is_occupied(tile, voxel)) {
+            continue;
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            const float speed = wk_channel(tile, WK_VELOCITY + axis)[voxel];
             notes->low[axis] = (int8_t)wk_min(notes->low[axis], wk_coordinate(voxel, axis));
             notes->high[axis] = (int8_t)wk_max(notes->high[axis], wk_coordinate(voxel, axis));
+            notes->slowest[axis] = notes->occupied ? minimum(notes->slowest[axis], speed) : speed;
+            notes->fastest[axis] = notes->occupied ? maximum(notes->fastest[axis], speed) : speed;
+        }
+        notes->occupied = true;
+    }
+}
+
+static void subtract_wind(const void *job, int item, void *scratch)
+{
+    (void)scratch;
+    const wk_fire *voxels = job;
+    const wk_tile *tile = wk_tile_in_order(&voxels->grid, item);
+    for (int axis = 0; axis < 3; axis++) {
+        float *speeds = wk_channel(tile, WK_VELOCITY + axis);
+        wk_gas_notes_of(tile)->slowest[axis] -= voxels->step.wind[axis];
+        wk_gas_notes_of(tile)->fastest[axis] -= voxels->step.wind[axis];
+        for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+            speeds[voxel] = is_occupied(tile, voxel) ? speeds[voxel] - voxels->step.wind[axis] : 0;
         }
     }
+}
+
+/* As a fire's, the velocity is kept relative to a wind. That is the middle of its range, so that gas which moves as
+ * one has none left. */
+static void find_wind(wk_fire *voxels)
+{
+    wk_box range = wk_empty_box();
+    for (int index = 0; index < voxels->grid.count; index++) {
+        const wk_gas_notes *notes = wk_gas_notes_of(wk_tile_in_order(&voxels->grid, index));
+        if (notes->occupied) {
+            wk_include_box(&range, (wk_box){wk_from_floats(notes->slowest), wk_from_floats(notes->fastest)});
+        }
+    }
+    const wk_vector wind = wk_is_empty(&range) ? (wk_vector){{0}} : wk_middle(&range);
+    wk_to_floats(wind, voxels->step.wind);
+    wk_run(voxels->machine, subtract_wind, voxels, wk_length(wind) > 0 ? voxels->grid.count : 0);
 }
 
 static bool keep_all(const wk_tile *tile)
@@ -216,11 +278,12 @@ static bool finish(wk_fire *all)
 {
     const int count = all->grid.count;
     wk_run(all->machine, note_occupied, &all->grid, count);
+    find_wind(all);
     for (int index = 0; index < count; index++) {
         const wk_tile *tile = wk_tile_in_order(&all->grid, index);
         all->step.floor &= tile->at[2] >= 0 || !wk_gas_notes_of(tile)->occupied;
         for (int voxel = 0; voxel < 3 * WK_PITCH && all->step.layout.tint == 0; voxel++) {
-            all->step.layout.tint = wk_channel(tile, TINT)[voxel] > 0 ? TINT : 0;
+            all->step.layout.tint = wk_channel(tile, WK_VOLUME_TINT)[voxel] > 0 ? WK_VOLUME_TINT : 0;
         }
     }
     for (int index = 0; index < 27 * count; index++) {
@@ -240,32 +303,82 @@ static bool finish(wk_fire *all)
     return true;
 }
 
-wick_status wk_gather_scenery(wk_scenery *scenery, const wk_sight *sight, wick_error *error)
+static bool make_room(wk_scenery *scenery, const wk_sight *sight)
 {
-    const wick_scene *scene = sight->take->scene;
-    const wk_volume_settings *volumes = scene->volumes.items;
-    wk_fire *all = &scenery->all;
-    all->take = sight->take;
-    all->machine = sight->machine;
-    all->voxel_size = scene->fire.voxel_size;
-    all->step.layout.tint = 0;
-    all->step.floor = sight->fire != NULL ? scene->fire.floor : volumes->floor;
-    scenery->look = scene->fire.look;
-    if (all->grid.slots == 0 && !wk_start_grids(all, TINT + 3)) {
-        wk_grid_free(&all->grid);
-        return wk_fire_too_large(all, error);
+    const int volumes = sight->take->scene->volumes.count;
+    wk_budget *budget = &sight->machine->budget;
+    if (scenery->gases != NULL) {
+        return true;
     }
-    wk_grid_clear(&all->grid);
-    wk_note_host_work(sight->machine, WICK_LOADING_VOLUMES);
+    if ((volumes > 0 && !wk_reserve(budget, &scenery->volumes, (size_t)volumes * sizeof(wk_fire))) ||
+        !wk_reserve(budget, &scenery->gas_memory, ((size_t)volumes + 1) * sizeof(wk_gas))) {
+        return false;
+    }
+    for (int index = 0; index < volumes; index++) {
+        memset((wk_fire *)scenery->volumes.data + index, 0, sizeof(wk_fire));
+    }
+    scenery->volume_count = volumes;
+    scenery->gases = scenery->gas_memory.data;
+    return true;
+}
+
+static bool clear_voxels(wk_fire *voxels, const wk_sight *sight)
+{
+    const int channels = WK_VOLUME_TINT + 3 + wk_max(sight->take->scene->export.grids.count - WK_VELOCITY, 0);
+    voxels->take = sight->take;
+    voxels->machine = sight->machine;
+    voxels->voxel_size = sight->take->scene->fire.voxel_size;
+    voxels->step.layout.tint = 0;
+    if (voxels->grid.slots == 0 && !wk_start_grids(voxels, channels)) {
+        wk_grid_free(&voxels->grid);
+        return false;
+    }
+    wk_grid_clear(&voxels->grid);
+    return true;
+}
+
+static wick_status load_scenery(wk_scenery *scenery, const wk_sight *sight, bool exporting, wick_error *error)
+{
+    const wk_list *list = &sight->take->scene->volumes;
+    const wk_volume_settings *volumes = list->items;
+    if (!make_room(scenery, sight)) {
+        return WK_NO_MEMORY(error);
+    }
+    scenery->count = 0;
     if (sight->fire != NULL) {
-        WK_TRY(wk_need_host_fire(sight->fire, error));
-        memcpy(all->step.wind, sight->fire->step.wind, sizeof all->step.wind);
-        if (!copy_fire(&all->grid, sight->fire)) {
-            return wk_fire_too_large(all, error);
+        scenery->gases[scenery->count++] = wk_gas_of_fire(sight->fire);
+    }
+    for (int index = 0; index < list->count; index++) {
+        const wk_volume_settings *volume = &volumes[volumes[index].by_name];
+        wk_gas *gas = &scenery->gases[scenery->count++];
+        wk_note_host_work(sight->machine, WICK_LOADING_VOLUMES);
+        *gas = (wk_gas){.voxels = (wk_fire *)scenery->volumes.data + index,
+                        .body = &volume->body,
+                        .look = volume->look,
+                        .air_k = volume->air_temperature};
+        WK_TRY(clear_voxels(gas->voxels, sight) ? load_volume(sight, volume, exporting, gas, error)
+                                                : wk_gas_too_large(gas, error));
+        if (!exporting && !(finish(gas->voxels) && wk_send_fire(gas->voxels))) {
+            return wk_gas_too_large(gas, error);
         }
     }
-    for (int index = 0; index < scene->volumes.count; index++) {
-        WK_TRY(add_volume(scenery, sight, &volumes[index], error));
+    return WICK_OK;
+}
+
+wick_status wk_gather_scenery(wk_scenery *scenery, const wk_sight *sight, wick_error *error)
+{
+    return load_scenery(scenery, sight, false, error);
+}
+
+wick_status wk_read_scenery(wk_scenery *scenery, const wk_sight *sight, wick_error *error)
+{
+    return load_scenery(scenery, sight, true, error);
+}
+
+void wk_scenery_free(wk_scenery *scenery, wk_budget *budget)
+{
+    for (int index = 0; index < scenery->volume_count; index++) {
+        wk_fire_free((wk_fire *)scenery->volumes.data + index);
     }
-    return finish(all) && wk_send_fire(all) ? WICK_OK : wk_fire_too_large(all, error);
+    WK_RELEASE_ALL(budget, &scenery->gas_memory, &scenery->volumes);
 }

@@ -1,13 +1,18 @@
-/* The fire and the scene's `volumes` in one grid, for the renderer. */
+/* One frame of the scene's `volumes`, each in tiles of its own resolution. */
 #ifndef WK_EFFECT_SCENERY_H
 #define WK_EFFECT_SCENERY_H
 
-#include "fire/fire.h"
+#include "render/gas.h"
 
-/* Starts zeroed. The look is the fire's, or with no fire the first volume's. All the rest glow as a tint. */
+/* A volume's tiles have the fire's velocity, soot and heat, and these. */
+enum { WK_VOLUME_KELVIN = WK_GAS /* 0 where the file has no temperature */, WK_VOLUME_TINT = WK_FUEL };
+
+/* Starts zeroed. */
 typedef struct wk_scenery {
-    wk_fire all; /* only what a picture needs of it */
-    wk_look look;
+    wk_gas *gases; /* the fire, if there is one, and then the volumes by their names, whatever the scene's order */
+    int count;
+    int volume_count;
+    wk_buffer gas_memory, volumes; /* the second holds a wk_fire for each, with only what is drawn of one */
 } wk_scenery;
 
 typedef struct wk_sight {
@@ -18,7 +23,28 @@ typedef struct wk_sight {
     double time;
 } wk_sight;
 
+/* The first makes the gases ready for the renderer. The second leaves them on the host, with the velocity as it is in
+ * the world, and with each further grid of `export.grids` in the channel that wk_export_channel gives. */
 wick_status wk_gather_scenery(wk_scenery *scenery, const wk_sight *sight, wick_error *error);
+wick_status wk_read_scenery(wk_scenery *scenery, const wk_sight *sight, wick_error *error);
+void wk_scenery_free(wk_scenery *scenery, wk_budget *budget);
+
+/* For the grid at that place in `export.grids`. The channels before the velocity are otherwise unused. */
+static inline int wk_export_channel(int index)
+{
+    return index < WK_VELOCITY ? index : WK_VOLUME_TINT + 3 + index - WK_VELOCITY;
+}
+
+/* Whether a volume has it in a channel of the kind above. */
+static inline bool wk_is_further_grid(int meaning)
+{
+    return meaning != WK_GRID_DENSITY && meaning != WK_GRID_TEMPERATURE && meaning != WK_GRID_VELOCITY &&
+           meaning != WK_GRID_FLAME_COLOR;
+}
+
+/* The side in the world of a voxel that has `side` in the volume's file. */
+double wk_voxel_in_world(const wk_volume_settings *volume, double side, wk_vector scale);
+
 void wk_include_volumes(const wick_scene *scene, double time, wk_box *box);
 
 #endif

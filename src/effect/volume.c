@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-/* A component of one grid over a tile, in the tile's own order and the scene's own units. */
-static void read_component(const wk_exporter *exporter, const wk_tile *tile, int meaning, int axis, float *out)
+void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile, int meaning, int axis, float *out)
 {
-    const wk_step *step = &exporter->fire->step;
+    const wk_step *step = &fire->step;
     static const int channels[] = {
         [WK_GRID_DENSITY] = WK_SOOT,      [WK_GRID_TEMPERATURE] = WK_HEAT, [WK_GRID_FLAME] = WK_FLAME,
         [WK_GRID_VELOCITY] = WK_VELOCITY, [WK_GRID_SOOT] = WK_SOOT,        [WK_GRID_GAS] = WK_GAS};
@@ -27,7 +26,7 @@ static void read_component(const wk_exporter *exporter, const wk_tile *tile, int
     }
     memcpy(out, wk_channel(tile, channel), WK_VOXELS * sizeof *out);
     if (meaning == WK_GRID_TEMPERATURE || meaning == WK_GRID_VELOCITY) {
-        float still_air = meaning == WK_GRID_TEMPERATURE ? step->air_k : exporter->wind[axis];
+        float still_air = meaning == WK_GRID_TEMPERATURE ? step->air_k : wind[axis];
         for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
             float gas =
                 wk_channel(tile, WK_SOOT)[voxel] + wk_channel(tile, WK_HEAT)[voxel] + wk_channel(tile, WK_GAS)[voxel];
@@ -50,20 +49,23 @@ static void write_component(const float *from, bool y_up, float factor, int comp
 static void copy_block(const void *job, int block, void *scratch)
 {
     const wk_exporter *exporter = job;
-    const wk_export_settings *settings = &exporter->fire->take->scene->export;
-    const wk_tile *tile = &exporter->fire->grid.tiles[((const int32_t *)exporter->slots.data)[block]];
+    const wk_export_settings *settings = &exporter->scene->export;
+    const wk_tile *tile = &exporter->grid->tiles[((const int32_t *)exporter->slots.data)[block]];
     const bool y_up = settings->up_axis == WK_Y_UP;
     int32_t *corner = (int32_t *)exporter->corners.data + 3 * (ptrdiff_t)block;
     corner[0] = WK_SIDE * tile->at[0];
     corner[1] = WK_SIDE * (y_up ? tile->at[2] : tile->at[1]);
     corner[2] = WK_SIDE * (y_up ? -1 - tile->at[1] : tile->at[2]);
-    for (int index = 0; index < settings->grids.count; index++) {
+    for (int index = 0, channel = 0; index < settings->grids.count; channel += exporter->grids[index++].components) {
         const wick_grid *grid = &exporter->grids[index];
         for (int component = 0; component < grid->components; component++) {
             bool turned = y_up && grid->is_velocity && component > 0;
-            read_component(exporter, tile, ((const wk_choice *)settings->grids.items)[index].meaning,
-                           turned ? 3 - component : component, scratch);
-            write_component(scratch, y_up,
+            const int axis = turned ? 3 - component : component;
+            if (exporter->fire != NULL) {
+                wk_read_fire(exporter->fire, exporter->wind, tile,
+                             ((const wk_choice *)settings->grids.items)[index].meaning, axis, scratch);
+            }
+            write_component(exporter->fire != NULL ? scratch : wk_channel(tile, channel + axis), y_up,
                             turned && component == 2 ? -exporter->factors[index] : exporter->factors[index],
                             grid->components,
                             exporter->values[index] + (ptrdiff_t)block * WK_VOXELS * grid->components + component);
@@ -71,11 +73,11 @@ static void copy_block(const void *job, int block, void *scratch)
     }
 }
 
-static double factor_of(const wick_scene *scene, int meaning, const wk_moment *moment)
+static double factor_of(const wick_scene *scene, int meaning, double per_soot)
 {
     switch (meaning) {
     case WK_GRID_DENSITY:
-        return wk_number(&scene->fire.look.smoke_density, moment) / scene->export.scale;
+        return per_soot / scene->export.scale;
     case WK_GRID_TEMPERATURE:
         return 1 / scene->export.temperature_unit;
     case WK_GRID_VELOCITY:
@@ -87,20 +89,19 @@ static double factor_of(const wick_scene *scene, int meaning, const wk_moment *m
     }
 }
 
-static bool lay_out_grids(wk_exporter *exporter, size_t blocks, const wk_moment *moment)
+static bool lay_out_grids(wk_exporter *exporter, wk_budget *budget, size_t blocks, double per_soot)
 {
-    const wick_scene *scene = exporter->fire->take->scene;
+    const wick_scene *scene = exporter->scene;
     const wk_choice *choices = scene->export.grids.items;
     size_t starts[WK_MOST_GRIDS + 1] = {0};
     for (int index = 0; index < scene->export.grids.count; index++) {
         bool is_velocity = choices[index].meaning == WK_GRID_VELOCITY;
-        int components = is_velocity || choices[index].meaning == WK_GRID_FLAME_COLOR ? 3 : 1;
+        int components = wk_components_of_grid(choices[index].meaning);
         exporter->grids[index] = (wick_grid){choices[index].name, components, is_velocity, NULL};
-        exporter->factors[index] = (float)factor_of(scene, choices[index].meaning, moment);
+        exporter->factors[index] = (float)factor_of(scene, choices[index].meaning, per_soot);
         starts[index + 1] = starts[index] + blocks * WK_VOXELS * (size_t)components;
     }
-    if (!wk_reserve(&exporter->fire->machine->budget, &exporter->memory,
-                    starts[scene->export.grids.count] * sizeof(float))) {
+    if (!wk_reserve(budget, &exporter->memory, starts[scene->export.grids.count] * sizeof(float))) {
         return false;
     }
     for (int index = 0; index < scene->export.grids.count; index++) {
@@ -109,61 +110,105 @@ static bool lay_out_grids(wk_exporter *exporter, size_t blocks, const wk_moment 
     return true;
 }
 
-static wick_look look_of(const wick_scene *scene, const wk_moment *moment)
+/* `per_soot` is the exported density for the gas's soot of 1. */
+static wick_look look_of(const wk_gas *gas, bool floor, double per_soot, const wk_moment *moment)
 {
-    const wk_look *own = &scene->fire.look;
+    const wk_look *own = &gas->look;
     wick_look look = {.known = true,
-                      .floor = scene->fire.floor,
+                      .floor = floor,
                       .brightness = wk_number(&own->brightness, moment),
                       .contrast = wk_number(&own->contrast, moment),
                       .gas_glow = wk_number(&own->gas_glow, moment),
-                      .edge = wk_number(&own->edge, moment) * wk_number(&own->smoke_density, moment),
+                      .edge = wk_number(&own->edge, moment) * per_soot,
                       .rim = wk_number(&own->rim, moment),
                       .anisotropy = wk_number(&own->anisotropy, moment),
-                      .air_temperature = scene->fire.air_temperature};
+                      .air_temperature = gas->air_k};
     memcpy(look.smoke_color, wk_triple(&own->smoke_color, moment).v, sizeof look.smoke_color);
     memcpy(look.graph, own->colors.channels, sizeof look.graph);
     return look;
 }
 
-wick_status wk_export(wk_exporter *exporter, const wk_fire *fire, double time, wick_error *error)
+/* `grid` and `fire` are set. */
+static bool copy_tiles(wk_exporter *exporter, wk_machine *machine, double voxel_size, double per_soot, wick_look look)
+{
+    const wk_export_settings *settings = &exporter->scene->export;
+    const wk_grid *grid = exporter->grid;
+    if (!wk_reserve(&machine->budget, &exporter->slots, (size_t)grid->count * sizeof(int32_t)) ||
+        !wk_reserve(&machine->budget, &exporter->corners, 3 * (size_t)grid->count * sizeof(int32_t))) {
+        return false;
+    }
+    int blocks = 0;
+    for (int index = 0; index < grid->count; index++) {
+        if (wk_gas_notes_of(wk_tile_in_order(grid, index))->occupied) {
+            ((int32_t *)exporter->slots.data)[blocks++] = grid->order[index];
+        }
+    }
+    if (!lay_out_grids(exporter, &machine->budget, (size_t)blocks, per_soot)) {
+        return false;
+    }
+    wk_parallel(machine->pool, copy_block, exporter, blocks);
+    exporter->volume = (wick_volume){.size = sizeof(wick_volume),
+                                     .voxel_size = voxel_size * settings->scale,
+                                     .temperature_unit = settings->temperature_unit,
+                                     .half = settings->half,
+                                     .block_count = blocks,
+                                     .corners = exporter->corners.data,
+                                     .grid_count = settings->grids.count,
+                                     .grids = exporter->grids,
+                                     .look = look,
+                                     .y_up = settings->up_axis == WK_Y_UP,
+                                     .scale = settings->scale};
+    return true;
+}
+
+wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_error *error)
 {
     const wick_scene *scene = fire->take->scene;
     const wk_moment moment = wk_scene_moment(scene, time);
-    size_t tiles = (size_t)fire->grid.count;
+    const wk_gas gas = wk_gas_of_fire(fire);
+    const double per_soot = wk_number(&gas.look.smoke_density, &moment);
+    exporter->scene = scene;
     exporter->fire = fire;
-    if (!wk_reserve(&fire->machine->budget, &exporter->slots, tiles * sizeof(int32_t)) ||
-        !wk_reserve(&fire->machine->budget, &exporter->corners, 3 * tiles * sizeof(int32_t))) {
-        return wk_fire_too_large(fire, error);
-    }
-    int blocks = 0;
-    for (int index = 0; index < fire->grid.count; index++) {
-        if (wk_gas_notes_of(wk_tile_in_order(&fire->grid, index))->occupied) {
-            ((int32_t *)exporter->slots.data)[blocks++] = fire->grid.order[index];
-        }
-    }
-    if (!lay_out_grids(exporter, (size_t)blocks, &moment)) {
-        return wk_fire_too_large(fire, error);
-    }
+    exporter->grid = &fire->grid;
+    exporter->metadata = (wick_volume_metadata){.size = sizeof exporter->metadata, .smoke_density = 1};
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), exporter->wind);
-    wk_parallel(fire->machine->pool, copy_block, exporter, blocks);
-    exporter->volume = (wick_volume){.size = sizeof(wick_volume),
-                                     .voxel_size = fire->voxel_size * scene->export.scale,
-                                     .temperature_unit = scene->export.temperature_unit,
-                                     .half = scene->export.half,
-                                     .block_count = blocks,
-                                     .corners = exporter->corners.data,
-                                     .grid_count = scene->export.grids.count,
-                                     .grids = exporter->grids,
-                                     .look = look_of(scene, &moment),
-                                     .y_up = scene->export.up_axis == WK_Y_UP,
-                                     .scale = scene->export.scale};
+    return copy_tiles(exporter, fire->machine, fire->voxel_size, per_soot,
+                      look_of(&gas, scene->fire.floor, per_soot, &moment))
+               ? WICK_OK
+               : wk_fire_too_large(fire, error);
+}
+
+wick_status wk_export_scenery(wk_exporter *exporter, const wk_scenery *scenery, const wk_sight *sight,
+                              wick_error *error)
+{
+    const wick_scene *scene = sight->take->scene;
+    const wk_moment moment = wk_scene_moment(scene, sight->time);
+    const wk_gas *lead = scenery->gases;
+    wk_merger *merger = &exporter->merger;
+    const double per_soot = wk_number(&lead->look.smoke_density, &moment);
+    /* A density that was only fitted belongs to the look, and not in the voxels. */
+    const bool as_read = scenery->count == 1 && !wk_given(&lead->look.item, "smoke_density") && per_soot > 0;
+    exporter->scene = scene;
+    exporter->fire = NULL;
+    exporter->grid = &merger->grid;
+    const bool merged = wk_merge_gases(merger, scenery, sight, as_read);
+    const wk_vector origin = wk_times(merger->origin, scene->export.scale);
+    const bool y_up = scene->export.up_axis == WK_Y_UP;
+    const bool floor = lead->voxels->step.floor && origin.v[2] == 0;
+    exporter->metadata =
+        (wick_volume_metadata){sizeof exporter->metadata,
+                               {origin.v[0], origin.v[y_up ? 2 : 1], y_up ? -origin.v[1] : origin.v[2]},
+                               as_read ? per_soot : 1};
+    if (!merged || !copy_tiles(exporter, sight->machine, merger->voxel_size, 1,
+                               look_of(lead, floor, as_read ? 1 : per_soot, &moment))) {
+        return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left to export the volumes in voxels of %g m",
+                       merger->voxel_size);
+    }
     return WICK_OK;
 }
 
 void wk_exporter_free(wk_exporter *exporter, wk_budget *budget)
 {
-    wk_release(budget, &exporter->slots);
-    wk_release(budget, &exporter->corners);
-    wk_release(budget, &exporter->memory);
+    WK_RELEASE_ALL(budget, &exporter->slots, &exporter->corners, &exporter->memory, &exporter->merger.sources);
+    wk_grid_free(&exporter->merger.grid);
 }

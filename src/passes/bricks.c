@@ -1,5 +1,6 @@
 /* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
 #include "passes/fluence.h"
+#include "passes/media.h"
 
 #define FAINTEST_EXTINCTION 1e-6f /* per voxel */
 #define EACH_NODE(i) EACH_VECTOR_IN (i, 0, WK_BRICK_PITCH)
@@ -125,8 +126,7 @@ WK_PASS_WITH(fill_brick, wk_shot, shot, spreading)
     if (LEADS) {
         brick->smoky = largest[0] > FAINTEST_EXTINCTION;
         brick->glows = largest[1] > medium->glow_from_k || largest[2] > 0;
-        /* Blurred gas sweeps into the clear air around it. */
-        medium->pages[brick->entry] = brick->smoky || brick->glows || medium->blurred ? index : 0;
+        medium->pages[brick->entry] = brick->smoky || brick->glows ? index : 0;
     }
 }
 
@@ -138,7 +138,8 @@ static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
         lamplight light = light_from(shot, lamp, point, active, -1);
         real depth = optical_depth(shot, &light.toward, light.distance, shot->shadow_step, splat(0.5f),
                                    active & (light.strength > 0.0f));
-        real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.soak)));
+        const real3 soak = soak_along(shot, &light.toward, light.distance, active & (depth > 0.0f));
+        real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, soak));
         sum = along3(sum, arriving,
                      light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));
     }
@@ -147,7 +148,9 @@ static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
 
 static real3 from_the_sky(const wk_shot *shot, real3 point, whole active)
 {
-    return product3(sky_share(shot, point, splat(0.0f), splat3(shot->medium.albedo), active), splat3(shot->ambient));
+    return product3(shot->media_count > 0 ? sky_share_among(shot, point, active)
+                                          : sky_share(shot, point, splat(0.0f), splat3(shot->medium.albedo), active),
+                    splat3(shot->ambient));
 }
 
 typedef SHARED struct workspace {
@@ -231,7 +234,7 @@ WK_INLINE real3 points_of(const wk_medium *medium, const wk_tile *tile, const wo
         EACH_AXIS (axis) {
             int voxel = tile->at[axis] * WK_SIDE + node % WK_BRICK_SIDE - 2;
             voxel = axis == 2 && medium->floor ? wk_max(voxel, 0) : voxel;
-            points[axis][lane] = ((float)voxel + 0.5f) * medium->voxel_size;
+            points[axis][lane] = ((float)voxel + 0.5f) * medium->voxel_size + medium->offset[axis];
             node /= WK_BRICK_SIDE;
         }
     }
@@ -310,6 +313,7 @@ WK_PASS_WITH(add_fluence, wk_shot, shot, workspace)
     const float middle[3] = {(float)tile[0] * WK_SIDE + 3.5f, (float)tile[1] * WK_SIDE + 3.5f,
                              (float)tile[2] * WK_SIDE + 3.5f};
     const float reach = (float)(WK_SIDE + shot->fluence.side) * medium->voxel_size;
-    const bool walled = any_lane(wall_distance(shot, times3(splat3(middle), splat(medium->voxel_size)), reach) < reach);
+    const real3 centre = along3(splat3(medium->offset), splat3(middle), splat(medium->voxel_size));
+    const bool walled = any_lane(wall_distance(shot, centre, reach) < reach);
     add_light(shot, item + 1, walled ? 1 : wk_min(shot->fluence.side, 2), walled ? PHOTONS_BY_WALLS : PHOTONS, work);
 }

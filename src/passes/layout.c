@@ -26,8 +26,7 @@ WK_PASS(choose_bricks, wk_bricking, job)
 {
     const wk_medium *medium = &job->shot->medium;
     EACH_OF_BATCH (index, medium->grid->count) {
-        job->places[index] =
-            medium->blurred || needs_brick(medium->grid, wk_tile_in_order(medium->grid, index)) ? 1 : 0;
+        job->places[index] = needs_brick(medium->grid, wk_tile_in_order(medium->grid, index)) ? 1 : 0;
     }
 }
 

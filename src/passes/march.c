@@ -3,6 +3,7 @@
 #include "passes/shading.h"
 
 #define EDGE_RAYS 16
+#define FAINTEST_GLOW 0.01f /* on the film; a flame that is fainter leaves the depth to the solid behind it */
 
 typedef struct seen {
     gathered gas;
@@ -37,7 +38,7 @@ WK_INLINE void add_haze(const wk_shot *shot, const whereabouts *where, seen *vie
     *layer = along3(*layer, gleam[0], blend(view->gas.transmittance, splat(1.0f), gleam[1].x));
 }
 
-/* The mean over `moments` times while the shutter is open; `when` shifts them all, from 0 to 1. */
+/* The mean over `moments` times in the subframe; `when` shifts them all, from 0 to 1. */
 static __attribute__((noinline)) gathered march_blurred(const wk_shot *shot, const ray *eye, real far, real jitter,
                                                         real when, int moments)
 {
@@ -45,8 +46,10 @@ static __attribute__((noinline)) gathered march_blurred(const wk_shot *shot, con
     const real weight = splat(1.0f / (float)moments);
     for (int moment = 0; moment < moments; moment++) {
         real shifted = jitter + 0.618034f * (float)moment;
-        marcher walk = start_march(shot, eye, far, shifted - to_real(truncated(shifted)));
-        march_until(shot, &walk, NO_HIT, true, (when + (float)moment) * weight - 0.5f);
+        const instant now = {true, (when + (float)moment) * weight};
+        marcher walk = start_march_at(shot, eye, far, shifted - to_real(truncated(shifted)), now);
+        march_until(shot, &walk, NO_HIT, true, now.share);
+        sum.glow_moment += walk.sum.glow_moment * weight;
         sum.emission = along3(sum.emission, walk.sum.emission, weight);
         sum.smoke = along3(sum.smoke, walk.sum.smoke, weight);
         sum.transmittance += (walk.sum.transmittance - 1.0f) * weight;
@@ -63,22 +66,36 @@ static __attribute__((noinline)) gathered march(const wk_shot *shot, const ray *
     return walk.sum;
 }
 
+/* Where the gas becomes half opaque. If it never does, the mean distance of its glow, unless a solid outshines that. */
+WK_INLINE real depth_of(const wk_shot *shot, const seen *view)
+{
+    const gathered *gas = &view->gas;
+    const real glow = gas->emission.x + gas->emission.y + gas->emission.z;
+    const real solid = (view->surface.x + view->surface.y + view->surface.z) * gas->transmittance;
+    const whole behind = (view->face != 0) & (gas->transmittance > 0.5f);
+    const whole outshone = behind & ((glow <= solid) | (glow * shot->gain < FAINTEST_GLOW));
+    const real of_glow = only_if(glow > 1e-20f, at_least(gas->glow_moment / at_least(glow, 1e-20f), WK_NEAREST_DEPTH));
+    return choose(outshone, view->far, choose(gas->depth > 0.0f, gas->depth, of_glow));
+}
+
 WK_INLINE seen trace(const wk_shot *shot, const whereabouts *where, real x, real y, real jitter, real when, int moments)
 {
     seen view;
-    view.gas = (gathered){zero3(), zero3(), splat(1.0f), splat(0.0f)};
+    view.gas = (gathered){zero3(), zero3(), splat(1.0f), splat(0.0f), splat(0.0f)};
     view.surface = zero3();
     view.face = view.hides = splat_whole(0);
     ray eye = camera_ray(shot, x, y);
     see_solids(shot, &eye, where, &view);
     if (shot->medium.brick_count > 0) {
-        view.gas = shot->medium.blurred ? march_blurred(shot, &eye, view.far, jitter, when, moments)
-                                        : march(shot, &eye, view.far, jitter);
+        view.gas = shot->blurred ? march_blurred(shot, &eye, view.far, jitter, when, moments)
+                                 : march(shot, &eye, view.far, jitter);
+    }
+    if (shot->layers[WK_DEPTH_LAYER] != NULL) {
+        view.gas.depth = depth_of(shot, &view);
     }
     if (shot->in_haze != NULL) {
         add_haze(shot, where, &view);
     }
-    view.gas.depth = choose((view.face != 0) & (view.gas.transmittance > 0.5f), view.far, view.gas.depth);
     view.surface = times3(view.surface, view.gas.transmittance);
     view.gas.transmittance = only_if(inverted(view.hides), view.gas.transmittance);
     return view;
@@ -239,10 +256,11 @@ static void smooth_pixel(const wk_shot *shot, int x, int y)
         /* A lattice with one ray in every row and every column of the pixel. */
         whole number = lane_numbers() + first;
         const whereabouts where = {splat_whole(x), splat_whole(y), true};
-        seen view = trace(shot, &where, (float)x + (to_real(number) + 0.5f) / EDGE_RAYS,
-                          (float)y + (to_real(number * 7 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
-                          (to_real(number * 3 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
-                          (to_real(number * 5 % EDGE_RAYS) + 0.5f) / EDGE_RAYS, 1);
+        seen view =
+            trace(shot, &where, (float)x + (to_real(number) + 0.5f) / EDGE_RAYS,
+                  (float)y + (to_real(number * 7 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
+                  (to_real(number * 3 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
+                  (to_real(number * 5 % EDGE_RAYS) + 0.5f) / EDGE_RAYS, (shot->moments + EDGE_RAYS - 1) / EDGE_RAYS);
         store(distances + first, view.far);
         WK_EACH_LANE (lane) {
             add_color(linear, all_light(&view), lane, 1.0f / EDGE_RAYS);

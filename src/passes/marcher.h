@@ -2,7 +2,7 @@
 #ifndef WK_PASSES_MARCHER_H
 #define WK_PASSES_MARCHER_H
 
-#include "passes/medium_rays.h"
+#include "passes/media.h"
 
 #define OPAQUE 5e-4f /* the transmittance at which a ray stops */
 
@@ -20,13 +20,17 @@
 typedef struct gathered {
     real3 emission, smoke;
     real transmittance, depth;
+    real glow_moment; /* the sum of the emission's channels, times their distance */
 } gathered;
 
+/* Among several media, `path` is the ray in the world, `first` its jitter, and `length` and `count` are the metres to
+ * its end and to where it has got. */
 typedef struct marcher {
     ray path; /* from the first sample */
     real first, length, count, last_extinction;
     whole active;
     gathered sum;
+    uint32_t ahead; /* a mask of the media */
 } marcher;
 
 WK_INLINE ray camera_ray(const wk_shot *shot, real x, real y)
@@ -76,12 +80,23 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, whole fil
     return choose3(glowing, plus3(emission, make3(glow[0], glow[1], glow[2])), emission);
 }
 
+WK_INLINE instant at_frame_time(void)
+{
+    return (instant){false, splat(0.0f)};
+}
+
 /* Samples lie at whole steps from the camera, shifted by the pixel's jitter, whatever empty space is skipped. */
-WK_INLINE marcher start_march(const wk_shot *shot, const ray *eye, real far, real jitter)
+WK_INLINE marcher start_march_at(const wk_shot *shot, const ray *eye, real far, real jitter, instant when)
 {
     const wk_medium *medium = &shot->medium;
-    marcher walk = {.path = into_medium(medium, eye), .sum.transmittance = splat(1.0f)};
-    stretch span = inside_box(&walk.path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
+    marcher walk = {.path = *eye, .first = jitter, .length = far, .sum.transmittance = splat(1.0f)};
+    if (shot->media_count > 0) {
+        walk.active = far > 0.0f;
+        walk.ahead = EVERY_MEDIUM;
+        return walk;
+    }
+    walk.path = path_at(shot, medium, eye, when);
+    stretch span = span_at(medium, &walk.path, far * (1.0f / medium->voxel_size), when);
     walk.active = span.near < span.far;
     walk.first = (to_real(floored(at_most(span.near / shot->step, 2e9f) - jitter)) + 1.0f + jitter) * shot->step;
     walk.length = span.far - walk.first;
@@ -89,9 +104,26 @@ WK_INLINE marcher start_march(const wk_shot *shot, const ray *eye, real far, rea
     return walk;
 }
 
-/* Takes the samples that are nearer than `pause` voxels past the first. If `blurred`, it sees the gas where it is at
- * `when`, from -0.5 as the shutter opens to 0.5. */
-WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, bool blurred, real when)
+WK_INLINE marcher start_march(const wk_shot *shot, const ray *eye, real far, real jitter)
+{
+    return start_march_at(shot, eye, far, jitter, at_frame_time());
+}
+
+WK_INLINE void add_emission(gathered *sum, real3 emission, real weight, real metres)
+{
+    sum->emission = along3(sum->emission, emission, weight);
+    sum->glow_moment += (emission.x + emission.y + emission.z) * weight * metres;
+}
+
+WK_INLINE void attenuate(gathered *sum, real passed, real metres)
+{
+    const whole was_clear = sum->transmittance > 0.5f;
+    sum->transmittance *= passed;
+    sum->depth = choose(was_clear & (sum->transmittance <= 0.5f), metres, sum->depth);
+}
+
+/* Through the only medium. Takes the samples that are nearer than `pause` voxels past the first. */
+WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, instant when)
 {
     const wk_medium *medium = &shot->medium;
     const float step = shot->step;
@@ -108,12 +140,9 @@ WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, bool blu
             break;
         }
         const real3 point = along3(own.path.origin, own.path.direction, distance);
-        place here = locate(medium, point, inverse, going);
+        place here = locate_at(shot, medium, point, inverse, going, when);
         own.count += only_if(
             going, 1.0f + only_if(inverted(here.filled), to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f)))));
-        if (blurred && any_lane(here.filled)) {
-            here = locate(medium, along3(point, sample3(medium, WK_SWEEP, &here), -when), inverse, here.filled);
-        }
         const whole nearby = whole_if(here.filled, gather_bytes(medium->nearby, here.node));
         here.filled = nearby != 0;
         if (!any_lane(here.filled)) {
@@ -126,31 +155,125 @@ WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, bool blu
         real weight =
             only_if(here.filled, own.sum.transmittance * mean_transmittance(extinction * length, passed) * length);
         const whole may_glow = (nearby & WK_NEAR_GLOW) != 0;
+        const real metres = (own.first + distance) * medium->voxel_size;
         if (any_lane(may_glow)) {
-            own.sum.emission =
-                along3(own.sum.emission, emission_at(medium, &at, may_glow, extinction, own.last_extinction), weight);
+            add_emission(&own.sum, emission_at(medium, &at, may_glow, extinction, own.last_extinction), weight,
+                         only_if(here.filled, metres));
         }
         own.last_extinction = choose(going, extinction, own.last_extinction);
         if (lit && any_lane(extinction > 0.0f)) {
             own.sum.smoke = along3(own.sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction);
         }
-        whole was_clear = own.sum.transmittance > 0.5f;
-        own.sum.transmittance *= passed;
-        own.sum.depth = choose(was_clear & (own.sum.transmittance <= 0.5f), (own.first + distance) * medium->voxel_size,
-                               own.sum.depth);
+        attenuate(&own.sum, passed, metres);
     }
     *walk = own;
 }
 
-/* The same, for those that are nearer than so many metres. */
-WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, bool blurred, real when)
+/* In the world, for the motion layer. `point` is in the medium's voxels. */
+WK_INLINE real3 velocity_of_gas(const wk_shot *shot, const wk_medium *medium, const place *here, real3 point)
 {
-    march_to(shot, walk, until / shot->medium.voxel_size - walk->first, blurred, when);
+    const real3 own =
+        along3(splat3(shot->camera_velocity), sample3(medium, WK_SWEEP, here), splat(1 / medium->sweep_per_speed));
+    return plus3(own, along3(splat3(medium->motion.centre), transformed3(medium->motion.gradient, point),
+                             splat(medium->voxel_size)));
 }
 
-WK_INLINE void march_one_step(const wk_shot *shot, marcher *walk)
+/* The sum of several media along a segment of a ray, per metre. */
+typedef struct coefficients {
+    real end, extinction;
+    real3 emission, smoke;
+    real3 momentum; /* the velocity times `mass`, if it is wanted */
+    real mass;      /* the extinction and the glow */
+} coefficients;
+
+/* The step before this one's, which only a look with an edge needs. */
+WK_INLINE real last_extinction_of(const wk_shot *shot, const wk_medium *medium, const segment *own, instant when)
 {
-    march_to(shot, walk, (walk->count + 0.5f) * shot->step, false, splat(0.0f));
+    const place here = locate_at(shot, medium, along3(own->point, own->direction, splat(-shot->step)), own->inverse,
+                                 own->here.filled, when);
+    const spline at = spline_at(&here);
+    return only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
+}
+
+WK_INLINE void add_medium(const wk_shot *shot, const wk_medium *medium, const segment *own, instant when,
+                          bool with_velocity, coefficients *sum)
+{
+    const whole nearby = whole_if(own->here.filled, gather_bytes(medium->nearby, own->here.node));
+    if (!any_lane(nearby != 0)) {
+        return;
+    }
+    const spline at = spline_at(&own->here);
+    const real per_metre = only_if(nearby != 0, splat(1.0f / medium->voxel_size));
+    const real extinction = only_if(nearby != 0, smooth_sample(medium, WK_EXTINCTION, &at));
+    const whole may_glow = (nearby & WK_NEAR_GLOW) != 0;
+    real3 emission = zero3();
+    if (any_lane(may_glow)) {
+        const real last = medium->edge > 0 ? last_extinction_of(shot, medium, own, when) : extinction;
+        emission = times3(emission_at(medium, &at, may_glow, extinction, last), per_metre);
+    }
+    sum->extinction += extinction * per_metre;
+    sum->emission = plus3(sum->emission, emission);
+    if (medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0 && any_lane(extinction > 0.0f)) {
+        sum->smoke = along3(sum->smoke, sample3(medium, WK_INCOMING, &own->here), extinction * per_metre);
+    }
+    if (with_velocity) {
+        const real mass = extinction * per_metre + shot->gain * largest3(emission);
+        sum->momentum = along3(sum->momentum, velocity_of_gas(shot, medium, &own->here, own->point), mass);
+        sum->mass += mass;
+    }
+}
+
+/* Takes the next segment through several media, as far as it is nearer than `pause` metres, and returns it. */
+WK_SELDOM coefficients march_one_segment(const wk_shot *shot, marcher *walk, float pause, instant when,
+                                         bool with_velocity)
+{
+    const whole going = walk->active & (walk->count < pause);
+    const uint32_t ahead = walk->ahead;
+    coefficients sum = {.end = at_most(walk->length, pause)};
+    walk->ahead = 0;
+    for (int index = 0; index < shot->media_count; index++) {
+        if ((ahead & BIT_OF_MEDIUM(index)) != 0) {
+            const wk_medium *medium = &shot->media[index];
+            const segment own =
+                segment_at(shot, medium, &walk->path, walk->count, shot->step, walk->first, going, when);
+            walk->ahead |= any_lane(walk->active & (own.end < NO_HIT)) ? BIT_OF_MEDIUM(index) : 0;
+            sum.end = minimum(sum.end, own.end);
+            if (any_lane(own.here.filled)) {
+                add_medium(shot, medium, &own, when, with_velocity, &sum);
+            }
+        }
+    }
+    sum.end = surely_past(walk->count, sum.end);
+    const whole filled = going & (sum.extinction + largest3(sum.emission) > 0.0f);
+    if (any_lane(filled)) {
+        const real length = only_if(filled, sum.end - walk->count);
+        const real middle = only_if(filled, walk->count + 0.5f * length);
+        const real passed = exponential(-sum.extinction * length);
+        const real weight = walk->sum.transmittance * mean_transmittance(sum.extinction * length, passed) * length;
+        add_emission(&walk->sum, sum.emission, weight, middle);
+        walk->sum.smoke = along3(walk->sum.smoke, sum.smoke, weight);
+        attenuate(&walk->sum, passed, middle);
+    }
+    walk->count = choose(going, sum.end, walk->count);
+    walk->active &= (walk->count < walk->length) & (walk->sum.transmittance > OPAQUE);
+    return sum;
+}
+
+WK_SELDOM void march_through_several(const wk_shot *shot, marcher *walk, float until, instant when)
+{
+    while (any_lane(walk->active & (walk->count < until))) {
+        march_one_segment(shot, walk, until, when, false);
+    }
+}
+
+/* Takes what is nearer than so many metres. `blurred` and `share` are the instant that the march was started at. */
+WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, bool blurred, real share)
+{
+    if (shot->media_count > 0) {
+        march_through_several(shot, walk, until, (instant){blurred, share});
+    } else {
+        march_to(shot, walk, until / shot->medium.voxel_size - walk->first, (instant){blurred, share});
+    }
 }
 
 #endif

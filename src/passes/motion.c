@@ -28,29 +28,40 @@ static real3 velocity_of_solids(const wk_shot *shot, const meeting *met, real3 p
     return velocity;
 }
 
-static real3 motion_along(const wk_shot *shot, const ray *eye, real jitter)
+/* The next step's part of the mean. */
+static real3 motion_of_step(const wk_shot *shot, marcher *walk)
 {
     const wk_medium *medium = &shot->medium;
+    const gathered before = walk->sum;
+    real3 point;
+    real3 velocity;
+    if (shot->media_count > 0) {
+        const real from = walk->count;
+        const coefficients gas = march_one_segment(shot, walk, NO_HIT, at_frame_time(), true);
+        point = along3(walk->path.origin, walk->path.direction, only_if(gas.mass > 0.0f, 0.5f * (from + gas.end)));
+        velocity = times3(gas.momentum, 1.0f / at_least(gas.mass, 1e-30f));
+    } else {
+        const real3 voxel = along3(walk->path.origin, walk->path.direction, walk->count * shot->step);
+        const place here = locate(medium, voxel, voxel, walk->active);
+        march_to(shot, walk, (walk->count + 0.5f) * shot->step, at_frame_time());
+        point = along3(splat3(medium->origin), voxel, splat(medium->voxel_size));
+        velocity = any_lane(here.filled) ? velocity_of_gas(shot, medium, &here, voxel) : zero3();
+    }
+    const real weight = before.transmittance - walk->sum.transmittance +
+                        shot->gain * largest3(minus3(walk->sum.emission, before.emission));
+    return any_lane(weight > 0.0f) ? weighted_motion(shot, point, velocity, weight, weight > 0.0f) : zero3();
+}
+
+static real3 motion_along(const wk_shot *shot, const ray *eye, real jitter)
+{
     const meeting met = nearest_solid(shot, eye, splat(NO_HIT), EVERY_LANE, splat_whole(-1), true);
     marcher walk = {.sum.transmittance = splat(1.0f)};
     real3 sum = zero3();
-    if (medium->brick_count > 0) {
+    if (shot->medium.brick_count > 0) {
         walk = start_march(shot, eye, met.distance, jitter);
     }
     while (any_lane(walk.active)) {
-        const gathered before = walk.sum;
-        const real distance = walk.count * shot->step;
-        const real3 point = along3(walk.path.origin, walk.path.direction, distance);
-        const place here = locate(medium, point, point, walk.active);
-        march_one_step(shot, &walk);
-        const real weight = before.transmittance - walk.sum.transmittance +
-                            shot->gain * largest3(minus3(walk.sum.emission, before.emission));
-        if (any_lane(weight > 0.0f)) {
-            const real3 velocity = along3(splat3(shot->camera_velocity), sample3(medium, WK_SWEEP, &here),
-                                          splat(1 / medium->sweep_per_speed));
-            sum = plus3(sum, weighted_motion(shot, along3(splat3(medium->origin), point, splat(medium->voxel_size)),
-                                             velocity, weight, weight > 0.0f));
-        }
+        sum = plus3(sum, motion_of_step(shot, &walk));
     }
     const real3 end = along3(eye->origin, eye->direction, only_if(met.solid >= 0, met.distance));
     return plus3(

@@ -48,7 +48,22 @@ typedef GLOBAL struct wk_brick {
     bool smoky, glows;
 } wk_brick;
 
-/* One frame's fire, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers. */
+#define WK_SWEEP_SIDE 4 /* voxels; so many across move as one */
+
+enum { WK_SWEPT_MASS = 3, WK_SWEPT_CHANNELS };
+
+/* For each slice of the time that the shutter is open, a dense grid of the gas that is then about each node: how many
+ * voxels it goes in all that time, along each axis and times its mass, and that mass. */
+typedef GLOBAL struct wk_sweep_grid {
+    GLOBAL float *cells; /* [channel][slice][z][y][x]; NULL if the gas only moves as a whole */
+    int counts[3], slices;
+    float low[3], side; /* in the medium's voxels */
+    float reach[3];     /* how far past the medium's box the gas may get */
+    float per_speed;    /* from m/s to those voxels */
+} wk_sweep_grid;
+
+/* One frame's fire or volume, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers.
+ */
 typedef GLOBAL struct wk_medium {
     const wk_grid *grid;
     int tint; /* the grid's channel, or 0 */
@@ -66,6 +81,7 @@ typedef GLOBAL struct wk_medium {
     int first_tile[3];
 
     float origin[3], voxel_size; /* metres */
+    float offset[3];             /* of the grid's voxel 0, 0, 0, to its corner */
     float low[3], high[3];       /* the box that rays are cut to */
 
     GLOBAL float (*glow)[WK_GLOW_ENTRIES + 1]; /* for each channel */
@@ -75,12 +91,20 @@ typedef GLOBAL struct wk_medium {
     float albedo[3], anisotropy;
     float soak[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
 
-    /* The gas sweeps through WK_SWEEP voxels while the shutter is open, or if it is not `blurred` in a second: this
-     * times its velocity, plus the rest. */
-    bool blurred;
+    /* For the motion layer. Against the camera, the gas goes WK_SWEEP voxels in a second: this times its velocity, plus
+     * the rest. A volume is also carried by its body, which has that motion about `origin`. */
     float sweep_per_speed; /* 0 if nothing needs it */
     float sweep_of_air[3];
+    wk_motion motion;
+
+    /* For blur. At the subframe's start and end, a camera ray sees what another sees of the gas as it is laid out. A
+     * warp gives the difference: by a matrix's three columns, and for the camera's own position. */
+    float warps[2][4][3];
+    struct wk_sweep_grid sweep;
+    int gas; /* which of the renderer's it is */
 } wk_medium;
+
+#define wk_sweep_cells(grid) ((grid)->counts[0] * (grid)->counts[1] * (grid)->counts[2])
 
 /* A place counts tiles from the medium's first. */
 static inline void wk_place_of_brick(const wk_medium *medium, int brick, int at[3])
@@ -127,7 +151,12 @@ typedef GLOBAL struct wk_surface {
 } wk_surface;
 
 typedef GLOBAL struct wk_shot {
+    /* The only medium; or if there are several, a copy of the one in focus, which is being filled or lit. */
     struct wk_medium medium;
+    const wk_medium *media;
+    int media_count; /* 0 unless there are several */
+    int focus;       /* -1 for none */
+    bool scatters_photons;
     struct wk_shade shade;
     struct wk_camera camera, earlier; /* the second by WK_GLIMPSE */
     float camera_velocity[3], frame_seconds;
@@ -147,7 +176,9 @@ typedef GLOBAL struct wk_shot {
     float step, shadow_step;         /* voxels */
     int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
     int haze_samples;
-    int moments; /* rays for each pixel while the shutter is open */
+    bool blurred;      /* whether any medium moves across the picture while the shutter is open */
+    int moments;       /* if so, rays for each pixel in a subframe */
+    float subframe[2]; /* its start and end, from -0.5 as the shutter opens to 0.5 */
 
     int width, height;
     GLOBAL float *linear; /* RGBA; `develop` adds the background to it */
@@ -177,6 +208,14 @@ typedef GLOBAL struct wk_bricking {
     GLOBAL double *places;  /* how many bricks come before each tile */
     GLOBAL double *answers; /* the lowest and the highest tile along each axis, and how many there are */
 } wk_bricking;
+
+/* Adds a subframe's values to the sums of those before. */
+typedef GLOBAL struct wk_averaging {
+    GLOBAL float *values, *sums;
+    int row;   /* floats */
+    int count; /* 0, but for the last, which becomes the mean of so many */
+    bool is_depth;
+} wk_averaging;
 
 typedef struct wk_halo_level {
     GLOBAL float *rgb;

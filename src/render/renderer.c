@@ -10,7 +10,6 @@
 #define LONGEST_STEP 1.0
 #define USUAL_SHADOW_STEP 1.5
 
-#define USUAL_MOMENTS 6
 #define USUAL_HAZE_SAMPLES 20
 
 static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
@@ -65,7 +64,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     shot->transparent = settings->background.transparent;
     shot->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
     shot->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
-    shot->moments = (int)ceil(USUAL_MOMENTS * settings->quality);
+    shot->scatters_photons = wk_has_photons(scene);
     shot->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
     shot->shadows = settings->shadows;
     shot->haze = (float)settings->haze;
@@ -81,9 +80,6 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     if (with_plate) {
         wk_fit_plate(&settings->background.image, shot->width, shot->height, renderer->plate.data);
         wk_send(machine, shot->plate, (size_t)shot->width * (size_t)shot->height * 3 * sizeof(float));
-    }
-    if (scene->has_fire || scene->volumes.count > 0) {
-        wk_tabulate_colors(renderer);
     }
     renderer->picture = (wick_picture){.size = sizeof(wick_picture),
                                        .width = shot->width,
@@ -101,15 +97,19 @@ void wk_renderer_free(wk_renderer *renderer)
     if (renderer->machine == NULL) {
         return;
     }
-    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->bricks, &renderer->nodes, &renderer->blocks, &renderer->pages,
-                   &renderer->lamps, &renderer->surfaces, &renderer->linear, &renderer->display, &renderer->faces,
-                   &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->shade,
-                   &renderer->received, &renderer->figures, &renderer->bin_starts, &renderer->binned, &renderer->dots,
-                   &renderer->puff_memory, &renderer->pairs, &renderer->glow, &renderer->places, &renderer->answers);
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->lamps, &renderer->surfaces, &renderer->linear,
+                   &renderer->display, &renderer->faces, &renderer->plate, &renderer->halo, &renderer->distances,
+                   &renderer->edges, &renderer->shade, &renderer->received, &renderer->figures, &renderer->bin_starts,
+                   &renderer->binned, &renderer->dots, &renderer->puff_memory, &renderer->pairs, &renderer->places,
+                   &renderer->answers);
+    wk_free_media(renderer);
     wk_photon_store_free(&renderer->photons, &renderer->machine->budget);
     wk_cast_free(&renderer->cast, &renderer->machine->budget);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
         wk_release(&renderer->machine->budget, &renderer->layer_values[index]);
+    }
+    for (int index = 0; index < WK_COUNT(renderer->subframe_sums); index++) {
+        wk_release(&renderer->machine->budget, &renderer->subframe_sums[index]);
     }
 }
 
@@ -177,6 +177,13 @@ static void set_the_stage(wk_renderer *renderer, const wk_moment *moment)
     wk_to_floats(wk_triple(&scene->render.background.color, moment), shot->background);
 }
 
+bool wk_set_stage(wk_renderer *renderer, double time)
+{
+    const wk_moment moment = wk_scene_moment(renderer->scene, time);
+    set_the_stage(renderer, &moment);
+    return true;
+}
+
 static wick_status too_many_to_draw(const wk_particles *particles, wick_error *error)
 {
     return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left to draw %lld particles; make them fewer or smaller",
@@ -189,21 +196,31 @@ static wick_status too_many_photons(wick_error *error)
                    "no memory is left for the photons; lower render.photons.count or render.size");
 }
 
-wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_particles *particles, double time,
-                           wick_error *error)
+static void light_medium(wk_renderer *renderer)
 {
-    const wk_moment moment = wk_scene_moment(renderer->scene, time);
-    wk_shot *shot = &renderer->shot;
-    set_the_stage(renderer, &moment);
-    if (!wk_make_shade(renderer, particles)) {
-        return too_many_to_draw(particles, error);
-    }
-    WK_TRY(wk_lay_out_medium(renderer, fire, &moment, error));
-    WK_RUN(renderer->machine, fill_brick, shot, shot->medium.brick_count);
+    const wk_shot *shot = &renderer->shot;
     if (shot->medium.albedo[0] + shot->medium.albedo[1] + shot->medium.albedo[2] > 0) {
         const bool ambient = shot->ambient[0] + shot->ambient[1] + shot->ambient[2] > 0;
         WK_RUN(renderer->machine, light_by_lamps, shot, shot->lamp_count > 0 ? shot->medium.brick_count : 0);
         WK_RUN(renderer->machine, light_by_sky, shot, ambient ? shot->medium.brick_count : 0);
+    }
+}
+
+wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_count, const wk_particles *particles,
+                           double time, wick_error *error)
+{
+    renderer->time = time;
+    renderer->gases = gases;
+    if (!wk_set_stage(renderer, time)) {
+        return WK_NO_MEMORY(error);
+    }
+    if (!wk_make_shade(renderer, particles)) {
+        return too_many_to_draw(particles, error);
+    }
+    WK_TRY(wk_fill_media(renderer, gas_count, error));
+    for (int index = 0; index < renderer->medium_count; index++) {
+        wk_focus_on(renderer, index);
+        light_medium(renderer);
     }
     WK_TRY(wk_poll(renderer->machine, error));
     return wk_map_photons(renderer, particles) ? wk_poll(renderer->machine, error) : too_many_photons(error);
@@ -221,15 +238,31 @@ static void fetch_picture(const wk_renderer *renderer)
     }
 }
 
-wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
+static wick_status trace_subframe(wk_renderer *renderer, int turn, int count, wick_error *error)
 {
-    wk_shot *shot = &renderer->shot;
-    int patches = wk_patches_across(shot) * ((shot->height + WK_PATCH_HEIGHT - 1) / WK_PATCH_HEIGHT);
+    const wk_shot *shot = &renderer->shot;
+    const int patches = wk_patches_across(shot) * ((shot->height + WK_PATCH_HEIGHT - 1) / WK_PATCH_HEIGHT);
+    if (!wk_open_subframe(renderer, turn, count)) {
+        return WK_NO_MEMORY(error);
+    }
     if (!wk_gather_photons(renderer)) {
         return too_many_photons(error);
     }
     WK_RUN(renderer->machine, trace_patch, shot, patches);
     WK_RUN(renderer->machine, smooth_patch, shot, shot->surface_count > 0 ? patches : 0);
+    if (!wk_close_subframe(renderer, turn, count)) {
+        return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for motion blur; lower render.size");
+    }
+    return turn + 1 < count ? wk_poll(renderer->machine, error) : WICK_OK;
+}
+
+wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
+{
+    wk_shot *shot = &renderer->shot;
+    const int subframes = wk_plan_subframes(renderer);
+    for (int turn = 0; turn < subframes; turn++) {
+        WK_TRY(trace_subframe(renderer, turn, subframes, error));
+    }
     WK_RUN(renderer->machine, trace_motion, shot, shot->layers[WK_MOTION_LAYER] != NULL ? shot->height : 0);
     if (!wk_draw_particles(renderer, particles)) {
         return too_many_to_draw(particles, error);

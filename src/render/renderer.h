@@ -2,27 +2,42 @@
 #ifndef WK_RENDER_RENDERER_H
 #define WK_RENDER_RENDERER_H
 
-#include "fire/fire.h"
 #include "passes/figure_jobs.h"
 #include "passes/photon_jobs.h"
 #include "render/camera.h"
 #include "render/cast.h"
+#include "render/gas.h"
 #include "render/photons.h"
 
 #define WK_ANSWERS 8
 
+/* What is kept for the medium of one gas. */
+typedef struct wk_medium_store {
+    wk_buffer glow, bricks, nodes, blocks, pages, sweep;
+    double glow_of[2]; /* the brightness and contrast that `glow` holds */
+    float glow_from_k;
+    double power; /* of its glow, if there are several media */
+} wk_medium_store;
+
 typedef struct wk_renderer {
     const wick_scene *scene;
     wk_machine *machine;
-    const wk_look *look;
     wk_box subject;
     double shutter; /* seconds */
-    float colors[WK_GLOW_ENTRIES + 1][3];
-    double glow_of[2]; /* the brightness and contrast that `glow` holds */
+    double time;    /* the frame's */
+    bool has_blackbody;
+    float blackbody[WK_GLOW_ENTRIES + 1][3];
+
+    const wk_gas *gases;
+    int store_count;
+    int medium_count;        /* those of the gases that have anything to show */
+    wk_buffer stores, media; /* one for each gas, and one for each of those */
+    wk_buffer subframe_sums[WK_DEPTH_LAYER + 2];
+
     wk_shot shot;
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
-    wk_buffer glow, bricks, nodes, blocks, pages, lamps, surfaces;
+    wk_buffer lamps, surfaces;
     wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
 
     wk_buffer places, answers; /* for any stage: running sums, and the few doubles that the host reads */
@@ -40,14 +55,31 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
 void wk_renderer_free(wk_renderer *renderer);
 
 /* The two halves of making a picture: light in the voxels, then rays from the camera and the particles among them.
- * `fire` may be NULL. */
-wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_particles *particles, double time,
-                           wick_error *error);
+ * The gases are as many in every frame, and must last through both. */
+wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_count, const wk_particles *particles,
+                           double time, wick_error *error);
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error);
 
+/* Puts the camera, the lamps and the solids where they are at that time. False for want of memory. */
+bool wk_set_stage(wk_renderer *renderer, double time);
+
 /* medium.c */
-void wk_tabulate_colors(wk_renderer *renderer);
-wick_status wk_lay_out_medium(wk_renderer *renderer, const wk_fire *fire, const wk_moment *moment, wick_error *error);
+wick_status wk_fill_media(wk_renderer *renderer, int gas_count, wick_error *error);
+void wk_free_media(wk_renderer *renderer);
+void wk_focus_on(wk_renderer *renderer, int index);
+wk_box wk_box_of_medium(const wk_medium *medium);
+
+static inline wk_medium *wk_medium_at(const wk_renderer *renderer, int index)
+{
+    return (wk_medium *)renderer->media.data + index;
+}
+
+/* shutter.c. The first is for the medium in focus, once its bricks are filled. The second gives the number of
+ * subframes, and each is traced between the last two. False is for want of memory. */
+bool wk_lay_out_sweep(wk_renderer *renderer, const wk_gas *gas, wk_buffer *memory);
+int wk_plan_subframes(wk_renderer *renderer);
+bool wk_open_subframe(wk_renderer *renderer, int turn, int count);
+bool wk_close_subframe(wk_renderer *renderer, int turn, int count);
 
 /* These return false for want of memory. */
 bool wk_make_shade(wk_renderer *renderer, const wk_particles *particles);     /* shade.c */
@@ -68,6 +100,7 @@ bool wk_map_photons(wk_renderer *renderer, const wk_particles *particles); /* ph
 bool wk_gather_photons(wk_renderer *renderer);
 bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles); /* senders.c */
 bool wk_send_from_lamps(wk_renderer *renderer);
+bool wk_weigh_media(wk_renderer *renderer);             /* before the fire's photons are sent from several */
 bool wk_make_clusters(wk_renderer *renderer, int kind); /* maps.c */
 bool wk_file_for_cylinder(wk_renderer *renderer);       /* cylinder.c */
 

@@ -1,0 +1,27 @@
+/* The fire and the scene's `volumes` on one lattice, for those who take voxels and not a picture. */
+#ifndef WK_EFFECT_MERGING_H
+#define WK_EFFECT_MERGING_H
+
+#include "effect/scenery.h"
+
+/* Starts zeroed. The lattice is the same in every frame. */
+typedef struct wk_merger {
+    wk_grid grid; /* a channel for each component of `export.grids`, in the scene's units */
+    double voxel_size;
+    wk_vector origin; /* the corner of voxel 0, 0, 0 */
+    wk_buffer sources;
+} wk_merger;
+
+static inline int wk_components_of_grid(int meaning)
+{
+    return meaning == WK_GRID_VELOCITY || meaning == WK_GRID_FLAME_COLOR ? 3 : 1;
+}
+
+/* The density is the extinction, or with `raw_density` the soot. False for want of memory. */
+bool wk_merge_gases(wk_merger *merger, const wk_scenery *scenery, const wk_sight *sight, bool raw_density);
+
+/* volume_texture.c: to texels that hold the fire, laid out as for wick_effect_fill_texture. */
+void wk_add_volumes_to_texture(const wk_scenery *scenery, const wk_sight *sight, const float low[3],
+                               const float step[3], const int counts[3], float *texels);
+
+#endif

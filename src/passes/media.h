@@ -1,0 +1,236 @@
+/* Rays through media that move while the shutter is open, and through several that overlap. */
+#ifndef WK_PASSES_MEDIA_H
+#define WK_PASSES_MEDIA_H
+
+#include "passes/medium_rays.h"
+#include "passes/meshes.h"
+
+/* When a ray sees the gas: at the frame's own time, or if `blurred` so far through the subframe, from 0 to 1. */
+typedef struct instant {
+    bool blurred;
+    real share;
+} instant;
+
+WK_INLINE ray displacement_of(const wk_shot *shot, GLOBAL const float (*warp)[3], const ray *eye)
+{
+    return (ray){plus3(splat3(warp[3]), combined3(warp, minus3(eye->origin, splat3(shot->camera.position)))),
+                 combined3(warp, eye->direction)};
+}
+
+/* In the medium's voxels. Its length is still that of the ray in the world. */
+WK_INLINE ray path_at(const wk_shot *shot, const wk_medium *medium, const ray *eye, instant when)
+{
+    if (!when.blurred) {
+        return into_medium(medium, eye);
+    }
+    const ray first = displacement_of(shot, medium->warps[0], eye);
+    const ray last = displacement_of(shot, medium->warps[1], eye);
+    const ray warped = {plus3(eye->origin, blend3(first.origin, last.origin, when.share)),
+                        plus3(eye->direction, blend3(first.direction, last.direction, when.share))};
+    return into_medium(medium, &warped);
+}
+
+WK_INLINE stretch span_at(const wk_medium *medium, const ray *path, real far, instant when)
+{
+    const real3 reach = when.blurred ? splat3(medium->sweep.reach) : zero3();
+    return inside_box(path, minus3(splat3(medium->low), reach), plus3(splat3(medium->high), reach), far);
+}
+
+WK_INLINE real swept_row(GLOBAL const float *cells, whole cell, real share)
+{
+    const real_pair pair = gather_pair(cells, cell);
+    return blend(pair.low, pair.high, share);
+}
+
+WK_INLINE real swept_sample(const wk_sweep_grid *grid, int channel, whole cell, real3 share)
+{
+    GLOBAL const float *low = grid->cells + (ptrdiff_t)channel * grid->slices * wk_sweep_cells(grid);
+    GLOBAL const float *high = low + (ptrdiff_t)grid->counts[0] * grid->counts[1];
+    return blend(blend(swept_row(low, cell, share.x), swept_row(low + grid->counts[0], cell, share.x), share.y),
+                 blend(swept_row(high, cell, share.x), swept_row(high + grid->counts[0], cell, share.x), share.y),
+                 share.z);
+}
+
+WK_INLINE whole is_in_box(const wk_medium *medium, real3 point)
+{
+    return (largest3(minus3(splat3(medium->low), point)) <= 0.0f) &
+           (largest3(minus3(point, splat3(medium->high))) < 0.0f);
+}
+
+/* Where the gas that is at a point at that instant was at the frame's time: a semi-Lagrangian step, as in Kim and Ko,
+ * "Eulerian Motion Blur" (2007). */
+WK_INLINE place locate_at(const wk_shot *shot, const wk_medium *medium, real3 point, real3 inverse, whole active,
+                          instant when)
+{
+    const wk_sweep_grid *grid = &medium->sweep;
+    if (!when.blurred || grid->cells == NULL) {
+        return locate(medium, point, inverse, active);
+    }
+    const real time = shot->subframe[0] + when.share * (shot->subframe[1] - shot->subframe[0]);
+    real3 at = times3(minus3(point, splat3(grid->low)), splat(1.0f / grid->side));
+    at = make3(clamped(at.x, 0.0f, (float)grid->counts[0] - 1.01f), clamped(at.y, 0.0f, (float)grid->counts[1] - 1.01f),
+               clamped(at.z, 0.0f, (float)grid->counts[2] - 1.01f));
+    const whole x = truncated(at.x);
+    const whole y = truncated(at.y);
+    const whole z = truncated(at.z);
+    const whole slice = truncated(clamped((time + 0.5f) * (float)grid->slices, 0.0f, (float)grid->slices - 0.5f));
+    const whole cell = x + grid->counts[0] * (y + grid->counts[1] * (z + grid->counts[2] * slice));
+    const real3 share = minus3(at, make3(to_real(x), to_real(y), to_real(z)));
+    const real mass = swept_sample(grid, WK_SWEPT_MASS, cell, share);
+    const whole reached = active & (mass > 0.0f);
+    place here = {NO_LANE, splat_whole(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
+    if (any_lane(reached)) {
+        const real3 momentum = make3(swept_sample(grid, 0, cell, share), swept_sample(grid, 1, cell, share),
+                                     swept_sample(grid, 2, cell, share));
+        point = along3(point, momentum, -time / at_least(mass, 1e-30f));
+        here = locate(medium, point, inverse, reached & is_in_box(medium, point));
+    }
+    const whole one = splat_whole(1);
+    const real clear = minimum(minimum(to_cell_wall(at.x, x, one, inverse.x), to_cell_wall(at.y, y, one, inverse.y)),
+                               to_cell_wall(at.z, z, one, inverse.z));
+    here.clear = only_if(inverted(reached), clear * grid->side);
+    return here;
+}
+
+/* A ray takes each of several media at that one's own steps, as it would if the medium were alone, and holds each
+ * sample for the length of its step. The media's sum is then constant up to the nearest end of a step. */
+typedef struct segment {
+    real end; /* metres along the ray; NO_HIT once the medium is passed */
+    place here;
+    real3 point, direction, inverse; /* of the sample, in the medium's voxels */
+} segment;
+
+/* The one that holds the point `from` metres along. `step` is in voxels. */
+WK_INLINE segment segment_at(const wk_shot *shot, const wk_medium *medium, const ray *world, real from, float step,
+                             real jitter, whole active, instant when)
+{
+    const ray path = path_at(shot, medium, world, when);
+    const stretch voxels = span_at(medium, &path, splat(NO_HIT), when);
+    const stretch span = {voxels.near * medium->voxel_size, voxels.far * medium->voxel_size};
+    const whole ahead = (span.near < span.far) & (from < span.far);
+    const whole inside = active & ahead & (from >= span.near);
+    segment own;
+    own.end = choose(ahead, span.near, splat(NO_HIT));
+    own.here = (place){NO_LANE, splat_whole(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
+    own.point = own.inverse = own.direction = path.direction;
+    if (!any_lane(inside)) {
+        return own;
+    }
+    const float metres = step * medium->voxel_size;
+    real count = to_real(floored(at_most(from / metres, 2e9f) - jitter + 0.5f));
+    count += only_if((count + jitter + 0.5f) * metres <= from, splat(1.0f));
+    own.point = along3(path.origin, path.direction, only_if(inside, (count + jitter) * step));
+    own.inverse = inverse3(path.direction);
+    own.here = locate_at(shot, medium, own.point, own.inverse, inside, when);
+    count += only_if(inverted(own.here.filled), to_real(truncated(clamped(own.here.clear / step, 0.0f, 1e6f))));
+    own.end = choose(inside, minimum((count + jitter + 0.5f) * metres, span.far), own.end);
+    return own;
+}
+
+/* Far from a ray's origin, a step may be too short for a float to show. */
+WK_INLINE real surely_past(real from, real end)
+{
+    return maximum(end, from * 1.0000003f + 1e-12f);
+}
+
+/* A mask has a bit for each medium that may lie ahead. Past the first 32, they share bits. */
+#define EVERY_MEDIUM 0xffffffffU
+#define BIT_OF_MEDIUM(index) (1U << ((index)&31))
+
+/* The albedo of all the media at a point of one of them, which has that extinction per voxel there. */
+WK_INLINE real3 albedo_among(const wk_shot *shot, int own, real3 point, real extinction, whole active)
+{
+    real total = extinction / shot->media[own].voxel_size;
+    real3 sum = times3(splat3(shot->media[own].albedo), total);
+    for (int index = 0; index < shot->media_count; index++) {
+        const wk_medium *medium = &shot->media[index];
+        const ray world = {point, point};
+        const real3 at = into_medium(medium, &world).origin;
+        const whole inside = active & is_in_box(medium, at);
+        if (index != own && any_lane(inside)) {
+            const place here = locate(medium, at, at, inside);
+            const real more = only_if(here.filled, sample(medium, WK_EXTINCTION, &here) / medium->voxel_size);
+            sum = along3(sum, splat3(medium->albedo), more);
+            total += more;
+        }
+    }
+    return times3(sum, 1.0f / at_least(total, 1e-30f));
+}
+
+WK_INLINE real3 diffusion_rate(real3 albedo)
+{
+    return make3(square_root(at_least(1.0f - albedo.x, 0.0f)), square_root(at_least(1.0f - albedo.y, 0.0f)),
+                 square_root(at_least(1.0f - albedo.z, 0.0f)));
+}
+
+/* One medium's part of the exponent of ambient_transmittance, with the albedo as it is at each point. The steps are
+ * those of medium_depth. */
+WK_SELDOM real3 diffusion_depth(const wk_shot *shot, int index, const ray *world, whole active)
+{
+    const float growth = 1.0f / 40.0f;
+    const wk_medium *medium = &shot->media[index];
+    const ray path = into_medium(medium, world);
+    const stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), splat(NO_HIT));
+    const real3 inverse = inverse3(path.direction);
+    real3 sum = zero3();
+    real depth = splat(0.0f);
+    for (int taken = 0;; taken++) {
+        const float count = (float)taken + 0.5f;
+        const real distance = span.near + shot->shadow_step * count * (1.0f + growth * count);
+        active &= (distance < span.far) & (depth < OPAQUE_DEPTH);
+        if (!any_lane(active)) {
+            return sum;
+        }
+        const place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
+        if (any_lane(here.filled)) {
+            const real extinction = only_if(here.filled, sample(medium, WK_EXTINCTION, &here));
+            const real3 point = along3(world->origin, world->direction, distance * medium->voxel_size);
+            const real more =
+                minimum(extinction * (shot->shadow_step * (1.0f + 2.0f * growth * count)), OPAQUE_DEPTH - depth);
+            const real3 rate = diffusion_rate(albedo_among(shot, index, point, extinction, extinction > 0.0f));
+            sum = choose3(here.filled, along3(sum, rate, more), sum);
+            depth += only_if(here.filled, more);
+        }
+    }
+}
+
+/* What sky_share is to one medium. */
+WK_SELDOM real3 sky_share_among(const wk_shot *shot, real3 point, whole active)
+{
+    real3 sum = zero3();
+    for (int way = 0; way < 8; way++) {
+        const ray outward = {point, sky_direction(way)};
+        real3 depth = zero3();
+        if (shot->shade.cells != NULL) {
+            depth = times3(diffusion_rate(splat3(shot->medium.albedo)),
+                           particle_depth(&shot->shade, &outward, splat(NO_HIT), active));
+        }
+        for (int index = 0; index < shot->media_count; index++) {
+            depth = plus3(depth, diffusion_depth(shot, index, &outward, active));
+        }
+        sum = plus3(sum, make3(exponential(-depth.x), exponential(-depth.y), exponential(-depth.z)));
+    }
+    return times3(sum, splat(1.0f / 8.0f));
+}
+
+WK_SELDOM real3 mean_soak(const wk_shot *shot, const ray *world, real far, whole active)
+{
+    real3 sum = zero3();
+    real total = splat(1e-6f);
+    for (int index = 0; index < shot->media_count; index++) {
+        const wk_medium *medium = &shot->media[index];
+        const real depth = medium_depth(medium, world, far, shot->shadow_step, splat(0.5f), active);
+        sum = along3(sum, splat3(medium->soak), depth);
+        total += depth;
+    }
+    return times3(sum, 1.0f / total);
+}
+
+/* The `soak` of the smoke along a ray. */
+WK_INLINE real3 soak_along(const wk_shot *shot, const ray *world, real far, whole active)
+{
+    return shot->media_count > 0 && !shot->scatters_photons ? mean_soak(shot, world, far, active)
+                                                            : splat3(shot->medium.soak);
+}
+
+#endif
