@@ -1,8 +1,10 @@
 #include "base/error.h"
+#include "io/image/raster.h"
 #include "io/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static wick_status read_numbered(const char *pattern, int number, bool may_be_empty, wick_asset *asset,
                                  wick_error *error)
@@ -41,6 +43,28 @@ static wick_status load_volume(const char *pattern, wick_asset *asset, wick_erro
                                   : read_numbered(pattern, asset->wish.number, true, asset, error);
 }
 
+static wick_status load_image(const char *pattern, wick_asset *asset, wick_error *error)
+{
+    wick_volume_survey *survey = &asset->survey;
+    int number = asset->wish.number;
+    survey->numbered = wk_is_sequence(pattern);
+    if (!survey->numbered) {
+        return wk_read_image(pattern, asset, error);
+    }
+    char path[2 * PATH_MAX];
+    wick_number_path(pattern, number, path, sizeof path);
+    if (number < 0 || access(path, F_OK) != 0) {
+        /* Between regular steps, a picture is held. */
+        wk_sequence range;
+        WK_TRY(wk_find_sequence(pattern, &range, error));
+        survey->first = range.first;
+        survey->last = range.last;
+        number = number < 0 ? range.last : number - (number - range.first) % range.step;
+        wick_number_path(pattern, number, path, sizeof path);
+    }
+    return wk_read_image(path, asset, error);
+}
+
 static wick_status load(const void *context, wick_asset *asset, wick_error *error)
 {
     wick_error unheard;
@@ -55,12 +79,13 @@ static wick_status load(const void *context, wick_asset *asset, wick_error *erro
     if (asset->kind == WICK_FIELD || (asset->kind == WICK_MESH && wk_has_extension(path, ".vdb"))) {
         return wk_read_vdb(path, asset, error);
     }
-    return asset->kind == WICK_IMAGE ? wk_read_image(path, &asset->image, error) : wk_read_model(path, asset, error);
+    return asset->kind == WICK_IMAGE ? load_image(path, asset, error) : wk_read_model(path, asset, error);
 }
 
 void wk_free_asset(wick_asset *asset)
 {
     free((void *)asset->image.rgba);
+    free(WK_HAS_LINEAR(asset) ? (void *)asset->linear_rgba : NULL);
     free((void *)asset->field.values);
     free((void *)asset->mesh.vertices); /* and the normals after them */
     free((void *)asset->mesh.triangles);

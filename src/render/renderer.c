@@ -21,7 +21,7 @@ static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
     bool reserved = wk_reserve(budget, &renderer->answers, WK_ANSWERS * sizeof(double)) &&
                     wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
                     wk_reserve(budget, &renderer->display, pixels * 4) &&
-                    wk_reserve(budget, &renderer->faces, pixels * sizeof(uint16_t)) &&
+                    wk_reserve(budget, &renderer->faces, pixels * sizeof(int32_t)) &&
                     wk_reserve(budget, &renderer->halo, wk_halo_bytes(shot)) &&
                     (!with_plate || wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
     for (int index = 0; index < settings->layers.count && reserved; index++) {
@@ -77,9 +77,6 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
                        "no memory is left for a picture of %d by %d; lower render.size or raise fire.voxel_size",
                        shot->width, shot->height);
     }
-    if (with_plate) {
-        wk_fit_plate(&settings->background.image, shot->width, shot->height, renderer->plate.data);
-        wk_send(machine, shot->plate, (size_t)shot->width * (size_t)shot->height * 3 * sizeof(float));
     }
     renderer->picture = (wick_picture){.size = sizeof(wick_picture),
                                        .width = shot->width,
@@ -103,6 +100,7 @@ void wk_renderer_free(wk_renderer *renderer)
                    &renderer->binned, &renderer->dots, &renderer->puff_memory, &renderer->pairs, &renderer->places,
                    &renderer->answers);
     wk_free_media(renderer);
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->bvh, &renderer->bvh_work);
     wk_photon_store_free(&renderer->photons, &renderer->machine->budget);
     wk_cast_free(&renderer->cast, &renderer->machine->budget);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
@@ -181,7 +179,7 @@ bool wk_set_stage(wk_renderer *renderer, double time)
 {
     const wk_moment moment = wk_scene_moment(renderer->scene, time);
     set_the_stage(renderer, &moment);
-    return true;
+    return wk_build_solid_bvh(renderer);
 }
 
 static wick_status too_many_to_draw(const wk_particles *particles, wick_error *error)

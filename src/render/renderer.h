@@ -38,10 +38,13 @@ typedef struct wk_renderer {
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer lamps, surfaces;
+    wk_buffer bvh, bvh_work;
     wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
 
     wk_buffer places, answers; /* for any stage: running sums, and the few doubles that the host reads */
     bool display_only;
+    bool has_plate;
+    int plate_number;
 
     wk_photon_store photons;
 
@@ -83,6 +86,7 @@ bool wk_close_subframe(wk_renderer *renderer, int turn, int count);
 
 /* These return false for want of memory. */
 bool wk_make_shade(wk_renderer *renderer, const wk_particles *particles);     /* shade.c */
+bool wk_build_solid_bvh(wk_renderer *renderer);                               /* solid_bvh.c */
 bool wk_make_puffs(wk_renderer *renderer);                                    /* puffs.c */
 bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles); /* drawing.c */
 
@@ -112,7 +116,7 @@ void wk_light_the_smoke(wk_renderer *renderer);
 size_t wk_halo_bytes(const wk_shot *shot);
 void wk_make_halo(const wk_machine *machine, wk_shot *shot, float *memory);
 
-/* plate.c: scales and crops an image to fill a picture, as linear RGB. */
-void wk_fit_plate(const wick_image *image, int width, int height, float *plate);
+/* plate.c: readies the backdrop for a frame, as linear RGB. `loader` gives those of a sequence. */
+wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, double time, wick_error *error);
 
 #endif
