@@ -2,7 +2,7 @@
 #include "effect/merging.h"
 
 #include "effect/volume.h"
-#include "kernels/maths.h"
+#include "kernels/light.h"
 #include "render/colors.h"
 #include "shape/affine.h"
 
@@ -30,7 +30,7 @@ typedef struct source {
     const wk_gas *gas;
     wk_tile_box tiles;
     double ratio, shift[3]; /* from the new lattice to its own, in voxels */
-    float per_soot, gas_glow, absorbed[3];
+    float per_soot, gas_glow, edge, absorbed[3];
     float glow[GLOW_STEPS + 1][3]; /* by the square root of the temperature */
 } source;
 
@@ -45,7 +45,7 @@ typedef struct merging {
 
 typedef struct workspace {
     float read[QUANTITIES][WK_VOXELS], one[QUANTITIES][WK_VOXELS], all[QUANTITIES][WK_VOXELS];
-    float weight[WK_VOXELS], emission[3][WK_VOXELS];
+    float weight[WK_VOXELS], heaviest[WK_VOXELS], kelvin[WK_VOXELS], emission[3][WK_VOXELS];
 } workspace;
 
 _Static_assert(sizeof(workspace) <= WK_SCRATCH_BYTES, "the workspace must fit");
@@ -129,6 +129,7 @@ static void describe(source *own, const merging *job, const wk_moment *moment, b
     own->gas_glow =
         (float)(wk_number(&look->gas_glow, moment) / (raw_density ? wk_number(&look->smoke_density, moment) : 1)) +
         1e-9f;
+    own->edge = own->per_soot * (float)wk_number(&look->edge, moment);
     wk_to_floats(wk_minus((wk_vector){{1, 1, 1}}, wk_triple(&look->smoke_color, moment)), own->absorbed);
     for (int step = 0; step <= GLOW_STEPS && job->adds_glow; step++) {
         const double kelvin = HOTTEST * step * step / (GLOW_STEPS * GLOW_STEPS);
@@ -280,7 +281,8 @@ static float emission_of(const source *own, float extinction, float kelvin, int 
 {
     const float step = square_root(clamped(kelvin / (float)HOTTEST, 0, 0.9999f)) * GLOW_STEPS;
     const float glow = blend(own->glow[(int)step][channel], own->glow[(int)step + 1][channel], step - (float)(int)step);
-    return kelvin > (float)own->gas->air_k + 1 ? (own->absorbed[channel] * extinction + own->gas_glow) * glow : 0;
+    const float sooty = glowing_soot(extinction, extinction, own->edge, 0);
+    return kelvin > (float)own->gas->air_k + 1 ? (own->absorbed[channel] * sooty + own->gas_glow) * glow : 0;
 }
 
 static void add_gas(const merging *job, const source *own, workspace *work)
@@ -289,6 +291,7 @@ static void add_gas(const merging *job, const source *own, workspace *work)
         const float extinction = work->one[EXTINCTION][voxel];
         const float weight = extinction + (work->one[HEATED][voxel] > 0 ? own->gas_glow : 0);
         work->weight[voxel] += weight;
+        work->heaviest[voxel] = maximum(work->heaviest[voxel], weight);
         for (int channel = 0; channel < 3 && job->adds_glow && weight > 0; channel++) {
             work->emission[channel][voxel] +=
                 emission_of(own, extinction, job->air_k + work->one[HEAT][voxel] / weight, channel);
@@ -301,10 +304,39 @@ static void add_gas(const merging *job, const source *own, workspace *work)
     }
 }
 
+static bool outshines(const merging *job, const workspace *work, int voxel, float kelvin)
+{
+    bool brighter = false;
+    for (int channel = 0; channel < 3; channel++) {
+        brighter |= emission_of(job->sources, work->all[EXTINCTION][voxel], kelvin, channel) >
+                    1.001f * work->emission[channel][voxel];
+    }
+    return brighter;
+}
+
+/* The weighted mean. Where gases overlap it is lowered, if need be, until the blend glows no more than they did: a tint
+ * can only add. */
+static float merged_kelvin(const merging *job, const workspace *work, int voxel)
+{
+    if (work->all[HEATED][voxel] == 0) {
+        return 0;
+    }
+    float high = at_least(job->air_k + work->all[HEAT][voxel] / work->weight[voxel], 0);
+    if (!job->adds_glow || work->heaviest[voxel] > 0.99f * work->weight[voxel] || !outshines(job, work, voxel, high)) {
+        return high;
+    }
+    float low = job->air_k;
+    for (int halving = 0; halving < 10; halving++) {
+        const float middle = 0.5f * (low + high);
+        *(outshines(job, work, voxel, middle) ? &high : &low) = middle;
+    }
+    return low;
+}
+
 static float merged_value(const merging *job, const workspace *work, int index, int axis, int voxel)
 {
     const float(*all)[WK_VOXELS] = work->all;
-    const float kelvin = all[HEATED][voxel] > 0 ? at_least(job->air_k + all[HEAT][voxel] / work->weight[voxel], 0) : 0;
+    const float kelvin = work->kelvin[voxel];
     switch (((const wk_choice *)job->grids->items)[index].meaning) {
     case WK_GRID_DENSITY:
         return all[EXTINCTION][voxel];
@@ -329,11 +361,15 @@ static void merge_tile(const void *argument, int item, void *scratch)
     workspace *work = scratch;
     memset(work->all, 0, (size_t)(FURTHER + job->grids->count) * sizeof work->all[0]);
     memset(work->weight, 0, sizeof work->weight);
+    memset(work->heaviest, 0, sizeof work->heaviest);
     memset(work->emission, 0, sizeof work->emission);
     for (const source *own = job->sources; own < job->sources + job->count; own++) {
         if (resample(job, own, tile, work)) {
             add_gas(job, own, work);
         }
+    }
+    for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+        work->kelvin[voxel] = merged_kelvin(job, work, voxel);
     }
     for (int index = 0, channel = 0; index < job->grids->count; index++) {
         const int components = wk_components_of_grid(((const wk_choice *)job->grids->items)[index].meaning);

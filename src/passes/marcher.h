@@ -140,7 +140,8 @@ WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, instant 
             break;
         }
         const real3 point = along3(own.path.origin, own.path.direction, distance);
-        place here = locate_at(shot, medium, point, inverse, going, when);
+        real density;
+        place here = locate_at(shot, medium, point, inverse, going, when, &density);
         own.count += only_if(
             going, 1.0f + only_if(inverted(here.filled), to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f)))));
         const whole nearby = whole_if(here.filled, gather_bytes(medium->nearby, here.node));
@@ -151,6 +152,7 @@ WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, instant 
         }
         const spline at = spline_at(&here);
         real extinction = only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
+        length = when.blurred ? length * density : length;
         real passed = exponential(-extinction * length);
         real weight =
             only_if(here.filled, own.sum.transmittance * mean_transmittance(extinction * length, passed) * length);
@@ -189,8 +191,9 @@ typedef struct coefficients {
 /* The step before this one's, which only a look with an edge needs. */
 WK_INLINE real last_extinction_of(const wk_shot *shot, const wk_medium *medium, const segment *own, instant when)
 {
+    real density;
     const place here = locate_at(shot, medium, along3(own->point, own->direction, splat(-shot->step)), own->inverse,
-                                 own->here.filled, when);
+                                 own->here.filled, when, &density);
     const spline at = spline_at(&here);
     return only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
 }
@@ -203,7 +206,7 @@ WK_INLINE void add_medium(const wk_shot *shot, const wk_medium *medium, const se
         return;
     }
     const spline at = spline_at(&own->here);
-    const real per_metre = only_if(nearby != 0, splat(1.0f / medium->voxel_size));
+    const real per_metre = only_if(nearby != 0, own->density / medium->voxel_size);
     const real extinction = only_if(nearby != 0, smooth_sample(medium, WK_EXTINCTION, &at));
     const whole may_glow = (nearby & WK_NEAR_GLOW) != 0;
     real3 emission = zero3();

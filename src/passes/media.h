@@ -58,11 +58,12 @@ WK_INLINE whole is_in_box(const wk_medium *medium, real3 point)
 }
 
 /* Where the gas that is at a point at that instant was at the frame's time: a semi-Lagrangian step, as in Kim and Ko,
- * "Eulerian Motion Blur" (2007). */
+ * "Eulerian Motion Blur" (2007). `density` is how much denser it is now. */
 WK_INLINE place locate_at(const wk_shot *shot, const wk_medium *medium, real3 point, real3 inverse, whole active,
-                          instant when)
+                          instant when, real *density)
 {
     const wk_sweep_grid *grid = &medium->sweep;
+    *density = splat(1.0f);
     if (!when.blurred || grid->cells == NULL) {
         return locate(medium, point, inverse, active);
     }
@@ -82,6 +83,7 @@ WK_INLINE place locate_at(const wk_shot *shot, const wk_medium *medium, real3 po
     if (any_lane(reached)) {
         const real3 momentum = make3(swept_sample(grid, 0, cell, share), swept_sample(grid, 1, cell, share),
                                      swept_sample(grid, 2, cell, share));
+        *density = swept_sample(grid, WK_SWEPT_DENSITY, cell, share) / at_least(mass, 1e-30f);
         point = along3(point, momentum, -time / at_least(mass, 1e-30f));
         here = locate(medium, point, inverse, reached & is_in_box(medium, point));
     }
@@ -97,6 +99,7 @@ WK_INLINE place locate_at(const wk_shot *shot, const wk_medium *medium, real3 po
 typedef struct segment {
     real end; /* metres along the ray; NO_HIT once the medium is passed */
     place here;
+    real density;
     real3 point, direction, inverse; /* of the sample, in the medium's voxels */
 } segment;
 
@@ -112,6 +115,7 @@ WK_INLINE segment segment_at(const wk_shot *shot, const wk_medium *medium, const
     segment own;
     own.end = choose(ahead, span.near, splat(NO_HIT));
     own.here = (place){NO_LANE, splat_whole(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
+    own.density = splat(1.0f);
     own.point = own.inverse = own.direction = path.direction;
     if (!any_lane(inside)) {
         return own;
@@ -121,7 +125,7 @@ WK_INLINE segment segment_at(const wk_shot *shot, const wk_medium *medium, const
     count += only_if((count + jitter + 0.5f) * metres <= from, splat(1.0f));
     own.point = along3(path.origin, path.direction, only_if(inside, (count + jitter) * step));
     own.inverse = inverse3(path.direction);
-    own.here = locate_at(shot, medium, own.point, own.inverse, inside, when);
+    own.here = locate_at(shot, medium, own.point, own.inverse, inside, when, &own.density);
     count += only_if(inverted(own.here.filled), to_real(truncated(clamped(own.here.clear / step, 0.0f, 1e6f))));
     own.end = choose(inside, minimum((count + jitter + 0.5f) * metres, span.far), own.end);
     return own;
@@ -163,35 +167,54 @@ WK_INLINE real3 diffusion_rate(real3 albedo)
                  square_root(at_least(1.0f - albedo.z, 0.0f)));
 }
 
-/* One medium's part of the exponent of ambient_transmittance, with the albedo as it is at each point. The steps are
- * those of medium_depth. */
-WK_SELDOM real3 diffusion_depth(const wk_shot *shot, int index, const ray *world, whole active)
+/* Integrals over the optical depth of a ray, with the albedo as it is at each point. */
+typedef struct albedo_sums {
+    real depth;
+    real3 albedo, squares;
+    real3 diffusion; /* the exponent of ambient_transmittance */
+} albedo_sums;
+
+/* Adds one medium's part of the depth. The steps are those of medium_depth. */
+WK_INLINE void sum_albedos_in(const wk_shot *shot, int index, const ray *world, real far, whole active,
+                              albedo_sums *sums)
 {
     const float growth = 1.0f / 40.0f;
     const wk_medium *medium = &shot->media[index];
     const ray path = into_medium(medium, world);
-    const stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), splat(NO_HIT));
+    const stretch span = span_at(medium, &path, far * (1.0f / medium->voxel_size), (instant){false, splat(0.0f)});
     const real3 inverse = inverse3(path.direction);
-    real3 sum = zero3();
-    real depth = splat(0.0f);
-    for (int taken = 0;; taken++) {
-        const float count = (float)taken + 0.5f;
-        const real distance = span.near + shot->shadow_step * count * (1.0f + growth * count);
-        active &= (distance < span.far) & (depth < OPAQUE_DEPTH);
+    real from = span.near;
+    for (int taken = 1;; taken++) {
+        const real to = minimum(span.near + shot->shadow_step * (float)taken * (1.0f + growth * (float)taken), span.far);
+        const real distance = 0.5f * (from + to);
+        active &= (from < to) & (sums->depth < OPAQUE_DEPTH);
         if (!any_lane(active)) {
-            return sum;
+            return;
         }
         const place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
-        if (any_lane(here.filled)) {
-            const real extinction = only_if(here.filled, sample(medium, WK_EXTINCTION, &here));
-            const real3 point = along3(world->origin, world->direction, distance * medium->voxel_size);
-            const real more =
-                minimum(extinction * (shot->shadow_step * (1.0f + 2.0f * growth * count)), OPAQUE_DEPTH - depth);
-            const real3 rate = diffusion_rate(albedo_among(shot, index, point, extinction, extinction > 0.0f));
-            sum = choose3(here.filled, along3(sum, rate, more), sum);
-            depth += only_if(here.filled, more);
+        const real extinction =
+            any_lane(here.filled) ? only_if(here.filled, sample(medium, WK_EXTINCTION, &here)) : splat(0.0f);
+        const whole smoky = extinction > 0.0f;
+        if (any_lane(smoky)) {
+            const real3 point = along3(world->origin, world->direction, only_if(smoky, distance * medium->voxel_size));
+            const real more = only_if(smoky, minimum(extinction * (to - from), OPAQUE_DEPTH - sums->depth));
+            const real3 albedo = albedo_among(shot, index, point, extinction, smoky);
+            sums->depth += more;
+            sums->albedo = along3(sums->albedo, albedo, more);
+            sums->squares = along3(sums->squares, product3(albedo, albedo), more);
+            sums->diffusion = along3(sums->diffusion, diffusion_rate(albedo), more);
         }
+        from = to;
     }
+}
+
+WK_SELDOM albedo_sums sum_albedos(const wk_shot *shot, const ray *world, real far, whole active)
+{
+    albedo_sums sums = {splat(0.0f), zero3(), zero3(), zero3()};
+    for (int index = 0; index < shot->media_count; index++) {
+        sum_albedos_in(shot, index, world, far, active, &sums);
+    }
+    return sums;
 }
 
 /* What sky_share is to one medium. */
@@ -205,25 +228,30 @@ WK_SELDOM real3 sky_share_among(const wk_shot *shot, real3 point, whole active)
             depth = times3(diffusion_rate(splat3(shot->medium.albedo)),
                            particle_depth(&shot->shade, &outward, splat(NO_HIT), active));
         }
-        for (int index = 0; index < shot->media_count; index++) {
-            depth = plus3(depth, diffusion_depth(shot, index, &outward, active));
-        }
+        depth = plus3(depth, sum_albedos(shot, &outward, splat(NO_HIT), active).diffusion);
         sum = plus3(sum, make3(exponential(-depth.x), exponential(-depth.y), exponential(-depth.z)));
     }
     return times3(sum, splat(1.0f / 8.0f));
 }
 
+/* The smoke counts as two layers that have the same two moments of the albedo: one that scatters, and a black one,
+ * which nothing soaks through. This is the albedo that gives the same in lamp_transmittance. */
+WK_INLINE real soak_of_layers(real depth, real albedos, real squares)
+{
+    const real albedo = squares / at_least(albedos, 1e-20f);
+    const real pale = minimum(albedos / at_least(albedo, 1e-20f), depth);
+    const real soaked = exponential(0.75f * (pale - depth)) * (1.0f - exponential(-0.75f * pale));
+    return choose(depth > 0.01f, albedo * soaked / at_least(1.0f - exponential(-0.75f * depth), 1e-3f),
+                  albedos / at_least(depth, 1e-20f));
+}
+
 WK_SELDOM real3 mean_soak(const wk_shot *shot, const ray *world, real far, whole active)
 {
-    real3 sum = zero3();
-    real total = splat(1e-6f);
-    for (int index = 0; index < shot->media_count; index++) {
-        const wk_medium *medium = &shot->media[index];
-        const real depth = medium_depth(medium, world, far, shot->shadow_step, splat(0.5f), active);
-        sum = along3(sum, splat3(medium->soak), depth);
-        total += depth;
-    }
-    return times3(sum, 1.0f / total);
+    const albedo_sums sums = sum_albedos(shot, world, far, active);
+    const real3 soak = make3(soak_of_layers(sums.depth, sums.albedo.x, sums.squares.x),
+                             soak_of_layers(sums.depth, sums.albedo.y, sums.squares.y),
+                             soak_of_layers(sums.depth, sums.albedo.z, sums.squares.z));
+    return choose3(sums.depth > 0.0f, soak, splat3(shot->medium.soak));
 }
 
 /* The `soak` of the smoke along a ray. */

@@ -85,6 +85,7 @@ static inline int wk_batches(int count)
     BOTH(index_bricks,        wk_bricking,  "passes/layout.c") \
     BOTH(fill_brick,          wk_shot,      "passes/bricks.c") \
     BOTH(sweep_brick,         wk_shot,      "passes/shutter.c") \
+    BOTH(find_swept_density,  wk_shot,      "passes/shutter.c") \
     BOTH(light_by_lamps,      wk_shot,      "passes/bricks.c") \
     BOTH(light_by_sky,        wk_shot,      "passes/bricks.c") \
     BOTH(find_walls,          wk_shot,      "passes/bricks.c") \

@@ -50,10 +50,11 @@ typedef GLOBAL struct wk_brick {
 
 #define WK_SWEEP_SIDE 4 /* voxels; so many across move as one */
 
-enum { WK_SWEPT_MASS = 3, WK_SWEPT_CHANNELS };
+enum { WK_SWEPT_MASS = 3, WK_SWEPT_DENSITY, WK_SWEPT_CHANNELS };
 
 /* For each slice of the time that the shutter is open, a dense grid of the gas that is then about each node: how many
- * voxels it goes in all that time, along each axis and times its mass, and that mass. */
+ * voxels it goes in all that time, along each axis and times its mass; that mass; and times it too, how much
+ * denser the gas is than at the frame's time. */
 typedef GLOBAL struct wk_sweep_grid {
     GLOBAL float *cells; /* [channel][slice][z][y][x]; NULL if the gas only moves as a whole */
     int counts[3], slices;

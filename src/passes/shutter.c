@@ -5,6 +5,7 @@
 #include "passes/crew.h"
 #include "passes/render_jobs.h"
 
+#define DENSEST 4.0f
 #define FAINTEST 1e-9f /* the mass of a voxel that holds anything at all */
 
 typedef struct parcel_of_gas {
@@ -53,7 +54,7 @@ static parcel_of_gas weigh_cube(const wk_medium *medium, int brick, const int fi
 static void deposit(const wk_sweep_grid *grid, int slice, real3 point, real3 sweep, float mass)
 {
     const real3 spot = times3(minus3(point, splat3(grid->low)), 1 / grid->side);
-    const float amounts[WK_SWEPT_CHANNELS] = {sweep.x * mass, sweep.y * mass, sweep.z * mass, mass};
+    const float amounts[WK_SWEPT_DENSITY] = {sweep.x * mass, sweep.y * mass, sweep.z * mass, mass};
     float at[3] = {spot.x, spot.y, spot.z};
     EACH_AXIS (axis) {
         at[axis] = clamped(at[axis], 0, (float)grid->counts[axis] - 1.01f);
@@ -66,7 +67,7 @@ static void deposit(const wk_sweep_grid *grid, int slice, real3 point, real3 swe
             cell = cell * grid->counts[axis] + (int)at[axis] + (corner >> axis & 1);
             weight *= (corner >> axis & 1) != 0 ? share : 1 - share;
         }
-        for (int channel = 0; channel < WK_SWEPT_CHANNELS; channel++) {
+        for (int channel = 0; channel < WK_SWEPT_DENSITY; channel++) {
             add_to(grid->cells + cell + (ptrdiff_t)channel * grid->slices * wk_sweep_cells(grid),
                    weight * amounts[channel]);
         }
@@ -95,6 +96,49 @@ WK_PASS(sweep_brick, wk_shot, shot)
             const float time = ((float)step + 0.5f) / (float)(each * grid->slices) - 0.5f;
             deposit(grid, step / each, along3(splat3(centre), gas.sweep, time), gas.sweep, gas.mass / (float)each);
         }
+    }
+}
+
+static real3 sweep_at(GLOBAL const float *node, ptrdiff_t pitch)
+{
+    return times3(make3(node[0], node[pitch], node[2 * pitch]), 1 / at_least(node[WK_SWEPT_MASS * pitch], 1e-30f));
+}
+
+/* The slope of the sweep as rays interpolate it: the mean of those halfway to the two neighbours, `apart` floats away.
+ */
+static real3 slope_at(GLOBAL const float *node, ptrdiff_t pitch, ptrdiff_t apart)
+{
+    real3 sum = zero3();
+    for (int side = -1; side <= 1; side += 2) {
+        GLOBAL const float *other = node + side * apart;
+        const float share = other[WK_SWEPT_MASS * pitch] / (other[WK_SWEPT_MASS * pitch] + node[WK_SWEPT_MASS * pitch]);
+        sum = along3(sum, minus3(sweep_at(other, pitch), sweep_at(node, pitch)), (float)side * 2 * share * (1 - share));
+    }
+    return sum;
+}
+
+/* Gas that spreads out must grow thinner, by the Jacobian of the step back. An item is a plane of a slice. */
+WK_PASS(find_swept_density, wk_shot, shot)
+{
+    const wk_sweep_grid *grid = &shot->medium.sweep;
+    const int plane = grid->counts[0] * grid->counts[1];
+    const int slice = item / grid->counts[2];
+    const ptrdiff_t pitch = (ptrdiff_t)grid->slices * wk_sweep_cells(grid);
+    const float back = (0.5f - ((float)slice + 0.5f) / (float)grid->slices) / grid->side;
+    EACH_SHARE (index, 0, plane) {
+        GLOBAL float *node = grid->cells + (ptrdiff_t)item * plane + index;
+        const int at[3] = {index % grid->counts[0], index / grid->counts[0], item % grid->counts[2]};
+        bool inner = node[WK_SWEPT_MASS * pitch] > 0;
+        EACH_AXIS (axis) {
+            inner &= at[axis] > 0 && at[axis] < grid->counts[axis] - 1;
+        }
+        float jacobian = 1;
+        if (inner) {
+            jacobian = dot3(along3(make3(1, 0, 0), slope_at(node, pitch, 1), back),
+                            cross3(along3(make3(0, 1, 0), slope_at(node, pitch, grid->counts[0]), back),
+                                   along3(make3(0, 0, 1), slope_at(node, pitch, plane), back)));
+        }
+        node[WK_SWEPT_DENSITY * pitch] = node[WK_SWEPT_MASS * pitch] * clamped(jacobian, 0, DENSEST);
     }
 }
 

@@ -55,6 +55,7 @@ bool wk_lay_out_sweep(wk_renderer *renderer, const wk_gas *gas, wk_buffer *memor
     grid.cells = wk_zero(renderer->machine, memory->data, bytes);
     medium->sweep = grid;
     WK_RUN_IN_TURN(renderer->machine, sweep_brick, &renderer->shot, medium->brick_count);
+    WK_RUN(renderer->machine, find_swept_density, &renderer->shot, grid.counts[2] * grid.slices);
     return true;
 }
 

@@ -73,7 +73,7 @@ def test_each_volume_scatters_by_its_own_anisotropy(wick):
 def test_one_volume_shadows_another(wick, render):
     down = {"sun": {"type": "sun", "intensity": 3, "direction": [0, 0, -1]}}
     white = {"a": fog("a.vdb", look={"smoke_color": 0.9})}
-    roof = {"b": fog("b.vdb", 0.5, voxel=0.4, position=[0, 0, 6])}
+    roof = {"b": fog("b.vdb", 0.5, 40, position=[0, 0, 6])}
     lit, shaded = (shown(wick, render=render, lights=down, volumes=each)[..., 0].sum() for each in (white, white | roof))
     assert shaded / lit == pytest.approx(np.exp(-2), rel=0.05)
 

@@ -166,7 +166,7 @@ def test_a_velocity_may_be_three_grids(wick, pattern, staggered):
     vdb.write("a.vdb", [block("density", 1.0), *shear(pattern, staggered)])
     wick("run", "a.vdb", "-o", "out.vdb")
     assert value_at(grids("out.vdb")["vel"], (0.25, 0.15, 0.05)) == pytest.approx((0.25, 1.3, 3), rel=2e-3)
-    dot = {"count": 1, "speed": 0, "position": [0.25, 0.15, 0], "forces": {"it": {"type": "flow", "file": "a.vdb"}}}
+    dot = {"count": 1, "speed": 0, "position": [0.25, 0.15, 0], "forces": [{"type": "flow", "file": "a.vdb"}]}
     wick("run", staged(fps=1000, particles={"dot": dot}), "--frames", 1, "-o", "out.csv")
     row = np.genfromtxt("out.csv", delimiter=",", names=True)
     assert [row["x"] - 0.25, row["y"] - 0.15, row["z"]] == pytest.approx([0.25e-3, 1.3e-3, 3e-3], rel=0.02)
