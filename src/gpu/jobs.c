@@ -289,6 +289,7 @@ CARRIER(wk_shot)
     STAGE(it->surfaces, it->surface_count, wk_surface);
     STAGE_PLAIN(it->lamps, it->lamp_count);
     TWIN(it->bvh);
+    TWIN(it->shadow_maps);
     TWIN(it->medium.bricks);
     TWIN(it->medium.nearby);
     TWIN(it->medium.blocks);
@@ -315,6 +316,11 @@ CARRIER(wk_shot)
     TWIN(it->plate);
     TWIN(it->halo);
     TWIN(it->display);
+}
+
+CARRIER(wk_shadowing)
+{
+    STAGE(it->shot, 1, wk_shot);
 }
 
 CARRIER(wk_shading)

@@ -84,6 +84,7 @@ static inline int wk_batches(int count)
     BOTH(list_bricks,         wk_bricking,  "passes/layout.c") \
     BOTH(index_bricks,        wk_bricking,  "passes/layout.c") \
     BOTH(fill_brick,          wk_shot,      "passes/bricks.c") \
+    BOTH(map_shadows,         wk_shadowing, "passes/shadow_maps.c") \
     BOTH(light_by_lamps,      wk_shot,      "passes/bricks.c") \
     BOTH(light_by_sky,        wk_shot,      "passes/bricks.c") \
     BOTH(find_walls,          wk_shot,      "passes/bricks.c") \
