@@ -15,6 +15,10 @@ enum { WK_FROM_FIRE, WK_FROM_LAMPS, WK_SENDER_KINDS };
 /* How a photon's present leg began. A lamp's direct light is exact without photons, so that leg leaves no trace. */
 enum { WK_ENDED, WK_BORN_IN_GAS, WK_BORN_ON_PARTICLE, WK_BORN_AT_LAMP, WK_SCATTERED, WK_HAZED, WK_BOUNCED };
 
+/* In place of a count of turns, for a sun's photon that falls far off. It stands for so wide an area that it would make
+ * a bright speck wherever it went next, so it bounces once and is then stored. */
+enum { WK_DISTANT = 254, WK_DISTANT_BOUNCED };
+
 typedef GLOBAL struct wk_photon {
     float origin[3], direction[3];
     float power[3];  /* its channels add up to 1 for an average new one */
@@ -39,9 +43,13 @@ typedef GLOBAL struct wk_cluster {
     float centre[3], spread;  /* the mean and the variance of their positions */
     float middle[3], half[3]; /* their box */
     float reach;              /* nearer than this, its children stand in for it; 0 for a leaf */
-    float grain;              /* about the width of its smallest leaf */
+    float grain;              /* about the width of its smallest full leaf */
     float power[3];
-    float first[3], second[6]; /* the means of `way` and of its products: xx, yy, zz, xy, yz and zx */
+    float first[3];           /* the mean of `way` */
+    /* In the air, the means of its products: xx, yy, zz, xy, yz and zx. On a solid, the covariance of the positions. */
+    float second[6];
+    float corners[4][3]; /* on a solid, the offsets of four points that have that covariance */
+    float spots[4][3];   /* and a photon near each, that is not a faint one */
     float spot[3], normal[3];  /* of a central photon that is not a faint one, to which shadow rays go */
     int32_t skip, begin, end;  /* the last two are of its photons */
     int16_t convex;

@@ -40,12 +40,22 @@ KERNEL real scattered_share(real cosine, float anisotropy)
     return (1.0f - anisotropy * anisotropy) / (4.0f * KERNEL_PI) / (base * square_root(base));
 }
 
+/* The transmittance of some smoke, and that of a quarter of it, which stands for the light that soaks through. */
+typedef struct shadow {
+    real direct, soaked;
+} shadow;
+
+KERNEL shadow shadow_behind(real tau)
+{
+    shadow made = {exponential(-tau), exponential(-0.25f * tau)};
+    return made;
+}
+
 /* A lamp's light behind smoke. Light that has scattered on the way reaches deeper than the direct beam, the more so
  * the whiter the smoke; the term for it vanishes in thin smoke. */
-KERNEL real3 lamp_transmittance(real tau, real3 albedo)
+KERNEL real3 lamp_transmittance(shadow behind, real3 albedo)
 {
-    real direct = exponential(-tau);
-    return along3(make3(direct, direct, direct), albedo, 0.8f * (exponential(-0.25f * tau) - direct));
+    return along3(make3(behind.direct, behind.direct, behind.direct), albedo, 0.8f * (behind.soaked - behind.direct));
 }
 
 /* Light from every side is lost only to absorption, at diffusion's rate of sqrt(1 - albedo). So white smoke under a

@@ -1,5 +1,6 @@
 /* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
 #include "passes/fluence.h"
+#include "passes/lamp_shadows.h"
 
 #define FAINTEST_EXTINCTION 1e-6f /* per voxel */
 #define EACH_NODE(i) EACH_VECTOR_IN (i, 0, WK_BRICK_PITCH)
@@ -136,9 +137,7 @@ static real3 from_lamps(const wk_shot *shot, real3 point, whole active)
     real3 sum = zero3();
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         lamplight light = light_from(shot, lamp, point, active, -1);
-        real depth = optical_depth(shot, &light.toward, light.distance, shot->shadow_step, splat(0.5f),
-                                   active & (light.strength > 0.0f));
-        real3 arriving = product3(splat3(lamp->intensity), lamp_transmittance(depth, splat3(shot->medium.soak)));
+        real3 arriving = product3(splat3(lamp->intensity), lamp_through_smoke(shot, lamp, &light, splat3(shot->medium.soak), active & (light.strength > 0.0f), false));
         sum = along3(sum, arriving,
                      light.strength * scattered_share(dot3(view, light.toward.direction), shot->medium.anisotropy));
     }

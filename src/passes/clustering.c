@@ -26,15 +26,21 @@ static uint64_t spread_bits(uint64_t bits)
     return (bits | bits << 2) & 0x1249249249249249U;
 }
 
+static int facing_axis(GLOBAL const float *normal)
+{
+    int axis = 0;
+    for (int other = 1; other < 3; other++) {
+        axis = fabsf(normal[other]) > fabsf(normal[axis]) ? other : axis;
+    }
+    return axis;
+}
+
 static uint64_t class_of(const wk_stored_photon *photon)
 {
     if (photon->start != WK_BOUNCED) {
         return photon->start == WK_HAZED ? IN_HAZE : IN_SMOKE;
     }
-    unsigned axis = 0;
-    for (unsigned other = 1; other < 3; other++) {
-        axis = fabsf(photon->way[other]) > fabsf(photon->way[axis]) ? other : axis;
-    }
+    const unsigned axis = (unsigned)facing_axis(photon->way);
     return FACING + 2 * axis + (photon->way[axis] < 0 ? 1U : 0U);
 }
 
@@ -131,6 +137,62 @@ static void set_box(wk_cluster *cluster, const float low[3], const float high[3]
     }
 }
 
+/* Adds the products of an offset from a cluster's centre to its covariance. */
+static void add_products(float sums[6], real3 offset, float weight)
+{
+    const float parts[3] = {offset.x, offset.y, offset.z};
+    EACH_AXIS (axis) {
+        sums[axis] += weight * parts[axis] * parts[axis];
+        sums[3 + axis] += weight * parts[axis] * parts[(axis + 1) % 3];
+    }
+}
+
+/* The corners are a tetrahedron's, times the Cholesky factor. That takes the axis that the photons face along last, so
+ * that a flat cluster's are a parallelogram's. */
+static void set_covariance(wk_cluster *cluster, const float covariance[6])
+{
+    const int c = facing_axis(cluster->normal);
+    const int a = (c + 1) % 3;
+    const int b = (c + 2) % 3;
+    const float least = 1e-4f * cluster->spread;
+    COPY(cluster->second, covariance, 6);
+    float axes[3][3] = {{0}};
+    axes[0][a] = square_root(covariance[a] + least);
+    axes[0][b] = covariance[3 + a] / axes[0][a];
+    axes[0][c] = covariance[3 + c] / axes[0][a];
+    axes[1][b] = square_root(at_least(covariance[b] - axes[0][b] * axes[0][b], 0) + least);
+    axes[1][c] = (covariance[3 + b] - axes[0][b] * axes[0][c]) / axes[1][b];
+    axes[2][c] = square_root(at_least(covariance[c] - axes[0][c] * axes[0][c] - axes[1][c] * axes[1][c], 0));
+    for (int corner = 0; corner < 4; corner++) {
+        get_lane(cluster->corners[corner], combined3(axes, tetrahedron(corner)), 0);
+        COPY(cluster->spots[corner], cluster->spot, 3);
+    }
+}
+
+/* Makes a photon the spot of each corner that it is nearer than the last. */
+static void offer_spot(wk_cluster *cluster, GLOBAL const float *position)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        const real3 point = plus3(splat3(cluster->centre), splat3(cluster->corners[corner]));
+        const real3 before = minus3(splat3(cluster->spots[corner]), point);
+        const real3 now = minus3(splat3(position), point);
+        if (dot3(now, now) < dot3(before, before)) {
+            COPY(cluster->spots[corner], position, 3);
+        }
+    }
+}
+
+static void describe_flat_leaf(const wk_building *job, wk_cluster *leaf, const float covariance[6], double total)
+{
+    set_covariance(leaf, covariance);
+    for (int rank = leaf->begin; rank < leaf->end; rank++) {
+        const wk_stored_photon *photon = &job->photons[wk_entry_index(job->entries[rank])];
+        if ((double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.7 * total) {
+            offer_spot(leaf, photon->position);
+        }
+    }
+}
+
 static void sum_leaf(const wk_building *job, wk_cluster *leaf)
 {
     const wk_stored_photon *nearest = &job->photons[wk_entry_index(job->entries[leaf->begin])];
@@ -163,12 +225,18 @@ static void sum_leaf(const wk_building *job, wk_cluster *leaf)
     }
     set_box(leaf, low, high);
     float least = HUGE_VALF;
+    float covariance[6] = {0};
+    leaf->on_solid = nearest->start == WK_BOUNCED;
     leaf->alone = nearest->convex >= 0;
     leaf->spread = 0.25f / (job->per_voxel * job->per_voxel);
     for (int rank = leaf->begin; rank < leaf->end; rank++) {
         const wk_stored_photon *photon = &job->photons[wk_entry_index(job->entries[rank])];
         const float square = square_between(photon->position, leaf->centre);
-        leaf->spread += square * (float)((double)strength_of(photon->power) / total);
+        const float share = (float)((double)strength_of(photon->power) / total);
+        leaf->spread += square * share;
+        if (leaf->on_solid) {
+            add_products(covariance, minus3(splat3(photon->position), splat3(leaf->centre)), share);
+        }
         leaf->alone &= photon->convex == nearest->convex;
         const bool typical = (double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.99 * total;
         if (typical && square < least) {
@@ -176,11 +244,14 @@ static void sum_leaf(const wk_building *job, wk_cluster *leaf)
             least = square;
         }
     }
-    leaf->grain = 1.5f * square_root(leaf->spread);
+    /* A few photons in a corner of their block say nothing of how finely the light is known there. */
+    leaf->grain = 3 * (leaf->end - leaf->begin) >= job->leaf ? 1.5f * square_root(leaf->spread) : HUGE_VALF;
     COPY(leaf->spot, nearest->position, 3);
     COPY(leaf->normal, nearest->way, 3);
     leaf->convex = nearest->convex;
-    leaf->on_solid = nearest->start == WK_BOUNCED;
+    if (leaf->on_solid) {
+        describe_flat_leaf(job, leaf, covariance, total);
+    }
 }
 
 /* An item is a batch of twigs. */
@@ -233,6 +304,22 @@ static void sum_branch(const wk_cluster *nodes, wk_cluster *parent)
     set_box(parent, low, high);
 }
 
+static bool is_typical(const wk_cluster *leaf, const wk_cluster *parent)
+{
+    return strength_of(leaf->power) * (float)(parent->end - parent->begin) >=
+           0.7f * strength_of(parent->power) * (float)(leaf->end - leaf->begin);
+}
+
+static void describe_flat_branch(const wk_cluster *nodes, wk_cluster *parent, const float covariance[6])
+{
+    set_covariance(parent, covariance);
+    EACH_LEAF (leaf, nodes, parent) {
+        if (is_typical(leaf, parent)) {
+            offer_spot(parent, leaf->spot);
+        }
+    }
+}
+
 static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
 {
     const wk_cluster *nearest = &nodes[parent->skip - 1];
@@ -241,14 +328,17 @@ static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
     float spread = 0;
     float grain = HUGE_VALF;
     bool alone = true;
+    float covariance[6]; /* so far, the mean of the leaves' own */
+    COPY(covariance, parent->second, 6);
     EACH_LEAF (leaf, nodes, parent) {
-        spread += (leaf->spread + square_between(leaf->centre, parent->centre)) *
-                  (strength_of(leaf->power) / at_least(strength, 1e-37f));
+        const float share = strength_of(leaf->power) / at_least(strength, 1e-37f);
+        spread += (leaf->spread + square_between(leaf->centre, parent->centre)) * share;
+        if (leaf->on_solid) {
+            add_products(covariance, minus3(splat3(leaf->centre), splat3(parent->centre)), share);
+        }
         grain = minimum(grain, leaf->grain);
         alone &= leaf->alone && leaf->convex == nearest->convex;
-        const bool typical = strength_of(leaf->power) * (float)(parent->end - parent->begin) >=
-                             0.7f * strength * (float)(leaf->end - leaf->begin);
-        if (typical && square_between(leaf->spot, parent->centre) < least) {
+        if (is_typical(leaf, parent) && square_between(leaf->spot, parent->centre) < least) {
             nearest = leaf;
             least = square_between(leaf->spot, parent->centre);
         }
@@ -260,6 +350,9 @@ static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
     COPY(parent->normal, nearest->normal, 3);
     parent->convex = nearest->convex;
     parent->on_solid = nearest->on_solid;
+    if (parent->on_solid) {
+        describe_flat_branch(nodes, parent, covariance);
+    }
 }
 
 /* Each from its own leaves, so that none waits for another. */
@@ -282,7 +375,9 @@ WK_PASS(set_reaches, wk_building, job)
     }
     EACH_OF_BATCH (index, job->node_count) {
         wk_cluster *node = &job->nodes[index];
-        const double share = (double)strength_of(node->power) / total;
+        /* A sun's power lies mostly far off, where it matters least. Its photons are spread by how much they matter. */
+        const double share =
+            job->central ? (double)strength_of(node->power) / total : (double)(node->end - node->begin) / job->count;
         /* Its light close by, over that of the first root there. */
         const double glare =
             4 * share * (double)((square_between(node->centre, first->centre) + first->spread) / node->spread);

@@ -25,66 +25,131 @@ typedef struct gleaming {
 } gleaming;
 
 /* The smoke near the cluster counts only by as much as it is thicker than the cluster's moments could tell. */
-WK_INLINE real through_smoke(const wk_shot *shot, const wk_cluster *cluster, float near, const beam *shaft,
+WK_INLINE real through_smoke(const wk_shot *shot, float near, const beam *shaft,
                              whole active)
 {
     const float step = 3 * shot->shadow_step;
-    ray outward = {splat3(cluster->spot), minus3(zero3(), shaft->direction)};
+    ray outward = {along3(shaft->origin, shaft->direction, shaft->length), minus3(zero3(), shaft->direction)};
     real depth = splat(0.0f);
     if (shot->medium.thick) {
-        depth = at_least(smoke_depth(shot, &outward, at_most(shaft->length, near), step, splat(0.5f), active) -
+        depth = at_least(smoke_depth(shot, &outward, at_most(shaft->length, near), step, active) -
                              WK_THICK_DEPTH,
                          0.0f);
     }
     outward.origin = along3(outward.origin, outward.direction, splat(near));
-    return exponential(-depth - smoke_depth(shot, &outward, shaft->length - near, step, splat(0.5f), active));
+    return exponential(-depth - smoke_depth(shot, &outward, shaft->length - near, step, active));
+}
+
+/* What a cluster of unit power gives, before any shadow. */
+typedef struct incidence {
+    real fluence, irradiance;
+    real3 way;
+    real3 to_spot; /* the shadow ray */
+    real square;   /* of the distance, softened */
+} incidence;
+
+/* A spot is a real photon's, so by this none of the light comes from behind the receiver's own wall. */
+WK_INLINE real held_to_spot(const receivers *who, real height, real3 to_spot)
+{
+    return at_least(minimum(height, 4.0f * dot3(who->at.normal, to_spot)), 0.0f);
+}
+
+WK_INLINE incidence from_the_air(const wk_cluster *cluster, const receivers *who)
+{
+    const real3 offset = minus3(splat3(cluster->centre), who->at.point);
+    const real square = at_least(softened_square(dot3(offset, offset), cluster->spread), 1e-18f);
+    const real inverse = 1.0f / square_root(square);
+    const real fluence = (0.25f / KERNEL_PI) * inverse * inverse *
+                         intensity_share(cluster->first, cluster->second, minus3(zero3(), unit3(offset)));
+    const real3 to_spot = minus3(splat3(cluster->spot), who->at.point);
+    return (incidence){fluence, fluence * inverse * held_to_spot(who, dot3(who->at.normal, offset), to_spot),
+                       times3(offset, inverse), to_spot, square};
+}
+
+/* The central spot; or if the receiver's own wall cuts that off, the one that is farthest in front. */
+WK_INLINE real3 to_spot_in_front(const wk_cluster *cluster, const receivers *who)
+{
+    real3 best = minus3(splat3(cluster->spot), who->at.point);
+    const whole behind = lanes_if(who->facing) & (dot3(who->at.normal, best) <= 0.0f);
+    for (int corner = 0; corner < 4 && any_lane(behind); corner++) {
+        const real3 own = minus3(splat3(cluster->spots[corner]), who->at.point);
+        best = choose3(behind & (dot3(who->at.normal, minus3(own, best)) > 0.0f), own, best);
+    }
+    return best;
+}
+
+/* Light from a surface falls off so steeply along it that a cluster's centre would give a fifth too little. So it is
+ * summed over the corners, which for a flat one are Gauss's points. A receiver counts as at least `lift` above it. */
+WK_INLINE incidence from_a_solid(const wk_cluster *cluster, const receivers *who, real lift)
+{
+    const real3 normal = unit3(splat3(cluster->first));
+    real3 offset = minus3(splat3(cluster->centre), who->at.point);
+    offset = along3(offset, normal, -at_least(lift + dot3(offset, normal), 0.0f));
+    const whole seen = dot3(splat3(cluster->normal), minus3(splat3(cluster->spot), who->at.point)) < 0.0f;
+    incidence sum = {.to_spot = to_spot_in_front(cluster, who),
+                     .square = at_least(softened_square(dot3(offset, offset), cluster->spread), 1e-18f)};
+    for (int corner = 0; corner < 4 && any_lane(seen); corner++) {
+        const real3 own = plus3(offset, splat3(cluster->corners[corner]));
+        const real square = at_least(softened_square(dot3(own, own), 0.3f * cluster->spread), 1e-18f);
+        const real weight =
+            only_if(seen, at_least(-dot3(splat3(cluster->first), own), 0.0f) * (0.25f / KERNEL_PI) / (square * square));
+        const real3 to_spot = minus3(splat3(cluster->spots[corner]), who->at.point);
+        sum.fluence += weight * square_root(square);
+        sum.irradiance += weight * held_to_spot(who, dot3(who->at.normal, own), to_spot);
+        sum.way = along3(sum.way, own, weight);
+    }
+    sum.way = times3(sum.way, 1.0f / at_least(sum.fluence, 1e-30f));
+    return sum;
+}
+
+/* In a corner the light is the same at every height, and the leaves can only show it from their own size up. This is
+ * the size of those nearest the receivers, under one root, and it falls to 0 away from them. */
+static inline real lift_over(const wk_clusters *clusters, int root, const receivers *who, whole active)
+{
+    real grain = 1.5f * square_root(splat(clusters->nodes[root].spread)); /* plus half the way to its leaf */
+    real gap = 2.0f * grain;
+    whole resume = splat_whole(0); /* a lane heeds only what it enters itself */
+    for (int index = root; index < clusters->nodes[root].skip;) {
+        const wk_cluster *cluster = &clusters->nodes[index];
+        const real away = distance_to_box(who->at.point, splat3(cluster->middle), splat3(cluster->half));
+        const real own = cluster->grain + 0.5f * away;
+        const whole enters = active & (resume <= index) & ((own < grain) | (away < gap));
+        if (cluster->skip == index + 1) {
+            grain = choose(enters, minimum(grain, own), grain);
+            gap = choose(enters, minimum(gap, away), gap);
+        }
+        resume = choose_whole(enters | (resume > index), resume, splat_whole(cluster->skip));
+        index = any_lane(enters) ? index + 1 : cluster->skip;
+    }
+    return at_least(grain - gap, 0.0f);
 }
 
 WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, float near, const receivers *who, real weight,
-                     gleaming *sum)
+                     real lift, gleaming *sum)
 {
-    real3 offset = minus3(splat3(cluster->centre), who->at.point);
-    if (cluster->on_solid) {
-        /* In a corner the light is the same at every height, and the leaves can only show it from their own size up. */
-        const real3 normal = unit3(splat3(cluster->first));
-        offset = along3(offset, normal, -at_least(cluster->grain + dot3(offset, normal), 0.0f));
-    }
-    const real3 to_spot = minus3(splat3(cluster->spot), who->at.point);
-    const real square = at_least(softened_square(dot3(offset, offset), cluster->spread), 1e-18f);
-    const real3 way = times3(offset, 1.0f / square_root(square));
-    real strength = weight * (0.25f / KERNEL_PI) / square;
-    if (cluster->on_solid) {
-        strength *= only_if(dot3(splat3(cluster->normal), to_spot) < 0.0f,
-                            4.0f * at_least(-dot3(splat3(cluster->first), way), 0.0f));
-    } else {
-        strength *= intensity_share(cluster->first, cluster->second, minus3(zero3(), unit3(offset)));
-    }
-    real cosine = splat(1.0f);
-    if (who->facing) {
-        /* The spot is a real photon's, so none of the light comes from behind the receiver's own wall. */
-        cosine = minimum(dot3(who->at.normal, way), 4.0f * dot3(who->at.normal, to_spot) / square_root(square));
-    }
-    const whole lit = (weight > 0.0f) & (strength * cosine > 0.0f);
+    const incidence own = cluster->on_solid ? from_a_solid(cluster, who, lift) : from_the_air(cluster, who);
+    const real amount = who->facing ? own.irradiance : own.fluence;
+    const whole lit = (weight > 0.0f) & (amount > 0.0f);
     if (!any_lane(lit)) {
         return;
     }
-    beam shaft = {.origin = who->at.point, .direction = unit3(to_spot), .length = length3(to_spot)};
-    shaft.opening = clamped(PENUMBRA * square_root(cluster->spread / square), 0.005f, MOST_SOFTNESS);
+    beam shaft = {.origin = who->at.point, .direction = unit3(own.to_spot), .length = length3(own.to_spot)};
+    shaft.opening = clamped(PENUMBRA * square_root(cluster->spread / own.square), 0.005f, MOST_SOFTNESS);
     shaft.closing = (cluster->on_solid ? 0.5f : 2.0f) * shaft.opening;
-    strength *= clearance(shot, &shaft, lit, who->at.convex, cluster->convex);
+    real strength = weight * clearance(shot, &shaft, lit, who->at.convex, cluster->convex);
     if (shot->haze > 0) {
         strength *= exponential(-shot->haze * shaft.length);
     }
     if (shot->medium.brick_count > 0 && near < NO_HIT) {
-        strength *= through_smoke(shot, cluster, near, &shaft, lit & (strength > 0.0f));
+        strength *= through_smoke(shot, near, &shaft, lit & (strength > 0.0f));
     }
     if (shot->shade.cells != NULL && !who->unshaded) {
         const ray beyond = {along3(shaft.origin, shaft.direction, who->clear), shaft.direction};
         strength *=
             exponential(-particle_depth(&shot->shade, &beyond, shaft.length - who->clear, lit & (strength > 0.0f)));
     }
-    sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * cosine), sum->light);
-    sum->toward = choose3(lit, along3(sum->toward, way, strength * sum3(splat3(cluster->power))), sum->toward);
+    sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * amount), sum->light);
+    sum->toward = choose3(lit, along3(sum->toward, own.way, strength * own.fluence * sum3(splat3(cluster->power))), sum->toward);
 }
 
 static inline void gather_clusters(const wk_shot *shot, const wk_clusters *clusters, const receivers *who,
@@ -93,6 +158,7 @@ static inline void gather_clusters(const wk_shot *shot, const wk_clusters *clust
     real weights[WK_DEEPEST_CLUSTER + 2];
     weights[0] = only_if(who->active, splat(1.0f));
     const real3 slant = make3(absolute(who->at.normal.x), absolute(who->at.normal.y), absolute(who->at.normal.z));
+    real lift = splat(0.0f);
     for (int index = 0; index < clusters->count;) {
         const wk_cluster *cluster = &clusters->nodes[index];
         real weight = weights[cluster->depth];
@@ -103,6 +169,9 @@ static inline void gather_clusters(const wk_shot *shot, const wk_clusters *clust
                 (top > 0.0f) & ((who->at.convex < 0) | (who->at.convex != cluster->convex) | lanes_if(!cluster->alone)),
                 weight);
         }
+        if (cluster->depth == 0 && cluster->on_solid && any_lane(weight > 0.0f)) {
+            lift = lift_over(clusters, index, who, weight > 0.0f);
+        }
         real passed = splat(0.0f);
         if (cluster->reach > 0) {
             const real away = length3(minus3(splat3(cluster->centre), who->at.point));
@@ -112,7 +181,7 @@ static inline void gather_clusters(const wk_shot *shot, const wk_clusters *clust
             weights[cluster->depth + 1] = passed;
         }
         if (any_lane(weight > passed)) {
-            shine(shot, cluster, clusters->near, who, weight - passed, sum);
+            shine(shot, cluster, clusters->near, who, weight - passed, lift, sum);
         }
         index = any_lane(passed > 0.0f) ? index + 1 : cluster->skip;
     }

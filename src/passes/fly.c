@@ -108,6 +108,12 @@ static real3 albedo_at(const wk_shot *shot, const flight *all, const meeting *me
     return choose3(all->end.scatters, times3(smoke, 1.0f / at_least(largest3(smoke), 1e-20f)), color);
 }
 
+static whole may_turn(const wk_volley *volley, const flight *all)
+{
+    const whole turns = whole_if(all->turns != WK_DISTANT, all->turns);
+    return (all->turns != WK_DISTANT_BOUNCED) & (all->end.scatters | (turns < volley->bounces));
+}
+
 static void turn(const wk_volley *volley, const flight *all, const meeting *met, const stance *end, int first,
                  int count)
 {
@@ -123,7 +129,7 @@ static void turn(const wk_volley *volley, const flight *all, const meeting *met,
     const real weight = all->weight * kept * brightest;
     const real odds = minimum(square_root(brightest), weight * (1.0f / volley->cutoff));
     const whole goes_on = (chance(all->draw, FOR_BOUNCE) < odds) & (all->end.far > 0.0f) & (all->end.far < NO_HIT) &
-                          (all->end.scatters | (all->turns < volley->bounces));
+                          may_turn(volley, all);
     const real3 power = times3(product3(all->power, color), kept / at_least(odds, 1e-20f));
     const real3 origin = choose3(bounces, end->point, along3(all->path.origin, all->path.direction, all->end.far));
     const real3 way =

@@ -101,7 +101,7 @@ static gleaming in_haze(const square *own, whole posts)
         const real next = through.nearest + through.width * measure / rest;
         if (shot->medium.brick_count > 0) {
             const ray onward = {who.at.point, eye.direction};
-            depth += smoke_depth(shot, &onward, next - distance, 2 * shot->shadow_step, splat(0.5f), who.active);
+            depth += smoke_depth(shot, &onward, next - distance, 2 * shot->shadow_step, who.active);
         }
         distance = next;
         who.at.point = along3(eye.origin, eye.direction, distance);

@@ -112,9 +112,8 @@ WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
 }
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
- * keeps to the same steps, so tiles leave no marks. `phase` is where in its step each sample lies. */
-static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, real phase,
-                               whole active)
+ * keeps to the same steps, so tiles leave no marks. The last step is cut to the ray's end, or a lamp would have rings. */
+static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
 {
     const float growth = 1.0f / 40.0f;
     const wk_medium *medium = &shot->medium;
@@ -126,25 +125,81 @@ static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, 
     stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
     path.origin = along3(path.origin, path.direction, span.near);
     real3 inverse = inverse3(path.direction);
-    real count = phase;
+    real count = splat(0.5f);
     for (;;) {
-        real distance = first_step * count * (1.0f + growth * count);
-        active &= (distance < span.far - span.near) & (depth < OPAQUE_DEPTH);
+        real distance = first_step * (count * (1.0f + growth * count) + 0.25f * growth);
+        real length = first_step * (1.0f + 2.0f * growth * count);
+        const real excess = at_least(distance + 0.5f * length - (span.far - span.near), 0.0f);
+        distance -= 0.5f * excess;
+        length -= excess;
+        active &= (length > 1e-4f) & (depth < OPAQUE_DEPTH);
         if (!any_lane(active)) {
             return at_most(depth, OPAQUE_DEPTH);
         }
         place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
         if (any_lane(here.filled)) {
-            real length = first_step * (1.0f + 2.0f * growth * count);
             depth += only_if(here.filled, sample(medium, WK_EXTINCTION, &here) * length);
         }
         count += 1.0f;
         if (any_lane(active & inverted(here.filled))) {
             real steps = (distance + here.clear) * (4.0f * growth / first_step);
             real beyond =
-                to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + (1.0f - phase))) + phase;
+                to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + 0.5f)) + 0.5f;
             count = choose(here.filled, count, maximum(beyond, count));
         }
+    }
+}
+
+WK_INLINE real in_cell(const real_pair rows[4], real3 share)
+{
+    return blend(blend(blend(rows[0].low, rows[0].high, share.x), blend(rows[1].low, rows[1].high, share.x), share.y),
+                 blend(blend(rows[2].low, rows[2].high, share.x), blend(rows[3].low, rows[3].high, share.x), share.y),
+                 share.z);
+}
+
+/* Within a cell the extinction is a cubic along the ray, which Gauss's two points integrate exactly. */
+WK_INLINE real depth_across_cell(const wk_medium *medium, const place *here, real3 direction, real length)
+{
+    real_pair rows[4];
+    UNROLLED
+    for (int row = 0; row < 4; row++) {
+        const ptrdiff_t offset = (ptrdiff_t)WK_BRICK_SIDE * (row % 2 + WK_BRICK_SIDE * (row / 2));
+        rows[row] = gather_pair(medium->channels[WK_EXTINCTION] + offset, here->node);
+    }
+    return 0.5f * length *
+           (in_cell(rows, along3(here->share, direction, 0.21132487f * length)) +
+            in_cell(rows, along3(here->share, direction, 0.78867513f * length)));
+}
+
+/* The same from cell to cell, as in Amanatides and Woo's traversal. Where one voxel is nearly opaque, any regular steps
+ * print bands on a solid, and jittered ones a hatch. */
+static inline real exact_smoke_depth(const wk_shot *shot, const ray *world, real far, whole active)
+{
+    const float overshoot = 0.02f; /* voxels; so that rounding never leaves a ray on a cell's wall */
+    const wk_medium *medium = &shot->medium;
+    real depth = splat(0.0f);
+    if (medium->extinction_per_soot == 0) {
+        return depth;
+    }
+    ray path = into_medium(medium, world);
+    const stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
+    path.origin = along3(path.origin, path.direction, span.near);
+    const real3 inverse = inverse3(path.direction);
+    const real3 ahead = make3(only_if(inverse.x > 0.0f, splat(1.0f)), only_if(inverse.y > 0.0f, splat(1.0f)),
+                              only_if(inverse.z > 0.0f, splat(1.0f)));
+    for (real gone = splat(0.0f);;) {
+        const real left = span.far - span.near - gone;
+        active &= (left > 1e-4f) & (depth < OPAQUE_DEPTH);
+        if (!any_lane(active)) {
+            return clamped(depth, 0.0f, OPAQUE_DEPTH);
+        }
+        const place here = locate(medium, along3(path.origin, path.direction, gone), inverse, active);
+        const real3 walls = product3(minus3(ahead, here.share), inverse);
+        const real length = choose(here.filled, minimum(walls.x, minimum(walls.y, walls.z)), here.clear) + (overshoot + 1e-6f * gone);
+        if (any_lane(here.filled)) {
+            depth += only_if(here.filled, depth_across_cell(medium, &here, path.direction, minimum(length, left)));
+        }
+        gone += only_if(active, length);
     }
 }
 
@@ -164,11 +219,12 @@ static inline real particle_depth(const wk_shade *shade, const ray *world, real 
     real depth = splat(0.0f);
     /* Whole steps from the ray's own start, so that the box, which changes from frame to frame, does not shift them. */
     for (real distance = to_real(truncated(at_most(span.near + 0.5f, 1e7f))) + 0.5f;; distance += 1.0f) {
-        active &= (distance < span.far) & (distance < 8e6f) & (depth < OPAQUE_DEPTH);
+        const real length = at_most(span.far - distance + 0.5f, 1.0f);
+        active &= (length > 0.0f) & (distance < 8e6f) & (depth < OPAQUE_DEPTH);
         if (!any_lane(active)) {
             return depth;
         }
-        real3 at = along3(path.origin, path.direction, distance);
+        real3 at = along3(path.origin, path.direction, distance - 0.5f * (1.0f - length));
         at = make3(clamped(at.x, 0.0f, last[0]), clamped(at.y, 0.0f, last[1]), clamped(at.z, 0.0f, last[2]));
         const whole index = truncated(at.x) + counts[0] * (truncated(at.y) + counts[1] * truncated(at.z));
         const real3 share =
@@ -179,15 +235,14 @@ static inline real particle_depth(const wk_shade *shade, const ray *world, real 
             planes[up] =
                 blend(shade_in_row(cells, index, share.x), shade_in_row(cells + counts[0], index, share.x), share.y);
         }
-        depth += only_if(active, blend(planes[0], planes[1], share.z));
+        depth += only_if(active, blend(planes[0], planes[1], share.z) * length);
     }
 }
 
 /* Of the smoke and of the particles that cast shadows. */
-WK_INLINE real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, real phase,
-                             whole active)
+WK_INLINE real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
 {
-    real depth = shot->medium.brick_count > 0 ? smoke_depth(shot, world, far, first_step, phase, active) : splat(0.0f);
+    real depth = shot->medium.brick_count > 0 ? smoke_depth(shot, world, far, first_step, active) : splat(0.0f);
     return shot->shade.cells != NULL ? depth + particle_depth(&shot->shade, world, far, active) : depth;
 }
 
@@ -203,7 +258,7 @@ static inline real3 sky_share(const wk_shot *shot, real3 point, real clear, real
     for (int way = 0; way < 8; way++) {
         real3 direction = times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
         ray outward = {along3(point, direction, clear), direction};
-        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, splat(0.5f), active);
+        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, active);
         sum = plus3(sum, make3(ambient_transmittance(depth, albedo.x), ambient_transmittance(depth, albedo.y),
                                ambient_transmittance(depth, albedo.z)));
     }

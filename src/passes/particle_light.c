@@ -1,6 +1,7 @@
 /* The light that reaches `lit` particles. */
 #include "passes/clusters.h"
 #include "passes/figure_jobs.h"
+#include "passes/lamp_shadows.h"
 
 #define THROUGH_A_FACET 0.3f /* the share of the light on its back that shows */
 #define WHITEST 0.85f        /* for the light that soaks through a cloud; at 1 the sky would never be shaded */
@@ -61,9 +62,9 @@ static void light_vector(const wk_lighting *lighting, int first)
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         lamplight light = light_from(shot, lamp, who.position, all, -1);
         light.toward.origin = along3(who.position, light.toward.direction, clear);
-        const real depth = optical_depth(shot, &light.toward, light.distance - clear, shot->shadow_step, splat(0.5f),
-                                         light.strength > 0.0f);
-        const real3 arriving = times3(product3(splat3(lamp->intensity), lamp_transmittance(depth, who.albedo)),
+        light.distance -= clear;
+        const real3 passed = lamp_through_smoke(shot, lamp, &light, who.albedo, light.strength > 0.0f, false);
+        const real3 arriving = times3(product3(splat3(lamp->intensity), passed),
                                       light.strength * (1.0f / KERNEL_PI));
         receive(lighting, &who, arriving, light.toward.direction, &sum);
     }

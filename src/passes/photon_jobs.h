@@ -30,7 +30,7 @@ typedef GLOBAL struct wk_sending {
 } wk_sending;
 
 #define WK_FOR_RANKS 3
-#define WK_SUN_REACH 10.0f /* times that ball's radius: bounced light from farther off is left out */
+#define WK_SUN_REACH 10.0f /* times that ball's radius: most of a sun's photons fall so near */
 
 /* How many photons come before so much power. `dither` is the key's chance WK_FOR_RANKS. */
 static inline int wk_rank_at(const wk_sending *job, double power, float dither)

@@ -113,7 +113,16 @@ typedef GLOBAL struct wk_lamp {
     float place[3]; /* the way to the sun, or the point's position */
     float radius;
     float intensity[3];
+    int map;            /* which shadow map it has, from 1; 0 for none */
+    int first_photon;   /* it sends those up to the next lamp's */
+    float photon_share; /* of its power that each carries */
 } wk_lamp;
+
+/* A shadow map has two hemispheres for each level, and all that twice: for direct light, and for what soaks through. */
+#define WK_MAP_SIDE 40
+#define WK_MAP_LEVELS 5
+#define WK_MAP_RUN 80 /* texels in an item of work */
+enum { WK_HEMISPHERE_TEXELS = WK_MAP_SIDE * WK_MAP_SIDE, WK_MAP_TEXELS = 2 * WK_MAP_LEVELS * WK_HEMISPHERE_TEXELS };
 
 typedef GLOBAL struct wk_surface {
     struct wk_shape shape;
@@ -144,6 +153,7 @@ typedef GLOBAL struct wk_shot {
     const wk_surface *surfaces;
     const wk_bvh_node *bvh; /* NULL if there are few solids */
     int lamp_count, surface_count, bvh_count;
+    GLOBAL float *shadow_maps;
     float ambient[3];
     struct wk_clusters clusters[WK_SENDER_KINDS];
     struct wk_fluence fluence;
@@ -187,6 +197,11 @@ typedef GLOBAL struct wk_bricking {
     GLOBAL double *places;  /* how many bricks come before each tile */
     GLOBAL double *answers; /* the lowest and the highest tile along each axis, and how many there are */
 } wk_bricking;
+
+typedef GLOBAL struct wk_shadowing {
+    const wk_shot *shot;
+    int lamp;
+} wk_shadowing;
 
 typedef struct wk_halo_level {
     GLOBAL float *rgb;

@@ -7,9 +7,14 @@
 #include "kernels/mesh.h"
 #include "kernels/photons.h"
 #include "passes/burial.h"
+#include "passes/solid_rays.h"
 
 #define SHALLOW 1.5f /* an optical depth */
 #define RAREST 1e-5f
+
+/* The ground beyond WK_SUN_REACH gives a wall some per cent of its bounced light. It gets this share of the photons. */
+#define DISTANT_SHARE 0.15f
+#define DISTANT_REACH 200.0f
 
 static real3 lattice_point(const wk_sending *job, int rank)
 {
@@ -224,36 +229,80 @@ static float aim_at_smoke(const target *aim, real3 way, real3 lattice, real3 *po
 
 static float aim_around(const target *aim, real3 way, real3 lattice, real3 *point)
 {
-    const float stretch = logarithm(1 + WK_SUN_REACH * WK_SUN_REACH);
-    const float square = exponential(stretch * lattice.x) - 1;
+    const float near = logarithm(1 + WK_SUN_REACH * WK_SUN_REACH);
+    const float beyond = lattice.x - (1 - DISTANT_SHARE);
+    const float rate =
+        beyond > 0 ? (logarithm(DISTANT_REACH * DISTANT_REACH) - near) / DISTANT_SHARE : near / (1 - DISTANT_SHARE);
+    const float square = exponential(near + rate * beyond) - 1;
     const turning about = turning_of(lattice.y);
     const real3 aside = square_to3(way);
     const real3 out = along3(times3(aside, about.cosine), cross3(way, aside), about.sine);
     *point = along3(aim->centre, out, aim->radius * square_root(at_least(square, 0)));
-    return crosses_smoke(aim, *point, way) ? 0 : KERNEL_PI * aim->radius * aim->radius * stretch * (1 + square);
+    return crosses_smoke(aim, *point, way) ? 0 : KERNEL_PI * aim->radius * aim->radius * rate * (1 + square);
+}
+
+/* Clear of the solids and above the ground, but no farther back: the error of a hit grows with the ray's length. */
+static real3 start_before(const wk_sending *job, real3 point, real3 way)
+{
+    const wk_shot *shot = job->shot;
+    float back = 2 * job->radius;
+    for (traversal walk = {0}; next_near_point(shot, &walk, point, 1e-9f);) {
+        const wk_shape *shape = &shot->surfaces[walk.solid].shape;
+        const float slope = -dot3(splat3(shape->axes[2]), way);
+        if (shape->type == WK_PLANE && slope > 1e-3f) {
+            back = fmaxf(back, 1.01f * dot3(minus3(splat3(shape->centre), point), splat3(shape->axes[2])) / slope);
+        }
+    }
+    return along3(point, way, -back - 0.1f * job->radius);
+}
+
+static void send_from_sun(const wk_sending *job, const wk_lamp *lamp, int rank, real3 power)
+{
+    const target aim = {splat3(job->centre), splat3(job->low), splat3(job->high), job->radius,
+                        job->shot->medium.brick_count > 0};
+    const real3 way = times3(splat3(lamp->place), -1);
+    const real3 lattice = lattice_point(job, rank);
+    const float share = aim.has_smoke ? 0.6f : 0;
+    const bool at_smoke = ((float)(rank - lamp->first_photon) + lattice.z) * fminf(lamp->photon_share, 1) < share;
+    real3 point;
+    const float area = at_smoke ? aim_at_smoke(&aim, way, lattice, &point) / share
+                                : aim_around(&aim, way, lattice, &point) / (1 - share);
+    wk_photon *photon = bear(job, rank, start_before(job, point, way), times3(power, area), area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
+    get_lane(photon->direction, way, 0);
+    photon->turns = !at_smoke && lattice.x > 1 - DISTANT_SHARE ? WK_DISTANT : 0;
+}
+
+/* Where smoke may hide a part of a lamp's ball, photons start all through it, but never across a solid. */
+static real3 origin_in_lamp(const wk_sending *job, const wk_lamp *lamp, int rank)
+{
+    if (lamp->map == 0) {
+        return splat3(lamp->place);
+    }
+    const real3 within = times3(in_unit_ball(particle_draw((uint32_t)rank, ~job->key), 0), lamp->radius);
+    const ray outward = {splat3(lamp->place), unit3(within)};
+    const meeting met = nearest_solid(job->shot, &outward, length3(within), EVERY_LANE, -1, false);
+    return met.solid < 0 ? plus3(outward.origin, within) : outward.origin;
+}
+
+static const wk_lamp *lamp_of_photon(const wk_shot *shot, int rank)
+{
+    int low = 0;
+    for (int high = shot->lamp_count; high - low > 1;) {
+        const int middle = low + (high - low) / 2;
+        *(shot->lamps[middle].first_photon <= rank ? &low : &high) = middle;
+    }
+    return &shot->lamps[low];
 }
 
 WK_PASS(send_from_lamps, wk_sending, job)
 {
-    const wk_shot *shot = job->shot;
-    const target aim = {splat3(job->centre), splat3(job->low), splat3(job->high), job->radius,
-                        shot->medium.brick_count > 0};
-    const int each = job->count / shot->lamp_count;
     EACH_OF_BATCH (rank, job->count) {
-        const wk_lamp *lamp = &shot->lamps[rank / each];
-        const real3 power = times3(splat3(lamp->intensity), (float)(1 / (each * job->unit)));
-        if (!lamp->is_sun) {
-            bear(job, rank, splat3(lamp->place), times3(power, 4 * KERNEL_PI), WK_BORN_AT_LAMP);
-            continue;
+        const wk_lamp *lamp = lamp_of_photon(job->shot, rank);
+        const real3 power = times3(splat3(lamp->intensity), (float)((double)lamp->photon_share / job->unit));
+        if (lamp->is_sun) {
+            send_from_sun(job, lamp, rank, power);
+        } else {
+            bear(job, rank, origin_in_lamp(job, lamp, rank), times3(power, 4 * KERNEL_PI), WK_BORN_AT_LAMP);
         }
-        const real3 way = times3(splat3(lamp->place), -1);
-        const float share = aim.has_smoke ? 0.6f : 0;
-        const bool at_smoke = (float)(rank % each) < share * (float)each;
-        real3 point;
-        const float area = at_smoke ? aim_at_smoke(&aim, way, lattice_point(job, rank), &point) / share
-                                    : aim_around(&aim, way, lattice_point(job, rank), &point) / (1 - share);
-        wk_photon *photon = bear(job, rank, along3(point, way, -2 * WK_SUN_REACH * aim.radius), times3(power, area),
-                                 area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
-        get_lane(photon->direction, way, 0);
     }
 }

@@ -2,8 +2,7 @@
 #ifndef WK_PASSES_SHADING_H
 #define WK_PASSES_SHADING_H
 
-#include "passes/medium_rays.h"
-#include "passes/solid_rays.h"
+#include "passes/lamp_shadows.h"
 
 #define MOTTLE_OCTAVES 4
 #define SOLID_BITS 16 /* of a face; they hold the solid's number from 1, and the rest tell its sides apart */
@@ -75,19 +74,15 @@ WK_INLINE void read_gleams(const wk_shot *shot, const wk_gleam *gleams, const wh
     out[1] = make3(load(numbers[3]), load(numbers[4]), load(numbers[5]));
 }
 
-WK_INLINE real3 lamps_on_solid(const wk_shot *shot, int ignored, real3 point, real3 normal, real phase, whole active)
+WK_INLINE real3 lamps_on_solid(const wk_shot *shot, int ignored, real3 point, real3 normal, whole active)
 {
     real3 sum = zero3();
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
         lamplight light = light_from(shot, lamp, point, active, ignored);
         real irradiance = light.strength * at_least(dot3(normal, light.toward.direction), 0.0f);
-        real depth =
-            optical_depth(shot, &light.toward, light.distance, shot->shadow_step, phase, active & (irradiance > 0.0f));
-        real3 arriving = splat3(lamp->intensity);
-        if (any_lane(depth > 0.0f)) {
-            arriving = product3(arriving, lamp_transmittance(depth, splat3(shot->medium.soak)));
-        }
-        sum = along3(sum, arriving, irradiance);
+        const real3 passed =
+            lamp_through_smoke(shot, lamp, &light, splat3(shot->medium.soak), active & (irradiance > 0.0f), true);
+        sum = along3(sum, product3(splat3(lamp->intensity), passed), irradiance);
     }
     return sum;
 }
@@ -153,7 +148,7 @@ WK_INLINE real3 shade(const wk_shot *shot, int index, const ray *eye, const meet
         return product3(hit.color, times3(irradiance, splat(1.0f / KERNEL_PI)));
     }
     irradiance = plus3(irradiance, lamps_on_solid(shot, is_convex(&surface->shape) ? index : -1, hit.point, hit.normal,
-                                                  pixel_jitter(where->y, where->x), active));
+                                                  active));
     return product3(hit.color, along3(splat3(shot->ambient), irradiance, splat(1.0f / KERNEL_PI)));
 }
 

@@ -106,7 +106,7 @@ void wk_renderer_free(wk_renderer *renderer)
                    &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->shade,
                    &renderer->received, &renderer->figures, &renderer->bin_starts, &renderer->binned, &renderer->dots,
                    &renderer->puff_memory, &renderer->pairs, &renderer->glow, &renderer->places, &renderer->answers);
-    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->bvh, &renderer->bvh_work);
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->bvh, &renderer->bvh_work, &renderer->shadow_maps);
     wk_photon_store_free(&renderer->photons, &renderer->machine->budget);
     wk_cast_free(&renderer->cast, &renderer->machine->budget);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
@@ -204,6 +204,9 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_fire *fire, const wk_
     }
     WK_TRY(wk_lay_out_medium(renderer, fire, &moment, error));
     WK_RUN(renderer->machine, fill_brick, shot, shot->medium.brick_count);
+    if (!wk_map_shadows(renderer)) {
+        return WK_NO_MEMORY(error);
+    }
     if (shot->medium.albedo[0] + shot->medium.albedo[1] + shot->medium.albedo[2] > 0) {
         const bool ambient = shot->ambient[0] + shot->ambient[1] + shot->ambient[2] > 0;
         WK_RUN(renderer->machine, light_by_lamps, shot, shot->lamp_count > 0 ? shot->medium.brick_count : 0);

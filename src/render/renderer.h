@@ -23,7 +23,7 @@ typedef struct wk_renderer {
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer glow, bricks, nodes, blocks, pages, lamps, surfaces;
-    wk_buffer bvh, bvh_work;
+    wk_buffer bvh, bvh_work, shadow_maps;
     wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
 
     wk_buffer places, answers; /* for any stage: running sums, and the few doubles that the host reads */
@@ -53,6 +53,7 @@ wick_status wk_lay_out_medium(wk_renderer *renderer, const wk_fire *fire, const 
 /* These return false for want of memory. */
 bool wk_make_shade(wk_renderer *renderer, const wk_particles *particles);     /* shade.c */
 bool wk_build_solid_bvh(wk_renderer *renderer);                               /* solid_bvh.c */
+bool wk_map_shadows(wk_renderer *renderer);                                   /* shadow_maps.c */
 bool wk_make_puffs(wk_renderer *renderer);                                    /* puffs.c */
 bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles); /* drawing.c */
 

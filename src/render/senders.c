@@ -98,6 +98,26 @@ bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles)
     return visit_particles(renderer, particles, job, &of_bricks);
 }
 
+/* A sun's is about what falls near the things that it lights. */
+static double power_of(const wk_lamp *lamp, const wk_sending *job)
+{
+    const double radius = lamp->is_sun ? (double)job->radius : 1;
+    return (double)sum3(splat3(lamp->intensity)) * 4 * WK_PI * radius * radius;
+}
+
+/* Half of the photons go by power, so that one bright lamp among thousands gets enough. The rest go evenly, since a
+ * faint lamp may be alone in its room. One that is due less than a photon gets one by chance. */
+static void share_out(wk_lamp *lamps, int count, const wk_sending *job, double total)
+{
+    double before = (double)chance(job->key, WK_FOR_RANKS);
+    for (wk_lamp *lamp = lamps; lamp < lamps + count; lamp++) {
+        const double due = 0.5 * job->count * (power_of(lamp, job) / total + 1.0 / count);
+        lamp->first_photon = (int)before;
+        before += due;
+        lamp->photon_share = (float)(1 / (due < 1 ? due : (int)before - lamp->first_photon));
+    }
+}
+
 bool wk_send_from_lamps(wk_renderer *renderer)
 {
     const wk_shot *shot = &renderer->shot;
@@ -126,11 +146,10 @@ bool wk_send_from_lamps(wk_renderer *renderer)
     job.radius = (float)wk_length(wk_minus(box.high, box.low)) / 2;
     double total = 0;
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
-        const double reach = (double)(WK_SUN_REACH * job.radius);
-        total += (double)sum3(splat3(lamp->intensity)) * WK_PI * (lamp->is_sun ? reach * reach / 25 : 4);
+        total += power_of(lamp, &job);
     }
-    job.count -= job.count % shot->lamp_count;
-    if (total > 1e-20 && job.count > 0) {
+    if (total > 1e-20) {
+        share_out(renderer->lamps.data, shot->lamp_count, &job, total);
         renderer->photons.unit = job.unit = total / job.count;
         renderer->photons.flying_count = job.count;
         WK_RUN(renderer->machine, send_from_lamps, &job, wk_batches(job.count));
