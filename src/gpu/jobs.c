@@ -312,6 +312,7 @@ CARRIER(wk_shot)
     STAGE(it->surfaces, it->surface_count, wk_surface);
     STAGE_PLAIN(it->lamps, it->lamp_count);
     TWIN(it->bvh);
+    TWIN(it->shadow_maps);
     for (int kind = 0; kind < WK_SENDER_KINDS; kind++) {
         TWIN(it->clusters[kind].nodes);
     }
@@ -330,6 +331,11 @@ CARRIER(wk_shot)
     TWIN(it->plate);
     TWIN(it->halo);
     TWIN(it->display);
+}
+
+CARRIER(wk_shadowing)
+{
+    STAGE(it->shot, 1, wk_shot);
 }
 
 CARRIER(wk_shading)

@@ -97,11 +97,6 @@ static void cross_several(const wk_volley *volley, GLOBAL uint32_t *tallies, fli
     all->end = own.end;
 }
 
-static const wk_medium *scatterer_of(const wk_shot *shot, int index)
-{
-    return shot->media_count > 0 ? &shot->media[index] : &shot->medium;
-}
-
 static void store_legs(const wk_volley *volley, const flight *all, const meeting *met, const stance *end, int first,
                        int count)
 {
@@ -133,9 +128,15 @@ static real3 albedo_at(const wk_shot *shot, const flight *all, const meeting *me
     }
     real3 smoke = zero3();
     EACH_DISTINCT (index, all->medium) {
-        smoke = choose3(all->medium == index, splat3(scatterer_of(shot, index)->albedo), smoke);
+        smoke = choose3(all->medium == index, splat3(medium_at(shot, index)->albedo), smoke);
     }
     return choose3(all->end.scatters, times3(smoke, 1.0f / at_least(largest3(smoke), 1e-20f)), color);
+}
+
+static whole may_turn(const wk_volley *volley, const flight *all)
+{
+    const whole turns = whole_if(all->turns != WK_DISTANT, all->turns);
+    return (all->turns != WK_DISTANT_BOUNCED) & (all->end.scatters | (turns < volley->bounces));
 }
 
 static void turn(const wk_volley *volley, const flight *all, const meeting *met, const stance *end, int first,
@@ -153,14 +154,14 @@ static void turn(const wk_volley *volley, const flight *all, const meeting *met,
     const real weight = all->weight * kept * brightest;
     const real odds = minimum(square_root(brightest), weight * (1.0f / volley->cutoff));
     const whole goes_on = (chance(all->draw, FOR_BOUNCE) < odds) & (all->end.far > 0.0f) & (all->end.far < NO_HIT) &
-                          (all->end.scatters | (all->turns < volley->bounces));
+                          may_turn(volley, all);
     const real3 power = times3(product3(all->power, color), kept / at_least(odds, 1e-20f));
     const real3 origin = choose3(bounces, end->point, along3(all->path.origin, all->path.direction, all->end.far));
     real3 way = choose3(bounces, bounced_way(end->normal, all->draw, FOR_WAY), any_direction(all->draw, FOR_WAY));
     EACH_DISTINCT (index, all->medium) {
         way =
             choose3(all->end.scatters & (all->medium == index),
-                    scattered_way(all->path.direction, scatterer_of(shot, index)->anisotropy, all->draw, FOR_WAY), way);
+                    scattered_way(all->path.direction, medium_at(shot, index)->anisotropy, all->draw, FOR_WAY), way);
     }
     const whole start = choose_whole(all->end.scatters, splat_whole(WK_SCATTERED),
                                      choose_whole(bounces, splat_whole(WK_BOUNCED), splat_whole(WK_HAZED)));
@@ -185,8 +186,8 @@ static void take_off(const wk_volley *volley, int first, flight *all, meeting *m
 {
     *all = board(volley->photons + first, wk_min(WK_LANES, volley->count - first));
     if (volley->outward && any_lane(all->start == WK_BORN_IN_GAS)) {
-        for (int index = 0; index < wk_max(volley->shot->media_count, 1); index++) {
-            turn_outward(scatterer_of(volley->shot, index), volley->shot->media_count > 0, all);
+        EACH_MEDIUM (index, volley->shot) {
+            turn_outward(medium_at(volley->shot, index), volley->shot->media_count > 0, all);
         }
     }
     const real far =

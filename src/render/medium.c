@@ -224,6 +224,9 @@ wick_status wk_fill_media(wk_renderer *renderer, int gas_count, wick_error *erro
             *wk_medium_at(renderer, renderer->medium_count++) = shot->medium;
         }
     }
+    if (renderer->medium_count > 0) {
+        wk_focus_on(renderer, 0);
+    }
     shot->media = renderer->media.data;
     shot->media_count = renderer->medium_count > 1 ? renderer->medium_count : 0;
     return WICK_OK;

@@ -100,7 +100,7 @@ void wk_renderer_free(wk_renderer *renderer)
                    &renderer->binned, &renderer->dots, &renderer->puff_memory, &renderer->pairs, &renderer->places,
                    &renderer->answers);
     wk_free_media(renderer);
-    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->bvh, &renderer->bvh_work);
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->bvh, &renderer->bvh_work, &renderer->shadow_maps);
     wk_photon_store_free(&renderer->photons, &renderer->machine->budget);
     wk_cast_free(&renderer->cast, &renderer->machine->budget);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
@@ -140,14 +140,16 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
     return surface;
 }
 
-static void set_the_stage(wk_renderer *renderer, const wk_moment *moment)
+static void set_the_stage(wk_renderer *renderer, const wk_moment *moment, bool keeps_maps)
 {
     const wick_scene *scene = renderer->scene;
     wk_shot *shot = &renderer->shot;
     wk_lamp *lamps = renderer->lamps.data;
     wk_surface *surfaces = renderer->surfaces.data;
     for (int index = 0; index < scene->lights.count; index++) {
+        const int map = keeps_maps ? lamps[index].map : 0;
         lamps[index] = lamp_of((const wk_light *)scene->lights.items + index, moment);
+        lamps[index].map = map;
     }
     for (int index = 0; index < scene->solids.count; index++) {
         surfaces[index] = surface_of(scene, (const wk_solid *)scene->solids.items + index, moment);
@@ -175,10 +177,10 @@ static void set_the_stage(wk_renderer *renderer, const wk_moment *moment)
     wk_to_floats(wk_triple(&scene->render.background.color, moment), shot->background);
 }
 
-bool wk_set_stage(wk_renderer *renderer, double time)
+bool wk_set_stage(wk_renderer *renderer, double time, bool keeps_maps)
 {
     const wk_moment moment = wk_scene_moment(renderer->scene, time);
-    set_the_stage(renderer, &moment);
+    set_the_stage(renderer, &moment, keeps_maps);
     return wk_build_solid_bvh(renderer);
 }
 
@@ -209,13 +211,16 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_c
 {
     renderer->time = time;
     renderer->gases = gases;
-    if (!wk_set_stage(renderer, time)) {
+    if (!wk_set_stage(renderer, time, false)) {
         return WK_NO_MEMORY(error);
     }
     if (!wk_make_shade(renderer, particles)) {
         return too_many_to_draw(particles, error);
     }
     WK_TRY(wk_fill_media(renderer, gas_count, error));
+    if (!wk_map_shadows(renderer)) {
+        return WK_NO_MEMORY(error);
+    }
     for (int index = 0; index < renderer->medium_count; index++) {
         wk_focus_on(renderer, index);
         light_medium(renderer);

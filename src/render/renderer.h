@@ -38,7 +38,7 @@ typedef struct wk_renderer {
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer lamps, surfaces;
-    wk_buffer bvh, bvh_work;
+    wk_buffer bvh, bvh_work, shadow_maps;
     wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
 
     wk_buffer places, answers; /* for any stage: running sums, and the few doubles that the host reads */
@@ -63,8 +63,9 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_c
                            double time, wick_error *error);
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error);
 
-/* Puts the camera, the lamps and the solids where they are at that time. False for want of memory. */
-bool wk_set_stage(wk_renderer *renderer, double time);
+/* Puts the camera, the lamps and the solids where they are at that time. The lamps may keep their shadow maps.
+ * False for want of memory. */
+bool wk_set_stage(wk_renderer *renderer, double time, bool keeps_maps);
 
 /* medium.c */
 wick_status wk_fill_media(wk_renderer *renderer, int gas_count, wick_error *error);
@@ -87,6 +88,7 @@ bool wk_close_subframe(wk_renderer *renderer, int turn, int count);
 /* These return false for want of memory. */
 bool wk_make_shade(wk_renderer *renderer, const wk_particles *particles);     /* shade.c */
 bool wk_build_solid_bvh(wk_renderer *renderer);                               /* solid_bvh.c */
+bool wk_map_shadows(wk_renderer *renderer);                                   /* shadow_maps.c */
 bool wk_make_puffs(wk_renderer *renderer);                                    /* puffs.c */
 bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles); /* drawing.c */
 

@@ -80,7 +80,7 @@ static bool weigh_bricks(wk_renderer *renderer, wk_sending *job)
     return wk_add_up(machine, job->shares, bricks);
 }
 
-static double *power_of(const wk_renderer *renderer, int medium)
+static double *power_of_medium(const wk_renderer *renderer, int medium)
 {
     return &((wk_medium_store *)renderer->stores.data)[wk_medium_at(renderer, medium)->gas].power;
 }
@@ -94,7 +94,7 @@ bool wk_weigh_media(wk_renderer *renderer)
             return false;
         }
         wk_medium_at(renderer, index)->thick = renderer->shot.medium.thick;
-        *power_of(renderer, index) = wk_fetched(renderer->machine, &job.shares[renderer->shot.medium.brick_count]);
+        *power_of_medium(renderer, index) = wk_fetched(renderer->machine, &job.shares[renderer->shot.medium.brick_count]);
     }
     return true;
 }
@@ -104,7 +104,7 @@ static double power_sent(const wk_renderer *renderer, int medium, int focus)
 {
     const wk_senders senders = renderer->photons.senders;
     const bool sends = senders == WK_ALL_MEDIA || (senders == WK_MEDIUM_IN_FOCUS) == (medium == focus);
-    return sends ? *power_of(renderer, medium) : 0;
+    return sends ? *power_of_medium(renderer, medium) : 0;
 }
 
 /* Its photons follow those that have been sent. */
@@ -122,7 +122,7 @@ static bool send_from_medium(wk_renderer *renderer, int index, wk_sending job)
     job.unit = unit;
     WK_RUN(renderer->machine, send_from_brick, &job, renderer->shot.medium.brick_count);
     const wk_volley sent = {.photons = job.photons,
-                            .count = wk_rank_at(&job, *power_of(renderer, index), chance(job.key, WK_FOR_RANKS)),
+                            .count = wk_rank_at(&job, *power_of_medium(renderer, index), chance(job.key, WK_FOR_RANKS)),
                             .answers = renderer->answers.data};
     store->flying_count += sent.count;
     if (sent.count > 0) {
@@ -187,6 +187,26 @@ bool wk_send_from_fire(wk_renderer *renderer, const wk_particles *particles)
     return visit_particles(renderer, particles, job, &of_bricks);
 }
 
+/* A sun's is about what falls near the things that it lights. */
+static double power_of(const wk_lamp *lamp, const wk_sending *job)
+{
+    const double radius = lamp->is_sun ? (double)job->radius : 1;
+    return (double)sum3(splat3(lamp->intensity)) * 4 * WK_PI * radius * radius;
+}
+
+/* Half of the photons go by power, so that one bright lamp among thousands gets enough. The rest go evenly, since a
+ * faint lamp may be alone in its room. One that is due less than a photon gets one by chance. */
+static void share_out(wk_lamp *lamps, int count, const wk_sending *job, double total)
+{
+    double before = (double)chance(job->key, WK_FOR_RANKS);
+    for (wk_lamp *lamp = lamps; lamp < lamps + count; lamp++) {
+        const double due = 0.5 * job->count * (power_of(lamp, job) / total + 1.0 / count);
+        lamp->first_photon = (int)before;
+        before += due;
+        lamp->photon_share = (float)(1 / (due < 1 ? due : (int)before - lamp->first_photon));
+    }
+}
+
 bool wk_send_from_lamps(wk_renderer *renderer)
 {
     const wk_shot *shot = &renderer->shot;
@@ -218,11 +238,10 @@ bool wk_send_from_lamps(wk_renderer *renderer)
     job.radius = (float)wk_length(wk_minus(box.high, box.low)) / 2;
     double total = 0;
     for (const wk_lamp *lamp = shot->lamps; lamp < shot->lamps + shot->lamp_count; lamp++) {
-        const double reach = (double)(WK_SUN_REACH * job.radius);
-        total += (double)sum3(splat3(lamp->intensity)) * WK_PI * (lamp->is_sun ? reach * reach / 25 : 4);
+        total += power_of(lamp, &job);
     }
-    job.count -= job.count % shot->lamp_count;
-    if (total > 1e-20 && job.count > 0) {
+    if (total > 1e-20) {
+        share_out(renderer->lamps.data, shot->lamp_count, &job, total);
         renderer->photons.unit = job.unit = total / job.count;
         renderer->photons.flying_count = job.count;
         WK_RUN(renderer->machine, send_from_lamps, &job, wk_batches(job.count));

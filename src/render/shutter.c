@@ -274,7 +274,7 @@ bool wk_open_subframe(wk_renderer *renderer, int turn, int count)
 {
     wk_shot *shot = &renderer->shot;
     const int place = (turn + count / 2 + 1) % count - count / 2;
-    if (count > 1 && !wk_set_stage(renderer, renderer->time + renderer->shutter * place / count)) {
+    if (count > 1 && !wk_set_stage(renderer, renderer->time + renderer->shutter * place / count, true)) {
         return false;
     }
     for (int end = 0; end < 2 && shot->blurred; end++) {
