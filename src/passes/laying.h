@@ -11,6 +11,7 @@
 
 typedef struct packet {
     real3 own;      /* the particles' light */
+    real glow;      /* the sum of its channels, from those that add */
     gathered gas;   /* the gas's light in front of them, and their own transmittance and depth */
     real3 motion;   /* x and y, each times the weight, and the weight */
     real near, far; /* solids */
@@ -66,6 +67,11 @@ WK_INLINE void lay(const wk_shot *shot, const brush *with, paint colour, whole s
         state->motion =
             along3(state->motion, make3(splat(figure->motion[0]), splat(figure->motion[1]), splat(1.0f)), share);
     }
+    if (shot->layers[WK_DEPTH_LAYER] != NULL && with->draw->blend != WK_ALPHA) {
+        const real glow = (colour.light.x + colour.light.y + colour.light.z) * weight * beyond;
+        state->glow += only_if(shown, glow);
+        state->gas.glow_moment += only_if(shown, glow * colour.distance);
+    }
     state->gas.transmittance -= hidden;
     const whole closes = (hidden > 0.0f) & (state->gas.depth == 0.0f) & (state->gas.transmittance * beyond <= 0.5f);
     state->gas.depth = choose(closes, colour.distance, state->gas.depth);
@@ -106,6 +112,13 @@ static void close_packet(const wk_shot *shot, whole x, whole y, const packet *st
         if (depth != NULL && LANE(state->gas.depth, lane) > 0 &&
             (depth[pixel] == 0 || LANE(state->gas.depth, lane) < depth[pixel])) {
             depth[pixel] = LANE(state->gas.depth, lane);
+        }
+        /* As for the gas, a glow has a depth where nothing else has, or where it is most of what is seen. */
+        GLOBAL const float *light = shot->linear + 4 * pixel;
+        const float glow = LANE(state->glow, lane);
+        if (glow > 1e-20f && (depth[pixel] == 0 ||
+                              (2 * glow > light[0] + light[1] + light[2] && glow * shot->gain >= FAINTEST_GLOW))) {
+            depth[pixel] = LANE(state->gas.glow_moment, lane) / glow;
         }
     }
 }

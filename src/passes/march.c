@@ -3,7 +3,6 @@
 #include "passes/shading.h"
 
 #define EDGE_RAYS 16
-#define FAINTEST_GLOW 0.01f /* on the film; a flame that is fainter leaves the depth to the solid behind it */
 
 typedef struct seen {
     gathered gas;

@@ -116,3 +116,9 @@ def test_a_clear_flame_has_a_depth(wick, others):
     wall = {"it": {"shape": {"type": "plane"}, "rotation": [90, 0, 0], "position": [0, 3, 0]}}
     picture = shown(wick, render={"layers": ["depth"], "ambient": 0.1}, volumes=volumes, solids=wall)
     assert (picture[20, 20, 4], picture[2, 2, 4]) == pytest.approx((9, 12), abs=0.05)
+
+
+def test_a_flame_of_particles_has_a_depth(wick):
+    dot = {"count": 1, "speed": 0, "size": 1, "position": [0, 1, 0], "draw": {"style": "sprite", "blend": "add"}}
+    picture = shown(wick, render={"layers": ["depth"]}, particles={"dot": dot})
+    assert (picture[20, 20, 4], picture[2, 2, 4]) == pytest.approx((10, 0), abs=0.01)
