@@ -193,7 +193,7 @@ static wick_status write_one(const outputs *to, const output *file, wick_error *
     case EXR_OUTPUT:
         return wick_write_exr(path, to->picture, error);
     case VDB_OUTPUT:
-        return wick_write_vdb(path, to->volume, error);
+        return wick_write_vdb_with(path, to->volume, to->metadata, error);
     case PLY_OUTPUT:
         return wick_write_ply(path, to->particles, error);
     case CSV_OUTPUT:
@@ -267,6 +267,7 @@ bool make_frame(player *play, outputs *to, int frame)
     if (!supply(play, to, PICTURE) || !supply(play, to, VOLUME) || !supply(play, to, PARTICLES)) {
         return false;
     }
+    to->metadata = wick_effect_export_metadata(play->effect);
     tell_of_failures(to, &play->bar);
     count_stopped(to);
     return hand_over(play, write_frame, to);

@@ -286,20 +286,34 @@ CARRIER(wk_sitting)
     TWIN(it->traits);
 }
 
+CARRIER(wk_medium)
+{
+    STAGE(it->grid, 1, wk_grid);
+    TWIN(it->bricks);
+    TWIN(it->nearby);
+    TWIN(it->blocks);
+    TWIN(it->pages);
+    TWIN(it->glow);
+    TWIN(it->sweep.cells);
+    for (int channel = 0; channel < WK_BRICK_CHANNELS; channel++) {
+        TWIN(it->channels[channel]);
+    }
+}
+
+CARRIER(wk_averaging)
+{
+    TWIN(it->values);
+    TWIN(it->sums);
+}
+
 CARRIER(wk_shot)
 {
-    STAGE(it->medium.grid, 1, wk_grid);
+    carry_wk_medium(remote, &it->medium);
+    STAGE(it->media, it->media_count, wk_medium);
     STAGE(it->surfaces, it->surface_count, wk_surface);
     STAGE_PLAIN(it->lamps, it->lamp_count);
     TWIN(it->bvh);
-    TWIN(it->medium.bricks);
-    TWIN(it->medium.nearby);
-    TWIN(it->medium.blocks);
-    TWIN(it->medium.pages);
-    TWIN(it->medium.glow);
-    for (int channel = 0; channel < WK_BRICK_CHANNELS; channel++) {
-        TWIN(it->medium.channels[channel]);
-    }
+    TWIN(it->shadow_maps);
     for (int kind = 0; kind < WK_SENDER_KINDS; kind++) {
         TWIN(it->clusters[kind].nodes);
     }
@@ -318,6 +332,11 @@ CARRIER(wk_shot)
     TWIN(it->plate);
     TWIN(it->halo);
     TWIN(it->display);
+}
+
+CARRIER(wk_shadowing)
+{
+    STAGE(it->shot, 1, wk_shot);
 }
 
 CARRIER(wk_shading)

@@ -13,12 +13,23 @@ wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error
 /* Visits each other file that reading the model reads: a glTF file's buffers. They need not exist. */
 wick_status wk_model_files(const char *path, void (*visit)(void *context, const char *path), void *context,
                            wick_error *error);
-/* A field, a mesh or a volume. It is defined among C++ symbols, which are visible. */
+/* A field or a mesh; and a volume. They are defined among C++ symbols, which are visible. */
 __attribute__((visibility("hidden"))) wick_status wk_read_vdb(const char *path, wick_asset *asset, wick_error *error);
+__attribute__((visibility("hidden"))) wick_status wk_read_vdb_volume(const char *path, bool may_be_empty,
+                                                                     wick_asset *asset, wick_error *error);
 void wk_free_asset(wick_asset *asset);
 
-/* The least and the greatest number among the files that fit a pattern. A gap is an error. */
-wick_status wk_find_sequence(const char *pattern, int *first, int *last, wick_error *error);
+static inline bool wk_has_details(const wick_asset *asset)
+{
+    return asset->size >= offsetof(wick_asset, details) + sizeof asset->details;
+}
+
+typedef struct wk_sequence {
+    int first, last, step;
+} wk_sequence;
+
+/* The numbers of the files that fit a pattern. A gap in their regular steps is an error. */
+wick_status wk_find_sequence(const char *pattern, wk_sequence *found, wick_error *error);
 
 /* Whether the name has a field for a number, and no file has that very name. */
 bool wk_is_sequence(const char *path);

@@ -27,10 +27,11 @@ typedef GLOBAL struct wk_sending {
 
     /* The lamps: the box of the smoke, and a ball about all that there is to light */
     float low[3], high[3], centre[3], radius;
+    float beyond; /* how much farther off a sun's photons start, for the shadows of other media */
 } wk_sending;
 
 #define WK_FOR_RANKS 3
-#define WK_SUN_REACH 10.0f /* times that ball's radius: bounced light from farther off is left out */
+#define WK_SUN_REACH 10.0f /* times that ball's radius: most of a sun's photons fall so near */
 
 /* How many photons come before so much power. `dither` is the key's chance WK_FOR_RANKS. */
 static inline int wk_rank_at(const wk_sending *job, double power, float dither)
