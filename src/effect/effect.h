@@ -55,6 +55,9 @@ wick_status wk_need_subject(wick_effect *effect, wick_error *error);
 /* Sets `camera` for that time. */
 wick_status wk_need_camera(wick_effect *effect, double time, wick_error *error);
 
+/* game.c: puts the effect there at once, with the particles of its local spaces. */
+void wk_jump_to(wick_effect *effect, wk_stance stance);
+
 /* step.c */
 wk_air wk_air_of(const wick_effect *effect, double time);
 

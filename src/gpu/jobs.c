@@ -127,11 +127,13 @@ CARRIER(wk_shape)
 
 /* These start with what holds their pointers. */
 #define carry_wk_obstacle carry_wk_shape
+#define carry_wk_trajectory carry_wk_shape
+#define carry_wk_segment carry_wk_shape
 #define carry_wk_surface carry_wk_shape
 #define carry_wk_emplacement carry_wk_shape
 #define carry_wk_gas_force carry_wk_placed_force
 _Static_assert(offsetof(wk_obstacle, shape) + offsetof(wk_surface, shape) + offsetof(wk_emplacement, shape) +
-                       offsetof(wk_gas_force, placed) ==
+                       offsetof(wk_trajectory, shape) + offsetof(wk_segment, shape) + offsetof(wk_gas_force, placed) ==
                    0,
                "they are carried as that");
 
@@ -269,10 +271,23 @@ CARRIER(wk_stride)
     STAGE(it->forces, it->substeps * it->system->forces.count, wk_placed_force);
     STAGE(it->system, 1, wk_system);
     STAGE(it->swarms, 1, swarm_pointer);
-    STAGE(it->obstacles, it->obstacle_count * (it->obstacles_move ? it->substeps : 1), wk_obstacle);
+    STAGE(it->solids, it->solid_count, wk_trajectory);
+    STAGE(it->segments, it->segment_count, wk_segment);
     STAGE(it->air.grid, 1, wk_grid);
     STAGE_PLAIN(it->camera, 1);
     TWIN(it->odd);
+}
+
+CARRIER(wk_retracing)
+{
+    carry_wk_stride(remote, &it->stride);
+    STAGE(it->system, 1, wk_system);
+    STAGE(it->swarm, 1, wk_swarm);
+}
+
+CARRIER(wk_jump)
+{
+    STAGE(it->swarm, 1, wk_swarm);
 }
 
 CARRIER(wk_sitting)

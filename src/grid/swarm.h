@@ -29,6 +29,7 @@ typedef GLOBAL struct wk_channels {
     uint8_t before;   /* 6: its state as the step began, or at its birth */
     uint8_t older;    /* 12: two earlier states, between which a tail lies */
     uint8_t count;
+    bool trailed; /* it has children along its trail, for whom `before` holds only its own velocity */
 } wk_channels;
 
 #define WK_MOST_MOVING_CHANNELS (WK_BASIC_CHANNELS + 14 + WK_HIT_CHANNELS)

@@ -68,6 +68,9 @@ static inline int wk_batches(int count)
     BOTH(list_feeds,          wk_tracing,   "passes/history.c") \
     DEVICE(count_litters,     wk_delivery,  "gpu/births.cl") \
     DEVICE(deliver,           wk_delivery,  "gpu/births.cl") \
+    BOTH(jump_particles,      wk_jump,      "passes/history.c") \
+    CPU(retrace_blocks,       wk_retracing, "") \
+    DEVICE(retrace_parents,   wk_retracing, "gpu/move.cl") \
     CPU(move_particles,       wk_stride,    "") \
     DEVICE(stream_particles,  wk_stride,    "gpu/move.cl") \
     DEVICE(travel_particles,  wk_stride,    "gpu/move.cl") \
@@ -113,6 +116,7 @@ static inline int wk_batches(int count)
     BOTH(smooth_patch,        wk_shot,      "passes/march.c")     /* more rays for the pixels on solids' edges */ \
     BOTH(trace_motion,        wk_shot,      "passes/motion.c") \
     BOTH(light_particles,     wk_lighting,  "passes/particle_light.c") \
+    BOTH(simplify_ribbons,    wk_outlining, "passes/outlines.c") \
     BOTH(outline_particles,   wk_outlining, "passes/outlines.c") \
     DEVICE(key_figures,       wk_filing,    "gpu/filing.cl") \
     DEVICE(count_bins,        wk_filing,    "gpu/filing.cl") \

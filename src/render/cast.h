@@ -11,7 +11,7 @@ typedef struct wk_cast {
     int index, count;
     const wick_particle *particles;
     const wk_traits *traits; /* NULL for the styles that need none */
-    const wk_link *links;    /* of a ribbon */
+    wk_link *links;          /* of a ribbon */
     wk_buffer particle_memory, trait_memory, link_memory, entries;
 } wk_cast;
 

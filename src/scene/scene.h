@@ -212,7 +212,17 @@ wk_vector wk_from_file_space(const wk_volume_settings *volume, wk_vector point);
 wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena);
 
 /* Makes the value at a dotted path of such a copy a constant. */
-wick_status wk_amend_scene(wick_scene *scene, const char *path, const double *numbers, int count, wick_error *error);
+typedef struct wk_amendment {
+    const char *path;
+    const double *numbers;
+    int count;
+    bool playing;    /* so no voxel and no particle can gain a channel */
+    bool hears_hits; /* the host does, of every system */
+
+    wk_value *value, before; /* are filled in */
+} wk_amendment;
+
+wick_status wk_amend_scene(wick_scene *scene, wk_amendment *change, wick_error *error);
 #endif
 
 /* Half the sides of the box about the shape's position that holds it, before `scale`. A plane's are 0. */
