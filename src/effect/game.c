@@ -1,7 +1,38 @@
 /* Steering an effect, and asking about it. */
 #include "effect/effect.h"
 
+#include "passes/birth.h"
+
 #define FARTHEST 1e6 /* metres */
+
+/* Where an emitter is between two steps: a sweep that has been asked for has not begun. */
+static wk_frame present_frame(const wick_effect *effect, wk_take take, int system)
+{
+    take.to = take.sweeping ? take.from : take.to;
+    take.sweeping = false;
+    return wk_emitter_frame(&take, wk_system_at(take.scene, system), effect->time, take.seed);
+}
+
+static bool carries_particles(const wick_effect *effect, int system)
+{
+    return !effect->broken && wk_system_at(effect->take.scene, system)->space == WK_LOCAL_SPACE &&
+           effect->particles.broods[system].swarm.count > 0;
+}
+
+void wk_jump_to(wick_effect *effect, wk_stance stance)
+{
+    const wk_take before = effect->take;
+    effect->take.to = stance;
+    effect->take.sweeping = false;
+    effect->take.placed = true;
+    for (int system = 0; system < before.scene->particles.count; system++) {
+        if (carries_particles(effect, system)) {
+            const wk_frame from = present_frame(effect, before, system);
+            const wk_frame to = present_frame(effect, effect->take, system);
+            wk_carry_system(&effect->particles, system, &from, &to);
+        }
+    }
+}
 
 static wick_status set_stance(wick_effect *effect, const wick_pose *pose, bool sweeps, wick_error *error)
 {
@@ -15,9 +46,13 @@ static wick_status set_stance(wick_effect *effect, const wick_pose *pose, bool s
     for (int part = 0; part < 4; part++) {
         stance.turn[part] = length > 0 ? (double)pose->rotation[part] / length : part == 3;
     }
+    if (!sweeps || !effect->begun) {
+        wk_jump_to(effect, stance);
+        return WICK_OK;
+    }
     take->from = take->sweeping ? take->from : take->to;
     take->to = stance;
-    take->sweeping = sweeps && effect->begun;
+    take->sweeping = true;
     take->placed = true;
     return WICK_OK;
 }
@@ -45,6 +80,35 @@ bool wick_effect_finished(const wick_effect *effect)
            !(wk_particles_live(&effect->particles, time) || (scene->has_fire && wk_fire_lives(effect->fire, time)));
 }
 
+/* The value may have been one that places an emitter. */
+static void follow_amendment(wick_effect *effect, const wk_amendment *change)
+{
+    const wk_value after = *change->value;
+    for (int system = 0; system < effect->take.scene->particles.count; system++) {
+        if (carries_particles(effect, system)) {
+            *change->value = change->before;
+            const wk_frame from = present_frame(effect, effect->take, system);
+            *change->value = after;
+            const wk_frame to = present_frame(effect, effect->take, system);
+            wk_carry_system(&effect->particles, system, &from, &to);
+        }
+    }
+}
+
+/* Before its first step an effect holds nothing, and can be laid out anew. */
+static wick_status review(wick_effect *effect, bool was_tinted, wick_error *error)
+{
+    if (!(effect->begun ? wk_review_particles : wk_particles_start)(&effect->particles)) {
+        return WK_NO_MEMORY(error);
+    }
+    if (effect->fire == NULL || effect->take.scene->tinted == was_tinted) {
+        return WICK_OK;
+    }
+    const double voxel_size = effect->fire->voxel_size;
+    wk_fire_free(effect->fire);
+    return wk_fire_start(effect->fire, &effect->take, voxel_size, &effect->machine, error);
+}
+
 wick_status wick_effect_set(wick_effect *effect, const char *key, const double *numbers, int count, wick_error *error)
 {
     if (key == NULL || numbers == NULL) {
@@ -58,10 +122,18 @@ wick_status wick_effect_set(wick_effect *effect, const char *key, const double *
     if (extras->own_scene == NULL) {
         return WK_NO_MEMORY(error);
     }
-    WK_TRY(wk_amend_scene(extras->own_scene, key, numbers, count, error));
+    const bool was_tinted = extras->own_scene->tinted;
+    wk_amendment change = {.path = key,
+                           .numbers = numbers,
+                           .count = count,
+                           .playing = effect->begun,
+                           .hears_hits = effect->particles.keeps_events};
+    WK_TRY(wk_amend_scene(extras->own_scene, &change, error));
     effect->take.scene = extras->own_scene;
-    effect->broken = !wk_review_particles(&effect->particles);
-    return effect->broken ? WK_NO_MEMORY(error) : WICK_OK;
+    follow_amendment(effect, &change);
+    const wick_status status = review(effect, was_tinted, error);
+    effect->broken = status != WICK_OK;
+    return status;
 }
 
 wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wick_error *error)

@@ -78,7 +78,7 @@ static wick_status tick(wick_effect *effect, double from, double to, double dt, 
     }
     wk_step_particles(&particles, 1, false);
     WK_TRY(end_tick(effect, error));
-    return effect->machine.scratch == NULL ? wk_poll(&effect->machine, error) : WICK_OK;
+    return wk_poll(&effect->machine, error);
 }
 
 /* In whole frames counted back from 0, so that one system's longer warm-up changes nothing for the others. */
@@ -136,6 +136,9 @@ static wick_status step(wick_effect *effect, double seconds, wick_error *error)
     const int pieces = (int)ceil(seconds / LONGEST_PIECE);
     const double from = effect->time;
     effect->by_frames = false;
+    if (pieces == 0 && effect->take.sweeping) {
+        wk_jump_to(effect, effect->take.to);
+    }
     begin_step(effect, from + seconds);
     WK_TRY(warm_up(effect, error));
     for (int piece = 0; piece < pieces; piece++) {
@@ -168,9 +171,7 @@ typedef struct crowd {
     wick_effect *const *effects;
     int count;
     double seconds;
-    atomic_int *left; /* effects that are not small */
-    wick_error *first_failure;
-    atomic_flag *failed;
+    atomic_int *left; /* effects that the calling thread must still step, or finish */
 } crowd;
 
 static bool is_small(const wick_effect *effect, double seconds)
@@ -181,10 +182,12 @@ static bool is_small(const wick_effect *effect, double seconds)
            (!scene->watches || effect->has_view || effect->has_subject);
 }
 
-static void step_group(const crowd *all, wick_effect *const *effects, int count, void *scratch)
+/* Returns how many have ended their step. One that failed, or whose host is to be asked, is left to `finish`. */
+static int step_group(const crowd *all, wick_effect *const *effects, int count, void *scratch)
 {
     wk_particles *group[WK_LARGEST_GROUP] = {0};
-    wick_error error;
+    const double since = wk_seconds();
+    int ended = 0;
     for (int member = 0; member < count; member++) {
         wick_effect *effect = effects[member];
         effect->machine.scratch = scratch;
@@ -194,16 +197,27 @@ static void step_group(const crowd *all, wick_effect *const *effects, int count,
         group[member] = &effect->particles;
     }
     wk_step_particles(group, count, false);
+    const double share = (wk_seconds() - since) / count;
     for (int member = 0; member < count; member++) {
         wick_effect *effect = effects[member];
-        if (end_tick(effect, &error) == WICK_OK) {
+        if (end_tick(effect, NULL) == WICK_OK && effect->machine.keep_going == NULL) {
             end_step(effect);
-        } else if (!atomic_flag_test_and_set(all->failed)) {
-            *all->first_failure = error;
+            ended++;
         }
+        effect->stats.simulate_seconds += share;
         effect->machine.scratch = NULL;
         effect->stepped = true;
     }
+    return ended;
+}
+
+static wick_status finish(wick_effect *effect, wick_error *error)
+{
+    effect->stats.peak_bytes = effect->machine.budget.peak;
+    WK_TRY(wk_particle_outcome(&effect->particles, error));
+    WK_TRY(wk_poll(&effect->machine, error));
+    end_step(effect);
+    return WICK_OK;
 }
 
 static void step_small_effects(const void *job, int item, void *scratch)
@@ -211,7 +225,7 @@ static void step_small_effects(const void *job, int item, void *scratch)
     const crowd *all = job;
     wick_effect *const *first = all->effects + (ptrdiff_t)item * EFFECTS_PER_ITEM;
     wick_effect *const *end = all->effects + wk_min((item + 1) * EFFECTS_PER_ITEM, all->count);
-    int small = 0;
+    int ended = 0;
     while (first < end) {
         int count = 0;
         while (first + count < end && is_small(first[count], all->seconds) &&
@@ -220,14 +234,13 @@ static void step_small_effects(const void *job, int item, void *scratch)
             count++;
         }
         if (count > 0) {
-            step_group(all, first, count, scratch);
+            ended += step_group(all, first, count, scratch);
         } else {
             (*first)->stepped = false;
         }
         first += wk_max(count, 1);
-        small += count;
     }
-    *all->left -= small;
+    *all->left -= ended;
 }
 
 wick_status wick_effects_step(wick_effect *const *effects, int count, double seconds, wick_error *error)
@@ -237,13 +250,15 @@ wick_status wick_effects_step(wick_effect *const *effects, int count, double sec
         return WICK_OK;
     }
     atomic_int left = count;
-    atomic_flag failed = ATOMIC_FLAG_INIT;
     wick_error failure = {.status = WICK_OK};
-    const crowd all = {effects, count, seconds, &left, &failure, &failed};
+    const crowd all = {effects, count, seconds, &left};
     wk_parallel(effects[0]->machine.pool, step_small_effects, &all, (count + EFFECTS_PER_ITEM - 1) / EFFECTS_PER_ITEM);
     for (int index = 0; index < count && left > 0; index++) {
+        wick_error *first = failure.status == WICK_OK ? &failure : NULL;
         if (!effects[index]->stepped) {
-            wick_effect_step(effects[index], seconds, failure.status == WICK_OK ? &failure : NULL);
+            wick_effect_step(effects[index], seconds, first);
+        } else if (effects[index]->broken) {
+            finish(effects[index], first);
         }
     }
     return failure.status == WICK_OK ? WICK_OK : WK_FAIL(error, failure.status, "%s", failure.message);

@@ -38,7 +38,14 @@ static bool copy_lists(wk_arena *arena, const wk_section *section, char *item)
 wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena)
 {
     wick_scene *copy = wk_arena_copy(arena, scene, sizeof *scene);
-    return copy != NULL && copy_lists(arena, &wk_scene_section, (char *)copy) ? copy : NULL;
+    if (copy == NULL || !copy_lists(arena, &wk_scene_section, (char *)copy)) {
+        return NULL;
+    }
+    /* With the list's spare place, which a tint may take. */
+    wk_list *grids = &copy->export.grids;
+    grids->items =
+        wk_arena_copy(arena, grids->items, (size_t)(grids->count + (scene->tinted ? 0 : 1)) * sizeof(wk_choice));
+    return grids->items != NULL ? copy : NULL;
 }
 
 /* What follows `name` and its dot at the start of the path, or NULL. Names may hold dots themselves. */
@@ -55,6 +62,8 @@ static const char *after(const char *path, const char *name)
 typedef struct finding {
     const wk_parameter *row;
     wk_value *value;
+    const wk_list *list; /* the outermost that holds it, or NULL */
+    void *owner;         /* and its item there */
     char name[64];
     wk_speller speller;
 } finding;
@@ -64,6 +73,8 @@ static void start_spelling(finding *found, const char *path)
     snprintf(found->name, sizeof found->name, "%.*s", (int)strcspn(path, "."), path);
     found->speller = (wk_speller){.written = found->name};
 }
+
+_Static_assert(offsetof(wk_background, color) == 0, "a background is set as its colour");
 
 static void find_in_section(const wk_section *section, char *item, const char *path, finding *found);
 
@@ -84,6 +95,8 @@ static void find_in_list(const wk_parameter *row, const wk_list *list, const cha
             found->value = &((wk_amount *)item)->share;
         }
         if (found->row != NULL) {
+            found->list = list;
+            found->owner = item;
             return;
         }
     }
@@ -106,8 +119,8 @@ static void find_in_section(const wk_section *section, char *item, const char *p
             find_in_list(row, (wk_list *)(item + row->offset), rest, found);
         } else {
             found->row = row;
-            bool takes_numbers = *rest == '\0' && (row->type == WK_VALUE || row->type == WK_COLOR);
-            found->value = takes_numbers ? (wk_value *)(item + row->offset) : NULL;
+            const bool takes_numbers = row->type == WK_VALUE || row->type == WK_COLOR || row->type == WK_BACKGROUND;
+            found->value = takes_numbers && *rest == '\0' ? (wk_value *)(item + row->offset) : NULL;
         }
         return;
     }
@@ -122,7 +135,7 @@ static void find_in_section(const wk_section *section, char *item, const char *p
 static wick_status set_value(const wk_parameter *row, wk_value *value, const char *path, const double *numbers,
                              int count, wick_error *error)
 {
-    const bool color = row->type == WK_COLOR;
+    const bool color = row->type == WK_COLOR || row->type == WK_BACKGROUND;
     const int wanted = color ? 3 + (count == 4) : wk_components(row);
     bool fits = count == wanted || (count == 1 && (color || (row->flags & WK_ONE_FOR_ALL) != 0));
     double all[WK_MOST_COMPONENTS];
@@ -138,8 +151,82 @@ static wick_status set_value(const wk_parameter *row, wk_value *value, const cha
     return WICK_OK;
 }
 
-wick_status wk_amend_scene(wick_scene *scene, const char *path, const double *numbers, int count, wick_error *error)
+static bool is_bounce(const wk_system *system, const wk_value *value)
 {
+    return value == &system->bounce.restitution || value == &system->bounce.friction;
+}
+
+static const char *objection_of_system(const wk_system *system, const wk_value *value, const wk_amendment *change)
+{
+    const wk_feed_settings *feed = &system->feeds_fire;
+    if (value == &system->life && system->life_frames.present) {
+        return "cannot stand beside life_frames; set that";
+    }
+    if (value == &system->attenuation && !system->life_frames.present) {
+        return "needs life_frames to take from";
+    }
+    if ((value == &feed->soot || value == &feed->heat) && feed->item.node == NULL) {
+        return "needs the scene to give the system feeds_fire";
+    }
+    if (is_bounce(system, value) && !wk_meets_solids(system) && change->playing &&
+        (change->hears_hits || system->children != 0)) {
+        return "cannot start to bounce while its hits would be heard; set it before the first step, or in the scene";
+    }
+    return NULL;
+}
+
+static bool has_tint(const wick_scene *scene)
+{
+    bool tinted = false;
+    for (int index = 0; index < scene->fire.fuels.count; index++) {
+        for (int channel = 0; channel < 3; channel++) {
+            tinted |= wk_greatest(&((const wk_fuel *)scene->fire.fuels.items)[index].tint, channel) > 0;
+        }
+    }
+    return tinted;
+}
+
+/* Why the new value could not take effect, or NULL. */
+static const char *objection(const wick_scene *scene, const finding *found, const wk_amendment *change)
+{
+    if (found->list == &scene->particles) {
+        return objection_of_system(found->owner, found->value, change);
+    }
+    if (found->value == &scene->camera.fov && scene->camera.height.present) {
+        return "cannot stand beside height, which makes the camera orthographic; set that";
+    }
+    if (change->playing && !scene->tinted && has_tint(scene)) {
+        return "a fire with no tint cannot gain one while it plays; set it before the first step, or in the scene";
+    }
+    return NULL;
+}
+
+/* What reading a scene derives from the key. */
+static void derive(wick_scene *scene, const finding *found, const wk_amendment *change)
+{
+    if (found->list == &scene->particles) {
+        wk_system *system = found->owner;
+        system->outward &= found->value != &system->direction;
+        if (is_bounce(system, found->value) && system->bounce.item.node == NULL) {
+            system->bounce.item.node = system->body.item.node;
+        }
+    } else if (found->list == &scene->fire.sources) {
+        wk_source *source = found->owner;
+        source->only_solid &= found->value != &source->temperature && found->value != &source->soot;
+    } else if (!change->playing && scene->tinted != has_tint(scene)) {
+        scene->tinted = !scene->tinted;
+        wk_list *grids = &scene->export.grids;
+        if (!wk_given(&scene->export.item, "grids") && scene->tinted) {
+            ((wk_choice *)grids->items)[grids->count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
+        } else if (!wk_given(&scene->export.item, "grids")) {
+            grids->count--;
+        }
+    }
+}
+
+wick_status wk_amend_scene(wick_scene *scene, wk_amendment *change, wick_error *error)
+{
+    const char *path = change->path;
     finding found = {0};
     find_in_section(&wk_scene_section, (char *)scene, path, &found);
     if (found.row == NULL) {
@@ -151,11 +238,16 @@ wick_status wk_amend_scene(wick_scene *scene, const char *path, const double *nu
                        found.value == NULL ? "cannot change while an effect plays; set it when the scene is read"
                                            : "has no default, so the scene must give it a first value");
     }
-    const wk_value before = *found.value;
-    WK_TRY(set_value(found.row, found.value, path, numbers, count, error));
-    wick_status status = wk_check_limits(scene, error);
-    if (status != WICK_OK) {
-        *found.value = before;
+    change->value = found.value;
+    change->before = *found.value;
+    WK_TRY(set_value(found.row, found.value, path, change->numbers, change->count, error));
+    const char *why = objection(scene, &found, change);
+    const wick_status status =
+        why != NULL ? WK_FAIL(error, WICK_BAD_INPUT, "%.200s: %s", path, why) : wk_check_limits(scene, error);
+    if (status == WICK_OK) {
+        derive(scene, &found, change);
+    } else {
+        *found.value = change->before;
     }
     return status;
 }
