@@ -33,7 +33,10 @@ KERNEL real gaussian_cover(real out)
  * point that lies `along` and `aside` of the line between their centres. */
 KERNEL real nearest_circle(real along, real aside, float length, float growth)
 {
-    real sine = clamped(splat(growth / length), -0.99f, 0.99f);
+    if (growth >= length || growth <= -length) {
+        return splat(growth > 0.0f ? 1.0f : 0.0f);
+    }
+    real sine = clamped(splat(growth / length), -0.9999f, 0.9999f);
     return clamped((along + absolute(aside) * sine / square_root(1.0f - sine * sine)) * (1.0f / length), 0.0f, 1.0f);
 }
 

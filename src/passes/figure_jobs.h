@@ -115,10 +115,11 @@ typedef GLOBAL struct wk_outlining {
     int index, count;
     const wick_particle *particles;
     const wk_traits *traits;
-    GLOBAL const wk_link *links;
+    GLOBAL wk_link *links;
     const wk_received *received; /* NULL if the system is not lit */
     const wk_texture *puffs;
-    float shutter; /* seconds */
+    float shutter;                     /* seconds */
+    struct wk_camera opening, closing; /* the camera as the shutter does */
     wk_figure *figures;
 } wk_outlining;
 

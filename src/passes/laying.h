@@ -15,6 +15,7 @@ typedef struct packet {
     real3 motion;   /* x and y, each times the weight, and the weight */
     real near, far; /* solids */
     real near_share;
+    real ribbon_time, ribbon_alpha; /* what blurred pieces have laid of the layer that they are making */
     marcher walk;
 } packet;
 
@@ -71,6 +72,22 @@ WK_INLINE void lay(const wk_shot *shot, const brush *with, paint colour, whole s
     state->gas.depth = choose(closes, colour.distance, state->gas.depth);
 }
 
+/* The pieces of a blurred ribbon pass over a pixel one after another, so their alphas add up, and none hides the next.
+ * Once they have filled the shutter's time, they start another layer. Raises the paint so that laying it does that. */
+static inline void join_ribbon(paint *colour, whole shown, packet *state)
+{
+    const real fits = clamped((1.0f - state->ribbon_time) / at_least(colour->inside, 1e-9f), 0.0f, 1.0f);
+    const real rest = (1.0f - fits) * colour->alpha;
+    const real joined = at_most(fits * colour->alpha / at_least(1.0f - state->ribbon_alpha, 1e-6f), 1.0f);
+    const real alpha = joined + rest - joined * rest;
+    const whole starts = fits < 1.0f;
+    state->ribbon_time =
+        choose(shown, state->ribbon_time + colour->inside - only_if(starts, splat(1.0f)), state->ribbon_time);
+    state->ribbon_alpha = choose(shown, choose(starts, rest, state->ribbon_alpha + colour->alpha), state->ribbon_alpha);
+    colour->light = times3(colour->light, alpha / at_least(colour->alpha, 1e-30f));
+    colour->alpha = alpha;
+}
+
 WK_INLINE void put_over(GLOBAL float *pixel, real3 front, real passed, int lane)
 {
     pixel[0] = LANE(front.x, lane) + LANE(passed, lane) * pixel[0];
@@ -121,8 +138,7 @@ WK_INLINE whole is_shown(const wk_figure *figure, whole x, whole y, bool opened,
 WK_INLINE void paint_packet(const wk_shot *shot, const brush *with, whole x, whole y, whole shown, bool *opened,
                             packet *state)
 {
-    const paint colour = with->taps > 0 ? blurred_paint(with, to_real(x) + 0.5f, to_real(y) + 0.5f)
-                                        : still_paint(with, to_real(x) + 0.5f, to_real(y) + 0.5f);
+    paint colour = with->taps > 0 ? blurred_paint(with, x, y) : still_paint(with, to_real(x) + 0.5f, to_real(y) + 0.5f);
     shown &= colour.alpha > 0.0f;
     if (!any_lane(shown)) {
         return;
@@ -130,6 +146,9 @@ WK_INLINE void paint_packet(const wk_shot *shot, const brush *with, whole x, who
     if (!*opened) {
         open_packet(shot, x, y, state);
         *opened = true;
+    }
+    if (with->figure->kind == WK_BAND && with->taps > 0 && with->draw->blend == WK_ALPHA) {
+        join_ribbon(&colour, shown, state);
     }
     lay(shot, with, colour, shown, state);
 }

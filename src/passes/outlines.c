@@ -8,6 +8,8 @@
 #define SMALLEST_RADIUS 1.5f /* pixels */
 #define THINNEST_RADIUS 1.0f /* of what is long */
 #define FARTHEST_PIXEL 1e6f
+#define SHORTEST_PIECE 1.0f /* pixels, of a ribbon */
+#define BLUR_MARGIN 2e4f    /* pixels about the picture, past which a sweep is cut off */
 
 /* Right, down, and toward the eye. */
 static real3 as_seen(const wk_camera *camera, real3 point, real3 way)
@@ -155,6 +157,48 @@ static void cut_at(const wk_outlining *job, int index, GLOBAL float *cut)
     }
 }
 
+static bool lie_apart(const wk_outlining *job, int one, int other)
+{
+    const wk_camera *camera = &job->shot->camera;
+    const sighting first = sighted(camera, splat3(job->particles[one].position));
+    const sighting second = sighted(camera, splat3(job->particles[other].position));
+    return minimum(first.depth, second.depth) < WK_NEAREST_DEPTH ||
+           length2(first.x - second.x, first.y - second.y) >= SHORTEST_PIECE;
+}
+
+/* A piece with no length has no direction to cut its joints by, and would be painted over its neighbours. So the
+ * particles that lie too close to the last one kept are left out: radial-distance simplification. The ends stay. */
+static void simplify_from(const wk_outlining *job, int head)
+{
+    GLOBAL wk_link *links = job->links;
+    int kept = head;
+    for (int next = links[head].older; next >= 0;) {
+        const int older = links[next].older;
+        const bool apart = lie_apart(job, kept, next);
+        if (older < 0 && !apart && kept != head) {
+            links[kept].older = -1;
+            kept = links[kept].newer;
+        }
+        if (older < 0 || apart) {
+            links[kept].older = next;
+            links[next].newer = kept;
+            kept = next;
+        } else {
+            links[next].older = -1;
+        }
+        next = older;
+    }
+}
+
+WK_PASS(simplify_ribbons, wk_outlining, job)
+{
+    EACH_OF_BATCH (index, job->count) {
+        if (job->links[index].newer < 0) {
+            simplify_from(job, index);
+        }
+    }
+}
+
 /* One end of something long. */
 typedef struct end {
     real3 point;
@@ -200,6 +244,13 @@ static bool shape_long(const wk_outlining *job, int index, wk_figure *figure)
     const sighting back = clipped(camera, &tail, &head);
     const float length = length2(back.x - front.x, back.y - front.y);
     const float radii[2] = {0.5f * head.size * front.scale, 0.5f * tail.size * back.scale};
+    if (figure->kind == WK_CAPSULE) {
+        /* A tail that lies within the head is hidden by it, and may not cut it in two. */
+        const float shown = at_most(length / (2 * at_least(radii[0], THINNEST_RADIUS)), 1);
+        for (int channel = 0; channel < 4 && shown < 1; channel++) {
+            figure->tail.color[channel] = blend(figure->color[channel], figure->tail.color[channel], shown);
+        }
+    }
     GLOBAL float *alphas[2] = {&figure->color[3], &figure->tail.color[3]};
     for (int which = 0; which < 2; which++) {
         const float kept = at_most(radii[which] / THINNEST_RADIUS, 1);
@@ -217,26 +268,89 @@ static bool shape_long(const wk_outlining *job, int index, wk_figure *figure)
            *alphas[0] + *alphas[1] > 0;
 }
 
-/* Moves the figure to the middle of its sweep, which does not reach back before its birth or on past its death. */
-static void blur(const wk_outlining *job, const wick_particle *particle, const sighting *seen, wk_figure *figure)
+/* How far a particle lies from its place in the picture, `seconds` after the frame's time. z is its depth then. */
+static real3 shift_after(const wk_outlining *job, const wick_particle *particle, float seconds)
+{
+    const real3 point = splat3(particle->position);
+    const real3 there = along3(point, splat3(particle->velocity), seconds);
+    const sighting now = sighted(&job->shot->camera, point);
+    const sighting fixed = sighted(&job->shot->camera, there);
+    const sighting moved = sighted(seconds < 0 ? &job->opening : &job->closing, there);
+    const float share = 2 * fabsf(seconds) / job->shutter;
+    if (share >= 1) {
+        return make3(moved.x - now.x, moved.y - now.y, moved.depth);
+    }
+    /* Between two cameras, places blend as they are before the division by depth. */
+    const float far = share / moved.scale;
+    const float near = (1 - share) / fixed.scale;
+    return make3(blend(fixed.x, moved.x, far / (near + far)) - now.x,
+                 blend(fixed.y, moved.y, far / (near + far)) - now.y, blend(fixed.depth, moved.depth, share));
+}
+
+/* Where a figure starts and ends while the shutter is open, from its place, and the share of its time that this takes.
+ */
+typedef struct sweep {
+    real3 ends[2];
+    float share;
+} sweep;
+
+/* It does not reach back before a birth or on past a death, nor much nearer to the camera than it is. */
+static sweep sweep_of(const wk_outlining *job, const wick_particle *particle)
 {
     const float half = job->shutter / 2;
-    const real3 velocity = minus3(splat3(particle->velocity), splat3(job->shot->camera_velocity));
-    const real3 point = splat3(particle->position);
-    const sighting from = sighted(&job->shot->camera, along3(point, velocity, -minimum(half, particle->age)));
-    const sighting to =
-        sighted(&job->shot->camera, along3(point, velocity, clamped(particle->life - particle->age, 0, half)));
-    if (minimum(from.depth, to.depth) < at_least(0.25f * seen->depth, WK_NEAREST_DEPTH) ||
-        !(length2(to.x - from.x, to.y - from.y) < FARTHEST_PIXEL)) {
-        return;
+    const float depth = sighted(&job->shot->camera, splat3(particle->position)).depth;
+    const float nearest = at_least(0.25f * depth, WK_NEAREST_DEPTH);
+    const float times[2] = {-minimum(half, particle->age), clamped(particle->life - particle->age, 0, half)};
+    sweep made = {{zero3(), zero3()}, 1};
+    for (int side = 0; side < 2 && depth > nearest; side++) {
+        made.ends[side] = shift_after(job, particle, times[side]);
+        if (made.ends[side].z < nearest) {
+            const float kept = (depth - nearest) / (depth - made.ends[side].z);
+            made.ends[side] = shift_after(job, particle, kept * times[side]);
+            made.share -= (1 - kept) * fabsf(times[side]) / at_least(times[1] - times[0], 1e-30f);
+        }
     }
-    figure->blur[0] = to.x - from.x;
-    figure->blur[1] = to.y - from.y;
-    figure->x += 0.5f * (from.x + to.x) - seen->x;
-    figure->y += 0.5f * (from.y + to.y) - seen->y;
-    if (figure->kind == WK_CAPSULE) {
-        figure->tail.x += 0.5f * (from.x + to.x) - seen->x;
-        figure->tail.y += 0.5f * (from.y + to.y) - seen->y;
+    return made;
+}
+
+/* Leaves out what lies so far from the picture that it would only cost the rest its precision. */
+static void crop_sweep(const wk_camera *camera, const wk_figure *figure, sweep *path)
+{
+    const real3 start = path->ends[0];
+    const real3 run = minus3(path->ends[1], start);
+    const float margin = BLUR_MARGIN + figure->radius + 0.5f * (float)(camera->width + camera->height);
+    const float length = length2(run.x, run.y);
+    if (length > margin) {
+        const float nearest = ((0.5f * (float)camera->width - figure->x - start.x) * (run.x / length) +
+                               (0.5f * (float)camera->height - figure->y - start.y) * (run.y / length));
+        const float first = clamped((nearest - margin) / length, 0, 1);
+        const float last = clamped((nearest + margin) / length, 0, 1);
+        path->ends[0] = along3(start, run, first);
+        path->ends[1] = along3(start, run, last);
+        path->share *= last - first;
+    }
+}
+
+/* Moves the figure to the middle of its sweep. A piece of ribbon takes the mean of its two ends'. */
+static void blur(const wk_outlining *job, int index, wk_figure *figure)
+{
+    sweep path = sweep_of(job, &job->particles[index]);
+    if (figure->kind == WK_BAND) {
+        const sweep other = sweep_of(job, &job->particles[job->links[index].older]);
+        path = (sweep){{blend3(path.ends[0], other.ends[0], 0.5f), blend3(path.ends[1], other.ends[1], 0.5f)},
+                       0.5f * (path.share + other.share)};
+    }
+    crop_sweep(&job->shot->camera, figure, &path);
+    const real3 middle = blend3(path.ends[0], path.ends[1], 0.5f);
+    figure->blur[0] = path.ends[1].x - path.ends[0].x;
+    figure->blur[1] = path.ends[1].y - path.ends[0].y;
+    figure->x += middle.x;
+    figure->y += middle.y;
+    figure->color[3] *= path.share;
+    if (figure->kind >= WK_CAPSULE) {
+        figure->tail.x += middle.x;
+        figure->tail.y += middle.y;
+        figure->tail.color[3] *= path.share;
     }
 }
 
@@ -267,9 +381,8 @@ static void make_figure(const wk_outlining *job, int index, wk_figure *figure)
     } else {
         light_evenly(job, index, figure->color);
     }
-    /* A ribbon is a trail already, and blurring its pieces would open its joints. */
-    if (job->shutter > 0 && figure->kind != WK_BAND) {
-        blur(job, particle, &seen, figure);
+    if (job->shutter > 0 && shows) {
+        blur(job, index, figure);
     }
     if (figure->kind == WK_SPECK && length2(figure->blur[0], figure->blur[1]) < 1 &&
         in_picture(&shot->camera, seen, 2) != 0) {

@@ -7,6 +7,7 @@
 #include "passes/values.h"
 
 #define MOST_BLUR_TAPS 12
+#define MOST_TEXTURE_TAPS 64 /* a texture may have detail all along the way */
 
 /* Of a flame sprite's colour times its brightness. */
 #define BRIGHTEST_SMOKE 0.25f
@@ -18,17 +19,20 @@ typedef struct brush {
     const wk_draw_settings *draw;
     const wk_texture *texture;
     float cells[2];
+    float widened[2];     /* how far past its outline a flat one fades out, as a factor along each axis */
     float edges[32][3];   /* of a polygon: how far inside one an offset lies */
     float length, way[2]; /* from the head to the tail */
     float blur_length, blur_way[2];
-    float blur_reach; /* how far the figure extends along that */
     int taps;
+    bool edged;     /* it comes and goes quickly, beside the time that it takes to pass */
+    bool scattered; /* each pixel shifts its taps, which would else all miss the same texels */
 } brush;
 
 /* Premultiplied. */
 typedef struct paint {
     real3 light;
     real alpha, distance;
+    real inside; /* of a piece of ribbon: for how much of the time the pixel is its own to paint */
 } paint;
 
 WK_INLINE void add_texel(real4 *sum, GLOBAL const int32_t *texels, whole index, real weight)
@@ -97,7 +101,7 @@ WK_INLINE paint flat_paint(const brush *with, real x, real y)
     const real u = x * to_unit[0][0] + y * to_unit[0][1];
     const real v = x * to_unit[1][0] + y * to_unit[1][1];
     const real3 toward = splat3(figure->flat.toward);
-    paint made = {splat3(figure->color), splat(1.0f), splat(figure->distance)};
+    paint made = {splat3(figure->color), splat(1.0f), splat(figure->distance), splat(0.0f)};
     switch (figure->kind) {
     case WK_SPECK:
         made.alpha = speck_cover(x, y);
@@ -124,7 +128,7 @@ WK_INLINE paint flat_paint(const brush *with, real x, real y)
     case WK_PUFF: {
         const whole inside = u * u + v * v < 1.0f;
         if (!any_lane(inside)) {
-            return (paint){zero3(), splat(0.0f), made.distance};
+            return (paint){zero3(), splat(0.0f), made.distance, made.inside};
         }
         const real4 texel = texel_at(with, u, v);
         const real nx = 2.0f * texel.v[0] - 1.0f;
@@ -145,7 +149,8 @@ WK_INLINE paint flat_paint(const brush *with, real x, real y)
     default: {
         const real4 texel = texel_at(with, u, v);
         const real cover = figure->color[3] * square_cover(to_unit, u, v);
-        return (paint){times3(product3(made.light, first3(texel)), cover), texel.v[3] * cover, made.distance};
+        return (paint){times3(product3(made.light, first3(texel)), cover), texel.v[3] * cover, made.distance,
+                       made.inside};
     }
     }
     made.alpha *= figure->color[3];
@@ -175,9 +180,10 @@ WK_INLINE paint tailed_paint(const brush *with, real x, real y)
                             ((x - figure->tail.x) * cuts[1][0] + (y - figure->tail.y) * cuts[1][1] >= 0.0f),
                         cover);
     }
+    const real inside = only_if(cover > 0.0f, splat(1.0f));
     cover *= blend(splat(figure->color[3]), splat(figure->tail.color[3]), share);
     return (paint){times3(blend3(splat3(figure->color), splat3(figure->tail.color), share), cover), cover,
-                   blend(splat(figure->distance), splat(figure->tail.distance), share)};
+                   blend(splat(figure->distance), splat(figure->tail.distance), share), inside};
 }
 
 WK_INLINE paint still_paint(const brush *with, real x, real y)
@@ -186,27 +192,130 @@ WK_INLINE paint still_paint(const brush *with, real x, real y)
     return figure->kind >= WK_CAPSULE ? tailed_paint(with, x, y) : flat_paint(with, x - figure->x, y - figure->y);
 }
 
-/* The taps go only where the figure passes over the pixel, so a few serve however far it moves. */
-static inline paint blurred_paint(const brush *with, real x, real y)
+/* Narrows a stretch of the sweep to where the pixel lies before a line of the figure's. `past` is how far beyond it the
+ * pixel is at the sweep's middle, along the normal (x, y). */
+WK_INLINE void keep_before(const brush *with, stretch *over, real past, float x, float y)
+{
+    const float pace = x * with->blur_way[0] + y * with->blur_way[1];
+    if (pace > 1e-12f) {
+        over->near = maximum(over->near, past * (1 / pace));
+    } else if (pace < -1e-12f) {
+        over->far = minimum(over->far, past * (1 / pace));
+    } else {
+        over->far = choose(past > 0.0f, splat(-NO_HIT), over->far);
+    }
+}
+
+/* The same, between two lines that lie `reach` to each side. */
+WK_INLINE void keep_within(const brush *with, stretch *over, real across, real down, float x, float y, float reach)
+{
+    const real out = across * x + down * y;
+    keep_before(with, over, out - reach, x, y);
+    keep_before(with, over, -out - reach, -x, -y);
+}
+
+WK_INLINE void pass_of_tailed(const brush *with, stretch *over, real x, real y)
 {
     const wk_figure *figure = with->figure;
-    const bool tailed = figure->kind >= WK_CAPSULE;
-    const real across = x - (tailed ? 0.5f * (figure->x + figure->tail.x) : figure->x);
-    const real down = y - (tailed ? 0.5f * (figure->y + figure->tail.y) : figure->y);
-    const real ahead = across * with->blur_way[0] + down * with->blur_way[1];
-    const real first = at_least(ahead - with->blur_reach, -0.5f * with->blur_length);
-    const real gap = at_least(at_most(ahead + with->blur_reach, 0.5f * with->blur_length) - first, 0.0f) *
-                     (1.0f / (float)with->taps);
-    const real aside = absolute(down * with->blur_way[0] - across * with->blur_way[1]);
-    const whole passed =
-        aside < (tailed ? 0.5f * with->length + fmaxf(figure->radius, figure->tail.radius) + 1 : figure->radius);
-    const real weight = only_if(passed, gap * (1.0f / with->blur_length));
-    paint sum = {zero3(), splat(0.0f), splat(NO_HIT)};
-    for (int tap = 0; tap < with->taps && any_lane(weight > 0.0f); tap++) {
-        const real shift = first + gap * ((float)tap + 0.5f);
+    const real across = x - 0.5f * (figure->x + figure->tail.x);
+    const real down = y - 0.5f * (figure->y + figure->tail.y);
+    const float radius = fmaxf(figure->radius, figure->tail.radius) + (with->draw->falloff == WK_NO_FALLOFF ? 0.5f : 0);
+    keep_within(with, over, across, down, -with->way[1], with->way[0], radius);
+    keep_within(with, over, across, down, with->way[0], with->way[1], 0.5f * with->length + radius);
+    if (figure->kind == WK_BAND) {
+        GLOBAL const float(*cuts)[2] = figure->tail.cuts;
+        keep_before(with, over, (x - figure->x) * cuts[0][0] + (y - figure->y) * cuts[0][1], cuts[0][0], cuts[0][1]);
+        keep_before(with, over, (figure->tail.x - x) * cuts[1][0] + (figure->tail.y - y) * cuts[1][1], -cuts[1][0],
+                    -cuts[1][1]);
+    }
+}
+
+/* The chord of an ellipse whose unit circle is widened along each axis by a factor. */
+WK_INLINE void pass_of_oval(const brush *with, stretch *over, real across, real down, const float widened[2])
+{
+    GLOBAL const float(*to_unit)[2] = with->figure->flat.to_unit;
+    const float run_u = (with->blur_way[0] * to_unit[0][0] + with->blur_way[1] * to_unit[0][1]) / widened[0];
+    const float run_v = (with->blur_way[0] * to_unit[1][0] + with->blur_way[1] * to_unit[1][1]) / widened[1];
+    const float per_run = 1 / sqrtf(run_u * run_u + run_v * run_v);
+    const real u = (across * to_unit[0][0] + down * to_unit[0][1]) * (per_run / widened[0]);
+    const real v = (across * to_unit[1][0] + down * to_unit[1][1]) * (per_run / widened[1]);
+    const real aside = u * run_v - v * run_u;
+    const real half = square_root(at_least(1.0f - aside * aside, 0.0f));
+    over->near = maximum(over->near, (u * run_u + v * run_v - half) * per_run);
+    over->far = minimum(over->far, (u * run_u + v * run_v + half) * per_run);
+}
+
+WK_INLINE void pass_of_flat(const brush *with, stretch *over, real across, real down)
+{
+    const wk_figure *figure = with->figure;
+    GLOBAL const float(*to_unit)[2] = figure->flat.to_unit;
+    if (figure->kind == WK_SPECK) {
+        keep_within(with, over, across, down, 1, 0, 1);
+        keep_within(with, over, across, down, 0, 1, 1);
+    } else if (figure->kind == WK_TEXTURED) {
+        keep_within(with, over, across, down, to_unit[0][0], to_unit[0][1], with->widened[0]);
+        keep_within(with, over, across, down, to_unit[1][0], to_unit[1][1], with->widened[1]);
+    } else if (figure->kind == WK_POLYGON_FIGURE) {
+        keep_within(with, over, across, down, with->blur_way[0], with->blur_way[1], figure->radius);
+        keep_within(with, over, across, down, -with->blur_way[1], with->blur_way[0], figure->radius);
+        for (int side = 0; side < with->draw->sides; side++) {
+            const float *edge = with->edges[side];
+            keep_before(with, over, across * edge[0] + down * edge[1] - (edge[2] + 0.5f), edge[0], edge[1]);
+        }
+    } else {
+        pass_of_oval(with, over, across, down, with->widened);
+    }
+}
+
+/* Between the moments at which its two axes pass, a point's cover is a quadratic, so Simpson's rule is exact. */
+WK_INLINE paint blurred_speck(const brush *with, real across, real down, stretch over)
+{
+    const wk_figure *figure = with->figure;
+    const real far = maximum(over.far, over.near);
+    const real one = minimum(maximum(across * LANE(inverse_of(splat(with->blur_way[0])), 0), over.near), far);
+    const real other = minimum(maximum(down * LANE(inverse_of(splat(with->blur_way[1])), 0), over.near), far);
+    const real knots[4] = {over.near, minimum(one, other), maximum(one, other), far};
+    real sum = splat(0.0f);
+    for (int piece = 0; piece < 3; piece++) {
+        for (int node = 0; node < 3; node++) {
+            const real shift = blend(knots[piece], knots[piece + 1], splat(0.5f * (float)node));
+            sum += speck_cover(across - shift * with->blur_way[0], down - shift * with->blur_way[1]) *
+                   (knots[piece + 1] - knots[piece]) * (node == 1 ? 4.0f : 1.0f);
+        }
+    }
+    sum *= figure->color[3] / (6 * with->blur_length);
+    return (paint){times3(splat3(figure->color), sum), sum, splat(figure->distance), splat(0.0f)};
+}
+
+/* The taps go only where the figure passes over the pixel, so a few serve however far it moves. If it has edges
+ * there, they crowd toward the two ends by the substitution t = (3u - u^3) / 2. */
+static inline paint blurred_paint(const brush *with, whole column, whole row)
+{
+    const wk_figure *figure = with->figure;
+    const real x = to_real(column) + 0.5f;
+    const real y = to_real(row) + 0.5f;
+    stretch over = {splat(-0.5f * with->blur_length), splat(0.5f * with->blur_length)};
+    if (figure->kind >= WK_CAPSULE) {
+        pass_of_tailed(with, &over, x, y);
+    } else {
+        pass_of_flat(with, &over, x - figure->x, y - figure->y);
+    }
+    if (figure->kind == WK_SPECK && any_lane(over.far > over.near)) {
+        return blurred_speck(with, x - figure->x, y - figure->y, over);
+    }
+    const real half = 0.5f * at_least(over.far - over.near, 0.0f);
+    const real middle = only_if(half > 0.0f, over.near + half);
+    const float gap = 2 / (float)with->taps;
+    const bool even = !with->edged || with->taps <= 2;
+    const real jitter = with->scattered ? (pixel_jitter(column, row) - 0.5f) * gap : splat(0.0f);
+    paint sum = {zero3(), splat(0.0f), splat(NO_HIT), splat(0.0f)};
+    for (int tap = 0; tap < with->taps && any_lane(half > 0.0f); tap++) {
+        const float u = gap * ((float)tap + 0.5f) - 1;
+        const real shift = middle + half * (jitter + (even ? u : 0.5f * u * (3 - u * u)));
+        const real weight = half * ((even ? gap : 1.5f * gap * (1 - u * u) / (1 + gap * gap / 8)) / with->blur_length);
         const paint one = still_paint(with, x - shift * with->blur_way[0], y - shift * with->blur_way[1]);
         sum = (paint){along3(sum.light, one.light, weight), sum.alpha + one.alpha * weight,
-                      minimum(sum.distance, one.distance)};
+                      minimum(sum.distance, one.distance), sum.inside + one.inside * weight};
     }
     return sum;
 }
@@ -219,6 +328,29 @@ static inline float measure(float x, float y, float way[2])
     return length > 1e-3f ? length : 1e-3f;
 }
 
+static inline void plan_blur(brush *with)
+{
+    const wk_figure *figure = with->figure;
+    const bool flat = figure->kind != WK_SPECK && figure->kind < WK_CAPSULE;
+    float extent = 2 * figure->radius; /* the longest that it can take to pass a pixel */
+    with->edged = figure->kind == WK_OVAL || figure->kind == WK_POLYGON_FIGURE || figure->kind == WK_BALL;
+    if (figure->kind >= WK_CAPSULE) {
+        const float radius = fmaxf(figure->radius, figure->tail.radius);
+        const float along = fabsf(with->way[0] * with->blur_way[0] + with->way[1] * with->blur_way[1]);
+        extent = 2 * radius + 1 + with->length * along;
+        with->edged = with->draw->falloff == WK_NO_FALLOFF || with->length * along > 6 * radius;
+    }
+    for (int axis = 0; axis < 2 && flat; axis++) {
+        GLOBAL const float *row = figure->flat.to_unit[axis];
+        const float fringe = figure->kind == WK_SOFT_DISC || figure->kind == WK_PUFF ? 0 : 0.5f;
+        with->widened[axis] = 1 + fringe * sqrtf(row[0] * row[0] + row[1] * row[1]);
+    }
+    const float swept = fminf(with->blur_length, extent);
+    const int wanted = 2 + 2 * (int)(0.7f * fminf(swept, 1e3f) + 0.5f);
+    with->taps = wk_min(wanted, figure->kind == WK_TEXTURED ? MOST_TEXTURE_TAPS : MOST_BLUR_TAPS);
+    with->scattered = figure->kind == WK_TEXTURED && swept > (float)with->taps;
+}
+
 static inline void take_up(brush *with, const wk_drawing *drawing, const wk_figure *figure)
 {
     const bool puff = figure->kind == WK_PUFF;
@@ -228,15 +360,13 @@ static inline void take_up(brush *with, const wk_drawing *drawing, const wk_figu
     with->cells[0] = puff ? WK_PUFF_COLUMNS : (float)with->draw->cells[0];
     with->cells[1] = puff ? WK_PUFF_COLUMNS : (float)with->draw->cells[1];
     with->blur_length = measure(figure->blur[0], figure->blur[1], with->blur_way);
-    with->blur_reach = figure->kind == WK_SPECK ? fabsf(with->blur_way[0]) + fabsf(with->blur_way[1]) : figure->radius;
     if (figure->kind >= WK_CAPSULE) {
         with->length = measure(figure->tail.x - figure->x, figure->tail.y - figure->y, with->way);
-        with->blur_reach =
-            fmaxf(figure->radius, figure->tail.radius) + 0.5f +
-            0.5f * with->length * fabsf(with->way[0] * with->blur_way[0] + with->way[1] * with->blur_way[1]);
     }
-    const float swept = with->blur_length < 2 * with->blur_reach ? with->blur_length : 2 * with->blur_reach;
-    with->taps = with->blur_length > 0.3f ? wk_min(2 + 2 * (int)(0.7f * swept + 0.5f), MOST_BLUR_TAPS) : 0;
+    with->taps = 0;
+    if (with->blur_length > 0.3f) {
+        plan_blur(with);
+    }
     for (int side = 0; side < with->draw->sides && figure->kind == WK_POLYGON_FIGURE; side++) {
         GLOBAL const float(*to_unit)[2] = figure->flat.to_unit;
         const turning out = turning_of(splat(((float)side + 0.5f) / (float)with->draw->sides));

@@ -63,10 +63,23 @@ static bool add_figures(wk_renderer *renderer, const wk_particles *particles, in
     }
     const wk_lighting lighting = {&renderer->shot, cast->system, cast->particles,
                                   cast->traits,    cast->count,  lit ? renderer->received.data : NULL};
+    const double time = particles->tick.to;
     const wk_outlining outlining = {
-        &renderer->shot, cast->system, cast->index,       cast->count,      cast->particles,
-        cast->traits,    cast->links,  lighting.received, &renderer->puffs, (float)renderer->shutter,
-        figures};
+        .shot = &renderer->shot,
+        .system = cast->system,
+        .index = cast->index,
+        .count = cast->count,
+        .particles = cast->particles,
+        .traits = cast->traits,
+        .links = cast->links,
+        .received = lighting.received,
+        .puffs = &renderer->puffs,
+        .shutter = (float)renderer->shutter,
+        .opening = wk_aim_camera(renderer->scene, time - renderer->shutter / 2, &renderer->subject),
+        .closing = wk_aim_camera(renderer->scene, time + renderer->shutter / 2, &renderer->subject),
+        .figures = figures};
+    WK_RUN(renderer->machine, simplify_ribbons, &outlining,
+           cast->system->draw.style == WK_RIBBON_STYLE ? wk_batches(cast->count) : 0);
     WK_RUN(renderer->machine, light_particles, &lighting, lit ? wk_batches(cast->count) : 0);
     WK_RUN(renderer->machine, outline_particles, &outlining, wk_batches(cast->count));
     return true;
