@@ -13,7 +13,9 @@ typedef struct batch {
         wk_block *block;
         int index;
     } homes[BATCH];
+    float until[BATCH + WK_WIDEST_VECTOR]; /* as in travel(), for parents that fly their step again */
     int count;
+    bool retraces;
 } batch;
 
 static void mark_lanes(const batch *work, int i, whole dead, whole hit)
@@ -41,9 +43,12 @@ static void move_batch(const wk_stride *stride, batch *work)
         store(work->channels[channel] + work->count, splat(work->channels[channel][work->count - 1]));
     }
     for (int i = 0; i < work->count; i += WK_LANES) {
-        const fate met = move_vector(stride, work->channels[0] + i, BATCH + WK_WIDEST_VECTOR,
-                                     load(work->channels[WK_BIRTH] + i), (word)load(work->channels[WK_ID] + i));
-        mark_lanes(work, i, met.dead, met.hit);
+        const fate met = move_vector(
+            stride, work->channels[0] + i, BATCH + WK_WIDEST_VECTOR, load(work->channels[WK_BIRTH] + i),
+            work->retraces ? load(work->until + i) : splat(WK_NEVER), (word)load(work->channels[WK_ID] + i));
+        if (!work->retraces) {
+            mark_lanes(work, i, met.dead, met.hit);
+        }
     }
 }
 
@@ -202,6 +207,7 @@ WK_PASS_WITH(move_particles, wk_stride, stride, batch)
     const ballistics all = ballistics_of(stride);
     const bool alone = stride->swarm_count == 1;
     work->count = 0;
+    work->retraces = false;
     item += stride->only_newborn ? wk_max(stride->swarms[0]->old_blocks - 1, 0) : 0;
     for (int which = 0; which < stride->swarm_count; which++) {
         const wk_swarm *swarm = stride->swarms[which];
@@ -215,5 +221,67 @@ WK_PASS_WITH(move_particles, wk_stride, stride, batch)
         for (int index = item; index < (alone ? item + 1 : swarm->block_count); index++) {
             wk_bury(wk_block_at(swarm, index), swarm->channels.count);
         }
+    }
+}
+
+/* Fills the batch with the parents of a run of children, as they began the step. */
+static void gather_parents(const wk_retracing *job, wk_block *children, int first, batch *work)
+{
+    const wk_swarm *parents = job->stride.swarms[0];
+    const wk_channels *has = &parents->channels;
+    for (int entry = 0; entry < work->count; entry++) {
+        const uint32_t slot = wk_word_at(children, WK_ID, first + entry);
+        wk_block *block = wk_block_at(parents, (int)(slot / WK_LARGEST_BLOCK));
+        for (int channel = 0; channel < has->moving; channel++) {
+            memcpy(&work->channels[channel][entry],
+                   wk_array(block, channel < WK_BIRTH ? has->before + channel : channel) + slot % WK_LARGEST_BLOCK,
+                   sizeof(float));
+        }
+    }
+    for (int channel = 0; channel < has->moving; channel++) {
+        store(work->channels[channel] + work->count, splat(work->channels[channel][work->count - 1]));
+    }
+    for (int i = 0; i < work->count; i += WK_LANES) {
+        const real age = parents->clock - load(work->channels[WK_BIRTH] + i);
+        store(work->channels[WK_BIRTH] + i, age);
+        store(work->channels[WK_ID] + i, (real)particle_draw((word)load(work->channels[WK_ID] + i), parents->key));
+        store(work->until + i, only_if(lane_numbers() + i < work->count, trailing_at(job, children, first + i).time));
+        if (has->outward != 0) {
+            float *outward = work->channels[0] + (ptrdiff_t)has->outward * (BATCH + WK_WIDEST_VECTOR) + i;
+            store_three(outward, BATCH + WK_WIDEST_VECTOR,
+                        first_outward(&job->stride, load_three(outward, BATCH + WK_WIDEST_VECTOR), age,
+                                      load(work->channels[has->end] + i)));
+        }
+    }
+}
+
+static void place_children(const wk_retracing *job, wk_block *children, int first, const batch *work)
+{
+    const int drift = job->stride.swarms[0]->channels.drift;
+    for (int i = 0; i < work->count; i += WK_LANES) {
+        const trailing born = trailing_at(job, children, first + i);
+        for (int lane = 0; lane < wk_min(WK_LANES, work->count - i); lane++) {
+            float state[6];
+            for (int axis = 0; axis < 3; axis++) {
+                state[axis] = work->channels[WK_POSITION + axis][i + lane];
+                state[3 + axis] = born.inherit[lane] * (work->channels[WK_OWN_VELOCITY + axis][i + lane] +
+                                                        (drift != 0 ? work->channels[drift + axis][i + lane] : 0));
+            }
+            place_child(job, children, first + i + lane, state, born.id[lane]);
+        }
+    }
+}
+
+/* An item is a block of children. */
+WK_PASS_WITH(retrace_blocks, wk_retracing, job, batch)
+{
+    wk_block *children = wk_block_at(job->swarm, job->first_block + item);
+    work->retraces = true;
+    for (int first = job->old_count > children->first ? (int)(job->old_count - children->first) : 0;
+         first < children->count; first += BATCH) {
+        work->count = wk_min(BATCH, children->count - first);
+        gather_parents(job, children, first, work);
+        move_batch(&job->stride, work);
+        place_children(job, children, first, work);
     }
 }

@@ -20,7 +20,7 @@ static double litter_of(const wk_delivery *job, int offset, wk_litter *litter)
     const int parent = job->first_parent + offset;
     wk_block *block = wk_block_at(parents, parent / parents->capacity);
     return job->bearing.system->parent.index >= 0
-               ? child_litter(&job->bearing, block, parent % parents->capacity, litter)
+               ? child_litter(&job->bearing, parent / parents->capacity, parent % parents->capacity, litter)
                : reborn_litter(&job->bearing, block, parent % parents->capacity, litter);
 }
 

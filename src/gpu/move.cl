@@ -58,7 +58,7 @@ WK_PASS(travel_particles, wk_stride, stride)
             keep_states(stride, swarm, block, index, index + 1);
         }
         const fate met = move_vector(stride, wk_array(block, 0) + index, block->pitch,
-                                     swarm->clock - wk_array(block, WK_BIRTH)[index],
+                                     swarm->clock - wk_array(block, WK_BIRTH)[index], WK_NEVER,
                                      particle_draw(wk_word_at(block, WK_ID, index), swarm->key));
         if (met.dead) {
             mark_particle(block->dead, &block->dead_count, index);
@@ -66,5 +66,34 @@ WK_PASS(travel_particles, wk_stride, stride)
         if (met.hit) {
             mark_particle(block->hit, &block->hit_count, index);
         }
+    }
+}
+
+/* An item is a batch of the newborn. */
+WK_PASS(retrace_parents, wk_retracing, job)
+{
+    const wk_stride *stride = &job->stride;
+    const wk_swarm *parents = *stride->swarms;
+    const wk_channels *has = &parents->channels;
+    EACH_OF_BATCH (birth, (int)(job->swarm->count - job->old_count)) {
+        const int place = (int)job->old_count + birth;
+        const int index = place % job->swarm->capacity;
+        wk_block *children = wk_block_at(job->swarm, place / job->swarm->capacity);
+        const uint32_t slot = wk_word_at(children, WK_ID, index);
+        wk_block *block = wk_block_at(parents, slot / WK_LARGEST_BLOCK);
+        GLOBAL const float *first = wk_array(block, 0) + slot % WK_LARGEST_BLOCK;
+        const ptrdiff_t pitch = block->pitch;
+        const trailing born = trailing_at(job, children, index);
+        const float age = parents->clock - first[WK_BIRTH * pitch];
+        traveller who = load_traveller(stride, first, pitch,
+                                       particle_draw(wk_word_at(block, WK_ID, slot % WK_LARGEST_BLOCK), parents->key));
+        who.position = LOAD3(has->before);
+        who.velocity = LOAD3(has->before + 3);
+        who.outward = first_outward(stride, who.outward, age, first[has->end * pitch]);
+        travel(stride, age, born.time, &who);
+        float state[6];
+        get_lane(state, who.position, 0);
+        get_lane(state + 3, times3(plus3(who.velocity, drift_of(stride, &who)), born.inherit), 0);
+        place_child(job, children, index, state, born.id);
     }
 }

@@ -19,13 +19,53 @@ static void add_event(wk_particles *particles, wick_event event, wick_event_kind
     ((wick_event *)particles->events.data)[particles->event_count++] = event;
 }
 
+/* What Vega's terms and a local space add to a particle's velocity at one end of its history. */
+static real3 added_velocity(const wk_particles *particles, int which, wk_block *block, int index,
+                            const wk_history *history, int end)
+{
+    const wk_system *system = wk_system_at(particles->take->scene, which);
+    const wk_channels *has = &particles->broods[which].swarm.channels;
+    const wk_moment moment = wk_life_moment(history, history->times[end]);
+    real3 sum = real3_of(wk_triple(&system->velocity, &moment));
+    sum.z *= has->profile != 0 ? wk_array(block, has->profile)[index] : 1;
+    sum = along3(sum, in_unit_ball(history->draw, WK_FOR_RANDOM_VELOCITY),
+                 (float)wk_number(&system->random_velocity, &moment));
+    if (has->outward != 0) {
+        sum = along3(sum, wk_triple_at(block, has->outward, index),
+                     (float)wk_number(&system->spherical_velocity, &moment));
+    }
+    if (system->space == WK_LOCAL_SPACE) {
+        const double time = end == 0 ? moment.time + WK_SAME_TIME : moment.time - 2 * VELOCITY_SECONDS;
+        const wk_frame first = wk_emitter_frame(particles->take, system, time, particles->take->seed);
+        const wk_frame last = wk_emitter_frame(particles->take, system, time + VELOCITY_SECONDS, particles->take->seed);
+        const wk_frame back = wk_inverse_frame(&first);
+        const wk_vector point = vector_of(history->ends[end].position);
+        const wk_vector later = wk_point_in(&last, wk_point_in(&back, point));
+        sum = plus3(sum, real3_of(wk_times(wk_minus(later, point), 1 / VELOCITY_SECONDS)));
+    }
+    return sum;
+}
+
+/* A history takes a newborn's drift from the end of its step. */
+static passage state_at_birth(const wk_particles *particles, int system, wk_block *block, int index,
+                              const wk_history *history)
+{
+    passage state = history->ends[0];
+    if (particles->broods[system].swarm.channels.drift != 0 && history->times[1] > history->times[0]) {
+        state.velocity = plus3(state.velocity, minus3(added_velocity(particles, system, block, index, history, 0),
+                                                      added_velocity(particles, system, block, index, history, 1)));
+    }
+    return state;
+}
+
 static void list_events_of(wk_particles *particles, int system, wk_block *block, int index, bool newborn)
 {
     const wk_swarm *swarm = &particles->broods[system].swarm;
     const wk_history history = wk_history_of(&particles->tick, swarm, block, index);
     const wick_event event = {.system = system, .id = wk_whole_id(swarm, history.id)};
     if (newborn) {
-        add_event(particles, event, WICK_BIRTH, history.times[0], history.ends[0]);
+        add_event(particles, event, WICK_BIRTH, history.times[0],
+                  state_at_birth(particles, system, block, index, &history));
     }
     if (wk_marked(block->hit, index)) {
         const int hit = swarm->channels.hit;

@@ -15,99 +15,52 @@ static void set_clock(const wk_particles *particles, wk_swarm *swarm)
     swarm->clock = (float)(tick->to - swarm->epoch);
 }
 
+/* Bears children along paths that only flying them again can give. */
+static void bear_along_paths(wk_nursery *nursery)
+{
+    wk_particles *particles = nursery->particles;
+    const wk_system *system = nursery->system;
+    wk_swarm *swarm = &nursery->brood->swarm;
+    wk_swarm *parents = &particles->broods[system->parent.index].swarm;
+    const wk_moment spell = wk_spell_moment(particles->take->scene, system->start, system->stop, particles->tick.from);
+    wk_retracing job = {.system = system,
+                        .swarm = swarm,
+                        .first_block = wk_max(swarm->block_count - 1, 0),
+                        .old_count = swarm->count,
+                        .first_id = (uint32_t)swarm->next_id,
+                        .spell_age = (float)(spell.time - spell.life_from),
+                        .spell_length = (float)(spell.life_to - spell.life_from)};
+    nursery->bearing.retraced = wk_plan_stride(particles, system->parent.index, &job.stride);
+    job.stride.swarms = &parents;
+    job.stride.swarm_count = 1;
+    wk_schedule_children(nursery);
+    wk_close_nursery(nursery);
+    if (!nursery->bearing.retraced || swarm->count == job.old_count) {
+        return;
+    }
+    if (particles->machine->remote != NULL) {
+        WK_RUN(particles->machine, retrace_parents, &job, wk_batches((int)(swarm->count - job.old_count)));
+    } else {
+        wk_number_blocks(swarm);
+        WK_RUN(particles->machine, retrace_blocks, &job, swarm->block_count - job.first_block);
+    }
+}
+
 static void give_birth(wk_particles *particles, int system)
 {
     wk_nursery nursery;
     wk_open_nursery(&nursery, particles, system);
     set_clock(particles, &nursery.brood->swarm);
     nursery.brood->first_id = nursery.brood->swarm.next_id;
-    (nursery.system->parent.index >= 0 ? wk_schedule_children : wk_schedule_births)(&nursery);
+    const wk_parent *parent = &nursery.system->parent;
+    if (parent->index < 0) {
+        wk_schedule_births(&nursery);
+    } else if (parent->at == WK_ALONG_TRAIL && !particles->broods[parent->index].parabolic) {
+        bear_along_paths(&nursery);
+    } else {
+        wk_schedule_children(&nursery);
+    }
     wk_close_nursery(&nursery);
-}
-
-static wk_rigid rigid_of(const wk_frame *frame)
-{
-    wk_rigid rigid;
-    wk_to_floats(frame->origin, rigid.origin);
-    for (int own = 0; own < 3; own++) {
-        wk_to_floats(frame->axes[own], rigid.axes[own]);
-    }
-    return rigid;
-}
-
-static double substep_time(const wk_stride *stride, double substep)
-{
-    return stride->from + (double)stride->dt * substep / stride->substeps;
-}
-
-static bool pose_solids(wk_particles *particles, wk_stride *stride)
-{
-    const wick_scene *scene = particles->take->scene;
-    const int count = scene->solids.count;
-    if (particles->solids_move && !wk_reserve(&particles->machine->budget, &particles->obstacles,
-                                              (size_t)(stride->substeps * count) * sizeof(wk_obstacle))) {
-        return false;
-    }
-    wk_obstacle *obstacles = particles->obstacles.data;
-    for (int index = 0; index < stride->substeps * count && particles->solids_move; index++) {
-        const int substep = index / count;
-        const wk_body *body = &((const wk_solid *)scene->solids.items)[index % count].body;
-        const wk_moment start = wk_scene_moment(scene, substep_time(stride, substep));
-        const wk_moment end = wk_scene_moment(scene, substep_time(stride, substep + 1));
-        const wk_shape from = wk_pose(scene, body, &start);
-        const wk_shape to = wk_pose(scene, body, &end);
-        obstacles[index] =
-            (wk_obstacle){from, wk_motion_between(&from, &from, &to, (double)stride->dt / stride->substeps)};
-        obstacles[index].shape.padding =
-            from.type == WK_MESH ? WK_MOVING_MESH_PADDING * (float)wk_travel(&from, &to) : 0;
-    }
-    stride->obstacles = obstacles;
-    stride->obstacle_count = count;
-    stride->obstacles_move = particles->solids_move;
-    return true;
-}
-
-static bool place_forces(wk_particles *particles, wk_stride *stride)
-{
-    const wk_system *system = stride->system;
-    const int count = system->forces.count;
-    if (!wk_reserve(&particles->machine->budget, &particles->forces,
-                    (size_t)(stride->substeps * count) * sizeof(wk_placed_force))) {
-        return false;
-    }
-    wk_placed_force *forces = particles->forces.data;
-    for (int index = 0; index < stride->substeps * count; index++) {
-        const int substep = index / count;
-        wk_moment moment =
-            wk_spell_moment(particles->take->scene, system->start, system->stop, substep_time(stride, substep + 0.5));
-        forces[index] = wk_place_force(particles->take, (const wk_force_settings *)system->forces.items + index % count,
-                                       &moment, 1);
-    }
-    stride->forces = forces;
-    return true;
-}
-
-static void set_deaths(const wk_particles *particles, wk_stride *stride)
-{
-    const wick_scene *scene = particles->take->scene;
-    const wk_background *background = &scene->render.background;
-    const wk_moment moment = wk_scene_moment(scene, particles->tick.to);
-    const wk_frame place = wk_placement(particles->take, moment.time);
-    const wk_frame inverse = wk_inverse_frame(&place);
-    stride->to_bounds = rigid_of(&inverse);
-    stride->camera = particles->tick.camera;
-    wk_to_floats(background->color.present ? wk_triple(&background->color, &moment) : (wk_vector){{-1, -1, -1}},
-                 stride->background);
-}
-
-static void set_carry(const wk_particles *particles, wk_stride *stride)
-{
-    const wk_frame from =
-        wk_emitter_frame(particles->take, stride->system, particles->tick.from, particles->take->seed);
-    const wk_frame to = wk_emitter_frame(particles->take, stride->system, particles->tick.to, particles->take->seed);
-    const wk_frame back = wk_inverse_frame(&from);
-    const wk_frame carry = wk_frame_in(&to, &back);
-    stride->carry = rigid_of(&carry);
 }
 
 static void run_stride(wk_particles *particles, const wk_stride *stride, int items)
@@ -140,37 +93,19 @@ static void move(wk_particles *const *group, int count, int index)
 {
     wk_particles *particles = group[0];
     const wk_system *system = wk_system_at(particles->take->scene, index);
-    const wk_tick *tick = &particles->tick;
     wk_brood *brood = &particles->broods[index];
     wk_swarm *swarms[WK_LARGEST_GROUP];
     for (int member = 0; member < count; member++) {
         swarms[member] = &group[member]->broods[index].swarm;
     }
-    wk_stride stride = {
-        .system = system,
-        .machine = particles->machine,
-        .swarms = swarms,
-        .swarm_count = count,
-        .from = tick->from,
-        .dt = tick->dt,
-        .substeps =
-            brood->curved ? (int)wk_clamp(ceil((double)tick->dt / system->max_step - 1e-4), 1, WK_MOST_SUBSTEPS) : 1,
-        .number = tick->number,
-        .ballistic = brood->ballistic,
-        .buries = !brood->heard,
-        .air = tick->air};
-    if ((wk_meets_solids(system) && !pose_solids(particles, &stride)) ||
-        (system->forces.count > 0 && !place_forces(particles, &stride))) {
+    wk_stride stride;
+    if (!wk_plan_stride(particles, index, &stride)) {
         /* With a budget they wait out the step. */
         particles->starved = particles->most == 0 ? 1 + index : 0;
         return;
     }
-    if ((system->deaths & ~(unsigned)WK_DIES_ON_HIT) != 0) {
-        set_deaths(particles, &stride);
-    }
-    if (system->space == WK_LOCAL_SPACE) {
-        set_carry(particles, &stride);
-    }
+    stride.swarms = swarms;
+    stride.swarm_count = count;
     run_stride(particles, &stride, count == 1 ? brood->swarm.block_count : 1);
     if (system->steady > 0) {
         renew_steady_flow(particles, index, &stride);
@@ -240,6 +175,7 @@ wick_status wk_end_particle_step(wk_particles *particles, wick_error *error)
 {
     const wick_scene *scene = particles->take->scene;
     particles->alive = 0;
+    particles->solids_fitted = false;
     for (int rank = 0; rank < scene->particles.count; rank++) {
         wk_brood *brood = &particles->broods[scene->order[rank]];
         if (particles->keeps_events) {
@@ -252,6 +188,17 @@ wick_status wk_end_particle_step(wk_particles *particles, wick_error *error)
             particles->starved = 1 + scene->order[rank];
         }
         particles->alive += brood->swarm.count;
+    }
+    return wk_particle_outcome(particles, error);
+}
+
+wick_status wk_particle_outcome(const wk_particles *particles, wick_error *error)
+{
+    if (particles->too_fast != NULL) {
+        return WK_FAIL(error, WICK_BAD_INPUT,
+                       "\"%.60s\" turns or changes course too often for particles to follow, over the limit of %d "
+                       "pieces of motion (some hundreds of turns) in a step; slow it down or raise fps",
+                       particles->too_fast->item.name, WK_MOST_SEGMENTS);
     }
     return particles->starved == 0 ? WICK_OK : complain_of_memory(particles, error);
 }

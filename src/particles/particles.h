@@ -23,6 +23,7 @@ typedef struct wk_brood {
     double share;   /* of its births that a draft makes; else 1 */
     bool ballistic; /* as in wk_stride */
     bool curved;    /* its motion has no closed form, and needs substeps */
+    bool parabolic; /* so its path follows from the two ends of a step */
     bool heard;     /* its dead must stay until the step ends */
     bool fixed;     /* its emitter has one pose */
     wk_emplacement pose;
@@ -35,13 +36,17 @@ typedef struct wk_particles {
     int64_t alive;
     int64_t most; /* 0: no budget */
     int64_t dropped;
-    int starved; /* one more than the index of a system that ran out of memory with no budget, or 0 */
+    int starved;             /* one more than the index of a system that ran out of memory with no budget, or 0 */
+    const wk_body *too_fast; /* one whose motion had too many segments, or NULL */
     bool keeps_events, solids_move, solids_are_flat;
+    bool solids_fitted; /* to the step in hand */
+    int solid_segments, busiest;
+    wk_segments segments;
     wk_tick tick;
 
     int64_t event_count;
     int feed_count;
-    wk_buffer memory, obstacles, forces, weights, events, feeds, places;
+    wk_buffer memory, solids, forces, weights, events, feeds, places;
 } wk_particles;
 
 /* `particles` starts zeroed but for its take, machine, budget and `keeps_events`. False for want of memory. */
@@ -58,11 +63,17 @@ void wk_thin_particles(wk_particles *particles, double most);
  * group. A group has one scene, one dt and one `keeps_events`. */
 void wk_step_particles(wk_particles *const *group, int count, bool early);
 
+/* stride.c: takes the particles of a local space along as it jumps from one frame to another. */
+void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, const wk_frame *to);
+
 /* feeds.c: after the early systems, lists what they give to the fire. False for want of memory. */
 bool wk_list_feeds(wk_particles *particles, double voxel_size);
 
 /* After all of them: adds the step's events, and removes its dead. */
 wick_status wk_end_particle_step(wk_particles *particles, wick_error *error);
+
+/* What that gave. */
+wick_status wk_particle_outcome(const wk_particles *particles, wick_error *error);
 
 /* The sum of the swarms' wk_room_of. */
 size_t wk_particle_room(const wk_particles *particles);

@@ -39,6 +39,7 @@ static wk_channels channels_of(const wk_system *system, bool events)
     has.strand = claim(&has, system->draw.style == WK_RIBBON_STYLE, 1);
     has.before = claim(&has, traced, 6);
     has.older = claim(&has, wk_has_tail(system), 12);
+    has.trailed = (system->children >> WK_ALONG_TRAIL & 1) != 0;
     return has;
 }
 
@@ -62,6 +63,7 @@ static void review_system(const wk_particles *particles, const wk_system *system
         constant && !forced && !drifts(system) && !asks_host && (system->deaths & ~(unsigned)WK_DIES_ON_HIT) == 0;
     brood->curved = forced || asks_host || (keyed && wk_greatest(&system->drag, 0) > 0) ||
                     (meets && (keyed || terms_keyed || particles->solids_move || !particles->solids_are_flat));
+    brood->parabolic = constant && !forced && !meets && !drifts(system) && system->drag.mean[0] == 0;
     brood->heard = brood->swarm.channels.end != 0;
     brood->fixed = !wk_body_changes(scene, &system->body) && !wk_body_varies(&system->body);
     const wk_moment moment = wk_scene_moment(scene, 0);
@@ -76,15 +78,16 @@ bool wk_review_particles(wk_particles *particles)
     if (scene->particles.count == 0) {
         return true;
     }
-    if (!wk_reserve(&particles->machine->budget, &particles->obstacles,
-                    (size_t)scene->solids.count * sizeof(wk_obstacle))) {
+    if (!wk_reserve(&particles->machine->budget, &particles->solids,
+                    (size_t)scene->solids.count * sizeof(wk_trajectory))) {
         return false;
     }
     particles->solids_move = false;
+    particles->solid_segments = particles->busiest = 0;
     particles->solids_are_flat = true;
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
-        ((wk_obstacle *)particles->obstacles.data)[index] = (wk_obstacle){.shape = wk_pose(scene, body, &moment)};
+        ((wk_trajectory *)particles->solids.data)[index] = (wk_trajectory){.shape = wk_pose(scene, body, &moment)};
         particles->solids_move |= wk_body_changes(scene, body);
         particles->solids_are_flat &= body->shape.type == WK_PLANE;
     }
@@ -119,8 +122,8 @@ void wk_particles_free(wk_particles *particles)
     for (int index = 0; particles->broods != NULL && index < particles->take->scene->particles.count; index++) {
         wk_swarm_free(&particles->broods[index].swarm, budget);
     }
-    WK_RELEASE_ALL(budget, &particles->memory, &particles->obstacles, &particles->forces, &particles->weights,
-                   &particles->events, &particles->feeds, &particles->places);
+    WK_RELEASE_ALL(budget, &particles->memory, &particles->solids, &particles->forces, &particles->weights,
+                   &particles->events, &particles->feeds, &particles->places, &particles->segments.buffer);
 }
 
 void wk_thin_particles(wk_particles *particles, double most)

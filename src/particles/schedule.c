@@ -214,7 +214,7 @@ void wk_schedule_children(wk_nursery *nursery)
         const bool any = at == WK_ALONG_TRAIL || (at == WK_AT_DEATH ? block->dead_count : block->hit_count) > 0;
         for (int index = 0; index < block->count && any; index++) {
             wk_litter litter;
-            const double count = child_litter(&nursery->bearing, block, index, &litter);
+            const double count = child_litter(&nursery->bearing, which, index, &litter);
             if (count > 0) {
                 wk_order_births(nursery, &litter, count);
             }

@@ -40,6 +40,10 @@ bool wk_schedule_rebirths(wk_nursery *nursery, bool first_round);
 
 void wk_schedule_children(wk_nursery *nursery);
 
+/* stride.c: all of a system's stride but its swarms. It lasts until the next. False for want of memory, or if a body is
+ * `too_fast`. */
+bool wk_plan_stride(wk_particles *particles, int index, wk_stride *stride);
+
 /* events.c */
 void wk_list_events(wk_particles *particles, int system);
 

@@ -8,6 +8,7 @@
 #include "shape/spots.h"
 
 #define VELOCITY_SECONDS 1e-6 /* over which an emitter's velocity is measured */
+#define LEAST_JUMP 1e-5       /* metres */
 
 /* Where one birth goes, and which it is of its litter's and of its system's. */
 typedef struct cradle {
@@ -161,6 +162,48 @@ static inline float life_of(const wick_scene *scene, const wk_system *system, co
     return (float)wk_clamp(frames * wk_frame_time(scene, 1), WK_SHORTEST_LIFE, system->life.high);
 }
 
+/* The mean velocity of a spot of the emitter, over a short while from `time` on. */
+static inline wk_vector spot_velocity_from(const wk_bearing *job, const wk_shape *shape, const wk_spot *spot,
+                                           double time, uint32_t draw)
+{
+    const wk_system *system = job->system;
+    const wk_moment from = emitter_moment(job->take->scene, system, time, draw);
+    const wk_moment to = emitter_moment(job->take->scene, system, time + VELOCITY_SECONDS, draw);
+    const wk_frame first = wk_emitter_frame(job->take, system, from.time, draw);
+    const wk_frame last = wk_emitter_frame(job->take, system, to.time, draw);
+    const wk_vector point = vector_of(spot->point);
+    const wk_vector carried =
+        wk_times(wk_minus(wk_point_in(&last, point), wk_point_in(&first, point)), 1 / (to.time - from.time));
+    if (job->fixed != NULL || system->body.shape.type == WK_POINT) {
+        return carried;
+    }
+    return wk_along(carried, wk_turned_by(&first, wk_spot_velocity(&system->body, shape, spot, &from, &to)), 1);
+}
+
+/* At a key, that with which it leaves. Where looped keys start over it jumps, which is no velocity. */
+static inline real3 spot_velocity(const wk_bearing *job, const wk_shape *shape, const wk_spot *spot, double time,
+                                  uint32_t draw)
+{
+    const wk_vector velocity = spot_velocity_from(job, shape, spot, time, draw);
+    if (wk_length(velocity) < LEAST_JUMP / VELOCITY_SECONDS) {
+        return real3_of(velocity);
+    }
+    const wk_vector later = spot_velocity_from(job, shape, spot, time + VELOCITY_SECONDS, draw);
+    return real3_of(wk_length(velocity) > 4 * wk_length(later) ? later : velocity);
+}
+
+/* A local space is read at just the time from which the particle's first flight will start. */
+static inline double posing_time(const wk_bearing *job, double time)
+{
+    const wk_tick *tick = job->tick;
+    if (job->system->space != WK_LOCAL_SPACE) {
+        return time;
+    }
+    const float age = job->swarm->clock - (float)(time - job->swarm->epoch);
+    const float born = WK_POSED_BIRTH(at_least(tick->dt - age, 0), tick->dt);
+    return born < tick->dt ? tick->from + (double)born : tick->to + WK_KEY_MARGIN * (double)tick->dt;
+}
+
 /* `still` is the emitter's frame, if that is the same for the whole litter. */
 static inline void bear(const wk_bearing *job, const wk_litter *litter, cradle at, const wk_frame *still,
                         wk_moment moment)
@@ -174,8 +217,7 @@ static inline void bear(const wk_bearing *job, const wk_litter *litter, cradle a
     moment.time = time;
     moment.draw = draw;
 
-    /* A local space is carried from the step's start to its end before anything moves in it. */
-    const double posed = system->space == WK_LOCAL_SPACE ? job->tick->from : time;
+    const double posed = posing_time(job, time);
     wk_frame moving;
     const wk_frame *frame = still;
     if (still == NULL) {
@@ -183,11 +225,12 @@ static inline void bear(const wk_bearing *job, const wk_litter *litter, cradle a
                                     : wk_emitter_frame(take, system, posed, draw);
         frame = &moving;
     }
-    wk_spot spot = {zero3(), zero3()};
+    wk_shape shape;
+    wk_spot spot = {zero3(), zero3(), -1};
     float profile = 1;
     const wk_lot lot = lot_of(job, litter, at, draw);
     if (system->body.shape.type != WK_POINT) {
-        const wk_shape shape = job->fixed != NULL ? job->fixed->shape : wk_shape_in(frame, &system->body, &moment);
+        shape = job->fixed != NULL ? job->fixed->shape : wk_shape_in(frame, &system->body, &moment);
         spot = wk_pick_spot(&shape, system->body.shape.mesh, &lot);
         profile = profile_at(system->velocity_profile, &shape, spot.point);
     }
@@ -195,12 +238,11 @@ static inline void bear(const wk_bearing *job, const wk_litter *litter, cradle a
     const wk_vector place = wk_along(frame->origin, away, 1);
     const float inherit = (float)wk_number(&system->inherit, &moment);
     passage anchor = {zero3(), zero3()};
-    if (system->parent.item.node != NULL) {
+    if (system->parent.item.node != NULL && !job->retraced) {
         anchor = system->of_fire ? spot_in_fire(job, draw) : wk_passage_at(&litter->parent, time);
-    } else if (inherit != 0 && (take->sweeping || job->fixed == NULL)) {
-        const wk_frame later = wk_emitter_frame(take, system, posed + VELOCITY_SECONDS, draw);
-        anchor.velocity =
-            real3_of(wk_times(wk_minus(wk_point_in(&later, vector_of(spot.point)), place), 1 / VELOCITY_SECONDS));
+    }
+    if (inherit != 0 && (take->sweeping || job->fixed == NULL)) {
+        anchor.velocity = plus3(anchor.velocity, spot_velocity(job, &shape, &spot, time, draw));
     }
     const real3 position = plus3(anchor.position, real3_of(place));
     const real3 velocity =
@@ -212,7 +254,7 @@ static inline void bear(const wk_bearing *job, const wk_litter *litter, cradle a
     wk_put3(slot + WK_OWN_VELOCITY * pitch, pitch, velocity);
     slot[WK_BIRTH * pitch] = (float)(time - job->swarm->epoch);
     slot[WK_LIFE * pitch] = life_of(take->scene, system, &moment);
-    *(wk_stored_word *)(slot + WK_ID * pitch) = id;
+    *(wk_stored_word *)(slot + WK_ID * pitch) = job->retraced ? litter->slot : id;
     if (has->outward != 0) {
         wk_put3(slot + has->outward * pitch, pitch,
                 real3_of(wk_unit(away, vector_of(any_direction(draw, WK_FOR_OUTWARD)))));

@@ -24,6 +24,7 @@ typedef struct wk_litter {
     double first, rate, slope;
     int64_t total;     /* of a burst, for regular spacing; else 0 */
     wk_history parent; /* with a life of 0 if there is none */
+    uint32_t slot;     /* where that lies */
     float normal[3];   /* of what it hit, or 0 */
 } wk_litter;
 
@@ -38,6 +39,7 @@ typedef GLOBAL struct wk_bearing {
     GLOBAL const double *weights; /* for births in the fire: the sum of its grid before each tile, and after the last */
     double share;                 /* of its births that a draft makes; else 1 */
     double last_rebirth;          /* the time after which the dead are not replaced */
+    bool retraced;                /* a wk_retracing follows */
 } wk_bearing;
 
 /* `count` births on a device, into the places from `place` on. They are of one litter, or of those of a run of parents.

@@ -71,6 +71,33 @@ WK_PASS(shift_births, wk_packing, job)
     }
 }
 
+static void map_triple(const wk_jump *job, wk_block *block, int channel, int index, bool point)
+{
+    const real3 turned = combined3(job->map.axes, wk_triple_at(block, channel, index));
+    wk_put3(wk_array(block, channel) + index, block->pitch, point ? plus3(turned, splat3(job->map.origin)) : turned);
+}
+
+WK_PASS(jump_particles, wk_jump, job)
+{
+    const wk_channels *has = &job->swarm->channels;
+    wk_block *block = wk_block_at(job->swarm, item);
+    EACH_SHARE (index, 0, block->count) {
+        for (int part = 0; part < 6; part += 3) {
+            map_triple(job, block, WK_POSITION + part, index, part == 0);
+            if (has->tangents != 0) {
+                map_triple(job, block, has->tangents + part, index, false);
+            }
+        }
+        for (int part = 0; part < 12 && has->older != 0; part += 3) {
+            map_triple(job, block, has->older + part, index, part % 6 == 0);
+        }
+        if (has->outward != 0) {
+            map_triple(job, block, has->outward, index, false);
+        }
+        map_triple(job, block, has->drift, index, false);
+    }
+}
+
 WK_PASS(weigh_tiles, wk_weighing, job)
 {
     const wk_tile *tile = wk_tile_in_order(job->grid, item);

@@ -5,6 +5,8 @@
 #include "kernels/chance.h"
 #include "passes/birth_jobs.h"
 
+#define WK_BIRTH_ROUNDING 3e-7 /* seconds: a birth is stored as a float */
+
 static inline real3 wk_triple_at(wk_block *block, int channel, int index)
 {
     return make3(wk_array(block, channel)[index], wk_array(block, channel + 1)[index],
@@ -34,7 +36,7 @@ static inline wk_history wk_history_of(const wk_tick *tick, const wk_swarm *swar
         history.ends[0] =
             (passage){wk_triple_at(block, has->before, index), wk_triple_at(block, has->before + 3, index)};
     }
-    if (has->drift != 0 && history.birth >= tick->from) {
+    if (has->drift != 0 && (has->trailed || history.birth >= tick->from - WK_BIRTH_ROUNDING)) {
         history.ends[0].velocity = plus3(history.ends[0].velocity, wk_triple_at(block, has->drift, index));
     }
     return history;

@@ -47,14 +47,16 @@ static inline double litter_along(const wk_bearing *job, wk_litter *litter)
     return floor(after) - floor(before);
 }
 
-static inline double child_litter(const wk_bearing *job, wk_block *block, int index, wk_litter *litter)
+static inline double child_litter(const wk_bearing *job, int which, int index, wk_litter *litter)
 {
+    wk_block *block = wk_block_at(job->parents, which);
     const int at = job->system->parent.at;
     const int hit = job->parents->channels.hit;
     if (at != WK_ALONG_TRAIL && !wk_marked(at == WK_AT_DEATH ? block->dead : block->hit, index)) {
         return 0;
     }
-    *litter = (wk_litter){.parent = wk_history_of(job->tick, job->parents, block, index)};
+    *litter =
+        (wk_litter){.parent = wk_history_of(job->tick, job->parents, block, index), .slot = wk_slot_of(which, index)};
     if (at == WK_ALONG_TRAIL) {
         return litter_along(job, litter);
     }

@@ -46,19 +46,6 @@ static whole is_lost(const wk_stride *stride, const traveller *who)
     return lost;
 }
 
-/* Takes them along with their emitter, and returns the velocity of that. */
-static real3 follow_emitter(const wk_stride *stride, traveller *who)
-{
-    const real3 there = mapped(&stride->carry, who->position);
-    const real3 velocity = times3(minus3(there, who->position), splat(1.0f / stride->dt));
-    real3 *vectors[] = {&who->velocity, &who->outward, &who->tangents[0], &who->tangents[1]};
-    for (int index = 0; index < WK_COUNT(vectors); index++) {
-        *vectors[index] = combined3(stride->carry.axes, *vectors[index]);
-    }
-    who->position = there;
-    return velocity;
-}
-
 #define LOAD3(channel) load_three(first + (channel)*pitch, pitch)
 #define STORE3(channel, value) store_three(first + (channel)*pitch, pitch, value)
 
@@ -66,8 +53,8 @@ typedef struct fate {
     whole dead, hit;
 } fate;
 
-/* The long way. `first` is their first channel, and `age` that at the step's end. */
-WK_INLINE fate move_vector(const wk_stride *stride, GLOBAL float *first, ptrdiff_t pitch, real age, word draw)
+/* `first` is their first channel. */
+WK_INLINE traveller load_traveller(const wk_stride *stride, GLOBAL const float *first, ptrdiff_t pitch, word draw)
 {
     const wk_system *system = stride->system;
     const wk_channels *has = &stride->swarms[0]->channels;
@@ -85,19 +72,56 @@ WK_INLINE fate move_vector(const wk_stride *stride, GLOBAL float *first, ptrdiff
     who.stopped = who.hit = splat_whole(0);
     who.hit_age = splat(0.0f);
     who.hit_position = who.hit_velocity = who.hit_normal = zero3();
+    return who;
+}
 
-    real3 drift = system->space == WK_LOCAL_SPACE ? follow_emitter(stride, &who) : zero3();
-    travel(stride, age, &who);
+/* The whole velocity less its own, at the moment that it got to. */
+WK_INLINE real3 drift_of(const wk_stride *stride, const traveller *who)
+{
+    const wk_system *system = stride->system;
+    real3 drift = keyed_velocity(system, who);
+    if (rides_emitter(stride)) {
+        const rigid_state emitter = emitter_at(stride, who->lives.time);
+        drift = plus3(drift, velocity_with(&emitter, who->position));
+    }
+    if (system->forces.count > 0) {
+        const real substep = who->lives.time * ((float)stride->substeps / stride->dt);
+        const whole which = truncated(clamped(substep, 0.0f, (float)stride->substeps - 1));
+        real3 carried = zero3();
+        EACH_DISTINCT (one, which) {
+            const wk_placed_force *forces = stride->forces + (ptrdiff_t)one * system->forces.count;
+            carried =
+                choose3(which == one, carried_velocity(stride, forces, &who->lives, who->position, zero3()), carried);
+        }
+        drift = bounded3(plus3(drift, carried));
+    }
+    return drift;
+}
+
+/* The way of `spherical_velocity` as the step began, for one that has flown it up to `last_age`. */
+WK_INLINE real3 first_outward(const wk_stride *stride, real3 outward, real age, real last_age)
+{
+    if (!rides_emitter(stride)) {
+        return outward;
+    }
+    const rigid_state last = emitter_at(stride, stride->dt - (age - last_age));
+    const rigid_state first = emitter_at(stride, at_least(stride->dt - age, 0.0f));
+    return turned_with(&last, &first, outward);
+}
+
+/* The long way. `age` is that at the step's end, and `until` is as in travel(). */
+WK_INLINE fate move_vector(const wk_stride *stride, GLOBAL float *first, ptrdiff_t pitch, real age, real until,
+                           word draw)
+{
+    const wk_system *system = stride->system;
+    const wk_channels *has = &stride->swarms[0]->channels;
+    traveller who = load_traveller(stride, first, pitch, draw);
+    travel(stride, age, until, &who);
 
     STORE3(WK_POSITION, who.position);
     STORE3(WK_OWN_VELOCITY, who.velocity);
     if (has->drift != 0) {
-        drift = plus3(drift, keyed_velocity(system, &who));
-        if (system->forces.count > 0) {
-            const wk_placed_force *last = stride->forces + (ptrdiff_t)(stride->substeps - 1) * system->forces.count;
-            drift = bounded3(plus3(drift, carried_velocity(stride, last, &who.lives, who.position, zero3())));
-        }
-        STORE3(has->drift, drift);
+        STORE3(has->drift, drift_of(stride, &who));
     }
     if (has->outward != 0) {
         STORE3(has->outward, who.outward);
@@ -143,12 +167,12 @@ static ballistics ballistics_of(const wk_stride *stride)
     ballistics all = {.drag = at_most(splat((float)(system->drag.mean[0] / system->mass.mean[0])), 1e9f)};
     all.pull = plus3(first3(splat4(system->gravity.mean)), first3(splat4(system->wind.mean)));
     all.pull = along3(all.pull, first3(splat4(system->air_velocity.mean)), all.drag);
-    all.solids = stride->obstacle_count > 0 ? ANY_SOLIDS : NO_SOLIDS;
+    all.solids = stride->solid_count > 0 ? ANY_SOLIDS : NO_SOLIDS;
     all.over = flight_of(all.drag, splat(stride->dt));
     all.bent = times3(all.pull, all.over.bend);
     all.gained = times3(all.pull, all.over.reach);
-    if (stride->obstacle_count == 1 && stride->obstacles->shape.type == WK_PLANE && !stride->obstacles_move) {
-        const wk_shape *floor = &stride->obstacles->shape;
+    if (stride->solid_count == 1 && stride->solids->shape.type == WK_PLANE && stride->solids->count == 0) {
+        const wk_shape *floor = &stride->solids->shape;
         all.up = splat3(floor->axes[2]);
         all.height = dot3(all.up, splat3(floor->centre));
         all.extent = extent_of(floor);
@@ -162,8 +186,8 @@ static whole comes_near_solids(const wk_stride *stride, const ballistics *all, r
     const real3 acceleration = along3(all->pull, velocity, -all->drag);
     const real length = stride->dt * (length3(velocity) + 0.5f * stride->dt * length3(acceleration));
     whole near = splat_whole(0);
-    for (int index = 0; index < stride->obstacle_count; index++) {
-        near |= may_reach(&stride->obstacles[index], stride->obstacles_move, position, length, splat(stride->dt));
+    for (int index = 0; index < stride->solid_count; index++) {
+        near |= may_reach(&stride->solids[index], position, length);
     }
     return near;
 }
@@ -212,13 +236,47 @@ static void save_state(const wk_channels *has, wk_block *block, int channel, int
 WK_INLINE void keep_states(const wk_stride *stride, const wk_swarm *swarm, wk_block *block, int begin, int end)
 {
     const wk_channels *has = &swarm->channels;
-    if (has->before != 0) {
+    if (has->trailed) {
+        copy_state(block, has->before, WK_POSITION, begin, end);
+    } else if (has->before != 0) {
         save_state(has, block, has->before, begin, end);
     }
     if (swarm->shifts_tails && !stride->only_newborn) {
         copy_state(block, has->older, has->older + 6, begin, end);
         save_state(has, block, has->older + 6, begin, end);
     }
+}
+
+/* A vector of children that wait for their parents' states, from `i` on in a block. */
+typedef struct trailing {
+    real time; /* of their births, in seconds into the step */
+    real inherit;
+    word id;
+} trailing;
+
+WK_INLINE trailing trailing_at(const wk_retracing *job, wk_block *block, int i)
+{
+    const word id = (word)lane_numbers() + (job->first_id + (uint32_t)(block->first + i - job->old_count));
+    const real time = job->stride.dt - (job->swarm->clock - load(wk_array(block, WK_BIRTH) + i));
+    const lives spell = {.draw = particle_draw(id, job->swarm->key),
+                         .age = job->spell_age + time,
+                         .life = splat(job->spell_length),
+                         .time = time,
+                         .base = job->stride.from};
+    return (trailing){time, number_at(&job->system->inherit, &spell), id};
+}
+
+/* Gives one child its parent's position, and its share of the velocity. */
+WK_INLINE void place_child(const wk_retracing *job, wk_block *block, int index, const float state[6], uint32_t id)
+{
+    const int older = job->swarm->channels.older;
+    for (int part = 0; part < 6; part++) {
+        wk_array(block, WK_POSITION + part)[index] += state[part];
+        for (int copy = 0; copy < 12 && older != 0; copy += 6) {
+            wk_array(block, older + copy + part)[index] += state[part];
+        }
+    }
+    ((wk_stored_word *)wk_array(block, WK_ID))[index] = id;
 }
 
 #endif

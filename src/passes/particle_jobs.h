@@ -6,7 +6,7 @@
 #include "grid/swarm.h"
 #include "kernels/camera.h"
 #include "shape/force.h"
-#include "shape/pose.h"
+#include "shape/trajectory.h"
 #include "wick/effect.h"
 
 #define WK_MOST_SUBSTEPS 256
@@ -47,13 +47,14 @@ typedef GLOBAL struct wk_stride {
     bool only_newborn; /* those past `old_count` */
     bool buries;       /* nothing waits to hear of the dead */
 
-    const wk_obstacle *obstacles; /* as the step begins; if they move, another set for each substep */
-    int obstacle_count;
-    bool obstacles_move;
+    const wk_trajectory *solids;
+    const wk_segment *segments; /* of the solids that move, and then of the emitter of a local space, if that does */
+    int solid_count, segment_count;
+    int busiest;                   /* the most segments that a solid has */
+    int emitter_segments;          /* how many of them are the emitter's */
     const wk_placed_force *forces; /* a set for the middle of each substep */
     struct wk_air air;
 
-    struct wk_rigid carry;     /* of a local space over the step */
     struct wk_rigid to_bounds; /* from the world to the scene's own space */
     const wk_camera *camera;
     float background[3]; /* negative if it is no one colour */
@@ -62,6 +63,29 @@ typedef GLOBAL struct wk_stride {
     int first;           /* particle that moves */
     GLOBAL int32_t *odd; /* how many have more to do than stream, and then which; or NULL if all have */
 } wk_stride;
+
+/* The newborn of a system that trails its parents, each of which flies its step again up to the birth. Until then a
+ * child's place and velocity lack its parent's, and its id is where its parent lies: see wk_slot_of. */
+typedef GLOBAL struct wk_retracing {
+    struct wk_stride stride; /* the parents' */
+    const wk_system *system;
+    const wk_swarm *swarm;
+    int first_block;
+    int64_t old_count; /* of the children that were there before */
+    uint32_t first_id;
+    float spell_age, spell_length; /* seconds from the system's start to the step's, and to its stop */
+} wk_retracing;
+
+static inline uint32_t wk_slot_of(int block, int index)
+{
+    return (uint32_t)block * WK_LARGEST_BLOCK + (uint32_t)index;
+}
+
+/* A local space that jumps. An item is a block. */
+typedef GLOBAL struct wk_jump {
+    const wk_swarm *swarm;
+    struct wk_rigid map;
+} wk_jump;
 
 /* For the passes that keep a swarm in order. */
 typedef GLOBAL struct wk_packing {

@@ -213,9 +213,8 @@ static inline void meet_solids(const wk_stride *stride, voyage *start, real3 key
     const real3 acceleration = along3(start->pull, start->velocity, -start->drag);
     const real length = start->left * (length3(start->velocity) + 0.5f * start->left * length3(acceleration));
     whole near = splat_whole(0);
-    for (int index = 0; index < start->obstacle_count; index++) {
-        near |= may_reach(&start->obstacles[index], start->obstacles_move, start->position, length,
-                          start->start + start->left);
+    for (int index = 0; index < start->solid_count; index++) {
+        near |= may_reach(&start->solids[index], start->position, length);
     }
     near &= active;
     if (!(ASKS_HOST(stride) || any_lane(near))) {
@@ -242,14 +241,36 @@ static inline void meet_solids(const wk_stride *stride, voyage *start, real3 key
     }
 }
 
-/* `late` is how long after the substep's start each particle's part of it starts. */
-WK_INLINE void fly_substep(const wk_stride *stride, int substep, real late, whole active, traveller *who)
+/* Whether the system's space is local, and moves in this step. */
+WK_INLINE bool rides_emitter(const wk_stride *stride)
+{
+    return stride->emitter_segments > 0;
+}
+
+/* The clock's float may fall short of the step's end, where the emitter may have jumped. */
+WK_INLINE rigid_state emitter_at(const wk_stride *stride, real time)
+{
+    const wk_segment *last = stride->segments + stride->segment_count - 1;
+    return state_along(last + 1 - stride->emitter_segments, stride->emitter_segments,
+                       choose(time >= stride->dt, maximum(time, splat(last->start)), time));
+}
+
+WK_SELDOM void turn_traveller(const rigid_state *from, const rigid_state *to, whole active, traveller *who)
+{
+    real3 *vectors[] = {&who->velocity, &who->outward, &who->tangents[0], &who->tangents[1]};
+    for (int index = 0; index < WK_COUNT(vectors); index++) {
+        *vectors[index] = choose3(active, turned_with(from, to, *vectors[index]), *vectors[index]);
+    }
+}
+
+/* `ride` is the mean velocity at which its space carries it. */
+WK_INLINE void fly_substep(const wk_stride *stride, int substep, real3 ride, whole active, traveller *who)
 {
     const wk_system *system = stride->system;
     const real seconds = who->lives.span;
     const bool forced = system->forces.count > 0;
     const wk_placed_force *forces = forced ? stride->forces + (ptrdiff_t)substep * system->forces.count : NULL;
-    const real3 keyed = has_keyed_terms(system) ? keyed_velocity(system, who) : zero3();
+    const real3 keyed = has_keyed_terms(system) ? plus3(keyed_velocity(system, who), ride) : ride;
     const real3 heading = plus3(who->velocity, keyed);
     real3 carried = zero3();
     if (forced) {
@@ -276,12 +297,14 @@ WK_INLINE void fly_substep(const wk_stride *stride, int substep, real late, whol
     who->velocity = choose3(active, flown_velocity(over, velocity, on.pull), who->velocity);
     if (wk_meets_solids(system)) {
         voyage trip; /* most of it is set only for a flight that comes near a solid */
-        trip.obstacles = stride->obstacles + (stride->obstacles_move ? substep * stride->obstacle_count : 0);
-        trip.obstacle_count = stride->obstacle_count;
-        trip.obstacles_move = stride->obstacles_move;
+        trip.solids = stride->solids;
+        trip.segments = stride->segments;
+        trip.solid_count = stride->solid_count;
+        trip.busiest = stride->busiest;
+        trip.dt = stride->dt;
         trip.fatal = (system->deaths & WK_DIES_ON_HIT) != 0;
         trip.plane_count = 0;
-        trip.start = late;
+        trip.start = who->lives.time;
         trip.pull = along3(on.pull, added, on.drag);
         trip.drag = on.drag;
         trip.position = position;
@@ -299,13 +322,50 @@ WK_INLINE void fly_substep(const wk_stride *stride, int substep, real late, whol
     }
 }
 
-/* Flies each particle from the step's start, or its birth, to the step's end, or its death. `age` is that at the step's
- * end. Leaves `who->lives` at the moment that it got to. */
-WK_INLINE void travel(const wk_stride *stride, real age, traveller *who)
+/* A substep in a local space. The particle's own motion is that in the space as it lies halfway through. */
+typedef struct riding {
+    rigid_state middle, end;
+    real3 start, velocity;
+    real3 shift; /* which that velocity stands for */
+} riding;
+
+#define SHORTEST_CHORD 1e-4f /* seconds; over less, rounding would hide the velocity */
+
+WK_SELDOM void begin_ride(const wk_stride *stride, real since, real until, whole active, traveller *who, riding *ride)
+{
+    const real seconds = who->lives.span;
+    const rigid_state start = emitter_at(stride, since);
+    ride->middle = emitter_at(stride, who->lives.time + 0.5f * seconds);
+    ride->end = emitter_at(stride, until);
+    ride->start = who->position;
+    ride->shift = shift_with(&start, &ride->end, who->position);
+    turn_traveller(&start, &ride->middle, active, who);
+    const real3 own = plus3(who->velocity, keyed_velocity(stride->system, who));
+    const real3 swerve = minus3(turned_with(&ride->middle, &ride->end, own), own);
+    ride->velocity =
+        choose3(seconds > SHORTEST_CHORD, along3(swerve, ride->shift, 1.0f / at_least(seconds, SHORTEST_CHORD)),
+                velocity_with(&start, who->position));
+}
+
+/* The flight went by a chord, which is right but for how the space turns what an acceleration added. Among solids it
+ * stands, since a correction could lead through one. */
+WK_SELDOM void end_ride(const wk_stride *stride, const riding *ride, whole active, traveller *who)
+{
+    if (!wk_meets_solids(stride->system)) {
+        const real3 own = along3(minus3(who->position, ride->start), ride->velocity, -who->lives.span);
+        const real3 there = plus3(ride->start, plus3(ride->shift, turned_with(&ride->middle, &ride->end, own)));
+        who->position = choose3(active, there, who->position);
+    }
+    turn_traveller(&ride->middle, &ride->end, active, who);
+}
+
+/* Flies each particle from the step's start, or its birth, to the step's end, its death or `until` seconds into the
+ * step. `age` is that at the step's end. Leaves `who->lives` at the moment that it got to. */
+WK_INLINE void travel(const wk_stride *stride, real age, real until, traveller *who)
 {
     const real born = at_least(stride->dt - age, 0.0f);
     const real first_age = at_least(age - stride->dt, 0.0f);
-    const real dies = maximum(at_most(born + (who->lives.life - first_age), stride->dt), born);
+    const real dies = maximum(minimum(at_most(born + (who->lives.life - first_age), stride->dt), until), born);
     for (int substep = 0; substep < stride->substeps; substep++) {
         const float start = stride->dt * (float)substep / (float)stride->substeps;
         const float end =
@@ -314,11 +374,23 @@ WK_INLINE void travel(const wk_stride *stride, real age, traveller *who)
         who->lives.span = at_least(at_most(dies, end) - who->lives.time, 0.0f);
         who->lives.age = first_age + (who->lives.time - born);
         const whole active = (who->lives.span > 0.0f) & inverted(who->stopped);
-        if (any_lane(active)) {
-            fly_substep(stride, substep, who->lives.time - start, active, who);
+        if (!any_lane(active)) {
+            continue;
+        }
+        riding ride;
+        if (rides_emitter(stride)) {
+            const whole newborn = (age <= stride->dt) & (born >= start);
+            begin_ride(stride, choose(newborn, WK_POSED_BIRTH(born, stride->dt), who->lives.time), at_most(dies, end),
+                       active, who, &ride);
+        }
+        fly_substep(stride, substep, rides_emitter(stride) ? ride.velocity : zero3(), active, who);
+        if (rides_emitter(stride)) {
+            end_ride(stride, &ride, active, who);
         }
     }
-    who->lives.age = choose(who->stopped, who->hit_age, minimum(at_least(age, 0.0f), who->lives.life));
+    const real last_age =
+        minimum(minimum(at_least(age, 0.0f), who->lives.life), first_age + at_least(until - born, 0.0f));
+    who->lives.age = choose(who->stopped, who->hit_age, last_age);
     who->lives.time = born + (who->lives.age - first_age);
     who->lives.span = splat(0.0f);
 }

@@ -39,10 +39,6 @@ typedef struct wk_motion {
 
 wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds);
 
-/* Particles keep this share of a step's travel away from a moving mesh, which has no inside to push them out of if its
- * motion is misjudged. */
-#define WK_MOVING_MESH_PADDING 0.3f
-
 /* A solid during one step. */
 typedef GLOBAL struct wk_obstacle {
     struct wk_shape shape;

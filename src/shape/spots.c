@@ -4,8 +4,8 @@
 
 #include "base/random.h"
 #include "kernels/chance.h"
+#include "kernels/deforming.h"
 #include "kernels/doubles.h"
-#include "kernels/mesh.h"
 
 #define MOST_ATTEMPTS 4096
 #define MOST_ATTEMPTS_AT_STRETCH 64
@@ -15,6 +15,7 @@ typedef struct candidate {
     real3 point, normal;
     float off_centre; /* the square of the share of the way from the middle to the rim */
     bool valid;
+    int triangle;
 } candidate;
 
 #define UPWARD make3(0, 0, 1)
@@ -43,7 +44,7 @@ static real3 about_z(float radius, float turns, float z)
 static candidate at(real3 point, real3 normal, real3 half)
 {
     real3 share = make3(point.x / half.x, point.y / half.y, point.z / half.z);
-    return (candidate){point, normal, dot3(share, share), true};
+    return (candidate){point, normal, dot3(share, share), true, -1};
 }
 
 static candidate in_box(real3 half, real3 n, bool surface)
@@ -101,7 +102,7 @@ static candidate in_torus(const wk_shape *shape, real3 n, bool surface, uint32_t
     }
     real3 normal = about_z(round.cosine, n.x, round.sine);
     return (candidate){along3(about_z(shape->radius, n.x, 0), normal, shape->tube * depth), normal, surface ? 0 : n.z,
-                       true};
+                       true, -1};
 }
 
 static candidate in_ring(const wk_shape *shape, real3 n)
@@ -110,7 +111,7 @@ static candidate in_ring(const wk_shape *shape, real3 n)
     float outer = shape->radius + shape->tube;
     float out = square_root(inner * inner + n.y * (outer - inner) * (outer + inner));
     float share = clamped((out - shape->radius) / shape->tube, -1, 1);
-    return (candidate){about_z(out, n.x, 0), UPWARD, share * share, true};
+    return (candidate){about_z(out, n.x, 0), UPWARD, share * share, true, -1};
 }
 
 static candidate in_mesh(const wk_mesh *mesh, const wk_posed_mesh *posed, real3 half, double first, real3 n,
@@ -135,7 +136,9 @@ static candidate in_mesh(const wk_mesh *mesh, const wk_posed_mesh *posed, real3 
     const facet own = facet_of(posed, posed->vertices, low);
     const double before = low > 0 ? mesh->areas[low - 1] : 0;
     const float out = (float)sqrt(wk_clamp((wanted - before) / (mesh->areas[low] - before), 0, 1));
-    return at(blend3(own.a, blend3(own.b, own.c, n.y), out), unit3(facet_area(own)), half);
+    candidate on = at(blend3(own.a, blend3(own.b, own.c, n.y), out), unit3(facet_area(own)), half);
+    on.triangle = low;
+    return on;
 }
 
 static bool is_flat(const wk_shape *shape)
@@ -212,7 +215,7 @@ static wk_vector regular_numbers(const wk_shape *shape, wk_lot lot, int dimensio
 wk_spot wk_pick_spot(const wk_shape *shape, const wk_mesh *mesh, const wk_lot *lot)
 {
     if (shape->type == WK_POINT) {
-        return (wk_spot){zero3(), zero3()};
+        return (wk_spot){zero3(), zero3(), -1};
     }
     const real3 scale = splat3(shape->scale);
     const real3 shrink = make3(1 / scale.x, 1 / scale.y, 1 / scale.z);
@@ -223,7 +226,7 @@ wk_spot wk_pick_spot(const wk_shape *shape, const wk_mesh *mesh, const wk_lot *l
     const bool hollow = surface && (shape->type == WK_SPHERE || shape->type == WK_BOX || shape->type == WK_CYLINDER);
     if (regular && !surface && mesh != NULL && mesh->inner_count > 0 && lot->total <= (uint64_t)mesh->inner_count) {
         const real3 point = splat3(mesh->inner[lot->rank % (uint64_t)mesh->inner_count]);
-        return (wk_spot){product3(point, scale), unit3(product3(point, shrink))};
+        return (wk_spot){product3(point, scale), unit3(product3(point, shrink)), -1};
     }
     for (int attempt = 0;; attempt++) {
         const uint32_t draw = lot->draw + (uint32_t)attempt * 0x85ebca6bU;
@@ -244,9 +247,69 @@ wk_spot wk_pick_spot(const wk_shape *shape, const wk_mesh *mesh, const wk_lot *l
             kept *= exponential(-4.5f * (next.off_centre - (hollow ? 1.0f : 0.0f)));
         }
         if (kept >= 1 || chance(draw, WK_FOR_SPOT + 4) < kept || attempt == MOST_ATTEMPTS) {
-            return (wk_spot){product3(next.point, scale), unit3(normal)};
+            return (wk_spot){product3(next.point, scale), unit3(normal), next.triangle};
         }
     }
+}
+
+/* A triangle's normal, at a length that grows as the triangle does. */
+static real3 scaled_normal(facet own)
+{
+    const real3 area = facet_area(own);
+    return times3(area, 1 / at_least(square_root(length3(area)), 1e-18f));
+}
+
+/* A point inside goes with the nearest triangle and its normal, which is exact for a mesh that moves, turns or grows.
+ */
+static real3 deforming_velocity(const wk_shape *shape, const wk_spot *spot)
+{
+    const int triangle = spot->triangle >= 0 ? spot->triangle : nearest_of_mesh(shape, spot->point, 1e18f).triangle;
+    if (triangle < 0) {
+        return zero3();
+    }
+    const facet own = seen_from(scaled_facet(shape, triangle), spot->point);
+    const facet moves = corner_velocities(shape, triangle);
+    const real3 in_plane = foot_velocity(own, moves, basis_of(own));
+    const real3 normal = scaled_normal(own);
+    const float height = spot->triangle >= 0 ? 0 : -dot3(own.a, normal) / at_least(dot3(normal, normal), 1e-30f);
+    const float period = 1 / shape->mesh.pace;
+    const real3 first = scaled_normal(moved_facet(own, moves, -shape->mesh.share * period));
+    const real3 last = scaled_normal(moved_facet(own, moves, (1 - shape->mesh.share) * period));
+    return along3(in_plane, minus3(last, first), height * shape->mesh.pace);
+}
+
+/* Where a point of the shape goes as its keys resize it, before `scale`. */
+static wk_vector resized(const wk_geometry *shape, wk_vector point, const wk_moment *from, const wk_moment *to)
+{
+    if (shape->type == WK_RING || shape->type == WK_TORUS) {
+        const double thickness = wk_number(&shape->thickness, from);
+        const double fattening = thickness > 0 ? wk_number(&shape->thickness, to) / thickness : 1;
+        const wk_vector radial = wk_unit((wk_vector){{point.v[0], point.v[1], 0}}, (wk_vector){{0}});
+        const wk_vector in_tube = wk_along(point, radial, -wk_number(&shape->radius, from));
+        return wk_along(wk_times(radial, wk_number(&shape->radius, to)), in_tube, fattening);
+    }
+    const wk_vector before = wk_half_size(shape, from);
+    const wk_vector after = wk_half_size(shape, to);
+    for (int axis = 0; axis < 3; axis++) {
+        point.v[axis] *= before.v[axis] > 0 ? after.v[axis] / before.v[axis] : 1;
+    }
+    return point;
+}
+
+wk_vector wk_spot_velocity(const wk_body *body, const wk_shape *shape, const wk_spot *spot, const wk_moment *from,
+                           const wk_moment *to)
+{
+    const wk_vector before = wk_triple(&body->scale, from);
+    const wk_vector after = wk_triple(&body->scale, to);
+    wk_vector own = vector_of(spot->point);
+    for (int axis = 0; axis < 3; axis++) {
+        own.v[axis] /= before.v[axis];
+    }
+    wk_vector velocity = resized(&body->shape, own, from, to);
+    for (int axis = 0; axis < 3; axis++) {
+        velocity.v[axis] = (velocity.v[axis] * after.v[axis] - own.v[axis] * before.v[axis]) / (to->time - from->time);
+    }
+    return shape->mesh.pace > 0 ? wk_along(velocity, vector_of(deforming_velocity(shape, spot)), 1) : velocity;
 }
 
 double wk_shadow_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view)

@@ -15,9 +15,15 @@ typedef struct wk_lot {
 typedef struct wk_spot {
     real3 point;
     real3 normal; /* 0 for a point, which has none */
+    int triangle; /* of a mesh, if it lies on one; else -1 */
 } wk_spot;
 
 wk_spot wk_pick_spot(const wk_shape *shape, const wk_mesh *mesh, const wk_lot *lot);
+
+/* The velocity that a change of the shape gives to one of its spots, along its own axes: by its sizes from one moment
+ * to a later one, and by a mesh's poses. */
+wk_vector wk_spot_velocity(const wk_body *body, const wk_shape *shape, const wk_spot *spot, const wk_moment *from,
+                           const wk_moment *to);
 
 /* The area of the shape's shadow along a unit vector: exact for convex shapes that are not stretched, and close else.
  */

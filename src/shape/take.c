@@ -1,5 +1,8 @@
 #include "shape/take.h"
 
+#define STRAIGHT_ARC 0.99999 /* the cosine of one along which a chord keeps its pace to 1e-5 */
+#define MOST_HALVINGS 10
+
 wk_frame wk_frame_in(const wk_frame *outer, const wk_frame *inner)
 {
     return (wk_frame){wk_point_in(outer, inner->origin),
@@ -34,23 +37,39 @@ static wk_frame frame_of(wk_stance stance)
     return frame;
 }
 
+static double agreement_of(const wk_stance *a, const wk_stance *b)
+{
+    return a->turn[0] * b->turn[0] + a->turn[1] * b->turn[1] + a->turn[2] * b->turn[2] + a->turn[3] * b->turn[3];
+}
+
+/* Shoemake's slerp, with no sine: the arc is halved until it is as good as straight. */
+static wk_stance stance_between(wk_stance from, wk_stance to, double share)
+{
+    wk_stance between = {.position = wk_along(from.position, wk_minus(to.position, from.position), share)};
+    const double side = agreement_of(&from, &to) < 0 ? -1 : 1;
+    for (int part = 0; part < 4; part++) {
+        to.turn[part] *= side;
+    }
+    for (int halving = 0; halving < MOST_HALVINGS && agreement_of(&from, &to) < STRAIGHT_ARC; halving++) {
+        const double per_length = 1 / sqrt(2 + 2 * agreement_of(&from, &to));
+        wk_stance *moved = share < 0.5 ? &to : &from;
+        for (int part = 0; part < 4; part++) {
+            moved->turn[part] = (from.turn[part] + to.turn[part]) * per_length;
+        }
+        share = share < 0.5 ? 2 * share : 2 * share - 1;
+    }
+    for (int part = 0; part < 4; part++) {
+        between.turn[part] = from.turn[part] * (1 - share) + to.turn[part] * share;
+    }
+    return between;
+}
+
 wk_frame wk_placement(const wk_take *take, double time)
 {
     if (!take->sweeping) {
         return take->placed ? frame_of(take->to) : wk_world_frame();
     }
-    const double share = (time - take->from_time) / (take->to_time - take->from_time);
-    wk_stance between = {.position =
-                             wk_along(take->from.position, wk_minus(take->to.position, take->from.position), share)};
-    double agreement = 0;
-    for (int part = 0; part < 4; part++) {
-        agreement += take->from.turn[part] * take->to.turn[part];
-    }
-    for (int part = 0; part < 4; part++) {
-        between.turn[part] =
-            take->from.turn[part] * (1 - share) + take->to.turn[part] * (agreement < 0 ? -share : share);
-    }
-    return frame_of(between);
+    return frame_of(stance_between(take->from, take->to, (time - take->from_time) / (take->to_time - take->from_time)));
 }
 
 wk_frame wk_placed(const wk_take *take, double time, wk_frame own)
