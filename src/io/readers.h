@@ -8,14 +8,20 @@
 extern "C" {
 #endif
 
-wick_status wk_read_image(const char *path, wick_image *image, wick_error *error);
+wick_status wk_read_image(const char *path, wick_asset *asset, wick_error *error);
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error); /* a mesh or a camera */
+/* Visits each other file that reading the model reads: a glTF file's buffers. They need not exist. */
+wick_status wk_model_files(const char *path, void (*visit)(void *context, const char *path), void *context,
+                           wick_error *error);
 /* A field, a mesh or a volume. It is defined among C++ symbols, which are visible. */
 __attribute__((visibility("hidden"))) wick_status wk_read_vdb(const char *path, wick_asset *asset, wick_error *error);
 void wk_free_asset(wick_asset *asset);
 
 /* The least and the greatest number among the files that fit a pattern. A gap is an error. */
 wick_status wk_find_sequence(const char *pattern, int *first, int *last, wick_error *error);
+
+/* Whether the name has a field for a number, and no file has that very name. */
+bool wk_is_sequence(const char *path);
 
 /* The cause in words, or NULL. `extension` is in lower case. */
 const char *wk_flaw_of_model(const char *path, const char *extension);
