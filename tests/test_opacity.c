@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define SIDE 100
+#define WALL "wall: {shape: {type: plane}, position: [-1, 0, 0], rotation: [0, 90, 0], role: holdout}"
 #define CAMERA "{position: [0, -20, 0], look_at: [0, 0, 0], height: 10}"
 
 /* Thin upright bars, which a few even taps would all hit or all miss. */
@@ -31,9 +32,9 @@ static const film *expose(double shutter, const char *camera, const char *system
 {
     static const wick_loader loader = {load_bars, NULL, NULL};
     static film made;
-    const char *yaml = text("{fps: 1, duration: 1, lights: {}, camera: %s, particles: {p: {life: 9, %s}}, render: "
+    const char *yaml = text("{fps: 1, duration: 1, solids: {%s}, lights: {}, camera: %s, particles: {p: {life: 9, %s}}, render: "
                             "{size: [100, 100], background: transparent, lighting: none, shutter: %g}}",
-                            camera, system, shutter);
+                            strstr(system, "bounce") != NULL ? WALL : "", camera, system, shutter);
     const wick_scene_text source = {.size = sizeof source, .text = yaml, .length = strlen(yaml), .loader = &loader};
     const wick_effect_options options = {.size = sizeof options,
                                          .device = getenv("WICK_TEST_ON_DEVICE") != NULL ? the_device() : NULL};
@@ -192,6 +193,16 @@ TEST(a_blur_starts_at_the_birth_and_follows_a_local_space)
     assert_near(carried->xx, 0.75, 0.01);
 }
 
+/* It meets the wall a quarter of the way through the shutter's time, and gets 3 m from it. */
+TEST(the_blur_of_a_bounce_stays_on_its_own_side_of_the_wall)
+{
+    const film *ball = expose(1, CAMERA, "count: 1, position: [2, 0, 0], speed: 4, direction: [-1, 0, 0], bounce: "
+                                         "{restitution: 1}, draw: {style: point}");
+    assert_near(ball->light, 1, 0.02);
+    assert_near(ball->x, 0.5, 0.03);
+    assert_near(ball->xx, 0.75, 0.03);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +214,7 @@ int main(void)
         RUN(a_ribbon_blurs_as_far_as_it_moves_and_keeps_its_opacity),
         RUN(a_camera_that_turns_blurs_what_stands_still_and_not_what_it_follows),
         RUN(a_blur_starts_at_the_birth_and_follows_a_local_space),
+        RUN(the_blur_of_a_bounce_stays_on_its_own_side_of_the_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -375,6 +375,26 @@ TEST(a_local_space_keeps_its_births_through_loops_and_meets_solids_on_its_way)
     }
 }
 
+#define RIDER "particles: {p: {count: 1, life: 9, space: local, shape: {type: mesh, file: %s}}}"
+
+TEST(a_local_space_goes_with_an_animated_mesh)
+{
+    EACH_STEP_RATE (fps) {
+        show slid = SECOND(fps, "particles: {p: {rate: 50, life: 9, space: local, shape: {type: mesh, file: slides}}}");
+        EACH_PARTICLE (particle, system_of(&slid, 0)) {
+            assert_vector(particle->position, 4, 0, 0, 1.0001);
+            assert_vector(particle->velocity, 4, 0, 0, 1e-3);
+        }
+        end_show(&slid);
+        show still = SECOND(fps, RIDER, "still");
+        show turned = SECOND(fps, RIDER, "turns");
+        const wk_vector born = wk_from_floats(only_particle(&still)->position);
+        assert_vector(only_particle(&turned)->position, -born.v[1], born.v[0], born.v[2], 1e-4);
+        end_show(&still);
+        end_show(&turned);
+    }
+}
+
 TEST(a_host_turns_an_effect_evenly_and_its_local_particles_go_with_every_jump)
 {
     show playing = START("particles: {p: {rate: 100, life: 9, position: [1, 0, 0], inherit: 1},"
@@ -410,6 +430,7 @@ int main(void)
         RUN(children_start_from_where_their_parent_was_and_at_its_speed),
         RUN(particles_and_their_events_report_their_true_place_and_speed),
         RUN(a_local_space_keeps_its_births_through_loops_and_meets_solids_on_its_way),
+        RUN(a_local_space_goes_with_an_animated_mesh),
         RUN(a_host_turns_an_effect_evenly_and_its_local_particles_go_with_every_jump),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

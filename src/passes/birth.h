@@ -230,7 +230,8 @@ static inline void bear(const wk_bearing *job, const wk_litter *litter, cradle a
     float profile = 1;
     const wk_lot lot = lot_of(job, litter, at, draw);
     if (system->body.shape.type != WK_POINT) {
-        shape = job->fixed != NULL ? job->fixed->shape : wk_shape_in(frame, &system->body, &moment);
+        const wk_moment then = {posed, moment.life_from, moment.life_to, draw};
+        shape = job->fixed != NULL ? job->fixed->shape : wk_shape_in(frame, &system->body, &then);
         spot = wk_pick_spot(&shape, system->body.shape.mesh, &lot);
         profile = profile_at(system->velocity_profile, &shape, spot.point);
     }

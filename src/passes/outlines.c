@@ -268,11 +268,33 @@ static bool shape_long(const wk_outlining *job, int index, wk_figure *figure)
            *alphas[0] + *alphas[1] > 0;
 }
 
+/* A particle that bounces within the shutter was never behind the surface, so its straight way is held against that. */
+static real3 kept_outside(const wk_shot *shot, real3 from, real3 to, float seconds)
+{
+    const float step = 0.01f * length3(minus3(to, from));
+    for (const wk_surface *solid = shot->surfaces; solid < shot->surfaces + shot->surface_count; solid++) {
+        const real3 point = along3(to, splat3(solid->motion.centre), -seconds);
+        const float depth = solid->shape.type != WK_MESH ? -shape_distance(&solid->shape, point) : 0;
+        if (depth > step) {
+            real3 normal = zero3();
+            for (int corner = 0; corner < 4; corner++) {
+                normal = along3(normal, tetrahedron(corner),
+                                shape_distance(&solid->shape, along3(point, tetrahedron(corner), step)));
+            }
+            to = along3(to, unit3(normal), depth);
+        }
+    }
+    return to;
+}
+
 /* How far a particle lies from its place in the picture, `seconds` after the frame's time. z is its depth then. */
 static real3 shift_after(const wk_outlining *job, const wick_particle *particle, float seconds)
 {
     const real3 point = splat3(particle->position);
-    const real3 there = along3(point, splat3(particle->velocity), seconds);
+    real3 there = along3(point, splat3(particle->velocity), seconds);
+    if (wk_meets_solids(job->system)) {
+        there = kept_outside(job->shot, point, there, seconds);
+    }
     const sighting now = sighted(&job->shot->camera, point);
     const sighting fixed = sighted(&job->shot->camera, there);
     const sighting moved = sighted(seconds < 0 ? &job->opening : &job->closing, there);

@@ -41,11 +41,14 @@ wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena)
     if (copy == NULL || !copy_lists(arena, &wk_scene_section, (char *)copy)) {
         return NULL;
     }
-    /* With the list's spare place, which a tint may take. */
-    wk_list *grids = &copy->export.grids;
-    grids->items =
-        wk_arena_copy(arena, grids->items, (size_t)(grids->count + (scene->tinted ? 0 : 1)) * sizeof(wk_choice));
-    return grids->items != NULL ? copy : NULL;
+    /* With a spare place, which a tint may take. */
+    const size_t size = (size_t)scene->export.grids.count * sizeof(wk_choice);
+    copy->export.grids.items = wk_arena_take(arena, size + sizeof(wk_choice));
+    if (copy->export.grids.items == NULL) {
+        return NULL;
+    }
+    memcpy(copy->export.grids.items, scene->export.grids.items, size);
+    return copy;
 }
 
 /* What follows `name` and its dot at the start of the path, or NULL. Names may hold dots themselves. */
@@ -201,6 +204,22 @@ static const char *objection(const wick_scene *scene, const finding *found, cons
     return NULL;
 }
 
+/* The default grids end with a tint's. Volumes may need it too. */
+static void toggle_tint(wick_scene *scene)
+{
+    wk_list *grids = &scene->export.grids;
+    wk_choice *choices = grids->items;
+    scene->tinted = !scene->tinted;
+    if (wk_given(&scene->export.item, "grids")) {
+        return;
+    }
+    if (choices[grids->count - 1].meaning != WK_GRID_FLAME_COLOR) {
+        choices[grids->count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
+    } else if (scene->volumes.count == 0) {
+        grids->count--;
+    }
+}
+
 /* What reading a scene derives from the key. */
 static void derive(wick_scene *scene, const finding *found, const wk_amendment *change)
 {
@@ -214,13 +233,7 @@ static void derive(wick_scene *scene, const finding *found, const wk_amendment *
         wk_source *source = found->owner;
         source->only_solid &= found->value != &source->temperature && found->value != &source->soot;
     } else if (!change->playing && scene->tinted != has_tint(scene)) {
-        scene->tinted = !scene->tinted;
-        wk_list *grids = &scene->export.grids;
-        if (!wk_given(&scene->export.item, "grids") && scene->tinted) {
-            ((wk_choice *)grids->items)[grids->count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
-        } else if (!wk_given(&scene->export.item, "grids")) {
-            grids->count--;
-        }
+        toggle_tint(scene);
     }
 }
 
@@ -245,6 +258,7 @@ wick_status wk_amend_scene(wick_scene *scene, wk_amendment *change, wick_error *
     const wick_status status =
         why != NULL ? WK_FAIL(error, WICK_BAD_INPUT, "%.200s: %s", path, why) : wk_check_limits(scene, error);
     if (status == WICK_OK) {
+        found.value->amended = true;
         derive(scene, &found, change);
     } else {
         *found.value = change->before;

@@ -25,6 +25,7 @@ typedef GLOBAL struct wk_value {
     bool present; /* given, or with a default */
     bool varies;  /* has a `vary` or a `vary_ratio` */
     bool over_life, loop, smooth;
+    bool amended;     /* by a host, so it counts as given */
     double low, high; /* the parameter's range, which a spline may not overshoot */
     uint32_t stream;  /* a hash of the key's path */
 } wk_value;

@@ -21,7 +21,7 @@ static void offer(wk_look *look, const char *key, wk_value *value, const double 
     for (int index = 0; index < count; index++) {
         kept[index] = wk_clamp(numbers[index], value->low, value->high);
     }
-    if (!wk_given(&look->item, key)) {
+    if (!wk_given(&look->item, key) && !value->amended) {
         wk_make_constant(value, kept, count);
     }
 }

@@ -1,6 +1,8 @@
 /* The step is cut at every key, and each piece is halved until a quadratic through its ends and its middle fits. */
 #include "shape/trajectory.h"
 
+#include "shape/mesh_frame.h"
+
 #define SOLID_TOLERANCE 2e-4   /* of a segment's own motion; its velocity is then within 0.2% */
 #define EMITTER_TOLERANCE 2e-5 /* its segments cost the particles nothing */
 #define NEGLIGIBLE 1e-7        /* metres, or radians */
@@ -47,6 +49,11 @@ static double next_key(const wk_value *value, const wk_moment *moment)
     return low < value->key_count ? zero + (keys[low].at + loops) * unit : HUGE_VAL;
 }
 
+static bool is_animated(const wk_geometry *shape)
+{
+    return shape->mesh != NULL && shape->mesh->pose_count > 1;
+}
+
 /* When the mesh's vertices next change their velocities, or `limit`. */
 static double next_pose(const wk_geometry *shape, double time, double limit)
 {
@@ -71,16 +78,15 @@ static double next_break(const wk_mover *mover, double time)
         const wk_moment moment = moment_of(mover, body, time);
         next = fmin(next, fmin(next_key(&body->position, &moment), next_key(&body->rotation, &moment)));
     }
-    if (mover->system == NULL) {
+    if (mover->system == NULL || is_animated(shape)) {
         const wk_moment moment = moment_of(mover, mover->body, time);
         const wk_value *const sizes[] = {&mover->body->scale, &shape->radius, &shape->thickness,
                                          &shape->length,      &shape->height, &shape->size};
         for (int index = 0; index < WK_COUNT(sizes); index++) {
             next = fmin(next, next_key(sizes[index], &moment));
         }
-        next = shape->mesh != NULL ? next_pose(shape, time, next) : next;
     }
-    return fmax(next, time);
+    return fmax(is_animated(shape) ? next_pose(shape, time, next) : next, time);
 }
 
 /* At least the degrees by which the keys turn it, if none of them turns back between the two times. */
@@ -99,8 +105,30 @@ static double turn_between(const wk_mover *mover, double from, double to)
 static wk_frame frame_at(const wk_mover *mover, double time)
 {
     const wk_moment moment = moment_of(mover, mover->body, time);
-    const wk_frame own = wk_body_frame(mover->take->scene, mover->body, &moment);
-    return mover->system != NULL ? wk_placed(mover->take, time, own) : own;
+    const wk_geometry *shape = &mover->body->shape;
+    wk_frame own = wk_body_frame(mover->take->scene, mover->body, &moment);
+    if (mover->system == NULL) {
+        return own;
+    }
+    if (is_animated(shape)) {
+        const wk_posed_mesh posed = wk_mesh_at(shape->mesh, time, shape->import.loop);
+        const wk_frame inner = wk_mesh_frame(shape->mesh, &posed, wk_triple(&mover->body->scale, &moment));
+        own = wk_frame_in(&own, &inner);
+    }
+    return wk_placed(mover->take, time, own);
+}
+
+/* How far an emitter's frame may be off, since a mesh's share of the way between two poses is only a float. */
+static double rounding_at(const wk_mover *mover, double time)
+{
+    const wk_geometry *shape = &mover->body->shape;
+    if (mover->system == NULL || !is_animated(shape)) {
+        return 0;
+    }
+    const wk_moment moment = moment_of(mover, mover->body, time);
+    const wk_posed_mesh posed = wk_mesh_at(shape->mesh, time, shape->import.loop);
+    const double run = posed.pace > 0 ? (double)(posed.speed / posed.pace) : 0;
+    return 2e-7 * (1 + run * wk_largest(wk_triple(&mover->body->scale, &moment)));
 }
 
 static wk_vector gibbs_vector(const wk_frame *from, const wk_frame *to)
@@ -168,7 +196,7 @@ static wk_vector bend_of(const wk_vector *five)
     return wk_minus(wk_times(wk_along(five[4], five[0], 1), 0.5), five[2]);
 }
 
-static bool follows_curve(const wk_vector *five, bool straight, double tolerance)
+static bool follows_curve(const wk_vector *five, bool straight, double tolerance, double rounding)
 {
     const wk_vector rise = rise_of(five);
     const wk_vector bend = bend_of(five);
@@ -177,7 +205,7 @@ static bool follows_curve(const wk_vector *five, bool straight, double tolerance
         const wk_vector fitted = wk_along(wk_along(five[2], rise, side / 2.0), bend, 0.25);
         error = fmax(error, wk_length(wk_minus(fitted, five[2 + side])));
     }
-    return error <= 2 * tolerance * (wk_length(rise) + wk_length(bend)) + NEGLIGIBLE;
+    return error <= 2 * tolerance * (wk_length(rise) + wk_length(bend)) + NEGLIGIBLE + rounding;
 }
 
 static bool fits(const wk_mover *mover, const samples *all, double middle)
@@ -190,7 +218,7 @@ static bool fits(const wk_mover *mover, const samples *all, double middle)
     bool good = degrees <= WIDEST_TURN;
     for (int quantity = 0; quantity < QUANTITIES; quantity++) {
         good &= follows_curve(all->of[quantity], quantity == SWELL,
-                              mover->system != NULL ? EMITTER_TOLERANCE : SOLID_TOLERANCE);
+                              mover->system != NULL ? EMITTER_TOLERANCE : SOLID_TOLERANCE, rounding_at(mover, middle));
     }
     for (int axis = 0; axis < 3; axis++) {
         const wk_vector *size = all->of[SIZE];
