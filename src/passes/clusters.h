@@ -9,6 +9,7 @@
 #include "passes/solid_rays.h"
 
 #define PENUMBRA 0.45f /* of a cluster's spread */
+#define NOTABLE 0.01f  /* a cluster's light, over all that the receiver has had so far */
 
 typedef struct receivers {
     stance at;
@@ -42,10 +43,12 @@ WK_INLINE real through_smoke(const wk_shot *shot, float near, const beam *shaft,
 
 /* What a cluster of unit power gives, before any shadow. */
 typedef struct incidence {
-    real fluence, irradiance;
+    real fluence;
+    real amount; /* the irradiance if the receivers are facing, else the same */
     real3 way;
     real3 to_spot; /* the shadow ray */
     real square;   /* of the distance, softened */
+    real parts[4]; /* of a flat one, what the receivers take from each corner */
 } incidence;
 
 /* A spot is a real photon's, so by this none of the light comes from behind the receiver's own wall. */
@@ -62,8 +65,8 @@ WK_INLINE incidence from_the_air(const wk_cluster *cluster, const receivers *who
     const real fluence = (0.25f / KERNEL_PI) * inverse * inverse *
                          intensity_share(cluster->first, cluster->second, minus3(zero3(), unit3(offset)));
     const real3 to_spot = minus3(splat3(cluster->spot), who->at.point);
-    return (incidence){fluence, fluence * inverse * held_to_spot(who, dot3(who->at.normal, offset), to_spot),
-                       times3(offset, inverse), to_spot, square};
+    const real cosine = inverse * held_to_spot(who, dot3(who->at.normal, offset), to_spot);
+    return (incidence){.fluence = fluence, .amount = who->facing ? fluence * cosine : fluence, .way = times3(offset, inverse), .to_spot = to_spot, .square = square};
 }
 
 /* The central spot; or if the receiver's own wall cuts that off, the one that is farthest in front. */
@@ -95,7 +98,8 @@ WK_INLINE incidence from_a_solid(const wk_cluster *cluster, const receivers *who
             only_if(seen, at_least(-dot3(splat3(cluster->first), own), 0.0f) * (0.25f / KERNEL_PI) / (square * square));
         const real3 to_spot = minus3(splat3(cluster->spots[corner]), who->at.point);
         sum.fluence += weight * square_root(square);
-        sum.irradiance += weight * held_to_spot(who, dot3(who->at.normal, own), to_spot);
+        sum.parts[corner] = weight * (who->facing ? held_to_spot(who, dot3(who->at.normal, own), to_spot) : square_root(square));
+        sum.amount += sum.parts[corner];
         sum.way = along3(sum.way, own, weight);
     }
     sum.way = times3(sum.way, 1.0f / at_least(sum.fluence, 1e-30f));
@@ -124,19 +128,54 @@ static inline real lift_over(const wk_clusters *clusters, int root, const receiv
     return at_least(grain - gap, 0.0f);
 }
 
+/* The share of a flat cluster's light that a narrower beam to each corner finds. */
+WK_SELDOM real clearance_of_corners(const wk_shot *shot, const wk_cluster *cluster, const receivers *who,
+                                    const incidence *own, real opening, whole active)
+{
+    real sums[2] = {splat(0.0f), splat(1e-30f)};
+    for (int corner = 0; corner < 4; corner++) {
+        const real3 to_spot = minus3(splat3(cluster->spots[corner]), who->at.point);
+        const beam shaft = {who->at.point, unit3(to_spot), length3(to_spot), 0.6f * opening, 0.3f * opening};
+        const whole lit = active & (own->parts[corner] > 0.0f);
+        if (any_lane(lit)) {
+            const real passed = clearance(shot, &shaft, lit, who->at.convex, cluster->alone ? cluster->convex : -1);
+            sums[0] += only_if(lit, own->parts[corner] * passed);
+        }
+        sums[1] += own->parts[corner];
+    }
+    return sums[0] / sums[1];
+}
+
+/* One wide beam would lose all of a flat cluster behind any thin thing, and cast a false shadow of it. So a cluster
+ * that is `notable`, from 0 to 1, gets back what its corners show. */
+WK_INLINE real clearance_of_cluster(const wk_shot *shot, const wk_cluster *cluster, const receivers *who,
+                                    const incidence *own, const beam *shaft, real notable, whole active)
+{
+    const real passed = clearance(shot, shaft, active, who->at.convex, cluster->convex);
+    const real doubt = only_if(active, notable * (1.0f - passed));
+    if (!any_lane(doubt > 0.0f)) {
+        return passed;
+    }
+    return passed + doubt * clearance_of_corners(shot, cluster, who, own, shaft->opening, doubt > 0.0f);
+}
+
 WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, float near, const receivers *who, real weight,
                      real lift, gleaming *sum)
 {
     const incidence own = cluster->on_solid ? from_a_solid(cluster, who, lift) : from_the_air(cluster, who);
-    const real amount = who->facing ? own.irradiance : own.fluence;
-    const whole lit = (weight > 0.0f) & (amount > 0.0f);
+    const whole lit = (weight > 0.0f) & (own.amount > 0.0f);
     if (!any_lane(lit)) {
         return;
     }
     beam shaft = {.origin = who->at.point, .direction = unit3(own.to_spot), .length = length3(own.to_spot)};
     shaft.opening = clamped(PENUMBRA * square_root(cluster->spread / own.square), 0.005f, MOST_SOFTNESS);
     shaft.closing = (cluster->on_solid ? 0.5f : 2.0f) * shaft.opening;
-    real strength = weight * clearance(shot, &shaft, lit, who->at.convex, cluster->convex);
+    real notable = splat(0.0f);
+    if (cluster->on_solid) {
+        const real so_far = at_least(sum3(along3(sum->light, splat3(shot->ambient), splat(KERNEL_PI))), 1e-30f);
+        notable = clamped(own.amount * sum3(splat3(cluster->power)) / (NOTABLE * so_far) - 1.0f, 0.0f, 1.0f);
+    }
+    real strength = weight * clearance_of_cluster(shot, cluster, who, &own, &shaft, notable, lit);
     if (shot->haze > 0) {
         strength *= exponential(-shot->haze * shaft.length);
     }
@@ -148,7 +187,7 @@ WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, float near,
         strength *=
             exponential(-particle_depth(&shot->shade, &beyond, shaft.length - who->clear, lit & (strength > 0.0f)));
     }
-    sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * amount), sum->light);
+    sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * own.amount), sum->light);
     sum->toward = choose3(lit, along3(sum->toward, own.way, strength * own.fluence * sum3(splat3(cluster->power))), sum->toward);
 }
 

@@ -7,6 +7,8 @@
 #include "passes/medium_rays.h"
 #include "passes/solid_rays.h"
 
+#define DARK_DEPTH 3.0f
+
 /* Each hemisphere is a stereographic projection, which has no creases. They overlap, and are blended at the equator. */
 #define MAP_OVERLAP 0.08f /* along z */
 #define MAP_TEXELS_PER_UNIT ((WK_MAP_SIDE - 3) / 2.2f)
@@ -59,18 +61,25 @@ WK_SELDOM shadow read_shadow_map(GLOBAL const float *map, whole level, real3 way
     return sum;
 }
 
-WK_INLINE real depth_toward_lamp(const wk_shot *shot, const ray *toward, real far, whole active, bool exact)
+/* A solid shows every error of a shadow ray, so its rays are exact all the way. Others may hurry once it is dark. */
+WK_INLINE real depth_toward_lamp(const wk_shot *shot, const ray *toward, real far, whole active, bool on_solid)
 {
-    if (shot->medium.brick_count == 0) {
+    if (shot->medium.brick_count == 0 || shot->medium.extinction_per_soot == 0) {
         return splat(0.0f);
     }
-    return exact ? exact_smoke_depth(shot, toward, far, active)
-                 : smoke_depth(shot, toward, far, shot->shadow_step, active);
+    real reached;
+    const real depth = exact_smoke_depth(shot, toward, far, on_solid ? OPAQUE_DEPTH : DARK_DEPTH, active, &reached);
+    active &= depth >= DARK_DEPTH;
+    if (on_solid || !any_lane(active)) {
+        return depth;
+    }
+    const ray onward = {along3(toward->origin, toward->direction, reached), toward->direction};
+    return depth + smoke_depth_up_to(shot, &onward, far - reached, 2 * shot->shadow_step, OPAQUE_DEPTH - depth, active);
 }
 
 /* Blends the two levels whose distances lie on either side of the point's. */
 WK_INLINE shadow shadow_of_ball(const wk_shot *shot, const wk_lamp *lamp, const lamplight *light, whole active,
-                                bool exact)
+                                bool on_solid)
 {
     GLOBAL const float *map = shot->shadow_maps + (ptrdiff_t)(lamp->map - 1) * 2 * WK_MAP_TEXELS;
     const real radii = clamped(light->distance / lamp->radius, 0.0f, 1 << (WK_MAP_LEVELS - 1));
@@ -83,7 +92,7 @@ WK_INLINE shadow shadow_of_ball(const wk_shot *shot, const wk_lamp *lamp, const 
     for (int outer = 1; outer >= 0 && any_lane(active); outer--) {
         const real until = at_least(light->distance - lamp->radius * shell_of_level(inner + outer), 0.0f);
         const ray onward = {along3(light->toward.origin, light->toward.direction, gone), light->toward.direction};
-        depth += depth_toward_lamp(shot, &onward, until - gone, active, exact);
+        depth += depth_toward_lamp(shot, &onward, until - gone, active, on_solid);
         gone = until;
         const real weight = only_if(active, outer != 0 ? share : 1.0f - share);
         const shadow near = read_shadow_map(map, inner + outer, way);
@@ -94,21 +103,20 @@ WK_INLINE shadow shadow_of_ball(const wk_shot *shot, const wk_lamp *lamp, const 
     return sum;
 }
 
-/* The share of a lamp's light that gets through the smoke and the particles that cast shadows. A solid shows every
- * error of a shadow ray, so its rays are `exact`. */
+/* The share of a lamp's light that gets through the smoke and the particles that cast shadows. */
 WK_INLINE real3 lamp_through_smoke(const wk_shot *shot, const wk_lamp *lamp, const lamplight *light, real3 albedo,
-                                   whole active, bool exact)
+                                   whole active, bool on_solid)
 {
     real depth = splat(0.0f);
     if (shot->shade.cells != NULL) {
         depth = particle_depth(&shot->shade, &light->toward, light->distance, active);
     }
     if (lamp->map == 0) {
-        depth += depth_toward_lamp(shot, &light->toward, light->distance, active, exact);
+        depth += depth_toward_lamp(shot, &light->toward, light->distance, active, on_solid);
         return any_lane(depth > 0.0f) ? lamp_transmittance(shadow_behind(depth), albedo)
                                       : make3(splat(1.0f), splat(1.0f), splat(1.0f));
     }
-    const shadow smoke = shadow_of_ball(shot, lamp, light, active, exact);
+    const shadow smoke = shadow_of_ball(shot, lamp, light, active, on_solid);
     const shadow particles = shadow_behind(depth);
     return lamp_transmittance((shadow){smoke.direct * particles.direct, smoke.soaked * particles.soaked}, albedo);
 }

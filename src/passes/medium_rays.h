@@ -113,7 +113,8 @@ WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
  * keeps to the same steps, so tiles leave no marks. The last step is cut to the ray's end, or a lamp would have rings. */
-static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
+static inline real smoke_depth_up_to(const wk_shot *shot, const ray *world, real far, float first_step, real most,
+                                     whole active)
 {
     const float growth = 1.0f / 40.0f;
     const wk_medium *medium = &shot->medium;
@@ -132,9 +133,9 @@ static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, 
         const real excess = at_least(distance + 0.5f * length - (span.far - span.near), 0.0f);
         distance -= 0.5f * excess;
         length -= excess;
-        active &= (length > 1e-4f) & (depth < OPAQUE_DEPTH);
+        active &= (length > 1e-4f) & (depth < most);
         if (!any_lane(active)) {
-            return at_most(depth, OPAQUE_DEPTH);
+            return minimum(depth, most);
         }
         place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
         if (any_lane(here.filled)) {
@@ -148,6 +149,11 @@ static inline real smoke_depth(const wk_shot *shot, const ray *world, real far, 
             count = choose(here.filled, count, maximum(beyond, count));
         }
     }
+}
+
+WK_INLINE real smoke_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
+{
+    return smoke_depth_up_to(shot, world, far, first_step, splat(OPAQUE_DEPTH), active);
 }
 
 WK_INLINE real in_cell(const real_pair rows[4], real3 share)
@@ -172,15 +178,14 @@ WK_INLINE real depth_across_cell(const wk_medium *medium, const place *here, rea
 }
 
 /* The same from cell to cell, as in Amanatides and Woo's traversal. Where one voxel is nearly opaque, any regular steps
- * print bands on a solid, and jittered ones a hatch. */
-static inline real exact_smoke_depth(const wk_shot *shot, const ray *world, real far, whole active)
+ * print bands, and jittered ones a hatch. It stops in the cell where the depth passes `most`, and says in `reached` how
+ * many metres it has gone by then. */
+static inline real exact_smoke_depth(const wk_shot *shot, const ray *world, real far, float most, whole active,
+                                     real *reached)
 {
     const float overshoot = 0.02f; /* voxels; so that rounding never leaves a ray on a cell's wall */
     const wk_medium *medium = &shot->medium;
     real depth = splat(0.0f);
-    if (medium->extinction_per_soot == 0) {
-        return depth;
-    }
     ray path = into_medium(medium, world);
     const stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
     path.origin = along3(path.origin, path.direction, span.near);
@@ -189,8 +194,9 @@ static inline real exact_smoke_depth(const wk_shot *shot, const ray *world, real
                               only_if(inverse.z > 0.0f, splat(1.0f)));
     for (real gone = splat(0.0f);;) {
         const real left = span.far - span.near - gone;
-        active &= (left > 1e-4f) & (depth < OPAQUE_DEPTH);
+        active &= (left > 1e-4f) & (depth < most);
         if (!any_lane(active)) {
+            *reached = (span.near + gone) * medium->voxel_size;
             return clamped(depth, 0.0f, OPAQUE_DEPTH);
         }
         const place here = locate(medium, along3(path.origin, path.direction, gone), inverse, active);
@@ -239,13 +245,6 @@ static inline real particle_depth(const wk_shade *shade, const ray *world, real 
     }
 }
 
-/* Of the smoke and of the particles that cast shadows. */
-WK_INLINE real optical_depth(const wk_shot *shot, const ray *world, real far, float first_step, whole active)
-{
-    real depth = shot->medium.brick_count > 0 ? smoke_depth(shot, world, far, first_step, active) : splat(0.0f);
-    return shot->shade.cells != NULL ? depth + particle_depth(&shot->shade, world, far, active) : depth;
-}
-
 /* The share of the ambient light that arrives, looking along the diagonals of a tilted cube, none of which follows an
  * axis. The rays start `clear` metres out. */
 static inline real3 sky_share(const wk_shot *shot, real3 point, real clear, real3 albedo, whole active)
@@ -254,11 +253,19 @@ static inline real3 sky_share(const wk_shot *shot, real3 point, real clear, real
                                    {0.08248f, -0.90726f, 0.41239f},
                                    {-0.57735f, 0.57735f, 0.57735f},
                                    {0.90726f, 0.41239f, -0.08248f}};
+    /* So deep, a quarter of a per cent of the light is left. */
+    const real most = at_most(6.0f / square_root(at_least(1.0f - largest3(albedo), 1e-6f)), OPAQUE_DEPTH);
     real3 sum = zero3();
     for (int way = 0; way < 8; way++) {
         real3 direction = times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
         ray outward = {along3(point, direction, clear), direction};
-        real depth = optical_depth(shot, &outward, splat(NO_HIT), shot->shadow_step, active);
+        real depth = splat(0.0f);
+        if (shot->medium.brick_count > 0) {
+            depth = smoke_depth_up_to(shot, &outward, splat(NO_HIT), shot->shadow_step, most, active);
+        }
+        if (shot->shade.cells != NULL) {
+            depth += particle_depth(&shot->shade, &outward, splat(NO_HIT), active);
+        }
         sum = plus3(sum, make3(ambient_transmittance(depth, albedo.x), ambient_transmittance(depth, albedo.y),
                                ambient_transmittance(depth, albedo.z)));
     }
