@@ -77,7 +77,6 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
                        "no memory is left for a picture of %d by %d; lower render.size or raise fire.voxel_size",
                        shot->width, shot->height);
     }
-    }
     renderer->picture = (wick_picture){.size = sizeof(wick_picture),
                                        .width = shot->width,
                                        .height = shot->height,
