@@ -62,8 +62,8 @@ static bool report(const run *job, const options *given)
             any = true;
             if (given->quiet == 0) {
                 puts(file->pattern);
-                tell_of_leftovers(&job->to, file);
             }
+            tell_of_leftovers(&job->to, file);
         } else if (file->numbered && !file->stopped && file->failures > 0) {
             complain(0, "%s: %d of the frames could not be written", file->pattern, file->failures);
         } else if (file->numbered && file->whole_up_to > 0) {

@@ -26,6 +26,7 @@ if(WICK_COMMAND)
   install(FILES packaging/wick.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES packaging/wick.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME wick)
   install(FILES packaging/wick.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _wick)
+  install(FILES CHANGELOG.md TYPE DOC)
   install(DIRECTORY docs/ TYPE DOC PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)
 endif()
 

@@ -43,7 +43,7 @@ target_include_directories(promised-then BEFORE PRIVATE promises/include)
 
 # The closed forms hold on a device too. The sanitizers cannot see into it, so their build leaves these out.
 set(on_device test_device)
-foreach(name IN ITEMS births bodies bounce burn coupling drawing light meshes motion opacity photons pyrolysis trajectories)
+foreach(name IN ITEMS births bodies bounce burn coupling drawing light meshes motion opacity origin photons pyrolysis trajectories)
   add_test(NAME test_${name}-on-device COMMAND ${CMAKE_COMMAND} -E env WICK_TEST_ON_DEVICE=1 $<TARGET_FILE:test_${name}>)
   set_tests_properties(test_${name}-on-device PROPERTIES DISABLED $<CONFIG:Sanitize>)
   list(APPEND on_device test_${name}-on-device)

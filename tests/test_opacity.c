@@ -32,9 +32,10 @@ static const film *expose(double shutter, const char *camera, const char *system
 {
     static const wick_loader loader = {load_bars, NULL, NULL};
     static film made;
-    const char *yaml = text("{fps: 1, duration: 1, solids: {%s}, lights: {}, camera: %s, particles: {p: {life: 9, %s}}, render: "
-                            "{size: [100, 100], background: transparent, lighting: none, shutter: %g}}",
-                            strstr(system, "bounce") != NULL ? WALL : "", camera, system, shutter);
+    const char *yaml =
+        text("{fps: 1, duration: 1, solids: {%s}, lights: {}, camera: %s, particles: {p: {life: 9, %s}}, render: "
+             "{size: [100, 100], background: transparent, lighting: none, shutter: %g}}",
+             strstr(system, "bounce") != NULL ? WALL : "", camera, system, shutter);
     const wick_scene_text source = {.size = sizeof source, .text = yaml, .length = strlen(yaml), .loader = &loader};
     const wick_effect_options options = {.size = sizeof options,
                                          .device = getenv("WICK_TEST_ON_DEVICE") != NULL ? the_device() : NULL};
@@ -196,8 +197,9 @@ TEST(a_blur_starts_at_the_birth_and_follows_a_local_space)
 /* It meets the wall a quarter of the way through the shutter's time, and gets 3 m from it. */
 TEST(the_blur_of_a_bounce_stays_on_its_own_side_of_the_wall)
 {
-    const film *ball = expose(1, CAMERA, "count: 1, position: [2, 0, 0], speed: 4, direction: [-1, 0, 0], bounce: "
-                                         "{restitution: 1}, draw: {style: point}");
+    const film *ball = expose(1, CAMERA,
+                              "count: 1, position: [2, 0, 0], speed: 4, direction: [-1, 0, 0], bounce: "
+                              "{restitution: 1}, draw: {style: point}");
     assert_near(ball->light, 1, 0.02);
     assert_near(ball->x, 0.5, 0.03);
     assert_near(ball->xx, 0.75, 0.03);

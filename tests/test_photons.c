@@ -93,7 +93,7 @@ TEST(a_sun_bounces_from_the_floor_onto_a_wall)
                         "solids.wall={shape: {type: box, size: [2, 0.1, 1]}, position: [0, 0, 0.5], color: 0.1}",
                         "camera={position: [0, -3, 0.5], look_at: [0, 0, 0.5], height: 0.8}");
     const wick_picture *picture = picture_of(&playing);
-    assert_near(mean_of_columns(picture, picture->linear, 4, 0, 101) / (0.1 * (0.5 * 2 / 2) / WK_PI), 1, 0.2);
+    assert_near(mean_of_columns(picture, picture->linear, 4, 0, 101) / (0.1 * (0.5 * 2 / 2) / WK_PI), 1, 0.05);
     end_show(&playing);
 }
 

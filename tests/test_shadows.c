@@ -12,13 +12,15 @@ typedef struct cloud {
 } cloud;
 
 /* Black smoke over a white floor that is seen from above, from under the smoke if that floats. */
-static show play(const char *puff, double density, double voxel, const char *lamp, double height, const char *setting)
+static show play(const char *puff, double density, double voxel, const char *lamp, double x, double height,
+                 const char *setting)
 {
-    return PLAY("calm.yaml", text("fire.voxel_size=%g", voxel), text("fire.look.smoke_density=%g", density),
-                text("fire.sources.puff={%s, fuel: {}, soot: 1, temperature: 0, noise: 0, stop: 0}", puff),
-                text("lights.lamp={%s}", lamp), "solids.ground={shape: {type: plane}, position: [0, 0, -1.5], color: 1}",
-                text("camera={position: [0, 0, -1.49], look_at: [0, 0, -2], up: [0, 1, 0], height: %g}", height),
-                "render.size=[96, 96]", "render.lighting=none", setting);
+    return PLAY(
+        "calm.yaml", text("fire.voxel_size=%g", voxel), text("fire.look.smoke_density=%g", density),
+        text("fire.sources.puff={%s, fuel: {}, soot: 1, temperature: 0, noise: 0, stop: 0}", puff),
+        text("lights.lamp={%s}", lamp), "solids.ground={shape: {type: plane}, position: [0, 0, -1.5], color: 1}",
+        text("camera={position: [%g, 0, -1.49], look_at: [%g, 0, -2], up: [0, 1, 0], height: %g}", x, x, height),
+        "render.size=[96, 96]", "render.lighting=none", setting);
 }
 
 static const cloud *cloud_of(const show *playing, double density, double voxel_size)
@@ -66,7 +68,8 @@ static double transmittance(const cloud *smoke, wk_vector from, wk_vector to, do
     const int steps = (int)(3 * length / smoke->voxel) + 1;
     double depth = 0;
     for (int step = 0; step < steps && depth < 12; step++) {
-        depth += extinction_at(smoke, wk_along(from, run, (step + 0.5) / steps * length / wk_length(run))) * length / steps;
+        depth +=
+            extinction_at(smoke, wk_along(from, run, (step + 0.5) / steps * length / wk_length(run))) * length / steps;
     }
     return exp(-depth);
 }
@@ -76,7 +79,8 @@ static double transmittance_of_ball(const cloud *smoke, wk_vector centre, double
 {
     double sums[2] = {0};
     for (int index = 0; index < 1000; index++) {
-        const wk_vector within = {{2 * fmod(0.5 + index * 0.819172513, 1) - 1, 2 * fmod(0.5 + index * 0.671043607, 1) - 1,
+        const wk_vector within = {{2 * fmod(0.5 + index * 0.819172513, 1) - 1,
+                                   2 * fmod(0.5 + index * 0.671043607, 1) - 1,
                                    2 * fmod(0.5 + index * 0.549700478, 1) - 1}};
         const wk_vector from = wk_along(centre, within, radius);
         if (wk_length(within) < 1) {
@@ -124,10 +128,7 @@ TEST(a_lamp_at_the_edge_of_dense_smoke_prints_no_hatch)
                                  "position: [0.95, 0, 0]"};
     const char *const qualities[] = {"render.quality=normal", "render.quality=high", "render.quality=draft"};
     for (int index = 0; index < COUNT(lamps); index++) {
-        show playing = play(BALL, 30, 0.12, text("type: point, %s", lamps[index]), 4, qualities[index]);
-        end_show(&playing);
-        playing = play(BALL, 30, 0.12, text("type: point, %s", lamps[index]), 4,
-                       "camera={position: [9, 0, -1.49], look_at: [9, 0, -2], up: [0, 1, 0], height: 4}");
+        show playing = play(BALL, 30, 0.12, text("type: point, %s", lamps[index]), 9, 4, qualities[index]);
         assert_between(residue_of(picture_of(&playing)), 0, 0.002);
         end_show(&playing);
     }
@@ -136,23 +137,26 @@ TEST(a_lamp_at_the_edge_of_dense_smoke_prints_no_hatch)
 TEST(smoke_hides_as_much_of_a_lamp_as_it_does_of_its_ball)
 {
     /* At the edge, buried, clear of the smoke, and in thin smoke: its place and radius, and the smoke's density. */
-    static const double cases[][5] = {{0, 0, 1.03, 0.5, 30}, {0.9, 0, 0, 0.3, 30}, {0, 0, 1.6, 0.4, 30}, {0.3, 0, 0.2, 0.2, 1.5}};
+    static const double cases[][5] = {
+        {0, 0, 1.03, 0.5, 30}, {0.9, 0, 0, 0.3, 30}, {0, 0, 1.6, 0.4, 30}, {0.3, 0, 0.2, 0.2, 1.5}};
     for (int index = 0; index < COUNT(cases); index++) {
         const double *own = cases[index];
         const wk_vector lamp = {{own[0], own[1], own[2]}};
-        show playing = play(BALL, own[4], 0.12,
-                            text("type: point, intensity: 1, position: [%g, %g, %g], radius: %g", own[0], own[1], own[2], own[3]), 16, "seed=1");
+        show playing =
+            play(BALL, own[4], 0.12,
+                 text("type: point, intensity: 1, position: [%g, %g, %g], radius: %g", own[0], own[1], own[2], own[3]),
+                 0, 16, "seed=1");
         const cloud *smoke = cloud_of(&playing, own[4], 0.12);
         const wick_picture *picture = picture_of(&playing);
         double sums[2] = {0};
         for (int x = SIDE / 2; x < SIDE; x += 3) {
             const wk_vector point = floor_at(x, 44, 16);
             const double expected = transmittance_of_ball(smoke, lamp, own[3], point);
-            print_message("%.3f/%.3f ", (double)pixel_of(picture, x, 44)[0] / unshadowed(lamp, point), expected);
+            assert_near((double)pixel_of(picture, x, 44)[0] / unshadowed(lamp, point), expected, 0.08);
             sums[0] += (double)pixel_of(picture, x, 44)[0];
             sums[1] += expected * unshadowed(lamp, point);
         }
-        print_message("\n%.3f\n", sums[0] / sums[1]);
+        assert_near(sums[0] / sums[1], 1, 0.05);
         end_show(&playing);
     }
 }
@@ -163,11 +167,13 @@ TEST(a_thin_dense_sheet_of_smoke_casts_an_even_shadow)
     const double slants[] = {sqrt(1.0125), sqrt(1.17), sqrt(1.18)};
     for (int index = 0; index < COUNT(suns); index++) {
         show playing = play("shape: {type: box, size: [3, 3, 0.12]}, position: [0, 0, 0]", 15, 0.06,
-                            text("type: sun, intensity: 1, direction: %s", suns[index]), 1, "seed=1");
-        const double depth = -log(transmittance(cloud_of(&playing, 15, 0.06), (wk_vector){{0, 0, 0.5}}, (wk_vector){{0, 0, -0.5}}, 1));
+                            text("type: sun, intensity: 1, direction: %s", suns[index]), 0, 1, "seed=1");
+        const double depth =
+            -log(transmittance(cloud_of(&playing, 15, 0.06), (wk_vector){{0, 0, 0.5}}, (wk_vector){{0, 0, -0.5}}, 1));
         const wick_picture *picture = picture_of(&playing);
         for (int pixel = 0; pixel < SIDE * SIDE; pixel++) {
-            assert_near((double)pixel_of(picture, pixel, 0)[0] * WK_PI * slants[index] / exp(-depth * slants[index]), 1, 0.01);
+            assert_near((double)pixel_of(picture, pixel, 0)[0] * WK_PI * slants[index] / exp(-depth * slants[index]), 1,
+                        0.01);
         }
         end_show(&playing);
     }

@@ -86,8 +86,7 @@ TEST(a_solid_hits_all_that_it_sweeps_over_however_it_moves)
         "shape: {type: mesh, file: grows}, scale: 0.5, position: [0, 0, -0.7]",
     };
     for (int index = 0; index < COUNT(solids); index++) {
-        EACH_STEP_RATE(fps)
-        {
+        EACH_STEP_RATE (fps) {
             show playing =
                 SECOND(fps,
                        "solids: {s: {%s}, hub: {shape: {type: point}, " SPIN(
@@ -113,8 +112,7 @@ TEST(a_solid_hits_nothing_beside_its_way_or_where_its_loop_jumps)
         "loop: true}",
     };
     for (int index = 0; index < COUNT(solids); index++) {
-        EACH_STEP_RATE(fps)
-        {
+        EACH_STEP_RATE (fps) {
             show playing = SECOND(fps,
                                   "solids: {s: {%s}}, particles: {dust: {shape: {type: ring, radius: 0.6, thickness: "
                                   "0.6}, count: 100, life: 9, die_when: [hit]}}",
@@ -146,8 +144,7 @@ TEST(a_bounce_leaves_at_the_true_moment_with_the_surfaces_velocity)
         const double *velocity = cases[index].velocity;
         const double speed = wk_length(wk_from_floats(velocity));
         const double flown = 1 - cases[index].time;
-        EACH_STEP_RATE(fps)
-        {
+        EACH_STEP_RATE (fps) {
             show playing = SECOND(fps,
                                   "solids: {s: {%s}, hub: {shape: {type: point}, " SPIN(
                                       360) "}}, particles: {p: {count: "
@@ -165,8 +162,7 @@ TEST(a_bounce_leaves_at_the_true_moment_with_the_surfaces_velocity)
 /* With no friction, r = r0 cosh(wt) from the moment that the blade reaches it. */
 TEST(a_blade_pushes_a_bead_along_itself_and_a_turntable_takes_one_round)
 {
-    EACH_STEP_RATE(fps)
-    {
+    EACH_STEP_RATE (fps) {
         show pushed =
             SECOND(fps, "solids: {floor: {shape: {type: plane}}, s: {shape: " SHEET ", scale: 9, " SPIN(
                             180) "}},"
@@ -305,8 +301,7 @@ static void assert_on_path(wk_vector position, const float velocity[3], flight w
 TEST(children_start_from_where_their_parent_was_and_at_its_speed)
 {
     for (int index = 0; index < COUNT(parents); index++) {
-        EACH_STEP_RATE(fps)
-        {
+        EACH_STEP_RATE (fps) {
             show playing =
                 SECOND(fps,
                        FLOOR_AND_HUB ", particles: {p: {count: 1, life: 0.91, %s},"
@@ -355,8 +350,7 @@ TEST(particles_and_their_events_report_their_true_place_and_speed)
 
 TEST(a_local_space_keeps_its_births_through_loops_and_meets_solids_on_its_way)
 {
-    EACH_STEP_RATE(fps)
-    {
+    EACH_STEP_RATE (fps) {
         show looped =
             SECOND(fps, "particles: {p: {rate: 100, life: 9, space: local, position: {over_time: {0.05: [0, 0, "
                         "0], 0.25: [5, 0, 0]}, loop: true}}}");

@@ -58,9 +58,9 @@ typedef struct wick_state {
 WICK_API wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error *error);
 
 /* Takes an effect to any frame of one whose scene has the same digest WICK_OF_SIMULATION, with that one's seed, pose
- * and stop. It then gives the same bits as that one would. If the scenes differ only in the numbers of keys that the
- * reference marks ~, it goes on from the frame under its own. Any other scene's state is refused. After a failure the
- * effect can only be destroyed. */
+ * and stop, and with the keys that were set on that one and not on this. It then gives the same bits as that one would.
+ * If the scenes differ only in the numbers of keys that the reference marks ~, it goes on from the frame under its own.
+ * Any other scene's state is refused. After a failure the effect can only be destroyed. */
 WICK_API wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wick_error *error);
 
 /* What an effect on a device leaves to the host. */

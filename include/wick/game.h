@@ -34,8 +34,8 @@ WICK_API void wick_effect_stop(wick_effect *effect);
 WICK_API bool wick_effect_finished(const wick_effect *effect);
 
 /* Makes a key constant for this effect alone, such as "particles.sparks.rate" or "fire.wind". It takes the keys that
- * the reference marks ~, with `count` numbers; one that has no default must be in the scene. An effect's first call
- * allocates. */
+ * the reference marks ~, with `count` numbers; one that has no default must be in the scene. The first call for each
+ * key allocates. */
 WICK_API wick_status wick_effect_set(wick_effect *effect, const char *key, const double *numbers, int count,
                                      wick_error *error);
 

@@ -8,8 +8,8 @@
 WICK_API wick_status wick_read_scene_file(const char *path, const char *const *settings, int setting_count,
                                           wick_scene **scene, wick_error *error);
 
-/* Reads PNG, JPEG, VDB, OBJ, PLY, STL, glTF, FBX and DAE files, relative to the folder of `scene_path`, which must
- * outlive the loader. */
+/* Reads PNG, JPEG, EXR, HDR, TIFF, TGA, WebP, VDB, OBJ, PLY, STL, glTF, FBX and DAE files, relative to the folder of
+ * `scene_path`, which must outlive the loader. */
 WICK_API wick_loader wick_file_loader(const char *scene_path);
 
 /* Names what that loader reads for an asset's `kind` and `file`: a sequence by its pattern, and a model with the

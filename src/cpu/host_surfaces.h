@@ -7,15 +7,18 @@
 #define ASKS_HOST(stride) ((stride)->machine->collide != NULL)
 
 /* Asks the host about the last stretch of each flight. Returns the lanes for which it knows a surface. */
-static inline whole ask_host(const wk_machine *machine, voyage *trip, whole asking)
+static inline whole ask_host(const wk_stride *stride, voyage *trip, whole asking)
 {
+    const wk_machine *machine = stride->machine;
+    const real3 origin = splat3(stride->origin);
+    const real3 from = plus3(trip->last_touch, origin);
+    const real3 to = plus3(trip->position, origin);
     wick_ray rays[WK_LANES];
     int count = 0;
     WK_EACH_LANE (lane) {
         if (asking[lane] != 0) {
-            rays[count++] =
-                (wick_ray){.from = {trip->last_touch.x[lane], trip->last_touch.y[lane], trip->last_touch.z[lane]},
-                           .to = {trip->position.x[lane], trip->position.y[lane], trip->position.z[lane]}};
+            rays[count++] = (wick_ray){.from = {from.x[lane], from.y[lane], from.z[lane]},
+                                       .to = {to.x[lane], to.y[lane], to.z[lane]}};
         }
     }
     host_plane *plane = &trip->planes[trip->plane_count];
@@ -27,7 +30,7 @@ static inline whole ask_host(const wk_machine *machine, voyage *trip, whole aski
     WK_EACH_LANE (lane) {
         if (asking[lane] != 0 && ray->hit) {
             whole own = lane_numbers() == lane;
-            real3 point = blend3(splat3(ray->from), splat3(ray->to), clamped(splat(ray->share), 0.0f, 1.0f));
+            real3 point = blend3(minus3(from, origin), minus3(to, origin), clamped(splat(ray->share), 0.0f, 1.0f));
             real3 normal = unit3(splat3(ray->normal));
             normal = choose3(dot3(normal, minus3(splat3(ray->to), splat3(ray->from))) > 0.0f, minus3(zero3(), normal),
                              normal);
@@ -48,7 +51,7 @@ static inline void meet_host(const wk_stride *stride, voyage *start, voyage *tri
     trip->position = who->position;
     trip->last_touch = choose3(sailed, trip->last_touch, start->position);
     for (;;) {
-        const whole found = ask_host(stride->machine, trip, asking);
+        const whole found = ask_host(stride, trip, asking);
         const host_plane plane = trip->planes[trip->plane_count];
         note_hits(trip, sailed & inverted(found), who);
         if (!any_lane(found)) {

@@ -152,13 +152,11 @@ const wick_stats *wick_effect_stats(const wick_effect *effect)
 
 static wick_status make_renderer(wick_effect *effect, wick_error *error)
 {
-    WK_TRY(wk_need_subject(effect, error));
     wk_renderer *renderer = wk_allocate(effect->machine.budget.allocator, sizeof *renderer);
     if (renderer == NULL) {
         return WK_NO_MEMORY(error);
     }
     effect->extras->renderer = renderer;
-    renderer->subject = effect->subject;
     renderer->display_only = effect->display_only;
     wick_status status = wk_renderer_start(renderer, effect->take.scene, &effect->machine, error);
     if (status != WICK_OK) {
@@ -177,11 +175,15 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
 {
     double since = wk_seconds();
     WK_TRY(wk_need_extras(effect, error));
+    if (!effect->has_subject) {
+        WK_TRY(wk_finish(effect, wk_need_subject(effect, error), &effect->stats.render_seconds, &since, error));
+    }
     if (effect->extras->renderer == NULL) {
         WK_TRY(wk_finish(effect, make_renderer(effect, error), &effect->stats.render_seconds, &since, error));
     }
     wk_renderer *renderer = effect->extras->renderer;
     renderer->scene = effect->take.scene;
+    renderer->subject = wk_subject_at(effect, effect->time);
     WK_TRY(wk_update_plate(renderer, effect->loader, effect->time, error));
     const wk_sight sight = wk_sight_of(effect);
     wk_scenery *scenery = &effect->extras->scenery;
@@ -242,7 +244,7 @@ wick_status wick_effect_particles(wick_effect *effect, const wick_particles **pa
     for (int index = 0; index < scene->particles.count; index++) {
         systems[index] =
             (wick_system){scene->facts.systems[index].name, effect->particles.broods[index].swarm.count, next};
-        wk_portray(&effect->particles, index, next, NULL);
+        wk_portray(&effect->particles, index, (wk_vector){{0}}, next, NULL);
         wk_fetch(&effect->machine, next, (size_t)systems[index].count * sizeof *next);
         next += systems[index].count;
     }

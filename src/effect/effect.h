@@ -5,6 +5,15 @@
 #include "effect/volume.h"
 #include "render/renderer.h"
 
+/* A key that was set on the effect. */
+typedef struct wk_override {
+    const char *key;
+    double numbers[4];
+    int count;
+    bool restored; /* from a saved state, which gives way to what this effect's own host sets */
+    struct wk_override *next;
+} wk_override;
+
 /* What most of a game's many effects never need, and so get only when they first do. */
 typedef struct wk_extras {
     wk_exporter exporter;
@@ -15,10 +24,12 @@ typedef struct wk_extras {
     wk_buffer portrait_systems, portrait_memory, state;
     wk_arena arena;
     wick_scene *own_scene; /* once a value has been set */
-    uint64_t digests[2];   /* of the simulation and of its layout, or 0 before they are needed */
+    wk_override *overrides;
+    uint64_t digests[2]; /* of the simulation and of its layout, or 0 before they are needed */
 } wk_extras;
 
 #define WK_FARTHEST_POSE 1e6 /* metres */
+#define WK_FARTHEST_ORIGIN 1e12
 
 struct wick_effect {
     const wick_scene *scene; /* as it was read; the take's has the values that were set */
@@ -36,8 +47,10 @@ struct wick_effect {
     wk_fire *fire; /* NULL if the scene has none */
     wick_stats stats;
 
-    wk_camera camera; /* the host's view, or the scene's camera at the step's end */
-    wk_box subject;
+    wick_view view;
+    wk_camera camera;        /* that view, or the scene's camera at the step's end; from the take's origin */
+    wk_box subject, volumes; /* what an automatic camera shows; the first as if it had no pose */
+    wk_vector root;          /* the middle of the emitters in that */
     const wick_loader *loader;
     wick_pool *own_pool;
     wk_extras *extras;
@@ -63,11 +76,30 @@ wick_status wk_finish(wick_effect *effect, wick_status status, double *account, 
  * camera needs it. */
 wick_status wk_need_subject(wick_effect *effect, wick_error *error);
 
+/* That box in the world, under the pose of that time. */
+wk_box wk_subject_at(const wick_effect *effect, double time);
+
 /* Sets `camera` for that time. */
 wick_status wk_need_camera(wick_effect *effect, double time, wick_error *error);
 
 /* game.c: puts the effect there at once, with the particles of its local spaces. */
 void wk_jump_to(wick_effect *effect, wk_stance stance);
+
+/* Where an emitter is between two steps: a sweep that has been asked for has not begun. */
+wk_frame wk_present_frame(const wick_effect *effect, wk_take take, int system);
+bool wk_carries_particles(const wick_effect *effect, int system);
+
+/* overrides.c: the effect has its extras. */
+wick_status wk_override_key(wick_effect *effect, const wk_override *wanted, wick_error *error);
+
+/* origin.c: before a step between those times, moves the take's origin if its emitters have left it behind. */
+wick_status wk_follow_emitters(wick_effect *effect, double from, double to, wick_error *error);
+
+/* Of those that act between the two times, from the take's origin. */
+wk_box wk_box_of_emitters(const wick_effect *effect, double from, double to);
+
+/* Changes what the places of its gas and particles count from, and leaves their numbers. False for want of memory. */
+bool wk_set_origin(wick_effect *effect, wk_vector origin);
 
 /* step.c */
 wk_air wk_air_of(const wick_effect *effect, double time);

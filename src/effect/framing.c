@@ -1,6 +1,7 @@
 /* Finds what an automatic camera must show. */
 #include "effect/effect.h"
 #include "render/colors.h"
+#include "shape/affine.h"
 
 #define VOXELS_ACROSS_SOURCE 24
 #define DRAFT_PARTICLES 20000 /* in each system */
@@ -19,14 +20,16 @@ typedef struct visibility {
     double glow[GLOW_STEPS];
 } visibility;
 
-static void include_sources(const wick_scene *scene, double time, wk_box *box)
+static void include_sources(const wk_take *take, double time, wk_box *box)
 {
+    const wick_scene *scene = take->scene;
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
         wk_moment moment = wk_source_moment(scene, source, wk_clamp(time, source->start, source->stop));
-        wk_shape shape = wk_pose(scene, &source->body, &moment);
+        wk_shape shape = wk_pose(scene, &source->body, &moment, take->origin);
         wk_thicken(&shape, scene->fire.voxel_size);
-        wk_include_box(box, wk_box_of(&shape));
+        const wk_box own = wk_box_of(&shape);
+        wk_include_box(box, (wk_box){wk_along(own.low, take->origin, 1), wk_along(own.high, take->origin, 1)});
     }
 }
 
@@ -74,7 +77,7 @@ static void include_fire(const wk_fire *fire, double time, wk_box *box)
                 for (int axis = 0; axis < 3; axis++) {
                     centre.v[axis] = (tile->at[axis] * WK_SIDE + wk_coordinate(voxel, axis) + 0.5) * size;
                 }
-                wk_include(box, centre, (wk_vector){{size, size, size}});
+                wk_include(box, wk_along(centre, fire->take->origin, 1), (wk_vector){{size, size, size}});
             }
         }
     }
@@ -100,7 +103,7 @@ static wick_status include_particles(wick_effect *draft, wk_box *box, wick_error
     return WICK_OK;
 }
 
-static wick_status watch(wick_effect *draft, wk_box *subject, wick_error *error)
+static wick_status watch(wick_effect *draft, wk_box *subject, wk_box *volumes, wick_error *error)
 {
     const wick_scene *scene = draft->take.scene;
     draft->draft = true;
@@ -108,9 +111,9 @@ static wick_status watch(wick_effect *draft, wk_box *subject, wick_error *error)
     for (int frame = 1; frame <= scene->facts.frames; frame++) {
         WK_TRY(wick_effect_advance(draft, error));
         WK_TRY(include_particles(draft, subject, error));
-        wk_include_volumes(scene, draft->time, subject);
+        wk_include_volumes(scene, draft->time, volumes);
         if (scene->has_fire) {
-            include_sources(scene, draft->time, subject);
+            include_sources(&draft->take, draft->time, subject);
             include_fire(draft->fire, draft->time, subject);
         }
     }
@@ -132,26 +135,50 @@ wick_status wk_need_subject(wick_effect *effect, wick_error *error)
                                          .context = machine->context};
     wick_effect *draft = NULL;
     wk_note_host_work(&effect->machine, WICK_FINDING_THE_CAMERA);
-    wk_box subject = wk_empty_box();
     WK_TRY(wk_make_effect(scene, &options, fmax(scene->fire.voxel_size, scene->source_size / VOXELS_ACROSS_SOURCE),
                           &draft, error));
-    wick_status status = watch(draft, &subject, error);
+    draft->take.seed = effect->take.seed;
+    effect->subject = effect->volumes = wk_empty_box();
+    const wk_box emitters = wk_box_of_emitters(draft, scene->earliest, HUGE_VAL);
+    effect->root = wk_is_empty(&emitters) ? (wk_vector){{0}} : wk_middle(&emitters);
+    const wick_status status = wk_particles_start(&draft->particles)
+                                   ? watch(draft, &effect->subject, &effect->volumes, error)
+                                   : WK_NO_MEMORY(error);
     wick_effect_destroy(draft);
-    const bool has_size = wk_largest(wk_minus(subject.high, subject.low)) > 1e-6;
-    if (!has_size) {
-        wk_include(&subject, subject.low.v[0] <= subject.high.v[0] ? subject.low : (wk_vector){{0, 0, 1}},
-                   (wk_vector){{1, 1, 1}});
-    }
-    effect->subject = subject;
     effect->has_subject = status == WICK_OK;
     return status;
 }
 
+/* A pose turns jets with it but not what rises or falls, so both ways are kept in view. Volumes have no pose. */
+wk_box wk_subject_at(const wick_effect *effect, double time)
+{
+    wk_take take = effect->take;
+    take.to = take.sweeping && time <= effect->time ? take.from : take.to;
+    take.sweeping = false;
+    const wk_frame place = wk_world_placement(&take, time);
+    wk_box box = effect->volumes;
+    for (int index = 0; index < 8 && !wk_is_empty(&effect->subject); index++) {
+        const wk_vector corner = wk_corner_of(&effect->subject, index);
+        const wk_vector posed = wk_point_in(&place, corner);
+        const wk_vector upright = wk_along(wk_point_in(&place, effect->root), wk_minus(corner, effect->root), 1);
+        wk_include(&box, posed, (wk_vector){{0}});
+        wk_include(&box, upright, (wk_vector){{0}});
+    }
+    if (!(wk_largest(wk_minus(box.high, box.low)) > 1e-6)) {
+        wk_include(&box, wk_is_empty(&box) ? wk_along(place.origin, (wk_vector){{0, 0, 1}}, 1) : box.low,
+                   (wk_vector){{1, 1, 1}});
+    }
+    return box;
+}
+
 wick_status wk_need_camera(wick_effect *effect, double time, wick_error *error)
 {
-    if (!effect->has_view) {
-        WK_TRY(wk_need_subject(effect, error));
-        effect->camera = wk_aim_camera(effect->take.scene, time, &effect->subject);
+    if (effect->has_view) {
+        effect->camera = wk_camera_of_view(&effect->view, effect->take.origin);
+        return WICK_OK;
     }
+    WK_TRY(wk_need_subject(effect, error));
+    const wk_box subject = wk_subject_at(effect, time);
+    effect->camera = wk_aim_camera(effect->take.scene, time, &subject, effect->take.origin);
     return WICK_OK;
 }

@@ -3,17 +3,14 @@
 
 #include "passes/birth.h"
 
-#define FARTHEST 1e6 /* metres */
-
-/* Where an emitter is between two steps: a sweep that has been asked for has not begun. */
-static wk_frame present_frame(const wick_effect *effect, wk_take take, int system)
+wk_frame wk_present_frame(const wick_effect *effect, wk_take take, int system)
 {
     take.to = take.sweeping ? take.from : take.to;
     take.sweeping = false;
     return wk_emitter_frame(&take, wk_system_at(take.scene, system), effect->time, take.seed);
 }
 
-static bool carries_particles(const wick_effect *effect, int system)
+bool wk_carries_particles(const wick_effect *effect, int system)
 {
     return !effect->broken && wk_system_at(effect->take.scene, system)->space == WK_LOCAL_SPACE &&
            effect->particles.broods[system].swarm.count > 0;
@@ -26,9 +23,9 @@ void wk_jump_to(wick_effect *effect, wk_stance stance)
     effect->take.sweeping = false;
     effect->take.placed = true;
     for (int system = 0; system < before.scene->particles.count; system++) {
-        if (carries_particles(effect, system)) {
-            const wk_frame from = present_frame(effect, before, system);
-            const wk_frame to = present_frame(effect, effect->take, system);
+        if (wk_carries_particles(effect, system)) {
+            const wk_frame from = wk_present_frame(effect, before, system);
+            const wk_frame to = wk_present_frame(effect, effect->take, system);
             wk_carry_system(&effect->particles, system, &from, &to);
         }
     }
@@ -40,8 +37,9 @@ static wick_status set_stance(wick_effect *effect, const wick_pose *pose, bool s
     wk_stance stance = {.position = wk_from_floats(pose->position)};
     const double length = sqrt(wk_dot(wk_from_floats(pose->rotation), wk_from_floats(pose->rotation)) +
                                (double)pose->rotation[3] * (double)pose->rotation[3]);
-    if (!(wk_length(stance.position) <= FARTHEST) || !isfinite(length)) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "a pose needs finite numbers, within %.0f m of the origin", FARTHEST);
+    if (!(wk_length(stance.position) <= WK_FARTHEST_POSE) || !isfinite(length)) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "a pose needs finite numbers, within %.0f m of the origin",
+                       WK_FARTHEST_POSE);
     }
     for (int part = 0; part < 4; part++) {
         stance.turn[part] = length > 0 ? (double)pose->rotation[part] / length : part == 3;
@@ -80,62 +78,6 @@ bool wick_effect_finished(const wick_effect *effect)
            !(wk_particles_live(&effect->particles, time) || (scene->has_fire && wk_fire_lives(effect->fire, time)));
 }
 
-/* The value may have been one that places an emitter. */
-static void follow_amendment(wick_effect *effect, const wk_amendment *change)
-{
-    const wk_value after = *change->value;
-    for (int system = 0; system < effect->take.scene->particles.count; system++) {
-        if (carries_particles(effect, system)) {
-            *change->value = change->before;
-            const wk_frame from = present_frame(effect, effect->take, system);
-            *change->value = after;
-            const wk_frame to = present_frame(effect, effect->take, system);
-            wk_carry_system(&effect->particles, system, &from, &to);
-        }
-    }
-}
-
-/* Before its first step an effect holds nothing, and can be laid out anew. */
-static wick_status review(wick_effect *effect, bool was_tinted, wick_error *error)
-{
-    if (!(effect->begun ? wk_review_particles : wk_particles_start)(&effect->particles)) {
-        return WK_NO_MEMORY(error);
-    }
-    if (effect->fire == NULL || effect->take.scene->tinted == was_tinted) {
-        return WICK_OK;
-    }
-    const double voxel_size = effect->fire->voxel_size;
-    wk_fire_free(effect->fire);
-    return wk_fire_start(effect->fire, &effect->take, voxel_size, &effect->machine, error);
-}
-
-wick_status wick_effect_set(wick_effect *effect, const char *key, const double *numbers, int count, wick_error *error)
-{
-    if (key == NULL || numbers == NULL) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "wick_effect_set needs a key and its numbers");
-    }
-    WK_TRY(wk_need_extras(effect, error));
-    wk_extras *extras = effect->extras;
-    if (extras->own_scene == NULL) {
-        extras->own_scene = wk_copy_scene(effect->take.scene, &extras->arena);
-    }
-    if (extras->own_scene == NULL) {
-        return WK_NO_MEMORY(error);
-    }
-    const bool was_tinted = extras->own_scene->tinted;
-    wk_amendment change = {.path = key,
-                           .numbers = numbers,
-                           .count = count,
-                           .playing = effect->begun,
-                           .hears_hits = effect->particles.keeps_events};
-    WK_TRY(wk_amend_scene(extras->own_scene, &change, error));
-    effect->take.scene = extras->own_scene;
-    follow_amendment(effect, &change);
-    const wick_status status = review(effect, was_tinted, error);
-    effect->broken = status != WICK_OK;
-    return status;
-}
-
 wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wick_error *error)
 {
     if (view == NULL || view->size != sizeof *view || wk_min(view->pixels[0], view->pixels[1]) < 1 ||
@@ -145,7 +87,7 @@ wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wic
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "a view needs its size, finite vectors, its pixels, and a height or a fov under 180");
     }
-    effect->camera = wk_camera_of_view(view);
+    effect->view = *view;
     effect->has_view = true;
     return WICK_OK;
 }
@@ -239,7 +181,7 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
             return WK_FAIL(error, WICK_BAD_INPUT,
                            "a texture needs texels, at least one along each axis, and a finite box");
         }
-        job.low[axis] = low[axis];
+        job.low[axis] = (float)((double)low[axis] - effect->take.origin.v[axis]);
         job.step[axis] = (high[axis] - low[axis]) / (float)counts[axis];
     }
     wk_run(&effect->machine, fill_slice, &job, counts[2]);
@@ -247,7 +189,7 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
         const wk_sight sight = wk_sight_of(effect);
         WK_TRY(wk_need_extras(effect, error));
         WK_TRY(wk_read_scenery(&effect->extras->scenery, &sight, error));
-        wk_add_volumes_to_texture(&effect->extras->scenery, &sight, job.low, job.step, counts, texels);
+        wk_add_volumes_to_texture(&effect->extras->scenery, &sight, low, job.step, counts, texels);
     }
     return WICK_OK;
 }

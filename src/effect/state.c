@@ -139,8 +139,11 @@ static void pass_fire(tape *own, wk_fire *fire)
     PASS(own, fire->last_dt);
     PASS(own, fire->step.wind);
     if (own->version > 1) {
-        pass_flag(own, &fire->step.floor);
+        pass_flag(own, &fire->has_floor);
+    } else {
+        fire->has_floor = fire->take->scene->fire.floor;
     }
+    fire->step.floor = wk_floor_is_near(fire);
     if (own->from != NULL) {
         wk_grid_clear(&fire->grid);
     }
@@ -277,6 +280,46 @@ static void pass_take(tape *own, wk_take *take)
     own->damaged |= isnan(take->stop) || own->effect->particles.dropped < 0;
 }
 
+static void pass_origin(tape *own)
+{
+    wk_vector origin = own->version > 1 ? own->effect->take.origin : (wk_vector){{0}};
+    pass_bytes(own, origin.v, own->version > 1 ? sizeof origin.v : 0);
+    own->damaged |= !(wk_length(origin) <= WK_FARTHEST_ORIGIN);
+    own->full |= own->from != NULL && is_sound(own) && !wk_set_origin(own->effect, origin);
+}
+
+static void pass_numbers(tape *own, wk_override *entry)
+{
+    pass_count(own, &entry->count, 1, WK_COUNT(entry->numbers));
+    pass_bytes(own, entry->numbers, (size_t)entry->count * sizeof *entry->numbers);
+}
+
+/* Each key ends with a zero byte, and an empty one ends the list. */
+static void write_overrides(tape *own)
+{
+    for (wk_override *entry = own->effect->extras->overrides; entry != NULL; entry = entry->next) {
+        pass_bytes(own, (char *)entry->key, strlen(entry->key) + 1);
+        pass_numbers(own, entry);
+    }
+    pass_bytes(own, &(char){0}, 1);
+}
+
+static wick_status read_overrides(tape *own, wick_error *error)
+{
+    while (is_sound(own)) {
+        wk_override entry = {.key = own->from + own->at, .restored = true};
+        own->damaged = memchr(entry.key, 0, own->size - own->at) == NULL;
+        own->at += own->damaged ? 0 : strlen(entry.key) + 1;
+        if (own->damaged || entry.key[0] == 0) {
+            break;
+        }
+        pass_numbers(own, &entry);
+        WK_TRY(is_sound(own) ? wk_override_key(own->effect, &entry, error) : WICK_OK);
+        own->effect->broken = true;
+    }
+    return WICK_OK;
+}
+
 /* Version 1 starts with its frame, which is positive, and later ones with minus their version and with their scene. */
 static wick_status pass_heading(tape *own, wick_error *error)
 {
@@ -308,11 +351,17 @@ static wick_status pass_heading(tape *own, wick_error *error)
 static wick_status pass_effect(tape *own, wick_error *error)
 {
     wick_effect *effect = own->effect;
-    const wick_scene *scene = effect->take.scene;
+    const wick_scene *scene = effect->scene;
     wick_stats *stats = &effect->stats;
     int systems = scene->particles.count;
     int fires = scene->has_fire ? 1 : 0;
     WK_TRY(pass_heading(own, error));
+    pass_origin(own);
+    if (own->from == NULL) {
+        write_overrides(own);
+    } else if (own->version > 1) {
+        WK_TRY(read_overrides(own, error));
+    }
     pass_count(own, &stats->frame, 1, INT32_MAX - 1);
     PASS(own, stats->substeps);
     PASS(own, stats->pressure_iterations);
@@ -326,7 +375,7 @@ static wick_status pass_effect(tape *own, wick_error *error)
         pass_fire(own, effect->fire);
     }
     for (int index = 0; index < systems; index++) {
-        pass_brood(own, wk_system_at(scene, index), &effect->particles.broods[index]);
+        pass_brood(own, wk_system_at(effect->take.scene, index), &effect->particles.broods[index]);
     }
     WK_TRY(wk_outcome(&effect->machine, WICK_OK, true, error));
     if (own->full) {

@@ -14,9 +14,10 @@ wk_air wk_air_of(const wick_effect *effect, double time)
 {
     const wick_scene *scene = effect->take.scene;
     const wk_moment moment = wk_scene_moment(scene, time);
-    wk_air air = {.floor = scene->fire.floor};
+    wk_air air = {0};
     if (scene->has_fire) {
         air.grid = effect->fire->step.grid;
+        air.floor = effect->fire->step.floor;
         air.voxel_size = (float)effect->fire->voxel_size;
     }
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), air.wind);
@@ -27,6 +28,7 @@ static wick_status begin_tick(wick_effect *effect, double from, double to, doubl
                               wick_error *error)
 {
     wk_tick *tick = &effect->particles.tick;
+    WK_TRY(wk_follow_emitters(effect, from, to, error));
     *tick =
         (wk_tick){.from = from, .to = to, .dt = (float)dt, .number = number, .air = wk_air_of(effect, from + dt / 2)};
     if (effect->take.scene->watches && !effect->draft) {
@@ -45,9 +47,8 @@ static wick_status burn(wick_effect *effect, wick_error *error)
     if (particles->tick.to - from <= 1e-9) {
         return WICK_OK;
     }
-    if (!wk_list_feeds(particles, fire->voxel_size)) {
-        return wk_fire_too_large(fire, error);
-    }
+    const wick_status listed = wk_list_feeds(particles, fire->voxel_size, error);
+    WK_TRY(listed == WICK_OUT_OF_MEMORY ? wk_fire_too_large(fire, error) : listed);
     fire->step.feeds = particles->feeds.data;
     fire->step.feed_count = particles->feed_count;
     WK_TRY(wk_fire_advance(fire, from, particles->tick.to, error));

@@ -53,9 +53,15 @@ static void copy_block(const void *job, int block, void *scratch)
     const wk_tile *tile = &exporter->grid->tiles[((const int32_t *)exporter->slots.data)[block]];
     const bool y_up = settings->up_axis == WK_Y_UP;
     int32_t *corner = (int32_t *)exporter->corners.data + 3 * (ptrdiff_t)block;
-    corner[0] = WK_SIDE * tile->at[0];
-    corner[1] = WK_SIDE * (y_up ? tile->at[2] : tile->at[1]);
-    corner[2] = WK_SIDE * (y_up ? -1 - tile->at[1] : tile->at[2]);
+    int32_t at[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const wk_fire *fire = exporter->fire;
+        const double tiles = fire != NULL ? fire->take->origin.v[axis] / (WK_SIDE * fire->voxel_size) : 0;
+        at[axis] = tile->at[axis] + (int32_t)wk_clamp(floor(tiles + 0.5), -WK_FARTHEST_TILE, WK_FARTHEST_TILE);
+    }
+    corner[0] = WK_SIDE * at[0];
+    corner[1] = WK_SIDE * (y_up ? at[2] : at[1]);
+    corner[2] = WK_SIDE * (y_up ? -1 - at[1] : at[2]);
     for (int index = 0, channel = 0; index < settings->grids.count; channel += exporter->grids[index++].components) {
         const wick_grid *grid = &exporter->grids[index];
         for (int component = 0; component < grid->components; component++) {
@@ -173,7 +179,7 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
     exporter->metadata = (wick_volume_metadata){.size = sizeof exporter->metadata, .smoke_density = 1};
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), exporter->wind);
     return copy_tiles(exporter, fire->machine, fire->voxel_size, per_soot,
-                      look_of(&gas, scene->fire.floor, per_soot, &moment))
+                      look_of(&gas, fire->step.floor, per_soot, &moment))
                ? WICK_OK
                : wk_fire_too_large(fire, error);
 }

@@ -14,7 +14,7 @@ void wk_set_constants(wk_fire *fire)
         .per_voxel = 1 / fire->voxel_size,
         .layout = wk_lay_out(settings->fuels.count, fire->take->scene->tinted),
         .voxel_size = (float)fire->voxel_size,
-        .floor = settings->floor,
+        .floor = wk_floor_is_near(fire),
         .cubic = settings->advection == WK_CUBIC,
         .air_k = (float)settings->air_temperature,
         .range_k = (float)(settings->max_temperature - settings->air_temperature),

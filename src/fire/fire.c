@@ -56,9 +56,24 @@ bool wk_send_fire(wk_fire *fire)
     return true;
 }
 
+wick_status wk_shift_fire(wk_fire *fire, wk_vector shift, wick_error *error)
+{
+    fire->step.floor = wk_floor_is_near(fire);
+    if (fire->step.grid->count == 0) {
+        return WICK_OK;
+    }
+    WK_TRY(wk_need_host_fire(fire, error));
+    int32_t tiles[3];
+    for (int axis = 0; axis < 3; axis++) {
+        tiles[axis] = (int32_t)floor(shift.v[axis] / (WK_SIDE * fire->voxel_size) + 0.5);
+    }
+    wk_grid_shift(&fire->grid, tiles, WK_FARTHEST_VOXEL / WK_SIDE);
+    return wk_send_fire(fire) ? WICK_OK : wk_fire_too_large(fire, error);
+}
+
 wick_status wk_fire_start(wk_fire *fire, const wk_take *take, double voxel_size, wk_machine *machine, wick_error *error)
 {
-    *fire = (wk_fire){.take = take, .machine = machine, .voxel_size = voxel_size};
+    *fire = (wk_fire){.take = take, .machine = machine, .voxel_size = voxel_size, .has_floor = take->scene->fire.floor};
     wk_set_constants(fire);
     const size_t sources = (size_t)take->scene->fire.sources.count;
     if (!wk_start_grids(fire, fire->step.layout.channels) ||
@@ -198,7 +213,8 @@ void wk_include_gas(const wk_fire *fire, wk_box *box)
 {
     const wk_gas_extent *gas = &fire->census.gas;
     for (int axis = 0; axis < 3 && fire->census.occupied; axis++) {
-        box->low.v[axis] = fmin(box->low.v[axis], gas->low[axis] * fire->voxel_size);
-        box->high.v[axis] = fmax(box->high.v[axis], (gas->high[axis] + 1) * fire->voxel_size);
+        box->low.v[axis] = fmin(box->low.v[axis], fire->take->origin.v[axis] + gas->low[axis] * fire->voxel_size);
+        box->high.v[axis] =
+            fmax(box->high.v[axis], fire->take->origin.v[axis] + (gas->high[axis] + 1) * fire->voxel_size);
     }
 }

@@ -16,6 +16,7 @@ typedef struct wk_fire {
     wk_grid grid; /* the host's; with a device, a copy of `far` that is made when it is asked for */
     wk_grid far;
     bool fetched, too_wide;
+    bool has_floor; /* the step knows of it only while the take's origin lies on it */
     wk_census census;
     double last_dt;
     wk_buffer vents;
@@ -35,6 +36,11 @@ typedef struct wk_fire {
     double divergence;   /* the share of it that was left */
 } wk_fire;
 
+static inline bool wk_floor_is_near(const wk_fire *fire)
+{
+    return fire->has_floor && fire->take->origin.v[2] == 0;
+}
+
 /* `voxel_size` may differ from the scene's, for a quick coarse run. The fire must not move afterwards. */
 wick_status wk_fire_start(wk_fire *fire, const wk_take *take, double voxel_size, wk_machine *machine,
                           wick_error *error);
@@ -48,13 +54,16 @@ wick_status wk_need_host_fire(wk_fire *fire, wick_error *error);
 bool wk_send_fire(wk_fire *fire);
 bool wk_start_grids(wk_fire *fire, int channels);
 
+/* Moves the gas by whole tiles, after the take's origin has moved the other way. */
+wick_status wk_shift_fire(wk_fire *fire, wk_vector shift, wick_error *error);
+
 /* Simulates a frame's worth of time, or less, in as many steps as it needs, with the feeds that `step` has. */
 wick_status wk_fire_advance(wk_fire *fire, double from, double to, wick_error *error);
 
 /* Whether there is gas, or a source that has yet to stop. */
 bool wk_fire_lives(const wk_fire *fire, double time);
 
-/* Widens the box to hold the gas. */
+/* Widens a box, in the world, to hold the gas. */
 void wk_include_gas(const wk_fire *fire, wk_box *box);
 
 /* Says that the fire is too large for the memory, and how to shrink it. */

@@ -7,7 +7,8 @@ static bool is_under_floor(const wk_fire *fire, const wk_body *body, const wk_mo
     const wk_frame place = wk_placed(fire->take, moment->time, wk_body_frame(fire->take->scene, body, moment));
     const wk_shape shape = wk_shape_in(&place, body, moment);
     const wk_box box = wk_box_of(&shape);
-    return box.high.v[2] < fire->voxel_size / 2 && box.low.v[2] < -fire->voxel_size / 2;
+    const double level = -fire->take->origin.v[2];
+    return box.high.v[2] < level + fire->voxel_size / 2 && box.low.v[2] < level - fire->voxel_size / 2;
 }
 
 static bool any_under_floor(const wk_fire *fire, double time, double dt)
@@ -31,7 +32,8 @@ static bool any_under_floor(const wk_fire *fire, double time, double dt)
 
 void wk_open_floor(wk_fire *fire, double time, double dt)
 {
-    if (fire->step.floor && !wk_given(&fire->take->scene->fire.item, "floor")) {
-        fire->step.floor = !any_under_floor(fire, time, dt);
+    if (fire->has_floor && !wk_given(&fire->take->scene->fire.item, "floor")) {
+        fire->has_floor = !any_under_floor(fire, time, dt);
+        fire->step.floor = wk_floor_is_near(fire);
     }
 }

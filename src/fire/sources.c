@@ -7,7 +7,6 @@
 #define THINNEST_SOURCE 1.0 /* voxels of half thickness, which cover the nearest voxel in full */
 #define PATH_SAMPLES 8
 #define MOST_EVEN_POSES 4096
-#define LONGEST_SWEEP 4096 /* voxels in a step */
 
 wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time)
 {
@@ -60,7 +59,7 @@ typedef struct sweep {
 static void add_pose(sweep *own, const wk_shape *pose)
 {
     const size_t index = own->first + (size_t)own->count;
-    own->too_long |= own->count == WK_MOST_POSES || own->voxels > LONGEST_SWEEP;
+    own->too_long |= own->count == WK_MOST_POSES || own->voxels > WK_LONGEST_SWEEP;
     own->full |= !wk_grow(&own->fire->machine->budget, &own->fire->poses, (index + 1) * sizeof *pose);
     if (!own->full && !own->too_long) {
         ((wk_shape *)own->fire->poses.data)[index] = *pose;
@@ -157,7 +156,7 @@ wick_status wk_place_sources(wk_fire *fire, double time, double dt, wick_error *
             return WK_REJECT(error, source->body.item.node,
                              "at %.3g s it sweeps more than the limit of %d voxels in a step; slow it, raise "
                              "fire.voxel_size (now %g m), or give fire.bounds",
-                             time, LONGEST_SWEEP, fire->take->scene->fire.voxel_size);
+                             time, WK_LONGEST_SWEEP, fire->take->scene->fire.voxel_size);
         }
         if (path.full) {
             return wk_fire_too_large(fire, error);
@@ -188,7 +187,7 @@ double wk_steps_for_sources(const wk_fire *fire, double time, double seconds)
             const wk_shape later = wk_source_pose(fire, source, time + seconds);
             const double thickness = 2 * (double)(shape.half_thickness + shape.padding);
             steps = fmax(steps, wk_length(wk_triple(&source->velocity, &moment)) * seconds / thickness);
-            steps = fmax(steps, voxels_between(fire, &shape, &later) / (LONGEST_SWEEP - 1));
+            steps = fmax(steps, voxels_between(fire, &shape, &later) / (WK_LONGEST_SWEEP - 1));
         }
     }
     return steps;

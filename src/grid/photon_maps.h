@@ -45,13 +45,13 @@ typedef GLOBAL struct wk_cluster {
     float reach;              /* nearer than this, its children stand in for it; 0 for a leaf */
     float grain;              /* about the width of its smallest full leaf */
     float power[3];
-    float first[3];           /* the mean of `way` */
+    float first[3]; /* the mean of `way` */
     /* In the air, the means of its products: xx, yy, zz, xy, yz and zx. On a solid, the covariance of the positions. */
     float second[6];
-    float corners[4][3]; /* on a solid, the offsets of four points that have that covariance */
-    float spots[4][3];   /* and a photon near each, that is not a faint one */
-    float spot[3], normal[3];  /* of a central photon that is not a faint one, to which shadow rays go */
-    int32_t skip, begin, end;  /* the last two are of its photons */
+    float corners[4][3];      /* on a solid, the offsets of four points that have that covariance */
+    float spots[4][3];        /* and a photon near each, that is not a faint one */
+    float spot[3], normal[3]; /* of a central photon that is not a faint one, to which shadow rays go */
+    int32_t skip, begin, end; /* the last two are of its photons */
     int16_t convex;
     uint8_t depth;
     bool on_solid;

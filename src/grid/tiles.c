@@ -209,3 +209,23 @@ void wk_grid_clear(wk_grid *grid)
 {
     wk_grid_settle(grid, keep_none);
 }
+
+void wk_grid_shift(wk_grid *grid, const int32_t tiles[3], int farthest)
+{
+    int kept = 0;
+    for (int index = 0; index < grid->count; index++) {
+        int32_t *at = grid->tiles[grid->order[index]].at;
+        bool near = true;
+        for (int axis = 0; axis < 3; axis++) {
+            at[axis] += tiles[axis];
+            near &= at[axis] >= -farthest && at[axis] <= farthest;
+        }
+        if (near) {
+            grid->order[kept++] = grid->order[index];
+        } else {
+            retire(grid, grid->order[index]);
+        }
+    }
+    grid->count = kept;
+    refill_table(grid);
+}

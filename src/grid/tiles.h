@@ -91,6 +91,9 @@ int wk_grid_touch(wk_grid *grid, const int32_t at[3]);
 void wk_grid_settle(wk_grid *grid, bool (*keep)(const wk_tile *tile));
 
 void wk_grid_clear(wk_grid *grid);
+
+/* Moves every tile, and removes those that end up over `farthest` tiles out along an axis. */
+void wk_grid_shift(wk_grid *grid, const int32_t tiles[3], int farthest);
 #endif
 
 /* Ends included. */

@@ -14,7 +14,7 @@ static void add_event(wk_particles *particles, wick_event event, wick_event_kind
     }
     event.kind = kind;
     event.time = time;
-    wk_put3(event.position, 1, state.position);
+    wk_to_floats(wk_along(particles->take->origin, vector_of(state.position), 1), event.position);
     wk_put3(event.velocity, 1, state.velocity);
     ((wick_event *)particles->events.data)[particles->event_count++] = event;
 }

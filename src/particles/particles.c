@@ -124,10 +124,12 @@ static void time_tails(const wk_tick *tick, const wk_system *system, wk_brood *b
 }
 
 /* Whether nothing of an effect's own, such as its time or its place, bears on the system's motion. */
-static bool moves_alike(const wk_particles *particles, const wk_system *system, const wk_brood *brood)
+static bool moves_alike(const wk_particles *particles, const wk_system *system, const wk_brood *brood, wk_vector origin)
 {
+    const wk_vector apart = wk_minus(particles->take->origin, origin);
     const bool timed = system->bounce.restitution.key_count + system->bounce.friction.key_count > 0;
-    return brood->ballistic && system->steady == 0 && !(wk_meets_solids(system) && (particles->solids_move || timed));
+    return brood->ballistic && system->steady == 0 &&
+           !(wk_meets_solids(system) && (particles->solids_move || timed || wk_dot(apart, apart) > 0));
 }
 
 void wk_step_particles(wk_particles *const *group, int count, bool early)
@@ -144,7 +146,7 @@ void wk_step_particles(wk_particles *const *group, int count, bool early)
             wk_brood *brood = &group[member]->broods[index];
             time_tails(&group[member]->tick, system, brood);
             give_birth(group[member], index);
-            together &= moves_alike(group[member], system, brood);
+            together &= moves_alike(group[member], system, brood, group[0]->take->origin);
         }
         for (int member = 0; member < (together ? 1 : count); member++) {
             move(group + member, together ? count : 1, index);

@@ -65,9 +65,10 @@ void wk_step_particles(wk_particles *const *group, int count, bool early);
 
 /* stride.c: takes the particles of a local space along as it jumps from one frame to another. */
 void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, const wk_frame *to);
+void wk_shift_particles(wk_particles *particles, wk_vector shift);
 
-/* feeds.c: after the early systems, lists what they give to the fire. False for want of memory. */
-bool wk_list_feeds(wk_particles *particles, double voxel_size);
+/* feeds.c: after the early systems, lists what they give to the fire. A want of memory sets no message. */
+wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error *error);
 
 /* After all of them: adds the step's events, and removes its dead. */
 wick_status wk_end_particle_step(wk_particles *particles, wick_error *error);
@@ -86,10 +87,10 @@ bool wk_particles_live(const wk_particles *particles, double time);
 void wk_fetch_swarm(const wk_machine *machine, const wk_swarm *swarm);
 bool wk_send_swarm(wk_machine *machine, wk_swarm *swarm, const wk_swarm *from);
 
-/* portraits.c: `traits` may be NULL. Each has room for the system's particles. */
-void wk_portray(const wk_particles *particles, int system, wick_particle *out, wk_traits *traits);
+/* portraits.c: `traits` may be NULL. Each has room for the system's particles. Places count from `origin`. */
+void wk_portray(const wk_particles *particles, int system, wk_vector origin, wick_particle *out, wk_traits *traits);
 
-/* Widens the box to hold them, at the largest size that each system has. */
+/* Widens a box, in the world, to hold them, at the largest size that each system has. */
 void wk_include_particles(const wk_particles *particles, wk_box *box);
 
 #endif

@@ -87,7 +87,8 @@ bool wk_review_particles(wk_particles *particles)
     particles->solids_are_flat = true;
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
-        ((wk_trajectory *)particles->solids.data)[index] = (wk_trajectory){.shape = wk_pose(scene, body, &moment)};
+        ((wk_trajectory *)particles->solids.data)[index] =
+            (wk_trajectory){.shape = wk_pose(scene, body, &moment, particles->take->origin)};
         particles->solids_move |= wk_body_changes(scene, body);
         particles->solids_are_flat &= body->shape.type == WK_PLANE;
     }
@@ -129,13 +130,14 @@ void wk_particles_free(wk_particles *particles)
 void wk_thin_particles(wk_particles *particles, double most)
 {
     const wick_scene *scene = particles->take->scene;
-    double kept[WK_MOST_THINGS];
     for (int rank = 0; rank < scene->particles.count; rank++) {
         const int index = scene->order[rank];
         const wk_system *system = wk_system_at(scene, index);
-        const double of_parents = system->parent.index >= 0 ? kept[system->parent.index] : 1;
+        double of_parents = 1;
+        for (int above = system->parent.index; above >= 0; above = wk_system_at(scene, above)->parent.index) {
+            of_parents *= particles->broods[above].share;
+        }
         particles->broods[index].share = system->early ? 1 : most / fmax(system->alive * of_parents, most);
-        kept[index] = of_parents * particles->broods[index].share;
     }
 }
 

@@ -1,10 +1,10 @@
 #include "particles/stages.h"
 
-void wk_portray(const wk_particles *particles, int system, wick_particle *out, wk_traits *traits)
+void wk_portray(const wk_particles *particles, int system, wk_vector origin, wick_particle *out, wk_traits *traits)
 {
     const wk_brood *brood = &particles->broods[system];
     const double now = particles->tick.to;
-    const wk_sitting sitting = {
+    wk_sitting sitting = {
         .system = wk_system_at(particles->take->scene, system),
         .swarm = &brood->swarm,
         .time = now,
@@ -13,11 +13,12 @@ void wk_portray(const wk_particles *particles, int system, wick_particle *out, w
         .particles = out,
         .traits = traits,
     };
+    wk_to_floats(wk_minus(particles->take->origin, origin), sitting.shift);
     wk_number_blocks(&brood->swarm);
     WK_RUN(particles->machine, portray, &sitting, brood->swarm.block_count);
 }
 
-static void include_block(wk_block *block, float radius, wk_box *box)
+static void include_block(wk_block *block, float radius, wk_vector origin, wk_box *box)
 {
     float low[3];
     float high[3];
@@ -29,8 +30,9 @@ static void include_block(wk_block *block, float radius, wk_box *box)
             high[axis] = maximum(high[axis], values[index]);
         }
     }
-    wk_include_ball(box, low, radius);
-    wk_include_ball(box, high, radius);
+    const wk_vector half = wk_times((wk_vector){{1, 1, 1}}, (double)radius);
+    wk_include(box, wk_along(origin, wk_from_floats(low), 1), half);
+    wk_include(box, wk_along(origin, wk_from_floats(high), 1), half);
 }
 
 void wk_include_particles(const wk_particles *particles, wk_box *box)
@@ -41,7 +43,7 @@ void wk_include_particles(const wk_particles *particles, wk_box *box)
         const float radius = (float)wk_greatest(&wk_system_at(scene, system)->size, 0) / 2;
         wk_fetch_swarm(particles->machine, swarm);
         for (int which = 0; which < swarm->block_count; which++) {
-            include_block(wk_block_at(swarm, which), radius, box);
+            include_block(wk_block_at(swarm, which), radius, particles->take->origin, box);
         }
     }
 }

@@ -123,6 +123,7 @@ bool wk_plan_stride(wk_particles *particles, int index, wk_stride *stride)
                           .ballistic = brood->ballistic,
                           .buries = !brood->heard,
                           .air = tick->air};
+    wk_to_floats(particles->take->origin, stride->origin);
     if (wk_meets_solids(system)) {
         if (!fit_solids(particles)) {
             return false;
@@ -159,5 +160,17 @@ void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, 
         const wk_frame back = wk_inverse_frame(from);
         const wk_frame map = wk_frame_in(to, &back);
         WK_RUN(particles->machine, jump_particles, (&(wk_jump){swarm, rigid_of(&map)}), swarm->block_count);
+    }
+}
+
+void wk_shift_particles(wk_particles *particles, wk_vector shift)
+{
+    const wk_frame from = wk_world_frame();
+    wk_frame to = from;
+    to.origin = shift;
+    for (int system = 0; system < particles->take->scene->particles.count; system++) {
+        if (particles->broods[system].swarm.count > 0) {
+            wk_carry_system(particles, system, &from, &to);
+        }
     }
 }

@@ -28,11 +28,14 @@ static inline wk_moment emitter_moment(const wick_scene *scene, const wk_system 
 /* A child's emitter is placed by its parent, so the effect only turns it. */
 static inline wk_frame placed_emitter(const wk_take *take, const wk_system *system, double time, wk_frame own)
 {
+    if (system->parent.item.node == NULL) {
+        return wk_placed(take, time, own);
+    }
     if (!take->placed) {
         return own;
     }
-    wk_frame outer = wk_placement(take, time);
-    outer.origin = system->parent.item.node != NULL ? (wk_vector){{0}} : outer.origin;
+    wk_frame outer = wk_world_placement(take, time);
+    outer.origin = (wk_vector){{0}};
     return wk_frame_in(&outer, &own);
 }
 

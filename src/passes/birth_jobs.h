@@ -60,12 +60,15 @@ typedef GLOBAL struct wk_weighing {
     GLOBAL double *weights;
 } wk_weighing;
 
+#define WK_TOO_MANY_FEEDS 1e15
+
 /* An item is a block. */
 typedef GLOBAL struct wk_tracing {
     const wk_tick *tick;
     const wk_system *system;
     const wk_swarm *swarm;
     double voxel_size;
+    double longest;        /* metres; a longer path counts as WK_TOO_MANY_FEEDS */
     GLOBAL double *before; /* the feeds before each particle's */
     wk_feed *feeds;
 } wk_tracing;

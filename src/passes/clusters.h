@@ -26,16 +26,14 @@ typedef struct gleaming {
 } gleaming;
 
 /* The smoke near the cluster counts only by as much as it is thicker than the cluster's moments could tell. */
-WK_INLINE real through_smoke(const wk_shot *shot, float near, const beam *shaft,
-                             whole active)
+WK_INLINE real through_smoke(const wk_shot *shot, float near, const beam *shaft, whole active)
 {
     const float step = 3 * shot->shadow_step;
     ray outward = {along3(shaft->origin, shaft->direction, shaft->length), minus3(zero3(), shaft->direction)};
     real depth = splat(0.0f);
     if (shot->medium.thick) {
-        depth = at_least(smoke_depth(shot, &outward, at_most(shaft->length, near), step, active) -
-                             WK_THICK_DEPTH,
-                         0.0f);
+        depth =
+            at_least(smoke_depth(shot, &outward, at_most(shaft->length, near), step, active) - WK_THICK_DEPTH, 0.0f);
     }
     outward.origin = along3(outward.origin, outward.direction, splat(near));
     return exponential(-depth - smoke_depth(shot, &outward, shaft->length - near, step, active));
@@ -66,7 +64,11 @@ WK_INLINE incidence from_the_air(const wk_cluster *cluster, const receivers *who
                          intensity_share(cluster->first, cluster->second, minus3(zero3(), unit3(offset)));
     const real3 to_spot = minus3(splat3(cluster->spot), who->at.point);
     const real cosine = inverse * held_to_spot(who, dot3(who->at.normal, offset), to_spot);
-    return (incidence){.fluence = fluence, .amount = who->facing ? fluence * cosine : fluence, .way = times3(offset, inverse), .to_spot = to_spot, .square = square};
+    return (incidence){.fluence = fluence,
+                       .amount = who->facing ? fluence * cosine : fluence,
+                       .way = times3(offset, inverse),
+                       .to_spot = to_spot,
+                       .square = square};
 }
 
 /* The central spot; or if the receiver's own wall cuts that off, the one that is farthest in front. */
@@ -98,7 +100,8 @@ WK_INLINE incidence from_a_solid(const wk_cluster *cluster, const receivers *who
             only_if(seen, at_least(-dot3(splat3(cluster->first), own), 0.0f) * (0.25f / KERNEL_PI) / (square * square));
         const real3 to_spot = minus3(splat3(cluster->spots[corner]), who->at.point);
         sum.fluence += weight * square_root(square);
-        sum.parts[corner] = weight * (who->facing ? held_to_spot(who, dot3(who->at.normal, own), to_spot) : square_root(square));
+        sum.parts[corner] =
+            weight * (who->facing ? held_to_spot(who, dot3(who->at.normal, own), to_spot) : square_root(square));
         sum.amount += sum.parts[corner];
         sum.way = along3(sum.way, own, weight);
     }
@@ -188,7 +191,8 @@ WK_INLINE void shine(const wk_shot *shot, const wk_cluster *cluster, float near,
             exponential(-particle_depth(&shot->shade, &beyond, shaft.length - who->clear, lit & (strength > 0.0f)));
     }
     sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * own.amount), sum->light);
-    sum->toward = choose3(lit, along3(sum->toward, own.way, strength * own.fluence * sum3(splat3(cluster->power))), sum->toward);
+    sum->toward =
+        choose3(lit, along3(sum->toward, own.way, strength * own.fluence * sum3(splat3(cluster->power))), sum->toward);
 }
 
 static inline void gather_clusters(const wk_shot *shot, const wk_clusters *clusters, const receivers *who,

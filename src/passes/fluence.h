@@ -16,7 +16,8 @@ static inline real wall_distance(const wk_shot *shot, real3 point, float limit)
     for (traversal walk = {0}; next_near_point(shot, &walk, point, splat(limit + most_padding));) {
         const wk_surface *surface = &shot->surfaces[walk.solid];
         const float padding = fmaxf(most_padding - 2 * surface->shape.half_thickness, 0);
-        const whole near = walk.lanes & (length3(minus3(point, splat3(surface->shape.centre))) < surface->reach + limit + padding);
+        const whole near =
+            walk.lanes & (length3(minus3(point, splat3(surface->shape.centre))) < surface->reach + limit + padding);
         if (surface->shape.type != WK_PLANE && any_lane(near)) {
             nearest =
                 choose(near, minimum(distance_to(&surface->shape, point, 1.01f * (limit + padding)) - padding, nearest),

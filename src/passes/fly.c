@@ -159,9 +159,8 @@ static void turn(const wk_volley *volley, const flight *all, const meeting *met,
     const real3 origin = choose3(bounces, end->point, along3(all->path.origin, all->path.direction, all->end.far));
     real3 way = choose3(bounces, bounced_way(end->normal, all->draw, FOR_WAY), any_direction(all->draw, FOR_WAY));
     EACH_DISTINCT (index, all->medium) {
-        way =
-            choose3(all->end.scatters & (all->medium == index),
-                    scattered_way(all->path.direction, medium_at(shot, index)->anisotropy, all->draw, FOR_WAY), way);
+        way = choose3(all->end.scatters & (all->medium == index),
+                      scattered_way(all->path.direction, medium_at(shot, index)->anisotropy, all->draw, FOR_WAY), way);
     }
     const whole start = choose_whole(all->end.scatters, splat_whole(WK_SCATTERED),
                                      choose_whole(bounces, splat_whole(WK_BOUNCED), splat_whole(WK_HAZED)));

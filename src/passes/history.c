@@ -41,7 +41,8 @@ WK_PASS(count_feeds, wk_tracing, job)
         const wk_history history = wk_history_of(job->tick, job->swarm, block, index);
         const double length = (double)length3(minus3(history.ends[1].position, history.ends[0].position));
         job->before[block->first + index] =
-            wk_clamp(ceil(length / (WK_LONGEST_FEED * job->voxel_size)), 1, MOST_PIECES);
+            length > job->longest ? WK_TOO_MANY_FEEDS
+                                  : wk_clamp(ceil(length / (WK_LONGEST_FEED * job->voxel_size)), 1, MOST_PIECES);
     }
 }
 
@@ -94,7 +95,9 @@ WK_PASS(jump_particles, wk_jump, job)
         if (has->outward != 0) {
             map_triple(job, block, has->outward, index, false);
         }
-        map_triple(job, block, has->drift, index, false);
+        if (has->drift != 0) {
+            map_triple(job, block, has->drift, index, false);
+        }
     }
 }
 

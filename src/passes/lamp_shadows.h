@@ -32,7 +32,8 @@ WK_INLINE shadow read_hemisphere(GLOBAL const float *map, whole level, real3 way
     const real y = clamped(way.y * scale + MAP_MIDDLE - 0.5f, 0.0f, WK_MAP_SIDE - 2.001f);
     const real3 across = spline_weights(x - to_real(truncated(x)));
     const real3 down = spline_weights(y - to_real(truncated(y)));
-    const whole first = (2 * level + (lower ? 1 : 0)) * WK_HEMISPHERE_TEXELS + truncated(y) * WK_MAP_SIDE + truncated(x);
+    const whole first =
+        (2 * level + (lower ? 1 : 0)) * WK_HEMISPHERE_TEXELS + truncated(y) * WK_MAP_SIDE + truncated(x);
     real sums[2];
     for (int part = 0; part < 2; part++) {
         real rows[3];
@@ -91,7 +92,8 @@ WK_INLINE shadow shadow_of_ball(const wk_shot *shot, const wk_lamp *lamp, const 
 {
     GLOBAL const float *map = shot->shadow_maps + (ptrdiff_t)(lamp->map - 1) * 2 * WK_MAP_TEXELS;
     const real radii = clamped(light->distance / lamp->radius, 0.0f, 1 << (WK_MAP_LEVELS - 1));
-    const whole inner = choose_whole(radii >= 1.0f, (bits_of(0.9999f * at_least(radii, 1.001f)) >> 23) - 127, splat_whole(-1));
+    const whole inner =
+        choose_whole(radii >= 1.0f, (bits_of(0.9999f * at_least(radii, 1.001f)) >> 23) - 127, splat_whole(-1));
     const real share = eased((radii - focus_of_level(inner)) / (focus_of_level(inner + 1) - focus_of_level(inner)));
     const real3 way = minus3(zero3(), light->toward.direction);
     shadow sum = {splat(0.0f), splat(0.0f)};

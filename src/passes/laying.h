@@ -133,8 +133,8 @@ static void close_packet(const wk_shot *shot, whole x, whole y, const packet *st
         /* As for the gas, a glow has a depth where nothing else has, or where it is most of what is seen. */
         GLOBAL const float *light = shot->linear + 4 * pixel;
         const float glow = LANE(state->glow, lane);
-        if (glow > 1e-20f && (depth[pixel] == 0 ||
-                              (2 * glow > light[0] + light[1] + light[2] && glow * shot->gain >= FAINTEST_GLOW))) {
+        if (glow > 1e-20f &&
+            (depth[pixel] == 0 || (2 * glow > light[0] + light[1] + light[2] && glow * shot->gain >= FAINTEST_GLOW))) {
             depth[pixel] = LANE(state->gas.glow_moment, lane) / glow;
         }
     }

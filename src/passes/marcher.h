@@ -4,7 +4,7 @@
 
 #include "passes/media.h"
 
-#define OPAQUE 5e-4f /* the transmittance at which a ray stops */
+#define OPAQUE 5e-4f        /* the transmittance at which a ray stops */
 #define FAINTEST_GLOW 0.01f /* on the film; a flame that is fainter leaves the depth to the solid behind it */
 
 /* A vector's pixels lie in a block, and so do a crew's, in blocks of 32 threads. */

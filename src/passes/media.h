@@ -185,7 +185,8 @@ WK_INLINE void sum_albedos_in(const wk_shot *shot, int index, const ray *world, 
     const real3 inverse = inverse3(path.direction);
     real from = span.near;
     for (int taken = 1;; taken++) {
-        const real to = minimum(span.near + shot->shadow_step * (float)taken * (1.0f + growth * (float)taken), span.far);
+        const real to =
+            minimum(span.near + shot->shadow_step * (float)taken * (1.0f + growth * (float)taken), span.far);
         const real distance = 0.5f * (from + to);
         active &= (from < to) & (sums->depth < OPAQUE_DEPTH);
         if (!any_lane(active)) {

@@ -112,9 +112,10 @@ WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
 }
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
- * keeps to the same steps, so tiles leave no marks. The last step is cut to the ray's end, or a lamp would have rings. */
+ * keeps to the same steps, so tiles leave no marks. The last step is cut to the ray's end, or a lamp would have rings.
+ */
 static inline real medium_depth(const wk_medium *medium, const ray *world, real far, float first_step, real most,
- whole active)
+                                whole active)
 {
     const float growth = 1.0f / 40.0f;
     real depth = splat(0.0f);
@@ -143,8 +144,7 @@ static inline real medium_depth(const wk_medium *medium, const ray *world, real 
         count += 1.0f;
         if (any_lane(active & inverted(here.filled))) {
             real steps = (distance + here.clear) * (4.0f * growth / first_step);
-            real beyond =
-                to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + 0.5f)) + 0.5f;
+            real beyond = to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + 0.5f)) + 0.5f;
             count = choose(here.filled, count, maximum(beyond, count));
         }
     }
@@ -159,7 +159,8 @@ WK_INLINE const wk_medium *medium_at(const wk_shot *shot, int index)
 #define EACH_MEDIUM(index, shot) for (int index = 0; (index) == 0 || (index) < (shot)->media_count; (index)++)
 
 /* Of all the media, each by its own steps. */
-WK_INLINE real smoke_depth_up_to(const wk_shot *shot, const ray *world, real far, float first_step, real most, whole active)
+WK_INLINE real smoke_depth_up_to(const wk_shot *shot, const ray *world, real far, float first_step, real most,
+                                 whole active)
 {
     real depth = splat(0.0f);
     EACH_MEDIUM (index, shot) {
@@ -197,12 +198,14 @@ WK_INLINE real depth_across_cell(const wk_medium *medium, const place *here, rea
 /* The same from cell to cell, as in Amanatides and Woo's traversal. Where one voxel is nearly opaque, any regular steps
  * print bands, and jittered ones a hatch. It stops in the cell where the depth passes `most`, and says in `reached` how
  * many metres it has gone by then. */
-static inline real exact_medium_depth(const wk_medium *medium, const ray *world, real far, float most, whole active, real *reached)
+static inline real exact_medium_depth(const wk_medium *medium, const ray *world, real far, float most, whole active,
+                                      real *reached)
 {
     const float overshoot = 0.02f; /* voxels; so that rounding never leaves a ray on a cell's wall */
     real depth = splat(0.0f);
     ray path = into_medium(medium, world);
-    const stretch span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
+    const stretch span =
+        inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
     path.origin = along3(path.origin, path.direction, span.near);
     const real3 inverse = inverse3(path.direction);
     const real3 ahead = make3(only_if(inverse.x > 0.0f, splat(1.0f)), only_if(inverse.y > 0.0f, splat(1.0f)),
@@ -216,7 +219,8 @@ static inline real exact_medium_depth(const wk_medium *medium, const ray *world,
         }
         const place here = locate(medium, along3(path.origin, path.direction, gone), inverse, active);
         const real3 walls = product3(minus3(ahead, here.share), inverse);
-        const real length = choose(here.filled, minimum(walls.x, minimum(walls.y, walls.z)), here.clear) + (overshoot + 1e-6f * gone);
+        const real length =
+            choose(here.filled, minimum(walls.x, minimum(walls.y, walls.z)), here.clear) + (overshoot + 1e-6f * gone);
         if (any_lane(here.filled)) {
             depth += only_if(here.filled, depth_across_cell(medium, &here, path.direction, minimum(length, left)));
         }

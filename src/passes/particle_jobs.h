@@ -54,6 +54,7 @@ typedef GLOBAL struct wk_stride {
     int emitter_segments;          /* how many of them are the emitter's */
     const wk_placed_force *forces; /* a set for the middle of each substep */
     struct wk_air air;
+    float origin[3]; /* the take's */
 
     struct wk_rigid to_bounds; /* from the world to the scene's own space */
     const wk_camera *camera;
@@ -110,6 +111,7 @@ typedef GLOBAL struct wk_sitting {
     const wk_swarm *swarm;
     double time;
     float tail_ages[2]; /* seconds since the older and the newer of the earlier states */
+    float shift[3];     /* added to each place */
     bool streams;       /* a facet's normal is its velocity times its first tangent */
     wick_particle *particles;
     wk_traits *traits; /* or NULL */

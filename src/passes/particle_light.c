@@ -64,8 +64,7 @@ static void light_vector(const wk_lighting *lighting, int first)
         light.toward.origin = along3(who.position, light.toward.direction, clear);
         light.distance -= clear;
         const real3 passed = lamp_through_smoke(shot, lamp, &light, who.albedo, light.strength > 0.0f, false);
-        const real3 arriving = times3(product3(splat3(lamp->intensity), passed),
-                                      light.strength * (1.0f / KERNEL_PI));
+        const real3 arriving = times3(product3(splat3(lamp->intensity), passed), light.strength * (1.0f / KERNEL_PI));
         receive(lighting, &who, arriving, light.toward.direction, &sum);
     }
     receivers places = {.at = {.point = who.position, .convex = splat_whole(-1)},

@@ -43,7 +43,7 @@ static void add_traits(const wk_sitting *sitting, wk_block *block, int i, passag
     const real3 light = times3(first3(color), number_at(&system->brightness, &whose));
     for (int lane = 0; lane < wk_min(WK_LANES, block->count - i); lane++) {
         wk_traits *traits = &sitting->traits[block->first + i + lane];
-        get_lane(traits->tail, tail, lane);
+        get_lane(traits->tail, plus3(tail, splat3(sitting->shift)), lane);
         get_lane(traits->tail_color, light, lane);
         get_lane(traits->normal, normal, lane);
         traits->tail_color[3] = LANE(at_most(color.v[3], 1.0f), lane) * (1 - (float)system->draw.taper);
@@ -80,7 +80,7 @@ WK_PASS(portray, wk_sitting, sitting)
                 .angle = LANE(angle, lane),
                 .age = LANE(now.age, lane),
                 .life = LANE(now.life, lane)};
-            get_lane(particle->position, state.position, lane);
+            get_lane(particle->position, plus3(state.position, splat3(sitting->shift)), lane);
             get_lane(particle->velocity, state.velocity, lane);
         }
         if (sitting->traits != NULL) {

@@ -155,7 +155,8 @@ typedef GLOBAL struct wk_surface {
     float color[3];
     float reach; /* of a ball that holds it */
     float mottle;
-    float carving; /* metres */
+    float carving;  /* metres */
+    float slide[3]; /* from a plane's position to its centre, along its own axes; the mottle stays behind */
     struct wk_noise noise;
     wk_motion motion;
 } wk_surface;
@@ -204,7 +205,7 @@ typedef GLOBAL struct wk_shot {
     int width, height;
     GLOBAL float *linear; /* RGBA; `develop` adds the background to it */
     GLOBAL float *layers[WK_LAYER_KINDS];
-    bool layered;           /* whether there are any */
+    bool layered;          /* whether there are any */
     GLOBAL int32_t *faces; /* which face of which solid each pixel shows */
     /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated,
      * and `edges` holds the nearest and the share of the pixel that that covers. */

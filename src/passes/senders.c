@@ -267,7 +267,8 @@ static void send_from_sun(const wk_sending *job, const wk_lamp *lamp, int rank, 
     real3 point;
     const float area = at_smoke ? aim_at_smoke(&aim, way, lattice, &point) / share
                                 : aim_around(&aim, way, lattice, &point) / (1 - share);
-    wk_photon *photon = bear(job, rank, start_before(job, point, way), times3(power, area), area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
+    wk_photon *photon =
+        bear(job, rank, start_before(job, point, way), times3(power, area), area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
     get_lane(photon->direction, way, 0);
     photon->turns = !at_smoke && lattice.x > 1 - DISTANT_SHARE ? WK_DISTANT : 0;
 }

@@ -10,7 +10,7 @@
 /* Features fade out as they shrink to the `footprint` of a pixel, in metres, where they would glitter. */
 static real3 mottle_at(const wk_surface *surface, real3 local, real footprint)
 {
-    real3 point = unstretched(&surface->shape, local);
+    real3 point = unstretched(&surface->shape, plus3(local, splat3(surface->slide)));
     real blur = footprint * length3(splat3(surface->noise.layers[0].to_lattice[0]));
     real3 sum = zero3();
     float weight = 0.7f * surface->mottle;
@@ -148,8 +148,8 @@ WK_INLINE real3 shade(const wk_shot *shot, int index, const ray *eye, const meet
     if (surface->role == WK_CATCHER) {
         return product3(hit.color, times3(irradiance, splat(1.0f / KERNEL_PI)));
     }
-    irradiance = plus3(irradiance, lamps_on_solid(shot, is_convex(&surface->shape) ? index : -1, hit.point, hit.normal,
-                                                  active));
+    irradiance =
+        plus3(irradiance, lamps_on_solid(shot, is_convex(&surface->shape) ? index : -1, hit.point, hit.normal, active));
     return product3(hit.color, along3(splat3(shot->ambient), irradiance, splat(1.0f / KERNEL_PI)));
 }
 

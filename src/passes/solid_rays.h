@@ -286,9 +286,10 @@ static __attribute__((noinline)) real clearance(const wk_shot *shot, const beam 
             continue;
         }
         const ray local = into_shape(shape, &world);
-        const real widest = WIDEST_PENUMBRA * surface->reach /
-                            (at_least(-dot3(local.origin, local.direction), 0.0f) + surface->reach);
-        const beam own = {local.origin, local.direction, light->length, minimum(light->opening, widest), light->closing};
+        const real widest =
+            WIDEST_PENUMBRA * surface->reach / (at_least(-dot3(local.origin, local.direction), 0.0f) + surface->reach);
+        const beam own = {local.origin, local.direction, light->length, minimum(light->opening, widest),
+                          light->closing};
         const real open = shape->type == WK_SPHERE ? clearance_of_ball(shape, &own)
                           : shape->type == WK_MESH ? clearance_of_mesh(shape, &own, near)
                                                    : clearance_by_steps(shape, &own, near);

@@ -1,6 +1,9 @@
 #include "render/camera.h"
 
+#include "shape/take.h"
+
 #define BORDER 1.04
+#define FOCUSES_FROM_ORIGIN 16
 
 /* From the front, a little to the side and above, so that no ray runs along a row of voxels. */
 static const wk_vector usual_view = {{-0.34, 0.93, -0.12}};
@@ -50,38 +53,58 @@ static wk_camera camera_at(wk_vector position, const axes *view, bool orthograph
     return camera;
 }
 
-wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subject)
+typedef struct aim {
+    wk_vector position, target;
+    axes view;
+    double tangent;
+} aim;
+
+static aim aim_at(const wick_scene *scene, const wk_moment *moment, const wk_box *subject)
 {
     const wk_camera_settings *settings = &scene->camera;
-    const wk_moment moment = wk_scene_moment(scene, time);
-    const double half_fov = wk_number(&settings->fov, &moment) / 2;
-    const double tangent = wk_sine(half_fov) / wk_cosine(half_fov);
-    bool placed = settings->position.present;
-    wk_vector position = wk_triple(&settings->position, &moment);
-    wk_vector target = settings->look_at.present ? wk_triple(&settings->look_at, &moment)
-                                                 : wk_times(wk_along(subject->low, subject->high, 1), 0.5);
-    axes view = axes_of(placed ? wk_minus(target, position) : usual_view, wk_triple(&settings->up, &moment));
+    const double half_fov = wk_number(&settings->fov, moment) / 2;
+    const bool placed = settings->position.present;
+    aim own = {.position = wk_triple(&settings->position, moment),
+               .target = settings->look_at.present ? wk_triple(&settings->look_at, moment) : wk_middle(subject),
+               .tangent = wk_sine(half_fov) / wk_cosine(half_fov)};
+    own.view = axes_of(placed ? wk_minus(own.target, own.position) : usual_view, wk_triple(&settings->up, moment));
     if (!placed) {
-        double aspect = scene->render.size[0] / scene->render.size[1];
-        position = wk_along(target, view.forward, -distance_to_fit(subject, target, &view, tangent, aspect));
+        const double aspect = scene->render.size[0] / scene->render.size[1];
+        own.position = wk_along(own.target, own.view.forward,
+                                -distance_to_fit(subject, own.target, &own.view, own.tangent, aspect));
     }
-    const bool orthographic = settings->height.present;
-    return camera_at(position, &view, orthographic, orthographic ? wk_number(&settings->height, &moment) : 2 * tangent,
-                     scene->facts.width, scene->facts.height);
+    return own;
 }
 
-wk_camera wk_camera_of_view(const wick_view *view)
+wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subject, wk_vector origin)
+{
+    const wk_moment moment = wk_scene_moment(scene, time);
+    const aim own = aim_at(scene, &moment, subject);
+    const wk_value *height = &scene->camera.height;
+    return camera_at(wk_minus(own.position, origin), &own.view, height->present,
+                     height->present ? wk_number(height, &moment) : 2 * own.tangent, scene->facts.width,
+                     scene->facts.height);
+}
+
+wk_camera wk_camera_of_view(const wick_view *view, wk_vector origin)
 {
     const axes own = axes_of(wk_from_floats(view->forward), wk_from_floats(view->up));
     const double half_fov = (double)view->fov / 2;
-    return camera_at(wk_from_floats(view->position), &own, view->height > 0,
+    return camera_at(wk_minus(wk_from_floats(view->position), origin), &own, view->height > 0,
                      view->height > 0 ? (double)view->height : 2 * wk_sine(half_fov) / wk_cosine(half_fov),
                      view->pixels[0], view->pixels[1]);
 }
 
-float wk_focus_of(const wick_scene *scene, const wk_moment *moment, const wk_camera *camera, const wk_box *subject)
+float wk_focus_of(const wick_scene *scene, const wk_moment *moment, const wk_box *subject)
 {
-    const wk_vector target =
-        scene->camera.look_at.present ? wk_triple(&scene->camera.look_at, moment) : wk_middle(subject);
-    return (float)wk_length(wk_minus(target, wk_from_floats(camera->position)));
+    const aim own = aim_at(scene, moment, subject);
+    return (float)wk_length(wk_minus(own.target, own.position));
+}
+
+/* Rounding grows with the distance from the origin, and a pixel with that from the camera. */
+wk_vector wk_origin_of_picture(const wick_scene *scene, double time, const wk_box *subject, wk_vector preferred)
+{
+    const wk_moment moment = wk_scene_moment(scene, time);
+    const aim own = aim_at(scene, &moment, subject);
+    return wk_origin_near(own.position, preferred, FOCUSES_FROM_ORIGIN * wk_length(wk_minus(own.target, own.position)));
 }

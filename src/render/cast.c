@@ -16,7 +16,7 @@ static bool link_ribbons(wk_cast *cast, wk_machine *machine, size_t room)
     return true;
 }
 
-bool wk_cast_system(wk_cast *cast, const wk_particles *particles, int system)
+bool wk_cast_system(wk_cast *cast, const wk_particles *particles, int system, wk_vector origin)
 {
     wk_budget *budget = &particles->machine->budget;
     cast->system = wk_system_at(particles->take->scene, system);
@@ -30,7 +30,7 @@ bool wk_cast_system(wk_cast *cast, const wk_particles *particles, int system)
         return false;
     }
     wk_traits *traits = with_traits ? cast->trait_memory.data : NULL;
-    wk_portray(particles, system, cast->particle_memory.data, traits);
+    wk_portray(particles, system, origin, cast->particle_memory.data, traits);
     cast->particles = cast->particle_memory.data;
     cast->traits = traits;
     return style != WK_RIBBON_STYLE || link_ribbons(cast, particles->machine, room);

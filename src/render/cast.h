@@ -15,8 +15,8 @@ typedef struct wk_cast {
     wk_buffer particle_memory, trait_memory, link_memory, entries;
 } wk_cast;
 
-/* False for want of memory. */
-bool wk_cast_system(wk_cast *cast, const wk_particles *particles, int system);
+/* Places count from `origin`. False for want of memory. */
+bool wk_cast_system(wk_cast *cast, const wk_particles *particles, int system, wk_vector origin);
 void wk_fetch_cast(const wk_cast *cast, const wk_machine *machine);
 void wk_cast_free(wk_cast *cast, wk_budget *budget);
 

@@ -52,7 +52,7 @@ static bool draw_dots(wk_renderer *renderer, const wk_particles *particles, int 
 static bool add_figures(wk_renderer *renderer, const wk_particles *particles, int system, wk_figure *figures)
 {
     const wk_cast *cast = &renderer->cast;
-    if (!wk_cast_system(&renderer->cast, particles, system) ||
+    if (!wk_cast_system(&renderer->cast, particles, system, renderer->origin) ||
         (wk_is_puff(&cast->system->draw) && !wk_make_puffs(renderer))) {
         return false;
     }
@@ -75,8 +75,8 @@ static bool add_figures(wk_renderer *renderer, const wk_particles *particles, in
         .received = lighting.received,
         .puffs = &renderer->puffs,
         .shutter = (float)renderer->shutter,
-        .opening = wk_aim_camera(renderer->scene, time - renderer->shutter / 2, &renderer->subject),
-        .closing = wk_aim_camera(renderer->scene, time + renderer->shutter / 2, &renderer->subject),
+        .opening = wk_aim_camera(renderer->scene, time - renderer->shutter / 2, &renderer->subject, renderer->origin),
+        .closing = wk_aim_camera(renderer->scene, time + renderer->shutter / 2, &renderer->subject, renderer->origin),
         .figures = figures};
     WK_RUN(renderer->machine, simplify_ribbons, &outlining,
            cast->system->draw.style == WK_RIBBON_STYLE ? wk_batches(cast->count) : 0);

@@ -6,7 +6,7 @@
 
 typedef struct wk_gas {
     wk_fire *voxels;
-    wk_vector offset;    /* where the corner of its voxel 0, 0, 0 lies */
+    wk_vector offset;    /* where the corner of its voxel 0, 0, 0 lies in the world */
     const wk_body *body; /* what places a volume; NULL for the fire */
     wk_look look;
     double air_k;
@@ -15,7 +15,8 @@ typedef struct wk_gas {
 static inline wk_gas wk_gas_of_fire(wk_fire *fire)
 {
     const wk_fire_settings *settings = &fire->take->scene->fire;
-    return (wk_gas){.voxels = fire, .look = settings->look, .air_k = settings->air_temperature};
+    return (wk_gas){
+        .voxels = fire, .offset = fire->take->origin, .look = settings->look, .air_k = settings->air_temperature};
 }
 
 static inline wick_status wk_gas_too_large(const wk_gas *gas, wick_error *error)

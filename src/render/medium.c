@@ -95,8 +95,8 @@ static bool list_bricks(wk_renderer *renderer, const wk_gas *gas, wk_medium_stor
         medium->first_tile[axis] = (int)job.answers[axis];
         int tiles = (int)job.answers[3 + axis] + 1 - medium->first_tile[axis];
         medium->block_counts[axis] = tiles / WK_SIDE + 1;
-        medium->origin[axis] =
-            (float)((medium->first_tile[axis] * WK_SIDE - 0.5) * gas->voxels->voxel_size + gas->offset.v[axis]);
+        medium->origin[axis] = (float)((medium->first_tile[axis] * WK_SIDE - 0.5) * gas->voxels->voxel_size +
+                                       (gas->offset.v[axis] - renderer->origin.v[axis]));
         medium->low[axis] = axis == 2 && medium->floor && medium->first_tile[2] == 0 ? 0.5f : 0;
         medium->high[axis] = (float)(tiles * WK_SIDE);
     }
@@ -146,7 +146,7 @@ static void set_motion(wk_renderer *renderer, const wk_gas *gas)
     wk_to_floats(wk_times(air, (double)medium->sweep_per_speed), medium->sweep_of_air);
     if (gas->body != NULL) {
         medium->motion = wk_body_motion(renderer->scene, gas->body, renderer->time, (double)WK_GLIMPSE,
-                                        wk_from_floats(medium->origin));
+                                        wk_along(renderer->origin, wk_from_floats(medium->origin), 1));
     }
 }
 
@@ -172,7 +172,7 @@ static wick_status fill_medium(wk_renderer *renderer, int index, const wk_moment
     medium->grid = gas->voxels->step.grid;
     medium->tint = gas->voxels->step.layout.tint;
     medium->floor = gas->voxels->step.floor;
-    wk_to_floats(gas->offset, medium->offset);
+    wk_to_floats(wk_minus(gas->offset, renderer->origin), medium->offset);
     if (!set_look(renderer, gas, store, moment) || !list_bricks(renderer, gas, store)) {
         return wk_gas_too_large(gas, error);
     }

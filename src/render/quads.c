@@ -5,6 +5,7 @@ typedef struct quad_job {
     const wk_cast *cast;
     const wk_camera *camera;
     wick_quad *quads;
+    float origin[3];
 } quad_job;
 
 #define QUADS_AT_ONCE 1024
@@ -98,6 +99,9 @@ static void make_quads(const void *argument, int item, void *scratch)
                         .distance = seen.depth > 0 ? seen.distance : 0,
                         .system = job->cast->index};
         lay_out(job, index, quad);
+        for (int corner = 0; corner < 4; corner++) {
+            put_corner(quad->corners[corner], plus3(splat3(quad->corners[corner]), splat3(job->origin)));
+        }
     }
 }
 
@@ -110,9 +114,10 @@ bool wk_make_quads(wk_quads *quads, const wk_particles *particles, const wk_came
         return false;
     }
     wick_quad *unsorted = quads->unsorted.data;
-    quad_job job = {&quads->cast, camera, unsorted};
+    quad_job job = {&quads->cast, camera, unsorted, {0}};
+    wk_to_floats(particles->take->origin, job.origin);
     for (int system = 0; system < particles->take->scene->particles.count; system++) {
-        if (!wk_cast_system(&quads->cast, particles, system)) {
+        if (!wk_cast_system(&quads->cast, particles, system, particles->take->origin)) {
             return false;
         }
         wk_fetch_cast(&quads->cast, particles->machine);

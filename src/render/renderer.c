@@ -110,30 +110,36 @@ void wk_renderer_free(wk_renderer *renderer)
     }
 }
 
-static wk_lamp lamp_of(const wk_light *light, const wk_moment *moment)
+static wk_lamp lamp_of(const wk_light *light, const wk_moment *moment, wk_vector origin)
 {
     wk_lamp lamp = {.is_sun = light->type == WK_SUN, .radius = (float)wk_number(&light->radius, moment)};
     wk_vector to_sun = wk_unit(wk_times(wk_triple(&light->direction, moment), -1), (wk_vector){{0, 0, 1}});
-    wk_to_floats(lamp.is_sun ? to_sun : wk_triple(&light->position, moment), lamp.place);
+    wk_to_floats(lamp.is_sun ? to_sun : wk_minus(wk_triple(&light->position, moment), origin), lamp.place);
     wk_to_floats(wk_times(wk_triple(&light->color, moment), wk_number(&light->intensity, moment)), lamp.intensity);
     return lamp;
 }
 
-static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, const wk_moment *moment)
+static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, const wk_moment *moment, wk_vector origin)
 {
     wk_surface surface = {
-        .shape = wk_pose(scene, &solid->body, moment),
+        .shape = wk_pose(scene, &solid->body, moment, origin),
         .role = wk_given(&solid->body.item, "role") ? solid->role : scene->render.role,
         .mottle = (float)solid->mottle,
         .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
     };
     const wk_moment before = wk_scene_moment(scene, moment->time - (double)WK_GLIMPSE);
-    const wk_shape earlier = wk_pose(scene, &solid->body, &before);
+    const wk_shape earlier = wk_pose(scene, &solid->body, &before, origin);
     surface.motion = wk_motion_between(&earlier, &surface.shape, &surface.shape, (double)WK_GLIMPSE);
     surface.reach = (float)fmin(wk_reach(&surface.shape), 1e15);
     if (surface.shape.type != WK_PLANE) {
         surface.carving =
             (float)(solid->mottle * fmin(1.3 * solid->mottle_size, 0.6 * (double)surface.shape.half_thickness));
+    } else {
+        const wk_frame place = wk_body_frame(scene, &solid->body, moment);
+        const wk_vector slide = wk_minus(wk_from_floats(surface.shape.centre), wk_minus(place.origin, origin));
+        for (int axis = 0; axis < 2; axis++) {
+            surface.slide[axis] = (float)wk_dot(slide, place.axes[axis]);
+        }
     }
     wk_to_floats(wk_triple(&solid->color, moment), surface.color);
     return surface;
@@ -147,27 +153,27 @@ static void set_the_stage(wk_renderer *renderer, const wk_moment *moment, bool k
     wk_surface *surfaces = renderer->surfaces.data;
     for (int index = 0; index < scene->lights.count; index++) {
         const int map = keeps_maps ? lamps[index].map : 0;
-        lamps[index] = lamp_of((const wk_light *)scene->lights.items + index, moment);
+        lamps[index] = lamp_of((const wk_light *)scene->lights.items + index, moment, renderer->origin);
         lamps[index].map = map;
     }
     for (int index = 0; index < scene->solids.count; index++) {
-        surfaces[index] = surface_of(scene, (const wk_solid *)scene->solids.items + index, moment);
+        surfaces[index] = surface_of(scene, (const wk_solid *)scene->solids.items + index, moment, renderer->origin);
     }
     shot->lamps = lamps;
     shot->lamp_count = scene->lights.count;
     shot->surfaces = surfaces;
     shot->surface_count = scene->solids.count;
-    shot->camera = wk_aim_camera(scene, moment->time, &renderer->subject);
-    shot->earlier = wk_aim_camera(scene, moment->time - (double)WK_GLIMPSE, &renderer->subject);
+    shot->camera = wk_aim_camera(scene, moment->time, &renderer->subject, renderer->origin);
+    shot->earlier = wk_aim_camera(scene, moment->time - (double)WK_GLIMPSE, &renderer->subject, renderer->origin);
     for (int axis = 0; axis < 3; axis++) {
         shot->camera_velocity[axis] = (shot->camera.position[axis] - shot->earlier.position[axis]) / WK_GLIMPSE;
     }
     wk_to_floats(wk_times(wk_from_floats(shot->camera.right), 1 / (double)shot->camera.pixel), renderer->picture.right);
     wk_to_floats(wk_times(wk_from_floats(shot->camera.down), -1 / (double)shot->camera.pixel), renderer->picture.up);
     memcpy(renderer->picture.forward, shot->camera.forward, sizeof shot->camera.forward);
-    memcpy(renderer->picture.position, shot->camera.position, sizeof shot->camera.position);
+    wk_to_floats(wk_along(renderer->origin, wk_from_floats(shot->camera.position), 1), renderer->picture.position);
     renderer->picture.orthographic = shot->camera.orthographic != 0;
-    renderer->picture.focus = wk_focus_of(scene, moment, &shot->camera, &renderer->subject);
+    renderer->picture.focus = wk_focus_of(scene, moment, &renderer->subject);
     renderer->picture.pixel_size = shot->camera.pixel * (shot->camera.orthographic ? 1 : renderer->picture.focus);
     shot->frame_seconds = (float)wk_frame_time(scene, 1);
     shot->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
@@ -210,6 +216,7 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_c
 {
     renderer->time = time;
     renderer->gases = gases;
+    renderer->origin = wk_origin_of_picture(renderer->scene, time, &renderer->subject, particles->take->origin);
     if (!wk_set_stage(renderer, time, false)) {
         return WK_NO_MEMORY(error);
     }

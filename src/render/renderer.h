@@ -23,8 +23,9 @@ typedef struct wk_renderer {
     const wick_scene *scene;
     wk_machine *machine;
     wk_box subject;
-    double shutter; /* seconds */
-    double time;    /* the frame's */
+    wk_vector origin; /* in the world; all places in the shot count from here */
+    double shutter;   /* seconds */
+    double time;      /* the frame's */
     bool has_blackbody;
     float blackbody[WK_GLOW_ENTRIES + 1][3];
 

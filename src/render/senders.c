@@ -36,7 +36,7 @@ static bool visit_particles(wk_renderer *renderer, const wk_particles *particles
         if (draw->glow == 0) {
             continue;
         }
-        if (!wk_cast_system(&renderer->cast, particles, system) ||
+        if (!wk_cast_system(&renderer->cast, particles, system, renderer->origin) ||
             !wk_reserve(&machine->budget, &renderer->places, ((size_t)cast->count + 1) * sizeof(double))) {
             return false;
         }
@@ -94,7 +94,8 @@ bool wk_weigh_media(wk_renderer *renderer)
             return false;
         }
         wk_medium_at(renderer, index)->thick = renderer->shot.medium.thick;
-        *power_of_medium(renderer, index) = wk_fetched(renderer->machine, &job.shares[renderer->shot.medium.brick_count]);
+        *power_of_medium(renderer, index) =
+            wk_fetched(renderer->machine, &job.shares[renderer->shot.medium.brick_count]);
     }
     return true;
 }

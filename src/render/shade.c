@@ -30,7 +30,7 @@ static bool visit_casters(wk_renderer *renderer, const wk_particles *particles, 
         if (!draw->shadows) {
             continue;
         }
-        if (!wk_cast_system(&renderer->cast, particles, system) ||
+        if (!wk_cast_system(&renderer->cast, particles, system, renderer->origin) ||
             !wk_reserve(&renderer->machine->budget, &renderer->places, WK_CROWDS * sizeof(wk_crowd))) {
             return false;
         }

@@ -11,7 +11,8 @@ static bool needs_map(const wk_medium *medium, const wk_lamp *lamp)
                   lamp->radius >= SMALLEST_BALL * medium->voxel_size;
     for (int axis = 0; axis < 3; axis++) {
         const float at = lamp->place[axis] - medium->origin[axis];
-        needed &= at + shell > medium->low[axis] * medium->voxel_size && at - shell < medium->high[axis] * medium->voxel_size;
+        needed &=
+            at + shell > medium->low[axis] * medium->voxel_size && at - shell < medium->high[axis] * medium->voxel_size;
     }
     return needed;
 }

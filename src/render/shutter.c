@@ -68,7 +68,7 @@ static wk_frame frame_of_camera(const wk_camera *camera)
 
 static wk_frame camera_at(const wk_renderer *renderer, double time)
 {
-    const wk_camera camera = wk_aim_camera(renderer->scene, time, &renderer->subject);
+    const wk_camera camera = wk_aim_camera(renderer->scene, time, &renderer->subject, renderer->origin);
     return frame_of_camera(&camera);
 }
 
@@ -80,7 +80,8 @@ static wk_frame drift_of(const wk_renderer *renderer, const wk_gas *gas, double 
     if (gas->body == NULL) {
         return blown;
     }
-    const wk_frame moved = wk_body_displacement(renderer->scene, gas->body, renderer->time, renderer->time + seconds);
+    wk_frame moved = wk_body_displacement(renderer->scene, gas->body, renderer->time, renderer->time + seconds);
+    moved.origin = wk_minus(wk_point_in(&moved, renderer->origin), renderer->origin);
     return wk_frame_in(&moved, &blown);
 }
 
@@ -169,7 +170,7 @@ static void follow_solid(probe *own, const wk_body *body, const wk_shape *now)
     const wk_box cube = {{{-1, -1, -1}}, {{1, 1, 1}}};
     for (int index = 0; index < PROBE_TIMES; index++) {
         const wk_moment moment = wk_scene_moment(renderer->scene, renderer->time + probe_seconds(renderer, index));
-        const wk_shape shape = changes ? wk_pose(renderer->scene, body, &moment) : *now;
+        const wk_shape shape = changes ? wk_pose(renderer->scene, body, &moment, renderer->origin) : *now;
         own->to_world[index] = frame_of_shape(&shape);
     }
     for (int corner = 0; corner < 8 && now->type != WK_PLANE; corner++) {

@@ -1,4 +1,5 @@
-/* Builds the BVH over one frame's solids. Planes have no bounds, so each is a root of its own before the others' tree. */
+/* Builds the BVH over one frame's solids. Planes have no bounds, so each is a root of its own before the others' tree.
+ */
 #include "render/renderer.h"
 
 #define FEWEST_IN_BVH 12 /* fewer solids are quicker to try one by one */

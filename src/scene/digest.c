@@ -57,6 +57,7 @@ static void add_files(digest *sum, const wk_section *section, const void *item)
         ADD(sum, mesh->poses_per_second);
         add_bytes(sum, mesh->times, mesh->times != NULL ? (size_t)mesh->pose_count * sizeof *mesh->times : 0);
         add_bytes(sum, mesh->triangles, 3 * (size_t)mesh->count * sizeof *mesh->triangles);
+        add_bytes(sum, mesh->centre.v, wk_length(mesh->centre) > 0 ? sizeof mesh->centre.v : 0);
         add_bytes(sum, mesh->vertices,
                   3 * (size_t)mesh->vertex_count * (size_t)wk_max(mesh->pose_count, 1) * sizeof(float));
     } else if (section == &wk_force_section) {

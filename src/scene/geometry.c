@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define FARTHEST_VERTEX 2e6 /* metres */
+#define FAR_MESH 100.0      /* metres */
 
 /* From a file's space to the scene's. */
 typedef struct conversion {
@@ -93,6 +94,24 @@ static wick_status check_area(wk_reader *in, const wk_node *node, const char *na
                                                                : WK_REJECT(in->error, node, "%.200s has no area", name);
 }
 
+/* A mesh that was saved far from its origin is moved to it, by whole metres, which rounds nothing. */
+static void recentre(wk_mesh *mesh, size_t floats)
+{
+    wk_box box = wk_empty_box();
+    for (size_t index = 0; index < floats; index += 3) {
+        wk_include_ball(&box, mesh->vertices + index, 0);
+    }
+    const wk_vector middle = wk_middle(&box);
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (fabs(middle.v[axis]) > fmax(FAR_MESH, 2 * (box.high.v[axis] - box.low.v[axis]))) {
+            mesh->centre.v[axis] = floor(middle.v[axis] + 0.5);
+            for (size_t index = axis; index < floats; index += 3) {
+                mesh->vertices[index] -= (float)mesh->centre.v[axis];
+            }
+        }
+    }
+}
+
 static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
 {
     wk_geometry *shape = out;
@@ -130,6 +149,7 @@ static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asse
                          mesh->normals + index);
         }
     }
+    recentre(mesh, floats);
     return wk_complete_mesh(in->arena, mesh) ? check_area(in, node, asset->file, mesh) : WK_NO_MEMORY(in->error);
 }
 

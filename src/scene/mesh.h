@@ -13,6 +13,7 @@ typedef GLOBAL struct wk_mesh {
     GLOBAL double *times; /* of each pose, in place of that rate, or NULL. Two at one time make a jump */
     GLOBAL int32_t *triangles;
     GLOBAL float *vertices, *normals; /* pose after pose; there may be no normals */
+    wk_vector centre;                 /* in its body's space; the vertices count from here. 0 unless they lie far out */
 
     int branch_count;
     GLOBAL wk_branch *branches;

@@ -127,9 +127,9 @@ static wick_status climb(wk_reader *in, wick_scene *scene, wk_system *system, in
 wick_status wk_resolve_systems(wk_reader *in, wick_scene *scene)
 {
     const int count = scene->particles.count;
-    int generations[WK_MOST_THINGS];
+    int *generations = wk_arena_take(in->arena, (size_t)count * sizeof *generations);
     int *order = wk_arena_take(in->arena, (size_t)count * sizeof *order);
-    if (order == NULL) {
+    if (generations == NULL || order == NULL) {
         return WK_NO_MEMORY(in->error);
     }
     scene->order = order;

@@ -80,12 +80,13 @@ typedef GLOBAL struct wk_system {
     wk_bounds bounds;
     struct wk_draw_settings draw;
 
-    unsigned deaths;   /* the meanings in `die_when` */
-    unsigned children; /* a bit for each `at` that some child has */
-    bool outward;      /* `direction: outward` */
-    bool of_fire;      /* its parent is the fire */
-    bool early;        /* it or a descendant feeds the fire, so it moves before the fire does */
-    double alive;      /* at most about this many at once */
+    unsigned deaths;                 /* the meanings in `die_when` */
+    unsigned children;               /* a bit for each `at` that some child has */
+    bool outward;                    /* `direction: outward` */
+    bool of_fire;                    /* its parent is the fire */
+    bool early;                      /* it or a descendant feeds the fire, so it moves before the fire does */
+    double alive;                    /* at most about this many at once */
+    double per_second, longest_life; /* at most so many births, and so many seconds */
 } wk_system;
 
 static inline bool wk_meets_solids(const wk_system *system)

@@ -59,16 +59,20 @@ static wick_status validate_source_size(const wick_scene *scene, const wk_source
     wk_moment moment = wk_source_moment(scene, source, source->start);
     wk_vector half = wk_half_span(&source->body.shape, &moment);
     wk_vector position = wk_triple(&source->body.position, &moment);
+    const wk_source *first = fire->sources.items;
+    moment = wk_source_moment(scene, first, first->start);
+    const wk_vector first_position = wk_triple(&first->body.position, &moment);
     double own_voxels = 1;
     double bounded_voxels = fire->bounds.item.node != NULL ? 1 : HUGE_VAL;
     for (int axis = 0; axis < 3; axis++) {
         /* Every source is held with a margin of air, which makes even a line some tiles thick. */
         own_voxels *= 2 * half.v[axis] * wk_greatest(&source->body.scale, axis) / fire->voxel_size + 16;
         bounded_voxels *= (fire->bounds.max[axis] - fire->bounds.min[axis]) / fire->voxel_size + 1;
-        if (fabs(position.v[axis]) > WK_FARTHEST_VOXEL * fire->voxel_size) {
+        const bool apart = fabs(position.v[axis] - first_position.v[axis]) > WK_FARTHEST_VOXEL * fire->voxel_size;
+        if (apart || fabs(position.v[axis]) > 8.0 * WK_FARTHEST_TILE * fire->voxel_size) {
             return WK_REJECT(error, wk_blamed(scene, &source->body.item, "position"),
-                             "lies past the limit of %d voxels from the origin; move it or raise fire.voxel_size",
-                             WK_FARTHEST_VOXEL);
+                             "lies past the limit of %d voxels from the %s; move it or raise fire.voxel_size",
+                             apart ? WK_FARTHEST_VOXEL : 8 * WK_FARTHEST_TILE, apart ? "first source" : "origin");
         }
     }
     if (fmin(own_voxels, bounded_voxels) > WK_MOST_VOXELS) {

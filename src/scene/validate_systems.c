@@ -69,24 +69,19 @@ static wick_status validate_keys(const wick_scene *scene, const wk_system *syste
     return validate_forces(scene, &system->forces, false, error);
 }
 
-/* At most. */
-typedef struct census {
-    double alive, per_second, life;
-} census;
-
-static wick_status count_system(const wick_scene *scene, const wk_system *system, const census *parent, census *own,
-                                wick_error *error)
+static wick_status count_system(const wick_scene *scene, wk_system *system, wick_error *error)
 {
+    const wk_system *parent = system->parent.index >= 0 ? wk_system_at(scene, system->parent.index) : NULL;
     const double frame = wk_frame_time(scene, 1);
     double shortest = wk_least(&system->life, 0);
-    own->life = wk_greatest(&system->life, 0);
+    system->longest_life = wk_greatest(&system->life, 0);
     if (system->life_frames.present) {
         shortest =
             fmax(frame * wk_least(&system->life_frames, 0) / wk_greatest(&system->attenuation, 0), WK_SHORTEST_LIFE);
-        own->life = frame * wk_greatest(&system->life_frames, 0) / wk_least(&system->attenuation, 0);
+        system->longest_life = frame * wk_greatest(&system->life_frames, 0) / wk_least(&system->attenuation, 0);
     }
     /* The dead are held to the end of their frame. */
-    const double held = fmin(own->life + frame, fmax(system->stop - system->start, 0));
+    const double held = fmin(system->longest_life + frame, fmax(system->stop - system->start, 0));
     const double count = wk_greatest(&system->count, 0);
     const double rate = wk_greatest(&system->rate, 0);
     const char *key = count > rate * held ? "count" : "rate";
@@ -94,33 +89,28 @@ static wick_status count_system(const wick_scene *scene, const wk_system *system
         /* Few emitters fill the picture, so the memory limit is what holds `rate_per_pixel`. */
         double per_pixel = wk_greatest(&system->rate_per_pixel, 0);
         double bursts = system->every.present ? count / wk_least(&system->every, 0) : 0;
-        own->per_second = rate + per_pixel + bursts + system->steady / shortest;
-        own->alive = (rate + per_pixel + bursts) * held + count + system->steady * (1 + frame / shortest);
+        system->per_second = rate + per_pixel + bursts + system->steady / shortest;
+        system->alive = (rate + per_pixel + bursts) * held + count + system->steady * (1 + frame / shortest);
         key = per_pixel > rate + bursts ? "rate_per_pixel" : key;
-        key = system->steady > own->alive / 2 / (1 + frame / shortest) ? "steady" : key;
+        key = system->steady > system->alive / 2 / (1 + frame / shortest) ? "steady" : key;
     } else {
-        double litter = count + (system->parent.at == WK_ALONG_TRAIL ? rate * parent->life : 0);
-        double at_once = count + rate * fmin(parent->life, held);
-        own->per_second = parent->per_second * litter;
-        own->alive = parent->alive * at_once + own->per_second * fmax(held - parent->life, 0);
+        double litter = count + (system->parent.at == WK_ALONG_TRAIL ? rate * parent->longest_life : 0);
+        double at_once = count + rate * fmin(parent->longest_life, held);
+        system->per_second = parent->per_second * litter;
+        system->alive = parent->alive * at_once + system->per_second * fmax(held - parent->longest_life, 0);
     }
-    if (own->alive > WK_MOST_PARTICLES) {
+    if (system->alive > WK_MOST_PARTICLES) {
         return WK_REJECT(error, wk_blamed(scene, &system->body.item, key),
                          "%skeeps up to %.3g particles alive, over the limit of %.0f; lower it or shorten their life",
-                         parent != NULL ? "with its parents' births, " : "", own->alive, WK_MOST_PARTICLES);
+                         parent != NULL ? "with its parents' births, " : "", system->alive, WK_MOST_PARTICLES);
     }
     return WICK_OK;
 }
 
 wick_status wk_count_particles(wick_scene *scene, wick_error *error)
 {
-    census all[WK_MOST_THINGS];
     for (int rank = 0; rank < scene->particles.count; rank++) {
-        const int index = scene->order[rank];
-        wk_system *system = (wk_system *)scene->particles.items + index;
-        WK_TRY(count_system(scene, system, system->parent.index >= 0 ? &all[system->parent.index] : NULL, &all[index],
-                            error));
-        system->alive = all[index].alive;
+        WK_TRY(count_system(scene, (wk_system *)scene->particles.items + scene->order[rank], error));
     }
     return WICK_OK;
 }

@@ -27,7 +27,7 @@ wk_placed_force wk_place_force(const wk_take *take, const wk_force_settings *set
         wk_vector to_index = wk_turned_by(&place, wk_from_floats(settings->field.to_index[row]));
         wk_to_floats(place.axes[row], placed.axes[row]);
         wk_to_floats(to_index, placed.to_index[row]);
-        placed.zero[row] = settings->field.to_index[row][3] - (float)wk_dot(to_index, place.origin);
+        placed.zero[row] = (float)((double)settings->field.to_index[row][3] - wk_dot(to_index, place.origin));
     }
     return placed;
 }

@@ -47,6 +47,12 @@ static float half_thickness(const wk_shape *shape)
 wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_moment *moment)
 {
     wk_frame place = wk_world_frame();
+    if (body->shape.type == WK_MESH) {
+        const wk_vector scale = wk_triple(&body->scale, moment);
+        for (int axis = 0; axis < 3; axis++) {
+            place.origin.v[axis] = body->shape.mesh->centre.v[axis] * scale.v[axis];
+        }
+    }
     carry(&place, body, moment);
     wk_moment common = wk_scene_moment(scene, moment->time);
     while ((body = wk_carrier_of(scene, body)) != NULL) {
@@ -75,6 +81,15 @@ bool wk_body_changes(const wick_scene *scene, const wk_body *body)
            (carrier != NULL && wk_body_changes(scene, carrier));
 }
 
+wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment, wk_vector origin)
+{
+    wk_frame place = wk_body_frame(scene, body, moment);
+    place.origin = wk_minus(place.origin, origin);
+    if (body->shape.type == WK_PLANE && wk_length(place.origin) > WK_NEAR_ORIGIN && !wk_body_changes(scene, body)) {
+        place.origin = wk_times(place.axes[2], wk_dot(place.origin, place.axes[2]));
+    }
+    return wk_shape_in(&place, body, moment);
+}
 #endif
 
 bool wk_body_varies(const wk_body *body)
@@ -82,12 +97,6 @@ bool wk_body_varies(const wk_body *body)
     const wk_geometry *shape = &body->shape;
     return body->position.varies || body->rotation.varies || body->scale.varies || shape->radius.varies ||
            shape->thickness.varies || shape->length.varies || shape->height.varies || shape->size.varies;
-}
-
-wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment)
-{
-    wk_frame place = wk_body_frame(scene, body, moment);
-    return wk_shape_in(&place, body, moment);
 }
 
 wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment)

@@ -9,8 +9,8 @@
 wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
 struct wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment);
 
-/* Both at once. */
-struct wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
+/* Both at once, counted from `origin`. The centre of a plane that stands still slides along it to lie near there. */
+struct wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment, wk_vector origin);
 
 /* Whether its pose depends on the time, and on the draw. */
 bool wk_body_changes(const wick_scene *scene, const wk_body *body);

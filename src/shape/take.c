@@ -64,7 +64,26 @@ static wk_stance stance_between(wk_stance from, wk_stance to, double share)
     return between;
 }
 
-wk_frame wk_placement(const wk_take *take, double time)
+wk_vector wk_origin_near(wk_vector point, wk_vector present, double reach)
+{
+    const wk_vector offset = wk_minus(point, present);
+    if (!(fmax(wk_largest(offset), wk_largest(wk_times(offset, -1))) > reach)) {
+        return present;
+    }
+    double grain = 1;
+    while (grain > reach && grain > 1e-6) {
+        grain /= 10;
+    }
+    while (10 * grain <= reach) {
+        grain *= 10;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        point.v[axis] = floor(point.v[axis] / grain + 0.5) * grain;
+    }
+    return point;
+}
+
+wk_frame wk_world_placement(const wk_take *take, double time)
 {
     if (!take->sweeping) {
         return take->placed ? frame_of(take->to) : wk_world_frame();
@@ -72,9 +91,17 @@ wk_frame wk_placement(const wk_take *take, double time)
     return frame_of(stance_between(take->from, take->to, (time - take->from_time) / (take->to_time - take->from_time)));
 }
 
+wk_frame wk_placement(const wk_take *take, double time)
+{
+    wk_frame place = wk_world_placement(take, time);
+    place.origin = wk_minus(place.origin, take->origin);
+    return place;
+}
+
 wk_frame wk_placed(const wk_take *take, double time, wk_frame own)
 {
     if (!take->placed) {
+        own.origin = wk_minus(own.origin, take->origin);
         return own;
     }
     const wk_frame outer = wk_placement(take, time);

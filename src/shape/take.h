@@ -41,11 +41,19 @@ typedef GLOBAL struct wk_take {
     double stop;   /* infinite until the host stops it */
     double from_time, to_time;
     wk_stance from, to;
+    wk_vector origin; /* in the world; the places of its gas and its particles count from here */
 } wk_take;
 
+#define WK_NEAR_ORIGIN 16.0 /* metres; floats are finer than 2 micrometres within this */
+
+/* `present` if the point lies within `reach` of it along each axis; else a round number near the point. */
+wk_vector wk_origin_near(wk_vector point, wk_vector present, double reach);
+
+/* The scene's own frame in the world, and the same from the take's origin. */
+wk_frame wk_world_placement(const wk_take *take, double time);
 wk_frame wk_placement(const wk_take *take, double time);
 
-/* A frame of the scene's, in the world. */
+/* A frame of the scene's, from the take's origin. */
 wk_frame wk_placed(const wk_take *take, double time, wk_frame own);
 
 #endif

@@ -108,6 +108,7 @@ static wk_frame frame_at(const wk_mover *mover, double time)
     const wk_geometry *shape = &mover->body->shape;
     wk_frame own = wk_body_frame(mover->take->scene, mover->body, &moment);
     if (mover->system == NULL) {
+        own.origin = wk_minus(own.origin, mover->take->origin);
         return own;
     }
     if (is_animated(shape)) {

@@ -26,7 +26,7 @@ from readers import BONFIRE, SMALL, files, film, grids, image
         (["run", BONFIRE, "-o", "new/a.mp4", "-o", "a.tiff"], "-o a.tiff: expected"),
         (["run", BONFIRE, "-o", "a#.mp4"], "a film is one file"),
         (["run", BONFIRE, "--fast"], "unknown option"),
-        (["run", "/dev/zero"], "limit of 1048576 bytes"),
+        (["run", "/dev/zero"], "limit of 16777216 bytes"),
         (["run", "gone.yaml"], "No such file"),
         (["run", "campfier"], "neither a file nor a preset"),
         (["run"], "needs a scene"),

@@ -40,7 +40,10 @@ def test_a_volume_and_a_fire_in_one_place_add(wick):
 
 @pytest.mark.parametrize("render", [{"ambient": 0.3}, PHOTONS], ids=["formula", "photons"])
 def test_a_distant_coarse_fire_leaves_a_fine_volume_as_it_was(wick, render):
-    scene = {"volumes": {"a": hot(look={"smoke_color": [0.8, 0.5, 0.2], "smoke_density": 3, "edge": 0.3})}, "lights": SUN}
+    scene = {
+        "volumes": {"a": hot(look={"smoke_color": [0.8, 0.5, 0.2], "smoke_density": 3, "edge": 0.3})},
+        "lights": SUN,
+    }
     alone = shown(wick, render=render, **scene)
     beside = shown(wick, render=render, fire=FAR_FIRE, **scene)
     assert beside[..., 3] == pytest.approx(alone[..., 3], abs=2e-3)
@@ -48,7 +51,10 @@ def test_a_distant_coarse_fire_leaves_a_fine_volume_as_it_was(wick, render):
 
 
 def test_a_vast_coarse_volume_is_not_made_as_fine_as_the_fire(wick):
-    fire = {"voxel_size": 0.01, "sources": {"it": {"shape": {"type": "sphere", "radius": 0.03}, "position": [1.5, 0, 1]}}}
+    fire = {
+        "voxel_size": 0.01,
+        "sources": {"it": {"shape": {"type": "sphere", "radius": 0.03}, "position": [1.5, 0, 1]}},
+    }
     picture = shown(wick, fire=fire, volumes={"a": fog(density=0.001, voxel=50.0, position=[0, 400, 0])})
     assert picture[MIDDLE][..., 3].mean() == pytest.approx(1 - np.exp(-0.5), rel=0.01)
 
@@ -74,7 +80,9 @@ def test_one_volume_shadows_another(wick, render):
     down = {"sun": {"type": "sun", "intensity": 3, "direction": [0, 0, -1]}}
     white = {"a": fog("a.vdb", look={"smoke_color": 0.9})}
     roof = {"b": fog("b.vdb", 0.5, 40, position=[0, 0, 6])}
-    lit, shaded = (shown(wick, render=render, lights=down, volumes=each)[..., 0].sum() for each in (white, white | roof))
+    lit, shaded = (
+        shown(wick, render=render, lights=down, volumes=each)[..., 0].sum() for each in (white, white | roof)
+    )
     assert shaded / lit == pytest.approx(np.exp(-2), rel=0.05)
 
 

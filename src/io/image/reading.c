@@ -28,7 +28,8 @@ static void find_own_folder(char folder[PATH_MAX])
     }
 }
 
-/* It lies beside the shared library, in the installed command's folder of libraries, or where it was built. */
+/* It lies beside the shared library, in the installed command's folder of libraries, or, for a program that links the
+ * static library, where it was built, unless a stranger has since put something there. */
 static void find_module(char *path, size_t size)
 {
     char folder[PATH_MAX];
@@ -37,7 +38,9 @@ static void find_module(char *path, size_t size)
     if (access(path, F_OK) != 0) {
         snprintf(path, size, "%s/" WK_LIBRARIES_FROM_PROGRAMS "/" WK_MODULE, folder);
     }
-    if (access(path, F_OK) != 0 && access(WK_BUILD_FOLDER "/" WK_MODULE, F_OK) == 0) {
+    struct stat built;
+    if (access(path, F_OK) != 0 && stat(WK_BUILD_FOLDER "/" WK_MODULE, &built) == 0 &&
+        (built.st_uid == geteuid() || built.st_uid == 0)) {
         snprintf(path, size, "%s", WK_BUILD_FOLDER "/" WK_MODULE);
     }
 }

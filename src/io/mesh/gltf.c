@@ -29,9 +29,9 @@ static wick_status check_extensions(const wk_gltf *gltf)
                                         "KHR_technique",
                                         "KHR_xmp"};
     for (const cJSON *item = wk_first_in(gltf->json, "extensionsRequired"); item != NULL; item = item->next) {
-        const char *name = item->valuestring != NULL ? item->valuestring : "";
-        bool found = false;
-        for (int index = 0; index < WK_COUNT(known); index++) {
+        const char *name = item->valuestring;
+        bool found = name == NULL;
+        for (int index = 0; index < WK_COUNT(known) && name != NULL; index++) {
             found |= strncmp(name, known[index], strlen(known[index])) == 0;
         }
         if (!found) {
