@@ -97,8 +97,9 @@ TEST(white_smoke_under_a_white_sky_is_white)
 
 TEST(sunlit_smoke_shadows_itself_and_the_ground)
 {
-    /* The albedo is so low that light scatters once: L = a E / (4 pi) e^(-sigma s) alpha at s from the lit side. */
-    show playing = PLAY("calm.yaml", PUFF "shape={type: box}", "fire.look.smoke_color=0.001",
+    /* The albedo is so low that light scatters once: L = a E / (4 pi) e^(-sigma s) alpha at s from the lit side.
+     * The box's faces are a voxel soft and let more through, so the voxels are fine. */
+    show playing = PLAY("calm.yaml", PUFF "shape={type: box}", "fire.look.smoke_color=0.001", "fire.voxel_size=0.0125",
                         "fire.look.smoke_density=2", "lights.sun={type: sun, direction: [1, 0, 0], intensity: 1000}");
     const wick_picture *picture = picture_of(&playing);
     for (int x = 12; x <= 52; x += 10) {
@@ -146,10 +147,11 @@ TEST(solids_cover_their_true_area_and_hide_what_is_behind_them)
 TEST(the_camera_finds_a_fire_of_any_size_and_holds_all_of_it)
 {
     const double radii[] = {0.02, 8};
+    const char *const places[] = {"[0.5, 0.3, 0]", "[40, -7, 0]"};
     for (int index = 0; index < COUNT(radii); index++) {
         show playing = START(text("{duration: 1, time_scale: %g, render: {size: [64, 64]}, fire: {voxel_size: %g, "
-                                  "sources: {a: {shape: {type: disc, radius: %g}, position: [40, -7, 0]}}}}",
-                                  sqrt(radii[index] / 0.3), radii[index] / 12, radii[index]));
+                                  "sources: {a: {shape: {type: disc, radius: %g}, position: %s}}}}",
+                                  sqrt(radii[index] / 0.3), radii[index] / 12, radii[index], places[index]));
         int top = 64;
         int bottom = 0;
         for (int frame = 0; frame < 24; frame += 2) {

@@ -23,8 +23,8 @@ static int in_strand(const wk_linking *job, int rank, int other)
 WK_PASS(link_strands, wk_linking, job)
 {
     EACH_OF_BATCH (rank, job->count) {
-        job->links[wk_entry_index(job->entries[rank])] =
-            (wk_link){in_strand(job, rank, rank - 1), in_strand(job, rank, rank + 1)};
+        const int newer = in_strand(job, rank, rank + 1);
+        job->links[wk_entry_index(job->entries[rank])] = (wk_link){in_strand(job, rank, rank - 1), newer, newer < 0};
     }
 }
 

@@ -99,6 +99,7 @@ typedef GLOBAL struct wk_lighting {
 /* A ribbon's neighbours in order of birth, or -1. */
 typedef struct wk_link {
     int32_t older, newer;
+    bool is_head; /* it has no newer one; this stays the same while the ribbon is simplified */
 } wk_link;
 
 typedef GLOBAL struct wk_linking {

@@ -193,7 +193,7 @@ static void simplify_from(const wk_outlining *job, int head)
 WK_PASS(simplify_ribbons, wk_outlining, job)
 {
     EACH_OF_BATCH (index, job->count) {
-        if (job->links[index].newer < 0) {
+        if (job->links[index].is_head) {
             simplify_from(job, index);
         }
     }

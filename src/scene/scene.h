@@ -13,11 +13,12 @@
 #define WK_MOST_PIXELS (8192 * 8192)
 #define WK_MOST_PHOTONS 10000000
 #define WK_MOST_VOXELS 1000000000
-#define WK_FARTHEST_VOXEL 4000000  /* from a take's origin along an axis; floats still resolve half a voxel there */
-#define WK_FARTHEST_TILE 125000000 /* of that origin from the world's, since exported voxels are numbered in 32 bits \
-                                    */
-#define WK_LONGEST_SWEEP 4096      /* voxels that a source or a burning particle may cross in a step */
-#define WK_MOST_SPREAD 1000        /* diffusion times a frame's seconds, in voxels squared */
+#define WK_FARTHEST_VOXEL 4000000 /* from a take's origin along an axis; floats still resolve half a voxel there */
+#define WK_FARTHEST_TILE \
+    125000000                 /* of that origin from the world's, since exported voxels are numbered in 32 bits \
+                               */
+#define WK_LONGEST_SWEEP 4096 /* voxels that a source or a burning particle may cross in a step */
+#define WK_MOST_SPREAD 1000   /* diffusion times a frame's seconds, in voxels squared */
 
 enum { WK_MATTE, WK_HOLDOUT, WK_CATCHER };
 

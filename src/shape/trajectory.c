@@ -315,10 +315,20 @@ static void bound(wk_trajectory *path, const wk_segment *segment)
     }
 }
 
+/* Seconds within which a key counts as lying at the step's end. A mesh's poses are only timed by a float. */
+static double margin_of(const wk_mover *mover)
+{
+    const wk_geometry *shape = &mover->body->shape;
+    const double seconds = mover->to - mover->from;
+    const double margin = fmax(WK_KEY_MARGIN * seconds, 1e-15 * fabs(mover->to));
+    const float pace = is_animated(shape) ? wk_mesh_at(shape->mesh, mover->from, shape->import.loop).pace : 0;
+    return pace > 0 ? wk_clamp(2e-7 / (double)pace, margin, fmax(margin, 1e-4 * seconds)) : margin;
+}
+
 wk_fit_outcome wk_fit_trajectory(const wk_mover *mover, wk_budget *budget, wk_segments *list, wk_trajectory *out)
 {
     const double seconds = mover->to - mover->from;
-    const fitting job = {mover, budget, list, list->count, fmax(WK_KEY_MARGIN * seconds, 1e-15 * fabs(mover->to))};
+    const fitting job = {mover, budget, list, list->count, margin_of(mover)};
     wk_fit_outcome outcome = WK_FITTED;
     double start = mover->from;
     do {

@@ -112,11 +112,11 @@ def test_the_parts_of_one_volume_are_blurred_each_by_its_own_velocity(wick):
 
 @pytest.mark.parametrize("flow", ["swirl", "blast"])
 def test_blur_keeps_the_light_of_gas_that_swirls_or_expands(wick, flow):
-    x, y, z = (np.mgrid[-8:8, -8:8, -8:8] + 0.5) / 10
-    density, velocity = block("density", 0.0), block("vel", (0.0, 0.0, 0.0))
-    density.copyFromArray((0.05 * (x * x + y * y + z * z < 0.6)).astype("f4"), (-8, -8, -8))
+    x, y, z = (np.mgrid[-16:16, -16:16, -16:16] + 0.5) / 20
+    density, velocity = block("density", 0.0, voxel=0.05), block("vel", (0.0, 0.0, 0.0), voxel=0.05)
+    density.copyFromArray((0.05 * (x * x + y * y + z * z < 0.6)).astype("f4"), (-16, -16, -16))
     speeds = np.stack([z, 0 * y, -x] if flow == "swirl" else [x / 2, y / 2, z / 2], -1) * 48
-    velocity.copyFromArray(speeds.astype("f4"), (-8, -8, -8))
+    velocity.copyFromArray(speeds.astype("f4"), (-16, -16, -16))
     sharp, blurred = (moments(each[..., 3]) for each in both(wick, volumes={"a": volume("a.vdb", density, velocity)}))
     assert blurred[0] == pytest.approx(sharp[0], rel=0.03)
     assert blurred[2] / sharp[2] == pytest.approx(1 + (4 if flow == "swirl" else 1) / 12, rel=0.06)

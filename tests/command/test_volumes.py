@@ -227,7 +227,7 @@ def test_exported_volumes_render_as_they_did(wick, kind, export):
         "turned": {"volumes": {"a": hot | {"rotation": [10, 30, 0], "scale": 1.2}}},
         "several": {"volumes": {"a": hot, "b": fog}},
         "fire": {
-            "volumes": {"a": hot},
+            "volumes": {"a": hot | {"position": [0.3, 0, 0.2]}},  # off the fire's lattice, its hard edges would blur
             "fire": {"voxel_size": 0.1, "floor": False, "look": PLAIN | {"edge": 0}, "sources": {"it": source}},
         },
     }[kind]
