@@ -159,7 +159,9 @@ static uint64_t state_of(wick_effect *effect, bool failed)
                               failed ? 1 : 0, (int64_t)stats->peak_bytes, wick_effect_finished(effect) ? 1 : 0};
     uint64_t sum = 1;
     int64_t count = 0;
-    add_bytes(&sum, counts, sizeof counts);
+    for (int index = 0; index < COUNT(counts); index++) {
+        sum = (sum ^ (uint64_t)counts[index]) * 0x100000001b3U;
+    }
     const wick_event *events = wick_effect_events(effect, &count);
     for (int64_t index = 0; index < count; index++) {
         add_bytes(&sum, &events[index], offsetof(wick_event, normal) + sizeof events->normal);

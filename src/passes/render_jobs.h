@@ -105,7 +105,7 @@ typedef GLOBAL struct wk_medium {
     int gas; /* which of the renderer's it is */
 } wk_medium;
 
-#define wk_sweep_cells(grid) ((grid)->counts[0] * (grid)->counts[1] * (grid)->counts[2])
+#define wk_sweep_cells(grid) ((ptrdiff_t)(grid)->counts[0] * (grid)->counts[1] * (grid)->counts[2])
 
 /* A place counts tiles from the medium's first. */
 static inline void wk_place_of_brick(const wk_medium *medium, int brick, int at[3])
