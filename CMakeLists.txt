@@ -35,9 +35,8 @@ if(MINGW)
 endif()
 include_directories(include)
 
-# Compiles the loops once more, with vectors of `lanes` floats and the given flags.
-file(GLOB loop_sources CONFIGURE_DEPENDS src/passes/*.c src/cpu/*.c)
-list(FILTER loop_sources EXCLUDE REGEX "/isa\\.c$")
+# Compiles the kernels once more, with vectors of `lanes` floats and the given flags.
+file(GLOB_RECURSE loop_sources CONFIGURE_DEPENDS src/*_kernel.c)
 function(wick_add_loops isa lanes)
   add_library(loops-${isa} OBJECT ${loop_sources})
   target_include_directories(loops-${isa} PRIVATE ${PROJECT_SOURCE_DIR}/src)
@@ -48,7 +47,7 @@ endfunction()
 wick_add_loops(baseline 4)
 set(loops $<TARGET_OBJECTS:loops-baseline>)
 if(WICK_WIDE_VECTORS AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(src/cpu/isa.c PROPERTIES COMPILE_DEFINITIONS WK_WIDE_VECTORS)
+  set_source_files_properties(src/compute/cpu/isa.c PROPERTIES COMPILE_DEFINITIONS WK_WIDE_VECTORS)
   # UBSan's checks of pointers make the loops three times slower again, so only the baseline's have them.
   set(lighter "$<$<CONFIG:Sanitize>:-O2;-fno-sanitize=pointer-overflow,null,alignment,object-size>")
   wick_add_loops(avx2 8 -mavx2 -mtune=haswell "${lighter}")
@@ -59,7 +58,7 @@ endif()
 # Builds the files that match the patterns into the library as text.
 function(wick_embed output folder suffix)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/${folder}/ OUTPUT_VARIABLE patterns)
-  file(GLOB files CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
   add_custom_command(OUTPUT ${output} DEPENDS ${files} cmake/embed.cmake VERBATIM
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DSUFFIX=${suffix}
       "-DFILES=${files}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
@@ -68,10 +67,11 @@ endfunction()
 wick_embed(presets.inc presets .yaml *.yaml)
 
 # All that a device may compile.
-wick_embed(sources.inc src "" gpu/*.cl passes/* kernels/* shape/*.h shape/pose.c shape/spots.c shape/take.c
-  grid/air.h grid/gas.h grid/photon_maps.h grid/swarm.h grid/tiles.h
-  scene/mesh.h scene/parts.h scene/posing.c scene/scene.h scene/systems.h scene/texture.h scene/value.[ch]
-  base/dialect.h base/maths.[ch] base/memory.h base/random.h base/sort.h)
+set(subjects compute geometry grid fluid particles light render)
+list(TRANSFORM subjects APPEND /*.h OUTPUT_VARIABLE headers)
+wick_embed(sources.inc src "" ${headers} *.cl *_kernel.c base/dialect.h base/maths.[ch] base/memory.h base/random.h
+  base/sort.h geometry/instance.c geometry/pose.c geometry/posed_mesh.c geometry/sampling.c scene/kinds.h scene/mesh.h
+  scene/moment.c scene/parts.h scene/scene.h scene/systems.h scene/texture.h scene/value.[ch])
 
 # Each library is compiled once. Its static form serves the command, the tests and projects that fetch this one, and its
 # shared form is installed.
@@ -91,8 +91,8 @@ function(wick_add_library name alias)
   endforeach()
 endfunction()
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/base/*.c src/scene/*.c src/shape/*.c src/grid/*.c src/cpu/isa.c
-  src/gpu/*.c src/machine/*.c src/fire/*.c src/particles/*.c src/render/*.c src/effect/*.c)
+file(GLOB_RECURSE library_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "^src/(io|tools)/|_kernel\\.c$")
 wick_add_library(wick wick SOURCES ${library_sources} presets.inc sources.inc OBJECTS ${loops}
   NEEDS PkgConfig::YAML Threads::Threads ${CMAKE_DL_LIBS} m)
 target_include_directories(wick-objects PRIVATE ${OPENCL_HEADERS})
@@ -102,7 +102,8 @@ if(WICK_IO)
   enable_language(CXX)
   pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng OpenEXR tbb assimp libcjson draco libxxhash)
   find_library(OPENVDB openvdb REQUIRED)
-  file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp src/io/image/*.c src/io/mesh/*.c src/io/mesh/*.cpp)
+  file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.c src/io/*.cpp)
+  list(FILTER io_sources EXCLUDE REGEX "/openimageio\\.cpp$")
   wick_add_library(wick-io io SOURCES ${io_sources} NEEDS PkgConfig::FORMATS ${OPENVDB} ${CMAKE_DL_LIBS} m)
   include(cmake/image_module.cmake)
   # C++ symbols stay visible: OpenVDB's templates share static data with its library.

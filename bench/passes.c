@@ -1,7 +1,7 @@
-/* Each pass's time on the CPU, and the least that it must move, beside the memory's bandwidth. */
+/* Each kernel's time on the CPU, and the least that it must move, beside the memory's bandwidth. */
 #include "base/clock.h"
+#include "compute/kernel_info.h"
 #include "effect/effect.h"
-#include "gpu/jobs.h"
 #include "wick/io.h"
 
 #include <stdlib.h>
@@ -11,9 +11,9 @@
 #define STREAM_FLOATS (STREAM_ITEMS * STREAM_ITEM_FLOATS)
 #define LEAST_SHARE 0.005
 
-static void triad(const void *job, int item, __attribute__((unused)) void *scratch)
+static void triad(const void *args, int item, __attribute__((unused)) void *scratch)
 {
-    float *restrict sum = *(float *const *)job + (size_t)item * STREAM_ITEM_FLOATS;
+    float *restrict sum = *(float *const *)args + (size_t)item * STREAM_ITEM_FLOATS;
     for (size_t index = 0; index < STREAM_ITEM_FLOATS; index++) {
         sum[index] = sum[index + STREAM_FLOATS] + 3 * sum[index + 2 * STREAM_FLOATS];
     }
@@ -44,10 +44,10 @@ static int slowest_first(const void *a, const void *b)
 static void report(const char *title, wick_pass_stats *passes, double seconds, int frames, double limit)
 {
     double rest = seconds;
-    for (int pass = 0; pass < WK_PASS_COUNT; pass++) {
-        passes[pass].name = wk_pass_plans[pass].name;
+    for (int pass = 0; pass < wk_kernel_count; pass++) {
+        passes[pass].name = wk_kernel_infos[pass].name;
     }
-    qsort(passes, WK_PASS_COUNT, sizeof *passes, slowest_first);
+    qsort(passes, (size_t)wk_kernel_count, sizeof *passes, slowest_first);
     printf("| %s | ms a frame | Launches | MB | GB/s | Of the bandwidth |\n|---|---|---|---|---|---|\n", title);
     for (const wick_pass_stats *pass = passes; pass->seconds > LEAST_SHARE * seconds; pass++) {
         rest -= pass->seconds;
@@ -65,8 +65,8 @@ static void report(const char *title, wick_pass_stats *passes, double seconds, i
 static wick_status play(wick_effect *effect, int frames, double limit, wick_error *error)
 {
     enum { PICTURES = 3 };
-    wick_pass_stats steps[WK_PASS_COUNT] = {0};
-    wick_pass_stats pictures[WK_PASS_COUNT] = {0};
+    wick_pass_stats steps[WK_MOST_KERNELS] = {0};
+    wick_pass_stats pictures[WK_MOST_KERNELS] = {0};
     const wick_picture *picture = NULL;
     const wick_stats *stats = wick_effect_stats(effect);
     effect->machine.timings = steps;

@@ -1,5 +1,5 @@
 /* Times the sliding stencil beside two searches that use none, as the grid grows. Prints a Markdown table. */
-#include "grid/stencil.h"
+#include "light/photons/stencil.h"
 #include "base/clock.h"
 #include "base/random.h"
 

@@ -1,6 +1,6 @@
-/* Writes each device program's whole text into a folder, for other compilers to check. */
-#include "gpu/jobs.h"
-#include "gpu/sources.h"
+/* Writes each device program's main text into a folder, for other compilers to check. */
+#include "compute/kernel_info.h"
+#include "compute/opencl/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,14 +8,14 @@
 int main(int count, char **arguments)
 {
     bool written = count == 2;
-    for (wk_pass pass = 0; pass < WK_PASS_COUNT && written; pass++) {
-        const char *name = strchr(wk_pass_plans[pass].file, '/');
+    for (wk_kernel id = 0; id < wk_kernel_count && written; id++) {
+        const char *name = strrchr(wk_kernel_infos[id].file, '/');
         char path[4096];
         if (name == NULL) {
             continue;
         }
         snprintf(path, sizeof path, "%s%.*s.cl", arguments[1], (int)strcspn(name, "."), name);
-        char *text = wk_program_text(pass);
+        char *text = wk_program_text(id);
         FILE *file = text != NULL ? fopen(path, "w") : NULL;
         written = file != NULL && fputs(text, file) >= 0;
         written = file != NULL && fclose(file) == 0 && written;

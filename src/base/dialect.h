@@ -8,12 +8,18 @@
 #ifdef __OPENCL_C_VERSION__
 #define WK_ON_DEVICE 1
 #define GLOBAL __global
-#define SHARED __local /* by the members of a crew */
+#define SHARED __local /* by the threads of a work-group */
 #define TABLE const    /* of numbers, within a function */
 #define UNROLLED _Pragma("unroll")
 #define WK_PREFETCH(address) ((void)(address))
 #define WK_PREFETCH_FAR WK_PREFETCH
 #else
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
 #define WK_ON_DEVICE 0
 #define GLOBAL
 #define SHARED
@@ -23,8 +29,7 @@
 #define WK_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2) /* to the second cache only */
 #endif
 
-#define KERNEL static inline __attribute__((always_inline))
-#define WK_INLINE KERNEL
+#define WK_INLINE static inline __attribute__((always_inline))
 
 /* Where posed shapes lie. A program that poses its own on the device defines this as nothing. */
 #ifndef POSED

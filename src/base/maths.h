@@ -5,10 +5,6 @@
 
 #include "base/dialect.h"
 
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
-
 #define WK_PI 3.14159265358979323846
 #define WK_GRAVITY 9.81
 

@@ -3,11 +3,14 @@
 #define WK_BASE_MEMORY_H
 
 #include "base/dialect.h"
+
+#if !WK_ON_DEVICE
 #include "wick/core.h"
+#endif
 
 #define WK_CACHE_LINE 64
 
-/* Buffers of this size and more ask for huge pages: a pass touches a little of every tile, and so of every page. */
+/* Buffers of this size and more ask for huge pages: a kernel touches a little of every tile, and so of every page. */
 #define WK_HUGE_PAGE ((size_t)2 << 20)
 
 /* Starts zeroed. Its data is aligned to a cache line. */

@@ -4,8 +4,6 @@
 
 #include "base/dialect.h"
 
-#include <stdint.h>
-
 static inline uint32_t wk_hash(uint32_t state, uint32_t more)
 {
     uint64_t mixed = (((uint64_t)state << 32 | more) + 1) * 0x9e3779b97f4a7c15U;

@@ -1,7 +1,7 @@
 #ifndef WK_BASE_SORT_H
 #define WK_BASE_SORT_H
 
-#include <stdint.h>
+#include "base/dialect.h"
 
 /* An entry is a key in its high half and an index in its low one. */
 static inline uint64_t wk_entry(uint32_t key, int index)

@@ -12,7 +12,7 @@ static wick_status need_fire(wick_effect *effect, double voxel_size, wick_error 
     if (effect->fire == NULL) {
         return WK_NO_MEMORY(error);
     }
-    wick_status status = wk_fire_start(effect->fire, &effect->take, voxel_size, &effect->machine, error);
+    wick_status status = wk_fire_start(effect->fire, &effect->instance, voxel_size, &effect->machine, error);
     effect->broken = status != WICK_OK;
     return status;
 }
@@ -24,14 +24,11 @@ static wick_status start(wick_effect *effect, const wick_effect_options *options
         WK_TRY(wk_pool_create(1, options->allocator, &effect->own_pool, error));
     }
     effect->machine.pool = options->pool != NULL ? options->pool : effect->own_pool;
-    effect->machine.passes = wk_passes_for(effect->stats.isa);
-    if (options->device != NULL) {
-        effect->machine.remote = wk_remote_create(options->device, &effect->machine.budget, &effect->take.scene->arena);
-    }
-    if ((options->device != NULL && effect->machine.remote == NULL) || !wk_particles_start(&effect->particles)) {
+    if (!wk_machine_start(&effect->machine, effect->stats.isa, options->device, &effect->instance.scene->arena) ||
+        !wk_particles_start(&effect->particles)) {
         return WK_NO_MEMORY(error);
     }
-    return effect->take.scene->has_fire ? need_fire(effect, voxel_size, error) : WICK_OK;
+    return effect->instance.scene->has_fire ? need_fire(effect, voxel_size, error) : WICK_OK;
 }
 
 wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *options, double voxel_size,
@@ -42,13 +39,13 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
         return WK_NO_MEMORY(error);
     }
     made->scene = scene;
-    made->take = (wk_take){
+    made->instance = (wk_instance){
         .scene = scene, .seed = (uint32_t)scene->seed + options->seed * 0x9e3779b9U, .stop = HUGE_VAL, .to.turn[3] = 1};
     made->machine = (wk_machine){.budget = {.limit = options->max_memory, .allocator = options->allocator},
                                  .keep_going = options->keep_going,
                                  .collide = options->collide,
                                  .context = options->context};
-    made->particles = (wk_particles){.take = &made->take,
+    made->particles = (wk_particles){.instance = &made->instance,
                                      .machine = &made->machine,
                                      .most = options->max_particles,
                                      .keeps_events = options->events};
@@ -103,13 +100,12 @@ void wick_effect_destroy(wick_effect *effect)
     if (extras != NULL) {
         drop_renderer(effect);
         wk_exporter_free(&extras->exporter, budget);
-        wk_scenery_free(&extras->scenery, budget);
+        wk_frame_gases_free(&extras->gases, budget);
         wk_quads_free(&extras->quads, budget);
-        WK_RELEASE_ALL(budget, &extras->portrait_systems, &extras->portrait_memory, &extras->state);
+        WK_RELEASE_ALL(budget, &extras->attribute_systems, &extras->attribute_memory, &extras->state);
         wk_arena_free(&extras->arena);
     }
-    WK_RELEASE_ALL(budget, &effect->machine.partial_sums, &effect->machine.digit_counts);
-    wk_remote_destroy(effect->machine.remote);
+    wk_machine_free(&effect->machine);
     wick_pool_destroy(effect->own_pool);
     wk_deallocate(budget->allocator, extras, sizeof *extras);
     wk_deallocate(budget->allocator, effect->fire, sizeof *effect->fire);
@@ -158,17 +154,17 @@ static wick_status make_renderer(wick_effect *effect, wick_error *error)
     }
     effect->extras->renderer = renderer;
     renderer->display_only = effect->display_only;
-    wick_status status = wk_renderer_start(renderer, effect->take.scene, &effect->machine, error);
+    wick_status status = wk_renderer_start(renderer, effect->instance.scene, &effect->machine, error);
     if (status != WICK_OK) {
         drop_renderer(effect);
     }
     return status;
 }
 
-wk_sight wk_sight_of(wick_effect *effect)
+wk_frame_context wk_frame_context_of(wick_effect *effect)
 {
-    return (wk_sight){&effect->take, &effect->machine, effect->loader,
-                      effect->take.scene->has_fire ? effect->fire : NULL, effect->time};
+    return (wk_frame_context){&effect->instance, &effect->machine, effect->loader,
+                              effect->instance.scene->has_fire ? effect->fire : NULL, effect->time};
 }
 
 wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error)
@@ -182,14 +178,14 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
         WK_TRY(wk_finish(effect, make_renderer(effect, error), &effect->stats.render_seconds, &since, error));
     }
     wk_renderer *renderer = effect->extras->renderer;
-    renderer->scene = effect->take.scene;
+    renderer->scene = effect->instance.scene;
     renderer->subject = wk_subject_at(effect, effect->time);
     WK_TRY(wk_update_plate(renderer, effect->loader, effect->time, error));
-    const wk_sight sight = wk_sight_of(effect);
-    wk_scenery *scenery = &effect->extras->scenery;
-    WK_TRY(wk_outcome(&effect->machine, wk_gather_scenery(scenery, &sight, error), false, error));
+    const wk_frame_context context = wk_frame_context_of(effect);
+    wk_frame_gases *gases = &effect->extras->gases;
+    WK_TRY(wk_outcome(&effect->machine, wk_gather_gases(gases, &context, error), false, error));
     WK_TRY(wk_finish(effect,
-                     wk_light_frame(renderer, scenery->gases, scenery->count, &effect->particles, effect->time, error),
+                     wk_light_frame(renderer, gases->gases, gases->count, &effect->particles, effect->time, error),
                      &effect->stats.light_seconds, &since, error));
     WK_TRY(wk_finish(effect, wk_draw_frame(renderer, &effect->particles, error), &effect->stats.render_seconds, &since,
                      error));
@@ -199,16 +195,16 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
 
 static wick_status export_frame(wick_effect *effect, wick_error *error)
 {
-    const wick_scene *scene = effect->take.scene;
+    const wick_scene *scene = effect->instance.scene;
     wk_extras *extras = effect->extras;
     WK_TRY(need_fire(effect, scene->fire.voxel_size, error));
     WK_TRY(wk_need_host_fire(effect->fire, error));
     if (!wk_gives_volumes(effect)) {
         return wk_export(&extras->exporter, effect->fire, effect->time, error);
     }
-    const wk_sight sight = wk_sight_of(effect);
-    WK_TRY(wk_read_scenery(&extras->scenery, &sight, error));
-    return wk_export_scenery(&extras->exporter, &extras->scenery, &sight, error);
+    const wk_frame_context context = wk_frame_context_of(effect);
+    WK_TRY(wk_read_gases(&extras->gases, &context, error));
+    return wk_export_gases(&extras->exporter, &extras->gases, &context, error);
 }
 
 wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error)
@@ -228,28 +224,28 @@ const wick_volume_metadata *wick_effect_export_metadata(const wick_effect *effec
 
 wick_status wick_effect_particles(wick_effect *effect, const wick_particles **particles, wick_error *error)
 {
-    const wick_scene *scene = effect->take.scene;
+    const wick_scene *scene = effect->instance.scene;
     double since = wk_seconds();
     WK_TRY(wk_need_extras(effect, error));
     wk_extras *extras = effect->extras;
-    if (!wk_reserve(&effect->machine.budget, &extras->portrait_systems,
+    if (!wk_reserve(&effect->machine.budget, &extras->attribute_systems,
                     (size_t)scene->particles.count * sizeof(wick_system)) ||
-        !wk_reserve(&effect->machine.budget, &extras->portrait_memory,
+        !wk_reserve(&effect->machine.budget, &extras->attribute_memory,
                     wk_particle_room(&effect->particles) * sizeof(wick_particle))) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for a copy of %lld particles; make them fewer",
                        (long long)effect->particles.alive);
     }
-    wick_system *systems = extras->portrait_systems.data;
-    wick_particle *next = extras->portrait_memory.data;
+    wick_system *systems = extras->attribute_systems.data;
+    wick_particle *next = extras->attribute_memory.data;
     for (int index = 0; index < scene->particles.count; index++) {
         systems[index] =
-            (wick_system){scene->facts.systems[index].name, effect->particles.broods[index].swarm.count, next};
-        wk_portray(&effect->particles, index, (wk_vector){{0}}, next, NULL);
+            (wick_system){scene->facts.systems[index].name, effect->particles.system_states[index].storage.count, next};
+        wk_evaluate_particles(&effect->particles, index, (wk_vector){{0}}, next, NULL);
         wk_fetch(&effect->machine, next, (size_t)systems[index].count * sizeof *next);
         next += systems[index].count;
     }
-    extras->portraits = (wick_particles){sizeof(wick_particles), scene->particles.count, systems,
-                                         scene->export.up_axis == WK_Y_UP, scene->export.scale};
-    *particles = &extras->portraits;
+    extras->attributes = (wick_particles){sizeof(wick_particles), scene->particles.count, systems,
+                                          scene->export.up_axis == WK_Y_UP, scene->export.scale};
+    *particles = &extras->attributes;
     return wk_finish(effect, WICK_OK, &effect->stats.export_seconds, &since, error);
 }

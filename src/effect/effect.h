@@ -1,8 +1,9 @@
 #ifndef WK_EFFECT_EFFECT_H
 #define WK_EFFECT_EFFECT_H
 
-#include "effect/scenery.h"
-#include "effect/volume.h"
+#include "effect/export.h"
+#include "effect/volumes.h"
+#include "render/raster/quads.h"
 #include "render/renderer.h"
 
 /* A key that was set on the effect. */
@@ -17,11 +18,11 @@ typedef struct wk_override {
 /* What most of a game's many effects never need, and so get only when they first do. */
 typedef struct wk_extras {
     wk_exporter exporter;
-    wk_scenery scenery;
+    wk_frame_gases gases;
     wk_quads quads;
     wk_renderer *renderer;
-    wick_particles portraits;
-    wk_buffer portrait_systems, portrait_memory, state;
+    wick_particles attributes;
+    wk_buffer attribute_systems, attribute_memory, state;
     wk_arena arena;
     wick_scene *own_scene; /* once a value has been set */
     wk_override *overrides;
@@ -32,8 +33,8 @@ typedef struct wk_extras {
 #define WK_FARTHEST_ORIGIN 1e12
 
 struct wick_effect {
-    const wick_scene *scene; /* as it was read; the take's has the values that were set */
-    wk_take take;
+    const wick_scene *scene; /* as it was read; the instance's has the values that were set */
+    wk_instance instance;
     wk_machine machine;
     wk_particles particles;
     double time;
@@ -48,7 +49,7 @@ struct wick_effect {
     wick_stats stats;
 
     wick_view view;
-    wk_camera camera;        /* that view, or the scene's camera at the step's end; from the take's origin */
+    wk_camera camera;        /* that view, or the scene's camera at the step's end; from the instance's origin */
     wk_box subject, volumes; /* what an automatic camera shows; the first as if it had no pose */
     wk_vector root;          /* the middle of the emitters in that */
     const wick_loader *loader;
@@ -61,19 +62,19 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
                            wick_effect **effect, wick_error *error);
 wick_status wk_check_whole(const wick_effect *effect, wick_error *error);
 wick_status wk_need_extras(wick_effect *effect, wick_error *error);
-wk_sight wk_sight_of(wick_effect *effect);
+wk_frame_context wk_frame_context_of(wick_effect *effect);
 
 /* Whether its voxels include the scene's `volumes`. A host that has given no loader may still take the fire's. */
 static inline bool wk_gives_volumes(const wick_effect *effect)
 {
-    return effect->take.scene->volumes.count > 0 && (effect->loader != NULL || !effect->take.scene->has_fire);
+    return effect->instance.scene->volumes.count > 0 && (effect->loader != NULL || !effect->instance.scene->has_fire);
 }
 
 /* Waits for some work that gave `status`, adds the time since `*since` to an account, and starts the next. */
 wick_status wk_finish(wick_effect *effect, wick_status status, double *account, double *since, wick_error *error);
 
-/* framing.c: the box around all that can be seen of the effect, from a quick coarse run of the whole duration, if the
- * camera needs it. */
+/* auto_camera.c: the box around all that can be seen of the effect, from a quick coarse run of the whole duration, if
+ * the camera needs it. */
 wick_status wk_need_subject(wick_effect *effect, wick_error *error);
 
 /* That box in the world, under the pose of that time. */
@@ -83,19 +84,19 @@ wk_box wk_subject_at(const wick_effect *effect, double time);
 wick_status wk_need_camera(wick_effect *effect, double time, wick_error *error);
 
 /* game.c: puts the effect there at once, with the particles of its local spaces. */
-void wk_jump_to(wick_effect *effect, wk_stance stance);
+void wk_jump_to(wick_effect *effect, wk_transform transform);
 
 /* Where an emitter is between two steps: a sweep that has been asked for has not begun. */
-wk_frame wk_present_frame(const wick_effect *effect, wk_take take, int system);
+wk_frame wk_present_frame(const wick_effect *effect, wk_instance instance, int system);
 bool wk_carries_particles(const wick_effect *effect, int system);
 
 /* overrides.c: the effect has its extras. */
 wick_status wk_override_key(wick_effect *effect, const wk_override *wanted, wick_error *error);
 
-/* origin.c: before a step between those times, moves the take's origin if its emitters have left it behind. */
+/* origin.c: before a step between those times, moves the instance's origin if its emitters have left it behind. */
 wick_status wk_follow_emitters(wick_effect *effect, double from, double to, wick_error *error);
 
-/* Of those that act between the two times, from the take's origin. */
+/* Of those that act between the two times, from the instance's origin. */
 wk_box wk_box_of_emitters(const wick_effect *effect, double from, double to);
 
 /* Changes what the places of its gas and particles count from, and leaves their numbers. False for want of memory. */

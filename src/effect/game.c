@@ -1,78 +1,78 @@
 /* Steering an effect, and asking about it. */
 #include "effect/effect.h"
 
-#include "passes/birth.h"
+#include "particles/birth/emit.h"
 
-wk_frame wk_present_frame(const wick_effect *effect, wk_take take, int system)
+wk_frame wk_present_frame(const wick_effect *effect, wk_instance instance, int system)
 {
-    take.to = take.sweeping ? take.from : take.to;
-    take.sweeping = false;
-    return wk_emitter_frame(&take, wk_system_at(take.scene, system), effect->time, take.seed);
+    instance.to = instance.sweeping ? instance.from : instance.to;
+    instance.sweeping = false;
+    return wk_emitter_frame(&instance, wk_system_at(instance.scene, system), effect->time, instance.seed);
 }
 
 bool wk_carries_particles(const wick_effect *effect, int system)
 {
-    return !effect->broken && wk_system_at(effect->take.scene, system)->space == WK_LOCAL_SPACE &&
-           effect->particles.broods[system].swarm.count > 0;
+    return !effect->broken && wk_system_at(effect->instance.scene, system)->space == WK_LOCAL_SPACE &&
+           effect->particles.system_states[system].storage.count > 0;
 }
 
-void wk_jump_to(wick_effect *effect, wk_stance stance)
+void wk_jump_to(wick_effect *effect, wk_transform transform)
 {
-    const wk_take before = effect->take;
-    effect->take.to = stance;
-    effect->take.sweeping = false;
-    effect->take.placed = true;
+    const wk_instance before = effect->instance;
+    effect->instance.to = transform;
+    effect->instance.sweeping = false;
+    effect->instance.placed = true;
     for (int system = 0; system < before.scene->particles.count; system++) {
         if (wk_carries_particles(effect, system)) {
             const wk_frame from = wk_present_frame(effect, before, system);
-            const wk_frame to = wk_present_frame(effect, effect->take, system);
+            const wk_frame to = wk_present_frame(effect, effect->instance, system);
             wk_carry_system(&effect->particles, system, &from, &to);
         }
     }
 }
 
-static wick_status set_stance(wick_effect *effect, const wick_pose *pose, bool sweeps, wick_error *error)
+static wick_status set_transform(wick_effect *effect, const wick_pose *pose, bool sweeps, wick_error *error)
 {
-    wk_take *take = &effect->take;
-    wk_stance stance = {.position = wk_from_floats(pose->position)};
+    wk_instance *instance = &effect->instance;
+    wk_transform transform = {.position = wk_from_floats(pose->position)};
     const double length = sqrt(wk_dot(wk_from_floats(pose->rotation), wk_from_floats(pose->rotation)) +
                                (double)pose->rotation[3] * (double)pose->rotation[3]);
-    if (!(wk_length(stance.position) <= WK_FARTHEST_POSE) || !isfinite(length)) {
+    if (!(wk_length(transform.position) <= WK_FARTHEST_POSE) || !isfinite(length)) {
         return WK_FAIL(error, WICK_BAD_INPUT, "a pose needs finite numbers, within %.0f m of the origin",
                        WK_FARTHEST_POSE);
     }
     for (int part = 0; part < 4; part++) {
-        stance.turn[part] = length > 0 ? (double)pose->rotation[part] / length : part == 3;
+        transform.turn[part] = length > 0 ? (double)pose->rotation[part] / length : part == 3;
     }
     if (!sweeps || !effect->begun) {
-        wk_jump_to(effect, stance);
+        wk_jump_to(effect, transform);
         return WICK_OK;
     }
-    take->from = take->sweeping ? take->from : take->to;
-    take->to = stance;
-    take->sweeping = true;
-    take->placed = true;
+    instance->from = instance->sweeping ? instance->from : instance->to;
+    instance->to = transform;
+    instance->sweeping = true;
+    instance->placed = true;
     return WICK_OK;
 }
 
 wick_status wick_effect_move(wick_effect *effect, const wick_pose *pose, wick_error *error)
 {
-    return set_stance(effect, pose, true, error);
+    return set_transform(effect, pose, true, error);
 }
 
 wick_status wick_effect_place(wick_effect *effect, const wick_pose *pose, wick_error *error)
 {
-    return set_stance(effect, pose, false, error);
+    return set_transform(effect, pose, false, error);
 }
 
 void wick_effect_stop(wick_effect *effect)
 {
-    effect->take.stop = fmin(effect->take.stop, effect->begun ? effect->time : -HUGE_VAL);
+    effect->instance.stop = fmin(effect->instance.stop, effect->begun ? effect->time : -HUGE_VAL);
 }
 
 bool wick_effect_finished(const wick_effect *effect)
 {
-    const wick_scene *scene = effect->take.scene;
+    const wick_scene *scene = effect->instance.scene;
     const double time = effect->begun ? effect->time : scene->earliest;
     return effect->broken ||
            !(wk_particles_live(&effect->particles, time) || (scene->has_fire && wk_fire_lives(effect->fire, time)));
@@ -95,7 +95,7 @@ wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wic
 bool wick_effect_bounds(wick_effect *effect, float low[3], float high[3])
 {
     wk_box box = wk_empty_box();
-    wk_include_volumes(effect->take.scene, effect->time, &box);
+    wk_include_volumes(effect->instance.scene, effect->time, &box);
     if (!effect->broken) {
         wk_include_particles(&effect->particles, &box);
     }
@@ -103,8 +103,8 @@ bool wick_effect_bounds(wick_effect *effect, float low[3], float high[3])
         wk_include_gas(effect->fire, &box);
     }
     const bool any = box.low.v[0] <= box.high.v[0];
-    wk_to_floats(any ? box.low : effect->take.to.position, low);
-    wk_to_floats(any ? box.high : effect->take.to.position, high);
+    wk_to_floats(any ? box.low : effect->instance.to.position, low);
+    wk_to_floats(any ? box.high : effect->instance.to.position, high);
     return any;
 }
 
@@ -140,20 +140,20 @@ typedef struct texturing {
 static void fill_slice(const void *argument, int z, void *scratch)
 {
     (void)scratch;
-    const texturing *job = argument;
-    float *texel = job->texels + 4 * (ptrdiff_t)job->counts[0] * job->counts[1] * z;
-    for (int y = 0; y < job->counts[1]; y++) {
-        for (int x = 0; x < job->counts[0]; x++, texel += 4) {
-            const float point[3] = {job->low[0] + ((float)x + 0.5f) * job->step[0],
-                                    job->low[1] + ((float)y + 0.5f) * job->step[1],
-                                    job->low[2] + ((float)z + 0.5f) * job->step[2]};
+    const texturing *args = argument;
+    float *texel = args->texels + 4 * (ptrdiff_t)args->counts[0] * args->counts[1] * z;
+    for (int y = 0; y < args->counts[1]; y++) {
+        for (int x = 0; x < args->counts[0]; x++, texel += 4) {
+            const float point[3] = {args->low[0] + ((float)x + 0.5f) * args->step[0],
+                                    args->low[1] + ((float)y + 0.5f) * args->step[1],
+                                    args->low[2] + ((float)z + 0.5f) * args->step[2]};
             float gas[WK_FUEL + WK_MOST_FUELS] = {0};
-            wk_sample_air(&job->air, point, WK_FLAME, WK_FUEL + job->fuels - WK_FLAME, gas + WK_FLAME);
-            texel[0] = gas[WK_SOOT] * job->extinction_per_soot;
-            texel[1] = gas[WK_HEAT] + job->air_k;
+            wk_sample_air(&args->air, point, WK_FLAME, WK_FUEL + args->fuels - WK_FLAME, gas + WK_FLAME);
+            texel[0] = gas[WK_SOOT] * args->extinction_per_soot;
+            texel[1] = gas[WK_HEAT] + args->air_k;
             texel[2] = gas[WK_FLAME];
             texel[3] = 0;
-            for (int fuel = 0; fuel < job->fuels; fuel++) {
+            for (int fuel = 0; fuel < args->fuels; fuel++) {
                 texel[3] += gas[WK_FUEL + fuel];
             }
         }
@@ -163,33 +163,33 @@ static void fill_slice(const void *argument, int z, void *scratch)
 wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], const float high[3], const int counts[3],
                                      float *texels, wick_error *error)
 {
-    const wick_scene *scene = effect->take.scene;
+    const wick_scene *scene = effect->instance.scene;
     const wk_moment moment = wk_scene_moment(scene, effect->time);
     WK_TRY(wk_check_whole(effect, error));
-    texturing job = {.air = wk_air_of(effect, effect->time),
-                     .counts = counts,
-                     .fuels = scene->fire.fuels.count,
-                     .extinction_per_soot = (float)wk_number(&scene->fire.look.smoke_density, &moment),
-                     .air_k = (float)scene->fire.air_temperature};
-    job.texels = texels;
+    texturing args = {.air = wk_air_of(effect, effect->time),
+                      .counts = counts,
+                      .fuels = scene->fire.fuels.count,
+                      .extinction_per_soot = (float)wk_number(&scene->fire.look.smoke_density, &moment),
+                      .air_k = (float)scene->fire.air_temperature};
+    args.texels = texels;
     if (scene->has_fire) {
         WK_TRY(wk_need_host_fire(effect->fire, error));
-        job.air.grid = &effect->fire->grid;
+        args.air.grid = &effect->fire->grid;
     }
     for (int axis = 0; axis < 3; axis++) {
         if (texels == NULL || counts[axis] < 1 || !(high[axis] >= low[axis]) || !isfinite(high[axis] - low[axis])) {
             return WK_FAIL(error, WICK_BAD_INPUT,
                            "a texture needs texels, at least one along each axis, and a finite box");
         }
-        job.low[axis] = (float)((double)low[axis] - effect->take.origin.v[axis]);
-        job.step[axis] = (high[axis] - low[axis]) / (float)counts[axis];
+        args.low[axis] = (float)((double)low[axis] - effect->instance.origin.v[axis]);
+        args.step[axis] = (high[axis] - low[axis]) / (float)counts[axis];
     }
-    wk_run(&effect->machine, fill_slice, &job, counts[2]);
+    wk_run(&effect->machine, fill_slice, &args, counts[2]);
     if (wk_gives_volumes(effect)) {
-        const wk_sight sight = wk_sight_of(effect);
+        const wk_frame_context context = wk_frame_context_of(effect);
         WK_TRY(wk_need_extras(effect, error));
-        WK_TRY(wk_read_scenery(&effect->extras->scenery, &sight, error));
-        wk_add_volumes_to_texture(&effect->extras->scenery, &sight, low, job.step, counts, texels);
+        WK_TRY(wk_read_gases(&effect->extras->gases, &context, error));
+        wk_add_volumes_to_texture(&effect->extras->gases, &context, low, args.step, counts, texels);
     }
     return WICK_OK;
 }

@@ -1,10 +1,10 @@
 /* Each new voxel takes the mean of each gas over its own extent, so nothing is gained or lost at any resolution. */
 #include "effect/merging.h"
 
-#include "effect/volume.h"
-#include "kernels/light.h"
-#include "render/colors.h"
-#include "shape/affine.h"
+#include "effect/export.h"
+#include "geometry/affine.h"
+#include "light/blackbody.h"
+#include "light/media/scattering.h"
 
 #include <string.h>
 
@@ -116,14 +116,15 @@ static double snapped(double number, double tolerance)
     return fabs(number - floor(number + 0.5)) < tolerance ? floor(number + 0.5) : number;
 }
 
-static void describe(source *own, const merging *job, const wk_moment *moment, bool raw_density)
+static void describe(source *own, const merging *args, const wk_moment *moment, bool raw_density)
 {
     const wk_look *look = &own->gas->look;
     const wk_fire *voxels = own->gas->voxels;
-    const double ratio = job->merger->voxel_size / voxels->voxel_size;
+    const double ratio = args->merger->voxel_size / voxels->voxel_size;
     own->ratio = fabs(ratio - 1) < 1e-6 ? 1 : ratio;
     for (int axis = 0; axis < 3; axis++) {
-        own->shift[axis] = snapped((job->merger->origin.v[axis] - own->gas->offset.v[axis]) / voxels->voxel_size, 1e-3);
+        own->shift[axis] =
+            snapped((args->merger->origin.v[axis] - own->gas->offset.v[axis]) / voxels->voxel_size, 1e-3);
     }
     own->per_soot = raw_density ? 1 : (float)wk_number(&look->smoke_density, moment);
     own->gas_glow =
@@ -131,7 +132,7 @@ static void describe(source *own, const merging *job, const wk_moment *moment, b
         1e-9f;
     own->edge = own->per_soot * (float)wk_number(&look->edge, moment);
     wk_to_floats(wk_minus((wk_vector){{1, 1, 1}}, wk_triple(&look->smoke_color, moment)), own->absorbed);
-    for (int step = 0; step <= GLOW_STEPS && job->adds_glow; step++) {
+    for (int step = 0; step <= GLOW_STEPS && args->adds_glow; step++) {
         const double kelvin = HOTTEST * step * step / (GLOW_STEPS * GLOW_STEPS);
         const double strength =
             wk_glow_strength(wk_number(&look->brightness, moment), wk_number(&look->contrast, moment), kelvin);
@@ -163,7 +164,7 @@ static bool add_tiles(wk_grid *grid, source *own)
         const wk_tile *tile = wk_tile_in_order(from, index);
         wk_tile_box box;
         int32_t at[3];
-        if (own->gas->body == NULL && !wk_gas_notes_of(tile)->occupied) {
+        if (own->gas->body == NULL && !wk_tile_info_of(tile)->occupied) {
             continue;
         }
         for (int axis = 0; axis < 3; axis++) {
@@ -183,36 +184,36 @@ static bool add_tiles(wk_grid *grid, source *own)
     return true;
 }
 
-static void read_grid(const merging *job, const source *own, const wk_tile *tile, int meaning, int channel, int axis,
+static void read_grid(const merging *args, const source *own, const wk_tile *tile, int meaning, int channel, int axis,
                       float *out)
 {
     if (own->gas->body == NULL) {
-        wk_read_fire(own->gas->voxels, job->wind, tile, meaning, axis, out);
+        wk_read_fire(own->gas->voxels, args->wind, tile, meaning, axis, out);
     } else {
         memcpy(out, wk_channel(tile, channel + axis), WK_VOXELS * sizeof *out);
     }
 }
 
-static void read_tile(const merging *job, const source *own, const wk_tile *tile, float (*out)[WK_VOXELS])
+static void read_tile(const merging *args, const source *own, const wk_tile *tile, float (*out)[WK_VOXELS])
 {
-    read_grid(job, own, tile, WK_GRID_DENSITY, WK_SOOT, 0, out[EXTINCTION]);
-    read_grid(job, own, tile, WK_GRID_TEMPERATURE, WK_VOLUME_KELVIN, 0, out[HEAT]);
+    read_grid(args, own, tile, WK_GRID_DENSITY, WK_SOOT, 0, out[EXTINCTION]);
+    read_grid(args, own, tile, WK_GRID_TEMPERATURE, WK_VOLUME_KELVIN, 0, out[HEAT]);
     for (int axis = 0; axis < 3; axis++) {
-        read_grid(job, own, tile, WK_GRID_VELOCITY, WK_VELOCITY, axis, out[MOMENTUM + axis]);
-        read_grid(job, own, tile, WK_GRID_FLAME_COLOR, WK_VOLUME_TINT, axis, out[TINT + axis]);
+        read_grid(args, own, tile, WK_GRID_VELOCITY, WK_VELOCITY, axis, out[MOMENTUM + axis]);
+        read_grid(args, own, tile, WK_GRID_FLAME_COLOR, WK_VOLUME_TINT, axis, out[TINT + axis]);
     }
-    for (int index = 0; index < job->grids->count; index++) {
-        const int meaning = ((const wk_choice *)job->grids->items)[index].meaning;
+    for (int index = 0; index < args->grids->count; index++) {
+        const int meaning = ((const wk_choice *)args->grids->items)[index].meaning;
         memset(out[FURTHER + index], 0, sizeof out[0]);
         if (wk_is_further_grid(meaning)) {
-            read_grid(job, own, tile, meaning, wk_export_channel(index), 0, out[FURTHER + index]);
+            read_grid(args, own, tile, meaning, wk_export_channel(index), 0, out[FURTHER + index]);
         }
     }
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
         const float extinction = out[EXTINCTION][voxel] *= own->per_soot;
         const float glow = out[HEAT][voxel] + out[TINT][voxel] + out[TINT + 1][voxel] + out[TINT + 2][voxel];
         out[HEATED][voxel] = out[HEAT][voxel] > 0 ? 1 : 0;
-        out[HEAT][voxel] = out[HEATED][voxel] * (out[HEAT][voxel] - job->air_k) * (extinction + own->gas_glow);
+        out[HEAT][voxel] = out[HEATED][voxel] * (out[HEAT][voxel] - args->air_k) * (extinction + own->gas_glow);
         out[MASS][voxel] = extinction + (glow > 0 ? own->gas_glow : 0);
         for (int axis = 0; axis < 3; axis++) {
             out[MOMENTUM + axis][voxel] *= out[MASS][voxel];
@@ -232,7 +233,7 @@ static void resample_axis(float weights[WK_SIDE][WK_SIDE], const float *from, fl
     }
 }
 
-static void add_tile(const merging *job, const source *own, const wk_tile *from, const wk_tile *to, workspace *work)
+static void add_tile(const merging *args, const source *own, const wk_tile *from, const wk_tile *to, workspace *work)
 {
     float weights[3][WK_SIDE][WK_SIDE];
     for (int index = 0; index < 3 * WK_SIDE * WK_SIDE; index++) {
@@ -244,8 +245,8 @@ static void add_tile(const merging *job, const source *own, const wk_tile *from,
         weights[axis][made][read] =
             (float)((share_before(own, past + own->ratio) - share_before(own, past)) / own->ratio);
     }
-    read_tile(job, own, from, work->read);
-    for (int quantity = 0; quantity < FURTHER + job->grids->count; quantity++) {
+    read_tile(args, own, from, work->read);
+    for (int quantity = 0; quantity < FURTHER + args->grids->count; quantity++) {
         float between[2][WK_VOXELS] = {{0}};
         resample_axis(weights[2], work->read[quantity], between[0]);
         resample_axis(weights[1], between[0], between[1]);
@@ -254,7 +255,7 @@ static void add_tile(const merging *job, const source *own, const wk_tile *from,
 }
 
 /* Leaves one gas's quantities in `one`; false if it has none there. */
-static bool resample(const merging *job, const source *own, const wk_tile *to, workspace *work)
+static bool resample(const merging *args, const source *own, const wk_tile *to, workspace *work)
 {
     const wk_grid *grid = &own->gas->voxels->grid;
     wk_tile_box box;
@@ -269,8 +270,8 @@ static bool resample(const merging *job, const source *own, const wk_tile *to, w
     EACH_TILE_IN (at, box) {
         const int slot = wk_grid_find(grid, at);
         if (slot != 0) {
-            memset(work->one, 0, found ? 0 : (size_t)(FURTHER + job->grids->count) * sizeof work->one[0]);
-            add_tile(job, own, &grid->tiles[slot], to, work);
+            memset(work->one, 0, found ? 0 : (size_t)(FURTHER + args->grids->count) * sizeof work->one[0]);
+            add_tile(args, own, &grid->tiles[slot], to, work);
             found = true;
         }
     }
@@ -285,30 +286,30 @@ static float emission_of(const source *own, float extinction, float kelvin, int 
     return kelvin > (float)own->gas->air_k + 1 ? (own->absorbed[channel] * sooty + own->gas_glow) * glow : 0;
 }
 
-static void add_gas(const merging *job, const source *own, workspace *work)
+static void add_gas(const merging *args, const source *own, workspace *work)
 {
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
         const float extinction = work->one[EXTINCTION][voxel];
         const float weight = extinction + (work->one[HEATED][voxel] > 0 ? own->gas_glow : 0);
         work->weight[voxel] += weight;
         work->heaviest[voxel] = maximum(work->heaviest[voxel], weight);
-        for (int channel = 0; channel < 3 && job->adds_glow && weight > 0; channel++) {
+        for (int channel = 0; channel < 3 && args->adds_glow && weight > 0; channel++) {
             work->emission[channel][voxel] +=
-                emission_of(own, extinction, job->air_k + work->one[HEAT][voxel] / weight, channel);
+                emission_of(own, extinction, args->air_k + work->one[HEAT][voxel] / weight, channel);
         }
     }
-    for (int quantity = 0; quantity < FURTHER + job->grids->count; quantity++) {
+    for (int quantity = 0; quantity < FURTHER + args->grids->count; quantity++) {
         for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
             work->all[quantity][voxel] += work->one[quantity][voxel];
         }
     }
 }
 
-static bool outshines(const merging *job, const workspace *work, int voxel, float kelvin)
+static bool outshines(const merging *args, const workspace *work, int voxel, float kelvin)
 {
     bool brighter = false;
     for (int channel = 0; channel < 3; channel++) {
-        brighter |= emission_of(job->sources, work->all[EXTINCTION][voxel], kelvin, channel) >
+        brighter |= emission_of(args->sources, work->all[EXTINCTION][voxel], kelvin, channel) >
                     1.001f * work->emission[channel][voxel];
     }
     return brighter;
@@ -316,28 +317,29 @@ static bool outshines(const merging *job, const workspace *work, int voxel, floa
 
 /* The weighted mean. Where gases overlap it is lowered, if need be, until the blend glows no more than they did: a tint
  * can only add. */
-static float merged_kelvin(const merging *job, const workspace *work, int voxel)
+static float merged_kelvin(const merging *args, const workspace *work, int voxel)
 {
     if (work->all[HEATED][voxel] == 0) {
         return 0;
     }
-    float high = at_least(job->air_k + work->all[HEAT][voxel] / work->weight[voxel], 0);
-    if (!job->adds_glow || work->heaviest[voxel] > 0.99f * work->weight[voxel] || !outshines(job, work, voxel, high)) {
+    float high = at_least(args->air_k + work->all[HEAT][voxel] / work->weight[voxel], 0);
+    if (!args->adds_glow || work->heaviest[voxel] > 0.99f * work->weight[voxel] ||
+        !outshines(args, work, voxel, high)) {
         return high;
     }
-    float low = job->air_k;
+    float low = args->air_k;
     for (int halving = 0; halving < 10; halving++) {
         const float middle = 0.5f * (low + high);
-        *(outshines(job, work, voxel, middle) ? &high : &low) = middle;
+        *(outshines(args, work, voxel, middle) ? &high : &low) = middle;
     }
     return low;
 }
 
-static float merged_value(const merging *job, const workspace *work, int index, int axis, int voxel)
+static float merged_value(const merging *args, const workspace *work, int index, int axis, int voxel)
 {
     const float(*all)[WK_VOXELS] = work->all;
     const float kelvin = work->kelvin[voxel];
-    switch (((const wk_choice *)job->grids->items)[index].meaning) {
+    switch (((const wk_choice *)args->grids->items)[index].meaning) {
     case WK_GRID_DENSITY:
         return all[EXTINCTION][voxel];
     case WK_GRID_TEMPERATURE:
@@ -346,7 +348,8 @@ static float merged_value(const merging *job, const workspace *work, int index, 
         return all[MASS][voxel] > 0 ? all[MOMENTUM + axis][voxel] / all[MASS][voxel] : 0;
     case WK_GRID_FLAME_COLOR: {
         const float wanted = work->emission[axis][voxel];
-        const float lacking = wanted > 0 ? wanted - emission_of(job->sources, all[EXTINCTION][voxel], kelvin, axis) : 0;
+        const float lacking =
+            wanted > 0 ? wanted - emission_of(args->sources, all[EXTINCTION][voxel], kelvin, axis) : 0;
         return all[TINT + axis][voxel] + (lacking > 1e-3f * wanted ? lacking : 0);
     }
     default:
@@ -356,61 +359,61 @@ static float merged_value(const merging *job, const workspace *work, int index, 
 
 static void merge_tile(const void *argument, int item, void *scratch)
 {
-    const merging *job = argument;
-    const wk_tile *tile = wk_tile_in_order(&job->merger->grid, item);
+    const merging *args = argument;
+    const wk_tile *tile = wk_tile_in_order(&args->merger->grid, item);
     workspace *work = scratch;
-    memset(work->all, 0, (size_t)(FURTHER + job->grids->count) * sizeof work->all[0]);
+    memset(work->all, 0, (size_t)(FURTHER + args->grids->count) * sizeof work->all[0]);
     memset(work->weight, 0, sizeof work->weight);
     memset(work->heaviest, 0, sizeof work->heaviest);
     memset(work->emission, 0, sizeof work->emission);
-    for (const source *own = job->sources; own < job->sources + job->count; own++) {
-        if (resample(job, own, tile, work)) {
-            add_gas(job, own, work);
+    for (const source *own = args->sources; own < args->sources + args->count; own++) {
+        if (resample(args, own, tile, work)) {
+            add_gas(args, own, work);
         }
     }
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-        work->kelvin[voxel] = merged_kelvin(job, work, voxel);
+        work->kelvin[voxel] = merged_kelvin(args, work, voxel);
     }
-    for (int index = 0, channel = 0; index < job->grids->count; index++) {
-        const int components = wk_components_of_grid(((const wk_choice *)job->grids->items)[index].meaning);
+    for (int index = 0, channel = 0; index < args->grids->count; index++) {
+        const int components = wk_components_of_grid(((const wk_choice *)args->grids->items)[index].meaning);
         for (int axis = 0; axis < components; axis++, channel++) {
             for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-                wk_channel(tile, channel)[voxel] = merged_value(job, work, index, axis, voxel);
-                wk_gas_notes_of(tile)->occupied |= wk_channel(tile, channel)[voxel] != 0;
+                wk_channel(tile, channel)[voxel] = merged_value(args, work, index, axis, voxel);
+                wk_tile_info_of(tile)->occupied |= wk_channel(tile, channel)[voxel] != 0;
             }
         }
     }
 }
 
-bool wk_merge_gases(wk_merger *merger, const wk_scenery *scenery, const wk_sight *sight, bool raw_density)
+bool wk_merge_gases(wk_merger *merger, const wk_frame_gases *gases, const wk_frame_context *context, bool raw_density)
 {
-    const wick_scene *scene = sight->take->scene;
-    const wk_moment moment = wk_scene_moment(scene, sight->time);
-    wk_budget *budget = &sight->machine->budget;
-    merging job = {merger, &scene->export.grids, .count = scenery->count, .air_k = (float)scenery->gases->air_k};
+    const wick_scene *scene = context->instance->scene;
+    const wk_moment moment = wk_scene_moment(scene, context->time);
+    wk_budget *budget = &context->machine->budget;
+    merging args = {merger, &scene->export.grids, .count = gases->count, .air_k = (float)gases->gases->air_k};
     int channels = 0;
-    for (int index = 0; index < job.grids->count; index++) {
-        const int meaning = ((const wk_choice *)job.grids->items)[index].meaning;
+    for (int index = 0; index < args.grids->count; index++) {
+        const int meaning = ((const wk_choice *)args.grids->items)[index].meaning;
         channels += wk_components_of_grid(meaning);
-        job.adds_glow |= meaning == WK_GRID_FLAME_COLOR && scenery->count > 1;
+        args.adds_glow |= meaning == WK_GRID_FLAME_COLOR && gases->count > 1;
     }
-    wk_to_floats(wk_triple(&scene->fire.wind, &moment), job.wind);
+    wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
     choose_lattice(merger, scene);
     if ((merger->grid.slots == 0 && !wk_grid_start(&merger->grid, budget, channels)) ||
-        !wk_reserve(budget, &merger->sources, (size_t)job.count * sizeof(source))) {
+        !wk_reserve(budget, &merger->sources, (size_t)args.count * sizeof(source))) {
         wk_grid_free(&merger->grid);
         return false;
     }
     wk_grid_clear(&merger->grid);
     source *sources = merger->sources.data;
-    for (int index = 0; index < job.count; index++) {
-        sources[index].gas = &scenery->gases[index];
-        describe(&sources[index], &job, &moment, raw_density);
+    for (int index = 0; index < args.count; index++) {
+        sources[index].gas = &gases->gases[index];
+        describe(&sources[index], &args, &moment, raw_density);
         if (!add_tiles(&merger->grid, &sources[index])) {
             return false;
         }
     }
-    job.sources = sources;
-    wk_parallel(sight->machine->pool, merge_tile, &job, merger->grid.count);
+    args.sources = sources;
+    wk_parallel(context->machine->pool, merge_tile, &args, merger->grid.count);
     return true;
 }

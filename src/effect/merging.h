@@ -2,7 +2,7 @@
 #ifndef WK_EFFECT_MERGING_H
 #define WK_EFFECT_MERGING_H
 
-#include "effect/scenery.h"
+#include "effect/volumes.h"
 
 /* Starts zeroed. The lattice is the same in every frame. */
 typedef struct wk_merger {
@@ -18,10 +18,10 @@ static inline int wk_components_of_grid(int meaning)
 }
 
 /* The density is the extinction, or with `raw_density` the soot. False for want of memory. */
-bool wk_merge_gases(wk_merger *merger, const wk_scenery *scenery, const wk_sight *sight, bool raw_density);
+bool wk_merge_gases(wk_merger *merger, const wk_frame_gases *gases, const wk_frame_context *context, bool raw_density);
 
 /* volume_texture.c: to texels that hold the fire, laid out as for wick_effect_fill_texture. */
-void wk_add_volumes_to_texture(const wk_scenery *scenery, const wk_sight *sight, const float low[3],
+void wk_add_volumes_to_texture(const wk_frame_gases *gases, const wk_frame_context *context, const float low[3],
                                const float step[3], const int counts[3], float *texels);
 
 #endif

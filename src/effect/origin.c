@@ -2,7 +2,7 @@
  * world's origin. */
 #include "effect/effect.h"
 
-#include "passes/birth.h"
+#include "particles/birth/emit.h"
 
 #define NEAR_VOXELS 1024
 
@@ -13,23 +13,23 @@ static void include_point(wk_box *box, wk_vector point)
 
 wk_box wk_box_of_emitters(const wick_effect *effect, double from, double to)
 {
-    const wk_take *take = &effect->take;
-    const wick_scene *scene = take->scene;
+    const wk_instance *instance = &effect->instance;
+    const wick_scene *scene = instance->scene;
     wk_box box = wk_empty_box();
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
         if (source->start <= to && (from <= source->stop || source->only_solid)) {
             const wk_moment moment = wk_source_moment(scene, source, wk_clamp(from, source->start, source->stop));
-            include_point(&box, wk_placed(take, from, wk_body_frame(scene, &source->body, &moment)).origin);
+            include_point(&box, wk_placed(instance, from, wk_body_frame(scene, &source->body, &moment)).origin);
         }
     }
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
-        const wk_brood *brood = &effect->particles.broods[index];
-        const bool acts = system->start <= to && (from <= system->stop || brood->swarm.count > 0);
+        const wk_system_state *system_state = &effect->particles.system_states[index];
+        const bool acts = system->start <= to && (from <= system->stop || system_state->storage.count > 0);
         if (acts && system->alive > 0 && system->parent.item.node == NULL) {
-            include_point(&box, (brood->fixed ? wk_placed(take, from, brood->pose.frame)
-                                              : wk_emitter_frame(take, system, from, take->seed))
+            include_point(&box, (system_state->fixed ? wk_placed(instance, from, system_state->pose.frame)
+                                                     : wk_emitter_frame(instance, system, from, instance->seed))
                                     .origin);
         }
     }
@@ -40,7 +40,7 @@ wk_box wk_box_of_emitters(const wick_effect *effect, double from, double to)
 static wk_vector suit_to_fire(const wk_fire *fire, wk_vector origin, double low, double high, double reach)
 {
     const double tile = WK_SIDE * fire->voxel_size;
-    const bool stays_closed = high > -reach || wk_given(&fire->take->scene->fire.item, "floor");
+    const bool stays_closed = high > -reach || wk_given(&fire->instance->scene->fire.item, "floor");
     origin.v[2] = fire->has_floor && stays_closed && low < 4 * reach ? 0 : origin.v[2];
     for (int axis = 0; axis < 3; axis++) {
         origin.v[axis] = wk_clamp(floor(origin.v[axis] / tile + 0.5), -WK_FARTHEST_TILE, WK_FARTHEST_TILE) * tile;
@@ -50,7 +50,7 @@ static wk_vector suit_to_fire(const wk_fire *fire, wk_vector origin, double low,
 
 bool wk_set_origin(wick_effect *effect, wk_vector origin)
 {
-    effect->take.origin = origin;
+    effect->instance.origin = origin;
     return wk_review_particles(&effect->particles);
 }
 
@@ -60,9 +60,9 @@ wick_status wk_follow_emitters(wick_effect *effect, double from, double to, wick
     if (wk_is_empty(&box)) {
         return WICK_OK;
     }
-    wk_fire *fire = effect->take.scene->has_fire ? effect->fire : NULL;
-    const wk_vector old = effect->take.origin;
-    const double near = fmin(effect->take.scene->particles.count > 0 ? WK_NEAR_ORIGIN : HUGE_VAL,
+    wk_fire *fire = effect->instance.scene->has_fire ? effect->fire : NULL;
+    const wk_vector old = effect->instance.origin;
+    const double near = fmin(effect->instance.scene->particles.count > 0 ? WK_NEAR_ORIGIN : HUGE_VAL,
                              fire != NULL ? NEAR_VOXELS * fire->voxel_size : HUGE_VAL);
     const double reach = fmax(near, wk_largest(wk_minus(box.high, box.low)));
     wk_vector origin = wk_origin_near(wk_along(old, wk_middle(&box), 1), old, reach);

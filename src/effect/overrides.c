@@ -7,12 +7,12 @@
 static void follow_amendment(wick_effect *effect, const wk_amendment *change)
 {
     const wk_value after = *change->value;
-    for (int system = 0; system < effect->take.scene->particles.count; system++) {
+    for (int system = 0; system < effect->instance.scene->particles.count; system++) {
         if (wk_carries_particles(effect, system)) {
             *change->value = change->before;
-            const wk_frame from = wk_present_frame(effect, effect->take, system);
+            const wk_frame from = wk_present_frame(effect, effect->instance, system);
             *change->value = after;
-            const wk_frame to = wk_present_frame(effect, effect->take, system);
+            const wk_frame to = wk_present_frame(effect, effect->instance, system);
             wk_carry_system(&effect->particles, system, &from, &to);
         }
     }
@@ -24,12 +24,12 @@ static wick_status review(wick_effect *effect, bool was_tinted, wick_error *erro
     if (!(effect->begun ? wk_review_particles : wk_particles_start)(&effect->particles)) {
         return WK_NO_MEMORY(error);
     }
-    if (effect->fire == NULL || effect->take.scene->tinted == was_tinted) {
+    if (effect->fire == NULL || effect->instance.scene->tinted == was_tinted) {
         return WICK_OK;
     }
     const double voxel_size = effect->fire->voxel_size;
     wk_fire_free(effect->fire);
-    return wk_fire_start(effect->fire, &effect->take, voxel_size, &effect->machine, error);
+    return wk_fire_start(effect->fire, &effect->instance, voxel_size, &effect->machine, error);
 }
 
 /* The key's entry in the list, which gains an empty one if need be; NULL for want of memory. */
@@ -55,7 +55,7 @@ static wick_status amend(wick_effect *effect, const char *key, const double *num
 {
     wk_extras *extras = effect->extras;
     if (extras->own_scene == NULL) {
-        extras->own_scene = wk_copy_scene(effect->take.scene, &extras->arena);
+        extras->own_scene = wk_copy_scene(effect->instance.scene, &extras->arena);
     }
     if (extras->own_scene == NULL) {
         return WK_NO_MEMORY(error);
@@ -67,7 +67,7 @@ static wick_status amend(wick_effect *effect, const char *key, const double *num
                            .playing = effect->begun,
                            .hears_hits = effect->particles.keeps_events};
     WK_TRY(wk_amend_scene(extras->own_scene, &change, error));
-    effect->take.scene = extras->own_scene;
+    effect->instance.scene = extras->own_scene;
     follow_amendment(effect, &change);
     const wick_status status = review(effect, was_tinted, error);
     effect->broken = status != WICK_OK;

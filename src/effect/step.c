@@ -12,7 +12,7 @@
 
 wk_air wk_air_of(const wick_effect *effect, double time)
 {
-    const wick_scene *scene = effect->take.scene;
+    const wick_scene *scene = effect->instance.scene;
     const wk_moment moment = wk_scene_moment(scene, time);
     wk_air air = {0};
     if (scene->has_fire) {
@@ -31,7 +31,7 @@ static wick_status begin_tick(wick_effect *effect, double from, double to, doubl
     WK_TRY(wk_follow_emitters(effect, from, to, error));
     *tick =
         (wk_tick){.from = from, .to = to, .dt = (float)dt, .number = number, .air = wk_air_of(effect, from + dt / 2)};
-    if (effect->take.scene->watches && !effect->draft) {
+    if (effect->instance.scene->watches && !effect->draft) {
         WK_TRY(wk_need_camera(effect, to, error));
         tick->camera = &effect->camera;
     }
@@ -43,7 +43,7 @@ static wick_status burn(wick_effect *effect, wick_error *error)
     wk_particles *particles = &effect->particles;
     wk_fire *fire = effect->fire;
     /* A particle system may warm up for longer than the fire. */
-    const double from = fmax(particles->tick.from, -effect->take.scene->warm_up);
+    const double from = fmax(particles->tick.from, -effect->instance.scene->warm_up);
     if (particles->tick.to - from <= 1e-9) {
         return WICK_OK;
     }
@@ -73,7 +73,7 @@ static wick_status tick(wick_effect *effect, double from, double to, double dt, 
 {
     wk_particles *const particles = &effect->particles;
     WK_TRY(begin_tick(effect, from, to, dt, number, error));
-    if (effect->take.scene->has_fire) {
+    if (effect->instance.scene->has_fire) {
         wk_step_particles(&particles, 1, true);
         WK_TRY(burn(effect, error));
     }
@@ -85,7 +85,7 @@ static wick_status tick(wick_effect *effect, double from, double to, double dt, 
 /* In whole frames counted back from 0, so that one system's longer warm-up changes nothing for the others. */
 static wick_status warm_up(wick_effect *effect, wick_error *error)
 {
-    const wick_scene *scene = effect->take.scene;
+    const wick_scene *scene = effect->instance.scene;
     const double seconds = wk_frame_time(scene, 1);
     for (int frame = effect->begun ? 0 : -(int)ceil(-scene->earliest / seconds - 1e-9); frame < 0; frame++) {
         WK_TRY(tick(effect, wk_frame_time(scene, frame), wk_frame_time(scene, frame + 1), seconds, (uint32_t)frame,
@@ -99,22 +99,22 @@ static wick_status warm_up(wick_effect *effect, wick_error *error)
 static void begin_step(wick_effect *effect, double to)
 {
     effect->particles.event_count = 0;
-    effect->take.from_time = effect->time;
-    effect->take.to_time = to;
+    effect->instance.from_time = effect->time;
+    effect->instance.to_time = to;
     effect->broken = true;
 }
 
 static void end_step(wick_effect *effect)
 {
-    effect->time = effect->take.to_time;
-    effect->take.sweeping = false;
+    effect->time = effect->instance.to_time;
+    effect->instance.sweeping = false;
     effect->stats.frame++;
     effect->broken = false;
 }
 
 wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
 {
-    const wick_scene *scene = effect->take.scene;
+    const wick_scene *scene = effect->instance.scene;
     double since = wk_seconds();
     WK_TRY(wk_check_whole(effect, error));
     if (effect->begun && !effect->by_frames) {
@@ -124,7 +124,7 @@ wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
     begin_step(effect, wk_frame_time(scene, effect->stats.frame + 1));
     wick_status status = warm_up(effect, error);
     if (status == WICK_OK) {
-        status = tick(effect, effect->time, effect->take.to_time, wk_frame_time(scene, 1), effect->steps++, error);
+        status = tick(effect, effect->time, effect->instance.to_time, wk_frame_time(scene, 1), effect->steps++, error);
     }
     WK_TRY(wk_finish(effect, status, &effect->stats.simulate_seconds, &since, error));
     end_step(effect);
@@ -137,8 +137,8 @@ static wick_status step(wick_effect *effect, double seconds, wick_error *error)
     const int pieces = (int)ceil(seconds / LONGEST_PIECE);
     const double from = effect->time;
     effect->by_frames = false;
-    if (pieces == 0 && effect->take.sweeping) {
-        wk_jump_to(effect, effect->take.to);
+    if (pieces == 0 && effect->instance.sweeping) {
+        wk_jump_to(effect, effect->instance.to);
     }
     begin_step(effect, from + seconds);
     WK_TRY(warm_up(effect, error));
@@ -168,23 +168,23 @@ wick_status wick_effect_step(wick_effect *effect, double seconds, wick_error *er
     return wk_finish(effect, step(effect, seconds, error), &effect->stats.simulate_seconds, &since, error);
 }
 
-typedef struct crowd {
+typedef struct effect_batch {
     wick_effect *const *effects;
     int count;
     double seconds;
     atomic_int *left; /* effects that the calling thread must still step, or finish */
-} crowd;
+} effect_batch;
 
 static bool is_small(const wick_effect *effect, double seconds)
 {
-    const wick_scene *scene = effect->take.scene;
-    return !scene->has_fire && effect->machine.remote == NULL && effect->begun && !effect->broken &&
+    const wick_scene *scene = effect->instance.scene;
+    return !scene->has_fire && effect->machine.backend->shares_memory && effect->begun && !effect->broken &&
            effect->particles.alive <= SMALL_EFFECT && seconds > 0 && seconds <= LONGEST_PIECE &&
            (!scene->watches || effect->has_view || effect->has_subject);
 }
 
 /* Returns how many have ended their step. One that failed, or whose host is to be asked, is left to `finish`. */
-static int step_group(const crowd *all, wick_effect *const *effects, int count, void *scratch)
+static int step_group(const effect_batch *all, wick_effect *const *effects, int count, void *scratch)
 {
     wk_particles *group[WK_LARGEST_GROUP] = {0};
     const double since = wk_seconds();
@@ -194,7 +194,7 @@ static int step_group(const crowd *all, wick_effect *const *effects, int count, 
         effect->machine.scratch = scratch;
         effect->by_frames = false;
         begin_step(effect, effect->time + all->seconds);
-        begin_tick(effect, effect->time, effect->take.to_time, all->seconds, effect->steps++, NULL);
+        begin_tick(effect, effect->time, effect->instance.to_time, all->seconds, effect->steps++, NULL);
         group[member] = &effect->particles;
     }
     wk_step_particles(group, count, false);
@@ -221,16 +221,16 @@ static wick_status finish(wick_effect *effect, wick_error *error)
     return WICK_OK;
 }
 
-static void step_small_effects(const void *job, int item, void *scratch)
+static void step_small_effects(const void *args, int item, void *scratch)
 {
-    const crowd *all = job;
+    const effect_batch *all = args;
     wick_effect *const *first = all->effects + (ptrdiff_t)item * EFFECTS_PER_ITEM;
     wick_effect *const *end = all->effects + wk_min((item + 1) * EFFECTS_PER_ITEM, all->count);
     int ended = 0;
     while (first < end) {
         int count = 0;
         while (first + count < end && is_small(first[count], all->seconds) &&
-               first[count]->take.scene == (*first)->take.scene &&
+               first[count]->instance.scene == (*first)->instance.scene &&
                first[count]->particles.keeps_events == (*first)->particles.keeps_events) {
             count++;
         }
@@ -252,7 +252,7 @@ wick_status wick_effects_step(wick_effect *const *effects, int count, double sec
     }
     atomic_int left = count;
     wick_error failure = {.status = WICK_OK};
-    const crowd all = {effects, count, seconds, &left};
+    const effect_batch all = {effects, count, seconds, &left};
     wk_parallel(effects[0]->machine.pool, step_small_effects, &all, (count + EFFECTS_PER_ITEM - 1) / EFFECTS_PER_ITEM);
     for (int index = 0; index < count && left > 0; index++) {
         wick_error *first = failure.status == WICK_OK ? &failure : NULL;

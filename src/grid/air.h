@@ -2,7 +2,7 @@
 #ifndef WK_GRID_AIR_H
 #define WK_GRID_AIR_H
 
-#include "grid/gas.h"
+#include "grid/channels.h"
 
 typedef GLOBAL struct wk_air {
     const wk_grid *grid; /* NULL if there is no fire */

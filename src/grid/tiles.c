@@ -63,7 +63,7 @@ static bool add_chunk(wk_grid *grid)
     }
     ((wk_buffer *)grid->chunks.data)[grid->chunk_count++] = chunk;
     for (char *memory = chunk.data; (size_t)grid->capacity < capacity; memory += wk_tile_bytes(grid)) {
-        grid->tiles[grid->capacity++].data = (float *)(memory + WK_NOTE_BYTES);
+        grid->tiles[grid->capacity++].data = (float *)(memory + WK_TILE_INFO_BYTES);
     }
     if (entries != (size_t)grid->table_mask + 1) {
         grid->table_mask = (uint32_t)(entries - 1);
@@ -84,7 +84,7 @@ static int take_slot(wk_grid *grid)
         return -1;
     }
     grid->tiles[slot] = (wk_tile){.data = grid->tiles[slot].data};
-    memset(wk_notes(&grid->tiles[slot]), 0, wk_tile_bytes(grid));
+    memset(wk_tile_header(&grid->tiles[slot]), 0, wk_tile_bytes(grid));
     return slot;
 }
 

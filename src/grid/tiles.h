@@ -1,4 +1,4 @@
-/* A sparse grid of 8^3 tiles, all of whose channels share one topology.
+/* A sparse grid of 8^3 tiles, as the leaves of VDB are (Museth 2013), all of whose channels share one topology.
  *
  * A tile is addressed by its slot. Slot 0 is a tile of zeros that stands in for every absent one, so reads need no
  * branch. No result may depend on a slot's number: loops run over `order`, which is sorted by position. */
@@ -9,9 +9,9 @@
 #include "base/memory.h"
 
 #define WK_SIDE 8
-#define WK_VOXELS 512     /* x runs fastest */
-#define WK_PITCH 528      /* floats from one channel to the next; a row read one voxel aside stays inside the gap */
-#define WK_NOTE_BYTES 320 /* kept with each tile for the grid's user */
+#define WK_VOXELS 512 /* x runs fastest */
+#define WK_PITCH 528  /* floats from one channel to the next; a row read one voxel aside stays inside the gap */
+#define WK_TILE_INFO_BYTES 320 /* kept with each tile for the grid's user */
 #define WK_MOST_TILES 2000000
 
 typedef GLOBAL struct wk_tile {
@@ -48,7 +48,7 @@ bool wk_grid_could_hold(const wk_grid *grid, double tiles);
 
 static inline size_t wk_tile_bytes(const wk_grid *grid)
 {
-    return WK_NOTE_BYTES + (size_t)grid->channels * WK_PITCH * sizeof(float);
+    return WK_TILE_INFO_BYTES + (size_t)grid->channels * WK_PITCH * sizeof(float);
 }
 
 static inline int wk_map_cells(const wk_grid *grid)
@@ -78,7 +78,7 @@ static inline int wk_grid_find(const wk_grid *grid, const int32_t at[3])
 
 static inline GLOBAL float *wk_slot_data(const wk_grid *grid, int slot)
 {
-    return (GLOBAL float *)(grid->voxels + slot * wk_tile_bytes(grid) + WK_NOTE_BYTES);
+    return (GLOBAL float *)(grid->voxels + slot * wk_tile_bytes(grid) + WK_TILE_INFO_BYTES);
 }
 #else
 /* The slot of the tile there, or 0. */
@@ -165,9 +165,9 @@ static inline GLOBAL float *wk_channel(const wk_tile *tile, int channel)
     return tile->data + (ptrdiff_t)channel * WK_PITCH;
 }
 
-static inline GLOBAL void *wk_notes(const wk_tile *tile)
+static inline GLOBAL void *wk_tile_header(const wk_tile *tile)
 {
-    return tile->data - WK_NOTE_BYTES / sizeof(float);
+    return tile->data - WK_TILE_INFO_BYTES / sizeof(float);
 }
 
 static inline int wk_voxel(int x, int y, int z)

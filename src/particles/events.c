@@ -3,7 +3,7 @@
 
 #define FEWEST_EVENTS 32
 
-static void add_event(wk_particles *particles, wick_event event, wick_event_kind kind, double time, passage state)
+static void add_event(wk_particles *particles, wick_event event, wick_event_kind kind, double time, kinematics state)
 {
     /* Room for twice as many, so that a step that is busier than any before need not allocate. */
     const size_t needed = ((size_t)particles->event_count + 1) * sizeof event;
@@ -14,7 +14,7 @@ static void add_event(wk_particles *particles, wick_event event, wick_event_kind
     }
     event.kind = kind;
     event.time = time;
-    wk_to_floats(wk_along(particles->take->origin, vector_of(state.position), 1), event.position);
+    wk_to_floats(wk_along(particles->instance->origin, vector_of(state.position), 1), event.position);
     wk_put3(event.velocity, 1, state.velocity);
     ((wick_event *)particles->events.data)[particles->event_count++] = event;
 }
@@ -23,8 +23,8 @@ static void add_event(wk_particles *particles, wick_event event, wick_event_kind
 static real3 added_velocity(const wk_particles *particles, int which, wk_block *block, int index,
                             const wk_history *history, int end)
 {
-    const wk_system *system = wk_system_at(particles->take->scene, which);
-    const wk_channels *has = &particles->broods[which].swarm.channels;
+    const wk_system *system = wk_system_at(particles->instance->scene, which);
+    const wk_channels *has = &particles->system_states[which].storage.channels;
     const wk_moment moment = wk_life_moment(history, history->times[end]);
     real3 sum = real3_of(wk_triple(&system->velocity, &moment));
     sum.z *= has->profile != 0 ? wk_array(block, has->profile)[index] : 1;
@@ -36,8 +36,9 @@ static real3 added_velocity(const wk_particles *particles, int which, wk_block *
     }
     if (system->space == WK_LOCAL_SPACE) {
         const double time = end == 0 ? moment.time + WK_SAME_TIME : moment.time - 2 * VELOCITY_SECONDS;
-        const wk_frame first = wk_emitter_frame(particles->take, system, time, particles->take->seed);
-        const wk_frame last = wk_emitter_frame(particles->take, system, time + VELOCITY_SECONDS, particles->take->seed);
+        const wk_frame first = wk_emitter_frame(particles->instance, system, time, particles->instance->seed);
+        const wk_frame last =
+            wk_emitter_frame(particles->instance, system, time + VELOCITY_SECONDS, particles->instance->seed);
         const wk_frame back = wk_inverse_frame(&first);
         const wk_vector point = vector_of(history->ends[end].position);
         const wk_vector later = wk_point_in(&last, wk_point_in(&back, point));
@@ -47,11 +48,11 @@ static real3 added_velocity(const wk_particles *particles, int which, wk_block *
 }
 
 /* A history takes a newborn's drift from the end of its step. */
-static passage state_at_birth(const wk_particles *particles, int system, wk_block *block, int index,
-                              const wk_history *history)
+static kinematics state_at_birth(const wk_particles *particles, int system, wk_block *block, int index,
+                                 const wk_history *history)
 {
-    passage state = history->ends[0];
-    if (particles->broods[system].swarm.channels.drift != 0 && history->times[1] > history->times[0]) {
+    kinematics state = history->ends[0];
+    if (particles->system_states[system].storage.channels.drift != 0 && history->times[1] > history->times[0]) {
         state.velocity = plus3(state.velocity, minus3(added_velocity(particles, system, block, index, history, 0),
                                                       added_velocity(particles, system, block, index, history, 1)));
     }
@@ -60,22 +61,22 @@ static passage state_at_birth(const wk_particles *particles, int system, wk_bloc
 
 static void list_events_of(wk_particles *particles, int system, wk_block *block, int index, bool newborn)
 {
-    const wk_swarm *swarm = &particles->broods[system].swarm;
-    const wk_history history = wk_history_of(&particles->tick, swarm, block, index);
-    const wick_event event = {.system = system, .id = wk_whole_id(swarm, history.id)};
+    const wk_particle_storage *storage = &particles->system_states[system].storage;
+    const wk_history history = wk_history_of(&particles->tick, storage, block, index);
+    const wick_event event = {.system = system, .id = wk_whole_id(storage, history.id)};
     if (newborn) {
         add_event(particles, event, WICK_BIRTH, history.times[0],
                   state_at_birth(particles, system, block, index, &history));
     }
     if (wk_marked(block->hit, index)) {
-        const int hit = swarm->channels.hit;
+        const int hit = storage->channels.hit;
         wick_event with_normal = event;
         wk_put3(with_normal.normal, 1, wk_triple_at(block, hit + WK_HIT_NORMAL, index));
         add_event(particles, with_normal, WICK_HIT,
                   wk_clamp(history.birth + (double)wk_array(block, hit + WK_HIT_AGE)[index], history.times[0],
                            history.times[1]),
-                  (passage){wk_triple_at(block, hit + WK_HIT_POSITION, index),
-                            wk_triple_at(block, hit + WK_HIT_VELOCITY, index)});
+                  (kinematics){wk_triple_at(block, hit + WK_HIT_POSITION, index),
+                               wk_triple_at(block, hit + WK_HIT_VELOCITY, index)});
     }
     if (wk_marked(block->dead, index)) {
         add_event(particles, event, WICK_DEATH, history.times[1], history.ends[1]);
@@ -84,12 +85,12 @@ static void list_events_of(wk_particles *particles, int system, wk_block *block,
 
 void wk_list_events(wk_particles *particles, int system)
 {
-    const wk_brood *brood = &particles->broods[system];
+    const wk_system_state *system_state = &particles->system_states[system];
     wk_note_host_work(particles->machine, WICK_LISTING_EVENTS);
-    wk_fetch_swarm(particles->machine, &brood->swarm);
-    int64_t old = brood->swarm.count - (int64_t)(brood->swarm.next_id - brood->first_id);
-    for (int which = 0; which < brood->swarm.block_count; which++) {
-        wk_block *block = wk_block_at(&brood->swarm, which);
+    wk_fetch_storage(particles->machine, &system_state->storage);
+    int64_t old = system_state->storage.count - (int64_t)(system_state->storage.next_id - system_state->first_id);
+    for (int which = 0; which < system_state->storage.block_count; which++) {
+        wk_block *block = wk_block_at(&system_state->storage, which);
         const bool any = block->dead_count + block->hit_count > 0 || old < block->count;
         for (int index = 0; index < block->count && any; index++) {
             if (index >= old || wk_marked(block->dead, index) || wk_marked(block->hit, index)) {

@@ -1,48 +1,49 @@
 #include "particles/stages.h"
 
-static wick_status list_system(wk_particles *particles, wk_tracing *job, wick_error *error)
+static wick_status list_system(wk_particles *particles, wk_feed_args *args, wick_error *error)
 {
     wk_machine *machine = particles->machine;
-    const int count = (int)job->swarm->count;
+    const int count = (int)args->storage->count;
     const size_t kept = (size_t)particles->feed_count * sizeof(wk_feed);
-    if (!wk_reserve(&machine->budget, &particles->places, (wk_room_of(job->swarm) + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &particles->places, (wk_room_of(args->storage) + 1) * sizeof(double))) {
         return WICK_OUT_OF_MEMORY;
     }
-    job->before = particles->places.data;
-    wk_number_blocks(job->swarm);
-    WK_RUN(machine, count_feeds, job, job->swarm->block_count);
-    if (!wk_add_up(machine, job->before, count)) {
+    args->before = particles->places.data;
+    wk_number_blocks(args->storage);
+    WK_RUN(machine, count_feeds, args, args->storage->block_count);
+    if (!wk_prefix_sum(machine, args->before, count)) {
         return WICK_OUT_OF_MEMORY;
     }
-    const double more = wk_fetched(machine, job->before + count);
+    const double more = wk_fetched(machine, args->before + count);
     if (more >= WK_TOO_MANY_FEEDS) {
-        return WK_REJECT(error, job->system->feeds_fire.item.node,
+        return WK_REJECT(error, args->system->feeds_fire.item.node,
                          "at %.3g s a particle sweeps more than the limit of %d voxels in a step; slow it, raise "
                          "fire.voxel_size (now %g m), or give fire.bounds",
-                         job->tick->from, WK_LONGEST_SWEEP, particles->take->scene->fire.voxel_size);
+                         args->tick->from, WK_LONGEST_SWEEP, particles->instance->scene->fire.voxel_size);
     }
     if (more + particles->feed_count > WK_MOST_PARTICLES ||
         !wk_enlarge(machine, &particles->feeds, kept + (size_t)more * sizeof(wk_feed), kept)) {
         return WICK_OUT_OF_MEMORY;
     }
-    job->feeds = (wk_feed *)particles->feeds.data + particles->feed_count;
-    WK_RUN(machine, list_feeds, job, job->swarm->block_count);
+    args->feeds = (wk_feed *)particles->feeds.data + particles->feed_count;
+    WK_RUN(machine, list_feeds, args, args->storage->block_count);
     particles->feed_count += (int)more;
     return WICK_OK;
 }
 
 wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error *error)
 {
-    const wick_scene *scene = particles->take->scene;
+    const wick_scene *scene = particles->instance->scene;
     particles->feed_count = 0;
     for (int index = 0; index < scene->particles.count; index++) {
-        wk_tracing job = {.tick = &particles->tick,
-                          .system = wk_system_at(scene, index),
-                          .swarm = &particles->broods[index].swarm,
-                          .voxel_size = voxel_size,
-                          .longest = scene->fire.bounds.item.node != NULL ? HUGE_VAL : WK_LONGEST_SWEEP * voxel_size};
-        if (job.system->feeds_fire.item.node != NULL && job.swarm->count > 0) {
-            WK_TRY(list_system(particles, &job, error));
+        wk_feed_args args = {.tick = &particles->tick,
+                             .system = wk_system_at(scene, index),
+                             .storage = &particles->system_states[index].storage,
+                             .voxel_size = voxel_size,
+                             .longest =
+                                 scene->fire.bounds.item.node != NULL ? HUGE_VAL : WK_LONGEST_SWEEP * voxel_size};
+        if (args.system->feeds_fire.item.node != NULL && args.storage->count > 0) {
+            WK_TRY(list_system(particles, &args, error));
         }
     }
     return WICK_OK;

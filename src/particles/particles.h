@@ -2,16 +2,17 @@
 #ifndef WK_PARTICLES_PARTICLES_H
 #define WK_PARTICLES_PARTICLES_H
 
-#include "machine/machine.h"
-#include "passes/particle_jobs.h"
-#include "shape/feed.h"
+#include "compute/machine.h"
+#include "fluid/sources/feed.h"
+#include "particles/args.h"
+#include "particles/kernel_list.h"
 #include "wick/game.h"
 
 #define WK_LARGEST_GROUP 32 /* effects that share their loops */
 
 /* One system's particles, and all else of it that outlives a step. */
-typedef struct wk_brood {
-    wk_swarm swarm;
+typedef struct wk_system_state {
+    wk_particle_storage storage;
     double owed;       /* the fraction of a birth that the rate has built up */
     double next_burst; /* its time; infinite if there is none */
     uint32_t bursts;
@@ -21,18 +22,18 @@ typedef struct wk_brood {
 
     /* What follows from the scene */
     double share;   /* of its births that a draft makes; else 1 */
-    bool ballistic; /* as in wk_stride */
+    bool ballistic; /* as in wk_motion_args */
     bool curved;    /* its motion has no closed form, and needs substeps */
     bool parabolic; /* so its path follows from the two ends of a step */
     bool heard;     /* its dead must stay until the step ends */
     bool fixed;     /* its emitter has one pose */
-    wk_emplacement pose;
-} wk_brood;
+    wk_fixed_pose pose;
+} wk_system_state;
 
 typedef struct wk_particles {
-    const wk_take *take;
+    const wk_instance *instance;
     wk_machine *machine;
-    wk_brood *broods;
+    wk_system_state *system_states;
     int64_t alive;
     int64_t most; /* 0: no budget */
     int64_t dropped;
@@ -63,7 +64,7 @@ void wk_thin_particles(wk_particles *particles, double most);
  * group. A group has one scene, one dt and one `keeps_events`. */
 void wk_step_particles(wk_particles *const *group, int count, bool early);
 
-/* stride.c: takes the particles of a local space along as it jumps from one frame to another. */
+/* motion/plan.c: takes the particles of a local space along as it jumps from one frame to another. */
 void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, const wk_frame *to);
 void wk_shift_particles(wk_particles *particles, wk_vector shift);
 
@@ -76,19 +77,20 @@ wick_status wk_end_particle_step(wk_particles *particles, wick_error *error);
 /* What that gave. */
 wick_status wk_particle_outcome(const wk_particles *particles, wick_error *error);
 
-/* The sum of the swarms' wk_room_of. */
+/* The sum of the storages' wk_room_of. */
 size_t wk_particle_room(const wk_particles *particles);
 
 /* Whether any are alive, or will be born other than from the fire. */
 bool wk_particles_live(const wk_particles *particles, double time);
 
-/* device_swarm.c: lets the host read a device's blocks; and gives one the particles of a swarm of the host's, or false
+/* storage_device.c: lets the host read a device's blocks; and gives one the particles that the host holds, or false
  * for want of memory. */
-void wk_fetch_swarm(const wk_machine *machine, const wk_swarm *swarm);
-bool wk_send_swarm(wk_machine *machine, wk_swarm *swarm, const wk_swarm *from);
+void wk_fetch_storage(const wk_machine *machine, const wk_particle_storage *storage);
+bool wk_send_storage(wk_machine *machine, wk_particle_storage *storage, const wk_particle_storage *from);
 
-/* portraits.c: `traits` may be NULL. Each has room for the system's particles. Places count from `origin`. */
-void wk_portray(const wk_particles *particles, int system, wk_vector origin, wick_particle *out, wk_traits *traits);
+/* attributes.c: `traits` may be NULL. Each has room for the system's particles. Places count from `origin`. */
+void wk_evaluate_particles(const wk_particles *particles, int system, wk_vector origin, wick_particle *out,
+                           wk_traits *traits);
 
 /* Widens a box, in the world, to hold them, at the largest size that each system has. */
 void wk_include_particles(const wk_particles *particles, wk_box *box);

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 
-static uint8_t claim(wk_channels *channels, bool needed, int count)
+static uint8_t request(wk_channels *channels, bool needed, int count)
 {
     channels->count = (uint8_t)(channels->count + (needed ? count : 0));
     return needed ? (uint8_t)(channels->count - count) : 0;
@@ -28,24 +28,24 @@ static wk_channels channels_of(const wk_system *system, bool events)
 {
     const bool traced = events || system->feeds_fire.item.node != NULL || (system->children >> WK_ALONG_TRAIL & 1) != 0;
     wk_channels has = {.count = WK_BASIC_CHANNELS};
-    has.outward = claim(&has, system->spherical_velocity.present, 3);
-    has.profile = claim(&has, system->velocity.present && system->velocity_profile != WK_PLANAR_PROFILE, 1);
-    has.drift = claim(&has, drifts(system), 3);
-    has.tangents = claim(&has, system->draw.style == WK_SURFACE_STYLE, 6);
-    has.end = claim(&has, traced || system->children != 0 || system->steady > 0, 1);
-    has.hit = claim(&has, wk_meets_solids(system) && (events || (system->children & ~(1U << WK_ALONG_TRAIL)) != 0),
-                    WK_HIT_CHANNELS);
+    has.outward = request(&has, system->spherical_velocity.present, 3);
+    has.profile = request(&has, system->velocity.present && system->velocity_profile != WK_PLANAR_PROFILE, 1);
+    has.drift = request(&has, drifts(system), 3);
+    has.tangents = request(&has, system->draw.style == WK_SURFACE_STYLE, 6);
+    has.end = request(&has, traced || system->children != 0 || system->steady > 0, 1);
+    has.hit = request(&has, wk_meets_solids(system) && (events || (system->children & ~(1U << WK_ALONG_TRAIL)) != 0),
+                      WK_HIT_CHANNELS);
     has.moving = has.count;
-    has.strand = claim(&has, system->draw.style == WK_RIBBON_STYLE, 1);
-    has.before = claim(&has, traced, 6);
-    has.older = claim(&has, wk_has_tail(system), 12);
+    has.strand = request(&has, system->draw.style == WK_RIBBON_STYLE, 1);
+    has.before = request(&has, traced, 6);
+    has.older = request(&has, wk_has_tail(system), 12);
     has.trailed = (system->children >> WK_ALONG_TRAIL & 1) != 0;
     return has;
 }
 
-static void review_system(const wk_particles *particles, const wk_system *system, wk_brood *brood)
+static void review_system(const wk_particles *particles, const wk_system *system, wk_system_state *system_state)
 {
-    const wick_scene *scene = particles->take->scene;
+    const wick_scene *scene = particles->instance->scene;
     const wk_value *const pulls[] = {&system->gravity, &system->wind, &system->drag, &system->air_velocity,
                                      &system->mass};
     const bool meets = wk_meets_solids(system);
@@ -59,21 +59,21 @@ static void review_system(const wk_particles *particles, const wk_system *system
     }
     const bool terms_keyed =
         system->velocity.key_count + system->spherical_velocity.key_count + system->random_velocity.key_count > 0;
-    brood->ballistic =
+    system_state->ballistic =
         constant && !forced && !drifts(system) && !asks_host && (system->deaths & ~(unsigned)WK_DIES_ON_HIT) == 0;
-    brood->curved = forced || asks_host || (keyed && wk_greatest(&system->drag, 0) > 0) ||
-                    (meets && (keyed || terms_keyed || particles->solids_move || !particles->solids_are_flat));
-    brood->parabolic = constant && !forced && !meets && !drifts(system) && system->drag.mean[0] == 0;
-    brood->heard = brood->swarm.channels.end != 0;
-    brood->fixed = !wk_body_changes(scene, &system->body) && !wk_body_varies(&system->body);
+    system_state->curved = forced || asks_host || (keyed && wk_greatest(&system->drag, 0) > 0) ||
+                           (meets && (keyed || terms_keyed || particles->solids_move || !particles->solids_are_flat));
+    system_state->parabolic = constant && !forced && !meets && !drifts(system) && system->drag.mean[0] == 0;
+    system_state->heard = system_state->storage.channels.end != 0;
+    system_state->fixed = !wk_body_changes(scene, &system->body) && !wk_body_varies(&system->body);
     const wk_moment moment = wk_scene_moment(scene, 0);
-    brood->pose.frame = wk_body_frame(scene, &system->body, &moment);
-    brood->pose.shape = wk_shape_in(&brood->pose.frame, &system->body, &moment);
+    system_state->pose.frame = wk_body_frame(scene, &system->body, &moment);
+    system_state->pose.shape = wk_shape_in(&system_state->pose.frame, &system->body, &moment);
 }
 
 bool wk_review_particles(wk_particles *particles)
 {
-    const wick_scene *scene = particles->take->scene;
+    const wick_scene *scene = particles->instance->scene;
     const wk_moment moment = wk_scene_moment(scene, 0);
     if (scene->particles.count == 0) {
         return true;
@@ -88,31 +88,31 @@ bool wk_review_particles(wk_particles *particles)
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
         ((wk_trajectory *)particles->solids.data)[index] =
-            (wk_trajectory){.shape = wk_pose(scene, body, &moment, particles->take->origin)};
+            (wk_trajectory){.shape = wk_pose(scene, body, &moment, particles->instance->origin)};
         particles->solids_move |= wk_body_changes(scene, body);
         particles->solids_are_flat &= body->shape.type == WK_PLANE;
     }
     for (int index = 0; index < scene->particles.count; index++) {
-        review_system(particles, wk_system_at(scene, index), &particles->broods[index]);
+        review_system(particles, wk_system_at(scene, index), &particles->system_states[index]);
     }
     return true;
 }
 
 bool wk_particles_start(wk_particles *particles)
 {
-    const wick_scene *scene = particles->take->scene;
+    const wick_scene *scene = particles->instance->scene;
     if (!wk_reserve(&particles->machine->budget, &particles->memory,
-                    (size_t)scene->particles.count * sizeof(wk_brood))) {
+                    (size_t)scene->particles.count * sizeof(wk_system_state))) {
         return false;
     }
-    particles->broods = particles->memory.data;
+    particles->system_states = particles->memory.data;
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
-        wk_brood *brood = &particles->broods[index];
-        *brood = (wk_brood){.next_burst = -HUGE_VAL, .tail_times = {-HUGE_VAL, -HUGE_VAL}, .share = 1};
-        brood->swarm.key = wk_hash_text(particles->take->seed, system->body.item.name);
-        brood->swarm.channels = channels_of(system, particles->keeps_events);
-        wk_swarm_start(&brood->swarm, system->rate_per_pixel.present ? HUGE_VAL : system->alive + 1);
+        wk_system_state *system_state = &particles->system_states[index];
+        *system_state = (wk_system_state){.next_burst = -HUGE_VAL, .tail_times = {-HUGE_VAL, -HUGE_VAL}, .share = 1};
+        system_state->storage.key = wk_hash_text(particles->instance->seed, system->body.item.name);
+        system_state->storage.channels = channels_of(system, particles->keeps_events);
+        wk_storage_start(&system_state->storage, system->rate_per_pixel.present ? HUGE_VAL : system->alive + 1);
     }
     return wk_review_particles(particles);
 }
@@ -120,8 +120,9 @@ bool wk_particles_start(wk_particles *particles)
 void wk_particles_free(wk_particles *particles)
 {
     wk_budget *budget = &particles->machine->budget;
-    for (int index = 0; particles->broods != NULL && index < particles->take->scene->particles.count; index++) {
-        wk_swarm_free(&particles->broods[index].swarm, budget);
+    for (int index = 0; particles->system_states != NULL && index < particles->instance->scene->particles.count;
+         index++) {
+        wk_storage_free(&particles->system_states[index].storage, budget);
     }
     WK_RELEASE_ALL(budget, &particles->memory, &particles->solids, &particles->forces, &particles->weights,
                    &particles->events, &particles->feeds, &particles->places, &particles->segments.buffer);
@@ -129,38 +130,39 @@ void wk_particles_free(wk_particles *particles)
 
 void wk_thin_particles(wk_particles *particles, double most)
 {
-    const wick_scene *scene = particles->take->scene;
+    const wick_scene *scene = particles->instance->scene;
     for (int rank = 0; rank < scene->particles.count; rank++) {
         const int index = scene->order[rank];
         const wk_system *system = wk_system_at(scene, index);
         double of_parents = 1;
         for (int above = system->parent.index; above >= 0; above = wk_system_at(scene, above)->parent.index) {
-            of_parents *= particles->broods[above].share;
+            of_parents *= particles->system_states[above].share;
         }
-        particles->broods[index].share = system->early ? 1 : most / fmax(system->alive * of_parents, most);
+        particles->system_states[index].share = system->early ? 1 : most / fmax(system->alive * of_parents, most);
     }
 }
 
 size_t wk_particle_room(const wk_particles *particles)
 {
     size_t room = 0;
-    for (int index = 0; index < particles->take->scene->particles.count; index++) {
-        room += wk_room_of(&particles->broods[index].swarm);
+    for (int index = 0; index < particles->instance->scene->particles.count; index++) {
+        room += wk_room_of(&particles->system_states[index].storage);
     }
     return room;
 }
 
 bool wk_particles_live(const wk_particles *particles, double time)
 {
-    const wick_scene *scene = particles->take->scene;
+    const wick_scene *scene = particles->instance->scene;
     bool live = particles->alive > 0;
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
-        const double stop = fmin(system->stop, particles->take->stop);
+        const double stop = fmin(system->stop, particles->instance->stop);
         const bool flows = system->rate.present || system->rate_per_pixel.present || system->steady > 0;
-        const double next_burst = particles->broods[index].next_burst;
+        const double next_burst = particles->system_states[index].next_burst;
         const bool bursts = system->count.present && next_burst < HUGE_VAL && next_burst <= stop;
-        live |= system->parent.item.node == NULL && (flows || bursts) && time <= stop && time < particles->take->stop;
+        live |=
+            system->parent.item.node == NULL && (flows || bursts) && time <= stop && time < particles->instance->stop;
     }
     return live;
 }

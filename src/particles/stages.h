@@ -2,56 +2,65 @@
 #ifndef WK_PARTICLES_STAGES_H
 #define WK_PARTICLES_STAGES_H
 
+#include "particles/birth/emit.h"
 #include "particles/particles.h"
-#include "passes/birth.h"
 
-#define WK_NURSERY_LITTERS 48
+#define WK_QUEUED_BATCHES 48
 
-/* A part of a litter that has its place. */
-typedef struct wk_placed_litter {
-    wk_litter litter;
-    cradle first;
+/* A part of a batch that has its place. */
+typedef struct wk_placed_batch {
+    wk_birth_batch batch;
+    birth_slot first;
     int count;
-} wk_placed_litter;
+} wk_placed_batch;
 
-/* birth.c: the litters of one system that have their places, and wait to be filled in together. */
-typedef struct wk_nursery {
+/* birth/queue.c: the batches of one system that have their places, and wait to be filled in together. */
+typedef struct wk_birth_queue {
     wk_particles *particles;
     const wk_system *system;
-    wk_brood *brood;
-    wk_bearing bearing;
+    wk_system_state *system_state;
+    wk_emission emission;
     int count;
     int64_t births;
-    wk_placed_litter litters[WK_NURSERY_LITTERS];
-} wk_nursery;
+    wk_placed_batch batches[WK_QUEUED_BATCHES];
+} wk_birth_queue;
 
-void wk_open_nursery(wk_nursery *nursery, wk_particles *particles, int system);
-void wk_order_births(wk_nursery *nursery, const wk_litter *litter, double count);
-void wk_close_nursery(wk_nursery *nursery);
+void wk_open_birth_queue(wk_birth_queue *queue, wk_particles *particles, int system);
+void wk_flush_births(wk_birth_queue *queue);
 
-/* On a device: the litters of a run of the bearing's parents, which for rebirths die to make room for them. */
-void wk_order_litters(wk_nursery *nursery, int first_parent, int parent_count);
+/* How many of them there is room for; the rest are refused. */
+int64_t wk_births_allowed(wk_birth_queue *queue, double wanted);
+void wk_refuse_births(wk_birth_queue *queue, double births);
 
 /* schedule.c: when a system with no parent system bears, and how many. */
-void wk_schedule_births(wk_nursery *nursery);
+void wk_schedule_births(wk_birth_queue *queue);
 
 /* Replaces those of a steady flow that have died since the last births. Returns whether there were any. */
-bool wk_schedule_rebirths(wk_nursery *nursery, bool first_round);
+bool wk_schedule_rebirths(wk_birth_queue *queue, bool first_round);
 
-void wk_schedule_children(wk_nursery *nursery);
-
-/* stride.c: all of a system's stride but its swarms. It lasts until the next. False for want of memory, or if a body is
- * `too_fast`. */
-bool wk_plan_stride(wk_particles *particles, int index, wk_stride *stride);
+/* motion/plan.c: all the arguments of a system's motion but its particles. It lasts until the next. False for want of
+ * memory, or if a body is `too_fast`. */
+bool wk_plan_motion(wk_particles *particles, int index, wk_motion_args *plan);
 
 /* events.c */
 void wk_list_events(wk_particles *particles, int system);
 
-/* device_swarm.c. For want of memory these give false, or a count below 0. */
-double wk_count_litters(wk_particles *particles, wk_delivery *job);
-bool wk_deliver(wk_particles *particles, wk_swarm *swarm, wk_delivery *job, int64_t count);
-void wk_move_on_device(wk_particles *particles, wk_stride stride);
-bool wk_bury_on_device(wk_particles *particles, wk_swarm *swarm);
+/* What the CPU and a device each do their own way. */
+typedef struct wk_particle_backend {
+    void (*add_births)(wk_birth_queue *queue, const wk_birth_batch *batch, double count);
+    void (*replace_dead)(wk_birth_queue *queue, bool first_round);
+    void (*add_children)(wk_birth_queue *queue);
+    void (*retrace)(wk_particles *particles, const wk_retrace_args *args);
+    void (*move)(wk_particles *particles, const wk_motion_args *plan, int cpu_items);
+    bool (*compact)(wk_particles *particles, wk_system_state *system_state); /* false for want of memory */
+} wk_particle_backend;
+
+extern const wk_particle_backend wk_cpu_particles, wk_device_particles;
+
+static inline const wk_particle_backend *wk_backend_of(const wk_particles *particles)
+{
+    return particles->machine->backend->kind == WK_CPU ? &wk_cpu_particles : &wk_device_particles;
+}
 
 /* Whether a facet's normal is the velocity times a tangent, rather than the emitter's own. */
 static inline bool wk_streams(const wk_system *system)

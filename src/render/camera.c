@@ -1,6 +1,6 @@
 #include "render/camera.h"
 
-#include "shape/take.h"
+#include "geometry/instance.h"
 
 #define BORDER 1.04
 #define FOCUSES_FROM_ORIGIN 16

@@ -1,7 +1,8 @@
 #ifndef WK_RENDER_CAMERA_H
 #define WK_RENDER_CAMERA_H
 
-#include "passes/render_jobs.h"
+#include "geometry/projection.h"
+#include "scene/scene.h"
 #include "wick/game.h"
 
 /* Whether the scene leaves the camera's position or aim to be found from the effect. */

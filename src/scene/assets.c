@@ -1,5 +1,4 @@
 /* Asks the host's loader for the files that a scene names, checks what it gives, and keeps a copy. */
-#include "kernels/forces.h"
 #include "scene/resolve.h"
 
 #include <string.h>
@@ -138,12 +137,12 @@ static wick_status load_background(wk_reader *in, const wick_loader *loader, wic
 static wick_status load_texture(wk_reader *in, const wick_loader *loader, wick_scene *scene, wk_system *system)
 {
     wk_draw_settings *draw = &system->draw;
-    const wk_system *twin = scene->particles.items;
-    while (twin->draw.texture == NULL || strcmp(twin->draw.texture, draw->texture) != 0) {
-        twin++;
+    const wk_system *device_buffer = scene->particles.items;
+    while (device_buffer->draw.texture == NULL || strcmp(device_buffer->draw.texture, draw->texture) != 0) {
+        device_buffer++;
     }
-    draw->image = twin->draw.image;
-    if (twin == system) {
+    draw->image = device_buffer->draw.image;
+    if (device_buffer == system) {
         WK_TRY(load_picture(in, loader, scene, wk_child(draw->item.node, "texture"), keep_texture, &draw->image));
     }
     if (draw->image.level_count == 0) {
@@ -166,12 +165,6 @@ wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene 
     }
     for (int index = 0; index < scene->particles.count; index++) {
         wk_system *system = (wk_system *)scene->particles.items + index;
-        wk_mesh *mesh = system->body.shape.mesh;
-        if (mesh != NULL && mesh->volume > 0 && system->from == WK_FROM_VOLUME &&
-            system->spacing == WK_REGULAR_SPACING &&
-            !wk_find_inner_points(in->arena, mesh, fmax(system->alive, system->sites))) {
-            return WK_NO_MEMORY(in->error);
-        }
         WK_TRY(load_fields(in, loader, &system->forces));
         if (system->draw.texture != NULL) {
             WK_TRY(load_texture(in, loader, scene, system));

@@ -2,14 +2,13 @@
  * same have the same. Stored caches are found by them, so a key that is added must count only where a scene gives it.
  */
 #include "base/random.h"
-#include "kernels/forces.h"
 #include "scene/resolve.h"
 #include "scene/rows.h"
 
 #include <string.h>
 
 typedef struct digest {
-    wk_stage last;    /* of the keys that count */
+    wk_outdated last; /* of the keys that count */
     bool layout_only; /* leaves out the numbers that may change while an effect plays */
     uint32_t halves[2];
     bool over_life; /* whether any value follows a life, which may last as long as the scene */
@@ -237,7 +236,7 @@ static uint64_t total_of(const digest *sum)
 
 uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind)
 {
-    const wk_stage needed = scene->watches ? WK_PICTURE : WK_SIMULATION;
+    const wk_outdated needed = scene->watches ? WK_PICTURE : WK_SIMULATION;
     digest sum = {.last = kind == WICK_OF_SCENE ? WK_EXPORT : needed};
     add_section(&sum, &wk_scene_section, (const char *)scene);
     for (int index = 0; index < scene->particles.count; index++) {

@@ -114,7 +114,8 @@ static wk_node *list_item(const wk_node *list, const char *number)
 }
 
 /* Moves `node` on to its child of that name. */
-static wick_status descend(wk_arena *arena, wk_node **node, const char *name, const char *origin, wick_error *error)
+static wick_status update_solution(wk_arena *arena, wk_node **node, const char *name, const char *origin,
+                                   wick_error *error)
 {
     wk_node *parent = *node;
     if (*name == '\0') {
@@ -175,7 +176,7 @@ wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting
         if (depth == WK_MOST_DEPTH) {
             return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has more than %d parts", origin, WK_MOST_DEPTH);
         }
-        WK_TRY(descend(arena, &target, wk_next_part(&path), origin, error));
+        WK_TRY(update_solution(arena, &target, wk_next_part(&path), origin, error));
     }
     if (value->kind == WK_NOTHING && target->key != NULL) {
         remove_entry(target);

@@ -1,4 +1,3 @@
-#include "kernels/shape.h"
 #include "scene/rows.h"
 
 /* clang-format off */

@@ -26,7 +26,7 @@ typedef enum wk_type {
 } wk_type;
 
 /* What a change to the key outdates, along with all that comes after it. */
-typedef enum wk_stage { WK_SIMULATION, WK_LIGHT, WK_PICTURE, WK_EXPORT } wk_stage;
+typedef enum wk_outdated { WK_SIMULATION, WK_LIGHT, WK_PICTURE, WK_EXPORT } wk_outdated;
 
 enum {
     WK_REQUIRED = 1,
@@ -57,7 +57,7 @@ typedef struct wk_parameter {
     const char *unit;
     double low, high;
     const char *help;
-    wk_stage outdates;
+    wk_outdated outdates;
     int components;    /* 0 is 1 */
     double size_power; /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
     double bulk_power; /* and by its bulk, from 1 for a flat source to 2 for a ball, to this one */

@@ -2,10 +2,14 @@
 #ifndef WK_SCENE_PARTS_H
 #define WK_SCENE_PARTS_H
 
-#include "scene/document.h"
+#include "scene/kinds.h"
 #include "scene/mesh.h"
 #include "scene/value.h"
+
+#if !WK_ON_DEVICE
+#include "scene/document.h"
 #include "wick/assets.h"
+#endif
 
 #define WK_MOST_FORCES 32
 
@@ -64,7 +68,7 @@ typedef GLOBAL struct wk_body {
     struct wk_geometry shape;
     struct wk_value position, rotation, scale;
     GLOBAL const char *attach_to;
-    int carrier; /* one more than that solid's index, or 0 */
+    int parent_solid; /* one more than that solid's index, or 0 */
 } wk_body;
 
 typedef GLOBAL struct wk_amount {

@@ -36,10 +36,10 @@ wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body)
     if (index < 0) {
         return WK_REJECT(in->error, node, "no solid is named \"%.60s\"; %s", body->attach_to, wk_advice(&speller));
     }
-    body->carrier = index + 1;
-    for (const wk_body *carrier = wk_carrier_of(scene, body); carrier != NULL;
-         carrier = wk_carrier_of(scene, carrier)) {
-        if (carrier == body) {
+    body->parent_solid = index + 1;
+    for (const wk_body *parent_solid = wk_parent_solid_of(scene, body); parent_solid != NULL;
+         parent_solid = wk_parent_solid_of(scene, parent_solid)) {
+        if (parent_solid == body) {
             return WK_REJECT(in->error, node, "makes the solid ride on itself; remove one attach_to from the circle");
         }
     }
@@ -130,7 +130,7 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene)
             scene->tinted |= wk_greatest(&((const wk_fuel *)scene->fire.fuels.items)[index].tint, channel) > 0;
         }
     }
-    wk_suit_defaults(in, scene, scene->fire.fuels.count > declared_fuels);
-    wk_suit_systems(scene);
+    wk_scale_defaults(in, scene, scene->fire.fuels.count > declared_fuels);
+    wk_scale_systems(scene);
     return resolve_grids(in, scene);
 }

@@ -9,15 +9,15 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene);
 wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body);
 wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts);
 
-/* scale.c */
-void wk_suit_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fuel);
+/* scaled_defaults.c */
+void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fuel);
 
 /* The index of a named item in a list of sections, or -1 with the names shown to the speller. */
 int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller);
 
 /* resolve_systems.c; the second needs the fire's size. */
 wick_status wk_resolve_systems(wk_reader *in, wick_scene *scene);
-void wk_suit_systems(wick_scene *scene);
+void wk_scale_systems(wick_scene *scene);
 
 /* validate.c and validate_systems.c: the rules that span several keys. */
 wick_status wk_validate(wick_scene *scene, wick_error *error);
@@ -37,8 +37,7 @@ typedef wick_status wk_keeper(wk_reader *in, const wk_node *node, const wick_ass
 wick_status wk_load(wk_reader *in, const wick_loader *loader, const wk_node *node, wick_asset asset, wk_keeper *keep,
                     void *out);
 
-/* geometry.c: meshes and the camera, on which defaults depend. Then assets.c: pictures and fields. */
-wick_status wk_load_geometry(wk_reader *in, const wick_loader *loader, wick_scene *scene);
+/* Pictures and fields. */
 wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene *scene);
 
 /* volumes.c */

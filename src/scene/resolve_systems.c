@@ -2,7 +2,7 @@
 #include "scene/resolve.h"
 
 #define USUAL_RATE 100
-#define USUAL_LITTER 10
+#define USUAL_BATCH 10
 #define KINDLING_HEAT 800 /* kelvin */
 #define SPARK_SIZE 0.003  /* metres, in a fire of the reference size */
 #define SPARK_BRIGHTNESS 4
@@ -52,7 +52,7 @@ static void resolve_births(wick_scene *scene, wk_system *system)
         return;
     }
     if (system->parent.index >= 0 && system->parent.at != WK_ALONG_TRAIL) {
-        give(&system->count, WK_MOST_PARTICLES, USUAL_LITTER);
+        give(&system->count, WK_MOST_PARTICLES, USUAL_BATCH);
     } else {
         give(&system->rate, WK_MOST_PARTICLES, USUAL_RATE);
     }
@@ -158,7 +158,7 @@ static void give_varied(wk_value *value, double mean, uint32_t stream)
     value->stream = stream * 0x68e31da4U;
 }
 
-void wk_suit_systems(wick_scene *scene)
+void wk_scale_systems(wick_scene *scene)
 {
     for (int index = 0; index < scene->particles.count; index++) {
         wk_system *system = system_at(scene, index);

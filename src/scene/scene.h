@@ -3,7 +3,10 @@
 #define WK_SCENE_SCENE_H
 
 #include "scene/systems.h"
+
+#if !WK_ON_DEVICE
 #include "wick/scene.h"
+#endif
 
 #define WK_MOST_FUELS 16
 #define WK_MOST_THINGS 10000 /* sources, solids, lights or particle systems */
@@ -13,7 +16,9 @@
 #define WK_MOST_PIXELS (8192 * 8192)
 #define WK_MOST_PHOTONS 10000000
 #define WK_MOST_VOXELS 1000000000
-#define WK_FARTHEST_VOXEL 4000000 /* from a take's origin along an axis; floats still resolve half a voxel there */
+#define WK_FARTHEST_VOXEL \
+    4000000 /* from an instance's origin along an axis; floats still resolve half a voxel there \
+             */
 #define WK_FARTHEST_TILE \
     125000000                 /* of that origin from the world's, since exported voxels are numbered in 32 bits \
                                */
@@ -199,11 +204,11 @@ static inline double wk_frame_time(const wick_scene *scene, int frame)
 wk_moment wk_scene_moment(const wick_scene *scene, double time);
 
 /* For what lives from its start to its stop. */
-wk_moment wk_spell_moment(const wick_scene *scene, double start, double stop, double time);
+wk_moment wk_interval_moment(const wick_scene *scene, double start, double stop, double time);
 
 static inline wk_moment wk_source_moment(const wick_scene *scene, const wk_source *source, double time)
 {
-    return wk_spell_moment(scene, source->start, source->stop, time);
+    return wk_interval_moment(scene, source->start, source->stop, time);
 }
 
 static inline const wk_system *wk_system_at(const wick_scene *scene, int index)
@@ -212,9 +217,9 @@ static inline const wk_system *wk_system_at(const wick_scene *scene, int index)
 }
 
 /* The solid that a body rides on, or NULL. */
-static inline const wk_body *wk_carrier_of(const wick_scene *scene, const wk_body *body)
+static inline const wk_body *wk_parent_solid_of(const wick_scene *scene, const wk_body *body)
 {
-    return body->carrier > 0 ? &((const wk_solid *)scene->solids.items)[body->carrier - 1].body : NULL;
+    return body->parent_solid > 0 ? &((const wk_solid *)scene->solids.items)[body->parent_solid - 1].body : NULL;
 }
 
 #if !WK_ON_DEVICE

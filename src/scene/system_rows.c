@@ -1,5 +1,4 @@
 /* The parameter table's rows for particle systems and placed forces. */
-#include "kernels/forces.h"
 #include "scene/rows.h"
 
 #define FAST 1e6   /* m/s, or m/s^2 */

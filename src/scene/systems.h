@@ -89,6 +89,11 @@ typedef GLOBAL struct wk_system {
     double per_second, longest_life; /* at most so many births, and so many seconds */
 } wk_system;
 
+static inline bool wk_is_puff(const wk_draw_settings *draw)
+{
+    return draw->style == WK_SPRITE_STYLE && draw->texture == NULL && draw->sprite != WK_DISC_SPRITE;
+}
+
 static inline bool wk_meets_solids(const wk_system *system)
 {
     return system->bounce.item.node != NULL || (system->deaths & WK_DIES_ON_HIT) != 0 ||

@@ -3,7 +3,10 @@
 #define WK_SCENE_TEXTURE_H
 
 #include "base/maths.h"
+
+#if !WK_ON_DEVICE
 #include "wick/assets.h"
+#endif
 
 #define WK_MOST_TEXTURE_LEVELS 14
 

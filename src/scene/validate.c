@@ -1,4 +1,3 @@
-#include "kernels/shape.h"
 #include "scene/resolve.h"
 
 const wk_node *wk_blamed(const wick_scene *scene, const wk_item *section, const char *key)
@@ -184,7 +183,7 @@ static wick_status validate_chains(const wick_scene *scene, wick_error *error)
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
         int length = 0;
-        for (const wk_body *link = body; link != NULL; link = wk_carrier_of(scene, link)) {
+        for (const wk_body *link = body; link != NULL; link = wk_parent_solid_of(scene, link)) {
             if (++length > WK_LONGEST_CHAIN) {
                 return WK_REJECT(error, wk_blamed(scene, &body->item, "attach_to"),
                                  "makes a chain longer than the limit of %d solids", WK_LONGEST_CHAIN);

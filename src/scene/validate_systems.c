@@ -1,6 +1,4 @@
 /* The rules for particle systems and placed forces that span several keys. */
-#include "kernels/forces.h"
-#include "kernels/shape.h"
 #include "scene/resolve.h"
 
 static wick_status validate_force(const wick_scene *scene, const wk_force_settings *force, bool on_gas,
@@ -94,9 +92,9 @@ static wick_status count_system(const wick_scene *scene, wk_system *system, wick
         key = per_pixel > rate + bursts ? "rate_per_pixel" : key;
         key = system->steady > system->alive / 2 / (1 + frame / shortest) ? "steady" : key;
     } else {
-        double litter = count + (system->parent.at == WK_ALONG_TRAIL ? rate * parent->longest_life : 0);
+        double batch = count + (system->parent.at == WK_ALONG_TRAIL ? rate * parent->longest_life : 0);
         double at_once = count + rate * fmin(parent->longest_life, held);
-        system->per_second = parent->per_second * litter;
+        system->per_second = parent->per_second * batch;
         system->alive = parent->alive * at_once + system->per_second * fmax(held - parent->longest_life, 0);
     }
     if (system->alive > WK_MOST_PARTICLES) {

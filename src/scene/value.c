@@ -1,8 +1,6 @@
 #include "scene/value.h"
 
-#include "kernels/chance.h"
-
-#include <string.h>
+#include "compute/random.h"
 
 static inline void copy_components(double *to, GLOBAL const double *from)
 {
@@ -70,10 +68,10 @@ static inline void evaluate(const wk_value *value, const wk_moment *moment, int 
     }
     const uint32_t draw = mixed(moment->draw ^ value->stream);
     const double ratio =
-        value->vary_ratio > 0 ? 1 + value->vary_ratio * (double)signed_chance(draw, WK_MOST_COMPONENTS) : 1;
+        value->vary_ratio > 0 ? 1 + value->vary_ratio * (double)random_signed(draw, WK_MOST_COMPONENTS) : 1;
     for (int component = 0; component < components; component++) {
         if (value->vary[component] != 0) {
-            out[component] += value->vary[component] * (double)signed_chance(draw, (unsigned)component);
+            out[component] += value->vary[component] * (double)random_signed(draw, (unsigned)component);
         }
         out[component] = wk_clamp(out[component] * ratio, value->low, value->high);
     }
@@ -133,7 +131,7 @@ double wk_integral(const wk_value *value, const wk_moment *moment, double from)
     double area =
         looped_area_up_to(value, (moment->time - zero) / unit) - looped_area_up_to(value, (from - zero) / unit);
     return area * unit *
-           (1 + value->vary_ratio * (double)signed_chance(mixed(moment->draw ^ value->stream), WK_MOST_COMPONENTS));
+           (1 + value->vary_ratio * (double)random_signed(mixed(moment->draw ^ value->stream), WK_MOST_COMPONENTS));
 }
 
 /* The greatest of the component times `sign`. */

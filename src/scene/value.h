@@ -4,8 +4,6 @@
 
 #include "base/maths.h"
 
-#include <stdbool.h>
-
 #define WK_MOST_COMPONENTS 4
 #define WK_SHORTEST_LOOP 1e-3 /* seconds, or lives */
 

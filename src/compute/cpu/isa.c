@@ -1,0 +1,54 @@
+/* Picks the instruction set. */
+#include "base/error.h"
+#include "compute/cpu/dispatch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const wk_dispatch_table wk_table_baseline, wk_table_avx2, wk_table_avx512;
+
+const char *wick_isa_name(wick_isa isa)
+{
+    static const char *const names[] = {"baseline", "avx2", "avx512"};
+    return (unsigned)isa <= WICK_ISA_AVX512 ? names[isa] : "unknown";
+}
+
+static wick_isa best_isa(void)
+{
+#ifdef WK_WIDE_VECTORS
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
+        return WICK_ISA_AVX512;
+    }
+    if (__builtin_cpu_supports("avx2")) {
+        return WICK_ISA_AVX2;
+    }
+#endif
+    return WICK_ISA_BASELINE;
+}
+
+wick_status wick_isa_in_use(wick_isa *isa, wick_error *error)
+{
+    const char *cap = getenv("WICK_ISA");
+    *isa = best_isa();
+    if (cap == NULL || *cap == '\0') {
+        return WICK_OK;
+    }
+    for (wick_isa named = WICK_ISA_BASELINE; named <= WICK_ISA_AVX512; named++) {
+        if (strcmp(cap, wick_isa_name(named)) == 0) {
+            *isa = named < *isa ? named : *isa;
+            return WICK_OK;
+        }
+    }
+    return WK_FAIL(error, WICK_BAD_INPUT, "WICK_ISA: expected baseline, avx2 or avx512, found \"%.40s\"", cap);
+}
+
+const wk_dispatch_table *wk_dispatch_table_for(wick_isa isa)
+{
+#ifdef WK_WIDE_VECTORS
+    if (isa != WICK_ISA_BASELINE) {
+        return isa == WICK_ISA_AVX2 ? &wk_table_avx2 : &wk_table_avx512;
+    }
+#endif
+    (void)isa;
+    return &wk_table_baseline;
+}

@@ -1,0 +1,51 @@
+/* The CPU's work-group of one. compute/work_group.h says what a work-group is. */
+#ifndef WK_COMPUTE_CPU_WORK_GROUP_H
+#define WK_COMPUTE_CPU_WORK_GROUP_H
+
+#include "compute/cpu/dispatch.h"
+
+#include <string.h>
+
+#define WK_GROUP_SIZE 1
+#define LOCAL_ID 0
+#define group_barrier() ((void)0)
+#define UNUSED __attribute__((unused))
+
+typedef void wk_work_group;
+
+/* Begins a kernel. Its body has the arguments by the name that it gives, `item`, `work_group`, and `work` to write in.
+ */
+#define WK_KERNEL_WITH(name, type, args, workspace) \
+    _Static_assert(sizeof(workspace) <= WK_SCRATCH_BYTES, "the workspace must fit"); \
+    WK_INLINE void name##_item(const type *args, int item, wk_work_group *work_group, workspace *work); \
+    wk_task WK_NAMED(name); \
+    void WK_NAMED(name)(const void *argument, int item, void *scratch) \
+    { \
+        name##_item(argument, item, NULL, scratch); \
+    } \
+    WK_INLINE void name##_item(const type *args, UNUSED int item, UNUSED wk_work_group *work_group, \
+                               UNUSED workspace *work)
+#define WK_KERNEL(name, type, args) WK_KERNEL_WITH(name, type, args, const char)
+
+/* Each of the values becomes the greatest that any thread has for it. */
+#define group_max_int(work_group, values, count) ((void)(work_group), (void)(values))
+#define group_max group_max_int
+
+#define group_sum(work_group, amount) ((void)(work_group), (double)(amount))
+
+/* Adds all the threads' amounts to `total`, and returns what it was before this one's. */
+WK_INLINE double group_scan(UNUSED wk_work_group *work_group, double amount, double *total)
+{
+    const double before = *total;
+    *total += amount;
+    return before;
+}
+
+/* Writes that other items may make to the same place. The CPU runs such kernels by WK_RUN_IN_TURN. */
+#define atomic_add_to(sum, amount) (*(sum) += (amount))
+#define atomic_raise_to(value, least) (*(value) = maximum(*(value), least))
+
+/* A number that no other thread gets from that counter. */
+#define atomic_next(counter) ((*(counter))++)
+
+#endif

@@ -1,0 +1,44 @@
+/* Prefix sums, by reduce-then-scan. Each thread takes a stretch of the item's span. */
+#define WK_ONE_LANE
+
+#include "compute/args.h"
+#include "compute/work_group.h"
+
+typedef struct span_sum {
+    int begin, end;
+    double sum;
+} span_sum;
+
+static span_sum stretch_of(const wk_prefix_sum_args *args, int item)
+{
+    const int length = (args->span + WK_GROUP_SIZE - 1) / WK_GROUP_SIZE;
+    span_sum own = {.begin = item * args->span + LOCAL_ID * length};
+    own.end = wk_min(own.begin + length, wk_min((item + 1) * args->span, args->count));
+    for (int index = own.begin; index < own.end; index++) {
+        own.sum += args->amounts[index];
+    }
+    return own;
+}
+
+WK_KERNEL(sum_spans, wk_prefix_sum_args, args)
+{
+    const double sum = group_sum(work_group, stretch_of(args, item).sum);
+    if (IS_FIRST_IN_GROUP) {
+        args->starts[item] = sum;
+    }
+}
+
+WK_KERNEL(prefix_sum, wk_prefix_sum_args, args)
+{
+    const span_sum own = stretch_of(args, item);
+    double total = args->starts != NULL ? args->starts[item] : 0;
+    double sum = group_scan(work_group, own.sum, &total);
+    for (int index = own.begin; index < own.end; index++) {
+        const double amount = args->amounts[index];
+        args->amounts[index] = sum;
+        sum += amount;
+    }
+    if (IS_FIRST_IN_GROUP && (item + 1) * args->span >= args->count) {
+        args->amounts[args->count] = total;
+    }
+}

@@ -1,0 +1,16 @@
+/* All the subjects' kernels. */
+#ifndef WK_EFFECT_KERNELS_KERNEL_LIST_H
+#define WK_EFFECT_KERNELS_KERNEL_LIST_H
+
+#include "render/kernel_list.h"
+
+#define WK_EACH_KERNEL(BOTH, CPU, DEVICE) \
+    WK_COMPUTE_KERNELS(BOTH, CPU, DEVICE) \
+    WK_FLUID_KERNELS(BOTH, CPU, DEVICE) \
+    WK_PARTICLE_KERNELS(BOTH, CPU, DEVICE) \
+    WK_LIGHT_KERNELS(BOTH, CPU, DEVICE) \
+    WK_RENDER_KERNELS(BOTH, CPU, DEVICE)
+
+_Static_assert(WK_RENDER_KERNELS_END <= WK_MOST_KERNELS, "the tables must hold them");
+
+#endif

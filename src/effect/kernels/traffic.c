@@ -1,0 +1,65 @@
+/* The least that each streaming kernel must read and write: every channel that it uses, once. Tiles whose couplings are
+ * all 1 read less than this in the solver, and tiles with no gas less in `curl`, `push` and the burning. */
+#include "compute/kernel_info.h"
+#include "effect/kernels/kernel_list.h"
+#include "fluid/tiling/args.h"
+#include "particles/birth/args.h"
+#include "render/raster/args.h"
+
+static double channels_of_tile(wk_kernel id, const void *args)
+{
+    const bool of_step =
+        id == WK_KERNEL_apply_sources || id == WK_KERNEL_burn_gas || id == WK_KERNEL_bundle || id == WK_KERNEL_advect;
+    const wk_step *step = args;
+    const int scalars = of_step ? WK_FUEL + step->layout.fuels - WK_SOOT : 0;
+    const int burning = 2 * scalars + 3 + (of_step && step->layout.tint != 0 ? 3 : 0);
+    switch (id) {
+    case WK_KERNEL_apply_sources:
+        return 1 + (step->has_vents ? 0 : burning);
+    case WK_KERNEL_burn_gas:
+        return 1 + burning;
+    case WK_KERNEL_bundle:
+    case WK_KERNEL_advect:
+        return 3 + scalars + WK_BUNDLE * step->layout.bundles;
+    case WK_KERNEL_diffuse:
+        return 1 + 2 * ((const wk_diffusion_args *)args)->count;
+    case WK_KERNEL_curl:
+    case WK_KERNEL_relax:
+    case WK_KERNEL_clear_pressure:
+    case WK_KERNEL_update_direction:
+        return 7;
+    case WK_KERNEL_apply_forces:
+        return 13;
+    case WK_KERNEL_assemble:
+        return 14;
+    case WK_KERNEL_find_faces:
+        return 11;
+    case WK_KERNEL_project:
+    case WK_KERNEL_update_solution:
+        return 10;
+    case WK_KERNEL_restrict_residual:
+        return 6 + 3.0 / 8;
+    case WK_KERNEL_prolong:
+        return 3 + 1.0 / 8;
+    default:
+        return 0;
+    }
+}
+
+double wk_least_traffic(wk_kernel id, const void *args, int count)
+{
+    const wk_shot *shot = args;
+    switch (id) {
+    case WK_KERNEL_stream_particles:
+        return (double)(*((const wk_motion_args *)args)->storages)->count * (WK_ID + WK_BIRTH) * sizeof(float);
+    case WK_KERNEL_copy_living:
+        return (double)((const wk_compaction_args *)args)->storage->count * 2 *
+               ((const wk_compaction_args *)args)->storage->channels.count * sizeof(float);
+    case WK_KERNEL_fill_brick:
+        return (double)count * (2 * WK_VOXELS + WK_TINT * WK_BRICK_PITCH) * sizeof(float);
+    case WK_KERNEL_tone_map:
+        return (double)count * shot->width * (8 * sizeof(float) + 4);
+    default:
+        return (double)count * WK_VOXELS * sizeof(float) * channels_of_tile(id, args);
+    }
+}

@@ -1,0 +1,50 @@
+/* One frame of the scene's `volumes`, each in tiles of its own resolution. */
+#ifndef WK_EFFECT_VOLUMES_H
+#define WK_EFFECT_VOLUMES_H
+
+#include "light/media/gas.h"
+
+/* A volume's tiles have the fire's velocity, soot and heat, and these. */
+enum { WK_VOLUME_KELVIN = WK_GAS /* 0 where the file has no temperature */, WK_VOLUME_TINT = WK_FUEL };
+
+/* Starts zeroed. */
+typedef struct wk_frame_gases {
+    wk_gas *gases; /* the fire, if there is one, and then the volumes by their names, whatever the scene's order */
+    int count;
+    int volume_count;
+    wk_buffer gas_memory, volumes; /* the second holds a wk_fire for each, with only what is drawn of one */
+} wk_frame_gases;
+
+typedef struct wk_frame_context {
+    const wk_instance *instance;
+    wk_machine *machine;
+    const wick_loader *loader;
+    wk_fire *fire; /* or NULL */
+    double time;
+} wk_frame_context;
+
+/* The first makes the gases ready for the renderer. The second leaves them on the host, with the velocity as it is in
+ * the world, and with each further grid of `export.grids` in the channel that wk_export_channel gives. */
+wick_status wk_gather_gases(wk_frame_gases *gases, const wk_frame_context *context, wick_error *error);
+wick_status wk_read_gases(wk_frame_gases *gases, const wk_frame_context *context, wick_error *error);
+void wk_frame_gases_free(wk_frame_gases *gases, wk_budget *budget);
+
+/* For the grid at that place in `export.grids`. The channels before the velocity are otherwise unused. */
+static inline int wk_export_channel(int index)
+{
+    return index < WK_VELOCITY ? index : WK_VOLUME_TINT + 3 + index - WK_VELOCITY;
+}
+
+/* Whether a volume has it in a channel of the kind above. */
+static inline bool wk_is_further_grid(int meaning)
+{
+    return meaning != WK_GRID_DENSITY && meaning != WK_GRID_TEMPERATURE && meaning != WK_GRID_VELOCITY &&
+           meaning != WK_GRID_FLAME_COLOR;
+}
+
+/* The side in the world of a voxel that has `side` in the volume's file. */
+double wk_voxel_in_world(const wk_volume_settings *volume, double side, wk_vector scale);
+
+void wk_include_volumes(const wick_scene *scene, double time, wk_box *box);
+
+#endif

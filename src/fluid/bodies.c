@@ -1,0 +1,77 @@
+/* Solids and placed forces during one step. */
+#include "fluid/stages.h"
+
+/* A half thickness: half a voxel's diagonal, so that no step to any of 26 neighbours crosses a wall. */
+#define THINNEST_SOLID 0.875 /* voxels */
+
+#define SOLID_VOXELS_PER_STEP 1.5
+
+static wk_shape solid_pose(const wk_fire *fire, const wk_solid *solid, double time)
+{
+    wk_moment moment = wk_scene_moment(fire->instance->scene, time);
+    wk_shape shape = wk_pose(fire->instance->scene, &solid->body, &moment, fire->instance->origin);
+    wk_thicken(&shape, THINNEST_SOLID * fire->voxel_size);
+    return shape;
+}
+
+static bool place_solids(wk_fire *fire, double time, double dt)
+{
+    const wk_list *solids = &fire->instance->scene->solids;
+    if (!wk_reserve(&fire->machine->budget, &fire->obstacles, (size_t)solids->count * sizeof(wk_obstacle))) {
+        return false;
+    }
+    wk_obstacle *obstacles = fire->obstacles.data;
+    for (int index = 0; index < solids->count; index++) {
+        const wk_solid *solid = (const wk_solid *)solids->items + index;
+        wk_shape from = solid_pose(fire, solid, time);
+        wk_shape to = solid_pose(fire, solid, time + dt);
+        obstacles[index].shape = solid_pose(fire, solid, time + dt / 2);
+        obstacles[index].motion = wk_motion_between(&from, &obstacles[index].shape, &to, dt);
+        for (int axis = 0; axis < 3; axis++) {
+            obstacles[index].motion.centre[axis] -= fire->step.wind[axis];
+        }
+    }
+    fire->step.obstacles = obstacles;
+    fire->step.obstacle_count = solids->count;
+    return true;
+}
+
+static bool place_forces(wk_fire *fire, double time, double dt)
+{
+    const wk_fire_settings *settings = &fire->instance->scene->fire;
+    const wk_moment moment = wk_scene_moment(fire->instance->scene, time + dt / 2);
+    if (!wk_reserve(&fire->machine->budget, &fire->forces, (size_t)settings->forces.count * sizeof(wk_gas_force))) {
+        return false;
+    }
+    wk_gas_force *forces = fire->forces.data;
+    for (int index = 0; index < settings->forces.count; index++) {
+        const wk_force_settings *force = (const wk_force_settings *)settings->forces.items + index;
+        forces[index] = (wk_gas_force){
+            .placed = wk_place_force(fire->instance, force, &moment, settings->turbulence_size),
+            .strength = (float)wk_number(wk_strength_of(force), &moment),
+            .share = (float)(1 - wk_exp(-wk_number(&force->coupling, &moment) * dt)),
+        };
+        wk_to_floats(wk_triple(&force->velocity, &moment), forces[index].velocity);
+    }
+    fire->step.forces = forces;
+    fire->step.force_count = settings->forces.count;
+    return true;
+}
+
+bool wk_place_bodies(wk_fire *fire, double time, double dt)
+{
+    return place_solids(fire, time, dt) && place_forces(fire, time, dt);
+}
+
+double wk_steps_for_solids(const wk_fire *fire, double time, double seconds)
+{
+    const wick_scene *scene = fire->instance->scene;
+    double steps = 0;
+    for (int index = 0; index < scene->solids.count; index++) {
+        const wk_solid *solid = (const wk_solid *)scene->solids.items + index;
+        wk_shape from = solid_pose(fire, solid, time);
+        wk_shape to = solid_pose(fire, solid, time + seconds);
+        steps = fmax(steps, wk_travel(&from, &to) / (SOLID_VOXELS_PER_STEP * fire->voxel_size));
+    }
+    return steps;
+}

@@ -1,0 +1,112 @@
+/* Diffusion, and forces with vorticity confinement (Fedkiw, Stam and Jensen 2001). */
+#include "fluid/flow.h"
+#include "fluid/stencil.h"
+#include "geometry/forces/sampled_fields.h"
+
+enum { SPIN = WK_SPARE, SPIN_LENGTH = WK_SPARE + 3 };
+
+WK_KERNEL(diffuse, wk_diffusion_args, spread)
+{
+    const wk_tile *tile = wk_tile_in_order(spread->step->grid, item);
+    const neighborhood cells = around_in_fire(spread->step, tile, WK_CELL);
+    const float lowest_cell = spread->no_slip ? WK_CELL_SOLID : WK_CELL_OPEN_AIR;
+    for (int index = 0; index < spread->count; index++) {
+        const neighborhood field = around_of(spread->step->grid, tile, spread->from + index);
+        EACH_VECTOR (i) {
+            real own = load(field.own + i);
+            real inflow = splat(0.0f);
+            EACH_AXIS (axis) {
+                inflow += only_if(beside(&cells, i, axis, -1) >= lowest_cell, beside(&field, i, axis, -1) - own) +
+                          only_if(beside(&cells, i, axis, 1) >= lowest_cell, beside(&field, i, axis, 1) - own);
+            }
+            store(wk_channel(tile, spread->to + index) + i,
+                  choose(load(cells.own + i) == WK_CELL_GAS, own + spread->ratio * inflow, own));
+        }
+    }
+    /* Gas may have come in from a neighbour. */
+    if (IS_FIRST_IN_GROUP && !spread->no_slip) {
+        wk_tile_info_of(tile)->occupied = true;
+    }
+}
+
+WK_INLINE real slope(const neighborhood *field, int i, int axis)
+{
+    return 0.5f * (beside(field, i, axis, 1) - beside(field, i, axis, -1));
+}
+
+static bool near_gas(const wk_grid *grid, const wk_tile *tile)
+{
+    bool found = wk_tile_info_of(tile)->occupied;
+    EACH_AXIS (axis) {
+        found |= wk_tile_info_of(wk_tile_beside(grid, tile, axis, -1))->occupied ||
+                 wk_tile_info_of(wk_tile_beside(grid, tile, axis, 1))->occupied;
+    }
+    return found;
+}
+
+WK_KERNEL(curl, wk_step, step)
+{
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    if (!near_gas(step->grid, tile)) {
+        return;
+    }
+    const neighborhood u = around_in_fire(step, tile, WK_VELOCITY);
+    const neighborhood v = around_in_fire(step, tile, WK_VELOCITY + 1);
+    const neighborhood w = around_in_fire(step, tile, WK_VELOCITY + 2);
+    EACH_VECTOR (i) {
+        real3 spin = make3(slope(&w, i, 1) - slope(&v, i, 2), slope(&u, i, 2) - slope(&w, i, 0),
+                           slope(&v, i, 0) - slope(&u, i, 1));
+        store3(tile, SPIN, i, spin);
+        store(wk_channel(tile, SPIN_LENGTH) + i, length3(spin));
+    }
+}
+
+static real3 forced_velocity(const wk_step *step, const wk_gas_force *on_gas, real3 point, real3 velocity)
+{
+    const wk_force *force = &on_gas->placed.force;
+    if (force->type == WK_RANDOM_FORCE || force->type == WK_ATTRACT) {
+        real3 pull = force->type == WK_ATTRACT ? attraction(force, point) : noise_curl(&force->noise, point);
+        return along3(velocity, pull, splat(on_gas->strength * step->dt));
+    }
+    if (force->type == WK_FLOW) {
+        real3 flow = flow_at(&on_gas->placed, splat3(on_gas->velocity), point);
+        return blend3(velocity, minus3(flow, splat3(step->wind)), splat(on_gas->share));
+    }
+    /* Only across the axis, or a vortex would hold a plume down. */
+    real3 swirl = minus3(vortex_velocity(force, point, splat(on_gas->strength)), splat3(step->wind));
+    return along3(velocity, across3(minus3(swirl, velocity), splat3(force->axis)), splat(on_gas->share));
+}
+
+/* Forces act only on gas. In the margin of air, confinement would take the rim of the tiles for an eddy. */
+WK_KERNEL(apply_forces, wk_step, step)
+{
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    if (!wk_tile_info_of(tile)->occupied) {
+        return;
+    }
+    const neighborhood spins = around_in_fire(step, tile, SPIN_LENGTH);
+    EACH_VECTOR (i) {
+        real heat = load(wk_channel(tile, WK_HEAT) + i);
+        integer present = heat + load(wk_channel(tile, WK_SOOT) + i) + load(wk_channel(tile, WK_GAS) + i) > 0.0f;
+        if (!any_lane(present)) {
+            continue;
+        }
+        real3 acceleration = zero3();
+        if (step->vorticity > 0) {
+            real3 toward_core = make3(slope(&spins, i, 0), slope(&spins, i, 1), slope(&spins, i, 2));
+            acceleration =
+                confinement_acceleration(load3(tile, SPIN, i), load(spins.own + i), toward_core, step->vorticity);
+        }
+        if (step->turbulence > 0) {
+            real3 stir = noise_vector(&step->turbulence_noise, voxel_centres(tile, i, step->voxel_size));
+            acceleration = along3(acceleration, stir, step->turbulence * stirred_share(heat, step->range_k));
+        }
+        acceleration.z += buoyant_acceleration(heat, step->air_k, step->lightness, step->buoyancy);
+        real3 velocity = load3(tile, WK_VELOCITY, i);
+        real3 pushed = along3(velocity, acceleration, splat(step->dt));
+        for (int index = 0; index < step->force_count; index++) {
+            pushed = forced_velocity(step, &step->forces[index], voxel_centres(tile, i, step->voxel_size), pushed);
+        }
+        store3(tile, WK_VELOCITY, i, choose3(present, pushed, velocity));
+    }
+}

@@ -1,0 +1,131 @@
+/* Conjugate gradients, with one symmetric multigrid V-cycle as the preconditioner (McAdams, Sifakis and Teran 2010).
+ * Each level is tiled anew, so the same kernels serve all of them. The sums stay with the kernels, and the host reads
+ * them only to see whether it can stop. */
+#include "fluid/stages.h"
+
+#define MOST_ITERATIONS 100
+#define ROUNDING_ALLOWANCE 0.98
+
+static bool build_levels(wk_fire *fire)
+{
+    if (!wk_tiling_of(fire)->tile_levels(fire)) {
+        return false;
+    }
+    for (int level = 1; level < fire->level_count; level++) {
+        const wk_multigrid_args sweep = {.level = wk_level_at(fire, level), .other = wk_level_at(fire, level - 1)};
+        WK_RUN(fire->machine, coarsen, &sweep, sweep.level->count);
+        WK_RUN(fire->machine, sum_diagonal, &sweep, sweep.level->count);
+    }
+    return true;
+}
+
+static void relax(const wk_fire *fire, int level, int from, int to, float damping, bool sums)
+{
+    wk_multigrid_args sweep = {.level = wk_level_at(fire, level),
+                               .from = from,
+                               .to = to,
+                               .damping = damping,
+                               .sums = sums ? fire->step.sums : NULL};
+    WK_RUN(fire->machine, relax, &sweep, sweep.level->count);
+}
+
+/* Whoever writes a level's residual has made its first sweep too. */
+static void v_cycle(const wk_fire *fire, int level)
+{
+    wk_multigrid_args sweep = {.level = wk_level_at(fire, level)};
+    if (level > 0 && (sweep.level->count == 1 || level + 1 == fire->level_count)) {
+        sweep.depth = fire->level_count - level;
+        WK_RUN(fire->machine, solve_coarsest, &sweep, 1);
+        return;
+    }
+    sweep.other = wk_level_at(fire, level + 1);
+    relax(fire, level, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING, false);
+    WK_RUN(fire->machine, restrict_residual, &sweep, sweep.level->count);
+    v_cycle(fire, level + 1);
+    WK_RUN(fire->machine, prolong, &sweep, sweep.level->count);
+    relax(fire, level, WK_CORRECTION, WK_HALFWAY, WK_INNER_DAMPING, false);
+    relax(fire, level, WK_HALFWAY, WK_CORRECTION, WK_OUTER_DAMPING, level == 0);
+}
+
+static wk_multigrid_args fine_sweep(const wk_fire *fire)
+{
+    return (wk_multigrid_args){.level = fire->step.grid, .sums = fire->step.sums, .progress = fire->progress.data};
+}
+
+static void total(const wk_fire *fire, int what)
+{
+    wk_multigrid_args sweep = fine_sweep(fire);
+    sweep.to = what;
+    WK_RUN(fire->machine, sum_partials, &sweep, 1);
+    if (what == WK_OF_ASSEMBLY || what == WK_OF_RESIDUAL) {
+        wk_fetch(fire->machine, sweep.progress, sizeof *sweep.progress);
+    }
+}
+
+static void conjugate_gradients(wk_fire *fire, double enough)
+{
+    const wk_multigrid_args sweep = fine_sweep(fire);
+    const wk_cg_sums *progress = sweep.progress;
+    WK_RUN(fire->machine, update_solution, &sweep, sweep.level->count);
+    total(fire, WK_OF_RESIDUAL);
+    for (int iteration = 0; iteration < MOST_ITERATIONS && progress->left > enough; iteration++) {
+        v_cycle(fire, 0);
+        total(fire, WK_OF_ALIGNMENT);
+        WK_RUN(fire->machine, update_direction, &sweep, sweep.level->count);
+        total(fire, WK_OF_CURVATURE);
+        WK_RUN(fire->machine, update_solution, &sweep, sweep.level->count);
+        total(fire, WK_OF_RESIDUAL);
+        if (!wk_can_descend(progress)) {
+            break;
+        }
+        fire->iterations++;
+    }
+}
+
+/* Gas that solids seal in cannot expand, so each pocket's mean is taken out of the residual. A device first floods all
+ * the tiles side by side, about as far as the open air is from the middle, so that little is left for one work-group.
+ */
+static bool balance_pockets(wk_fire *fire)
+{
+    const wk_tile_box *box = &fire->summary.tiles;
+    const int count = fire->step.grid->count;
+    if (!wk_reserve(&fire->machine->budget, &fire->flood, 3 * (size_t)count * sizeof(int32_t))) {
+        return false;
+    }
+    wk_flood_fill_args args = {fire->step.grid, fire->flood.data, 0};
+    for (int round = 0; wk_tiling_of(fire)->floods_in_rounds &&
+                        round < 3 + wk_min(box->high[0] - box->low[0], box->high[1] - box->low[1]) / 2;
+         round++) {
+        args.parity = round % 2;
+        WK_RUN(fire->machine, flood_tiles, &args, wk_batches(count));
+    }
+    WK_RUN(fire->machine, balance_pockets, &args, 1);
+    return true;
+}
+
+bool wk_solve_pressure(wk_fire *fire)
+{
+    if (!wk_reserve(&fire->machine->budget, &fire->progress, sizeof(wk_cg_sums))) {
+        return false;
+    }
+    const wk_cg_sums *progress = fire->progress.data;
+    WK_RUN(fire->machine, find_faces, &fire->step, fire->step.grid->count);
+    WK_RUN(fire->machine, assemble, &fire->step, fire->step.grid->count);
+    total(fire, WK_OF_ASSEMBLY);
+    const double before = progress->before;
+    if (progress->left > before) {
+        WK_RUN(fire->machine, clear_pressure, &fire->step, fire->step.grid->count);
+    }
+    fire->error_before = sqrt(before);
+    fire->divergence = 0;
+    if (before == 0) {
+        return true;
+    }
+    if ((progress->has_solids && !balance_pockets(fire)) || !build_levels(fire)) {
+        return false;
+    }
+    double tolerance = fire->instance->scene->fire.pressure_tolerance * ROUNDING_ALLOWANCE;
+    conjugate_gradients(fire, tolerance * tolerance * before);
+    fire->divergence = sqrt(progress->left / before);
+    return true;
+}

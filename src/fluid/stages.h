@@ -1,0 +1,70 @@
+/* The parts of a step. Those that return false have run out of memory. */
+#ifndef WK_FLUID_STAGES_H
+#define WK_FLUID_STAGES_H
+
+#include "fluid/fire.h"
+
+/* conditions.c: the scene's values for the step from `time`, into fire->step. */
+void wk_set_constants(wk_fire *fire);
+void wk_set_conditions(wk_fire *fire, double time, double dt);
+
+/* floor.c: takes away a floor that the scene does not ask for, once something that feeds the fire lies under it. */
+void wk_open_floor(wk_fire *fire, double time, double dt);
+
+/* sources.c: the sources that act in the step, with their poses along the paths that they sweep. */
+wick_status wk_place_sources(wk_fire *fire, double time, double dt, wick_error *error);
+
+bool wk_source_acts(const wk_fire *fire, const wk_source *source, double time, double seconds);
+wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time);
+wk_emitter wk_emitter_of(const wk_fire *fire, const wk_source *source, double time); /* with no poses */
+
+/* How many steps keep jets from leaving their source in slices, and sweeps within their limit. */
+double wk_steps_for_sources(const wk_fire *fire, double time, double seconds);
+
+/* bodies.c: solids and placed forces; and how many steps keep solids from jumping over gas. */
+bool wk_place_bodies(wk_fire *fire, double time, double dt);
+double wk_steps_for_solids(const wk_fire *fire, double time, double seconds);
+
+/* spatial_hash.c: after both. */
+bool wk_hash_bodies(wk_fire *fire);
+
+/* pyrolysis.c: gives the sources that start in this step their solid fuel; turns what is hot into gas; and sets
+ * `solid_fuel`. */
+bool wk_stock_solid_fuel(wk_fire *fire, double time, double dt);
+void wk_release_solid_fuel(wk_fire *fire, double time, double dt);
+void wk_weigh_solid_fuel(wk_fire *fire);
+
+/* tiling/requests.c: adds the tiles that the step needs, and retires those that have long been needless. */
+bool wk_retile(wk_fire *fire);
+
+/* Adds the host's tiles that a request needs within a box. Given a tally, it only counts them. */
+bool wk_grow_near_shape(wk_fire *fire, const wk_tile_request *request, wk_tile_box tiles, double *tally);
+
+/* What the CPU and a device each do their own way. */
+typedef struct wk_tiling {
+    bool (*retile)(wk_fire *fire, int request_count);
+    bool (*tile_levels)(wk_fire *fire);
+    bool (*fetch)(wk_fire *fire); /* into `grid` */
+    bool (*send)(wk_fire *fire);
+    int vent_items;        /* among which the vents' voxels are shared out */
+    bool floods_in_rounds; /* over all tiles at once, before one item ends the flood fill */
+} wk_tiling;
+
+extern const wk_tiling wk_cpu_tiling, wk_device_tiling;
+
+static inline const wk_tiling *wk_tiling_of(const wk_fire *fire)
+{
+    return fire->machine->backend->kind == WK_CPU ? &wk_cpu_tiling : &wk_device_tiling;
+}
+
+#define WK_LEVELS_WITHIN_A_TILE 2 /* 8^3 to 2^3 */
+
+static inline const wk_grid *wk_level_at(const wk_fire *fire, int level)
+{
+    return level == 0 ? fire->step.grid : &fire->levels[level - 1];
+}
+
+/* pressure/solver.c */
+bool wk_solve_pressure(wk_fire *fire);
+
+#endif

@@ -1,0 +1,259 @@
+/* Walks over a tile a vector at a time, and reads the voxels beside them straight from the neighbouring tiles. */
+#ifndef WK_FLUID_STENCIL_H
+#define WK_FLUID_STENCIL_H
+
+#include "compute/work_group.h"
+#include "fluid/args.h"
+
+#define EACH_VECTOR(i) EACH_VECTOR_IN (i, 0, WK_VOXELS)
+
+#if WK_ON_DEVICE
+#define EACH_VECTOR_BY_PLANE EACH_VECTOR
+#else
+/* For stencils: with a plane's rows unrolled, which tile each neighbouring row lies in is known when compiling. */
+#define EACH_VECTOR_BY_PLANE(i) \
+    for (int plane = 0; plane < WK_SIDE; plane++) \
+        UNROLLED \
+    for (int row = 0, i = plane * 64; row < 64; row += WK_LANES, i = plane * 64 + row)
+#endif
+
+/* The tile that this thread is likely to reach after that many more. */
+WK_INLINE const wk_tile *tile_ahead(const wk_grid *grid, int item, int ahead)
+{
+    return wk_tile_in_order(grid, wk_min(item + ahead, grid->count - 1));
+}
+
+/* The voxels of the next tile, and of the one above it, which no stencil of this kernel has reached before. */
+typedef struct prefetch_targets {
+    GLOBAL const float *own, *above;
+} prefetch_targets;
+
+WK_INLINE prefetch_targets upcoming_of(const wk_grid *level, int item)
+{
+    const wk_tile *next = tile_ahead(level, item, 1);
+    return (prefetch_targets){next->data, wk_tile_beside(level, next, 2, 1)->data};
+}
+
+/* Called for each vector of one tile, it has `count` channels of another brought to the CPU's cache meanwhile. The
+ * processor cannot guess where the next tile lies. */
+WK_INLINE void ask_for(GLOBAL const float *voxels, int first, int count, int i)
+{
+    UNROLLED
+    for (int channel = first; channel < first + count; channel++) {
+        if (i % (WK_CACHE_LINE / (int)sizeof(float)) == 0) {
+            WK_PREFETCH_FAR(voxels + (channel * WK_PITCH + i));
+        }
+    }
+}
+
+/* A workspace of one value for each voxel. */
+typedef SHARED struct spare_tile {
+    float values[WK_VOXELS] __attribute__((aligned(16)));
+} spare_tile;
+
+WK_INLINE integer coordinates(int i, int axis)
+{
+    return (lane_numbers() + i) >> (3 * axis) & (WK_SIDE - 1);
+}
+
+WK_INLINE real3 voxel_centres(const wk_tile *tile, int i, float voxel_size)
+{
+    real along[3];
+    EACH_AXIS (axis) {
+        along[axis] = (to_real(coordinates(i, axis) + tile->at[axis] * WK_SIDE) + 0.5f) * voxel_size;
+    }
+    return make3(along[0], along[1], along[2]);
+}
+
+WK_INLINE real3 load3(const wk_tile *tile, int channel, int i)
+{
+    return make3(load(wk_channel(tile, channel) + i), load(wk_channel(tile, channel + 1) + i),
+                 load(wk_channel(tile, channel + 2) + i));
+}
+
+WK_INLINE void store3(const wk_tile *tile, int channel, int i, real3 value)
+{
+    store(wk_channel(tile, channel) + i, value.x);
+    store(wk_channel(tile, channel + 1) + i, value.y);
+    store(wk_channel(tile, channel + 2) + i, value.z);
+}
+
+/* Each thread marks voxels of its own, and then they put their marks together. */
+#if WK_ON_DEVICE
+typedef struct marks {
+    uint own;
+} marks;
+
+WK_INLINE void mark(marks *some, int i, integer condition)
+{
+    some->own |= (uint)condition << i / WK_GROUP_SIZE;
+}
+
+WK_INLINE wk_mask mask_of(wk_work_group *work_group, const marks *some)
+{
+    wk_mask mask;
+    if (LOCAL_ID < 2 * WK_SIDE) {
+        work_group->values[LOCAL_ID] = 0;
+    }
+    group_barrier();
+    EACH_VECTOR (i) {
+        if ((some->own >> i / WK_GROUP_SIZE & 1) != 0) {
+            atomic_or(&work_group->values[i / 32], 1 << i % 32);
+        }
+    }
+    group_barrier();
+    for (int z = 0; z < WK_SIDE; z++) {
+        mask.planes[z] = upsample((uint)work_group->values[2 * z + 1], (uint)work_group->values[2 * z]);
+    }
+    group_barrier();
+    return mask;
+}
+#else
+typedef wk_mask marks;
+
+WK_INLINE void mark(marks *some, int i, integer condition)
+{
+    some->planes[i >> 6] |= (uint64_t)lane_bits(condition) << (i & 63);
+}
+
+#define mask_of(work_group, some) ((void)(work_group), *(some))
+#endif
+
+/* One channel of a tile and of the six that share a face with it. */
+typedef struct neighborhood {
+    GLOBAL const float *own;
+    GLOBAL const float *sides[3][2];
+} neighborhood;
+
+WK_INLINE neighborhood around_of(const wk_grid *grid, const wk_tile *tile, int channel)
+{
+    neighborhood field = {.own = wk_channel(tile, channel)};
+    EACH_AXIS (axis) {
+        field.sides[axis][0] = wk_channel(wk_tile_beside(grid, tile, axis, -1), channel);
+        field.sides[axis][1] = wk_channel(wk_tile_beside(grid, tile, axis, 1), channel);
+    }
+    return field;
+}
+
+/* The same, with the layer on the floor repeated below it. */
+WK_INLINE neighborhood around_in_fire(const wk_step *step, const wk_tile *tile, int channel)
+{
+    neighborhood field = around_of(step->grid, tile, channel);
+    if (step->floor && tile->at[2] == 0) {
+        field.sides[2][0] = channel == WK_CELL ? step->floor_cells : field.own - wk_voxel(0, 0, WK_SIDE - 1);
+    }
+    return field;
+}
+
+WK_INLINE GLOBAL const float *row_beside(const neighborhood *field, int i, int axis, int offset)
+{
+    int stride = 1 << (3 * axis);
+    if ((unsigned)(wk_coordinate(i, axis) + offset) < WK_SIDE) {
+        return field->own + (i + offset * stride);
+    }
+    return field->sides[axis][offset > 0] + (i + (offset > 0 ? offset - WK_SIDE : offset + WK_SIDE) * stride);
+}
+
+/* The values `offset` voxels along an axis from those at i. Both are constants where this is inlined. */
+WK_INLINE real beside(const neighborhood *field, int i, int axis, int offset)
+{
+    if (offset == 0) {
+        return load(field->own + i);
+    }
+#if WK_LANES > 1
+    if (axis == 0) {
+        integer x = coordinates(WK_LANES < WK_SIDE ? i : 0, 0) + offset;
+        const float *across = field->sides[0][offset > 0] + (offset > 0 ? offset - WK_SIDE : offset + WK_SIDE);
+        return choose((x >= 0) & (x < WK_SIDE), load(field->own + i + offset), load(across + i));
+    }
+#endif
+#if WK_LANES == 16
+    if (axis == 1) {
+        typedef float row __attribute__((vector_size(32), aligned(4), may_alias));
+        return __builtin_shufflevector(*(const row *)row_beside(field, i, 1, offset),
+                                       *(const row *)row_beside(field, i + WK_SIDE, 1, offset), 0, 1, 2, 3, 4, 5, 6, 7,
+                                       8, 9, 10, 11, 12, 13, 14, 15);
+    }
+#endif
+    return load(row_beside(field, i, axis, offset));
+}
+
+#if WK_ON_DEVICE
+#define PRODUCT_AT(a, b, turn) (a)[LOCAL_ID + (turn)*WK_GROUP_SIZE] * (b)[LOCAL_ID + (turn)*WK_GROUP_SIZE]
+#define tile_dot(work_group, a, b) \
+    group_sum(work_group, (PRODUCT_AT(a, b, 0) + PRODUCT_AT(a, b, 1)) + (PRODUCT_AT(a, b, 2) + PRODUCT_AT(a, b, 3)))
+_Static_assert(4 * WK_GROUP_SIZE == WK_VOXELS, "each member has four voxels");
+#else
+/* Folded in sixteen lanes whatever the vectors' width, so that every instruction set rounds it alike. */
+WK_INLINE double tile_dot(UNUSED wk_work_group *work_group, const float *a, const float *b)
+{
+    enum { FOLD = 16 };
+    real sums[FOLD / WK_LANES] = {0};
+    for (int i = 0; i < WK_VOXELS; i += FOLD) {
+        UNROLLED
+        for (int part = 0; part < FOLD; part += WK_LANES) {
+            sums[part / WK_LANES] += load(a + i + part) * load(b + i + part);
+        }
+    }
+    float lanes[FOLD];
+    memcpy(lanes, sums, sizeof lanes);
+    UNROLLED
+    for (int half = FOLD / 2; half > 0; half /= 2) {
+        for (int lane = 0; lane < half; lane++) {
+            lanes[lane] += lanes[lane + half];
+        }
+    }
+    return (double)lanes[0];
+}
+#endif
+
+WK_INLINE void note_sum(GLOBAL double *sums, int item, int which, double sum)
+{
+    if (IS_FIRST_IN_GROUP) {
+        sums[2 * (ptrdiff_t)item + which] = sum;
+    }
+}
+
+/* The part of a tile that lies inside the bounds: `low` up to, but not including, `high`. */
+typedef struct extent {
+    int low[3], high[3];
+} extent;
+
+WK_INLINE extent extent_in_bounds(const wk_step *step, const wk_tile *tile)
+{
+    extent part;
+    EACH_AXIS (axis) {
+        part.low[axis] = step->low[axis] - tile->at[axis] * WK_SIDE;
+        part.high[axis] = step->high[axis] - tile->at[axis] * WK_SIDE;
+    }
+    return part;
+}
+
+/* A cell whose high face lies in an absent tile cannot be solved for, so it counts as open air. */
+WK_INLINE extent solved_extent(const wk_step *step, const wk_tile *tile)
+{
+    extent solved = extent_in_bounds(step, tile);
+    EACH_AXIS (axis) {
+        if (wk_tile_beside(step->grid, tile, axis, 1) == step->grid->tiles) {
+            solved.high[axis] = wk_min(solved.high[axis], WK_SIDE - 1);
+        }
+    }
+    return solved;
+}
+
+WK_INLINE integer in_solid(const wk_tile *tile, int i)
+{
+    const int bits = (int)(wk_tile_info_of(tile)->solid.planes[i >> 6] >> (i & 63) & 0xffff);
+    return (splat_integer(bits) & splat_integer(1) << lane_numbers()) != 0;
+}
+
+WK_INLINE integer within(const extent *part, int i)
+{
+    integer inside = EVERY_LANE;
+    EACH_AXIS (axis) {
+        inside &= (coordinates(i, axis) >= part->low[axis]) & (coordinates(i, axis) < part->high[axis]);
+    }
+    return inside;
+}
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef WK_FLUID_TILING_REQUESTS_H
+#define WK_FLUID_TILING_REQUESTS_H
+
+#include "fluid/tiling/reach.h"
+#include "geometry/mesh_queries.h"
+
+/* Whether any of those tiles may be near enough to the request's shape. */
+static inline bool is_requested(const wk_step *step, const wk_tile_request *request, wk_tile_box tiles)
+{
+    float centre[3];
+    wk_vector half;
+    for (int axis = 0; axis < 3; axis++) {
+        half.v[axis] = (tiles.high[axis] + 1 - tiles.low[axis]) * (WK_SIDE / 2.0);
+        centre[axis] = (float)((tiles.low[axis] * WK_SIDE + half.v[axis]) / step->per_voxel);
+    }
+    const double near = (wk_length(half) + request->reach) / step->per_voxel;
+    return request->shape == NULL ||
+           (double)distance_within(request->shape, splat3(centre), 1.1f * (float)near) <= near;
+}
+
+#endif

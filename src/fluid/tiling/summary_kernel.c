@@ -1,0 +1,39 @@
+/* Sums up the tiles' info, so that the host need not read them. */
+#define WK_ONE_LANE
+
+#include "compute/work_group.h"
+#include "fluid/tiling/reach.h"
+
+WK_KERNEL(summarize_tiles, wk_step, step)
+{
+    /* For each axis, the greatest of a number and of its negative. */
+    int tiles[6] = {INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1};
+    int voxels[6];
+    float speeds[6] = {0};
+    COPY(voxels, tiles, 6);
+    EACH_STRIDED (index, 0, step->grid->count) {
+        const wk_tile *tile = wk_tile_in_order(step->grid, index);
+        const wk_gas_extent gas = extent_of_gas(tile);
+        EACH_AXIS (axis) {
+            tiles[axis] = wk_max(tiles[axis], tile->at[axis]);
+            tiles[3 + axis] = wk_max(tiles[3 + axis], -tile->at[axis]);
+            if (wk_tile_info_of(tile)->occupied) {
+                voxels[axis] = wk_max(voxels[axis], gas.high[axis]);
+                voxels[3 + axis] = wk_max(voxels[3 + axis], -gas.low[axis]);
+                speeds[axis] = maximum(speeds[axis], gas.fastest[axis]);
+                speeds[3 + axis] = maximum(speeds[3 + axis], -gas.slowest[axis]);
+            }
+        }
+    }
+    group_max_int(work_group, tiles, 6);
+    group_max_int(work_group, voxels, 6);
+    group_max(work_group, speeds, 6);
+    if (IS_FIRST_IN_GROUP) {
+        *step->summary = (struct wk_tile_summary){{{-tiles[3], -tiles[4], -tiles[5]}, {tiles[0], tiles[1], tiles[2]}},
+                                                  {{-voxels[3], -voxels[4], -voxels[5]},
+                                                   {voxels[0], voxels[1], voxels[2]},
+                                                   {-speeds[3], -speeds[4], -speeds[5]},
+                                                   {speeds[0], speeds[1], speeds[2]}},
+                                                  -voxels[3] <= voxels[0]};
+    }
+}

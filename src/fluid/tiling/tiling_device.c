@@ -1,0 +1,243 @@
+/* The order of the kernels in fluid/tiling/tiling_device.cl, and the memory that they need. The host learns only counts
+ * and boxes. */
+#include "fluid/stages.h"
+#include "fluid/tiling/args.h"
+#include "fluid/tiling/reach.h"
+
+#include <string.h>
+
+#define MOST_MAP_CELLS 268435456.0 /* a cube of 5,160 voxels a side */
+
+static bool lay_out_map(wk_machine *machine, wk_grid *grid, wk_tile_box box)
+{
+    const double cells = wk_tiles_in(box);
+    for (int axis = 0; axis < 3; axis++) {
+        grid->map_low[axis] = cells > 0 ? box.low[axis] : 0;
+        grid->map_counts[axis] = cells > 0 ? box.high[axis] + 1 - box.low[axis] : 0;
+    }
+    const bool reserved =
+        cells <= MOST_MAP_CELLS && wk_reserve(&machine->budget, &grid->table, (size_t)cells * sizeof(int32_t));
+    grid->map = grid->table.data;
+    return reserved;
+}
+
+/* Slots that are added start as zeros. */
+static bool make_room(wk_machine *machine, wk_grid *grid)
+{
+    const size_t had = (size_t)grid->capacity;
+    const size_t bytes = wk_tile_bytes(grid);
+    if (grid->count < grid->capacity) {
+        return true;
+    }
+    grid->slots = grid->count;
+    if (grid->count >= WK_MOST_TILES ||
+        !wk_enlarge(machine, &grid->chunks, (size_t)(grid->count + 1) * bytes, had * bytes)) {
+        return false;
+    }
+    const size_t capacity = grid->chunks.size / bytes;
+    if (!wk_enlarge(machine, &grid->tile_memory, capacity * sizeof(wk_tile), had * sizeof(wk_tile)) ||
+        !wk_reserve(&machine->budget, &grid->order_memory, capacity * sizeof(int32_t))) {
+        return false;
+    }
+    grid->voxels = grid->chunks.data;
+    grid->tiles = grid->tile_memory.data;
+    grid->order = grid->order_memory.data;
+    grid->capacity = (int)capacity;
+    wk_zero(machine, grid->voxels + had * bytes, (capacity - had) * bytes);
+    wk_zero(machine, grid->tiles + had, (capacity - had) * sizeof(wk_tile));
+    return true;
+}
+
+static bool reset_counters(wk_fire *fire, wk_retile_args *args)
+{
+    if (!wk_reserve(&fire->machine->budget, &fire->counters, sizeof(wk_tile_counters))) {
+        return false;
+    }
+    *args = (wk_retile_args){.grid = &fire->far,
+                             .counters = wk_zero(fire->machine, fire->counters.data, sizeof(wk_tile_counters))};
+    return true;
+}
+
+static bool clear_map(wk_fire *fire, wk_tile_box box)
+{
+    fire->too_wide = wk_tiles_in(box) > MOST_MAP_CELLS;
+    return lay_out_map(fire->machine, &fire->far, box) &&
+           wk_zero(fire->machine, fire->far.map, (size_t)wk_map_cells(&fire->far) * sizeof(int32_t)) != NULL;
+}
+
+/* Makes the tiles those of the map. */
+static bool follow_map(wk_fire *fire, wk_retile_args *args)
+{
+    wk_machine *machine = fire->machine;
+    wk_grid *grid = &fire->far;
+    const int items = (wk_map_cells(grid) + WK_CELLS_AT_ONCE - 1) / WK_CELLS_AT_ONCE;
+    if (!wk_reserve(&machine->budget, &fire->sums, (size_t)(items + 1) * sizeof(double))) {
+        return false;
+    }
+    args->counts = fire->sums.data;
+    WK_RUN(machine, count_tiles, args, items);
+    if (!wk_prefix_sum(machine, args->counts, items)) {
+        return false;
+    }
+    wk_fetch(machine, args->counters, sizeof *args->counters);
+    grid->count = args->counters->count;
+    for (int axis = 0; axis < 3; axis++) {
+        fire->summary.tiles.low[axis] = grid->map_low[axis] + grid->map_counts[axis] - args->counters->from_high[axis];
+        fire->summary.tiles.high[axis] = grid->map_low[axis] + args->counters->from_low[axis] - 1;
+    }
+    if (!make_room(machine, grid) ||
+        !wk_reserve(&machine->budget, &fire->flood, (size_t)grid->capacity * sizeof(int32_t))) {
+        return false;
+    }
+    args->free = fire->flood.data;
+    WK_RUN(machine, list_free_slots, args, wk_batches(grid->capacity));
+    WK_RUN(machine, place_tiles, args, items);
+    WK_RUN(machine, link_tiles, args, grid->count);
+    return true;
+}
+
+static bool retile(wk_fire *fire, int request_count)
+{
+    wk_machine *machine = fire->machine;
+    const wk_step *step = &fire->step;
+    const wk_tile_request *requests = fire->requests.data;
+    wk_retile_args args;
+    if (!reset_counters(fire, &args)) {
+        return false;
+    }
+    args.step = step;
+    wk_tile_box box = fire->far.count > 0 ? fire->summary.tiles : wk_no_tiles();
+    if (fire->summary.occupied) {
+        box = wk_joined_tiles(box, tiles_around_gas(step, fire->summary.gas));
+    }
+    for (int index = 0; index < request_count; index++) {
+        box = wk_joined_tiles(box, requests[index].tiles);
+    }
+    if (step->feed_count > 0) {
+        WK_RUN(machine, bound_feeds, &args, 1);
+        wk_fetch(machine, args.counters, sizeof *args.counters);
+        box = wk_joined_tiles(box, args.counters->feeds);
+    }
+    if (!clear_map(fire, box)) {
+        return false;
+    }
+    WK_RUN(machine, want_around_gas, &args, wk_batches(wk_max(fire->far.count, step->feed_count)));
+    wk_retile_args of_sources = args;
+    of_sources.requests = requests;
+    of_sources.request_count = request_count;
+    WK_RUN(machine, want_requested, &of_sources, request_count);
+    WK_RUN(machine, age_tiles, &args, wk_batches(fire->far.count));
+    return follow_map(fire, &args);
+}
+
+static wk_retile_args args_of_level(const wk_fire *fire, int level)
+{
+    wk_retile_args args = {.grid = &fire->levels[level], .finer = wk_level_at(fire, level), .level = level};
+    args.counters = fire->counters.data;
+    for (int axis = 0; axis < 3 && level == 0; axis++) {
+        args.corner[axis] = fire->summary.tiles.low[axis];
+    }
+    return args;
+}
+
+static bool tile_levels(wk_fire *fire)
+{
+    wk_machine *machine = fire->machine;
+    wk_tile_box box = fire->summary.tiles;
+    int count = 0;
+    for (int single = 0; single < WK_LEVELS_WITHIN_A_TILE && count < WK_MOST_LEVELS; count++) {
+        wk_grid *coarse = &fire->levels[count];
+        single += wk_tiles_in(box) == 1 ? 1 : 0;
+        for (int axis = 0; axis < 3; axis++) {
+            box.high[axis] = (box.high[axis] - box.low[axis]) / 2;
+            box.low[axis] = 0;
+        }
+        coarse->budget = &machine->budget;
+        coarse->channels = WK_LEVEL_CHANNELS;
+        if (!lay_out_map(machine, coarse, box)) {
+            return false;
+        }
+        const wk_retile_args args = args_of_level(fire, count);
+        WK_RUN(machine, mark_level, &args, wk_batches(wk_map_cells(coarse)));
+    }
+    wk_tile_counters *counters = fire->counters.data;
+    wk_fetch(machine, counters, sizeof *counters);
+    for (int level = 0; level < count; level++) {
+        fire->levels[level].count = counters->level_counts[level];
+        if (!make_room(machine, &fire->levels[level])) {
+            return false;
+        }
+        const wk_retile_args args = args_of_level(fire, level);
+        WK_RUN(machine, link_level, &args, wk_batches(wk_map_cells(args.grid)));
+    }
+    fire->level_count = count + 1;
+    return true;
+}
+
+/* The channels before the pressure hold nothing between steps. */
+static bool start_transfer(wk_fire *fire, int count, wk_tile_transfer_args *args)
+{
+    const int end = fire->step.layout.more_bundles > 0 ? fire->step.layout.more_bundles : fire->grid.channels;
+    *args = (wk_tile_transfer_args){&fire->far, NULL, count, WK_PRESSURE, end - WK_PRESSURE};
+    const bool reserved = wk_reserve(&fire->machine->budget, &fire->packets, (size_t)count * wk_packet_bytes(args));
+    args->packets = fire->packets.data;
+    return reserved;
+}
+
+static bool fetch_tiles(wk_fire *fire)
+{
+    wk_tile_transfer_args args;
+    if (!start_transfer(fire, fire->far.count, &args)) {
+        return false;
+    }
+    WK_RUN(fire->machine, pack_packet, &args, args.count);
+    wk_fetch(fire->machine, args.packets, (size_t)args.count * wk_packet_bytes(&args));
+    wk_fetch(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
+    wk_grid_clear(&fire->grid);
+    for (int index = 0; index < args.count; index++) {
+        const wk_packed_tile *packet = wk_packet_at(&args, index);
+        const int slot = wk_grid_touch(&fire->grid, packet->at);
+        if (slot == 0) {
+            return false;
+        }
+        memcpy(wk_tile_header(&fire->grid.tiles[slot]), packet->info, sizeof packet->info);
+        memcpy(wk_channel(&fire->grid.tiles[slot], args.first_channel), packet + 1,
+               wk_packet_bytes(&args) - sizeof *packet);
+    }
+    fire->fetched = true;
+    return true;
+}
+
+static bool send_tiles(wk_fire *fire)
+{
+    wk_tile_transfer_args args;
+    wk_retile_args retiling;
+    wk_tile_box box = wk_no_tiles();
+    if (!start_transfer(fire, fire->grid.count, &args) || !reset_counters(fire, &retiling)) {
+        return false;
+    }
+    for (int index = 0; index < args.count; index++) {
+        const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
+        const int32_t *at = tile->at;
+        wk_packed_tile *packet = wk_packet_at(&args, index);
+        memcpy(packet->at, at, sizeof tile->at);
+        memcpy(packet->info, wk_tile_header(tile), sizeof packet->info);
+        memcpy(packet + 1, wk_channel(tile, args.first_channel), wk_packet_bytes(&args) - sizeof *packet);
+        box = wk_joined_tiles(box, (wk_tile_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
+    }
+    wk_send(fire->machine, args.packets, (size_t)args.count * wk_packet_bytes(&args));
+    wk_zero(fire->machine, fire->far.tiles, (size_t)fire->far.capacity * sizeof(wk_tile));
+    if (!clear_map(fire, box)) {
+        return false;
+    }
+    WK_RUN(fire->machine, want_packets, &args, wk_batches(args.count));
+    if (!follow_map(fire, &retiling)) {
+        return false;
+    }
+    WK_RUN(fire->machine, unpack_packet, &args, args.count);
+    fire->fetched = true;
+    return true;
+}
+
+const wk_tiling wk_device_tiling = {retile,     tile_levels,      fetch_tiles,
+                                    send_tiles, .vent_items = 32, .floods_in_rounds = true};

@@ -1,0 +1,27 @@
+/* Where a placed force is at one moment. */
+#ifndef WK_GEOMETRY_FORCES_PLACEMENT_H
+#define WK_GEOMETRY_FORCES_PLACEMENT_H
+
+#include "geometry/forces/fields.h"
+#include "geometry/instance.h"
+
+typedef GLOBAL struct wk_placed_force {
+    struct wk_force force;
+    const wk_force_settings *settings;
+    float axes[3][3];              /* the scene's, in the world */
+    float to_index[3][3], zero[3]; /* the world's point p lies at to_index * p + zero in its field */
+} wk_placed_force;
+
+/* `noise_size` serves a random force that has no size. */
+struct wk_placed_force wk_place_force(const wk_instance *instance, const wk_force_settings *settings,
+                                      const wk_moment *moment, double noise_size);
+
+static inline const wk_value *wk_strength_of(const wk_force_settings *settings)
+{
+    if (settings->type == WK_EDDY) {
+        return &settings->diffusivity;
+    }
+    return settings->type == WK_VORTEX ? &settings->magnitude : &settings->strength;
+}
+
+#endif

@@ -1,0 +1,320 @@
+/* Meshes and cameras from a scene's own lists or from its loader, checked and turned into Wick's axes and units. */
+#include "geometry/import.h"
+
+#include "geometry/mesh.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FARTHEST_VERTEX 2e6 /* metres */
+#define FAR_MESH 100.0      /* metres */
+
+/* From a file's space to the scene's. */
+typedef struct conversion {
+    int axes[3]; /* as in wick_asset */
+    double unit;
+} conversion;
+
+static conversion conversion_of(const wk_item *item, const wk_imported *import, const wick_asset *asset)
+{
+    const double files_unit = asset->unit > 0 ? asset->unit : 1;
+    const bool y_up = wk_given(item, "up_axis") ? import->up_axis == WK_Y_UP : asset->y_up;
+    conversion into = {{1, y_up ? -3 : 2, y_up ? 2 : 3}, wk_given(item, "unit") ? import->unit : files_unit};
+    if (!wk_given(item, "up_axis") && asset->axes[0] != 0) {
+        memcpy(into.axes, asset->axes, sizeof into.axes);
+    }
+    return into;
+}
+
+static wk_vector converted(const float *from, const int axes[3], double scale)
+{
+    wk_vector turned;
+    for (int axis = 0; axis < 3; axis++) {
+        turned.v[axis] = (double)from[abs(axes[axis]) - 1] * (axes[axis] < 0 ? -scale : scale);
+    }
+    return turned;
+}
+
+static bool mirrors(const int axes[3])
+{
+    const wk_vector x = converted((const float[]){1, 0, 0}, axes, 1);
+    const wk_vector y = converted((const float[]){0, 1, 0}, axes, 1);
+    return wk_dot(wk_cross(x, y), converted((const float[]){0, 0, 1}, axes, 1)) < 0;
+}
+
+static wick_status check_axes(wk_reader *in, const wk_node *node, const wick_asset *asset)
+{
+    const int *axes = asset->axes;
+    unsigned seen = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        seen |= axes[axis] >= -3 && axes[axis] <= 3 ? 1U << abs(axes[axis]) : 1U << 4;
+    }
+    if (seen != 1 && seen != (2 | 4 | 8)) {
+        return WK_REJECT(in->error, node, "%.200s has the axes %d, %d and %d; expected each of 1, 2 and 3, or all 0",
+                         asset->file, axes[0], axes[1], axes[2]);
+    }
+    return WICK_OK;
+}
+
+static wick_status check_times(wk_reader *in, const wk_node *node, const wick_asset *asset, int count, double rate)
+{
+    const double *times = asset->pose_times;
+    bool sound = count <= 1 || (times != NULL ? times[count - 1] > times[0] : rate > 0);
+    for (int pose = 1; pose < count && times != NULL; pose++) {
+        sound = sound && isfinite(times[pose] - times[pose - 1]) && times[pose] >= times[pose - 1];
+    }
+    return sound ? WICK_OK
+                 : WK_REJECT(in->error, node, "%.200s has %d poses; expected a rate, or their times in order",
+                             asset->file, count);
+}
+
+static wick_status check_counts(wk_reader *in, const wk_node *node, const char *name, const wick_mesh *given)
+{
+    if (given->vertices == NULL || given->triangles == NULL || given->triangle_count < 1 ||
+        given->triangle_count > WICK_MOST_TRIANGLES) {
+        return WK_REJECT(in->error, node, "%.200s has %d triangles; expected from 1 to the limit of %d", name,
+                         given->triangle_count, WICK_MOST_TRIANGLES);
+    }
+    const double size = (double)wk_max(given->pose_count, 1) * wk_max(given->vertex_count, given->triangle_count);
+    if (size > WICK_MOST_POSED_VERTICES) {
+        return WK_REJECT(in->error, node, "%.200s has %.3g vertices in all its poses; expected at most %d", name, size,
+                         WICK_MOST_POSED_VERTICES);
+    }
+    for (int index = 0; index < 3 * given->triangle_count; index++) {
+        if (given->triangles[index] < 0 || given->triangles[index] >= given->vertex_count) {
+            return WK_REJECT(in->error, node, "triangle %d of %.200s names vertex %d of %d; the first is 0", index / 3,
+                             name, given->triangles[index], given->vertex_count);
+        }
+    }
+    return WICK_OK;
+}
+
+static wick_status check_area(wk_reader *in, const wk_node *node, const char *name, const wk_mesh *mesh)
+{
+    return mesh->count > 0 && mesh->areas[mesh->count - 1] > 0 ? WICK_OK
+                                                               : WK_REJECT(in->error, node, "%.200s has no area", name);
+}
+
+/* A mesh that was saved far from its origin is moved to it, by whole metres, which rounds nothing. */
+static void recentre(wk_mesh *mesh, size_t floats)
+{
+    wk_box box = wk_empty_box();
+    for (size_t index = 0; index < floats; index += 3) {
+        wk_include_ball(&box, mesh->vertices + index, 0);
+    }
+    const wk_vector middle = wk_middle(&box);
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (fabs(middle.v[axis]) > fmax(FAR_MESH, 2 * (box.high.v[axis] - box.low.v[axis]))) {
+            mesh->centre.v[axis] = floor(middle.v[axis] + 0.5);
+            for (size_t index = axis; index < floats; index += 3) {
+                mesh->vertices[index] -= (float)mesh->centre.v[axis];
+            }
+        }
+    }
+}
+
+static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
+{
+    wk_geometry *shape = out;
+    wk_mesh *mesh = shape->mesh;
+    const wick_mesh *given = &asset->mesh;
+    const conversion into = conversion_of(&shape->item, &shape->import, asset);
+    WK_TRY(check_counts(in, node, asset->file, given));
+    WK_TRY(check_axes(in, node, asset));
+    WK_TRY(check_times(in, node, asset, given->pose_count, given->poses_per_second));
+    *mesh = (wk_mesh){given->triangle_count, given->vertex_count, wk_max(given->pose_count, 1),
+                      .poses_per_second = given->poses_per_second};
+    const size_t floats = 3 * (size_t)mesh->vertex_count * (size_t)mesh->pose_count;
+    mesh->triangles = wk_arena_copy(in->arena, given->triangles, 3 * (size_t)mesh->count * sizeof(int32_t));
+    mesh->vertices = wk_arena_take(in->arena, (given->normals != NULL ? 2 : 1) * floats * sizeof(float));
+    const bool timed = asset->pose_times != NULL && mesh->pose_count > 1;
+    mesh->times = timed ? wk_arena_copy(in->arena, asset->pose_times, (size_t)mesh->pose_count * sizeof(double)) : NULL;
+    if (mesh->triangles == NULL || mesh->vertices == NULL || (timed && mesh->times == NULL)) {
+        return WK_NO_MEMORY(in->error);
+    }
+    for (ptrdiff_t corner = mirrors(into.axes) ? 3 * (ptrdiff_t)mesh->count - 1 : 0; corner > 0; corner -= 3) {
+        mesh->triangles[corner] = given->triangles[corner - 1];
+        mesh->triangles[corner - 1] = given->triangles[corner];
+    }
+    mesh->normals = given->normals != NULL ? mesh->vertices + floats : NULL;
+    for (size_t index = 0; index < floats; index += 3) {
+        const wk_vector vertex = converted(given->vertices + index, into.axes, into.unit);
+        if (!(wk_length(vertex) <= FARTHEST_VERTEX)) {
+            return WK_REJECT(in->error, node, "vertex %zu of %.200s is not a number (NaN), or lies over %g m away",
+                             index / 3 % (size_t)mesh->vertex_count, asset->file, FARTHEST_VERTEX);
+        }
+        wk_to_floats(vertex, mesh->vertices + index);
+        if (mesh->normals != NULL) {
+            const wk_vector normal = converted(given->normals + index, into.axes, 1);
+            wk_to_floats(isfinite(wk_length(normal)) ? wk_unit(normal, (wk_vector){{0}}) : (wk_vector){{0}},
+                         mesh->normals + index);
+        }
+    }
+    recentre(mesh, floats);
+    return wk_complete_mesh(in->arena, mesh) ? check_area(in, node, asset->file, mesh) : WK_NO_MEMORY(in->error);
+}
+
+static wick_status keep_written_mesh(wk_reader *in, wk_geometry *shape)
+{
+    int32_t *indices = wk_arena_take(in->arena, 3 * (size_t)shape->triangles.count * sizeof *indices);
+    if (indices == NULL) {
+        return WK_NO_MEMORY(in->error);
+    }
+    for (int index = 0; index < 3 * shape->triangles.count; index++) {
+        indices[index] = (int32_t)((const float *)shape->triangles.items)[index];
+    }
+    const wick_asset written = {
+        .file = "the mesh",
+        .mesh = {shape->vertices.count, shape->triangles.count, shape->vertices.items, .triangles = indices}};
+    return keep_mesh(in, wk_child(shape->item.node, "triangles"), &written, shape);
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a == b || (a != NULL && b != NULL && strcmp(a, b) == 0);
+}
+
+static bool same_import(const wk_geometry *a, const wk_geometry *b)
+{
+    return a->import.file != NULL && same_text(a->import.file, b->import.file) &&
+           same_text(a->import.object, b->import.object) && a->import.unit == b->import.unit &&
+           a->import.up_axis == b->import.up_axis && wk_given(&a->item, "up_axis") == wk_given(&b->item, "up_axis");
+}
+
+/* Solids, sources and particle systems, in that order. */
+static wk_geometry *geometry_at(const wick_scene *scene, int index)
+{
+    if (index < scene->solids.count) {
+        return &((wk_solid *)scene->solids.items)[index].body.shape;
+    }
+    index -= scene->solids.count;
+    return index < scene->fire.sources.count
+               ? &((wk_source *)scene->fire.sources.items)[index].body.shape
+               : &((wk_system *)scene->particles.items)[index - scene->fire.sources.count].body.shape;
+}
+
+static wick_status make_mesh(wk_reader *in, const wick_loader *loader, const wick_scene *scene, int index)
+{
+    wk_geometry *shape = geometry_at(scene, index);
+    const wk_node *node = shape->item.node;
+    const bool named = shape->import.file != NULL;
+    if (shape->type == WK_MESH && ((shape->vertices.count > 0) == named || (shape->triangles.count > 0) == named)) {
+        return WK_REJECT(in->error, node, "a mesh needs a file, or else both vertices and triangles");
+    }
+    for (int earlier = 0; earlier < index; earlier++) {
+        if (same_import(shape, geometry_at(scene, earlier))) {
+            shape->mesh = geometry_at(scene, earlier)->mesh;
+            return WICK_OK;
+        }
+    }
+    shape->mesh = wk_arena_take(in->arena, sizeof *shape->mesh);
+    if (shape->mesh == NULL) {
+        return WK_NO_MEMORY(in->error);
+    }
+    if (shape->type == WK_POLYGON) {
+        return wk_mesh_of_polygon(in->arena, shape->points.items, shape->points.count, shape->mesh)
+                   ? check_area(in, wk_child(node, "points"), "the polygon", shape->mesh)
+                   : WK_NO_MEMORY(in->error);
+    }
+    const wick_asset wanted = {.kind = WICK_MESH, .part = shape->import.object};
+    return named ? wk_load(in, loader, wk_child(node, "file"), wanted, keep_mesh, shape) : keep_written_mesh(in, shape);
+}
+
+static void give_keys(wk_value *value, const wk_key *keys, int count, bool loop)
+{
+    *value = (wk_value){.keys = keys,
+                        .key_count = count,
+                        .lines = keys,
+                        .line_count = count,
+                        .present = true,
+                        .loop = loop,
+                        .low = -FARTHEST_VERTEX,
+                        .high = FARTHEST_VERTEX};
+}
+
+/* A value's keys need distinct times, so the first side of a jump comes a nanosecond early. */
+static double time_of_camera_pose(const wick_asset *asset, int index)
+{
+    const double *times = asset->pose_times;
+    if (times == NULL) {
+        return index > 0 ? index / asset->camera.poses_per_second : 0;
+    }
+    return times[index] - (index + 1 < asset->camera.pose_count && times[index + 1] == times[index] ? 1e-9 : 0);
+}
+
+/* The scene's own keys take the place of the file's. */
+static wick_status keep_camera(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
+{
+    wk_camera_settings *camera = out;
+    const wick_camera *given = &asset->camera;
+    const conversion into = conversion_of(&camera->item, &camera->import, asset);
+    const int count = given->pose_count;
+    if (given->poses == NULL || count < 1 || count > WK_MOST_FRAMES ||
+        !(given->height > 0 || (given->fov > 0 && given->fov < 180))) {
+        return WK_REJECT(in->error, node, "%.200s gives no usable camera: it has %d poses and a view of %g degrees",
+                         asset->file, count, (double)given->fov);
+    }
+    WK_TRY(check_axes(in, node, asset));
+    WK_TRY(check_times(in, node, asset, count, given->poses_per_second));
+    wk_key *keys = wk_arena_take(in->arena, 3 * (size_t)count * sizeof *keys);
+    if (keys == NULL) {
+        return WK_NO_MEMORY(in->error);
+    }
+    for (int index = 0; index < count; index++) {
+        const wick_camera_pose *pose = &given->poses[index];
+        const wk_vector position = converted(pose->position, into.axes, into.unit);
+        const wk_vector parts[3] = {position, wk_along(position, converted(pose->forward, into.axes, 1), 1),
+                                    converted(pose->up, into.axes, 1)};
+        for (int part = 0; part < 3; part++) {
+            if (!(wk_length(parts[part]) <= FARTHEST_VERTEX)) {
+                return WK_REJECT(in->error, node, "the camera's place in %.200s is not a number (NaN), or too far away",
+                                 asset->file);
+            }
+            keys[part * count + index].at = time_of_camera_pose(asset, index);
+            memcpy(keys[part * count + index].value, parts[part].v, sizeof parts[part].v);
+        }
+    }
+    wk_value *const values[3] = {&camera->position, &camera->look_at, &camera->up};
+    for (int part = 0; part < 3; part++) {
+        if (!wk_given(&camera->item, (const char *[]){"position", "look_at", "up"}[part])) {
+            give_keys(values[part], keys + (ptrdiff_t)part * count, count, camera->import.loop);
+        }
+    }
+    if (!wk_given(&camera->item, "fov") && !camera->height.present) {
+        wk_value *lens = given->height > 0 ? &camera->height : &camera->fov;
+        wk_make_constant(lens, &(double){given->height > 0 ? (double)given->height * into.unit : (double)given->fov},
+                         1);
+    }
+    return WICK_OK;
+}
+
+wick_status wk_load_geometry(wk_reader *in, const wick_loader *loader, wick_scene *scene)
+{
+    const int first_system = scene->solids.count + scene->fire.sources.count;
+    for (int index = 0; index < first_system + scene->particles.count; index++) {
+        const int type = geometry_at(scene, index)->type;
+        if (type == WK_MESH || (type == WK_POLYGON && index >= first_system)) {
+            WK_TRY(make_mesh(in, loader, scene, index));
+        }
+    }
+    wk_camera_settings *camera = &scene->camera;
+    if (camera->import.file == NULL) {
+        return WICK_OK;
+    }
+    const wick_asset wanted = {.kind = WICK_CAMERA, .part = camera->import.object};
+    return wk_load(in, loader, wk_child(camera->item.node, "file"), wanted, keep_camera, camera);
+}
+
+wick_status wk_spread_inner_points(wk_reader *in, wick_scene *scene)
+{
+    for (int index = 0; index < scene->particles.count; index++) {
+        const wk_system *system = wk_system_at(scene, index);
+        wk_mesh *mesh = system->body.shape.mesh;
+        if (mesh != NULL && mesh->volume > 0 && system->from == WK_FROM_VOLUME &&
+            system->spacing == WK_REGULAR_SPACING &&
+            !wk_find_inner_points(in->arena, mesh, fmax(system->alive, system->sites))) {
+            return WK_NO_MEMORY(in->error);
+        }
+    }
+    return WICK_OK;
+}

@@ -1,0 +1,194 @@
+#include "geometry/pose.h"
+
+#define THINNEST 1e-6 /* metres; a tube of no thickness would divide by zero */
+
+static wk_vector turned(wk_vector v, int axis, double degrees)
+{
+    int a = (axis + 1) % 3;
+    int b = (axis + 2) % 3;
+    double sine = wk_sine(degrees);
+    double cosine = wk_cosine(degrees);
+    wk_vector result = v;
+    result.v[a] = v.v[a] * cosine - v.v[b] * sine;
+    result.v[b] = v.v[a] * sine + v.v[b] * cosine;
+    return result;
+}
+
+/* From the body's own space to that of whatever carries it. */
+static void carry(wk_frame *place, const wk_body *body, const wk_moment *moment)
+{
+    wk_vector rotation = wk_triple(&body->rotation, moment);
+    for (int axis = 0; axis < 3; axis++) {
+        if (rotation.v[axis] != 0) {
+            place->origin = turned(place->origin, axis, rotation.v[axis]);
+            for (int own = 0; own < 3; own++) {
+                place->axes[own] = turned(place->axes[own], axis, rotation.v[axis]);
+            }
+        }
+    }
+    place->origin = wk_along(place->origin, wk_triple(&body->position, moment), 1);
+}
+
+static float half_thickness(const wk_shape *shape)
+{
+    float thinnest = fminf(shape->half_size[2], fminf(shape->half_size[0], shape->half_size[1]));
+    switch (shape->type) {
+    case WK_PLANE:
+        return HUGE_VALF;
+    case WK_MESH:
+        return 0;
+    case WK_TORUS:
+        return fminf(thinnest, shape->tube * fminf(shape->scale[0], shape->scale[1]));
+    default:
+        return thinnest;
+    }
+}
+
+wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_moment *moment)
+{
+    wk_frame place = wk_world_frame();
+    if (body->shape.type == WK_MESH) {
+        const wk_vector scale = wk_triple(&body->scale, moment);
+        for (int axis = 0; axis < 3; axis++) {
+            place.origin.v[axis] = body->shape.mesh->centre.v[axis] * scale.v[axis];
+        }
+    }
+    carry(&place, body, moment);
+    wk_moment common = wk_scene_moment(scene, moment->time);
+    while ((body = wk_parent_solid_of(scene, body)) != NULL) {
+        carry(&place, body, &common);
+    }
+    return place;
+}
+
+#if !WK_ON_DEVICE
+static bool any_keys(const wk_value *const *values)
+{
+    while (*values != NULL && (*values)->key_count == 0) {
+        values++;
+    }
+    return *values != NULL;
+}
+
+bool wk_body_changes(const wick_scene *scene, const wk_body *body)
+{
+    const wk_geometry *shape = &body->shape;
+    const wk_body *parent = wk_parent_solid_of(scene, body);
+    const wk_value *const values[] = {&body->position, &body->rotation,   &body->scale,
+                                      &shape->radius,  &shape->thickness, &shape->length,
+                                      &shape->height,  &shape->size,      NULL};
+    return any_keys(values) || (shape->mesh != NULL && shape->mesh->pose_count > 1) ||
+           (parent != NULL && wk_body_changes(scene, parent));
+}
+
+wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment, wk_vector origin)
+{
+    wk_frame place = wk_body_frame(scene, body, moment);
+    place.origin = wk_minus(place.origin, origin);
+    if (body->shape.type == WK_PLANE && wk_length(place.origin) > WK_NEAR_ORIGIN && !wk_body_changes(scene, body)) {
+        place.origin = wk_times(place.axes[2], wk_dot(place.origin, place.axes[2]));
+    }
+    return wk_shape_in(&place, body, moment);
+}
+#endif
+
+bool wk_body_varies(const wk_body *body)
+{
+    const wk_geometry *shape = &body->shape;
+    return body->position.varies || body->rotation.varies || body->scale.varies || shape->radius.varies ||
+           shape->thickness.varies || shape->length.varies || shape->height.varies || shape->size.varies;
+}
+
+wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment)
+{
+    wk_shape shape = {
+        .type = body->shape.type,
+        .radius = (float)wk_number(&body->shape.radius, moment),
+        .tube = (float)fmax(wk_number(&body->shape.thickness, moment) / 2, THINNEST),
+        .corner_count = body->shape.points.count,
+        .corners = body->shape.points.items,
+    };
+    wk_vector scale = wk_triple(&body->scale, moment);
+    wk_vector half = wk_half_size(&body->shape, moment);
+    wk_to_floats(place->origin, shape.centre);
+    wk_to_floats(scale, shape.scale);
+    for (int axis = 0; axis < 3; axis++) {
+        wk_to_floats(place->axes[axis], shape.axes[axis]);
+        shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], THINNEST);
+    }
+    shape.half_thickness = half_thickness(&shape);
+    if (body->shape.mesh != NULL) {
+        shape.mesh = wk_mesh_at(body->shape.mesh, moment->time, body->shape.import.loop);
+    }
+    return shape;
+}
+
+void wk_fill(wk_shape *shape, const wk_geometry *geometry)
+{
+    if (shape->type == WK_MESH && geometry->mesh->volume > 0) {
+        const wk_mesh *mesh = geometry->mesh;
+        const float least_scale = fminf(shape->scale[0], fminf(shape->scale[1], shape->scale[2]));
+        shape->mesh.filled = true;
+        shape->half_thickness = (float)(mesh->volume / mesh->areas[mesh->count - 1]) * least_scale;
+    }
+}
+
+void wk_thicken(wk_shape *shape, double half_thickness)
+{
+    shape->padding = fmaxf((float)half_thickness - shape->half_thickness, 0);
+}
+
+double wk_reach(const wk_shape *shape)
+{
+    return shape->type == WK_PLANE ? HUGE_VAL : wk_length(wk_from_floats(shape->half_size)) + (double)shape->padding;
+}
+
+wk_box wk_box_of(const wk_shape *shape)
+{
+    wk_vector centre = wk_from_floats(shape->centre);
+    wk_vector half = wk_times((wk_vector){{1, 1, 1}}, (double)shape->padding);
+    const wk_box mesh = shape->type == WK_MESH ? wk_box_of_pose(&shape->mesh) : wk_empty_box();
+    for (int own = 0; own < 3; own++) {
+        const wk_vector axis = wk_from_floats(shape->axes[own]);
+        double reach = (double)shape->half_size[own];
+        if (shape->type == WK_MESH) {
+            reach = (mesh.high.v[own] - mesh.low.v[own]) / 2 * (double)shape->scale[own];
+            centre = wk_along(centre, axis, mesh.low.v[own] * (double)shape->scale[own] + reach);
+        }
+        half = wk_along(half, (wk_vector){{fabs(axis.v[0]), fabs(axis.v[1]), fabs(axis.v[2])}}, reach);
+    }
+    return (wk_box){wk_minus(centre, half), wk_along(centre, half, 1)};
+}
+
+/* How far the tip of one of the shape's half-axes moves about its centre. */
+static wk_vector swing(const wk_shape *from, const wk_shape *to, int own)
+{
+    return wk_minus(wk_times(wk_from_floats(to->axes[own]), (double)to->half_size[own]),
+                    wk_times(wk_from_floats(from->axes[own]), (double)from->half_size[own]));
+}
+
+double wk_travel(const wk_shape *from, const wk_shape *to)
+{
+    double travel = wk_length(wk_minus(wk_from_floats(to->centre), wk_from_floats(from->centre)));
+    for (int own = 0; own < 3; own++) {
+        travel += wk_length(swing(from, to, own));
+    }
+    const float warp = fmaxf(from->mesh.speed, to->mesh.speed) * fabsf(to->mesh.time - from->mesh.time);
+    return travel + (double)(warp * largest3(splat3(from->scale)));
+}
+
+wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds)
+{
+    wk_motion motion = {0};
+    wk_to_floats(wk_times(wk_minus(wk_from_floats(to->centre), wk_from_floats(from->centre)), 1 / seconds),
+                 motion.centre);
+    for (int own = 0; own < 3; own++) {
+        wk_vector rate = wk_times(swing(from, to, own), 1 / (seconds * (double)middle->half_size[own]));
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 3; column++) {
+                motion.gradient[row][column] += (float)rate.v[row] * middle->axes[own][column];
+            }
+        }
+    }
+    return motion;
+}

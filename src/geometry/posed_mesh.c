@@ -1,0 +1,61 @@
+/* A mesh at a moment. A device compiles this too. */
+#include "compute/doubles.h"
+#include "geometry/mesh.h"
+#include "geometry/mesh_queries.h"
+
+/* How many poses, and what share of the next, lie before a time. It is never between the two sides of a jump. */
+static double poses_before(const wk_mesh *mesh, double time, bool loop)
+{
+    const int last = mesh->pose_count - 1;
+    if (last <= 0) {
+        return 0;
+    }
+    if (mesh->times == NULL) {
+        const double at = time * mesh->poses_per_second;
+        return at - (loop ? last * floor(at / last) : 0);
+    }
+    GLOBAL const double *times = mesh->times;
+    const double period = times[last] - times[0];
+    time -= loop ? period * floor((time - times[0]) / period) : 0;
+    if (time < times[0] || time >= times[last]) {
+        return time < times[0] ? -1 : last;
+    }
+    int before = 0;
+    for (int after = last; after - before > 1;) {
+        const int middle = (before + after) / 2;
+        *(times[middle] <= time ? &before : &after) = middle;
+    }
+    return before + fmin((time - times[before]) / (times[before + 1] - times[before]), 1 - 1e-8);
+}
+
+wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop)
+{
+    const int last = mesh->pose_count - 1;
+    const double at = poses_before(mesh, time, loop);
+    const bool moves = at >= 0 && at < last;
+    const ptrdiff_t pose = (ptrdiff_t)wk_clamp(at, 0, last);
+    wk_posed_mesh posed = {.nodes = mesh->nodes,
+                           .triangles = mesh->triangles,
+                           .branch_count = mesh->branch_count,
+                           .box_pitch = 6 * mesh->branch_count,
+                           .vertex_pitch = 3 * mesh->vertex_count,
+                           .share = moves ? (float)(at - (double)pose) : 0,
+                           .pace = moves ? (float)wk_pace_of_pose(mesh, pose) : 0,
+                           .time = (float)time,
+                           .speed = moves ? mesh->speeds[pose] : 0};
+    posed.boxes = mesh->boxes + pose * posed.box_pitch;
+    posed.vertices = mesh->vertices + pose * posed.vertex_pitch;
+    posed.normals = mesh->normals != NULL ? mesh->normals + pose * posed.vertex_pitch : NULL;
+    return posed;
+}
+
+wk_box wk_box_of_pose(const wk_posed_mesh *mesh)
+{
+    const bounds root = branch_bounds(mesh, 0);
+    return (wk_box){vector_of(root.low), vector_of(root.high)};
+}
+
+bool wk_mesh_holds(const wk_posed_mesh *mesh, wk_vector point)
+{
+    return mesh_holds(mesh, make3((float)point.v[0], (float)point.v[1], (float)point.v[2]), 1) != 0;
+}

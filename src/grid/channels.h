@@ -1,0 +1,108 @@
+/* What the tiles of a fire and of its pressure solver hold. */
+#ifndef WK_GRID_CHANNELS_H
+#define WK_GRID_CHANNELS_H
+
+#include "grid/tiles.h"
+
+/* Advection reads this many carried channels of a voxel from one place. */
+#define WK_BUNDLE 8
+
+enum {
+    /* Every level of the solver has these. A cell owns its three low faces. */
+    WK_COUPLING,     /* x, y and z: a face's weight; on the fire's own level, negated if it leads to open air */
+    WK_DIAGONAL = 3, /* the sum of the weights of all six faces; 0 where nothing is solved for */
+    WK_RESIDUAL,     /* on coarse levels, the right-hand side */
+    WK_CORRECTION,   /* what a V-cycle gives */
+    WK_HALFWAY,      /* the correction between two sweeps */
+    WK_LEVEL_CHANNELS,
+    WK_LEAK = WK_CORRECTION, /* while a coarse level is made: the part of the diagonal that leads to open air */
+
+    /* Only the fire's own level has the rest. */
+    WK_SEARCH = WK_LEVEL_CHANNELS,
+
+    /* Before the solve, its eight channels serve other kernels. After it they hold the first bundle. */
+    WK_SPARE = WK_COUPLING,       /* up to WK_CELL */
+    WK_CELL = WK_RESIDUAL,        /* WK_CELL_GAS and so on */
+    WK_NEW_FACES = WK_CORRECTION, /* x, y and z of the velocity */
+
+    WK_PRESSURE = WK_BUNDLE, /* times dt, over the air's density and the voxel size */
+    WK_FLAME,
+
+    /* The carried channels. Velocity is relative to the wind, and at the cell's centre, except that it is at the low
+     * faces from the solve until advection. Heat is kelvin above the air. */
+    WK_VELOCITY,
+    WK_SOOT = WK_VELOCITY + 3,
+    WK_HEAT,
+    WK_GAS,
+    WK_FUEL
+};
+
+/* The channels whose number depends on the scene. */
+typedef GLOBAL struct wk_layout {
+    int fuels;
+    int tint;         /* the first of three, or 0 if no fuel has a tint */
+    int bundles;      /* how many the carried channels fill */
+    int more_bundles; /* where all but the first are packed */
+    int channels;
+} wk_layout;
+
+static inline struct wk_layout wk_lay_out(int fuels, bool tinted)
+{
+    struct wk_layout layout = {.fuels = fuels, .tint = tinted ? WK_FUEL + fuels : 0};
+    layout.bundles = (WK_FUEL + fuels - WK_VELOCITY + WK_BUNDLE - 1) / WK_BUNDLE;
+    layout.more_bundles = WK_FUEL + fuels + (tinted ? 3 : 0);
+    layout.channels = layout.more_bundles + (layout.bundles - 1) * WK_BUNDLE;
+    return layout;
+}
+
+/* A bit for each voxel of a tile, in the voxels' order. */
+typedef struct wk_mask {
+    uint64_t planes[WK_SIDE];
+} wk_mask;
+
+static inline bool wk_mask_has(GLOBAL const wk_mask *mask, int voxel)
+{
+    return (mask->planes[voxel >> 6] >> (voxel & 63) & 1) != 0;
+}
+
+typedef GLOBAL struct wk_tile_info {
+    /* On every level */
+    int32_t parent;      /* slot in the next coarser level */
+    int32_t octant;      /* the voxel of the parent at which this tile's eighth starts */
+    int32_t children[8]; /* slots in the next finer level */
+    bool plain;          /* all its couplings are 1, or lead to a cell that is not solved for */
+
+    /* On the fire's own */
+    bool has_solid;
+    bool fed;                     /* by a particle, in this step */
+    bool occupied;                /* some voxel is not still air */
+    uint8_t idle;                 /* steps since the tile was last needed */
+    int8_t low[3], high[3];       /* the box of occupied voxels after advection, ends included */
+    float slowest[3], fastest[3]; /* their least and greatest velocity along each axis */
+    wk_mask solid;
+    wk_mask sealed;  /* solved cells that no flood has reached yet */
+    wk_mask flooded; /* those that one has; at first, the cells beside open air */
+    bool queued, listed;
+} wk_tile_info;
+
+_Static_assert(sizeof(wk_tile_info) <= WK_TILE_INFO_BYTES, "a tile's notes must fit");
+
+static inline wk_tile_info *wk_tile_info_of(const wk_tile *tile)
+{
+    return wk_tile_header(tile);
+}
+
+/* `child` has a bit for each axis along which it is the upper one. */
+static inline void wk_adopt(wk_tile_info *info, int parent, int child)
+{
+    info->parent = parent;
+    info->octant = wk_voxel(child & 1, child >> 1 & 1, child >> 2) * (WK_SIDE / 2);
+}
+
+/* Where some gas is, in voxels with the ends included, and its least and greatest velocity along each axis. */
+typedef struct wk_gas_extent {
+    int32_t low[3], high[3];
+    float slowest[3], fastest[3];
+} wk_gas_extent;
+
+#endif

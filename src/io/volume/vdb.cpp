@@ -1,0 +1,149 @@
+// Writes VDB files.
+#include "io/volume/vdb.hpp"
+
+#include <openvdb/io/Archive.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <stdexcept>
+
+namespace
+{
+
+constexpr float largest_half = 65504.0f;
+constexpr double smallest_voxel = 1.5e-5; // OpenVDB refuses a map whose determinant is under 3e-15
+
+// io::File never looks whether its writes succeed, and io::Stream leaves out the offsets that let a reader load one
+// grid alone.
+struct SeekableArchive : openvdb::io::Archive {
+    void write_to(std::ostream &stream, const openvdb::GridCPtrVec &grids, const openvdb::MetaMap &notes) const
+    {
+        write(stream, grids, true, notes);
+    }
+};
+
+constexpr int block_voxels = WICK_BLOCK_SIDE * WICK_BLOCK_SIDE * WICK_BLOCK_SIDE;
+
+// The voxels that are not zero. A byte for each comes first, since that loop is done in vectors.
+template <int Components, typename Mask> Mask active_of(const float *values)
+{
+    std::array<uint8_t, block_voxels> bytes{};
+    for (size_t voxel = 0; voxel < block_voxels; voxel++) {
+        for (size_t part = 0; part < Components; part++) {
+            bytes[voxel] |= static_cast<uint8_t>(values[voxel * Components + part] != 0);
+        }
+    }
+    Mask active;
+    for (openvdb::Index row = 0; row < block_voxels / 8; row++) {
+        constexpr uint64_t low_bits_to_top_byte = 0x0102040810204080;
+        uint64_t eight = 0;
+        std::memcpy(&eight, &bytes[size_t{8} * row], sizeof eight);
+        active.template getWord<uint8_t>(row) = static_cast<uint8_t>(eight * low_bits_to_top_byte >> 56);
+    }
+    return active;
+}
+
+template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, const wick_grid &from)
+{
+    using Leaf = typename Grid::TreeType::LeafNodeType;
+    static_assert(Leaf::DIM == WICK_BLOCK_SIDE, "a block is a leaf");
+    constexpr int components = openvdb::VecTraits<typename Grid::ValueType>::Size;
+    constexpr int numbers = block_voxels * components;
+    const auto zero = openvdb::zeroVal<typename Grid::ValueType>();
+    const float limit = volume.half ? largest_half : std::numeric_limits<float>::max();
+    auto grid = Grid::create(zero);
+    const float *values = from.values;
+    const int32_t *corner = volume.corners;
+    for (int block = 0; block < volume.block_count; block++, corner += 3, values += numbers) {
+        const auto active = active_of<components, typename Leaf::NodeMaskType>(values);
+        if (active.isOff()) {
+            continue;
+        }
+        Leaf *leaf = grid->tree().touchLeaf(openvdb::Coord(corner));
+        leaf->setValueMask(active);
+        // A negative zero would count as a second background.
+        std::transform(values, values + numbers, reinterpret_cast<float *>(leaf->buffer().data()),
+                       [limit](float value) { return std::min(std::max(value, -limit), limit) + 0.0f; });
+    }
+    return grid;
+}
+
+openvdb::GridBase::Ptr grid_of(const wick_volume &volume, const wick_volume_metadata &metadata, const wick_grid &from)
+{
+    auto grid = from.components == 1 ? fill<openvdb::FloatGrid>(volume, from) : fill<openvdb::Vec3SGrid>(volume, from);
+    auto transform = openvdb::math::Transform::createLinearTransform(volume.voxel_size);
+    transform->postTranslate(openvdb::Vec3d(metadata.origin) + volume.voxel_size / 2);
+    grid->setTransform(transform);
+    grid->setName(from.name);
+    grid->setCreator("Wick");
+    grid->setGridClass(openvdb::GRID_FOG_VOLUME);
+    grid->setSaveFloatAsHalf(volume.half);
+    if (from.is_velocity) {
+        grid->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
+    }
+    if (std::strcmp(from.name, "temperature") == 0) {
+        grid->insertMeta("temperature_unit", openvdb::DoubleMetadata(volume.temperature_unit));
+    }
+    return grid;
+}
+
+void write_volume(const char *path, const wick_volume &volume, const wick_volume_metadata &metadata)
+{
+    if (volume.voxel_size < smallest_voxel) {
+        throw std::range_error("its voxels are under OpenVDB's limit of 1.5e-5 units; raise export.scale");
+    }
+    openvdb::initialize();
+    openvdb::GridCPtrVec grids;
+    for (int index = 0; index < volume.grid_count; index++) {
+        grids.push_back(grid_of(volume, metadata, volume.grids[index]));
+    }
+    openvdb::MetaMap notes;
+    if (volume.look.known) {
+        wk_each_of_look(volume.look, [&](const std::string &name, double value) {
+            notes.insertMeta(name, openvdb::DoubleMetadata(value));
+        });
+        notes.insertMeta("wick_floor", openvdb::BoolMetadata(volume.look.floor));
+        notes.insertMeta("wick_y_up", openvdb::BoolMetadata(volume.y_up));
+        notes.insertMeta("wick_scale", openvdb::DoubleMetadata(volume.scale));
+        if (metadata.smoke_density != 1) {
+            notes.insertMeta("wick_smoke_density", openvdb::DoubleMetadata(metadata.smoke_density));
+        }
+    }
+    std::ofstream stream;
+    stream.exceptions(std::ios::failbit | std::ios::badbit);
+    stream.open(path, std::ios::binary);
+    SeekableArchive().write_to(stream, grids, notes);
+    stream.close();
+}
+
+} // namespace
+
+wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error)
+{
+    return wick_write_vdb_with(path, volume, nullptr, error);
+}
+
+wick_status wick_write_vdb_with(const char *path, const wick_volume *volume, const wick_volume_metadata *metadata,
+                                wick_error *error)
+{
+    const wick_volume_metadata usual = {sizeof usual, {0, 0, 0}, 1};
+    wk_part part;
+    const wick_status status = wk_part_open(&part, path, error);
+    if (status != WICK_OK) {
+        return status;
+    }
+    try {
+        // An arena of one keeps OpenVDB from starting threads beside the host's.
+        tbb::task_arena(1).execute(
+            [&] { write_volume(part.hidden, *volume, metadata != nullptr ? *metadata : usual); });
+    } catch (const std::ios::failure &) {
+        return wk_part_close(&part, std::strerror(errno), error);
+    } catch (const std::exception &failure) {
+        return wk_part_close(&part, failure.what(), error);
+    }
+    return wk_part_close(&part, nullptr, error);
+}

@@ -1,0 +1,19 @@
+/* The colour and glow of a temperature, in linear Rec. 709. */
+#ifndef WK_LIGHT_BLACKBODY_H
+#define WK_LIGHT_BLACKBODY_H
+
+#include "scene/scene.h"
+
+/* Planck's law through the CIE 1931 observer, with no channel below 0 and the largest scaled to 1. It fades to black
+ * from 900 K down to 750 K, so that air never glows. */
+wk_vector wk_blackbody(double kelvin);
+
+/* One channel of Min's graph, given as t0, t1, t2 and p. */
+double wk_graph_color(const double graph[4], double kelvin);
+
+wk_vector wk_color_of(const wk_look *look, double kelvin);
+
+/* What the colour is multiplied by. */
+double wk_glow_strength(double brightness, double contrast, double kelvin);
+
+#endif

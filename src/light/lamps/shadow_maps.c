@@ -1,0 +1,63 @@
+/* Gives shadow maps to the brightest point lamps that have smoke near them. Any others shine from their centres. */
+#include "light/transport.h"
+
+#define MOST_MAPS 16
+#define SMALLEST_BALL 0.1f /* voxels */
+
+static bool needs_map(const wk_medium *medium, const wk_lamp *lamp)
+{
+    const float shell = lamp->radius * (1 << (WK_MAP_LEVELS - 2));
+    bool needed = !lamp->is_sun && medium->brick_count > 0 && medium->extinction_per_soot > 0 &&
+                  lamp->radius >= SMALLEST_BALL * medium->voxel_size;
+    for (int axis = 0; axis < 3; axis++) {
+        const float at = lamp->place[axis] - medium->origin[axis];
+        needed &=
+            at + shell > medium->low[axis] * medium->voxel_size && at - shell < medium->high[axis] * medium->voxel_size;
+    }
+    return needed;
+}
+
+static bool any_needs_map(const wk_transport *light, const wk_lamp *lamp)
+{
+    bool needed = false;
+    for (int index = 0; index < light->medium_count && !needed; index++) {
+        needed = needs_map(wk_medium_at(light, index), lamp);
+    }
+    return needed;
+}
+
+/* -1 if none is left. */
+static int brightest_without_map(const wk_transport *light)
+{
+    const wk_stage *stage = light->stage;
+    int found = -1;
+    float brightest = 0;
+    for (int index = 0; index < stage->lamp_count; index++) {
+        const wk_lamp *lamp = &stage->lamps[index];
+        if (lamp->map == 0 && largest3(splat3(lamp->intensity)) > brightest && any_needs_map(light, lamp)) {
+            brightest = largest3(splat3(lamp->intensity));
+            found = index;
+        }
+    }
+    return found;
+}
+
+bool wk_map_shadows(wk_transport *light)
+{
+    wk_stage *stage = light->stage;
+    wk_lamp *lamps = light->lamps.data;
+    const size_t bytes = (size_t)wk_min(stage->lamp_count, MOST_MAPS) * sizeof(float[2][WK_MAP_TEXELS]);
+    for (int map = 1; map <= MOST_MAPS; map++) {
+        const wk_shadow_map_args args = {stage, brightest_without_map(light)};
+        if (args.lamp < 0) {
+            break;
+        }
+        if (!wk_reserve(&light->machine->budget, &light->shadow_maps, bytes + WK_CACHE_LINE)) {
+            return false;
+        }
+        stage->shadow_maps = light->shadow_maps.data;
+        lamps[args.lamp].map = map;
+        WK_RUN(light->machine, map_shadows, &args, WK_MAP_TEXELS / WK_MAP_RUN);
+    }
+    return true;
+}

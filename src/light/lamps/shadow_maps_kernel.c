@@ -1,0 +1,61 @@
+/* Fills the point lamps' shadow maps, which light/lamps/shadows.h describes. */
+#include "compute/random.h"
+#include "light/lamps/shadows.h"
+
+#define BALL_SAMPLES 64 /* and one opposite each */
+
+static real3 way_of_texel(integer texel, bool lower)
+{
+    const real x = (to_real(texel % WK_MAP_SIDE) - MAP_MIDDLE) * (1.0f / MAP_TEXELS_PER_UNIT);
+    const real y = (to_real(texel / WK_MAP_SIDE) - MAP_MIDDLE) * (1.0f / MAP_TEXELS_PER_UNIT);
+    const real scale = 2.0f / (1.0f + x * x + y * y);
+    return make3(x * scale, y * scale, lower ? 1.0f - scale : scale - 1.0f);
+}
+
+/* Points that fill the unit ball evenly: their radii go in even steps of volume, and their directions by the plastic
+ * number's low-discrepancy sequence. */
+static real3 point_in_ball(int index)
+{
+    const integer pair = splat_integer(index / 2);
+    const integer none = splat_integer(0);
+    const real radius = cube_root((to_real(pair) + 0.5f) / BALL_SAMPLES);
+    return times3(on_sphere(1.0f - 2.0f * pixel_jitter(pair + 1, none), pixel_jitter(none, pair + 1)),
+                  index % 2 == 0 ? radius : -radius);
+}
+
+/* Each point of the ball counts by the inverse square law at the level's focus. */
+static shadow mean_over_ball(const wk_stage *stage, const wk_lamp *lamp, int level, real3 way)
+{
+    const real3 focus = times3(way, focus_of_level(splat_integer(level)));
+    const real shell = shell_of_level(splat_integer(level));
+    shadow sum = {splat(0.0f), splat(0.0f)};
+    real total = splat(0.0f);
+    for (int index = 0; index < 2 * BALL_SAMPLES; index++) {
+        const real3 point = point_in_ball(index);
+        const real3 offset = minus3(focus, point);
+        const ray outward = {along3(splat3(lamp->place), point, splat(lamp->radius)), unit3(offset)};
+        const real along = dot3(point, outward.direction);
+        const real to_shell = square_root(at_least(along * along + shell * shell - dot3(point, point), 0.0f)) - along;
+        const shadow own =
+            shadow_behind(smoke_depth(stage, &outward, to_shell * lamp->radius, 0.5f * stage->shadow_step, EVERY_LANE));
+        const real weight = 1.0f / at_least(dot3(offset, offset), 0.25f);
+        sum = (shadow){sum.direct + own.direct * weight, sum.soaked + own.soaked * weight};
+        total += weight;
+    }
+    return (shadow){sum.direct / total, sum.soaked / total};
+}
+
+/* An item is a run of texels. */
+WK_KERNEL(map_shadows, wk_shadow_map_args, args)
+{
+    const wk_stage *stage = args->stage;
+    const wk_lamp *lamp = &stage->lamps[args->lamp];
+    GLOBAL float *map = stage->shadow_maps + (ptrdiff_t)(lamp->map - 1) * 2 * WK_MAP_TEXELS;
+    const int hemisphere = item * WK_MAP_RUN / WK_HEMISPHERE_TEXELS;
+    EACH_VECTOR_IN (texel, item * WK_MAP_RUN, (item + 1) * WK_MAP_RUN) {
+        const real3 way = way_of_texel(lane_numbers() + texel % WK_HEMISPHERE_TEXELS, hemisphere % 2 != 0);
+        const shadow mean = mean_over_ball(stage, lamp, hemisphere / 2, way);
+        store(map + texel, mean.direct);
+        store(map + WK_MAP_TEXELS + texel, mean.soaked);
+    }
+}

@@ -1,0 +1,318 @@
+/* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
+#include "light/lamps/shadows.h"
+#include "light/photons/fluence.h"
+
+#define FAINTEST_EXTINCTION 1e-6f /* per voxel */
+#define EACH_NODE(i) EACH_VECTOR_IN (i, 0, WK_BRICK_PITCH)
+
+static GLOBAL float *brick_channel(const wk_medium *medium, int brick, int channel)
+{
+    return medium->channels[channel] + (ptrdiff_t)brick * WK_BRICK_PITCH;
+}
+
+/* The row of voxels at y and z from a tile's first, in the tile `side` along x. */
+WK_INLINE GLOBAL const float *row_around(const wk_medium *medium, const wk_tile *tile, int channel, int side, int y,
+                                         int z)
+{
+    z = medium->floor && tile->at[2] == 0 ? wk_max(z, 0) : z;
+    return wk_channel(&medium->grid->tiles[tile->near[wk_near(side, y >> 3, z >> 3)]], channel) +
+           wk_voxel(0, y & 7, z & 7);
+}
+
+/* Returns this thread's largest node. */
+static float copy_nodes(const wk_medium *medium, const wk_tile *tile, int channel, float factor, float offset,
+                        GLOBAL float *nodes)
+{
+#if WK_ON_DEVICE
+    EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
+        const int x = node % WK_BRICK_SIDE - 2;
+        const int row = node / WK_BRICK_SIDE;
+        nodes[node] = node < WK_BRICK_NODES ? row_around(medium, tile, channel, x >> 3, row % WK_BRICK_SIDE - 2,
+                                                         row / WK_BRICK_SIDE - 2)[x & 7]
+                                            : 0;
+    }
+#else
+    for (int z = -2; z <= WK_SIDE; z++) {
+        for (int y = -2; y <= WK_SIDE; y++) {
+            float *row = nodes + wk_brick_node(1, y + 1, z + 1);
+            memcpy(row - 2, row_around(medium, tile, channel, -1, y, z) + WK_SIDE - 2, 2 * sizeof(float));
+            memcpy(row, row_around(medium, tile, channel, 0, y, z), WK_SIDE * sizeof(float));
+            row[WK_SIDE] = *row_around(medium, tile, channel, 1, y, z);
+        }
+    }
+    memset(nodes + WK_BRICK_NODES, 0, (WK_BRICK_PITCH - WK_BRICK_NODES) * sizeof(float));
+#endif
+    real largest = splat(0.0f);
+    EACH_NODE (i) {
+        store(nodes + i, load(nodes + i) * factor + offset);
+        largest = maximum(largest, load(nodes + i));
+    }
+    return largest_lane(largest);
+}
+
+static void clear_nodes(GLOBAL float *nodes)
+{
+    EACH_NODE (i) {
+        store(nodes + i, splat(0.0f));
+    }
+}
+
+typedef SHARED struct spreading {
+    uint8_t marks[2][WK_BRICK_PITCH];
+} spreading;
+
+/* From a cell, the spline reaches one node back and two on. */
+#define SPREAD_MARKS(to, from, pitch) \
+    EACH_STRIDED (node, pitch, WK_BRICK_PITCH - 2 * (pitch)) { \
+        (to)[node] = (from)[node - (pitch)] | (from)[node] | (from)[node + (pitch)] | (from)[node + 2 * (pitch)]; \
+    }
+
+/* The temperatures have no weights yet. */
+WK_INLINE void mark_nearby(const wk_medium *medium, int brick, spreading *work)
+{
+    GLOBAL const float *restrict extinction = brick_channel(medium, brick, WK_EXTINCTION);
+    GLOBAL const float *restrict kelvin = brick_channel(medium, brick, WK_KELVIN);
+    GLOBAL uint8_t *restrict nearby = medium->nearby + (ptrdiff_t)brick * WK_BRICK_PITCH;
+    const float dark_k = medium->glow_from_k;
+    EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
+        work->marks[0][node] =
+            (uint8_t)((extinction[node] != 0 ? WK_NEAR_SMOKE : 0) | (kelvin[node] > dark_k ? WK_NEAR_GLOW : 0));
+    }
+    for (int channel = 0; channel < 3 && medium->tint != 0; channel++) {
+        GLOBAL const float *restrict tint = brick_channel(medium, brick, WK_TINT + channel);
+        EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
+            work->marks[0][node] |= (uint8_t)(tint[node] != 0 ? WK_NEAR_GLOW : 0);
+        }
+    }
+    group_barrier();
+    SPREAD_MARKS(work->marks[1], work->marks[0], 1)
+    group_barrier();
+    SPREAD_MARKS(work->marks[0], work->marks[1], WK_BRICK_SIDE)
+    group_barrier();
+    SPREAD_MARKS(nearby, work->marks[0], WK_BRICK_SIDE * WK_BRICK_SIDE)
+}
+
+WK_KERNEL_WITH(fill_brick, wk_stage, stage, spreading)
+{
+    const wk_medium *medium = &stage->medium;
+    const int index = item + 1;
+    wk_brick *brick = &medium->bricks[index];
+    const wk_tile *tile = &medium->grid->tiles[brick->slot];
+    GLOBAL float *extinction = brick_channel(medium, index, WK_EXTINCTION);
+    GLOBAL float *kelvin = brick_channel(medium, index, WK_KELVIN);
+    for (int channel = 0; channel < WK_BRICK_CHANNELS && item == 0; channel++) {
+        if (medium->channels[channel] != NULL) {
+            clear_nodes(medium->channels[channel]);
+        }
+    }
+    float largest[3] = {copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0, extinction),
+                        copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, kelvin), 0};
+    for (int channel = 0; channel < 3; channel++) {
+        clear_nodes(brick_channel(medium, index, WK_INCOMING + channel));
+        if (medium->tint != 0) {
+            largest[2] = fmaxf(largest[2], copy_nodes(medium, tile, medium->tint + channel, medium->voxel_size, 0,
+                                                      brick_channel(medium, index, WK_TINT + channel)));
+        }
+        if (medium->sweep_per_speed > 0) {
+            copy_nodes(medium, tile, WK_VELOCITY + channel, medium->sweep_per_speed, medium->sweep_of_air[channel],
+                       brick_channel(medium, index, WK_SWEEP + channel));
+        }
+    }
+    mark_nearby(medium, index, work);
+    EACH_NODE (i) {
+        store(kelvin + i, load(kelvin + i) * glow_weight(medium, load(extinction + i)));
+    }
+    group_max(work_group, largest, 3);
+    if (IS_FIRST_IN_GROUP) {
+        brick->smoky = largest[0] > FAINTEST_EXTINCTION;
+        brick->glows = largest[1] > medium->glow_from_k || largest[2] > 0;
+        medium->pages[brick->entry] = brick->smoky || brick->glows ? index : 0;
+    }
+}
+
+static real3 from_lamps(const wk_stage *stage, real3 point, integer active)
+{
+    real3 view = sight_line(&stage->camera, point);
+    real3 sum = zero3();
+    for (const wk_lamp *lamp = stage->lamps; lamp < stage->lamps + stage->lamp_count; lamp++) {
+        light_sample light = light_from(stage, lamp, point, active, -1);
+        const integer lit = active & (light.strength > 0.0f);
+        const real3 soak = soak_along(stage, &light.toward, light.distance, lit);
+        real3 arriving = product3(splat3(lamp->intensity), lamp_through_smoke(stage, lamp, &light, soak, lit, false));
+        sum = along3(sum, arriving,
+                     light.strength * henyey_greenstein(dot3(view, light.toward.direction), stage->medium.anisotropy));
+    }
+    return sum;
+}
+
+static real3 from_the_sky(const wk_stage *stage, real3 point, integer active)
+{
+    return product3(stage->media_count > 0 ? sky_share_among(stage, point, active)
+                                           : sky_share(stage, point, splat(0.0f), splat3(stage->medium.albedo), active),
+                    splat3(stage->ambient));
+}
+
+typedef SHARED struct workspace {
+    float light[3][WK_BRICK_PITCH];
+    uint16_t nodes[WK_BRICK_PITCH]; /* those that are to be lit */
+    int count;
+} workspace;
+
+/* Fills in the nodes between every `stride`th one, an axis at a time. */
+WK_INLINE void interpolate(workspace *work, int stride)
+{
+    for (int gap = stride / 2; gap > 0; gap /= 2) {
+        for (int axis = 0; axis < 3; axis++) {
+            const int along = (wk_brick_node(axis == 0, axis == 1, axis == 2) - wk_brick_node(0, 0, 0)) * gap;
+            EACH_STRIDED (plane, 0, 3 * (WK_SIDE + 1)) {
+                const int z = (axis == 2 ? gap : 0) + plane / 3 * 2 * gap;
+                for (int y = axis == 1 ? gap : 0; y <= WK_SIDE && z <= WK_SIDE; y += axis == 2 ? gap : 2 * gap) {
+                    for (int x = axis == 0 ? gap : 0; x <= WK_SIDE; x += axis == 0 ? 2 * gap : gap) {
+                        SHARED float *node = work->light[plane % 3] + wk_brick_node(x, y, z);
+                        *node = 0.5f * (node[-along] + node[along]);
+                    }
+                }
+            }
+            group_barrier();
+        }
+    }
+}
+
+/* Whether any smoke is lit by a node that stands for all those up to `stride` away. */
+WK_INLINE bool lights_smoke(GLOBAL const uint8_t *nearby, const int at[3], int stride)
+{
+    int marks = 0;
+    const int cells = stride > 2 ? 3 : 2; /* along each axis, whose splines cover that reach between them */
+    for (int z = 0; z < cells; z++) {
+        for (int y = 0; y < cells; y++) {
+            for (int x = 0; x < cells; x++) {
+                int cell[3] = {x, y, z};
+                EACH_AXIS (axis) {
+                    cell[axis] = at[axis] - stride +
+                                 (cell[axis] == 0           ? 0
+                                  : cell[axis] == cells - 1 ? 2 * stride - 1
+                                                            : stride);
+                    cell[axis] = wk_min(wk_max(cell[axis], 0), WK_SIDE - 1);
+                }
+                marks |= nearby[wk_brick_node(cell[0], cell[1], cell[2])];
+            }
+        }
+    }
+    return (marks & WK_NEAR_SMOKE) != 0;
+}
+
+WK_INLINE void list_lit_nodes(const wk_medium *medium, int index, int stride, workspace *work)
+{
+    const int side = WK_SIDE / stride + 1;
+    EACH_NODE (i) {
+        EACH_AXIS (channel) {
+            store(work->light[channel] + i, splat(0.0f));
+        }
+    }
+    if (IS_FIRST_IN_GROUP) {
+        work->count = 0;
+    }
+    group_barrier();
+    EACH_STRIDED (row, 0, side * side) {
+        int at[3] = {0, row % side * stride, row / side * stride};
+        for (; at[0] <= WK_SIDE; at[0] += stride) {
+            if (lights_smoke(medium->nearby + (ptrdiff_t)index * WK_BRICK_PITCH, at, stride)) {
+                work->nodes[atomic_next(&work->count)] = (uint16_t)wk_brick_node(at[0], at[1], at[2]);
+            }
+        }
+    }
+    group_barrier();
+}
+
+/* Of the listed nodes from `first` on, in metres. */
+WK_INLINE real3 points_of(const wk_medium *medium, const wk_tile *tile, const workspace *work, int first)
+{
+    float points[3][WK_LANES];
+    WK_EACH_LANE (lane) {
+        int node = work->nodes[wk_min(first + lane, work->count - 1)];
+        EACH_AXIS (axis) {
+            int voxel = tile->at[axis] * WK_SIDE + node % WK_BRICK_SIDE - 2;
+            voxel = axis == 2 && medium->floor ? wk_max(voxel, 0) : voxel;
+            points[axis][lane] = ((float)voxel + 0.5f) * medium->voxel_size + medium->offset[axis];
+            node /= WK_BRICK_SIDE;
+        }
+    }
+    return make3(load(points[0]), load(points[1]), load(points[2]));
+}
+
+enum { LAMPS, SKY, PHOTONS, PHOTONS_BY_WALLS };
+
+WK_INLINE void add_light(const wk_stage *stage, int index, int stride, int source, workspace *work)
+{
+    const wk_medium *medium = &stage->medium;
+    list_lit_nodes(medium, index, stride, work);
+    EACH_VECTOR_IN (i, 0, work->count) {
+        const real3 point = points_of(medium, &medium->grid->tiles[medium->bricks[index].slot], work, i);
+        const integer active = lane_numbers() + i < work->count;
+        const real3 light = source == LAMPS     ? from_lamps(stage, point, active)
+                            : source == SKY     ? from_the_sky(stage, point, active)
+                            : source == PHOTONS ? from_photons(stage, point, active)
+                                                : from_photons_by_walls(stage, point, active);
+        for (int lane = 0; lane < wk_min(WK_LANES, work->count - i); lane++) {
+            work->light[0][work->nodes[i + lane]] = LANE(light.x, lane);
+            work->light[1][work->nodes[i + lane]] = LANE(light.y, lane);
+            work->light[2][work->nodes[i + lane]] = LANE(light.z, lane);
+        }
+    }
+    group_barrier();
+    interpolate(work, stride);
+    for (int channel = 0; channel < 3; channel++) {
+        GLOBAL float *incoming = brick_channel(medium, index, WK_INCOMING + channel);
+        EACH_NODE (i) {
+            store(incoming + i, load(incoming + i) + load(work->light[channel] + i) * medium->albedo[channel]);
+        }
+    }
+}
+
+WK_KERNEL_WITH(light_by_lamps, wk_stage, stage, workspace)
+{
+    if (stage->medium.bricks[item + 1].smoky) {
+        add_light(stage, item + 1, stage->lamp_stride, LAMPS, work);
+    }
+}
+
+WK_KERNEL_WITH(light_by_sky, wk_stage, stage, workspace)
+{
+    if (stage->medium.bricks[item + 1].smoky) {
+        add_light(stage, item + 1, stage->ambient_stride, SKY, work);
+    }
+}
+
+/* An item is a row of the fluence's cells. */
+WK_KERNEL(find_walls, wk_stage, stage)
+{
+    const wk_fluence *fluence = &stage->fluence;
+    const float side = (float)fluence->side * stage->medium.voxel_size;
+    const int y = item % fluence->counts[1];
+    const int z = item / fluence->counts[1];
+    GLOBAL uint8_t *row = fluence->walled + (ptrdiff_t)fluence->counts[0] * item;
+    EACH_VECTOR_IN (x, 0, fluence->counts[0]) {
+        const real3 cell = make3(to_real(lane_numbers() + x), splat((float)y), splat((float)z));
+        const real shift = splat(0.5f * (side + stage->medium.voxel_size));
+        const real3 centre = along3(plus3(splat3(stage->medium.origin), make3(shift, shift, shift)), cell, splat(side));
+        const integer walled = wall_distance(stage, centre, side) < WK_CELL_REACH * side;
+        for (int lane = 0; lane < wk_min(WK_LANES, fluence->counts[0] - x); lane++) {
+            row[x + lane] = LANE(walled, lane) != 0;
+        }
+    }
+}
+
+WK_KERNEL_WITH(add_fluence, wk_stage, stage, workspace)
+{
+    const wk_medium *medium = &stage->medium;
+    if (!medium->bricks[item + 1].smoky) {
+        return;
+    }
+    GLOBAL const int32_t *tile = medium->grid->tiles[medium->bricks[item + 1].slot].at;
+    const float middle[3] = {(float)tile[0] * WK_SIDE + 3.5f, (float)tile[1] * WK_SIDE + 3.5f,
+                             (float)tile[2] * WK_SIDE + 3.5f};
+    const float reach = (float)(WK_SIDE + stage->fluence.side) * medium->voxel_size;
+    const real3 centre = along3(splat3(medium->offset), splat3(middle), splat(medium->voxel_size));
+    const bool walled = any_lane(wall_distance(stage, centre, reach) < reach);
+    add_light(stage, item + 1, walled ? 1 : wk_min(stage->fluence.side, 2), walled ? PHOTONS_BY_WALLS : PHOTONS, work);
+}

@@ -1,0 +1,260 @@
+/* Sets out the bricks that `fill_brick` fills, and the tables that turn their values into light. */
+#include "geometry/affine.h"
+#include "light/blackbody.h"
+#include "light/transport.h"
+
+#include <string.h>
+
+#define MOST_BLOCKS 67108864.0
+#define LARGEST_GLOW 1e12
+
+static double kelvin_of_entry(int entry)
+{
+    double root = entry / (double)WK_GLOW_SPACING;
+    return root * root;
+}
+
+static void tabulate_some_colors(const void *args, int item, __attribute__((unused)) void *scratch)
+{
+    wk_transport *light = *(wk_transport *const *)args;
+    for (int entry = item * WK_BATCH; entry < wk_min((item + 1) * WK_BATCH, WK_GLOW_ENTRIES + 1); entry++) {
+        wk_to_floats(wk_blackbody(kelvin_of_entry(entry)), light->blackbody[entry]);
+    }
+}
+
+static void tabulate_glow(wk_transport *light, const wk_look *look, wk_medium_store *store)
+{
+    const bool graph = look->colors.item.node != NULL;
+    float(*glow)[WK_GLOW_ENTRIES + 1] = store->glow.data;
+    int first_glowing = WK_GLOW_ENTRIES;
+    if (!graph && !light->has_blackbody) {
+        wk_run(light->machine, tabulate_some_colors, &light, wk_batches(WK_GLOW_ENTRIES + 1));
+        light->has_blackbody = true;
+    }
+    for (int entry = WK_GLOW_ENTRIES; entry >= 0; entry--) {
+        const double kelvin = kelvin_of_entry(entry);
+        const float strength =
+            (float)fmin(wk_glow_strength(store->glow_of[0], store->glow_of[1], kelvin), LARGEST_GLOW);
+        const wk_vector color = graph ? wk_color_of(look, kelvin) : wk_from_floats(light->blackbody[entry]);
+        for (int channel = 0; channel < 3; channel++) {
+            glow[channel][entry] = strength * (float)color.v[channel];
+            first_glowing = glow[channel][entry] > 0 ? entry : first_glowing;
+        }
+    }
+    store->glow_from_k = (float)kelvin_of_entry(wk_max(first_glowing - 1, 0));
+    wk_send(light->machine, glow, 3 * sizeof *glow);
+}
+
+static bool set_look(wk_transport *light, const wk_gas *gas, wk_medium_store *store, const wk_moment *moment)
+{
+    const wk_look *look = &gas->look;
+    const double voxel_size = gas->voxels->voxel_size;
+    wk_medium *medium = &light->stage->medium;
+    const double brightness = wk_number(&look->brightness, moment);
+    const double contrast = wk_number(&look->contrast, moment);
+    if (store->glow.data == NULL || brightness != store->glow_of[0] || contrast != store->glow_of[1]) {
+        if (!wk_reserve(&light->machine->budget, &store->glow, 3 * sizeof *medium->glow)) {
+            return false;
+        }
+        store->glow_of[0] = brightness;
+        store->glow_of[1] = contrast;
+        tabulate_glow(light, look, store);
+    }
+    medium->glow = store->glow.data;
+    medium->air_k = (float)gas->air_k;
+    /* Still air never glows, whatever the graph says: it would show the outline of the tiles. */
+    medium->glow_from_k = fmaxf(store->glow_from_k, medium->air_k);
+    medium->voxel_size = (float)voxel_size;
+    medium->extinction_per_soot = (float)(wk_number(&look->smoke_density, moment) * voxel_size);
+    medium->edge = medium->extinction_per_soot * (float)wk_number(&look->edge, moment);
+    medium->rim = (float)wk_number(&look->rim, moment);
+    medium->gas_glow = (float)(wk_number(&look->gas_glow, moment) * voxel_size);
+    medium->anisotropy = (float)wk_number(&look->anisotropy, moment);
+    return true;
+}
+
+static bool list_bricks(wk_transport *light, const wk_gas *gas, wk_medium_store *store)
+{
+    wk_machine *machine = light->machine;
+    wk_medium *medium = &light->stage->medium;
+    const int count = medium->grid->count;
+    if (!wk_reserve(&machine->budget, &store->bricks, ((size_t)count + 1) * sizeof(wk_brick)) ||
+        !wk_reserve(&machine->budget, &light->places, ((size_t)count + 1) * sizeof(double))) {
+        return false;
+    }
+    medium->bricks = store->bricks.data;
+    const wk_brick_index_args args = {light->stage, light->places.data, light->answers.data};
+    WK_RUN(machine, choose_bricks, &args, wk_batches(count));
+    if (!wk_prefix_sum(machine, args.places, count)) {
+        return false;
+    }
+    WK_RUN(machine, list_bricks, &args, 1);
+    wk_fetch(machine, args.answers, WK_ANSWERS * sizeof(double));
+    medium->brick_count = (int)args.answers[6];
+    for (int axis = 0; axis < 3 && medium->brick_count > 0; axis++) {
+        medium->first_tile[axis] = (int)args.answers[axis];
+        int tiles = (int)args.answers[3 + axis] + 1 - medium->first_tile[axis];
+        medium->block_counts[axis] = tiles / WK_SIDE + 1;
+        medium->origin[axis] = (float)((medium->first_tile[axis] * WK_SIDE - 0.5) * gas->voxels->voxel_size +
+                                       (gas->offset.v[axis] - light->origin.v[axis]));
+        medium->low[axis] = axis == 2 && medium->floor && medium->first_tile[2] == 0 ? 0.5f : 0;
+        medium->high[axis] = (float)(tiles * WK_SIDE);
+    }
+    return true;
+}
+
+static bool index_bricks(wk_transport *light, wk_medium_store *store, int blocks)
+{
+    wk_machine *machine = light->machine;
+    wk_medium *medium = &light->stage->medium;
+    const size_t entries = ((size_t)wk_min(blocks, medium->brick_count) + 1) * WK_VOXELS;
+    if (!wk_reserve(&machine->budget, &store->blocks, (size_t)blocks * sizeof(int32_t)) ||
+        !wk_reserve(&machine->budget, &store->pages, entries * sizeof(int32_t))) {
+        return false;
+    }
+    medium->blocks = wk_zero(machine, store->blocks.data, (size_t)blocks * sizeof(int32_t));
+    medium->pages = wk_zero(machine, store->pages.data, entries * sizeof(int32_t));
+    WK_RUN(machine, index_bricks, &(wk_brick_index_args){.stage = light->stage}, 1);
+    return true;
+}
+
+static bool reserve_nodes(wk_transport *light, wk_medium_store *store)
+{
+    wk_medium *medium = &light->stage->medium;
+    const bool tinted = medium->tint != 0;
+    const bool swept = medium->sweep_per_speed > 0;
+    size_t channels = WK_TINT + (tinted ? 3U : 0U) + (swept ? 3U : 0U);
+    size_t nodes = ((size_t)medium->brick_count + 1) * WK_BRICK_PITCH;
+    if (!wk_reserve(&light->machine->budget, &store->nodes, nodes * (channels * sizeof(float) + 1))) {
+        return false;
+    }
+    medium->nearby = (uint8_t *)store->nodes.data + channels * nodes * sizeof(float);
+    memset(medium->channels, 0, sizeof medium->channels);
+    for (size_t channel = 0; channel < channels; channel++) {
+        medium->channels[channel >= WK_TINT && !tinted ? channel + 3 : channel] =
+            (float *)store->nodes.data + channel * nodes;
+    }
+    return true;
+}
+
+static void set_motion(wk_transport *light, const wk_gas *gas)
+{
+    wk_medium *medium = &light->stage->medium;
+    const wk_vector air =
+        wk_minus(wk_from_floats(gas->voxels->step.wind), wk_from_floats(light->stage->camera_velocity));
+    medium->sweep_per_speed = (float)(1 / gas->voxels->voxel_size);
+    wk_to_floats(wk_times(air, (double)medium->sweep_per_speed), medium->sweep_of_air);
+    if (gas->body != NULL) {
+        medium->motion = wk_body_motion(light->scene, gas->body, light->time, (double)WK_VELOCITY_DT,
+                                        wk_along(light->origin, wk_from_floats(medium->origin), 1));
+    }
+}
+
+/* With no gas, the albedo still tints the shadows of particles. */
+static void clear_medium(wk_transport *light, const wk_look *look, bool has_gas, const wk_moment *moment)
+{
+    wk_medium *medium = &light->stage->medium;
+    *medium = (wk_medium){0};
+    wk_to_floats(wk_triple(&look->smoke_color, moment), medium->albedo);
+    for (int channel = 0; channel < 3; channel++) {
+        medium->soak[channel] = wk_has_photons(light->scene) && has_gas ? 0 : medium->albedo[channel];
+    }
+}
+
+/* Leaves it in the stage. */
+static wick_status fill_medium(wk_transport *light, int index, const wk_moment *moment, wick_error *error)
+{
+    const wk_gas *gas = &light->gases[index];
+    wk_medium_store *store = (wk_medium_store *)light->stores.data + index;
+    wk_medium *medium = &light->stage->medium;
+    clear_medium(light, &gas->look, true, moment);
+    medium->gas = index;
+    medium->grid = gas->voxels->step.grid;
+    medium->tint = gas->voxels->step.layout.tint;
+    medium->floor = gas->voxels->step.floor;
+    wk_to_floats(wk_minus(gas->offset, light->origin), medium->offset);
+    if (!set_look(light, gas, store, moment) || !list_bricks(light, gas, store)) {
+        return wk_gas_too_large(gas, error);
+    }
+    if (medium->brick_count == 0) {
+        return WICK_OK;
+    }
+    const double blocks = (double)medium->block_counts[0] * medium->block_counts[1] * medium->block_counts[2];
+    if (blocks > MOST_BLOCKS && gas->body == NULL) {
+        return WK_FAIL(error, WICK_OUT_OF_MEMORY,
+                       "the fire is spread over too large a box to render; raise fire.voxel_size or give fire.bounds");
+    }
+    if (light->keeps_motion) {
+        set_motion(light, gas);
+    }
+    if (blocks > MOST_BLOCKS || !index_bricks(light, store, (int)blocks) || !reserve_nodes(light, store)) {
+        return wk_gas_too_large(gas, error);
+    }
+    WK_RUN(light->machine, fill_brick, light->stage, medium->brick_count);
+    return wk_lay_out_sweep(light, gas, &store->sweep) ? WICK_OK : wk_gas_too_large(gas, error);
+}
+
+static bool make_stores(wk_transport *light, int count)
+{
+    wk_budget *budget = &light->machine->budget;
+    if (light->store_count == count) {
+        return true;
+    }
+    if (!wk_reserve(budget, &light->stores, (size_t)count * sizeof(wk_medium_store)) ||
+        !wk_reserve(budget, &light->media, (size_t)count * sizeof(wk_medium))) {
+        return false;
+    }
+    memset(light->stores.data, 0, (size_t)count * sizeof(wk_medium_store));
+    light->store_count = count;
+    return true;
+}
+
+wick_status wk_fill_media(wk_transport *light, int gas_count, wick_error *error)
+{
+    const wk_moment moment = wk_scene_moment(light->scene, light->time);
+    wk_stage *stage = light->stage;
+    light->medium_count = stage->media_count = 0;
+    clear_medium(light, &light->scene->fire.look, false, &moment);
+    if (!make_stores(light, gas_count)) {
+        return WK_NO_MEMORY(error);
+    }
+    for (int index = 0; index < gas_count; index++) {
+        WK_TRY(fill_medium(light, index, &moment, error));
+        if (stage->medium.brick_count > 0) {
+            *wk_medium_at(light, light->medium_count++) = stage->medium;
+        }
+    }
+    if (light->medium_count > 0) {
+        wk_focus_on(light, 0);
+    }
+    stage->media = light->media.data;
+    stage->media_count = light->medium_count > 1 ? light->medium_count : 0;
+    return WICK_OK;
+}
+
+void wk_focus_on(wk_transport *light, int index)
+{
+    light->stage->medium = *wk_medium_at(light, index);
+    light->stage->focus = index;
+}
+
+wk_box wk_box_of_medium(const wk_medium *medium)
+{
+    wk_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low.v[axis] = (double)(medium->origin[axis] + medium->low[axis] * medium->voxel_size);
+        box.high.v[axis] = (double)(medium->origin[axis] + medium->high[axis] * medium->voxel_size);
+    }
+    return box;
+}
+
+void wk_free_media(wk_transport *light)
+{
+    wk_budget *budget = &light->machine->budget;
+    for (int index = 0; index < light->store_count; index++) {
+        wk_medium_store *store = (wk_medium_store *)light->stores.data + index;
+        WK_RELEASE_ALL(budget, &store->glow, &store->bricks, &store->nodes, &store->blocks, &store->pages,
+                       &store->sweep);
+    }
+    WK_RELEASE_ALL(budget, &light->stores, &light->media);
+}

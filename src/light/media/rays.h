@@ -1,0 +1,299 @@
+/* Rays through the fire and smoke. */
+#ifndef WK_LIGHT_MEDIA_RAYS_H
+#define WK_LIGHT_MEDIA_RAYS_H
+
+#include "light/rays.h"
+
+#define OPAQUE_DEPTH 24.0f /* an optical depth past which not even scattered light counts */
+
+WK_INLINE ray into_medium(const wk_medium *medium, const ray *world)
+{
+    return (ray){times3(minus3(world->origin, splat3(medium->origin)), splat(1.0f / medium->voxel_size)),
+                 world->direction};
+}
+
+/* A point in the medium. */
+typedef struct place {
+    integer filled; /* whether it lies in a brick */
+    integer node;
+    real3 share;
+    real clear; /* if not, how far the ray goes before it may meet one */
+} place;
+
+WK_INLINE real to_cell_wall(real at, integer cell, integer side, real inverse)
+{
+    return (to_real((cell & ~(side - 1)) + integer_if(inverse > 0.0f, side)) - at) * inverse;
+}
+
+WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, integer active)
+{
+    point = make3(clamped(point.x, 0.0f, medium->high[0]), clamped(point.y, 0.0f, medium->high[1]),
+                  clamped(point.z, 0.0f, medium->high[2]));
+    integer x = truncated(point.x);
+    integer y = truncated(point.y);
+    integer z = truncated(point.z);
+    integer page = gather_integer(medium->blocks,
+                                  (x >> 6) + medium->block_counts[0] * ((y >> 6) + medium->block_counts[1] * (z >> 6)));
+    integer brick = gather_integer(medium->pages, page + (x >> 3 & 7) + (y & 56) + ((z & 56) << 3));
+    place here = {
+        .filled = active & (brick != 0),
+        .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) +
+                WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
+        .share = make3(point.x - to_real(x), point.y - to_real(y), point.z - to_real(z)),
+    };
+    if (any_lane(active & inverted(here.filled))) {
+        integer side = choose_integer(page != 0, splat_integer(8), splat_integer(64));
+        here.clear =
+            minimum(minimum(to_cell_wall(point.x, x, side, inverse.x), to_cell_wall(point.y, y, side, inverse.y)),
+                    to_cell_wall(point.z, z, side, inverse.z));
+    }
+    return here;
+}
+
+WK_INLINE real along_row(GLOBAL const float *nodes, const place *here)
+{
+    real_pair pair = gather_pair(nodes, here->node);
+    return blend(pair.low, pair.high, here->share.x);
+}
+
+WK_INLINE real sample(const wk_medium *medium, int channel, const place *here)
+{
+    GLOBAL const float *low = medium->channels[channel];
+    GLOBAL const float *high = low + (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
+    return blend(blend(along_row(low, here), along_row(low + WK_BRICK_SIDE, here), here->share.y),
+                 blend(along_row(high, here), along_row(high + WK_BRICK_SIDE, here), here->share.y), here->share.z);
+}
+
+/* A quadratic B-spline over 27 nodes. What the camera sees is read this way: straight lines between nodes would show
+ * the voxels in every sharp edge. */
+typedef struct spline {
+    integer node; /* the first of the 27 */
+    real3 x, y, z;
+} spline;
+
+WK_INLINE spline spline_at(const place *here)
+{
+    integer x = here->share.x < 0.5f;
+    integer y = here->share.y < 0.5f;
+    integer z = here->share.z < 0.5f;
+    return (spline){here->node - integer_if(x, 1) - integer_if(y, WK_BRICK_SIDE) -
+                        integer_if(z, WK_BRICK_SIDE * WK_BRICK_SIDE),
+                    spline_weights(here->share.x + choose(x, splat(0.5f), splat(-0.5f))),
+                    spline_weights(here->share.y + choose(y, splat(0.5f), splat(-0.5f))),
+                    spline_weights(here->share.z + choose(z, splat(0.5f), splat(-0.5f)))};
+}
+
+WK_INLINE real smooth_row(GLOBAL const float *nodes, const spline *at)
+{
+    real row[3];
+    gather_three(nodes, at->node, row);
+    return dot3(make3(row[0], row[1], row[2]), at->x);
+}
+
+WK_INLINE real smooth_plane(GLOBAL const float *nodes, const spline *at)
+{
+    GLOBAL const float *middle = nodes + WK_BRICK_SIDE;
+    return dot3(make3(smooth_row(nodes, at), smooth_row(middle, at), smooth_row(middle + WK_BRICK_SIDE, at)), at->y);
+}
+
+static inline real smooth_sample(const wk_medium *medium, int channel, const spline *at)
+{
+    const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
+    GLOBAL const float *nodes = medium->channels[channel];
+    return dot3(make3(smooth_plane(nodes, at), smooth_plane(nodes + plane, at), smooth_plane(nodes + 2 * plane, at)),
+                at->z);
+}
+
+/* Between voxels, the temperature is the mean over the matter that can glow. A plain mean would mix in the cold clear
+ * air beside a thin sheet of flame, and ripple the sheet wherever it crosses a layer of voxels. */
+WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
+{
+    return extinction + (medium->gas_glow + 1e-12f);
+}
+
+/* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
+ * keeps to the same steps, so tiles leave no marks. The last step is cut to the ray's end, or a lamp would have rings.
+ */
+static inline real medium_depth(const wk_medium *medium, const ray *world, real far, float first_step, real most,
+                                integer active)
+{
+    const float growth = 1.0f / 40.0f;
+    real depth = splat(0.0f);
+    if (medium->extinction_per_soot == 0) {
+        return depth;
+    }
+    ray path = into_medium(medium, world);
+    interval span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
+    path.origin = along3(path.origin, path.direction, span.near);
+    real3 inverse = inverse3(path.direction);
+    real count = splat(0.5f);
+    for (;;) {
+        real distance = first_step * (count * (1.0f + growth * count) + 0.25f * growth);
+        real length = first_step * (1.0f + 2.0f * growth * count);
+        const real excess = at_least(distance + 0.5f * length - (span.far - span.near), 0.0f);
+        distance -= 0.5f * excess;
+        length -= excess;
+        active &= (length > 1e-4f) & (depth < most);
+        if (!any_lane(active)) {
+            return minimum(depth, most);
+        }
+        place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
+        if (any_lane(here.filled)) {
+            depth += only_if(here.filled, sample(medium, WK_EXTINCTION, &here) * length);
+        }
+        count += 1.0f;
+        if (any_lane(active & inverted(here.filled))) {
+            real steps = (distance + here.clear) * (4.0f * growth / first_step);
+            real beyond = to_real(truncated((square_root(1.0f + steps) - 1.0f) * (0.5f / growth) + 0.5f)) + 0.5f;
+            count = choose(here.filled, count, maximum(beyond, count));
+        }
+    }
+}
+
+/* For loops over all the media, whether one or several. */
+WK_INLINE const wk_medium *medium_at(const wk_stage *stage, int index)
+{
+    return stage->media_count > 0 ? &stage->media[index] : &stage->medium;
+}
+
+#define EACH_MEDIUM(index, stage) for (int index = 0; (index) == 0 || (index) < (stage)->media_count; (index)++)
+
+/* Of all the media, each by its own steps. */
+WK_INLINE real smoke_depth_up_to(const wk_stage *stage, const ray *world, real far, float first_step, real most,
+                                 integer active)
+{
+    real depth = splat(0.0f);
+    EACH_MEDIUM (index, stage) {
+        depth += medium_depth(medium_at(stage, index), world, far, first_step, most - depth, active & (depth < most));
+    }
+    return depth;
+}
+
+WK_INLINE real smoke_depth(const wk_stage *stage, const ray *world, real far, float first_step, integer active)
+{
+    return smoke_depth_up_to(stage, world, far, first_step, splat(OPAQUE_DEPTH), active);
+}
+
+WK_INLINE real in_cell(const real_pair rows[4], real3 share)
+{
+    return blend(blend(blend(rows[0].low, rows[0].high, share.x), blend(rows[1].low, rows[1].high, share.x), share.y),
+                 blend(blend(rows[2].low, rows[2].high, share.x), blend(rows[3].low, rows[3].high, share.x), share.y),
+                 share.z);
+}
+
+/* Within a cell the extinction is a cubic along the ray, which Gauss's two points integrate exactly. */
+WK_INLINE real depth_across_cell(const wk_medium *medium, const place *here, real3 direction, real length)
+{
+    real_pair rows[4];
+    UNROLLED
+    for (int row = 0; row < 4; row++) {
+        const ptrdiff_t offset = (ptrdiff_t)WK_BRICK_SIDE * (row % 2 + WK_BRICK_SIDE * (row / 2));
+        rows[row] = gather_pair(medium->channels[WK_EXTINCTION] + offset, here->node);
+    }
+    return 0.5f * length *
+           (in_cell(rows, along3(here->share, direction, 0.21132487f * length)) +
+            in_cell(rows, along3(here->share, direction, 0.78867513f * length)));
+}
+
+/* The same from cell to cell, as in Amanatides and Woo's traversal. Where one voxel is nearly opaque, any regular steps
+ * print bands, and jittered ones a hatch. It stops in the cell where the depth passes `most`, and says in `reached` how
+ * many metres it has gone by then. */
+static inline real exact_medium_depth(const wk_medium *medium, const ray *world, real far, float most, integer active,
+                                      real *reached)
+{
+    const float overshoot = 0.02f; /* voxels; so that rounding never leaves a ray on a cell's wall */
+    real depth = splat(0.0f);
+    ray path = into_medium(medium, world);
+    const interval span =
+        inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
+    path.origin = along3(path.origin, path.direction, span.near);
+    const real3 inverse = inverse3(path.direction);
+    const real3 ahead = make3(only_if(inverse.x > 0.0f, splat(1.0f)), only_if(inverse.y > 0.0f, splat(1.0f)),
+                              only_if(inverse.z > 0.0f, splat(1.0f)));
+    for (real gone = splat(0.0f);;) {
+        const real left = span.far - span.near - gone;
+        active &= (left > 1e-4f) & (depth < most);
+        if (!any_lane(active)) {
+            *reached = (span.near + gone) * medium->voxel_size;
+            return clamped(depth, 0.0f, OPAQUE_DEPTH);
+        }
+        const place here = locate(medium, along3(path.origin, path.direction, gone), inverse, active);
+        const real3 walls = product3(minus3(ahead, here.share), inverse);
+        const real length =
+            choose(here.filled, minimum(walls.x, minimum(walls.y, walls.z)), here.clear) + (overshoot + 1e-6f * gone);
+        if (any_lane(here.filled)) {
+            depth += only_if(here.filled, depth_across_cell(medium, &here, path.direction, minimum(length, left)));
+        }
+        gone += only_if(active, length);
+    }
+}
+
+WK_INLINE real shade_in_row(GLOBAL const float *cells, integer index, real share)
+{
+    real_pair pair = gather_pair(cells, index);
+    return blend(pair.low, pair.high, share);
+}
+
+static inline real particle_depth(const wk_opacity_grid *opacity, const ray *world, real far, integer active)
+{
+    GLOBAL const int *counts = opacity->counts;
+    const float last[3] = {(float)counts[0] - 1.001f, (float)counts[1] - 1.001f, (float)counts[2] - 1.001f};
+    const ray path = {times3(minus3(world->origin, splat3(opacity->origin)), splat(1.0f / opacity->cell_size)),
+                      world->direction};
+    const interval span = inside_box(&path, zero3(), splat3(last), far * (1.0f / opacity->cell_size));
+    real depth = splat(0.0f);
+    /* Whole steps from the ray's own start, so that the box, which changes from frame to frame, does not shift them. */
+    for (real distance = to_real(truncated(at_most(span.near + 0.5f, 1e7f))) + 0.5f;; distance += 1.0f) {
+        const real length = at_most(span.far - distance + 0.5f, 1.0f);
+        active &= (length > 0.0f) & (distance < 8e6f) & (depth < OPAQUE_DEPTH);
+        if (!any_lane(active)) {
+            return depth;
+        }
+        real3 at = along3(path.origin, path.direction, distance - 0.5f * (1.0f - length));
+        at = make3(clamped(at.x, 0.0f, last[0]), clamped(at.y, 0.0f, last[1]), clamped(at.z, 0.0f, last[2]));
+        const integer index = truncated(at.x) + counts[0] * (truncated(at.y) + counts[1] * truncated(at.z));
+        const real3 share =
+            minus3(at, make3(to_real(truncated(at.x)), to_real(truncated(at.y)), to_real(truncated(at.z))));
+        real planes[2];
+        for (int up = 0; up < 2; up++) {
+            GLOBAL const float *cells = opacity->cells + (ptrdiff_t)up * counts[0] * counts[1];
+            planes[up] =
+                blend(shade_in_row(cells, index, share.x), shade_in_row(cells + counts[0], index, share.x), share.y);
+        }
+        depth += only_if(active, blend(planes[0], planes[1], share.z) * length);
+    }
+}
+
+/* The eight ways along the diagonals of a tilted cube, none of which follows an axis. */
+WK_INLINE real3 sky_direction(int way)
+{
+    TABLE float diagonals[4][3] = {{0.41239f, 0.08248f, 0.90726f},
+                                   {0.08248f, -0.90726f, 0.41239f},
+                                   {-0.57735f, 0.57735f, 0.57735f},
+                                   {0.90726f, 0.41239f, -0.08248f}};
+    return times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
+}
+
+/* The share of the ambient light that arrives. The rays start `clear` metres out. */
+static inline real3 sky_share(const wk_stage *stage, real3 point, real clear, real3 albedo, integer active)
+{
+    /* So deep, a quarter of a per cent of the light is left. */
+    const real most = at_most(6.0f / square_root(at_least(1.0f - largest3(albedo), 1e-6f)), OPAQUE_DEPTH);
+    real3 sum = zero3();
+    for (int way = 0; way < 8; way++) {
+        real3 direction = sky_direction(way);
+        ray outward = {along3(point, direction, clear), direction};
+        real depth = splat(0.0f);
+        if (stage->medium.brick_count > 0) {
+            depth = smoke_depth_up_to(stage, &outward, splat(NO_HIT), stage->shadow_step, most, active);
+        }
+        if (stage->opacity.cells != NULL) {
+            depth += particle_depth(&stage->opacity, &outward, splat(NO_HIT), active);
+        }
+        sum = plus3(sum, make3(ambient_transmittance(depth, albedo.x), ambient_transmittance(depth, albedo.y),
+                               ambient_transmittance(depth, albedo.z)));
+    }
+    return times3(sum, splat(1.0f / 8.0f));
+}
+
+#endif

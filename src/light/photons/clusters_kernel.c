@@ -1,0 +1,393 @@
+/* Sorts the stored photons by voxel, in Morton's order, and sums up each block of voxels that holds enough of them as a
+ * cluster. The voxels stand still in the world, so a cluster changes from frame to frame only as its photons do.
+ * Photons that left solids are kept apart by the way that those face, so that each cluster of them is nearly flat. */
+#define WK_ONE_LANE
+
+#include "base/sort.h"
+#include "compute/work_group.h"
+#include "light/photons/args.h"
+
+#define AXIS_BITS 20
+#define LOOKAHEAD 16    /* photons */
+#define TOLERANCE 0.004 /* for a cluster's share of all the power, times the angle that it spans */
+/* In standard deviations. The second is enough to open a flat cluster from any point on its rim. */
+#define LEAST_REACH 1.8
+#define LEAST_FLAT_REACH 2.4
+#define FULL_GLARE 0.3 /* a cluster with less reaches less far */
+
+enum { IN_SMOKE, FACING, IN_HAZE = FACING + 6 };
+
+static uint64_t spread_bits(uint64_t bits)
+{
+    bits = (bits | bits << 32) & 0x1f00000000ffffU;
+    bits = (bits | bits << 16) & 0x1f0000ff0000ffU;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00fU;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3U;
+    return (bits | bits << 2) & 0x1249249249249249U;
+}
+
+static int facing_axis(GLOBAL const float *normal)
+{
+    int axis = 0;
+    for (int other = 1; other < 3; other++) {
+        axis = fabsf(normal[other]) > fabsf(normal[axis]) ? other : axis;
+    }
+    return axis;
+}
+
+static uint64_t class_of(const wk_stored_photon *photon)
+{
+    if (photon->start != WK_BOUNCED) {
+        return photon->start == WK_HAZED ? IN_HAZE : IN_SMOKE;
+    }
+    const unsigned axis = (unsigned)facing_axis(photon->way);
+    return FACING + 2 * axis + (photon->way[axis] < 0 ? 1U : 0U);
+}
+
+WK_KERNEL(key_photons, wk_cluster_args, args)
+{
+    double origin[3];
+    EACH_AXIS (axis) {
+        const double blocks = (double)(args->photons->position[axis] * args->per_voxel) / (1 << (AXIS_BITS - 2));
+        origin[axis] = (floor(blocks + 0.5) - 2) * (1 << (AXIS_BITS - 2)) - 0x15555;
+    }
+    EACH_OF_BATCH (index, args->count) {
+        uint64_t key = class_of(&args->photons[index]) << 3 * AXIS_BITS;
+        EACH_AXIS (axis) {
+            const double voxel = (double)(args->photons[index].position[axis] * args->per_voxel) - origin[axis];
+            key |= spread_bits((uint64_t)wk_clamp(voxel, 0, (1 << AXIS_BITS) - 1)) << axis;
+        }
+        args->keys[index] = key;
+        args->entries[index] = wk_entry((uint32_t)key, index);
+        args->opened[index] = 0;
+    }
+}
+
+static uint64_t key_at(const wk_cluster_args *args, int rank)
+{
+    return args->keys[wk_entry_index(args->entries[rank])];
+}
+
+WK_KERNEL(key_photons_again, wk_cluster_args, args)
+{
+    EACH_OF_BATCH (rank, args->count) {
+        args->entries[rank] = wk_entry((uint32_t)(key_at(args, rank) >> 32), wk_entry_index(args->entries[rank]));
+    }
+}
+
+/* Splits at the highest bit in which the keys differ. Classes get no common parent. Returns 0 for a leaf. */
+static int split_of(const wk_cluster_args *args, wk_subtree *subtree)
+{
+    const uint64_t differing = key_at(args, subtree->begin) ^ key_at(args, subtree->end - 1);
+    subtree->is_cluster = differing >> 3 * AXIS_BITS == 0;
+    args->opened[subtree->begin] += subtree->is_cluster ? 1 : 0;
+    if (subtree->is_cluster && (differing == 0 || subtree->end - subtree->begin <= args->leaf)) {
+        return 0;
+    }
+    const uint64_t bit = (uint64_t)1 << (63 - __builtin_clzll(differing));
+    int low = subtree->begin;
+    int high = subtree->end - 1;
+    while (high - low > 1) {
+        const int middle = low + (high - low) / 2;
+        *((key_at(args, middle) & bit) != 0 ? &high : &low) = middle;
+    }
+    return high;
+}
+
+/* A generation at a time. */
+WK_KERNEL(build_octree, wk_cluster_args, args)
+{
+    double count = 1;
+    if (IS_FIRST_IN_GROUP) {
+        args->subtrees[0] = (struct wk_subtree){.end = args->count};
+    }
+    group_barrier();
+    for (int begin = 0, end = 1; begin < end; begin = end, end = (int)count) {
+        EACH_IN_LOCKSTEP (index, begin, end) {
+            const int split = index < end ? split_of(args, &args->subtrees[index]) : 0;
+            const int place = (int)group_scan(work_group, split != 0 ? 2 : 0, &count);
+            if (split != 0) {
+                const struct wk_subtree subtree = args->subtrees[index];
+                const uint8_t depth = subtree.is_cluster ? (uint8_t)(subtree.depth + 1) : 0;
+                args->subtrees[place] = (struct wk_subtree){
+                    subtree.begin, split, depth, subtree.is_cluster ? (uint8_t)(subtree.above + 1) : 0, false};
+                args->subtrees[place + 1] = (struct wk_subtree){split, subtree.end, depth, 0, false};
+            }
+        }
+        group_barrier();
+    }
+    if (IS_FIRST_IN_GROUP) {
+        args->opened[args->count + 1] = count;
+    }
+}
+
+#define strength_of(power) ((power)[0] + (power)[1] + (power)[2])
+
+static float square_between(GLOBAL const float *a, GLOBAL const float *b)
+{
+    const real3 apart = minus3(splat3(a), splat3(b));
+    return dot3(apart, apart);
+}
+
+static void set_box(wk_cluster *cluster, const float low[3], const float high[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        cluster->middle[axis] = 0.5f * (low[axis] + high[axis]);
+        cluster->half[axis] = 0.5f * (high[axis] - low[axis]);
+    }
+}
+
+/* Adds the products of an offset from a cluster's centre to its covariance. */
+static void add_products(float sums[6], real3 offset, float weight)
+{
+    const float parts[3] = {offset.x, offset.y, offset.z};
+    EACH_AXIS (axis) {
+        sums[axis] += weight * parts[axis] * parts[axis];
+        sums[3 + axis] += weight * parts[axis] * parts[(axis + 1) % 3];
+    }
+}
+
+/* The corners are a tetrahedron's, times the Cholesky factor. That takes the axis that the photons face along last, so
+ * that a flat cluster's are a parallelogram's. */
+static void set_covariance(wk_cluster *cluster, const float covariance[6])
+{
+    const int c = facing_axis(cluster->normal);
+    const int a = (c + 1) % 3;
+    const int b = (c + 2) % 3;
+    const float least = 1e-4f * cluster->spread;
+    COPY(cluster->second, covariance, 6);
+    float axes[3][3] = {{0}};
+    axes[0][a] = square_root(covariance[a] + least);
+    axes[0][b] = covariance[3 + a] / axes[0][a];
+    axes[0][c] = covariance[3 + c] / axes[0][a];
+    axes[1][b] = square_root(at_least(covariance[b] - axes[0][b] * axes[0][b], 0) + least);
+    axes[1][c] = (covariance[3 + b] - axes[0][b] * axes[0][c]) / axes[1][b];
+    axes[2][c] = square_root(at_least(covariance[c] - axes[0][c] * axes[0][c] - axes[1][c] * axes[1][c], 0));
+    for (int corner = 0; corner < 4; corner++) {
+        get_lane(cluster->corners[corner], combined3(axes, tetrahedron(corner)), 0);
+        COPY(cluster->representatives[corner], cluster->representative, 3);
+    }
+}
+
+/* Makes a photon the representative of each corner that it is nearer than the last. */
+static void offer_spot(wk_cluster *cluster, GLOBAL const float *position)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        const real3 point = plus3(splat3(cluster->centre), splat3(cluster->corners[corner]));
+        const real3 before = minus3(splat3(cluster->representatives[corner]), point);
+        const real3 now = minus3(splat3(position), point);
+        if (dot3(now, now) < dot3(before, before)) {
+            COPY(cluster->representatives[corner], position, 3);
+        }
+    }
+}
+
+static void describe_flat_leaf(const wk_cluster_args *args, wk_cluster *leaf, const float covariance[6], double total)
+{
+    set_covariance(leaf, covariance);
+    for (int rank = leaf->begin; rank < leaf->end; rank++) {
+        const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
+        if ((double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.7 * total) {
+            offer_spot(leaf, photon->position);
+        }
+    }
+}
+
+static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
+{
+    const wk_stored_photon *nearest = &args->photons[wk_entry_index(args->entries[leaf->begin])];
+    const wk_vector anchor = wk_from_floats(nearest->position);
+    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
+    float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
+    double sums[5][3] = {0}; /* power, offset, way, its squares, its products */
+    double total = 1e-30;
+    for (int rank = leaf->begin; rank < leaf->end; rank++) {
+        const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
+        WK_PREFETCH(&args->photons[wk_entry_index(args->entries[wk_min(rank + LOOKAHEAD, args->count - 1)])].way);
+        const float weight = strength_of(photon->power);
+        total += (double)weight;
+        for (int axis = 0; axis < 3; axis++) {
+            sums[0][axis] += (double)photon->power[axis];
+            sums[1][axis] += (double)weight * ((double)photon->position[axis] - anchor.v[axis]);
+            sums[2][axis] += (double)(weight * photon->way[axis]);
+            sums[3][axis] += (double)(weight * photon->way[axis] * photon->way[axis]);
+            sums[4][axis] += (double)(weight * photon->way[axis] * photon->way[(axis + 1) % 3]);
+            low[axis] = minimum(low[axis], photon->position[axis]);
+            high[axis] = maximum(high[axis], photon->position[axis]);
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        leaf->power[axis] = (float)(sums[0][axis] * args->unit);
+        leaf->centre[axis] = (float)(anchor.v[axis] + sums[1][axis] / total);
+        leaf->first[axis] = (float)(sums[2][axis] / total);
+        leaf->second[axis] = (float)(sums[3][axis] / total);
+        leaf->second[3 + axis] = (float)(sums[4][axis] / total);
+    }
+    set_box(leaf, low, high);
+    float least = HUGE_VALF;
+    float covariance[6] = {0};
+    leaf->on_solid = nearest->start == WK_BOUNCED;
+    leaf->alone = nearest->convex >= 0;
+    leaf->spread = 0.25f / (args->per_voxel * args->per_voxel);
+    for (int rank = leaf->begin; rank < leaf->end; rank++) {
+        const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
+        const float square = square_between(photon->position, leaf->centre);
+        const float share = (float)((double)strength_of(photon->power) / total);
+        leaf->spread += square * share;
+        if (leaf->on_solid) {
+            add_products(covariance, minus3(splat3(photon->position), splat3(leaf->centre)), share);
+        }
+        leaf->alone &= photon->convex == nearest->convex;
+        const bool typical = (double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.99 * total;
+        if (typical && square < least) {
+            nearest = photon;
+            least = square;
+        }
+    }
+    /* A few photons in a corner of their block say nothing of how finely the light is known there. */
+    leaf->grain = 3 * (leaf->end - leaf->begin) >= args->leaf ? 1.5f * square_root(leaf->spread) : HUGE_VALF;
+    COPY(leaf->representative, nearest->position, 3);
+    COPY(leaf->normal, nearest->way, 3);
+    leaf->convex = nearest->convex;
+    if (leaf->on_solid) {
+        describe_flat_leaf(args, leaf, covariance, total);
+    }
+}
+
+/* An item is a batch of subtrees. */
+WK_KERNEL(sum_leaves, wk_cluster_args, args)
+{
+    EACH_OF_BATCH (which, args->subtree_count) {
+        const wk_subtree *subtree = &args->subtrees[which];
+        const int index = (int)args->opened[subtree->begin] + subtree->above;
+        if (!subtree->is_cluster) {
+            continue;
+        }
+        args->nodes[index] = (struct wk_cluster){.skip = (int)args->opened[subtree->end],
+                                                 .begin = subtree->begin,
+                                                 .end = subtree->end,
+                                                 .depth = subtree->depth};
+        if (args->nodes[index].skip == index + 1) {
+            sum_leaf(args, &args->nodes[index]);
+        }
+    }
+}
+
+#define EACH_LEAF(leaf, nodes, parent) \
+    for (const wk_cluster *leaf = (parent) + 1; (leaf) < (nodes) + (parent)->skip; (leaf)++) \
+        if ((leaf)->skip == (leaf) - (nodes) + 1)
+
+static void sum_branch(const wk_cluster *nodes, wk_cluster *parent)
+{
+    double sums[5][3] = {0}; /* power, centre, and the means */
+    double total = 1e-37;
+    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
+    float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
+    EACH_LEAF (leaf, nodes, parent) {
+        const double weight = (double)strength_of(leaf->power) + 1e-37;
+        total += weight;
+        EACH_AXIS (axis) {
+            sums[0][axis] += (double)leaf->power[axis];
+            sums[1][axis] += weight * (double)leaf->centre[axis];
+            sums[2][axis] += weight * (double)leaf->first[axis];
+            sums[3][axis] += weight * (double)leaf->second[axis];
+            sums[4][axis] += weight * (double)leaf->second[3 + axis];
+            low[axis] = minimum(low[axis], leaf->middle[axis] - leaf->half[axis]);
+            high[axis] = maximum(high[axis], leaf->middle[axis] + leaf->half[axis]);
+        }
+    }
+    EACH_AXIS (axis) {
+        parent->power[axis] = (float)sums[0][axis];
+        parent->centre[axis] = (float)(sums[1][axis] / total);
+        parent->first[axis] = (float)(sums[2][axis] / total);
+        parent->second[axis] = (float)(sums[3][axis] / total);
+        parent->second[3 + axis] = (float)(sums[4][axis] / total);
+    }
+    set_box(parent, low, high);
+}
+
+static bool is_typical(const wk_cluster *leaf, const wk_cluster *parent)
+{
+    return strength_of(leaf->power) * (float)(parent->end - parent->begin) >=
+           0.7f * strength_of(parent->power) * (float)(leaf->end - leaf->begin);
+}
+
+static void describe_flat_branch(const wk_cluster *nodes, wk_cluster *parent, const float covariance[6])
+{
+    set_covariance(parent, covariance);
+    EACH_LEAF (leaf, nodes, parent) {
+        if (is_typical(leaf, parent)) {
+            offer_spot(parent, leaf->representative);
+        }
+    }
+}
+
+static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
+{
+    const wk_cluster *nearest = &nodes[parent->skip - 1];
+    const float strength = strength_of(parent->power);
+    float least = HUGE_VALF;
+    float spread = 0;
+    float grain = HUGE_VALF;
+    bool alone = true;
+    float covariance[6]; /* so far, the mean of the leaves' own */
+    COPY(covariance, parent->second, 6);
+    EACH_LEAF (leaf, nodes, parent) {
+        const float share = strength_of(leaf->power) / at_least(strength, 1e-37f);
+        spread += (leaf->spread + square_between(leaf->centre, parent->centre)) * share;
+        if (leaf->on_solid) {
+            add_products(covariance, minus3(splat3(leaf->centre), splat3(parent->centre)), share);
+        }
+        grain = minimum(grain, leaf->grain);
+        alone &= leaf->alone && leaf->convex == nearest->convex;
+        if (is_typical(leaf, parent) && square_between(leaf->representative, parent->centre) < least) {
+            nearest = leaf;
+            least = square_between(leaf->representative, parent->centre);
+        }
+    }
+    parent->spread = spread > 0 ? spread : nearest->spread;
+    parent->grain = grain;
+    parent->alone = alone;
+    COPY(parent->representative, nearest->representative, 3);
+    COPY(parent->normal, nearest->normal, 3);
+    parent->convex = nearest->convex;
+    parent->on_solid = nearest->on_solid;
+    if (parent->on_solid) {
+        describe_flat_branch(nodes, parent, covariance);
+    }
+}
+
+/* Each from its own leaves, so that none waits for another. */
+WK_KERNEL(join_leaves, wk_cluster_args, args)
+{
+    EACH_OF_BATCH (index, args->node_count) {
+        if (args->nodes[index].skip > index + 1) {
+            sum_branch(args->nodes, &args->nodes[index]);
+            describe_branch(args->nodes, &args->nodes[index]);
+        }
+    }
+}
+
+WK_KERNEL(set_reaches, wk_cluster_args, args)
+{
+    const wk_cluster *first = args->nodes;
+    double total = 1e-37;
+    for (int root = 0; root < args->node_count; root = args->nodes[root].skip) {
+        total += (double)strength_of(args->nodes[root].power);
+    }
+    EACH_OF_BATCH (index, args->node_count) {
+        wk_cluster *node = &args->nodes[index];
+        /* A sun's power lies mostly far off, where it matters least. Its photons are spread by how much they matter. */
+        const double share =
+            args->central ? (double)strength_of(node->power) / total : (double)(node->end - node->begin) / args->count;
+        /* Its light close by, over that of the first root there. */
+        const double glare =
+            4 * share * (double)((square_between(node->centre, first->centre) + first->spread) / node->spread);
+        const double least = node->on_solid ? LEAST_FLAT_REACH : LEAST_REACH;
+        if (node->skip > index + 1) {
+            node->reach = (float)(sqrt((double)node->spread) *
+                                  fmax(share * args->quality / TOLERANCE,
+                                       least * (args->central ? fmin(sqrt(glare / FULL_GLARE), 1) : 1)));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+/* Between two legs of the photons' flight. */
+#define WK_ONE_LANE
+
+#include "compute/work_group.h"
+#include "light/photons/args.h"
+
+#define MOST_SAMPLES 4096
+
+/* The root mean square distance of the photons from their centre. */
+WK_KERNEL(measure_spread, wk_trace_photons_args, trace)
+{
+    const int stride = trace->count / MOST_SAMPLES + 1;
+    const int samples = (trace->count + stride - 1) / stride;
+    double sums[4] = {0};
+    EACH_STRIDED (sample, 0, samples) {
+        const wk_vector offset = wk_minus(wk_from_floats(trace->photons[(ptrdiff_t)sample * stride].origin),
+                                          wk_from_floats(trace->photons->origin));
+        EACH_AXIS (axis) {
+            sums[axis] += offset.v[axis] / samples;
+        }
+        sums[3] += wk_dot(offset, offset) / samples;
+    }
+    for (int which = 0; which < 4; which++) {
+        sums[which] = group_sum(work_group, sums[which]);
+    }
+    if (IS_FIRST_IN_GROUP) {
+        *trace->answers = sqrt(fmax(sums[3] - sums[0] * sums[0] - sums[1] * sums[1] - sums[2] * sums[2], 0));
+    }
+}
+
+/* Both counts are summed as one number. */
+#define FLIES (2 * WK_BATCH)
+
+static int fate_of(const wk_trace_photons_args *trace, int index)
+{
+    return index < trace->count ? (trace->stored[index].start != WK_ENDED ? 1 : 0) +
+                                      (trace->photons[index].start != WK_ENDED ? FLIES : 0)
+                                : 0;
+}
+
+WK_KERNEL(count_legs, wk_trace_photons_args, trace)
+{
+    int fates = 0;
+    EACH_OF_BATCH (index, trace->count) {
+        fates += fate_of(trace, index);
+    }
+    fates = (int)group_sum(work_group, fates);
+    if (IS_FIRST_IN_GROUP) {
+        const int flying = fates / FLIES;
+        trace->places[item] = fates % FLIES;
+        trace->places[wk_batches(trace->count) + item] = flying;
+    }
+}
+
+WK_KERNEL(compact_photons, wk_trace_photons_args, trace)
+{
+    GLOBAL const double *of_flying = trace->places + wk_batches(trace->count);
+    double fates = 0;
+    EACH_IN_LOCKSTEP (index, item * WK_BATCH, BATCH_END(trace->count)) {
+        const int fate = fate_of(trace, index);
+        const int before = (int)group_scan(work_group, fate, &fates);
+        const int place = (int)trace->places[item] + before % FLIES;
+        if (fate % FLIES != 0 && place < trace->room) {
+            trace->kept[place] = trace->stored[index];
+        }
+        if (fate >= FLIES) {
+            trace->next_photons[(int)(of_flying[item] - *of_flying) + before / FLIES] = trace->photons[index];
+        }
+    }
+    if (item == 0 && IS_FIRST_IN_GROUP) {
+        trace->answers[0] = fmin(*of_flying, (double)trace->room);
+        trace->answers[1] = of_flying[wk_batches(trace->count)] - *of_flying;
+    }
+}

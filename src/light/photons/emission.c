@@ -1,0 +1,252 @@
+/* The order of emission: all the power is summed, and then the photons are shared out along it. */
+#include "base/random.h"
+#include "light/photons/sampling.h"
+#include "light/transport.h"
+
+#define FEWEST_PHOTONS 2000 /* that thinning leaves */
+
+static bool start_emission(wk_transport *light, uint32_t kind, wk_emit_photons_args *args)
+{
+    const wk_photon_settings *settings = &light->scene->render.photons;
+    wk_photon_store *store = &light->photons;
+    const size_t bytes = (size_t)settings->count * sizeof(wk_photon);
+    *args = (wk_emit_photons_args){.stage = light->stage,
+                                   .key = wk_hash((uint32_t)settings->seed, kind),
+                                   .count = settings->count,
+                                   .min_temperature = settings->min_temperature};
+    args->count = wk_max(args->count / wk_max(store->thinning, 1), wk_min(args->count, FEWEST_PHOTONS));
+    store->flying_count = 0;
+    store->widest_near = 0;
+    if (!wk_reserve(&light->machine->budget, &store->flying, bytes)) {
+        return false;
+    }
+    /* A device's sums may round so that a photon between two bricks is left to neither. */
+    args->photons =
+        !light->machine->backend->is_exact ? wk_zero(light->machine, store->flying.data, bytes) : store->flying.data;
+    return true;
+}
+
+/* Adds the glowing particles' power to `total`; and once the unit is known, sends their photons. */
+static bool visit_particles(wk_transport *light, const wk_particles *particles, wk_emit_photons_args args,
+                            double *total)
+{
+    wk_machine *machine = light->machine;
+    const wk_draw_list *draw_list = &light->draw_list;
+    for (int system = 0; system < light->scene->particles.count; system++) {
+        const wk_draw_settings *draw = &wk_system_at(light->scene, system)->draw;
+        if (draw->glow == 0) {
+            continue;
+        }
+        if (!wk_fill_draw_list(&light->draw_list, particles, system, light->origin) ||
+            !wk_reserve(&machine->budget, &light->places, ((size_t)draw_list->count + 1) * sizeof(double))) {
+            return false;
+        }
+        args.particles = draw_list->particles;
+        args.particle_count = draw_list->count;
+        args.strength = draw->glow * WK_PI * WK_PI * (double)wk_solidity(draw);
+        args.shares = light->places.data;
+        args.before = *total;
+        WK_RUN(machine, weigh_glow, &args, wk_batches(draw_list->count));
+        if (!wk_prefix_sum(machine, args.shares, draw_list->count)) {
+            return false;
+        }
+        *total += wk_fetched(machine, &args.shares[draw_list->count]);
+        if (args.unit > 0) {
+            args.first = wk_rank_at(&args, args.before, random_unit(args.key, WK_FOR_RANKS));
+            args.end = wk_rank_at(&args, *total, random_unit(args.key, WK_FOR_RANKS));
+            WK_RUN(machine, emit_from_particles, &args, wk_batches(args.end - args.first));
+        }
+    }
+    return true;
+}
+
+/* Leaves the bricks' power in the shares. */
+static bool weigh_bricks(wk_transport *light, wk_emit_photons_args *args)
+{
+    wk_machine *machine = light->machine;
+    wk_photon_store *store = &light->photons;
+    const int bricks = light->stage->medium.brick_count;
+    if (!wk_reserve(&machine->budget, &store->columns, ((size_t)bricks + 1) * sizeof(float[3][WK_COLUMNS])) ||
+        !wk_reserve(&machine->budget, &store->shares, ((size_t)bricks + 2) * sizeof(double))) {
+        return false;
+    }
+    args->columns = store->columns.data;
+    args->shares = store->shares.data;
+    WK_RUN(machine, survey_brick, args, bricks + 1);
+    if (!wk_prefix_sum(machine, args->shares, bricks + 1)) {
+        return false;
+    }
+    light->stage->medium.thick = wk_fetched(machine, &args->shares[bricks + 1]) > 0;
+    WK_RUN(machine, emit_from_brick, args, bricks);
+    return wk_prefix_sum(machine, args->shares, bricks);
+}
+
+static double *power_of_medium(const wk_transport *light, int medium)
+{
+    return &((wk_medium_store *)light->stores.data)[wk_medium_at(light, medium)->gas].power;
+}
+
+bool wk_weigh_media(wk_transport *light)
+{
+    for (int index = 0; index < light->medium_count; index++) {
+        wk_emit_photons_args args;
+        wk_focus_on(light, index);
+        if (!start_emission(light, WK_FROM_FIRE, &args) || !weigh_bricks(light, &args)) {
+            return false;
+        }
+        wk_medium_at(light, index)->thick = light->stage->medium.thick;
+        *power_of_medium(light, index) = wk_fetched(light->machine, &args.shares[light->stage->medium.brick_count]);
+    }
+    return true;
+}
+
+/* 0 if it is not among the emitters. */
+static double power_emitted(const wk_transport *light, int medium, int focus)
+{
+    const wk_emitters emitters = light->photons.emitters;
+    const bool sends = emitters == WK_ALL_MEDIA || (emitters == WK_MEDIUM_IN_FOCUS) == (medium == focus);
+    return sends ? *power_of_medium(light, medium) : 0;
+}
+
+/* Its photons follow those that have been sent. */
+static bool emit_from_medium(wk_transport *light, int index, wk_emit_photons_args args)
+{
+    wk_photon_store *store = &light->photons;
+    const double unit = args.unit;
+    args.photons += store->flying_count;
+    args.count -= store->flying_count;
+    args.unit = 0;
+    wk_focus_on(light, index);
+    if (!weigh_bricks(light, &args)) {
+        return false;
+    }
+    args.unit = unit;
+    WK_RUN(light->machine, emit_from_brick, &args, light->stage->medium.brick_count);
+    const wk_trace_photons_args sent = {
+        .photons = args.photons,
+        .count = wk_rank_at(&args, *power_of_medium(light, index), random_unit(args.key, WK_FOR_RANKS)),
+        .answers = light->answers.data};
+    store->flying_count += sent.count;
+    if (sent.count > 0) {
+        WK_RUN(light->machine, measure_spread, &sent, 1);
+        store->widest_near = fmaxf(store->widest_near, 0.8f * (float)wk_fetched(light->machine, sent.answers) +
+                                                           2 * light->stage->medium.voxel_size);
+    }
+    return true;
+}
+
+static bool emit_from_media(wk_transport *light, const wk_particles *particles)
+{
+    wk_photon_store *store = &light->photons;
+    const bool with_particles = store->emitters != WK_MEDIUM_IN_FOCUS;
+    const int focus = light->stage->focus;
+    wk_emit_photons_args args;
+    double total = 0;
+    if (!start_emission(light, WK_FROM_FIRE, &args) ||
+        (with_particles && !visit_particles(light, particles, args, &total))) {
+        return false;
+    }
+    for (int index = 0; index < light->medium_count; index++) {
+        total += power_emitted(light, index, focus);
+    }
+    if (!(total > 1e-20)) {
+        return true;
+    }
+    store->unit = args.unit = total / args.count;
+    double of_particles = 0;
+    bool sent = !with_particles || visit_particles(light, particles, args, &of_particles);
+    store->flying_count = wk_rank_at(&args, of_particles, random_unit(args.key, WK_FOR_RANKS));
+    for (int index = 0; index < light->medium_count && sent; index++) {
+        sent = power_emitted(light, index, focus) == 0 || emit_from_medium(light, index, args);
+    }
+    wk_focus_on(light, wk_max(focus, 0));
+    light->stage->focus = focus;
+    return sent;
+}
+
+bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles)
+{
+    if (light->stage->media_count > 0) {
+        return emit_from_media(light, particles);
+    }
+    wk_photon_store *store = &light->photons;
+    const int bricks = light->stage->medium.brick_count;
+    wk_emit_photons_args args;
+    if (!start_emission(light, WK_FROM_FIRE, &args) || (bricks > 0 && !weigh_bricks(light, &args))) {
+        return false;
+    }
+    double of_bricks = bricks > 0 ? wk_fetched(light->machine, &args.shares[bricks]) : 0;
+    double total = of_bricks;
+    if (!visit_particles(light, particles, args, &total)) {
+        return false;
+    }
+    if (!(total > 1e-20)) {
+        return true;
+    }
+    store->unit = args.unit = total / args.count;
+    store->flying_count = wk_rank_at(&args, total, random_unit(args.key, WK_FOR_RANKS));
+    WK_RUN(light->machine, emit_from_brick, &args, bricks);
+    return visit_particles(light, particles, args, &of_bricks);
+}
+
+/* A sun's is about what falls near the things that it lights. */
+static double power_of(const wk_lamp *lamp, const wk_emit_photons_args *args)
+{
+    const double radius = lamp->is_sun ? (double)args->radius : 1;
+    return (double)sum3(splat3(lamp->intensity)) * 4 * WK_PI * radius * radius;
+}
+
+/* Half of the photons go by power, so that one bright lamp among thousands gets enough. The rest go evenly, since a
+ * faint lamp may be alone in its room. One that is due less than a photon gets one by chance. */
+static void share_out(wk_lamp *lamps, int count, const wk_emit_photons_args *args, double total)
+{
+    double before = (double)random_unit(args->key, WK_FOR_RANKS);
+    for (wk_lamp *lamp = lamps; lamp < lamps + count; lamp++) {
+        const double due = 0.5 * args->count * (power_of(lamp, args) / total + 1.0 / count);
+        lamp->first_photon = (int)before;
+        before += due;
+        lamp->photon_share = (float)(1 / (due < 1 ? due : (int)before - lamp->first_photon));
+    }
+}
+
+bool wk_emit_from_lamps(wk_transport *light)
+{
+    const wk_stage *stage = light->stage;
+    wk_emit_photons_args args;
+    if (!start_emission(light, WK_FROM_LAMPS, &args)) {
+        return false;
+    }
+    wk_box box = wk_empty_box();
+    for (int index = 0; index < light->medium_count; index++) {
+        wk_include_box(&box, wk_box_of_medium(wk_medium_at(light, index)));
+    }
+    if (stage->media_count > 0 && stage->focus >= 0) {
+        args.beyond = (float)wk_length(wk_minus(box.high, box.low));
+        box = wk_box_of_medium(&stage->medium);
+    }
+    if (!wk_is_empty(&box)) {
+        wk_to_floats(box.low, args.low);
+        wk_to_floats(box.high, args.high);
+    }
+    for (const wk_surface *surface = stage->surfaces; surface < stage->surfaces + stage->surface_count; surface++) {
+        if (surface->shape.type != WK_PLANE) {
+            wk_include_box(&box, wk_box_of(&surface->shape));
+        }
+    }
+    if (wk_is_empty(&box)) {
+        wk_include_ball(&box, stage->camera.position, 10);
+    }
+    wk_to_floats(wk_middle(&box), args.centre);
+    args.radius = (float)wk_length(wk_minus(box.high, box.low)) / 2;
+    double total = 0;
+    for (const wk_lamp *lamp = stage->lamps; lamp < stage->lamps + stage->lamp_count; lamp++) {
+        total += power_of(lamp, &args);
+    }
+    if (total > 1e-20) {
+        share_out(light->lamps.data, stage->lamp_count, &args, total);
+        light->photons.unit = args.unit = total / args.count;
+        light->photons.flying_count = args.count;
+        WK_RUN(light->machine, emit_from_lamps, &args, wk_batches(args.count));
+    }
+    return true;
+}

@@ -1,0 +1,117 @@
+/* The order of making the photons' two maps: the clusters, and the fluence in the smoke. */
+#include "light/transport.h"
+
+#define LEAVES 1500       /* about; more would each have too few photons to tell how they shine */
+#define SMALLEST_LEAF 48  /* photons */
+#define LAMPS_QUALITY 0.3 /* their bounced light is wide and smooth */
+
+#define MOST_CELLS 400000
+#define MOST_GROUPS 16
+#define HEADROOM 16.0 /* a cell's tally overflows if every photon goes so many sides within it */
+
+/* Sorts by the low half of the keys and then by the high one, and finds the tree's shape. */
+static bool grow_subtrees(wk_machine *machine, wk_cluster_args *args)
+{
+    WK_RUN(machine, key_photons, args, wk_batches(args->count));
+    if (!wk_sort_entries(machine, args->entries, args->count, 32)) {
+        return false;
+    }
+    WK_RUN(machine, key_photons_again, args, wk_batches(args->count));
+    if (!wk_sort_entries(machine, args->entries, args->count, 32)) {
+        return false;
+    }
+    WK_RUN(machine, build_octree, args, 1);
+    if (!wk_prefix_sum(machine, args->opened, args->count)) {
+        return false;
+    }
+    wk_fetch(machine, args->opened + args->count, 2 * sizeof(double));
+    args->node_count = (int)args->opened[args->count];
+    args->subtree_count = (int)args->opened[args->count + 1];
+    return true;
+}
+
+bool wk_make_clusters(wk_transport *light, int kind)
+{
+    wk_photon_store *store = &light->photons;
+    wk_machine *machine = light->machine;
+    const size_t count = (size_t)store->stored_count;
+    if (count == 0) {
+        return true;
+    }
+    if (!wk_reserve(&machine->budget, &store->entries, 3 * count * sizeof(uint64_t)) ||
+        !wk_reserve(&machine->budget, &store->subtrees, 2 * count * sizeof(wk_subtree)) ||
+        !wk_reserve(&machine->budget, &light->places, (count + 2) * sizeof(double))) {
+        return false;
+    }
+    wk_cluster_args args = {.photons = store->stored.data,
+                            .count = store->stored_count,
+                            .leaf = wk_max(store->stored_count / LEAVES, SMALLEST_LEAF),
+                            .per_voxel = 1 / wk_photon_voxel(light->scene),
+                            .keys = store->entries.data,
+                            .entries = (uint64_t *)store->entries.data + count,
+                            .subtrees = store->subtrees.data,
+                            .opened = light->places.data,
+                            .unit = store->unit,
+                            .quality = light->scene->render.quality * (kind == WK_FROM_LAMPS ? LAMPS_QUALITY : 1),
+                            .central = kind == WK_FROM_FIRE};
+    if (!grow_subtrees(machine, &args) ||
+        !wk_reserve(&machine->budget, &store->clusters[kind], (size_t)args.node_count * sizeof(wk_cluster))) {
+        return false;
+    }
+    args.nodes = store->clusters[kind].data;
+    WK_RUN(machine, sum_leaves, &args, wk_batches(args.subtree_count));
+    WK_RUN(machine, join_leaves, &args, wk_batches(args.node_count));
+    WK_RUN(machine, set_reaches, &args, wk_batches(args.node_count));
+    light->stage->clusters[kind] = (wk_clusters){args.nodes, args.node_count, store->near};
+    return true;
+}
+
+bool wk_lay_out_fluence(wk_transport *light)
+{
+    wk_photon_store *store = &light->photons;
+    wk_fluence *fluence = &light->stage->fluence;
+    const wk_medium *medium = &light->stage->medium;
+    wk_machine *machine = light->machine;
+    const double radius = light->scene->render.photons.radius;
+    const double wanted = radius > 0 ? radius / (double)medium->voxel_size : 2;
+    for (fluence->side = 1;; fluence->side *= 2) {
+        double cells = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            fluence->counts[axis] = wk_max(((int)medium->high[axis] + fluence->side - 1) / fluence->side, 2);
+            cells *= fluence->counts[axis];
+        }
+        if (cells <= MOST_CELLS && (1.42 * fluence->side > wanted || cells == 8)) {
+            break;
+        }
+    }
+    const size_t bytes = wk_cell_count(fluence) * sizeof(wk_fluence_cell);
+    store->groups = machine->backend->has_atomics ? 1 : wk_min(wk_thread_count(machine->pool), MOST_GROUPS);
+    store->tally_scale =
+        (float)(INT32_MAX / HEADROOM / wk_max(light->scene->render.photons.count, 10000) / fluence->side);
+    if (!wk_reserve(&machine->budget, &store->tallies, bytes * (size_t)store->groups) ||
+        !wk_reserve(&machine->budget, &store->levels, bytes * WK_BLUR_LEVELS) ||
+        !wk_reserve(&machine->budget, &store->walled, wk_cell_count(fluence))) {
+        return false;
+    }
+    wk_zero(machine, store->tallies.data, bytes * (size_t)store->groups);
+    fluence->cells = store->levels.data;
+    fluence->walled = store->walled.data;
+    WK_RUN(machine, find_walls, light->stage, fluence->counts[1] * fluence->counts[2]);
+    return true;
+}
+
+void wk_light_the_smoke(wk_transport *light)
+{
+    const wk_photon_store *store = &light->photons;
+    const wk_fluence *fluence = &light->stage->fluence;
+    const int cells = (int)wk_cell_count(fluence);
+    wk_fluence_args args = {light->stage, store->tallies.data, store->groups, store->tally_scale, store->unit, 0, 0};
+    WK_RUN(light->machine, weigh_cells, &args, wk_batches(cells));
+    for (args.level = 1; args.level < WK_BLUR_LEVELS; args.level++) {
+        for (args.axis = 0; args.axis < 3; args.axis++) {
+            WK_RUN(light->machine, blur_lines, &args, wk_batches(cells / fluence->counts[args.axis]));
+        }
+    }
+    WK_RUN(light->machine, settle_cells, &args, wk_batches(cells));
+    WK_RUN(light->machine, add_fluence, light->stage, light->stage->medium.brick_count);
+}

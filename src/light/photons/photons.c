@@ -1,0 +1,277 @@
+/* Photon mapping (Jensen 1996). Emits the fire's photons and then the lamps', traces them leg by leg, and makes the
+ * maps that the picture needs. */
+#include "light/transport.h"
+
+#include <string.h>
+
+#define MOST_LEGS 96
+#define FULLY_LIT_MEDIA 4 /* more than these share their photons */
+#define MOST_STORED 8     /* for each that is sent; later ones are left out, which only a white room would notice */
+
+float wk_photon_voxel(const wick_scene *scene)
+{
+    return (float)scene->fire.voxel_size;
+}
+
+double wk_photon_radius(const wick_scene *scene)
+{
+    return scene->render.photons.radius > 0 ? scene->render.photons.radius : 2 * scene->fire.voxel_size;
+}
+
+static bool is_cylinder(const wk_transport *light)
+{
+    return light->scene->render.gather == WK_CYLINDER_GATHER;
+}
+
+static bool scatters(const wk_transport *light, const wk_medium *medium)
+{
+    return !is_cylinder(light) && medium->brick_count > 0 && medium->extinction_per_soot > 0 &&
+           medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
+}
+
+static int count_smoke_to_light(const wk_transport *light)
+{
+    int count = 0;
+    for (int index = 0; index < light->medium_count; index++) {
+        count += scatters(light, wk_medium_at(light, index)) ? 1 : 0;
+    }
+    return count;
+}
+
+static bool has_smoke_to_light(const wk_transport *light)
+{
+    return count_smoke_to_light(light) > 0;
+}
+
+static bool has_lit_particles(const wk_transport *light, const wk_particles *particles)
+{
+    bool found = false;
+    for (int index = 0; index < light->scene->particles.count; index++) {
+        found |= wk_system_at(light->scene, index)->draw.lit && particles->system_states[index].storage.count > 0;
+    }
+    return found;
+}
+
+/* The cylinder's: each photon where its leg begins, in its own colour at its weight. */
+static bool store_in_volume(wk_transport *light)
+{
+    wk_photon_store *store = &light->photons;
+    const wk_photon *photons = store->flying.data;
+    const int count =
+        wk_min(store->flying_count, MOST_STORED * light->scene->render.photons.count - store->volume_count);
+    if (!wk_grow(&light->machine->budget, &store->volume,
+                 (size_t)(store->volume_count + count) * sizeof(wk_stored_photon))) {
+        return false;
+    }
+    wk_stored_photon *volume = store->volume.data;
+    wk_fetch(light->machine, store->flying.data, (size_t)count * sizeof *photons);
+    for (const wk_photon *photon = photons; photon < photons + count; photon++) {
+        if (photon->start == WK_BOUNCED) {
+            continue;
+        }
+        wk_stored_photon *stored = &volume[store->volume_count++];
+        *stored = (wk_stored_photon){.start = photon->start};
+        for (int axis = 0; axis < 3; axis++) {
+            stored->position[axis] = photon->origin[axis];
+            stored->power[axis] =
+                photon->power[axis] * at_most(photon->weight, 1) / at_least(largest3(splat3(photon->power)), 1e-30f);
+        }
+    }
+    return true;
+}
+
+/* Keeps what the leg has stored, and those that fly on. */
+static bool compact_photons(wk_transport *light, wk_trace_photons_args *trace, int most_stored)
+{
+    wk_machine *machine = light->machine;
+    wk_photon_store *store = &light->photons;
+    const int batches = wk_batches(trace->count);
+    const size_t kept = (size_t)store->stored_count * sizeof(wk_stored_photon);
+    trace->room = wk_min(wk_max(most_stored - store->stored_count, 0), trace->count);
+    /* The later legs mostly store fewer between them than the first. */
+    const size_t wanted = (size_t)trace->room * sizeof(wk_stored_photon) * (kept == 0 ? 2 : 1);
+    if (!wk_enlarge(machine, &store->stored, kept + wanted, kept) ||
+        !wk_reserve(&machine->budget, &store->next_flying,
+                    (size_t)light->scene->render.photons.count * sizeof(wk_photon)) ||
+        !wk_reserve(&machine->budget, &light->places, (2 * (size_t)batches + 1) * sizeof(double))) {
+        return false;
+    }
+    trace->kept = (wk_stored_photon *)store->stored.data + store->stored_count;
+    trace->next_photons = store->next_flying.data;
+    trace->places = light->places.data;
+    WK_RUN(machine, count_legs, trace, batches);
+    if (!wk_prefix_sum(machine, trace->places, 2 * batches)) {
+        return false;
+    }
+    WK_RUN(machine, compact_photons, trace, batches);
+    wk_fetch(machine, trace->answers, 2 * sizeof(double));
+    store->stored_count += (int)trace->answers[0];
+    store->flying_count = (int)trace->answers[1];
+    const wk_buffer flown = store->flying;
+    store->flying = store->next_flying;
+    store->next_flying = flown;
+    return true;
+}
+
+/* About as far out as the new photons are spread, one shadow ray can stand for all of a cluster's. */
+static float nearness_of(const wk_transport *light)
+{
+    const wk_photon_store *store = &light->photons;
+    const wk_trace_photons_args args = {
+        .photons = store->flying.data, .count = store->flying_count, .answers = light->answers.data};
+    if (store->widest_near > 0) {
+        return store->widest_near;
+    }
+    WK_RUN(light->machine, measure_spread, &args, 1);
+    return 0.8f * (float)wk_fetched(light->machine, args.answers) + 2 * wk_photon_voxel(light->scene);
+}
+
+static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
+{
+    const wk_photon_settings *settings = &light->scene->render.photons;
+    wk_photon_store *store = &light->photons;
+    const bool by_rays = kind == WK_FROM_FIRE && !is_cylinder(light);
+    store->near = by_rays ? nearness_of(light) : HUGE_VALF;
+    wk_trace_photons_args trace = {.stage = light->stage,
+                                   .answers = light->answers.data,
+                                   .tallies = tallies ? store->tallies.data : NULL,
+                                   .tally_scale = store->tally_scale,
+                                   .step = (float)settings->step,
+                                   .cutoff = (float)settings->cutoff,
+                                   .haze = kind == WK_FROM_FIRE ? (float)light->scene->render.haze : 0,
+                                   .near = store->near,
+                                   .bounces = settings->bounces,
+                                   .outward = settings->outward,
+                                   .stores_ends = is_cylinder(light)};
+    for (int leg = 0; leg < MOST_LEGS && store->flying_count > 0; leg++) {
+        if ((trace.stores_ends && kind == WK_FROM_FIRE && !store_in_volume(light)) ||
+            !wk_reserve(&light->machine->budget, &store->legs,
+                        (size_t)store->flying_count * sizeof(wk_stored_photon))) {
+            return false;
+        }
+        trace.photons = store->flying.data;
+        trace.count = store->flying_count;
+        trace.stored = store->legs.data;
+        trace.groups = wk_min(wk_batches(trace.count),
+                              tallies && !light->machine->backend->has_atomics ? store->groups : INT32_MAX);
+        WK_RUN(light->machine, trace_photons, &trace, trace.groups);
+        if (!compact_photons(light, &trace, stores ? MOST_STORED * settings->count : 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The cylinder's photons on solids are the host's. Those from `first` on are put in true units. */
+static void keep_for_cylinder(wk_transport *light, int first)
+{
+    wk_photon_store *store = &light->photons;
+    wk_stored_photon *stored = store->stored.data;
+    wk_fetch(light->machine, stored, (size_t)store->stored_count * sizeof *stored);
+    for (int index = 3 * first; index < 3 * store->stored_count; index++) {
+        stored[index / 3].power[index % 3] *= (float)store->unit;
+    }
+    wk_send(light->machine, stored, (size_t)store->stored_count * sizeof *stored);
+}
+
+/* `smoke` lights the medium in focus, and `stores` makes the clusters. */
+static bool emit_and_trace(wk_transport *light, const wk_particles *particles, int kind, bool smoke, bool stores)
+{
+    wk_photon_store *store = &light->photons;
+    if (!smoke && !stores && !is_cylinder(light)) {
+        return true;
+    }
+    if (!(kind == WK_FROM_FIRE ? wk_emit_from_fire(light, particles) : wk_emit_from_lamps(light))) {
+        return false;
+    }
+    const int first = store->stored_count = is_cylinder(light) ? store->stored_count : 0;
+    if (store->flying_count == 0) {
+        return true;
+    }
+    if (light->scene->render.lighting == WK_UNLIT) {
+        return store_in_volume(light);
+    }
+    if ((smoke && !wk_lay_out_fluence(light)) || !trace_all(light, kind, smoke, stores)) {
+        return false;
+    }
+    if (smoke) {
+        wk_light_the_smoke(light);
+    }
+    store->unit *= kind == WK_FROM_FIRE ? light->scene->render.photons.strength : 1;
+    if (is_cylinder(light)) {
+        keep_for_cylinder(light, first);
+    }
+    return is_cylinder(light) || wk_make_clusters(light, kind);
+}
+
+/* Each of several media has photons of its own, which pass through all. Those of its own glow are apart from the rest,
+ * and a sun's are aimed at it, so that it loses none to a brighter or a larger one. */
+static bool light_each_medium(wk_transport *light, const wk_particles *particles, int kind)
+{
+    wk_photon_store *store = &light->photons;
+    bool lit = true;
+    store->thinning = (count_smoke_to_light(light) + FULLY_LIT_MEDIA - 1) / FULLY_LIT_MEDIA;
+    for (int index = 0; index < light->medium_count && lit; index++) {
+        const int last = kind == WK_FROM_FIRE ? WK_OTHER_MEDIA : WK_MEDIUM_IN_FOCUS;
+        for (int emitters = WK_MEDIUM_IN_FOCUS; emitters <= last && lit; emitters++) {
+            wk_focus_on(light, index);
+            store->emitters = (wk_emitters)emitters;
+            lit = !scatters(light, &light->stage->medium) || emit_and_trace(light, particles, kind, true, false);
+        }
+    }
+    store->thinning = 0;
+    store->emitters = WK_ALL_MEDIA;
+    light->stage->focus = -1;
+    return lit;
+}
+
+static bool map_photons(wk_transport *light, const wk_particles *particles, int kind)
+{
+    wk_stage *stage = light->stage;
+    const bool stores =
+        stage->surface_count > 0 || (kind == WK_FROM_FIRE && stage->haze > 0) || has_lit_particles(light, particles);
+    if (stage->media_count == 0) {
+        return emit_and_trace(light, particles, kind, has_smoke_to_light(light), stores);
+    }
+    const bool mapped = (kind != WK_FROM_FIRE || wk_weigh_media(light)) && light_each_medium(light, particles, kind) &&
+                        emit_and_trace(light, particles, kind, false, stores);
+    for (int index = 0; index < stage->media_count; index++) {
+        stage->medium.thick |= stage->media[index].thick;
+    }
+    return mapped;
+}
+
+/* A lone convex solid in clear air cannot light itself. */
+static bool lamps_light_twice(const wk_transport *light, const wk_particles *particles)
+{
+    const wk_stage *stage = light->stage;
+    const bool hollow = stage->surface_count == 1 &&
+                        (stage->surfaces->shape.type == WK_MESH || stage->surfaces->shape.type == WK_TORUS);
+    return stage->lamp_count > 0 && (has_smoke_to_light(light) || stage->surface_count > 1 || hollow ||
+                                     (stage->surface_count > 0 && has_lit_particles(light, particles)));
+}
+
+bool wk_map_photons(wk_transport *light, const wk_particles *particles)
+{
+    const wk_render_settings *settings = &light->scene->render;
+    wk_photon_store *store = &light->photons;
+    memset(light->stage->clusters, 0, sizeof light->stage->clusters);
+    store->stored_count = store->volume_count = 0;
+    const bool travel = wk_has_photons(light->scene);
+    if ((travel || (is_cylinder(light) && settings->photons.count > 0)) &&
+        !map_photons(light, particles, WK_FROM_FIRE)) {
+        return false;
+    }
+    if (travel && lamps_light_twice(light, particles) && !map_photons(light, particles, WK_FROM_LAMPS)) {
+        return false;
+    }
+    return !is_cylinder(light) || wk_file_for_cylinder(light);
+}
+
+void wk_photon_store_free(wk_photon_store *store, wk_budget *budget)
+{
+    WK_RELEASE_ALL(budget, &store->flying, &store->next_flying, &store->legs, &store->subtrees, &store->stored,
+                   &store->volume, &store->shares, &store->columns, &store->entries, &store->clusters[0],
+                   &store->clusters[1], &store->tallies, &store->levels, &store->walled, &store->lists[0],
+                   &store->lists[1], &store->lists[2], &store->lists[3]);
+}

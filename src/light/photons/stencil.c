@@ -1,0 +1,169 @@
+#include "light/photons/stencil.h"
+
+#include <string.h>
+
+/* The ellipse is grown by this many voxels. A photon and the ray each lie up to half a voxel from their voxel's centre
+ * along each axis of the plane, and the ray drifts up to half a voxel more within the plane's thickness. */
+#define GROWTH 2
+#define MOST_ROWS (2 * (2 * WK_WIDEST_CYLINDER + GROWTH) + 1)
+#define FRACTION_BITS 32
+
+static ptrdiff_t voxel_count(const wk_voxel_lists *lists)
+{
+    return (ptrdiff_t)lists->counts[0] * lists->counts[1] * lists->counts[2];
+}
+
+size_t wk_plan_lists(wk_voxel_lists *lists, const wk_box *box, double voxel, double radius, int axis, int count)
+{
+    const wk_vector sides = wk_minus(box->high, box->low);
+    lists->voxel = fmax(voxel, fmax(radius / WK_WIDEST_CYLINDER, wk_largest(sides) / (WK_MOST_LIST_VOXELS - 1)));
+    for (int own = 0; own < 3; own++) {
+        lists->axes[own] = (axis + 1 + own) % 3;
+        lists->origin[own] = box->low.v[lists->axes[own]];
+        lists->counts[own] = (int)(sides.v[lists->axes[own]] / lists->voxel) + 1;
+    }
+    return (size_t)count * sizeof(wk_stored_photon) + (size_t)(voxel_count(lists) + 1) * sizeof(int32_t);
+}
+
+static double in_voxels(const wk_voxel_lists *lists, const float point[3], int own)
+{
+    return ((double)point[lists->axes[own]] - lists->origin[own]) / lists->voxel;
+}
+
+/* Or -1. */
+static ptrdiff_t voxel_of(const wk_voxel_lists *lists, const float point[3])
+{
+    ptrdiff_t index = 0;
+    for (int own = 2; own >= 0; own--) {
+        const double at = in_voxels(lists, point, own);
+        if (!(at >= 0 && at < lists->counts[own])) {
+            return -1;
+        }
+        index = index * lists->counts[own] + (int)at;
+    }
+    return index;
+}
+
+void wk_file_photons(wk_voxel_lists *lists, void *memory, const wk_stored_photon *photons, int count)
+{
+    const ptrdiff_t voxels = voxel_count(lists);
+    lists->photons = memory;
+    lists->starts = memset(lists->photons + count, 0, (size_t)(voxels + 1) * sizeof(int32_t));
+    for (int index = 0; index < count; index++) {
+        const ptrdiff_t voxel = voxel_of(lists, photons[index].position);
+        if (voxel >= 0) {
+            lists->starts[voxel]++;
+        }
+    }
+    for (ptrdiff_t voxel = 1; voxel <= voxels; voxel++) {
+        lists->starts[voxel] += lists->starts[voxel - 1];
+    }
+    for (int index = count - 1; index >= 0; index--) {
+        const ptrdiff_t voxel = voxel_of(lists, photons[index].position);
+        if (voxel >= 0) {
+            lists->photons[--lists->starts[voxel]] = photons[index];
+        }
+    }
+}
+
+int wk_dominant_axis(const float direction[3])
+{
+    const int axis = fabsf(direction[1]) > fabsf(direction[0]) ? 1 : 0;
+    return fabsf(direction[2]) > fabsf(direction[axis]) ? 2 : axis;
+}
+
+static inline void visit_row(const wk_voxel_lists *lists, int from, int to, int row, int plane,
+                             wk_photon_visitor *visit, void *context)
+{
+    from = wk_max(from, 0);
+    to = wk_min(to + 1, lists->counts[0]);
+    const int32_t *starts = lists->starts + lists->counts[0] * (row + (ptrdiff_t)lists->counts[1] * plane);
+    if (from < to && starts[from] < starts[to]) {
+        visit(context, lists->photons + starts[from], lists->photons + starts[to]);
+    }
+}
+
+/* Each row's first and last voxel, from the one that the ray passes. */
+typedef struct stencil {
+    int reach[2];
+    int from[MOST_ROWS], to[MOST_ROWS];
+} stencil;
+
+/* In a plane, the cylinder is the ellipse x^2 + y^2 - (a x + b y)^2 <= r^2, where (a, b, c) is the ray's direction. Its
+ * half-axes are r and r / c. */
+static void pick_stencil(const double way[3], double radius, stencil *picked)
+{
+    const double lean = 1 - way[0] * way[0];
+    const double flat = way[2] * way[2];
+    const double half[2] = {radius * sqrt((1 - way[1] * way[1]) / flat), radius * sqrt(lean / flat)};
+    /* The height of the ellipse's rightmost point. */
+    const double rightmost = half[0] * way[0] * way[1] / (1 - way[1] * way[1]);
+    picked->reach[0] = (int)half[0] + GROWTH;
+    picked->reach[1] = (int)half[1] + GROWTH;
+    for (int row = -picked->reach[1]; row <= picked->reach[1]; row++) {
+        const double y = wk_clamp(wk_clamp(rightmost, row - GROWTH, row + GROWTH), -half[1], half[1]);
+        const double right = (way[0] * way[1] * y + sqrt(fmax(lean * radius * radius - flat * y * y, 0))) / lean;
+        picked->to[picked->reach[1] + row] = (int)floor(right) + GROWTH;
+        picked->from[picked->reach[1] - row] = -picked->to[picked->reach[1] + row];
+    }
+}
+
+void wk_slide_stencil(const wk_voxel_lists *lists, const wk_cylinder *cylinder, wk_photon_visitor *visit, void *context)
+{
+    const double radius = (double)cylinder->radius / lists->voxel;
+    double eye[3];
+    double way[3];
+    for (int own = 0; own < 3; own++) {
+        eye[own] = in_voxels(lists, cylinder->origin, own);
+        way[own] = (double)cylinder->direction[lists->axes[own]];
+    }
+    const double far = eye[2] + way[2] * (double)cylinder->length / lists->voxel;
+    double low = fmax(fmin(eye[2], far) - radius - 1, 0);
+    double high = fmin(fmax(eye[2], far) + radius + 1, lists->counts[2] - 1);
+    /* Only the planes in which the stencil overlaps the grid. */
+    const double margin = 2 * radius + 2 * GROWTH;
+    for (int own = 0; own < 2; own++) {
+        const double run = way[2] / (fabs(way[own]) > 1e-12 ? way[own] : 1e-12);
+        const double ends[2] = {eye[2] + (-margin - eye[own]) * run,
+                                eye[2] + (lists->counts[own] + margin - eye[own]) * run};
+        low = fmax(low, fmin(ends[0], ends[1]) - 1);
+        high = fmin(high, fmax(ends[0], ends[1]) + 1);
+    }
+    if (!(low <= high)) {
+        return;
+    }
+    stencil picked = {0};
+    pick_stencil(way, radius, &picked);
+    /* Bresenham's walk, with the voxel in the high bits of each number and its error term in the low ones. */
+    int64_t walk[2];
+    int64_t steps[2];
+    for (int own = 0; own < 2; own++) {
+        const double slope = way[own] / way[2];
+        walk[own] = (int64_t)ldexp(eye[own] + ((int)low + 0.5 - eye[2]) * slope, FRACTION_BITS);
+        steps[own] = (int64_t)ldexp(slope, FRACTION_BITS);
+    }
+    for (int plane = (int)low; plane <= (int)high; plane++, walk[0] += steps[0], walk[1] += steps[1]) {
+        const int x = (int)(walk[0] >> FRACTION_BITS);
+        const int top = (int)(walk[1] >> FRACTION_BITS) - picked.reach[1];
+        for (int row = wk_max(top, 0); row < wk_min(top + 2 * picked.reach[1] + 1, lists->counts[1]); row++) {
+            visit_row(lists, x + picked.from[row - top], x + picked.to[row - top], row, plane, visit, context);
+        }
+    }
+}
+
+void wk_visit_ball(const wk_voxel_lists *lists, const float centre[3], float radius, wk_photon_visitor *visit,
+                   void *context)
+{
+    int low[3];
+    int high[3];
+    for (int own = 0; own < 3; own++) {
+        const double at = in_voxels(lists, centre, own);
+        low[own] = (int)wk_clamp(at - (double)radius / lists->voxel, 0, lists->counts[own]);
+        high[own] = (int)floor(wk_clamp(at + (double)radius / lists->voxel, -1, lists->counts[own] - 1));
+    }
+    for (int plane = low[2]; plane <= high[2]; plane++) {
+        for (int row = low[1]; row <= high[1]; row++) {
+            visit_row(lists, low[0], high[0], row, plane, visit, context);
+        }
+    }
+}

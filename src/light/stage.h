@@ -1,0 +1,207 @@
+/* The media, solids and lamps of one frame, as the kernels see them. */
+#ifndef WK_LIGHT_STAGE_H
+#define WK_LIGHT_STAGE_H
+
+#include "geometry/noise.h"
+#include "geometry/pose.h"
+#include "geometry/projection.h"
+#include "grid/channels.h"
+#include "light/photons/maps.h"
+
+/* A brick holds a tile's voxels and those around them, so that any point reads all that it needs from one brick. It
+ * serves the points from the centre of the voxel before the tile, its node 0, to that of the tile's last, node 8.
+ * Nodes -1 and 9 are there for the spline. */
+#define WK_BRICK_SIDE 11
+#define WK_BRICK_NODES 1331
+#define WK_BRICK_PITCH 1344
+
+static inline int wk_brick_node(int x, int y, int z)
+{
+    return x + 1 + WK_BRICK_SIDE * (y + 1 + WK_BRICK_SIDE * (z + 1));
+}
+
+/* The glow table is spaced evenly in the square root of the temperature. */
+#define WK_GLOW_ENTRIES 4096
+#define WK_GLOW_SPACING 24.0f
+
+enum {
+    WK_KELVIN,
+    WK_EXTINCTION,
+    WK_INCOMING,
+    WK_TINT = WK_INCOMING + 3,
+    WK_SWEEP = WK_TINT + 3,
+    WK_BRICK_CHANNELS = WK_SWEEP + 3
+};
+
+/* What the spline may read from within a cell. */
+enum { WK_NEAR_SMOKE = 1, WK_NEAR_GLOW = 2 };
+
+#define WK_THICK_DEPTH 6.0f
+
+typedef GLOBAL struct wk_brick {
+    int32_t slot;  /* of its tile */
+    int32_t entry; /* in the medium's pages */
+    bool smoky, glows;
+} wk_brick;
+
+#define WK_SWEEP_SIDE 4 /* voxels; so many across move as one */
+
+enum { WK_SWEPT_MASS = 3, WK_SWEPT_DENSITY, WK_SWEPT_CHANNELS };
+
+/* For each slice of the time that the shutter is open, a dense grid of the gas that is then about each node: how many
+ * voxels it goes in all that time, along each axis and times its mass; that mass; and times it too, how much
+ * denser the gas is than at the frame's time. */
+typedef GLOBAL struct wk_sweep_grid {
+    GLOBAL float *cells; /* [channel][slice][z][y][x]; NULL if the gas only moves as a whole */
+    int counts[3], slices;
+    float low[3], side; /* in the medium's voxels */
+    float reach[3];     /* how far past the medium's box the gas may get */
+    float per_speed;    /* from m/s to those voxels */
+} wk_sweep_grid;
+
+/* One frame's fire or volume, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers.
+ */
+typedef GLOBAL struct wk_medium {
+    const wk_grid *grid;
+    int tint; /* the grid's channel, or 0 */
+    bool floor;
+    bool thick; /* whether some row of a brick has a quarter of WK_THICK_DEPTH */
+    float air_k, extinction_per_soot;
+
+    wk_brick *bricks; /* brick 0 is empty */
+    int brick_count;
+    GLOBAL float *channels[WK_BRICK_CHANNELS]; /* extinction and tint are per voxel; kelvin is weighted */
+    GLOBAL uint8_t *nearby;                    /* for the cell above each node */
+    GLOBAL int32_t *blocks; /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
+    GLOBAL int32_t *pages;
+    int block_counts[3];
+    int first_tile[3];
+
+    float origin[3], voxel_size; /* metres */
+    float offset[3];             /* of the grid's voxel 0, 0, 0, to its corner */
+    float low[3], high[3];       /* the box that rays are cut to */
+
+    GLOBAL float (*glow)[WK_GLOW_ENTRIES + 1]; /* for each channel */
+    float glow_from_k;                         /* nothing cooler glows */
+    float gas_glow;                            /* per voxel's length */
+    float edge, rim;                           /* the edge is an extinction */
+    float albedo[3], anisotropy;
+    float soak[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
+
+    /* For the motion layer. Against the camera, the gas goes WK_SWEEP voxels in a second: this times its velocity, plus
+     * the rest. A volume is also carried by its body, which has that motion about `origin`. */
+    float sweep_per_speed; /* 0 if nothing needs it */
+    float sweep_of_air[3];
+    wk_motion motion;
+
+    /* For blur. At the subframe's start and end, a camera ray sees what another sees of the gas as it is laid out. A
+     * warp gives the difference: by a matrix's three columns, and for the camera's own position. */
+    float warps[2][4][3];
+    struct wk_sweep_grid sweep;
+    int gas; /* which of the renderer's it is */
+} wk_medium;
+
+#define wk_sweep_cells(grid) ((ptrdiff_t)(grid)->counts[0] * (grid)->counts[1] * (grid)->counts[2])
+
+/* A place counts tiles from the medium's first. */
+static inline void wk_place_of_brick(const wk_medium *medium, int brick, int at[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] = medium->grid->tiles[medium->bricks[brick].slot].at[axis] - medium->first_tile[axis];
+    }
+}
+
+static inline GLOBAL int32_t *wk_block_at_place(const wk_medium *medium, const int at[3])
+{
+    return &medium->blocks[(at[0] >> 3) +
+                           medium->block_counts[0] * ((at[1] >> 3) + medium->block_counts[1] * (at[2] >> 3))];
+}
+
+static inline int wk_entry_at_place(const wk_medium *medium, const int at[3])
+{
+    return *wk_block_at_place(medium, at) + wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
+}
+
+/* The extinction, per cell's length, of the particles that cast shadows. The outermost cells are 0. */
+typedef GLOBAL struct wk_opacity_grid {
+    GLOBAL float *cells; /* NULL if there are none */
+    int counts[3];
+    float origin[3], cell_size; /* metres */
+} wk_opacity_grid;
+
+typedef GLOBAL struct wk_lamp {
+    bool is_sun;
+    float place[3]; /* the way to the sun, or the point's position */
+    float radius;
+    float intensity[3];
+    int map;            /* which shadow map it has, from 1; 0 for none */
+    int first_photon;   /* it sends those up to the next lamp's */
+    float photon_share; /* of its power that each carries */
+} wk_lamp;
+
+/* A shadow map has two hemispheres for each level, and all that twice: for direct light, and for what soaks through. */
+#define WK_MAP_SIDE 40
+#define WK_MAP_LEVELS 5
+#define WK_MAP_RUN 80 /* texels in an item of work */
+enum { WK_HEMISPHERE_TEXELS = WK_MAP_SIDE * WK_MAP_SIDE, WK_MAP_TEXELS = 2 * WK_MAP_LEVELS * WK_HEMISPHERE_TEXELS };
+
+typedef GLOBAL struct wk_surface {
+    struct wk_shape shape;
+    int role;
+    float color[3];
+    float reach; /* of a ball that holds it */
+    float mottle;
+    float carving;  /* metres */
+    float slide[3]; /* from a plane's position to its centre, along its own axes; the mottle stays behind */
+    struct wk_noise noise;
+    wk_motion motion;
+} wk_surface;
+
+/* A box in the BVH over the solids. Its first child follows it, and `skip` is the node after all its descendants. */
+typedef GLOBAL struct wk_bvh_node {
+    float middle[3], half[3];
+    float radius; /* of the ball about the box */
+    float reach;  /* the largest of its solids' */
+    int32_t skip;
+    int32_t solid; /* -1 unless it is a leaf */
+} wk_bvh_node;
+
+/* All that light meets in one frame. */
+typedef GLOBAL struct wk_stage {
+    /* The only medium; or if there are several, a copy of the one in focus, which is being filled or lit. */
+    struct wk_medium medium;
+    const wk_medium *media;
+    int media_count; /* 0 unless there are several */
+    int focus;       /* -1 for none */
+    bool scatters_photons;
+    struct wk_opacity_grid opacity;
+    struct wk_camera camera;
+    float camera_velocity[3];
+    const wk_lamp *lamps;
+    const wk_surface *surfaces;
+    const wk_bvh_node *bvh; /* NULL if there are few solids */
+    int lamp_count, surface_count, bvh_count;
+    GLOBAL float *shadow_maps;
+    float ambient[3];
+    struct wk_clusters clusters[WK_EMITTER_KINDS];
+    struct wk_fluence fluence;
+    bool shadows; /* of solids, from lamps */
+    float haze;
+    bool cylinder;                   /* whether the picture comes from Min's gather */
+    float shadow_step;               /* voxels */
+    int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
+    float subframe[2];               /* its start and end, from -0.5 as the shutter opens to 0.5 */
+} wk_stage;
+
+typedef GLOBAL struct wk_brick_index_args {
+    const wk_stage *stage;
+    GLOBAL double *places;  /* how many bricks come before each tile */
+    GLOBAL double *answers; /* the lowest and the highest tile along each axis, and how many there are */
+} wk_brick_index_args;
+
+typedef GLOBAL struct wk_shadow_map_args {
+    const wk_stage *stage;
+    int lamp;
+} wk_shadow_map_args;
+
+#endif

@@ -1,0 +1,134 @@
+/* The order of lighting a frame. */
+#include "light/transport.h"
+#include "base/random.h"
+#include "geometry/noise_drift.h"
+
+#define USUAL_SHADOW_STEP 1.5 /* voxels, at `quality: 1` */
+
+bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine *machine, wk_stage *stage)
+{
+    const wk_render_settings *settings = &scene->render;
+    light->scene = scene;
+    light->machine = machine;
+    light->stage = stage;
+    light->shutter = settings->shutter * wk_frame_time(scene, 1);
+    stage->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
+    stage->scatters_photons = wk_has_photons(scene);
+    stage->shadows = settings->shadows;
+    stage->haze = (float)settings->haze;
+    stage->cylinder = settings->gather == WK_CYLINDER_GATHER;
+    stage->lamp_stride = settings->quality >= 1 ? 1 : 2;
+    stage->ambient_stride = settings->quality >= 2 ? 1 : 2 * stage->lamp_stride;
+    return wk_reserve(&machine->budget, &light->answers, WK_ANSWERS * sizeof(double)) &&
+           wk_reserve(&machine->budget, &light->lamps, (size_t)scene->lights.count * sizeof(wk_lamp)) &&
+           wk_reserve(&machine->budget, &light->surfaces, (size_t)scene->solids.count * sizeof(wk_surface));
+}
+
+void wk_transport_free(wk_transport *light)
+{
+    wk_budget *budget = &light->machine->budget;
+    WK_RELEASE_ALL(budget, &light->lamps, &light->surfaces, &light->opacity, &light->places, &light->answers,
+                   &light->bvh, &light->bvh_work, &light->shadow_maps);
+    wk_free_media(light);
+    wk_photon_store_free(&light->photons, budget);
+    wk_draw_list_free(&light->draw_list, budget);
+}
+
+static wk_lamp lamp_of(const wk_light *light, const wk_moment *moment, wk_vector origin)
+{
+    wk_lamp lamp = {.is_sun = light->type == WK_SUN, .radius = (float)wk_number(&light->radius, moment)};
+    wk_vector to_sun = wk_unit(wk_times(wk_triple(&light->direction, moment), -1), (wk_vector){{0, 0, 1}});
+    wk_to_floats(lamp.is_sun ? to_sun : wk_minus(wk_triple(&light->position, moment), origin), lamp.place);
+    wk_to_floats(wk_times(wk_triple(&light->color, moment), wk_number(&light->intensity, moment)), lamp.intensity);
+    return lamp;
+}
+
+static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, const wk_moment *moment, wk_vector origin)
+{
+    wk_surface surface = {
+        .shape = wk_pose(scene, &solid->body, moment, origin),
+        .role = wk_given(&solid->body.item, "role") ? solid->role : scene->render.role,
+        .mottle = (float)solid->mottle,
+        .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
+    };
+    const wk_moment before = wk_scene_moment(scene, moment->time - (double)WK_VELOCITY_DT);
+    const wk_shape earlier = wk_pose(scene, &solid->body, &before, origin);
+    surface.motion = wk_motion_between(&earlier, &surface.shape, &surface.shape, (double)WK_VELOCITY_DT);
+    surface.reach = (float)fmin(wk_reach(&surface.shape), 1e15);
+    if (surface.shape.type != WK_PLANE) {
+        surface.carving =
+            (float)(solid->mottle * fmin(1.3 * solid->mottle_size, 0.6 * (double)surface.shape.half_thickness));
+    } else {
+        const wk_frame place = wk_body_frame(scene, &solid->body, moment);
+        const wk_vector slide = wk_minus(wk_from_floats(surface.shape.centre), wk_minus(place.origin, origin));
+        for (int axis = 0; axis < 2; axis++) {
+            surface.slide[axis] = (float)wk_dot(slide, place.axes[axis]);
+        }
+    }
+    wk_to_floats(wk_triple(&solid->color, moment), surface.color);
+    return surface;
+}
+
+bool wk_pose_stage(wk_transport *light, double time, bool keeps_maps)
+{
+    const wick_scene *scene = light->scene;
+    const wk_moment moment = wk_scene_moment(scene, time);
+    wk_stage *stage = light->stage;
+    wk_lamp *lamps = light->lamps.data;
+    wk_surface *surfaces = light->surfaces.data;
+    for (int index = 0; index < scene->lights.count; index++) {
+        const int map = keeps_maps ? lamps[index].map : 0;
+        lamps[index] = lamp_of((const wk_light *)scene->lights.items + index, &moment, light->origin);
+        lamps[index].map = map;
+    }
+    for (int index = 0; index < scene->solids.count; index++) {
+        surfaces[index] = surface_of(scene, (const wk_solid *)scene->solids.items + index, &moment, light->origin);
+    }
+    stage->lamps = lamps;
+    stage->lamp_count = scene->lights.count;
+    stage->surfaces = surfaces;
+    stage->surface_count = scene->solids.count;
+    wk_to_floats(wk_triple(&scene->render.ambient, &moment), stage->ambient);
+    return wk_build_solid_bvh(light);
+}
+
+wick_status wk_too_many_to_draw(const wk_particles *particles, wick_error *error)
+{
+    return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left to draw %lld particles; make them fewer or smaller",
+                   (long long)particles->alive);
+}
+
+wick_status wk_too_many_photons(wick_error *error)
+{
+    return WK_FAIL(error, WICK_OUT_OF_MEMORY,
+                   "no memory is left for the photons; lower render.photons.count or render.size");
+}
+
+static void light_medium(wk_transport *light)
+{
+    const wk_stage *stage = light->stage;
+    if (stage->medium.albedo[0] + stage->medium.albedo[1] + stage->medium.albedo[2] > 0) {
+        const bool ambient = stage->ambient[0] + stage->ambient[1] + stage->ambient[2] > 0;
+        WK_RUN(light->machine, light_by_lamps, stage, stage->lamp_count > 0 ? stage->medium.brick_count : 0);
+        WK_RUN(light->machine, light_by_sky, stage, ambient ? stage->medium.brick_count : 0);
+    }
+}
+
+wick_status wk_transport_light(wk_transport *light, const wk_gas *gases, int gas_count, const wk_particles *particles,
+                               wick_error *error)
+{
+    light->gases = gases;
+    if (!wk_make_opacity_grid(light, particles)) {
+        return wk_too_many_to_draw(particles, error);
+    }
+    WK_TRY(wk_fill_media(light, gas_count, error));
+    if (!wk_map_shadows(light)) {
+        return WK_NO_MEMORY(error);
+    }
+    for (int index = 0; index < light->medium_count; index++) {
+        wk_focus_on(light, index);
+        light_medium(light);
+    }
+    WK_TRY(wk_poll(light->machine, error));
+    return wk_map_photons(light, particles) ? wk_poll(light->machine, error) : wk_too_many_photons(error);
+}

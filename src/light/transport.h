@@ -1,0 +1,95 @@
+/* Light transport: what the lamps, the sky and the fire give to one frame's smoke, solids and particles. */
+#ifndef WK_LIGHT_TRANSPORT_H
+#define WK_LIGHT_TRANSPORT_H
+
+#include "light/kernel_list.h"
+#include "light/media/gas.h"
+#include "light/photons/args.h"
+#include "light/photons/photons.h"
+#include "particles/draw_list.h"
+
+#define WK_ANSWERS 8
+
+/* What is kept for the medium of one gas. */
+typedef struct wk_medium_store {
+    wk_buffer glow, bricks, nodes, blocks, pages, sweep;
+    double glow_of[2]; /* the brightness and contrast that `glow` holds */
+    float glow_from_k;
+    double power; /* of its glow, if there are several media */
+} wk_medium_store;
+
+/* Starts zeroed. Nothing that it keeps from one frame changes the next. */
+typedef struct wk_transport {
+    const wick_scene *scene;
+    wk_machine *machine;
+    wk_stage *stage;
+    wk_vector origin;  /* in the world; all places on the stage count from here */
+    double shutter;    /* seconds */
+    double time;       /* the frame's */
+    bool keeps_motion; /* of the media, for that layer */
+    bool has_blackbody;
+    float blackbody[WK_GLOW_ENTRIES + 1][3];
+
+    const wk_gas *gases;
+    int store_count;
+    int medium_count;        /* those of the gases that have anything to show */
+    wk_buffer stores, media; /* one for each gas, and one for each of those */
+    wk_buffer lamps, surfaces, bvh, bvh_work, shadow_maps, opacity;
+    wk_buffer places, answers; /* for any kernel: prefix sums, and the few doubles that the host reads */
+    wk_photon_store photons;
+    wk_draw_list draw_list;
+} wk_transport;
+
+/* The functions here that return a bool give false for want of memory. */
+bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine *machine, wk_stage *stage);
+void wk_transport_free(wk_transport *light);
+
+/* Puts the lamps and the solids where they are at that time. The lamps may keep their shadow maps. */
+bool wk_pose_stage(wk_transport *light, double time, bool keeps_maps);
+
+/* The stage is posed, and has its camera. The gases are as many in every frame, and must last while it is drawn. */
+wick_status wk_transport_light(wk_transport *light, const wk_gas *gases, int gas_count, const wk_particles *particles,
+                               wick_error *error);
+
+wick_status wk_too_many_to_draw(const wk_particles *particles, wick_error *error);
+wick_status wk_too_many_photons(wick_error *error);
+
+/* medium.c */
+wick_status wk_fill_media(wk_transport *light, int gas_count, wick_error *error);
+void wk_free_media(wk_transport *light);
+void wk_focus_on(wk_transport *light, int index);
+wk_box wk_box_of_medium(const wk_medium *medium);
+
+static inline wk_medium *wk_medium_at(const wk_transport *light, int index)
+{
+    return (wk_medium *)light->media.data + index;
+}
+
+/* For the medium in focus, once its bricks are filled. */
+bool wk_lay_out_sweep(wk_transport *light, const wk_gas *gas, wk_buffer *memory);
+
+bool wk_make_opacity_grid(wk_transport *light, const wk_particles *particles);
+bool wk_build_solid_bvh(wk_transport *light);
+bool wk_map_shadows(wk_transport *light);
+
+static inline bool wk_has_photons(const wick_scene *scene)
+{
+    return scene->render.lighting == WK_PHOTONS && scene->render.photons.count > 0;
+}
+
+/* photons.c: the side of the voxels that photons are stored by, and `photons.radius`. */
+float wk_photon_voxel(const wick_scene *scene);
+double wk_photon_radius(const wick_scene *scene);
+
+bool wk_map_photons(wk_transport *light, const wk_particles *particles);    /* photons.c */
+bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles); /* emission.c */
+bool wk_emit_from_lamps(wk_transport *light);
+bool wk_weigh_media(wk_transport *light);             /* before the fire's photons are sent from several */
+bool wk_make_clusters(wk_transport *light, int kind); /* maps.c */
+bool wk_file_for_cylinder(wk_transport *light);       /* cylinder.c */
+
+/* maps.c too: before the photons fly, and after. */
+bool wk_lay_out_fluence(wk_transport *light);
+void wk_light_the_smoke(wk_transport *light);
+
+#endif

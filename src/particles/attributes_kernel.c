@@ -1,0 +1,90 @@
+/* Works out all that follows from a particle's id and age. */
+#include "particles/args.h"
+#include "particles/motion/ballistics.h"
+#include "particles/values.h"
+
+WK_INLINE kinematics state_at(wk_block *block, int channel, int i)
+{
+    return (kinematics){load_three(wk_array(block, channel) + i, block->pitch),
+                        load_three(wk_array(block, channel + 3) + i, block->pitch)};
+}
+
+static real3 tail_of(const wk_attribute_args *args, wk_block *block, int i, kinematics now, real age, real ago)
+{
+    const kinematics older = state_at(block, args->storage->channels.older, i);
+    const kinematics newer = state_at(block, args->storage->channels.older + 6, i);
+    const real older_ago = at_most(age, args->tail_ages[0]);
+    const real newer_ago = at_most(age, args->tail_ages[1]);
+    const real between = older_ago - newer_ago;
+    const kinematics early = passage_between(older, newer, between, clamped((older_ago - ago) / between, 0.0f, 1.0f));
+    const kinematics late = passage_between(newer, now, newer_ago, 1.0f - clamped(ago / newer_ago, 0.0f, 1.0f));
+    return choose3(ago > newer_ago, early.position, late.position);
+}
+
+static real3 normal_of(const wk_attribute_args *args, wk_block *block, int i, real3 velocity)
+{
+    const kinematics tangents = state_at(block, args->storage->channels.tangents, i);
+    const real3 own = cross3(tangents.position, tangents.velocity);
+    const real3 streaming = cross3(velocity, tangents.position);
+    return args->streams ? unit3(choose3(dot3(streaming, streaming) > 1e-12f, streaming, own)) : own;
+}
+
+static void add_traits(const wk_attribute_args *args, wk_block *block, int i, kinematics now, life_span whose)
+{
+    const wk_system *system = args->system;
+    const wk_channels *has = &args->storage->channels;
+    const real ago = at_most(whose.age, has->older != 0 ? (float)system->draw.length : 0);
+    const real3 tail = has->older != 0 ? tail_of(args, block, i, now, whose.age, ago) : now.position;
+    const real3 normal = has->tangents != 0 ? normal_of(args, block, i, now.velocity) : zero3();
+    whose.age -= ago;
+    whose.time -= ago;
+    const real size = number_at(&system->size, &whose);
+    const real4 color = value_at(&system->color, 4, &whose);
+    const real3 light = times3(first3(color), number_at(&system->brightness, &whose));
+    for (int lane = 0; lane < wk_min(WK_LANES, block->count - i); lane++) {
+        wk_traits *traits = &args->traits[block->first + i + lane];
+        get_lane(traits->tail, plus3(tail, splat3(args->shift)), lane);
+        get_lane(traits->tail_color, light, lane);
+        get_lane(traits->normal, normal, lane);
+        traits->tail_color[3] = LANE(at_most(color.v[3], 1.0f), lane) * (1 - (float)system->draw.taper);
+        traits->tail_size = LANE(size, lane) * (1 - (float)system->draw.taper / 2);
+        traits->strand = has->strand != 0 ? wk_word_at(block, has->strand, i + lane) : 0;
+    }
+}
+
+WK_KERNEL(evaluate_particles, wk_attribute_args, args)
+{
+    const wk_system *system = args->system;
+    const wk_particle_storage *storage = args->storage;
+    wk_block *block = wk_block_at(storage, item);
+    EACH_VECTOR_IN (i, 0, block->count) {
+        const life_span now = lives_in(storage, block, i, args->time);
+        const life_span so_far = {now.draw, splat(0.0f), now.life, -now.age, now.age, now.base};
+        kinematics state = state_at(block, WK_POSITION, i);
+        if (storage->channels.drift != 0) {
+            state.velocity =
+                plus3(state.velocity, load_three(wk_array(block, storage->channels.drift) + i, block->pitch));
+        }
+        const real4 color = value_at(&system->color, 4, &now);
+        const real alpha = at_most(color.v[3], 1.0f);
+        const real brightness = number_at(&system->brightness, &now);
+        const real size = number_at(&system->size, &now);
+        const real angle = number_at(&system->angle, &now) + mean_number(&system->spin, &so_far) * now.age;
+        for (int lane = 0; lane < wk_min(WK_LANES, block->count - i); lane++) {
+            wick_particle *particle = &args->particles[block->first + i + lane];
+            *particle = (struct wick_particle){
+                .id = wk_whole_id(storage, wk_word_at(block, WK_ID, i + lane)),
+                .color = {LANE(color.v[0], lane), LANE(color.v[1], lane), LANE(color.v[2], lane), LANE(alpha, lane)},
+                .brightness = LANE(brightness, lane),
+                .size = LANE(size, lane),
+                .angle = LANE(angle, lane),
+                .age = LANE(now.age, lane),
+                .life = LANE(now.life, lane)};
+            get_lane(particle->position, plus3(state.position, splat3(args->shift)), lane);
+            get_lane(particle->velocity, state.velocity, lane);
+        }
+        if (args->traits != NULL) {
+            add_traits(args, block, i, state, now);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+/* A flight among solids, by conservative advancement (Mirtich 1996).
+ *
+ * No convex solid reaches past the plane that touches it at its nearest point. So a particle can fly on until its
+ * curve would meet the first of those planes, and look again: it closes in on a contact as Newton's method does on a
+ * root, and can never be past one. It stops a skin's thickness away, which is some dozens of a float's last digit.
+ * A mesh counts as many convex solids, one for each triangle. This is conservative advancement (Mirtich, 1996). */
+#ifndef WK_PARTICLES_COLLISION_CONSERVATIVE_ADVANCEMENT_H
+#define WK_PARTICLES_COLLISION_CONSERVATIVE_ADVANCEMENT_H
+
+#include "particles/args.h"
+#include "particles/collision/moving_solids.h"
+
+#define MOST_LOOKS 96         /* in a substep; a particle that needs more waits out the rest of it */
+#define LOOKS_PER_SEGMENT 192 /* more, among solids that move */
+#define STILL_SPEED 1e-3f     /* m/s; friction takes what is left under it */
+
+/* Considers the triangles whose boxes the rest of the flight may cross. */
+WK_SELDOM void consider_mesh(particle_path *path, contact_query *ahead, const wk_shape *shape, integer going)
+{
+    const wk_posed_mesh *mesh = &shape->mesh;
+    const real3 scale = splat3(shape->scale);
+    const real skin = skin_at(path->position, extent_of(shape));
+    const real3 start = shape_space(shape, path->position);
+    const real3 inverse = inverse3(transformed3(shape->axes, path->velocity));
+    const real room = 0.5f * length3(ahead->acceleration) * path->left * path->left + 4.0f * skin;
+    const real3 slack = make3(room, room, room);
+    for (int index = 0; index < mesh->branch_count;) {
+        const wk_mesh_node branch = mesh->nodes[index];
+        bounds box = branch_bounds(mesh, index);
+        box = (bounds){minus3(product3(box.low, scale), slack), plus3(product3(box.high, scale), slack)};
+        const integer near =
+            going & crosses_bounds(box, start, inverse, splat(0.0f), minimum(path->left, ahead->clear));
+        index = any_lane(near) ? index + 1 : branch.skip;
+        for (int triangle = branch.first; triangle < branch.first + branch.count && any_lane(near); triangle++) {
+            contact_plane found =
+                probe_facet(seen_from(scaled_facet(shape, triangle), shape_space(shape, path->position)), skin);
+            found.gap = choose(near, found.gap, splat(FAR_OFF));
+            found.normal = choose3(near, combined3(shape->axes, found.normal), zero3());
+            consider(path, ahead, &found, going, false);
+        }
+    }
+}
+
+WK_INLINE void consider_still_shape(particle_path *path, contact_query *ahead, const wk_shape *shape, integer going)
+{
+    contact_plane near = {.skin = skin_at(path->position, extent_of(shape))};
+    real3 local = zero3();
+    if (shape->type == WK_PLANE) {
+        near.normal = splat3(shape->axes[2]);
+        near.gap = dot3(minus3(path->position, splat3(shape->centre)), near.normal) - near.skin;
+    } else {
+        local = shape_space(shape, path->position);
+        near = probe_shape(shape, local, near.skin);
+        near.normal = combined3(shape->axes, near.normal);
+    }
+    consider(path, ahead, &near, going, false);
+    if (has_hollows(shape)) {
+        ahead->clear = minimum(ahead->clear, clear_of_hollows(shape, &near, splat3(shape->axes[2]), local.z,
+                                                              path->velocity, ahead->acceleration, splat(0.0f)));
+    }
+}
+
+WK_INLINE void look_around(particle_path *path, contact_query *ahead, real seconds, integer going)
+{
+    ahead->clear = ahead->sliding;
+    ahead->touches = splat_integer(0);
+    for (const wk_trajectory *solid = path->solids; solid < path->solids + path->solid_count; solid++) {
+        if (solid->count > 0) {
+            consider_moving_solid(path, ahead, solid, seconds, going);
+        } else if (solid->shape.type == WK_MESH) {
+            consider_mesh(path, ahead, &solid->shape, going);
+        } else {
+            consider_still_shape(path, ahead, &solid->shape, going);
+        }
+    }
+    for (int index = 0; index < path->plane_count; index++) {
+        const contact_plane near = probe_plane(&path->planes[index], path->position, seconds - path->start);
+        consider(path, ahead, &near, going, false);
+    }
+}
+
+/* One surface leaves a particle a plane to slide in, two a line, and three nothing. */
+static inline void support(particle_path *path, contact_query *ahead, integer resting)
+{
+    const real3 normal = ahead->touched.normal;
+    const real3 crease = choose3(ahead->supports == 1, unit3(cross3(ahead->first_normal, normal)), zero3());
+    const real3 relative = minus3(path->velocity, ahead->touched.velocity);
+    const integer first = ahead->supports == 0;
+    real3 slip = choose3(first, across3(relative, normal), times3(crease, dot3(relative, crease)));
+    const real3 load = minus3(ahead->acceleration, ahead->touched.acceleration);
+    real3 pull = choose3(first, across3(load, normal), times3(crease, dot3(load, crease)));
+    const real grip = path->friction * at_least(-dot3(load, normal), 0.0f);
+    const integer still = (length3(slip) < STILL_SPEED) & (grip > 0.0f);
+    const integer stuck = still & (length3(pull) <= grip);
+    const real3 way = unit3(choose3(still, pull, slip));
+    slip = choose3(stuck, zero3(), slip);
+    pull = choose3(stuck, zero3(), along3(pull, way, -grip));
+    const integer slowing = inverted(still) & (grip > 0.0f) & (dot3(pull, way) < 0.0f);
+    ahead->sliding = choose(resting & slowing, length3(slip) / at_least(-dot3(pull, way), 1e-12f), ahead->sliding);
+    path->velocity = choose3(resting, plus3(slip, ahead->touched.velocity), path->velocity);
+    const real3 carried = along3(path->carried, normal, at_least(-dot3(path->carried, normal), 0.0f));
+    path->carried = choose3(resting, choose3(stuck, zero3(), carried), path->carried);
+    ahead->acceleration = choose3(resting, plus3(pull, ahead->touched.acceleration), ahead->acceleration);
+    ahead->first_normal = choose3(resting & first, normal, ahead->first_normal);
+    ahead->second_normal = choose3(resting, normal, ahead->second_normal);
+    ahead->supports += resting & 1;
+}
+
+/* Returns those that bounced. */
+WK_INLINE integer touch(particle_path *path, contact_query *ahead)
+{
+    const real3 normal = ahead->touched.normal;
+    const real3 relative = minus3(path->velocity, ahead->touched.velocity);
+    integer hits = ahead->touches;
+    if (!path->fatal) {
+        hits &= -dot3(relative, normal) >
+                resting_speed(dot3(minus3(ahead->acceleration, ahead->touched.acceleration), normal));
+    }
+    if (!path->fatal && path->busiest > 0) {
+        /* Or the friction of its support would undo each slow push, and no time would pass. */
+        hits &= (ahead->supports == 0) | (-dot3(relative, normal) > 2 * STILL_SPEED);
+    }
+    const integer first = hits & inverted(path->hit);
+    path->hit_left = choose(first, path->left, path->hit_left);
+    path->hit_position = choose3(first, path->position, path->hit_position);
+    path->hit_velocity = choose3(first, path->velocity, path->hit_velocity);
+    path->hit_normal = choose3(first, normal, path->hit_normal);
+    path->hit |= hits;
+    path->last_touch = choose3(ahead->touches, path->position, path->last_touch);
+    if (path->fatal) {
+        path->stopped |= hits;
+        return hits;
+    }
+    const real3 after = plus3(rebound(relative, normal, path->restitution, path->friction), ahead->touched.velocity);
+    path->velocity = choose3(hits, after, path->velocity);
+    path->carried = choose3(hits, rebound(path->carried, normal, path->restitution, path->friction), path->carried);
+    if (any_lane(ahead->touches & inverted(hits))) {
+        support(path, ahead, ahead->touches & inverted(hits));
+    }
+    return hits;
+}
+
+static inline void sail(particle_path *path, integer going)
+{
+    const real end = path->start + path->left;
+    contact_query ahead = {.acceleration = along3(path->pull, path->velocity, -path->drag), .sliding = splat(WK_NEVER)};
+    for (int looks = 0; looks < MOST_LOOKS + LOOKS_PER_SEGMENT * path->busiest && any_lane(going); looks++) {
+        look_around(path, &ahead, end - path->left, going);
+        integer freed = going & inverted(ahead.touches);
+        if (any_lane(freed)) {
+            const real seconds = minimum(ahead.clear, path->left);
+            const ballistic_terms over = flight_of(path->drag, seconds);
+            const real3 pull = along3(ahead.acceleration, path->velocity, path->drag);
+            path->position =
+                choose3(freed, plus3(path->position, flown_offset(over, path->velocity, pull)), path->position);
+            path->velocity = choose3(freed, flown_velocity(over, path->velocity, pull), path->velocity);
+            path->left -= only_if(freed, seconds);
+        }
+        if (any_lane(ahead.touches)) {
+            freed |= touch(path, &ahead);
+        }
+        ahead.acceleration = choose3(freed, along3(path->pull, path->velocity, -path->drag), ahead.acceleration);
+        ahead.sliding = choose(freed, splat(WK_NEVER), ahead.sliding);
+        ahead.supports = integer_if(inverted(freed), ahead.supports);
+        going &= (path->left > 0.0f) & inverted(path->stopped);
+    }
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* What a particle did in the step, read from it before the dead are removed. For one at a time. */
+#ifndef WK_PARTICLES_HISTORY_H
+#define WK_PARTICLES_HISTORY_H
+
+#include "compute/random.h"
+#include "particles/birth/args.h"
+
+#define WK_BIRTH_ROUNDING 3e-7 /* seconds: a birth is stored as a float */
+
+static inline real3 wk_triple_at(wk_block *block, int channel, int index)
+{
+    return make3(wk_array(block, channel)[index], wk_array(block, channel + 1)[index],
+                 wk_array(block, channel + 2)[index]);
+}
+
+static inline wk_history wk_history_of(const wk_tick *tick, const wk_particle_storage *storage, wk_block *block,
+                                       int index)
+{
+    const wk_channels *has = &storage->channels;
+    wk_history history = {.birth = storage->epoch + (double)wk_array(block, WK_BIRTH)[index],
+                          .life = (double)wk_array(block, WK_LIFE)[index],
+                          .id = wk_word_at(block, WK_ID, index)};
+    history.draw = particle_draw(history.id, storage->key);
+    history.times[0] = wk_clamp(history.birth, tick->from, tick->to);
+    history.times[1] = tick->to;
+    if (wk_marked(block->dead, index)) {
+        history.times[1] =
+            wk_clamp(history.birth + (double)wk_array(block, has->end)[index], history.times[0], tick->to);
+    }
+    kinematics *now = &history.ends[1];
+    *now = (kinematics){wk_triple_at(block, WK_POSITION, index), wk_triple_at(block, WK_OWN_VELOCITY, index)};
+    if (has->drift != 0) {
+        now->velocity = plus3(now->velocity, wk_triple_at(block, has->drift, index));
+    }
+    history.ends[0] = *now;
+    if (has->before != 0) {
+        history.ends[0] =
+            (kinematics){wk_triple_at(block, has->before, index), wk_triple_at(block, has->before + 3, index)};
+    }
+    if (has->drift != 0 && (has->trailed || history.birth >= tick->from - WK_BIRTH_ROUNDING)) {
+        history.ends[0].velocity = plus3(history.ends[0].velocity, wk_triple_at(block, has->drift, index));
+    }
+    return history;
+}
+
+static inline kinematics wk_passage_at(const wk_history *history, double time)
+{
+    const double seconds = history->times[1] - history->times[0];
+    const float share = (float)wk_clamp((time - history->times[0]) / seconds, 0, 1);
+    return passage_between(history->ends[0], history->ends[1], share > 0 && share < 1 ? (float)seconds : 0, share);
+}
+
+static inline wk_moment wk_life_moment(const wk_history *history, double time)
+{
+    return (wk_moment){time, history->birth, history->birth + history->life, history->draw};
+}
+
+/* A macro, so that it serves every address space. */
+#define wk_put3(to, pitch, value) \
+    do { \
+        const real3 all_three = (value); \
+        (to)[0] = all_three.x; \
+        (to)[pitch] = all_three.y; \
+        (to)[2 * (size_t)(pitch)] = all_three.z; \
+    } while (0)
+
+#endif

@@ -1,0 +1,115 @@
+/* The particles' kernels that read their histories or the fire. */
+#define WK_ONE_LANE
+
+#include "compute/work_group.h"
+#include "particles/history.h"
+
+#if WK_ON_DEVICE
+#include "scene/value.c"
+#endif
+
+#define MOST_PIECES 4096 /* of one particle's path in a step */
+
+/* One that gives nothing has a radius below 0. */
+static struct wk_feed feed_of(const wk_system *system, const wk_history *history, double from, double to)
+{
+    const wk_feed_settings *settings = &system->feeds_fire;
+    const wk_moment moment = wk_life_moment(history, (from + to) / 2);
+    struct wk_feed feed = {.times = {from, to},
+                           .radius =
+                               (float)wk_number(settings->size.present ? &settings->size : &system->size, &moment) / 2,
+                           .soot = (float)wk_number(&settings->soot, &moment),
+                           .heat = (float)wk_number(&settings->heat, &moment)};
+    wk_put3(feed.ends[0], 1, wk_passage_at(history, from).position);
+    wk_put3(feed.ends[1], 1, wk_passage_at(history, to).position);
+    const wk_amount *amounts = settings->fuel.items;
+    for (int index = 0; index < settings->fuel.count; index++) {
+        feed.fuel[amounts[index].fuel] = (float)wk_number(&amounts[index].share, &moment);
+    }
+    float all = feed.soot + feed.heat;
+    for (int fuel = 0; fuel < WK_MOST_FUELS; fuel++) {
+        all += feed.fuel[fuel];
+    }
+    feed.radius = all > 0 ? feed.radius : -1;
+    return feed;
+}
+
+WK_KERNEL(count_feeds, wk_feed_args, args)
+{
+    wk_block *block = wk_block_at(args->storage, item);
+    EACH_STRIDED (index, 0, block->count) {
+        const wk_history history = wk_history_of(args->tick, args->storage, block, index);
+        const double length = (double)length3(minus3(history.ends[1].position, history.ends[0].position));
+        args->before[block->first + index] =
+            length > args->longest ? WK_TOO_MANY_FEEDS
+                                   : wk_clamp(ceil(length / (WK_LONGEST_FEED * args->voxel_size)), 1, MOST_PIECES);
+    }
+}
+
+WK_KERNEL(list_feeds, wk_feed_args, args)
+{
+    wk_block *block = wk_block_at(args->storage, item);
+    EACH_STRIDED (index, 0, block->count) {
+        const wk_history history = wk_history_of(args->tick, args->storage, block, index);
+        const int first = (int)args->before[block->first + index];
+        const int pieces = (int)args->before[block->first + index + 1] - first;
+        const double seconds = (history.times[1] - history.times[0]) / pieces;
+        for (int piece = 0; piece < pieces; piece++) {
+            const double from = history.times[0] + piece * seconds;
+            args->feeds[first + piece] = feed_of(args->system, &history, from, from + seconds);
+        }
+    }
+}
+
+/* An item is a block. */
+WK_KERNEL(shift_births, wk_compaction_args, args)
+{
+    wk_block *block = wk_block_at(args->storage, item);
+    GLOBAL float *births = wk_array(block, WK_BIRTH);
+    const float seconds = args->seconds;
+    EACH_STRIDED (index, 0, block->count) {
+        births[index] -= seconds;
+    }
+}
+
+static void map_triple(const wk_jump_args *args, wk_block *block, int channel, int index, bool point)
+{
+    const real3 turned = combined3(args->map.axes, wk_triple_at(block, channel, index));
+    wk_put3(wk_array(block, channel) + index, block->pitch, point ? plus3(turned, splat3(args->map.origin)) : turned);
+}
+
+WK_KERNEL(jump_particles, wk_jump_args, args)
+{
+    const wk_channels *has = &args->storage->channels;
+    wk_block *block = wk_block_at(args->storage, item);
+    EACH_STRIDED (index, 0, block->count) {
+        for (int part = 0; part < 6; part += 3) {
+            map_triple(args, block, WK_POSITION + part, index, part == 0);
+            if (has->tangents != 0) {
+                map_triple(args, block, has->tangents + part, index, false);
+            }
+        }
+        for (int part = 0; part < 12 && has->older != 0; part += 3) {
+            map_triple(args, block, has->older + part, index, part % 6 == 0);
+        }
+        if (has->outward != 0) {
+            map_triple(args, block, has->outward, index, false);
+        }
+        if (has->drift != 0) {
+            map_triple(args, block, has->drift, index, false);
+        }
+    }
+}
+
+WK_KERNEL(weigh_tiles, wk_weigh_tiles_args, args)
+{
+    const wk_tile *tile = wk_tile_in_order(args->grid, item);
+    double sum = 0;
+    EACH_STRIDED (voxel, 0, wk_tile_info_of(tile)->occupied ? WK_VOXELS : 0) {
+        sum += (double)wk_channel(tile, args->channel)[voxel];
+    }
+    sum = group_sum(work_group, sum);
+    if (IS_FIRST_IN_GROUP) {
+        args->weights[item] = sum;
+    }
+}

@@ -1,0 +1,402 @@
+/* All that can move a particle, for a vector of them over one step. */
+#ifndef WK_PARTICLES_MOTION_INTEGRATE_H
+#define WK_PARTICLES_MOTION_INTEGRATE_H
+
+#include "geometry/forces/sampled_fields.h"
+#include "particles/collision/conservative_advancement.h"
+#include "particles/values.h"
+
+#define FARTHEST 1e12f /* metres, and m/s: no force may drive a particle out of the floats */
+
+typedef struct particle_lanes {
+    real3 position, velocity; /* its own velocity */
+    real3 outward, scatter;   /* the ways of `spherical_velocity` and `random_velocity` */
+    real profile;
+    real3 tangents[2];
+    life_span lives; /* over the substep */
+
+    integer stopped, hit;
+    real hit_age;
+    real3 hit_position, hit_velocity, hit_normal;
+} particle_lanes;
+
+/* What acts over one substep: dv/dt = pull - drag * v, and a turning about `spin`. */
+typedef struct acceleration_terms {
+    real3 pull, early_pull;
+    real drag;
+    real3 spin;
+    bool spins;
+} acceleration_terms;
+
+WK_INLINE real3 bounded3(real3 a)
+{
+    return make3(clamped(a.x, -FARTHEST, FARTHEST), clamped(a.y, -FARTHEST, FARTHEST),
+                 clamped(a.z, -FARTHEST, FARTHEST));
+}
+
+WK_INLINE bool has_keyed_terms(const wk_system *system)
+{
+    return system->velocity.present || system->spherical_velocity.present || system->random_velocity.present;
+}
+
+/* The mean of Vega's terms, which do not build up. */
+static inline real3 keyed_velocity(const wk_system *system, const particle_lanes *particle)
+{
+    real3 sum = zero3();
+    if (system->velocity.present) {
+        sum = mean_triple(&system->velocity, &particle->lives);
+        sum.z *= particle->profile;
+    }
+    if (system->spherical_velocity.present) {
+        sum = along3(sum, particle->outward, mean_number(&system->spherical_velocity, &particle->lives));
+    }
+    if (system->random_velocity.present) {
+        sum = along3(sum, particle->scatter, mean_number(&system->random_velocity, &particle->lives));
+    }
+    return sum;
+}
+
+static inline real3 air_velocity_at(const wk_air *air, real3 point)
+{
+    WK_EACH_LANE (lane) {
+        float velocity[3];
+        const float at[3] = {LANE(point.x, lane), LANE(point.y, lane), LANE(point.z, lane)};
+        wk_air_velocity(air, at, velocity);
+        LANE(point.x, lane) = velocity[0];
+        LANE(point.y, lane) = velocity[1];
+        LANE(point.z, lane) = velocity[2];
+    }
+    return point;
+}
+
+/* The draws last a fixed time of the particle's life, so the frame rate does not change how far they scatter it. */
+static inline real3 random_pull(const wk_force_settings *settings, const life_span *whose, unsigned index)
+{
+    const float per_second = (float)(1 / settings->interval);
+    const real first = at_most(whose->age * per_second, 1e9f);
+    const real width = at_least(whose->span * per_second, 1e-9f);
+    const word draw = rehashed(whose->draw, WK_FOR_FORCES + index) + (word)truncated(first);
+    const real3 earlier = in_unit_ball(mixed(draw), 0);
+    const real later = at_least(1.0f - (to_real(truncated(first)) + 1.0f - first) / width, 0.0f);
+    return any_lane(later > 0.0f)
+               ? choose3(later > 0.0f, blend3(earlier, in_unit_ball(mixed(draw + 1U), 0), later), earlier)
+               : earlier;
+}
+
+WK_INLINE acceleration_terms influence_on(const wk_motion_args *plan, const wk_placed_force *forces,
+                                          const particle_lanes *particle, real3 middle)
+{
+    const wk_system *system = plan->system;
+    const life_span *whose = &particle->lives;
+    const means gravity = means_of(&system->gravity, 3, whose);
+    const means wind = means_of(&system->wind, 3, whose);
+    const real per_mass = 1.0f / mean_number(&system->mass, whose);
+    acceleration_terms on = {.drag = at_most(mean_number(&system->drag, whose) * per_mass, 1e9f)};
+    real3 pull = times3(mean_triple(&system->air_velocity, whose), on.drag);
+    if (system->follow_fire.present) {
+        real follow = mean_number(&system->follow_fire, whose);
+        pull = along3(pull, air_velocity_at(&plan->air, middle), follow);
+        on.drag += follow;
+    }
+    for (int index = 0; index < system->forces.count; index++) {
+        const wk_force *force = &forces[index].force;
+        const wk_force_settings *settings = forces[index].settings;
+        if (force->type == WK_ELECTROMAGNETIC) {
+            real charge = mean_number(&system->charge, whose) * per_mass;
+            pull = along3(pull, splat3(force->electric), charge);
+            on.spin = bounded3(along3(on.spin, splat3(force->magnetic), -charge));
+            on.spins = true;
+        } else if (force->type == WK_ATTRACT) {
+            pull = along3(pull, attraction(force, middle), mean_number(&settings->strength, whose));
+        } else if (force->type == WK_RANDOM_FORCE) {
+            real3 way =
+                settings->size > 0 ? noise_curl(&force->noise, middle) : random_pull(settings, whose, (unsigned)index);
+            pull = along3(pull, way, mean_number(&settings->strength, whose));
+        }
+    }
+    on.pull = plus3(pull, plus3(first3(gravity.even), first3(wind.even)));
+    on.early_pull = plus3(pull, plus3(first3(gravity.early), first3(wind.early)));
+    return on;
+}
+
+/* The mean velocity at which the flows and vortices carry a point over the substep, while `other` moves it too. Flows
+ * are read halfway, and a vortex turns it exactly between the two halves of all else. */
+static inline real3 carried_velocity(const wk_motion_args *plan, const wk_placed_force *forces, const life_span *whose,
+                                     real3 point, real3 other)
+{
+    const wk_placed_force *end = forces + plan->system->forces.count;
+    real3 flow = zero3();
+    for (const wk_placed_force *placed = forces; placed < end; placed++) {
+        if (placed->force.type == WK_FLOW) {
+            real3 uniform = mean_triple(&placed->settings->velocity, whose);
+            real3 first = flow_at(placed, uniform, point);
+            bool varies = placed->settings->field.values != NULL;
+            flow = plus3(flow, varies ? flow_at(placed, uniform, along3(point, plus3(first, other), 0.5f * whose->span))
+                                      : first);
+        }
+    }
+    const real seconds = at_least(whose->span, 1e-9f);
+    const real3 middle = along3(point, plus3(flow, other), 0.5f * whose->span);
+    real3 swung = zero3();
+    for (const wk_placed_force *placed = forces; placed < end; placed++) {
+        if (placed->force.type == WK_VORTEX) {
+            real magnitude = mean_number(&placed->settings->magnitude, whose);
+            swung = plus3(swung, vortex_shift(&placed->force, plus3(middle, swung), magnitude, seconds));
+        }
+    }
+    return along3(flow, swung, 1.0f / seconds);
+}
+
+/* Hin and Post's walk. The drift up the gradient keeps an even crowd even. */
+static inline real3 eddy_velocity(const wk_motion_args *plan, const wk_placed_force *forces,
+                                  const particle_lanes *particle, int substep)
+{
+    real3 sum = zero3();
+    for (int index = 0; index < plan->system->forces.count; index++) {
+        if (forces[index].force.type == WK_EDDY) {
+            real3 gradient;
+            real factor = mean_number(&forces[index].settings->diffusivity, &particle->lives);
+            real diffusivity = factor * diffusivity_at(&forces[index], particle->position, &gradient);
+            word draw = rehashed(rehashed(particle->lives.draw, WK_FOR_FORCES + (unsigned)index),
+                                 plan->number * WK_MOST_SUBSTEPS + (unsigned)substep);
+            real speed = square_root(2.0f * diffusivity / at_least(particle->lives.span, 1e-9f));
+            sum = plus3(sum, along3(times3(gradient, factor), normal_deviates(draw), speed));
+        }
+    }
+    return sum;
+}
+
+/* A tangent is the way to a neighbour, which the flow carries too. */
+static inline void carry_tangents(const wk_motion_args *plan, const wk_placed_force *forces, particle_lanes *particle,
+                                  real3 other, real3 carried, integer active)
+{
+    const real reach = 100.0f * skin_at(particle->position, 1.0f);
+    real3 moved[2];
+    for (int which = 0; which < 2; which++) {
+        real3 there = carried_velocity(plan, forces, &particle->lives,
+                                       along3(particle->position, particle->tangents[which], reach), other);
+        moved[which] = along3(particle->tangents[which], minus3(there, carried), particle->lives.span / reach);
+    }
+    moved[0] = unit3(moved[0]);
+    particle->tangents[0] = choose3(active, moved[0], particle->tangents[0]);
+    particle->tangents[1] = choose3(active, unit3(across3(moved[1], moved[0])), particle->tangents[1]);
+}
+
+WK_INLINE void take_outcome(const particle_path *path, integer lanes, real3 keyed, particle_lanes *particle)
+{
+    particle->position = choose3(lanes, path->position, particle->position);
+    particle->velocity = choose3(lanes, minus3(path->velocity, plus3(keyed, path->carried)), particle->velocity);
+}
+
+WK_INLINE void note_hits(const particle_path *path, integer lanes, particle_lanes *particle)
+{
+    const integer first = lanes & path->hit & inverted(particle->hit);
+    particle->hit_age = choose(first, particle->lives.age + (particle->lives.span - path->hit_left), particle->hit_age);
+    particle->hit_position = choose3(first, path->hit_position, particle->hit_position);
+    particle->hit_velocity = choose3(first, path->hit_velocity, particle->hit_velocity);
+    particle->hit_normal = choose3(first, path->hit_normal, particle->hit_normal);
+    particle->hit |= first;
+    particle->stopped |= lanes & path->stopped;
+}
+
+#if WK_ON_DEVICE
+#define ASKS_HOST(plan) false
+#define meet_host(plan, start, path, sailed, keyed, asking, particle)
+#else
+#include "particles/collision/host_surfaces.h"
+#endif
+
+/* Flies the substep again among the solids, for those that come near one. `particle` has flown it freely from `start`.
+ */
+static inline void meet_solids(const wk_motion_args *plan, particle_path *start, real3 keyed, integer active,
+                               particle_lanes *particle)
+{
+    const wk_system *system = plan->system;
+    const real3 acceleration = along3(start->pull, start->velocity, -start->drag);
+    const real length = start->left * (length3(start->velocity) + 0.5f * start->left * length3(acceleration));
+    integer near = splat_integer(0);
+    for (int index = 0; index < start->solid_count; index++) {
+        near |= may_reach(&start->solids[index], start->position, length);
+    }
+    near &= active;
+    if (!(ASKS_HOST(plan) || any_lane(near))) {
+        return;
+    }
+    start->restitution = number_at(&system->bounce.restitution, &particle->lives);
+    start->friction = number_at(&system->bounce.friction, &particle->lives);
+    start->last_touch = start->position;
+    start->stopped = start->hit = splat_integer(0);
+    start->hit_left = splat(0.0f);
+    start->hit_position = start->hit_velocity = start->hit_normal = zero3();
+    particle_path again;
+    particle_path *path = start;
+    if (ASKS_HOST(plan)) {
+        again = *start;
+        path = &again;
+    }
+    sail(path, near);
+    take_outcome(path, near, keyed, particle);
+    if (ASKS_HOST(plan)) {
+        meet_host(plan, start, path, near, keyed, active, particle);
+    } else {
+        note_hits(path, near, particle);
+    }
+}
+
+/* Whether the system's space is local, and moves in this step. */
+WK_INLINE bool rides_emitter(const wk_motion_args *plan)
+{
+    return plan->emitter_segments > 0;
+}
+
+/* The clock's float may fall short of the step's end, where the emitter may have jumped. */
+WK_INLINE rigid_state emitter_at(const wk_motion_args *plan, real time)
+{
+    const wk_segment *last = plan->segments + plan->segment_count - 1;
+    return state_along(last + 1 - plan->emitter_segments, plan->emitter_segments,
+                       choose(time >= plan->dt, maximum(time, splat(last->start)), time));
+}
+
+WK_SELDOM void turn_particle(const rigid_state *from, const rigid_state *to, integer active, particle_lanes *particle)
+{
+    real3 *vectors[] = {&particle->velocity, &particle->outward, &particle->tangents[0], &particle->tangents[1]};
+    for (int index = 0; index < WK_COUNT(vectors); index++) {
+        *vectors[index] = choose3(active, turned_with(from, to, *vectors[index]), *vectors[index]);
+    }
+}
+
+/* `ride` is the mean velocity at which its space carries it. */
+WK_INLINE void fly_substep(const wk_motion_args *plan, int substep, real3 ride, integer active,
+                           particle_lanes *particle)
+{
+    const wk_system *system = plan->system;
+    const real seconds = particle->lives.span;
+    const bool forced = system->forces.count > 0;
+    const wk_placed_force *forces = forced ? plan->forces + (ptrdiff_t)substep * system->forces.count : NULL;
+    const real3 keyed = has_keyed_terms(system) ? plus3(keyed_velocity(system, particle), ride) : ride;
+    const real3 heading = plus3(particle->velocity, keyed);
+    real3 carried = zero3();
+    if (forced) {
+        carried = carried_velocity(plan, forces, &particle->lives, particle->position, heading);
+        if (plan->storages[0]->channels.tangents != 0) {
+            carry_tangents(plan, forces, particle, heading, carried, active);
+        }
+    }
+    const acceleration_terms on =
+        influence_on(plan, forces, particle, along3(particle->position, plus3(heading, carried), 0.5f * seconds));
+    real3 velocity = particle->velocity;
+    if (forced) {
+        carried = plus3(carried, eddy_velocity(plan, forces, particle, substep));
+    }
+    if (on.spins) {
+        velocity = gyrated(velocity, on.spin, 0.5f * seconds);
+        carried = plus3(carried, gyration_shortfall(velocity, on.spin, seconds));
+    }
+    const real3 position = particle->position;
+    const real3 added = plus3(keyed, carried);
+    const ballistic_terms over = flight_of(on.drag, seconds);
+    particle->position =
+        choose3(active, plus3(position, along3(flown_offset(over, velocity, on.early_pull), added, seconds)), position);
+    particle->velocity = choose3(active, flown_velocity(over, velocity, on.pull), particle->velocity);
+    if (wk_meets_solids(system)) {
+        particle_path path; /* most of it is set only for a flight that comes near a solid */
+        path.solids = plan->solids;
+        path.segments = plan->segments;
+        path.solid_count = plan->solid_count;
+        path.busiest = plan->busiest;
+        path.dt = plan->dt;
+        path.fatal = (system->deaths & WK_DIES_ON_HIT) != 0;
+        path.plane_count = 0;
+        path.start = particle->lives.time;
+        path.pull = along3(on.pull, added, on.drag);
+        path.drag = on.drag;
+        path.position = position;
+        path.velocity = plus3(velocity, added);
+        path.carried = carried;
+        path.left = seconds;
+        meet_solids(plan, &path, keyed, active, particle);
+    }
+    if (on.spins) {
+        particle->velocity = choose3(active, gyrated(particle->velocity, on.spin, 0.5f * seconds), particle->velocity);
+    }
+    if (forced) {
+        particle->position = bounded3(particle->position);
+        particle->velocity = bounded3(particle->velocity);
+    }
+}
+
+/* A substep in a local space. The particle's own motion is that in the space as it lies halfway through. */
+typedef struct local_substep {
+    rigid_state middle, end;
+    real3 start, velocity;
+    real3 shift; /* which that velocity stands for */
+} local_substep;
+
+#define SHORTEST_CHORD 1e-4f /* seconds; over less, rounding would hide the velocity */
+
+WK_SELDOM void begin_ride(const wk_motion_args *plan, real since, real until, integer active, particle_lanes *particle,
+                          local_substep *ride)
+{
+    const real seconds = particle->lives.span;
+    const rigid_state start = emitter_at(plan, since);
+    ride->middle = emitter_at(plan, particle->lives.time + 0.5f * seconds);
+    ride->end = emitter_at(plan, until);
+    ride->start = particle->position;
+    ride->shift = shift_with(&start, &ride->end, particle->position);
+    turn_particle(&start, &ride->middle, active, particle);
+    const real3 own = plus3(particle->velocity, keyed_velocity(plan->system, particle));
+    const real3 swerve = minus3(turned_with(&ride->middle, &ride->end, own), own);
+    ride->velocity =
+        choose3(seconds > SHORTEST_CHORD, along3(swerve, ride->shift, 1.0f / at_least(seconds, SHORTEST_CHORD)),
+                velocity_with(&start, particle->position));
+}
+
+/* The flight went by a chord, which is right but for how the space turns what an acceleration added. Among solids it
+ * stands, since a correction could lead through one. */
+WK_SELDOM void end_ride(const wk_motion_args *plan, const local_substep *ride, integer active, particle_lanes *particle)
+{
+    if (!wk_meets_solids(plan->system)) {
+        const real3 own = along3(minus3(particle->position, ride->start), ride->velocity, -particle->lives.span);
+        const real3 there = plus3(ride->start, plus3(ride->shift, turned_with(&ride->middle, &ride->end, own)));
+        particle->position = choose3(active, there, particle->position);
+    }
+    turn_particle(&ride->middle, &ride->end, active, particle);
+}
+
+/* Flies each particle from the step's start, or its birth, to the step's end, its death or `until` seconds into the
+ * step. `age` is that at the step's end. Leaves `who->lives` at the moment that it got to. */
+WK_INLINE void travel(const wk_motion_args *plan, real age, real until, particle_lanes *particle)
+{
+    const real born = at_least(plan->dt - age, 0.0f);
+    const real first_age = at_least(age - plan->dt, 0.0f);
+    const real dies = maximum(minimum(at_most(born + (particle->lives.life - first_age), plan->dt), until), born);
+    for (int substep = 0; substep < plan->substeps; substep++) {
+        const float start = plan->dt * (float)substep / (float)plan->substeps;
+        const float end =
+            substep + 1 < plan->substeps ? plan->dt * (float)(substep + 1) / (float)plan->substeps : plan->dt;
+        particle->lives.time = at_least(born, start);
+        particle->lives.span = at_least(at_most(dies, end) - particle->lives.time, 0.0f);
+        particle->lives.age = first_age + (particle->lives.time - born);
+        const integer active = (particle->lives.span > 0.0f) & inverted(particle->stopped);
+        if (!any_lane(active)) {
+            continue;
+        }
+        local_substep ride;
+        if (rides_emitter(plan)) {
+            const integer newborn = (age <= plan->dt) & (born >= start);
+            begin_ride(plan, choose(newborn, WK_POSED_BIRTH(born, plan->dt), particle->lives.time), at_most(dies, end),
+                       active, particle, &ride);
+        }
+        fly_substep(plan, substep, rides_emitter(plan) ? ride.velocity : zero3(), active, particle);
+        if (rides_emitter(plan)) {
+            end_ride(plan, &ride, active, particle);
+        }
+    }
+    const real last_age =
+        minimum(minimum(at_least(age, 0.0f), particle->lives.life), first_age + at_least(until - born, 0.0f));
+    particle->lives.age = choose(particle->stopped, particle->hit_age, last_age);
+    particle->lives.time = born + (particle->lives.age - first_age);
+    particle->lives.span = splat(0.0f);
+}
+
+#endif

@@ -1,0 +1,176 @@
+/* What one system's motion needs to know of a step: its solids, its forces, its space and its ways of death. */
+#include "particles/stages.h"
+
+#define SUBSTEPS_PER_SEGMENT 2 /* of a local space among solids, since each is a straight line */
+
+static wk_rigid rigid_of(const wk_frame *frame)
+{
+    wk_rigid rigid;
+    wk_to_floats(frame->origin, rigid.origin);
+    for (int own = 0; own < 3; own++) {
+        wk_to_floats(frame->axes[own], rigid.axes[own]);
+    }
+    return rigid;
+}
+
+static double substep_time(const wk_motion_args *plan, double substep)
+{
+    return plan->from + (double)plan->dt * substep / plan->substeps;
+}
+
+static bool place_forces(wk_particles *particles, wk_motion_args *plan)
+{
+    const wk_system *system = plan->system;
+    const int count = system->forces.count;
+    if (!wk_reserve(&particles->machine->budget, &particles->forces,
+                    (size_t)(plan->substeps * count) * sizeof(wk_placed_force))) {
+        return false;
+    }
+    wk_placed_force *forces = particles->forces.data;
+    for (int index = 0; index < plan->substeps * count; index++) {
+        const int substep = index / count;
+        wk_moment moment = wk_interval_moment(particles->instance->scene, system->start, system->stop,
+                                              substep_time(plan, substep + 0.5));
+        forces[index] = wk_place_force(particles->instance,
+                                       (const wk_force_settings *)system->forces.items + index % count, &moment, 1);
+    }
+    plan->forces = forces;
+    return true;
+}
+
+static void set_deaths(const wk_particles *particles, wk_motion_args *plan)
+{
+    const wick_scene *scene = particles->instance->scene;
+    const wk_background *background = &scene->render.background;
+    const wk_moment moment = wk_scene_moment(scene, particles->tick.to);
+    const wk_frame place = wk_placement(particles->instance, moment.time);
+    const wk_frame inverse = wk_inverse_frame(&place);
+    plan->to_bounds = rigid_of(&inverse);
+    plan->camera = particles->tick.camera;
+    wk_to_floats(background->color.present ? wk_triple(&background->color, &moment) : (wk_vector){{-1, -1, -1}},
+                 plan->background);
+}
+
+static bool fit(wk_particles *particles, const wk_body *body, const wk_system *system, wk_trajectory *out)
+{
+    const wk_mover mover = {particles->instance, body, system, particles->tick.from, particles->tick.to};
+    const wk_fit_outcome outcome = wk_fit_trajectory(&mover, &particles->machine->budget, &particles->segments, out);
+    particles->too_fast = outcome == WK_TOO_FAST_TO_FIT ? body : particles->too_fast;
+    return outcome == WK_FITTED;
+}
+
+/* Once in a step, for all the systems. */
+static bool fit_solids(wk_particles *particles)
+{
+    const wick_scene *scene = particles->instance->scene;
+    if (!particles->solids_move || particles->solids_fitted) {
+        return true;
+    }
+    particles->segments.count = particles->busiest = 0;
+    for (int index = 0; index < scene->solids.count; index++) {
+        const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
+        wk_trajectory *path = (wk_trajectory *)particles->solids.data + index;
+        if (wk_body_changes(scene, body) && !fit(particles, body, NULL, path)) {
+            particles->solid_segments = 0;
+            return false;
+        }
+        particles->busiest = wk_max(particles->busiest, path->count);
+    }
+    particles->solid_segments = particles->segments.count;
+    particles->solids_fitted = true;
+    return true;
+}
+
+static bool is_zero(const wk_value *value)
+{
+    return wk_is_constant(value) && value->mean[0] == 0 && value->mean[1] == 0 && value->mean[2] == 0;
+}
+
+/* Whether something drives it along the world's axes, which a space that turns must then meet in substeps. */
+static bool is_driven(const wk_system *system)
+{
+    return !is_zero(&system->gravity) || !is_zero(&system->wind) || !is_zero(&system->drag) ||
+           system->velocity.present || system->spherical_velocity.present || system->random_velocity.present ||
+           system->forces.count > 0 || system->follow_fire.present;
+}
+
+static int substeps_of(const wk_motion_args *plan, const wk_system_state *system_state)
+{
+    const wk_system *system = plan->system;
+    const double usual = ceil((double)plan->dt / system->max_step - 1e-4);
+    double substeps = system_state->curved ? usual : 1;
+    if (plan->emitter_segments > 0) {
+        const wk_segment *first = plan->segments + plan->segment_count - plan->emitter_segments;
+        const bool turns = plan->emitter_segments > 1 || wk_length(wk_from_floats(first->gibbs[0])) > 0;
+        const bool swerves = turns || wk_length(wk_from_floats(first->shift[1])) > 1e-3;
+        if ((swerves && wk_meets_solids(system)) || (turns && is_driven(system))) {
+            substeps = fmax(usual, SUBSTEPS_PER_SEGMENT * plan->emitter_segments);
+        }
+    }
+    return (int)wk_clamp(substeps, 1, WK_MOST_SUBSTEPS);
+}
+
+bool wk_plan_motion(wk_particles *particles, int index, wk_motion_args *plan)
+{
+    const wk_system *system = wk_system_at(particles->instance->scene, index);
+    const wk_tick *tick = &particles->tick;
+    const wk_system_state *system_state = &particles->system_states[index];
+    *plan = (wk_motion_args){.system = system,
+                             .machine = particles->machine,
+                             .from = tick->from,
+                             .dt = tick->dt,
+                             .number = tick->number,
+                             .ballistic = system_state->ballistic,
+                             .compacts = !system_state->heard,
+                             .air = tick->air};
+    wk_to_floats(particles->instance->origin, plan->origin);
+    if (wk_meets_solids(system)) {
+        if (!fit_solids(particles)) {
+            return false;
+        }
+        plan->solids = particles->solids.data;
+        plan->solid_count = particles->instance->scene->solids.count;
+        plan->busiest = particles->busiest;
+    }
+    particles->segments.count = particles->solid_segments;
+    wk_trajectory emitter = {0};
+    if (system->space == WK_LOCAL_SPACE &&
+        (particles->instance->sweeping || wk_body_changes(particles->instance->scene, &system->body)) &&
+        !fit(particles, &system->body, system, &emitter)) {
+        return false;
+    }
+    plan->segments = particles->segments.buffer.data;
+    plan->segment_count = particles->segments.count;
+    plan->emitter_segments = emitter.count;
+    plan->substeps = substeps_of(plan, system_state);
+    if ((system->deaths & ~(unsigned)WK_DIES_ON_HIT) != 0) {
+        set_deaths(particles, plan);
+    }
+    return system->forces.count == 0 || place_forces(particles, plan);
+}
+
+void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, const wk_frame *to)
+{
+    const wk_particle_storage *storage = &particles->system_states[system].storage;
+    double change = wk_length(wk_minus(to->origin, from->origin));
+    for (int own = 0; own < 3; own++) {
+        change += wk_length(wk_minus(to->axes[own], from->axes[own]));
+    }
+    if (change > 0) {
+        const wk_frame back = wk_inverse_frame(from);
+        const wk_frame map = wk_frame_in(to, &back);
+        WK_RUN(particles->machine, jump_particles, (&(wk_jump_args){storage, rigid_of(&map)}), storage->block_count);
+    }
+}
+
+void wk_shift_particles(wk_particles *particles, wk_vector shift)
+{
+    const wk_frame from = wk_world_frame();
+    wk_frame to = from;
+    to.origin = shift;
+    for (int system = 0; system < particles->instance->scene->particles.count; system++) {
+        if (particles->system_states[system].storage.count > 0) {
+            wk_carry_system(particles, system, &from, &to);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+/* A scene's values for a vector of particles: what scene/value.c does for one thing at a time. */
+#ifndef WK_PARTICLES_VALUES_H
+#define WK_PARTICLES_VALUES_H
+
+#include "compute/random.h"
+#include "compute/work_group.h"
+#include "particles/storage.h"
+#include "scene/value.h"
+
+#define MOST_LOOPS 64 /* in one span; past them, a looped value counts as its last key */
+
+/* A stretch of some particles' lives. */
+typedef struct life_span {
+    word draw;
+    real age, life; /* as it starts */
+    real time;      /* when it starts, in seconds from `base` */
+    real span;
+    double base;
+} life_span;
+
+/* The present moment of a block's particles from i on. */
+WK_INLINE life_span lives_in(const wk_particle_storage *storage, wk_block *block, int i, double time)
+{
+    return (life_span){.draw = particle_draw((word)bits_of(load(wk_array(block, WK_ID) + i)), storage->key),
+                       .age = at_least(storage->clock - load(wk_array(block, WK_BIRTH) + i), 0.0f),
+                       .life = load(wk_array(block, WK_LIFE) + i),
+                       .base = time};
+}
+
+typedef struct real4 {
+    real v[WK_MOST_COMPONENTS];
+} real4;
+
+WK_INLINE real3 load_three(GLOBAL const float *first, ptrdiff_t pitch)
+{
+    return make3(load(first), load(first + pitch), load(first + 2 * pitch));
+}
+
+WK_INLINE void store_three(GLOBAL float *first, ptrdiff_t pitch, real3 value)
+{
+    store(first, value.x);
+    store(first + pitch, value.y);
+    store(first + 2 * pitch, value.z);
+}
+
+WK_INLINE real3 first3(real4 four)
+{
+    return make3(four.v[0], four.v[1], four.v[2]);
+}
+
+WK_INLINE real4 splat4(GLOBAL const double *numbers)
+{
+    return (real4){
+        {splat((float)numbers[0]), splat((float)numbers[1]), splat((float)numbers[2]), splat((float)numbers[3])}};
+}
+
+/* Where lives start among a value's keys, from `zero`, and how many units of the keys a second is. */
+typedef struct key_place {
+    real at, pace;
+    double zero;
+} key_place;
+
+WK_INLINE key_place place_among_keys(const wk_value *value, const life_span *whose)
+{
+    key_place among = {whose->time, splat(1.0f), whose->base};
+    if (value->over_life) {
+        among.pace = 1.0f / at_least(whose->life, 1e-9f);
+        among.at = clamped(whose->age * among.pace, 0.0f, 1.0f);
+        among.zero = 0;
+    }
+    const double period = value->lines[value->line_count - 1].at - value->lines->at;
+    if (value->loop && period > 0) {
+        const double past = among.zero - value->lines->at;
+        among.at += (float)(past - period * floor(past / period));
+        among.at -= (float)period * to_real(floored(clamped(among.at / (float)period, -1e9f, 1e9f)));
+        among.zero = value->lines->at;
+    }
+    return among;
+}
+
+WK_INLINE real4 varied(const wk_value *value, int components, word draw, real4 plain)
+{
+    draw = mixed(draw ^ value->stream);
+    real ratio = 1.0f + (float)value->vary_ratio * random_signed(draw, WK_MOST_COMPONENTS);
+    for (int component = 0; component < components; component++) {
+        if (value->vary[component] != 0) {
+            plain.v[component] += (float)value->vary[component] * random_signed(draw, (unsigned)component);
+        }
+        plain.v[component] = clamped(plain.v[component] * ratio, (float)value->low, (float)value->high);
+    }
+    return plain;
+}
+
+static inline real4 keyed_value(const wk_value *value, int components, const life_span *whose)
+{
+    const key_place among = place_among_keys(value, whose);
+    real4 found = splat4(value->lines->value);
+    for (const wk_key *key = value->lines; key < value->lines + value->line_count - 1; key++) {
+        real past = among.at - (float)(key->at - among.zero);
+        if (!any_lane(past > 0.0f)) {
+            break;
+        }
+        real share = at_most(past * (float)(1 / (key[1].at - key->at)), 1.0f);
+        for (int component = 0; component < components; component++) {
+            real between = blend(splat((float)key->value[component]), splat((float)key[1].value[component]), share);
+            found.v[component] = choose(past > 0.0f, between, found.v[component]);
+        }
+    }
+    return found;
+}
+
+/* At the start of the stretch. */
+WK_INLINE real4 value_at(const wk_value *value, int components, const life_span *whose)
+{
+    real4 found = value->key_count == 0 ? splat4(value->mean) : keyed_value(value, components, whose);
+    return value->varies ? varied(value, components, whose->draw, found) : found;
+}
+
+WK_INLINE real number_at(const wk_value *value, const life_span *whose)
+{
+    return value_at(value, 1, whose).v[0];
+}
+
+/* The mean over the stretch; and the mean that weighs each moment by the time left after it, which is what an
+ * acceleration adds to a position. */
+typedef struct means {
+    real4 even, early;
+} means;
+
+/* Adds the part of the stretch from `from` to `to`, as shares of it, over which a line between two keys goes from
+ * `first` to `last` of its way. */
+WK_INLINE void add_piece(means *sum, int components, GLOBAL const double *low, GLOBAL const double *high, real from,
+                         real to, real first, real last)
+{
+    for (int component = 0; component < components; component++) {
+        real start = blend(splat((float)low[component]), splat((float)high[component]), first);
+        real end = blend(splat((float)low[component]), splat((float)high[component]), last);
+        sum->even.v[component] += 0.5f * (to - from) * (start + end);
+        sum->early.v[component] +=
+            (to - from) * ((1.0f - from) * (2.0f * start + end) + (1.0f - to) * (start + 2.0f * end)) * (1.0f / 3.0f);
+    }
+}
+
+static inline means keyed_means(const wk_value *value, int components, const life_span *whose)
+{
+    const key_place among = place_among_keys(value, whose);
+    const wk_key *last = value->lines + value->line_count - 1;
+    const double period = value->loop ? last->at - value->lines->at : 0;
+    const real width = at_least(whose->span * among.pace, 1e-12f);
+    const real per_width = 1.0f / width;
+    const real none = splat(0.0f);
+    means sum = {0};
+    real from = clamped(((float)(value->lines->at - among.zero) - among.at) * per_width, 0.0f, 1.0f);
+    add_piece(&sum, components, value->lines->value, value->lines->value, none, from, none, none);
+    for (int turn = 0; turn < (period > 0 ? MOST_LOOPS : 1) && any_lane(from < 1.0f); turn++) {
+        for (const wk_key *key = value->lines; key < last && any_lane(from < 1.0f); key++) {
+            real to = clamped(((float)(key[1].at + turn * period - among.zero) - among.at) * per_width, 0.0f, 1.0f);
+            if (any_lane(to > from)) {
+                real past = among.at - (float)(key->at + turn * period - among.zero);
+                float per_gap = (float)(1 / (key[1].at - key->at));
+                add_piece(&sum, components, key->value, key[1].value, from, maximum(to, from),
+                          clamped((past + from * width) * per_gap, 0.0f, 1.0f),
+                          clamped((past + to * width) * per_gap, 0.0f, 1.0f));
+                from = maximum(to, from);
+            }
+        }
+    }
+    add_piece(&sum, components, last->value, last->value, from, splat(1.0f), none, none);
+    return sum;
+}
+
+WK_INLINE means means_of(const wk_value *value, int components, const life_span *whose)
+{
+    if (value->key_count == 0) {
+        real4 constant = value_at(value, components, whose);
+        return (means){constant, constant};
+    }
+    means sum = keyed_means(value, components, whose);
+    if (value->varies) {
+        sum = (means){varied(value, components, whose->draw, sum.even),
+                      varied(value, components, whose->draw, sum.early)};
+    }
+    return sum;
+}
+
+WK_INLINE real mean_number(const wk_value *value, const life_span *whose)
+{
+    return means_of(value, 1, whose).even.v[0];
+}
+
+WK_INLINE real3 mean_triple(const wk_value *value, const life_span *whose)
+{
+    return first3(means_of(value, 3, whose).even);
+}
+
+#endif

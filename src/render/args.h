@@ -1,0 +1,97 @@
+/* What the kernels that make the picture are given. */
+#ifndef WK_RENDER_ARGS_H
+#define WK_RENDER_ARGS_H
+
+#include "light/stage.h"
+
+/* One item of work, in pixels. */
+#define WK_PATCH_WIDTH 64
+#define WK_PATCH_HEIGHT 8
+
+/* One frame's picture in the making. */
+typedef GLOBAL struct wk_shot {
+    struct wk_stage stage;
+    struct wk_camera earlier; /* by WK_VELOCITY_DT */
+    float frame_seconds;
+    float fading; /* the cylinder's k3 */
+    /* For each pixel, or NULL if there is none: the photons' light on the solid that it shows, and in the haze. With
+     * the cylinder, the second holds the flames. */
+    wk_irradiance *on_solids, *in_haze;
+
+    float step; /* voxels */
+    int haze_samples;
+    bool blurred; /* whether any medium moves across the picture while the shutter is open */
+    int moments;  /* if so, rays for each pixel in a subframe */
+
+    int width, height;
+    GLOBAL float *linear; /* RGBA; `tone_map` adds the background to it */
+    GLOBAL float *layers[WK_LAYER_KINDS];
+    bool layered;          /* whether there are any */
+    GLOBAL int32_t *faces; /* which face of which solid each pixel shows */
+    /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated,
+     * and `edges` holds the nearest and the share of the pixel that that covers. */
+    GLOBAL float *distances, *edges;
+
+    float gain, bloom;
+    bool filmic, transparent;
+    float background[3];
+    GLOBAL const float *plate; /* RGB for each pixel, in place of `background` */
+    GLOBAL const float *halo;  /* RGB at a lower resolution, or NULL */
+    int halo_width, halo_height, halo_shrink;
+    GLOBAL uint8_t *display;
+} wk_shot;
+
+static inline int wk_patches_across(const wk_shot *shot)
+{
+    return (shot->width + WK_PATCH_WIDTH - 1) / WK_PATCH_WIDTH;
+}
+
+/* The side, in pixels, of the squares in which photons are gathered. */
+#define WK_SQUARE 64
+#define WK_CACHE_RECORDS ((WK_SQUARE + 1) * (WK_SQUARE + 1))
+
+static inline int wk_squares(int pixels)
+{
+    return (pixels + WK_SQUARE - 1) / WK_SQUARE;
+}
+
+typedef GLOBAL struct wk_cache_record {
+    float point[3], normal[3];
+    float distance;
+    float extent; /* of the haze that it sees, from 0 to 2 */
+    int16_t solid, convex;
+} wk_cache_record;
+
+typedef GLOBAL struct wk_square_work {
+    struct wk_cache_record records[WK_CACHE_RECORDS];
+    struct wk_irradiance irradiances[WK_CACHE_RECORDS];
+    int32_t wanted[WK_CACHE_RECORDS];
+    int wanted_count;
+} wk_square_work;
+
+typedef GLOBAL struct wk_gather_args {
+    const wk_shot *shot;
+    int first;            /* the square of item 0 */
+    wk_square_work *work; /* on a device, for each item */
+} wk_gather_args;
+
+/* Adds a subframe's values to the sums of those before. */
+typedef GLOBAL struct wk_accumulate_args {
+    GLOBAL float *values, *sums;
+    int row;   /* floats */
+    int count; /* 0, but for the last, which becomes the mean of so many */
+    bool is_depth;
+} wk_accumulate_args;
+
+typedef struct wk_halo_level {
+    GLOBAL float *rgb;
+    int width, height;
+} wk_halo_level;
+
+typedef GLOBAL struct wk_bloom_args {
+    wk_halo_level from, to;
+    int shrink; /* for the first level, which is made from the picture's RGBA */
+    float weight;
+} wk_bloom_args;
+
+#endif

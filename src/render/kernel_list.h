@@ -1,0 +1,37 @@
+/* The kernels that make the picture. */
+#ifndef WK_RENDER_KERNEL_LIST_H
+#define WK_RENDER_KERNEL_LIST_H
+
+#include "light/kernel_list.h"
+
+/* clang-format off */
+#define WK_RENDER_KERNELS(BOTH, CPU, DEVICE) \
+    CPU(gather_cylinders, wk_cylinder_args, "") \
+    BOTH(gather_square, wk_gather_args, "render/surface/gather_kernel.c") \
+    BOTH(trace_patch, wk_shot, "render/volume/march_kernel.c") \
+    BOTH(smooth_patch, wk_shot, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
+    BOTH(add_subframe, wk_accumulate_args, "render/post/accumulate_kernel.c") \
+    BOTH(trace_motion, wk_shot, "render/volume/motion_vectors_kernel.c") \
+    BOTH(light_particles, wk_particle_light_args, "render/raster/lighting_kernel.c") \
+    BOTH(simplify_ribbons, wk_setup_args, "render/raster/setup_kernel.c") \
+    BOTH(set_up_primitives, wk_setup_args, "render/raster/setup_kernel.c") \
+    DEVICE(key_primitives, wk_binning_args, "render/raster/binning_device.cl") \
+    DEVICE(count_bins, wk_binning_args, "render/raster/binning_device.cl") \
+    DEVICE(pair_bins, wk_binning_args, "render/raster/binning_device.cl") \
+    DEVICE(list_bins, wk_binning_args, "render/raster/binning_device.cl") \
+    BOTH(composite_bins, wk_composite_args, "render/raster/composite_device.cl") \
+    DEVICE(scatter_points, wk_point_args, "render/raster/composite_device.cl") \
+    CPU(project_points, wk_point_args, "") \
+    CPU(add_points, wk_point_args, "") \
+    BOTH(shrink_picture, wk_bloom_args, "render/post/bloom_kernel.c") \
+    BOTH(halve_halo, wk_bloom_args, "render/post/bloom_kernel.c") \
+    BOTH(add_doubled_halo, wk_bloom_args, "render/post/bloom_kernel.c") \
+    BOTH(tone_map, wk_shot, "render/post/tone_map_device.cl")
+/* clang-format on */
+
+enum {
+    WK_BEFORE_RENDER_KERNELS = WK_LIGHT_KERNELS_END - 1,
+    WK_RENDER_KERNELS(WK_NUMBERED, WK_NUMBERED, WK_NUMBERED) WK_RENDER_KERNELS_END
+};
+
+#endif

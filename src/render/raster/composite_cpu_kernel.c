@@ -1,0 +1,47 @@
+/* Composites the primitives over a bin of the picture, keeping all its packets open. */
+#include "render/raster/composite.h"
+
+#define PACKETS_ACROSS (WK_BIN / PACKET_WIDTH)
+#define PACKETS (WK_BIN * WK_BIN / WK_LANES)
+
+typedef struct workspace {
+    packet packets[PACKETS];
+} workspace;
+
+WK_KERNEL_WITH(composite_bins, wk_composite_args, drawing, workspace)
+{
+    const wk_shot *shot = drawing->shot;
+    const int left = item % wk_bins(shot->width) * WK_BIN;
+    const int top = item / wk_bins(shot->width) * WK_BIN;
+    const integer across = lane_numbers() % PACKET_WIDTH;
+    const integer down = lane_numbers() / PACKET_WIDTH;
+    packet *packets = work->packets;
+    bool opened[PACKETS] = {false};
+    fragment_setup with;
+    for (int64_t entry = drawing->starts[item]; entry < drawing->starts[item + 1]; entry++) {
+        const wk_primitive *primitive = &drawing->primitives[drawing->lists[entry]];
+        const int16_t *box = primitive->box;
+        __builtin_prefetch(
+            &drawing->primitives[drawing->lists[entry + 1 < drawing->starts[item + 1] ? entry + 1 : entry]]);
+        take_up(&with, drawing, primitive);
+        for (int row = wk_max(box[1] - top, 0) / PACKET_HEIGHT; row * PACKET_HEIGHT < wk_min(box[3] - top, WK_BIN);
+             row++) {
+            for (int column = wk_max(box[0] - left, 0) / PACKET_WIDTH;
+                 column * PACKET_WIDTH < wk_min(box[2] - left, WK_BIN); column++) {
+                const int which = column + PACKETS_ACROSS * row;
+                const integer x = left + column * PACKET_WIDTH + across;
+                const integer y = top + row * PACKET_HEIGHT + down;
+                const integer shown = is_shown(primitive, x, y, opened[which], &packets[which]);
+                if (any_lane(shown)) {
+                    paint_packet(shot, &with, x, y, shown, &opened[which], &packets[which]);
+                }
+            }
+        }
+    }
+    for (int which = 0; which < PACKETS; which++) {
+        if (opened[which]) {
+            close_packet(shot, left + which % PACKETS_ACROSS * PACKET_WIDTH + across,
+                         top + which / PACKETS_ACROSS * PACKET_HEIGHT + down, &packets[which]);
+        }
+    }
+}

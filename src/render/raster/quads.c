@@ -1,0 +1,152 @@
+#include "render/raster/quads.h"
+
+#include "base/sort.h"
+#include "render/raster/sprites.h"
+
+typedef struct quad_args {
+    const wk_draw_list *draw_list;
+    const wk_camera *camera;
+    wick_quad *quads;
+    float origin[3];
+} quad_args;
+
+#define QUADS_AT_ONCE 1024
+
+static void put_corner(float *corner, real3 point)
+{
+    corner[0] = point.x;
+    corner[1] = point.y;
+    corner[2] = point.z;
+}
+
+/* Each edge is given by its middle and by the way to its right end. */
+static void span(wick_quad *quad, real3 bottom, real3 bottom_right, real3 top, real3 top_right)
+{
+    put_corner(quad->corners[0], minus3(bottom, bottom_right));
+    put_corner(quad->corners[1], plus3(bottom, bottom_right));
+    put_corner(quad->corners[2], plus3(top, top_right));
+    put_corner(quad->corners[3], minus3(top, top_right));
+}
+
+/* Square to a path and to the line of sight. */
+static real3 side_of(const wk_camera *camera, real3 point, real3 path)
+{
+    const real3 side = cross3(sight_line(camera, point), path);
+    return unit3(dot3(side, side) > 1e-20f ? side : splat3(camera->right));
+}
+
+/* Neighbouring quads share this, and so their corners. */
+static real3 ribbon_side(const quad_args *args, int index)
+{
+    const wick_particle *particles = args->draw_list->particles;
+    const wk_link link = args->draw_list->links[index];
+    const real3 path = minus3(splat3(particles[link.newer >= 0 ? link.newer : index].position),
+                              splat3(particles[link.older >= 0 ? link.older : index].position));
+    return times3(side_of(args->camera, splat3(particles[index].position), path), particles[index].size / 2);
+}
+
+static void lay_out(const quad_args *args, int index, wick_quad *quad)
+{
+    const wk_draw_list *draw_list = args->draw_list;
+    const wick_particle *particle = &draw_list->particles[index];
+    const real3 centre = splat3(particle->position);
+    const float radius = particle->size / 2;
+    if (draw_list->system->draw.style == WK_RIBBON_STYLE) {
+        const int older = draw_list->links[index].older >= 0 ? draw_list->links[index].older : index;
+        span(quad, splat3(draw_list->particles[older].position), ribbon_side(args, older), centre,
+             ribbon_side(args, index));
+        return;
+    }
+    if (wk_has_tail(draw_list->system)) {
+        const real3 tail = splat3(draw_list->traits[index].tail);
+        const float tail_radius = draw_list->traits[index].tail_size / 2;
+        const real3 side = side_of(args->camera, centre, minus3(centre, tail));
+        const real3 ahead = unit3(cross3(side, sight_line(args->camera, centre)));
+        span(quad, along3(tail, ahead, -tail_radius), times3(side, tail_radius), along3(centre, ahead, radius),
+             times3(side, radius));
+        return;
+    }
+    real3 right = unit3(splat3(args->camera->right));
+    real3 up = times3(unit3(splat3(args->camera->down)), -1);
+    if (draw_list->system->draw.style == WK_SURFACE_STYLE) {
+        right = square_to3(splat3(draw_list->traits[index].normal));
+        up = cross3(splat3(draw_list->traits[index].normal), right);
+    }
+    const rotation2 about = turning_of(particle->angle / 360);
+    const real3 across = times3(along3(times3(right, about.cosine), up, about.sine), radius);
+    const real3 upward =
+        times3(along3(times3(up, about.cosine), right, -about.sine), radius * (float)draw_list->system->draw.aspect);
+    span(quad, minus3(centre, upward), across, plus3(centre, upward), across);
+}
+
+static void make_quads(const void *argument, int item, void *scratch)
+{
+    (void)scratch;
+    const quad_args *args = argument;
+    const wk_system *system = args->draw_list->system;
+    const int columns = (int)system->draw.cells[0];
+    const float wide = 1 / (float)columns;
+    const float tall = 1 / (float)system->draw.cells[1];
+    for (int index = item * QUADS_AT_ONCE; index < wk_min((item + 1) * QUADS_AT_ONCE, args->draw_list->count);
+         index++) {
+        const wick_particle *particle = &args->draw_list->particles[index];
+        const projection seen = projected(args->camera, splat3(particle->position));
+        const int cell = wk_is_puff(&system->draw) ? 0 : wk_cell_of(system, particle);
+        const int row = cell / columns;
+        const float left = (float)(cell % columns) * wide;
+        const float strength = particle->brightness * particle->color[3];
+        wick_quad *quad = &args->quads[index];
+        *quad =
+            (wick_quad){.cell = {left, (float)row * tall, left + wide, (float)(row + 1) * tall},
+                        .color = {particle->color[0] * strength, particle->color[1] * strength,
+                                  particle->color[2] * strength, system->draw.blend == WK_ADD ? 0 : particle->color[3]},
+                        .distance = seen.depth > 0 ? seen.distance : 0,
+                        .system = args->draw_list->index};
+        lay_out(args, index, quad);
+        for (int corner = 0; corner < 4; corner++) {
+            put_corner(quad->corners[corner], plus3(splat3(quad->corners[corner]), splat3(args->origin)));
+        }
+    }
+}
+
+bool wk_make_quads(wk_quads *quads, const wk_particles *particles, const wk_camera *camera)
+{
+    wk_budget *budget = &particles->machine->budget;
+    const size_t all = wk_particle_room(particles);
+    if ((double)all > WK_MOST_PARTICLES || !wk_reserve(budget, &quads->unsorted, all * sizeof(wick_quad)) ||
+        !wk_reserve(budget, &quads->sorted, all * sizeof(wick_quad))) {
+        return false;
+    }
+    wick_quad *unsorted = quads->unsorted.data;
+    quad_args args = {&quads->draw_list, camera, unsorted, {0}};
+    wk_to_floats(particles->instance->origin, args.origin);
+    for (int system = 0; system < particles->instance->scene->particles.count; system++) {
+        if (!wk_fill_draw_list(&quads->draw_list, particles, system, particles->instance->origin)) {
+            return false;
+        }
+        wk_fetch_draw_list(&quads->draw_list, particles->machine);
+        wk_run(particles->machine, make_quads, &args, (quads->draw_list.count + QUADS_AT_ONCE - 1) / QUADS_AT_ONCE);
+        args.quads += quads->draw_list.count;
+    }
+    if (!wk_reserve(budget, &quads->draw_list.entries, 2 * all * sizeof(uint64_t))) {
+        return false;
+    }
+    uint64_t *entries = quads->draw_list.entries.data;
+    quads->count = 0;
+    for (int index = 0; index < (int)particles->alive; index++) {
+        if (unsorted[index].distance > 0) {
+            entries[quads->count++] = wk_entry(~wk_distance_key(unsorted[index].distance), index);
+        }
+    }
+    wk_sort(entries, quads->count);
+    for (int rank = 0; rank < quads->count; rank++) {
+        ((wick_quad *)quads->sorted.data)[rank] = unsorted[wk_entry_index(entries[rank])];
+    }
+    return true;
+}
+
+void wk_quads_free(wk_quads *quads, wk_budget *budget)
+{
+    wk_draw_list_free(&quads->draw_list, budget);
+    WK_RELEASE_ALL(budget, &quads->unsorted, &quads->sorted);
+}

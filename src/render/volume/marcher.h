@@ -1,0 +1,284 @@
+/* Ray marching (Perlin and Hoffert 1989) through the fire and smoke, which can pause at any distance. */
+#ifndef WK_RENDER_VOLUME_MARCHER_H
+#define WK_RENDER_VOLUME_MARCHER_H
+
+#include "light/media/mixture.h"
+#include "render/args.h"
+
+#define OPAQUE 5e-4f        /* the transmittance at which a ray stops */
+#define FAINTEST_GLOW 0.01f /* on the film; a flame that is fainter leaves the depth to the solid behind it */
+
+/* A vector's pixels lie in a block, and so do a work-group's, in blocks of 32 threads. */
+#define PACKET_WIDTH (WK_LANES == 1 ? 1 : WK_LANES == 4 ? 2 : 4)
+#define PACKET_HEIGHT (WK_LANES / PACKET_WIDTH)
+#define GROUP_WIDTH (WK_ON_DEVICE ? 16 : PACKET_WIDTH)
+#define GROUP_HEIGHT (WK_GROUP_SIZE * WK_LANES / GROUP_WIDTH)
+#define MEMBER_X ((LOCAL_ID & 7) | (LOCAL_ID >> 2 & 8))
+#define MEMBER_Y ((LOCAL_ID >> 3 & 3) | (LOCAL_ID >> 4 & 4))
+#define EACH_PACKET(column, row, left, top, right, bottom) \
+    for (int row = (top) + MEMBER_Y; (row) < (bottom); (row) += GROUP_HEIGHT) \
+        for (int column = (left) + MEMBER_X; (column) < (right); (column) += GROUP_WIDTH)
+
+typedef struct march_result {
+    real3 emission, smoke;
+    real transmittance, depth;
+    real glow_moment; /* the sum of the emission's channels, times their distance */
+} march_result;
+
+/* Among several media, `path` is the ray in the world, `first` its jitter, and `length` and `count` are the metres to
+ * its end and to where it has got. */
+typedef struct marcher {
+    ray path; /* from the first sample */
+    real first, length, count, last_extinction;
+    integer active;
+    march_result sum;
+    uint32_t ahead; /* a mask of the media */
+} marcher;
+
+WK_INLINE ray camera_ray(const wk_shot *shot, real x, real y)
+{
+    const wk_camera *camera = &shot->stage.camera;
+    real3 aside = along3(times3(splat3(camera->right), x - 0.5f * (float)shot->width), splat3(camera->down),
+                         y - 0.5f * (float)shot->height);
+    if (camera->orthographic) {
+        return (ray){plus3(splat3(camera->position), aside), splat3(camera->forward)};
+    }
+    return (ray){splat3(camera->position), unit3(plus3(splat3(camera->forward), aside))};
+}
+
+WK_INLINE real3 sample3(const wk_medium *medium, int channel, const place *here)
+{
+    return make3(sample(medium, channel, here), sample(medium, channel + 1, here), sample(medium, channel + 2, here));
+}
+
+/* The temperature is interpolated before it becomes a colour, which keeps a flame's edge sharper than a voxel. */
+WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer filled, real extinction,
+                            real last_extinction)
+{
+    real3 emission = zero3();
+    if (medium->tint != 0) {
+        emission = make3(smooth_sample(medium, WK_TINT, at), smooth_sample(medium, WK_TINT + 1, at),
+                         smooth_sample(medium, WK_TINT + 2, at));
+    }
+    real sooty = glowing_soot(last_extinction, extinction, medium->edge, medium->rim);
+    integer glowing = filled & (sooty + medium->gas_glow > 0.0f);
+    if (!any_lane(glowing)) {
+        return emission;
+    }
+    real kelvin = smooth_sample(medium, WK_KELVIN, at) / glow_weight(medium, extinction);
+    glowing &= kelvin > medium->glow_from_k;
+    if (!any_lane(glowing)) {
+        return emission;
+    }
+    real position = clamped(square_root(kelvin) * WK_GLOW_SPACING, 0.0f, WK_GLOW_ENTRIES - 1);
+    integer entry = truncated(position);
+    real glow[3];
+    UNROLLED
+    for (int channel = 0; channel < 3; channel++) {
+        real_pair pair = gather_pair(medium->glow[channel], entry);
+        real emissivity = (1.0f - medium->albedo[channel]) * sooty + medium->gas_glow;
+        glow[channel] = emissivity * blend(pair.low, pair.high, position - to_real(entry));
+    }
+    return choose3(glowing, plus3(emission, make3(glow[0], glow[1], glow[2])), emission);
+}
+
+WK_INLINE instant at_frame_time(void)
+{
+    return (instant){false, splat(0.0f)};
+}
+
+/* Samples lie at whole steps from the camera, shifted by the pixel's jitter, whatever empty space is skipped. */
+WK_INLINE marcher start_march_at(const wk_shot *shot, const ray *eye, real far, real jitter, instant when)
+{
+    const wk_medium *medium = &shot->stage.medium;
+    marcher walk = {.path = *eye, .first = jitter, .length = far, .sum.transmittance = splat(1.0f)};
+    if (shot->stage.media_count > 0) {
+        walk.active = far > 0.0f;
+        walk.ahead = EVERY_MEDIUM;
+        return walk;
+    }
+    walk.path = path_at(&shot->stage, medium, eye, when);
+    interval span = span_at(medium, &walk.path, far * (1.0f / medium->voxel_size), when);
+    walk.active = span.near < span.far;
+    walk.first = (to_real(floored(at_most(span.near / shot->step, 2e9f) - jitter)) + 1.0f + jitter) * shot->step;
+    walk.length = span.far - walk.first;
+    walk.path.origin = along3(walk.path.origin, walk.path.direction, walk.first);
+    return walk;
+}
+
+WK_INLINE marcher start_march(const wk_shot *shot, const ray *eye, real far, real jitter)
+{
+    return start_march_at(shot, eye, far, jitter, at_frame_time());
+}
+
+WK_INLINE void add_emission(march_result *sum, real3 emission, real weight, real metres)
+{
+    sum->emission = along3(sum->emission, emission, weight);
+    sum->glow_moment += (emission.x + emission.y + emission.z) * weight * metres;
+}
+
+WK_INLINE void attenuate(march_result *sum, real passed, real metres)
+{
+    const integer was_clear = sum->transmittance > 0.5f;
+    sum->transmittance *= passed;
+    sum->depth = choose(was_clear & (sum->transmittance <= 0.5f), metres, sum->depth);
+}
+
+/* Through the only medium. Takes the samples that are nearer than `pause` voxels past the first. */
+WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, instant when)
+{
+    const wk_medium *medium = &shot->stage.medium;
+    const float step = shot->step;
+    const real3 inverse = inverse3(walk->path.direction);
+    const bool lit = medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
+    marcher own = *walk;
+    for (;;) {
+        real distance = own.count * step;
+        /* The last step counts only as far as the ray goes, or a solid would cut flames into slices. */
+        real length = at_most(own.length - distance + 0.5f * step, step);
+        own.active &= (length > 0.0f) & (own.sum.transmittance > OPAQUE);
+        integer going = own.active & (distance < pause);
+        if (!any_lane(going)) {
+            break;
+        }
+        const real3 point = along3(own.path.origin, own.path.direction, distance);
+        real density;
+        place here = locate_at(&shot->stage, medium, point, inverse, going, when, &density);
+        own.count += only_if(
+            going, 1.0f + only_if(inverted(here.filled), to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f)))));
+        const integer nearby = integer_if(here.filled, gather_bytes(medium->nearby, here.node));
+        here.filled = nearby != 0;
+        if (!any_lane(here.filled)) {
+            own.last_extinction = only_if(inverted(going), own.last_extinction);
+            continue;
+        }
+        const spline at = spline_at(&here);
+        real extinction = only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
+        length = when.blurred ? length * density : length;
+        real passed = exponential(-extinction * length);
+        real weight =
+            only_if(here.filled, own.sum.transmittance * mean_transmittance(extinction * length, passed) * length);
+        const integer may_glow = (nearby & WK_NEAR_GLOW) != 0;
+        const real metres = (own.first + distance) * medium->voxel_size;
+        if (any_lane(may_glow)) {
+            add_emission(&own.sum, emission_at(medium, &at, may_glow, extinction, own.last_extinction), weight,
+                         only_if(here.filled, metres));
+        }
+        own.last_extinction = choose(going, extinction, own.last_extinction);
+        if (lit && any_lane(extinction > 0.0f)) {
+            own.sum.smoke = along3(own.sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction);
+        }
+        attenuate(&own.sum, passed, metres);
+    }
+    *walk = own;
+}
+
+/* In the world, for the motion layer. `point` is in the medium's voxels. */
+WK_INLINE real3 velocity_of_gas(const wk_shot *shot, const wk_medium *medium, const place *here, real3 point)
+{
+    const real3 own = along3(splat3(shot->stage.camera_velocity), sample3(medium, WK_SWEEP, here),
+                             splat(1 / medium->sweep_per_speed));
+    return plus3(own, along3(splat3(medium->motion.centre), transformed3(medium->motion.gradient, point),
+                             splat(medium->voxel_size)));
+}
+
+/* The sum of several media along a segment of a ray, per metre. */
+typedef struct coefficients {
+    real end, extinction;
+    real3 emission, smoke;
+    real3 momentum; /* the velocity times `mass`, if it is wanted */
+    real mass;      /* the extinction and the glow */
+} coefficients;
+
+/* The step before this one's, which only a look with an edge needs. */
+WK_INLINE real last_extinction_of(const wk_shot *shot, const wk_medium *medium, const segment *own, instant when)
+{
+    real density;
+    const place here = locate_at(&shot->stage, medium, along3(own->point, own->direction, splat(-shot->step)),
+                                 own->inverse, own->here.filled, when, &density);
+    const spline at = spline_at(&here);
+    return only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
+}
+
+WK_INLINE void add_medium(const wk_shot *shot, const wk_medium *medium, const segment *own, instant when,
+                          bool with_velocity, coefficients *sum)
+{
+    const integer nearby = integer_if(own->here.filled, gather_bytes(medium->nearby, own->here.node));
+    if (!any_lane(nearby != 0)) {
+        return;
+    }
+    const spline at = spline_at(&own->here);
+    const real per_metre = only_if(nearby != 0, own->density / medium->voxel_size);
+    const real extinction = only_if(nearby != 0, smooth_sample(medium, WK_EXTINCTION, &at));
+    const integer may_glow = (nearby & WK_NEAR_GLOW) != 0;
+    real3 emission = zero3();
+    if (any_lane(may_glow)) {
+        const real last = medium->edge > 0 ? last_extinction_of(shot, medium, own, when) : extinction;
+        emission = times3(emission_at(medium, &at, may_glow, extinction, last), per_metre);
+    }
+    sum->extinction += extinction * per_metre;
+    sum->emission = plus3(sum->emission, emission);
+    if (medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0 && any_lane(extinction > 0.0f)) {
+        sum->smoke = along3(sum->smoke, sample3(medium, WK_INCOMING, &own->here), extinction * per_metre);
+    }
+    if (with_velocity) {
+        const real mass = extinction * per_metre + shot->gain * largest3(emission);
+        sum->momentum = along3(sum->momentum, velocity_of_gas(shot, medium, &own->here, own->point), mass);
+        sum->mass += mass;
+    }
+}
+
+/* Takes the next segment through several media, as far as it is nearer than `pause` metres, and returns it. */
+WK_SELDOM coefficients march_one_segment(const wk_shot *shot, marcher *walk, float pause, instant when,
+                                         bool with_velocity)
+{
+    const integer going = walk->active & (walk->count < pause);
+    const uint32_t ahead = walk->ahead;
+    coefficients sum = {.end = at_most(walk->length, pause)};
+    walk->ahead = 0;
+    for (int index = 0; index < shot->stage.media_count; index++) {
+        if ((ahead & BIT_OF_MEDIUM(index)) != 0) {
+            const wk_medium *medium = &shot->stage.media[index];
+            const segment own =
+                segment_at(&shot->stage, medium, &walk->path, walk->count, shot->step, walk->first, going, when);
+            walk->ahead |= any_lane(walk->active & (own.end < NO_HIT)) ? BIT_OF_MEDIUM(index) : 0;
+            sum.end = minimum(sum.end, own.end);
+            if (any_lane(own.here.filled)) {
+                add_medium(shot, medium, &own, when, with_velocity, &sum);
+            }
+        }
+    }
+    sum.end = surely_past(walk->count, sum.end);
+    const integer filled = going & (sum.extinction + largest3(sum.emission) > 0.0f);
+    if (any_lane(filled)) {
+        const real length = only_if(filled, sum.end - walk->count);
+        const real middle = only_if(filled, walk->count + 0.5f * length);
+        const real passed = exponential(-sum.extinction * length);
+        const real weight = walk->sum.transmittance * mean_transmittance(sum.extinction * length, passed) * length;
+        add_emission(&walk->sum, sum.emission, weight, middle);
+        walk->sum.smoke = along3(walk->sum.smoke, sum.smoke, weight);
+        attenuate(&walk->sum, passed, middle);
+    }
+    walk->count = choose(going, sum.end, walk->count);
+    walk->active &= (walk->count < walk->length) & (walk->sum.transmittance > OPAQUE);
+    return sum;
+}
+
+WK_SELDOM void march_through_several(const wk_shot *shot, marcher *walk, float until, instant when)
+{
+    while (any_lane(walk->active & (walk->count < until))) {
+        march_one_segment(shot, walk, until, when, false);
+    }
+}
+
+/* Takes what is nearer than so many metres. `blurred` and `share` are the instant that the march was started at. */
+WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, bool blurred, real share)
+{
+    if (shot->stage.media_count > 0) {
+        march_through_several(shot, walk, until, (instant){blurred, share});
+    } else {
+        march_to(shot, walk, until / shot->stage.medium.voxel_size - walk->first, (instant){blurred, share});
+    }
+}
+
+#endif
