@@ -2,6 +2,7 @@
 #ifndef WK_SCENE_SCENE_H
 #define WK_SCENE_SCENE_H
 
+#include "base/memory.h"
 #include "scene/systems.h"
 
 #if !WK_ON_DEVICE

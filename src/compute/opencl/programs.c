@@ -146,7 +146,7 @@ static wick_status build(wick_device *device, wk_kernel id, const char *text, wi
     cl_program object = device->cl.CreateProgramWithSource(device->context, 1, &text, NULL, &result);
     WK_TRY(wk_check_call(device, result, "compiling", error));
     result = compile(device, object);
-    cl_program made = result == CL_SUCCESS ? device->cl.LinkProgram(device->context, 0, NULL, "-cl-denorms-are-zero", 1,
+    cl_program made = result == CL_SUCCESS ? device->cl.LinkProgram(device->context, 0, NULL, NULL, 1,
                                                                     &object, NULL, NULL, &result)
                                            : NULL;
     const wick_status status =
