@@ -1,6 +1,9 @@
 /* Sources and solids. */
 #include "support.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define PUFF "fire.sources.puff."
 
 TEST(sources_fill_the_volume_of_their_shape_however_they_are_turned_and_stretched)
@@ -173,6 +176,33 @@ TEST(moving_solids_of_every_shape_push_the_gas_ahead_of_them)
     }
 }
 
+#define SOOT "shape: {type: sphere, radius: 0.15}, fuel: {}, soot: 1, temperature: 0, noise: 0"
+
+TEST(a_source_that_sweeps_kilometres_leaves_its_trail_in_the_bounds)
+{
+    show playing = PLAY("calm.yaml", "fire.voxel_size=0.05", "fire.bounds={min: [-1, -1, -1], max: [1, 1, 1]}",
+                        "fire.sources={a: {" SOOT ", position: {over_time: {0: [-2500, 0, 0], 0.04: [2500, 0, 0]}}}}");
+    assert_near(moments_of(volume_of(&playing), "soot").total / (2 * WK_PI * 0.15 * 0.15), 1, 0.1);
+    end_show(&playing);
+}
+
+TEST(each_of_many_sources_gives_what_it_gives_alone)
+{
+    enum { SIDE = 18 };
+    static char sources[SIDE * SIDE * 160] = "fire.sources={";
+    for (int index = 0; index < SIDE * SIDE; index++) {
+        const size_t length = strlen(sources);
+        snprintf(sources + length, sizeof sources - length, "a%d: {" SOOT ", position: [%d, %d, 0]}%s", index,
+                 index % SIDE, index / SIDE, index + 1 < SIDE * SIDE ? ", " : "}");
+    }
+    show one = PLAY("calm.yaml", "fire.voxel_size=0.125", "fire.sources={a: {" SOOT "}}");
+    show many = PLAY("calm.yaml", "fire.voxel_size=0.125", sources);
+    const double alone = moments_of(volume_of(&one), "soot").total;
+    assert_near(moments_of(volume_of(&many), "soot").total / alone, SIDE * SIDE, 0.01);
+    end_show(&one);
+    end_show(&many);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +214,8 @@ int main(void)
         RUN(gas_does_not_pass_through_thin_walls),
         RUN(a_moving_ball_pushes_the_gas_as_potential_flow_does),
         RUN(moving_solids_of_every_shape_push_the_gas_ahead_of_them),
+        RUN(a_source_that_sweeps_kilometres_leaves_its_trail_in_the_bounds),
+        RUN(each_of_many_sources_gives_what_it_gives_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
