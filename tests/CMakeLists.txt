@@ -66,9 +66,10 @@ add_test(NAME package COMMAND ${pytest} package WORKING_DIRECTORY ${CMAKE_CURREN
 set_tests_properties(package PROPERTIES DISABLED $<CONFIG:Sanitize> ENVIRONMENT WICK=$<TARGET_FILE:wick-command>)
 
 # PoCL takes minutes to compile the passes, so the tests take turns and all builds share its cache. Wick's own would make
-# it compile each twice.
+# it compile each twice. LeakSanitizer guesses at the thread-local blocks of libraries that are opened late, such as PoCL,
+# and at times crashes on a wrong guess.
 set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losing-layer>
-  POCL_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/pocl XDG_CACHE_HOME=/dev/null
+  POCL_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/pocl XDG_CACHE_HOME=/dev/null ASAN_OPTIONS=intercept_tls_get_addr=0
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0)
 set_tests_properties(command command-on-device ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600)
 set_tests_properties(command-on-device ${on_device} PROPERTIES RESOURCE_LOCK device LABELS device)

@@ -94,11 +94,24 @@ TEST(a_key_that_the_restorer_has_set_keeps_its_value)
     end_show(&restored);
 }
 
+TEST(a_state_of_particles_suits_their_scene_with_a_look_for_smoke)
+{
+    show saved = PLAY("{duration: 0.1, particles: {p: {count: 7}}}");
+    show restored = START("{duration: 0.1, particles: {p: {count: 7}}, fire: {look: {brightness: 0}}}");
+    wick_state frame;
+    SUCCEED(wick_effect_save(saved.effect, &frame, &error));
+    SUCCEED(wick_effect_restore(restored.effect, &frame, &error));
+    assert_int_equal(system_of(&restored, 0)->count, 7);
+    end_show(&saved);
+    end_show(&restored);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         RUN(a_restored_effect_goes_on_as_the_saved_one_does),
         RUN(a_key_that_the_restorer_has_set_keeps_its_value),
+        RUN(a_state_of_particles_suits_their_scene_with_a_look_for_smoke),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -148,7 +148,9 @@ static void add_section(digest *sum, const wk_section *section, const char *item
 {
     /* For these, being there at all changes what happens. */
     static const char *const telling[] = {"bounce", "feeds_fire", "bounds"};
-    add_text(sum, ((const wk_item *)item)->name);
+    /* A look alone brings `fire` into a scene, and changes nothing of a state. */
+    const char *name = ((const wk_item *)item)->name;
+    add_text(sum, sum->layout_only && name != NULL && strcmp(name, "fire") == 0 ? NULL : name);
     for (int index = 0; index < WK_COUNT(telling); index++) {
         add_text(sum, wk_given((const wk_item *)item, telling[index]) ? telling[index] : NULL);
     }
