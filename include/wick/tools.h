@@ -1,0 +1,163 @@
+/* What `wick flipbook`, `wick measure` and `wick fit` do, as calls (libwick-io). Each takes a scene as text, since it
+ * plays variants of it, and keeps no pointer into its arguments. The text's loader and allocator serve the effects too.
+ */
+#ifndef WICK_TOOLS_H
+#define WICK_TOOLS_H
+
+#include "wick/effect.h"
+
+/* How a tool plays its scene. NULL in its place is all 0. */
+typedef struct wick_playback {
+    size_t size;           /* sizeof(wick_playback) */
+    int first, last, step; /* the frames to use, from 1. All 0 leaves them to the tool; a step of 0 is 1 */
+    wick_pool *pool;       /* these four as in wick_effect_options */
+    wick_device *device;
+    size_t max_memory;
+    bool (*keep_going)(void *context);
+    /* After each frame. A tool may play the scene several times, and `frame` then starts again. */
+    void (*progress)(void *context, int frame, int last);
+    void *context; /* for the callbacks of a tool's options too */
+} wick_playback;
+
+/* Flipbooks. docs/flipbooks.md says what the maps hold. */
+
+typedef enum wick_sheet {
+    WICK_SHEET_COLOR,
+    WICK_SHEET_MOTION,
+    WICK_SHEET_SIX_WAY_POSITIVE, /* either of these two brings the other */
+    WICK_SHEET_SIX_WAY_NEGATIVE,
+    WICK_SHEET_EMISSION,
+    WICK_SHEET_NORMAL,
+    WICK_SHEET_DEPTH
+} wick_sheet;
+
+/* As in the files' names, such as "six-way_positive". NULL past the last. */
+WICK_API const char *wick_sheet_name(wick_sheet sheet);
+
+/* The default is premultiplied for linear light, and else straight. */
+typedef enum wick_alpha { WICK_ALPHA_DEFAULT, WICK_ALPHA_STRAIGHT, WICK_ALPHA_PREMULTIPLIED } wick_alpha;
+
+/* The default is the scene's camera if it has one. That of a preset, known by its name and text, counts only if a
+ * setting changes it. */
+typedef enum wick_framing { WICK_FRAMING_DEFAULT, WICK_FRAMING_SCENE, WICK_FRAMING_AUTO } wick_framing;
+
+typedef struct wick_flipbook_options {
+    size_t size;                 /* sizeof(wick_flipbook_options) */
+    int columns, rows;           /* both 0: 8 by 8, or what fits the playback's frames */
+    int cell_width, cell_height; /* both 0: 256 */
+    unsigned maps;               /* 1 << sheet for each that is wanted beside the colour */
+    bool linear;                 /* floats of linear light, for EXR, in place of display colours, for PNG */
+    bool loop, v_down;
+    wick_alpha alpha;
+    wick_framing framing;
+    /* Takes the effect on to a frame, such as through a cache. NULL simulates with wick_effect_advance. */
+    wick_status (*seek)(void *context, wick_effect *effect, int frame, wick_error *error);
+} wick_flipbook_options;
+
+typedef struct wick_flipbook {
+    size_t size;
+    int columns, rows, cell_width, cell_height;
+    int frames; /* the cells that are filled */
+    double fps;
+    bool linear, loop, v_down, premultiplied, auto_framed;
+    double cell_size[2];   /* metres */
+    double origin[2];      /* if auto_framed: the scene's, in a cell's widths and heights from its bottom left */
+    double motion_scale;   /* with that map */
+    double depth_range[2]; /* with that map */
+} wick_flipbook;
+
+/* `options` may be NULL. */
+WICK_API wick_status wick_make_flipbook(const wick_scene_text *text, const wick_playback *playback,
+                                        const wick_flipbook_options *options, wick_flipbook **flipbook,
+                                        wick_error *error);
+WICK_API void wick_flipbook_destroy(wick_flipbook *flipbook);
+
+/* NULL if it was not asked for. It has either `linear` or `display`, with the flipbook's kind of alpha, and is valid
+ * until the next call of this function or of wick_write_flipbook. */
+WICK_API const wick_picture *wick_flipbook_sheet(wick_flipbook *flipbook, wick_sheet sheet);
+
+/* Hears of a file, and of why it could not be written, or NULL. */
+typedef void wick_output_visitor(void *context, const char *path, const wick_error *failure);
+
+/* Writes the colour to `path`, which ends in .exr if the flipbook is linear and else in .png, and the maps and the JSON
+ * beside it. A file that fails does not stop the others; the error is the last one's. `visit` may be NULL. */
+WICK_API wick_status wick_write_flipbook(const char *path, wick_flipbook *flipbook, wick_output_visitor *visit,
+                                         void *context, wick_error *error);
+
+/* Names the files that it would write for these `maps`, with the JSON last. */
+WICK_API void wick_list_flipbook_files(const char *path, unsigned maps, wick_output_visitor *visit, void *context);
+
+/* Measuring. docs/authoring.md defines the quantities. */
+
+/* Its numbers are NAN where there is nothing to measure. */
+typedef struct wick_quantity {
+    size_t size;
+    const char *path;   /* "particles.sparks.rise" */
+    const char *system; /* "sparks"; NULL for the fire's */
+    const char *name;   /* "rise" */
+    const char *unit;   /* may be empty */
+    double value;
+    const double *series; /* at each of the measurement's frames; NULL for one that has no value at a frame */
+} wick_quantity;
+
+typedef struct wick_measurement {
+    size_t size;
+    int quantity_count;
+    int frame_count, first_frame, frame_step;
+    double frame_seconds; /* simulated: frame n is at n times this */
+} wick_measurement;
+
+WICK_API wick_status wick_measure(const wick_scene_text *text, const wick_playback *playback,
+                                  wick_measurement **measurement, wick_error *error);
+WICK_API void wick_measurement_destroy(wick_measurement *measurement);
+
+/* The fire's first, if there is one, and then each system's. NULL past the last. */
+WICK_API const wick_quantity *wick_quantity_at(const wick_measurement *measurement, int index);
+
+/* The series as columns, if the path ends in .csv, or as a plot, if in .svg. */
+WICK_API wick_status wick_write_measurement(const char *path, const wick_measurement *measurement, wick_error *error);
+
+/* Fitting. */
+
+#define WICK_MOST_FIT_KEYS 16 /* and as many targets */
+
+/* A number of the scene that is to be tuned. */
+typedef struct wick_fit_key {
+    const char *path; /* of a key, or of one of its numbers: "particles.sparks.gravity.2" */
+    double low, high; /* both 0: up to 16 times above and below */
+
+    /* The fit fills in the rest. */
+    double initial, value;
+    int bound;      /* at the end: -1 or 1 if the value is at the lower or upper end of the search, and else 0 */
+    bool can_widen; /* the key itself allows more than that */
+} wick_fit_key;
+
+typedef struct wick_fit_target {
+    const char *path; /* of a quantity */
+    double wanted;
+
+    /* The fit fills in the rest. */
+    double measured;
+    const char *unit; /* lives as long as the library */
+    double tolerance; /* relative */
+    bool met;
+} wick_fit_target;
+
+typedef struct wick_fit_options {
+    size_t size; /* sizeof(wick_fit_options) */
+    wick_fit_key *keys;
+    int key_count;
+    size_t key_stride; /* sizeof(wick_fit_key) */
+    wick_fit_target *targets;
+    int target_count;
+    size_t target_stride; /* sizeof(wick_fit_target) */
+    /* After each run, counted from 1, with its values in the keys and the targets. May be NULL. */
+    void (*after_run)(void *context, int run, bool coarse);
+} wick_fit_options;
+
+/* Leaves the keys and the targets at the nearest full run; a target that is not met is no failure. `sink` then receives
+ * that run's settings, one at a call. Given to wick_edit_text after the text's own, they make the tuned scene. */
+WICK_API wick_status wick_fit(const wick_scene_text *text, const wick_playback *playback,
+                              const wick_fit_options *options, wick_text_sink *sink, void *context, wick_error *error);
+
+#endif
