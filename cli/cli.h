@@ -3,6 +3,7 @@
 #define WICK_CLI_H
 
 #include "wick/io.h"
+#include "wick/tools.h"
 #include "wick/wick.h"
 
 #include <limits.h>
@@ -14,7 +15,6 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
 /* The command line, as typed. */
 typedef struct options {
     const char *subject; /* a scene or a preset */
-    const char *text;    /* stands in for the subject's own, unless NULL */
     char **outputs, **settings;
     char *frames, *stats, *threads, *device, *max_memory, *cache;
     int quiet, markdown;
@@ -58,10 +58,10 @@ int count_of(char *const *list);
 void free_list(char **list);
 double seconds_now(void);
 const char *name_in(const char *path);
+bool ends_in(const char *path, const char *extension); /* in any letter case */
 
 /* Makes it one of bad input, and returns false. */
 __attribute__((format(printf, 2, 3))) bool fail(wick_error *error, const char *format, ...);
-void print_json_text(FILE *file, const char *text);
 
 /* A list that grows. It starts zeroed. */
 typedef struct strings {
@@ -70,7 +70,8 @@ typedef struct strings {
     bool failed; /* for want of memory */
 } strings;
 
-__attribute__((format(printf, 2, 3))) void add_string(strings *own, const char *format, ...);
+/* Returns the new string, or NULL. */
+__attribute__((format(printf, 2, 3))) const char *add_string(strings *own, const char *format, ...);
 
 /* These move `text` past what they find; the first gives -1 if there is no number. */
 int take_number(const char **text);
@@ -89,6 +90,8 @@ typedef struct input {
     wick_scene *scene;
     wick_loader loader;
     const char *subject;
+    char *text;
+    size_t length;
     bool is_preset;
     strings assets;          /* the files as the scene names them, each after a digit for its wick_asset_kind */
     char name[NAME_MAX + 1]; /* without folder or extension */
@@ -103,6 +106,8 @@ typedef struct input {
 int read_input(const options *given, input *in);
 int read_variant(const options *given, const char *const *more_settings, input *in);
 void free_input(input *in);
+/* With the options' settings. */
+wick_scene_text scene_text_of(const options *given, const input *in);
 /* A file of that name comes before a preset; a folder does not. */
 const wick_preset *preset_meant_by(const char *subject);
 

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 
 int count_of(char *const *list)
@@ -35,6 +36,11 @@ const char *name_in(const char *path)
     return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
 }
 
+bool ends_in(const char *path, const char *extension)
+{
+    return strrchr(path, '.') != NULL && strcasecmp(strrchr(path, '.'), extension) == 0;
+}
+
 bool fail(wick_error *error, const char *format, ...)
 {
     va_list arguments;
@@ -45,22 +51,13 @@ bool fail(wick_error *error, const char *format, ...)
     return false;
 }
 
-void print_json_text(FILE *file, const char *text)
-{
-    fputc('"', file);
-    for (const unsigned char *letter = (const unsigned char *)text; *letter != '\0'; letter++) {
-        fprintf(file, *letter < ' ' || *letter == '"' || *letter == '\\' ? "\\u%04x" : "%c", *letter);
-    }
-    fputc('"', file);
-}
-
-void add_string(strings *own, const char *format, ...)
+const char *add_string(strings *own, const char *format, ...)
 {
     const size_t count = (size_t)own->count;
     char **longer = reallocarray(own->list, count + 2, sizeof *longer);
     if (longer == NULL) {
         own->failed = true;
-        return;
+        return NULL;
     }
     va_list arguments;
     va_start(arguments, format);
@@ -72,6 +69,7 @@ void add_string(strings *own, const char *format, ...)
     longer[count + 1] = NULL;
     own->list = longer;
     own->count += longer[count] != NULL ? 1 : 0;
+    return longer[count];
 }
 
 int take_number(const char **text)

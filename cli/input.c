@@ -94,41 +94,18 @@ static void unload(const void *context, wick_asset *asset)
     in->loader.unload(in->loader.context, asset);
 }
 
-static wick_status read_bytes(const options *given, input *in, const char *text, size_t length, wick_error *error)
+wick_scene_text scene_text_of(const options *given, const input *in)
 {
-    const wick_loader noting = {note_and_load, unload, in};
-    const wick_scene_text source = {sizeof source,
-                                    given->subject,
-                                    text,
-                                    length,
-                                    (const char *const *)given->settings,
-                                    count_of(given->settings),
-                                    &noting,
-                                    NULL};
-    return wick_scene_read(&source, &in->scene, error);
+    return (wick_scene_text){
+        sizeof(wick_scene_text),   given->subject, in->text, in->length, (const char *const *)given->settings,
+        count_of(given->settings), &in->loader,    NULL};
 }
 
-static wick_status read_text(const options *given, input *in, const char *text, wick_error *error)
-{
-    return read_bytes(given, in, text, strlen(text), error);
-}
-
-static wick_status read_file(const options *given, input *in, wick_error *error)
-{
-    char *text = NULL;
-    size_t length = 0;
-    const wick_status status = read_scene_bytes(given->subject, &text, &length, error)
-                                   ? read_bytes(given, in, text, length, error)
-                                   : error->status;
-    free(text);
-    return status;
-}
-
-/* As a scene of one volume, which is named `volume`. */
-static wick_status read_volume(const options *given, input *in, wick_error *error)
+/* A scene of one volume, which is named `volume`; or NULL. */
+static char *scene_of_volume(const char *path)
 {
     char text[4 * NAME_MAX + 64];
-    const char *name = name_in(given->subject);
+    const char *name = name_in(path);
     size_t used = (size_t)snprintf(text, sizeof text, "volumes: {volume: {file: \"");
     for (size_t index = 0; index < strnlen(name, NAME_MAX); index++) {
         const unsigned char letter = (unsigned char)name[index];
@@ -137,7 +114,7 @@ static wick_status read_volume(const options *given, input *in, wick_error *erro
                                : snprintf(text + used, sizeof text - used, "\\x%02x", letter));
     }
     snprintf(text + used, sizeof text - used, "\"}}");
-    return read_text(given, in, text, error);
+    return strdup(text);
 }
 
 const wick_preset *preset_meant_by(const char *subject)
@@ -152,22 +129,24 @@ static int read_scene(const options *given, input *in)
     const wick_preset *preset = preset_meant_by(given->subject);
     in->subject = given->subject;
     in->loader = wick_file_loader(given->subject);
+    in->is_preset = preset != NULL;
     wick_error error;
-    wick_status status = WICK_OK;
-    if (given->text != NULL) {
-        status = read_text(given, in, given->text, &error);
-    } else if (preset != NULL) {
-        in->is_preset = true;
-        status = read_text(given, in, preset->text, &error);
-    } else if (strrchr(given->subject, '.') != NULL && strcasecmp(strrchr(given->subject, '.'), ".vdb") == 0) {
-        status = read_volume(given, in, &error);
+    if (in->is_preset || ends_in(given->subject, ".vdb")) {
+        in->text = preset != NULL ? strdup(preset->text) : scene_of_volume(given->subject);
+        if (in->text == NULL) {
+            return out_of_memory();
+        }
+        in->length = strlen(in->text);
     } else if (!exists && strpbrk(given->subject, "./") == NULL) {
         return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
                         given->subject);
-    } else {
-        status = read_file(given, in, &error);
+    } else if (!read_scene_bytes(given->subject, &in->text, &in->length, &error)) {
+        return complain_of(&error);
     }
-    return status == WICK_OK ? EXIT_DONE : complain_of(&error);
+    const wick_loader noting = {note_and_load, unload, in};
+    wick_scene_text text = scene_text_of(given, in);
+    text.loader = &noting;
+    return wick_scene_read(&text, &in->scene, &error) == WICK_OK ? EXIT_DONE : complain_of(&error);
 }
 
 /* Less its extension, and a sequence's field where that comes last. */
@@ -221,6 +200,7 @@ int read_variant(const options *given, const char *const *more_settings, input *
 void free_input(input *in)
 {
     wick_scene_destroy(in->scene);
+    free(in->text);
     free_list(in->assets.list);
 }
 

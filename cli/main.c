@@ -134,7 +134,7 @@ static int dispatch(int count, const char **arguments, options *given)
         {"hashes", 0, POPT_ARG_STRING | POPT_ARGFLAG_DOC_HIDDEN, &given->hashes, 0, NULL, NULL},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
-    struct poptOption for_surveys[] = {
+    struct poptOption for_measuring[] = {
         {"frames", 0, POPT_ARG_STRING, &given->frames, 0, "measure only these", "A[-B[:STEP]]"},
         max_memory,
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL},
@@ -143,14 +143,14 @@ static int dispatch(int count, const char **arguments, options *given)
         {"json", 0, POPT_ARG_NONE, &given->json, 0, "print JSON in place of the table", NULL},
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "write the measures over time, as .csv or .svg; repeatable",
          "FILE"},
-        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_surveys, 0, NULL, NULL},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_measuring, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_fit[] = {
         {"tune", 0, POPT_ARG_ARGV, &given->tuned, 0, "a number of the scene that may change; repeatable",
          "KEY[=LOW..HIGH]"},
         {"want", 0, POPT_ARG_ARGV, &given->wanted, 0, "as `wick measure` names it; repeatable", "MEASURE=VALUE"},
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0, "the tuned scene, which may be the scene itself", "FILE"},
-        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_surveys, 0, NULL, NULL},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_measuring, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_view[] = {
         max_memory, {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_scenes, 0, NULL, NULL}, POPT_AUTOHELP POPT_TABLEEND};

@@ -210,3 +210,21 @@ int refuse_overwrites(file_uses *uses)
     free_list(uses->sequences.list);
     return status;
 }
+
+int check_outputs(const input *in, char *const *paths, int needed, const char *cache)
+{
+    file_uses uses = {0};
+    note_inputs(&uses, in);
+    for (int index = 0; index < count_of(paths); index++) {
+        note_output(&uses, paths[index]);
+    }
+    note_cache(&uses, cache, in);
+    const int status = refuse_overwrites(&uses);
+    wick_error error;
+    for (int index = 0; index < needed && status == EXIT_DONE; index++) {
+        if (wick_check_writable(paths[index], index == 0 ? &error : NULL) == WICK_OK) {
+            return EXIT_DONE;
+        }
+    }
+    return status == EXIT_DONE && needed > 0 ? complain_of(&error) : status;
+}

@@ -29,4 +29,7 @@ void note_sequence(file_uses *uses, const char *pattern, int first, int last, in
 /* Names a pair that clash, returns the exit status, and frees `uses`. */
 int refuse_overwrites(file_uses *uses);
 
+/* All of that for a list of outputs. It also fails if none of the first `needed` can be written. */
+int check_outputs(const input *in, char *const *paths, int needed, const char *cache);
+
 #endif

@@ -37,7 +37,7 @@ bool is_interrupted(void)
 
 static bool keep_going(void *context)
 {
-    draw_progress(context);
+    draw_progress(&((player *)context)->bar);
     return !interrupted;
 }
 
@@ -46,9 +46,8 @@ bool make_effect(player *own, const input *in, wick_effect **effect)
     const wick_effect_options settings = {.size = sizeof settings,
                                           .pool = own->pool,
                                           .max_memory = in->max_memory,
-                                          .events = own->events,
                                           .keep_going = keep_going,
-                                          .context = &own->bar,
+                                          .context = own,
                                           .loader = &in->loader,
                                           .device = own->device,
                                           .display_only = own->display_only};
@@ -99,11 +98,11 @@ static bool open_device(player *own, const options *given)
     return true;
 }
 
-bool start_player(player *own, const options *given, const input *in, int frames)
+bool open_player(player *own, const options *given, const input *in, int frames)
 {
     own->in = in;
     own->quiet = given->quiet != 0;
-    own->bar = start_progress(frames, own->quiet);
+    own->bar = start_progress(frames > 0 ? frames : 1, own->quiet);
     if (in->device >= 0 && !open_device(own, given)) {
         return false;
     }
@@ -113,7 +112,35 @@ bool start_player(player *own, const options *given, const input *in, int frames
     if (given->cache != NULL && !own->quiet) {
         tell_of_a_change(given->cache, own->cache);
     }
-    return wick_pool_create(in->threads, &own->pool, &own->error) == WICK_OK && make_effect(own, in, &own->effect);
+    return wick_pool_create(in->threads, &own->pool, &own->error) == WICK_OK;
+}
+
+bool start_player(player *own, const options *given, const input *in, int frames)
+{
+    return open_player(own, given, in, frames) && make_effect(own, in, &own->effect);
+}
+
+static void show_progress(void *context, int frame, int last)
+{
+    progress *bar = &((player *)context)->bar;
+    bar->frames = last;
+    bar->done = frame - 1;
+    note_frame_done(bar);
+}
+
+wick_playback playback_of(player *own, const options *given)
+{
+    const bool picked = given->frames != NULL;
+    return (wick_playback){.size = sizeof(wick_playback),
+                           .first = picked ? own->in->first : 0,
+                           .last = picked ? own->in->last : 0,
+                           .step = picked ? own->in->step : 0,
+                           .pool = own->pool,
+                           .device = own->device,
+                           .max_memory = own->in->max_memory,
+                           .keep_going = keep_going,
+                           .progress = show_progress,
+                           .context = own};
 }
 
 typedef struct chore {

@@ -13,9 +13,9 @@ typedef struct player {
     wick_cache *cache;
     progress bar;
     bool quiet;
-    bool display_only, events; /* may be set before the start, as may the next two */
-    bool outlasts_cache;       /* after a failure to write that, which stays in `write_error` */
-    bool only_replays;         /* what the cache holds */
+    bool display_only;   /* may be set before the start, as may the next two */
+    bool outlasts_cache; /* after a failure to write that, which stays in `write_error` */
+    bool only_replays;   /* what the cache holds */
     wick_error error;
 
     /* What the pool's chore is to write to the cache, and how that went. */
@@ -30,9 +30,13 @@ bool is_interrupted(void);
 
 /* `own` starts zeroed, and is to be stopped even after a failure. Those that return false leave the cause in `error`.
  */
+bool open_player(player *own, const options *given, const input *in, int frames); /* with no effect */
 bool start_player(player *own, const options *given, const input *in, int frames);
 bool make_effect(player *own, const input *in, wick_effect **effect);
 bool reach_frame(player *own, int frame);
+
+/* For a tool that makes its own effects. Its context is the player. */
+wick_playback playback_of(player *own, const options *given);
 
 /* Waits for the chore, and starts one that writes any new frame to the cache and then calls `more`, unless that is
  * NULL. */

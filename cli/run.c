@@ -41,18 +41,6 @@ static bool play_frames(run *job, const options *given)
     return going;
 }
 
-static int write_stats(const run *job, double seconds)
-{
-    wick_error error;
-    const run_stats stats = {&job->in,
-                             job->frames,
-                             wick_effect_stats(job->play.effect),
-                             job->play.device,
-                             job->to.seconds + job->play.cache_seconds,
-                             seconds};
-    return write_text(job->stats, print_stats, &stats, &error) == WICK_OK ? EXIT_DONE : complain_of(&error);
-}
-
 /* Lists the outputs that are whole, and says what there is of the others. True if any is whole. */
 static bool report(const run *job, const options *given)
 {
@@ -103,7 +91,13 @@ static int play(run *job, const options *given)
     if (!ended) {
         status = complain_of_player(&job->play);
     } else if (job->stats != NULL) {
-        status = worse(status, write_stats(job, seconds_now() - began));
+        const run_stats stats = {&job->in,
+                                 job->frames,
+                                 wick_effect_stats(job->play.effect),
+                                 job->play.device,
+                                 job->to.seconds + job->play.cache_seconds,
+                                 seconds_now() - began};
+        status = worse(status, write_stats(job->stats, &stats));
     }
     return report(job, given) && status != EXIT_DONE ? EXIT_FAILED : status;
 }

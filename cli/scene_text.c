@@ -20,6 +20,8 @@ bool read_scene_bytes(const char *path, char **text, size_t *length, wick_error 
     if (file != NULL) {
         fclose(file);
     }
+    char *fitted = realloc(*text, *length + 1);
+    *text = fitted != NULL ? fitted : *text;
     return failure == 0 || fail(error, "cannot read %.700s: %s", path, strerror(failure));
 }
 

@@ -1,74 +1,73 @@
 #include "stats.h"
 
-#include <inttypes.h>
+#include "json.h"
 
-/* A driver's name for itself, less what JSON would need escaped. */
-static void print_name(const char *key, const char *name, FILE *json)
-{
-    fprintf(json, "    \"%s\": \"", key);
-    for (; *name != '\0'; name++) {
-        fputc(*name >= ' ' && *name <= '~' && *name != '"' && *name != '\\' ? *name : '?', json);
-    }
-    fputs("\",\n", json);
-}
+#include <math.h>
 
-static void print_device(const wick_device_stats *device, unsigned on_host, FILE *json)
+#define TIME_DIGITS 6
+
+static void add_device(cJSON *json, const wick_device_stats *device, unsigned on_host)
 {
     static const char *const host_work[] = {"finding the camera", "stocking solid fuel", "loading volumes",
                                             "cylinder gather", "listing events"};
-    const char *comma = "";
-    fputs(",\n  \"gpu\": {\n", json);
-    print_name("name", device->facts.name, json);
-    print_name("platform", device->facts.platform, json);
-    fprintf(json, "    \"is_gpu\": %s,\n    \"on_host\": [", device->facts.is_gpu ? "true" : "false");
+    cJSON_AddStringToObject(json, "name", device->facts.name);
+    cJSON_AddStringToObject(json, "platform", device->facts.platform);
+    cJSON_AddBoolToObject(json, "is_gpu", device->facts.is_gpu);
+    cJSON *work = cJSON_AddArrayToObject(json, "on_host");
     for (size_t index = 0; index < sizeof host_work / sizeof *host_work; index++) {
         if ((on_host >> index & 1) != 0) {
-            fprintf(json, "%s\"%s\"", comma, host_work[index]);
-            comma = ", ";
+            cJSON_AddItemToArray(work, cJSON_CreateString(host_work[index]));
         }
     }
-    fprintf(json,
-            "],\n    \"peak_bytes\": %" PRIu64
-            ",\n    \"bytes_sent\": %.0f,\n    \"bytes_fetched\": %.0f,\n    \"waits\": %" PRId64
-            ",\n    \"programs\": {\"compiled\": %d, \"cached\": %d, \"seconds\": %.3f},\n    \"passes\": {",
-            device->peak_bytes, device->bytes_sent, device->bytes_fetched, device->waits, device->programs_compiled,
-            device->programs_cached, device->compile_seconds);
-    comma = "";
+    cJSON_AddNumberToObject(json, "peak_bytes", (double)device->peak_bytes);
+    cJSON_AddNumberToObject(json, "bytes_sent", device->bytes_sent);
+    cJSON_AddNumberToObject(json, "bytes_fetched", device->bytes_fetched);
+    cJSON_AddNumberToObject(json, "waits", (double)device->waits);
+    cJSON *programs = cJSON_AddObjectToObject(json, "programs");
+    cJSON_AddNumberToObject(programs, "compiled", device->programs_compiled);
+    cJSON_AddNumberToObject(programs, "cached", device->programs_cached);
+    add_rounded(programs, "seconds", device->compile_seconds, TIME_DIGITS);
+    cJSON *passes = cJSON_AddObjectToObject(json, "passes");
     for (const wick_pass_stats *pass = device->passes; pass < device->passes + device->pass_count; pass++) {
         if (pass->launches > 0) {
-            fprintf(json, "%s\n      \"%s\": {\"launches\": %" PRId64 ", \"seconds\": %.6f, \"bytes\": %.0f}", comma,
-                    pass->name, pass->launches, pass->seconds, pass->bytes);
-            comma = ",";
+            cJSON *row = cJSON_AddObjectToObject(passes, pass->name);
+            cJSON_AddNumberToObject(row, "launches", (double)pass->launches);
+            add_rounded(row, "seconds", pass->seconds, TIME_DIGITS);
+            cJSON_AddNumberToObject(row, "bytes", rint(pass->bytes));
         }
     }
-    fputs("\n    }\n  }", json);
 }
 
-void print_stats(const void *context, FILE *json)
+int write_stats(const char *path, const run_stats *run)
 {
-    const run_stats *run = context;
-    const input *in = run->in;
     const wick_stats *last = run->last;
-    fprintf(json,
-            "{\n  \"version\": \"%s\",\n  \"device\": \"%s\",\n  \"isa\": \"%s\",\n  \"threads\": %d,\n"
-            "  \"peak_bytes\": %zu,\n"
-            "  \"seconds\": {\"simulate\": %.4f, \"light\": %.4f, \"render\": %.4f, \"write\": %.4f, \"total\": "
-            "%.4f},\n"
-            "  \"frames\": [",
-            wick_version(), run->device != NULL ? "gpu" : "cpu", wick_isa_name(last->isa), in->threads,
-            last->peak_bytes, last->simulate_seconds, last->light_seconds, last->render_seconds,
-            last->export_seconds + run->write_seconds, run->total_seconds);
-    for (int frame = in->first; frame <= in->last; frame += in->step) {
-        const wick_stats *row = &run->frames[frame - 1];
-        fprintf(json,
-                "%s\n    {\"frame\": %d, \"substeps\": %d, \"voxels\": %" PRId64 ", \"particles\": %" PRId64 ", "
-                "\"divergence\": %.6g, \"pressure_iterations\": %d, \"solid_fuel\": %.9g}",
-                frame == in->first ? "" : ",", frame, row->substeps, row->voxels, row->particles, row->divergence,
-                row->pressure_iterations, row->solid_fuel);
+    cJSON *json = start_json();
+    cJSON_AddStringToObject(json, "version", wick_version());
+    cJSON_AddStringToObject(json, "device", run->device != NULL ? "gpu" : "cpu");
+    cJSON_AddStringToObject(json, "isa", wick_isa_name(last->isa));
+    cJSON_AddNumberToObject(json, "threads", run->in->threads);
+    cJSON_AddNumberToObject(json, "peak_bytes", (double)last->peak_bytes);
+    cJSON *seconds = cJSON_AddObjectToObject(json, "seconds");
+    add_rounded(seconds, "simulate", last->simulate_seconds, TIME_DIGITS);
+    add_rounded(seconds, "light", last->light_seconds, TIME_DIGITS);
+    add_rounded(seconds, "render", last->render_seconds, TIME_DIGITS);
+    add_rounded(seconds, "write", last->export_seconds + run->write_seconds, TIME_DIGITS);
+    add_rounded(seconds, "total", run->total_seconds, TIME_DIGITS);
+    cJSON *frames = cJSON_AddArrayToObject(json, "frames");
+    for (int frame = run->in->first; frame <= run->in->last; frame += run->in->step) {
+        const wick_stats *stats = &run->frames[frame - 1];
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddItemToArray(frames, row);
+        cJSON_AddNumberToObject(row, "frame", frame);
+        cJSON_AddNumberToObject(row, "substeps", stats->substeps);
+        cJSON_AddNumberToObject(row, "voxels", (double)stats->voxels);
+        cJSON_AddNumberToObject(row, "particles", (double)stats->particles);
+        add_rounded(row, "divergence", stats->divergence, 6);
+        cJSON_AddNumberToObject(row, "pressure_iterations", stats->pressure_iterations);
+        add_rounded(row, "solid_fuel", stats->solid_fuel, 9);
     }
-    fputs("\n  ]", json);
     if (run->device != NULL) {
-        print_device(wick_device_report(run->device), last->on_host, json);
+        add_device(cJSON_AddObjectToObject(json, "gpu"), wick_device_report(run->device), last->on_host);
     }
-    fputs("\n}\n", json);
+    return write_json(path, json);
 }

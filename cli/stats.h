@@ -11,7 +11,7 @@ typedef struct run_stats {
     double write_seconds, total_seconds;
 } run_stats;
 
-/* Takes a run_stats, for write_text. */
-void print_stats(const void *context, FILE *json);
+/* Returns the exit status. */
+int write_stats(const char *path, const run_stats *run);
 
 #endif

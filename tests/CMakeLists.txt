@@ -10,11 +10,11 @@ endif()
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(test-support STATIC support.c)
-target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR}/src .)
 target_compile_definitions(test-support PUBLIC SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
 target_link_libraries(test-support PUBLIC wick-io PkgConfig::CMOCKA m)
 
-file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c tools/test_*.c)
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})

@@ -1,7 +1,8 @@
-/* Flames do not move with their gas: they burn away as it rises. So the gas's motion is only the first guess, and Horn
- * and Schunck's method, from coarse to fine, finds what else it takes to carry one cell onto the next. The motion is
- * that halfway between the two, so it serves to push the first forward and to pull the second back. */
-#include "flipbook.h"
+/* Flames do not move with their gas: they burn away as it rises. So the gas's motion is only the first guess, and
+ * optical flow (Horn and Schunck 1981), with coarse-to-fine warping (Brox et al. 2004), finds what else it takes to
+ * carry one cell onto the next. The motion is that halfway between the two, so it serves to push the first forward and
+ * to pull the second back. */
+#include "tools/flipbook/flipbook.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,15 +10,15 @@
 
 #define SMALLEST_SIDE 12
 #define SWEEPS 24
-#define STIFFNESS 0.012f
+#define SMOOTHNESS 0.012f /* Horn and Schunck's alpha squared */
 
-/* A pixel is the two pictures' brightness, and then the motion. */
+/* Of the pyramid. A pixel is the two pictures' brightness, and then the motion. */
 typedef struct level {
     texel *pixels;
     int width, height;
 } level;
 
-static float read_at(const level *own, int channel, float x, float y)
+static float sample_bilinear(const level *own, int channel, float x, float y)
 {
     x = x > 0 ? (x < (float)own->width - 1.001f ? x : (float)own->width - 1.001f) : 0;
     y = y > 0 ? (y < (float)own->height - 1.001f ? y : (float)own->height - 1.001f) : 0;
@@ -34,20 +35,21 @@ static void warp(const level *own, const level *to)
     for (int y = 0; y < own->height; y++) {
         for (int x = 0; x < own->width; x++) {
             const float *pixel = own->pixels[x + own->width * y];
-            const texel met = {read_at(own, 0, (float)x - pixel[2] / 2, (float)y - pixel[3] / 2),
-                               read_at(own, 1, (float)x + pixel[2] / 2, (float)y + pixel[3] / 2), 0, 0};
-            memcpy(to->pixels[x + own->width * y], met, sizeof met);
+            const texel warped = {sample_bilinear(own, 0, (float)x - pixel[2] / 2, (float)y - pixel[3] / 2),
+                                  sample_bilinear(own, 1, (float)x + pixel[2] / 2, (float)y + pixel[3] / 2), 0, 0};
+            memcpy(to->pixels[x + own->width * y], warped, sizeof warped);
         }
     }
 }
 
-/* `met` has no motion at first, and gets that which carries one of its pictures onto the other. */
-static void relax(const level *met)
+/* Red-black Gauss-Seidel. `warped` has no motion at first, and gets that which carries one of its pictures onto the
+ * other. */
+static void relax(const level *warped)
 {
-    texel *pixels = met->pixels;
-    const int row = met->width;
+    texel *pixels = warped->pixels;
+    const int row = warped->width;
     for (int pass = 0; pass < 2 * SWEEPS; pass++) {
-        for (int y = 1; y < met->height - 1; y++) {
+        for (int y = 1; y < warped->height - 1; y++) {
             for (int at = row * y + 1 + (y + pass) % 2; at < row * (y + 1) - 1; at += 2) {
                 const float across =
                     (pixels[at + 1][0] + pixels[at + 1][1] - pixels[at - 1][0] - pixels[at - 1][1]) / 4;
@@ -57,23 +59,23 @@ static void relax(const level *met)
                     (pixels[at - 1][2] + pixels[at + 1][2] + pixels[at - row][2] + pixels[at + row][2]) / 4;
                 const float y_mean =
                     (pixels[at - 1][3] + pixels[at + 1][3] + pixels[at - row][3] + pixels[at + row][3]) / 4;
-                const float miss = (across * x_mean + down * y_mean + pixels[at][1] - pixels[at][0]) /
-                                   (STIFFNESS + across * across + down * down);
-                pixels[at][2] = x_mean - across * miss;
-                pixels[at][3] = y_mean - down * miss;
+                const float residual = (across * x_mean + down * y_mean + pixels[at][1] - pixels[at][0]) /
+                                       (SMOOTHNESS + across * across + down * down);
+                pixels[at][2] = x_mean - across * residual;
+                pixels[at][3] = y_mean - down * residual;
             }
         }
     }
 }
 
-static void halve(const level *fine, const level *coarse)
+static void downsample(const level *fine, const level *coarse)
 {
     for (int y = 0; y < coarse->height; y++) {
         for (int x = 0; x < 2 * coarse->width; x++) {
             float sum = 0;
             for (int corner = 0; corner < 4; corner++) {
-                sum += read_at(fine, x % 2, (float)(x - x % 2) + (corner % 2 == 0 ? -0.25f : 1.25f),
-                               (float)(2 * y) + (corner < 2 ? -0.25f : 1.25f));
+                sum += sample_bilinear(fine, x % 2, (float)(x - x % 2) + (corner % 2 == 0 ? -0.25f : 1.25f),
+                                       (float)(2 * y) + (corner < 2 ? -0.25f : 1.25f));
             }
             coarse->pixels[x / 2 + coarse->width * y][x % 2] = sum / 4;
             coarse->pixels[x / 2 + coarse->width * y][2 + x % 2] = 0;
@@ -81,40 +83,40 @@ static void halve(const level *fine, const level *coarse)
     }
 }
 
-/* Adds to the level's motion. `spare` has room for two levels of its size. */
-static void improve(const level *own, texel *spare)
+/* Adds to the level's motion. `scratch` has room for two levels of its size. */
+static void coarse_to_fine(const level *own, texel *scratch)
 {
-    const level met = {spare, own->width, own->height};
-    const level coarse = {spare + (ptrdiff_t)own->width * own->height, own->width / 2, own->height / 2};
+    const level warped = {scratch, own->width, own->height};
+    const level coarse = {scratch + (ptrdiff_t)own->width * own->height, own->width / 2, own->height / 2};
     if (coarse.width >= SMALLEST_SIDE && coarse.height >= SMALLEST_SIDE) {
-        warp(own, &met);
-        halve(&met, &coarse);
-        improve(&coarse, coarse.pixels + (ptrdiff_t)coarse.width * coarse.height);
+        warp(own, &warped);
+        downsample(&warped, &coarse);
+        coarse_to_fine(&coarse, coarse.pixels + (ptrdiff_t)coarse.width * coarse.height);
         for (int y = 0; y < own->height; y++) {
             for (int x = 0; x < own->width; x++) {
                 own->pixels[x + own->width * y][2] +=
-                    2 * read_at(&coarse, 2, (float)x / 2 - 0.25f, (float)y / 2 - 0.25f);
+                    2 * sample_bilinear(&coarse, 2, (float)x / 2 - 0.25f, (float)y / 2 - 0.25f);
                 own->pixels[x + own->width * y][3] +=
-                    2 * read_at(&coarse, 3, (float)x / 2 - 0.25f, (float)y / 2 - 0.25f);
+                    2 * sample_bilinear(&coarse, 3, (float)x / 2 - 0.25f, (float)y / 2 - 0.25f);
             }
         }
     }
-    warp(own, &met);
-    relax(&met);
+    warp(own, &warped);
+    relax(&warped);
     for (int index = 0; index < own->width * own->height; index++) {
-        own->pixels[index][2] += met.pixels[index][2];
-        own->pixels[index][3] += met.pixels[index][3];
+        own->pixels[index][2] += warped.pixels[index][2];
+        own->pixels[index][3] += warped.pixels[index][3];
     }
 }
 
 /* Of the first picture, pushed the whole way, from the second. */
-static float error_of(const level *own)
+static float warp_error(const level *own)
 {
     float sum = 0;
     for (int y = 0; y < own->height; y++) {
         for (int x = 0; x < own->width; x++) {
             const float *pixel = own->pixels[x + own->width * y];
-            sum += fabsf(read_at(own, 0, (float)x - pixel[2], (float)y - pixel[3]) - pixel[1]);
+            sum += fabsf(sample_bilinear(own, 0, (float)x - pixel[2], (float)y - pixel[3]) - pixel[1]);
         }
     }
     return sum;
@@ -126,7 +128,7 @@ static float brightness_of(const texel color)
     return sum < 1 ? sum : 2 - 1 / sum;
 }
 
-bool refine_motion(texel *from, texel *to, texel *motion, int width, int height)
+bool wk_optical_flow(texel *from, texel *to, texel *motion, int width, int height)
 {
     const size_t count = (size_t)width * (size_t)height;
     const level own = {calloc(4 * count, sizeof(texel)), width, height};
@@ -140,9 +142,9 @@ bool refine_motion(texel *from, texel *to, texel *motion, int width, int height)
             memcpy(own.pixels[index], start, sizeof start);
         }
         if (trial > 0) {
-            improve(&own, own.pixels + count);
+            coarse_to_fine(&own, own.pixels + count);
         }
-        const float error = error_of(&own);
+        const float error = warp_error(&own);
         for (size_t index = 0; index < count && error < least; index++) {
             memcpy(motion[index], own.pixels[index] + 2, 2 * sizeof(float));
         }

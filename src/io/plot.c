@@ -1,5 +1,5 @@
-/* A survey over time as SVG: one small chart for each measure, with its value over the whole run dashed. */
-#include "measures.h"
+/* A measurement over time as SVG: one small chart for each quantity, with its value over the whole run dashed. */
+#include "io/plot.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ typedef struct scale {
     double low, high, step;
 } scale;
 
-/* Ends and ticks on multiples of 1, 2 or 5. */
+/* Ends and ticks on multiples of 1, 2 or 5 (Heckbert 1990, "Nice numbers for graph labels"). */
 static scale scale_over(double low, double high)
 {
     const double span = high > low ? high - low : 1;
@@ -40,25 +40,30 @@ static void print_axes(FILE *file, scale time, scale values)
     }
 }
 
-static void print_title(FILE *file, const measure *one)
+static void print_title(FILE *file, const wick_quantity *one)
 {
     fputs("<text y='-12' font-weight='bold'>", file);
     for (const char *letter = one->path; *letter != '\0'; letter++) {
         const bool marked = *letter == '<' || *letter == '>' || *letter == '&';
         fprintf(file, marked ? "&#%d;" : "%c", (unsigned char)*letter < ' ' ? ' ' : *letter);
     }
-    fprintf(file, "%s%s</text>\n", *one->of->unit != '\0' ? ", " : "", one->of->unit);
+    fprintf(file, "%s%s</text>\n", *one->unit != '\0' ? ", " : "", one->unit);
 }
 
-static void print_chart(FILE *file, const survey *own, const measure *one)
+static double time_of(const wick_measurement *own, int sample)
+{
+    return (own->first_frame + sample * own->frame_step) * own->frame_seconds;
+}
+
+static void print_chart(FILE *file, const wick_measurement *own, const wick_quantity *one)
 {
     double low = fmin(0, one->value);
     double high = fmax(0, one->value);
-    for (int frame = 0; frame < own->frames; frame++) {
+    for (int frame = 0; frame < own->frame_count; frame++) {
         low = fmin(low, one->series[frame]);
         high = fmax(high, one->series[frame]);
     }
-    const scale time = scale_over(time_of(own, 0) - own->frame_seconds, time_of(own, own->frames - 1));
+    const scale time = scale_over(time_of(own, -1), time_of(own, own->frame_count - 1));
     const scale values = scale_over(low, high);
     print_title(file, one);
     print_axes(file, time, values);
@@ -67,7 +72,7 @@ static void print_chart(FILE *file, const survey *own, const measure *one)
                 HIGH * (1 - share_of(values, one->value)), WIDE);
     }
     fputs("<path fill='none' stroke='#d9480f' stroke-width='1.5' stroke-linejoin='round' d='", file);
-    for (int frame = 0; frame < own->frames; frame++) {
+    for (int frame = 0; frame < own->frame_count; frame++) {
         if (!isnan(one->series[frame])) {
             fprintf(file, "%c%.1f %.1f", frame == 0 || isnan(one->series[frame - 1]) ? 'M' : 'L',
                     WIDE * share_of(time, time_of(own, frame)), HIGH * (1 - share_of(values, one->series[frame])));
@@ -76,20 +81,20 @@ static void print_chart(FILE *file, const survey *own, const measure *one)
     fputs("'/>\n", file);
 }
 
-void print_plot(const void *context, FILE *file)
+void wk_print_plot(FILE *file, const wick_measurement *own)
 {
-    const survey *own = context;
     int charts = 0;
-    for (int index = 0; index < own->count; index++) {
-        charts += own->measures[index].of->over_time ? 1 : 0;
+    for (int index = 0; index < own->quantity_count; index++) {
+        charts += wick_quantity_at(own, index)->series != NULL ? 1 : 0;
     }
     fprintf(file,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>\n"
             "<rect width='100%%' height='100%%' fill='white'/>\n",
             COLUMNS * CELL_WIDTH, (charts + COLUMNS - 1) / COLUMNS * CELL_HEIGHT);
     int chart = 0;
-    for (const measure *one = own->measures; one < own->measures + own->count; one++) {
-        if (one->of->over_time) {
+    for (int index = 0; index < own->quantity_count; index++) {
+        const wick_quantity *one = wick_quantity_at(own, index);
+        if (one->series != NULL) {
             fprintf(file, "<g transform='translate(%d %d)'>\n", chart % COLUMNS * CELL_WIDTH + LEFT,
                     chart / COLUMNS * CELL_HEIGHT + TOP);
             print_chart(file, own, one);

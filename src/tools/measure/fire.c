@@ -1,5 +1,5 @@
 /* A fire's size and rhythm, from its `flame` and `temperature` grids. */
-#include "measures.h"
+#include "tools/measure/measure.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,15 +7,15 @@
 #define FAINTEST_FLAME 0.01 /* of the peak */
 #define FEWEST_SAMPLES 16
 #define MOST_SAMPLES 2048
-#define STEPS_PER_LINE 8 /* frequencies tried between two lines of the spectrum */
+#define STEPS_PER_BIN 8 /* frequencies tried between two bins of the spectrum */
 #define LEAST_FLICKER 1e-3
 
-static double layer_of(const profile *own, int layer)
+static double layer_of(const wk_profile *own, int layer)
 {
     return layer >= own->first && layer < own->first + own->count ? (double)own->most[layer - own->first] : 0;
 }
 
-static bool make_profile(const wick_volume *volume, int axis, profile *own)
+static bool make_profile(const wick_volume *volume, int axis, wk_profile *own)
 {
     static const int strides[3] = {WICK_BLOCK_SIDE * WICK_BLOCK_SIDE, WICK_BLOCK_SIDE, 1};
     const int32_t(*corners)[3] = (const int32_t(*)[3])volume->corners;
@@ -37,11 +37,11 @@ static bool make_profile(const wick_volume *volume, int axis, profile *own)
     return own->most != NULL;
 }
 
-bool gauge_fire(fire_gauge *own, const wick_volume *volume, int frame, const survey *to)
+bool wk_sample_fire(wk_fire_statistics *own, const wick_volume *volume, int frame, const wk_measurement *to)
 {
     if (own->profiles == NULL) {
-        own->profiles = calloc((size_t)to->frames, sizeof *own->profiles);
-        own->frames = own->profiles != NULL ? to->frames : 0;
+        own->profiles = calloc((size_t)to->facts.frame_count, sizeof *own->profiles);
+        own->frames = own->profiles != NULL ? to->facts.frame_count : 0;
     }
     double burning = 0;
     float peak = 0;
@@ -55,8 +55,8 @@ bool gauge_fire(fire_gauge *own, const wick_volume *volume, int frame, const sur
     }
     own->peak = fmax(own->peak, (double)peak);
     own->voxel_size = volume->voxel_size;
-    to->measures[PEAK_TEMPERATURE].series[frame] = (double)hottest;
-    to->measures[BURN_RATE].series[frame] = burning * pow(volume->voxel_size, 3);
+    to->quantities[PEAK_TEMPERATURE].series[frame] = (double)hottest;
+    to->quantities[BURN_RATE].series[frame] = burning * pow(volume->voxel_size, 3);
     bool made = own->profiles != NULL;
     for (int axis = 0; axis < 3 && made; axis++) {
         made = make_profile(volume, axis, &own->profiles[frame][axis]);
@@ -64,8 +64,8 @@ bool gauge_fire(fire_gauge *own, const wick_volume *volume, int frame, const sur
     return made;
 }
 
-/* In metres, where the profile first and last crosses the faintest flame, between the centres of its layers. */
-static void find_ends(const fire_gauge *own, const profile *along, double ends[2])
+/* In metres, where a profile first and last crosses the faintest flame, between the centres of its layers. */
+static void find_ends(const wk_fire_statistics *own, const wk_profile *along, double ends[2])
 {
     const double faintest = FAINTEST_FLAME * own->peak;
     ends[0] = ends[1] = NAN;
@@ -80,7 +80,8 @@ static void find_ends(const fire_gauge *own, const profile *along, double ends[2
     }
 }
 
-static void find_size(const fire_gauge *own, const profile along[3], double *height, double *base, double *width)
+static void find_size(const wk_fire_statistics *own, const wk_profile along[3], double *height, double *base,
+                      double *width)
 {
     double ends[3][2];
     for (int axis = 0; axis < 3; axis++) {
@@ -102,12 +103,14 @@ static double median_of(double *values, int count)
     return values[count / 2];
 }
 
-/* What each layer reaches in half of the listed frames. */
-static bool make_median(const fire_gauge *own, int axis, const int *frames, int count, double *scratch, profile *median)
+/* What each layer reaches in half of the listed frames: an intermittency of 0.5, as in Zukoski, Cetegen and Kubota
+ * 1985. */
+static bool make_median(const wk_fire_statistics *own, int axis, const int *frames, int count, double *scratch,
+                        wk_profile *median)
 {
     int end = median->first = own->profiles[frames[0]][axis].first;
     for (int index = 0; index < count; index++) {
-        const profile *one = &own->profiles[frames[index]][axis];
+        const wk_profile *one = &own->profiles[frames[index]][axis];
         median->first = one->first < median->first ? one->first : median->first;
         end = one->first + one->count > end ? one->first + one->count : end;
     }
@@ -123,7 +126,7 @@ static bool make_median(const fire_gauge *own, int axis, const int *frames, int 
 }
 
 /* In cycles a sample: the peak of the periodogram, with the trend taken out and a Hann window. */
-static double strongest_frequency(const double *samples, int count, double *windowed)
+static double dominant_frequency(const double *samples, int count, double *windowed)
 {
     const double middle = (count - 1) / 2.0;
     double mean = 0;
@@ -138,9 +141,9 @@ static double strongest_frequency(const double *samples, int count, double *wind
     }
     double strongest = LEAST_FLICKER * mean * count / 4;
     double found = NAN;
-    for (int step = 2 * STEPS_PER_LINE; step <= count * STEPS_PER_LINE / 2; step++) {
-        const double frequency = (double)step / (count * STEPS_PER_LINE);
-        const double turn = 2 * cos(2 * M_PI * frequency); /* Goertzel's recurrence */
+    for (int step = 2 * STEPS_PER_BIN; step <= count * STEPS_PER_BIN / 2; step++) {
+        const double frequency = (double)step / (count * STEPS_PER_BIN);
+        const double turn = 2 * cos(2 * M_PI * frequency); /* Goertzel 1958 */
         double last[2] = {0, 0};
         for (int index = 0; index < count; index++) {
             const double next = windowed[index] + turn * last[0] - last[1];
@@ -150,7 +153,7 @@ static double strongest_frequency(const double *samples, int count, double *wind
         const double strength = sqrt(fmax(last[0] * last[0] + last[1] * last[1] - turn * last[0] * last[1], 0));
         if (strength > strongest) {
             strongest = strength;
-            found = step > 2 * STEPS_PER_LINE ? frequency : (double)NAN; /* a peak at the edge is only a slow change */
+            found = step > 2 * STEPS_PER_BIN ? frequency : (double)NAN; /* a peak at the edge is only a slow change */
         }
     }
     return found;
@@ -168,13 +171,14 @@ static double puffing_of(const double *rates, const int *frames, int count, doub
     while (first < end && rates[first] < usual) {
         first++;
     }
-    return end - first >= FEWEST_SAMPLES ? strongest_frequency(rates + first, end - first, scratch) : (double)NAN;
+    return end - first >= FEWEST_SAMPLES ? dominant_frequency(rates + first, end - first, scratch) : (double)NAN;
 }
 
-static bool conclude_burning(const fire_gauge *own, const survey *to, const int *frames, int count, double *scratch)
+static bool summarize_burning(const wk_fire_statistics *own, const wk_measurement *to, const int *frames, int count,
+                              double *scratch)
 {
-    measure *of = to->measures;
-    profile medians[3] = {{0}};
+    wk_quantity *of = to->quantities;
+    wk_profile medians[3] = {{0}};
     bool made = true;
     for (int axis = 0; axis < 3; axis++) {
         made &= make_median(own, axis, frames, count, scratch, &medians[axis]);
@@ -185,14 +189,14 @@ static bool conclude_burning(const fire_gauge *own, const survey *to, const int 
     for (int axis = 0; axis < 3; axis++) {
         free(medians[axis].most);
     }
-    of[PUFFING].value = puffing_of(of[BURN_RATE].series, frames, count, scratch) / to->frame_seconds;
+    of[PUFFING].value = puffing_of(of[BURN_RATE].series, frames, count, scratch) / to->sample_seconds;
     of[BURN_RATE].value = of[FUEL_BURNT].value / of[BURN_TIME].value;
     return made;
 }
 
-bool conclude_fire(const fire_gauge *own, const survey *to)
+bool wk_summarize_fire(const wk_fire_statistics *own, const wk_measurement *to)
 {
-    measure *of = to->measures;
+    wk_quantity *of = to->quantities;
     const double *rates = of[BURN_RATE].series;
     double fastest = 0;
     of[FUEL_BURNT].value = of[BURN_RATE].value = 0;
@@ -201,11 +205,11 @@ bool conclude_fire(const fire_gauge *own, const survey *to)
                   &of[WIDTH].series[frame]);
         fastest = fmax(fastest, rates[frame]);
         of[PEAK_TEMPERATURE].value = fmax(of[PEAK_TEMPERATURE].value, of[PEAK_TEMPERATURE].series[frame]);
-        of[FUEL_BURNT].value += rates[frame] * to->frame_seconds;
+        of[FUEL_BURNT].value += rates[frame] * to->sample_seconds;
         of[FUEL_BURNT].series[frame] = of[FUEL_BURNT].value;
     }
-    int *burning = calloc((size_t)to->frames, sizeof *burning);
-    double *scratch = calloc((size_t)to->frames, sizeof *scratch);
+    int *burning = calloc((size_t)to->facts.frame_count, sizeof *burning);
+    double *scratch = calloc((size_t)to->facts.frame_count, sizeof *scratch);
     bool made = burning != NULL && scratch != NULL;
     int count = 0;
     for (int frame = 0; frame < own->frames && made; frame++) {
@@ -213,14 +217,14 @@ bool conclude_fire(const fire_gauge *own, const survey *to)
             burning[count++] = frame;
         }
     }
-    of[BURN_TIME].value = count * to->frame_seconds;
-    made = made && (count == 0 || conclude_burning(own, to, burning, count, scratch));
+    of[BURN_TIME].value = count * to->sample_seconds;
+    made = made && (count == 0 || summarize_burning(own, to, burning, count, scratch));
     free(burning);
     free(scratch);
     return made;
 }
 
-void free_fire_gauge(fire_gauge *own)
+void wk_free_fire_statistics(wk_fire_statistics *own)
 {
     for (int frame = 0; frame < own->frames; frame++) {
         for (int axis = 0; axis < 3; axis++) {

@@ -1,11 +1,12 @@
-/* How a measure follows a key, where a closed form or the similarity of fires says so. */
-#include "fit.h"
+/* How a quantity follows a key, where a closed form or the similarity of fires says so. */
+#include "tools/fit/fit.h"
 
 #include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
-/* The measure grows as a power of the key. */
+/* The quantity grows as a power of the key. A flame's size goes with its source's at one Froude number (Heskestad
+ * 1983), and it puffs as 1 / sqrt(diameter) (Cetegen and Ahmed 1993). */
 typedef struct power_law {
     const char *key;
     int kind;
@@ -27,7 +28,7 @@ static const power_law of_system[] = {{"rate", COUNT, 1},
                                       {"spherical_velocity", SPREAD, 1},
                                       {"speed", SPREAD, 1}};
 
-static double by_power(const power_law *laws, size_t count, const char *key, int kind)
+static double exponent_of(const power_law *laws, int count, const char *key, int kind)
 {
     for (const power_law *law = laws; law < laws + count; law++) {
         if (law->kind == kind && fnmatch(law->key, key, 0) == 0) {
@@ -41,15 +42,15 @@ static double system_number(const wick_scene *scene, const char *system, const c
 {
     char path[WICK_LONGEST_PATH];
     snprintf(path, sizeof path, "particles.%s.%s", system, key);
-    return number_in(scene, path);
+    return wk_key_number(scene, path);
 }
 
-/* The way gone in a life L for each unit of the key. With a drag k = drag / mass, a speed at birth goes
+/* The distance gone in a life L for each unit of the key. With a drag k = drag / mass, a speed at birth goes
  * (1 - exp(-k L)) / k, and an acceleration (L - that) / k; without, L and L^2 / 2. */
-static double way_per_unit(const knob *own, const char *key, const wick_scene *scene, const measure *of)
+static double sensitivity(const wk_parameter *own, const char *key, const wick_scene *scene, const wk_quantity *of)
 {
-    const double life = system_number(scene, of->system, "life");
-    const double drag = system_number(scene, of->system, "drag") / system_number(scene, of->system, "mass");
+    const double life = system_number(scene, of->facts.system, "life");
+    const double drag = system_number(scene, of->facts.system, "drag") / system_number(scene, of->facts.system, "mass");
     const bool dragged = drag * life > 1e-4;
     const double coasted = dragged ? -expm1(-drag * life) / drag : life;
     if (strcmp(key, "speed") == 0) {
@@ -66,19 +67,22 @@ static double way_per_unit(const knob *own, const char *key, const wick_scene *s
                                                          : (double)NAN;
 }
 
-double value_by_closed_form(const knob *own, const wick_scene *scene, const measure *of, double found, double wanted)
+double wk_solve_closed_form(const wk_parameter *own, const wick_scene *scene, const wk_quantity *of,
+                            const wick_fit_target *target)
 {
+    const double value = own->io->value;
+    const double ratio = target->wanted / target->measured;
+    const size_t prefix = strlen(of->facts.path) - strlen(of->facts.name);
     const char *key = own->key.path;
     double power = NAN;
-    if (of->system == NULL) {
-        power = by_power(of_fire, sizeof of_fire / sizeof *of_fire, key, of->kind);
-    } else if (strncmp(key, of->path, strlen(of->path) - strlen(of->of->name)) == 0) {
-        key += strlen(of->path) - strlen(of->of->name);
+    if (of->facts.system == NULL) {
+        power = exponent_of(of_fire, WK_COUNT(of_fire), key, of->kind);
+    } else if (strncmp(key, of->facts.path, prefix) == 0) {
+        key += prefix;
         if (of->kind >= RISE && of->kind <= DRIFT_Y) {
-            return own->value + (wanted - found) / way_per_unit(own, key, scene, of);
+            return value + (target->wanted - target->measured) / sensitivity(own, key, scene, of);
         }
-        power = by_power(of_system, sizeof of_system / sizeof *of_system, key, of->kind);
+        power = exponent_of(of_system, WK_COUNT(of_system), key, of->kind);
     }
-    return !isnan(power) && own->value != 0 && wanted / found > 0 ? own->value * pow(wanted / found, 1 / power)
-                                                                  : (double)NAN;
+    return !isnan(power) && value != 0 && ratio > 0 ? value * pow(ratio, 1 / power) : (double)NAN;
 }

@@ -1,0 +1,134 @@
+/* `wick flipbook` */
+#include "overwrites.h"
+#include "player.h"
+
+#include <string.h>
+
+/* "N" or "NxM". */
+static bool read_pair(const char *text, int *first, int *second)
+{
+    *first = take_number(&text);
+    *second = take_mark(&text, 'x') || take_mark(&text, 'X') ? take_number(&text) : *first;
+    return *text == '\0' && *first > 0 && *second > 0;
+}
+
+static int read_maps(const char *rest, unsigned *maps)
+{
+    while (rest != NULL && *(rest += strspn(rest, ", ")) != '\0') {
+        const size_t length = strcspn(rest, ", ");
+        wick_sheet sheet = WICK_SHEET_MOTION;
+        const char *name = NULL;
+        while ((name = wick_sheet_name(sheet)) != NULL &&
+               (strcspn(name, "_") != length || strncmp(name, rest, length) != 0)) {
+            sheet++;
+        }
+        if (name == NULL) {
+            return complain(EXIT_BAD_INPUT, "--maps %.*s: expected motion, six-way, emission, normal or depth",
+                            (int)length, rest);
+        }
+        *maps |= 1u << sheet;
+        rest += length;
+    }
+    return EXIT_DONE;
+}
+
+/* 0 for no text, 1 or 2 for the words, and -1 after a complaint. */
+static int read_choice(const char *option, const char *text, const char *first, const char *second)
+{
+    if (text != NULL && strcmp(text, first) != 0 && strcmp(text, second) != 0) {
+        return complain(-1, "%s %s: expected %s or %s", option, text, first, second);
+    }
+    return text == NULL ? 0 : strcmp(text, first) == 0 ? 1 : 2;
+}
+
+static int read_options(const options *given, wick_flipbook_options *to)
+{
+    if (count_of(given->outputs) != 1 || !(ends_in(given->outputs[0], ".png") || ends_in(given->outputs[0], ".exr"))) {
+        return complain(EXIT_BAD_INPUT, "flipbook needs one -o, with a name that ends in .png or .exr");
+    }
+    if (given->grid != NULL && !read_pair(given->grid, &to->columns, &to->rows)) {
+        return complain(EXIT_BAD_INPUT, "--grid %s: expected columns and rows, as in 8x8", given->grid);
+    }
+    if (given->cell != NULL && !read_pair(given->cell, &to->cell_width, &to->cell_height)) {
+        return complain(EXIT_BAD_INPUT, "--cell %s: expected pixels, as in 256 or 128x256", given->cell);
+    }
+    const int alpha = read_choice("--alpha", given->alpha, "straight", "premultiplied");
+    const int framing = read_choice("--camera", given->camera, "scene", "auto");
+    to->alpha = (wick_alpha)alpha;
+    to->framing = (wick_framing)framing;
+    to->linear = ends_in(given->outputs[0], ".exr");
+    to->loop = given->loop != 0;
+    to->v_down = given->v_down != 0;
+    return alpha < 0 || framing < 0 ? EXIT_BAD_INPUT : read_maps(given->maps, &to->maps);
+}
+
+static void add_path(void *paths, const char *path, const wick_error *failure)
+{
+    (void)failure;
+    add_string(paths, "%s", path);
+}
+
+static int check_files(const options *given, const input *in, unsigned maps)
+{
+    strings paths = {0};
+    wick_list_flipbook_files(given->outputs[0], maps, add_path, &paths);
+    const int sheets = paths.count - 1;
+    const int status = paths.failed ? out_of_memory() : check_outputs(in, paths.list, sheets, given->cache);
+    free_list(paths.list);
+    return status;
+}
+
+/* Lends the flipbook's effect to the player, which has the cache. */
+static wick_status seek(void *context, wick_effect *effect, int frame, wick_error *error)
+{
+    player *play = context;
+    play->effect = effect;
+    const bool reached = reach_frame(play, frame);
+    const bool written = finish_writing(play);
+    play->effect = NULL;
+    *error = play->error;
+    return reached && written ? WICK_OK : error->status;
+}
+
+static void report_file(void *context, const char *path, const wick_error *failure)
+{
+    if (failure != NULL) {
+        complain_of(failure);
+    } else if (!((const player *)context)->quiet) {
+        puts(path);
+    }
+}
+
+static int make_flipbook(const options *given, const input *in, const wick_flipbook_options *layout, player *play)
+{
+    if (!open_player(play, given, in, in->last)) {
+        return complain_of_player(play);
+    }
+    const wick_scene_text text = scene_text_of(given, in);
+    const wick_playback playback = playback_of(play, given);
+    wick_flipbook *book = NULL;
+    wick_error error;
+    wick_status status = wick_make_flipbook(&text, &playback, layout, &book, &error);
+    clear_progress(&play->bar);
+    if (status != WICK_OK) {
+        return complain_of_run(&error);
+    }
+    status = wick_write_flipbook(given->outputs[0], book, report_file, play, NULL);
+    wick_flipbook_destroy(book);
+    return tell_of_cache(play) == EXIT_DONE && status == WICK_OK ? EXIT_DONE : EXIT_FAILED;
+}
+
+int flipbook_command(const options *given)
+{
+    input in = {0};
+    player play = {.outlasts_cache = true};
+    wick_flipbook_options layout = {.size = sizeof layout, .seek = seek};
+    int status = read_input(given, &in);
+    catch_signals();
+    status = status == EXIT_DONE ? read_options(given, &layout) : status;
+    status = status == EXIT_DONE ? check_files(given, &in, layout.maps) : status;
+    status = status == EXIT_DONE ? make_flipbook(given, &in, &layout, &play) : status;
+    stop_player(&play);
+    free_input(&in);
+    return status;
+}

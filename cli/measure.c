@@ -1,0 +1,89 @@
+/* `wick measure` */
+#include "json.h"
+#include "overwrites.h"
+#include "player.h"
+
+#include <math.h>
+#include <string.h>
+
+static void print_table(const wick_measurement *own)
+{
+    int widest = 0;
+    for (int index = 0; index < own->quantity_count; index++) {
+        widest = (int)fmax(widest, (double)strlen(wick_quantity_at(own, index)->path));
+    }
+    for (int index = 0; index < own->quantity_count; index++) {
+        const wick_quantity *one = wick_quantity_at(own, index);
+        printf("%-*s  ", widest, one->path);
+        if (isnan(one->value)) {
+            printf("%10s\n", "-");
+        } else {
+            printf(fabs(one->value) >= 1e4 ? "%10.0f%s%s\n" : "%10.4g%s%s\n", one->value, *one->unit != '\0' ? " " : "",
+                   one->unit);
+        }
+    }
+}
+
+static cJSON *json_of(const wick_measurement *own)
+{
+    cJSON *json = start_json();
+    cJSON *group = wick_quantity_at(own, 0)->system == NULL ? cJSON_AddObjectToObject(json, "fire") : NULL;
+    cJSON *systems = cJSON_AddObjectToObject(json, "particles");
+    const char *system = NULL;
+    for (int index = 0; index < own->quantity_count; index++) {
+        const wick_quantity *one = wick_quantity_at(own, index);
+        if (one->system != NULL && (system == NULL || strcmp(system, one->system) != 0)) {
+            system = one->system;
+            group = cJSON_AddObjectToObject(systems, system);
+        }
+        add_rounded(group, one->name, one->value, 9);
+    }
+    return json;
+}
+
+static int measure(const options *given, const input *in, player *play)
+{
+    if (!open_player(play, given, in, in->last)) {
+        return complain_of_player(play);
+    }
+    const wick_scene_text text = scene_text_of(given, in);
+    const wick_playback playback = playback_of(play, given);
+    wick_measurement *result = NULL;
+    wick_error error;
+    const bool measured = wick_measure(&text, &playback, &result, &error) == WICK_OK;
+    clear_progress(&play->bar);
+    if (!measured) {
+        return complain_of_run(&error);
+    }
+    int status = EXIT_DONE;
+    if (given->json != 0) {
+        status = write_json(NULL, json_of(result));
+    } else {
+        print_table(result);
+    }
+    for (int index = 0; index < count_of(given->outputs); index++) {
+        status =
+            wick_write_measurement(given->outputs[index], result, &error) == WICK_OK ? status : complain_of(&error);
+    }
+    wick_measurement_destroy(result);
+    return status;
+}
+
+int measure_command(const options *given)
+{
+    for (int index = 0; index < count_of(given->outputs); index++) {
+        if (!ends_in(given->outputs[index], ".csv") && !ends_in(given->outputs[index], ".svg")) {
+            return complain(EXIT_BAD_INPUT, "%s: measure writes .csv or .svg; --json prints to standard output",
+                            given->outputs[index]);
+        }
+    }
+    input in = {0};
+    player play = {0};
+    int status = read_variant(given, (const char *[]){"volumes={}", NULL}, &in); /* no measure reads their files */
+    status = status == EXIT_DONE ? check_outputs(&in, given->outputs, count_of(given->outputs), NULL) : status;
+    catch_signals();
+    status = status == EXIT_DONE ? measure(given, &in, &play) : status;
+    stop_player(&play);
+    free_input(&in);
+    return status;
+}

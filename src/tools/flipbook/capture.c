@@ -1,0 +1,290 @@
+/* Renders a flipbook's cells. One effect simulates, and each render pass is another, whose scene differs only in light
+ * and camera, and which takes the first one's frames. */
+#include "tools/flipbook/flipbook.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PREVIEW_SIDE 160 /* pixels */
+#define FAINTEST_ALPHA 5 /* of 255; what is fainter need not fit */
+#define MARGIN 3         /* pixels */
+#define KEPT_SHARE 0.25  /* of the memory's limit, or of 4 GB if there is none */
+
+typedef struct render_pass {
+    wick_scene *scene;
+    wick_effect *effect;
+    const wick_picture *picture;
+} render_pass;
+
+enum { PREVIEW_PASS, COLOR_PASS, EMISSION_PASS, SIX_WAY_PASS, PASSES };
+
+typedef struct capture {
+    wk_flipbook *book;
+    const wk_playback *play;
+    const wick_flipbook_options *options;
+    wick_error *error;
+    int cells; /* with a loop's overlap */
+    wick_effect *simulation;
+    wick_state *kept; /* the first few frames, so that they need not be simulated twice */
+    render_pass passes[PASSES];
+    double position[3], look_at[3], height; /* of the automatic camera */
+} capture;
+
+static wick_status open_pass(capture *own, int index, const char *const *more)
+{
+    render_pass *pass = &own->passes[index];
+    wk_settings settings = {0};
+    wk_add_setting(&settings, "render.size=[%d, %d]", index == PREVIEW_PASS ? PREVIEW_SIDE : own->book->width,
+                   index == PREVIEW_PASS ? PREVIEW_SIDE : own->book->height);
+    wk_add_setting(&settings, "render.background=transparent");
+    if (own->book->facts.auto_framed) {
+        wk_add_setting(&settings, "camera={position: [0, -1, 0], look_at: [0, 0, 0], height: 1}");
+        wk_add_setting(&settings, "render.role=holdout");
+        wk_add_setting(&settings, "render.haze=0");
+        wk_add_setting(&settings, "render.bloom=0");
+    }
+    for (; *more != NULL; more++) {
+        wk_add_setting(&settings, "%s", *more);
+    }
+    WK_TRY(wk_read_variant(own->play, &settings, &pass->scene, own->error));
+    return wk_create_effect(own->play, pass->scene, false, &pass->effect, own->error);
+}
+
+static void close_pass(render_pass *pass)
+{
+    wick_effect_destroy(pass->effect);
+    wick_scene_destroy(pass->scene);
+    *pass = (render_pass){0};
+}
+
+/* With no state, the same frame again. */
+static wick_status render(const capture *own, render_pass *pass, const wick_state *state)
+{
+    if (own->book->facts.auto_framed) {
+        WK_TRY(wick_effect_set(pass->effect, "camera.position", own->position, 3, own->error));
+        WK_TRY(wick_effect_set(pass->effect, "camera.look_at", own->look_at, 3, own->error));
+        WK_TRY(wick_effect_set(pass->effect, "camera.height", &own->height, 1, own->error));
+    }
+    WK_TRY(state != NULL ? wick_effect_restore(pass->effect, state, own->error) : WICK_OK);
+    return wick_effect_render(pass->effect, &pass->picture, own->error);
+}
+
+static int frame_of(const capture *own, int cell)
+{
+    return own->book->first + cell * own->book->step;
+}
+
+static wick_status state_of(const capture *own, int cell, wick_state *state)
+{
+    const wick_stats *stats = wick_effect_stats(own->simulation);
+    *state = own->kept[cell];
+    if (state->bytes != NULL) {
+        return WICK_OK;
+    }
+    if (cell > 0 && own->kept[cell - 1].bytes != NULL && stats->frame > own->kept[cell - 1].frame) {
+        WK_TRY(wick_effect_restore(own->simulation, &own->kept[cell - 1], own->error));
+    }
+    if (own->options->seek != NULL) {
+        WK_TRY(own->options->seek(own->play->options.context, own->simulation, frame_of(own, cell), own->error));
+    }
+    while (stats->frame < frame_of(own, cell)) {
+        WK_TRY(wick_effect_advance(own->simulation, own->error));
+    }
+    return wick_effect_save(own->simulation, state, own->error);
+}
+
+/* From the front, with that much in view across and up. */
+static void aim_camera(capture *own, const double low[3], const double high[3], double aspect, double padding)
+{
+    own->height = fmax(fmax(high[2] - low[2], (high[0] - low[0]) / aspect) * padding, 1e-5);
+    for (int axis = 0; axis < 3; axis++) {
+        own->position[axis] = own->look_at[axis] = (low[axis] + high[axis]) / 2;
+    }
+    own->position[1] = low[1] - 0.1 * own->height;
+}
+
+/* Widens the box to hold what shows of one frame. */
+static wick_status grow_bounds(capture *own, const wick_state *state, double low[3], double high[3])
+{
+    render_pass *pass = &own->passes[PREVIEW_PASS];
+    float bounds[2][3];
+    if (!wick_effect_bounds(own->simulation, bounds[0], bounds[1])) {
+        return WICK_OK;
+    }
+    double wide[2][3];
+    for (int index = 0; index < 6; index++) {
+        wide[index / 3][index % 3] = fmin(fmax((double)bounds[index / 3][index % 3], -1e5), 1e5);
+    }
+    aim_camera(own, wide[0], wide[1], 1, 1.2);
+    WK_TRY(render(own, pass, state));
+    const double pixel = own->height / PREVIEW_SIDE;
+    for (ptrdiff_t index = 0; index < (ptrdiff_t)PREVIEW_SIDE * PREVIEW_SIDE; index++) {
+        const ptrdiff_t row = index / PREVIEW_SIDE;
+        const double at[3] = {own->look_at[0] + ((double)(index % PREVIEW_SIDE) + 0.5 - PREVIEW_SIDE / 2.0) * pixel, 0,
+                              own->look_at[2] - ((double)row + 0.5 - PREVIEW_SIDE / 2.0) * pixel};
+        for (int axis = 0; axis < 3 && pass->picture->display[4 * index + 3] >= FAINTEST_ALPHA; axis++) {
+            low[axis] = fmin(low[axis], axis == 1 ? wide[0][1] : at[axis] - pixel);
+            high[axis] = fmax(high[axis], axis == 1 ? wide[1][1] : at[axis] + pixel);
+        }
+    }
+    return WICK_OK;
+}
+
+static wick_status frame_camera(capture *own)
+{
+    const wk_flipbook *book = own->book;
+    double low[3] = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    double high[3] = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    double room = KEPT_SHARE * (own->play->options.max_memory > 0 ? (double)own->play->options.max_memory : 4e9);
+    WK_TRY(open_pass(own, PREVIEW_PASS,
+                     (const char *[]){"render.lighting=none", "render.quality=draft", "render.layers=[]", NULL}));
+    for (int cell = 0; cell < own->cells; cell++) {
+        wick_state state;
+        WK_TRY(state_of(own, cell, &state));
+        WK_TRY(grow_bounds(own, &state, low, high));
+        room -= (double)state.length;
+        void *copy = cell == 0 || room > 0 ? malloc(state.length) : NULL;
+        if (copy != NULL) {
+            own->kept[cell] = (wick_state){memcpy(copy, state.bytes, state.length), state.length, state.frame};
+        } else if (cell == 0) {
+            return WK_NO_MEMORY(own->error);
+        } else {
+            room = 0;
+        }
+        WK_TRY(wk_report_frame(own->play, frame_of(own, cell), frame_of(own, own->cells - 1), own->error));
+    }
+    close_pass(&own->passes[PREVIEW_PASS]);
+    const bool empty = !(low[0] <= high[0]);
+    aim_camera(own, empty ? (double[]){-1, -1, 0} : low, empty ? (double[]){1, 1, 2} : high,
+               (double)book->width / book->height, 1 / (1 - 2 * MARGIN / fmin(book->width, book->height)));
+    return WICK_OK;
+}
+
+static void store_color(const wk_flipbook *book, const wick_picture *picture, texel *cell)
+{
+    for (size_t pixel = 0; pixel < cell_pixels(book); pixel++) {
+        const uint8_t *bytes = picture->display + 4 * pixel;
+        for (size_t channel = 0; channel < 4; channel++) {
+            const float shown = (float)bytes[channel] / 255 * (channel < 3 ? (float)bytes[3] / 255 : 1);
+            cell[pixel][channel] = book->facts.linear ? picture->linear[4 * pixel + channel] : shown;
+        }
+    }
+}
+
+static void store_depth_and_motion(const wk_flipbook *book, const wick_picture *picture, int cell)
+{
+    const wick_layer *layers = picture->layers;
+    for (size_t pixel = 0; pixel < cell_pixels(book); pixel++) {
+        const bool shows = picture->linear[4 * pixel + 3] > 0.25f || picture->display[4 * pixel + 3] > 16;
+        if (book->sheets[DEPTH] != NULL && layers[0].values[pixel] > 0 && shows) {
+            memcpy(cell_of(book, DEPTH, cell)[pixel], (texel){layers[0].values[pixel], 0, 0, 1}, sizeof(texel));
+        }
+        if (book->sheets[MOTION] != NULL) {
+            const float *motion = layers[1].values + 3 * pixel;
+            const float weight =
+                fminf(motion[2], cell_of(book, COLOR, cell)[pixel][3] + cell_of(book, COLOR, cell)[pixel][0]);
+            const float scale = weight * (float)book->step;
+            memcpy(cell_of(book, MOTION, cell)[pixel], (texel){motion[0] * scale, -motion[1] * scale, 0, weight},
+                   sizeof(texel));
+        }
+    }
+}
+
+static void store_emission(const wk_flipbook *book, const wick_picture *picture, int cell)
+{
+    texel *texels = cell_of(book, book->sheets[EMISSION] != NULL ? EMISSION : NEGATIVE, cell);
+    store_color(book, picture, texels);
+    for (size_t pixel = 0; pixel < cell_pixels(book) && has_sheet(book->maps, NEGATIVE); pixel++) {
+        cell_of(book, NEGATIVE, cell)[pixel][3] = (texels[pixel][0] + texels[pixel][1] + texels[pixel][2]) / 3;
+    }
+}
+
+/* Six-way lightmaps, packed as Unity's are: right, top and back; then left, bottom and front. */
+static wick_status capture_six_way(capture *own, const wick_picture *seen, const wick_state *state, int cell)
+{
+    render_pass *pass = &own->passes[SIX_WAY_PASS];
+    const float *axes[3] = {seen->right, seen->up, seen->forward};
+    for (int side = 0; side < 6; side++) {
+        double direction[3];
+        for (int axis = 0; axis < 3; axis++) {
+            direction[axis] = (double)axes[side % 3][axis] * (side < 3 ? -1 : 1);
+        }
+        WK_TRY(wick_effect_set(pass->effect, "lights.side.direction", direction, 3, own->error));
+        WK_TRY(render(own, pass, side == 0 ? state : NULL));
+        const wick_layer *layers = pass->picture->layers;
+        for (size_t pixel = 0; pixel < cell_pixels(own->book); pixel++) {
+            /* Under one light a matte particle shows four times what smoke does. */
+            cell_of(own->book, side < 3 ? POSITIVE : NEGATIVE, cell)[pixel][side % 3] =
+                layers[0].values[3 * pixel + 1] + layers[1].values[3 * pixel + 1] / 4;
+            cell_of(own->book, POSITIVE, cell)[pixel][3] = pass->picture->linear[4 * pixel + 3];
+        }
+    }
+    return WICK_OK;
+}
+
+static wick_status capture_cell(capture *own, int cell)
+{
+    render_pass *color = &own->passes[COLOR_PASS];
+    render_pass *emission = &own->passes[EMISSION_PASS];
+    wick_state state;
+    WK_TRY(state_of(own, cell, &state));
+    WK_TRY(render(own, color, &state));
+    own->book->facts.cell_size[0] = (double)color->picture->pixel_size * own->book->width;
+    own->book->facts.cell_size[1] = (double)color->picture->pixel_size * own->book->height;
+    store_color(own->book, color->picture, cell_of(own->book, COLOR, cell));
+    store_depth_and_motion(own->book, color->picture, cell);
+    if (emission->effect != NULL) {
+        WK_TRY(render(own, emission, &state));
+        store_emission(own->book, emission->picture, cell);
+    }
+    WK_TRY(own->passes[SIX_WAY_PASS].effect != NULL ? capture_six_way(own, color->picture, &state, cell) : WICK_OK);
+    return wk_report_frame(own->play, frame_of(own, cell), frame_of(own, own->cells - 1), own->error);
+}
+
+static wick_status capture_all(capture *own, const wick_scene *scene)
+{
+    wk_flipbook *book = own->book;
+    const char *const color[] = {
+        book->sheets[MOTION] != NULL ? "render.layers=[depth, motion]" : "render.layers=[depth]", NULL};
+    const char *const unlit[] = {"lights={}", "render.ambient=0", "render.lighting=none", "render.layers=[]", NULL};
+    const char *const six_way[] = {"lights={side: {type: sun}}",
+                                   "render.ambient=0",
+                                   "render.lighting=none",
+                                   "render.layers=[smoke, particles]",
+                                   "fire.look.smoke_color=0.9",
+                                   "render.shadows=false",
+                                   NULL};
+    const bool emits = has_sheet(book->maps, EMISSION) || has_sheet(book->maps, NEGATIVE);
+    WK_TRY(wk_create_effect(own->play, scene, false, &own->simulation, own->error));
+    WK_TRY(book->facts.auto_framed ? frame_camera(own) : WICK_OK);
+    WK_TRY(open_pass(own, COLOR_PASS, color));
+    WK_TRY(emits ? open_pass(own, EMISSION_PASS, unlit) : WICK_OK);
+    WK_TRY(book->sheets[POSITIVE] != NULL ? open_pass(own, SIX_WAY_PASS, six_way) : WICK_OK);
+    for (int cell = 0; cell < own->cells; cell++) {
+        WK_TRY(capture_cell(own, cell));
+    }
+    if (book->facts.auto_framed) {
+        book->facts.origin[0] = 0.5 - own->look_at[0] / book->facts.cell_size[0];
+        book->facts.origin[1] = 0.5 - own->look_at[2] / own->height;
+        book->facts.depth_range[0] = book->facts.depth_range[1] = own->position[1];
+    }
+    return WICK_OK;
+}
+
+wick_status wk_capture_cells(wk_flipbook *book, const wk_playback *play, const wick_flipbook_options *options,
+                             const wick_scene *scene, wick_error *error)
+{
+    capture own = {book, play, options, error, .cells = book->count + book->overlap};
+    own.kept = calloc((size_t)own.cells, sizeof *own.kept);
+    const wick_status status = own.kept != NULL ? capture_all(&own, scene) : WK_NO_MEMORY(error);
+    for (int index = 0; index < PASSES; index++) {
+        close_pass(&own.passes[index]);
+    }
+    for (int cell = 0; cell < own.cells && own.kept != NULL; cell++) {
+        free((void *)own.kept[cell].bytes);
+    }
+    free(own.kept);
+    wick_effect_destroy(own.simulation);
+    return status;
+}
