@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define USUAL_MOUNT "/sys/fs/cgroup"
+#define DEFAULT_MOUNT "/sys/fs/cgroup"
 
 static FILE *open_in(const char *folder, const char *name)
 {
@@ -101,7 +101,7 @@ static void read_hierarchy(const char *root, const char *controller, const char 
     if (mounts != NULL) {
         fclose(mounts);
     }
-    snprintf(line, sizeof line, USUAL_MOUNT "%s%s", *controller != '\0' ? "/" : "", controller);
+    snprintf(line, sizeof line, DEFAULT_MOUNT "%s%s", *controller != '\0' ? "/" : "", controller);
     read_ancestry(root, line, group, limits);
 }
 

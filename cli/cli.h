@@ -74,8 +74,8 @@ typedef struct strings {
 __attribute__((format(printf, 2, 3))) const char *add_string(strings *own, const char *format, ...);
 
 /* These move `text` past what they find; the first gives -1 if there is no number. */
-int take_number(const char **text);
-bool take_mark(const char **text, char mark);
+int parse_number(const char **text);
+bool skip_char(const char **text, char mark);
 
 wick_status write_text(const char *path, void (*print)(const void *context, FILE *file), const void *context,
                        wick_error *error);

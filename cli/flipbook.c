@@ -7,8 +7,8 @@
 /* "N" or "NxM". */
 static bool read_pair(const char *text, int *first, int *second)
 {
-    *first = take_number(&text);
-    *second = take_mark(&text, 'x') || take_mark(&text, 'X') ? take_number(&text) : *first;
+    *first = parse_number(&text);
+    *second = skip_char(&text, 'x') || skip_char(&text, 'X') ? parse_number(&text) : *first;
     return *text == '\0' && *first > 0 && *second > 0;
 }
 
@@ -83,7 +83,7 @@ static wick_status seek(void *context, wick_effect *effect, int frame, wick_erro
 {
     player *play = context;
     play->effect = effect;
-    const bool reached = reach_frame(play, frame);
+    const bool reached = seek_frame(play, frame);
     const bool written = finish_writing(play);
     play->effect = NULL;
     *error = play->error;
@@ -115,13 +115,13 @@ static int make_flipbook(const options *given, const input *in, const wick_flipb
     }
     status = wick_write_flipbook(given->outputs[0], book, report_file, play, NULL);
     wick_flipbook_destroy(book);
-    return tell_of_cache(play) == EXIT_DONE && status == WICK_OK ? EXIT_DONE : EXIT_FAILED;
+    return report_cache_failure(play) == EXIT_DONE && status == WICK_OK ? EXIT_DONE : EXIT_FAILED;
 }
 
 int flipbook_command(const options *given)
 {
     input in = {0};
-    player play = {.outlasts_cache = true};
+    player play = {.ignores_cache_failure = true};
     wick_flipbook_options layout = {.size = sizeof layout, .seek = seek};
     int status = read_input(given, &in);
     catch_signals();

@@ -72,7 +72,7 @@ const char *add_string(strings *own, const char *format, ...)
     return longer[count];
 }
 
-int take_number(const char **text)
+int parse_number(const char **text)
 {
     if (isdigit((unsigned char)**text) == 0) {
         return -1;
@@ -83,7 +83,7 @@ int take_number(const char **text)
     return number > INT_MAX / 2 ? INT_MAX / 2 : (int)number;
 }
 
-bool take_mark(const char **text, char mark)
+bool skip_char(const char **text, char mark)
 {
     bool found = **text == mark;
     *text += found ? 1 : 0;

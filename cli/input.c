@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define USUAL_MEMORY_SHARE 0.8
+#define DEFAULT_MEMORY_SHARE 0.8
 
 static int read_frames(const char *text, input *in)
 {
@@ -18,9 +18,9 @@ static int read_frames(const char *text, input *in)
         return EXIT_DONE;
     }
     const char *rest = text;
-    in->first = take_number(&rest);
-    in->last = take_mark(&rest, '-') ? take_number(&rest) : in->first;
-    in->step = take_mark(&rest, ':') ? take_number(&rest) : 1;
+    in->first = parse_number(&rest);
+    in->last = skip_char(&rest, '-') ? parse_number(&rest) : in->first;
+    in->step = skip_char(&rest, ':') ? parse_number(&rest) : 1;
     if (*rest != '\0' || in->first < 1 || in->last < in->first || in->last > frames || in->step < 1) {
         return complain(EXIT_BAD_INPUT, "--frames %s: expected A, A-B or A-B:STEP within the scene's frames, 1 to %d",
                         text, frames);
@@ -33,7 +33,7 @@ static int read_memory(const char *text, input *in)
 {
     static const char units[] = "KMGT";
     if (text == NULL) {
-        in->max_memory = (size_t)((double)usable_memory() * USUAL_MEMORY_SHARE);
+        in->max_memory = (size_t)((double)usable_memory() * DEFAULT_MEMORY_SHARE);
         return EXIT_DONE;
     }
     char *rest = NULL;
@@ -55,7 +55,7 @@ static int read_memory(const char *text, input *in)
 static int read_machine_options(const options *given, input *in)
 {
     const char *rest = given->threads;
-    in->threads = rest != NULL ? take_number(&rest) : usable_cores();
+    in->threads = rest != NULL ? parse_number(&rest) : usable_cores();
     if (rest != NULL && (*rest != '\0' || in->threads < 1 || in->threads > WICK_MOST_THREADS)) {
         return complain(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads,
                         WICK_MOST_THREADS);
@@ -63,7 +63,7 @@ static int read_machine_options(const options *given, input *in)
     in->device = -1;
     if (given->device != NULL && strcmp(given->device, "cpu") != 0) {
         rest = strncmp(given->device, "gpu", 3) == 0 ? given->device + 3 : "?";
-        in->device = take_mark(&rest, ':') ? take_number(&rest) : 0;
+        in->device = skip_char(&rest, ':') ? parse_number(&rest) : 0;
         if (*rest != '\0' || in->device < 0) {
             return complain(EXIT_BAD_INPUT, "--device %s: expected cpu, gpu or gpu:N; `wick devices` lists them",
                             given->device);

@@ -12,7 +12,7 @@ static double cores_from_slurm(void)
 {
     const char *text = getenv("SLURM_CPUS_PER_TASK");
     text = text != NULL ? text : getenv("SLURM_CPUS_ON_NODE");
-    const int cores = text != NULL ? take_number(&text) : 0;
+    const int cores = text != NULL ? parse_number(&text) : 0;
     return cores > 0 ? cores : HUGE_VAL;
 }
 

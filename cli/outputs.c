@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define MOST_FAILURES_IN_A_ROW 8 /* after which a sequence is given up, as on a full disk */
 
@@ -27,10 +26,9 @@ static int classify(const char *pattern, bool typed, output *file)
                                              [VDB_OUTPUT] = ".vdb",
                                              [PLY_OUTPUT] = ".ply",
                                              [CSV_OUTPUT] = ".csv"};
-    const char *dot = strrchr(pattern, '.');
     *file = (output){.pattern = pattern, .kind = VIDEO_OUTPUT, .numbered = typed && wick_is_numbered(pattern)};
     for (output_kind kind = PNG_OUTPUT; kind < VIDEO_OUTPUT; kind++) {
-        if (dot != NULL && strcasecmp(dot, extensions[kind]) == 0) {
+        if (ends_in(pattern, extensions[kind])) {
             file->kind = kind;
             return EXIT_DONE;
         }
@@ -53,9 +51,9 @@ int plan_outputs(const options *given, const input *in, outputs *to)
         return out_of_memory();
     }
     to->count = typed == 0 && given->stats == NULL ? 1 : typed;
-    snprintf(to->usual_name, sizeof to->usual_name, "%s.mp4", in->name);
+    snprintf(to->default_name, sizeof to->default_name, "%s.mp4", in->name);
     for (int index = 0; index < to->count; index++) {
-        int status = classify(typed > 0 ? given->outputs[index] : to->usual_name, typed > 0, &to->list[index]);
+        int status = classify(typed > 0 ? given->outputs[index] : to->default_name, typed > 0, &to->list[index]);
         if (status != EXIT_DONE) {
             return status;
         }
@@ -114,14 +112,14 @@ int open_outputs(outputs *to)
     return EXIT_DONE;
 }
 
-int tell_of_failures(outputs *to, const progress *bar)
+int report_failures(outputs *to, const progress *bar)
 {
     int status = EXIT_DONE;
     for (output *file = to->list; file < to->list + to->count; file++) {
-        if (file->failures > 0 && !file->told) {
+        if (file->failures > 0 && !file->reported) {
             clear_progress(bar);
             complain_of_run(&file->error);
-            file->told = true;
+            file->reported = true;
         }
         if (file->failures > 0 && status != EXIT_FAILED) {
             status = file->error.status == WICK_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
@@ -143,7 +141,7 @@ static bool is_picked(const input *in, int64_t frame)
     return frame >= in->first && frame <= in->last && (frame - in->first) % in->step == 0;
 }
 
-void tell_of_leftovers(const outputs *to, const output *file)
+void warn_of_leftovers(const outputs *to, const output *file)
 {
     strings members = {0};
     const char *first = NULL;
@@ -235,7 +233,7 @@ static wick_status make_content(wick_effect *effect, outputs *to, content what, 
 }
 
 /* Makes it if any output needs it. A failure stops only those that do; false means an interruption. */
-static bool supply(player *play, outputs *to, content what)
+static bool make_if_needed(player *play, outputs *to, content what)
 {
     static const content contents[VIDEO_OUTPUT + 1] = {
         [VDB_OUTPUT] = VOLUME, [PLY_OUTPUT] = PARTICLES, [CSV_OUTPUT] = PARTICLES};
@@ -252,7 +250,7 @@ static bool supply(player *play, outputs *to, content what)
             return false;
         }
         if (status != WICK_OK) {
-            file->told |= tried && file->failures == 0;
+            file->reported |= tried && file->failures == 0;
             note_failure(file, &error, true);
         }
         tried = true;
@@ -264,13 +262,14 @@ bool make_frame(player *play, outputs *to, int frame)
 {
     wick_pool_finish_chore(play->pool);
     to->frame = frame;
-    if (!supply(play, to, PICTURE) || !supply(play, to, VOLUME) || !supply(play, to, PARTICLES)) {
+    if (!make_if_needed(play, to, PICTURE) || !make_if_needed(play, to, VOLUME) ||
+        !make_if_needed(play, to, PARTICLES)) {
         return false;
     }
     to->metadata = wick_effect_export_metadata(play->effect);
-    tell_of_failures(to, &play->bar);
+    report_failures(to, &play->bar);
     count_stopped(to);
-    return hand_over(play, write_frame, to);
+    return write_in_background(play, write_frame, to);
 }
 
 void finish_outputs(outputs *to)

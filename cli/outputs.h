@@ -15,7 +15,7 @@ typedef struct output {
     wick_video *video;
 
     wick_error error; /* its first failure */
-    bool told;        /* of that */
+    bool reported;    /* of that */
     bool stopped;
     int failures, failures_in_a_row;
     int whole_up_to; /* the last frame before its first failure */
@@ -25,7 +25,7 @@ typedef struct outputs {
     const input *in;
     output *list;
     int count;
-    char usual_name[NAME_MAX + 8];
+    char default_name[NAME_MAX + 8];
 
     bool all_stopped; /* as of the last make_frame */
 
@@ -49,11 +49,11 @@ bool is_writable(const outputs *to, const output *file, wick_error *error);
 int open_outputs(outputs *to);
 
 /* Prints the failures that are new, and returns the exit status for all so far. */
-int tell_of_failures(outputs *to, const progress *bar);
+int report_failures(outputs *to, const progress *bar);
 void forget_failures(outputs *to);
 
 /* Warns of a sequence's files that are there, but not among this run's frames. */
-void tell_of_leftovers(const outputs *to, const output *file);
+void warn_of_leftovers(const outputs *to, const output *file);
 
 void path_of(const outputs *to, const output *file, int frame, char path[PATH_MAX]);
 bool takes_frame(const outputs *to, const output *file, int frame);

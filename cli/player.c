@@ -54,7 +54,7 @@ bool make_effect(player *own, const input *in, wick_effect **effect)
     return wick_effect_create(in->scene, &settings, effect, &own->error) == WICK_OK;
 }
 
-static void tell_of_a_change(const char *path, const wick_cache *cache)
+static void warn_of_changed_simulation(const char *path, const wick_cache *cache)
 {
     DIR *folder = access(wick_cache_folder(cache), F_OK) != 0 ? opendir(path) : NULL;
     bool others = false;
@@ -110,7 +110,7 @@ bool open_player(player *own, const options *given, const input *in, int frames)
         return false;
     }
     if (given->cache != NULL && !own->quiet) {
-        tell_of_a_change(given->cache, own->cache);
+        warn_of_changed_simulation(given->cache, own->cache);
     }
     return wick_pool_create(in->threads, &own->pool, &own->error) == WICK_OK;
 }
@@ -166,12 +166,12 @@ static void do_chore(void *context)
 static bool wait_for_chore(player *own)
 {
     wick_pool_finish_chore(own->pool);
-    const bool fatal = own->write_error.status != WICK_OK && !own->outlasts_cache;
+    const bool fatal = own->write_error.status != WICK_OK && !own->ignores_cache_failure;
     own->error = fatal ? own->write_error : own->error;
     return !fatal;
 }
 
-bool hand_over(player *own, void (*more)(void *context), void *context)
+bool write_in_background(player *own, void (*more)(void *context), void *context)
 {
     static chore job;
     if (!wait_for_chore(own)) {
@@ -185,7 +185,7 @@ bool hand_over(player *own, void (*more)(void *context), void *context)
 
 bool finish_writing(player *own)
 {
-    return own->pool == NULL || (hand_over(own, NULL, NULL) && wait_for_chore(own));
+    return own->pool == NULL || (write_in_background(own, NULL, NULL) && wait_for_chore(own));
 }
 
 /* The latest whole one up to `frame`, if that is later than the effect's own. */
@@ -214,13 +214,13 @@ static bool simulate_frame(player *own)
         return wick_effect_advance(own->effect, &own->error) == WICK_OK;
     }
     return wick_cache_lock(own->cache, &own->error) == WICK_OK &&
-           (own->unwritten.bytes == NULL || hand_over(own, NULL, NULL)) &&
+           (own->unwritten.bytes == NULL || write_in_background(own, NULL, NULL)) &&
            wick_effect_advance(own->effect, &own->error) == WICK_OK && wait_for_chore(own) &&
            (own->write_error.status != WICK_OK ||
             wick_effect_save(own->effect, &own->unwritten, &own->error) == WICK_OK);
 }
 
-bool reach_frame(player *own, int frame)
+bool seek_frame(player *own, int frame)
 {
     const wick_stats *stats = wick_effect_stats(own->effect);
     if (interrupted) {
@@ -258,7 +258,7 @@ int complain_of_player(const player *own)
     return complain_of_run(&own->error);
 }
 
-int tell_of_cache(const player *own)
+int report_cache_failure(const player *own)
 {
     return own->write_error.status == WICK_OK
                ? EXIT_DONE

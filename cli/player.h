@@ -13,9 +13,9 @@ typedef struct player {
     wick_cache *cache;
     progress bar;
     bool quiet;
-    bool display_only;   /* may be set before the start, as may the next two */
-    bool outlasts_cache; /* after a failure to write that, which stays in `write_error` */
-    bool only_replays;   /* what the cache holds */
+    bool display_only;          /* may be set before the start, as may the next two */
+    bool ignores_cache_failure; /* after a failure to write that, which stays in `write_error` */
+    bool only_replays;          /* what the cache holds */
     wick_error error;
 
     /* What the pool's chore is to write to the cache, and how that went. */
@@ -33,19 +33,19 @@ bool is_interrupted(void);
 bool open_player(player *own, const options *given, const input *in, int frames); /* with no effect */
 bool start_player(player *own, const options *given, const input *in, int frames);
 bool make_effect(player *own, const input *in, wick_effect **effect);
-bool reach_frame(player *own, int frame);
+bool seek_frame(player *own, int frame);
 
 /* For a tool that makes its own effects. Its context is the player. */
 wick_playback playback_of(player *own, const options *given);
 
 /* Waits for the chore, and starts one that writes any new frame to the cache and then calls `more`, unless that is
  * NULL. */
-bool hand_over(player *own, void (*more)(void *context), void *context);
+bool write_in_background(player *own, void (*more)(void *context), void *context);
 bool finish_writing(player *own);
 int complain_of_run(const wick_error *error);
 int complain_of_player(const player *own);
 /* The exit status for a cache that it has outlasted, if any. */
-int tell_of_cache(const player *own);
+int report_cache_failure(const player *own);
 void stop_player(player *own);
 
 #endif

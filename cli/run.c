@@ -20,14 +20,14 @@ static bool has_work(const run *job)
 
 static bool play_frames(run *job, const options *given)
 {
-    job->play.outlasts_cache = job->play.display_only = true;
+    job->play.ignores_cache_failure = job->play.display_only = true;
     for (int index = 0; index < job->to.count; index++) {
         job->play.display_only &= job->to.list[index].kind != EXR_OUTPUT;
     }
     bool going = start_player(&job->play, given, &job->in, job->in.last);
     for (int frame = job->in.first; frame <= job->in.last && going && has_work(job); frame += job->in.step) {
         if (wants_any(&job->to, frame) || job->stats != NULL) {
-            going = reach_frame(&job->play, frame) &&
+            going = seek_frame(&job->play, frame) &&
                     (!wants_any(&job->to, frame) || make_frame(&job->play, &job->to, frame));
             job->frames[frame - 1] = *wick_effect_stats(job->play.effect);
             note_frame_done(&job->play.bar);
@@ -51,7 +51,7 @@ static bool report(const run *job, const options *given)
             if (given->quiet == 0) {
                 puts(file->pattern);
             }
-            tell_of_leftovers(&job->to, file);
+            warn_of_leftovers(&job->to, file);
         } else if (file->numbered && !file->stopped && file->failures > 0) {
             complain(0, "%s: %d of the frames could not be written", file->pattern, file->failures);
         } else if (file->numbered && file->whole_up_to > 0) {
@@ -72,7 +72,7 @@ static int play(run *job, const options *given)
 {
     const double began = seconds_now();
     wick_error error;
-    int status = tell_of_failures(&job->to, &job->play.bar);
+    int status = report_failures(&job->to, &job->play.bar);
     job->stats = given->stats;
     if (job->stats != NULL && wick_check_writable(job->stats, &error) != WICK_OK) {
         status = complain_of(&error);
@@ -86,8 +86,8 @@ static int play(run *job, const options *given)
         return out_of_memory();
     }
     const bool ended = play_frames(job, given);
-    status = worse(status, tell_of_failures(&job->to, &job->play.bar));
-    status = worse(status, tell_of_cache(&job->play));
+    status = worse(status, report_failures(&job->to, &job->play.bar));
+    status = worse(status, report_cache_failure(&job->play));
     if (!ended) {
         status = complain_of_player(&job->play);
     } else if (job->stats != NULL) {

@@ -6,20 +6,20 @@
 #include <string.h>
 #include <unistd.h>
 
-#define USUAL_SLURM_JOBS 16
+#define DEFAULT_SLURM_JOBS 16
 #define MOST_JOBS 1000
 
 static int read_count(const char *option, const char *text, int least, int *count)
 {
     const char *rest = text;
-    *count = take_number(&rest);
+    *count = parse_number(&rest);
     if (*rest != '\0' || *count < least || *count > MOST_JOBS) {
         return complain(EXIT_BAD_INPUT, "%s %s: expected a whole number from %d to %d", option, text, least, MOST_JOBS);
     }
     return EXIT_DONE;
 }
 
-static int be_a_job(farm *all)
+static int run_worker(farm *all)
 {
     const options *given = all->given;
     stage kind = SIMULATE;
@@ -91,7 +91,7 @@ static void reopen_folder_of(const char *path)
 }
 
 /* NFS remembers for up to a minute that a file was missing, unless its folder is opened again. */
-static void look_afresh(const farm *all)
+static void refresh_nfs_cache(const farm *all)
 {
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
         char inside[PATH_MAX];
@@ -148,7 +148,7 @@ static void list_files(const farm *all)
             putchar('\n');
         }
         for (int index = 0; index < count_named(own); index++) {
-            tell_of_leftovers(&own->to, &own->to.list[index]);
+            warn_of_leftovers(&own->to, &own->to.list[index]);
         }
     }
     if (all->count > 1) {
@@ -177,11 +177,11 @@ static int do_what_is_missing(farm *all, stage first)
         return EXIT_FAILED;
     }
     all->on_slurm = given->local == 0 && has_slurm();
-    all->jobs = given->jobs != NULL ? all->jobs : (all->on_slurm ? USUAL_SLURM_JOBS : (usable_cores() + 3) / 4);
+    all->jobs = given->jobs != NULL ? all->jobs : (all->on_slurm ? DEFAULT_SLURM_JOBS : (usable_cores() + 3) / 4);
     all->jobs = all->jobs < all->frames ? all->jobs : all->frames;
     catch_signals();
     int status = launch(all, first);
-    look_afresh(all);
+    refresh_nfs_cache(all);
     bool unchanged = true;
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
         status = report_missing(all, own) ? EXIT_FAILED : status;
@@ -197,7 +197,7 @@ static int do_what_is_missing(farm *all, stage first)
     return status == EXIT_DONE ? status : complain(status, "the same command again does only what is missing");
 }
 
-static int lead(farm *all)
+static int run_coordinator(farm *all)
 {
     const options *given = all->given;
     int status = given->jobs != NULL ? read_count("--jobs", given->jobs, 1, &all->jobs) : EXIT_DONE;
@@ -218,7 +218,7 @@ int farm_command(const options *given)
     farm all = {.given = given};
     int status = plan_farm(&all);
     if (status == EXIT_DONE) {
-        status = given->job != NULL ? be_a_job(&all) : lead(&all);
+        status = given->job != NULL ? run_worker(&all) : run_coordinator(&all);
     }
     free_farm(&all);
     return status;

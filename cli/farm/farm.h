@@ -61,13 +61,13 @@ bool record_sheet(const farm *all, wick_error *error);
 /* jobs.c */
 int do_job(farm *all, stage kind, int task);
 
-/* launching.c: runs the stages from `first` on, and waits for them. */
+/* launch.c: runs the stages from `first` on, and waits for them. */
 int launch(const farm *all, stage first);
 int tasks_of(const farm *all, stage kind);
 /* Whether a failure of the stage leaves nothing for the later ones to do. */
-bool is_vital(const farm *all, stage kind);
+bool is_critical(const farm *all, stage kind);
 bool write_script(const farm *all, stage kind, char path[PATH_MAX]);
-void wait_a_little(const farm *all, progress *bar, long milliseconds);
+void sleep_and_report(const farm *all, progress *bar, long milliseconds);
 
 /* slurm.c */
 bool has_slurm(void);

@@ -68,7 +68,7 @@ void print_hashes(const farm *all, FILE *file)
 }
 
 /* From an earlier variant with the same files, or from the command that started this job. */
-static bool recall_hash(const farm *all, variant *own)
+static bool reuse_hash(const farm *all, variant *own)
 {
     for (const variant *other = all->variants; other < own; other++) {
         if (other->input_stamp == own->input_stamp) {
@@ -96,7 +96,7 @@ int hash_inputs(farm *all)
     for (variant *own = all->variants; own < all->variants + all->count && status == EXIT_DONE; own++) {
         status = list_input_files(&own->in, &own->inputs);
         own->input_stamp = stamp_inputs(own);
-        status = status == EXIT_DONE && !recall_hash(all, own) ? hash_contents(own) : status;
+        status = status == EXIT_DONE && !reuse_hash(all, own) ? hash_contents(own) : status;
     }
     return status;
 }

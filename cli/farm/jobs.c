@@ -13,7 +13,7 @@ static int simulate(const farm *all, const variant *own)
     player play = {0};
     bool going = start_player(&play, all->given, &own->in, own->in.last);
     for (int frame = own->in.first; frame <= own->in.last && going; frame += own->in.step) {
-        going = frame_is_done(own, frame) || reach_frame(&play, frame);
+        going = frame_is_done(own, frame) || seek_frame(&play, frame);
     }
     going &= finish_writing(&play);
     const int status = going ? EXIT_DONE : complain_of_player(&play);
@@ -32,23 +32,23 @@ static int render(const farm *all, variant *own, int task, int *turn)
 {
     player play = {0};
     int status = EXIT_DONE;
-    bool hopeless = false;
+    bool given_up = false;
     for (int frame = own->in.first; frame <= own->in.last && !is_interrupted(); frame += own->in.step) {
-        if ((*turn)++ % all->jobs != task || hopeless || frame_is_done(own, frame)) {
+        if ((*turn)++ % all->jobs != task || given_up || frame_is_done(own, frame)) {
             continue;
         }
         forget_failures(&own->to);
-        play.only_replays = !is_vital(all, SIMULATE);
+        play.only_replays = !is_critical(all, SIMULATE);
         const bool reached = (play.effect != NULL || start_player(&play, all->given, &own->in, own->in.last)) &&
-                             reach_frame(&play, frame);
+                             seek_frame(&play, frame);
         const bool made = reached && make_frame(&play, &own->to, frame) && finish_writing(&play);
-        hopeless = made ? !is_current(own, &play.error) : !reached && play.only_replays;
-        if (!made || hopeless || !record_frame(own, frame, &play.error)) {
+        given_up = made ? !is_current(own, &play.error) : !reached && play.only_replays;
+        if (!made || given_up || !record_frame(own, frame, &play.error)) {
             status = complain(EXIT_FAILED, "frame %d: %s", frame, play.error.message);
             stop_player(&play);
             play = (player){0};
         }
-        status = tell_of_failures(&own->to, &play.bar) == EXIT_DONE ? status : EXIT_FAILED;
+        status = report_failures(&own->to, &play.bar) == EXIT_DONE ? status : EXIT_FAILED;
     }
     stop_player(&play);
     return is_interrupted() ? EXIT_FAILED : status;
@@ -90,7 +90,7 @@ static bool encode(const variant *own, const char *film, wick_error *error)
 }
 
 /* Over black. */
-static void shrink(const wick_image *image, int width, int height, int pitch, uint8_t *cell)
+static void downsample(const wick_image *image, int width, int height, int pitch, uint8_t *cell)
 {
     for (ptrdiff_t index = 0; index < (ptrdiff_t)3 * width * height; index++) {
         const ptrdiff_t x = index / 3 % width;
@@ -112,9 +112,9 @@ static bool make_sheet(const farm *all, wick_error *error)
     const wick_scene_facts *facts = wick_scene_describe(all->variants->in.scene);
     const wick_loader loader = wick_file_loader("");
     const int longest = facts->width > facts->height ? facts->width : facts->height;
-    const int shrinking = (longest + SHEET_CELL_WIDTH - 1) / SHEET_CELL_WIDTH;
-    const int width = (facts->width + shrinking - 1) / shrinking;
-    const int height = (facts->height + shrinking - 1) / shrinking;
+    const int reduction = (longest + SHEET_CELL_WIDTH - 1) / SHEET_CELL_WIDTH;
+    const int width = (facts->width + reduction - 1) / reduction;
+    const int height = (facts->height + reduction - 1) / reduction;
     uint8_t *pixels = calloc((size_t)width * (size_t)height * (size_t)all->count, sizeof(uint8_t[SHEET_COLUMNS][4]));
     const wick_picture sheet = {
         .size = sizeof sheet, .width = SHEET_COLUMNS * width, .height = all->count * height, .display = pixels};
@@ -128,7 +128,7 @@ static bool make_sheet(const farm *all, wick_error *error)
                              &loader, &asset, error);
         if (going) {
             const int corner = cell % SHEET_COLUMNS * width + sheet.width * (cell / SHEET_COLUMNS) * height;
-            shrink(&asset.image, width, height, sheet.width, pixels + 4 * (ptrdiff_t)corner);
+            downsample(&asset.image, width, height, sheet.width, pixels + 4 * (ptrdiff_t)corner);
             loader.unload(loader.context, &asset);
         }
     }

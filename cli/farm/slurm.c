@@ -10,12 +10,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define USUAL_CPUS 8 /* for each task; Slurm's own default is one */
+#define DEFAULT_CPUS 8 /* for each task; Slurm's own default is one */
 #define ANSWER_BYTES 8192
 #define TICK_MILLISECONDS 250
-#define FIRST_PAUSE 5.0 /* seconds between calls of squeue, which its manual asks to keep few */
-#define HURRIED_PAUSE 1.0
-#define LONGEST_PAUSE 60.0 /* Slurm remembers a job for five minutes after its end */
+#define FIRST_POLL 5.0 /* seconds between calls of squeue, which its manual asks to keep few */
+#define SHORT_POLL 1.0
+#define LONGEST_POLL 60.0 /* Slurm remembers a job for five minutes after its end */
 #define MOST_UNANSWERED 30
 
 typedef struct submission {
@@ -59,7 +59,7 @@ static const char *next_row(const char **text)
     while (**text != '\0') {
         const char *line = *text;
         *text += strcspn(*text, "\n");
-        take_mark(text, '\n');
+        skip_char(text, '\n');
         if (isdigit((unsigned char)*line) != 0) {
             return line;
         }
@@ -112,10 +112,10 @@ static int choose_cpus(const farm *all)
         return all->variants->in.threads;
     }
     char answer[ANSWER_BYTES];
-    int cpus = USUAL_CPUS;
+    int cpus = DEFAULT_CPUS;
     ask(words, answer, true);
     for (const char *rest = answer, *row = NULL; (row = next_row(&rest)) != NULL;) {
-        const int found = take_number(&row);
+        const int found = parse_number(&row);
         cpus = found > 0 && found < cpus ? found : cpus;
     }
     return cpus;
@@ -150,7 +150,7 @@ static void add_dependency(const submission *own, stage kind, strings *words)
     if (*simulation == '\0' || kind == SIMULATE) {
         return;
     }
-    const bool vital = is_vital(own->all, SIMULATE);
+    const bool vital = is_critical(own->all, SIMULATE);
     if (kind == RENDER) {
         add_string(words, "--dependency=%s:%s", vital ? "afterok" : "afterany", simulation);
     } else if (vital) {
@@ -265,15 +265,15 @@ static bool wait_for_jobs(const submission *own, progress *bar)
 {
     const farm *all = own->all;
     char answer[ANSWER_BYTES];
-    double pause = FIRST_PAUSE;
+    double pause = FIRST_POLL;
     double asked = seconds_now();
     bool hurried = false;
     int unanswered = 0;
     while (status_of(all, FINISH) != 0 && !is_interrupted()) {
-        wait_a_little(all, bar, TICK_MILLISECONDS);
-        if (!hurried && (status_of(all, FINISH) > 0 || (is_vital(all, SIMULATE) && status_of(all, SIMULATE) > 0))) {
+        sleep_and_report(all, bar, TICK_MILLISECONDS);
+        if (!hurried && (status_of(all, FINISH) > 0 || (is_critical(all, SIMULATE) && status_of(all, SIMULATE) > 0))) {
             hurried = true;
-            pause = HURRIED_PAUSE;
+            pause = SHORT_POLL;
             asked = seconds_now();
         }
         if (seconds_now() - asked < pause) {
@@ -281,7 +281,7 @@ static bool wait_for_jobs(const submission *own, progress *bar)
         }
         const queue_state state = ask_queue(own, answer);
         asked = seconds_now();
-        pause = fmin(2 * pause, LONGEST_PAUSE);
+        pause = fmin(2 * pause, LONGEST_POLL);
         /* A controller that is busy or restarting fails to answer for a while. */
         unanswered = state == UNANSWERED ? unanswered + 1 : 0;
         if (state == GONE && !hurried && status_of(all, FINISH) < 0) {

@@ -1,4 +1,4 @@
-/* Pictures of the simulation's own state: the most temperature or speed along each ray, and the tiles. */
+/* Pictures of the simulation's own state: maximum intensity projections of temperature or speed, and the tiles. */
 #include "view.h"
 
 #include <math.h>
@@ -42,8 +42,8 @@ static double project(const canvas *own, const double point[3], double pixel[2])
         seen[axis / 3] +=
             own->axes[axis / 3][axis % 3] * (point[axis % 3] * own->voxel_size - own->from->position[axis % 3]);
     }
-    const double nearness = own->from->orthographic ? 1 : seen[2] > own->distance / 16 ? own->distance / seen[2] : 0;
-    const double scale = own->to->height / own->from->height * nearness;
+    const double perspective = own->from->orthographic ? 1 : seen[2] > own->distance / 16 ? own->distance / seen[2] : 0;
+    const double scale = own->to->height / own->from->height * perspective;
     pixel[0] = own->to->width / 2.0 + seen[0] * scale;
     pixel[1] = own->to->height / 2.0 - seen[1] * scale;
     return scale * own->voxel_size;
@@ -76,7 +76,7 @@ static void find_centre(const wick_volume *volume, size_t voxel, double centre[3
     }
 }
 
-static double amount_at(const wick_volume *volume, sight kind, size_t voxel)
+static double amount_at(const wick_volume *volume, view_mode kind, size_t voxel)
 {
     const float *velocity = volume->grids[1].values + 3 * voxel;
     return kind == VELOCITY ? length_of((const double[]){(double)velocity[0], (double)velocity[1], (double)velocity[2]})
@@ -98,7 +98,7 @@ static void splat(const canvas *own, const double centre[3], float amount, float
     }
 }
 
-static void shade(const image *to, const float *most, double top, sight kind)
+static void apply_color_map(const image *to, const float *most, double top, view_mode kind)
 {
     static const double ramps[2][5][3] = {{{0, 0, 0}, {70, 15, 110}, {190, 50, 80}, {250, 145, 20}, {255, 250, 190}},
                                           {{0, 0, 0}, {25, 45, 110}, {25, 115, 140}, {70, 175, 110}, {230, 225, 60}}};
@@ -125,7 +125,7 @@ static void draw_tile(const canvas *own, const int32_t *corner)
     }
 }
 
-static void draw_stroke(const canvas *own, const wick_volume *volume, size_t voxel, double top)
+static void draw_vector(const canvas *own, const wick_volume *volume, size_t voxel, double top)
 {
     double from[3];
     double to[3];
@@ -135,12 +135,12 @@ static void draw_stroke(const canvas *own, const wick_volume *volume, size_t vox
         on_lattice &= (int)floor(from[axis]) % ARROW_SPACING == 0;
         to[axis] = from[axis] + 1.5 * ARROW_SPACING * (double)volume->grids[1].values[3 * voxel + (size_t)axis] / top;
     }
-    for (int coat = 0; coat < 3 && on_lattice; coat++) {
+    for (int pass = 0; pass < 3 && on_lattice; pass++) {
         draw_line(own, from, to, (const uint8_t[]){255, 255, 255});
     }
 }
 
-bool paint_field(const wick_volume *volume, sight kind, const viewpoint *from, const image *to, char *legend,
+bool paint_field(const wick_volume *volume, view_mode kind, const viewpoint *from, const image *to, char *legend,
                  size_t room)
 {
     float *most = calloc((size_t)to->width * (size_t)to->height, sizeof *most);
@@ -163,11 +163,11 @@ bool paint_field(const wick_volume *volume, sight kind, const viewpoint *from, c
             top = fmax(top, amount);
         }
     }
-    shade(to, most, top, kind);
+    apply_color_map(to, most, top, kind);
     free(most);
     for (size_t voxel = 0; voxel < voxels && kind == VELOCITY; voxel++) {
         if (amount_at(volume, kind, voxel) > 0) {
-            draw_stroke(&own, volume, voxel, top);
+            draw_vector(&own, volume, voxel, top);
         }
     }
     for (int block = 0; block < volume->block_count && kind == TILES; block++) {

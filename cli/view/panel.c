@@ -72,7 +72,7 @@ static int fields_of(const wick_key *key)
     return key->keyed || !key->present ? 1 : key->count;
 }
 
-static void spell(const wick_key *key, char *value, size_t room)
+static void format_value(const wick_key *key, char *value, size_t room)
 {
     const bool as_list = key->count > 1;
     size_t used = 0;
@@ -109,7 +109,7 @@ static void drag(panel *own, int pixels)
         key.numbers[index] =
             index == own->component || key.kind != WICK_COLOR ? key.numbers[index] : rounded(&key, key.numbers[index]);
     }
-    spell(&key, own->value, sizeof own->value);
+    format_value(&key, own->value, sizeof own->value);
     own->changed = own->dragged = true;
 }
 
@@ -206,18 +206,18 @@ static uint32_t on_screen(const double linear[3])
 
 static void draw_field(const window *on, SDL_Rect box, const wick_key *key, int index)
 {
-    const uint32_t ink = key->given ? INK : FAINT;
-    fill(on, (SDL_Rect){box.x, box.y + 1, box.w - 2, box.h - 2}, WELL);
+    const uint32_t ink = key->given ? TEXT_COLOR : DIM_TEXT_COLOR;
+    fill(on, (SDL_Rect){box.x, box.y + 1, box.w - 2, box.h - 2}, FIELD_COLOR);
     box = (SDL_Rect){box.x + 4, box.y, box.w - 6, box.h};
     if (key->keyed || !key->present) {
-        write_in(on, box, FAINT, "%s", key->keyed ? "keyed" : "");
+        draw_text(on, box, DIM_TEXT_COLOR, "%s", key->keyed ? "keyed" : "");
     } else if (key->kind == WICK_FLAG || key->words[0] != NULL) {
         const char *flag = key->numbers[0] != 0 ? "true" : "false";
-        write_in(on, box, ink, "%s", key->kind != WICK_FLAG ? key->words[(int)key->numbers[0]] : flag);
+        draw_text(on, box, ink, "%s", key->kind != WICK_FLAG ? key->words[(int)key->numbers[0]] : flag);
     } else {
         const bool alone = key->count == 1;
-        write_in(on, box, ink, "%.*g %s", alone ? 7 : 4, key->numbers[index],
-                 alone && key->unit != NULL ? key->unit : "");
+        draw_text(on, box, ink, "%.*g %s", alone ? 7 : 4, key->numbers[index],
+                  alone && key->unit != NULL ? key->unit : "");
     }
 }
 
@@ -227,18 +227,18 @@ static void draw_row(const panel *own, const window *on, int index)
     const int length = (int)parent_length(key->path);
     SDL_Rect box = {own->box.x + GAP, (index - own->first_shown) * ROW_HEIGHT, PANEL_WIDTH - 2 * GAP, ROW_HEIGHT};
     if (own->rows[index].heading) {
-        write_in(on, box, ACCENT, "%.*s%s", length, key->path, length == 0 ? "scene" : "");
+        draw_text(on, box, ACCENT_COLOR, "%.*s%s", length, key->path, length == 0 ? "scene" : "");
         return;
     }
-    write_in(on, (SDL_Rect){box.x + GAP, box.y, NAME_WIDTH - GAP, box.h}, key->given ? INK : FAINT, "%s",
-             key->path + length + (length > 0 ? 1 : 0));
+    draw_text(on, (SDL_Rect){box.x + GAP, box.y, NAME_WIDTH - GAP, box.h}, key->given ? TEXT_COLOR : DIM_TEXT_COLOR,
+              "%s", key->path + length + (length > 0 ? 1 : 0));
     box = (SDL_Rect){box.x + NAME_WIDTH, box.y, FIELDS_WIDTH, box.h};
     if (key->kind == WICK_COLOR && key->present) {
         fill(on, (SDL_Rect){box.x - SWATCH - 4, box.y + 4, SWATCH, SWATCH}, on_screen(key->numbers));
     }
     if (own->typing && strcmp(key->path, own->held.path) == 0) {
-        fill(on, box, BACKDROP);
-        write_in(on, box, ACCENT, " %s|", own->value);
+        fill(on, box, BACKGROUND_COLOR);
+        draw_text(on, box, ACCENT_COLOR, " %s|", own->value);
         return;
     }
     const int width = FIELDS_WIDTH / fields_of(key);
@@ -252,7 +252,7 @@ static void draw_graph(const panel *own, const window *on, const wick_scene *sce
     static const uint32_t inks[3] = {0xff5c5c, 0x5cd65c, 0x6699ff};
     const SDL_Rect box = {own->box.x + GAP, own->box.h - GRAPH_HEIGHT + GAP, PANEL_WIDTH - 2 * GAP,
                           GRAPH_HEIGHT - GAP - SWATCH - ROW_HEIGHT};
-    fill(on, box, BACKDROP);
+    fill(on, box, BACKGROUND_COLOR);
     for (int x = 0; x < box.w; x++) {
         double color[3];
         wick_scene_flame_color(scene, COLDEST_SHOWN + (double)(HOTTEST_SHOWN - COLDEST_SHOWN) * x / box.w, color);
@@ -265,14 +265,14 @@ static void draw_graph(const panel *own, const window *on, const wick_scene *sce
     }
     for (int kelvin = COLDEST_SHOWN; kelvin < HOTTEST_SHOWN; kelvin += COLDEST_SHOWN) {
         const int x = box.x + box.w * (kelvin - COLDEST_SHOWN) / (HOTTEST_SHOWN - COLDEST_SHOWN);
-        write_in(on, (SDL_Rect){x, box.y + box.h + SWATCH, NAME_WIDTH, ROW_HEIGHT}, FAINT, "%d K", kelvin);
+        draw_text(on, (SDL_Rect){x, box.y + box.h + SWATCH, NAME_WIDTH, ROW_HEIGHT}, DIM_TEXT_COLOR, "%d K", kelvin);
     }
 }
 
 void draw_panel(const panel *own, const window *on, const wick_scene *scene)
 {
     const int shown = rows_shown(own);
-    fill(on, own->box, PANEL);
+    fill(on, own->box, PANEL_COLOR);
     for (int index = own->first_shown; index < SDL_min(own->count, own->first_shown + shown); index++) {
         draw_row(own, on, index);
     }
@@ -281,7 +281,7 @@ void draw_panel(const panel *own, const window *on, const wick_scene *scene)
         fill(on,
              (SDL_Rect){own->box.x + PANEL_WIDTH - 5, length * own->first_shown / own->count, 3,
                         4 + length * shown / own->count},
-             FAINT);
+             DIM_TEXT_COLOR);
     }
     if (wick_scene_describe(scene)->has_fire) {
         draw_graph(own, on, scene);

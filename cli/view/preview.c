@@ -1,4 +1,4 @@
-/* Plays a draft in real time, with voxels and pixels as coarse as that takes. */
+/* Plays a document in real time, with voxels and pixels as coarse as that takes. */
 #include "view.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@
 #define SAMPLES 4           /* timed before a level or the voxels change */
 #define SECONDS_TO_REST 0.4 /* before a still picture is refined */
 #define SECONDS_TO_SEEK 0.04
-#define STEEPEST 1.55 /* radians */
+#define MOST_PITCH 1.55 /* radians */
 
 /* From the finest. Where `photons` is 0, the fire lights nothing. */
 static const struct level {
@@ -42,8 +42,8 @@ static void add_camera(const preview *own, strings *settings)
     wick_key placed = {.size = sizeof placed};
     wick_scene_key(own->source->scene, "camera.position", &placed, NULL);
     /* An automatic camera costs a run to find, so it is kept. */
-    if (own->located &&
-        (own->steered || (!placed.present && !wick_scene_describe(own->source->scene)->has_camera_file))) {
+    if (own->has_camera &&
+        (own->camera_moved || (!placed.present && !wick_scene_describe(own->source->scene)->has_camera_file))) {
         add_string(settings, "camera.position=[%.9g, %.9g, %.9g]", from->position[0], from->position[1],
                    from->position[2]);
         add_string(settings, "camera.look_at=[%.9g, %.9g, %.9g]", from->look_at[0], from->look_at[1], from->look_at[2]);
@@ -82,12 +82,12 @@ static bool read_coarse(preview *own, wick_scene **scene)
     add_camera(own, &settings);
     own->play.error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
     const bool read =
-        !settings.failed && read_draft(own->source, own->source->text, settings.list, scene, &own->play.error);
+        !settings.failed && read_document(own->source, own->source->text, settings.list, scene, &own->play.error);
     free_list(settings.list);
     return read;
 }
 
-static void hash_frame_work(void *context, const wick_key *key)
+static void hash_structure(void *context, const wick_key *key)
 {
     uint64_t *hash = context;
     if (key->outdates == WICK_SIMULATION) {
@@ -128,20 +128,20 @@ static bool rebuild(preview *own)
     if (!read_coarse(own, &scene)) {
         return false;
     }
-    uint64_t frame_work = 0;
-    wick_scene_visit_keys(scene, hash_frame_work, &frame_work);
+    uint64_t structure_hash = 0;
+    wick_scene_visit_keys(scene, hash_structure, &structure_hash);
     const bool same =
         old != NULL && wick_scene_digest(old, WICK_OF_SIMULATION) == wick_scene_digest(scene, WICK_OF_SIMULATION);
-    const bool goes_on = frame_of(own) > 0 && (same || (own->playing && frame_work == own->frame_work));
+    const bool goes_on = frame_of(own) > 0 && (same || (own->playing && structure_hash == own->structure_hash));
     wick_state state;
     const bool saved = goes_on && wick_effect_save(own->play.effect, &state, NULL) == WICK_OK;
     if (!same) {
         drop_checkpoints(own);
-        own->carried_on = saved;
+        own->edited_midway = saved;
         own->wanted_frame = own->playing && !saved ? 1 : own->wanted_frame;
         own->steps_timed = 0;
     }
-    own->frame_work = frame_work;
+    own->structure_hash = structure_hash;
     own->in.scene = scene;
     own->in.last = (int)fmax(wick_scene_describe(scene)->frames, 1);
     own->wanted_frame = own->wanted_frame > own->in.last ? own->in.last : own->wanted_frame;
@@ -161,7 +161,7 @@ static void keep_checkpoint(preview *own)
 {
     wick_state *kept = &own->checkpoints[checkpoint_of(own, frame_of(own))];
     wick_state state;
-    if (!own->carried_on && kept->bytes == NULL && wick_effect_save(own->play.effect, &state, NULL) == WICK_OK &&
+    if (!own->edited_midway && kept->bytes == NULL && wick_effect_save(own->play.effect, &state, NULL) == WICK_OK &&
         state.length <= own->in.max_memory / 4 / CHECKPOINTS) {
         void *copy = malloc(state.length);
         if (copy != NULL) {
@@ -184,7 +184,7 @@ static bool seek(preview *own)
     }
     const bool usable = kept->bytes != NULL && kept->frame <= own->wanted_frame;
     if (own->wanted_frame < frame_of(own) || (usable && kept->frame > frame_of(own) + 1)) {
-        own->carried_on = false;
+        own->edited_midway = false;
         if (!(usable ? wick_effect_restore(own->play.effect, kept, &own->play.error) == WICK_OK
                      : replace_effect(own, NULL))) {
             return false;
@@ -224,20 +224,20 @@ static bool draw_picture(preview *own)
     }
     memcpy(own->shown.pixels, picture->display, 4 * (size_t)picture->width * (size_t)picture->height);
     note_time(&own->picture_seconds, &own->pictures_timed, seconds_now() - since);
-    for (int axis = 0; axis < 3 && !own->steered; axis++) {
+    for (int axis = 0; axis < 3 && !own->camera_moved; axis++) {
         own->from.position[axis] = (double)picture->position[axis];
         own->from.look_at[axis] = (double)(picture->position[axis] + picture->focus * picture->forward[axis]);
     }
     own->from.height = (double)picture->pixel_size * picture->height;
     own->from.orthographic = picture->orthographic;
-    own->located = true;
+    own->has_camera = true;
     return true;
 }
 
 static bool draw(preview *own)
 {
     *own->legend = '\0';
-    if ((own->kind == PICTURE || !own->located) && !draw_picture(own)) {
+    if ((own->kind == PICTURE || !own->has_camera) && !draw_picture(own)) {
         return false;
     }
     const wick_volume *volume = NULL;
@@ -310,22 +310,22 @@ bool work_on_preview(preview *own, bool *drawn)
     return going;
 }
 
-void outdate_preview(preview *own)
+void invalidate_preview(preview *own)
 {
     own->outdated = true;
     own->last_change = seconds_now();
 }
 
-void steer(preview *own, double turn, double tilt, double zoom, const double pan[2])
+void orbit(preview *own, double turn, double tilt, double zoom, const double pan[2])
 {
     viewpoint *from = &own->from;
     double axes[3][3];
-    if (!own->located) {
+    if (!own->has_camera) {
         return;
     }
     find_axes(from, axes[0], axes[1], axes[2]);
     const double heading = atan2(axes[2][1], axes[2][0]) + turn;
-    const double pitch = fmin(fmax(asin(axes[2][2]) + tilt, -STEEPEST), STEEPEST);
+    const double pitch = fmin(fmax(asin(axes[2][2]) + tilt, -MOST_PITCH), MOST_PITCH);
     const double forward[3] = {cos(pitch) * cos(heading), cos(pitch) * sin(heading), sin(pitch)};
     const double distance = hypot(hypot(from->look_at[0] - from->position[0], from->look_at[1] - from->position[1]),
                                   from->look_at[2] - from->position[2]);
@@ -335,11 +335,11 @@ void steer(preview *own, double turn, double tilt, double zoom, const double pan
         from->position[axis] = from->look_at[axis] - zoom * distance * forward[axis];
     }
     from->height *= zoom;
-    own->steered = true;
-    outdate_preview(own);
+    own->camera_moved = true;
+    invalidate_preview(own);
 }
 
-bool start_preview(preview *own, const options *given, const input *in, const draft *source)
+bool start_preview(preview *own, const options *given, const input *in, const document *source)
 {
     options silent = *given;
     silent.quiet = 1;

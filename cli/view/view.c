@@ -12,10 +12,10 @@ enum { BAR_HEIGHT = 30, BUTTON_WIDTH = 64, TAB_WIDTH = 104, HELP_HEIGHT = 2 * RO
 static const char keys[] =
     "Space plays, arrows step. Drag to orbit, right-drag to pan, wheel to zoom, C for the scene's camera. Drag a "
     "number, or click and type. A: all keys. F: full voxels. Ctrl+Z undoes, Ctrl+S saves.";
-static const char *const sights[SIGHTS] = {"1 Picture", "2 Temperature", "3 Velocity", "4 Tiles"};
+static const char *const sights[VIEW_MODES] = {"1 Picture", "2 Temperature", "3 Velocity", "4 Tiles"};
 
 typedef struct viewer {
-    draft scene;
+    document scene;
     preview show;
     window on;
     panel controls;
@@ -44,7 +44,7 @@ static void lay_out(viewer *own)
     own->show.width = own->room.w;
     own->show.height = own->room.h;
     own->panel_is_old = own->room_is_old = true;
-    outdate_preview(&own->show);
+    invalidate_preview(&own->show);
 }
 
 static void show_problem(viewer *own, const char *message)
@@ -56,8 +56,8 @@ static void show_problem(viewer *own, const char *message)
     }
 }
 
-/* After a change to the draft, or a try at one. */
-static void follow_draft(viewer *own, bool good)
+/* After a change to the document, or a try at one. */
+static void follow_document(viewer *own, bool good)
 {
     if (!good || !own->scene.file_is_bad) {
         show_problem(own, good ? "" : own->scene.error.message);
@@ -66,7 +66,7 @@ static void follow_draft(viewer *own, bool good)
     own->panel_is_old = true;
     own->warned = false;
     if (good) {
-        outdate_preview(&own->show);
+        invalidate_preview(&own->show);
     }
 }
 
@@ -91,7 +91,7 @@ static void press_key(viewer *own, SDL_Keysym key)
     preview *show = &own->show;
     const bool control = (key.mod & KMOD_CTRL) != 0;
     if (control && (key.sym == SDLK_s || key.sym == SDLK_z)) {
-        follow_draft(own, key.sym == SDLK_s ? save_draft(&own->scene) : undo_edit(&own->scene));
+        follow_document(own, key.sym == SDLK_s ? save_document(&own->scene) : undo_edit(&own->scene));
     } else if (key.sym == SDLK_q) {
         quit(own);
     } else if (key.sym == SDLK_SPACE) {
@@ -107,13 +107,13 @@ static void press_key(viewer *own, SDL_Keysym key)
         own->panel_is_old = true;
     } else if (key.sym == SDLK_f) {
         show->exact = !show->exact;
-        outdate_preview(show);
+        invalidate_preview(show);
     } else if (key.sym == SDLK_c) {
-        show->steered = show->located = false;
-        outdate_preview(show);
+        show->camera_moved = show->has_camera = false;
+        invalidate_preview(show);
     } else if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_4) {
-        show->kind = (sight)(key.scancode - SDL_SCANCODE_1);
-        outdate_preview(show);
+        show->kind = (view_mode)(key.scancode - SDL_SCANCODE_1);
+        invalidate_preview(show);
     }
 }
 
@@ -129,17 +129,17 @@ static void move_mouse(viewer *own, int x, int right, int down)
     if (own->grip == SCRUBBING) {
         go_to(own, 1 + (int)lround((double)(x - track.x) / track.w * (own->show.in.last - 1)));
     } else if (own->grip == TURNING) {
-        steer(&own->show, -right * RADIANS_PER_PIXEL, -down * RADIANS_PER_PIXEL, 1, (const double[]){0, 0});
+        orbit(&own->show, -right * RADIANS_PER_PIXEL, -down * RADIANS_PER_PIXEL, 1, (const double[]){0, 0});
     } else if (own->grip == PANNING) {
-        steer(&own->show, 0, 0, 1, (const double[]){(double)-right / own->room.h, (double)down / own->room.h});
+        orbit(&own->show, 0, 0, 1, (const double[]){(double)-right / own->room.h, (double)down / own->room.h});
     }
 }
 
 static void press_mouse(viewer *own, const SDL_MouseButtonEvent *button)
 {
-    if (button->y < own->room.y && button->x / TAB_WIDTH < SIGHTS) {
-        own->show.kind = (sight)(button->x / TAB_WIDTH);
-        outdate_preview(&own->show);
+    if (button->y < own->room.y && button->x / TAB_WIDTH < VIEW_MODES) {
+        own->show.kind = (view_mode)(button->x / TAB_WIDTH);
+        invalidate_preview(&own->show);
     } else if (button->y < own->bar.y) {
         own->grip = button->button == SDL_BUTTON_LEFT ? TURNING : PANNING;
     } else if (button->y < own->help.y && button->x < BUTTON_WIDTH) {
@@ -155,8 +155,8 @@ static void apply_control(viewer *own)
     panel *controls = &own->controls;
     if (controls->changed) {
         controls->changed = false;
-        own->show.steered &= strncmp(controls->held.path, "camera.", strlen("camera.")) != 0;
-        follow_draft(own, edit_draft(&own->scene, &controls->held, controls->value));
+        own->show.camera_moved &= strncmp(controls->held.path, "camera.", strlen("camera.")) != 0;
+        follow_document(own, edit_document(&own->scene, &controls->held, controls->value));
     }
 }
 
@@ -185,7 +185,7 @@ static void handle(viewer *own, const SDL_Event *event)
     } else if (event->type == SDL_MOUSEMOTION) {
         move_mouse(own, event->motion.x, event->motion.xrel, event->motion.yrel);
     } else if (event->type == SDL_MOUSEWHEEL) {
-        steer(&own->show, 0, 0, pow(ZOOM_PER_NOTCH, event->wheel.y), (const double[]){0, 0});
+        orbit(&own->show, 0, 0, pow(ZOOM_PER_NOTCH, event->wheel.y), (const double[]){0, 0});
     }
 }
 
@@ -193,17 +193,18 @@ static void draw_tabs(const viewer *own)
 {
     const preview *show = &own->show;
     const int y = (BAR_HEIGHT - ROW_HEIGHT) / 2;
-    fill(&own->on, own->tabs, PANEL);
-    for (int kind = 0; kind < SIGHTS; kind++) {
-        write_in(&own->on, (SDL_Rect){kind * TAB_WIDTH + GAP, y, TAB_WIDTH, ROW_HEIGHT},
-                 (sight)kind == show->kind ? ACCENT : FAINT, "%s", sights[kind]);
+    fill(&own->on, own->tabs, PANEL_COLOR);
+    for (int kind = 0; kind < VIEW_MODES; kind++) {
+        draw_text(&own->on, (SDL_Rect){kind * TAB_WIDTH + GAP, y, TAB_WIDTH, ROW_HEIGHT},
+                  (view_mode)kind == show->kind ? ACCENT_COLOR : DIM_TEXT_COLOR, "%s", sights[kind]);
     }
     char voxels[64] = "";
     if (wick_scene_describe(own->scene.scene)->has_fire && !show->exact) {
         snprintf(voxels, sizeof voxels, "voxels %.2g× as large    ", show->coarseness);
     }
-    write_in(&own->on, (SDL_Rect){SIGHTS * TAB_WIDTH, y, SDL_max(own->tabs.w - SIGHTS * TAB_WIDTH, 0), ROW_HEIGHT},
-             FAINT, "%d×%d    %s%s", show->shown.width, show->shown.height, voxels, show->legend);
+    draw_text(&own->on,
+              (SDL_Rect){VIEW_MODES * TAB_WIDTH, y, SDL_max(own->tabs.w - VIEW_MODES * TAB_WIDTH, 0), ROW_HEIGHT},
+              DIM_TEXT_COLOR, "%d×%d    %s%s", show->shown.width, show->shown.height, voxels, show->legend);
 }
 
 static void draw_bar(const viewer *own)
@@ -212,14 +213,15 @@ static void draw_bar(const viewer *own)
     const int frames = SDL_max(own->show.in.last, 1);
     SDL_Rect track = track_of(own);
     const int wanted = track.x + (int)((double)track.w * (own->show.wanted_frame - 1) / SDL_max(frames - 1, 1));
-    fill(&own->on, own->bar, PANEL);
-    write_in(&own->on, (SDL_Rect){GAP, y, BUTTON_WIDTH, ROW_HEIGHT}, INK, "%s", own->show.playing ? "Pause" : "Play");
-    write_in(&own->on, (SDL_Rect){own->bar.w - TAB_WIDTH, y, TAB_WIDTH, ROW_HEIGHT}, INK, "%d / %d",
-             frame_of(&own->show), frames);
-    fill(&own->on, track, WELL);
+    fill(&own->on, own->bar, PANEL_COLOR);
+    draw_text(&own->on, (SDL_Rect){GAP, y, BUTTON_WIDTH, ROW_HEIGHT}, TEXT_COLOR, "%s",
+              own->show.playing ? "Pause" : "Play");
+    draw_text(&own->on, (SDL_Rect){own->bar.w - TAB_WIDTH, y, TAB_WIDTH, ROW_HEIGHT}, TEXT_COLOR, "%d / %d",
+              frame_of(&own->show), frames);
+    fill(&own->on, track, FIELD_COLOR);
     track.w = (int)((double)track.w * SDL_max(frame_of(&own->show) - 1, 0) / SDL_max(frames - 1, 1));
-    fill(&own->on, track, ACCENT);
-    fill(&own->on, (SDL_Rect){wanted - 1, y + 2, 3, ROW_HEIGHT - 4}, INK);
+    fill(&own->on, track, ACCENT_COLOR);
+    fill(&own->on, (SDL_Rect){wanted - 1, y + 2, 3, ROW_HEIGHT - 4}, TEXT_COLOR);
 }
 
 static void draw_window(viewer *own)
@@ -232,11 +234,12 @@ static void draw_window(viewer *own)
     show_image(&own->on, &own->show.shown, own->room);
     draw_tabs(own);
     draw_bar(own);
-    fill(&own->on, own->help, BACKDROP);
-    write_in(&own->on, words, hovered != NULL ? INK : FAINT, "%s", hovered != NULL ? hovered->help : keys);
+    fill(&own->on, own->help, BACKGROUND_COLOR);
+    draw_text(&own->on, words, hovered != NULL ? TEXT_COLOR : DIM_TEXT_COLOR, "%s",
+              hovered != NULL ? hovered->help : keys);
     if (*own->problem != '\0') {
-        fill(&own->on, (SDL_Rect){0, own->room.y, own->room.w, HELP_HEIGHT + GAP}, ALARM);
-        write_in(&own->on, (SDL_Rect){GAP, own->room.y, words.w, HELP_HEIGHT + GAP}, INK, "%s", own->problem);
+        fill(&own->on, (SDL_Rect){0, own->room.y, own->room.w, HELP_HEIGHT + GAP}, ERROR_COLOR);
+        draw_text(&own->on, (SDL_Rect){GAP, own->room.y, words.w, HELP_HEIGHT + GAP}, TEXT_COLOR, "%s", own->problem);
     }
     if (own->panel_is_old) {
         draw_panel(controls, &own->on, own->scene.scene);
@@ -262,7 +265,7 @@ static void count_picture(viewer *own)
     }
 }
 
-static void take_a_turn(viewer *own)
+static void run_event_loop_once(viewer *own)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event) != 0 && !own->over) {
@@ -270,7 +273,7 @@ static void take_a_turn(viewer *own)
     }
     apply_control(own);
     if (has_changed_on_disk(&own->scene)) {
-        follow_draft(own, reload_draft(&own->scene));
+        follow_document(own, reload_document(&own->scene));
     }
     if (own->over) {
         return;
@@ -296,7 +299,7 @@ int view_command(const options *given)
     input in = {0};
     viewer own = {.controls.hovered = -1, .counted_since = seconds_now()};
     int status = read_input(given, &in);
-    status = status != EXIT_DONE || open_draft(&own.scene, given, &in) ? status : complain_of(&own.scene.error);
+    status = status != EXIT_DONE || open_document(&own.scene, given, &in) ? status : complain_of(&own.scene.error);
     status = status == EXIT_DONE ? open_window(&own.on) : status;
     status = status != EXIT_DONE || start_preview(&own.show, given, &in, &own.scene)
                  ? status
@@ -304,9 +307,9 @@ int view_command(const options *given)
     if (status == EXIT_DONE) {
         catch_signals();
         lay_out(&own);
-        follow_draft(&own, true);
+        follow_document(&own, true);
         while (!own.over && !is_interrupted()) {
-            take_a_turn(&own);
+            run_event_loop_once(&own);
         }
         for (int index = 0; index < count_of(own.scene.edits.list); index++) {
             complain(0, "not saved: %s", own.scene.edits.list[index]);
@@ -315,7 +318,7 @@ int view_command(const options *given)
     }
     stop_preview(&own.show);
     close_window(&own.on);
-    close_draft(&own.scene);
+    close_document(&own.scene);
     free(own.controls.rows);
     free_input(&in);
     return status;

@@ -4,8 +4,8 @@
 
 #include "player.h"
 
-/* draft.c. Those that return a bool leave the cause of a failure in `error`, and the last good scene as it was. */
-typedef struct draft {
+/* document.c. Those that return a bool leave the cause of a failure in `error`, and the last good scene as it was. */
+typedef struct document {
     char path[PATH_MAX]; /* where it is saved */
     bool is_preset;      /* and so not saved yet */
     struct stat seen;
@@ -15,19 +15,19 @@ typedef struct draft {
     wick_scene *scene;
     bool file_is_bad;
     wick_error error;
-} draft;
+} document;
 
-bool open_draft(draft *own, const options *given, const input *in);
-bool has_changed_on_disk(const draft *own);
-bool reload_draft(draft *own);
-bool edit_draft(draft *own, const wick_key *key, const char *value);
-bool undo_edit(draft *own);
-bool save_draft(draft *own);
-bool read_draft(const draft *own, const char *text, char *const *settings, wick_scene **scene, wick_error *error);
-void close_draft(draft *own);
+bool open_document(document *own, const options *given, const input *in);
+bool has_changed_on_disk(const document *own);
+bool reload_document(document *own);
+bool edit_document(document *own, const wick_key *key, const char *value);
+bool undo_edit(document *own);
+bool save_document(document *own);
+bool read_document(const document *own, const char *text, char *const *settings, wick_scene **scene, wick_error *error);
+void close_document(document *own);
 
 /* fields.c */
-typedef enum sight { PICTURE, TEMPERATURE, VELOCITY, TILES, SIGHTS } sight;
+typedef enum view_mode { PICTURE, TEMPERATURE, VELOCITY, TILES, VIEW_MODES } view_mode;
 
 typedef struct viewpoint {
     double position[3], look_at[3];
@@ -42,23 +42,23 @@ typedef struct image {
 
 void find_axes(const viewpoint *from, double right[3], double up[3], double forward[3]);
 /* The volume's grids are `temperature` and `vel`. False if memory ran out. */
-bool paint_field(const wick_volume *volume, sight kind, const viewpoint *from, const image *to, char *legend,
+bool paint_field(const wick_volume *volume, view_mode kind, const viewpoint *from, const image *to, char *legend,
                  size_t room);
 
 /* preview.c */
 #define CHECKPOINTS 32
 
 typedef struct preview {
-    const draft *source;
-    input in; /* its scene is the draft's, made coarse and seen from the viewpoint */
+    const document *source;
+    input in; /* its scene is the document's, made coarse and seen from the viewpoint */
     player play;
     wick_state checkpoints[CHECKPOINTS];
-    bool carried_on;     /* from before an edit, so that its frames are not the scene's own */
-    uint64_t frame_work; /* a hash of the keys that a running effect cannot follow */
+    bool edited_midway;      /* from before an edit, so that its frames are not the scene's own */
+    uint64_t structure_hash; /* a hash of the keys that a running effect cannot follow */
 
-    sight kind;
+    view_mode kind;
     viewpoint from;
-    bool located, steered;
+    bool has_camera, camera_moved;
     int width, height; /* of the room for the picture */
 
     bool playing, exact; /* the second asks for the scene's own voxels */
@@ -74,10 +74,10 @@ typedef struct preview {
     char legend[128];
 } preview;
 
-bool start_preview(preview *own, const options *given, const input *in, const draft *source);
-/* After any change to the draft, the viewpoint, the sight or the room. */
-void outdate_preview(preview *own);
-void steer(preview *own, double turn, double tilt, double zoom, const double pan[2]);
+bool start_preview(preview *own, const options *given, const input *in, const document *source);
+/* After any change to the document, the viewpoint, the mode or the room. */
+void invalidate_preview(preview *own);
+void orbit(preview *own, double turn, double tilt, double zoom, const double pan[2]);
 /* Does a short piece of what is due. After a failure it stands still until it is outdated. */
 bool work_on_preview(preview *own, bool *drawn);
 int frame_of(const preview *own);

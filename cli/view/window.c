@@ -59,7 +59,7 @@ void fill(const window *own, SDL_Rect box, uint32_t color)
     SDL_FillRect(own->surface, &box, SDL_MapRGB(own->surface->format, parts.r, parts.g, parts.b));
 }
 
-void write_in(const window *own, SDL_Rect box, uint32_t color, const char *format, ...)
+void draw_text(const window *own, SDL_Rect box, uint32_t color, const char *format, ...)
 {
     char text[2048];
     va_list arguments;
@@ -80,7 +80,7 @@ void write_in(const window *own, SDL_Rect box, uint32_t color, const char *forma
 /* Over black. */
 void show_image(const window *own, const image *shown, SDL_Rect room)
 {
-    fill(own, room, BACKDROP);
+    fill(own, room, BACKGROUND_COLOR);
     SDL_Surface *flat = shown->pixels != NULL ? SDL_CreateRGBSurfaceWithFormat(0, shown->width, shown->height, 32,
                                                                                own->surface->format->format)
                                               : NULL;

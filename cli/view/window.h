@@ -9,13 +9,13 @@
 
 enum { PANEL_WIDTH = 380, ROW_HEIGHT = 20, GAP = 8 };
 enum {
-    BACKDROP = 0x101114,
-    PANEL = 0x1c1e23,
-    WELL = 0x2c2f37,
-    FAINT = 0x8b909c,
-    INK = 0xe4e6eb,
-    ACCENT = 0xff9433,
-    ALARM = 0x7a1f1f
+    BACKGROUND_COLOR = 0x101114,
+    PANEL_COLOR = 0x1c1e23,
+    FIELD_COLOR = 0x2c2f37,
+    DIM_TEXT_COLOR = 0x8b909c,
+    TEXT_COLOR = 0xe4e6eb,
+    ACCENT_COLOR = 0xff9433,
+    ERROR_COLOR = 0x7a1f1f
 };
 
 /* window.c. It paints on the window's surface, so that a part can change alone. */
@@ -28,8 +28,8 @@ typedef struct window {
 int open_window(window *own);
 void fill(const window *own, SDL_Rect box, uint32_t color);
 /* Cut off at the box, and wrapped if that is higher than a row. */
-__attribute__((format(printf, 4, 5))) void write_in(const window *own, SDL_Rect box, uint32_t color, const char *format,
-                                                    ...);
+__attribute__((format(printf, 4, 5))) void draw_text(const window *own, SDL_Rect box, uint32_t color,
+                                                     const char *format, ...);
 void show_image(const window *own, const image *shown, SDL_Rect room);
 void close_window(window *own);
 

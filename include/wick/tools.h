@@ -155,8 +155,9 @@ typedef struct wick_fit_options {
     void (*after_run)(void *context, int run, bool coarse);
 } wick_fit_options;
 
-/* Leaves the keys and the targets at the nearest full run; a target that is not met is no failure. `sink` then receives
- * that run's settings, one at a call. Given to wick_edit_text after the text's own, they make the tuned scene. */
+/* Leaves the keys and the targets at the nearest full run; a target that is not met is no failure. `sink`, unless NULL,
+ * then receives that run's settings, one at a call. Given to wick_edit_text after the text's own, they make the tuned
+ * scene. */
 WICK_API wick_status wick_fit(const wick_scene_text *text, const wick_playback *playback,
                               const wick_fit_options *options, wick_text_sink *sink, void *context, wick_error *error);
 

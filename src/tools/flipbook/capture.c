@@ -248,19 +248,19 @@ static wick_status capture_all(capture *own, const wick_scene *scene)
     const char *const color[] = {
         book->sheets[MOTION] != NULL ? "render.layers=[depth, motion]" : "render.layers=[depth]", NULL};
     const char *const unlit[] = {"lights={}", "render.ambient=0", "render.lighting=none", "render.layers=[]", NULL};
-    const char *const six_way[] = {"lights={side: {type: sun}}",
-                                   "render.ambient=0",
-                                   "render.lighting=none",
-                                   "render.layers=[smoke, particles]",
-                                   "fire.look.smoke_color=0.9",
-                                   "render.shadows=false",
-                                   NULL};
+    const char *const six_way[] = {"lights={side: {type: sun}}",       "render.ambient=0",     "render.lighting=none",
+                                   "render.layers=[smoke, particles]", "render.shadows=false", NULL};
     const bool emits = has_sheet(book->maps, EMISSION) || has_sheet(book->maps, NEGATIVE);
     WK_TRY(wk_create_effect(own->play, scene, false, &own->simulation, own->error));
     WK_TRY(book->facts.auto_framed ? frame_camera(own) : WICK_OK);
     WK_TRY(open_pass(own, COLOR_PASS, color));
     WK_TRY(emits ? open_pass(own, EMISSION_PASS, unlit) : WICK_OK);
     WK_TRY(book->sheets[POSITIVE] != NULL ? open_pass(own, SIX_WAY_PASS, six_way) : WICK_OK);
+    if (book->sheets[POSITIVE] != NULL && wick_scene_describe(scene)->has_fire) {
+        /* Not a setting: that could add a `fire` section, and with it make this another simulation. */
+        WK_TRY(wick_effect_set(own->passes[SIX_WAY_PASS].effect, "fire.look.smoke_color", (double[]){0.9, 0.9, 0.9}, 3,
+                               own->error));
+    }
     for (int cell = 0; cell < own->cells; cell++) {
         WK_TRY(capture_cell(own, cell));
     }

@@ -19,7 +19,7 @@ int tasks_of(const farm *all, stage kind)
     return tasks[kind];
 }
 
-bool is_vital(const farm *all, stage kind)
+bool is_critical(const farm *all, stage kind)
 {
     return kind == SIMULATE && all->count == 1;
 }
@@ -70,7 +70,7 @@ bool write_script(const farm *all, stage kind, char path[PATH_MAX])
 }
 
 /* Counting what is done touches every file, so it takes at most a small share of the wait. */
-void wait_a_little(const farm *all, progress *bar, long milliseconds)
+void sleep_and_report(const farm *all, progress *bar, long milliseconds)
 {
     static double next_count;
     nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000}, NULL);
@@ -91,8 +91,8 @@ static bool run_stage(const farm *all, stage kind, int at_once, progress *bar)
 {
     char path[PATH_MAX];
     pid_t *children = calloc((size_t)tasks_of(all, kind), sizeof *children);
-    bool well = children != NULL && write_script(all, kind, path);
-    const bool written = well;
+    bool succeeded = children != NULL && write_script(all, kind, path);
+    const bool written = succeeded;
     for (int started = 0, running = 0;
          written && (running > 0 || (started < tasks_of(all, kind) && !is_interrupted()));) {
         int status = 0;
@@ -102,43 +102,43 @@ static bool run_stage(const farm *all, stage kind, int at_once, progress *bar)
             const bool spawned = posix_spawn(&children[started++], "/bin/sh", NULL, NULL,
                                              (char *const[]){"sh", "--", path, task, NULL}, environ) == 0;
             running += spawned ? 1 : 0;
-            well &= spawned;
+            succeeded &= spawned;
             continue;
         }
         for (int task = 0; task < started; task++) {
             if (children[task] > 0 && waitpid(children[task], &status, WNOHANG) != 0) {
                 children[task] = 0;
                 running--;
-                well &= WIFEXITED(status) && WEXITSTATUS(status) == 0;
+                succeeded &= WIFEXITED(status) && WEXITSTATUS(status) == 0;
             } else if (children[task] > 0 && is_interrupted()) {
                 kill(children[task], SIGTERM);
             }
         }
-        wait_a_little(all, bar, 20);
+        sleep_and_report(all, bar, 20);
     }
     if (written) {
         unlink(path);
     }
     free(children);
-    return well && !is_interrupted();
+    return succeeded && !is_interrupted();
 }
 
-static bool run_here(const farm *all, stage first, progress *bar)
+static bool run_locally(const farm *all, stage first, progress *bar)
 {
-    bool well = true;
+    bool succeeded = true;
     for (stage kind = first; kind < STAGES && !is_interrupted(); kind++) {
-        well &= run_stage(all, kind, kind == RENDER ? all->jobs : 1, bar);
-        if (!well && is_vital(all, kind)) {
+        succeeded &= run_stage(all, kind, kind == RENDER ? all->jobs : 1, bar);
+        if (!succeeded && is_critical(all, kind)) {
             break;
         }
     }
-    return well && !is_interrupted();
+    return succeeded && !is_interrupted();
 }
 
 int launch(const farm *all, stage first)
 {
     progress bar = start_progress(all->frames, all->given->quiet != 0);
-    const bool well = (all->on_slurm ? run_on_slurm : run_here)(all, first, &bar);
+    const bool succeeded = (all->on_slurm ? run_on_slurm : run_locally)(all, first, &bar);
     clear_progress(&bar);
-    return well ? EXIT_DONE : EXIT_FAILED;
+    return succeeded ? EXIT_DONE : EXIT_FAILED;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool read_draft(const draft *own, const char *text, char *const *settings, wick_scene **scene, wick_error *error)
+bool read_document(const document *own, const char *text, char *const *settings, wick_scene **scene, wick_error *error)
 {
     const wick_scene_text source = {sizeof source,      own->path,    text, strlen(text), (const char *const *)settings,
                                     count_of(settings), &own->loader, NULL};
@@ -12,13 +12,13 @@ bool read_draft(const draft *own, const char *text, char *const *settings, wick_
 }
 
 /* Takes the edits over if they make a good scene of the text, and else frees them. */
-static bool adopt_edits(draft *own, const char *saved, strings edits)
+static bool adopt_edits(document *own, const char *saved, strings edits)
 {
     char *text = NULL;
     wick_scene *scene = NULL;
     own->error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
     const bool good = !edits.failed && edit_text(own->path, saved, edits.list, &text, &own->error) &&
-                      read_draft(own, text, NULL, &scene, &own->error);
+                      read_document(own, text, NULL, &scene, &own->error);
     free_list(good ? own->edits.list : edits.list);
     free(good ? own->text : text);
     if (good) {
@@ -31,7 +31,7 @@ static bool adopt_edits(draft *own, const char *saved, strings edits)
 }
 
 /* The same, with a new text of the file. */
-static bool adopt(draft *own, char *saved, strings edits)
+static bool adopt(document *own, char *saved, strings edits)
 {
     if (!adopt_edits(own, saved, edits)) {
         free(saved);
@@ -42,7 +42,7 @@ static bool adopt(draft *own, char *saved, strings edits)
     return true;
 }
 
-bool open_draft(draft *own, const options *given, const input *in)
+bool open_document(document *own, const options *given, const input *in)
 {
     char *saved = NULL;
     strings edits = {0};
@@ -61,7 +61,7 @@ bool open_draft(draft *own, const options *given, const input *in)
 }
 
 /* Some editors remove a file before they write it, so one that is missing has not changed. */
-bool has_changed_on_disk(const draft *own)
+bool has_changed_on_disk(const document *own)
 {
     struct stat now;
     return !own->is_preset && stat(own->path, &now) == 0 && !is_unchanged(&own->seen, &now);
@@ -82,7 +82,7 @@ static bool differs(const wick_scene *const scenes[2], const char *setting)
 }
 
 /* Where the file and an edit have changed the same key, the file wins. */
-bool reload_draft(draft *own)
+bool reload_document(document *own)
 {
     char *saved = NULL;
     wick_scene *scenes[2] = {NULL, NULL};
@@ -90,8 +90,8 @@ bool reload_draft(draft *own)
     stat(own->path, &own->seen);
     bool good = read_subject(own->path, &saved, &own->error);
     if (good && own->edits.list != NULL) {
-        good = read_draft(own, saved, NULL, &scenes[1], &own->error);
-        const bool comparable = good && read_draft(own, own->saved, NULL, &scenes[0], NULL);
+        good = read_document(own, saved, NULL, &scenes[1], &own->error);
+        const bool comparable = good && read_document(own, own->saved, NULL, &scenes[0], NULL);
         for (char **edit = own->edits.list; good && *edit != NULL; edit++) {
             if (!comparable || !differs((const wick_scene *const *)scenes, *edit)) {
                 add_string(&edits, "%s", *edit);
@@ -107,7 +107,7 @@ bool reload_draft(draft *own)
     return !own->file_is_bad;
 }
 
-static strings first_edits(const draft *own, int count)
+static strings first_edits(const document *own, int count)
 {
     strings edits = {0};
     for (int index = 0; index < count; index++) {
@@ -117,7 +117,7 @@ static strings first_edits(const draft *own, int count)
 }
 
 /* Edits of one key in a row count as one. */
-bool edit_draft(draft *own, const wick_key *key, const char *value)
+bool edit_document(document *own, const wick_key *key, const char *value)
 {
     const char *path = *value == '{' || *value == '\0' ? key->path : key->target;
     const size_t length = strlen(path);
@@ -134,18 +134,18 @@ bool edit_draft(draft *own, const wick_key *key, const char *value)
     return adopt_edits(own, own->saved, edits);
 }
 
-bool undo_edit(draft *own)
+bool undo_edit(document *own)
 {
     return adopt_edits(own, own->saved, first_edits(own, count_of(own->edits.list) - 1));
 }
 
-bool save_draft(draft *own)
+bool save_document(document *own)
 {
     struct stat existing;
     if (own->is_preset && lstat(own->path, &existing) == 0) {
         return fail(&own->error, "%s exists already; move it away, and save again", own->path);
     }
-    if ((own->file_is_bad || has_changed_on_disk(own)) && !reload_draft(own)) {
+    if ((own->file_is_bad || has_changed_on_disk(own)) && !reload_document(own)) {
         return false;
     }
     char *saved = strdup(own->text);
@@ -159,7 +159,7 @@ bool save_draft(draft *own)
     return adopt(own, saved, (strings){0});
 }
 
-void close_draft(draft *own)
+void close_document(document *own)
 {
     wick_scene_destroy(own->scene);
     free_list(own->edits.list);
