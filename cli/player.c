@@ -37,7 +37,7 @@ bool is_interrupted(void)
 
 static bool keep_going(void *context)
 {
-    draw_progress(context);
+    draw_progress(&((player *)context)->bar);
     return !interrupted;
 }
 
@@ -46,16 +46,15 @@ bool make_effect(player *own, const input *in, wick_effect **effect)
     const wick_effect_options settings = {.size = sizeof settings,
                                           .pool = own->pool,
                                           .max_memory = in->max_memory,
-                                          .events = own->events,
                                           .keep_going = keep_going,
-                                          .context = &own->bar,
+                                          .context = own,
                                           .loader = &in->loader,
                                           .device = own->device,
                                           .display_only = own->display_only};
     return wick_effect_create(in->scene, &settings, effect, &own->error) == WICK_OK;
 }
 
-static void tell_of_a_change(const char *path, const wick_cache *cache)
+static void warn_of_changed_simulation(const char *path, const wick_cache *cache)
 {
     DIR *folder = access(wick_cache_folder(cache), F_OK) != 0 ? opendir(path) : NULL;
     bool others = false;
@@ -99,11 +98,11 @@ static bool open_device(player *own, const options *given)
     return true;
 }
 
-bool start_player(player *own, const options *given, const input *in, int frames)
+bool open_player(player *own, const options *given, const input *in, int frames)
 {
     own->in = in;
     own->quiet = given->quiet != 0;
-    own->bar = start_progress(frames, own->quiet);
+    own->bar = start_progress(frames > 0 ? frames : 1, own->quiet);
     if (in->device >= 0 && !open_device(own, given)) {
         return false;
     }
@@ -111,9 +110,37 @@ bool start_player(player *own, const options *given, const input *in, int frames
         return false;
     }
     if (given->cache != NULL && !own->quiet) {
-        tell_of_a_change(given->cache, own->cache);
+        warn_of_changed_simulation(given->cache, own->cache);
     }
-    return wick_pool_create(in->threads, &own->pool, &own->error) == WICK_OK && make_effect(own, in, &own->effect);
+    return wick_pool_create(in->threads, &own->pool, &own->error) == WICK_OK;
+}
+
+bool start_player(player *own, const options *given, const input *in, int frames)
+{
+    return open_player(own, given, in, frames) && make_effect(own, in, &own->effect);
+}
+
+static void show_progress(void *context, int frame, int last)
+{
+    progress *bar = &((player *)context)->bar;
+    bar->frames = last;
+    bar->done = frame - 1;
+    note_frame_done(bar);
+}
+
+wick_playback playback_of(player *own, const options *given)
+{
+    const bool picked = given->frames != NULL;
+    return (wick_playback){.size = sizeof(wick_playback),
+                           .first = picked ? own->in->first : 0,
+                           .last = picked ? own->in->last : 0,
+                           .step = picked ? own->in->step : 0,
+                           .pool = own->pool,
+                           .device = own->device,
+                           .max_memory = own->in->max_memory,
+                           .keep_going = keep_going,
+                           .progress = show_progress,
+                           .context = own};
 }
 
 typedef struct chore {
@@ -139,12 +166,12 @@ static void do_chore(void *context)
 static bool wait_for_chore(player *own)
 {
     wick_pool_finish_chore(own->pool);
-    const bool fatal = own->write_error.status != WICK_OK && !own->outlasts_cache;
+    const bool fatal = own->write_error.status != WICK_OK && !own->ignores_cache_failure;
     own->error = fatal ? own->write_error : own->error;
     return !fatal;
 }
 
-bool hand_over(player *own, void (*more)(void *context), void *context)
+bool write_in_background(player *own, void (*more)(void *context), void *context)
 {
     static chore job;
     if (!wait_for_chore(own)) {
@@ -158,7 +185,7 @@ bool hand_over(player *own, void (*more)(void *context), void *context)
 
 bool finish_writing(player *own)
 {
-    return own->pool == NULL || (hand_over(own, NULL, NULL) && wait_for_chore(own));
+    return own->pool == NULL || (write_in_background(own, NULL, NULL) && wait_for_chore(own));
 }
 
 /* The latest whole one up to `frame`, if that is later than the effect's own. */
@@ -187,13 +214,13 @@ static bool simulate_frame(player *own)
         return wick_effect_advance(own->effect, &own->error) == WICK_OK;
     }
     return wick_cache_lock(own->cache, &own->error) == WICK_OK &&
-           (own->unwritten.bytes == NULL || hand_over(own, NULL, NULL)) &&
+           (own->unwritten.bytes == NULL || write_in_background(own, NULL, NULL)) &&
            wick_effect_advance(own->effect, &own->error) == WICK_OK && wait_for_chore(own) &&
            (own->write_error.status != WICK_OK ||
             wick_effect_save(own->effect, &own->unwritten, &own->error) == WICK_OK);
 }
 
-bool reach_frame(player *own, int frame)
+bool seek_frame(player *own, int frame)
 {
     const wick_stats *stats = wick_effect_stats(own->effect);
     if (interrupted) {
@@ -231,7 +258,7 @@ int complain_of_player(const player *own)
     return complain_of_run(&own->error);
 }
 
-int tell_of_cache(const player *own)
+int report_cache_failure(const player *own)
 {
     return own->write_error.status == WICK_OK
                ? EXIT_DONE
