@@ -155,6 +155,8 @@ typedef struct wick_asset {
     const double *pose_times;
 
     wick_volume_details details;
+
+    size_t pose_stride, grid_stride; /* the loader's, of `camera.poses` and `volume.grids`; 0 is that of version 0.1 */
 } wick_asset;
 
 typedef struct wick_loader {

@@ -1,4 +1,7 @@
-/* Errors, threads and instruction sets. The library has no global state and never prints, exits or aborts. */
+/* Errors, threads and instruction sets. The library has no global state and never prints, exits or aborts.
+ *
+ * A struct that starts with `size` may gain fields at its end. The library takes any size from that of the struct's
+ * first release up, reads missing fields as 0, and writes nothing past it. */
 #ifndef WICK_CORE_H
 #define WICK_CORE_H
 
@@ -19,6 +22,9 @@
 #else
 #define WICK_API WICK_VISIBLE
 #endif
+
+/* An element of an array of structs that comes with its stride in bytes. */
+#define WICK_ELEMENT(type, array, stride, index) ((type *)((const char *)(array) + (size_t)(index) * (stride)))
 
 typedef enum wick_status {
     WICK_OK,

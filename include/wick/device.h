@@ -51,6 +51,7 @@ typedef struct wick_device_stats {
     double compile_seconds;
     int pass_count;
     const wick_pass_stats *passes;
+    size_t pass_stride;
 } wick_device_stats;
 
 WICK_API const wick_device_stats *wick_device_report(const wick_device *device);

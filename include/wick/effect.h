@@ -43,6 +43,21 @@ WICK_API wick_status wick_effect_create(const wick_scene *scene, const wick_effe
                                         wick_effect **effect, wick_error *error);
 WICK_API void wick_effect_destroy(wick_effect *effect);
 
+/* The arrays of structs that an effect gives, or hands to `collide`. */
+typedef enum wick_array {
+    WICK_LAYER_ARRAY,
+    WICK_GRID_ARRAY,
+    WICK_SYSTEM_ARRAY,
+    WICK_PARTICLE_ARRAY,
+    WICK_EVENT_ARRAY,
+    WICK_QUAD_ARRAY,
+    WICK_RAY_ARRAY
+} wick_array;
+
+/* The bytes from one element to the next, for WICK_ELEMENT, or 0 for an unknown array. Elements keep their size of
+ * version 0.1 unless the effect's options ask for more, so a program that does not ask may index them too. */
+WICK_API size_t wick_effect_stride(const wick_effect *effect, wick_array array);
+
 /* Simulates up to the next frame; the first call runs the warm-up too. It may go on past the scene's duration.
  * After a failure the effect can only be destroyed. */
 WICK_API wick_status wick_effect_advance(wick_effect *effect, wick_error *error);

@@ -47,6 +47,7 @@ typedef struct wick_scene_facts {
     bool has_fire; /* whether a source or a particle feeds one */
     int system_count;
     const wick_system_facts *systems; /* in the scene's order */
+    size_t system_stride;
 } wick_scene_facts;
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);

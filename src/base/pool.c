@@ -3,6 +3,7 @@
  * last loop, and then helps with the others'. */
 #include "base/pool.h"
 
+#include "base/abi.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
@@ -285,10 +286,11 @@ wick_status wick_pool_create(int threads, wick_pool **pool, wick_error *error)
 wick_status wick_pool_borrow(const wick_jobs *jobs, wick_pool **pool, wick_error *error)
 {
     *pool = NULL;
-    if (jobs == NULL || jobs->size != sizeof *jobs || jobs->run == NULL) {
+    wick_jobs own = {.size = sizeof own};
+    if (!WK_READ_SIZED(&own, jobs, allocator) || own.run == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_jobs needs its size and a function to run jobs");
     }
-    return make_pool(jobs, pool, error);
+    return make_pool(&own, pool, error);
 }
 
 void wick_pool_destroy(wick_pool *pool)

@@ -1,6 +1,7 @@
 /* An effect's making and end, and what it gives of a frame. */
 #include "effect/effect.h"
 
+#include "base/abi.h"
 #include "base/clock.h"
 
 static wick_status need_fire(wick_effect *effect, double voxel_size, wick_error *error)
@@ -67,16 +68,16 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
 wick_status wick_effect_create(const wick_scene *scene, const wick_effect_options *options, wick_effect **effect,
                                wick_error *error)
 {
-    static const wick_effect_options usual = {.size = sizeof usual};
+    wick_effect_options own = {.size = sizeof own};
     *effect = NULL;
-    if (scene == NULL || (options != NULL && (options->size != sizeof *options || options->max_particles < 0))) {
+    if (scene == NULL || (options != NULL && !WK_READ_SIZED(&own, options, display_only)) || own.max_particles < 0) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "an effect needs a scene, and its options need their size and no negative budget");
     }
-    if (options != NULL && options->device != NULL && options->collide != NULL) {
+    if (own.device != NULL && own.collide != NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "an effect on a device cannot call `collide`");
     }
-    return wk_make_effect(scene, options != NULL ? options : &usual, scene->fire.voxel_size, effect, error);
+    return wk_make_effect(scene, &own, scene->fire.voxel_size, effect, error);
 }
 
 static void drop_renderer(wick_effect *effect)

@@ -1,6 +1,7 @@
 /* Steering an effect, and asking about it. */
 #include "effect/effect.h"
 
+#include "base/abi.h"
 #include "passes/birth.h"
 
 wk_frame wk_present_frame(const wick_effect *effect, wk_take take, int system)
@@ -80,14 +81,15 @@ bool wick_effect_finished(const wick_effect *effect)
 
 wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wick_error *error)
 {
-    if (view == NULL || view->size != sizeof *view || wk_min(view->pixels[0], view->pixels[1]) < 1 ||
+    wick_view own = {.size = sizeof own};
+    if (!WK_READ_SIZED(&own, view, pixels) || wk_min(view->pixels[0], view->pixels[1]) < 1 ||
         !((view->height > 0 && isfinite(view->height)) || (view->height == 0 && view->fov > 0 && view->fov < 180)) ||
         !isfinite(wk_length(wk_from_floats(view->position)) + wk_length(wk_from_floats(view->forward)) +
                   wk_length(wk_from_floats(view->up)))) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "a view needs its size, finite vectors, its pixels, and a height or a fov under 180");
     }
-    effect->view = *view;
+    effect->view = own;
     effect->has_view = true;
     return WICK_OK;
 }
@@ -106,6 +108,13 @@ bool wick_effect_bounds(wick_effect *effect, float low[3], float high[3])
     wk_to_floats(any ? box.low : effect->take.to.position, low);
     wk_to_floats(any ? box.high : effect->take.to.position, high);
     return any;
+}
+
+size_t wick_effect_stride(const wick_effect *effect, wick_array array)
+{
+    static const size_t strides[] = {sizeof(wick_layer), sizeof(wick_grid), sizeof(wick_system), sizeof(wick_particle),
+                                     sizeof(wick_event), sizeof(wick_quad), sizeof(wick_ray)};
+    return effect != NULL && (unsigned)array <= WICK_RAY_ARRAY ? strides[array] : 0;
 }
 
 const wick_event *wick_effect_events(const wick_effect *effect, int64_t *count)

@@ -75,11 +75,13 @@ static bool choose_lattice(loading *job, const wk_volume_lattice *lattice)
     return true;
 }
 
-static const float *grid_named(const wick_volume *volume, const char *name)
+static const float *grid_named(const wick_asset *asset, const char *name)
 {
-    for (int index = 0; index < volume->grid_count; index++) {
-        if (strcmp(volume->grids[index].name, name) == 0) {
-            return volume->grids[index].values;
+    const size_t stride = asset->grid_stride > 0 ? asset->grid_stride : sizeof(wick_grid);
+    for (int index = 0; index < asset->volume.grid_count; index++) {
+        const wick_grid *grid = WICK_ELEMENT(const wick_grid, asset->volume.grids, stride, index);
+        if (strcmp(grid->name, name) == 0) {
+            return grid->values;
         }
     }
     return NULL;
@@ -115,11 +117,12 @@ static void copy_voxel(const loading *job, const file_grids *grids, ptrdiff_t fr
     }
 }
 
-static bool copy_blocks(const loading *job, const wick_volume *from)
+static bool copy_blocks(const loading *job, const wick_asset *asset)
 {
+    const wick_volume *from = &asset->volume;
     wk_grid *grid = &job->gas->voxels->grid;
-    const file_grids grids = {grid_named(from, "density"), grid_named(from, "temperature"),
-                              grid_named(from, "flame_color"), grid_named(from, "vel")};
+    const file_grids grids = {grid_named(asset, "density"), grid_named(asset, "temperature"),
+                              grid_named(asset, "flame_color"), grid_named(asset, "vel")};
     for (ptrdiff_t block = 0; block < from->block_count; block++) {
         const int32_t *corner = from->corners + 3 * block;
         const int slot = wk_grid_touch(grid, (int32_t[3]){corner[0] >> 3, corner[1] >> 3, corner[2] >> 3});
@@ -150,7 +153,7 @@ static wick_status load(const loading *job, wick_error *error)
                                                                    : WK_FAIL(error, cause.status, "%s", cause.message);
     }
     wk_take_look(&job->gas->look, &asset.volume.look);
-    const bool copied = copy_blocks(job, &asset.volume);
+    const bool copied = copy_blocks(job, &asset);
     if (loader->unload != NULL) {
         loader->unload(loader->context, &asset);
     }

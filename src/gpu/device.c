@@ -1,5 +1,6 @@
 #include "gpu/device.h"
 
+#include "base/abi.h"
 #include "base/clock.h"
 #include "gpu/jobs.h"
 
@@ -43,6 +44,7 @@ static wick_status start(wick_device *device, const wick_device_options *options
     device->stats.size = sizeof device->stats;
     device->stats.pass_count = WK_PASS_COUNT;
     device->stats.passes = device->passes;
+    device->stats.pass_stride = sizeof *device->passes;
     for (int pass = 0; pass < WK_PASS_COUNT; pass++) {
         device->passes[pass].name = wk_pass_plans[pass].name;
     }
@@ -61,11 +63,12 @@ static wick_status start(wick_device *device, const wick_device_options *options
 wick_status wick_device_open(const wick_device_options *options, wick_device **device, wick_error *error)
 {
     *device = NULL;
-    if (options == NULL || options->size != sizeof *options) {
+    wick_device_options own = {.size = sizeof own};
+    if (!WK_READ_SIZED(&own, options, timed)) {
         return WK_FAIL(error, WICK_BAD_INPUT, "a device's options need their size");
     }
     wick_device *made = calloc(1, sizeof *made);
-    const wick_status status = made != NULL ? start(made, options, error) : WK_NO_MEMORY(error);
+    const wick_status status = made != NULL ? start(made, &own, error) : WK_NO_MEMORY(error);
     if (status == WICK_OK) {
         *device = made;
     } else {

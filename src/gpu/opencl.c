@@ -1,5 +1,6 @@
 #include "gpu/opencl.h"
 
+#include "base/abi.h"
 #include "base/platform.h"
 #include "passes/passes.h"
 
@@ -86,8 +87,11 @@ wick_status wick_device_describe(int index, wick_device_facts *facts, wick_error
 {
     wk_opencl cl;
     cl_device_id id = NULL;
-    if (facts == NULL || facts->size != sizeof *facts) {
+    if (facts == NULL || !WK_HAS_FIELD(facts, lacks)) {
         return WK_FAIL(error, WICK_BAD_INPUT, "a device's facts need their size");
     }
-    return wk_find_device(&cl, index, &id, facts, error);
+    wick_device_facts own = {.size = sizeof own};
+    WK_TRY(wk_find_device(&cl, index, &id, &own, error));
+    wk_copy_fields(facts, &own);
+    return WICK_OK;
 }

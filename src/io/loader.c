@@ -21,7 +21,7 @@ static wick_status survey_sequence(const char *pattern, wick_asset *asset, wick_
     WK_TRY(wk_find_sequence(pattern, &range, error));
     asset->survey.first = range.first;
     asset->survey.last = range.last;
-    if (wk_has_details(asset)) {
+    if (WK_HAS_FIELD(asset, details)) {
         asset->details.step = range.step;
     }
     wick_status status = WICK_BAD_INPUT;
@@ -85,7 +85,7 @@ static wick_status load(const void *context, wick_asset *asset, wick_error *erro
 void wk_free_asset(wick_asset *asset)
 {
     free((void *)asset->image.rgba);
-    free(WK_HAS_LINEAR(asset) ? (void *)asset->linear_rgba : NULL);
+    free(WK_HAS_FIELD(asset, linear_rgba) ? (void *)asset->linear_rgba : NULL);
     free((void *)asset->field.values);
     free((void *)asset->mesh.vertices); /* and the normals after them */
     free((void *)asset->mesh.triangles);

@@ -2,6 +2,7 @@
 #ifndef WK_IO_READERS_H
 #define WK_IO_READERS_H
 
+#include "base/abi.h"
 #include "io/part.h"
 
 #ifdef __cplusplus
@@ -18,11 +19,6 @@ __attribute__((visibility("hidden"))) wick_status wk_read_vdb(const char *path, 
 __attribute__((visibility("hidden"))) wick_status wk_read_vdb_volume(const char *path, bool may_be_empty,
                                                                      wick_asset *asset, wick_error *error);
 void wk_free_asset(wick_asset *asset);
-
-static inline bool wk_has_details(const wick_asset *asset)
-{
-    return asset->size >= offsetof(wick_asset, details) + sizeof asset->details;
-}
 
 typedef struct wk_sequence {
     int first, last, step;

@@ -102,7 +102,7 @@ void survey(File &file, const Fog &fog, wick_asset &asset)
 {
     wick_volume_survey &found = asset.survey;
     wick_volume_details spare{};
-    wick_volume_details &details = wk_has_details(&asset) ? asset.details : spare;
+    wick_volume_details &details = WK_HAS_FIELD(&asset, details) ? asset.details : spare;
     openvdb::BBoxd box;
     found.voxel_size = 0;
     for (const openvdb::GridBase *grid :

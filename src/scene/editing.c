@@ -1,5 +1,6 @@
 /* Writes settings into a scene's own text. Each replaces the deepest node on its path that is spelt out there, or adds
  * an entry to it; what an alias or a merge had supplied below that is spelt out too. */
+#include "base/abi.h"
 #include "base/text.h"
 #include "scene/reader.h"
 #include "scene/rows.h"
@@ -218,7 +219,7 @@ static wick_status write_setting(const edit *own, wk_arena *arena, const char *n
 
 wick_status wick_edit_text(const wick_scene_text *text, wick_text_sink *sink, void *context, wick_error *error)
 {
-    if (text == NULL || text->size != sizeof *text || text->text == NULL) {
+    if (text == NULL || !WK_HAS_FIELD(text, allocator) || text->text == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_edit_text needs its size and a text");
     }
     const char *name = text->name != NULL ? text->name : "scene";

@@ -259,8 +259,9 @@ static wick_status keep_camera(wk_reader *in, const wk_node *node, const wick_as
     if (keys == NULL) {
         return WK_NO_MEMORY(in->error);
     }
+    const size_t stride = asset->pose_stride > 0 ? asset->pose_stride : sizeof *given->poses;
     for (int index = 0; index < count; index++) {
-        const wick_camera_pose *pose = &given->poses[index];
+        const wick_camera_pose *pose = WICK_ELEMENT(const wick_camera_pose, given->poses, stride, index);
         const wk_vector position = converted(pose->position, into.axes, into.unit);
         const wk_vector parts[3] = {position, wk_along(position, converted(pose->forward, into.axes, 1), 1),
                                     converted(pose->up, into.axes, 1)};

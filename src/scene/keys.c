@@ -1,4 +1,5 @@
 /* A scene's keys as they stand, from the table. */
+#include "base/abi.h"
 #include "scene/reader.h"
 #include "wick/authoring.h"
 
@@ -173,7 +174,7 @@ static void consider_key(void *context, const wick_key *key)
     search *own = context;
     const int distance = own->distance > 0 ? wk_edit_distance(own->path, key->path) : 0;
     if (distance < own->distance) {
-        *own->nearest = *key;
+        wk_copy_fields(own->nearest, key);
         own->distance = distance;
     }
 }
@@ -182,7 +183,7 @@ static void match_key(void *context, const wick_key *key)
 {
     search *own = context;
     if (strcmp(own->path, key->path) == 0 || strcmp(own->path, key->target) == 0) {
-        *own->nearest = *key;
+        wk_copy_fields(own->nearest, key);
         own->distance = 0;
     }
 }
@@ -190,7 +191,7 @@ static void match_key(void *context, const wick_key *key)
 wick_status wick_scene_key(const wick_scene *scene, const char *path, wick_key *key, wick_error *error)
 {
     search own = {path, key, INT32_MAX};
-    if (path == NULL || key == NULL || key->size != sizeof *key) {
+    if (path == NULL || key == NULL || !WK_HAS_FIELD(key, words)) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_scene_key needs a path, and a key with its size");
     }
     wick_scene_visit_keys(scene, match_key, &own);

@@ -1,3 +1,4 @@
+#include "base/abi.h"
 #include "base/platform.h"
 #include "kernels/shape.h"
 #include "scene/resolve.h"
@@ -35,6 +36,7 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
         .has_camera = scene->camera.item.node != NULL && scene->camera.item.node->count > 0,
         .system_count = scene->particles.count,
         .systems = systems,
+        .system_stride = sizeof *systems,
     };
     return WICK_OK;
 }
@@ -80,7 +82,8 @@ static void read_for(void *context)
 wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wick_error *error)
 {
     *scene = NULL;
-    if (text == NULL || text->size != sizeof *text || text->text == NULL) {
+    wick_scene_text own = {.size = sizeof own};
+    if (!WK_READ_SIZED(&own, text, allocator) || own.text == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_scene_text needs its size and a text");
     }
     wick_scene *made = wk_allocate(text->allocator, sizeof *made);
@@ -88,7 +91,7 @@ wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wic
         return WK_NO_MEMORY(error);
     }
     made->arena.allocator = text->allocator;
-    reading job = {text, made, error, WICK_OK};
+    reading job = {&own, made, error, WICK_OK};
     const wick_status status = wk_in_plain_locale(read_for, &job) ? job.status : WK_NO_MEMORY(error);
     if (status == WICK_OK) {
         *scene = made;

@@ -3,9 +3,9 @@
 import json
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
+import abi
 import pytest
 from conftest import WICK
 from pytest import approx
@@ -37,10 +37,29 @@ def test_no_command_option_or_preset_disappears(wick):
     check_list("presets.txt", [line.split()[0] for line in wick("new").stdout.splitlines()])
 
 
-def test_no_symbol_disappears():
-    libraries = [Path(WICK).with_name(name) for name in ("libwick.so.0", "libwick-io.so.0")]
-    listing = subprocess.check_output(["nm", "--dynamic", "--defined-only", *libraries], text=True)
-    check_list("symbols.txt", re.findall(r" T ((?:wick|wk)_\w+)", listing))
+def test_abidiff_finds_no_break_since_the_release():
+    functions = abi.exported_functions(Path(WICK).parent)
+    assert abi.breaks(PROMISES / "release.abi", abi.describe(ROOT / "include", functions)) == ""
+
+
+@pytest.mark.parametrize(
+    "header, old, new, named",
+    [
+        ("effect.h", "} wick_stats;", "int more; } wick_stats;", "more"),  # in its padding
+        ("effect.h", "} wick_particle;", "double more; } wick_particle;", "more"),  # an array's element
+        ("assets.h", "} wick_volume;", "double more; } wick_volume;", "wick_asset"),  # within another struct
+        ("assets.h", "int components; /* that", "float components; /* that", "components"),  # in one that has grown
+        ("effect.h", "WICK_LISTING_EVENTS = 16", "WICK_LISTING_EVENTS = 32", "WICK_LISTING_EVENTS"),
+        ("game.h", "double seconds", "float seconds", "wick_effect_step"),
+        ("game.h", "wick_effect_stop", "wick_effect_halt", "wick_effect_stop"),
+    ],
+)
+def test_abidiff_would_find_a_break(header, old, new, named):
+    shutil.copytree(ROOT / "include", "include")
+    path = Path("include", "wick", header)
+    path.write_text(path.read_text().replace(old, new))
+    functions = [name.replace(old, new) for name in abi.exported_functions(Path(WICK).parent)]
+    assert named in abi.breaks(PROMISES / "release.abi", abi.describe(Path("include"), functions))
 
 
 @pytest.mark.parametrize("scene", sorted(PROMISES.glob("*.yaml")), ids=lambda path: path.stem)

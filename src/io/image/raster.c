@@ -108,7 +108,7 @@ static void convert(const conversion *with, uint8_t *rgba, float *linear)
 bool wk_convert_raster(const wk_raster *raster, wick_asset *asset)
 {
     const size_t pixels = (size_t)raster->width * (size_t)raster->height;
-    const bool deep = (raster->sample_bytes > 1 || raster->gamma > 0) && WK_HAS_LINEAR(asset);
+    const bool deep = (raster->sample_bytes > 1 || raster->gamma > 0) && WK_HAS_FIELD(asset, linear_rgba);
     conversion *with = malloc(sizeof *with);
     uint8_t *rgba = calloc(pixels, 4);
     float *linear = deep ? calloc(pixels, sizeof(float[4])) : NULL;

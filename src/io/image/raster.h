@@ -2,6 +2,7 @@
 #ifndef WK_IO_IMAGE_RASTER_H
 #define WK_IO_IMAGE_RASTER_H
 
+#include "base/abi.h"
 #include "wick/assets.h"
 
 #ifdef __cplusplus
@@ -9,9 +10,6 @@ extern "C" {
 #endif
 
 enum { WK_NO_CHANNEL = -1 };
-
-/* The caller's asset may be shorter than today's. */
-#define WK_HAS_LINEAR(asset) ((asset)->size >= offsetof(wick_asset, linear_rgba) + sizeof(const float *))
 
 typedef struct wk_raster {
     int width, height;            /* of the display window */

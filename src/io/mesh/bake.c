@@ -1,4 +1,5 @@
 /* From a rig to the poses that libwick takes. */
+#include "base/abi.h"
 #include "base/maths.h"
 #include "io/mesh/rig.h"
 
@@ -17,11 +18,6 @@ static void need_ancestors(wk_rig *rig)
     }
 }
 
-static bool takes_times(const wick_asset *asset)
-{
-    return asset->size >= offsetof(wick_asset, pose_times) + sizeof asset->pose_times;
-}
-
 /* One zeroed block for the poses and, after them, their times. Sets their mean rate. */
 static void *allocate_poses(const wk_timeline *line, size_t bytes_each, wick_asset *asset, double *per_second)
 {
@@ -35,7 +31,7 @@ static void *allocate_poses(const wk_timeline *line, size_t bytes_each, wick_ass
         block[before + pose] = line->poses[pose].time;
     }
     *per_second = (double)(count - 1) / line->poses[count - 1].time;
-    if (takes_times(asset)) {
+    if (WK_HAS_FIELD(asset, pose_times)) {
         asset->pose_times = block + before;
     }
     return block;
@@ -107,7 +103,7 @@ wick_status wk_bake_mesh(wk_mesh_file *file, wk_rig *rig, wick_asset *asset)
     wk_timeline line;
     struct aiMatrix4x4 *blend;
     WK_TRY(wk_plan_poses(file, rig, fmax((double)all.vertices, (double)all.triangles), WICK_MOST_POSED_VERTICES,
-                         !takes_times(asset), &line));
+                         !WK_HAS_FIELD(asset, pose_times), &line));
     WK_TAKE(file, blend, all.blend);
     const size_t pitch = 3 * (size_t)all.vertices;
     wick_mesh *out = &asset->mesh;
@@ -159,7 +155,8 @@ wick_status wk_bake_camera(wk_mesh_file *file, wk_rig *rig, wick_asset *asset)
     camera->needed = true;
     need_ancestors(rig);
     wk_timeline line;
-    WK_TRY(wk_plan_poses(file, rig, CAMERA_SIZE, CAMERA_SIZE * MOST_CAMERA_POSES, !takes_times(asset), &line));
+    WK_TRY(wk_plan_poses(file, rig, CAMERA_SIZE, CAMERA_SIZE * MOST_CAMERA_POSES, !WK_HAS_FIELD(asset, pose_times),
+                         &line));
     wick_camera *out = &asset->camera;
     *out = (wick_camera){.pose_count = line.count, .fov = camera->lens.fov, .height = camera->lens.height};
     wick_camera_pose *poses = allocate_poses(&line, sizeof *poses, asset, &out->poses_per_second);

@@ -74,7 +74,7 @@ static wick_status read_model(wk_mesh_file *file, wick_asset *asset)
     WK_TRY(choose_object(file, &rig, asset->part, kind->names_repeat));
     asset->y_up = rig.axes[2] == 2;
     asset->unit = rig.unit;
-    if (asset->size >= offsetof(wick_asset, axes) + sizeof asset->axes) {
+    if (WK_HAS_FIELD(asset, axes)) {
         memcpy(asset->axes, rig.axes, sizeof asset->axes);
     }
     return asset->kind == WICK_MESH ? wk_bake_mesh(file, &rig, asset) : wk_bake_camera(file, &rig, asset);
