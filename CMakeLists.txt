@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(wick VERSION 0.1.0 LANGUAGES C DESCRIPTION "Fire, smoke, explosions and particles from one small scene file")
 
+if(SKBUILD AND WICK_IO STREQUAL AUTO)
+  include(cmake/wheel_formats.cmake)
+endif()
 include(CMakeDependentOption)
 option(WICK_IO "Build libwick-io, the file formats. libwick needs only libyaml and OpenCL's headers" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(WICK_COMMAND "Build the wick command" ${PROJECT_IS_TOP_LEVEL} WICK_IO OFF)

@@ -2,7 +2,7 @@
 
 import wick
 
-scene = wick.Scene("torch", {"fire.voxel_size": 0.01, "render.size": [320, 180], "export.grids": ["temperature"]})
+scene = wick.Scene("torch", {"fire.voxel_size": 0.02, "render.size": [128, 72], "export.grids": ["temperature"]})
 with wick.Effect(scene) as effect:
     for frame in range(1, 13):
         effect.set("fire.wind", [0.1 * frame, 0, 0])

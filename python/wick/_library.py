@@ -1,32 +1,34 @@
-"""libwick's records and calls, as include/wick declares them. A record that is only read may end early."""
+"""libwick and libwick-io through cffi. The build makes `_ffi` from the public headers."""
 
-from collections.abc import Sequence
-from ctypes import (
-    CDLL,
-    CFUNCTYPE,
-    POINTER,
-    Structure,
-    byref,
-    c_bool,
-    c_char,
-    c_char_p,
-    c_double,
-    c_float,
-    c_int,
-    c_int64,
-    c_size_t,
-    c_uint32,
-    c_void_p,
-    sizeof,
-)
+import functools
+import math
+import operator
+import os
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from wick import _ffi  # type: ignore[attr-defined]
+
+CData = Any  # a pointer, struct or function of C's
+StrPath = str | os.PathLike[str]
 
 FOLDER = Path(__file__).parent
-BAD_INPUT, OUT_OF_MEMORY = 1, 2
-BLOCK_SIDE = 8
+INT_MAX = 2**31 - 1
+NO_FORMATS = (
+    "this installation has no file formats, tools or command; install their libraries, "
+    "and then wick again with WICK_IO=ON in pip's environment"
+)
+# cffi would unload a library at exit, under any threads that still run in it.
+_FLAGS = os.RTLD_NOW | os.RTLD_NODELETE
+
+ffi: Any = _ffi.ffi
+library: Any = ffi.dlopen(str(FOLDER / "libwick.so.0"), _FLAGS)
+_pending = threading.local()
 
 
 class Error(Exception):
@@ -41,110 +43,71 @@ class OutOfMemory(Error, MemoryError):
     """The effect needs more than its limit, or than the machine has."""
 
 
-def record(**fields: Any) -> Any:
-    return type("Record", (Structure,), {"_fields_": list(fields.items())})
-
-
-def sized(kind: Any, **values: Any) -> Any:
-    return kind(size=sizeof(kind), **values)
-
-
-Failure = record(status=c_int, message=c_char * 1024)
-Load = CFUNCTYPE(c_int, c_void_p, c_void_p, POINTER(Failure))
-Unload = CFUNCTYPE(None, c_void_p, c_void_p)
-Loader = record(load=Load, unload=Unload, context=c_void_p)
-Preset = record(name=c_char_p, text=c_char_p)
-SceneText = record(
-    size=c_size_t,
-    name=c_char_p,
-    text=c_char_p,
-    length=c_size_t,
-    settings=POINTER(c_char_p),
-    setting_count=c_int,
-    loader=POINTER(Loader),
-    allocator=c_void_p,
-)
-Facts = record(size=c_size_t, fps=c_double, frames=c_int)
-DeviceOptions = record(size=c_size_t, index=c_int, cache_folder=c_char_p, timed=c_bool)
-Options = record(
-    size=c_size_t,
-    pool=c_void_p,
-    allocator=c_void_p,
-    max_memory=c_size_t,
-    max_particles=c_int64,
-    seed=c_uint32,
-    events=c_bool,
-    keep_going=c_void_p,
-    collide=c_void_p,
-    context=c_void_p,
-    loader=POINTER(Loader),
-    device=c_void_p,
-    display_only=c_bool,
-)
-Pose = record(position=c_float * 3, rotation=c_float * 4)
-Counts = record(
-    size=c_size_t,
-    frame=c_int,
-    particles=c_int64,
-    dropped=c_int64,
-    substeps=c_int,
-    pressure_iterations=c_int,
-    voxels=c_int64,
-    divergence=c_double,
-    solid_fuel=c_double,
-    peak_bytes=c_size_t,
-)
-Layer = record(name=c_char_p, channels=c_int, values=c_void_p)
-Pixels = record(
-    size=c_size_t,
-    width=c_int,
-    height=c_int,
-    transparent=c_bool,
-    linear=c_void_p,
-    display=c_void_p,
-    layer_count=c_int,
-    layers=POINTER(Layer),
-)
-Grid = record(name=c_char_p, components=c_int, is_velocity=c_bool, values=c_void_p)
-Blocks = record(
-    size=c_size_t,
-    voxel_size=c_double,
-    temperature_unit=c_double,
-    half=c_bool,
-    block_count=c_int,
-    corners=c_void_p,
-    grid_count=c_int,
-    grids=POINTER(Grid),
-)
-Metadata = record(size=c_size_t, origin=c_double * 3)
-System = record(name=c_char_p, count=c_int64, particles=c_void_p)
-Systems = record(size=c_size_t, system_count=c_int, systems=POINTER(System))
-PARTICLE = np.dtype(
-    [("id", "u8"), ("position", "f4", 3), ("velocity", "f4", 3), ("color", "f4", 4)]
-    + [(name, "f4") for name in ("brightness", "size", "angle", "age", "life")],
-    align=True,
-)
-
-library = CDLL(str(FOLDER / "libwick.so.0"))
-library.wick_version.restype = c_char_p
-library.wick_preset_at.restype = POINTER(Preset)
-library.wick_scene_describe.restype = POINTER(Facts)
-library.wick_effect_stats.restype = POINTER(Counts)
-library.wick_effect_export_metadata.restype = POINTER(Metadata)
-library.wick_effect_finished.restype = c_bool
+@functools.cache
+def formats() -> Any:
+    """libwick-io needs many other libraries, so it is opened at its first use."""
+    try:
+        return ffi.dlopen(str(FOLDER / "libwick-io.so.0"), _FLAGS)
+    except OSError as reason:
+        raise BadInput(f"{NO_FORMATS} ({reason})") from None
 
 
 def version() -> str:
-    return str(library.wick_version().decode())
+    return string(library.wick_version())
 
 
-def call(function: Any, *arguments: Any) -> None:
-    """For a function that ends with a wick_error."""
-    failure = Failure()
-    status = function(*arguments, byref(failure))
-    if status != 0:
-        kind = {BAD_INPUT: BadInput, OUT_OF_MEMORY: OutOfMemory}.get(status, Error)
-        raise kind(failure.message.decode(errors="replace"))
+def call(function: CData, *arguments: object) -> None:
+    """For a function that ends with a wick_error. It also raises what one of its callbacks raised."""
+    error = ffi.new("wick_error *")
+    status = function(*arguments, error)
+    if raised := vars(_pending).pop("exception", None):
+        raise raised
+    if status != library.WICK_OK:
+        kind = {library.WICK_BAD_INPUT: BadInput, library.WICK_OUT_OF_MEMORY: OutOfMemory}.get(status, Error)
+        raise kind(string(error.message))
+
+
+def call_for(kind: str, function: CData, *arguments: object) -> CData:
+    """For a function whose last argument before the error receives a pointer to a `kind`."""
+    result = ffi.new(f"{kind} **")
+    call(function, *arguments, result)
+    return result[0]
+
+
+def call_for_text(function: CData, *arguments: object) -> tuple[bytes, ...]:
+    """For a function whose last arguments before the error are a wick_text_sink and its context."""
+    pieces = []
+    sink = callback(ffi.typeof("void (*)(void *, const char *)"), lambda _, text: pieces.append(ffi.string(text)))
+    call(function, *arguments, sink, ffi.NULL)
+    return tuple(pieces)
+
+
+def callback(kind: CData, function: Callable[..., object], on_error: object = None) -> CData:
+    """An exception cannot pass through C, so it waits for `call`."""
+
+    def keep(_kind: object, exception: BaseException, _traceback: object) -> None:
+        vars(_pending).setdefault("exception", exception)
+
+    return ffi.callback(kind, function, on_error, keep)
+
+
+def type_of(struct: str, field: str) -> CData:
+    return dict(ffi.typeof(struct).fields)[field].type
+
+
+def callback_has_raised() -> bool:
+    return hasattr(_pending, "exception")
+
+
+def sized(kind: str, **fields: object) -> CData:
+    """A struct that starts with its size. The caller keeps alive what its fields point to."""
+    return ffi.new(f"{kind} *", {"size": ffi.sizeof(kind), **fields})
+
+
+def whole(name: str, value: int, most: int = INT_MAX, least: int = 0) -> int:
+    if not least <= operator.index(value) <= most:
+        raise BadInput(f"{name}: expected a whole number from {least} to {most}, found {value}")
+    return operator.index(value)
 
 
 def c_text(text: str) -> bytes:
@@ -155,8 +118,36 @@ def c_text(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def view(address: int | None, kind: Any, shape: Sequence[int]) -> Any:
+def c_path(path: StrPath) -> bytes:
+    return c_text(os.fspath(path))
+
+
+def extension_of(path: StrPath, allowed: Collection[str], advice: str = "") -> str:
+    extension = os.path.splitext(path)[1].lower()
+    if extension not in allowed:
+        raise BadInput(f"{os.fspath(path)}: expected a name that ends in {' or '.join(allowed)}{advice}")
+    return extension
+
+
+def string(pointer: CData) -> str:
+    return str(ffi.string(pointer).decode(errors="replace"))
+
+
+def elements(first: CData, count: int, stride: int) -> Iterator[CData]:
+    return (ffi.cast(ffi.typeof(first), ffi.cast("char *", first) + index * stride) for index in range(count))
+
+
+def view(pointer: CData, kind: DTypeLike, shape: Sequence[int]) -> NDArray[Any]:
     """The library's own memory, which its next call may change."""
-    size = int(np.prod(shape)) * np.dtype(kind).itemsize
-    memory: Any = (c_char * size).from_address(address or 0) if size else b""
-    return np.frombuffer(memory, kind).reshape(shape)
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    return np.frombuffer(ffi.buffer(pointer, size) if size else b"", kind).reshape(shape)
+
+
+def dtype_of(struct: str, stride: int) -> np.dtype[np.void]:
+    """For an array of a struct of numbers."""
+    numbers = {"float": "f4", "uint64_t": "u8"}
+    names, fields = zip(*ffi.typeof(struct).fields, strict=True)
+    types = [field.type for field in fields]
+    kinds = [(numbers[c.item.cname], c.length) if c.kind == "array" else numbers[c.cname] for c in types]
+    layout: Any = {"names": names, "formats": kinds, "offsets": [field.offset for field in fields], "itemsize": stride}
+    return np.dtype(layout, align=True)

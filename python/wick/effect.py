@@ -1,40 +1,39 @@
 """A scene as it plays, and what it gives of each frame."""
 
-import operator
+import functools
 import os
+import tempfile
 import threading
 import weakref
-from ctypes import POINTER, byref, c_double, c_int, c_void_p, pointer
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, fields
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wick import _library as c
-from wick._library import library
-from wick.scene import Scene
+from wick._library import ffi, library
+from wick._machine import Machine
+from wick.film import Film, FilmWriter
+from wick.picture import Picture, copy_picture
+from wick.scene import Scene, checked
+from wick.volume import Volume, copy_volume
 
-MEMORY_SHARE = 0.8
-
-
-@dataclass(frozen=True)
-class Picture:
-    """Each is indexed [row, column, channel], with rows from the top."""
-
-    display: NDArray[np.uint8]  # RGBA, sRGB, straight alpha
-    linear: NDArray[np.float32]  # RGBA, premultiplied, before exposure and the tone curve
-    layers: dict[str, NDArray[np.float32]]  # those of `render.layers`
-
-
-@dataclass(frozen=True)
-class Volume:
-    """The grids of `export.grids` over the box around the gas, in the axes and units of `export`."""
-
-    grids: dict[str, NDArray[np.float32]]  # indexed [x, y, z], and then by component for a vector
-    corner: NDArray[np.float64]  # voxel [i, j, k] has its centre at corner + ([i, j, k] + 0.5) * voxel_size
-    voxel_size: float
-    temperature_unit: float  # kelvin
+# For each extension, what of a frame it holds, and its writer in libwick-io.
+WRITERS = {
+    ".png": ("wick_picture", "wick_write_png"),
+    ".exr": ("wick_picture", "wick_write_exr"),
+    ".vdb": ("wick_volume", "wick_write_vdb_with"),
+    ".ply": ("wick_particles", "wick_write_ply"),
+    ".csv": ("wick_particles", "wick_write_csv"),
+}
+GETTERS = {
+    "wick_picture": library.wick_effect_render,
+    "wick_volume": library.wick_effect_export,
+    "wick_particles": library.wick_effect_particles,
+}
 
 
 @dataclass(frozen=True)
@@ -48,68 +47,68 @@ class Stats:
     peak_bytes: int
 
 
-def _whole(name: str, value: int, most: int) -> int:
-    """ctypes would wrap a number that does not fit."""
-    if not 0 <= operator.index(value) <= most:
-        raise c.BadInput(f"{name}: expected a whole number from 0 to {most}, found {value}")
-    return operator.index(value)
+def _destroy(handle: c.CData, machine: Machine, _scene: Scene) -> None:
+    library.wick_effect_destroy(handle[0])
+    machine.close()
 
 
-def _destroy(handle: c_void_p, pool: c_void_p, device: c_void_p, _scene: Scene) -> None:
-    library.wick_effect_destroy(handle)
-    library.wick_device_close(device)
-    library.wick_pool_destroy(pool)
+def _writer_of(path: c.StrPath) -> tuple[str, c.CData]:
+    kind, name = WRITERS[c.extension_of(path, WRITERS, "; `record` also takes .mp4, .webm, .mov and .gif")]
+    return kind, getattr(c.formats(), name)
 
 
 class Effect:
     """Plays a scene, either frame by frame with `advance` or by any clock with `step`.
 
-    The defaults are every core, 80% of the machine's memory, and the CPU; `device` is the index of an OpenCL device.
+    `seed` replaces the scene's, as `--set seed=` does, and so reads the scene again. `variation` makes effects differ
+    that share one scene. The defaults are every core, 80% of the machine's memory, and the CPU; `device` is the index
+    of an OpenCL device.
     """
 
     def __init__(
         self,
         scene: Scene,
         *,
-        seed: int = 0,
+        seed: int | None = None,
+        variation: int = 0,
         threads: int | None = None,
         max_memory: int | None = None,
         device: int | None = None,
-    ):
-        if not isinstance(scene, Scene):
-            raise TypeError(f"expected a wick.Scene, not {scene!r}")
-        if threads is None:
-            threads = len(os.sched_getaffinity(0))
-        if max_memory is None:
-            max_memory = int(MEMORY_SHARE * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE"))
-        self.scene = scene
+    ) -> None:
+        self.scene = checked(scene)
+        if seed is not None:
+            self.scene = scene.with_settings({"seed": c.whole("seed", seed, 2**32 - 1) % 2**31})
+        machine = Machine(threads, max_memory, device)
         self._lock = threading.RLock()
-        self._opened, pool, remote = c_void_p(), c_void_p(), c_void_p()
-        self._finalizer = weakref.finalize(self, _destroy, self._opened, pool, remote, scene)
+        self._opened = ffi.new("wick_effect **")
+        self._finalizer = weakref.finalize(self, _destroy, self._opened, machine, self.scene)
         self._finalizer.atexit = False
-        c.call(library.wick_pool_create, _whole("threads", threads, 2**31 - 1), byref(pool))
-        if device is not None:
-            wanted = c.sized(c.DeviceOptions, index=_whole("device", device, 2**31 - 1))
-            c.call(library.wick_device_open, byref(wanted), byref(remote))
-        options = c.sized(c.Options, pool=pool, device=remote, loader=pointer(scene._loader))
-        options.seed = _whole("seed", seed, 2**32 - 1)
-        options.max_memory = _whole("max_memory", max_memory, 2**63 - 1)
-        c.call(library.wick_effect_create, scene._handle, byref(options), byref(self._opened))
+        options = c.sized(
+            "wick_effect_options",
+            pool=machine.pool,
+            device=machine.device,
+            max_memory=machine.max_memory,
+            seed=c.whole("variation", variation, 2**32 - 1),
+            loader=self.scene._loader.pointer,
+        )
+        c.call(library.wick_effect_create, self.scene._handle, options, self._opened)
 
     @property
-    def _handle(self) -> c_void_p:
+    def _handle(self) -> c.CData:
         if not self._finalizer.alive:
             raise c.BadInput("the effect is closed")
-        return self._opened
+        return self._opened[0]
 
-    def _call(self, function: Any, *arguments: Any) -> None:
+    def _call(self, function: c.CData, *arguments: object) -> None:
         with self._lock:
             c.call(function, self._handle, *arguments)
 
-    def _fetch(self, function: Any, kind: Any) -> Any:
-        found = POINTER(kind)()
-        self._call(function, byref(found))
-        return found.contents
+    def _get(self, kind: str) -> c.CData:
+        """It is valid while the lock is held."""
+        return c.call_for(kind, GETTERS[kind], self._handle)
+
+    def _stride(self, array: int) -> int:
+        return int(library.wick_effect_stride(self._handle, array))
 
     def close(self) -> None:
         """Frees the effect now, rather than when it is collected."""
@@ -123,23 +122,23 @@ class Effect:
         self.close()
 
     def advance(self, frames: int = 1) -> None:
-        for _ in range(_whole("frames", frames, 2**31 - 1)):
+        for _ in range(c.whole("frames", frames)):
             self._call(library.wick_effect_advance)
 
     def step(self, seconds: float) -> None:
-        self._call(library.wick_effect_step, c_double(seconds))
+        self._call(library.wick_effect_step, seconds)
 
     def set(self, key: str, value: ArrayLike) -> None:
         """Makes a key constant from now on. It takes those that the reference marks ~."""
-        numbers = np.asarray(value, np.float64).ravel()
-        self._call(library.wick_effect_set, c.c_text(key), (c_double * len(numbers))(*numbers), c_int(len(numbers)))
+        numbers = np.asarray(value, np.float64).ravel().tolist()
+        self._call(library.wick_effect_set, c.c_text(key), ffi.new("double[]", numbers), len(numbers))
 
     def move(self, position: ArrayLike, rotation: ArrayLike = (0, 0, 0, 1)) -> None:
         """Carries the sources and emitters there during the next step. The rotation is a quaternion: x, y, z, w."""
         place, turn = np.asarray(position, np.float64), np.asarray(rotation, np.float64)
         if place.shape != (3,) or turn.shape != (4,):
             raise c.BadInput("expected a position of 3 numbers and a rotation of 4")
-        self._call(library.wick_effect_move, byref(c.Pose(tuple(place), tuple(turn))))
+        self._call(library.wick_effect_move, ffi.new("wick_pose *", [place.tolist(), turn.tolist()]))
 
     def stop(self) -> None:
         """Ends the sources and emitters. What is alive lives on."""
@@ -154,43 +153,85 @@ class Effect:
     @property
     def stats(self) -> Stats:
         with self._lock:
-            counts = library.wick_effect_stats(self._handle).contents
+            counts = library.wick_effect_stats(self._handle)
             return Stats(*(getattr(counts, field.name) for field in fields(Stats)))
 
     def picture(self) -> Picture:
         with self._lock:
-            made = self._fetch(library.wick_effect_render, c.Pixels)
+            return copy_picture(self._get("wick_picture"), self._stride(library.WICK_LAYER_ARRAY))
 
-            def copy(address: int, kind: Any, channels: int) -> Any:
-                return c.view(address, kind, (made.height, made.width, channels)).copy()
-
-            layers = made.layers[: made.layer_count]
-            return Picture(
-                copy(made.display, np.uint8, 4),
-                copy(made.linear, np.float32, 4),
-                {layer.name.decode(): copy(layer.values, np.float32, layer.channels) for layer in layers},
-            )
-
-    def volume(self) -> Volume:
+    def volume(self, box: ArrayLike | None = None) -> Volume:
+        """Over the voxels that `box` touches, given as (low, high), or else over those around the gas."""
         with self._lock:
-            made = self._fetch(library.wick_effect_export, c.Blocks)
-            places = c.view(made.corners, np.int32, (made.block_count, 3)) // c.BLOCK_SIDE
-            low = places.min(0) if made.block_count else np.zeros(3, np.int32)
-            high = places.max(0) + 1 if made.block_count else low
-            x, y, z = (places - low).T
-            grids = {}
-            for grid in made.grids[: made.grid_count]:
-                parts = (grid.components,) if grid.components > 1 else ()
-                dense = np.zeros((*(high - low) * c.BLOCK_SIDE, *parts), np.float32)
-                blocks = dense.reshape(*(side for count in high - low for side in (count, c.BLOCK_SIDE)), *parts)
-                blocks[x, :, y, :, z] = c.view(grid.values, np.float32, (made.block_count, *[c.BLOCK_SIDE] * 3, *parts))
-                grids[grid.name.decode()] = dense
-            origin = np.array(library.wick_effect_export_metadata(self._handle).contents.origin)
-            return Volume(grids, origin + low * c.BLOCK_SIDE * made.voxel_size, made.voxel_size, made.temperature_unit)
+            volume = self._get("wick_volume")
+            metadata = library.wick_effect_export_metadata(self._handle)
+            return copy_volume(volume, metadata, self._stride(library.WICK_GRID_ARRAY), box)
 
     def particles(self) -> dict[str, NDArray[np.void]]:
         """For each system, records of id, position, velocity, color, brightness, size, angle, age and life."""
         with self._lock:
-            made = self._fetch(library.wick_effect_particles, c.Systems)
-            systems = made.systems[: made.system_count]
-            return {each.name.decode(): c.view(each.particles, c.PARTICLE, (each.count,)).copy() for each in systems}
+            made = self._get("wick_particles")
+            record = c.dtype_of("wick_particle", self._stride(library.WICK_PARTICLE_ARRAY))
+            systems = c.elements(made.systems, made.system_count, self._stride(library.WICK_SYSTEM_ARRAY))
+            return {c.string(each.name): c.view(each.particles, record, (each.count,)).copy() for each in systems}
+
+    def write(self, *paths: c.StrPath) -> None:
+        """Writes this frame as .png, .exr, .vdb, .ply or .csv. #### in a name is the frame's number."""
+        self._write(paths, [])
+
+    def _numbered(self, path: c.StrPath, frame: int) -> bytes:
+        pattern = c.c_path(path)
+        if not c.formats().wick_is_numbered(pattern):
+            return pattern
+        numbered = ffi.new("char[]", len(pattern) + 256)
+        c.formats().wick_number_path(pattern, frame - 1 + self.scene._facts.first_frame, numbered, len(numbered))
+        return bytes(ffi.string(numbered))
+
+    def _write(self, paths: Sequence[c.StrPath], films: Sequence[FilmWriter]) -> None:
+        writers = [_writer_of(path) for path in paths]
+        get = functools.cache(self._get)
+        with self._lock:
+            for path, (kind, writer) in zip(paths, writers, strict=True):
+                contents = [get(kind)]
+                if kind == "wick_volume":
+                    contents.append(library.wick_effect_export_metadata(self._handle))
+                c.call(writer, self._numbered(path, self.stats.frame), *contents)
+            for film in films:
+                film._add(get("wick_picture"))
+
+    def record(self, *paths: c.StrPath, frames: int | None = None) -> None:
+        """Advances by `frames`, or to the scene's end, and writes the outputs that `wick run -o` would.
+
+        A film or a name with #### gets each frame, and any other name the last.
+        """
+        formats = c.formats()
+        with self._lock, ExitStack() as open_films:
+            now = self.stats.frame
+            if frames is None and now >= self.scene.frames:
+                raise c.BadInput(
+                    f"the effect has played the scene's {self.scene.frames} frames; give `frames` for more"
+                )
+            last = self.scene.frames if frames is None else now + c.whole("frames", frames, least=1)
+            stills: list[c.StrPath] = []
+            sequences: list[c.StrPath] = []
+            films = []
+            for path in paths:
+                numbered = formats.wick_is_numbered(c.c_path(path))
+                if not formats.wick_is_video(c.c_path(path)):
+                    _writer_of(path)
+                    c.call(formats.wick_check_writable, self._numbered(path, now + 1))
+                    (sequences if numbered else stills).append(path)
+                elif numbered:
+                    raise c.BadInput(f"{os.fspath(path)}: a film is one file; take out the frame's number")
+                else:
+                    films.append(open_films.enter_context(FilmWriter(path, self.scene)))
+            for frame in range(now + 1, last + 1):
+                self.advance()
+                self._write(sequences + stills if frame == last else sequences, films)
+
+    def film(self, frames: int | None = None) -> Film:
+        """Advances by `frames`, or to the scene's end, and gives them as a film for a notebook."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "film.mp4")
+            self.record(path, frames=frames)
+            return Film(path.read_bytes())

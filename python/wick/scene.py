@@ -1,83 +1,156 @@
-"""Scenes, and the files that they name."""
+"""Scenes, from presets, files or dictionaries."""
 
 import json
 import os
 import weakref
 from collections.abc import Mapping
-from ctypes import CDLL, byref, c_char_p, c_void_p, pointer
+from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from typing import Any
 
-from wick import _library as c
-from wick._library import library
+import numpy as np
 
-MOST_SCENE_BYTES = 1 << 24
+from wick import _library as c
+from wick._library import ffi, library
+from wick.assets import Asset, Image, Loader, Mesh
+
+MOST_NUMBERS_AS_TEXT = 400_000  # of one mesh's `vertices` and `triangles`; a scene's text has room for these
 
 
 def presets() -> dict[str, str]:
     """The text of each built-in scene, by its name."""
     found = takewhile(bool, map(library.wick_preset_at, count()))
-    return {preset.contents.name.decode(): preset.contents.text.decode() for preset in found}
+    return {c.string(preset.name): c.string(preset.text) for preset in found}
 
 
-def _file_loader(path: bytes) -> Any:
-    """libwick-io needs many other libraries, so it is opened only when a scene names a file."""
+class _Encoder:
+    """Turns Python's values into a scene's text. Assets are set aside, and the text has a file's name for each."""
 
-    def open_formats() -> Any:
-        formats = CDLL(str(c.FOLDER / "libwick-io.so.0"))
-        formats.wick_file_loader.restype = c.Loader
-        return formats.wick_file_loader(path)
+    def __init__(self, assets: Mapping[str, Asset]) -> None:
+        self.assets = dict(assets)
 
-    def load(_: int, asset: int, failure: Any) -> int:
-        try:
-            loader = open_formats()
-        except OSError as reason:
-            message = f"to read files, install wick with WICK_IO=ON in pip's environment ({reason})"
-            failure.contents.status, failure.contents.message = c.BAD_INPUT, os.fsencode(message)[:900]
-            return c.BAD_INPUT
-        return int(loader.load(loader.context, asset, failure))
+    def text(self, value: object) -> bytes:
+        return b"" if value is None else c.c_text(json.dumps(value, ensure_ascii=False, default=self._plain))
 
-    def unload(_: int, asset: int) -> None:
-        loader = open_formats()
-        loader.unload(loader.context, asset)
+    def settings(self, settings: Mapping[str, Any]) -> tuple[bytes, ...]:
+        return tuple(c.c_text(key) + b"=" + self.text(value) for key, value in _with_assets(settings).items())
 
-    return c.Loader(c.Load(load), c.Unload(unload))
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise TypeError(f"a scene cannot hold {value!r}")
+    def _plain(self, value: Any) -> Any:
+        if isinstance(value, Asset):
+            names = (name for name, asset in self.assets.items() if asset is value)
+            name = next(names, f"<wick.{type(value).__name__} {len(self.assets) + 1}>")
+            self.assets[name] = value
+            return name
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        raise TypeError(f"a scene cannot hold {value!r}")
 
 
-def _as_yaml(value: Any) -> str:
-    return "" if value is None else json.dumps(value, ensure_ascii=False, default=_plain)
+def _with_assets(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Makes assets of the arrays that are pictures or large meshes. Keys may be dotted paths."""
+    result = {key: _with_assets(value) if isinstance(value, Mapping) else value for key, value in keys.items()}
+    arrays = {str(key): value for key, value in keys.items() if isinstance(value, np.ndarray) and value.ndim > 1}
+    for key, array in arrays.items():
+        section, dot, name = key.rpartition(".")
+        triangles, file = f"{section}{dot}triangles", f"{section}{dot}file"
+        if name in ("texture", "background"):
+            result[key] = Image(array)
+        elif name == "vertices" and triangles in arrays and array.size + arrays[triangles].size > MOST_NUMBERS_AS_TEXT:
+            result[file] = Mesh(array, arrays[triangles])
+            del result[key], result[triangles]
+            if section:  # the scene may have its own
+                result[key] = result[triangles] = None
+    return result
+
+
+@dataclass(frozen=True)
+class _Source:
+    """All that is needed to read a scene again."""
+
+    name: str
+    path: str  # absolute, since files are found beside it
+    text: bytes
+    settings: tuple[bytes, ...]
+    assets: Mapping[str, Asset]
 
 
 class Scene:
     """A scene never changes, and any number of effects may play it.
 
     `source` is a preset's name, the path of a YAML or JSON file, or the keys as a dictionary. `settings` maps dotted
-    paths to values, as in {"fire.voxel_size": 0.02}; None removes a key.
+    paths to values, as in {"fire.voxel_size": 0.02}; None removes a key. In both, a Mesh or a Field may stand for a
+    `file`, and an array for a `texture` or a `background`.
     """
 
-    def __init__(self, source: str | os.PathLike[str] | Mapping[str, Any], settings: Mapping[str, Any] | None = None):
+    fps: float
+    frames: int
+
+    def __init__(self, source: c.StrPath | Mapping[str, Any], settings: Mapping[str, Any] | None = None) -> None:
+        encoder = _Encoder({})
         if isinstance(source, Mapping):
-            name, text = "scene", c.c_text(_as_yaml(dict(source)))
+            name, text = "scene", encoder.text(_with_assets(source))
         elif (name := os.fspath(source)) in presets() and not os.path.isfile(name):
             text = presets()[name].encode()
         else:
             with open(name, "rb") as file:
-                text = file.read(MOST_SCENE_BYTES + 1)
-        lines = [c.c_text(key) + b"=" + c.c_text(_as_yaml(value)) for key, value in dict(settings or {}).items()]
-        self._loader = _file_loader(os.fsencode(os.path.abspath(name)))
-        self._handle = c_void_p()
-        given = c.sized(c.SceneText, name=os.fsencode(name), text=text, length=len(text), loader=pointer(self._loader))
-        given.settings, given.setting_count = (c_char_p * len(lines))(*lines), len(lines)
-        c.call(library.wick_scene_read, byref(given), byref(self._handle))
+                text = file.read(library.WICK_MOST_SCENE_BYTES + 1)
+        lines = encoder.settings(dict(settings or {}))
+        self._read(_Source(os.fsdecode(name), os.fsdecode(os.path.abspath(name)), text, lines, encoder.assets))
+
+    def _read(self, source: _Source) -> None:
+        self._source = source
+        self._loader = Loader(source.path, source.assets)
+        name, text, *lines = (
+            ffi.new("char[]", each) for each in (c.c_path(source.name), source.text, *source.settings)
+        )
+        settings = ffi.new("char *[]", lines)
+        self._kept_alive = name, text, lines, settings
+        self._text: c.CData = c.sized(
+            "wick_scene_text",
+            name=name,
+            text=text,
+            length=len(source.text),
+            settings=settings,
+            setting_count=len(lines),
+            loader=self._loader.pointer,
+        )
+        self._handle = c.call_for("wick_scene", library.wick_scene_read, self._text)
         weakref.finalize(self, library.wick_scene_destroy, self._handle).atexit = False
-        facts = library.wick_scene_describe(self._handle).contents
-        self.fps: float = facts.fps
-        self.frames: int = facts.frames
+        self._facts = library.wick_scene_describe(self._handle)
+        self.fps, self.frames = self._facts.fps, self._facts.frames
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _scene_of, (self._source,)
+
+    def __repr__(self) -> str:
+        return f"<wick.Scene {self._source.name!r}: {self.frames} frames at {self.fps:g} fps>"
+
+    def with_settings(self, settings: Mapping[str, Any]) -> "Scene":
+        """Another scene, with these settings after this one's."""
+        encoder = _Encoder(self._source.assets)
+        lines = encoder.settings(settings)
+        return _scene_of(replace(self._source, settings=self._source.settings + lines, assets=encoder.assets))
+
+    def _with_lines(self, lines: tuple[bytes, ...]) -> "Scene":
+        return _scene_of(replace(self._source, settings=self._source.settings + lines))
+
+    @property
+    def text(self) -> str:
+        """With its settings written in, and its comments kept."""
+        if self._source.assets:
+            raise c.BadInput("the scene holds arrays that its text cannot; pickle it instead")
+        return b"".join(c.call_for_text(library.wick_edit_text, self._text)).decode()
+
+
+def _scene_of(source: _Source) -> Scene:
+    scene = Scene.__new__(Scene)
+    scene._read(source)
+    return scene
+
+
+def checked(scene: object) -> Scene:
+    if not isinstance(scene, Scene):
+        raise TypeError(f"expected a wick.Scene, not {scene!r}")
+    return scene

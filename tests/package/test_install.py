@@ -6,9 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import BUILD
-
-ROOT = Path(__file__).parents[2]
+from conftest import BUILD, ROOT
 
 
 def run(*words, **environment):

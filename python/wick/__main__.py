@@ -1,0 +1,19 @@
+"""Starts the `wick` command, which lies in the package."""
+
+import os
+import signal
+import sys
+
+from wick._library import FOLDER, NO_FORMATS
+
+
+def main() -> None:
+    if not (FOLDER / "wick").exists():
+        sys.exit(f"wick: {NO_FORMATS}")
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    os.execv(FOLDER / "wick", [str(FOLDER / "wick"), *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()
