@@ -138,11 +138,11 @@ TEST(strides_step_through_the_arrays)
 /* A camera with two poses, and a volume whose second grid is its density. */
 static wick_status load_longer_elements(const void *context, wick_asset *asset, wick_error *error)
 {
-    static const LONGER(wick_camera_pose) poses[] = {{.known = {{0, -4, 0}, {0, 1, 0}, {0, 0, 1}}},
-                                                     {.known = {{0, -7, 0}, {0, 1, 0}, {0, 0, 1}}}};
+    static const LONGER(wick_camera_pose)
+        poses[] = {{.known = {{0, -4, 0}, {0, 1, 0}, {0, 0, 1}}}, {.known = {{0, -7, 0}, {0, 1, 0}, {0, 0, 1}}}};
     static const float values[WICK_BLOCK_VOXELS] = {3};
-    static const LONGER(wick_grid) grids[] = {{.known = {"other", 1, false, values}},
-                                              {.known = {"density", 1, false, values}}};
+    static const LONGER(wick_grid)
+        grids[] = {{.known = {"other", 1, false, values}}, {.known = {"density", 1, false, values}}};
     static const int32_t corner[3] = {0};
     (void)context;
     (void)error;

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -68,3 +69,13 @@ def test_bash_completes_commands_options_and_presets(prefix, typed, offered):
     script = '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _wick; echo "${COMPREPLY[*]}"'
     completion = prefix / "share" / "bash-completion" / "completions" / "wick"
     assert run("bash", "-c", script, completion, prefix / "bin" / "wick", *typed.split()) == offered + "\n"
+
+
+@pytest.mark.parametrize("found", [True, False])
+def test_pip_builds_the_command_if_it_finds_the_libraries(tmp_path, found):
+    shutil.copy(run("pkg-config", "--path", "yaml-0.1").strip(), tmp_path)
+    hidden = {} if found else {"PKG_CONFIG_LIBDIR": tmp_path}
+    as_pip_does = ["-DSKBUILD=2", "-DSKBUILD_SCRIPTS_DIR=scripts", "-DWICK_IO=AUTO"]
+    run("cmake", "-S", ROOT, "-B", tmp_path / "build", "-G", "Ninja", *as_pip_does, **hidden)
+    installed = (tmp_path / "build" / "cmake_install.cmake").read_text()
+    assert "_ffi.py" in installed and ("launcher" in installed) == ("libwick-io" in installed) == found
