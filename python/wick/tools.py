@@ -84,6 +84,7 @@ class Flipbook:
     size: tuple[float, float]  # a cell's, in metres
     origin: tuple[float, float] | None  # with the automatic camera
     motion_scale: float | None  # with that map
+    motion_v: Literal["up", "down"]  # where green points, in the normal map too
     depth_range: tuple[float, float] | None  # with that map
 
     def _repr_png_(self) -> bytes | None:
@@ -107,6 +108,7 @@ def _copy_flipbook(made: c.CData) -> Flipbook:
         (made.cell_size[0], made.cell_size[1]),
         (made.origin[0], made.origin[1]) if made.auto_framed else None,
         made.motion_scale if "motion" in sheets else None,
+        "down" if made.v_down else "up",
         (made.depth_range[0], made.depth_range[1]) if "depth" in sheets else None,
     )
 

@@ -84,7 +84,7 @@ def test_a_flipbook_is_the_command_s(name):
     book = wick.flipbook(wick.Scene("flame.json"), f"python/{name}", **wishes, camera="auto", frames=range(2, 4))
     assert len(files_in("python")) == 6 and files_in("python") == files_in("command")
     for key, value in json.loads(Path("command/a.json").read_text()).items():
-        if key != "files" and key != "v_down":
+        if key != "files":
             assert getattr(book, key) == approx(value, rel=1e-5)
     assert len(book.sheets) == 5 and book.sheets["color"].shape == (24, 32, 4)
     if name == "a.png":
