@@ -1,4 +1,5 @@
 /* The order of reading a scene. */
+#include "base/abi.h"
 #include "base/platform.h"
 #include "geometry/import.h"
 
@@ -29,6 +30,7 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
         .has_camera = scene->camera.item.node != NULL && scene->camera.item.node->count > 0,
         .system_count = scene->particles.count,
         .systems = systems,
+        .system_stride = sizeof *systems,
     };
     return WICK_OK;
 }
@@ -75,7 +77,8 @@ static void read_for(void *context)
 wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wick_error *error)
 {
     *scene = NULL;
-    if (text == NULL || text->size != sizeof *text || text->text == NULL) {
+    wick_scene_text own = {.size = sizeof own};
+    if (!WK_READ_SIZED(&own, text, allocator) || own.text == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_scene_text needs its size and a text");
     }
     wick_scene *made = wk_allocate(text->allocator, sizeof *made);
@@ -83,7 +86,7 @@ wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wic
         return WK_NO_MEMORY(error);
     }
     made->arena.allocator = text->allocator;
-    reading args = {text, made, error, WICK_OK};
+    reading args = {&own, made, error, WICK_OK};
     const wick_status status = wk_in_plain_locale(read_for, &args) ? args.status : WK_NO_MEMORY(error);
     if (status == WICK_OK) {
         *scene = made;
