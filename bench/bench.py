@@ -176,13 +176,13 @@ def one_minute(_: argparse.Namespace, folder: Path) -> None:
     )
 
 
-def passes(_: argparse.Namespace, __: Path) -> None:
+def kernels(_: argparse.Namespace, __: Path) -> None:
     for scene in (BONFIRE, particles.FOUNTAIN):
-        subprocess.run([WICK.with_name("bench-passes"), scene, str(particles.CORES)], check=True)
+        subprocess.run([WICK.with_name("bench-kernels"), scene, str(particles.CORES)], check=True)
 
 
 PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
-    "passes": passes,
+    "kernels": kernels,
     "mantaflow": beside_mantaflow,
     "threads": threads,
     "isa": instruction_sets,

@@ -56,7 +56,8 @@ add_library(losing-layer MODULE losing_layer.c)
 set_target_properties(losing-layer PROPERTIES C_VISIBILITY_PRESET default)
 
 set(pytest /usr/bin/python3 -B -m pytest -q -p no:cacheprovider)
-add_test(NAME command COMMAND ${pytest} command -m "not on_device$<$<CONFIG:Sanitize>: and not long>"
+add_test(NAME command COMMAND ${pytest} command -n 2 --dist loadfile
+  -m "not on_device$<$<CONFIG:Sanitize>: and not long>"
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME command-on-device COMMAND ${pytest} command -m "on_device$<$<CONFIG:Sanitize>: and not long>"
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
@@ -65,7 +66,7 @@ add_test(NAME command-on-device COMMAND ${pytest} command -m "on_device$<$<CONFI
 add_test(NAME package COMMAND ${pytest} package WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(package PROPERTIES DISABLED $<CONFIG:Sanitize> ENVIRONMENT WICK=$<TARGET_FILE:wick-command>)
 
-# PoCL takes minutes to compile the passes, so the tests take turns and all builds share its cache. Wick's own would make
+# PoCL takes minutes to compile the kernels, so the tests take turns and all builds share its cache. Wick's own would make
 # it compile each twice. LeakSanitizer guesses at the thread-local blocks of libraries that are opened late, such as PoCL,
 # and at times crashes on a wrong guess.
 set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losing-layer>

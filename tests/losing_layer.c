@@ -1,4 +1,4 @@
-/* An OpenCL layer that loses the device once the pass LOST_AT_PASS has been launched LOST_AFTER times. */
+/* An OpenCL layer that loses the device once the pass LOST_AT_KERNEL has been launched LOST_AFTER times. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <stdlib.h>
@@ -15,14 +15,14 @@ static const char *setting(const char *name)
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
-                     const size_t *threads, const size_t *crew, cl_uint wait_count, const cl_event *waits,
+                     const size_t *threads, const size_t *group, cl_uint wait_count, const cl_event *waits,
                      cl_event *event)
 {
     char name[64] = "";
     driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    launches_left -= strcmp(name, setting("LOST_AT_PASS")) == 0 ? 1 : 0;
+    launches_left -= strcmp(name, setting("LOST_AT_KERNEL")) == 0 ? 1 : 0;
     return launches_left < 0 ? CL_OUT_OF_RESOURCES
-                             : driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, threads, crew,
+                             : driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, threads, group,
                                                               wait_count, waits, event);
 }
 

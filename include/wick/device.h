@@ -25,7 +25,7 @@ typedef struct wick_device_options {
     size_t size; /* sizeof(wick_device_options) */
     int index;
     const char *cache_folder; /* keeps compiled programs, if it exists and can be written; may be NULL */
-    bool timed;               /* measures each pass's seconds */
+    bool timed;               /* measures each kernel's seconds */
 } wick_device_options;
 
 WICK_API wick_status wick_device_open(const wick_device_options *options, wick_device **device, wick_error *error);
@@ -37,7 +37,7 @@ typedef struct wick_pass_stats {
     const char *name;
     int64_t launches;
     double seconds;
-    double bytes; /* the least that it must read and write; 0 for passes that follow rays or trees */
+    double bytes; /* the least that it must read and write; 0 for kernels that follow rays or trees */
 } wick_pass_stats;
 
 /* Since the device was opened. */

@@ -58,8 +58,3 @@ double wk_cosine(double degrees)
 {
     return wk_sine(degrees + 90);
 }
-
-double wk_linear_from_srgb(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92 : wk_power((encoded + 0.055) / 1.055, 2.4);
-}

@@ -13,7 +13,6 @@ double wk_log(double x);
 double wk_power(double base, double exponent); /* base >= 0 */
 double wk_sine(double degrees);                /* exact at right angles */
 double wk_cosine(double degrees);
-double wk_linear_from_srgb(double encoded);
 
 static inline int wk_min(int a, int b)
 {

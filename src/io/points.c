@@ -1,6 +1,7 @@
 /* Particles as PLY and as CSV. */
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/srgb.h"
 #include "io/part.h"
 
 #include <endian.h>
@@ -28,12 +29,6 @@ static uint8_t *put_words(uint8_t *to, const void *words, int count)
         memcpy(to, &word, 4);
     }
     return to;
-}
-
-static uint8_t srgb_byte(float linear)
-{
-    const double clipped = wk_clamp((double)linear, 0, 1);
-    return (uint8_t)(255 * (clipped <= 0.0031308 ? 12.92 * clipped : 1.055 * pow(clipped, 1 / 2.4) - 0.055) + 0.5);
 }
 
 static void write_ply_header(FILE *file, const wick_particles *all)
@@ -66,7 +61,7 @@ static void write_ply_point(FILE *file, const wick_particles *all, int system, c
     numbers[6] /= 2;
     uint8_t *next = put_words(record, numbers, 7);
     for (int channel = 0; channel < 3; channel++) {
-        *next++ = srgb_byte(particle->color[channel]);
+        *next++ = wk_srgb_byte((double)particle->color[channel]);
     }
     *next++ = (uint8_t)(255 * particle->color[3] + 0.5f);
     next = put_words(next, (const float[2]){particle->age, particle->life}, 2);

@@ -1,5 +1,6 @@
 /* Numbers, colours, and the forms in which they may vary. */
 #include "base/random.h"
+#include "base/srgb.h"
 #include "scene/reader.h"
 
 #include <stdlib.h>
@@ -82,7 +83,7 @@ static bool parse_hex_color(const char *text, double out[4])
     bytes = digits == 6 ? bytes << 8 | 255 : bytes;
     for (int channel = 0; channel < 4; channel++) {
         double encoded = (double)(bytes >> (24 - 8 * channel) & 255) / 255;
-        out[channel] = channel < 3 ? wk_linear_from_srgb(encoded) : encoded;
+        out[channel] = channel < 3 ? wk_srgb_to_linear(encoded, wk_power) : encoded;
     }
     return true;
 }

@@ -1,4 +1,5 @@
 #include "scene/texture.h"
+#include "base/srgb.h"
 
 bool wk_is_image(const wick_image *image, int most_side)
 {
@@ -100,7 +101,7 @@ static void fill_from_bytes(const wk_texture *texture, const wick_image *image)
 {
     float linear[256];
     for (int byte = 0; byte < 256; byte++) {
-        linear[byte] = (float)wk_linear_from_srgb(byte / 255.0);
+        linear[byte] = (float)wk_srgb_to_linear(byte / 255.0, wk_power);
     }
     const uint8_t *rgba = image->rgba;
     for (int y = 0; y < image->height; y++) {

@@ -5,20 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-wick_status wk_copy_options(void *to, size_t size, const void *from, size_t least, const char *type, wick_error *error)
-{
-    memset(to, 0, size);
-    if (from != NULL) {
-        const size_t given = *(const size_t *)from;
-        if (given < least) {
-            return WK_FAIL(error, WICK_BAD_INPUT, "%s needs its size", type);
-        }
-        memcpy(to, from, given < size ? given : size);
-    }
-    *(size_t *)to = size;
-    return WICK_OK;
-}
-
 wick_status wk_start_playback(wk_playback *play, const wick_scene_text *text, const wick_playback *options,
                               wick_error *error)
 {

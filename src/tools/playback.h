@@ -2,6 +2,7 @@
 #ifndef WK_TOOLS_PLAYBACK_H
 #define WK_TOOLS_PLAYBACK_H
 
+#include "base/abi.h"
 #include "base/error.h"
 #include "wick/tools.h"
 #include "wick/wick.h"
@@ -11,11 +12,11 @@ typedef struct wk_playback {
     wick_playback options;
 } wk_playback;
 
-/* Copies a caller's struct that starts with its size. NULL, and fields that it is too old to have, give zeros.
- * `last` is the pointer with which the struct ended when it was first released. */
+/* Copies a caller's options, as WK_READ_SIZED does. NULL gives zeros. */
 #define WK_COPY_OPTIONS(type, last, to, from, error) \
-    wk_copy_options(to, sizeof(type), from, offsetof(type, last) + sizeof(void *), #type, error)
-wick_status wk_copy_options(void *to, size_t size, const void *from, size_t least, const char *type, wick_error *error);
+    (*(to) = (type){.size = sizeof(type)}, (from) == NULL || WK_READ_SIZED(to, from, last) \
+                                               ? WICK_OK \
+                                               : WK_FAIL(error, WICK_BAD_INPUT, #type " needs its size"))
 
 wick_status wk_start_playback(wk_playback *play, const wick_scene_text *text, const wick_playback *options,
                               wick_error *error);

@@ -122,18 +122,18 @@ def test_too_little_device_memory_leaves_the_earlier_frames(wick):
     assert [image(path).shape[:2] for path in sorted(Path().glob("f*"))] == [(16, 16)] * 2
 
 
-MORE_PASSES = ["count_tiles", "deliver", "copy_living", "list_bricks", "develop"]
+MORE_KERNELS = ["count_tiles", "spawn", "copy_living", "list_bricks", "develop"]
 
 
 @pytest.mark.parametrize(
-    "name", ["total", "branch_out", *(pytest.param(n, marks=pytest.mark.long) for n in MORE_PASSES)]
+    "name", ["sum_partials", "build_octree", *(pytest.param(n, marks=pytest.mark.long) for n in MORE_KERNELS)]
 )
 def test_a_lost_device_ends_the_run_and_leaves_whole_frames(wick, name):
     whole = ["run", TINY, "--device", "gpu", "--set", "duration=0.25"]
     launches = stats_of(wick, TINY, *whole[-2:], "-o", "whole.#.png", "-o", "whole.#.vdb")["gpu"]["passes"][name][
         "launches"
     ]
-    env = with_env(OPENCL_LAYERS=os.environ["LOSING_LAYER"], LOST_AT_PASS=name, LOST_AFTER=str(launches // 2))
+    env = with_env(OPENCL_LAYERS=os.environ["LOSING_LAYER"], LOST_AT_KERNEL=name, LOST_AFTER=str(launches // 2))
     said = wick(*whole, "-o", "lost.#.png", "-o", "lost.#.vdb", "--cache", "cache", status=1, **env).stderr
     frames = int(re.search(r"up to frame (\d) are whole", said)[1])
     assert "was lost" in said and len(list(Path().glob("*lost*"))) == 2 * frames

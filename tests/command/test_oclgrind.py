@@ -28,11 +28,13 @@ def test_oclgrind_finds_no_race_and_no_stray_access():
         done = subprocess.run(command, env={**os.environ, **env}, capture_output=True, text=True)
         assert done.returncode == 0 and "Oclgrind" not in done.stderr, done.stderr
         passes |= set(json.loads(Path("stats.json").read_text())["gpu"]["passes"])
-        # The compiler reaches one member of a figure's union through the arrays of the other.
+        # The compiler reaches one member of a primitive's union through the arrays of the other.
         findings = re.findall(r"(?m)^(\S.*)\n\tKernel: (\w+)", Path("log").read_text().replace("\n\t\n", "\n"))
         lines = [line for line in Path("log").read_text().splitlines() if line[:1].strip()]
         harmless = [
-            text for text, name in findings if "static array" in text and name in ("draw_figures", "outline_particles")
+            text
+            for text, name in findings
+            if "static array" in text and name in ("composite_bins", "set_up_primitives")
         ]
         assert lines == harmless
     assert len(passes) > 90

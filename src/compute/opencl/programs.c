@@ -146,9 +146,9 @@ static wick_status build(wick_device *device, wk_kernel id, const char *text, wi
     cl_program object = device->cl.CreateProgramWithSource(device->context, 1, &text, NULL, &result);
     WK_TRY(wk_check_call(device, result, "compiling", error));
     result = compile(device, object);
-    cl_program made = result == CL_SUCCESS ? device->cl.LinkProgram(device->context, 0, NULL, NULL, 1,
-                                                                    &object, NULL, NULL, &result)
-                                           : NULL;
+    cl_program made = result == CL_SUCCESS
+                          ? device->cl.LinkProgram(device->context, 0, NULL, NULL, 1, &object, NULL, NULL, &result)
+                          : NULL;
     const wick_status status =
         result == CL_SUCCESS ? WICK_OK : complain_of_build(device, made != NULL ? made : object, id, error);
     device->cl.ReleaseProgram(object);

@@ -1,6 +1,9 @@
 /* Semi-Lagrangian advection (Stam 1999). All carried channels of a voxel are packed side by side, so one vector load
  * reads a tap for all of them and one trace serves them all. The voxels that a tile's traces end among are first copied
- * into a dense window, however many tiles away they lie. */
+ * into a dense window, however many tiles away they lie.
+ *
+ * Bundles of 16-bit floats would save a tenth of a step, but leave three digits, and SSE2 cannot convert them. Linear
+ * interpolation in the tiles that hold only air would save nothing. */
 #define WK_MOST_LANES 8 /* a bundle's width */
 
 #include "fluid/advection/bundles.h"

@@ -1,4 +1,5 @@
-/* Which tiles the sources need in a step. */
+/* Which tiles the sources need in a step. Half the margin of air would save 12% of it, but air beyond the margin has no
+ * inertia. */
 #include "fluid/tiling/requests.h"
 #include "fluid/stages.h"
 

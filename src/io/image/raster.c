@@ -1,5 +1,6 @@
 /* From a file's samples to upright pixels, as wick_asset holds them. */
 #include "io/image/raster.h"
+#include "base/srgb.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,8 +19,7 @@ static void tabulate_whole(conversion *with)
     const double gamma = with->raster->gamma;
     for (uint32_t level = 0; level <= with->white; level++) {
         const double value = (double)level / with->white;
-        const double srgb = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-        with->linear[level] = (float)(gamma > 0 ? pow(value, gamma) : srgb);
+        with->linear[level] = (float)(gamma > 0 ? pow(value, gamma) : wk_srgb_to_linear(value, pow));
         with->bytes[level] = (uint8_t)(255 * (gamma > 0 ? pow(value, gamma / 2.2) : value) + 0.5);
     }
 }
@@ -27,9 +27,7 @@ static void tabulate_whole(conversion *with)
 static void tabulate_floats(conversion *with)
 {
     for (int level = 0; level < LEVELS; level++) {
-        const double value = level / (LEVELS - 1.0);
-        const double srgb = value <= 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055;
-        with->bytes[level] = (uint8_t)(255 * srgb + 0.5);
+        with->bytes[level] = wk_srgb_byte(level / (LEVELS - 1.0));
     }
 }
 

@@ -73,6 +73,7 @@ bool wk_lay_out_fluence(wk_transport *light)
     const wk_medium *medium = &light->stage->medium;
     wk_machine *machine = light->machine;
     const double radius = light->scene->render.photons.radius;
+    /* Cells twice as wide would save a tenth of a picture's time, for half the detail. */
     const double wanted = radius > 0 ? radius / (double)medium->voxel_size : 2;
     for (fluence->side = 1;; fluence->side *= 2) {
         double cells = 1;

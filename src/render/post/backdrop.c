@@ -1,4 +1,5 @@
 /* The backdrop: a picture, or one of a sequence, scaled and cropped to fill the frame. */
+#include "base/srgb.h"
 #include "render/renderer.h"
 
 typedef struct fitting {
@@ -62,7 +63,7 @@ static void fit_plate(const wk_renderer *renderer, const wick_image *image, cons
                     .scale = fmin((double)image->width / shot->width, (double)image->height / shot->height),
                     .plate = renderer->plate.data};
     for (int level = 0; level < 256; level++) {
-        args.linear[level] = wk_linear_from_srgb(level / 255.0);
+        args.linear[level] = wk_srgb_to_linear(level / 255.0, wk_power);
     }
     wk_run(renderer->machine, fit_row, &args, shot->height);
     wk_send(renderer->machine, args.plate, (size_t)shot->width * (size_t)shot->height * 3 * sizeof(float));

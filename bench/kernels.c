@@ -84,7 +84,7 @@ static wick_status play(wick_effect *effect, int frames, double limit, wick_erro
 
 int main(int count, char **words)
 {
-    wick_error error = {WICK_OK, "usage: bench-passes SCENE THREADS [KEY=VALUE...]"};
+    wick_error error = {WICK_OK, "usage: bench-kernels SCENE THREADS [KEY=VALUE...]"};
     wick_scene *scene = NULL;
     wick_effect *effect = NULL;
     wick_effect_options options = {.size = sizeof options};
