@@ -40,7 +40,7 @@ def test_every_preset_gives_the_cpus_picture(wick, preset):
     settings += [f"fire.voxel_size={3 * float(size[1])}"] if size else []
     wick("run", preset, "-o", "cpu.exr", set=settings)
     stats = stats_of(wick, preset, "-o", "gpu.exr", set=settings)
-    assert stats["device"] == "gpu" and stats["gpu"]["passes"]["develop"]["launches"] == 1
+    assert stats["device"] == "gpu" and stats["gpu"]["passes"]["tone_map"]["launches"] == 1
     assert set(stats["gpu"]["on_host"]) <= {"finding the camera", "stocking solid fuel"}
     assert_alike("cpu.exr", "gpu.exr", 0.05)
 
@@ -122,7 +122,7 @@ def test_too_little_device_memory_leaves_the_earlier_frames(wick):
     assert [image(path).shape[:2] for path in sorted(Path().glob("f*"))] == [(16, 16)] * 2
 
 
-MORE_KERNELS = ["count_tiles", "spawn", "copy_living", "list_bricks", "develop"]
+MORE_KERNELS = ["count_tiles", "spawn", "copy_living", "list_bricks", "tone_map"]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ typedef __global struct wick_field {
 } wick_field;
 
 struct wick_scene_facts {
-    uint64_t unread[6];
+    uint64_t unread[7];
 };
 
 typedef __global struct wick_particle {
