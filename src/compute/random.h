@@ -29,7 +29,7 @@ WK_INLINE word rehashed(word draw, unsigned purpose)
 }
 
 /* `key` is a hash of the seed and the system's name. */
-WK_INLINE word particle_draw(word id, unsigned key)
+WK_INLINE word particle_seed(word id, unsigned key)
 {
     return mixed(mixed(id) ^ key);
 }

@@ -1,6 +1,5 @@
-/* A kernel is written once for both machines. Each of its items is worked by a work-group: on a device the threads of a
- * work-group, each with one lane, and on the CPU one thread with a vector of them. All the threads must reach each
- * group_barrier() and each group_ function. */
+/* A kernel is written once for both machines. Each of its items goes to a work-group: on a device many threads with one
+ * lane each, and on the CPU one thread with a vector of lanes. All the threads must reach each group_ function. */
 #ifndef WK_COMPUTE_WORK_GROUP_H
 #define WK_COMPUTE_WORK_GROUP_H
 

@@ -36,7 +36,7 @@ WK_INLINE prefetch_targets upcoming_of(const wk_grid *level, int item)
 
 /* Called for each vector of one tile, it has `count` channels of another brought to the CPU's cache meanwhile. The
  * processor cannot guess where the next tile lies. */
-WK_INLINE void ask_for(GLOBAL const float *voxels, int first, int count, int i)
+WK_INLINE void prefetch_channels(GLOBAL const float *voxels, int first, int count, int i)
 {
     UNROLLED
     for (int channel = first; channel < first + count; channel++) {

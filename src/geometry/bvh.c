@@ -11,12 +11,12 @@
 #define DEEPEST_CHOICE 48 /* deeper nodes are halved by count, so that no mesh makes a chain */
 #define BOX_SLACK 2e-6f   /* of the mesh's size */
 
-typedef wk_extent extent;
-typedef wk_bounded leaflet;
+typedef wk_aabb extent;
+typedef wk_bvh_primitive bvh_primitive;
 
-static const extent nowhere = {{HUGE_VALF, HUGE_VALF, HUGE_VALF}, {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
+static const extent empty_box = {{HUGE_VALF, HUGE_VALF, HUGE_VALF}, {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
 
-static void widen(extent *box, const float *low, const float *high)
+static void expand(extent *box, const float *low, const float *high)
 {
     for (int axis = 0; axis < 3; axis++) {
         box->low[axis] = minimum(box->low[axis], low[axis]);
@@ -28,7 +28,7 @@ static void widen_by_corners(extent *box, const float *vertices, const int32_t *
 {
     for (int corner = 0; corner < count; corner++) {
         const float *vertex = vertices + 3 * (ptrdiff_t)corners[corner];
-        widen(box, vertex, vertex);
+        expand(box, vertex, vertex);
     }
 }
 
@@ -38,7 +38,7 @@ static float cost_of(const extent *box, int count)
     return count > 0 ? (float)count * dot3(sides, make3(sides.y, sides.z, sides.x)) : HUGE_VALF;
 }
 
-static int bin_of(const leaflet *item, const extent *middles, int axis)
+static int bin_of(const bvh_primitive *item, const extent *middles, int axis)
 {
     const float share =
         (item->box.low[axis] + item->box.high[axis] - middles->low[axis]) / (middles->high[axis] - middles->low[axis]);
@@ -46,24 +46,24 @@ static int bin_of(const leaflet *item, const extent *middles, int axis)
 }
 
 /* The first bin of the second half. */
-static int cheapest_bin(const leaflet *items, int count, const extent *middles, int axis)
+static int cheapest_bin(const bvh_primitive *items, int count, const extent *middles, int axis)
 {
     extent boxes[BINS];
     int counts[BINS] = {0};
     for (int bin = 0; bin < BINS; bin++) {
-        boxes[bin] = nowhere;
+        boxes[bin] = empty_box;
     }
-    for (const leaflet *item = items; item < items + count; item++) {
+    for (const bvh_primitive *item = items; item < items + count; item++) {
         const int bin = bin_of(item, middles, axis);
-        widen(&boxes[bin], item->box.low, item->box.high);
+        expand(&boxes[bin], item->box.low, item->box.high);
         counts[bin]++;
     }
     float costs[BINS] = {0};
     for (int side = 0; side < 2; side++) {
-        extent box = nowhere;
+        extent box = empty_box;
         for (int taken = 1, held = 0; taken < BINS; taken++) {
             const int bin = side == 0 ? taken - 1 : BINS - taken;
-            widen(&box, boxes[bin].low, boxes[bin].high);
+            expand(&box, boxes[bin].low, boxes[bin].high);
             held += counts[bin];
             costs[side == 0 ? taken : bin] += cost_of(&box, held);
         }
@@ -76,13 +76,13 @@ static int cheapest_bin(const leaflet *items, int count, const extent *middles, 
 }
 
 /* Returns how many items make the first half. */
-static int split(leaflet *items, int count)
+static int split(bvh_primitive *items, int count)
 {
-    extent middles = nowhere; /* doubled */
-    for (const leaflet *item = items; item < items + count; item++) {
+    extent middles = empty_box; /* doubled */
+    for (const bvh_primitive *item = items; item < items + count; item++) {
         const float *low = item->box.low;
         const float middle[3] = {low[0] + item->box.high[0], low[1] + item->box.high[1], low[2] + item->box.high[2]};
-        widen(&middles, middle, middle);
+        expand(&middles, middle, middle);
     }
     int axis = 0;
     for (int other = 1; other < 3; other++) {
@@ -92,7 +92,7 @@ static int split(leaflet *items, int count)
     int first = 0;
     for (int index = 0; index < count; index++) {
         if (bin_of(&items[index], &middles, axis) < bin) {
-            const leaflet moved = items[index];
+            const bvh_primitive moved = items[index];
             items[index] = items[first];
             items[first++] = moved;
         }
@@ -101,68 +101,68 @@ static int split(leaflet *items, int count)
 }
 
 /* Returns the index after the node's last descendant. */
-static int build_octree(wk_mesh_node *nodes, int index, leaflet *items, int first, int count, int depth)
+static int build_subtree(wk_mesh_node *nodes, int index, bvh_primitive *items, int first, int count, int depth)
 {
     int next = index + 1;
     if (count > LARGEST_LEAF) {
         const int half = depth < DEEPEST_CHOICE ? split(items + first, count) : count / 2;
-        next = build_octree(nodes, next, items, first, half, depth + 1);
-        next = build_octree(nodes, next, items, first + half, count - half, depth + 1);
+        next = build_subtree(nodes, next, items, first, half, depth + 1);
+        next = build_subtree(nodes, next, items, first + half, count - half, depth + 1);
     }
     nodes[index] = (wk_mesh_node){next, first, count > LARGEST_LEAF ? 0 : count};
     return next;
 }
 
-void wk_build_bvh(wk_bounded *items, int count, wk_mesh_node *nodes)
+void wk_build_bvh(wk_bvh_primitive *items, int count, wk_mesh_node *nodes)
 {
-    build_octree(nodes, 0, items, 0, count, 0);
+    build_subtree(nodes, 0, items, 0, count, 0);
 }
 
-static void fit_boxes(const wk_mesh *mesh, int pose)
+static void refit(const wk_mesh *mesh, int pose)
 {
     const float *vertices = mesh->vertices + 3 * (ptrdiff_t)mesh->vertex_count * pose;
     const float slack = BOX_SLACK * (float)wk_largest(mesh->half);
-    extent *boxes = (extent *)mesh->boxes + (ptrdiff_t)mesh->branch_count * pose;
-    for (int index = mesh->branch_count - 1; index >= 0; index--) {
+    extent *boxes = (extent *)mesh->boxes + (ptrdiff_t)mesh->node_count * pose;
+    for (int index = mesh->node_count - 1; index >= 0; index--) {
         const wk_mesh_node *node = &mesh->nodes[index];
         extent *box = &boxes[index];
-        *box = nowhere;
+        *box = empty_box;
         widen_by_corners(box, vertices, mesh->triangles + 3 * (ptrdiff_t)node->first, 3 * node->count);
         for (int axis = 0; axis < 3; axis++) {
             box->low[axis] -= slack;
             box->high[axis] += slack;
         }
         for (int child = index + 1; child < node->skip; child = mesh->nodes[child].skip) {
-            widen(box, boxes[child].low, boxes[child].high);
+            expand(box, boxes[child].low, boxes[child].high);
         }
     }
 }
 
 bool wk_build_mesh_bvh(wk_arena *arena, wk_mesh *mesh)
 {
-    const size_t bytes = (size_t)mesh->count * (sizeof(leaflet) + 2 * sizeof(wk_mesh_node));
-    leaflet *items = wk_allocate(arena->allocator, bytes);
+    const size_t bytes = (size_t)mesh->count * (sizeof(bvh_primitive) + 2 * sizeof(wk_mesh_node));
+    bvh_primitive *items = wk_allocate(arena->allocator, bytes);
     if (items == NULL) {
         return false;
     }
     wk_mesh_node *nodes = (wk_mesh_node *)(items + mesh->count);
     for (int index = 0; index < mesh->count; index++) {
-        items[index].box = nowhere;
+        items[index].box = empty_box;
         memcpy(items[index].corners, mesh->triangles + 3 * (ptrdiff_t)index, sizeof items->corners);
         widen_by_corners(&items[index].box, mesh->vertices, items[index].corners, 3);
     }
-    mesh->branch_count = build_octree(nodes, 0, items, 0, mesh->count, 0);
+    mesh->node_count = build_subtree(nodes, 0, items, 0, mesh->count, 0);
     for (int index = 0; index < mesh->count; index++) {
         memcpy(mesh->triangles + 3 * (ptrdiff_t)index, items[index].corners, sizeof items->corners);
     }
-    mesh->nodes = wk_arena_copy(arena, nodes, (size_t)mesh->branch_count * sizeof *nodes);
+    mesh->nodes = wk_arena_copy(arena, nodes, (size_t)mesh->node_count * sizeof *nodes);
     wk_deallocate(arena->allocator, items, bytes);
-    mesh->boxes = wk_arena_take(arena, (size_t)mesh->branch_count * (size_t)mesh->pose_count * sizeof(extent));
+    mesh->boxes = wk_arena_take(arena, (size_t)mesh->node_count * (size_t)mesh->pose_count * sizeof(extent));
     if (mesh->nodes == NULL || mesh->boxes == NULL) {
         return false;
     }
     for (int pose = 0; pose < mesh->pose_count; pose++) {
-        fit_boxes(mesh, pose);
+        refit(mesh, pose);
     }
     return true;
 }

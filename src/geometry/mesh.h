@@ -35,17 +35,17 @@ bool wk_mesh_holds(const wk_posed_mesh *mesh, wk_vector point);
 /* bvh.c: sets the nodes and their boxes. */
 bool wk_build_mesh_bvh(wk_arena *arena, wk_mesh *mesh);
 
-typedef struct wk_extent {
+typedef struct wk_aabb {
     float low[3], high[3];
-} wk_extent;
+} wk_aabb;
 
 /* What a tree is built over: a triangle, or anything else that has a number. */
-typedef struct wk_bounded {
-    wk_extent box;
+typedef struct wk_bvh_primitive {
+    wk_aabb box;
     int32_t corners[3], number;
-} wk_bounded;
+} wk_bvh_primitive;
 
 /* Reorders the items, and writes fewer than twice as many nodes. */
-void wk_build_bvh(wk_bounded *items, int count, wk_mesh_node *nodes);
+void wk_build_bvh(wk_bvh_primitive *items, int count, wk_mesh_node *nodes);
 
 #endif

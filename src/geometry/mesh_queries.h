@@ -114,7 +114,7 @@ WK_INLINE mesh_hit hit_mesh(const wk_shape *shape, real3 origin, real3 direction
     direction = product3(direction, inverse3(splat3(shape->scale)));
     const real3 inverse = inverse3(direction);
     mesh_hit found = {far, splat_integer(-1), zero3()};
-    for (int index = 0; index < mesh->branch_count;) {
+    for (int index = 0; index < mesh->node_count;) {
         const wk_mesh_node node = mesh->nodes[index];
         integer near =
             active & crosses_bounds(branch_bounds(mesh, index), origin, inverse, splat(0.0f), found.distance);
@@ -184,9 +184,9 @@ WK_INLINE real mesh_clearance(const wk_shape *shape, const beam *light, integer 
     const wk_posed_mesh *mesh = &shape->mesh;
     const real3 scale = splat3(shape->scale);
     const real3 inverse = inverse3(light->direction);
-    integer resume = choose_integer(active, splat_integer(0), splat_integer(mesh->branch_count));
+    integer resume = choose_integer(active, splat_integer(0), splat_integer(mesh->node_count));
     real open = splat(1.0f);
-    for (int index = 0; index < mesh->branch_count;) {
+    for (int index = 0; index < mesh->node_count;) {
         const wk_mesh_node node = mesh->nodes[index];
         bounds box = branch_bounds(mesh, index);
         box.low = product3(box.low, scale);
@@ -231,7 +231,7 @@ WK_INLINE mesh_hit nearest_of_mesh(const wk_shape *shape, real3 point, real limi
     const wk_posed_mesh *mesh = &shape->mesh;
     const real3 scale = splat3(shape->scale);
     mesh_hit found = {limit * limit, splat_integer(-1), zero3()};
-    for (int index = 0; index < mesh->branch_count;) {
+    for (int index = 0; index < mesh->node_count;) {
         const wk_mesh_node node = mesh->nodes[index];
         const bounds box = branch_bounds(mesh, index);
         const real3 below = minus3(product3(box.low, scale), point);
@@ -263,7 +263,7 @@ WK_INLINE integer encloses_along(const wk_posed_mesh *mesh, real3 point, real3 d
     const real3 inverse = inverse3(direction);
     integer ahead = splat_integer(0);
     integer behind = splat_integer(0);
-    for (int index = 0; index < mesh->branch_count;) {
+    for (int index = 0; index < mesh->node_count;) {
         const wk_mesh_node node = mesh->nodes[index];
         integer near = active & crosses_bounds(branch_bounds(mesh, index), point, inverse, splat(-1e30f), splat(1e30f));
         index = any_lane(near) ? index + 1 : node.skip;

@@ -36,8 +36,8 @@ wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop)
     const ptrdiff_t pose = (ptrdiff_t)wk_clamp(at, 0, last);
     wk_posed_mesh posed = {.nodes = mesh->nodes,
                            .triangles = mesh->triangles,
-                           .branch_count = mesh->branch_count,
-                           .box_pitch = 6 * mesh->branch_count,
+                           .node_count = mesh->node_count,
+                           .box_pitch = 6 * mesh->node_count,
                            .vertex_pitch = 3 * mesh->vertex_count,
                            .share = moves ? (float)(at - (double)pose) : 0,
                            .pace = moves ? (float)wk_pace_of_pose(mesh, pose) : 0,

@@ -14,7 +14,7 @@ typedef POSED struct wk_posed_mesh {
     GLOBAL const wk_mesh_node *nodes;
     GLOBAL const int *triangles;
     GLOBAL const float *boxes, *vertices, *normals;
-    int branch_count;
+    int node_count;
     int box_pitch, vertex_pitch; /* floats to the next pose */
     float share;
     float pace;        /* poses a second; 0 while it stands still */

@@ -31,12 +31,12 @@
     BOTH(weigh_cells, wk_fluence_args, "light/photons/fluence_kernel.c") \
     BOTH(blur_lines, wk_fluence_args, "light/photons/fluence_kernel.c") \
     BOTH(settle_cells, wk_fluence_args, "light/photons/fluence_kernel.c") \
-    BOTH(key_photons, wk_cluster_args, "light/photons/clusters_kernel.c") \
-    BOTH(key_photons_again, wk_cluster_args, "light/photons/clusters_kernel.c") \
-    BOTH(build_octree, wk_cluster_args, "light/photons/clusters_kernel.c") \
+    BOTH(key_by_morton_low, wk_cluster_args, "light/photons/clusters_kernel.c") \
+    BOTH(key_by_morton_high, wk_cluster_args, "light/photons/clusters_kernel.c") \
+    BOTH(build_radix_tree, wk_cluster_args, "light/photons/clusters_kernel.c") \
     BOTH(sum_leaves, wk_cluster_args, "light/photons/clusters_kernel.c") \
     BOTH(join_leaves, wk_cluster_args, "light/photons/clusters_kernel.c") \
-    BOTH(set_reaches, wk_cluster_args, "light/photons/clusters_kernel.c")
+    BOTH(set_cluster_radii, wk_cluster_args, "light/photons/clusters_kernel.c")
 /* clang-format on */
 
 enum {

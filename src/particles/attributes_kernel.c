@@ -16,8 +16,8 @@ static real3 tail_of(const wk_attribute_args *args, wk_block *block, int i, kine
     const real older_ago = at_most(age, args->tail_ages[0]);
     const real newer_ago = at_most(age, args->tail_ages[1]);
     const real between = older_ago - newer_ago;
-    const kinematics early = passage_between(older, newer, between, clamped((older_ago - ago) / between, 0.0f, 1.0f));
-    const kinematics late = passage_between(newer, now, newer_ago, 1.0f - clamped(ago / newer_ago, 0.0f, 1.0f));
+    const kinematics early = hermite_between(older, newer, between, clamped((older_ago - ago) / between, 0.0f, 1.0f));
+    const kinematics late = hermite_between(newer, now, newer_ago, 1.0f - clamped(ago / newer_ago, 0.0f, 1.0f));
     return choose3(ago > newer_ago, early.position, late.position);
 }
 

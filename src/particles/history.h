@@ -20,7 +20,7 @@ static inline wk_history wk_history_of(const wk_tick *tick, const wk_particle_st
     wk_history history = {.birth = storage->epoch + (double)wk_array(block, WK_BIRTH)[index],
                           .life = (double)wk_array(block, WK_LIFE)[index],
                           .id = wk_word_at(block, WK_ID, index)};
-    history.draw = particle_draw(history.id, storage->key);
+    history.draw = particle_seed(history.id, storage->key);
     history.times[0] = wk_clamp(history.birth, tick->from, tick->to);
     history.times[1] = tick->to;
     if (wk_marked(block->dead, index)) {
@@ -43,11 +43,11 @@ static inline wk_history wk_history_of(const wk_tick *tick, const wk_particle_st
     return history;
 }
 
-static inline kinematics wk_passage_at(const wk_history *history, double time)
+static inline kinematics wk_kinematics_at(const wk_history *history, double time)
 {
     const double seconds = history->times[1] - history->times[0];
     const float share = (float)wk_clamp((time - history->times[0]) / seconds, 0, 1);
-    return passage_between(history->ends[0], history->ends[1], share > 0 && share < 1 ? (float)seconds : 0, share);
+    return hermite_between(history->ends[0], history->ends[1], share > 0 && share < 1 ? (float)seconds : 0, share);
 }
 
 static inline wk_moment wk_life_moment(const wk_history *history, double time)

@@ -20,8 +20,8 @@ static struct wk_feed feed_of(const wk_system *system, const wk_history *history
                                (float)wk_number(settings->size.present ? &settings->size : &system->size, &moment) / 2,
                            .soot = (float)wk_number(&settings->soot, &moment),
                            .heat = (float)wk_number(&settings->heat, &moment)};
-    wk_put3(feed.ends[0], 1, wk_passage_at(history, from).position);
-    wk_put3(feed.ends[1], 1, wk_passage_at(history, to).position);
+    wk_put3(feed.ends[0], 1, wk_kinematics_at(history, from).position);
+    wk_put3(feed.ends[1], 1, wk_kinematics_at(history, to).position);
     const wk_amount *amounts = settings->fuel.items;
     for (int index = 0; index < settings->fuel.count; index++) {
         feed.fuel[amounts[index].fuel] = (float)wk_number(&amounts[index].share, &moment);

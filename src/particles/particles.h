@@ -77,7 +77,7 @@ wick_status wk_end_particle_step(wk_particles *particles, wick_error *error);
 /* What that gave. */
 wick_status wk_particle_outcome(const wk_particles *particles, wick_error *error);
 
-/* The sum of the storages' wk_room_of. */
+/* How many particles all the systems have memory for. */
 size_t wk_particle_room(const wk_particles *particles);
 
 /* Whether any are alive, or will be born other than from the fire. */

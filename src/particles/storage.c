@@ -9,7 +9,7 @@ void wk_storage_start(wk_particle_storage *storage, double expected)
     storage->capacity =
         (int)wk_clamp(ceil(expected / WK_WIDEST_VECTOR), 1, WK_LARGEST_BLOCK / (double)WK_WIDEST_VECTOR) *
         WK_WIDEST_VECTOR;
-    /* Blocks are joined only when two fit in one, so a storage with many may need twice its number. */
+    /* Blocks are joined only when two fit in one, so a system with many may need twice its number. */
     storage->first_blocks =
         expected <= WK_LARGEST_BLOCK || isinf(expected) ? 1 : (int)fmin(2 * expected / WK_LARGEST_BLOCK + 2, 1000);
 }

@@ -21,7 +21,7 @@ typedef struct life_span {
 /* The present moment of a block's particles from i on. */
 WK_INLINE life_span lives_in(const wk_particle_storage *storage, wk_block *block, int i, double time)
 {
-    return (life_span){.draw = particle_draw((word)bits_of(load(wk_array(block, WK_ID) + i)), storage->key),
+    return (life_span){.draw = particle_seed((word)bits_of(load(wk_array(block, WK_ID) + i)), storage->key),
                        .age = at_least(storage->clock - load(wk_array(block, WK_BIRTH) + i), 0.0f),
                        .life = load(wk_array(block, WK_LIFE) + i),
                        .base = time};

@@ -9,7 +9,7 @@
     CPU(gather_cylinders, wk_cylinder_args, "") \
     BOTH(gather_square, wk_gather_args, "render/surface/gather_kernel.c") \
     BOTH(trace_patch, wk_shot, "render/volume/march_kernel.c") \
-    BOTH(smooth_patch, wk_shot, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
+    BOTH(antialias_patch, wk_shot, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
     BOTH(add_subframe, wk_accumulate_args, "render/post/accumulate_kernel.c") \
     BOTH(trace_motion, wk_shot, "render/volume/motion_vectors_kernel.c") \
     BOTH(light_particles, wk_particle_light_args, "render/raster/lighting_kernel.c") \
@@ -24,8 +24,8 @@
     CPU(project_points, wk_point_args, "") \
     CPU(add_points, wk_point_args, "") \
     BOTH(shrink_picture, wk_bloom_args, "render/post/bloom_kernel.c") \
-    BOTH(halve_halo, wk_bloom_args, "render/post/bloom_kernel.c") \
-    BOTH(add_doubled_halo, wk_bloom_args, "render/post/bloom_kernel.c") \
+    BOTH(downsample_bloom, wk_bloom_args, "render/post/bloom_kernel.c") \
+    BOTH(upsample_bloom, wk_bloom_args, "render/post/bloom_kernel.c") \
     BOTH(tone_map, wk_shot, "render/post/tone_map_device.cl")
 /* clang-format on */
 

@@ -163,7 +163,7 @@ static wick_status trace_subframe(wk_renderer *renderer, int turn, int count, wi
         return wk_too_many_photons(error);
     }
     WK_RUN(renderer->machine, trace_patch, shot, patches);
-    WK_RUN(renderer->machine, smooth_patch, shot, shot->stage.surface_count > 0 ? patches : 0);
+    WK_RUN(renderer->machine, antialias_patch, shot, shot->stage.surface_count > 0 ? patches : 0);
     if (!wk_close_subframe(renderer, turn, count)) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for motion blur; lower render.size");
     }

@@ -13,7 +13,7 @@ typedef GLOBAL struct wk_mesh {
     GLOBAL float *vertices, *normals; /* pose after pose; there may be no normals */
     wk_vector centre;                 /* in its body's space; the vertices count from here. 0 unless they lie far out */
 
-    int branch_count;
+    int node_count;
     GLOBAL struct wk_mesh_node *nodes;
     GLOBAL float *boxes;  /* the low and high corner of each node, pose after pose */
     GLOBAL float *speeds; /* of the fastest vertex, from each pose to the next */

@@ -126,7 +126,7 @@ MORE_KERNELS = ["count_tiles", "spawn", "copy_living", "list_bricks", "tone_map"
 
 
 @pytest.mark.parametrize(
-    "name", ["sum_partials", "build_octree", *(pytest.param(n, marks=pytest.mark.long) for n in MORE_KERNELS)]
+    "name", ["sum_partials", "build_radix_tree", *(pytest.param(n, marks=pytest.mark.long) for n in MORE_KERNELS)]
 )
 def test_a_lost_device_ends_the_run_and_leaves_whole_frames(wick, name):
     whole = ["run", TINY, "--device", "gpu", "--set", "duration=0.25"]

@@ -8,6 +8,7 @@
 
 #include "fluid/advection/bundles.h"
 #include "fluid/advection/finish.h"
+#include "fluid/advection/limiter.h"
 
 /* Odd sides spread the window's rows over the cache's sets. */
 #define WINDOW_SIDE 23
@@ -120,7 +121,7 @@ WK_INLINE void fetch_voxel(const float *corner, const float *weights, int taps, 
             }
         }
         real sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-        store(out + part, taps == WK_CUBIC_TAPS ? limited_by(least, greatest, sum, minimum, maximum) : sum);
+        store(out + part, taps == WK_CUBIC_TAPS ? apply_limiter(sum, least, greatest) : sum);
     }
 }
 
@@ -139,9 +140,9 @@ WK_INLINE void fetch_from_window(const fetch *args, const box *window, int begin
     for (int i = begin / WK_LANES * WK_LANES; i < end; i += WK_LANES) {
         static const int strides[3] = {WK_BUNDLE, WINDOW_ROW, WINDOW_PLANE};
         if (taps == WK_CUBIC_TAPS) {
-            ask_for(args->later, 0, WK_BUNDLE, i);
-            ask_for(args->under_later, 0, WK_BUNDLE, i + WK_LANES);
-            ask_for(args->tile->data, WK_VELOCITY, WK_FUEL + 1 - WK_VELOCITY, i);
+            prefetch_channels(args->later, 0, WK_BUNDLE, i);
+            prefetch_channels(args->under_later, 0, WK_BUNDLE, i + WK_LANES);
+            prefetch_channels(args->tile->data, WK_VELOCITY, WK_FUEL + 1 - WK_VELOCITY, i);
         }
         axis_weights axes[3];
         integer corners = splat_integer(0);
@@ -256,5 +257,5 @@ WK_KERNEL_WITH(advect, wk_step, step, workspace)
         unpack(work->fetched, bundle_width(&step->layout, bundle), wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE),
                WK_PITCH);
     }
-    settle(step, tile, work_group);
+    prune_voxels(step, tile, work_group);
 }

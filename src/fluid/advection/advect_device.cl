@@ -2,6 +2,7 @@
  * would fill the registers. */
 #include "fluid/advection/backtrace.h"
 #include "fluid/advection/finish.h"
+#include "fluid/advection/limiter.h"
 
 #define OFF_THE_MAP (-0x20000000)
 
@@ -82,7 +83,7 @@ WK_INLINE float4 fetch(const wk_grid *grid, int half, const taps *all, const flo
             sum += read_tap(grid, half, all, tap) * cubic_weight(all->axes, tap);
         }
     }
-    return limited ? limited_by(least, greatest, sum, fmin, fmax) : sum;
+    return limited ? apply_limiter(sum, least, greatest) : sum;
 }
 
 WK_INLINE void weigh_corners(const taps *all, bool cubic, float corners[WK_CORNER_TAPS])
@@ -133,5 +134,5 @@ WK_KERNEL(advect, wk_step, step)
             }
         }
     }
-    settle(step, tile, work_group);
+    prune_voxels(step, tile, work_group);
 }

@@ -25,7 +25,7 @@ static inline void note_gas(wk_tile_info *info, const wk_mask *occupied, const f
 }
 
 /* Returns faint voxels to still air, and notes where the rest are and how they move. */
-WK_INLINE void settle(const wk_step *step, const wk_tile *tile, wk_work_group *work_group)
+WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_group *work_group)
 {
     const extent bounds = extent_in_bounds(step, tile);
     const int fuels = step->layout.fuels;

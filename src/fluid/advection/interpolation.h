@@ -60,8 +60,4 @@ WK_INLINE real cubic_weight(const axis_weights axes[3], int tap)
     }
 }
 
-/* The cubic may not pass the range of the cell's corners, as in Bermejo and Staniforth's quasi-monotone scheme (1992).
- * A device applies it to four channels at once. */
-#define limited_by(least, greatest, sum, lesser, greater) lesser(greater(sum, least), greatest)
-
 #endif

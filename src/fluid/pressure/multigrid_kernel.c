@@ -22,7 +22,7 @@ WK_INLINE stencil stencil_of(const wk_grid *level, const wk_tile *tile, int chan
 }
 
 /* The operator applied to the values; meaningless in cells that are not solved for. */
-WK_INLINE real applied(const stencil *in, int i, bool plain)
+WK_INLINE real apply_laplacian(const stencil *in, int i, bool plain)
 {
     real sums[3];
     EACH_AXIS (axis) {
@@ -36,9 +36,9 @@ WK_INLINE real applied(const stencil *in, int i, bool plain)
 
 WK_INLINE void ask_for_stencil(prefetch_targets next, int channel, int other, int i)
 {
-    ask_for(next.above, channel, 1, i);
-    ask_for(next.own, WK_DIAGONAL, 1, i);
-    ask_for(next.own, other, 1, i);
+    prefetch_channels(next.above, channel, 1, i);
+    prefetch_channels(next.own, WK_DIAGONAL, 1, i);
+    prefetch_channels(next.own, other, 1, i);
 }
 
 /* Runs a statement over a tile with `image` as the operator's result, in a loop of its own for plain tiles. */
@@ -47,13 +47,13 @@ WK_INLINE void ask_for_stencil(prefetch_targets next, int channel, int other, in
         if (wk_tile_info_of(tile)->plain) { \
             _Pragma("GCC unroll 8") EACH_VECTOR (i) \
             { \
-                real image = applied(&(in), i, true); \
+                real image = apply_laplacian(&(in), i, true); \
                 statement; \
             } \
         } else { \
             _Pragma("GCC unroll 8") EACH_VECTOR (i) \
             { \
-                real image = applied(&(in), i, false); \
+                real image = apply_laplacian(&(in), i, false); \
                 statement; \
             } \
         } \
@@ -155,7 +155,7 @@ static void relax_tile(const wk_grid *level, int item, int from, int to, float d
     GLOBAL float *out = wk_channel(tile, to);
     WITH_IMAGE(in, tile, {
         ask_for_stencil(next, from, WK_RESIDUAL, i);
-        ask_for(next.own, to, 1, i);
+        prefetch_channels(next.own, to, 1, i);
         store(out + i, relaxed(load(in.values.own + i), load(residual + i) - image, load(in.diagonal + i), damping));
     });
 }
@@ -231,8 +231,8 @@ static void prolong_tile(const wk_grid *level, int item, const wk_grid *coarser)
     GLOBAL const float *diagonal = wk_channel(tile, WK_DIAGONAL);
     GLOBAL float *correction = wk_channel(tile, WK_CORRECTION);
     EACH_VECTOR (i) {
-        ask_for(next, WK_DIAGONAL, 1, i);
-        ask_for(next, WK_CORRECTION, 1, i);
+        prefetch_channels(next, WK_DIAGONAL, 1, i);
+        prefetch_channels(next, WK_CORRECTION, 1, i);
         real row = load(coarse + wk_voxel(wk_coordinate(i, 0) / 2, wk_coordinate(i, 1) / 2, wk_coordinate(i, 2) / 2));
 #if WK_LANES == 4
         row = __builtin_shufflevector(row, row, 0, 0, 1, 1);
@@ -313,8 +313,8 @@ WK_KERNEL(update_solution, wk_multigrid_args, sweep)
         const prefetch_targets next = upcoming_of(sweep->level, item);
         WITH_IMAGE(in, tile, {
             ask_for_stencil(next, WK_SEARCH, WK_RESIDUAL, i);
-            ask_for(next.own, WK_PRESSURE, 1, i);
-            ask_for(next.own, WK_HALFWAY, 1, i);
+            prefetch_channels(next.own, WK_PRESSURE, 1, i);
+            prefetch_channels(next.own, WK_HALFWAY, 1, i);
             store(pressure + i, load(pressure + i) + step * load(in.values.own + i));
             store(residual + i, only_if(load(in.diagonal + i) > 0.0f, load(residual + i) - step * image));
         });

@@ -16,10 +16,10 @@ WK_KERNEL(find_faces, wk_step, step)
         GLOBAL float *faces = wk_channel(tile, WK_NEW_FACES + axis);
         GLOBAL float *couplings = wk_channel(tile, WK_COUPLING + axis);
         EACH_VECTOR_BY_PLANE (i) {
-            ask_for(axis == 2 ? next.above : next.own, WK_VELOCITY + axis, 1, i);
-            ask_for(next.own, WK_NEW_FACES + axis, 1, i);
-            ask_for(next.own, WK_COUPLING + axis, 1, i);
-            ask_for(next.own, axis == 0 ? WK_CELL : WK_HEAT, 1, i);
+            prefetch_channels(axis == 2 ? next.above : next.own, WK_VELOCITY + axis, 1, i);
+            prefetch_channels(next.own, WK_NEW_FACES + axis, 1, i);
+            prefetch_channels(next.own, WK_COUPLING + axis, 1, i);
+            prefetch_channels(next.own, axis == 0 ? WK_CELL : WK_HEAT, 1, i);
             const real low = beside(&velocity, i, axis, -1);
             const real high = load(velocity.own + i);
             const real between = midway(beside(&velocity, i, axis, -2), low, high, beside(&velocity, i, axis, 1));
@@ -76,7 +76,7 @@ WK_KERNEL_WITH(assemble, wk_step, step, spare_tile)
     marks sealed = {0};
     marks flooded = {0};
     EACH_VECTOR_BY_PLANE (i) {
-        ask_for(next, 0, WK_SOOT, i);
+        prefetch_channels(next, 0, WK_SOOT, i);
         const real own = load(pressure.own + i);
         real weights = splat(0.0f);
         real inflow = splat(0.0f);

@@ -1,5 +1,5 @@
-/* Particles as sources. Like any source they hold the gas at no less than their amounts, so their order is no matter.
- * `apply_sources` then shares each voxel among the fuels. An item is a feed. */
+/* Particles as sources. Like any source they hold the gas at no less than their amounts, so their order does not
+ * matter. `apply_sources` then shares each voxel among the fuels. An item is a feed. */
 #define WK_ONE_LANE
 
 #include "compute/work_group.h"

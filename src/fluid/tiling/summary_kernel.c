@@ -1,4 +1,4 @@
-/* Sums up the tiles' info, so that the host need not read them. */
+/* Sums up what is known of each tile, so that the host need not read the tiles. */
 #define WK_ONE_LANE
 
 #include "compute/work_group.h"

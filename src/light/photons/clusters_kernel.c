@@ -44,7 +44,7 @@ static uint64_t class_of(const wk_stored_photon *photon)
     return FACING + 2 * axis + (photon->way[axis] < 0 ? 1U : 0U);
 }
 
-WK_KERNEL(key_photons, wk_cluster_args, args)
+WK_KERNEL(key_by_morton_low, wk_cluster_args, args)
 {
     double origin[3];
     EACH_AXIS (axis) {
@@ -68,7 +68,7 @@ static uint64_t key_at(const wk_cluster_args *args, int rank)
     return args->keys[wk_entry_index(args->entries[rank])];
 }
 
-WK_KERNEL(key_photons_again, wk_cluster_args, args)
+WK_KERNEL(key_by_morton_high, wk_cluster_args, args)
 {
     EACH_OF_BATCH (rank, args->count) {
         args->entries[rank] = wk_entry((uint32_t)(key_at(args, rank) >> 32), wk_entry_index(args->entries[rank]));
@@ -95,7 +95,7 @@ static int split_of(const wk_cluster_args *args, wk_subtree *subtree)
 }
 
 /* A generation at a time. */
-WK_KERNEL(build_octree, wk_cluster_args, args)
+WK_KERNEL(build_radix_tree, wk_cluster_args, args)
 {
     double count = 1;
     if (IS_FIRST_IN_GROUP) {
@@ -368,7 +368,7 @@ WK_KERNEL(join_leaves, wk_cluster_args, args)
     }
 }
 
-WK_KERNEL(set_reaches, wk_cluster_args, args)
+WK_KERNEL(set_cluster_radii, wk_cluster_args, args)
 {
     const wk_cluster *first = args->nodes;
     double total = 1e-37;

@@ -31,7 +31,7 @@ static wk_photon *emit(const wk_emit_photons_args *args, int rank, real3 origin,
     const real3 point = lattice_point(args, rank);
     wk_photon *photon = &args->photons[rank];
     *photon = (struct wk_photon){
-        .weight = 1, .draw = particle_draw((uint32_t)rank, args->key), .convex = -1, .start = (uint8_t)start};
+        .weight = 1, .draw = particle_seed((uint32_t)rank, args->key), .convex = -1, .start = (uint8_t)start};
     get_lane(photon->origin, origin, 0);
     get_lane(photon->direction, on_sphere(2 * point.x - 1, point.y), 0);
     get_lane(photon->power, power, 0);
@@ -114,7 +114,7 @@ static void send_from_voxel(const wk_emit_photons_args *args, int brick, const i
     const wk_medium *medium = &args->stage->medium;
     GLOBAL const int32_t *tile = medium->grid->tiles[medium->bricks[brick].slot].at;
     for (; rank < end; rank++) {
-        const uint32_t draw = particle_draw((uint32_t)rank, ~args->key);
+        const uint32_t draw = particle_seed((uint32_t)rank, ~args->key);
         const real3 place = make3((float)(tile[0] * WK_SIDE + at[0]) + random_unit(draw, 0),
                                   (float)(tile[1] * WK_SIDE + at[1]) + random_unit(draw, 1),
                                   (float)(tile[2] * WK_SIDE + at[2]) + random_unit(draw, 2));
@@ -191,7 +191,7 @@ WK_KERNEL(emit_from_particles, wk_emit_photons_args, args)
             *(rank_at(args, args->before + args->shares[middle]) <= rank ? &low : &high) = middle;
         }
         const wick_particle *particle = &args->particles[low];
-        const real3 within = in_unit_ball(particle_draw((uint32_t)rank, ~args->key), 0);
+        const real3 within = in_unit_ball(particle_seed((uint32_t)rank, ~args->key), 0);
         emit(args, rank, along3(splat3(particle->position), within, particle->size / 2),
              times3(color_of(particle), 1 / at_least(sum3(color_of(particle)), 1e-37f)), WK_BORN_ON_PARTICLE);
     }
@@ -279,7 +279,7 @@ static real3 origin_in_lamp(const wk_emit_photons_args *args, const wk_lamp *lam
     if (lamp->map == 0) {
         return splat3(lamp->place);
     }
-    const real3 within = times3(in_unit_ball(particle_draw((uint32_t)rank, ~args->key), 0), lamp->radius);
+    const real3 within = times3(in_unit_ball(particle_seed((uint32_t)rank, ~args->key), 0), lamp->radius);
     const ray outward = {splat3(lamp->place), unit3(within)};
     const ray_hit met = nearest_solid(args->stage, &outward, length3(within), EVERY_LANE, -1, false);
     return met.solid < 0 ? plus3(outward.origin, within) : outward.origin;

@@ -12,15 +12,15 @@
 /* Sorts by the low half of the keys and then by the high one, and finds the tree's shape. */
 static bool grow_subtrees(wk_machine *machine, wk_cluster_args *args)
 {
-    WK_RUN(machine, key_photons, args, wk_batches(args->count));
+    WK_RUN(machine, key_by_morton_low, args, wk_batches(args->count));
     if (!wk_sort_entries(machine, args->entries, args->count, 32)) {
         return false;
     }
-    WK_RUN(machine, key_photons_again, args, wk_batches(args->count));
+    WK_RUN(machine, key_by_morton_high, args, wk_batches(args->count));
     if (!wk_sort_entries(machine, args->entries, args->count, 32)) {
         return false;
     }
-    WK_RUN(machine, build_octree, args, 1);
+    WK_RUN(machine, build_radix_tree, args, 1);
     if (!wk_prefix_sum(machine, args->opened, args->count)) {
         return false;
     }
@@ -61,7 +61,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
     args.nodes = store->clusters[kind].data;
     WK_RUN(machine, sum_leaves, &args, wk_batches(args.subtree_count));
     WK_RUN(machine, join_leaves, &args, wk_batches(args.node_count));
-    WK_RUN(machine, set_reaches, &args, wk_batches(args.node_count));
+    WK_RUN(machine, set_cluster_radii, &args, wk_batches(args.node_count));
     light->stage->clusters[kind] = (wk_clusters){args.nodes, args.node_count, store->near};
     return true;
 }

@@ -10,7 +10,7 @@ WK_INLINE real sum3(real3 a)
 }
 
 /* Drawn from Henyey and Greenstein's phase function. */
-WK_INLINE real3 scattered_way(real3 before, float anisotropy, word draw, unsigned purpose)
+WK_INLINE real3 sample_henyey_greenstein(real3 before, float anisotropy, word draw, unsigned purpose)
 {
     real cosine = random_signed(draw, purpose);
     if (anisotropy * anisotropy > 1e-4f) {
@@ -23,7 +23,7 @@ WK_INLINE real3 scattered_way(real3 before, float anisotropy, word draw, unsigne
 }
 
 /* Drawn from Lambert's law. */
-WK_INLINE real3 bounced_way(real3 normal, word draw, unsigned purpose)
+WK_INLINE real3 sample_cosine_hemisphere(real3 normal, word draw, unsigned purpose)
 {
     return unit3(along3(normal, any_direction(draw, purpose), splat(0.999f)));
 }

@@ -31,7 +31,7 @@ typedef struct photon_lanes {
     integer medium; /* of several, the one in which it scatters */
 } photon_lanes;
 
-static photon_lanes board(const wk_photon *photons, int count)
+static photon_lanes load_photons(const wk_photon *photons, int count)
 {
     photon_lanes all = {0};
     WK_EACH_LANE (lane) {
@@ -139,8 +139,8 @@ static integer may_turn(const wk_trace_photons_args *trace, const photon_lanes *
     return (all->turns != WK_DISTANT_BOUNCED) & (all->end.scatters | (turns < trace->bounces));
 }
 
-static void turn(const wk_trace_photons_args *trace, const photon_lanes *all, const ray_hit *met,
-                 const surface_point *end, int first, int count)
+static void scatter(const wk_trace_photons_args *trace, const photon_lanes *all, const ray_hit *met,
+                    const surface_point *end, int first, int count)
 {
     const wk_stage *stage = trace->stage;
     const integer bounces = met->solid >= 0;
@@ -157,10 +157,13 @@ static void turn(const wk_trace_photons_args *trace, const photon_lanes *all, co
                             (all->end.far < NO_HIT) & may_turn(trace, all);
     const real3 power = times3(product3(all->power, color), kept / at_least(odds, 1e-20f));
     const real3 origin = choose3(bounces, end->point, along3(all->path.origin, all->path.direction, all->end.far));
-    real3 way = choose3(bounces, bounced_way(end->normal, all->draw, FOR_WAY), any_direction(all->draw, FOR_WAY));
+    real3 way =
+        choose3(bounces, sample_cosine_hemisphere(end->normal, all->draw, FOR_WAY), any_direction(all->draw, FOR_WAY));
     EACH_DISTINCT (index, all->medium) {
-        way = choose3(all->end.scatters & (all->medium == index),
-                      scattered_way(all->path.direction, medium_at(stage, index)->anisotropy, all->draw, FOR_WAY), way);
+        way = choose3(
+            all->end.scatters & (all->medium == index),
+            sample_henyey_greenstein(all->path.direction, medium_at(stage, index)->anisotropy, all->draw, FOR_WAY),
+            way);
     }
     const integer start = choose_integer(all->end.scatters, splat_integer(WK_SCATTERED),
                                          choose_integer(bounces, splat_integer(WK_BOUNCED), splat_integer(WK_HAZED)));
@@ -183,7 +186,7 @@ static void turn(const wk_trace_photons_args *trace, const photon_lanes *all, co
 
 static void take_off(const wk_trace_photons_args *trace, int first, photon_lanes *all, ray_hit *met)
 {
-    *all = board(trace->photons + first, wk_min(WK_LANES, trace->count - first));
+    *all = load_photons(trace->photons + first, wk_min(WK_LANES, trace->count - first));
     if (trace->outward && any_lane(all->start == WK_BORN_IN_GAS)) {
         EACH_MEDIUM (index, trace->stage) {
             turn_outward(medium_at(trace->stage, index), trace->stage->media_count > 0, all);
@@ -201,7 +204,7 @@ static void land(const wk_trace_photons_args *trace, int first, const photon_lan
     met->solid = choose_integer(all->end.scatters | (all->end.kept == 0.0f), splat_integer(-1), met->solid);
     const surface_point end = stance_at(trace->stage, &all->path, met);
     store_legs(trace, all, met, &end, first, count);
-    turn(trace, all, met, &end, first, count);
+    scatter(trace, all, met, &end, first, count);
 }
 
 /* A thread flies so many vectors of photons together. */

@@ -11,7 +11,7 @@ _Static_assert(WK_MOST_THINGS <= INT16_MAX, "photons and the gather's posts name
 typedef struct builder {
     const wk_surface *surfaces;
     const wk_mesh_node *branches;
-    const wk_bounded *items;
+    const wk_bvh_primitive *items;
     wk_bvh_node *nodes;
     int count;
 } builder;
@@ -68,10 +68,10 @@ bool wk_build_solid_bvh(wk_transport *light)
     }
     wk_budget *budget = &light->machine->budget;
     if (!wk_reserve(budget, &light->bvh, 2 * count * sizeof(wk_bvh_node)) ||
-        !wk_reserve(budget, &light->bvh_work, count * (sizeof(wk_bounded) + 2 * sizeof(wk_mesh_node)))) {
+        !wk_reserve(budget, &light->bvh_work, count * (sizeof(wk_bvh_primitive) + 2 * sizeof(wk_mesh_node)))) {
         return false;
     }
-    wk_bounded *items = light->bvh_work.data;
+    wk_bvh_primitive *items = light->bvh_work.data;
     wk_mesh_node *branches = (wk_mesh_node *)(items + count);
     builder tree = {stage->surfaces, branches, items, light->bvh.data, 0};
     int bounded = 0;
@@ -81,7 +81,7 @@ bool wk_build_solid_bvh(wk_transport *light)
             continue;
         }
         const wk_box box = wk_box_of(&stage->surfaces[solid].shape);
-        items[bounded] = (wk_bounded){.number = solid};
+        items[bounded] = (wk_bvh_primitive){.number = solid};
         wk_to_floats(box.low, items[bounded].box.low);
         wk_to_floats(box.high, items[bounded++].box.high);
     }

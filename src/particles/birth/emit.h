@@ -217,7 +217,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     const wk_system *system = args->system;
     const wk_channels *has = &args->storage->channels;
     const uint32_t id = (uint32_t)at.id;
-    const uint32_t draw = particle_draw(id, args->storage->key);
+    const uint32_t draw = particle_seed(id, args->storage->key);
     const double time = wk_clamp(birth_time(batch, at.rank), args->tick->from, args->tick->to);
     moment.time = time;
     moment.draw = draw;
@@ -245,7 +245,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     const float inherit = (float)wk_number(&system->inherit, &moment);
     kinematics anchor = {zero3(), zero3()};
     if (system->parent.item.node != NULL && !args->retraced) {
-        anchor = system->of_fire ? spot_in_fire(args, draw) : wk_passage_at(&batch->parent, time);
+        anchor = system->of_fire ? spot_in_fire(args, draw) : wk_kinematics_at(&batch->parent, time);
     }
     if (inherit != 0 && (instance->sweeping || args->fixed == NULL)) {
         anchor.velocity = plus3(anchor.velocity, spot_velocity(args, &shape, &sampled, time, draw));

@@ -1,4 +1,4 @@
-/* When a system bears: at a rate, in bursts, as a steady flow, or at its parents. */
+/* When a system emits: at a rate, in bursts, as a steady flow, or at its parents. */
 #include "particles/stages.h"
 
 #include "base/random.h"

@@ -1,4 +1,4 @@
-/* A flight among solids, by conservative advancement (Mirtich 1996).
+/* A flight among solids.
  *
  * No convex solid reaches past the plane that touches it at its nearest point. So a particle can fly on until its
  * curve would meet the first of those planes, and look again: it closes in on a contact as Newton's method does on a
@@ -9,8 +9,9 @@
 
 #include "particles/args.h"
 #include "particles/collision/moving_solids.h"
+#include "particles/collision/response.h"
 
-#define MOST_LOOKS 96         /* in a substep; a particle that needs more waits out the rest of it */
+#define MOST_ITERATIONS 96    /* in a substep; a particle that needs more waits out the rest of it */
 #define LOOKS_PER_SEGMENT 192 /* more, among solids that move */
 #define STILL_SPEED 1e-3f     /* m/s; friction takes what is left under it */
 
@@ -24,7 +25,7 @@ WK_SELDOM void consider_mesh(particle_path *path, contact_query *ahead, const wk
     const real3 inverse = inverse3(transformed3(shape->axes, path->velocity));
     const real room = 0.5f * length3(ahead->acceleration) * path->left * path->left + 4.0f * skin;
     const real3 slack = make3(room, room, room);
-    for (int index = 0; index < mesh->branch_count;) {
+    for (int index = 0; index < mesh->node_count;) {
         const wk_mesh_node branch = mesh->nodes[index];
         bounds box = branch_bounds(mesh, index);
         box = (bounds){minus3(product3(box.low, scale), slack), plus3(product3(box.high, scale), slack)};
@@ -60,7 +61,7 @@ WK_INLINE void consider_still_shape(particle_path *path, contact_query *ahead, c
     }
 }
 
-WK_INLINE void look_around(particle_path *path, contact_query *ahead, real seconds, integer going)
+WK_INLINE void find_contacts(particle_path *path, contact_query *ahead, real seconds, integer going)
 {
     ahead->clear = ahead->sliding;
     ahead->touches = splat_integer(0);
@@ -107,7 +108,7 @@ static inline void support(particle_path *path, contact_query *ahead, integer re
 }
 
 /* Returns those that bounced. */
-WK_INLINE integer touch(particle_path *path, contact_query *ahead)
+WK_INLINE integer resolve_contact(particle_path *path, contact_query *ahead)
 {
     const real3 normal = ahead->touched.normal;
     const real3 relative = minus3(path->velocity, ahead->touched.velocity);
@@ -144,12 +145,12 @@ static inline void sail(particle_path *path, integer going)
 {
     const real end = path->start + path->left;
     contact_query ahead = {.acceleration = along3(path->pull, path->velocity, -path->drag), .sliding = splat(WK_NEVER)};
-    for (int looks = 0; looks < MOST_LOOKS + LOOKS_PER_SEGMENT * path->busiest && any_lane(going); looks++) {
-        look_around(path, &ahead, end - path->left, going);
+    for (int looks = 0; looks < MOST_ITERATIONS + LOOKS_PER_SEGMENT * path->busiest && any_lane(going); looks++) {
+        find_contacts(path, &ahead, end - path->left, going);
         integer freed = going & inverted(ahead.touches);
         if (any_lane(freed)) {
             const real seconds = minimum(ahead.clear, path->left);
-            const ballistic_terms over = flight_of(path->drag, seconds);
+            const ballistic_terms over = ballistic_terms_of(path->drag, seconds);
             const real3 pull = along3(ahead.acceleration, path->velocity, path->drag);
             path->position =
                 choose3(freed, plus3(path->position, flown_offset(over, path->velocity, pull)), path->position);
@@ -157,7 +158,7 @@ static inline void sail(particle_path *path, integer going)
             path->left -= only_if(freed, seconds);
         }
         if (any_lane(ahead.touches)) {
-            freed |= touch(path, &ahead);
+            freed |= resolve_contact(path, &ahead);
         }
         ahead.acceleration = choose3(freed, along3(path->pull, path->velocity, -path->drag), ahead.acceleration);
         ahead.sliding = choose(freed, splat(WK_NEVER), ahead.sliding);

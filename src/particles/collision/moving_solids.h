@@ -1,4 +1,4 @@
-/* Looks at a solid that moves, turns, grows or deforms.
+/* Distance queries against a solid that moves, turns, grows or deforms.
  *
  * It is probed as it stands at the middle of a segment, at the point that corresponds to the particle's. The plane that
  * is found there moves with the solid. The gap to it has an exact first and second derivative, and a bound on the third
@@ -49,8 +49,8 @@ WK_INLINE real3 stretched_by(const rigid_state *body, real3 way, real3 factors)
     return to_world_axes(body, product3(to_own_axes(body, way), factors));
 }
 
-static inline relative_motion encounter_of(const particle_path *path, const contact_query *ahead,
-                                           const wk_segment *segment, real time)
+static inline relative_motion relative_motion_of(const particle_path *path, const contact_query *ahead,
+                                                 const wk_segment *segment, real time)
 {
     relative_motion with;
     with.body = state_in(segment, time);
@@ -211,7 +211,7 @@ WK_SELDOM void consider_moving_mesh(particle_path *path, contact_query *ahead, c
     const real room = (0.5f * bending * span * span + 4.0f * with->skin) * largest3(with->shrink) +
                       mesh->speed * largest3(scale) * maximum(-with->seconds, absolute(with->seconds + span));
     const real3 slack = make3(room, room, room);
-    for (int index = 0; index < mesh->branch_count;) {
+    for (int index = 0; index < mesh->node_count;) {
         const wk_mesh_node branch = mesh->nodes[index];
         bounds box = branch_bounds(mesh, index);
         box = (bounds){minus3(product3(box.low, scale), slack), plus3(product3(box.high, scale), slack)};
@@ -243,7 +243,7 @@ WK_SELDOM void consider_moving_solid(particle_path *path, contact_query *ahead, 
     EACH_DISTINCT (index, which) {
         const wk_segment *segment = segments + index;
         const integer near = which == index;
-        const relative_motion with = encounter_of(path, ahead, segment, time);
+        const relative_motion with = relative_motion_of(path, ahead, segment, time);
         const real span = index + 1 < solid->count ? minimum(segment->end - time, path->left) : path->left;
         ahead->clear = choose(near, minimum(ahead->clear, span), ahead->clear);
         if (segment->shape.type == WK_MESH) {

@@ -127,14 +127,14 @@ WK_INLINE real clear_of_hollows(const wk_shape *shape, const contact_plane *near
 {
     real room =
         at_least(near->gap, 0.0f) + (shape->type == WK_TORUS ? splat(0.1f * shape->half_thickness) : near->skin);
-    real clear = time_to_close(room, -length3(velocity) - surge, -length3(acceleration) - near->allowance);
+    real clear = time_of_impact(room, -length3(velocity) - surge, -length3(acceleration) - near->allowance);
     if (shape->type == WK_TORUS) {
         return clear;
     }
     real3 away = times3(axis, choose(height < 0.0f, splat(-1.0f), splat(1.0f)));
     height = absolute(height) - 0.5f * near->skin;
-    return maximum(clear, only_if(height > 0.0f, time_to_close(at_least(height, 0.0f), dot3(velocity, away),
-                                                               dot3(acceleration, away) - near->allowance)));
+    return maximum(clear, only_if(height > 0.0f, time_of_impact(at_least(height, 0.0f), dot3(velocity, away),
+                                                                dot3(acceleration, away) - near->allowance)));
 }
 
 WK_INLINE bool has_hollows(const wk_shape *shape)
@@ -168,11 +168,11 @@ WK_INLINE void consider(particle_path *path, contact_query *ahead, const contact
         held &= (ahead->supports > 2) | (dot3(near->normal, ahead->first_normal) > 0.999f) |
                 (dot3(near->normal, ahead->second_normal) > 0.999f);
     }
-    real clear = time_to_close(at_least(near->gap, 0.0f), speed, least);
+    real clear = time_of_impact(at_least(near->gap, 0.0f), speed, least);
     integer pressed = touching & inverted(held);
     if (any_lane(pressed)) {
         /* One that only grazes may go on to the surface itself, or rounding could hold it back for ever. */
-        clear = choose(pressed, time_to_close(at_least(near->gap, 0.0f) + 0.5f * near->skin, speed, least), clear);
+        clear = choose(pressed, time_of_impact(at_least(near->gap, 0.0f) + 0.5f * near->skin, speed, least), clear);
         pressed &= going & inverted(ahead->touches) &
                    ((speed * absolute(speed) < -1e-10f * noise) |
                     ((acceleration < 0.0f) & (speed < resting_speed(acceleration))));
@@ -183,7 +183,7 @@ WK_INLINE void consider(particle_path *path, contact_query *ahead, const contact
     }
     if (moves) {
         /* A second support may have changed what the first must give. One that is crushed still gets on. */
-        const real unheld = time_to_close(at_least(near->gap, 0.0f) + 0.5f * near->skin, speed, acceleration);
+        const real unheld = time_of_impact(at_least(near->gap, 0.0f) + 0.5f * near->skin, speed, acceleration);
         clear = choose(held, maximum(unheld, 0.1f * near->horizon), clear);
         ahead->clear = minimum(ahead->clear, minimum(clear, near->horizon));
     } else {

@@ -1,4 +1,4 @@
-/* A particle's flight under dv/dt = pull - drag * v, and its meeting with a surface. */
+/* A particle's flight under dv/dt = pull - drag * v, and when it meets a surface. */
 #ifndef WK_PARTICLES_MOTION_BALLISTICS_H
 #define WK_PARTICLES_MOTION_BALLISTICS_H
 
@@ -13,7 +13,7 @@ typedef struct ballistic_terms {
     real kept, reach, bend;
 } ballistic_terms;
 
-WK_INLINE ballistic_terms flight_of(real drag, real seconds)
+WK_INLINE ballistic_terms ballistic_terms_of(real drag, real seconds)
 {
     real z = drag * seconds;
     real second = 1.0f / 120.0f - z * (1.0f / 720.0f - z * (1.0f / 5040.0f));
@@ -41,9 +41,9 @@ WK_INLINE real3 flown_velocity(ballistic_terms over, real3 velocity, real3 pull)
     return along3(times3(velocity, over.kept), pull, over.reach);
 }
 
-/* No later than a particle closes a gap, from its speed and acceleration away from the other side. Drag only ever
- * weakens an acceleration, so one that helps is counted in full and one that hinders not at all. */
-WK_INLINE real time_to_close(real gap, real speed, real acceleration)
+/* A lower bound on when a particle closes a gap, from its speed and acceleration away from the other side. Drag only
+ * ever weakens an acceleration, so one that helps is counted in full and one that hinders not at all. */
+WK_INLINE real time_of_impact(real gap, real speed, real acceleration)
 {
     real pull = at_least(-acceleration, 0.0f);
     real arrival = square_root(speed * speed + 2.0f * pull * gap);
@@ -51,13 +51,6 @@ WK_INLINE real time_to_close(real gap, real speed, real acceleration)
     real divisor = choose(falling, arrival - speed, pull);
     return choose(divisor > 1e-15f, choose(falling, 2.0f * gap, arrival + speed) / at_least(divisor, 1e-15f),
                   splat(WK_NEVER));
-}
-
-/* Sims's v' = (1 - friction) v_t - restitution v_n. */
-WK_INLINE real3 rebound(real3 velocity, real3 normal, real restitution, real friction)
-{
-    real inward = dot3(velocity, normal);
-    return along3(times3(along3(velocity, normal, -inward), 1.0f - friction), normal, -restitution * inward);
 }
 
 /* Rounding may not keep a particle alive for a frame more, at any frame rate. */
@@ -71,7 +64,7 @@ typedef struct kinematics {
 } kinematics;
 
 /* Hermite's cubic between two moments that lie `seconds` apart. It is exact for a constant acceleration. */
-WK_INLINE kinematics passage_between(kinematics from, kinematics to, real seconds, real share)
+WK_INLINE kinematics hermite_between(kinematics from, kinematics to, real seconds, real share)
 {
     real3 run = minus3(to.position, from.position);
     real3 leaving = minus3(times3(from.velocity, seconds), run);

@@ -83,8 +83,8 @@ static inline real3 random_pull(const wk_force_settings *settings, const life_sp
                : earlier;
 }
 
-WK_INLINE acceleration_terms influence_on(const wk_motion_args *plan, const wk_placed_force *forces,
-                                          const particle_lanes *particle, real3 middle)
+WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const wk_placed_force *forces,
+                                               const particle_lanes *particle, real3 middle)
 {
     const wk_system *system = plan->system;
     const life_span *whose = &particle->lives;
@@ -266,8 +266,8 @@ WK_SELDOM void turn_particle(const rigid_state *from, const rigid_state *to, int
 }
 
 /* `ride` is the mean velocity at which its space carries it. */
-WK_INLINE void fly_substep(const wk_motion_args *plan, int substep, real3 ride, integer active,
-                           particle_lanes *particle)
+WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 ride, integer active,
+                                 particle_lanes *particle)
 {
     const wk_system *system = plan->system;
     const real seconds = particle->lives.span;
@@ -283,7 +283,7 @@ WK_INLINE void fly_substep(const wk_motion_args *plan, int substep, real3 ride, 
         }
     }
     const acceleration_terms on =
-        influence_on(plan, forces, particle, along3(particle->position, plus3(heading, carried), 0.5f * seconds));
+        accumulate_forces(plan, forces, particle, along3(particle->position, plus3(heading, carried), 0.5f * seconds));
     real3 velocity = particle->velocity;
     if (forced) {
         carried = plus3(carried, eddy_velocity(plan, forces, particle, substep));
@@ -294,7 +294,7 @@ WK_INLINE void fly_substep(const wk_motion_args *plan, int substep, real3 ride, 
     }
     const real3 position = particle->position;
     const real3 added = plus3(keyed, carried);
-    const ballistic_terms over = flight_of(on.drag, seconds);
+    const ballistic_terms over = ballistic_terms_of(on.drag, seconds);
     particle->position =
         choose3(active, plus3(position, along3(flown_offset(over, velocity, on.early_pull), added, seconds)), position);
     particle->velocity = choose3(active, flown_velocity(over, velocity, on.pull), particle->velocity);
@@ -364,8 +364,8 @@ WK_SELDOM void end_ride(const wk_motion_args *plan, const local_substep *ride, i
 }
 
 /* Flies each particle from the step's start, or its birth, to the step's end, its death or `until` seconds into the
- * step. `age` is that at the step's end. Leaves `who->lives` at the moment that it got to. */
-WK_INLINE void travel(const wk_motion_args *plan, real age, real until, particle_lanes *particle)
+ * step. `age` is that at the step's end. Leaves `particle->lives` at the moment that it got to. */
+WK_INLINE void integrate(const wk_motion_args *plan, real age, real until, particle_lanes *particle)
 {
     const real born = at_least(plan->dt - age, 0.0f);
     const real first_age = at_least(age - plan->dt, 0.0f);
@@ -387,7 +387,7 @@ WK_INLINE void travel(const wk_motion_args *plan, real age, real until, particle
             begin_ride(plan, choose(newborn, WK_POSED_BIRTH(born, plan->dt), particle->lives.time), at_most(dies, end),
                        active, particle, &ride);
         }
-        fly_substep(plan, substep, rides_emitter(plan) ? ride.velocity : zero3(), active, particle);
+        integrate_substep(plan, substep, rides_emitter(plan) ? ride.velocity : zero3(), active, particle);
         if (rides_emitter(plan)) {
             end_ride(plan, &ride, active, particle);
         }

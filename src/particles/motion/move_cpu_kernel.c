@@ -13,7 +13,7 @@ typedef struct batch {
         wk_block *block;
         int index;
     } homes[BATCH];
-    float until[BATCH + WK_WIDEST_VECTOR]; /* as in travel(), for parents that fly their step again */
+    float until[BATCH + WK_WIDEST_VECTOR]; /* as in integrate(), for parents that fly their step again */
     int count;
     bool retraces;
 } batch;
@@ -69,7 +69,7 @@ static void move_run(const wk_motion_args *plan, const wk_particle_storage *stor
         }
         for (int i = 0; i < work->count; i += WK_LANES) {
             store(work->channels[WK_BIRTH] + i, storage->clock - load(work->channels[WK_BIRTH] + i));
-            store(work->channels[WK_ID] + i, (real)particle_draw((word)load(work->channels[WK_ID] + i), storage->key));
+            store(work->channels[WK_ID] + i, (real)particle_seed((word)load(work->channels[WK_ID] + i), storage->key));
         }
         for (int entry = 0; entry < work->count; entry++) {
             work->homes[entry].block = block;
@@ -120,7 +120,7 @@ static void gather(const wk_motion_args *plan, const wk_particle_storage *storag
     /* Nothing else of such a system is drawn at random, and the ids lie outside the cache. */
     word draw = {0};
     if (plan->system->bounce.restitution.varies || plan->system->bounce.friction.varies) {
-        draw = particle_draw(draw + wk_word_at(block, WK_ID, index), storage->key);
+        draw = particle_seed(draw + wk_word_at(block, WK_ID, index), storage->key);
     }
     memcpy(&work->channels[WK_ID][entry], &draw, sizeof(float));
     work->homes[entry].block = block;
@@ -247,7 +247,7 @@ static void gather_parents(const wk_retrace_args *args, wk_block *children, int 
     for (int i = 0; i < work->count; i += WK_LANES) {
         const real age = parents->clock - load(work->channels[WK_BIRTH] + i);
         store(work->channels[WK_BIRTH] + i, age);
-        store(work->channels[WK_ID] + i, (real)particle_draw((word)load(work->channels[WK_ID] + i), parents->key));
+        store(work->channels[WK_ID] + i, (real)particle_seed((word)load(work->channels[WK_ID] + i), parents->key));
         store(work->until + i, only_if(lane_numbers() + i < work->count, trailing_at(args, children, first + i).time));
         if (has->outward != 0) {
             float *outward = work->channels[0] + (ptrdiff_t)has->outward * (BATCH + WK_WIDEST_VECTOR) + i;

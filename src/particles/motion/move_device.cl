@@ -59,7 +59,7 @@ WK_KERNEL(integrate_particles, wk_motion_args, plan)
         }
         const step_outcome met = move_vector(plan, wk_array(block, 0) + index, block->pitch,
                                              storage->clock - wk_array(block, WK_BIRTH)[index], WK_NEVER,
-                                             particle_draw(wk_word_at(block, WK_ID, index), storage->key));
+                                             particle_seed(wk_word_at(block, WK_ID, index), storage->key));
         if (met.dead) {
             mark_particle(block->dead, &block->dead_count, index);
         }
@@ -85,12 +85,12 @@ WK_KERNEL(retrace_parents, wk_retrace_args, args)
         const ptrdiff_t pitch = block->pitch;
         const pending_children born = trailing_at(args, children, index);
         const float age = parents->clock - first[WK_BIRTH * pitch];
-        particle_lanes particle = load_traveller(
-            plan, first, pitch, particle_draw(wk_word_at(block, WK_ID, slot % WK_LARGEST_BLOCK), parents->key));
+        particle_lanes particle = load_particles(
+            plan, first, pitch, particle_seed(wk_word_at(block, WK_ID, slot % WK_LARGEST_BLOCK), parents->key));
         particle.position = LOAD3(has->before);
         particle.velocity = LOAD3(has->before + 3);
         particle.outward = first_outward(plan, particle.outward, age, first[has->end * pitch]);
-        travel(plan, age, born.time, &particle);
+        integrate(plan, age, born.time, &particle);
         float state[6];
         get_lane(state, particle.position, 0);
         get_lane(state + 3, times3(plus3(particle.velocity, drift_of(plan, &particle)), born.inherit), 0);

@@ -55,7 +55,7 @@ typedef struct step_outcome {
 } step_outcome;
 
 /* `first` is their first channel. */
-WK_INLINE particle_lanes load_traveller(const wk_motion_args *plan, GLOBAL const float *first, ptrdiff_t pitch,
+WK_INLINE particle_lanes load_particles(const wk_motion_args *plan, GLOBAL const float *first, ptrdiff_t pitch,
                                         word draw)
 {
     const wk_system *system = plan->system;
@@ -112,14 +112,14 @@ WK_INLINE real3 first_outward(const wk_motion_args *plan, real3 outward, real ag
     return turned_with(&last, &first, outward);
 }
 
-/* The long way. `age` is that at the step's end, and `until` is as in travel(). */
+/* The long way. `age` is that at the step's end, and `until` is as in integrate(). */
 WK_INLINE step_outcome move_vector(const wk_motion_args *plan, GLOBAL float *first, ptrdiff_t pitch, real age,
                                    real until, word draw)
 {
     const wk_system *system = plan->system;
     const wk_channels *has = &plan->storages[0]->channels;
-    particle_lanes particle = load_traveller(plan, first, pitch, draw);
-    travel(plan, age, until, &particle);
+    particle_lanes particle = load_particles(plan, first, pitch, draw);
+    integrate(plan, age, until, &particle);
 
     STORE3(WK_POSITION, particle.position);
     STORE3(WK_OWN_VELOCITY, particle.velocity);
@@ -171,7 +171,7 @@ static ballistics ballistics_of(const wk_motion_args *plan)
     all.pull = plus3(first3(splat4(system->gravity.mean)), first3(splat4(system->wind.mean)));
     all.pull = along3(all.pull, first3(splat4(system->air_velocity.mean)), all.drag);
     all.solids = plan->solid_count > 0 ? ANY_SOLIDS : NO_SOLIDS;
-    all.over = flight_of(all.drag, splat(plan->dt));
+    all.over = ballistic_terms_of(all.drag, splat(plan->dt));
     all.bent = times3(all.pull, all.over.bend);
     all.gained = times3(all.pull, all.over.reach);
     if (plan->solid_count == 1 && plan->solids->shape.type == WK_PLANE && plan->solids->count == 0) {
@@ -262,7 +262,7 @@ WK_INLINE pending_children trailing_at(const wk_retrace_args *args, wk_block *bl
 {
     const word id = (word)lane_numbers() + (args->first_id + (uint32_t)(block->first + i - args->old_count));
     const real time = args->plan.dt - (args->storage->clock - load(wk_array(block, WK_BIRTH) + i));
-    const life_span spell = {.draw = particle_draw(id, args->storage->key),
+    const life_span spell = {.draw = particle_seed(id, args->storage->key),
                              .age = args->system_age + time,
                              .life = splat(args->system_life),
                              .time = time,

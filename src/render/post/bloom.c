@@ -43,11 +43,11 @@ void wk_make_halo(const wk_machine *machine, wk_shot *shot, float *memory)
     WK_RUN(machine, shrink_picture, &args, args.to.height);
     for (int level = 1; level < LEVELS; level++) {
         args = (wk_bloom_args){.from = levels[level - 1], .to = levels[level]};
-        WK_RUN(machine, halve_halo, &args, args.to.height);
+        WK_RUN(machine, downsample_bloom, &args, args.to.height);
     }
     for (int level = LEVELS - 1; level > 0; level--) {
         args = (wk_bloom_args){.from = levels[level], .to = levels[level - 1]};
-        WK_RUN(machine, add_doubled_halo, &args, args.to.height);
+        WK_RUN(machine, upsample_bloom, &args, args.to.height);
     }
     shot->halo = levels[0].rgb;
     shot->halo_width = levels[0].width;

@@ -27,7 +27,7 @@ WK_KERNEL(shrink_picture, wk_bloom_args, args)
     }
 }
 
-WK_KERNEL(halve_halo, wk_bloom_args, args)
+WK_KERNEL(downsample_bloom, wk_bloom_args, args)
 {
     TABLE float weights[4] = {0.125f, 0.375f, 0.375f, 0.125f};
     EACH_STRIDED (x, 0, args->to.width) {
@@ -41,7 +41,7 @@ WK_KERNEL(halve_halo, wk_bloom_args, args)
 }
 
 /* Interpolates by a quadratic spline, since straight lines would show as a star in the widest blur. */
-WK_KERNEL(add_doubled_halo, wk_bloom_args, args)
+WK_KERNEL(upsample_bloom, wk_bloom_args, args)
 {
     TABLE float weights[2][3] = {{0.28125f, 0.6875f, 0.03125f}, {0.03125f, 0.6875f, 0.28125f}};
     EACH_STRIDED (x, 0, args->to.width) {

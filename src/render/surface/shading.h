@@ -105,8 +105,8 @@ WK_INLINE surface_interaction skin_of_plain_plane(const wk_surface *surface, con
                                  splat3(surface->color), zero3(), splat_integer(0)};
 }
 
-static __attribute__((noinline)) surface_interaction skin_of(const wk_shot *shot, const wk_surface *surface,
-                                                             const ray *eye, const ray_hit *met, integer active)
+static __attribute__((noinline)) surface_interaction interaction_of(const wk_shot *shot, const wk_surface *surface,
+                                                                    const ray *eye, const ray_hit *met, integer active)
 {
     const wk_shape *shape = &surface->shape;
     const real distance = only_if(active, met->distance);
@@ -136,7 +136,7 @@ WK_INLINE real3 opacity(const wk_shot *shot, int index, const ray *eye, const ra
     const integer active = met->solid == index;
     const surface_interaction hit = surface->shape.type == WK_PLANE && surface->mottle == 0
                                         ? skin_of_plain_plane(surface, eye, only_if(active, met->distance))
-                                        : skin_of(shot, surface, eye, met, active);
+                                        : interaction_of(shot, surface, eye, met, active);
     *face = 1 + index + (hit.side << SOLID_BITS);
     if (surface->role == WK_HOLDOUT) {
         return zero3();

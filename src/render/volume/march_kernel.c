@@ -271,7 +271,7 @@ static void smooth_pixel(const wk_shot *shot, int x, int y)
     }
 }
 
-WK_KERNEL(smooth_patch, wk_shot, shot)
+WK_KERNEL(antialias_patch, wk_shot, shot)
 {
     const patch own = patch_of(shot, item);
     /* A thread takes a run of a row at a time, and most have no edge. */
