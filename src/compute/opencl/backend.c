@@ -77,14 +77,14 @@ static bool sort(wk_machine *machine, uint64_t *entries, int count, int bits)
     if (!wk_reserve(&machine->budget, &machine->digit_counts, ((size_t)items * WK_DIGITS + 1) * sizeof(double))) {
         return false;
     }
+    uint64_t *halves[2];
+    halves[0] = entries;
+    halves[1] = entries + count;
     /* An even number of digits brings them back to where they were. */
     for (int digit = 0; digit * WK_DIGIT_BITS < bits || digit % 2 != 0; digit++) {
-        const wk_radix_sort_args args = {entries + (digit % 2 == 0 ? 0 : count),
-                                         entries + (digit % 2 == 0 ? count : 0),
-                                         machine->digit_counts.data,
-                                         count,
-                                         items,
-                                         32 + digit * WK_DIGIT_BITS};
+        const wk_radix_sort_args args = {
+            halves[digit % 2],         halves[1 - digit % 2], machine->digit_counts.data, count, items,
+            32 + digit * WK_DIGIT_BITS};
         WK_RUN(machine, histogram_digits, &args, items);
         if (!prefix_sum(machine, args.counts, items * WK_DIGITS)) {
             return false;
