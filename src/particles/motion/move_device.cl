@@ -79,7 +79,7 @@ WK_KERNEL(retrace_parents, wk_retrace_args, args)
         const int place = (int)args->old_count + birth;
         const int index = place % args->storage->capacity;
         wk_block *children = wk_block_at(args->storage, place / args->storage->capacity);
-        const uint32_t slot = wk_word_at(children, WK_ID, index);
+        const int slot = (int)wk_word_at(children, WK_ID, index);
         wk_block *block = wk_block_at(parents, slot / WK_LARGEST_BLOCK);
         GLOBAL const float *first = wk_array(block, 0) + slot % WK_LARGEST_BLOCK;
         const ptrdiff_t pitch = block->pitch;
