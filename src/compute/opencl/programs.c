@@ -105,28 +105,50 @@ static wick_status complain_of_build(const wick_device *device, cl_program progr
     return WICK_FAILED;
 }
 
-/* The driver's preprocessor finds the built-in files as embedded headers. */
-static cl_int compile(const wick_device *device, cl_program program)
+typedef struct header_list {
+    cl_program *programs;
+    const char **names;
+    int count;
+} header_list;
+
+/* Adds the built-in files that a text names, and those that they do. Drivers write each one to disk, so all would be
+ * slow. */
+static cl_int add_headers(const wick_device *device, const char *text, header_list *list)
 {
-    const size_t count = (size_t)wk_source_file_count;
-    cl_program *headers = calloc(count, sizeof(cl_program));
-    const char **names = calloc(count, sizeof *names);
-    cl_int result = headers != NULL && names != NULL ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
-    size_t made = 0;
-    for (; made < count && result == CL_SUCCESS; made++) {
-        const char *text = wk_source_files[made].text;
-        names[made] = wk_source_files[made].name;
-        headers[made] = device->cl.CreateProgramWithSource(device->context, 1, &text, NULL, &result);
+    cl_int result = CL_SUCCESS;
+    for (int index = 0; index < wk_source_file_count && result == CL_SUCCESS; index++) {
+        wk_source_file file = wk_source_files[index];
+        bool wanted = strstr(text, file.name) != NULL;
+        for (int earlier = 0; earlier < list->count; earlier++) {
+            wanted &= list->names[earlier] != file.name;
+        }
+        cl_program header =
+            wanted ? device->cl.CreateProgramWithSource(device->context, 1, &file.text, NULL, &result) : NULL;
+        if (header != NULL) {
+            list->programs[list->count] = header;
+            list->names[list->count++] = file.name;
+            result = add_headers(device, file.text, list);
+        }
     }
+    return result;
+}
+
+/* The driver's preprocessor finds the built-in files as embedded headers. */
+static cl_int compile(const wick_device *device, cl_program program, const char *text)
+{
+    const size_t most = (size_t)wk_source_file_count;
+    header_list list = {calloc(most, sizeof(cl_program)), calloc(most, sizeof(const char *)), 0};
+    cl_int result =
+        list.programs != NULL && list.names != NULL ? add_headers(device, text, &list) : CL_OUT_OF_HOST_MEMORY;
     if (result == CL_SUCCESS) {
-        result = device->cl.CompileProgram(program, 0, NULL, options_for(device), (cl_uint)count, headers, names, NULL,
-                                           NULL);
+        result = device->cl.CompileProgram(program, 0, NULL, options_for(device), (cl_uint)list.count, list.programs,
+                                           list.names, NULL, NULL);
     }
-    for (size_t index = 0; index < made && headers[index] != NULL; index++) {
-        device->cl.ReleaseProgram(headers[index]);
+    for (int index = 0; index < list.count; index++) {
+        device->cl.ReleaseProgram(list.programs[index]);
     }
-    free(headers);
-    free(names);
+    free(list.programs);
+    free(list.names);
     return result;
 }
 
@@ -145,7 +167,7 @@ static wick_status build(wick_device *device, wk_kernel id, const char *text, wi
     cl_int result = CL_SUCCESS;
     cl_program object = device->cl.CreateProgramWithSource(device->context, 1, &text, NULL, &result);
     WK_TRY(wk_check_call(device, result, "compiling", error));
-    result = compile(device, object);
+    result = compile(device, object, text);
     cl_program made = result == CL_SUCCESS
                           ? device->cl.LinkProgram(device->context, 0, NULL, NULL, 1, &object, NULL, NULL, &result)
                           : NULL;
