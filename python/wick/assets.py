@@ -122,11 +122,13 @@ class Loader:
 
     def __init__(self, scene_path: str, assets: Mapping[str, Asset]) -> None:
         path = ffi.new("char[]", c.c_path(scene_path))
+        self.files_read = files_read = set[tuple[int, bytes]]()  # by kind and name
 
         def load(_context: c.CData, asset: c.CData, error: c.CData) -> int:
             try:
                 own = assets.get(c.string(asset.file))
                 if own is None:
+                    files_read.add((asset.kind, ffi.string(asset.file)))
                     files = c.formats().wick_file_loader(path)
                     return int(files.load(files.context, asset, error))
                 if own._kind != asset.kind:

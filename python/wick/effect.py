@@ -177,6 +177,7 @@ class Effect:
 
     def write(self, *paths: c.StrPath) -> None:
         """Writes this frame as .png, .exr, .vdb, .ply or .csv. #### in a name is the frame's number."""
+        self.scene._protect_inputs(*(self._numbered(path, self.stats.frame) for path in paths))
         self._write(paths, [])
 
     def _numbered(self, path: c.StrPath, frame: int) -> bytes:
@@ -212,6 +213,7 @@ class Effect:
                     f"the effect has played the scene's {self.scene.frames} frames; give `frames` for more"
                 )
             last = self.scene.frames if frames is None else now + c.whole("frames", frames, least=1)
+            self.scene._protect_inputs(*{self._numbered(path, at + 1) for path in paths for at in range(now, last)})
             stills: list[c.StrPath] = []
             sequences: list[c.StrPath] = []
             films = []

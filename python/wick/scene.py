@@ -1,5 +1,6 @@
 """Scenes, from presets, files or dictionaries."""
 
+import functools
 import json
 import os
 import weakref
@@ -12,6 +13,7 @@ import numpy as np
 
 from wick import _library as c
 from wick._library import ffi, library
+from wick._overwrites import files_of, identity_of
 from wick.assets import Asset, Image, Loader, Mesh
 
 MOST_NUMBERS_AS_TEXT = 400_000  # of one mesh's `vertices` and `triangles`; a scene's text has room for these
@@ -120,6 +122,17 @@ class Scene:
         weakref.finalize(self, library.wick_scene_destroy, self._handle).atexit = False
         self._facts = library.wick_scene_describe(self._handle)
         self.fps, self.frames = self._facts.fps, self._facts.frames
+
+    @functools.cached_property
+    def _inputs(self) -> list[bytes]:
+        return files_of(self._source.path, tuple(self._loader.files_read))
+
+    def _protect_inputs(self, *outputs: bytes) -> None:
+        existing = {identity: path for path in outputs if (identity := identity_of(path)) is not None}
+        for path in self._inputs if existing else ():
+            if (identity := identity_of(path)) is not None and identity in existing:
+                output, source = os.fsdecode(existing[identity]), os.fsdecode(path)
+                raise c.BadInput(f"{output} would replace {source}, which the scene reads; choose another name")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _scene_of, (self._source,)

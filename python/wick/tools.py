@@ -128,6 +128,13 @@ ALPHAS = {
 CAMERAS = {None: library.WICK_FRAMING_DEFAULT, "scene": library.WICK_FRAMING_SCENE, "auto": library.WICK_FRAMING_AUTO}
 
 
+def _files_of_flipbook(path: c.StrPath, maps: int) -> list[bytes]:
+    files: list[bytes] = []
+    visit = c.callback("wick_output_visitor *", lambda _context, file, _failure: files.append(ffi.string(file)))
+    c.formats().wick_list_flipbook_files(c.c_path(path), maps, visit, ffi.NULL)
+    return files
+
+
 def flipbook(
     scene: Scene,
     path: c.StrPath | None = None,
@@ -156,6 +163,7 @@ def flipbook(
         options.maps |= 1 << _choice("maps", name, MAPS)
     if path is not None:
         options.linear = c.extension_of(path, [".exr"] if linear else [".png", ".exr"]) == ".exr"
+        checked(scene)._protect_inputs(*_files_of_flipbook(path, options.maps))
         c.call(formats.wick_check_writable, c.c_path(path))
     with (
         _playback(frames, threads, max_memory, device, progress) as playback,
@@ -189,6 +197,7 @@ def measure(
     formats = c.formats()
     for path in paths:
         c.extension_of(path, [".csv", ".svg"])
+        checked(scene)._protect_inputs(c.c_path(path))
         c.call(formats.wick_check_writable, c.c_path(path))
     with (
         _playback(frames, threads, max_memory, device, progress) as playback,
