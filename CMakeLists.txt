@@ -70,11 +70,10 @@ endfunction()
 wick_embed(presets.inc presets .yaml *.yaml)
 
 # All that a device may compile.
-set(subjects compute geometry grid fluid particles light render)
+set(subjects compute data geometry grid fluid particles light render)
 list(TRANSFORM subjects APPEND /*.h OUTPUT_VARIABLE headers)
 wick_embed(sources.inc src "" ${headers} *.cl *_kernel.c base/dialect.h base/maths.[ch] base/memory.h base/random.h
-  base/sort.h geometry/instance.c geometry/pose.c geometry/posed_mesh.c geometry/sampling.c scene/kinds.h scene/mesh.h
-  scene/moment.c scene/parts.h scene/scene.h scene/systems.h scene/texture.h scene/value.[ch])
+  base/sort.h data/*.c geometry/instance.c geometry/pose.c geometry/posed_mesh.c geometry/sampling.c)
 
 # Each library is compiled once. Its static form serves the command, the tests and projects that fetch this one, and its
 # shared form is installed.

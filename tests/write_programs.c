@@ -2,6 +2,7 @@
 #include "compute/kernel_info.h"
 #include "compute/opencl/sources.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ int main(int count, char **arguments)
             continue;
         }
         snprintf(path, sizeof path, "%s%.*s.cl", arguments[1], (int)strcspn(name, "."), name);
-        char *text = wk_program_text(id);
+        char *text = wk_program_text(id, false);
         FILE *file = text != NULL ? fopen(path, "w") : NULL;
         written = file != NULL && fputs(text, file) >= 0;
         written = file != NULL && fclose(file) == 0 && written;

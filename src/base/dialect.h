@@ -1,7 +1,7 @@
 /* The words that differ between C and OpenCL C.
  *
- * A type whose typedef says GLOBAL lies in the device's memory, so pointers to it need no mark of their own. A member
- * or a variable of such a type is declared by its `struct` tag instead. */
+ * A type whose typedef says GLOBAL or SHARED lies in that memory of a device, so pointers to it need no mark of their
+ * own. A member or a variable of such a type is declared by its `struct` tag instead. */
 #ifndef WK_BASE_DIALECT_H
 #define WK_BASE_DIALECT_H
 
@@ -30,11 +30,6 @@
 #endif
 
 #define WK_INLINE static inline __attribute__((always_inline))
-
-/* Where posed shapes lie. A program that poses its own on the device defines this as nothing. */
-#ifndef POSED
-#define POSED GLOBAL
-#endif
 
 #define WK_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 

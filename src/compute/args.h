@@ -2,32 +2,27 @@
 #ifndef WK_COMPUTE_ARGS_H
 #define WK_COMPUTE_ARGS_H
 
-#include "base/dialect.h"
+#include "compute/record.h"
 
 /* An item is `span` of the amounts. */
-typedef GLOBAL struct wk_prefix_sum_args {
-    GLOBAL double *amounts;
-    GLOBAL double *starts; /* of each span; NULL if there is only one */
-    int count, span;
-} wk_prefix_sum_args;
+WK_ARGUMENTS(wk_prefix_sum_args,
+    BUFFER(GLOBAL double *, amounts),
+    BUFFER(GLOBAL double *, starts), /* of each span; NULL if there is only one */
+    PLAIN(int count, span;));
 
 #define WK_DIGIT_BITS 6
 #define WK_DIGITS (1 << WK_DIGIT_BITS)
 #define WK_SORTED_AT_ONCE 2048
 
 /* One digit of a radix sort. */
-typedef GLOBAL struct wk_radix_sort_args {
-    GLOBAL const uint64_t *from;
-    GLOBAL uint64_t *to;
-    GLOBAL double *counts; /* for each digit, of each item */
-    int count, items, shift;
-} wk_radix_sort_args;
+WK_ARGUMENTS(wk_radix_sort_args,
+    BUFFER(GLOBAL const uint64_t *, from),
+    BUFFER(GLOBAL uint64_t *, to),
+    BUFFER(GLOBAL double *, counts), /* for each digit, of each item */
+    PLAIN(int count, items, shift;));
 
 #define WK_COPIED_AT_ONCE 8192 /* bytes */
 
-/* Between the device's own addresses. */
-typedef GLOBAL struct wk_copy_args {
-    uint64_t from, to;
-} wk_copy_args;
+WK_ARGUMENTS(wk_copy_args, BUFFER(GLOBAL char *, from, to));
 
 #endif

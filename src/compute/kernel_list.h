@@ -15,8 +15,7 @@ static inline int wk_batches(int count)
 
 /* clang-format off */
 #define WK_COMPUTE_KERNELS(BOTH, CPU, DEVICE) \
-    DEVICE(locate_pools, wk_copy_args, "compute/opencl/memory.cl") \
-    DEVICE(copy_words, wk_copy_args, "compute/opencl/memory.cl") \
+    DEVICE(copy_words, wk_copy_args, "compute/opencl/copy.cl") \
     BOTH(sum_spans, wk_prefix_sum_args, "compute/prefix_sum_kernel.c") \
     BOTH(prefix_sum, wk_prefix_sum_args, "compute/prefix_sum_kernel.c") \
     DEVICE(histogram_digits, wk_radix_sort_args, "compute/opencl/radix_sort.cl") \

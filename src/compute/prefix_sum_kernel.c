@@ -20,7 +20,7 @@ static span_sum stretch_of(const wk_prefix_sum_args *args, int item)
     return own;
 }
 
-WK_KERNEL(sum_spans, wk_prefix_sum_args, args)
+WK_GROUP_KERNEL(sum_spans, wk_prefix_sum_args, args)
 {
     const double sum = group_sum(work_group, stretch_of(args, item).sum);
     if (IS_FIRST_IN_GROUP) {
@@ -28,7 +28,7 @@ WK_KERNEL(sum_spans, wk_prefix_sum_args, args)
     }
 }
 
-WK_KERNEL(prefix_sum, wk_prefix_sum_args, args)
+WK_GROUP_KERNEL(prefix_sum, wk_prefix_sum_args, args)
 {
     const span_sum own = stretch_of(args, item);
     double total = args->starts != NULL ? args->starts[item] : 0;

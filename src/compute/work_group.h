@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "compute/kernel_list.h"
 #include "compute/maths.h"
+#include "compute/record.h"
 
 #if WK_ON_DEVICE || defined(WK_ONE_LANE)
 #include "compute/one_lane.h"

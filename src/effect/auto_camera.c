@@ -25,8 +25,8 @@ static void include_sources(const wk_instance *instance, double time, wk_box *bo
     const wick_scene *scene = instance->scene;
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
-        wk_moment moment = wk_source_moment(scene, source, wk_clamp(time, source->start, source->stop));
-        wk_shape shape = wk_pose(scene, &source->body, &moment, instance->origin);
+        wk_moment moment = wk_body_moment(&source->body, wk_clamp(time, source->start, source->stop));
+        wk_shape shape = wk_pose(&source->body, &moment, instance->origin);
         wk_thicken(&shape, scene->fire.voxel_size);
         const wk_box own = wk_box_of(&shape);
         wk_include_box(box, (wk_box){wk_along(own.low, instance->origin, 1), wk_along(own.high, instance->origin, 1)});

@@ -78,7 +78,7 @@ static void range_of_sides(const wk_volume_settings *volume, double *finest, dou
 /* The corner of one of the first voxels that it has, at frame 1. */
 static wk_vector first_corner(const wick_scene *scene, const wk_volume_settings *volume)
 {
-    const wk_frame place = wk_body_transform(scene, &volume->body, wk_frame_time(scene, 1));
+    const wk_frame place = wk_body_transform(&volume->body, wk_frame_time(scene, 1));
     const wk_volume_lattice *lattice = volume->lattices;
     while (lattice->voxel_size == 0 &&
            lattice - volume->lattices < (volume->last_frame - volume->lowest_frame) / volume->frame_step) {

@@ -19,8 +19,8 @@ wk_box wk_box_of_emitters(const wick_effect *effect, double from, double to)
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
         if (source->start <= to && (from <= source->stop || source->only_solid)) {
-            const wk_moment moment = wk_source_moment(scene, source, wk_clamp(from, source->start, source->stop));
-            include_point(&box, wk_placed(instance, from, wk_body_frame(scene, &source->body, &moment)).origin);
+            const wk_moment moment = wk_body_moment(&source->body, wk_clamp(from, source->start, source->stop));
+            include_point(&box, wk_placed(instance, from, wk_body_frame(&source->body, &moment)).origin);
         }
     }
     for (int index = 0; index < scene->particles.count; index++) {

@@ -14,7 +14,7 @@ void wk_include_volumes(const wick_scene *scene, double time, wk_box *box)
 {
     for (int index = 0; index < scene->volumes.count; index++) {
         const wk_volume_settings *volume = (const wk_volume_settings *)scene->volumes.items + index;
-        const wk_frame place = wk_body_transform(scene, &volume->body, time);
+        const wk_frame place = wk_body_transform(&volume->body, time);
         for (int corner = 0; corner < 8 && !wk_is_empty(&volume->box); corner++) {
             wk_include(box, wk_point_in(&place, wk_corner_of(&volume->box, corner)), (wk_vector){{0}});
         }
@@ -190,7 +190,7 @@ static wick_status load_volume(const wk_frame_context *context, const wk_volume_
         context,
         volume,
         gas,
-        wk_body_transform(scene, &volume->body, context->time),
+        wk_body_transform(&volume->body, context->time),
         {.size = sizeof(wick_asset),
          .kind = WICK_VOLUME,
          .file = volume->file,
@@ -204,7 +204,7 @@ static wick_status load_volume(const wk_frame_context *context, const wk_volume_
         return WICK_OK;
     }
     if (exporting) {
-        args.motion = wk_body_motion(scene, &volume->body, context->time, (double)WK_VELOCITY_DT, gas->offset);
+        args.motion = wk_body_motion(&volume->body, context->time, (double)WK_VELOCITY_DT, gas->offset);
     }
     WK_TRY(load(&args, error));
     return exporting ? load_further_grids(args, error) : WICK_OK;

@@ -9,7 +9,7 @@
 static wk_shape solid_pose(const wk_fire *fire, const wk_solid *solid, double time)
 {
     wk_moment moment = wk_scene_moment(fire->instance->scene, time);
-    wk_shape shape = wk_pose(fire->instance->scene, &solid->body, &moment, fire->instance->origin);
+    wk_shape shape = wk_pose(&solid->body, &moment, fire->instance->origin);
     wk_thicken(&shape, THINNEST_SOLID * fire->voxel_size);
     return shape;
 }

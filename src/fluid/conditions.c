@@ -18,10 +18,11 @@ void wk_set_constants(wk_fire *fire)
         .cubic = settings->advection == WK_CUBIC,
         .air_k = (float)settings->air_temperature,
         .range_k = (float)(settings->max_temperature - settings->air_temperature),
+        .tables = &fire->tables,
         .cutoff = (float)settings->cutoff,
     };
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-        step->floor_cells[voxel] = WK_CELL_FLOOR;
+        fire->tables.floor_cells[voxel] = WK_CELL_FLOOR;
     }
 }
 
@@ -69,7 +70,7 @@ void wk_set_conditions(wk_fire *fire, double time, double dt)
     step->vorticity = (float)fmin(wk_number(&settings->vorticity, &moment), MOST_CONFINEMENT / dt);
     step->turbulence = (float)wk_number(&settings->turbulence, &moment);
     step->expansion = (float)wk_number(&settings->expansion, &moment);
-    step->turbulence_noise =
+    fire->tables.turbulence =
         wk_drifting_noise(wk_hash_text(fire->instance->seed, "turbulence"), settings->turbulence_size, moment.time);
     step->pressure_kept = fire->last_dt > 0 ? (float)(dt / fire->last_dt) : 0;
     wk_to_floats(wk_triple(&settings->wind, &moment), step->wind);

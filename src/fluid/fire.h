@@ -6,6 +6,7 @@
 #include "fluid/args.h"
 #include "fluid/kernel_list.h"
 #include "fluid/sources/feed.h"
+#include "scene/scene.h"
 
 typedef struct wk_fire {
     const wk_instance *instance;
@@ -24,6 +25,7 @@ typedef struct wk_fire {
     int vent_count;
     wk_buffer stocked; /* a bool for each source */
 
+    wk_step_tables tables;
     wk_step step;                   /* its grid is the one that the kernels use */
     wk_grid levels[WK_MOST_LEVELS]; /* each half as fine as the one before, starting from `grid` */
     int level_count;

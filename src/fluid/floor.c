@@ -4,7 +4,7 @@
 /* One that only touches the floor from below counts, and a flat one that lies on it does not. */
 static bool is_under_floor(const wk_fire *fire, const wk_body *body, const wk_moment *moment)
 {
-    const wk_frame place = wk_placed(fire->instance, moment->time, wk_body_frame(fire->instance->scene, body, moment));
+    const wk_frame place = wk_placed(fire->instance, moment->time, wk_body_frame(body, moment));
     const wk_shape shape = wk_shape_in(&place, body, moment);
     const wk_box box = wk_box_of(&shape);
     const double level = -fire->instance->origin.v[2];
@@ -17,13 +17,12 @@ static bool any_under_floor(const wk_fire *fire, double time, double dt)
     bool under = false;
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
-        const wk_moment moment = wk_source_moment(scene, source, wk_clamp(time + dt, source->start, source->stop));
+        const wk_moment moment = wk_body_moment(&source->body, wk_clamp(time + dt, source->start, source->stop));
         under = under || (wk_source_acts(fire, source, time, dt) && is_under_floor(fire, &source->body, &moment));
     }
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
-        const wk_moment moment =
-            wk_interval_moment(scene, system->start, system->stop, wk_clamp(time + dt, system->start, system->stop));
+        const wk_moment moment = wk_body_moment(&system->body, wk_clamp(time + dt, system->start, system->stop));
         const bool feeds = system->early && system->parent.item.node == NULL && system->start <= time + dt;
         under = under || (feeds && is_under_floor(fire, &system->body, &moment));
     }

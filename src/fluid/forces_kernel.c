@@ -98,7 +98,7 @@ WK_KERNEL(apply_forces, wk_step, step)
                 confinement_acceleration(load3(tile, SPIN, i), load(spins.own + i), toward_core, step->vorticity);
         }
         if (step->turbulence > 0) {
-            real3 stir = noise_vector(&step->turbulence_noise, voxel_centres(tile, i, step->voxel_size));
+            real3 stir = noise_vector(&step->tables->turbulence, voxel_centres(tile, i, step->voxel_size));
             acceleration = along3(acceleration, stir, step->turbulence * stirred_share(heat, step->range_k));
         }
         acceleration.z += buoyant_acceleration(heat, step->air_k, step->lightness, step->buoyancy);

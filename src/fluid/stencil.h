@@ -31,7 +31,7 @@ typedef struct prefetch_targets {
 WK_INLINE prefetch_targets upcoming_of(const wk_grid *level, int item)
 {
     const wk_tile *next = tile_ahead(level, item, 1);
-    return (prefetch_targets){next->data, wk_tile_beside(level, next, 2, 1)->data};
+    return (prefetch_targets){wk_tile_data(next), wk_tile_data(wk_tile_beside(level, next, 2, 1))};
 }
 
 /* Called for each vector of one tile, it has `count` channels of another brought to the CPU's cache meanwhile. The
@@ -140,7 +140,7 @@ WK_INLINE neighborhood around_in_fire(const wk_step *step, const wk_tile *tile, 
 {
     neighborhood field = around_of(step->grid, tile, channel);
     if (step->floor && tile->at[2] == 0) {
-        field.sides[2][0] = channel == WK_CELL ? step->floor_cells : field.own - wk_voxel(0, 0, WK_SIDE - 1);
+        field.sides[2][0] = channel == WK_CELL ? step->tables->floor_cells : field.own - wk_voxel(0, 0, WK_SIDE - 1);
     }
     return field;
 }
@@ -234,7 +234,7 @@ WK_INLINE extent solved_extent(const wk_step *step, const wk_tile *tile)
 {
     extent solved = extent_in_bounds(step, tile);
     EACH_AXIS (axis) {
-        if (wk_tile_beside(step->grid, tile, axis, 1) == step->grid->tiles) {
+        if (wk_tile_beside(step->grid, tile, axis, 1) == wk_tile_at(step->grid, 0)) {
             solved.high[axis] = wk_min(solved.high[axis], WK_SIDE - 1);
         }
     }

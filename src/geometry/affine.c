@@ -1,10 +1,10 @@
 #include "geometry/affine.h"
 
-wk_frame wk_body_transform(const wick_scene *scene, const wk_body *body, double time)
+wk_frame wk_body_transform(const wk_body *body, double time)
 {
-    const wk_moment moment = wk_scene_moment(scene, time);
+    const wk_moment moment = wk_body_moment(body, time);
     const wk_vector scale = wk_triple(&body->scale, &moment);
-    wk_frame place = wk_body_frame(scene, body, &moment);
+    wk_frame place = wk_body_frame(body, &moment);
     for (int axis = 0; axis < 3; axis++) {
         place.axes[axis] = wk_times(place.axes[axis], scale.v[axis]);
     }
@@ -26,20 +26,20 @@ wk_frame wk_inverse_transform(const wk_frame *frame)
     return inverse;
 }
 
-wk_frame wk_body_displacement(const wick_scene *scene, const wk_body *body, double from, double to)
+wk_frame wk_body_displacement(const wk_body *body, double from, double to)
 {
-    if (!wk_body_changes(scene, body)) {
+    if (!wk_body_changes(body)) {
         return wk_world_frame();
     }
-    const wk_frame start = wk_body_transform(scene, body, from);
-    const wk_frame end = wk_body_transform(scene, body, to);
+    const wk_frame start = wk_body_transform(body, from);
+    const wk_frame end = wk_body_transform(body, to);
     const wk_frame back = wk_inverse_transform(&start);
     return wk_frame_in(&end, &back);
 }
 
-wk_motion wk_body_motion(const wick_scene *scene, const wk_body *body, double time, double seconds, wk_vector centre)
+wk_motion wk_body_motion(const wk_body *body, double time, double seconds, wk_vector centre)
 {
-    const wk_frame back = wk_body_displacement(scene, body, time, time - seconds);
+    const wk_frame back = wk_body_displacement(body, time, time - seconds);
     wk_motion motion;
     wk_to_floats(wk_times(wk_minus(centre, wk_point_in(&back, centre)), 1 / seconds), motion.centre);
     for (int row = 0; row < 3; row++) {

@@ -15,15 +15,15 @@ static inline wk_vector wk_corner_of(const wk_box *box, int corner)
 }
 
 /* From a body's own metres to the world, with its scale. */
-wk_frame wk_body_transform(const wick_scene *scene, const wk_body *body, double time);
+wk_frame wk_body_transform(const wk_body *body, double time);
 
 /* The world's frame if the axes span no volume. */
 wk_frame wk_inverse_transform(const wk_frame *frame);
 
 /* Takes each point of a body from where it is at one time to where it is at another. */
-wk_frame wk_body_displacement(const wick_scene *scene, const wk_body *body, double from, double to);
+wk_frame wk_body_displacement(const wk_body *body, double from, double to);
 
 /* The velocity of a body's points about `centre`, over the `seconds` up to that time. */
-wk_motion wk_body_motion(const wick_scene *scene, const wk_body *body, double time, double seconds, wk_vector centre);
+wk_motion wk_body_motion(const wk_body *body, double time, double seconds, wk_vector centre);
 
 #endif

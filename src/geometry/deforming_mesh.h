@@ -7,7 +7,7 @@
 WK_INLINE real3 corner_velocity(const wk_shape *shape, int triangle, int corner)
 {
     const wk_posed_mesh *mesh = &shape->mesh;
-    GLOBAL const float *at = mesh->vertices + 3L * mesh->triangles[3 * triangle + corner];
+    GLOBAL const float *at = FOLLOW_POSED(mesh->vertices) + 3L * FOLLOW_POSED(mesh->triangles)[3 * triangle + corner];
     const real3 run = minus3(between_poses(at + mesh->vertex_pitch, 0, 0.0f), between_poses(at, 0, 0.0f));
     return times3(product3(run, splat3(shape->scale)), splat(mesh->pace));
 }

@@ -116,7 +116,7 @@ static void recentre(wk_mesh *mesh, size_t floats)
 static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
 {
     wk_geometry *shape = out;
-    wk_mesh *mesh = shape->mesh;
+    wk_mesh *mesh = (wk_mesh *)shape->mesh;
     const wick_mesh *given = &asset->mesh;
     const conversion into = conversion_of(&shape->item, &shape->import, asset);
     WK_TRY(check_counts(in, node, asset->file, given));
@@ -207,12 +207,13 @@ static wick_status make_mesh(wk_reader *in, const wick_loader *loader, const wic
             return WICK_OK;
         }
     }
-    shape->mesh = wk_arena_take(in->arena, sizeof *shape->mesh);
-    if (shape->mesh == NULL) {
+    wk_mesh *mesh = wk_arena_take(in->arena, sizeof *mesh);
+    shape->mesh = mesh;
+    if (mesh == NULL) {
         return WK_NO_MEMORY(in->error);
     }
     if (shape->type == WK_POLYGON) {
-        return wk_mesh_of_polygon(in->arena, shape->points.items, shape->points.count, shape->mesh)
+        return wk_mesh_of_polygon(in->arena, shape->points.items, shape->points.count, mesh)
                    ? check_area(in, wk_child(node, "points"), "the polygon", shape->mesh)
                    : WK_NO_MEMORY(in->error);
     }
@@ -310,7 +311,7 @@ wick_status wk_spread_inner_points(wk_reader *in, wick_scene *scene)
 {
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
-        wk_mesh *mesh = system->body.shape.mesh;
+        wk_mesh *mesh = (wk_mesh *)system->body.shape.mesh;
         if (mesh != NULL && mesh->volume > 0 && system->from == WK_FROM_VOLUME &&
             system->spacing == WK_REGULAR_SPACING &&
             !wk_find_inner_points(in->arena, mesh, fmax(system->alive, system->sites))) {

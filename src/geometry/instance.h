@@ -2,7 +2,7 @@
 #ifndef WK_GEOMETRY_INSTANCE_H
 #define WK_GEOMETRY_INSTANCE_H
 
-#include "scene/scene.h"
+#include "data/body.h"
 
 /* A rigid placement: its origin and its own x, y and z in the world. */
 typedef struct wk_frame {
@@ -33,16 +33,15 @@ typedef struct wk_transform {
     double turn[4]; /* a unit quaternion, its real part last */
 } wk_transform;
 
-typedef GLOBAL struct wk_instance {
-    const wick_scene *scene;
-    uint32_t seed;
-    bool placed;   /* false while it stands at the world's origin */
-    bool sweeping; /* from `from` to `to`, over the step's times; else it stands at `to` */
-    double stop;   /* infinite until the host stops it */
-    double from_time, to_time;
-    wk_transform from, to;
-    wk_vector origin; /* in the world; the places of its gas and its particles count from here */
-} wk_instance;
+WK_ARGUMENTS(wk_instance,
+    HOST(GLOBAL const struct wick_scene *scene;),
+    PLAIN(uint32_t seed;
+          bool placed;   /* false while it stands at the world's origin */
+          bool sweeping; /* from `from` to `to`, over the step's times; else it stands at `to` */
+          double stop;   /* infinite until the host stops it */
+          double from_time, to_time;
+          wk_transform from, to;
+          wk_vector origin; /* in the world; the places of its gas and its particles count from here */));
 
 #define WK_NEAR_ORIGIN 16.0 /* metres; floats are finer than 2 micrometres within this */
 

@@ -3,16 +3,16 @@
 #define WK_GEOMETRY_MESH_H
 
 #include "base/memory.h"
+#include "data/mesh.h"
 #include "geometry/posed_mesh.h"
-#include "scene/mesh.h"
 
 /* Poses a second, from this one to the next; 0 for a jump, which is no motion. */
 static inline double wk_pace_of_pose(const wk_mesh *mesh, ptrdiff_t pose)
 {
-    if (mesh->times == NULL) {
+    if (FOLLOW(mesh->times) == NULL) {
         return mesh->poses_per_second;
     }
-    const double seconds = mesh->times[pose + 1] - mesh->times[pose];
+    const double seconds = FOLLOW(mesh->times)[pose + 1] - FOLLOW(mesh->times)[pose];
     return seconds > 0 ? 1 / seconds : 0;
 }
 

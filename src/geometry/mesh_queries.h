@@ -33,7 +33,7 @@ WK_INLINE real3 between_poses(GLOBAL const float *at, int pitch, float share)
 /* These four are in the mesh's own space, before `scale`. */
 WK_INLINE bounds branch_bounds(const wk_posed_mesh *mesh, int node)
 {
-    GLOBAL const float *box = mesh->boxes + 6L * node;
+    GLOBAL const float *box = FOLLOW_POSED(mesh->boxes) + 6L * node;
     bounds made = {between_poses(box, mesh->box_pitch, mesh->share),
                    between_poses(box + 3, mesh->box_pitch, mesh->share)};
     return made;
@@ -41,7 +41,8 @@ WK_INLINE bounds branch_bounds(const wk_posed_mesh *mesh, int node)
 
 WK_INLINE real3 corner_of(const wk_posed_mesh *mesh, GLOBAL const float *values, int triangle, int corner)
 {
-    return between_poses(values + 3L * mesh->triangles[3 * triangle + corner], mesh->vertex_pitch, mesh->share);
+    return between_poses(values + 3L * FOLLOW_POSED(mesh->triangles)[3 * triangle + corner], mesh->vertex_pitch,
+                         mesh->share);
 }
 
 WK_INLINE facet facet_of(const wk_posed_mesh *mesh, GLOBAL const float *values, int triangle)
@@ -56,7 +57,8 @@ WK_INLINE real3 facet_velocity(const wk_posed_mesh *mesh, int triangle)
 {
     real3 sum = zero3();
     for (int corner = 0; corner < 3 && mesh->pace > 0.0f; corner++) {
-        GLOBAL const float *at = mesh->vertices + 3L * mesh->triangles[3 * triangle + corner];
+        GLOBAL const float *at =
+            FOLLOW_POSED(mesh->vertices) + 3L * FOLLOW_POSED(mesh->triangles)[3 * triangle + corner];
         sum = plus3(sum, minus3(between_poses(at + mesh->vertex_pitch, 0, 0.0f), between_poses(at, 0, 0.0f)));
     }
     return times3(sum, splat(mesh->pace / 3.0f));
@@ -64,7 +66,7 @@ WK_INLINE real3 facet_velocity(const wk_posed_mesh *mesh, int triangle)
 
 WK_INLINE facet scaled_facet(const wk_shape *shape, int triangle)
 {
-    facet own = facet_of(&shape->mesh, shape->mesh.vertices, triangle);
+    facet own = facet_of(&shape->mesh, FOLLOW_POSED(shape->mesh.vertices), triangle);
     real3 scale = splat3(shape->scale);
     facet made = {product3(own.a, scale), product3(own.b, scale), product3(own.c, scale)};
     return made;
@@ -115,15 +117,15 @@ WK_INLINE mesh_hit hit_mesh(const wk_shape *shape, real3 origin, real3 direction
     const real3 inverse = inverse3(direction);
     mesh_hit found = {far, splat_integer(-1), zero3()};
     for (int index = 0; index < mesh->node_count;) {
-        const wk_mesh_node node = mesh->nodes[index];
+        const wk_mesh_node node = FOLLOW_POSED(mesh->nodes)[index];
         integer near =
             active & crosses_bounds(branch_bounds(mesh, index), origin, inverse, splat(0.0f), found.distance);
         index = any_lane(near) ? index + 1 : node.skip;
         for (int triangle = node.first; triangle < node.first + node.count && any_lane(near); triangle++) {
-            const facet own = seen_from(facet_of(mesh, mesh->vertices, triangle), origin);
+            const facet own = seen_from(facet_of(mesh, FOLLOW_POSED(mesh->vertices), triangle), origin);
             integer meets = near & of_one_sign(corner_weights(own, direction));
             if (any_lane(meets)) {
-                const real3 area = facet_area(facet_of(mesh, mesh->vertices, triangle));
+                const real3 area = facet_area(facet_of(mesh, FOLLOW_POSED(mesh->vertices), triangle));
                 const real distance = dot3(own.a, area) / dot3(direction, area);
                 meets &= (distance > 0.0f) & (distance < found.distance);
                 found.distance = choose(meets, distance, found.distance);
@@ -187,7 +189,7 @@ WK_INLINE real mesh_clearance(const wk_shape *shape, const beam *light, integer 
     integer resume = choose_integer(active, splat_integer(0), splat_integer(mesh->node_count));
     real open = splat(1.0f);
     for (int index = 0; index < mesh->node_count;) {
-        const wk_mesh_node node = mesh->nodes[index];
+        const wk_mesh_node node = FOLLOW_POSED(mesh->nodes)[index];
         bounds box = branch_bounds(mesh, index);
         box.low = product3(box.low, scale);
         box.high = product3(box.high, scale);
@@ -232,7 +234,7 @@ WK_INLINE mesh_hit nearest_of_mesh(const wk_shape *shape, real3 point, real limi
     const real3 scale = splat3(shape->scale);
     mesh_hit found = {limit * limit, splat_integer(-1), zero3()};
     for (int index = 0; index < mesh->node_count;) {
-        const wk_mesh_node node = mesh->nodes[index];
+        const wk_mesh_node node = FOLLOW_POSED(mesh->nodes)[index];
         const bounds box = branch_bounds(mesh, index);
         const real3 below = minus3(product3(box.low, scale), point);
         const real3 above = minus3(point, product3(box.high, scale));
@@ -246,8 +248,9 @@ WK_INLINE mesh_hit nearest_of_mesh(const wk_shape *shape, real3 point, real limi
         index++;
         if (node.count == 0) {
             /* A glance at the second half keeps a far first half from being searched to the end. */
-            const int later = mesh->nodes[mesh->nodes[index].skip].first;
-            keep_nearer(&found, near, minus3(product3(corner_of(mesh, mesh->vertices, later, 0), scale), point), later);
+            const int later = FOLLOW_POSED(mesh->nodes)[FOLLOW_POSED(mesh->nodes)[index].skip].first;
+            keep_nearer(&found, near,
+                        minus3(product3(corner_of(mesh, FOLLOW_POSED(mesh->vertices), later, 0), scale), point), later);
         }
         for (int triangle = node.first; triangle < node.first + node.count; triangle++) {
             keep_nearer(&found, near, nearest_on_facet(seen_from(scaled_facet(shape, triangle), point)), triangle);
@@ -264,11 +267,11 @@ WK_INLINE integer encloses_along(const wk_posed_mesh *mesh, real3 point, real3 d
     integer ahead = splat_integer(0);
     integer behind = splat_integer(0);
     for (int index = 0; index < mesh->node_count;) {
-        const wk_mesh_node node = mesh->nodes[index];
+        const wk_mesh_node node = FOLLOW_POSED(mesh->nodes)[index];
         integer near = active & crosses_bounds(branch_bounds(mesh, index), point, inverse, splat(-1e30f), splat(1e30f));
         index = any_lane(near) ? index + 1 : node.skip;
         for (int triangle = node.first; triangle < node.first + node.count && any_lane(near); triangle++) {
-            const facet own = facet_of(mesh, mesh->vertices, triangle);
+            const facet own = facet_of(mesh, FOLLOW_POSED(mesh->vertices), triangle);
             const real3 area = facet_area(own);
             const real facing = dot3(area, direction);
             const integer meets =

@@ -44,21 +44,45 @@ static float half_thickness(const wk_shape *shape)
     }
 }
 
-wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_moment *moment)
+wk_frame wk_body_frame(const wk_body *body, const wk_moment *moment)
 {
     wk_frame place = wk_world_frame();
     if (body->shape.type == WK_MESH) {
         const wk_vector scale = wk_triple(&body->scale, moment);
         for (int axis = 0; axis < 3; axis++) {
-            place.origin.v[axis] = body->shape.mesh->centre.v[axis] * scale.v[axis];
+            place.origin.v[axis] = FOLLOW(body->shape.mesh)->centre.v[axis] * scale.v[axis];
         }
     }
     carry(&place, body, moment);
-    wk_moment common = wk_scene_moment(scene, moment->time);
-    while ((body = wk_parent_solid_of(scene, body)) != NULL) {
-        carry(&place, body, &common);
+    for (body = FOLLOW(body->parent); body != NULL; body = FOLLOW(body->parent)) {
+        const wk_moment own = wk_body_moment(body, moment->time);
+        carry(&place, body, &own);
     }
     return place;
+}
+
+wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment)
+{
+    wk_shape shape = {
+        .type = body->shape.type,
+        .radius = (float)wk_number(&body->shape.radius, moment),
+        .tube = (float)fmax(wk_number(&body->shape.thickness, moment) / 2, THINNEST),
+        .corner_count = body->shape.points.count,
+        .corners = FOLLOW(body->shape.points.items),
+    };
+    wk_vector scale = wk_triple(&body->scale, moment);
+    wk_vector half = wk_half_size(&body->shape, moment);
+    wk_to_floats(place->origin, shape.centre);
+    wk_to_floats(scale, shape.scale);
+    for (int axis = 0; axis < 3; axis++) {
+        wk_to_floats(place->axes[axis], shape.axes[axis]);
+        shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], THINNEST);
+    }
+    shape.half_thickness = half_thickness(&shape);
+    if (FOLLOW(body->shape.mesh) != NULL) {
+        shape.mesh = wk_mesh_at(FOLLOW(body->shape.mesh), moment->time, body->shape.import.loop);
+    }
+    return shape;
 }
 
 #if !WK_ON_DEVICE
@@ -70,57 +94,31 @@ static bool any_keys(const wk_value *const *values)
     return *values != NULL;
 }
 
-bool wk_body_changes(const wick_scene *scene, const wk_body *body)
+bool wk_body_changes(const wk_body *body)
 {
     const wk_geometry *shape = &body->shape;
-    const wk_body *parent = wk_parent_solid_of(scene, body);
     const wk_value *const values[] = {&body->position, &body->rotation,   &body->scale,
                                       &shape->radius,  &shape->thickness, &shape->length,
                                       &shape->height,  &shape->size,      NULL};
     return any_keys(values) || (shape->mesh != NULL && shape->mesh->pose_count > 1) ||
-           (parent != NULL && wk_body_changes(scene, parent));
+           (body->parent != NULL && wk_body_changes(body->parent));
 }
 
-wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment, wk_vector origin)
+wk_shape wk_pose(const wk_body *body, const wk_moment *moment, wk_vector origin)
 {
-    wk_frame place = wk_body_frame(scene, body, moment);
+    wk_frame place = wk_body_frame(body, moment);
     place.origin = wk_minus(place.origin, origin);
-    if (body->shape.type == WK_PLANE && wk_length(place.origin) > WK_NEAR_ORIGIN && !wk_body_changes(scene, body)) {
+    if (body->shape.type == WK_PLANE && wk_length(place.origin) > WK_NEAR_ORIGIN && !wk_body_changes(body)) {
         place.origin = wk_times(place.axes[2], wk_dot(place.origin, place.axes[2]));
     }
     return wk_shape_in(&place, body, moment);
 }
-#endif
 
 bool wk_body_varies(const wk_body *body)
 {
     const wk_geometry *shape = &body->shape;
     return body->position.varies || body->rotation.varies || body->scale.varies || shape->radius.varies ||
            shape->thickness.varies || shape->length.varies || shape->height.varies || shape->size.varies;
-}
-
-wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment)
-{
-    wk_shape shape = {
-        .type = body->shape.type,
-        .radius = (float)wk_number(&body->shape.radius, moment),
-        .tube = (float)fmax(wk_number(&body->shape.thickness, moment) / 2, THINNEST),
-        .corner_count = body->shape.points.count,
-        .corners = body->shape.points.items,
-    };
-    wk_vector scale = wk_triple(&body->scale, moment);
-    wk_vector half = wk_half_size(&body->shape, moment);
-    wk_to_floats(place->origin, shape.centre);
-    wk_to_floats(scale, shape.scale);
-    for (int axis = 0; axis < 3; axis++) {
-        wk_to_floats(place->axes[axis], shape.axes[axis]);
-        shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], THINNEST);
-    }
-    shape.half_thickness = half_thickness(&shape);
-    if (body->shape.mesh != NULL) {
-        shape.mesh = wk_mesh_at(body->shape.mesh, moment->time, body->shape.import.loop);
-    }
-    return shape;
 }
 
 void wk_fill(wk_shape *shape, const wk_geometry *geometry)
@@ -192,3 +190,4 @@ wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const 
     }
     return motion;
 }
+#endif

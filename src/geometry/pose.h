@@ -6,15 +6,15 @@
 #include "geometry/mesh.h"
 #include "geometry/sdf.h"
 
-/* `moment` is the body's own; the solids that carry it follow the scene's. */
-wk_frame wk_body_frame(const wick_scene *scene, const wk_body *body, const wk_moment *moment);
+/* `moment` is the body's own; the solids that carry it have theirs. */
+wk_frame wk_body_frame(const wk_body *body, const wk_moment *moment);
 struct wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment);
 
 /* Both at once, counted from `origin`. The centre of a plane that stands still slides along it to lie near there. */
-struct wk_shape wk_pose(const wick_scene *scene, const wk_body *body, const wk_moment *moment, wk_vector origin);
+struct wk_shape wk_pose(const wk_body *body, const wk_moment *moment, wk_vector origin);
 
 /* Whether its pose depends on the time, and on the draw. */
-bool wk_body_changes(const wick_scene *scene, const wk_body *body);
+bool wk_body_changes(const wk_body *body);
 bool wk_body_varies(const wk_body *body);
 
 /* A mesh is only its surface, until this adds what it encloses. */
@@ -41,9 +41,6 @@ typedef struct wk_motion {
 wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const wk_shape *to, double seconds);
 
 /* A solid during one step. */
-typedef GLOBAL struct wk_obstacle {
-    struct wk_shape shape;
-    wk_motion motion;
-} wk_obstacle;
+WK_POSED(wk_obstacle, EMBEDDED(wk_shape, shape), PLAIN(wk_motion motion;));
 
 #endif

@@ -10,11 +10,11 @@ static double poses_before(const wk_mesh *mesh, double time, bool loop)
     if (last <= 0) {
         return 0;
     }
-    if (mesh->times == NULL) {
+    if (FOLLOW(mesh->times) == NULL) {
         const double at = time * mesh->poses_per_second;
         return at - (loop ? last * floor(at / last) : 0);
     }
-    GLOBAL const double *times = mesh->times;
+    GLOBAL const double *times = FOLLOW(mesh->times);
     const double period = times[last] - times[0];
     time -= loop ? period * floor((time - times[0]) / period) : 0;
     if (time < times[0] || time >= times[last]) {
@@ -34,18 +34,18 @@ wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop)
     const double at = poses_before(mesh, time, loop);
     const bool moves = at >= 0 && at < last;
     const ptrdiff_t pose = (ptrdiff_t)wk_clamp(at, 0, last);
-    wk_posed_mesh posed = {.nodes = mesh->nodes,
-                           .triangles = mesh->triangles,
+    wk_posed_mesh posed = {.nodes = FOLLOW(mesh->nodes),
+                           .triangles = FOLLOW(mesh->triangles),
                            .node_count = mesh->node_count,
                            .box_pitch = 6 * mesh->node_count,
                            .vertex_pitch = 3 * mesh->vertex_count,
                            .share = moves ? (float)(at - (double)pose) : 0,
                            .pace = moves ? (float)wk_pace_of_pose(mesh, pose) : 0,
                            .time = (float)time,
-                           .speed = moves ? mesh->speeds[pose] : 0};
-    posed.boxes = mesh->boxes + pose * posed.box_pitch;
-    posed.vertices = mesh->vertices + pose * posed.vertex_pitch;
-    posed.normals = mesh->normals != NULL ? mesh->normals + pose * posed.vertex_pitch : NULL;
+                           .speed = moves ? FOLLOW(mesh->speeds)[pose] : 0};
+    posed.boxes = FOLLOW(mesh->boxes) + pose * posed.box_pitch;
+    posed.vertices = FOLLOW(mesh->vertices) + pose * posed.vertex_pitch;
+    posed.normals = FOLLOW(mesh->normals) != NULL ? FOLLOW(mesh->normals) + pose * posed.vertex_pitch : NULL;
     return posed;
 }
 

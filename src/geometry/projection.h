@@ -3,16 +3,16 @@
 #define WK_GEOMETRY_PROJECTION_H
 
 #include "compute/maths.h"
+#include "compute/record.h"
 
 #define WK_NEAREST_DEPTH 1e-3f /* metres */
 
-typedef GLOBAL struct wk_camera {
-    int orthographic;
-    int width, height;
-    float position[3], forward[3];
-    float right[3], down[3]; /* per pixel: in metres if orthographic, else one metre ahead */
-    float pixel;             /* their length */
-} wk_camera;
+WK_ARGUMENTS(wk_camera,
+    PLAIN(int orthographic;
+          int width, height;
+          float position[3], forward[3];
+          float right[3], down[3]; /* per pixel: in metres if orthographic, else one metre ahead */
+          float pixel;             /* their length */));
 
 typedef struct projection {
     real x, y;     /* pixels from the top left corner */

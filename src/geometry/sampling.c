@@ -127,15 +127,16 @@ static candidate in_mesh(const wk_mesh *mesh, const wk_posed_mesh *posed, real3 
         inside.valid = wk_mesh_holds(posed, point);
         return inside;
     }
-    const double wanted = first * mesh->areas[mesh->count - 1];
+    const double wanted = first * FOLLOW(mesh->areas)[mesh->count - 1];
     int low = 0;
     for (int high = mesh->count - 1; low < high;) {
         int middle = (low + high) / 2;
-        *(mesh->areas[middle] > wanted ? &high : &low) = mesh->areas[middle] > wanted ? middle : middle + 1;
+        *(FOLLOW(mesh->areas)[middle] > wanted ? &high : &low) =
+            FOLLOW(mesh->areas)[middle] > wanted ? middle : middle + 1;
     }
     const facet own = facet_of(posed, posed->vertices, low);
-    const double before = low > 0 ? mesh->areas[low - 1] : 0;
-    const float out = (float)sqrt(wk_clamp((wanted - before) / (mesh->areas[low] - before), 0, 1));
+    const double before = low > 0 ? FOLLOW(mesh->areas)[low - 1] : 0;
+    const float out = (float)sqrt(wk_clamp((wanted - before) / (FOLLOW(mesh->areas)[low] - before), 0, 1));
     candidate on = at(blend3(own.a, blend3(own.b, own.c, n.y), out), unit3(facet_area(own)), half);
     on.triangle = low;
     return on;
@@ -225,7 +226,7 @@ wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *mesh, cons
     const bool stretched = surface && !thin && !regular && (scale.x != scale.y || scale.x != scale.z);
     const bool hollow = surface && (shape->type == WK_SPHERE || shape->type == WK_BOX || shape->type == WK_CYLINDER);
     if (regular && !surface && mesh != NULL && mesh->inner_count > 0 && request->total <= (uint64_t)mesh->inner_count) {
-        const real3 point = splat3(mesh->inner[request->rank % (uint64_t)mesh->inner_count]);
+        const real3 point = splat3(FOLLOW(mesh->inner)[request->rank % (uint64_t)mesh->inner_count]);
         return (wk_shape_sample){product3(point, scale), unit3(product3(point, shrink)), -1};
     }
     for (int attempt = 0;; attempt++) {

@@ -2,6 +2,7 @@
 #ifndef WK_GEOMETRY_SAMPLING_H
 #define WK_GEOMETRY_SAMPLING_H
 
+#include "data/system.h"
 #include "geometry/pose.h"
 
 /* Which place is wanted. */

@@ -3,23 +3,22 @@
 #define WK_GEOMETRY_SDF_H
 
 #include "compute/maths.h"
+#include "data/kinds.h"
 #include "geometry/posed_mesh.h"
-#include "scene/kinds.h"
 
 /* A shape at one moment, in metres. */
-typedef POSED struct wk_shape {
-    int type;
-    float centre[3];
-    float axes[3][3]; /* its own x, y and z in the world */
-    float scale[3];
-    float radius, tube;   /* before scaling; the tube's radius is half the thickness of a ring or torus */
-    float half_size[3];   /* after scaling, along its own axes */
-    float half_thickness; /* after scaling, where it is thinnest */
-    float padding;        /* added all round */
-    int corner_count;
-    GLOBAL const float *corners; /* x and y of a polygon's */
-    struct wk_posed_mesh mesh;
-} wk_shape;
+WK_POSED(wk_shape,
+    PLAIN(int type;
+          float centre[3];
+          float axes[3][3]; /* its own x, y and z in the world */
+          float scale[3];
+          float radius, tube;   /* before scaling; the tube's radius is half the thickness of a ring or torus */
+          float half_size[3];   /* after scaling, along its own axes */
+          float half_thickness; /* after scaling, where it is thinnest */
+          float padding;        /* added all round */
+          int corner_count;),
+    BUFFER(GLOBAL const float *, corners), /* x and y of a polygon's */
+    EMBEDDED(wk_posed_mesh, mesh));
 
 /* Joins the distances from two pairs of faces that meet at right angles. */
 WK_INLINE real edge_distance(real a, real b)
@@ -53,14 +52,15 @@ WK_INLINE real cone_distance(real out, real up, real radius, float height)
 /* In the polygon's plane; 0 inside it, by the even-odd rule. */
 WK_INLINE real polygon_distance(const wk_shape *shape, real x, real y)
 {
+    GLOBAL const float *corners = FOLLOW_POSED(shape->corners);
     real nearest = splat(1e18f);
     integer crossings = splat_integer(0);
     int last = 2 * shape->corner_count - 2;
     for (int to = 0, from = last; to <= last; from = to, to += 2) {
-        float from_x = shape->corners[from] * shape->scale[0];
-        float from_y = shape->corners[from + 1] * shape->scale[1];
-        float to_y = shape->corners[to + 1] * shape->scale[1];
-        float run_x = shape->corners[to] * shape->scale[0] - from_x;
+        float from_x = corners[from] * shape->scale[0];
+        float from_y = corners[from + 1] * shape->scale[1];
+        float to_y = corners[to + 1] * shape->scale[1];
+        float run_x = corners[to] * shape->scale[0] - from_x;
         float run_y = to_y - from_y;
         nearest = minimum(nearest, segment_distance(x - from_x, y - from_y, splat(run_x), splat(run_y)));
         integer to_the_left = ((y - from_y) * run_x - (x - from_x) * run_y) * run_y > 0.0f;

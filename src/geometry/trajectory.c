@@ -22,11 +22,10 @@ typedef struct fitting {
 
 static wk_moment moment_of(const wk_mover *mover, const wk_body *body, double time)
 {
-    if (mover->system == NULL || body != mover->body) {
-        return wk_scene_moment(mover->instance->scene, time);
+    wk_moment moment = wk_body_moment(body, time);
+    if (mover->system != NULL && body == mover->body) {
+        moment.draw = mover->instance->seed;
     }
-    wk_moment moment = wk_interval_moment(mover->instance->scene, mover->system->start, mover->system->stop, time);
-    moment.draw = mover->instance->seed;
     return moment;
 }
 
@@ -74,7 +73,7 @@ static double next_break(const wk_mover *mover, double time)
 {
     const wk_geometry *shape = &mover->body->shape;
     double next = mover->to;
-    for (const wk_body *body = mover->body; body != NULL; body = wk_parent_solid_of(mover->instance->scene, body)) {
+    for (const wk_body *body = mover->body; body != NULL; body = body->parent) {
         const wk_moment moment = moment_of(mover, body, time);
         next = fmin(next, fmin(next_key(&body->position, &moment), next_key(&body->rotation, &moment)));
     }
@@ -93,7 +92,7 @@ static double next_break(const wk_mover *mover, double time)
 static double turn_between(const wk_mover *mover, double from, double to)
 {
     double degrees = 0;
-    for (const wk_body *body = mover->body; body != NULL; body = wk_parent_solid_of(mover->instance->scene, body)) {
+    for (const wk_body *body = mover->body; body != NULL; body = body->parent) {
         const wk_moment first = moment_of(mover, body, from);
         const wk_moment last = moment_of(mover, body, to);
         const wk_vector turn = wk_minus(wk_triple(&body->rotation, &last), wk_triple(&body->rotation, &first));
@@ -106,7 +105,7 @@ static wk_frame frame_at(const wk_mover *mover, double time)
 {
     const wk_moment moment = moment_of(mover, mover->body, time);
     const wk_geometry *shape = &mover->body->shape;
-    wk_frame own = wk_body_frame(mover->instance->scene, mover->body, &moment);
+    wk_frame own = wk_body_frame(mover->body, &moment);
     if (mover->system == NULL) {
         own.origin = wk_minus(own.origin, mover->instance->origin);
         return own;

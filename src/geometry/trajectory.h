@@ -2,26 +2,25 @@
 #ifndef WK_GEOMETRY_TRAJECTORY_H
 #define WK_GEOMETRY_TRAJECTORY_H
 
+#include "data/system.h"
 #include "geometry/pose.h"
 
 #define WK_MOST_SEGMENTS 65536 /* of one body in one step */
 
 /* No key and no pose of a mesh falls within one. Each pair is a first and a second derivative at its middle. */
-typedef GLOBAL struct wk_segment {
-    struct wk_shape shape;    /* at its middle */
-    float start, middle, end; /* seconds into the step */
-    float shift[2][3];
-    float gibbs[2][3];            /* of its turn from the middle: the axis times the tangent of half the angle */
-    float growth[2][3];           /* of the factors by which it has stretched along its own axes */
-    float radius_rate, tube_rate; /* of a ring or a torus, which these do not merely stretch */
-} wk_segment;
+WK_RECORD(wk_segment,
+    EMBEDDED(wk_shape, shape),      /* at its middle */
+    PLAIN(float start, middle, end; /* seconds into the step */
+          float shift[2][3];
+          float gibbs[2][3];  /* of its turn from the middle: the axis times the tangent of half the angle */
+          float growth[2][3]; /* of the factors by which it has stretched along its own axes */
+          float radius_rate, tube_rate; /* of a ring or a torus, which these do not merely stretch */));
 
-typedef GLOBAL struct wk_trajectory {
-    struct wk_shape shape; /* at some moment of the step */
-    int first, count;      /* its segments; none if it stands still */
-    float travel;          /* no point of it strays farther from that shape, */
-    float tilt;            /* but for a plane's, by this much more for each metre from its centre */
-} wk_trajectory;
+WK_RECORD(wk_trajectory,
+    EMBEDDED(wk_shape, shape), /* at some moment of the step */
+    PLAIN(int first, count;    /* its segments; none if it stands still */
+          float travel;        /* no point of it strays farther from that shape, */
+          float tilt;          /* but for a plane's, by this much more for each metre from its centre */));
 
 #if !WK_ON_DEVICE
 #include "base/memory.h"

@@ -4,12 +4,11 @@
 
 #include "grid/channels.h"
 
-typedef GLOBAL struct wk_air {
-    const wk_grid *grid; /* NULL if there is no fire */
-    float voxel_size;
-    bool floor;
-    float wind[3];
-} wk_air;
+WK_ARGUMENTS(wk_air,
+    RECORD(wk_grid, grid), /* NULL if there is no fire */
+    PLAIN(float voxel_size;
+          bool floor;
+          float wind[3];));
 
 /* A run of channels at a point in metres, between the nearest voxels' centres. */
 static inline void wk_sample_air(const wk_air *air, const float point[3], int channel, int count, float *out)
@@ -42,14 +41,14 @@ static inline void wk_sample_air(const wk_air *air, const float point[3], int ch
             away[axis] = at[axis] - first[axis];
             weight *= high != 0 ? share[axis] : 1 - share[axis];
         }
-        int slot = air->grid->tiles[home].near[wk_near(away[0], away[1], away[2])];
+        int slot = wk_tile_at(air->grid, home)->near[wk_near(away[0], away[1], away[2])];
         if (home == 0) {
             slot = (away[0] | away[1] | away[2]) != 0 ? wk_grid_find(air->grid, at) : 0;
         }
         const int voxel =
             wk_voxel((low[0] + (corner & 1)) & 7, (low[1] + (corner >> 1 & 1)) & 7, (low[2] + (corner >> 2)) & 7);
         for (int index = 0; index < count && slot != 0; index++) {
-            out[index] += weight * wk_channel(&air->grid->tiles[slot], channel + index)[voxel];
+            out[index] += weight * wk_channel(wk_tile_at(air->grid, slot), channel + index)[voxel];
         }
     }
 }

@@ -38,7 +38,7 @@ enum {
 };
 
 /* The channels whose number depends on the scene. */
-typedef GLOBAL struct wk_layout {
+typedef SHARED struct wk_layout {
     int fuels;
     int tint;         /* the first of three, or 0 if no fuel has a tint */
     int bundles;      /* how many the carried channels fill */

@@ -7,6 +7,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "compute/record.h"
 
 #define WK_SIDE 8
 #define WK_VOXELS 512 /* x runs fastest */
@@ -15,30 +16,29 @@
 #define WK_MOST_TILES 2000000
 
 typedef GLOBAL struct wk_tile {
-    int32_t at[3];    /* in tiles */
-    int32_t near[27]; /* slots, by wk_near() */
-    GLOBAL float *data;
+    int32_t at[3];      /* in tiles */
+    int32_t near[27];   /* slots, by wk_near() */
+    GLOBAL float *data; /* on the host */
 } wk_tile;
 
-typedef GLOBAL struct wk_grid {
-    wk_budget *budget;
-    int channels;
-    int count;
-    wk_tile *tiles;
-    GLOBAL int32_t *order;
+WK_ARGUMENTS(wk_grid,
+    PLAIN(int channels, count;
+          int capacity;), /* the slots that have memory */
+    BUFFER(GLOBAL int32_t *, order),
 
-    /* A device's grid has its slots side by side, and finds them by a dense map of a box of tiles. */
-    GLOBAL char *voxels;
-    GLOBAL int32_t *map;
-    int32_t map_low[3], map_counts[3];
+    /* A device's grid has its slots side by side, each a wk_tile and then its voxels. It finds them by a dense map of a
+     * box of tiles. */
+    BUFFER(GLOBAL char *, packed),
+    BUFFER(GLOBAL int32_t *, map),
+    PLAIN(int32_t map_low[3], map_counts[3];),
 
-    int slots;     /* those in use, free ones and slot 0 */
-    int capacity;  /* those that have memory */
-    int free_slot; /* the first of a chain, or 0 */
-    uint32_t table_mask;
-    wk_buffer tile_memory, order_memory, table, chunks;
-    int chunk_count;
-} wk_grid;
+    HOST(wk_budget *budget;
+         wk_tile *tiles;
+         int slots;     /* those in use, free ones and slot 0 */
+         int free_slot; /* the first of a chain, or 0 */
+         uint32_t table_mask;
+         int chunk_count;
+         wk_buffer tile_memory, order_memory, table, chunks;));
 
 bool wk_grid_start(wk_grid *grid, wk_budget *budget, int channels);
 void wk_grid_free(wk_grid *grid);
@@ -49,6 +49,11 @@ bool wk_grid_could_hold(const wk_grid *grid, double tiles);
 static inline size_t wk_tile_bytes(const wk_grid *grid)
 {
     return WK_TILE_INFO_BYTES + (size_t)grid->channels * WK_PITCH * sizeof(float);
+}
+
+static inline size_t wk_packed_tile_bytes(const wk_grid *grid)
+{
+    return sizeof(wk_tile) + wk_tile_bytes(grid);
 }
 
 static inline int wk_map_cells(const wk_grid *grid)
@@ -76,11 +81,12 @@ static inline int wk_grid_find(const wk_grid *grid, const int32_t at[3])
     return cell >= 0 ? grid->map[cell] : 0;
 }
 
-static inline GLOBAL float *wk_slot_data(const wk_grid *grid, int slot)
-{
-    return (GLOBAL float *)(grid->voxels + slot * wk_tile_bytes(grid) + WK_TILE_INFO_BYTES);
-}
+#define wk_tile_at(grid, slot) ((wk_tile *)((grid)->packed + (slot)*wk_packed_tile_bytes(grid)))
+#define wk_tile_data(tile) ((GLOBAL float *)((tile) + 1) + WK_TILE_INFO_BYTES / sizeof(float))
 #else
+#define wk_tile_at(grid, slot) (&(grid)->tiles[slot])
+#define wk_tile_data(tile) ((tile)->data)
+
 /* The slot of the tile there, or 0. */
 int wk_grid_find(const wk_grid *grid, const int32_t at[3]);
 
@@ -136,13 +142,13 @@ static inline int wk_near(int x, int y, int z)
 
 static inline const wk_tile *wk_tile_in_order(const wk_grid *grid, int index)
 {
-    return &grid->tiles[grid->order[index]];
+    return wk_tile_at(grid, grid->order[index]);
 }
 
 /* The tile `side` (-1 or 1) along an axis. */
 static inline const wk_tile *wk_tile_beside(const wk_grid *grid, const wk_tile *tile, int axis, int side)
 {
-    return &grid->tiles[tile->near[wk_near(axis == 0 ? side : 0, axis == 1 ? side : 0, axis == 2 ? side : 0)]];
+    return wk_tile_at(grid, tile->near[wk_near(axis == 0 ? side : 0, axis == 1 ? side : 0, axis == 2 ? side : 0)]);
 }
 
 static inline int wk_slot_at(const wk_grid *grid, int x, int y, int z)
@@ -162,12 +168,12 @@ static inline int wk_slot_from(const wk_grid *grid, const wk_tile *tile, int x, 
 
 static inline GLOBAL float *wk_channel(const wk_tile *tile, int channel)
 {
-    return tile->data + (ptrdiff_t)channel * WK_PITCH;
+    return wk_tile_data(tile) + (ptrdiff_t)channel * WK_PITCH;
 }
 
 static inline GLOBAL void *wk_tile_header(const wk_tile *tile)
 {
-    return tile->data - WK_TILE_INFO_BYTES / sizeof(float);
+    return wk_tile_data(tile) - WK_TILE_INFO_BYTES / sizeof(float);
 }
 
 static inline int wk_voxel(int x, int y, int z)

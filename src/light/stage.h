@@ -51,55 +51,51 @@ enum { WK_SWEPT_MASS = 3, WK_SWEPT_DENSITY, WK_SWEPT_CHANNELS };
 /* For each slice of the time that the shutter is open, a dense grid of the gas that is then about each node: how many
  * voxels it goes in all that time, along each axis and times its mass; that mass; and times it too, how much
  * denser the gas is than at the frame's time. */
-typedef GLOBAL struct wk_sweep_grid {
-    GLOBAL float *cells; /* [channel][slice][z][y][x]; NULL if the gas only moves as a whole */
-    int counts[3], slices;
-    float low[3], side; /* in the medium's voxels */
-    float reach[3];     /* how far past the medium's box the gas may get */
-    float per_speed;    /* from m/s to those voxels */
-} wk_sweep_grid;
+WK_ARGUMENTS(wk_sweep_grid,
+    BUFFER(GLOBAL float *, cells), /* [channel][slice][z][y][x]; NULL if the gas only moves as a whole */
+    PLAIN(int counts[3], slices;
+          float low[3], side; /* in the medium's voxels */
+          float reach[3];     /* how far past the medium's box the gas may get */
+          float per_speed;    /* from m/s to those voxels */));
 
 /* One frame's fire or volume, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers.
  */
-typedef GLOBAL struct wk_medium {
-    const wk_grid *grid;
-    int tint; /* the grid's channel, or 0 */
-    bool floor;
-    bool thick; /* whether some row of a brick has a quarter of WK_THICK_DEPTH */
-    float air_k, extinction_per_soot;
+WK_ARGUMENTS(wk_medium,
+    RECORD(wk_grid, grid),
+    BUFFER(wk_brick *, bricks),                                /* brick 0 is empty */
+    BUFFER_ARRAY(GLOBAL float *, channels, WK_BRICK_CHANNELS), /* extinction and tint are per voxel; kelvin is weighted */
+    BUFFER(GLOBAL uint8_t *, nearby),                          /* for the cell above each node */
+    BUFFER(GLOBAL int32_t *, blocks, pages), /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
+    BUFFER(GLOBAL float (*)[WK_GLOW_ENTRIES + 1], glow), /* for each channel */
+    EMBEDDED(wk_sweep_grid, sweep),
+    PLAIN(int tint; /* the grid's channel, or 0 */
+          bool floor;
+          bool thick; /* whether some row of a brick has a quarter of WK_THICK_DEPTH */
+          float air_k, extinction_per_soot;
+          int brick_count;
+          int block_counts[3];
+          int first_tile[3];
 
-    wk_brick *bricks; /* brick 0 is empty */
-    int brick_count;
-    GLOBAL float *channels[WK_BRICK_CHANNELS]; /* extinction and tint are per voxel; kelvin is weighted */
-    GLOBAL uint8_t *nearby;                    /* for the cell above each node */
-    GLOBAL int32_t *blocks; /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
-    GLOBAL int32_t *pages;
-    int block_counts[3];
-    int first_tile[3];
+          float origin[3], voxel_size; /* metres */
+          float offset[3];             /* of the grid's voxel 0, 0, 0, to its corner */
+          float low[3], high[3];       /* the box that rays are cut to */
 
-    float origin[3], voxel_size; /* metres */
-    float offset[3];             /* of the grid's voxel 0, 0, 0, to its corner */
-    float low[3], high[3];       /* the box that rays are cut to */
+          float glow_from_k; /* nothing cooler glows */
+          float gas_glow;    /* per voxel's length */
+          float edge, rim;   /* the edge is an extinction */
+          float albedo[3], anisotropy;
+          float soak[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
 
-    GLOBAL float (*glow)[WK_GLOW_ENTRIES + 1]; /* for each channel */
-    float glow_from_k;                         /* nothing cooler glows */
-    float gas_glow;                            /* per voxel's length */
-    float edge, rim;                           /* the edge is an extinction */
-    float albedo[3], anisotropy;
-    float soak[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
+          /* For the motion layer. Against the camera, the gas goes WK_SWEEP voxels in a second: this times its velocity,
+           * plus the rest. A volume is also carried by its body, which has that motion about `origin`. */
+          float sweep_per_speed; /* 0 if nothing needs it */
+          float sweep_of_air[3];
+          wk_motion motion;
 
-    /* For the motion layer. Against the camera, the gas goes WK_SWEEP voxels in a second: this times its velocity, plus
-     * the rest. A volume is also carried by its body, which has that motion about `origin`. */
-    float sweep_per_speed; /* 0 if nothing needs it */
-    float sweep_of_air[3];
-    wk_motion motion;
-
-    /* For blur. At the subframe's start and end, a camera ray sees what another sees of the gas as it is laid out. A
-     * warp gives the difference: by a matrix's three columns, and for the camera's own position. */
-    float warps[2][4][3];
-    struct wk_sweep_grid sweep;
-    int gas; /* which of the renderer's it is */
-} wk_medium;
+          /* For blur. At the subframe's start and end, a camera ray sees what another sees of the gas as it is laid out.
+           * A warp gives the difference: by a matrix's three columns, and for the camera's own position. */
+          float warps[2][4][3];
+          int gas; /* which of the renderer's it is */));
 
 #define wk_sweep_cells(grid) ((ptrdiff_t)(grid)->counts[0] * (grid)->counts[1] * (grid)->counts[2])
 
@@ -107,7 +103,7 @@ typedef GLOBAL struct wk_medium {
 static inline void wk_place_of_brick(const wk_medium *medium, int brick, int at[3])
 {
     for (int axis = 0; axis < 3; axis++) {
-        at[axis] = medium->grid->tiles[medium->bricks[brick].slot].at[axis] - medium->first_tile[axis];
+        at[axis] = wk_tile_at(medium->grid, medium->bricks[brick].slot)->at[axis] - medium->first_tile[axis];
     }
 }
 
@@ -123,11 +119,10 @@ static inline int wk_entry_at_place(const wk_medium *medium, const int at[3])
 }
 
 /* The extinction, per cell's length, of the particles that cast shadows. The outermost cells are 0. */
-typedef GLOBAL struct wk_opacity_grid {
-    GLOBAL float *cells; /* NULL if there are none */
-    int counts[3];
-    float origin[3], cell_size; /* metres */
-} wk_opacity_grid;
+WK_ARGUMENTS(wk_opacity_grid,
+    BUFFER(GLOBAL float *, cells), /* NULL if there are none */
+    PLAIN(int counts[3];
+          float origin[3], cell_size; /* metres */));
 
 typedef GLOBAL struct wk_lamp {
     bool is_sun;
@@ -145,17 +140,16 @@ typedef GLOBAL struct wk_lamp {
 #define WK_MAP_RUN 80 /* texels in an item of work */
 enum { WK_HEMISPHERE_TEXELS = WK_MAP_SIDE * WK_MAP_SIDE, WK_MAP_TEXELS = 2 * WK_MAP_LEVELS * WK_HEMISPHERE_TEXELS };
 
-typedef GLOBAL struct wk_surface {
-    struct wk_shape shape;
-    int role;
-    float color[3];
-    float reach; /* of a ball that holds it */
-    float mottle;
-    float carving;  /* metres */
-    float slide[3]; /* from a plane's position to its centre, along its own axes; the mottle stays behind */
-    struct wk_noise noise;
-    wk_motion motion;
-} wk_surface;
+WK_RECORD(wk_surface,
+    EMBEDDED(wk_shape, shape),
+    PLAIN(int role;
+          float color[3];
+          float reach; /* of a ball that holds it */
+          float mottle;
+          float carving;  /* metres */
+          float slide[3]; /* from a plane's position to its centre, along its own axes; the mottle stays behind */
+          struct wk_noise noise;
+          wk_motion motion;));
 
 /* A box in the BVH over the solids. Its first child follows it, and `skip` is the node after all its descendants. */
 typedef GLOBAL struct wk_bvh_node {
@@ -167,41 +161,36 @@ typedef GLOBAL struct wk_bvh_node {
 } wk_bvh_node;
 
 /* All that light meets in one frame. */
-typedef GLOBAL struct wk_stage {
+WK_ARGUMENTS(wk_stage,
     /* The only medium; or if there are several, a copy of the one in focus, which is being filled or lit. */
-    struct wk_medium medium;
-    const wk_medium *media;
-    int media_count; /* 0 unless there are several */
-    int focus;       /* -1 for none */
-    bool scatters_photons;
-    struct wk_opacity_grid opacity;
-    struct wk_camera camera;
-    float camera_velocity[3];
-    const wk_lamp *lamps;
-    const wk_surface *surfaces;
-    const wk_bvh_node *bvh; /* NULL if there are few solids */
-    int lamp_count, surface_count, bvh_count;
-    GLOBAL float *shadow_maps;
-    float ambient[3];
-    struct wk_clusters clusters[WK_EMITTER_KINDS];
-    struct wk_fluence fluence;
-    bool shadows; /* of solids, from lamps */
-    float haze;
-    bool cylinder;                   /* whether the picture comes from Min's gather */
-    float shadow_step;               /* voxels */
-    int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
-    float subframe[2];               /* its start and end, from -0.5 as the shutter opens to 0.5 */
-} wk_stage;
+    EMBEDDED(wk_medium, medium),
+    RECORDS(wk_medium, media, media_count),
+    COPIED(wk_lamp, lamps, lamp_count),
+    RECORDS(wk_surface, surfaces, surface_count),
+    BUFFER(const wk_bvh_node *, bvh), /* NULL if there are few solids */
+    BUFFER(GLOBAL float *, shadow_maps),
+    EMBEDDED(wk_opacity_grid, opacity),
+    EMBEDDED_ARRAY(wk_clusters, clusters, WK_EMITTER_KINDS),
+    EMBEDDED(wk_fluence, fluence),
+    PLAIN(int media_count; /* 0 unless there are several */
+          int focus;       /* -1 for none */
+          int lamp_count, surface_count, bvh_count;
+          bool scatters_photons;
+          struct wk_camera camera;
+          float camera_velocity[3];
+          float ambient[3];
+          bool shadows; /* of solids, from lamps */
+          float haze;
+          bool cylinder;                   /* whether the picture comes from Min's gather */
+          float shadow_step;               /* voxels */
+          int lamp_stride, ambient_stride; /* light is computed at every so many nodes */
+          float subframe[2];               /* its start and end, from -0.5 as the shutter opens to 0.5 */));
 
-typedef GLOBAL struct wk_brick_index_args {
-    const wk_stage *stage;
-    GLOBAL double *places;  /* how many bricks come before each tile */
-    GLOBAL double *answers; /* the lowest and the highest tile along each axis, and how many there are */
-} wk_brick_index_args;
+WK_ARGUMENTS(wk_brick_index_args,
+    RECORD(wk_stage, stage),
+    BUFFER(GLOBAL double *, places), /* how many bricks come before each tile */
+    BUFFER(GLOBAL double *, answers)); /* the lowest and the highest tile along each axis, and how many there are */
 
-typedef GLOBAL struct wk_shadow_map_args {
-    const wk_stage *stage;
-    int lamp;
-} wk_shadow_map_args;
+WK_ARGUMENTS(wk_shadow_map_args, RECORD(wk_stage, stage), PLAIN(int lamp;));
 
 #endif

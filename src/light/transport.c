@@ -46,20 +46,20 @@ static wk_lamp lamp_of(const wk_light *light, const wk_moment *moment, wk_vector
 static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, const wk_moment *moment, wk_vector origin)
 {
     wk_surface surface = {
-        .shape = wk_pose(scene, &solid->body, moment, origin),
+        .shape = wk_pose(&solid->body, moment, origin),
         .role = wk_given(&solid->body.item, "role") ? solid->role : scene->render.role,
         .mottle = (float)solid->mottle,
         .noise = wk_drifting_noise(wk_hash_text(0, solid->body.item.name), solid->mottle_size, 0),
     };
     const wk_moment before = wk_scene_moment(scene, moment->time - (double)WK_VELOCITY_DT);
-    const wk_shape earlier = wk_pose(scene, &solid->body, &before, origin);
+    const wk_shape earlier = wk_pose(&solid->body, &before, origin);
     surface.motion = wk_motion_between(&earlier, &surface.shape, &surface.shape, (double)WK_VELOCITY_DT);
     surface.reach = (float)fmin(wk_reach(&surface.shape), 1e15);
     if (surface.shape.type != WK_PLANE) {
         surface.carving =
             (float)(solid->mottle * fmin(1.3 * solid->mottle_size, 0.6 * (double)surface.shape.half_thickness));
     } else {
-        const wk_frame place = wk_body_frame(scene, &solid->body, moment);
+        const wk_frame place = wk_body_frame(&solid->body, moment);
         const wk_vector slide = wk_minus(wk_from_floats(surface.shape.centre), wk_minus(place.origin, origin));
         for (int axis = 0; axis < 2; axis++) {
             surface.slide[axis] = (float)wk_dot(slide, place.axes[axis]);

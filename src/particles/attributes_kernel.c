@@ -1,7 +1,7 @@
 /* Works out all that follows from a particle's id and age. */
 #include "particles/args.h"
+#include "particles/lanes.h"
 #include "particles/motion/ballistics.h"
-#include "particles/values.h"
 
 WK_INLINE kinematics state_at(wk_block *block, int channel, int i)
 {

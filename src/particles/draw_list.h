@@ -23,7 +23,7 @@ void wk_draw_list_free(wk_draw_list *draw_list, wk_budget *budget);
 static inline float wk_solidity(const wk_draw_settings *draw)
 {
     if (draw->style == WK_SPRITE_STYLE) {
-        return wk_is_puff(draw) || draw->texture != NULL ? 0.55f : 0.33f;
+        return wk_is_puff(draw) || draw->textured ? 0.55f : 0.33f;
     }
     return draw->style == WK_SURFACE_STYLE ? 0.5f : 1;
 }

@@ -36,8 +36,11 @@ wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error
     const wick_scene *scene = particles->instance->scene;
     particles->feed_count = 0;
     for (int index = 0; index < scene->particles.count; index++) {
+        const wk_system *system = wk_system_at(scene, index);
         wk_feed_args args = {.tick = &particles->tick,
-                             .system = wk_system_at(scene, index),
+                             .system = system,
+                             .fuels = system->feeds_fire.fuel.items,
+                             .fuel_count = system->feeds_fire.fuel.count,
                              .storage = &particles->system_states[index].storage,
                              .voxel_size = voxel_size,
                              .longest =

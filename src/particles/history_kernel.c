@@ -5,14 +5,15 @@
 #include "particles/history.h"
 
 #if WK_ON_DEVICE
-#include "scene/value.c"
+#include "data/value.c"
 #endif
 
 #define MOST_PIECES 4096 /* of one particle's path in a step */
 
 /* One that gives nothing has a radius below 0. */
-static struct wk_feed feed_of(const wk_system *system, const wk_history *history, double from, double to)
+static struct wk_feed feed_of(const wk_feed_args *args, const wk_history *history, double from, double to)
 {
+    const wk_system *system = args->system;
     const wk_feed_settings *settings = &system->feeds_fire;
     const wk_moment moment = wk_life_moment(history, (from + to) / 2);
     struct wk_feed feed = {.times = {from, to},
@@ -22,9 +23,8 @@ static struct wk_feed feed_of(const wk_system *system, const wk_history *history
                            .heat = (float)wk_number(&settings->heat, &moment)};
     wk_put3(feed.ends[0], 1, wk_kinematics_at(history, from).position);
     wk_put3(feed.ends[1], 1, wk_kinematics_at(history, to).position);
-    const wk_amount *amounts = settings->fuel.items;
-    for (int index = 0; index < settings->fuel.count; index++) {
-        feed.fuel[amounts[index].fuel] = (float)wk_number(&amounts[index].share, &moment);
+    for (const wk_amount *amount = args->fuels; amount < args->fuels + args->fuel_count; amount++) {
+        feed.fuel[amount->fuel] = (float)wk_number(&amount->share, &moment);
     }
     float all = feed.soot + feed.heat;
     for (int fuel = 0; fuel < WK_MOST_FUELS; fuel++) {
@@ -56,7 +56,7 @@ WK_KERNEL(list_feeds, wk_feed_args, args)
         const double seconds = (history.times[1] - history.times[0]) / pieces;
         for (int piece = 0; piece < pieces; piece++) {
             const double from = history.times[0] + piece * seconds;
-            args->feeds[first + piece] = feed_of(args->system, &history, from, from + seconds);
+            args->feeds[first + piece] = feed_of(args, &history, from, from + seconds);
         }
     }
 }
@@ -101,7 +101,7 @@ WK_KERNEL(jump_particles, wk_jump_args, args)
     }
 }
 
-WK_KERNEL(weigh_tiles, wk_weigh_tiles_args, args)
+WK_GROUP_KERNEL(weigh_tiles, wk_weigh_tiles_args, args)
 {
     const wk_tile *tile = wk_tile_in_order(args->grid, item);
     double sum = 0;

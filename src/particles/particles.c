@@ -23,8 +23,7 @@ static void emit_along_paths(wk_birth_queue *queue)
     const wk_system *system = queue->system;
     wk_particle_storage *storage = &queue->system_state->storage;
     wk_particle_storage *parents = &particles->system_states[system->parent.index].storage;
-    const wk_moment spell =
-        wk_interval_moment(particles->instance->scene, system->start, system->stop, particles->tick.from);
+    const wk_moment spell = wk_body_moment(&system->body, particles->tick.from);
     wk_retrace_args args = {.system = system,
                             .storage = storage,
                             .first_block = wk_max(storage->block_count - 1, 0),
@@ -33,8 +32,7 @@ static void emit_along_paths(wk_birth_queue *queue)
                             .system_age = (float)(spell.time - spell.life_from),
                             .system_life = (float)(spell.life_to - spell.life_from)};
     queue->emission.retraced = wk_plan_motion(particles, system->parent.index, &args.plan);
-    args.plan.storages = &parents;
-    args.plan.storage_count = 1;
+    args.plan.storage = parents;
     wk_backend_of(particles)->add_children(queue);
     wk_flush_births(queue);
     if (queue->emission.retraced && storage->count != args.old_count) {
@@ -90,6 +88,7 @@ static void move(wk_particles *const *group, int count, int index)
         particles->starved = particles->most == 0 ? 1 + index : 0;
         return;
     }
+    plan.storage = storages[0];
     plan.storages = storages;
     plan.storage_count = count;
     wk_backend_of(particles)->move(particles, &plan, count == 1 ? system_state->storage.block_count : 1);

@@ -6,6 +6,7 @@
 #include "fluid/sources/feed.h"
 #include "particles/args.h"
 #include "particles/kernel_list.h"
+#include "scene/scene.h"
 #include "wick/game.h"
 
 #define WK_LARGEST_GROUP 32 /* effects that share their loops */

@@ -65,9 +65,9 @@ static void review_system(const wk_particles *particles, const wk_system *system
                            (meets && (keyed || terms_keyed || particles->solids_move || !particles->solids_are_flat));
     system_state->parabolic = constant && !forced && !meets && !drifts(system) && system->drag.mean[0] == 0;
     system_state->heard = system_state->storage.channels.end != 0;
-    system_state->fixed = !wk_body_changes(scene, &system->body) && !wk_body_varies(&system->body);
+    system_state->fixed = !wk_body_changes(&system->body) && !wk_body_varies(&system->body);
     const wk_moment moment = wk_scene_moment(scene, 0);
-    system_state->pose.frame = wk_body_frame(scene, &system->body, &moment);
+    system_state->pose.frame = wk_body_frame(&system->body, &moment);
     system_state->pose.shape = wk_shape_in(&system_state->pose.frame, &system->body, &moment);
 }
 
@@ -88,8 +88,8 @@ bool wk_review_particles(wk_particles *particles)
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
         ((wk_trajectory *)particles->solids.data)[index] =
-            (wk_trajectory){.shape = wk_pose(scene, body, &moment, particles->instance->origin)};
-        particles->solids_move |= wk_body_changes(scene, body);
+            (wk_trajectory){.shape = wk_pose(body, &moment, particles->instance->origin)};
+        particles->solids_move |= wk_body_changes(body);
         particles->solids_are_flat &= body->shape.type == WK_PLANE;
     }
     for (int index = 0; index < scene->particles.count; index++) {

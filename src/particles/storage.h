@@ -6,6 +6,7 @@
 #define WK_PARTICLES_STORAGE_H
 
 #include "base/memory.h"
+#include "compute/record.h"
 
 #define WK_LARGEST_BLOCK 2048 /* particles */
 #define WK_WIDEST_VECTOR 16
@@ -18,7 +19,7 @@ enum { WK_POSITION, WK_OWN_VELOCITY = 3, WK_BIRTH = 6, WK_LIFE, WK_ID, WK_BASIC_
 enum { WK_HIT_AGE, WK_HIT_POSITION, WK_HIT_VELOCITY = 4, WK_HIT_NORMAL = 7, WK_HIT_CHANNELS = 10 };
 
 /* Where the channels start that only some systems have, or 0. A state is a position and a whole velocity. */
-typedef GLOBAL struct wk_channels {
+typedef SHARED struct wk_channels {
     uint8_t outward;  /* 3: the way of `spherical_velocity` */
     uint8_t profile;  /* 1: of `velocity_profile` */
     uint8_t drift;    /* 3: the whole velocity, less the particle's own */
@@ -44,26 +45,22 @@ typedef GLOBAL struct wk_block {
     _Alignas(WK_CACHE_LINE) float data[];
 } wk_block;
 
-typedef GLOBAL struct wk_particle_storage {
-    wk_buffer list; /* of wk_block pointers */
-    int block_count, capacity;
-    int64_t count;
-    uint64_t next_id;
-    uint32_t key;              /* a hash of the seed and the system's name */
-    float clock;               /* from the epoch to the end of the step */
-    double epoch;              /* a whole number of seconds, kept near the present so that ages stay exact */
-    int old_blocks, old_count; /* where those end that were there before the last births; a device counts all */
-    bool shifts_tails;         /* the two earlier states move on in this step */
-    struct wk_channels channels;
-    wk_block *free;
-    int64_t made; /* blocks */
-    wk_buffer slabs;
-    int slab_count, first_blocks;
-
-    /* On a device the blocks lie side by side, in the first of two buffers. */
-    GLOBAL char *blocks;
-    wk_buffer packed[2];
-} wk_particle_storage;
+WK_ARGUMENTS(wk_particle_storage,
+    PLAIN(int block_count, capacity;
+          int64_t count;
+          uint64_t next_id;
+          uint32_t key;              /* a hash of the seed and the system's name */
+          float clock;               /* from the epoch to the end of the step */
+          double epoch;              /* a whole number of seconds, kept near the present so that ages stay exact */
+          int old_blocks, old_count; /* where those end that were there before the last births; a device counts all */
+          bool shifts_tails;         /* the two earlier states move on in this step */
+          struct wk_channels channels;
+          int64_t made;), /* blocks */
+    BUFFER(GLOBAL char *, blocks), /* on a device they lie side by side, in the first of `packed` */
+    HOST(wk_buffer list; /* of wk_block pointers */
+         wk_block *free;
+         wk_buffer slabs, packed[2];
+         int slab_count, first_blocks;));
 
 /* Channels a power of two apart would all fall in the same sets of the cache. */
 static inline int wk_pitch_of(const wk_particle_storage *storage)
@@ -78,10 +75,12 @@ static inline size_t wk_block_bytes(const wk_particle_storage *storage)
 
 static inline wk_block *wk_block_at(const wk_particle_storage *storage, int index)
 {
-    if (WK_ON_DEVICE || storage->blocks != NULL) {
-        return (wk_block *)(storage->blocks + (size_t)index * wk_block_bytes(storage));
+#if !WK_ON_DEVICE
+    if (storage->blocks == NULL) {
+        return ((wk_block *const *)storage->list.data)[index];
     }
-    return ((wk_block * GLOBAL const *)storage->list.data)[index];
+#endif
+    return (wk_block *)(storage->blocks + (size_t)index * wk_block_bytes(storage));
 }
 
 static inline GLOBAL float *wk_array(wk_block *block, int channel)

@@ -98,7 +98,7 @@ static void move(wk_particles *particles, const wk_motion_args *planned, int cpu
     (void)cpu_items;
     wk_motion_args plan = *planned;
     wk_machine *machine = particles->machine;
-    const wk_particle_storage *storage = *plan.storages;
+    const wk_particle_storage *storage = plan.storage;
     plan.first = plan.only_newborn ? storage->old_count : 0;
     if (plan.ballistic && !plan.only_newborn && storage->count > 0 &&
         wk_reserve(&machine->budget, &particles->places, (wk_room_of(storage) + 1) * sizeof(int32_t))) {

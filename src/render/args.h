@@ -9,37 +9,34 @@
 #define WK_PATCH_HEIGHT 8
 
 /* One frame's picture in the making. */
-typedef GLOBAL struct wk_shot {
-    struct wk_stage stage;
-    struct wk_camera earlier; /* by WK_VELOCITY_DT */
-    float frame_seconds;
-    float fading; /* the cylinder's k3 */
-    /* For each pixel, or NULL if there is none: the photons' light on the solid that it shows, and in the haze. With
-     * the cylinder, the second holds the flames. */
-    wk_irradiance *on_solids, *in_haze;
+WK_ARGUMENTS(wk_shot,
+    EMBEDDED(wk_stage, stage),
+    /* For each pixel, or NULL if there is none: the photons' light on the solid that it shows, and in the haze. With the
+     * cylinder, the second holds the flames. */
+    BUFFER(wk_irradiance *, on_solids, in_haze),
+    BUFFER(GLOBAL float *, linear), /* RGBA; `tone_map` adds the background to it */
+    BUFFER_ARRAY(GLOBAL float *, layers, WK_LAYER_KINDS),
+    BUFFER(GLOBAL int32_t *, faces), /* which face of which solid each pixel shows */
+    /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated, and
+     * `edges` holds the nearest and the share of the pixel that that covers. */
+    BUFFER(GLOBAL float *, distances, edges),
+    BUFFER(GLOBAL const float *, plate), /* RGB for each pixel, in place of `background` */
+    BUFFER(GLOBAL const float *, halo),  /* RGB at a lower resolution, or NULL */
+    BUFFER(GLOBAL uint8_t *, display),
+    PLAIN(struct wk_camera earlier; /* by WK_VELOCITY_DT */
+          float frame_seconds;
+          float fading; /* the cylinder's k3 */
+          float step;   /* voxels */
+          int haze_samples;
+          bool blurred; /* whether any medium moves across the picture while the shutter is open */
+          int moments;  /* if so, rays for each pixel in a subframe */
 
-    float step; /* voxels */
-    int haze_samples;
-    bool blurred; /* whether any medium moves across the picture while the shutter is open */
-    int moments;  /* if so, rays for each pixel in a subframe */
-
-    int width, height;
-    GLOBAL float *linear; /* RGBA; `tone_map` adds the background to it */
-    GLOBAL float *layers[WK_LAYER_KINDS];
-    bool layered;          /* whether there are any */
-    GLOBAL int32_t *faces; /* which face of which solid each pixel shows */
-    /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated,
-     * and `edges` holds the nearest and the share of the pixel that that covers. */
-    GLOBAL float *distances, *edges;
-
-    float gain, bloom;
-    bool filmic, transparent;
-    float background[3];
-    GLOBAL const float *plate; /* RGB for each pixel, in place of `background` */
-    GLOBAL const float *halo;  /* RGB at a lower resolution, or NULL */
-    int halo_width, halo_height, halo_shrink;
-    GLOBAL uint8_t *display;
-} wk_shot;
+          int width, height;
+          bool layered; /* whether there are any layers */
+          float gain, bloom;
+          bool filmic, transparent;
+          float background[3];
+          int halo_width, halo_height, halo_shrink;));
 
 static inline int wk_patches_across(const wk_shot *shot)
 {
@@ -69,29 +66,23 @@ typedef GLOBAL struct wk_square_work {
     int wanted_count;
 } wk_square_work;
 
-typedef GLOBAL struct wk_gather_args {
-    const wk_shot *shot;
-    int first;            /* the square of item 0 */
-    wk_square_work *work; /* on a device, for each item */
-} wk_gather_args;
+WK_ARGUMENTS(wk_gather_args,
+    RECORD(wk_shot, shot),
+    PLAIN(int first;),             /* the square of item 0 */
+    BUFFER(wk_square_work *, work)); /* on a device, for each item */
 
 /* Adds a subframe's values to the sums of those before. */
-typedef GLOBAL struct wk_accumulate_args {
-    GLOBAL float *values, *sums;
-    int row;   /* floats */
-    int count; /* 0, but for the last, which becomes the mean of so many */
-    bool is_depth;
-} wk_accumulate_args;
+WK_ARGUMENTS(wk_accumulate_args,
+    BUFFER(GLOBAL float *, values, sums),
+    PLAIN(int row;   /* floats */
+          int count; /* 0, but for the last, which becomes the mean of so many */
+          bool is_depth;));
 
-typedef struct wk_halo_level {
-    GLOBAL float *rgb;
-    int width, height;
-} wk_halo_level;
+WK_ARGUMENTS(wk_halo_level, BUFFER(GLOBAL float *, rgb), PLAIN(int width, height;));
 
-typedef GLOBAL struct wk_bloom_args {
-    wk_halo_level from, to;
-    int shrink; /* for the first level, which is made from the picture's RGBA */
-    float weight;
-} wk_bloom_args;
+WK_ARGUMENTS(wk_bloom_args,
+    EMBEDDED(wk_halo_level, from, to),
+    PLAIN(int shrink; /* for the first level, which is made from the picture's RGBA */
+          float weight;));
 
 #endif

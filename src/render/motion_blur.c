@@ -37,8 +37,7 @@ static wk_frame drift_of(const wk_renderer *renderer, const wk_gas *gas, double 
     if (gas->body == NULL) {
         return blown;
     }
-    wk_frame moved =
-        wk_body_displacement(renderer->scene, gas->body, renderer->light.time, renderer->light.time + seconds);
+    wk_frame moved = wk_body_displacement(gas->body, renderer->light.time, renderer->light.time + seconds);
     moved.origin = wk_minus(wk_point_in(&moved, renderer->light.origin), renderer->light.origin);
     return wk_frame_in(&moved, &blown);
 }
@@ -124,12 +123,12 @@ static void follow_in_view(probe *own, const wk_shape *shape)
 static void follow_solid(probe *own, const wk_body *body, const wk_shape *now)
 {
     const wk_renderer *renderer = own->renderer;
-    const bool changes = wk_body_changes(renderer->scene, body);
+    const bool changes = wk_body_changes(body);
     const wk_box cube = {{{-1, -1, -1}}, {{1, 1, 1}}};
     for (int index = 0; index < PROBE_TIMES; index++) {
         const wk_moment moment =
             wk_scene_moment(renderer->scene, renderer->light.time + probe_seconds(renderer, index));
-        const wk_shape shape = changes ? wk_pose(renderer->scene, body, &moment, renderer->light.origin) : *now;
+        const wk_shape shape = changes ? wk_pose(body, &moment, renderer->light.origin) : *now;
         own->to_world[index] = frame_of_shape(&shape);
     }
     for (int corner = 0; corner < 8 && now->type != WK_PLANE; corner++) {

@@ -82,9 +82,8 @@ void wk_renderer_free(wk_renderer *renderer)
     }
     WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display, &renderer->faces,
                    &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->received,
-                   &renderer->primitives, &renderer->bin_starts, &renderer->binned, &renderer->points,
-                   &renderer->puff_memory, &renderer->pairs, &renderer->squares, &renderer->irradiances[0],
-                   &renderer->irradiances[1]);
+                   &renderer->primitives, &renderer->bin_starts, &renderer->binned, &renderer->points, &renderer->puffs,
+                   &renderer->pairs, &renderer->squares, &renderer->irradiances[0], &renderer->irradiances[1]);
     wk_transport_free(&renderer->light);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
         wk_release(&renderer->machine->budget, &renderer->layer_values[index]);

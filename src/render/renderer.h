@@ -21,8 +21,8 @@ typedef struct wk_renderer {
     bool has_plate;
     int plate_number;
 
-    wk_texture puffs; /* made when first needed */
-    wk_buffer distances, edges, received, primitives, bin_starts, binned, pairs, points, puff_memory;
+    wk_buffer puffs; /* a wk_texture, made when first needed */
+    wk_buffer distances, edges, received, primitives, bin_starts, binned, pairs, points;
 } wk_renderer;
 
 /* The renderer starts zeroed, and may be freed so. */

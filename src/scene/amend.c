@@ -35,12 +35,28 @@ static bool copy_lists(wk_arena *arena, const wk_section *section, char *item)
     return copied;
 }
 
+/* Makes a list's bodies ride on the copy's solids. */
+static void attach_to_copy(const wk_list *bodies, size_t size, const wick_scene *scene, const wick_scene *copy)
+{
+    for (int index = 0; index < bodies->count; index++) {
+        wk_body *body = (wk_body *)((char *)bodies->items + (size_t)index * size);
+        if (body->parent != NULL) {
+            const ptrdiff_t solid = (const wk_solid *)body->parent - (const wk_solid *)scene->solids.items;
+            body->parent = &((const wk_solid *)copy->solids.items)[solid].body;
+        }
+    }
+}
+
 wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena)
 {
     wick_scene *copy = wk_arena_copy(arena, scene, sizeof *scene);
     if (copy == NULL || !copy_lists(arena, &wk_scene_section, (char *)copy)) {
         return NULL;
     }
+    attach_to_copy(&copy->solids, sizeof(wk_solid), scene, copy);
+    attach_to_copy(&copy->fire.sources, sizeof(wk_source), scene, copy);
+    attach_to_copy(&copy->volumes, sizeof(wk_volume_settings), scene, copy);
+    attach_to_copy(&copy->particles, sizeof(wk_system), scene, copy);
     /* With a spare place, which a tint may take. */
     const size_t size = (size_t)scene->export.grids.count * sizeof(wk_choice);
     copy->export.grids.items = wk_arena_take(arena, size + sizeof(wk_choice));
@@ -226,9 +242,7 @@ static void derive(wick_scene *scene, const finding *found, const wk_amendment *
     if (found->list == &scene->particles) {
         wk_system *system = found->owner;
         system->outward &= found->value != &system->direction;
-        if (is_bounce(system, found->value) && system->bounce.item.node == NULL) {
-            system->bounce.item.node = system->body.item.node;
-        }
+        system->bounces |= is_bounce(system, found->value);
     } else if (found->list == &scene->fire.sources) {
         wk_source *source = found->owner;
         source->only_solid &= found->value != &source->temperature && found->value != &source->soot;

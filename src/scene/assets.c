@@ -66,15 +66,14 @@ static wick_status keep_texture(wk_reader *in, const wk_node *node, const wick_a
     if (memory == NULL) {
         return WK_NO_MEMORY(in->error);
     }
-    *(wk_texture *)out = wk_lay_out_texture(image->width, image->height, floats, memory);
-    wk_fill_texture(out, asset);
+    *(wk_texture **)out = wk_lay_out_texture(image->width, image->height, floats, memory);
+    wk_fill_texture(memory, asset);
     return WICK_OK;
 }
 
 static wick_status keep_field(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
 {
-    wick_field *field = out;
-    *field = asset->field;
+    const wick_field *field = &asset->field;
     double voxels = (double)field->counts[0] * field->counts[1] * field->counts[2];
     if (field->values == NULL || wk_min(field->counts[0], field->counts[1]) < 1 || voxels < 1 ||
         voxels > WICK_MOST_FIELD_VOXELS) {
@@ -88,8 +87,12 @@ static wick_status keep_field(wk_reader *in, const wk_node *node, const wick_ass
             return WK_REJECT(in->error, node, "holds the value %g; expected numbers up to 1e9", (double)value);
         }
     }
-    field->values = wk_arena_copy(in->arena, field->values, count * sizeof(float));
-    return field->values != NULL ? WICK_OK : WK_NO_MEMORY(in->error);
+    wk_field *kept = out;
+    memcpy(kept->counts, field->counts, sizeof kept->counts);
+    memcpy(kept->outside, field->outside, sizeof kept->outside);
+    memcpy(kept->to_index, field->to_index, sizeof kept->to_index);
+    kept->values = wk_arena_copy(in->arena, field->values, count * sizeof(float));
+    return kept->values != NULL ? WICK_OK : WK_NO_MEMORY(in->error);
 }
 
 static wick_status load_fields(wk_reader *in, const wick_loader *loader, const wk_list *forces)
@@ -137,23 +140,23 @@ static wick_status load_background(wk_reader *in, const wick_loader *loader, wic
 static wick_status load_texture(wk_reader *in, const wick_loader *loader, wick_scene *scene, wk_system *system)
 {
     wk_draw_settings *draw = &system->draw;
-    const wk_system *device_buffer = scene->particles.items;
-    while (device_buffer->draw.texture == NULL || strcmp(device_buffer->draw.texture, draw->texture) != 0) {
-        device_buffer++;
+    const wk_system *first_user = scene->particles.items;
+    while (first_user->draw.texture == NULL || strcmp(first_user->draw.texture, draw->texture) != 0) {
+        first_user++;
     }
-    draw->image = device_buffer->draw.image;
-    if (device_buffer == system) {
+    draw->image = first_user->draw.image;
+    if (first_user == system) {
         WK_TRY(load_picture(in, loader, scene, wk_child(draw->item.node, "texture"), keep_texture, &draw->image));
     }
-    if (draw->image.level_count == 0) {
+    if (draw->image == NULL) {
         return WICK_OK;
     }
-    if (draw->cells[0] > draw->image.width || draw->cells[1] > draw->image.height) {
+    if (draw->cells[0] > draw->image->width || draw->cells[1] > draw->image->height) {
         return WK_REJECT(in->error, wk_child(draw->item.node, "cells"), "are more than the texture's %d by %d pixels",
-                         draw->image.width, draw->image.height);
+                         draw->image->width, draw->image->height);
     }
     if (draw->style == WK_SPRITE_STYLE && !wk_given(&draw->item, "aspect")) {
-        draw->aspect = draw->image.height / draw->cells[1] / (draw->image.width / draw->cells[0]);
+        draw->aspect = draw->image->height / draw->cells[1] / (draw->image->width / draw->cells[0]);
     }
     return WICK_OK;
 }

@@ -217,10 +217,10 @@ static void add_picture(digest *sum, const wick_scene *scene)
         }
     }
     for (int index = 0; index < scene->particles.count; index++) {
-        const wk_texture *image = &wk_system_at(scene, index)->draw.image;
-        if (image->level_count > 0) {
+        const wk_texture *image = wk_system_at(scene, index)->draw.image;
+        if (image != NULL) {
             ADD(sum, image->width);
-            add_bytes(sum, image->levels[0], wk_texture_bytes(image->width, image->height, image->floats));
+            add_bytes(sum, image + 1, wk_texture_bytes(image->width, image->height, image->floats) - sizeof *image);
         }
     }
     for (int index = 0; index < scene->volumes.count; index++) {

@@ -36,10 +36,9 @@ wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body)
     if (index < 0) {
         return WK_REJECT(in->error, node, "no solid is named \"%.60s\"; %s", body->attach_to, wk_advice(&speller));
     }
-    body->parent_solid = index + 1;
-    for (const wk_body *parent_solid = wk_parent_solid_of(scene, body); parent_solid != NULL;
-         parent_solid = wk_parent_solid_of(scene, parent_solid)) {
-        if (parent_solid == body) {
+    body->parent = &((const wk_solid *)scene->solids.items)[index].body;
+    for (const wk_body *above = body->parent; above != NULL; above = above->parent) {
+        if (above == body) {
             return WK_REJECT(in->error, node, "makes the solid ride on itself; remove one attach_to from the circle");
         }
     }
@@ -115,6 +114,30 @@ static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
     return WICK_OK;
 }
 
+static wk_moment life_from(const wick_scene *scene, double start, double stop)
+{
+    const wk_moment whole = wk_scene_moment(scene, 0);
+    return (wk_moment){0, start, isfinite(stop) ? stop : fmax(whole.life_to, start), whole.draw};
+}
+
+void wk_set_lives(wick_scene *scene)
+{
+    for (int index = 0; index < scene->solids.count; index++) {
+        ((wk_solid *)scene->solids.items)[index].body.life = wk_scene_moment(scene, 0);
+    }
+    for (int index = 0; index < scene->volumes.count; index++) {
+        ((wk_volume_settings *)scene->volumes.items)[index].body.life = wk_scene_moment(scene, 0);
+    }
+    for (int index = 0; index < scene->fire.sources.count; index++) {
+        wk_source *source = (wk_source *)scene->fire.sources.items + index;
+        source->body.life = life_from(scene, source->start, source->stop);
+    }
+    for (int index = 0; index < scene->particles.count; index++) {
+        wk_system *system = (wk_system *)scene->particles.items + index;
+        system->body.life = life_from(scene, system->start, system->stop);
+    }
+}
+
 wick_status wk_resolve(wk_reader *in, wick_scene *scene)
 {
     const int declared_fuels = scene->fire.fuels.count;
@@ -125,6 +148,7 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene)
         WK_TRY(resolve_source(in, scene, (wk_source *)scene->fire.sources.items + index));
     }
     WK_TRY(wk_resolve_systems(in, scene));
+    wk_set_lives(scene);
     for (int index = 0; index < scene->fire.fuels.count; index++) {
         for (int channel = 0; channel < 3; channel++) {
             scene->tinted |= wk_greatest(&((const wk_fuel *)scene->fire.fuels.items)[index].tint, channel) > 0;

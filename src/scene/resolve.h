@@ -7,6 +7,9 @@
 /* resolve.c: links names, and fills in the defaults that depend on other keys. */
 wick_status wk_resolve(wk_reader *in, wick_scene *scene);
 wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body);
+
+/* Gives each body its `life`, by the scene's duration. */
+void wk_set_lives(wick_scene *scene);
 wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts);
 
 /* scaled_defaults.c */

@@ -60,6 +60,7 @@ static void resolve_births(wick_scene *scene, wk_system *system)
 
 static void resolve_drawing(wk_draw_settings *draw)
 {
+    draw->textured = draw->texture != NULL;
     if (!wk_given(&draw->item, "blend")) {
         draw->blend = draw->style == WK_POINT_STYLE || draw->style == WK_STREAK_STYLE ? WK_ADD : WK_ALPHA;
     }
@@ -89,6 +90,8 @@ static wick_status resolve_system(wk_reader *in, wick_scene *scene, wk_system *s
     }
     resolve_births(scene, system);
     resolve_drawing(&system->draw);
+    system->bounces = system->bounce.item.node != NULL;
+    system->frame_seconds = wk_frame_time(scene, 1);
     system->outward = direction != NULL && direction->kind == WK_SCALAR;
     for (int index = 0; index < system->die_when.count; index++) {
         system->deaths |= (unsigned)((const wk_choice *)system->die_when.items)[index].meaning;

@@ -23,10 +23,10 @@ typedef struct measures {
 
 /* The size is the side of a square as large as the source's broadest view, at its largest. A line counts as 16 times
  * longer than wide. A bulky source feeds a fire far more than a flat one of the same size. */
-static measures measure_source(const wick_scene *scene, const wk_source *source)
+static measures measure_source(const wk_source *source)
 {
     measures largest = {0, 1};
-    wk_moment moment = wk_source_moment(scene, source, 0);
+    wk_moment moment = wk_body_moment(&source->body, 0);
     for (int sample = 0; sample <= SIZE_SAMPLES; sample++) {
         moment.time = moment.life_from + (moment.life_to - moment.life_from) * sample / SIZE_SAMPLES;
         wk_vector half = wk_half_span(&source->body.shape, &moment);
@@ -87,7 +87,7 @@ void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fue
     wk_source *sources = scene->fire.sources.items;
     measures largest = {scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE, 1};
     for (int index = 0; index < scene->fire.sources.count; index++) {
-        measures next = measure_source(scene, &sources[index]);
+        measures next = measure_source(&sources[index]);
         /* A voxel's worth of fuel makes no flame to look at. */
         int type = sources[index].body.shape.type;
         if (built_in_fuel && !wk_given(&scene->fire.item, "voxel_size") && (type == WK_POINT || type == WK_LINE)) {

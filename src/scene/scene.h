@@ -3,13 +3,11 @@
 #define WK_SCENE_SCENE_H
 
 #include "base/memory.h"
-#include "scene/systems.h"
-
-#if !WK_ON_DEVICE
+#include "data/system.h"
+#include "scene/document.h"
+#include "scene/texture.h"
 #include "wick/scene.h"
-#endif
 
-#define WK_MOST_FUELS 16
 #define WK_MOST_THINGS 10000 /* sources, solids, lights or particle systems */
 #define WK_LONGEST_CHAIN 256 /* solids that ride on one another */
 #define WK_MOST_CORNERS 256
@@ -17,60 +15,62 @@
 #define WK_MOST_PIXELS (8192 * 8192)
 #define WK_MOST_PHOTONS 10000000
 #define WK_MOST_VOXELS 1000000000
-#define WK_FARTHEST_VOXEL \
-    4000000 /* from an instance's origin along an axis; floats still resolve half a voxel there \
-             */
-#define WK_FARTHEST_TILE \
-    125000000                 /* of that origin from the world's, since exported voxels are numbered in 32 bits \
-                               */
-#define WK_LONGEST_SWEEP 4096 /* voxels that a source or a burning particle may cross in a step */
-#define WK_MOST_SPREAD 1000   /* diffusion times a frame's seconds, in voxels squared */
+#define WK_FARTHEST_VOXEL 4000000  /* from an instance's origin along an axis; floats still resolve half a voxel */
+#define WK_FARTHEST_TILE 125000000 /* of that origin from the world's; exported voxels are numbered in 32 bits */
+#define WK_LONGEST_SWEEP 4096      /* voxels that a source or a burning particle may cross in a step */
+#define WK_MOST_SPREAD 1000        /* diffusion times a frame's seconds, in voxels squared */
 
-enum { WK_MATTE, WK_HOLDOUT, WK_CATCHER };
+/* An entry in a list of words. */
+typedef struct wk_choice {
+    const char *name;
+    int meaning;
+} wk_choice;
 
-typedef GLOBAL struct wk_solid {
-    struct wk_body body;
+enum { WK_Z_UP, WK_Y_UP };
+
+typedef struct wk_solid {
+    wk_body body;
     int role;
-    struct wk_value color;
+    wk_value color;
     double mottle, mottle_size;
 } wk_solid;
 
 typedef struct wk_fuel {
-    struct wk_item item;
-    struct wk_value heat, burn_rate, oxygen, ignition, soot, tint, pyrolysis, release, ember;
+    wk_item item;
+    wk_value heat, burn_rate, oxygen, ignition, soot, tint, pyrolysis, release, ember;
 } wk_fuel;
 
-typedef GLOBAL struct wk_source {
-    struct wk_body body;
+typedef struct wk_source {
+    wk_body body;
     wk_list fuel, solid_fuel; /* wk_amount */
     bool only_solid;          /* it holds the gas at nothing */
-    struct wk_value soot, temperature, velocity, noise;
+    wk_value soot, temperature, velocity, noise;
     double noise_size, start, stop;
     double body_radius; /* what a point or a line is thickened to, if that is more than a voxel */
 } wk_source;
 
 typedef struct wk_color_graph {
-    struct wk_item item; /* with no node, the colours are a black body's */
+    wk_item item; /* with no node, the colours are a black body's */
     double channels[3][4];
 } wk_color_graph;
 
 typedef struct wk_look {
-    struct wk_item item;
+    wk_item item;
     wk_color_graph colors;
-    struct wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim;
+    wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim;
 } wk_look;
 
 enum { WK_CUBIC, WK_LINEAR };
 
 typedef struct wk_fire_settings {
-    struct wk_item item;
+    wk_item item;
     double voxel_size;
     wk_bounds bounds;
     bool floor, sparse;
     int margin, substeps, max_substeps, advection;
     double cutoff, pressure_tolerance, air_temperature, max_temperature, turbulence_size;
-    struct wk_value oxygen, cooling, diffusion, dissipation, soot_decay, lightness, buoyancy, vorticity, turbulence,
-        wind, viscosity, expansion;
+    wk_value oxygen, cooling, diffusion, dissipation, soot_decay, lightness, buoyancy, vorticity, turbulence, wind,
+        viscosity, expansion;
     wk_list fuels, sources, forces;
     wk_look look;
 } wk_fire_settings;
@@ -82,16 +82,16 @@ typedef struct wk_volume_lattice {
 } wk_volume_lattice;
 
 typedef struct wk_volume_settings {
-    struct wk_body body;
-    GLOBAL const char *file, *density, *temperature, *velocity;
+    wk_body body;
+    const char *file, *density, *temperature, *velocity;
     double temperature_unit, unit;
     int up_axis, first_frame;
     wk_look look;
 
     bool numbered, floor;
     int lowest_frame, last_frame, frame_step;
-    int by_name;                              /* the index of the volume that has this place in the order of names */
-    GLOBAL const wk_volume_lattice *lattices; /* for each file */
+    int by_name;                       /* the index of the volume that has this place in the order of names */
+    const wk_volume_lattice *lattices; /* for each file */
     double air_temperature;
     wk_box box; /* around all its frames, in its own metres with z up */
 } wk_volume_settings;
@@ -99,22 +99,22 @@ typedef struct wk_volume_settings {
 enum { WK_SUN, WK_POINT_LIGHT };
 
 typedef struct wk_light {
-    struct wk_item item;
+    wk_item item;
     int type;
-    struct wk_value direction, position, radius, color, intensity;
+    wk_value direction, position, radius, color, intensity;
 } wk_light;
 
 typedef struct wk_camera_settings {
-    struct wk_item item;
-    struct wk_value position, look_at, up, fov, height;
+    wk_item item;
+    wk_value position, look_at, up, fov, height;
     wk_imported import;
 } wk_camera_settings;
 
 typedef struct wk_background {
-    struct wk_value color;
-    GLOBAL const char *file;
-    struct wick_image image; /* of a sequence, none */
-    GLOBAL const float *linear_rgba;
+    wk_value color;
+    const char *file;
+    wick_image image; /* of a sequence, none */
+    const float *linear_rgba;
     int lowest_frame, last_frame;
     bool transparent, numbered;
 } wk_background;
@@ -123,28 +123,17 @@ enum { WK_FILMIC, WK_NO_TONE };
 enum { WK_UNLIT, WK_PHOTONS };
 enum { WK_MARCH, WK_CYLINDER_GATHER };
 
-/* Those before the depth are light, and add up to the picture. */
-enum {
-    WK_EMISSION_LAYER,
-    WK_SMOKE_LAYER,
-    WK_PARTICLE_LAYER,
-    WK_SOLID_LAYER,
-    WK_DEPTH_LAYER,
-    WK_MOTION_LAYER,
-    WK_LAYER_KINDS
-};
-
 typedef struct wk_photon_settings {
-    struct wk_item item;
+    wk_item item;
     int count, seed, bounces;
     bool outward;
     double strength, min_temperature, step, cutoff, radius, k1, k2, k3;
 } wk_photon_settings;
 
 typedef struct wk_render_settings {
-    struct wk_item item;
+    wk_item item;
     double size[2], quality, haze, shutter;
-    struct wk_value exposure, bloom, ambient;
+    wk_value exposure, bloom, ambient;
     int tone, lighting, gather, role;
     bool shadows;
     wk_photon_settings photons;
@@ -168,7 +157,7 @@ enum {
 #define WK_MOST_GRIDS (WK_GRID_ONE_FUEL + WK_MOST_FUELS)
 
 typedef struct wk_export_settings {
-    struct wk_item item;
+    wk_item item;
     wk_list grids; /* wk_choice */
     bool half;
     double temperature_unit, scale;
@@ -176,7 +165,7 @@ typedef struct wk_export_settings {
 } wk_export_settings;
 
 struct wick_scene {
-    struct wk_item item;
+    wk_item item;
     double fps, duration, warm_up, time_scale;
     int seed;
     wk_fire_settings fire;
@@ -189,10 +178,10 @@ struct wick_scene {
     bool tinted;             /* whether any fuel has a tint */
     bool has_fire;           /* whether a source or a particle feeds one */
     bool watches;            /* whether some particles depend on the screen */
-    GLOBAL const int *order; /* the systems' indices, parents before their children */
+    const int *order;        /* the systems' indices, parents before their children */
     double earliest;         /* when the first warm-up starts */
     const wk_node *unloaded; /* a picture that no loader was there to give */
-    struct wick_scene_facts facts;
+    wick_scene_facts facts;
     wk_arena arena;
 };
 
@@ -202,14 +191,15 @@ static inline double wk_frame_time(const wick_scene *scene, int frame)
 }
 
 /* For all that lives as long as the scene. */
-wk_moment wk_scene_moment(const wick_scene *scene, double time);
-
-/* For what lives from its start to its stop. */
-wk_moment wk_interval_moment(const wick_scene *scene, double start, double stop, double time);
-
-static inline wk_moment wk_source_moment(const wick_scene *scene, const wk_source *source, double time)
+static inline wk_moment wk_scene_moment(const wick_scene *scene, double time)
 {
-    return wk_interval_moment(scene, source->start, source->stop, time);
+    return (wk_moment){.time = time, .life_to = scene->duration * scene->time_scale, .draw = (uint32_t)scene->seed};
+}
+
+/* Whether the scene itself gives the key. */
+static inline bool wk_given(const wk_item *section, const char *key)
+{
+    return wk_child(section->node, key) != NULL;
 }
 
 static inline const wk_system *wk_system_at(const wick_scene *scene, int index)
@@ -217,13 +207,6 @@ static inline const wk_system *wk_system_at(const wick_scene *scene, int index)
     return (const wk_system *)scene->particles.items + index;
 }
 
-/* The solid that a body rides on, or NULL. */
-static inline const wk_body *wk_parent_solid_of(const wick_scene *scene, const wk_body *body)
-{
-    return body->parent_solid > 0 ? &((const wk_solid *)scene->solids.items)[body->parent_solid - 1].body : NULL;
-}
-
-#if !WK_ON_DEVICE
 /* volumes.c: gives a look the values that a file has for it, where the scene gives none. */
 void wk_take_look(wk_look *look, const wick_look *from);
 
@@ -249,12 +232,5 @@ typedef struct wk_amendment {
 } wk_amendment;
 
 wick_status wk_amend_scene(wick_scene *scene, wk_amendment *change, wick_error *error);
-#endif
-
-/* Half the sides of the box about the shape's position that holds it, before `scale`. A plane's are 0. */
-wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment);
-
-/* The same, but for a mesh those of its first pose, wherever that lies. */
-wk_vector wk_half_span(const wk_geometry *shape, const wk_moment *moment);
 
 #endif

@@ -18,15 +18,16 @@ size_t wk_texture_bytes(int width, int height, bool floats)
     for (int level = 0; wk_max(width, height) >> level > 0; level++) {
         words += words_in(width, height, floats, level);
     }
-    return words * sizeof(int32_t);
+    return sizeof(wk_texture) + words * sizeof(int32_t);
 }
 
-wk_texture wk_lay_out_texture(int width, int height, bool floats, void *memory)
+wk_texture *wk_lay_out_texture(int width, int height, bool floats, void *memory)
 {
-    wk_texture texture = {.width = width, .height = height, .floats = floats};
-    for (int32_t *next = memory; wk_max(width, height) >> texture.level_count > 0; texture.level_count++) {
-        texture.levels[texture.level_count] = next;
-        next += words_in(width, height, floats, texture.level_count);
+    wk_texture *texture = memory;
+    *texture = (wk_texture){.width = width, .height = height, .floats = floats};
+    for (size_t next = 0; wk_max(width, height) >> texture->level_count > 0; texture->level_count++) {
+        texture->starts[texture->level_count] = (int32_t)next;
+        next += words_in(width, height, floats, texture->level_count);
     }
     return texture;
 }
@@ -35,7 +36,7 @@ static int32_t *texel_at(const wk_texture *texture, int level, int x, int y)
 {
     int width = wk_level_side(texture->width, level);
     int height = wk_level_side(texture->height, level);
-    return texture->levels[level] +
+    return wk_texels(texture, level) +
            (texture->floats ? 4 : 2) * (wk_min(x, width - 1) + (ptrdiff_t)width * wk_min(y, height - 1));
 }
 
@@ -86,7 +87,7 @@ void wk_shrink_texture(const wk_texture *texture)
 
 static void fill_from_floats(const wk_texture *texture, const float *rgba)
 {
-    float *texels = (float *)texture->levels[0];
+    float *texels = (float *)wk_texels(texture, 0);
     for (int left = texture->width * texture->height; left > 0; left--, texels += 4, rgba += 4) {
         for (int channel = 0; channel < 3; channel++) {
             texels[channel] = (float)(65535 * fmax(wk_finite_light(rgba[channel]), 0));

@@ -55,11 +55,11 @@ static wick_status validate_bounds(const wick_scene *scene, wick_error *error)
 static wick_status validate_source_size(const wick_scene *scene, const wk_source *source, wick_error *error)
 {
     const wk_fire_settings *fire = &scene->fire;
-    wk_moment moment = wk_source_moment(scene, source, source->start);
+    wk_moment moment = wk_body_moment(&source->body, source->start);
     wk_vector half = wk_half_span(&source->body.shape, &moment);
     wk_vector position = wk_triple(&source->body.position, &moment);
     const wk_source *first = fire->sources.items;
-    moment = wk_source_moment(scene, first, first->start);
+    moment = wk_body_moment(&first->body, first->start);
     const wk_vector first_position = wk_triple(&first->body.position, &moment);
     double own_voxels = 1;
     double bounded_voxels = fire->bounds.item.node != NULL ? 1 : HUGE_VAL;
@@ -183,7 +183,7 @@ static wick_status validate_chains(const wick_scene *scene, wick_error *error)
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
         int length = 0;
-        for (const wk_body *link = body; link != NULL; link = wk_parent_solid_of(scene, link)) {
+        for (const wk_body *link = body; link != NULL; link = link->parent) {
             if (++length > WK_LONGEST_CHAIN) {
                 return WK_REJECT(error, wk_blamed(scene, &body->item, "attach_to"),
                                  "makes a chain longer than the limit of %d solids", WK_LONGEST_CHAIN);

@@ -214,6 +214,7 @@ wick_status wk_survey_volumes(wk_reader *in, const wick_loader *loader, wick_sce
         scene->fire.voxel_size = wk_given(&scene->fire.item, "voxel_size") ? scene->fire.voxel_size : finest;
         if (scene->particles.count == 0 && !wk_given(&scene->item, "duration")) {
             scene->duration = frames / scene->fps;
+            wk_set_lives(scene);
         }
     }
     return WICK_OK;

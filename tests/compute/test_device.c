@@ -69,19 +69,23 @@ static void compare(const char *what, const float *expected, const float *found,
 /* Brings a device's grid to the host's side of its buffers. */
 static void fetch_grid(const wk_machine *machine, const wk_grid *grid)
 {
-    wk_fetch(machine, grid->tiles, (size_t)grid->capacity * sizeof(wk_tile));
     wk_fetch(machine, grid->order, (size_t)grid->count * sizeof(int32_t));
-    wk_fetch(machine, grid->voxels, (size_t)grid->capacity * wk_tile_bytes(grid));
+    wk_fetch(machine, grid->packed, (size_t)grid->capacity * wk_packed_tile_bytes(grid));
+}
+
+static const wk_tile *fetched_tile(const wk_grid *grid, int index)
+{
+    return (const wk_tile *)(grid->packed + (size_t)grid->order[index] * wk_packed_tile_bytes(grid));
 }
 
 static float *fetched_data(const wk_grid *grid, int index)
 {
-    return (float *)(grid->voxels + (size_t)grid->order[index] * wk_tile_bytes(grid) + WK_TILE_INFO_BYTES);
+    return (float *)((char *)(fetched_tile(grid, index) + 1) + WK_TILE_INFO_BYTES);
 }
 
 static const wk_tile *same_tile(const wk_grid *here, const wk_grid *far, int index)
 {
-    const int slot = wk_grid_find(here, wk_tile_in_order(far, index)->at);
+    const int slot = wk_grid_find(here, fetched_tile(far, index)->at);
     assert_int_not_equal(slot, 0);
     return &here->tiles[slot];
 }
@@ -98,7 +102,7 @@ static void give_same_input(const wk_fire *cpu, const wk_fire *device)
             memcpy(fetched_data(far, index), same_tile(wk_level_at(cpu, level), far, index)->data,
                    wk_tile_bytes(far) - WK_TILE_INFO_BYTES);
         }
-        wk_send(device->machine, far->voxels, (size_t)far->capacity * wk_tile_bytes(far));
+        wk_send(device->machine, far->packed, (size_t)far->capacity * wk_packed_tile_bytes(far));
     }
     wk_send(device->machine, memcpy(device->progress.data, cpu->progress.data, sizeof(wk_cg_sums)), sizeof(wk_cg_sums));
 }
@@ -130,14 +134,15 @@ typedef struct launch {
 static void launch_on(wk_fire *fire, const launch *what)
 {
     const wk_grid *level = wk_level_at(fire, what->level);
-    const wk_multigrid_args sweep = {level,
-                                     wk_level_at(fire, what->other),
-                                     what->pass == WK_KERNEL_solve_coarsest ? 3 : 0,
-                                     what->from,
-                                     what->to,
-                                     WK_INNER_DAMPING,
-                                     fire->step.sums,
-                                     fire->progress.data};
+    const wk_multigrid_args sweep = {.level = level,
+                                     .other = wk_level_at(fire, what->other),
+                                     .coarsest = level,
+                                     .sums = fire->step.sums,
+                                     .progress = fire->progress.data,
+                                     .depth = what->pass == WK_KERNEL_solve_coarsest ? 3 : 0,
+                                     .from = what->from,
+                                     .to = what->to,
+                                     .damping = WK_INNER_DAMPING};
     const wk_diffusion_args there = {&fire->step, what->from, what->to, 3, 0.1f, what->from == WK_VELOCITY};
     if (what->pass >= WK_KERNEL_coarsen && what->pass <= WK_KERNEL_sum_partials) {
         fire->machine->backend->run(fire->machine, what->pass, &sweep,

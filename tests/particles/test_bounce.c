@@ -1,4 +1,5 @@
 #include "geometry/pose.h"
+#include "scene/scene.h"
 #include "support.h"
 
 #define DROP(fps, solids, ...) \
@@ -104,7 +105,7 @@ TEST(a_perfect_bounce_keeps_its_energy_and_never_enters_any_shape)
         show playing =
             DROP(24, solid, "count: 2000, position: [0, 0, 4], speed: -20, spread: 25, bounce: {restitution: 1}");
         const wk_moment moment = {0};
-        const wk_shape shape = wk_pose(playing.scene, playing.scene->solids.items, &moment, (wk_vector){{0}});
+        const wk_shape shape = wk_pose(playing.scene->solids.items, &moment, (wk_vector){{0}});
         int turned = 0;
         for (int frame = 0; frame < 12; frame++) {
             advance(&playing, 1);

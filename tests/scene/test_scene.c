@@ -14,7 +14,7 @@ static const wk_source *first_source(const show *playing)
 static double soot_at(const char *form, double time)
 {
     show playing = START(text(SOURCE "start: 1, stop: 5, soot: %s}}}", form));
-    wk_moment moment = wk_source_moment(playing.scene, first_source(&playing), time);
+    wk_moment moment = wk_body_moment(&first_source(&playing)->body, time);
     double soot = wk_number(&first_source(&playing)->soot, &moment);
     end_show(&playing);
     return soot;

@@ -13,8 +13,8 @@
 
 typedef void wk_work_group;
 
-/* Begins a kernel. Its body has the arguments by the name that it gives, `item`, `work_group`, and `work` to write in.
- */
+/* Each begins a kernel, whose body has `item` and the arguments by the name that it gives. The threads of a WK_KERNEL
+ * never wait for one another. Those of a WK_GROUP_KERNEL may, and have `work_group`; and the first has `work` too. */
 #define WK_KERNEL_WITH(name, type, args, workspace) \
     _Static_assert(sizeof(workspace) <= WK_SCRATCH_BYTES, "the workspace must fit"); \
     WK_INLINE void name##_item(const type *args, int item, wk_work_group *work_group, workspace *work); \
@@ -25,7 +25,8 @@ typedef void wk_work_group;
     } \
     WK_INLINE void name##_item(const type *args, UNUSED int item, UNUSED wk_work_group *work_group, \
                                UNUSED workspace *work)
-#define WK_KERNEL(name, type, args) WK_KERNEL_WITH(name, type, args, const char)
+#define WK_GROUP_KERNEL(name, type, args) WK_KERNEL_WITH(name, type, args, const char)
+#define WK_KERNEL WK_GROUP_KERNEL
 
 /* Each of the values becomes the greatest that any thread has for it. */
 #define group_max_int(work_group, values, count) ((void)(work_group), (void)(values))

@@ -59,8 +59,10 @@ wk_stream *wk_stream_create(wick_device *device, wk_budget *budget, const wk_are
     }
     stream->device = device;
     for (const struct wk_arena_page *page = scene->last; page != NULL; page = page->previous) {
-        if (!add_device_buffer(
-                stream, (wk_device_buffer){.memory = (const char *)page->data, .size = page->size, .is_scene = true})) {
+        const wk_device_buffer own = {(const char *)page->data, page->size, .is_scene = true,
+                                      .scene_offset = stream->scene_bytes};
+        stream->scene_bytes += wk_aligned_size(page->size);
+        if (!add_device_buffer(stream, own)) {
             wk_stream_destroy(stream);
             return NULL;
         }
@@ -79,8 +81,9 @@ void wk_stream_destroy(wk_stream *stream)
     for (int index = 0; index < stream->device_buffer_count; index++) {
         wk_free_on_device(stream->device, &((wk_device_buffer *)stream->device_buffers.data)[index].piece);
     }
-    wk_free_on_device(stream->device, &stream->far_stage);
-    WK_RELEASE_ALL(&stream->own, &stream->device_buffers, &stream->stage, &stream->drafts, &stream->timings);
+    wk_free_on_device(stream->device, &stream->constants);
+    WK_RELEASE_ALL(&stream->own, &stream->device_buffers, &stream->stage, &stream->timings, &stream->arguments.words,
+                   &stream->arguments.kinds, &stream->records.words, &stream->records.kinds);
     free(stream);
 }
 
@@ -99,8 +102,7 @@ static void write_piece(wk_stream *stream, const wk_allocation *piece, const voi
     device->stats.bytes_sent += (double)size;
 }
 
-/* The device buffer from that place on; none after a failure. */
-static wk_allocation piece_at(wk_stream *stream, const void *memory)
+wk_allocation wk_piece_at(wk_stream *stream, const void *memory)
 {
     const int index = device_buffers_up_to(stream, memory) - 1;
     if (index < 0 || !wk_works(stream)) {
@@ -111,29 +113,23 @@ static wk_allocation piece_at(wk_stream *stream, const void *memory)
     if (offset >= device_buffer->size) {
         return (wk_allocation){0};
     }
-    if (device_buffer->piece.memory == NULL &&
-        wk_allocate_on_device(stream->device, device_buffer->size, &device_buffer->piece, &stream->failure) ==
-            WICK_OK &&
-        device_buffer->is_scene) {
-        write_piece(stream, &device_buffer->piece, device_buffer->memory, device_buffer->size);
+    if (!device_buffer->is_scene && device_buffer->piece.memory == NULL) {
+        wk_allocate_on_device(stream->device, device_buffer->size, &device_buffer->piece, &stream->failure);
     }
-    return (wk_allocation){device_buffer->piece.memory, device_buffer->piece.offset + offset,
-                           device_buffer->size - offset, device_buffer->piece.address + offset};
-}
-
-void *wk_device_pointer(wk_stream *stream, const void *memory)
-{
-    const uint64_t address = piece_at(stream, memory).address;
-    void *pointer = NULL;
-    memcpy(&pointer, &address, sizeof pointer);
-    return pointer;
+    wk_allocation piece = device_buffer->is_scene ? stream->constants : device_buffer->piece;
+    piece.offset += device_buffer->scene_offset;
+    if (device_buffer->is_scene && !device_buffer->sent) {
+        write_piece(stream, &piece, device_buffer->memory, device_buffer->size);
+        device_buffer->sent = true;
+    }
+    return (wk_allocation){piece.memory, piece.offset + offset, device_buffer->size - offset};
 }
 
 void wk_stream_zero(wk_stream *stream, void *memory, size_t size)
 {
     static const char zeros[64];
     const wick_device *device = stream->device;
-    const wk_allocation piece = piece_at(stream, memory);
+    const wk_allocation piece = wk_piece_at(stream, memory);
     /* Drivers fill by the pattern, so the widest that fits is the quickest. */
     const size_t pattern = (size_t)1 << __builtin_ctzll(size | piece.offset | sizeof zeros);
     wk_flush(stream);
@@ -148,8 +144,8 @@ void wk_stream_zero(wk_stream *stream, void *memory, size_t size)
 void wk_stream_copy(wk_stream *stream, void *to, const void *from, size_t size)
 {
     const wick_device *device = stream->device;
-    const wk_allocation source = piece_at(stream, from);
-    const wk_allocation target = piece_at(stream, to);
+    const wk_allocation source = wk_piece_at(stream, from);
+    const wk_allocation target = wk_piece_at(stream, to);
     wk_flush(stream);
     if (wk_works(stream) && size > 0) {
         wk_check_stream(stream,
@@ -161,7 +157,7 @@ void wk_stream_copy(wk_stream *stream, void *to, const void *from, size_t size)
 
 void wk_stream_send(wk_stream *stream, const void *memory, size_t size)
 {
-    const wk_allocation piece = piece_at(stream, memory);
+    const wk_allocation piece = wk_piece_at(stream, memory);
     wk_flush(stream);
     if (wk_works(stream) && size > 0) {
         write_piece(stream, &piece, memory, size);
@@ -172,7 +168,7 @@ void wk_stream_send(wk_stream *stream, const void *memory, size_t size)
 void wk_stream_fetch(wk_stream *stream, void *memory, size_t size)
 {
     wick_device *device = stream->device;
-    const wk_allocation piece = piece_at(stream, memory);
+    const wk_allocation piece = wk_piece_at(stream, memory);
     wk_flush(stream);
     if (wk_works(stream) && size > 0) {
         wk_check_stream(stream,

@@ -3,6 +3,7 @@
 #include "base/abi.h"
 #include "base/clock.h"
 #include "compute/kernel_info.h"
+#include "compute/machine.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,7 +41,6 @@ static wick_status start(wick_device *device, const wick_device_options *options
     }
     device->timed = options->timed;
     device->guarded = getenv("WICK_GUARD_BUFFERS") != NULL;
-    device->pool_changes = 1;
     device->stats.size = sizeof device->stats;
     device->stats.pass_count = wk_kernel_count;
     device->stats.passes = device->kernel_stats;
@@ -50,6 +50,7 @@ static wick_status start(wick_device *device, const wick_device_options *options
     }
     cl_int result = cl->GetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof device->largest_buffer,
                                       &device->largest_buffer, NULL);
+    cl->GetDeviceInfo(device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof device->local_memory, &device->local_memory, NULL);
     if (result == CL_SUCCESS) {
         device->context = cl->CreateContext(NULL, 1, &device->id, NULL, NULL, &result);
     }
@@ -108,25 +109,22 @@ const wick_device_stats *wick_device_report(const wick_device *device)
 
 wick_status wick_device_bandwidth(wick_device *device, double *bytes_per_second, wick_error *error)
 {
-    const wk_opencl *cl = &device->cl;
-    wk_allocation both;
-    WK_TRY(wk_need_kernel(device, WK_KERNEL_copy_words, error));
-    WK_TRY(wk_allocate_on_device(device, 2 * COPIED_BYTES + sizeof(wk_copy_args), &both, error));
-    const wk_copy_args args = {both.address, both.address + COPIED_BYTES};
-    cl_int result = cl->EnqueueFillBuffer(device->queue, both.memory, &(int){1}, sizeof(int), both.offset, COPIED_BYTES,
-                                          0, NULL, NULL);
-    if (result == CL_SUCCESS) {
-        result = cl->EnqueueWriteBuffer(device->queue, both.memory, CL_TRUE, both.offset + 2 * COPIED_BYTES,
-                                        sizeof args, &args, 0, NULL, NULL);
-    }
+    wk_machine machine = {0};
+    wk_buffer both = {0};
     *bytes_per_second = 0;
-    for (int copy = 0; copy < COPIES && result == CL_SUCCESS; copy++) {
+    const bool ready = wk_machine_start(&machine, WICK_ISA_BASELINE, device, &(wk_arena){0}) &&
+                       wk_reserve(&machine.budget, &both, 2 * COPIED_BYTES);
+    wick_status status = ready ? WICK_OK : WK_NO_MEMORY(error);
+    for (int copy = 0; copy <= COPIES && status == WICK_OK; copy++) {
         const double began = wk_seconds();
-        result = wk_launch(device, WK_KERNEL_copy_words, both.address + 2 * COPIED_BYTES,
-                           COPIED_BYTES / WK_COPIED_AT_ONCE, NULL);
-        result = result == CL_SUCCESS ? cl->Finish(device->queue) : result;
+        const wk_copy_args args = {copy == 0 ? wk_zero(&machine, both.data, COPIED_BYTES) : both.data,
+                                   (char *)both.data + COPIED_BYTES};
+        WK_RUN(&machine, copy_words, &args, COPIED_BYTES / WK_COPIED_AT_ONCE);
+        status = wk_outcome(&machine, WICK_OK, true, error);
         *bytes_per_second = fmax(*bytes_per_second, 2.0 * COPIED_BYTES / (wk_seconds() - began));
     }
-    wk_free_on_device(device, &both);
-    return wk_check_call(device, result, "copying", error);
+    wk_release(&machine.budget, &both);
+    wk_machine_free(&machine);
+    device->kernel_stats[WK_KERNEL_copy_words] = (wick_pass_stats){.name = wk_kernel_infos[WK_KERNEL_copy_words].name};
+    return status;
 }

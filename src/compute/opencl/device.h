@@ -6,19 +6,19 @@
 #include "compute/kernel_list.h"
 #include "compute/opencl/loader.h"
 
-#define WK_MOST_POOLS 16 /* as in prelude.cl */
+/* The buffers that a kernel takes, as in work_group.cl. Metal allows 31, and OpenCL promises 128 arguments. */
+#define WK_MOST_POOLS 16
+#define WK_MOST_GUARDED_BUFFERS 96
 
 /* One of OpenCL's buffers, which is handed out in pieces. */
 typedef struct wk_pool {
     cl_mem memory; /* NULL if it is unused */
-    uint64_t address;
     size_t size;
 } wk_pool;
 
 typedef struct wk_allocation {
     cl_mem memory; /* NULL for none */
     size_t offset, size;
-    uint64_t address; /* as kernels see it */
 } wk_allocation;
 
 struct wick_device {
@@ -32,18 +32,28 @@ struct wick_device {
 
     cl_program programs[WK_MOST_KERNELS];
     cl_kernel kernels[WK_MOST_KERNELS];
-    unsigned pools_given[WK_MOST_KERNELS]; /* the `pool_changes` that each kernel knows of */
+    uint64_t workspaces[WK_MOST_KERNELS]; /* the local memory that each takes, without its arguments */
+    int buffers_given[WK_MOST_KERNELS];   /* those of its arguments past these are NULL */
 
     wk_budget budget; /* of the host's memory for these lists */
     wk_pool pools[WK_MOST_POOLS];
-    unsigned pool_changes;
-    wk_buffer pieces; /* by rising address */
+    wk_buffer pieces; /* each pool's together, by rising offset */
     int piece_count;
-    uint64_t held, largest_buffer;
+    uint64_t held, largest_buffer, local_memory;
 
     wick_device_stats stats;
     wick_pass_stats kernel_stats[WK_MOST_KERNELS];
 };
+
+static inline int wk_buffer_slots(const wick_device *device)
+{
+    return device->guarded ? WK_MOST_GUARDED_BUFFERS : WK_MOST_POOLS;
+}
+
+static inline size_t wk_aligned_size(size_t size)
+{
+    return (size + 255) / 256 * 256;
+}
 
 /* device.c: what an OpenCL call's result means to the user. */
 wick_status wk_check_call(const wick_device *device, cl_int result, const char *doing, wick_error *error);
@@ -54,6 +64,5 @@ wick_status wk_need_kernel(wick_device *device, wk_kernel id, wick_error *error)
 /* pools.c */
 wick_status wk_allocate_on_device(wick_device *device, size_t size, wk_allocation *piece, wick_error *error);
 void wk_free_on_device(wick_device *device, wk_allocation *piece);
-cl_int wk_launch(wick_device *device, wk_kernel id, uint64_t args, int count, cl_event *event);
 
 #endif

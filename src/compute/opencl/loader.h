@@ -15,7 +15,7 @@
     CALL(CreateProgramWithSource) CALL(CreateProgramWithBinary) CALL(BuildProgram) CALL(GetProgramInfo) \
     CALL(GetProgramBuildInfo) CALL(ReleaseProgram) CALL(CreateKernel) CALL(SetKernelArg) CALL(ReleaseKernel) \
     CALL(CreateBuffer) CALL(ReleaseMemObject) CALL(EnqueueReadBuffer) CALL(EnqueueWriteBuffer) CALL(EnqueueFillBuffer) \
-    CALL(CompileProgram) CALL(LinkProgram) \
+    CALL(CompileProgram) CALL(LinkProgram) CALL(GetKernelWorkGroupInfo) \
     CALL(EnqueueCopyBuffer) CALL(EnqueueNDRangeKernel) CALL(GetEventProfilingInfo) CALL(ReleaseEvent)
 /* clang-format on */
 

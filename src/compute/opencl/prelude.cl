@@ -37,33 +37,11 @@ typedef ulong uint64_t;
 #define quad quad_
 #define uniform uniform_
 
-/* Public types, with their pointers marked. The host checks the sizes of all that hold them. */
+/* Public types. The host checks the second's size. */
 typedef __global struct wick_allocator wick_allocator;
-typedef __global struct wick_scene wick_scene;
-
-struct wick_image {
-    int width, height;
-    __global const uint8_t *rgba;
-};
-
-typedef __global struct wick_field {
-    int counts[3];
-    __global const float *values;
-    float outside[3];
-    float to_index[3][4];
-} wick_field;
-
-struct wick_scene_facts {
-    uint64_t unread[7];
-};
 
 typedef __global struct wick_particle {
     uint64_t id;
     float position[3], velocity[3], color[4];
     float brightness, size, angle, age, life;
 } wick_particle;
-
-/* Every kernel is given the pools, so that the driver keeps in place all that the arguments' pointers lead to. */
-#define WK_FOUR_POOLS(name) \
-    __global char *name##0, __global char *name##1, __global char *name##2, __global char *name##3
-#define WK_POOLS WK_FOUR_POOLS(a), WK_FOUR_POOLS(b), WK_FOUR_POOLS(c), WK_FOUR_POOLS(d)

@@ -6,6 +6,7 @@
 #include "compute/opencl/device.h"
 #include "compute/opencl/sources.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -200,7 +201,7 @@ wick_status wk_need_kernel(wick_device *device, wk_kernel id, wick_error *error)
     }
     if (device->programs[first] == NULL) {
         const double began = wk_seconds();
-        char *text = wk_program_text(first);
+        char *text = wk_program_text(first, device->guarded);
         const wick_status status = text != NULL ? build(device, first, text, error) : WK_NO_MEMORY(error);
         free(text);
         device->stats.compile_seconds += wk_seconds() - began;
@@ -208,5 +209,10 @@ wick_status wk_need_kernel(wick_device *device, wk_kernel id, wick_error *error)
     }
     cl_int result = CL_SUCCESS;
     device->kernels[id] = device->cl.CreateKernel(device->programs[first], wk_kernel_infos[id].name, &result);
+    if (result == CL_SUCCESS) {
+        result = device->cl.GetKernelWorkGroupInfo(device->kernels[id], device->id, CL_KERNEL_LOCAL_MEM_SIZE,
+                                                   sizeof *device->workspaces, &device->workspaces[id], NULL);
+    }
+    device->buffers_given[id] = wk_buffer_slots(device);
     return wk_check_call(device, result, "compiling", error);
 }

@@ -1,4 +1,5 @@
 /* Launches wait until something else needs the queue, so that all their arguments go to the device in one write. */
+#include "base/maths.h"
 #include "compute/kernel_info.h"
 #include "compute/opencl/stream_parts.h"
 
@@ -13,25 +14,44 @@ void wk_check_stream(wk_stream *stream, cl_int result, const char *doing)
     }
 }
 
+static cl_int launch(wick_device *device, const wk_command *command, cl_event *event)
+{
+    const wk_opencl *cl = &device->cl;
+    cl_kernel kernel = device->kernels[command->id];
+    const cl_uint slots = (cl_uint)wk_buffer_slots(device);
+    const size_t work_group = WK_DEVICE_GROUP_SIZE;
+    const size_t threads = work_group * (size_t)command->count;
+    /* A call that fails leaves an argument unset, which the launch reports. */
+    for (int slot = 0; slot < wk_max(command->buffer_count, device->buffers_given[command->id]); slot++) {
+        cl->SetKernelArg(kernel, (cl_uint)slot, sizeof(cl_mem), &command->buffers[slot]);
+    }
+    device->buffers_given[command->id] = command->buffer_count;
+    cl->SetKernelArg(kernel, slots, sizeof command->offset, &command->offset);
+    cl->SetKernelArg(kernel, slots + 1, sizeof command->words, &command->words);
+    cl->SetKernelArg(kernel, slots + 2, command->words * sizeof(cl_ulong), NULL);
+    return cl->EnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &threads, &work_group, 0, NULL, event);
+}
+
 void wk_flush(wk_stream *stream)
 {
     wick_device *device = stream->device;
     const size_t timings = (size_t)stream->timing_count + WK_MOST_COMMANDS;
     if (stream->staged > stream->sent && wk_works(stream)) {
         wk_check_stream(stream,
-                        device->cl.EnqueueWriteBuffer(
-                            device->queue, stream->far_stage.memory, CL_FALSE, stream->far_stage.offset + stream->sent,
-                            stream->staged - stream->sent, (char *)stream->stage.data + stream->sent, 0, NULL, NULL),
+                        device->cl.EnqueueWriteBuffer(device->queue, stream->constants.memory, CL_FALSE,
+                                                      stream->constants.offset + stream->scene_bytes + stream->sent,
+                                                      stream->staged - stream->sent,
+                                                      (char *)stream->stage.data + stream->sent, 0, NULL, NULL),
                         "taking arguments");
         device->stats.bytes_sent += (double)(stream->staged - stream->sent);
     }
-    const bool timed = device->timed && wk_grow(&stream->own, &stream->timings, timings * sizeof(wk_command));
+    const bool timed = device->timed && wk_grow(&stream->own, &stream->timings, timings * sizeof(wk_timing));
     for (wk_command *next = stream->commands; next < stream->commands + stream->command_count && wk_works(stream);
          next++) {
-        wk_check_stream(stream, wk_launch(device, next->id, next->args, next->count, timed ? &next->event : NULL),
-                        "computing");
-        if (next->event != NULL) {
-            ((wk_command *)stream->timings.data)[stream->timing_count++] = *next;
+        cl_event event = NULL;
+        wk_check_stream(stream, launch(device, next, timed ? &event : NULL), "computing");
+        if (event != NULL) {
+            ((wk_timing *)stream->timings.data)[stream->timing_count++] = (wk_timing){next->id, event};
         }
     }
     if (stream->command_count > 0) {
@@ -47,7 +67,7 @@ void wk_stream_wait(wk_stream *stream)
     wk_flush(stream);
     wk_check_stream(stream, device->cl.Finish(device->queue), "computing");
     for (int index = 0; index < stream->timing_count; index++) {
-        const wk_command *done = (wk_command *)stream->timings.data + index;
+        const wk_timing *done = (wk_timing *)stream->timings.data + index;
         cl_ulong times[2] = {0};
         device->cl.GetEventProfilingInfo(done->event, CL_PROFILING_COMMAND_START, sizeof *times, &times[0], NULL);
         device->cl.GetEventProfilingInfo(done->event, CL_PROFILING_COMMAND_END, sizeof *times, &times[1], NULL);
@@ -60,57 +80,44 @@ void wk_stream_wait(wk_stream *stream)
     memset(stream->remembered, 0, sizeof stream->remembered);
 }
 
-void *wk_stage_records(wk_stream *stream, const void *records, size_t size, int count, wk_binder *bind)
-{
-    const size_t bytes = size * (size_t)count;
-    const size_t room = (bytes + WK_CACHE_LINE - 1) / WK_CACHE_LINE * WK_CACHE_LINE;
-    stream->overflowed |= records != NULL && stream->drafted + room > stream->drafts.size;
-    if (records == NULL || count == 0 || stream->overflowed) {
-        return NULL;
-    }
-    char *draft = memcpy((char *)stream->drafts.data + stream->drafted, records, bytes);
-    stream->drafted += room;
-    for (int index = 0; index < count && bind != NULL; index++) {
-        bind(stream, draft + (size_t)index * size);
-    }
-    stream->drafted -= room;
-    char *stage = stream->stage.data;
-    wk_staged *last = &stream->remembered[((uintptr_t)records * 0x9e3779b97f4a7c15U >> 32) % WK_REMEMBERED];
-    if (last->size != bytes || memcmp(stage + last->offset, draft, bytes) != 0) {
-        stream->overflowed |= stream->staged + room > stream->stage.size;
-        if (stream->overflowed) {
-            return NULL;
-        }
-        *last = (wk_staged){stream->staged, bytes};
-        memcpy(stage + stream->staged, draft, bytes);
-        stream->staged += room;
-    }
-    const uint64_t address = stream->far_stage.address + last->offset;
-    void *pointer = NULL;
-    memcpy(&pointer, &address, sizeof pointer);
-    return pointer;
-}
-
 static void widen_stage(wk_stream *stream)
 {
     const size_t size = stream->stage.size > 0 ? 2 * stream->stage.size : FIRST_STAGE_BYTES;
-    wk_free_on_device(stream->device, &stream->far_stage);
-    if (!wk_reserve(&stream->own, &stream->stage, size) || !wk_reserve(&stream->own, &stream->drafts, size)) {
+    wk_free_on_device(stream->device, &stream->constants);
+    for (int index = 0; index < stream->device_buffer_count; index++) {
+        ((wk_device_buffer *)stream->device_buffers.data)[index].sent = false;
+    }
+    if (!wk_reserve(&stream->own, &stream->stage, size)) {
         (void)WK_NO_MEMORY(&stream->failure);
         return;
     }
-    wk_allocate_on_device(stream->device, stream->stage.size, &stream->far_stage, &stream->failure);
+    wk_allocate_on_device(stream->device, stream->scene_bytes + stream->stage.size, &stream->constants,
+                          &stream->failure);
+}
+
+/* Only a picture's volumes make the arguments grow. */
+static void check_local_memory(wk_stream *stream, const wk_command *command)
+{
+    const wick_device *device = stream->device;
+    if (wk_works(stream) &&
+        device->workspaces[command->id] + command->words * sizeof(cl_ulong) > device->local_memory) {
+        wk_set_error(&stream->failure, WICK_FAILED,
+                     "%s has too little local memory for so many volumes at once; use fewer, or draw on the CPU",
+                     device->stats.facts.name);
+    }
 }
 
 void wk_stream_run(wk_stream *stream, wk_kernel id, const void *args, int count)
 {
-    const wk_kernel_info *plan = &wk_kernel_infos[id];
+    if (count > 0 && wk_works(stream) && stream->stage.size == 0) {
+        widen_stage(stream);
+    }
     while (count > 0 && wk_works(stream) && wk_need_kernel(stream->device, id, &stream->failure) == WICK_OK) {
         const bool was_empty = stream->staged == 0;
-        stream->overflowed = false;
-        const void *staged = wk_stage_records(stream, args, plan->args_size, 1, plan->bind);
+        stream->commands[stream->command_count] = (wk_command){.id = id, .count = count};
+        wk_bind_arguments(stream, wk_kernel_infos[id].args(), args);
         if (!stream->overflowed) {
-            stream->commands[stream->command_count++] = (wk_command){id, count, (uintptr_t)staged, NULL};
+            check_local_memory(stream, &stream->commands[stream->command_count++]);
             stream->device->kernel_stats[id].launches++;
             stream->device->kernel_stats[id].bytes += wk_least_traffic(id, args, count);
             break;

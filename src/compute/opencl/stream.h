@@ -29,13 +29,4 @@ void wk_stream_send(wk_stream *stream, const void *memory, size_t size);
 void wk_stream_fetch(wk_stream *stream, void *memory, size_t size);
 void wk_stream_wait(wk_stream *stream);
 
-/* Changes the pointers in a copy of a record to the device's. */
-typedef void wk_binder(wk_stream *stream, void *copy);
-
-/* The device's pointer for one of the host's, or NULL if that lies in no buffer. */
-void *wk_device_pointer(wk_stream *stream, const void *memory);
-
-/* The device's pointer to copies of some records, which last for the launch in hand. `bind` may be NULL. */
-void *wk_stage_records(wk_stream *stream, const void *records, size_t size, int count, wk_binder *bind);
-
 #endif

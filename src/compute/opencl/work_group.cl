@@ -9,16 +9,69 @@ typedef __local struct wk_work_group {
     int values[MOST_AT_ONCE];
 } wk_work_group;
 
+/* The buffers that a launch's pointers may lead into. */
+#define EIGHT(AS, row) AS(row, 0) AS(row, 1) AS(row, 2) AS(row, 3) AS(row, 4) AS(row, 5) AS(row, 6) AS(row, 7)
+#define SIXTEEN(AS, a, b) EIGHT(AS, a) EIGHT(AS, b)
+#if WK_GUARDED
+#define EACH_BUFFER(AS) \
+    SIXTEEN(AS, 0, 1) SIXTEEN(AS, 2, 3) SIXTEEN(AS, 4, 5) SIXTEEN(AS, 6, 7) SIXTEEN(AS, 8, 9) SIXTEEN(AS, 10, 11)
+#else
+#define EACH_BUFFER(AS) SIXTEEN(AS, 0, 1)
+#endif
+#define AS_PARAMETER(row, column) GLOBAL char *buffer_##row##_##column,
+#define AS_ARGUMENT(row, column) buffer_##row##_##column,
+#define AS_CHOICE(row, column) kind == WK_IN_BUFFER + 8 * (row) + (column) ? buffer_##row##_##column:
+
+typedef SHARED union argument_word {
+    ulong bits;
+    SHARED char *in_arguments;
+    GLOBAL char *in_buffer;
+} argument_word;
+
+/* The first buffer has the arguments' words at `offset`, and then a byte for each that says how to make it. */
+WK_INLINE void load_arguments(EACH_BUFFER(AS_PARAMETER) ulong offset, int count, argument_word *arguments)
+{
+    GLOBAL const ulong *words = (GLOBAL const ulong *)(buffer_0_0 + offset);
+    for (int index = LOCAL_ID; index < count; index += WK_GROUP_SIZE) {
+        const int kind = ((GLOBAL const uchar *)(words + count))[index];
+        if (kind == WK_AS_IT_IS) {
+            arguments[index].bits = words[index];
+        } else if (kind < WK_IN_BUFFER) {
+            arguments[index].in_arguments = kind == WK_IN_ARGUMENTS ? (SHARED char *)arguments + words[index] : NULL;
+        } else {
+            arguments[index].in_buffer = (EACH_BUFFER(AS_CHOICE) buffer_0_0) + words[index];
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#define BEGIN_KERNEL(name) \
+    __kernel __attribute__((reqd_work_group_size(WK_GROUP_SIZE, 1, 1))) void name( \
+        EACH_BUFFER(AS_PARAMETER) ulong offset, int count, SHARED ulong *arguments)
+
 #define WK_KERNEL_WITH(name, type, args, workspace) \
     WK_INLINE void name##_item(const type *args, int item, wk_work_group *work_group, workspace *work); \
-    __kernel __attribute__((reqd_work_group_size(WK_GROUP_SIZE, 1, 1))) void name(WK_POOLS, ulong address) \
+    BEGIN_KERNEL(name) \
     { \
         wk_work_group work_group; \
         workspace work; \
-        name##_item((const type *)address, get_group_id(0), &work_group, &work); \
+        load_arguments(EACH_BUFFER(AS_ARGUMENT) offset, count, (argument_word *)arguments); \
+        name##_item((const type *)arguments, get_group_id(0), &work_group, &work); \
     } \
     WK_INLINE void name##_item(const type *args, int item, wk_work_group *work_group, workspace *work)
-#define WK_KERNEL(name, type, args) WK_KERNEL_WITH(name, type, args, __local char)
+#define WK_GROUP_KERNEL(name, type, args) WK_KERNEL_WITH(name, type, args, __local char)
+
+/* The condition always holds. Without it, PoCL 3.1 adds barriers to loops that not every thread reaches. */
+#define WK_KERNEL(name, type, args) \
+    WK_INLINE void name##_item(const type *args, int item); \
+    BEGIN_KERNEL(name) \
+    { \
+        load_arguments(EACH_BUFFER(AS_ARGUMENT) offset, count, (argument_word *)arguments); \
+        if (get_local_id(0) < WK_GROUP_SIZE) { \
+            name##_item((const type *)arguments, get_group_id(0)); \
+        } \
+    } \
+    WK_INLINE void name##_item(const type *args, int item)
 
 WK_INLINE void group_max_int(wk_work_group *work_group, int *values, int count)
 {

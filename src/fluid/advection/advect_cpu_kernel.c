@@ -77,7 +77,7 @@ static void fill_window(const wk_step *step, const wk_tile *tile, int channel, c
                     part.low[axis] = wk_max(all->low[axis], away[axis] * WK_SIDE);
                     part.high[axis] = wk_min(all->high[axis], away[axis] * WK_SIDE + WK_SIDE - 1);
                 }
-                const wk_tile *source = &step->grid->tiles[wk_slot_from(step->grid, tile, x, y, z)];
+                const wk_tile *source = wk_tile_at(step->grid, wk_slot_from(step->grid, tile, x, y, z));
                 copy_part(wk_channel(source, channel), &part, all, window);
             }
         }
@@ -142,7 +142,7 @@ WK_INLINE void fetch_from_window(const fetch *args, const box *window, int begin
         if (taps == WK_CUBIC_TAPS) {
             prefetch_channels(args->later, 0, WK_BUNDLE, i);
             prefetch_channels(args->under_later, 0, WK_BUNDLE, i + WK_LANES);
-            prefetch_channels(args->tile->data, WK_VELOCITY, WK_FUEL + 1 - WK_VELOCITY, i);
+            prefetch_channels(wk_tile_data(args->tile), WK_VELOCITY, WK_FUEL + 1 - WK_VELOCITY, i);
         }
         axis_weights axes[3];
         integer corners = splat_integer(0);
@@ -210,7 +210,7 @@ static bool passes_solids(const wk_grid *grid, const wk_tile *tile, const worksp
     for (int z = tiles.low[2]; z <= tiles.high[2] && !found; z++) {
         for (int y = tiles.low[1]; y <= tiles.high[1]; y++) {
             for (int x = tiles.low[0]; x <= tiles.high[0]; x++) {
-                found |= wk_tile_info_of(&grid->tiles[wk_slot_from(grid, tile, x, y, z)])->has_solid;
+                found |= wk_tile_info_of(wk_tile_at(grid, wk_slot_from(grid, tile, x, y, z)))->has_solid;
             }
         }
     }
@@ -238,7 +238,7 @@ WK_KERNEL_WITH(advect, wk_step, step, workspace)
                   .tile = tile,
                   .work = work,
                   .later = later->data,
-                  .under_later = wk_tile_beside(step->grid, later, 2, -1)->data,
+                  .under_later = wk_tile_data(wk_tile_beside(step->grid, later, 2, -1)),
                   .channel = bundle_channel(&step->layout, 0)};
     unpack(wk_channel(tile, read.channel), 3, work->velocity, WK_VOXELS);
     trace_back(step, tile, work, 0.5f * step->dt);

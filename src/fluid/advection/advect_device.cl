@@ -61,7 +61,8 @@ WK_INLINE float4 read_tap(const wk_grid *grid, int half, const taps *all, int ta
         cell += all->in_map[axis][tap_offset(tap, axis) + 1];
         voxel += all->in_tile[axis][tap_offset(tap, axis) + 1];
     }
-    return *(GLOBAL const float4 *)(wk_slot_data(grid, cell >= 0 ? grid->map[cell] : 0) + half + voxel * WK_BUNDLE);
+    return *(GLOBAL const float4 *)(wk_tile_data(wk_tile_at(grid, cell >= 0 ? grid->map[cell] : 0)) + half +
+                                    voxel * WK_BUNDLE);
 }
 
 /* `corners` are the weights of the cell's own eight. With `beyond`, the cubic's other taps are read too. */
@@ -102,7 +103,7 @@ WK_INLINE void trace_back(const wk_step *step, const wk_tile *tile, int i, real3
     }
 }
 
-WK_KERNEL(advect, wk_step, step)
+WK_GROUP_KERNEL(advect, wk_step, step)
 {
     const wk_grid *grid = step->grid;
     const wk_tile *tile = wk_tile_in_order(grid, item);

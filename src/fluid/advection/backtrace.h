@@ -60,7 +60,7 @@ WK_INLINE real trace_end(tracing back, int i, int axis, real velocity)
 
 WK_INLINE bool solid_at(const wk_grid *grid, const wk_tile *tile, int x, int y, int z)
 {
-    const wk_tile *holder = &grid->tiles[wk_slot_from(grid, tile, x >> 3, y >> 3, z >> 3)];
+    const wk_tile *holder = wk_tile_at(grid, wk_slot_from(grid, tile, x >> 3, y >> 3, z >> 3));
     return wk_mask_has(&wk_tile_info_of(holder)->solid, wk_voxel(x & 7, y & 7, z & 7));
 }
 

@@ -57,7 +57,7 @@ static bool find_cover(const wk_step *step, const wk_tile *tile, wk_candidates *
     const int emitter = *next / WK_MOST_POSES;
     bool touched = false;
     for (; *next / WK_MOST_POSES == emitter; *next = wk_next_candidate(poses)) {
-        const wk_shape *pose = &step->emitters[emitter].poses[*next % WK_MOST_POSES];
+        const wk_shape *pose = FOLLOW(step->emitters[emitter].poses) + *next % WK_MOST_POSES;
         if (!may_touch(step, tile, pose)) {
             continue;
         }
@@ -92,7 +92,7 @@ WK_INLINE void share_voxels(const wk_step *step, const wk_tile *tile, int i, int
 
 static void emit(const wk_step *step, const wk_tile *tile, const wk_emitter *emitter, SHARED const float *cover)
 {
-    GLOBAL const float *centre = emitter->poses[emitter->pose_count - 1].centre;
+    GLOBAL const float *centre = FOLLOW(emitter->poses)[emitter->pose_count - 1].centre;
     EACH_VECTOR (i) {
         real share = only_if(load(wk_channel(tile, WK_CELL) + i) == WK_CELL_GAS, load(cover + i));
         integer covered = share > 0.0f;
@@ -174,13 +174,13 @@ WK_INLINE bool hold_tile(const wk_step *step, const wk_tile *tile, wk_work_group
         }
     }
     mark_cells(step, tile);
-    wk_candidates near = wk_candidates_at(step->obstacles_by_place, tile->at[0], tile->at[1], tile->at[2]);
+    wk_candidates near = wk_candidates_at(&step->obstacles_by_place, tile->at[0], tile->at[1], tile->at[2]);
     for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE; index = wk_next_candidate(&near)) {
         if (may_touch(step, tile, &step->obstacles[index].shape)) {
             place_obstacle(step, tile, &step->obstacles[index], &solid);
         }
     }
-    near = wk_candidates_at(step->poses_by_place, tile->at[0], tile->at[1], tile->at[2]);
+    near = wk_candidates_at(&step->poses_by_place, tile->at[0], tile->at[1], tile->at[2]);
     for (int32_t next = wk_next_candidate(&near); next != WK_NO_SHAPE;) {
         const wk_emitter *emitter = &step->emitters[next / WK_MOST_POSES];
         if (find_cover(step, tile, &near, &next, cover->values)) {

@@ -21,7 +21,7 @@ static bool is_buried(const wk_fire *fire, real3 point)
 {
     const float skin = 0.5f * (float)fire->voxel_size;
     const float tile = WK_SIDE * (float)fire->voxel_size;
-    wk_candidates near = wk_candidates_at(fire->step.obstacles_by_place, (int32_t)floorf(point.x / tile),
+    wk_candidates near = wk_candidates_at(&fire->step.obstacles_by_place, (int32_t)floorf(point.x / tile),
                                           (int32_t)floorf(point.y / tile), (int32_t)floorf(point.z / tile));
     for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE; index = wk_next_candidate(&near)) {
         wk_shape shape = fire->step.obstacles[index].shape;
@@ -75,7 +75,7 @@ static size_t cell_at(const survey *own, real3 point)
 static bool stock_source(wk_fire *fire, int index, double time)
 {
     const wk_source *source = (const wk_source *)fire->instance->scene->fire.sources.items + index;
-    const wk_moment moment = wk_source_moment(fire->instance->scene, source, time);
+    const wk_moment moment = wk_body_moment(&source->body, time);
     const float voxel = (float)fire->voxel_size;
     survey own = {.fire = fire, .shape = wk_source_pose(fire, source, time)};
     const wk_box box = wk_box_of(&own.shape);
@@ -154,14 +154,15 @@ void wk_release_solid_fuel(wk_fire *fire, double time, double dt)
     }
     for (const wk_vent *end = args.vents + fire->vent_count; args.vents < end; args.vents += args.count) {
         const wk_source *source = (const wk_source *)settings->sources.items + args.vents->source;
-        const wk_emitter emitter = wk_emitter_of(fire, source, time + dt / 2);
+        const wk_shape pose = wk_source_pose(fire, source, time + dt / 2);
+        wk_emitter emitter = wk_emitter_of(fire, source, time + dt / 2);
         args.count = 1;
         while (args.vents + args.count < end && args.vents[args.count].source == args.vents->source) {
             args.count++;
         }
-        args.shape = wk_source_pose(fire, source, time + dt / 2);
-        args.noise_depth = emitter.noise_depth;
-        args.noise = emitter.noise;
+        emitter.poses = &pose;
+        emitter.pose_count = 1;
+        args.source = &emitter;
         WK_RUN(fire->machine, release_fuel, &args, wk_source_acts(fire, source, time, dt) ? args.items : 0);
     }
 }

@@ -10,7 +10,7 @@ static void release(const wk_pyrolysis_args *args, wk_vent *vent, real3 offset, 
 {
     const wk_step *step = args->step;
     const wk_pyrolysis_law law = args->laws[vent->fuel];
-    const wk_tile *tile = &step->grid->tiles[wk_slot_at(step->grid, at[0] >> 3, at[1] >> 3, at[2] >> 3)];
+    const wk_tile *tile = wk_tile_at(step->grid, wk_slot_at(step->grid, at[0] >> 3, at[1] >> 3, at[2] >> 3));
     const int voxel = wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
     GLOBAL float *heat = wk_channel(tile, WK_HEAT) + voxel;
     GLOBAL float *gas = wk_channel(tile, WK_GAS) + voxel;
@@ -19,7 +19,8 @@ static void release(const wk_pyrolysis_args *args, wk_vent *vent, real3 offset, 
     if (!vent->glows) {
         return;
     }
-    const float share = args->noise_depth > 0 ? 1 - args->noise_depth * noise_patches(&args->noise, offset) : 1;
+    const float share =
+        args->source->noise_depth > 0 ? 1 - args->source->noise_depth * noise_patches(&args->source->noise, offset) : 1;
     float all_fuel = 0;
     for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
         all_fuel += wk_channel(tile, WK_FUEL + fuel)[voxel];
@@ -34,7 +35,7 @@ static void release(const wk_pyrolysis_args *args, wk_vent *vent, real3 offset, 
 
 WK_KERNEL(release_fuel, wk_pyrolysis_args, args)
 {
-    const wk_shape *shape = &args->shape;
+    const wk_shape *shape = FOLLOW(args->source->poses);
     for (wk_vent *vent = args->vents; vent < args->vents + args->count; vent++) {
         const real3 offset = combined3(shape->axes, product3(splat3(vent->place), splat3(shape->scale)));
         const real3 point = times3(plus3(splat3(shape->centre), offset), 1 / args->step->voxel_size);
@@ -48,7 +49,7 @@ WK_KERNEL(release_fuel, wk_pyrolysis_args, args)
     }
 }
 
-WK_KERNEL(sum_fuel, wk_pyrolysis_args, args)
+WK_GROUP_KERNEL(sum_fuel, wk_pyrolysis_args, args)
 {
     double left = 0;
     EACH_STRIDED (index, 0, args->count) {

@@ -4,7 +4,7 @@
 
 #include "compute/maths.h"
 
-typedef GLOBAL struct wk_fuel_law {
+typedef SHARED struct wk_fuel_law {
     float heat;      /* kelvin per unit burnt */
     float burn_rate; /* per second */
     float oxygen;    /* needed per unit */

@@ -17,7 +17,7 @@ typedef struct flood {
 static void enter(flood *water, const wk_tile *tile)
 {
     wk_tile_info *info = wk_tile_info_of(tile);
-    int32_t slot = (int32_t)(tile - water->grid->tiles);
+    int32_t slot = tile->near[wk_near(0, 0, 0)];
     if (!info->queued) {
         info->queued = true;
         water->queue[water->queued++] = slot;
@@ -104,7 +104,7 @@ WK_KERNEL(flood_tiles, wk_flood_fill_args, args)
 static void spread(flood *water)
 {
     while (water->queued > 0) {
-        const wk_tile *tile = &water->grid->tiles[water->queue[--water->queued]];
+        const wk_tile *tile = wk_tile_at(water->grid, water->queue[--water->queued]);
         wk_tile_info_of(tile)->queued = false;
         fill_tile(wk_tile_info_of(tile));
         for (int way = 0; way < 6; way++) {
@@ -119,7 +119,7 @@ static void spread(flood *water)
 static void drain(flood *water)
 {
     while (water->listed > 0) {
-        wk_tile_info *info = wk_tile_info_of(&water->grid->tiles[water->list[--water->listed]]);
+        wk_tile_info *info = wk_tile_info_of(wk_tile_at(water->grid, water->list[--water->listed]));
         info->flooded = (wk_mask){0};
         info->listed = false;
     }
@@ -130,7 +130,7 @@ static int flood_next_pocket(flood *water, GLOBAL const int32_t *dry, int done, 
 {
     drain(water);
     for (; done < count; done++) {
-        const wk_tile *tile = &water->grid->tiles[dry[done]];
+        const wk_tile *tile = wk_tile_at(water->grid, dry[done]);
         wk_tile_info *info = wk_tile_info_of(tile);
         for (int z = 0; z < WK_SIDE; z++) {
             if (wet(info, z, info->sealed.planes[z] & -info->sealed.planes[z])) {
@@ -147,7 +147,7 @@ static int flood_next_pocket(flood *water, GLOBAL const int32_t *dry, int done, 
 static void shift_flooded(const flood *water, float change, double sums[2])
 {
     for (int index = 0; index < water->listed; index++) {
-        const wk_tile *tile = &water->grid->tiles[water->list[index]];
+        const wk_tile *tile = wk_tile_at(water->grid, water->list[index]);
         GLOBAL float *residual = wk_channel(tile, WK_RESIDUAL);
         EACH_STRIDED (voxel, 0, WK_VOXELS) {
             if (wk_mask_has(&wk_tile_info_of(tile)->flooded, voxel)) {
@@ -160,7 +160,7 @@ static void shift_flooded(const flood *water, float change, double sums[2])
 }
 
 /* The leader floods, and all take the means. */
-WK_KERNEL(balance_pockets, wk_flood_fill_args, args)
+WK_GROUP_KERNEL(balance_pockets, wk_flood_fill_args, args)
 {
     const wk_grid *grid = args->grid;
     flood water = {.grid = grid, .queue = args->lists, .list = args->lists + grid->count};
@@ -176,8 +176,8 @@ WK_KERNEL(balance_pockets, wk_flood_fill_args, args)
     group_barrier();
     if (IS_FIRST_IN_GROUP) {
         for (int index = 0; index < (int)count; index++) {
-            draw_from_neighbours(grid, &grid->tiles[dry[index]]);
-            enter(&water, &grid->tiles[dry[index]]);
+            draw_from_neighbours(grid, wk_tile_at(grid, dry[index]));
+            enter(&water, wk_tile_at(grid, dry[index]));
         }
         spread(&water);
     }

@@ -104,14 +104,14 @@ WK_KERNEL_WITH(coarsen, wk_multigrid_args, sweep, face_weights)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
     EACH_STRIDED (index, 0, WK_LEVEL_CHANNELS * WK_PITCH) {
-        tile->data[index] = 0;
+        wk_tile_data(tile)[index] = 0;
     }
     for (int index = 0; index < 8; index++) {
         int slot = wk_tile_info_of(tile)->children[index];
         if (slot == 0) {
             continue;
         }
-        const wk_tile *child = &sweep->other->tiles[slot];
+        const wk_tile *child = wk_tile_at(sweep->other, slot);
         int octant = wk_tile_info_of(child)->octant;
         if (sweep->other->channels > WK_LEVEL_CHANNELS) {
             sort_out_leaks(sweep->other, child, work->values);
@@ -160,7 +160,7 @@ static void relax_tile(const wk_grid *level, int item, int from, int to, float d
     });
 }
 
-WK_KERNEL(relax, wk_multigrid_args, sweep)
+WK_GROUP_KERNEL(relax, wk_multigrid_args, sweep)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
     relax_tile(sweep->level, item, sweep->from, sweep->to, sweep->damping);
@@ -190,7 +190,7 @@ static void restrict_tile(const wk_grid *level, int item, const wk_grid *coarser
     group_barrier();
 
     const wk_tile_info *info = wk_tile_info_of(tile);
-    const wk_tile *parent = &coarser->tiles[info->parent];
+    const wk_tile *parent = wk_tile_at(coarser, info->parent);
     GLOBAL float *coarse = wk_channel(parent, WK_RESIDUAL) + info->octant;
     GLOBAL float *halfway = wk_channel(parent, WK_HALFWAY) + info->octant;
     GLOBAL const float *diagonal = wk_channel(parent, WK_DIAGONAL) + info->octant;
@@ -225,9 +225,9 @@ WK_KERNEL_WITH(restrict_residual, wk_multigrid_args, sweep, spare_tile)
 static void prolong_tile(const wk_grid *level, int item, const wk_grid *coarser)
 {
     const wk_tile *tile = wk_tile_in_order(level, item);
-    GLOBAL const float *next = tile_ahead(level, item, 1)->data;
+    GLOBAL const float *next = wk_tile_data(tile_ahead(level, item, 1));
     const wk_tile_info *info = wk_tile_info_of(tile);
-    GLOBAL const float *coarse = wk_channel(&coarser->tiles[info->parent], WK_CORRECTION) + info->octant;
+    GLOBAL const float *coarse = wk_channel(wk_tile_at(coarser, info->parent), WK_CORRECTION) + info->octant;
     GLOBAL const float *diagonal = wk_channel(tile, WK_DIAGONAL);
     GLOBAL float *correction = wk_channel(tile, WK_CORRECTION);
     EACH_VECTOR (i) {
@@ -253,15 +253,15 @@ WK_KERNEL(prolong, wk_multigrid_args, sweep)
 /* The bottom of the V-cycle, whose levels are one tile each, in one launch. */
 WK_KERNEL_WITH(solve_coarsest, wk_multigrid_args, sweep, spare_tile)
 {
-    const wk_grid *last = sweep->level + sweep->depth - 1;
-    for (const wk_grid *level = sweep->level; level < last; level++) {
+    const wk_grid *last = sweep->coarsest + sweep->depth - 1;
+    for (const wk_grid *level = sweep->coarsest; level < last; level++) {
         relax_tile(level, 0, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING);
         group_barrier();
         restrict_tile(level, 0, level + 1, work->values);
         group_barrier();
     }
     for (int depth = sweep->depth; depth > 0; depth--) {
-        const wk_grid *level = sweep->level + depth - 1;
+        const wk_grid *level = sweep->coarsest + depth - 1;
         if (level == last) {
             relax_tile(level, 0, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING);
         } else {
@@ -300,7 +300,7 @@ WK_KERNEL_WITH(update_direction, wk_multigrid_args, sweep, two_tiles)
 }
 
 /* Also makes the next V-cycle's first sweep. At the start, that is all. */
-WK_KERNEL(update_solution, wk_multigrid_args, sweep)
+WK_GROUP_KERNEL(update_solution, wk_multigrid_args, sweep)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
     const wk_cg_sums *progress = sweep->progress;
@@ -326,7 +326,7 @@ WK_KERNEL(update_solution, wk_multigrid_args, sweep)
 }
 
 /* In the tiles' order, so that the sum does not depend on who computed what. */
-WK_KERNEL(sum_partials, wk_multigrid_args, sweep)
+WK_GROUP_KERNEL(sum_partials, wk_multigrid_args, sweep)
 {
     const bool assembled = sweep->to == WK_OF_ASSEMBLY;
     double sums[2] = {0, 0};

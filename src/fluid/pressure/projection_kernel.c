@@ -70,7 +70,7 @@ WK_KERNEL_WITH(assemble, wk_step, step, spare_tile)
     GLOBAL float *diagonal = wk_channel(tile, WK_DIAGONAL);
     GLOBAL float *residual = wk_channel(tile, WK_RESIDUAL);
     GLOBAL float *velocity = wk_channel(tile, WK_VELOCITY);
-    GLOBAL const float *next = tile_ahead(step->grid, item, 1)->data;
+    GLOBAL const float *next = wk_tile_data(tile_ahead(step->grid, item, 1));
     const bool walled = step->obstacle_count > 0;
     integer weighted = NO_LANE;
     marks sealed = {0};
@@ -118,7 +118,7 @@ WK_KERNEL(clear_pressure, wk_step, step)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     const balance flow = balance_of(step, tile);
-    GLOBAL float *data = tile->data;
+    GLOBAL float *data = wk_tile_data(tile);
     EACH_VECTOR_BY_PLANE (i) {
         const integer solved = load(data + (WK_DIAGONAL * WK_PITCH + i)) > 0.0f;
         store(data + (WK_RESIDUAL * WK_PITCH + i), only_if(solved, shortfall(&flow, i)));

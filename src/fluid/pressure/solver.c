@@ -36,6 +36,7 @@ static void v_cycle(const wk_fire *fire, int level)
 {
     wk_multigrid_args sweep = {.level = wk_level_at(fire, level)};
     if (level > 0 && (sweep.level->count == 1 || level + 1 == fire->level_count)) {
+        sweep.coarsest = sweep.level;
         sweep.depth = fire->level_count - level;
         WK_RUN(fire->machine, solve_coarsest, &sweep, 1);
         return;

@@ -2,7 +2,8 @@
 #ifndef WK_FLUID_SOURCES_FEED_H
 #define WK_FLUID_SOURCES_FEED_H
 
-#include "scene/scene.h"
+#include "base/dialect.h"
+#include "data/kinds.h"
 
 /* Longer paths are cut into pieces, so that each follows the curve and has a small box. */
 #define WK_LONGEST_FEED 12.0 /* voxels */

@@ -29,7 +29,7 @@ static void feed_row(const wk_step *step, const wk_feed *feed, const capsule *pi
         double distance = wk_length(wk_along(offset, run, -wk_clamp(wk_dot(offset, run) * per_run, 0, 1)));
         float cover = source_cover((float)(distance - piece->radius), 1);
         if (cover > 0 && slot != 0) {
-            feed_voxel(feed, step->layout.fuels, &step->grid->tiles[slot], wk_voxel(x & 7, y & 7, z & 7), cover);
+            feed_voxel(feed, step->layout.fuels, wk_tile_at(step->grid, slot), wk_voxel(x & 7, y & 7, z & 7), cover);
         }
     }
 }

@@ -10,8 +10,8 @@
 
 wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time)
 {
-    wk_moment moment = wk_source_moment(fire->instance->scene, source, time);
-    wk_frame place = wk_placed(fire->instance, time, wk_body_frame(fire->instance->scene, &source->body, &moment));
+    wk_moment moment = wk_body_moment(&source->body, time);
+    wk_frame place = wk_placed(fire->instance, time, wk_body_frame(&source->body, &moment));
     wk_shape shape = wk_shape_in(&place, &source->body, &moment);
     wk_fill(&shape, &source->body.shape);
     wk_thicken(&shape, fmax(THINNEST_SOURCE * fire->voxel_size, source->body_radius));
@@ -26,7 +26,7 @@ bool wk_source_acts(const wk_fire *fire, const wk_source *source, double time, d
 
 wk_emitter wk_emitter_of(const wk_fire *fire, const wk_source *source, double time)
 {
-    const wk_moment moment = wk_source_moment(fire->instance->scene, source, time);
+    const wk_moment moment = wk_body_moment(&source->body, time);
     wk_emitter emitter = {
         .soot = (float)wk_number(&source->soot, &moment),
         .heat = (float)fmax(wk_number(&source->temperature, &moment) - fire->instance->scene->fire.air_temperature, 0),
@@ -183,7 +183,7 @@ double wk_steps_for_sources(const wk_fire *fire, double time, double seconds)
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
         if (wk_source_acts(fire, source, time, seconds)) {
-            const wk_moment moment = wk_source_moment(scene, source, time);
+            const wk_moment moment = wk_body_moment(&source->body, time);
             const wk_shape shape = wk_source_pose(fire, source, time);
             const wk_shape later = wk_source_pose(fire, source, time + seconds);
             const double thickness = 2 * (double)(shape.half_thickness + shape.padding);

@@ -11,14 +11,15 @@
 
 #define WK_NO_SHAPE INT32_MAX
 
+typedef GLOBAL int32_t wk_hash_entry;
+
 /* `table` starts with where each bucket begins in it, then where the shapes too large for any do, and then their end.
  * Each such list holds its shapes' numbers in rising order. */
-typedef struct wk_spatial_hash {
-    GLOBAL const int32_t *table;
-    int length;
-    int buckets; /* a power of two */
-    int shift;   /* from tiles to cells */
-} wk_spatial_hash;
+WK_ARGUMENTS(wk_spatial_hash,
+    COPIED(wk_hash_entry, table, length),
+    PLAIN(int length;
+          int buckets; /* a power of two */
+          int shift;   /* from tiles to cells */));
 
 /* No tile touches the shape whose centre lies farther than this from the shape's along an axis. */
 static inline float wk_touching_span(const wk_shape *shape, float voxel_size)
@@ -38,12 +39,12 @@ typedef struct wk_candidates {
     int next[2], end[2];
 } wk_candidates;
 
-static inline wk_candidates wk_candidates_at(wk_spatial_hash hash, int32_t x, int32_t y, int32_t z)
+static inline wk_candidates wk_candidates_at(const wk_spatial_hash *hash, int32_t x, int32_t y, int32_t z)
 {
-    const int bucket = wk_bucket_of(hash.buckets, x >> hash.shift, y >> hash.shift, z >> hash.shift);
-    return (wk_candidates){hash.table,
-                           {hash.table[bucket], hash.table[hash.buckets]},
-                           {hash.table[bucket + 1], hash.table[hash.buckets + 1]}};
+    const int bucket = wk_bucket_of(hash->buckets, x >> hash->shift, y >> hash->shift, z >> hash->shift);
+    return (wk_candidates){hash->table,
+                           {hash->table[bucket], hash->table[hash->buckets]},
+                           {hash->table[bucket + 1], hash->table[hash->buckets + 1]}};
 }
 
 /* In rising order and once each, and then WK_NO_SHAPE. */

@@ -15,42 +15,40 @@ typedef GLOBAL struct wk_tile_counters {
     int32_t level_counts[WK_MOST_LEVELS];
 } wk_tile_counters;
 
-typedef GLOBAL struct wk_retile_args {
-    const wk_step *step;
-    const wk_grid *grid;
-    const wk_tile_request *requests;
-    int request_count;
-    wk_tile_counters *counters;
-    GLOBAL double *counts; /* of the tiles among each item's cells */
-    GLOBAL int32_t *free;  /* slots */
+WK_ARGUMENTS(wk_retile_args,
+    RECORD(wk_step, step),
+    RECORD(wk_grid, grid),
+    RECORDS(wk_tile_request, requests, request_count),
+    BUFFER(wk_tile_counters *, counters),
+    BUFFER(GLOBAL double *, counts), /* of the tiles among each item's cells */
+    BUFFER(GLOBAL int32_t *, free),  /* slots */
+    PLAIN(int request_count;),
 
     /* For a coarse level */
-    const wk_grid *finer;
-    int32_t corner[3];
-    int level;
-} wk_retile_args;
+    RECORD(wk_grid, finer),
+    PLAIN(int32_t corner[3];
+          int level;));
 
 /* A tile on its way to or from the host is this, followed by a run of its channels. */
-typedef GLOBAL struct wk_packed_tile {
+typedef GLOBAL struct wk_packet {
     int32_t at[4];
     int32_t info[WK_TILE_INFO_BYTES / 4];
-} wk_packed_tile;
+} wk_packet;
 
-typedef GLOBAL struct wk_tile_transfer_args {
-    const wk_grid *grid;
-    GLOBAL char *packets;
-    int count;
-    int first_channel, channels;
-} wk_tile_transfer_args;
+WK_ARGUMENTS(wk_tile_transfer_args,
+    RECORD(wk_grid, grid),
+    BUFFER(GLOBAL char *, packets),
+    PLAIN(int count;
+          int first_channel, channels;));
 
-static inline size_t wk_packet_bytes(const wk_tile_transfer_args *shipment)
+static inline size_t wk_packet_bytes(const wk_tile_transfer_args *args)
 {
-    return sizeof(wk_packed_tile) + (size_t)shipment->channels * WK_PITCH * sizeof(float);
+    return sizeof(wk_packet) + (size_t)args->channels * WK_PITCH * sizeof(float);
 }
 
-static inline wk_packed_tile *wk_packet_at(const wk_tile_transfer_args *shipment, int index)
+static inline wk_packet *wk_packet_at(const wk_tile_transfer_args *args, int index)
 {
-    return (wk_packed_tile *)(shipment->packets + (size_t)index * wk_packet_bytes(shipment));
+    return (wk_packet *)(args->packets + (size_t)index * wk_packet_bytes(args));
 }
 
 #endif

@@ -14,8 +14,8 @@ static inline bool is_requested(const wk_step *step, const wk_tile_request *requ
         centre[axis] = (float)((tiles.low[axis] * WK_SIDE + half.v[axis]) / step->per_voxel);
     }
     const double near = (wk_length(half) + request->reach) / step->per_voxel;
-    return request->shape == NULL ||
-           (double)distance_within(request->shape, splat3(centre), 1.1f * (float)near) <= near;
+    const wk_shape *shape = FOLLOW(request->shape);
+    return shape == NULL || (double)distance_within(shape, splat3(centre), 1.1f * (float)near) <= near;
 }
 
 #endif

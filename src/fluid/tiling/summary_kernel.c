@@ -4,7 +4,7 @@
 #include "compute/work_group.h"
 #include "fluid/tiling/reach.h"
 
-WK_KERNEL(summarize_tiles, wk_step, step)
+WK_GROUP_KERNEL(summarize_tiles, wk_step, step)
 {
     /* For each axis, the greatest of a number and of its negative. */
     int tiles[6] = {INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1};

@@ -25,7 +25,7 @@ static bool lay_out_map(wk_machine *machine, wk_grid *grid, wk_tile_box box)
 static bool make_room(wk_machine *machine, wk_grid *grid)
 {
     const size_t had = (size_t)grid->capacity;
-    const size_t bytes = wk_tile_bytes(grid);
+    const size_t bytes = wk_packed_tile_bytes(grid);
     if (grid->count < grid->capacity) {
         return true;
     }
@@ -35,16 +35,13 @@ static bool make_room(wk_machine *machine, wk_grid *grid)
         return false;
     }
     const size_t capacity = grid->chunks.size / bytes;
-    if (!wk_enlarge(machine, &grid->tile_memory, capacity * sizeof(wk_tile), had * sizeof(wk_tile)) ||
-        !wk_reserve(&machine->budget, &grid->order_memory, capacity * sizeof(int32_t))) {
+    if (!wk_reserve(&machine->budget, &grid->order_memory, capacity * sizeof(int32_t))) {
         return false;
     }
-    grid->voxels = grid->chunks.data;
-    grid->tiles = grid->tile_memory.data;
+    grid->packed = grid->chunks.data;
     grid->order = grid->order_memory.data;
     grid->capacity = (int)capacity;
-    wk_zero(machine, grid->voxels + had * bytes, (capacity - had) * bytes);
-    wk_zero(machine, grid->tiles + had, (capacity - had) * sizeof(wk_tile));
+    wk_zero(machine, grid->packed + had * bytes, (capacity - had) * bytes);
     return true;
 }
 
@@ -195,7 +192,7 @@ static bool fetch_tiles(wk_fire *fire)
     wk_fetch(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
     wk_grid_clear(&fire->grid);
     for (int index = 0; index < args.count; index++) {
-        const wk_packed_tile *packet = wk_packet_at(&args, index);
+        const wk_packet *packet = wk_packet_at(&args, index);
         const int slot = wk_grid_touch(&fire->grid, packet->at);
         if (slot == 0) {
             return false;
@@ -219,14 +216,14 @@ static bool send_tiles(wk_fire *fire)
     for (int index = 0; index < args.count; index++) {
         const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
         const int32_t *at = tile->at;
-        wk_packed_tile *packet = wk_packet_at(&args, index);
+        wk_packet *packet = wk_packet_at(&args, index);
         memcpy(packet->at, at, sizeof tile->at);
         memcpy(packet->info, wk_tile_header(tile), sizeof packet->info);
         memcpy(packet + 1, wk_channel(tile, args.first_channel), wk_packet_bytes(&args) - sizeof *packet);
         box = wk_joined_tiles(box, (wk_tile_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
     }
     wk_send(fire->machine, args.packets, (size_t)args.count * wk_packet_bytes(&args));
-    wk_zero(fire->machine, fire->far.tiles, (size_t)fire->far.capacity * sizeof(wk_tile));
+    wk_zero(fire->machine, fire->far.packed, (size_t)fire->far.capacity * wk_packed_tile_bytes(&fire->far));
     if (!clear_map(fire, box)) {
         return false;
     }

@@ -29,7 +29,7 @@ static void find_place(const wk_grid *grid, int cell, int32_t at[3])
     }
 }
 
-WK_KERNEL(bound_feeds, wk_retile_args, args)
+WK_GROUP_KERNEL(bound_feeds, wk_retile_args, args)
 {
     wk_tile_box all = wk_no_tiles();
     EACH_STRIDED (index, 0, args->step->feed_count) {
@@ -78,7 +78,7 @@ WK_KERNEL(age_tiles, wk_retile_args, args)
 {
     const wk_grid *grid = args->grid;
     EACH_OF_BATCH (index, grid->count) {
-        wk_tile *tile = &grid->tiles[grid->order[index]];
+        wk_tile *tile = wk_tile_at(grid, grid->order[index]);
         wk_tile_info *info = wk_tile_info_of(tile);
         GLOBAL int32_t *cell = cell_of(grid, tile->at);
         info->idle = *cell == WANTED ? 1 : info->idle + 1;
@@ -86,7 +86,7 @@ WK_KERNEL(age_tiles, wk_retile_args, args)
     }
 }
 
-WK_KERNEL(count_tiles, wk_retile_args, args)
+WK_GROUP_KERNEL(count_tiles, wk_retile_args, args)
 {
     const wk_grid *grid = args->grid;
     int reaches[6] = {0};
@@ -119,15 +119,14 @@ WK_KERNEL(count_tiles, wk_retile_args, args)
 WK_KERNEL(list_free_slots, wk_retile_args, args)
 {
     EACH_OF_BATCH (slot, args->grid->capacity) {
-        wk_tile *tile = &args->grid->tiles[slot];
-        tile->data = wk_slot_data(args->grid, slot);
+        wk_tile *tile = wk_tile_at(args->grid, slot);
         if (slot != 0 && tile->near[ITSELF] == 0) {
             args->free[atomic_next(&args->counters->free_count)] = slot;
         }
     }
 }
 
-WK_KERNEL(place_tiles, wk_retile_args, args)
+WK_GROUP_KERNEL(place_tiles, wk_retile_args, args)
 {
     const wk_grid *grid = args->grid;
     const int first = item * WK_CELLS_AT_ONCE + LOCAL_ID * (WK_CELLS_AT_ONCE / WK_GROUP_SIZE);
@@ -143,7 +142,7 @@ WK_KERNEL(place_tiles, wk_retile_args, args)
             int32_t at[3];
             find_place(grid, cell, at);
             grid->map[cell] = args->free[atomic_next(&args->counters->taken)];
-            COPY(grid->tiles[grid->map[cell]].at, at, 3);
+            COPY(wk_tile_at(grid, grid->map[cell])->at, at, 3);
         }
         if (grid->map[cell] != 0) {
             grid->order[index++] = grid->map[cell];
@@ -156,10 +155,10 @@ WK_INLINE int neighbour_of(const wk_grid *grid, const wk_tile *tile, int way)
     return wk_slot_at(grid, tile->at[0] + way % 3 - 1, tile->at[1] + way / 3 % 3 - 1, tile->at[2] + way / 9 - 1);
 }
 
-WK_KERNEL(link_tiles, wk_retile_args, args)
+WK_GROUP_KERNEL(link_tiles, wk_retile_args, args)
 {
     const wk_grid *grid = args->grid;
-    wk_tile *tile = &grid->tiles[grid->order[item]];
+    wk_tile *tile = wk_tile_at(grid, grid->order[item]);
     const bool is_new = tile->near[ITSELF] == 0;
     EACH_STRIDED (index, 0, is_new ? (int)(wk_tile_bytes(grid) / sizeof(float4)) : 0) {
         ((GLOBAL float4 *)wk_tile_header(tile))[index] = 0;
@@ -199,19 +198,15 @@ WK_KERNEL(mark_level, wk_retile_args, args)
 WK_KERNEL(link_level, wk_retile_args, args)
 {
     const wk_grid *grid = args->grid;
-    if (item == 0 && IS_FIRST_IN_GROUP) {
-        grid->tiles->data = wk_slot_data(grid, 0);
-    }
     EACH_OF_BATCH (cell, wk_map_cells(grid)) {
         const int slot = grid->map[cell];
         if (slot == 0) {
             continue;
         }
-        wk_tile *tile = &grid->tiles[slot];
+        wk_tile *tile = wk_tile_at(grid, slot);
         int32_t at[3];
         find_place(grid, cell, at);
         COPY(tile->at, at, 3);
-        tile->data = wk_slot_data(grid, slot);
         grid->order[slot - 1] = slot;
         for (int way = 0; way < 27; way++) {
             tile->near[way] = neighbour_of(grid, tile, way);
@@ -219,7 +214,7 @@ WK_KERNEL(link_level, wk_retile_args, args)
         for (int child = 0; child < 8; child++) {
             const int fine = wk_tile_info_of(tile)->children[child] = child_of(args, at, child);
             if (fine != 0) {
-                wk_adopt(wk_tile_info_of(&args->finer->tiles[fine]), slot, child);
+                wk_adopt(wk_tile_info_of(wk_tile_at(args->finer, fine)), slot, child);
             }
         }
     }
@@ -242,7 +237,7 @@ WK_INLINE void copy_words(GLOBAL void *to, GLOBAL const void *from, int count)
 WK_KERNEL(pack_packet, wk_tile_transfer_args, args)
 {
     const wk_tile *tile = wk_tile_in_order(args->grid, item);
-    wk_packed_tile *packet = wk_packet_at(args, item);
+    wk_packet *packet = wk_packet_at(args, item);
     copy_words(packet->at, tile->at, 3);
     copy_words(packet->info, wk_tile_header(tile), WK_COUNT(packet->info));
     copy_words(packet + 1, wk_channel(tile, args->first_channel), args->channels * WK_PITCH);
@@ -250,8 +245,8 @@ WK_KERNEL(pack_packet, wk_tile_transfer_args, args)
 
 WK_KERNEL(unpack_packet, wk_tile_transfer_args, args)
 {
-    const wk_packed_tile *packet = wk_packet_at(args, item);
-    const wk_tile *tile = &args->grid->tiles[wk_slot_at(args->grid, packet->at[0], packet->at[1], packet->at[2])];
+    const wk_packet *packet = wk_packet_at(args, item);
+    const wk_tile *tile = wk_tile_at(args->grid, wk_slot_at(args->grid, packet->at[0], packet->at[1], packet->at[2]));
     copy_words(wk_tile_header(tile), packet->info, WK_COUNT(packet->info));
     copy_words(wk_channel(tile, args->first_channel), packet + 1, args->channels * WK_PITCH);
 }

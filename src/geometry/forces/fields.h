@@ -2,8 +2,8 @@
 #ifndef WK_GEOMETRY_FORCES_FIELDS_H
 #define WK_GEOMETRY_FORCES_FIELDS_H
 
+#include "data/kinds.h"
 #include "geometry/noise.h"
-#include "scene/kinds.h"
 
 /* A force at one moment, but for its strength, which may be each particle's own. */
 typedef GLOBAL struct wk_force {

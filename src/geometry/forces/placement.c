@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "geometry/noise_drift.h"
+#include "scene/document.h"
 
 wk_placed_force wk_place_force(const wk_instance *instance, const wk_force_settings *settings, const wk_moment *moment,
                                double noise_size)

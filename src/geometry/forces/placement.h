@@ -5,12 +5,11 @@
 #include "geometry/forces/fields.h"
 #include "geometry/instance.h"
 
-typedef GLOBAL struct wk_placed_force {
-    struct wk_force force;
-    const wk_force_settings *settings;
-    float axes[3][3];              /* the scene's, in the world */
-    float to_index[3][3], zero[3]; /* the world's point p lies at to_index * p + zero in its field */
-} wk_placed_force;
+WK_RECORD(wk_placed_force,
+    RECORD(wk_force_settings, settings),
+    PLAIN(struct wk_force force;
+          float axes[3][3];              /* the scene's, in the world */
+          float to_index[3][3], zero[3]; /* the world's point p lies at to_index * p + zero in its field */));
 
 /* `noise_size` serves a random force that has no size. */
 struct wk_placed_force wk_place_force(const wk_instance *instance, const wk_force_settings *settings,

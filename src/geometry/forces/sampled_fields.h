@@ -13,7 +13,7 @@ typedef struct cell {
 
 static inline cell cell_at(const wk_placed_force *placed, real3 point)
 {
-    GLOBAL const int *counts = placed->settings->field.counts;
+    GLOBAL const int *counts = FOLLOW(placed->settings)->field.counts;
     real3 at = plus3(transformed3(placed->to_index, point), splat3(placed->zero));
     at = make3(clamped(at.x, -2.0f, (float)counts[0]), clamped(at.y, -2.0f, (float)counts[1]),
                clamped(at.z, -2.0f, (float)counts[2]));
@@ -32,13 +32,13 @@ static inline cell cell_at(const wk_placed_force *placed, real3 point)
 }
 
 /* One of a field's `components`. `slope` gets its gradient along the field's own indices. */
-static inline real field_value(const wick_field *field, const cell *around, int component, int components, real3 *slope)
+static inline real field_value(const wk_field *field, const cell *around, int component, int components, real3 *slope)
 {
     real corners[8];
     for (int corner = 0; corner < 8; corner++) {
         float values[WK_LANES];
         WK_EACH_LANE (lane) {
-            values[lane] = field->values[LANE(around->index[corner], lane) * components + component];
+            values[lane] = FOLLOW(field->values)[LANE(around->index[corner], lane) * components + component];
         }
         corners[corner] = choose(around->inside[corner], load(values), splat(field->outside[component]));
     }
@@ -59,8 +59,8 @@ static inline real field_value(const wick_field *field, const cell *around, int 
 /* `uniform` is along the scene's axes. */
 static inline real3 flow_at(const wk_placed_force *placed, real3 uniform, real3 point)
 {
-    const wick_field *field = &placed->settings->field;
-    if (field->values != NULL) {
+    const wk_field *field = &FOLLOW(placed->settings)->field;
+    if (FOLLOW(field->values) != NULL) {
         const cell around = cell_at(placed, point);
         real3 slope;
         uniform.x += field_value(field, &around, 0, 3, &slope);
@@ -74,11 +74,12 @@ static inline real3 flow_at(const wk_placed_force *placed, real3 uniform, real3 
 static inline real diffusivity_at(const wk_placed_force *placed, real3 point, real3 *gradient)
 {
     *gradient = zero3();
-    if (placed->settings->field.values == NULL) {
+    const wk_field *field = &FOLLOW(placed->settings)->field;
+    if (FOLLOW(field->values) == NULL) {
         return splat(1.0f);
     }
     const cell around = cell_at(placed, point);
-    real value = field_value(&placed->settings->field, &around, 0, 1, gradient);
+    real value = field_value(field, &around, 0, 1, gradient);
     *gradient = choose3(value > 0.0f, combined3(placed->to_index, *gradient), zero3());
     return at_least(value, 0.0f);
 }

@@ -15,7 +15,7 @@ WK_INLINE GLOBAL const float *row_around(const wk_medium *medium, const wk_tile 
                                          int z)
 {
     z = medium->floor && tile->at[2] == 0 ? wk_max(z, 0) : z;
-    return wk_channel(&medium->grid->tiles[tile->near[wk_near(side, y >> 3, z >> 3)]], channel) +
+    return wk_channel(wk_tile_at(medium->grid, tile->near[wk_near(side, y >> 3, z >> 3)]), channel) +
            wk_voxel(0, y & 7, z & 7);
 }
 
@@ -97,7 +97,7 @@ WK_KERNEL_WITH(fill_brick, wk_stage, stage, spreading)
     const wk_medium *medium = &stage->medium;
     const int index = item + 1;
     wk_brick *brick = &medium->bricks[index];
-    const wk_tile *tile = &medium->grid->tiles[brick->slot];
+    const wk_tile *tile = wk_tile_at(medium->grid, brick->slot);
     GLOBAL float *extinction = brick_channel(medium, index, WK_EXTINCTION);
     GLOBAL float *kelvin = brick_channel(medium, index, WK_KELVIN);
     for (int channel = 0; channel < WK_BRICK_CHANNELS && item == 0; channel++) {
@@ -247,7 +247,7 @@ WK_INLINE void add_light(const wk_stage *stage, int index, int stride, int sourc
     const wk_medium *medium = &stage->medium;
     list_lit_nodes(medium, index, stride, work);
     EACH_VECTOR_IN (i, 0, work->count) {
-        const real3 point = points_of(medium, &medium->grid->tiles[medium->bricks[index].slot], work, i);
+        const real3 point = points_of(medium, wk_tile_at(medium->grid, medium->bricks[index].slot), work, i);
         const integer active = lane_numbers() + i < work->count;
         const real3 light = source == LAMPS     ? from_lamps(stage, point, active)
                             : source == SKY     ? from_the_sky(stage, point, active)
@@ -308,7 +308,7 @@ WK_KERNEL_WITH(add_fluence, wk_stage, stage, workspace)
     if (!medium->bricks[item + 1].smoky) {
         return;
     }
-    GLOBAL const int32_t *tile = medium->grid->tiles[medium->bricks[item + 1].slot].at;
+    GLOBAL const int32_t *tile = wk_tile_at(medium->grid, medium->bricks[item + 1].slot)->at;
     const float middle[3] = {(float)tile[0] * WK_SIDE + 3.5f, (float)tile[1] * WK_SIDE + 3.5f,
                              (float)tile[2] * WK_SIDE + 3.5f};
     const float reach = (float)(WK_SIDE + stage->fluence.side) * medium->voxel_size;

@@ -8,7 +8,7 @@
 static bool needs_brick(const wk_grid *grid, const wk_tile *tile)
 {
     for (int way = 0; way < 27; way++) {
-        const wk_tile_info *info = wk_tile_info_of(&grid->tiles[tile->near[way]]);
+        const wk_tile_info *info = wk_tile_info_of(wk_tile_at(grid, tile->near[way]));
         const int away[3] = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1};
         bool reaches = info->occupied;
         for (int axis = 0; axis < 3; axis++) {
@@ -30,7 +30,7 @@ WK_KERNEL(choose_bricks, wk_brick_index_args, args)
     }
 }
 
-WK_KERNEL(list_bricks, wk_brick_index_args, args)
+WK_GROUP_KERNEL(list_bricks, wk_brick_index_args, args)
 {
     const wk_medium *medium = &args->stage->medium;
     int ends[6] = {-INT32_MAX, -INT32_MAX, -INT32_MAX, -INT32_MAX, -INT32_MAX, -INT32_MAX};
@@ -53,7 +53,7 @@ WK_KERNEL(list_bricks, wk_brick_index_args, args)
     }
 }
 
-WK_KERNEL(index_bricks, wk_brick_index_args, args)
+WK_GROUP_KERNEL(index_bricks, wk_brick_index_args, args)
 {
     const wk_medium *medium = &args->stage->medium;
     const int blocks = medium->block_counts[0] * medium->block_counts[1] * medium->block_counts[2];

@@ -145,7 +145,7 @@ static void set_motion(wk_transport *light, const wk_gas *gas)
     medium->sweep_per_speed = (float)(1 / gas->voxels->voxel_size);
     wk_to_floats(wk_times(air, (double)medium->sweep_per_speed), medium->sweep_of_air);
     if (gas->body != NULL) {
-        medium->motion = wk_body_motion(light->scene, gas->body, light->time, (double)WK_VELOCITY_DT,
+        medium->motion = wk_body_motion(gas->body, light->time, (double)WK_VELOCITY_DT,
                                         wk_along(light->origin, wk_from_floats(medium->origin), 1));
     }
 }

@@ -11,7 +11,7 @@ typedef struct instant {
     real share;
 } instant;
 
-WK_INLINE ray displacement_of(const wk_stage *stage, GLOBAL const float (*warp)[3], const ray *eye)
+WK_INLINE ray displacement_of(const wk_stage *stage, SHARED const float (*warp)[3], const ray *eye)
 {
     return (ray){plus3(splat3(warp[3]), combined3(warp, minus3(eye->origin, splat3(stage->camera.position)))),
                  combined3(warp, eye->direction)};

@@ -32,7 +32,7 @@ static float mass_of(const wk_medium *medium, ptrdiff_t node)
 /* Of the cube of a tile's voxels that starts at `first`. */
 static packet_of_gas weigh_cube(const wk_medium *medium, int brick, const int first[3])
 {
-    const wk_tile *tile = &medium->grid->tiles[medium->bricks[brick].slot];
+    const wk_tile *tile = wk_tile_at(medium->grid, medium->bricks[brick].slot);
     packet_of_gas sum = {zero3(), 0};
     for (int index = 0; index < WK_SWEEP_SIDE * WK_SWEEP_SIDE * WK_SWEEP_SIDE; index++) {
         const int x = first[0] + index % WK_SWEEP_SIDE;

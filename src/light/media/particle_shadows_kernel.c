@@ -12,7 +12,7 @@ static bool casts_shadow(const wick_particle *particle)
 }
 
 /* There are WK_CASTER_GROUPS items. */
-WK_KERNEL(measure_casters, wk_splat_args, args)
+WK_GROUP_KERNEL(measure_casters, wk_splat_args, args)
 {
     const int length = args->count / WK_CASTER_GROUPS + 1;
     float ends[6] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF};

@@ -236,7 +236,7 @@ WK_INLINE real shade_in_row(GLOBAL const float *cells, integer index, real share
 
 static inline real particle_depth(const wk_opacity_grid *opacity, const ray *world, real far, integer active)
 {
-    GLOBAL const int *counts = opacity->counts;
+    SHARED const int *counts = opacity->counts;
     const float last[3] = {(float)counts[0] - 1.001f, (float)counts[1] - 1.001f, (float)counts[2] - 1.001f};
     const ray path = {times3(minus3(world->origin, splat3(opacity->origin)), splat(1.0f / opacity->cell_size)),
                       world->direction};

@@ -11,27 +11,26 @@
 #define WK_COLUMNS 64 /* of a brick, along one axis */
 
 /* Those that send are laid end to end by their power. */
-typedef GLOBAL struct wk_emit_photons_args {
-    const wk_stage *stage;
-    wk_photon *photons;
-    int count;
-    uint32_t key;
-    double unit;           /* 0 while the power is yet to be summed */
-    GLOBAL double *shares; /* the power before each emitter's, and after the last */
+WK_ARGUMENTS(wk_emit_photons_args,
+    RECORD(wk_stage, stage),
+    BUFFER(wk_photon *, photons),
+    PLAIN(int count;
+          uint32_t key;
+          double unit;),             /* 0 while the power is yet to be summed */
+    BUFFER(GLOBAL double *, shares), /* the power before each emitter's, and after the last */
 
     /* The fire */
-    GLOBAL float *columns; /* the optical depth of each column of each brick */
-    double min_temperature;
+    BUFFER(GLOBAL float *, columns), /* the optical depth of each column of each brick */
+    PLAIN(double min_temperature;),
 
     /* One system of particles, whose photons are those from `first` up to `end` */
-    const wick_particle *particles;
-    int particle_count, first, end;
-    double strength, before;
+    BUFFER(const wick_particle *, particles),
+    PLAIN(int particle_count, first, end;
+          double strength, before;),
 
     /* The lamps: the box of the smoke, and a ball about all that there is to light */
-    float low[3], high[3], centre[3], radius;
-    float beyond; /* how much farther off a sun's photons start, for the shadows of other media */
-} wk_emit_photons_args;
+    PLAIN(float low[3], high[3], centre[3], radius;
+          float beyond; /* how much farther off a sun's photons start, for the shadows of other media */));
 
 #define WK_FOR_RANKS 3
 #define WK_SUN_REACH 10.0f /* times that ball's radius: most of a sun's photons fall so near */
@@ -50,34 +49,34 @@ typedef struct wk_caster_bounds {
     double count, radii, cubes; /* sums */
 } wk_caster_bounds;
 
-typedef GLOBAL struct wk_splat_args {
-    const wick_particle *particles;
-    int count;
-    float solidity;
-    GLOBAL wk_caster_bounds *bounds;
-    struct wk_opacity_grid opacity;
-} wk_splat_args;
+WK_ARGUMENTS(wk_splat_args,
+    BUFFER(const wick_particle *, particles),
+    PLAIN(int count;
+          float solidity;),
+    BUFFER(GLOBAL wk_caster_bounds *, bounds),
+    EMBEDDED(wk_opacity_grid, opacity));
 
 /* One leg of every photon. Each of `groups` items takes its turn of the batches. */
-typedef GLOBAL struct wk_trace_photons_args {
-    const wk_stage *stage;
-    wk_photon *photons; /* each becomes its next leg */
-    wk_stored_photon *stored;
-    int count, groups;
-    GLOBAL uint32_t *tallies; /* NULL if no smoke is to be lit. On the CPU each group has its own */
-    float tally_scale;
-    float step, cutoff, haze;
-    float near; /* as in wk_clusters */
-    int bounces;
-    bool outward, stores_ends;
+WK_ARGUMENTS(wk_trace_photons_args,
+    RECORD(wk_stage, stage),
+    BUFFER(wk_photon *, photons), /* each becomes its next segment */
+    BUFFER(wk_stored_photon *, stored),
+    BUFFER(GLOBAL uint32_t *, tallies), /* NULL if no smoke is to be lit. On the CPU each group has its own */
+    PLAIN(int count, groups;
+          float tally_scale;
+          float step, cutoff, haze;
+          float near; /* as in wk_clusters */
+          int bounces;
+          bool outward, stores_ends;),
 
-    /* For closing the ranks afterwards */
-    GLOBAL double *places; /* for each batch, of what it stores; and then of what flies on */
-    wk_photon *next_photons;
-    wk_stored_photon *kept;
-    int room;               /* in `kept` */
-    GLOBAL double *answers; /* how many are stored and how many fly on; or the photons' spread */
-} wk_trace_photons_args;
+    /* For compacting them afterwards */
+    BUFFER(GLOBAL double *, places), /* for each batch, of what it stores; and then of what flies on */
+    BUFFER(wk_photon *, next_photons),
+    BUFFER(wk_stored_photon *, kept),
+    PLAIN(int room;),                /* in `kept` */
+    BUFFER(GLOBAL double *, answers)); /* how many are stored and
+                                                                                                 how many fly on; or the
+                                                                                                 photons' spread */
 
 /* A run of the sorted photons, which is a cluster unless it holds more than one class. */
 typedef GLOBAL struct wk_subtree {
@@ -87,29 +86,27 @@ typedef GLOBAL struct wk_subtree {
     bool is_cluster;
 } wk_subtree;
 
-typedef GLOBAL struct wk_cluster_args {
-    const wk_stored_photon *photons;
-    int count, leaf;
-    float per_voxel;
-    GLOBAL uint64_t *keys, *entries;
-    wk_subtree *subtrees;
-    GLOBAL double
-        *opened; /* how many clusters begin before each photon, and after the last; and then how many subtrees */
-    wk_cluster *nodes;
-    int subtree_count, node_count;
-    double unit, quality;
-    bool central; /* whether nearly all the light starts in the first root */
-} wk_cluster_args;
+WK_ARGUMENTS(wk_cluster_args,
+    BUFFER(const wk_stored_photon *, photons),
+    PLAIN(int count, leaf;
+          float per_voxel;),
+    BUFFER(GLOBAL uint64_t *, keys, entries),
+    BUFFER(wk_subtree *, subtrees),
+    /* How many clusters begin before each photon, and after the last; and then how many subtrees. */
+    BUFFER(GLOBAL double *, opened),
+    BUFFER(wk_cluster *, nodes),
+    PLAIN(int subtree_count, node_count;
+          double unit, quality;
+          bool central; /* whether nearly all the light starts in the first root */));
 
 #define WK_BLUR_LEVELS 4
 
-typedef GLOBAL struct wk_fluence_args {
-    const wk_stage *stage;
-    GLOBAL const uint32_t *tallies;
-    int groups;
-    float tally_scale;
-    double unit;
-    int level, axis; /* the levels lie after the fluence's cells, which are the narrowest */
-} wk_fluence_args;
+WK_ARGUMENTS(wk_fluence_args,
+    RECORD(wk_stage, stage),
+    BUFFER(GLOBAL const uint32_t *, tallies),
+    PLAIN(int groups;
+          float tally_scale;
+          double unit;
+          int level, axis; /* the levels lie after the fluence's cells, which are the narrowest */));
 
 #endif

@@ -95,7 +95,7 @@ static int split_of(const wk_cluster_args *args, wk_subtree *subtree)
 }
 
 /* A generation at a time. */
-WK_KERNEL(build_radix_tree, wk_cluster_args, args)
+WK_GROUP_KERNEL(build_radix_tree, wk_cluster_args, args)
 {
     double count = 1;
     if (IS_FIRST_IN_GROUP) {

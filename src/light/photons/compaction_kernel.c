@@ -7,7 +7,7 @@
 #define MOST_SAMPLES 4096
 
 /* The root mean square distance of the photons from their centre. */
-WK_KERNEL(measure_spread, wk_trace_photons_args, trace)
+WK_GROUP_KERNEL(measure_spread, wk_trace_photons_args, trace)
 {
     const int stride = trace->count / MOST_SAMPLES + 1;
     const int samples = (trace->count + stride - 1) / stride;
@@ -38,7 +38,7 @@ static int fate_of(const wk_trace_photons_args *trace, int index)
                                 : 0;
 }
 
-WK_KERNEL(count_legs, wk_trace_photons_args, trace)
+WK_GROUP_KERNEL(count_legs, wk_trace_photons_args, trace)
 {
     int fates = 0;
     EACH_OF_BATCH (index, trace->count) {
@@ -52,7 +52,7 @@ WK_KERNEL(count_legs, wk_trace_photons_args, trace)
     }
 }
 
-WK_KERNEL(compact_photons, wk_trace_photons_args, trace)
+WK_GROUP_KERNEL(compact_photons, wk_trace_photons_args, trace)
 {
     GLOBAL const double *of_flying = trace->places + wk_batches(trace->count);
     double fates = 0;

@@ -112,7 +112,7 @@ static void send_from_voxel(const wk_emit_photons_args *args, int brick, const i
                             int rank, int end)
 {
     const wk_medium *medium = &args->stage->medium;
-    GLOBAL const int32_t *tile = medium->grid->tiles[medium->bricks[brick].slot].at;
+    GLOBAL const int32_t *tile = wk_tile_at(medium->grid, medium->bricks[brick].slot)->at;
     for (; rank < end; rank++) {
         const uint32_t draw = particle_seed((uint32_t)rank, ~args->key);
         const real3 place = make3((float)(tile[0] * WK_SIDE + at[0]) + random_unit(draw, 0),

@@ -3,7 +3,7 @@
 #ifndef WK_LIGHT_PHOTONS_MAPS_H
 #define WK_LIGHT_PHOTONS_MAPS_H
 
-#include "base/dialect.h"
+#include "compute/record.h"
 
 /* The fire's photons and the lamps' are sent and kept apart, since their powers may differ by any factor. */
 enum { WK_FROM_FIRE, WK_FROM_LAMPS, WK_EMITTER_KINDS };
@@ -56,11 +56,10 @@ typedef GLOBAL struct wk_cluster {
 
 #define WK_DEEPEST_CLUSTER 64
 
-typedef GLOBAL struct wk_clusters {
-    const wk_cluster *nodes;
-    int count;
-    float near; /* metres; the smoke so near a photon's origin has dimmed its stored power already */
-} wk_clusters;
+WK_ARGUMENTS(wk_clusters,
+    BUFFER(const wk_cluster *, nodes),
+    PLAIN(int count;
+          float near; /* metres; the smoke so near a photon's origin has dimmed its stored power already */));
 
 /* Photons add the length of their way through a cell, times their power, as integers, whose sum has no order. */
 enum { WK_TALLY_SQUARES = 3, WK_TALLY_FLUX, WK_TALLY_NUMBERS = 8 };
@@ -72,12 +71,11 @@ typedef GLOBAL struct wk_fluence_cell {
 } wk_fluence_cell;
 
 /* A dense grid over the medium. Its cells are blocks of whole voxels. */
-typedef GLOBAL struct wk_fluence {
-    wk_fluence_cell *cells;
-    GLOBAL uint8_t *walled; /* whether a solid may touch the cell */
-    int counts[3];
-    int side; /* voxels */
-} wk_fluence;
+WK_ARGUMENTS(wk_fluence,
+    BUFFER(wk_fluence_cell *, cells),
+    BUFFER(GLOBAL uint8_t *, walled), /* whether a solid may touch the cell */
+    PLAIN(int counts[3];
+          int side; /* voxels */));
 
 #define WK_CELL_REACH 0.87f /* from its centre to its corners, in sides */
 

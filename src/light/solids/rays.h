@@ -160,8 +160,8 @@ WK_SELDOM void stand_on_mesh(const wk_shape *shape, const ray *local, real dista
         const real3 flat = times3(area, choose(dot3(area, local->direction) > 0.0f, splat(-1.0f), splat(1.0f)));
         real3 normal = flat;
         real rise = splat(0.0f);
-        if (shape->mesh.normals != NULL) {
-            const facet given = facet_of(&shape->mesh, shape->mesh.normals, triangle);
+        if (FOLLOW_POSED(shape->mesh.normals) != NULL) {
+            const facet given = facet_of(&shape->mesh, FOLLOW_POSED(shape->mesh.normals), triangle);
             const real3 corners[3][2] = {{own.a, given.a}, {own.b, given.b}, {own.c, given.c}};
             const real3 weights = corner_weights(own, area);
             const real shares[3] = {weights.x, weights.y, weights.z};

@@ -29,48 +29,44 @@ typedef struct wk_birth_batch {
 } wk_birth_batch;
 
 /* One system in one step. */
-typedef GLOBAL struct wk_emission {
-    const wk_instance *instance;
-    const wk_tick *tick;
-    const wk_system *system;
-    const wk_particle_storage *storage;
-    const wk_particle_storage *parents; /* of a child; for rebirths, its own */
-    const wk_fixed_pose *fixed;         /* NULL if the emitter has more than one pose */
-    GLOBAL const double *weights; /* for births in the fire: the sum of its grid before each tile, and after the last */
-    double share;                 /* of its births that a draft makes; else 1 */
-    double last_rebirth;          /* the time after which the dead are not replaced */
-    bool retraced;                /* a wk_retrace_args follows */
-} wk_emission;
+WK_ARGUMENTS(wk_emission,
+    RECORD(wk_instance, instance),
+    RECORD(wk_tick, tick),
+    RECORD(wk_system, system),
+    RECORD(wk_particle_storage, storage),
+    RECORD(wk_particle_storage, parents), /* of a child; for rebirths, its own */
+    RECORD(wk_fixed_pose, fixed),         /* NULL if the emitter has more than one pose */
+    /* For births in the fire: the sum of its grid before each tile, and after the last. */
+    BUFFER(GLOBAL const double *, weights),
+    PLAIN(double share;        /* of its births that a draft makes; else 1 */
+          double last_rebirth; /* the time after which the dead are not replaced */
+          bool retraced;       /* a wk_retrace_args follows */));
 
 /* `count` births on a device, into the places from `place` on. They are of one batch, or of those of a run of parents.
  */
-typedef GLOBAL struct wk_spawn_args {
-    struct wk_emission emission;
-    wk_birth_batch batch;
-    int first_parent, parent_count;
-    GLOBAL double *before; /* the births before each of those parents' */
-    int place, count;
-    uint64_t id;
-} wk_spawn_args;
+WK_ARGUMENTS(wk_spawn_args,
+    EMBEDDED(wk_emission, emission),
+    PLAIN(wk_birth_batch batch;
+          int first_parent, parent_count;
+          int place, count;
+          uint64_t id;),
+    BUFFER(GLOBAL double *, before)); /* the births before each of those parents' */
 
 /* An item is a tile. */
-typedef GLOBAL struct wk_weigh_tiles_args {
-    const wk_grid *grid;
-    int channel;
-    GLOBAL double *weights;
-} wk_weigh_tiles_args;
+WK_ARGUMENTS(wk_weigh_tiles_args, RECORD(wk_grid, grid), PLAIN(int channel;), BUFFER(GLOBAL double *, weights));
 
 #define WK_TOO_MANY_FEEDS 1e15
 
 /* An item is a block. */
-typedef GLOBAL struct wk_feed_args {
-    const wk_tick *tick;
-    const wk_system *system;
-    const wk_particle_storage *storage;
-    double voxel_size;
-    double longest;        /* metres; a longer path counts as WK_TOO_MANY_FEEDS */
-    GLOBAL double *before; /* the feeds before each particle's */
-    wk_feed *feeds;
-} wk_feed_args;
+WK_ARGUMENTS(wk_feed_args,
+    RECORD(wk_tick, tick),
+    RECORD(wk_system, system),
+    RECORD(wk_particle_storage, storage),
+    RECORDS(wk_amount, fuels, fuel_count),
+    PLAIN(int fuel_count;
+          double voxel_size;
+          double longest;),          /* metres; a longer path counts as WK_TOO_MANY_FEEDS */
+    BUFFER(GLOBAL double *, before), /* the feeds before each particle's */
+    BUFFER(wk_feed *, feeds));
 
 #endif

@@ -18,9 +18,9 @@ typedef struct birth_slot {
     uint64_t id;
 } birth_slot;
 
-static inline wk_moment emitter_moment(const wick_scene *scene, const wk_system *system, double time, uint32_t draw)
+static inline wk_moment emitter_moment(const wk_system *system, double time, uint32_t draw)
 {
-    wk_moment moment = wk_interval_moment(scene, system->start, system->stop, time);
+    wk_moment moment = wk_body_moment(&system->body, time);
     moment.draw = draw;
     return moment;
 }
@@ -28,7 +28,7 @@ static inline wk_moment emitter_moment(const wick_scene *scene, const wk_system 
 /* A child's emitter is placed by its parent, so the effect only turns it. */
 static inline wk_frame placed_emitter(const wk_instance *instance, const wk_system *system, double time, wk_frame own)
 {
-    if (system->parent.item.node == NULL) {
+    if (!wk_has_parent(system)) {
         return wk_placed(instance, time, own);
     }
     if (!instance->placed) {
@@ -42,8 +42,8 @@ static inline wk_frame placed_emitter(const wk_instance *instance, const wk_syst
 static inline wk_frame wk_emitter_frame(const wk_instance *instance, const wk_system *system, double time,
                                         uint32_t draw)
 {
-    const wk_moment moment = emitter_moment(instance->scene, system, time, draw);
-    const wk_frame own = wk_body_frame(instance->scene, &system->body, &moment);
+    const wk_moment moment = emitter_moment(system, time, draw);
+    const wk_frame own = wk_body_frame(&system->body, &moment);
     return placed_emitter(instance, system, time, own);
 }
 
@@ -158,13 +158,13 @@ static inline void put_tangents(const wk_system *system, const wk_frame *frame, 
     wk_put3(to + 3 * pitch, pitch, real3_of(wk_turned_by(frame, vector_of(cross3(normal, first)))));
 }
 
-static inline float life_of(const wick_scene *scene, const wk_system *system, const wk_moment *moment)
+static inline float life_of(const wk_system *system, const wk_moment *moment)
 {
     if (!system->life_frames.present) {
         return (float)wk_number(&system->life, moment);
     }
     double frames = wk_number(&system->life_frames, moment) / wk_number(&system->attenuation, moment);
-    return (float)wk_clamp(frames * wk_frame_time(scene, 1), WK_SHORTEST_LIFE, system->life.high);
+    return (float)wk_clamp(frames * system->frame_seconds, WK_SHORTEST_LIFE, system->life.high);
 }
 
 /* The mean velocity of a point of the emitter, over a short while from `time` on. */
@@ -172,8 +172,8 @@ static inline wk_vector spot_velocity_from(const wk_emission *args, const wk_sha
                                            const wk_shape_sample *sampled, double time, uint32_t draw)
 {
     const wk_system *system = args->system;
-    const wk_moment from = emitter_moment(args->instance->scene, system, time, draw);
-    const wk_moment to = emitter_moment(args->instance->scene, system, time + VELOCITY_SECONDS, draw);
+    const wk_moment from = emitter_moment(system, time, draw);
+    const wk_moment to = emitter_moment(system, time + VELOCITY_SECONDS, draw);
     const wk_frame first = wk_emitter_frame(args->instance, system, from.time, draw);
     const wk_frame last = wk_emitter_frame(args->instance, system, to.time, draw);
     const wk_vector point = vector_of(sampled->point);
@@ -236,15 +236,19 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     const wk_sample_request request = request_of(args, batch, at, draw);
     if (system->body.shape.type != WK_POINT) {
         const wk_moment then = {posed, moment.life_from, moment.life_to, draw};
+#if WK_ON_DEVICE
+        shape = wk_shape_in(frame, &system->body, &then);
+#else
         shape = args->fixed != NULL ? args->fixed->shape : wk_shape_in(frame, &system->body, &then);
-        sampled = wk_sample_shape(&shape, system->body.shape.mesh, &request);
+#endif
+        sampled = wk_sample_shape(&shape, FOLLOW(system->body.shape.mesh), &request);
         profile = profile_at(system->velocity_profile, &shape, sampled.point);
     }
     const wk_vector away = wk_turned_by(frame, vector_of(sampled.point));
     const wk_vector place = wk_along(frame->origin, away, 1);
     const float inherit = (float)wk_number(&system->inherit, &moment);
     kinematics anchor = {zero3(), zero3()};
-    if (system->parent.item.node != NULL && !args->retraced) {
+    if (wk_has_parent(system) && !args->retraced) {
         anchor = system->of_fire ? spot_in_fire(args, draw) : wk_kinematics_at(&batch->parent, time);
     }
     if (inherit != 0 && (instance->sweeping || args->fixed == NULL)) {
@@ -259,7 +263,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     wk_put3(slot + WK_POSITION * pitch, pitch, position);
     wk_put3(slot + WK_OWN_VELOCITY * pitch, pitch, velocity);
     slot[WK_BIRTH * pitch] = (float)(time - args->storage->epoch);
-    slot[WK_LIFE * pitch] = life_of(instance->scene, system, &moment);
+    slot[WK_LIFE * pitch] = life_of(system, &moment);
     *(wk_stored_word *)(slot + WK_ID * pitch) = args->retraced ? batch->slot : id;
     if (has->outward != 0) {
         wk_put3(slot + has->outward * pitch, pitch,

@@ -1,14 +1,13 @@
 /* Births, with a thread for each. Emitters are posed here by the same code as on the host. */
-#undef POSED
-#define POSED
+#define WK_POSES_SHAPES
 
 #include "base/maths.c"
+#include "data/body.c"
+#include "data/value.c"
 #include "geometry/instance.c"
 #include "geometry/pose.c"
 #include "geometry/posed_mesh.c"
 #include "geometry/sampling.c"
-#include "scene/moment.c"
-#include "scene/value.c"
 
 #include "compute/work_group.h"
 #include "particles/birth/children.h"
@@ -51,7 +50,6 @@ WK_KERNEL(spawn, wk_spawn_args, args)
         const int place = args->place + birth;
         const birth_slot at = {wk_block_at(storage, place / storage->capacity), place % storage->capacity, rank,
                                args->id + birth};
-        emit(&args->emission, &batch, at, NULL,
-             emitter_moment(args->emission.instance->scene, args->emission.system, 0, 0));
+        emit(&args->emission, &batch, at, NULL, emitter_moment(args->emission.system, 0, 0));
     }
 }

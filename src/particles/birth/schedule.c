@@ -24,8 +24,7 @@ static time_interval emitting_interval(const wk_birth_queue *queue)
 /* What is not a particle's own is drawn for a purpose and a turn. */
 static wk_moment moment_of(const wk_birth_queue *queue, double time, uint32_t turn)
 {
-    wk_moment moment =
-        wk_interval_moment(queue->particles->instance->scene, queue->system->start, queue->system->stop, time);
+    wk_moment moment = wk_body_moment(&queue->system->body, time);
     moment.draw = wk_hash(queue->system_state->storage.key, turn);
     return moment;
 }

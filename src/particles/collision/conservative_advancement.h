@@ -26,7 +26,7 @@ WK_SELDOM void consider_mesh(particle_path *path, contact_query *ahead, const wk
     const real room = 0.5f * length3(ahead->acceleration) * path->left * path->left + 4.0f * skin;
     const real3 slack = make3(room, room, room);
     for (int index = 0; index < mesh->node_count;) {
-        const wk_mesh_node branch = mesh->nodes[index];
+        const wk_mesh_node branch = FOLLOW_POSED(mesh->nodes)[index];
         bounds box = branch_bounds(mesh, index);
         box = (bounds){minus3(product3(box.low, scale), slack), plus3(product3(box.high, scale), slack)};
         const integer near =

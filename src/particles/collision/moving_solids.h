@@ -212,7 +212,7 @@ WK_SELDOM void consider_moving_mesh(particle_path *path, contact_query *ahead, c
                       mesh->speed * largest3(scale) * maximum(-with->seconds, absolute(with->seconds + span));
     const real3 slack = make3(room, room, room);
     for (int index = 0; index < mesh->node_count;) {
-        const wk_mesh_node branch = mesh->nodes[index];
+        const wk_mesh_node branch = FOLLOW_POSED(mesh->nodes)[index];
         bounds box = branch_bounds(mesh, index);
         box = (bounds){minus3(product3(box.low, scale), slack), plus3(product3(box.high, scale), slack)};
         const integer near = going & crosses_bounds(box, start, inverse, splat(0.0f), minimum(span, ahead->clear));

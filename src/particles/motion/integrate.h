@@ -4,7 +4,7 @@
 
 #include "geometry/forces/sampled_fields.h"
 #include "particles/collision/conservative_advancement.h"
-#include "particles/values.h"
+#include "particles/lanes.h"
 
 #define FARTHEST 1e12f /* metres, and m/s: no force may drive a particle out of the floats */
 
@@ -98,9 +98,9 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
         pull = along3(pull, air_velocity_at(&plan->air, middle), follow);
         on.drag += follow;
     }
-    for (int index = 0; index < system->forces.count; index++) {
+    for (int index = 0; index < plan->force_count; index++) {
         const wk_force *force = &forces[index].force;
-        const wk_force_settings *settings = forces[index].settings;
+        const wk_force_settings *settings = FOLLOW(forces[index].settings);
         if (force->type == WK_ELECTROMAGNETIC) {
             real charge = mean_number(&system->charge, whose) * per_mass;
             pull = along3(pull, splat3(force->electric), charge);
@@ -124,13 +124,13 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
 static inline real3 carried_velocity(const wk_motion_args *plan, const wk_placed_force *forces, const life_span *whose,
                                      real3 point, real3 other)
 {
-    const wk_placed_force *end = forces + plan->system->forces.count;
+    const wk_placed_force *end = forces + plan->force_count;
     real3 flow = zero3();
     for (const wk_placed_force *placed = forces; placed < end; placed++) {
         if (placed->force.type == WK_FLOW) {
-            real3 uniform = mean_triple(&placed->settings->velocity, whose);
+            real3 uniform = mean_triple(&FOLLOW(placed->settings)->velocity, whose);
             real3 first = flow_at(placed, uniform, point);
-            bool varies = placed->settings->field.values != NULL;
+            bool varies = FOLLOW(FOLLOW(placed->settings)->field.values) != NULL;
             flow = plus3(flow, varies ? flow_at(placed, uniform, along3(point, plus3(first, other), 0.5f * whose->span))
                                       : first);
         }
@@ -140,7 +140,7 @@ static inline real3 carried_velocity(const wk_motion_args *plan, const wk_placed
     real3 swung = zero3();
     for (const wk_placed_force *placed = forces; placed < end; placed++) {
         if (placed->force.type == WK_VORTEX) {
-            real magnitude = mean_number(&placed->settings->magnitude, whose);
+            real magnitude = mean_number(&FOLLOW(placed->settings)->magnitude, whose);
             swung = plus3(swung, vortex_shift(&placed->force, plus3(middle, swung), magnitude, seconds));
         }
     }
@@ -152,10 +152,10 @@ static inline real3 eddy_velocity(const wk_motion_args *plan, const wk_placed_fo
                                   const particle_lanes *particle, int substep)
 {
     real3 sum = zero3();
-    for (int index = 0; index < plan->system->forces.count; index++) {
+    for (int index = 0; index < plan->force_count; index++) {
         if (forces[index].force.type == WK_EDDY) {
             real3 gradient;
-            real factor = mean_number(&forces[index].settings->diffusivity, &particle->lives);
+            real factor = mean_number(&FOLLOW(forces[index].settings)->diffusivity, &particle->lives);
             real diffusivity = factor * diffusivity_at(&forces[index], particle->position, &gradient);
             word draw = rehashed(rehashed(particle->lives.draw, WK_FOR_FORCES + (unsigned)index),
                                  plan->number * WK_MOST_SUBSTEPS + (unsigned)substep);
@@ -271,14 +271,14 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
 {
     const wk_system *system = plan->system;
     const real seconds = particle->lives.span;
-    const bool forced = system->forces.count > 0;
-    const wk_placed_force *forces = forced ? plan->forces + (ptrdiff_t)substep * system->forces.count : NULL;
+    const bool forced = plan->force_count > 0;
+    const wk_placed_force *forces = forced ? plan->forces + (ptrdiff_t)substep * plan->force_count : NULL;
     const real3 keyed = has_keyed_terms(system) ? plus3(keyed_velocity(system, particle), ride) : ride;
     const real3 heading = plus3(particle->velocity, keyed);
     real3 carried = zero3();
     if (forced) {
         carried = carried_velocity(plan, forces, &particle->lives, particle->position, heading);
-        if (plan->storages[0]->channels.tangents != 0) {
+        if (plan->storage->channels.tangents != 0) {
             carry_tangents(plan, forces, particle, heading, carried, active);
         }
     }

@@ -39,7 +39,7 @@ static void mark_lanes(const batch *work, int i, integer dead, integer hit)
 static void move_batch(const wk_motion_args *plan, batch *work)
 {
     /* The lanes past the last particle repeat it, so that they cost no extra turn of any loop. */
-    for (int channel = 0; channel < plan->storages[0]->channels.moving && work->count % WK_LANES != 0; channel++) {
+    for (int channel = 0; channel < plan->storage->channels.moving && work->count % WK_LANES != 0; channel++) {
         store(work->channels[channel] + work->count, splat(work->channels[channel][work->count - 1]));
     }
     for (int i = 0; i < work->count; i += WK_LANES) {
@@ -88,7 +88,7 @@ static void move_run(const wk_motion_args *plan, const wk_particle_storage *stor
 /* The long way for those that have been gathered. */
 static void move_gathered(const wk_motion_args *plan, batch *work)
 {
-    const int channels = plan->storages[0]->channels.moving;
+    const int channels = plan->storage->channels.moving;
     move_batch(plan, work);
     for (int entry = 0; entry < work->count; entry++) {
         float *home = work->homes[entry].block->data + work->homes[entry].index;
@@ -211,7 +211,7 @@ WK_KERNEL_WITH(move_particles, wk_motion_args, plan, batch)
     const bool alone = plan->storage_count == 1;
     work->count = 0;
     work->retraces = false;
-    item += plan->only_newborn ? wk_max(plan->storages[0]->old_blocks - 1, 0) : 0;
+    item += plan->only_newborn ? wk_max(plan->storage->old_blocks - 1, 0) : 0;
     for (int which = 0; which < plan->storage_count; which++) {
         const wk_particle_storage *storage = plan->storages[which];
         for (int index = item; index < (alone ? item + 1 : storage->block_count); index++) {
@@ -230,7 +230,7 @@ WK_KERNEL_WITH(move_particles, wk_motion_args, plan, batch)
 /* Fills the batch with the parents of a run of children, as they began the step. */
 static void gather_parents(const wk_retrace_args *args, wk_block *children, int first, batch *work)
 {
-    const wk_particle_storage *parents = args->plan.storages[0];
+    const wk_particle_storage *parents = args->plan.storage;
     const wk_channels *has = &parents->channels;
     for (int entry = 0; entry < work->count; entry++) {
         const uint32_t slot = wk_word_at(children, WK_ID, first + entry);
@@ -260,7 +260,7 @@ static void gather_parents(const wk_retrace_args *args, wk_block *children, int 
 
 static void place_children(const wk_retrace_args *args, wk_block *children, int first, const batch *work)
 {
-    const int drift = args->plan.storages[0]->channels.drift;
+    const int drift = args->plan.storage->channels.drift;
     for (int i = 0; i < work->count; i += WK_LANES) {
         const pending_children born = trailing_at(args, children, first + i);
         for (int lane = 0; lane < wk_min(WK_LANES, work->count - i); lane++) {

@@ -16,7 +16,7 @@ WK_INLINE void mark_particle(GLOBAL uint64_t *marks, GLOBAL int *count, int inde
 /* An item is a block. */
 WK_KERNEL_WITH(stream_particles, wk_motion_args, plan, slow_list)
 {
-    const wk_particle_storage *storage = *plan->storages;
+    const wk_particle_storage *storage = plan->storage;
     const ballistics all = ballistics_of(plan);
     wk_block *block = wk_block_at(storage, item);
     if (IS_FIRST_IN_GROUP) {
@@ -48,7 +48,7 @@ WK_KERNEL_WITH(stream_particles, wk_motion_args, plan, slow_list)
 /* The items share those that are listed, or with no list all from `first` on. */
 WK_KERNEL(integrate_particles, wk_motion_args, plan)
 {
-    const wk_particle_storage *storage = *plan->storages;
+    const wk_particle_storage *storage = plan->storage;
     const int count = plan->slow != NULL ? *plan->slow : (int)storage->count - plan->first;
     for (int entry = (int)get_global_id(0); entry < count; entry += (int)get_global_size(0)) {
         const int place = plan->slow != NULL ? plan->slow[1 + entry] : plan->first + entry;
@@ -73,7 +73,7 @@ WK_KERNEL(integrate_particles, wk_motion_args, plan)
 WK_KERNEL(retrace_parents, wk_retrace_args, args)
 {
     const wk_motion_args *plan = &args->plan;
-    const wk_particle_storage *parents = *plan->storages;
+    const wk_particle_storage *parents = plan->storage;
     const wk_channels *has = &parents->channels;
     EACH_OF_BATCH (birth, (int)(args->storage->count - args->old_count)) {
         const int place = (int)args->old_count + birth;

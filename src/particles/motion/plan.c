@@ -29,12 +29,13 @@ static bool place_forces(wk_particles *particles, wk_motion_args *plan)
     wk_placed_force *forces = particles->forces.data;
     for (int index = 0; index < plan->substeps * count; index++) {
         const int substep = index / count;
-        wk_moment moment = wk_interval_moment(particles->instance->scene, system->start, system->stop,
-                                              substep_time(plan, substep + 0.5));
+        wk_moment moment = wk_body_moment(&system->body, substep_time(plan, substep + 0.5));
         forces[index] = wk_place_force(particles->instance,
                                        (const wk_force_settings *)system->forces.items + index % count, &moment, 1);
     }
     plan->forces = forces;
+    plan->force_count = count;
+    plan->placed_count = plan->substeps * count;
     return true;
 }
 
@@ -70,7 +71,7 @@ static bool fit_solids(wk_particles *particles)
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
         wk_trajectory *path = (wk_trajectory *)particles->solids.data + index;
-        if (wk_body_changes(scene, body) && !fit(particles, body, NULL, path)) {
+        if (wk_body_changes(body) && !fit(particles, body, NULL, path)) {
             particles->solid_segments = 0;
             return false;
         }
@@ -134,8 +135,7 @@ bool wk_plan_motion(wk_particles *particles, int index, wk_motion_args *plan)
     }
     particles->segments.count = particles->solid_segments;
     wk_trajectory emitter = {0};
-    if (system->space == WK_LOCAL_SPACE &&
-        (particles->instance->sweeping || wk_body_changes(particles->instance->scene, &system->body)) &&
+    if (system->space == WK_LOCAL_SPACE && (particles->instance->sweeping || wk_body_changes(&system->body)) &&
         !fit(particles, &system->body, system, &emitter)) {
         return false;
     }

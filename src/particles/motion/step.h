@@ -59,7 +59,7 @@ WK_INLINE particle_lanes load_particles(const wk_motion_args *plan, GLOBAL const
                                         word draw)
 {
     const wk_system *system = plan->system;
-    const wk_channels *has = &plan->storages[0]->channels;
+    const wk_channels *has = &plan->storage->channels;
     particle_lanes particle;
     particle.position = LOAD3(WK_POSITION);
     particle.velocity = LOAD3(WK_OWN_VELOCITY);
@@ -87,12 +87,12 @@ WK_INLINE real3 drift_of(const wk_motion_args *plan, const particle_lanes *parti
         const rigid_state emitter = emitter_at(plan, particle->lives.time);
         drift = plus3(drift, velocity_with(&emitter, particle->position));
     }
-    if (system->forces.count > 0) {
+    if (plan->force_count > 0) {
         const real substep = particle->lives.time * ((float)plan->substeps / plan->dt);
         const integer which = truncated(clamped(substep, 0.0f, (float)plan->substeps - 1));
         real3 carried = zero3();
         EACH_DISTINCT (one, which) {
-            const wk_placed_force *forces = plan->forces + (ptrdiff_t)one * system->forces.count;
+            const wk_placed_force *forces = plan->forces + (ptrdiff_t)one * plan->force_count;
             carried = choose3(which == one,
                               carried_velocity(plan, forces, &particle->lives, particle->position, zero3()), carried);
         }
@@ -117,7 +117,7 @@ WK_INLINE step_outcome move_vector(const wk_motion_args *plan, GLOBAL float *fir
                                    real until, word draw)
 {
     const wk_system *system = plan->system;
-    const wk_channels *has = &plan->storages[0]->channels;
+    const wk_channels *has = &plan->storage->channels;
     particle_lanes particle = load_particles(plan, first, pitch, draw);
     integrate(plan, age, until, &particle);
 

@@ -4,10 +4,10 @@
 #include "compute/work_group.h"
 #include "render/args.h"
 
-static GLOBAL float *pixel_of(wk_halo_level in, int x, int y)
+static GLOBAL float *pixel_of(const wk_halo_level *in, int x, int y)
 {
-    return in.rgb +
-           3 * (wk_min(wk_max(x, 0), in.width - 1) + (ptrdiff_t)in.width * wk_min(wk_max(y, 0), in.height - 1));
+    return in->rgb +
+           3 * (wk_min(wk_max(x, 0), in->width - 1) + (ptrdiff_t)in->width * wk_min(wk_max(y, 0), in->height - 1));
 }
 
 WK_KERNEL(shrink_picture, wk_bloom_args, args)
@@ -23,7 +23,7 @@ WK_KERNEL(shrink_picture, wk_bloom_args, args)
                     args->weight);
             }
         }
-        get_lane(pixel_of(args->to, column, item), sum, 0);
+        get_lane(pixel_of(&args->to, column, item), sum, 0);
     }
 }
 
@@ -33,10 +33,10 @@ WK_KERNEL(downsample_bloom, wk_bloom_args, args)
     EACH_STRIDED (x, 0, args->to.width) {
         real3 sum = zero3();
         for (int tap = 0; tap < 16; tap++) {
-            sum = along3(sum, splat3(pixel_of(args->from, 2 * x - 1 + tap % 4, 2 * item - 1 + tap / 4)),
+            sum = along3(sum, splat3(pixel_of(&args->from, 2 * x - 1 + tap % 4, 2 * item - 1 + tap / 4)),
                          weights[tap % 4] * weights[tap / 4]);
         }
-        get_lane(pixel_of(args->to, x, item), sum, 0);
+        get_lane(pixel_of(&args->to, x, item), sum, 0);
     }
 }
 
@@ -45,11 +45,11 @@ WK_KERNEL(upsample_bloom, wk_bloom_args, args)
 {
     TABLE float weights[2][3] = {{0.28125f, 0.6875f, 0.03125f}, {0.03125f, 0.6875f, 0.28125f}};
     EACH_STRIDED (x, 0, args->to.width) {
-        real3 sum = splat3(pixel_of(args->to, x, item));
+        real3 sum = splat3(pixel_of(&args->to, x, item));
         for (int tap = 0; tap < 9; tap++) {
-            sum = along3(sum, splat3(pixel_of(args->from, x / 2 - 1 + tap % 3, item / 2 - 1 + tap / 3)),
+            sum = along3(sum, splat3(pixel_of(&args->from, x / 2 - 1 + tap % 3, item / 2 - 1 + tap / 3)),
                          weights[x % 2][tap % 3] * weights[item % 2][tap / 3]);
         }
-        get_lane(pixel_of(args->to, x, item), sum, 0);
+        get_lane(pixel_of(&args->to, x, item), sum, 0);
     }
 }

@@ -46,15 +46,14 @@ static inline float wk_primitive_distance(const wk_primitive *primitive)
 }
 
 /* The primitives, front to back, that reach into each bin. */
-typedef GLOBAL struct wk_composite_args {
-    const wk_shot *shot;
-    const wk_system *systems;
-    int system_count;
-    const wk_texture *puffs;
-    const wk_primitive *primitives;
-    GLOBAL const int64_t *starts; /* of each bin's list, and the end of the last */
-    GLOBAL const int32_t *lists;
-} wk_composite_args;
+WK_ARGUMENTS(wk_composite_args,
+    RECORD(wk_shot, shot),
+    RECORDS(wk_system, systems, system_count),
+    PLAIN(int system_count;),
+    BUFFER(const wk_texture *, puffs),
+    BUFFER(const wk_primitive *, primitives),
+    BUFFER(GLOBAL const int64_t *, starts), /* of each bin's list, and the end of the last */
+    BUFFER(GLOBAL const int32_t *, lists));
 
 static inline int wk_bins(int pixels)
 {
@@ -71,15 +70,14 @@ static inline int wk_bins(int pixels)
              (bin) <= bin##_top / WK_BIN * (columns) + ((primitive)->box[2] - 1) / WK_BIN; (bin)++)
 
 /* How a device makes those lists. */
-typedef GLOBAL struct wk_binning_args {
-    const wk_primitive *primitives;
-    int count, pair_count, columns, bins;
-    GLOBAL uint64_t *entries; /* by distance */
-    GLOBAL double *places;    /* of each one's pairs */
-    GLOBAL uint64_t *pairs;   /* of a bin and a primitive */
-    GLOBAL int64_t *starts;
-    GLOBAL int32_t *lists;
-} wk_binning_args;
+WK_ARGUMENTS(wk_binning_args,
+    BUFFER(const wk_primitive *, primitives),
+    PLAIN(int count, pair_count, columns, bins;),
+    BUFFER(GLOBAL uint64_t *, entries), /* by distance */
+    BUFFER(GLOBAL double *, places),    /* of each one's pairs */
+    BUFFER(GLOBAL uint64_t *, pairs),   /* of a bin and a primitive */
+    BUFFER(GLOBAL int64_t *, starts),
+    BUFFER(GLOBAL int32_t *, lists));
 
 /* What a white matte particle would give back. */
 typedef GLOBAL struct wk_received {
@@ -88,29 +86,27 @@ typedef GLOBAL struct wk_received {
 } wk_received;
 
 /* An item is a batch of particles. */
-typedef GLOBAL struct wk_particle_light_args {
-    const wk_shot *shot;
-    const wk_system *system;
-    const wick_particle *particles;
-    const wk_traits *traits;
-    int count;
-    wk_received *received;
-} wk_particle_light_args;
+WK_ARGUMENTS(wk_particle_light_args,
+    RECORD(wk_shot, shot),
+    RECORD(wk_system, system),
+    BUFFER(const wick_particle *, particles),
+    BUFFER(const wk_traits *, traits),
+    PLAIN(int count;),
+    BUFFER(wk_received *, received));
 
 /* One system's particles, and the primitives to be made of them. An item is a batch. */
-typedef GLOBAL struct wk_setup_args {
-    const wk_shot *shot;
-    const wk_system *system;
-    int index, count;
-    const wick_particle *particles;
-    const wk_traits *traits;
-    GLOBAL wk_link *links;
-    const wk_received *received; /* NULL if the system is not lit */
-    const wk_texture *puffs;
-    float shutter;                     /* seconds */
-    struct wk_camera opening, closing; /* the camera as the shutter does */
-    wk_primitive *primitives;
-} wk_setup_args;
+WK_ARGUMENTS(wk_setup_args,
+    RECORD(wk_shot, shot),
+    RECORD(wk_system, system),
+    PLAIN(int index, count;),
+    BUFFER(const wick_particle *, particles),
+    BUFFER(const wk_traits *, traits),
+    BUFFER(GLOBAL wk_link *, links),
+    BUFFER(const wk_received *, received), /* NULL if the system is not lit */
+    BUFFER(const wk_texture *, puffs),
+    PLAIN(float shutter;                       /* seconds */
+          struct wk_camera opening, closing;), /* the camera as the shutter does */
+    BUFFER(wk_primitive *, primitives));
 
 /* Points that only add need no order. Each block sorts its own into bands of rows, and then each band is drawn by one
  * thread: the even ones and then the odd, since a point spills into the row below. */
@@ -126,15 +122,13 @@ typedef struct wk_point_block {
     wk_light_point points[WK_LARGEST_BLOCK];
 } wk_point_block;
 
-typedef GLOBAL struct wk_point_args {
-    const wk_shot *shot;
-    const wk_system *system;
-    const wk_particle_storage *storage;
-    double time;
-    int first_block, block_count;
-    GLOBAL wk_point_block *blocks; /* on the CPU */
-    int parity;
-} wk_point_args;
+WK_ARGUMENTS(wk_point_args,
+    RECORD(wk_shot, shot),
+    RECORD(wk_system, system),
+    RECORD(wk_particle_storage, storage),
+    PLAIN(double time;
+          int first_block, block_count, parity;),
+    HOST(GLOBAL wk_point_block *blocks;));
 
 /* Whether a point shows, whose four pixels start at (x, y). The farthest of them decides, or one that rests on a floor
  * would lose half its light to it. */

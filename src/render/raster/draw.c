@@ -48,7 +48,7 @@ static bool add_primitives(wk_renderer *renderer, const wk_particles *particles,
                                  .traits = draw_list->traits,
                                  .links = draw_list->links,
                                  .received = lighting.received,
-                                 .puffs = &renderer->puffs,
+                                 .puffs = renderer->puffs.data,
                                  .shutter = (float)renderer->light.shutter,
                                  .opening = wk_aim_camera(renderer->scene, time - renderer->light.shutter / 2,
                                                           &renderer->subject, renderer->light.origin),
@@ -79,7 +79,7 @@ static bool composite_primitives(wk_renderer *renderer, int count)
         return false;
     }
     const wk_list *systems = &renderer->scene->particles;
-    const wk_composite_args drawing = {&renderer->shot, systems->items, systems->count, &renderer->puffs,
+    const wk_composite_args drawing = {&renderer->shot, systems->items, systems->count, renderer->puffs.data,
                                        args.primitives, args.starts,    args.lists};
     WK_RUN(machine, composite_bins, &drawing, args.bins * rasterizer_of(renderer)->items_per_bin);
     return true;

@@ -3,7 +3,7 @@
 #define WK_RENDER_RASTER_FRAGMENT_H
 
 #include "light/rays.h"
-#include "particles/values.h"
+#include "particles/lanes.h"
 #include "render/raster/args.h"
 
 #define MOST_BLUR_TAPS 12
@@ -71,7 +71,7 @@ static inline real4 texel_at(const fragment_setup *with, real u, real v)
     const integer below = integer_if(truncated(y) < height - 1, width);
     const real across = x - to_real(truncated(x));
     const real down = (y - to_real(truncated(y))) * (1.0f / 65535);
-    GLOBAL const int32_t *texels = with->texture->levels[primitive->level];
+    GLOBAL const int32_t *texels = wk_texels(with->texture, primitive->level);
     real4 sum = {0};
     if (with->texture->floats) {
         add_float_texel(&sum, texels, index, (1.0f - across) * (1.0f / 65535 - down));
@@ -377,7 +377,7 @@ static inline void take_up(fragment_setup *with, const wk_composite_args *drawin
     const bool puff = primitive->kind == WK_PUFF;
     with->primitive = primitive;
     with->draw = &drawing->systems[primitive->system].draw;
-    with->texture = puff ? drawing->puffs : &with->draw->image;
+    with->texture = puff ? drawing->puffs : FOLLOW(with->draw->image);
     with->cells[0] = puff ? WK_PUFF_COLUMNS : (float)with->draw->cells[0];
     with->cells[1] = puff ? WK_PUFF_COLUMNS : (float)with->draw->cells[1];
     with->blur_length = measure(primitive->blur[0], primitive->blur[1], with->blur_way);

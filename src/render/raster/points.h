@@ -2,7 +2,7 @@
 #ifndef WK_RENDER_RASTER_POINTS_H
 #define WK_RENDER_RASTER_POINTS_H
 
-#include "particles/values.h"
+#include "particles/lanes.h"
 #include "render/raster/args.h"
 
 /* A vector of wk_light_point. */

@@ -72,15 +72,15 @@ static void make_puff(const void *args, int item, void *scratch)
 bool wk_make_puffs(wk_renderer *renderer)
 {
     const int side = WK_PUFF_COLUMNS * SIDE;
-    if (renderer->puffs.level_count > 0) {
+    if (renderer->puffs.data != NULL) {
         return true;
     }
-    if (!wk_reserve(&renderer->machine->budget, &renderer->puff_memory, wk_texture_bytes(side, side, false))) {
+    if (!wk_reserve(&renderer->machine->budget, &renderer->puffs, wk_texture_bytes(side, side, false))) {
         return false;
     }
-    renderer->puffs = wk_lay_out_texture(side, side, false, renderer->puff_memory.data);
-    wk_run(renderer->machine, make_puff, &renderer->puffs, WK_PUFF_COLUMNS * WK_PUFF_COLUMNS);
-    wk_shrink_texture(&renderer->puffs);
-    wk_send(renderer->machine, renderer->puff_memory.data, wk_texture_bytes(side, side, false));
+    const wk_texture *puffs = wk_lay_out_texture(side, side, false, renderer->puffs.data);
+    wk_run(renderer->machine, make_puff, puffs, WK_PUFF_COLUMNS * WK_PUFF_COLUMNS);
+    wk_shrink_texture(puffs);
+    wk_send(renderer->machine, renderer->puffs.data, wk_texture_bytes(side, side, false));
     return true;
 }

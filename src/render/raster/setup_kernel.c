@@ -87,7 +87,7 @@ static uint8_t kind_of(const wk_draw_settings *draw)
                              [WK_POLYGON_STYLE] = WK_POLYGON_PRIMITIVE,
                              [WK_ELLIPSE_STYLE] = WK_OVAL,
                              [WK_SPHERE_STYLE] = WK_BALL};
-    if (draw->style == WK_SPRITE_STYLE && draw->texture != NULL) {
+    if (draw->style == WK_SPRITE_STYLE && draw->textured) {
         return WK_TEXTURED;
     }
     return wk_is_puff(draw) ? WK_PUFF : kinds[draw->style];
@@ -134,7 +134,7 @@ static void shape_flat(const wk_setup_args *args, int index, float radius, wk_pr
         primitive->depth = particle->size / 2;
     } else if (primitive->kind == WK_PUFF || primitive->kind == WK_TEXTURED) {
         const bool puff = primitive->kind == WK_PUFF;
-        const wk_texture *texture = puff ? args->puffs : &draw->image;
+        const wk_texture *texture = puff ? args->puffs : FOLLOW(draw->image);
         primitive->cell = (uint16_t)wk_cell_of(args->system, particle);
         primitive->level =
             level_of(texture, (float)texture->width / (puff ? WK_PUFF_COLUMNS : (float)draw->cells[0]), 2 * half[0]);

@@ -39,8 +39,7 @@ bool wk_gather_photons(wk_renderer *renderer)
     shot->in_haze = wanted[1] ? renderer->irradiances[1].data : NULL;
     if (shot->stage.cylinder) {
         const wk_cylinder_args args = {shot,
-                                       store->in_air,
-                                       &store->on_solids,
+                                       {store->in_air, &store->on_solids},
                                        (float)wk_photon_radius(renderer->scene),
                                        wk_photon_voxel(renderer->scene) / 2,
                                        (float)settings->k1,

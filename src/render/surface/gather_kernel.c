@@ -261,7 +261,7 @@ WK_INLINE void gather_into(square *own, wk_irradiance *pixels)
 }
 
 #if WK_ON_DEVICE
-WK_KERNEL(gather_square, wk_gather_args, args)
+WK_GROUP_KERNEL(gather_square, wk_gather_args, args)
 #else
 WK_KERNEL_WITH(gather_square, wk_gather_args, args, wk_square_work)
 #endif

@@ -5,10 +5,9 @@
 #include "light/photons/stencil.h"
 #include "render/args.h"
 
-typedef struct wk_cylinder_args {
-    const wk_shot *shot;
-    const wk_voxel_lists *in_air, *on_solids; /* of the first, one for each axis */
-    float radius, nearest, k1, k2;
-} wk_cylinder_args;
+WK_ARGUMENTS(wk_cylinder_args,
+    RECORD(wk_shot, shot),
+    HOST(const wk_voxel_lists *in_air, *on_solids;), /* of the first, one for each axis */
+    PLAIN(float radius, nearest, k1, k2;));
 
 #endif

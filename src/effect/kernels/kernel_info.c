@@ -1,11 +1,18 @@
-/* The least that each streaming kernel must read and write: every channel that it uses, once. Tiles whose couplings are
- * all 1 read less than this in the solver, and tiles with no gas less in `curl`, `push` and the burning. */
 #include "compute/kernel_info.h"
+
 #include "effect/kernels/kernel_list.h"
 #include "fluid/tiling/args.h"
+#include "light/photons/args.h"
 #include "particles/birth/args.h"
 #include "render/raster/args.h"
+#include "render/volume/cylinder.h"
 
+#define INFO(name, args, file) {#name, file, args##_type},
+const wk_kernel_info wk_kernel_infos[] = {WK_EACH_KERNEL(INFO, INFO, INFO)};
+const int wk_kernel_count = WK_COUNT(wk_kernel_infos);
+
+/* The least that a streaming kernel must read and write: every channel that it uses, once. Tiles whose couplings are
+ * all 1 read less than this in the solver, and tiles with no gas less in `curl`, `apply_forces` and the burning. */
 static double channels_of_tile(wk_kernel id, const void *args)
 {
     const bool of_step =
@@ -51,7 +58,7 @@ double wk_least_traffic(wk_kernel id, const void *args, int count)
     const wk_shot *shot = args;
     switch (id) {
     case WK_KERNEL_stream_particles:
-        return (double)(*((const wk_motion_args *)args)->storages)->count * (WK_ID + WK_BIRTH) * sizeof(float);
+        return (double)((const wk_motion_args *)args)->storage->count * (WK_ID + WK_BIRTH) * sizeof(float);
     case WK_KERNEL_copy_living:
         return (double)((const wk_compaction_args *)args)->storage->count * 2 *
                ((const wk_compaction_args *)args)->storage->channels.count * sizeof(float);

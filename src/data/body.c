@@ -1,25 +1,11 @@
-/* What of a scene is needed to pose a body at a moment. A device compiles this too. */
-#include "scene/scene.h"
-
-wk_moment wk_scene_moment(const wick_scene *scene, double time)
-{
-    return (wk_moment){.time = time, .life_to = scene->duration * scene->time_scale, .draw = (uint32_t)scene->seed};
-}
-
-wk_moment wk_interval_moment(const wick_scene *scene, double start, double stop, double time)
-{
-    wk_moment moment = wk_scene_moment(scene, time);
-    moment.life_from = start;
-    moment.life_to = isfinite(stop) ? stop : fmax(moment.life_to, start);
-    return moment;
-}
+#include "data/body.h"
 
 wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment)
 {
     double tube = wk_number(&shape->thickness, moment) / 2;
     double radius = wk_number(&shape->radius, moment) + tube;
     wk_vector half = {{radius, radius, 0}};
-    GLOBAL const float *corners = shape->points.items;
+    GLOBAL const float *corners = FOLLOW(shape->points.items);
     switch (shape->type) {
     case WK_SPHERE:
         half.v[2] = radius;
@@ -38,7 +24,7 @@ wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment)
     case WK_BOX:
         return wk_times(wk_triple(&shape->size, moment), 0.5);
     case WK_MESH:
-        return shape->mesh->half;
+        return FOLLOW(shape->mesh)->half;
     default:
         for (int index = 0; index < 2 * shape->points.count; index++) {
             half.v[index % 2] = fmax(half.v[index % 2], fabs((double)corners[index]));
@@ -49,6 +35,7 @@ wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment)
 
 wk_vector wk_half_span(const wk_geometry *shape, const wk_moment *moment)
 {
-    return shape->type == WK_MESH ? wk_times(wk_minus(shape->mesh->box.high, shape->mesh->box.low), 0.5)
+    const wk_mesh *mesh = FOLLOW(shape->mesh);
+    return shape->type == WK_MESH ? wk_times(wk_minus(mesh->box.high, mesh->box.low), 0.5)
                                   : wk_half_size(shape, moment);
 }

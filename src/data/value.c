@@ -1,4 +1,4 @@
-#include "scene/value.h"
+#include "data/value.h"
 
 #include "compute/random.h"
 
@@ -12,7 +12,7 @@ static inline void copy_components(double *to, GLOBAL const double *from)
 /* The slope at a key is that between its neighbours. A loop's ends are neighbours; other ends ease in and out. */
 static double slope_at(const wk_value *value, int index, int component)
 {
-    const wk_key *keys = value->keys;
+    const wk_key *keys = FOLLOW(value->keys);
     int last = value->key_count - 1;
     if (index > 0 && index < last) {
         return (keys[index + 1].value[component] - keys[index - 1].value[component]) /
@@ -28,7 +28,7 @@ static double slope_at(const wk_value *value, int index, int component)
 
 static void interpolate(const wk_value *value, double at, double out[WK_MOST_COMPONENTS])
 {
-    const wk_key *keys = value->keys;
+    const wk_key *keys = FOLLOW(value->keys);
     int before = 0;
     int after = value->key_count - 1;
     if (after == 0) {
@@ -99,7 +99,7 @@ wk_vector wk_varying_triple(const wk_value *value, const wk_moment *moment)
 /* From the first key to `at`, with no loop. */
 static double area_up_to(const wk_value *value, double at)
 {
-    const wk_key *key = value->lines;
+    const wk_key *key = FOLLOW(value->lines);
     const wk_key *last = key + value->line_count - 1;
     double area = 0;
     for (; key < last && key[1].at <= at; key++) {
@@ -112,12 +112,13 @@ static double area_up_to(const wk_value *value, double at)
 
 static double looped_area_up_to(const wk_value *value, double at)
 {
-    double end = value->lines[value->line_count - 1].at;
-    double period = end - value->lines->at;
+    const wk_key *lines = FOLLOW(value->lines);
+    double end = lines[value->line_count - 1].at;
+    double period = end - lines->at;
     if (!value->loop || period == 0) {
         return area_up_to(value, at);
     }
-    double turns = floor((at - value->lines->at) / period);
+    double turns = floor((at - lines->at) / period);
     return turns * area_up_to(value, end) + area_up_to(value, at - turns * period);
 }
 
@@ -139,7 +140,7 @@ static double extreme(const wk_value *value, int component, double sign)
 {
     double greatest = value->key_count > 0 ? -HUGE_VAL : sign * value->mean[component] + value->vary[component];
     for (int index = 0; index < value->key_count; index++) {
-        greatest = fmax(greatest, sign * value->keys[index].value[component]);
+        greatest = fmax(greatest, sign * FOLLOW(value->keys)[index].value[component]);
     }
     return greatest + fabs(greatest) * value->vary_ratio;
 }

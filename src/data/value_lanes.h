@@ -1,11 +1,11 @@
-/* A scene's values for a vector of particles: what scene/value.c does for one thing at a time. */
-#ifndef WK_PARTICLES_VALUES_H
-#define WK_PARTICLES_VALUES_H
+/* Values for a vector of particles, in floats. value.c serves one thing at a time, in the doubles that a place
+ * far from the origin needs. */
+#ifndef WK_DATA_VALUE_LANES_H
+#define WK_DATA_VALUE_LANES_H
 
 #include "compute/random.h"
 #include "compute/work_group.h"
-#include "particles/storage.h"
-#include "scene/value.h"
+#include "data/value.h"
 
 #define MOST_LOOPS 64 /* in one span; past them, a looped value counts as its last key */
 
@@ -18,30 +18,9 @@ typedef struct life_span {
     double base;
 } life_span;
 
-/* The present moment of a block's particles from i on. */
-WK_INLINE life_span lives_in(const wk_particle_storage *storage, wk_block *block, int i, double time)
-{
-    return (life_span){.draw = particle_seed((word)bits_of(load(wk_array(block, WK_ID) + i)), storage->key),
-                       .age = at_least(storage->clock - load(wk_array(block, WK_BIRTH) + i), 0.0f),
-                       .life = load(wk_array(block, WK_LIFE) + i),
-                       .base = time};
-}
-
 typedef struct real4 {
     real v[WK_MOST_COMPONENTS];
 } real4;
-
-WK_INLINE real3 load_three(GLOBAL const float *first, ptrdiff_t pitch)
-{
-    return make3(load(first), load(first + pitch), load(first + 2 * pitch));
-}
-
-WK_INLINE void store_three(GLOBAL float *first, ptrdiff_t pitch, real3 value)
-{
-    store(first, value.x);
-    store(first + pitch, value.y);
-    store(first + 2 * pitch, value.z);
-}
 
 WK_INLINE real3 first3(real4 four)
 {
@@ -62,18 +41,19 @@ typedef struct key_place {
 
 WK_INLINE key_place place_among_keys(const wk_value *value, const life_span *whose)
 {
+    const wk_key *lines = FOLLOW(value->lines);
     key_place among = {whose->time, splat(1.0f), whose->base};
     if (value->over_life) {
         among.pace = 1.0f / at_least(whose->life, 1e-9f);
         among.at = clamped(whose->age * among.pace, 0.0f, 1.0f);
         among.zero = 0;
     }
-    const double period = value->lines[value->line_count - 1].at - value->lines->at;
+    const double period = lines[value->line_count - 1].at - lines->at;
     if (value->loop && period > 0) {
-        const double past = among.zero - value->lines->at;
+        const double past = among.zero - lines->at;
         among.at += (float)(past - period * floor(past / period));
         among.at -= (float)period * to_real(floored(clamped(among.at / (float)period, -1e9f, 1e9f)));
-        among.zero = value->lines->at;
+        among.zero = lines->at;
     }
     return among;
 }
@@ -93,9 +73,10 @@ WK_INLINE real4 varied(const wk_value *value, int components, word draw, real4 p
 
 static inline real4 keyed_value(const wk_value *value, int components, const life_span *whose)
 {
+    const wk_key *lines = FOLLOW(value->lines);
     const key_place among = place_among_keys(value, whose);
-    real4 found = splat4(value->lines->value);
-    for (const wk_key *key = value->lines; key < value->lines + value->line_count - 1; key++) {
+    real4 found = splat4(lines->value);
+    for (const wk_key *key = lines; key < lines + value->line_count - 1; key++) {
         real past = among.at - (float)(key->at - among.zero);
         if (!any_lane(past > 0.0f)) {
             break;
@@ -143,17 +124,18 @@ WK_INLINE void add_piece(means *sum, int components, GLOBAL const double *low, G
 
 static inline means keyed_means(const wk_value *value, int components, const life_span *whose)
 {
+    const wk_key *lines = FOLLOW(value->lines);
     const key_place among = place_among_keys(value, whose);
-    const wk_key *last = value->lines + value->line_count - 1;
-    const double period = value->loop ? last->at - value->lines->at : 0;
+    const wk_key *last = lines + value->line_count - 1;
+    const double period = value->loop ? last->at - lines->at : 0;
     const real width = at_least(whose->span * among.pace, 1e-12f);
     const real per_width = 1.0f / width;
     const real none = splat(0.0f);
     means sum = {0};
-    real from = clamped(((float)(value->lines->at - among.zero) - among.at) * per_width, 0.0f, 1.0f);
-    add_piece(&sum, components, value->lines->value, value->lines->value, none, from, none, none);
+    real from = clamped(((float)(lines->at - among.zero) - among.at) * per_width, 0.0f, 1.0f);
+    add_piece(&sum, components, lines->value, lines->value, none, from, none, none);
     for (int turn = 0; turn < (period > 0 ? MOST_LOOPS : 1) && any_lane(from < 1.0f); turn++) {
-        for (const wk_key *key = value->lines; key < last && any_lane(from < 1.0f); key++) {
+        for (const wk_key *key = lines; key < last && any_lane(from < 1.0f); key++) {
             real to = clamped(((float)(key[1].at + turn * period - among.zero) - among.at) * per_width, 0.0f, 1.0f);
             if (any_lane(to > from)) {
                 real past = among.at - (float)(key->at + turn * period - among.zero);

@@ -1,8 +1,9 @@
 /* A number, vector or colour in any of its forms: constant, drawn at random, or keyed over time or over a life. */
-#ifndef WK_SCENE_VALUE_H
-#define WK_SCENE_VALUE_H
+#ifndef WK_DATA_VALUE_H
+#define WK_DATA_VALUE_H
 
 #include "base/maths.h"
+#include "compute/record.h"
 
 #define WK_MOST_COMPONENTS 4
 #define WK_SHORTEST_LOOP 1e-3 /* seconds, or lives */
@@ -12,21 +13,19 @@ typedef GLOBAL struct wk_key {
     double value[WK_MOST_COMPONENTS];
 } wk_key;
 
-typedef GLOBAL struct wk_value {
-    double mean[WK_MOST_COMPONENTS];
-    double vary[WK_MOST_COMPONENTS];
-    double vary_ratio;
-    const wk_key *keys; /* in rising order; they take the place of the mean */
-    int key_count;
-    const wk_key *lines; /* keys to be joined by straight lines: the same ones, or many along their spline */
-    int line_count;
-    bool present; /* given, or with a default */
-    bool varies;  /* has a `vary` or a `vary_ratio` */
-    bool over_life, loop, smooth;
-    bool amended;     /* by a host, so it counts as given */
-    double low, high; /* the parameter's range, which a spline may not overshoot */
-    uint32_t stream;  /* a hash of the key's path */
-} wk_value;
+WK_RECORD(wk_value,
+    BUFFER(const wk_key *, keys),  /* in rising order; they take the place of the mean */
+    BUFFER(const wk_key *, lines), /* keys to be joined by straight lines: the same ones, or many along their spline */
+    PLAIN(int key_count, line_count;
+          double mean[WK_MOST_COMPONENTS];
+          double vary[WK_MOST_COMPONENTS];
+          double vary_ratio;
+          double low, high; /* the parameter's range, which a spline may not overshoot */
+          uint32_t stream;  /* a hash of the key's path */
+          bool present;     /* given, or with a default */
+          bool varies;      /* has a `vary` or a `vary_ratio` */
+          bool over_life, loop, smooth;
+          bool amended;     /* by a host, so it counts as given */));
 
 /* When a value is asked for, and for whom. */
 typedef struct wk_moment {

@@ -1,0 +1,74 @@
+/* Shapes, the bodies that have them, and placed forces, as a scene describes them. */
+#ifndef WK_DATA_BODY_H
+#define WK_DATA_BODY_H
+
+#include "data/kinds.h"
+#include "data/mesh.h"
+#include "data/value.h"
+
+/* The first member of every section. */
+typedef struct wk_item {
+    GLOBAL const char *name;
+    GLOBAL const struct wk_node *node; /* NULL if the scene leaves the section out */
+} wk_item;
+
+WK_RECORD(wk_list, BUFFER(GLOBAL void *, items), PLAIN(int count;));
+
+/* The keys of a mesh or a camera that comes from a file. */
+WK_RECORD(wk_imported,
+    HOST(GLOBAL const char *file, *object;),
+    PLAIN(int up_axis;
+          double unit;
+          bool loop;));
+
+WK_RECORD(wk_geometry,
+    HOST(wk_item item;
+         struct wk_list vertices, triangles;), /* threes of floats */
+    PLAIN(int type;),
+    EMBEDDED(wk_imported, import),
+    EMBEDDED(wk_value, radius, thickness, length, height, size),
+    EMBEDDED(wk_list, points), /* pairs of floats */
+    RECORD(wk_mesh, mesh)); /* also of a polygon that emits particles */
+
+/* Half the sides of the box about the shape's position that holds it, before `scale`. A plane's are 0. */
+wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment);
+
+/* The same, but for a mesh those of its first pose, wherever that lies. */
+wk_vector wk_half_span(const wk_geometry *shape, const wk_moment *moment);
+
+/* The first member of sources, solids, volumes and particle systems. */
+WK_RECORD(wk_body,
+    HOST(wk_item item;
+         GLOBAL const char *attach_to;),
+    EMBEDDED(wk_geometry, shape),
+    EMBEDDED(wk_value, position, rotation, scale),
+    RECORD(wk_body, parent), /* the solid that it rides on */
+    PLAIN(wk_moment life;)); /* from its start to its stop, with the scene's seed */
+
+static inline wk_moment wk_body_moment(const wk_body *body, double time)
+{
+    wk_moment moment = body->life;
+    moment.time = time;
+    return moment;
+}
+
+/* Of a fuel. One with no name is of the first. */
+WK_RECORD(wk_amount, HOST(wk_item item;), EMBEDDED(wk_value, share), PLAIN(int fuel;));
+
+WK_RECORD(wk_bounds, HOST(wk_item item;), PLAIN(double min[3], max[3];));
+
+/* As a wick_field. */
+WK_RECORD(wk_field,
+    BUFFER(GLOBAL const float *, values), /* NULL if there is no file */
+    PLAIN(int counts[3];
+          float outside[3], to_index[3][4];));
+
+WK_RECORD(wk_force_settings,
+    HOST(wk_item item;
+         GLOBAL const char *file, *grid;),
+    PLAIN(int type;
+          double size, pace, interval, falloff, tightness, core;),
+    EMBEDDED(wk_value, strength, magnitude, diffusivity, position, axis, velocity, electric, magnetic, coupling),
+    EMBEDDED(wk_field, field));
+
+#endif
