@@ -73,12 +73,16 @@ typedef struct strings {
 /* Returns the new string, or NULL. */
 __attribute__((format(printf, 2, 3))) const char *add_string(strings *own, const char *format, ...);
 
+/* Adds a copy of each. */
+void add_strings(strings *own, char *const *list);
+
 /* These move `text` past what they find; the first gives -1 if there is no number. */
 int parse_number(const char **text);
 bool skip_char(const char **text, char mark);
 
-wick_status write_text(const char *path, void (*print)(const void *context, FILE *file), const void *context,
-                       wick_error *error);
+/* A hash of a file's size and time of modification, and of one thing more; 0 if the file is missing. */
+typedef enum stamp_kind { PLAIN_STAMP, WITH_INODE, WITH_CHANGE_TIME } stamp_kind;
+uint64_t file_stamp(const char *path, stamp_kind kind);
 
 /* patterns.c: where in the path its first field for a number starts, or else its length. */
 size_t field_start(const char *pattern);
@@ -104,7 +108,7 @@ typedef struct input {
 
 /* `in` starts zeroed, and is to be freed even after a failure. */
 int read_input(const options *given, input *in);
-int read_variant(const options *given, const char *const *more_settings, input *in);
+int read_variant(const options *given, char *const *more_settings, input *in);
 void free_input(input *in);
 /* With the options' settings. */
 wick_scene_text scene_text_of(const options *given, const input *in);
@@ -126,7 +130,6 @@ bool read_subject(const char *subject, char **text, wick_error *error);
 bool edit_text(const char *name, const char *text, char *const *settings, char **edited, wick_error *error);
 /* Over a scene that is there, which keeps its permissions and any symbolic link to it. */
 bool save_scene(const char *path, const char *text, wick_error *error);
-bool is_unchanged(const struct stat *before, const struct stat *now);
 /* A key's first number, or NAN if there is no such key. */
 double number_in(const wick_scene *scene, const char *path);
 

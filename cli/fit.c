@@ -55,7 +55,7 @@ static int check_output(const options *given, const input *in)
     const char *path = given->outputs[0];
     file_uses uses = {0};
     note_assets(&uses, in);
-    note_output(&uses, path);
+    note_file(&uses, path, OUTPUT);
     const int status = refuse_overwrites(&uses);
     wick_error error;
     if (status != EXIT_DONE || wick_check_writable(path, &error) != WICK_OK) {
@@ -128,14 +128,14 @@ static int report_unmet_targets(const fit_job *job, const char *path)
 }
 
 /* The values go into the scene as it is now, which keeps what was saved during the search. */
-static int save(const options *given, const fit_job *job, const struct stat *before)
+static int save(const options *given, const fit_job *job, uint64_t before)
 {
     const char *path = given->outputs[0];
     struct stat now = {0};
     struct stat subject = {0};
     const bool in_place = stat(path, &now) == 0 && stat(given->subject, &subject) == 0 &&
                           now.st_dev == subject.st_dev && now.st_ino == subject.st_ino;
-    if (!in_place && now.st_ino != 0 && !is_unchanged(before, &now)) {
+    if (!in_place && now.st_ino != 0 && file_stamp(path, WITH_INODE) != before) {
         return complain(EXIT_FAILED, "%s was changed during the search, and is left as it is", path);
     }
     char *text = NULL;
@@ -160,15 +160,12 @@ static void add_setting(void *settings, const char *setting)
 
 static int fit(const options *given, fit_job *job)
 {
-    struct stat before = {0};
-    stat(given->outputs[0], &before);
+    const uint64_t before = file_stamp(given->outputs[0], WITH_INODE);
     catch_signals();
     if (!open_player(&job->play, given, &job->in, job->in.last)) {
-        return complain_of_player(&job->play);
+        return complain_of_run(&job->play.error);
     }
-    for (int index = 0; index < count_of(given->settings); index++) {
-        add_setting(&job->settings, given->settings[index]);
-    }
+    add_strings(&job->settings, given->settings);
     const wick_scene_text text = scene_text_of(given, &job->in);
     const wick_playback playback = playback_of(&job->play, given);
     const wick_fit_options problem = {sizeof problem, job->keys,         job->key_count,       sizeof *job->keys,
@@ -181,7 +178,7 @@ static int fit(const options *given, fit_job *job)
     if (given->quiet == 0) {
         print_result(job);
     }
-    const int status = job->settings.failed ? out_of_memory() : save(given, job, &before);
+    const int status = job->settings.failed ? out_of_memory() : save(given, job, before);
     return status == EXIT_DONE ? report_unmet_targets(job, given->outputs[0]) : status;
 }
 

@@ -102,7 +102,7 @@ static void report_file(void *context, const char *path, const wick_error *failu
 static int make_flipbook(const options *given, const input *in, const wick_flipbook_options *layout, player *play)
 {
     if (!open_player(play, given, in, in->last)) {
-        return complain_of_player(play);
+        return complain_of_run(&play->error);
     }
     const wick_scene_text text = scene_text_of(given, in);
     const wick_playback playback = playback_of(play, given);

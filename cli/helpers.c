@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 #include <time.h>
+#include <xxhash.h>
 
 int count_of(char *const *list)
 {
@@ -72,6 +73,13 @@ const char *add_string(strings *own, const char *format, ...)
     return longer[count];
 }
 
+void add_strings(strings *own, char *const *list)
+{
+    for (; list != NULL && *list != NULL; list++) {
+        add_string(own, "%s", *list);
+    }
+}
+
 int parse_number(const char **text)
 {
     if (isdigit((unsigned char)**text) == 0) {
@@ -90,18 +98,14 @@ bool skip_char(const char **text, char mark)
     return found;
 }
 
-wick_status write_text(const char *path, void (*print)(const void *context, FILE *file), const void *context,
-                       wick_error *error)
+uint64_t file_stamp(const char *path, stamp_kind kind)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *file = open_memstream(&text, &length);
-    if (file != NULL) {
-        print(context, file);
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return 0;
     }
-    *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
-    const wick_status status =
-        file != NULL && fclose(file) == 0 ? wick_write_bytes(path, text, length, error) : error->status;
-    free(text);
-    return status;
+    const struct timespec changed = kind == WITH_CHANGE_TIME ? facts.st_ctim : (struct timespec){0};
+    const int64_t numbers[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec, changed.tv_sec,
+                               changed.tv_nsec};
+    return XXH3_64bits_withSeed(numbers, sizeof numbers, kind == WITH_INODE ? facts.st_ino : 0) | 1;
 }

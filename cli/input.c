@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define DEFAULT_MEMORY_SHARE 0.8
@@ -180,20 +179,15 @@ int read_input(const options *given, input *in)
     return status == EXIT_DONE ? read_frames(given->frames, in) : status;
 }
 
-int read_variant(const options *given, const char *const *more_settings, input *in)
+int read_variant(const options *given, char *const *more_settings, input *in)
 {
-    const size_t own = (size_t)count_of(given->settings);
-    const size_t more = (size_t)count_of((char *const *)more_settings);
+    strings settings = {0};
+    add_strings(&settings, given->settings);
+    add_strings(&settings, more_settings);
     options changed = *given;
-    changed.settings = calloc(own + more + 1, sizeof *changed.settings);
-    if (changed.settings == NULL) {
-        return out_of_memory();
-    }
-    for (size_t index = 0; index < own + more; index++) {
-        changed.settings[index] = index < own ? given->settings[index] : (char *)more_settings[index - own];
-    }
-    const int status = read_input(&changed, in);
-    free(changed.settings);
+    changed.settings = settings.list;
+    const int status = settings.failed ? out_of_memory() : read_input(&changed, in);
+    free_list(settings.list);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #include "cli.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool ran_out;
 
@@ -26,11 +27,6 @@ void add_rounded(cJSON *object, const char *name, double value, int digits)
     cJSON_AddNumberToObject(object, name, strtod(text, NULL));
 }
 
-static void print_line(const void *text, FILE *file)
-{
-    fprintf(file, "%s\n", (const char *)text);
-}
-
 int write_json(const char *path, cJSON *json)
 {
     char *text = cJSON_Print(json);
@@ -38,8 +34,10 @@ int write_json(const char *path, cJSON *json)
     int status = text == NULL || ran_out ? out_of_memory() : EXIT_DONE;
     if (status == EXIT_DONE && path == NULL) {
         puts(text);
-    } else if (status == EXIT_DONE && write_text(path, print_line, text, &error) != WICK_OK) {
-        status = complain_of(&error);
+    } else if (status == EXIT_DONE) {
+        const size_t length = strlen(text);
+        text[length] = '\n';
+        status = wick_write_bytes(path, text, length + 1, &error) == WICK_OK ? EXIT_DONE : complain_of(&error);
     }
     free(text);
     cJSON_Delete(json);

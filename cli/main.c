@@ -1,10 +1,9 @@
-#include "cli.h"
+#include "outputs.h"
 
 #include <errno.h>
 #include <popt.h>
 #include <signal.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char overview[] =
@@ -100,9 +99,7 @@ static int dispatch(int count, const char **arguments, options *given)
         POPT_TABLEEND};
     struct poptOption for_run[] = {
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0,
-         ".mp4 .webm .mov .gif .png .exr .vdb .ply or .csv; ####, %04d or $F4 is the frame number; "
-         "repeatable (default: NAME.mp4)",
-         "FILE"},
+         list_extensions(" ", "; ####, %04d or $F4 is the frame number; repeatable (default: NAME.mp4)"), "FILE"},
         {"stats", 0, POPT_ARG_STRING, &given->stats, 0, "write times and counts as JSON", "FILE"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};
@@ -197,7 +194,8 @@ int main(int count, char **arguments)
     }
     signal(SIGXFSZ, SIG_IGN); /* a file that is too large is then an error like a full disk */
     int status = EXIT_DONE;
-    options given = {.words = (const char *const *)arguments};
+    static options given; /* its strings last until the exit */
+    given.words = (const char *const *)arguments;
     if (strcmp(arguments[1], "--help") == 0 || strcmp(arguments[1], "-h") == 0 || strcmp(arguments[1], "help") == 0) {
         fputs(overview, stdout);
     } else if (strcmp(arguments[1], "--version") == 0) {
@@ -205,18 +203,7 @@ int main(int count, char **arguments)
     } else {
         status = dispatch(count, (const char **)arguments, &given);
     }
-    free_list(given.outputs);
-    free_list(given.settings);
-    free_list(given.varied);
-    free_list(given.sbatch);
-    free_list(given.tuned);
-    free_list(given.wanted);
-    char *const texts[] = {given.frames, given.stats, given.cache, given.threads, given.device, given.max_memory,
-                           given.grid,   given.cell,  given.maps,  given.alpha,   given.camera, given.jobs,
-                           given.job,    given.task,  given.tasks, given.hashes};
-    for (size_t index = 0; index < sizeof texts / sizeof *texts; index++) {
-        free(texts[index]);
-    }
+
     if (fflush(stdout) != 0 || ferror(stdout) != 0) {
         return complain(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
     }

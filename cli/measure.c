@@ -44,7 +44,7 @@ static cJSON *json_of(const wick_measurement *own)
 static int measure(const options *given, const input *in, player *play)
 {
     if (!open_player(play, given, in, in->last)) {
-        return complain_of_player(play);
+        return complain_of_run(&play->error);
     }
     const wick_scene_text text = scene_text_of(given, in);
     const wick_playback playback = playback_of(play, given);
@@ -79,7 +79,7 @@ int measure_command(const options *given)
     }
     input in = {0};
     player play = {0};
-    int status = read_variant(given, (const char *[]){"volumes={}", NULL}, &in); /* no measure reads their files */
+    int status = read_variant(given, (char *[]){"volumes={}", NULL}, &in); /* no measure reads their files */
     status = status == EXIT_DONE ? check_outputs(&in, given->outputs, count_of(given->outputs), NULL) : status;
     catch_signals();
     status = status == EXIT_DONE ? measure(given, &in, &play) : status;

@@ -5,6 +5,26 @@
 
 #define MOST_FAILURES_IN_A_ROW 8 /* after which a sequence is given up, as on a full disk */
 
+static const output_format formats[] = {
+    {".png", .write_picture = wick_write_png},     {".exr", .write_picture = wick_write_exr, .needs_linear = true},
+    {".vdb", .write_volume = wick_write_vdb_with}, {".ply", .write_particles = wick_write_ply},
+    {".csv", .write_particles = wick_write_csv},
+};
+static const output_format video_format = {0};
+enum { FORMATS = sizeof formats / sizeof *formats };
+
+const char *list_extensions(const char *separator, const char *after)
+{
+    static char text[256];
+    snprintf(text, sizeof text, ".mp4%s.webm%s.mov%s.gif", separator, separator, separator);
+    for (int index = 0; index < FORMATS; index++) {
+        const bool last = index == FORMATS - 1;
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s%s", last ? " or " : separator,
+                 formats[index].extension, last ? after : "");
+    }
+    return text;
+}
+
 static int number_of(const outputs *to, int frame)
 {
     return frame - 1 + wick_scene_describe(to->in->scene)->first_frame;
@@ -21,22 +41,15 @@ void path_of(const outputs *to, const output *file, int frame, char path[PATH_MA
 
 static int classify(const char *pattern, bool typed, output *file)
 {
-    static const char *const extensions[] = {[PNG_OUTPUT] = ".png",
-                                             [EXR_OUTPUT] = ".exr",
-                                             [VDB_OUTPUT] = ".vdb",
-                                             [PLY_OUTPUT] = ".ply",
-                                             [CSV_OUTPUT] = ".csv"};
-    *file = (output){.pattern = pattern, .kind = VIDEO_OUTPUT, .numbered = typed && wick_is_numbered(pattern)};
-    for (output_kind kind = PNG_OUTPUT; kind < VIDEO_OUTPUT; kind++) {
-        if (ends_in(pattern, extensions[kind])) {
-            file->kind = kind;
+    *file = (output){.pattern = pattern, .format = &video_format, .numbered = typed && wick_is_numbered(pattern)};
+    for (const output_format *format = formats; format < formats + FORMATS; format++) {
+        if (ends_in(pattern, format->extension)) {
+            file->format = format;
             return EXIT_DONE;
         }
     }
     if (!wick_is_video(pattern)) {
-        return complain(EXIT_BAD_INPUT,
-                        "-o %s: expected a name that ends in .mp4, .webm, .mov, .gif, .png, .exr, .vdb, .ply or .csv",
-                        pattern);
+        return complain(EXIT_BAD_INPUT, "-o %s: expected a name that ends in %s", pattern, list_extensions(", ", ""));
     }
     return file->numbered ? complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the frame's number", pattern)
                           : EXIT_DONE;
@@ -67,7 +80,7 @@ void note_outputs(file_uses *uses, const outputs *to)
         if (file->numbered) {
             note_sequence(uses, file->pattern, number_of(to, to->in->first), number_of(to, to->in->last), to->in->step);
         } else {
-            note_output(uses, file->pattern);
+            note_file(uses, file->pattern, OUTPUT);
         }
     }
 }
@@ -103,7 +116,7 @@ int open_outputs(outputs *to)
         wick_error error;
         if (!is_writable(to, file, &error)) {
             note_failure(file, &error, true);
-        } else if (file->kind == VIDEO_OUTPUT &&
+        } else if (file->format == &video_format &&
                    wick_video_open(file->pattern, facts, facts->fps / to->in->step, &file->video, &error) != WICK_OK) {
             return complain_of(&error);
         }
@@ -131,8 +144,8 @@ int report_failures(outputs *to, const progress *bar)
 void forget_failures(outputs *to)
 {
     for (output *file = to->list; file < to->list + to->count; file++) {
-        *file =
-            (output){.pattern = file->pattern, .kind = file->kind, .numbered = file->numbered, .video = file->video};
+        *file = (output){
+            .pattern = file->pattern, .format = file->format, .numbered = file->numbered, .video = file->video};
     }
 }
 
@@ -169,7 +182,7 @@ void warn_of_leftovers(const outputs *to, const output *file)
 
 bool takes_frame(const outputs *to, const output *file, int frame)
 {
-    return is_picked(to->in, frame) && (file->numbered || file->kind == VIDEO_OUTPUT || frame == to->in->last);
+    return is_picked(to->in, frame) && (file->numbered || file->format == &video_format || frame == to->in->last);
 }
 
 bool wants_any(const outputs *to, int frame)
@@ -185,20 +198,14 @@ static wick_status write_one(const outputs *to, const output *file, wick_error *
 {
     char path[PATH_MAX];
     path_of(to, file, to->frame, path);
-    switch (file->kind) {
-    case PNG_OUTPUT:
-        return wick_write_png(path, to->picture, error);
-    case EXR_OUTPUT:
-        return wick_write_exr(path, to->picture, error);
-    case VDB_OUTPUT:
-        return wick_write_vdb_with(path, to->volume, to->metadata, error);
-    case PLY_OUTPUT:
-        return wick_write_ply(path, to->particles, error);
-    case CSV_OUTPUT:
-        return wick_write_csv(path, to->particles, error);
-    default:
-        return wick_video_add(file->video, to->picture, error);
+    if (file->format->write_volume != NULL) {
+        return file->format->write_volume(path, to->volume, to->metadata, error);
     }
+    if (file->format->write_particles != NULL) {
+        return file->format->write_particles(path, to->particles, error);
+    }
+    return file->format == &video_format ? wick_video_add(file->video, to->picture, error)
+                                         : file->format->write_picture(path, to->picture, error);
 }
 
 static void write_frame(void *context)
@@ -220,6 +227,8 @@ static void write_frame(void *context)
     to->seconds += seconds_now() - start;
 }
 
+typedef enum content { PICTURE, VOLUME, PARTICLES } content;
+
 static wick_status make_content(wick_effect *effect, outputs *to, content what, wick_error *error)
 {
     switch (what) {
@@ -235,13 +244,15 @@ static wick_status make_content(wick_effect *effect, outputs *to, content what, 
 /* Makes it if any output needs it. A failure stops only those that do; false means an interruption. */
 static bool make_if_needed(player *play, outputs *to, content what)
 {
-    static const content contents[VIDEO_OUTPUT + 1] = {
-        [VDB_OUTPUT] = VOLUME, [PLY_OUTPUT] = PARTICLES, [CSV_OUTPUT] = PARTICLES};
+
     wick_error error;
     wick_status status = WICK_OK;
     bool tried = false;
     for (output *file = to->list; file < to->list + to->count; file++) {
-        if (contents[file->kind] != what || file->stopped || !takes_frame(to, file, to->frame)) {
+        const content needed = file->format->write_volume != NULL      ? VOLUME
+                               : file->format->write_particles != NULL ? PARTICLES
+                                                                       : PICTURE;
+        if (needed != what || file->stopped || !takes_frame(to, file, to->frame)) {
             continue;
         }
         status = tried ? status : make_content(play->effect, to, what, &error);

@@ -5,12 +5,19 @@
 #include "overwrites.h"
 #include "player.h"
 
-typedef enum output_kind { PNG_OUTPUT, EXR_OUTPUT, VDB_OUTPUT, PLY_OUTPUT, CSV_OUTPUT, VIDEO_OUTPUT } output_kind;
-typedef enum content { PICTURE, VOLUME, PARTICLES } content;
+/* It has one of the three writers, unless it is a video. */
+typedef struct output_format {
+    const char *extension;
+    wick_status (*write_picture)(const char *path, const wick_picture *picture, wick_error *error);
+    wick_status (*write_volume)(const char *path, const wick_volume *volume, const wick_volume_metadata *metadata,
+                                wick_error *error);
+    wick_status (*write_particles)(const char *path, const wick_particles *particles, wick_error *error);
+    bool needs_linear; /* colours, and not only the display's */
+} output_format;
 
 typedef struct output {
     const char *pattern;
-    output_kind kind;
+    const output_format *format;
     bool numbered;
     wick_video *video;
 
@@ -38,6 +45,8 @@ typedef struct outputs {
     double seconds;
 } outputs;
 
+/* As in ".png, .exr or .vdb", and then `after`. The text lasts until the next call. */
+const char *list_extensions(const char *separator, const char *after);
 /* `to` starts zeroed. Checks the names, and touches no file. */
 int plan_outputs(const options *given, const input *in, outputs *to);
 void note_outputs(file_uses *uses, const outputs *to);
@@ -59,7 +68,7 @@ void path_of(const outputs *to, const output *file, int frame, char path[PATH_MA
 bool takes_frame(const outputs *to, const output *file, int frame);
 bool wants_any(const outputs *to, int frame);
 
-/* Makes what they want of the player's frame, and leaves the writing to its chore. */
+/* Makes what they want of the player's frame, and writes it in the background. */
 bool make_frame(player *play, outputs *to, int frame);
 
 /* Completes the films. */
@@ -67,5 +76,8 @@ void finish_outputs(outputs *to);
 
 /* Removes the films that are not complete. */
 void close_outputs(outputs *to);
+
+/* stats.c. `frames` holds the effect's after each, from frame 1. Returns the exit status. */
+int write_stats(const char *path, const player *play, const wick_stats *frames, double write_seconds, double seconds);
 
 #endif

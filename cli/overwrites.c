@@ -1,14 +1,12 @@
 #include "overwrites.h"
 
-#include "file_id.h"
-
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
 
 #define NO_NUMBER (-1)
-
-/* Any number of uses may share a file if they have one role, unless they are different outputs. */
-typedef enum role { OUTPUT, CACHE, FOLDER, INPUT } role;
+#define MOST_LINKS 40 /* Linux's own limit */
 
 typedef struct file_use {
     uint64_t id;
@@ -16,6 +14,54 @@ typedef struct file_use {
     int name;   /* its index */
     int number; /* in a sequence of outputs */
 } file_use;
+
+static void follow(char resolved[PATH_MAX], const char *path, int *links_left);
+
+static void enter(char resolved[PATH_MAX], const char *name, size_t length, int *links_left)
+{
+    const size_t end = strlen(resolved);
+    char target[PATH_MAX];
+    snprintf(resolved + end, PATH_MAX - end, "/%.*s", (int)length, name);
+    const ssize_t size = *links_left > 0 ? readlink(resolved, target, sizeof target - 1) : 0;
+    if (size > 0) {
+        --*links_left;
+        target[size] = '\0';
+        resolved[end] = '\0';
+        follow(resolved, target, links_left);
+    }
+}
+
+static void follow(char resolved[PATH_MAX], const char *path, int *links_left)
+{
+    if (*path == '/') {
+        *resolved = '\0';
+    }
+    while (*(path += strspn(path, "/")) != '\0') {
+        const size_t length = strcspn(path, "/");
+        char *slash = strrchr(resolved, '/');
+        if (length > 2 || strspn(path, ".") < length) {
+            enter(resolved, path, length, links_left);
+        } else if (length == 2 && slash != NULL) {
+            *slash = '\0';
+        }
+        path += length;
+    }
+}
+
+/* The same for two paths that mean one file, however they are spelt and whether or not it exists yet: a hash of the
+ * inode of as much of a resolved path as exists, and of the rest of its text. */
+static uint64_t file_id(const char *resolved)
+{
+    char existing[PATH_MAX];
+    struct stat facts = {0};
+    snprintf(existing, sizeof existing, "%s", resolved);
+    while (*existing != '\0' && stat(existing, &facts) != 0) {
+        *strrchr(existing, '/') = '\0';
+    }
+    const char *rest = resolved + strlen(existing);
+    const uint64_t inode[] = {facts.st_dev, facts.st_ino};
+    return XXH3_64bits_withSeed(rest, strlen(rest), XXH3_64bits(inode, sizeof inode));
+}
 
 static int add_name(file_uses *uses, const char *name)
 {
@@ -42,11 +88,16 @@ static void add_use(file_uses *uses, const char *resolved, file_use use)
     uses->list[uses->count++] = use;
 }
 
+/* As realpath of the file's folder, but what does not exist is taken as the folders that would be made. The root is "".
+ */
 static void resolve_folder(const char *path, char resolved[PATH_MAX])
 {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s", (int)(name_in(path) - path), path);
-    resolve_path(folder, resolved);
+    if (getcwd(resolved, PATH_MAX) == NULL || strcmp(resolved, "/") == 0) {
+        *resolved = '\0';
+    }
+    follow(resolved, folder, &(int){MOST_LINKS});
 }
 
 /* Notes every folder above the file, and gives the nearest. */
@@ -87,15 +138,18 @@ static void note_in_folder(file_uses *uses, const char *folder, const char *path
 {
     char resolved[PATH_MAX];
     snprintf(resolved, sizeof resolved, "%s", folder);
-    resolve_within(resolved, name_in(path));
+    follow(resolved, name_in(path), &(int){MOST_LINKS});
     add_use(uses, resolved, use);
     if (use.kind == OUTPUT) {
         keep_out_of_sequences(uses, path, resolved);
     }
 }
 
-static void note_file(file_uses *uses, const char *path, role kind)
+void note_file(file_uses *uses, const char *path, role kind)
 {
+    if (path == NULL) {
+        return;
+    }
     char folder[PATH_MAX];
     const int name = add_name(uses, path);
     note_folders(uses, path, name, folder);
@@ -126,18 +180,6 @@ void note_inputs(file_uses *uses, const input *in)
     note_assets(uses, in);
 }
 
-void note_output(file_uses *uses, const char *path)
-{
-    if (path != NULL) {
-        note_file(uses, path, OUTPUT);
-    }
-}
-
-void note_cache_folder(file_uses *uses, const char *folder)
-{
-    note_file(uses, folder, CACHE);
-}
-
 void note_cache(file_uses *uses, const char *folder, const input *in)
 {
     wick_cache *cache = NULL;
@@ -149,7 +191,7 @@ void note_cache(file_uses *uses, const char *folder, const input *in)
         uses->status = complain_of(&error);
         return;
     }
-    note_cache_folder(uses, wick_cache_folder(cache));
+    note_file(uses, wick_cache_folder(cache), CACHE);
     wick_cache_close(cache);
 }
 
@@ -216,7 +258,7 @@ int check_outputs(const input *in, char *const *paths, int needed, const char *c
     file_uses uses = {0};
     note_inputs(&uses, in);
     for (int index = 0; index < count_of(paths); index++) {
-        note_output(&uses, paths[index]);
+        note_file(&uses, paths[index], OUTPUT);
     }
     note_cache(&uses, cache, in);
     const int status = refuse_overwrites(&uses);

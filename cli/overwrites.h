@@ -4,6 +4,10 @@
 
 #include "cli.h"
 
+/* Any number of uses may share a file if they have one role, unless they are different outputs. A cache counts as one
+ * file, so nothing else may lie in it. */
+typedef enum role { OUTPUT, CACHE, FOLDER, INPUT } role;
+
 /* It starts zeroed. The inputs are noted first. */
 typedef struct file_uses {
     struct file_use *list;
@@ -18,11 +22,8 @@ void note_assets(file_uses *uses, const input *in);
 void note_inputs(file_uses *uses, const input *in);
 
 /* These two do nothing for NULL. */
-void note_output(file_uses *uses, const char *path);
+void note_file(file_uses *uses, const char *path, role kind);
 void note_cache(file_uses *uses, const char *folder, const input *in);
-
-/* It counts as one file, so nothing else may lie in it. */
-void note_cache_folder(file_uses *uses, const char *folder);
 
 void note_sequence(file_uses *uses, const char *pattern, int first, int last, int step);
 

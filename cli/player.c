@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static atomic_bool interrupted;
@@ -143,23 +142,16 @@ wick_playback playback_of(player *own, const options *given)
                            .context = own};
 }
 
-typedef struct chore {
-    player *own;
-    wick_state state;
-    void (*more)(void *context);
-    void *context;
-} chore;
-
-static void do_chore(void *context)
+static void write_pending(void *context)
 {
-    const chore *job = context;
-    if (job->state.bytes != NULL) {
+    player *own = context;
+    if (own->writing.bytes != NULL) {
         const double start = seconds_now();
-        wick_cache_write(job->own->cache, &job->state, &job->own->write_error);
-        job->own->cache_seconds += seconds_now() - start;
+        wick_cache_write(own->cache, &own->writing, &own->write_error);
+        own->cache_seconds += seconds_now() - start;
     }
-    if (job->more != NULL) {
-        job->more(job->context);
+    if (own->write_outputs != NULL) {
+        own->write_outputs(own->outputs);
     }
 }
 
@@ -173,13 +165,14 @@ static bool wait_for_chore(player *own)
 
 bool write_in_background(player *own, void (*more)(void *context), void *context)
 {
-    static chore job;
     if (!wait_for_chore(own)) {
         return false;
     }
-    job = (chore){own, own->unwritten, more, context};
+    own->writing = own->unwritten;
+    own->write_outputs = more;
+    own->outputs = context;
     own->unwritten = (wick_state){0};
-    wick_pool_start_chore(own->pool, do_chore, &job);
+    wick_pool_start_chore(own->pool, write_pending, own);
     return true;
 }
 
@@ -251,11 +244,6 @@ int complain_of_run(const wick_error *error)
 {
     const int status = complain_of(error);
     return error->status == WICK_OUT_OF_MEMORY ? complain(status, "--max-memory sets the limit") : status;
-}
-
-int complain_of_player(const player *own)
-{
-    return complain_of_run(&own->error);
 }
 
 int report_cache_failure(const player *own)

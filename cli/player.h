@@ -18,8 +18,12 @@ typedef struct player {
     bool only_replays;          /* what the cache holds */
     wick_error error;
 
-    /* What the pool's chore is to write to the cache, and how that went. */
-    wick_state unwritten;
+    wick_state unwritten; /* the frame that the next background write puts in the cache */
+
+    /* What the current one writes, and how that went. */
+    wick_state writing;
+    void (*write_outputs)(void *outputs);
+    void *outputs;
     wick_error write_error;
     double cache_seconds;
 } player;
@@ -38,12 +42,11 @@ bool seek_frame(player *own, int frame);
 /* For a tool that makes its own effects. Its context is the player. */
 wick_playback playback_of(player *own, const options *given);
 
-/* Waits for the chore, and starts one that writes any new frame to the cache and then calls `more`, unless that is
- * NULL. */
+/* Waits for the background write, and starts one that writes any new frame to the cache and then calls `more`, unless
+ * that is NULL. */
 bool write_in_background(player *own, void (*more)(void *context), void *context);
 bool finish_writing(player *own);
 int complain_of_run(const wick_error *error);
-int complain_of_player(const player *own);
 /* The exit status for a cache that it has outlasted, if any. */
 int report_cache_failure(const player *own);
 void stop_player(player *own);

@@ -1,7 +1,5 @@
 /* `wick run`: simulates frame after frame, and writes each while the next is computed. */
 #include "outputs.h"
-#include "player.h"
-#include "stats.h"
 
 #include <stdlib.h>
 
@@ -22,7 +20,7 @@ static bool play_frames(run *job, const options *given)
 {
     job->play.ignores_cache_failure = job->play.display_only = true;
     for (int index = 0; index < job->to.count; index++) {
-        job->play.display_only &= job->to.list[index].kind != EXR_OUTPUT;
+        job->play.display_only &= !job->to.list[index].format->needs_linear;
     }
     bool going = start_player(&job->play, given, &job->in, job->in.last);
     for (int frame = job->in.first; frame <= job->in.last && going && has_work(job); frame += job->in.step) {
@@ -89,15 +87,10 @@ static int play(run *job, const options *given)
     status = worse(status, report_failures(&job->to, &job->play.bar));
     status = worse(status, report_cache_failure(&job->play));
     if (!ended) {
-        status = complain_of_player(&job->play);
+        status = complain_of_run(&job->play.error);
     } else if (job->stats != NULL) {
-        const run_stats stats = {&job->in,
-                                 job->frames,
-                                 wick_effect_stats(job->play.effect),
-                                 job->play.device,
-                                 job->to.seconds + job->play.cache_seconds,
-                                 seconds_now() - began};
-        status = worse(status, write_stats(job->stats, &stats));
+        status =
+            worse(status, write_stats(job->stats, &job->play, job->frames, job->to.seconds, seconds_now() - began));
     }
     return report(job, given) && status != EXIT_DONE ? EXIT_FAILED : status;
 }
@@ -107,7 +100,7 @@ static int check_files(const run *job, const options *given)
     file_uses uses = {0};
     note_inputs(&uses, &job->in);
     note_outputs(&uses, &job->to);
-    note_output(&uses, given->stats);
+    note_file(&uses, given->stats, OUTPUT);
     note_cache(&uses, given->cache, &job->in);
     return refuse_overwrites(&uses);
 }

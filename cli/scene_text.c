@@ -65,12 +65,6 @@ bool edit_text(const char *name, const char *text, char *const *settings, char *
     return wick_edit_text(&source, keep_text, edited, error) == WICK_OK && *edited != NULL;
 }
 
-bool is_unchanged(const struct stat *before, const struct stat *now)
-{
-    return before->st_ino == now->st_ino && before->st_size == now->st_size &&
-           before->st_mtim.tv_sec == now->st_mtim.tv_sec && before->st_mtim.tv_nsec == now->st_mtim.tv_nsec;
-}
-
 double number_in(const wick_scene *scene, const char *path)
 {
     wick_key key = {.size = sizeof key};

@@ -1,6 +1,6 @@
-#include "stats.h"
-
+/* `--stats` */
 #include "json.h"
+#include "outputs.h"
 
 #include <math.h>
 
@@ -38,26 +38,26 @@ static void add_device(cJSON *json, const wick_device_stats *device, unsigned on
     }
 }
 
-int write_stats(const char *path, const run_stats *run)
+int write_stats(const char *path, const player *play, const wick_stats *frames, double write_seconds, double seconds)
 {
-    const wick_stats *last = run->last;
+    const wick_stats *last = wick_effect_stats(play->effect);
     cJSON *json = start_json();
     cJSON_AddStringToObject(json, "version", wick_version());
-    cJSON_AddStringToObject(json, "device", run->device != NULL ? "gpu" : "cpu");
+    cJSON_AddStringToObject(json, "device", play->device != NULL ? "gpu" : "cpu");
     cJSON_AddStringToObject(json, "isa", wick_isa_name(last->isa));
-    cJSON_AddNumberToObject(json, "threads", run->in->threads);
+    cJSON_AddNumberToObject(json, "threads", play->in->threads);
     cJSON_AddNumberToObject(json, "peak_bytes", (double)last->peak_bytes);
-    cJSON *seconds = cJSON_AddObjectToObject(json, "seconds");
-    add_rounded(seconds, "simulate", last->simulate_seconds, TIME_DIGITS);
-    add_rounded(seconds, "light", last->light_seconds, TIME_DIGITS);
-    add_rounded(seconds, "render", last->render_seconds, TIME_DIGITS);
-    add_rounded(seconds, "write", last->export_seconds + run->write_seconds, TIME_DIGITS);
-    add_rounded(seconds, "total", run->total_seconds, TIME_DIGITS);
-    cJSON *frames = cJSON_AddArrayToObject(json, "frames");
-    for (int frame = run->in->first; frame <= run->in->last; frame += run->in->step) {
-        const wick_stats *stats = &run->frames[frame - 1];
+    cJSON *times = cJSON_AddObjectToObject(json, "seconds");
+    add_rounded(times, "simulate", last->simulate_seconds, TIME_DIGITS);
+    add_rounded(times, "light", last->light_seconds, TIME_DIGITS);
+    add_rounded(times, "render", last->render_seconds, TIME_DIGITS);
+    add_rounded(times, "write", last->export_seconds + (write_seconds + play->cache_seconds), TIME_DIGITS);
+    add_rounded(times, "total", seconds, TIME_DIGITS);
+    cJSON *rows = cJSON_AddArrayToObject(json, "frames");
+    for (int frame = play->in->first; frame <= play->in->last; frame += play->in->step) {
+        const wick_stats *stats = &frames[frame - 1];
         cJSON *row = cJSON_CreateObject();
-        cJSON_AddItemToArray(frames, row);
+        cJSON_AddItemToArray(rows, row);
         cJSON_AddNumberToObject(row, "frame", frame);
         cJSON_AddNumberToObject(row, "substeps", stats->substeps);
         cJSON_AddNumberToObject(row, "voxels", (double)stats->voxels);
@@ -66,8 +66,8 @@ int write_stats(const char *path, const run_stats *run)
         cJSON_AddNumberToObject(row, "pressure_iterations", stats->pressure_iterations);
         add_rounded(row, "solid_fuel", stats->solid_fuel, 9);
     }
-    if (run->device != NULL) {
-        add_device(cJSON_AddObjectToObject(json, "gpu"), wick_device_report(run->device), last->on_host);
+    if (play->device != NULL) {
+        add_device(cJSON_AddObjectToObject(json, "gpu"), wick_device_report(play->device), last->on_host);
     }
     return write_json(path, json);
 }

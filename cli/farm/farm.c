@@ -51,13 +51,13 @@ static int check_files(const farm *all)
         outputs named = own->to;
         named.count = count_named(own);
         note_outputs(&uses, &named);
-        for (char **film = own->films; *film != NULL; film++) {
-            note_output(&uses, *film);
+        for (char **film = own->films.list; film != NULL && *film != NULL; film++) {
+            note_file(&uses, *film, OUTPUT);
         }
         note_cache(&uses, all->given->cache, &own->in);
-        note_cache_folder(&uses, own->folder);
+        note_file(&uses, own->folder, CACHE);
     }
-    note_output(&uses, all->count > 1 ? all->sheet : NULL);
+    note_file(&uses, all->count > 1 ? all->sheet : NULL, OUTPUT);
     return refuse_overwrites(&uses);
 }
 
@@ -67,10 +67,10 @@ static int check_writable(const farm *all)
     int status = EXIT_FAILED;
     wick_error error;
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        for (int index = 0; index < count_named(own) + count_of(own->films); index++) {
+        for (int index = 0; index < count_named(own) + own->films.count; index++) {
             if (index < count_named(own)
                     ? is_writable(&own->to, &own->to.list[index], &error)
-                    : wick_check_writable(own->films[index - count_named(own)], &error) == WICK_OK) {
+                    : wick_check_writable(own->films.list[index - count_named(own)], &error) == WICK_OK) {
                 status = EXIT_DONE;
             } else {
                 complain_of(&error);
@@ -123,7 +123,7 @@ static bool report_missing(const farm *all, const variant *own)
     if (any) {
         fprintf(stderr, all->count > 1 ? " of variant %d\n" : "\n", (int)(own - all->variants) + 1);
     }
-    for (char **film = own->films; *film != NULL; film++) {
+    for (char **film = own->films.list; film != NULL && *film != NULL; film++) {
         if (!film_is_done(own, *film)) {
             complain(0, "%s was not written", *film);
             any = true;
@@ -135,15 +135,11 @@ static bool report_missing(const farm *all, const variant *own)
 static void list_files(const farm *all)
 {
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        for (int index = 0; index < count_of(own->files) + count_of(own->films); index++) {
-            const char *file =
-                index < count_of(own->files) ? own->files[index] : own->films[index - count_of(own->files)];
-            if (file == own->pictures) {
-                continue;
-            }
-            fputs(file, stdout);
-            for (char *const *setting = own->settings; *setting != NULL; setting++) {
-                printf("\t%s", *setting);
+        for (int index = 0; index < count_named(own) + own->films.count; index++) {
+            fputs(index < count_named(own) ? own->files.list[index] : own->films.list[index - count_named(own)],
+                  stdout);
+            for (int key = 0; key < own->settings.count; key++) {
+                printf("\t%s", own->settings.list[key]);
             }
             putchar('\n');
         }
@@ -160,7 +156,7 @@ static bool is_finished(const farm *all)
 {
     bool finished = sheet_is_done(all);
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        for (char **film = own->films; *film != NULL; film++) {
+        for (char **film = own->films.list; film != NULL && *film != NULL; film++) {
             finished &= film_is_done(own, *film);
         }
     }

@@ -12,10 +12,9 @@
 /* The scene with one value of each varied key. */
 typedef struct variant {
     input in;
-    char *settings[MOST_VARIED + 1];
-    char **files; /* of single frames, ending with NULL; the last may be the pictures that films are made from */
-    char **films;
-    char *pictures;            /* that pattern, or NULL */
+    strings settings, films;
+    strings files;             /* of single frames; the last may be the pictures that videos are made from */
+    const char *pictures;      /* that pattern, or NULL */
     char folder[PATH_MAX / 2]; /* its records of what is done */
     outputs to;                /* of `files` */
     input_files inputs;

@@ -44,11 +44,7 @@ static uint64_t stamp_inputs(const variant *own)
     uint64_t stamp = 0;
     for (int index = 0; index < own->inputs.paths.count; index++) {
         const char *path = own->inputs.paths.list[index];
-        struct stat facts = {0};
-        stat(path, &facts);
-        const int64_t numbers[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec, facts.st_ctim.tv_sec,
-                                   facts.st_ctim.tv_nsec};
-        stamp = XXH3_64bits_withSeed(numbers, sizeof numbers, XXH3_64bits_withSeed(path, strlen(path), stamp));
+        stamp = XXH3_64bits_withSeed(path, strlen(path), stamp ^ file_stamp(path, WITH_CHANGE_TIME));
     }
     return stamp;
 }

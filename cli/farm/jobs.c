@@ -16,7 +16,7 @@ static int simulate(const farm *all, const variant *own)
         going = frame_is_done(own, frame) || seek_frame(&play, frame);
     }
     going &= finish_writing(&play);
-    const int status = going ? EXIT_DONE : complain_of_player(&play);
+    const int status = going ? EXIT_DONE : complain_of_run(&play.error);
     stop_player(&play);
     return status;
 }
@@ -146,7 +146,7 @@ static int finish(const farm *all)
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
         const bool ready = own->pictures == NULL || pictures_are_done(own);
         all_pictures &= ready;
-        for (char **film = own->films; *film != NULL && ready; film++) {
+        for (char **film = own->films.list; film != NULL && *film != NULL && ready; film++) {
             if (!film_is_done(own, *film) && !(encode(own, *film, &error) && record_film(own, *film, &error))) {
                 status = complain(EXIT_FAILED, "%s", error.message);
             }
@@ -158,29 +158,31 @@ static int finish(const farm *all)
     return all_pictures ? status : EXIT_FAILED;
 }
 
+/* The first variant with a simulation makes it for all that share it. */
+static int simulate_shared(const farm *all, int task)
+{
+    const uint64_t digest = wick_scene_digest(all->variants[task].in.scene, WICK_OF_SIMULATION);
+    int status = EXIT_DONE;
+    for (int index = 0; index < all->count && status == EXIT_DONE; index++) {
+        if (wick_scene_digest(all->variants[index].in.scene, WICK_OF_SIMULATION) == digest) {
+            if (index < task) {
+                break;
+            }
+            status = simulate(all, &all->variants[index]);
+        }
+    }
+    return status;
+}
+
 int do_job(farm *all, stage kind, int task)
 {
     catch_signals();
-    if (kind == FINISH) {
-        return finish(all);
+    if (kind != RENDER) {
+        return kind == SIMULATE ? simulate_shared(all, task) : finish(all);
     }
     int status = EXIT_DONE;
-    int turn = 0;
-    for (int index = 0; index < all->count; index++) {
-        variant *own = &all->variants[index];
-        /* The first variant with a simulation makes it for all that share it. */
-        const uint64_t digest = wick_scene_digest(own->in.scene, WICK_OF_SIMULATION);
-        const bool shared = kind == SIMULATE && task <= index &&
-                            digest == wick_scene_digest(all->variants[task].in.scene, WICK_OF_SIMULATION);
-        if (kind == SIMULATE && index < task &&
-            digest == wick_scene_digest(all->variants[task].in.scene, WICK_OF_SIMULATION)) {
-            return EXIT_DONE;
-        }
-        if (shared) {
-            status = status == EXIT_DONE ? simulate(all, own) : status;
-        } else if (kind == RENDER && render(all, own, task, &turn) != EXIT_DONE) {
-            status = EXIT_FAILED;
-        }
+    for (int index = 0, turn = 0; index < all->count; index++) {
+        status = render(all, &all->variants[index], task, &turn) == EXIT_DONE ? status : EXIT_FAILED;
     }
     return status;
 }

@@ -8,11 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-typedef struct script {
-    const farm *all;
-    stage kind;
-} script;
-
 int tasks_of(const farm *all, stage kind)
 {
     const int tasks[STAGES] = {all->count, all->jobs, 1};
@@ -34,19 +29,17 @@ static void print_quoted(FILE *file, const char *text)
     fputc('\'', file);
 }
 
-static void print_script(const void *context, FILE *file)
+static void print_script(const farm *all, stage kind, FILE *file)
 {
-    const script *own = context;
-    const farm *all = own->all;
     char path[PATH_MAX];
-    path_of_log(all, own->kind, "", path);
+    path_of_log(all, kind, "", path);
     fputs("#!/bin/sh\ntask=${1:-$SLURM_ARRAY_TASK_ID}\nset --", file);
     print_quoted(file, path);
     fputs(all->on_slurm ? "\"$task\"\n" : "\"$task\"\nexec", file);
     print_quoted(file, all->program);
-    fprintf(file, " farm --job %s --task \"$task\" --tasks %d --hashes ", stage_names[own->kind], all->jobs);
+    fprintf(file, " farm --job %s --task \"$task\" --tasks %d --hashes ", stage_names[kind], all->jobs);
     print_hashes(all, file);
-    if (!all->on_slurm && own->kind == RENDER && all->given->threads == NULL) {
+    if (!all->on_slurm && kind == RENDER && all->given->threads == NULL) {
         fprintf(file, " --threads %d", (usable_cores() + all->jobs - 1) / all->jobs);
     }
     for (const char *const *word = all->given->words + 2; *word != NULL; word++) {
@@ -60,9 +53,16 @@ static void print_script(const void *context, FILE *file)
 
 bool write_script(const farm *all, stage kind, char path[PATH_MAX])
 {
-    wick_error error;
+    wick_error error = {WICK_OUT_OF_MEMORY, "out of memory"};
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+    if (file != NULL) {
+        print_script(all, kind, file);
+    }
     path_of_log(all, kind, "sh", path);
-    const bool written = write_text(path, print_script, &(script){all, kind}, &error) == WICK_OK;
+    const bool written = file != NULL && fclose(file) == 0 && wick_write_bytes(path, text, length, &error) == WICK_OK;
+    free(text);
     if (!written) {
         complain_of(&error);
     }

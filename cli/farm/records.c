@@ -2,24 +2,9 @@
 #include "farm.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
-
-typedef struct frame_record {
-    const variant *own;
-    int frame;
-} frame_record;
-
-/* 0 if the file is missing. */
-static uint64_t stamp_of(const char *path)
-{
-    struct stat facts;
-    if (stat(path, &facts) != 0) {
-        return 0;
-    }
-    const int64_t numbers[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
-    return XXH3_64bits(numbers, sizeof numbers) | 1;
-}
 
 static bool is_recorded(const char *record, int index, const char *path)
 {
@@ -31,7 +16,7 @@ static bool is_recorded(const char *record, int index, const char *path)
     const bool read =
         fseek(file, index * (long)sizeof recorded, SEEK_SET) == 0 && fread(&recorded, sizeof recorded, 1, file) == 1;
     fclose(file);
-    return read && recorded != 0 && recorded == stamp_of(path);
+    return read && recorded != 0 && recorded == file_stamp(path, PLAIN_STAMP);
 }
 
 /* It has a stamp for each output. */
@@ -78,23 +63,23 @@ int count_missing(const farm *all)
     return missing;
 }
 
-static void print_stamps(const void *context, FILE *record)
-{
-    const frame_record *of = context;
-    const outputs *to = &of->own->to;
-    for (const output *file = to->list; file < to->list + to->count; file++) {
-        char path[PATH_MAX];
-        path_of(to, file, of->frame, path);
-        const uint64_t stamp = file->failures == 0 && takes_frame(to, file, of->frame) ? stamp_of(path) : 0;
-        fwrite(&stamp, sizeof stamp, 1, record);
-    }
-}
-
 bool record_frame(const variant *own, int frame, wick_error *error)
 {
-    char record[PATH_MAX];
-    path_of_frame_record(own, frame, record);
-    return write_text(record, print_stamps, &(frame_record){own, frame}, error) == WICK_OK;
+    char path[PATH_MAX];
+    uint64_t *stamps = calloc((size_t)own->to.count, sizeof *stamps);
+    if (stamps == NULL) {
+        *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
+        return false;
+    }
+    for (int index = 0; index < own->to.count; index++) {
+        const output *file = &own->to.list[index];
+        path_of(&own->to, file, frame, path);
+        stamps[index] = file->failures == 0 && takes_frame(&own->to, file, frame) ? file_stamp(path, PLAIN_STAMP) : 0;
+    }
+    path_of_frame_record(own, frame, path);
+    const wick_status status = wick_write_bytes(path, stamps, (size_t)own->to.count * sizeof *stamps, error);
+    free(stamps);
+    return status == WICK_OK;
 }
 
 /* Of a file that is made from the pictures of some variants. */
@@ -119,7 +104,7 @@ static bool is_done(const variant *first, int count, const char *made)
 static bool record_made(const variant *first, int count, const char *made, wick_error *error)
 {
     char record[PATH_MAX];
-    const uint64_t stamp = stamp_of(made);
+    const uint64_t stamp = file_stamp(made, PLAIN_STAMP);
     path_of_record(first, count, made, record);
     return wick_write_bytes(record, &stamp, sizeof stamp, error) == WICK_OK;
 }

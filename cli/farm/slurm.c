@@ -188,18 +188,14 @@ static bool submit(submission *own, stage kind)
     if (!write_script(all, kind, path)) {
         return false;
     }
-    add_string(&words, "sbatch");
-    add_string(&words, "--parsable");
-    add_string(&words, "--kill-on-invalid-dep=yes");
+    add_strings(&words, (char *[]){"sbatch", "--parsable", "--kill-on-invalid-dep=yes", NULL});
     add_string(&words, "--array=0-%d", tasks_of(all, kind) - 1);
     add_string(&words, "--job-name=wick-%s", stage_names[kind]);
     if (own->cpus > 0) {
         add_string(&words, "--cpus-per-task=%d", own->cpus);
     }
     add_log_option(all, kind, &words);
-    for (int index = 0; index < count_of(all->given->sbatch); index++) {
-        add_string(&words, "%s", all->given->sbatch[index]);
-    }
+    add_strings(&words, all->given->sbatch);
     /* These overrule the user's: a job can wait only for one on its own cluster. */
     add_dependency(own, kind, &words);
     if (*own->cluster != '\0') {

@@ -45,35 +45,23 @@ static int stem_of(const char *pattern)
     return (int)(field_start(pattern) < dot ? field_start(pattern) : dot);
 }
 
-static char *labelled(const char *pattern, int number, int count)
-{
-    const int stem = stem_of(pattern);
-    char *made = NULL;
-    const int length = count > 1 ? asprintf(&made, "%.*s-v%d%s%s", stem, pattern, number,
-                                            pattern[stem] != '.' ? "_" : "", pattern + stem)
-                                 : asprintf(&made, "%s", pattern);
-    return length < 0 ? NULL : made;
-}
-
 /* The names are checked as `run` checks them. */
 static int name_files(const farm *all, variant *own, int number)
 {
-    const int typed = count_of(all->given->outputs);
     outputs as_typed = {0};
     const int status = plan_outputs(all->given, &own->in, &as_typed);
     close_outputs(&as_typed);
-    if (status != EXIT_DONE) {
-        return status;
+    for (char *const *pattern = all->given->outputs; *pattern != NULL; pattern++) {
+        strings *list = wick_is_video(*pattern) ? &own->films : &own->files;
+        const int stem = stem_of(*pattern);
+        if (all->count > 1) {
+            add_string(list, "%.*s-v%d%s%s", stem, *pattern, number, (*pattern)[stem] != '.' ? "_" : "",
+                       *pattern + stem);
+        } else {
+            add_string(list, "%s", *pattern);
+        }
     }
-    own->files = calloc((size_t)typed + 2, sizeof *own->files);
-    own->films = calloc((size_t)typed + 1, sizeof *own->films);
-    bool named = own->files != NULL && own->films != NULL;
-    for (int index = 0; index < typed && named; index++) {
-        char **list = wick_is_video(all->given->outputs[index]) ? own->films : own->files;
-        char **next = list + count_of(list);
-        named = (*next = labelled(all->given->outputs[index], number, all->count)) != NULL;
-    }
-    return named ? EXIT_DONE : out_of_memory();
+    return status;
 }
 
 static uint64_t digest_of(const farm *all, const variant *own)
@@ -82,9 +70,10 @@ static uint64_t digest_of(const farm *all, const variant *own)
     const uint64_t parts[] = {wick_scene_digest(own->in.scene, WICK_OF_SCENE), own->input_hash, all->program_hash,
                               (uint64_t)own->in.device};
     uint64_t digest = XXH3_64bits(parts, sizeof parts);
-    for (int index = 0; index < count_of(own->files); index++) {
-        const bool numbered = wick_is_numbered(own->files[index]);
-        digest = XXH3_64bits_withSeed(own->files[index], strlen(own->files[index]), digest);
+    for (int index = 0; index < own->files.count; index++) {
+        const char *file = own->files.list[index];
+        const bool numbered = wick_is_numbered(file);
+        digest = XXH3_64bits_withSeed(file, strlen(file), digest);
         digest = numbered ? digest : XXH3_64bits_withSeed(frames, sizeof frames, digest);
     }
     return digest;
@@ -92,35 +81,28 @@ static uint64_t digest_of(const farm *all, const variant *own)
 
 static int place_records(const farm *all, variant *own)
 {
-    const bool needs_pictures = own->films[0] != NULL || all->count > 1;
+    const bool needs_pictures = own->films.count > 0 || all->count > 1;
     snprintf(own->folder, sizeof own->folder, "%s/%016" PRIx64 "%s", all->folder, digest_of(all, own),
              needs_pictures ? "p" : "");
-    if (needs_pictures) {
-        if (asprintf(&own->pictures, "%s/######.png", own->folder) < 0) {
-            own->pictures = NULL;
-            return out_of_memory();
-        }
-        own->files[count_of(own->files)] = own->pictures;
-    }
-    return plan_outputs(&(options){.outputs = own->files}, &own->in, &own->to);
+    own->pictures = needs_pictures ? add_string(&own->files, "%s/######.png", own->folder) : NULL;
+    return own->files.failed || own->films.failed
+               ? out_of_memory()
+               : plan_outputs(&(options){.outputs = own->files.list}, &own->in, &own->to);
 }
 
 static int plan_variant(const farm *all, int index)
 {
     variant *own = &all->variants[index];
-    for (int key = count_of(all->given->varied) - 1, rest = index; key >= 0; key--) {
+    int period = all->count; /* the last key varies fastest */
+    for (int key = 0; key < count_of(all->given->varied); key++) {
         const char *varied = all->given->varied[key];
         const char *value = "";
         const int count = find_value(varied, -1, &value);
-        find_value(varied, rest % count, &value);
-        rest /= count;
-        if (asprintf(&own->settings[key], "%.*s=%.*s", (int)strcspn(varied, "="), varied, (int)value_length(value),
-                     value) < 0) {
-            own->settings[key] = NULL;
-            return out_of_memory();
-        }
+        period /= count;
+        find_value(varied, index / period % count, &value);
+        add_string(&own->settings, "%.*s=%.*s", (int)strcspn(varied, "="), varied, (int)value_length(value), value);
     }
-    const int status = read_variant(all->given, (const char *const *)own->settings, &own->in);
+    const int status = own->settings.failed ? out_of_memory() : read_variant(all->given, own->settings.list, &own->in);
     return status == EXIT_DONE ? name_files(all, own, index + 1) : status;
 }
 
@@ -170,11 +152,9 @@ void free_farm(farm *all)
     for (int index = 0; index < all->count; index++) {
         variant *own = &all->variants[index];
         close_outputs(&own->to);
-        free_list(own->files);
-        free_list(own->films);
-        for (int key = 0; key < MOST_VARIED; key++) {
-            free(own->settings[key]);
-        }
+        free_list(own->files.list);
+        free_list(own->films.list);
+        free_list(own->settings.list);
         free_input_files(&own->inputs);
         free_input(&own->in);
     }

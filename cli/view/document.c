@@ -49,22 +49,20 @@ bool open_document(document *own, const options *given, const input *in)
     own->is_preset = in->is_preset;
     snprintf(own->path, sizeof own->path, in->is_preset ? "%s.yaml" : "%s", given->subject);
     own->loader = wick_file_loader(own->path);
-    stat(own->path, &own->seen);
+    own->stamp = file_stamp(own->path, WITH_INODE);
     if (!read_subject(given->subject, &saved, &own->error)) {
         free(saved);
         return false;
     }
-    for (int index = 0; index < count_of(given->settings); index++) {
-        add_string(&edits, "%s", given->settings[index]);
-    }
+    add_strings(&edits, given->settings);
     return adopt(own, saved, edits);
 }
 
 /* Some editors remove a file before they write it, so one that is missing has not changed. */
 bool has_changed_on_disk(const document *own)
 {
-    struct stat now;
-    return !own->is_preset && stat(own->path, &now) == 0 && !is_unchanged(&own->seen, &now);
+    const uint64_t now = own->is_preset ? 0 : file_stamp(own->path, WITH_INODE);
+    return now != 0 && now != own->stamp;
 }
 
 static bool differs(const wick_scene *const scenes[2], const char *setting)
@@ -87,7 +85,7 @@ bool reload_document(document *own)
     char *saved = NULL;
     wick_scene *scenes[2] = {NULL, NULL};
     strings edits = {0};
-    stat(own->path, &own->seen);
+    own->stamp = file_stamp(own->path, WITH_INODE);
     bool good = read_subject(own->path, &saved, &own->error);
     if (good && own->edits.list != NULL) {
         good = read_document(own, saved, NULL, &scenes[1], &own->error);
@@ -155,7 +153,7 @@ bool save_document(document *own)
         return false;
     }
     own->is_preset = false;
-    stat(own->path, &own->seen);
+    own->stamp = file_stamp(own->path, WITH_INODE);
     return adopt(own, saved, (strings){0});
 }
 

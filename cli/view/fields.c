@@ -19,19 +19,17 @@ static double length_of(const double vector[3])
     return sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
 }
 
-void find_axes(const viewpoint *from, double right[3], double up[3], double forward[3])
+double find_axes(const viewpoint *from, double axes[3][3])
 {
-    for (int axis = 0; axis < 3; axis++) {
-        forward[axis] = from->look_at[axis] - from->position[axis];
-    }
+    const double forward[3] = {from->look_at[0] - from->position[0], from->look_at[1] - from->position[1],
+                               from->look_at[2] - from->position[2]};
     const double heading = atan2(forward[1], forward[0]);
     const double pitch = atan2(forward[2], hypot(forward[0], forward[1]));
-    const double axes[3][3] = {{sin(heading), -cos(heading), 0},
-                               {-sin(pitch) * cos(heading), -sin(pitch) * sin(heading), cos(pitch)},
-                               {cos(pitch) * cos(heading), cos(pitch) * sin(heading), sin(pitch)}};
-    memcpy(right, axes[0], sizeof *axes);
-    memcpy(up, axes[1], sizeof *axes);
-    memcpy(forward, axes[2], sizeof *axes);
+    const double found[3][3] = {{sin(heading), -cos(heading), 0},
+                                {-sin(pitch) * cos(heading), -sin(pitch) * sin(heading), cos(pitch)},
+                                {cos(pitch) * cos(heading), cos(pitch) * sin(heading), sin(pitch)}};
+    memcpy(axes, found, sizeof found);
+    return length_of(forward);
 }
 
 /* Of a point in voxels. Gives the pixels in a voxel there, or 0 if it is too near or behind. */
@@ -148,10 +146,7 @@ bool paint_field(const wick_volume *volume, view_mode kind, const viewpoint *fro
         return false;
     }
     canvas own = {to, from, .voxel_size = volume->voxel_size};
-    find_axes(from, own.axes[0], own.axes[1], own.axes[2]);
-    own.distance =
-        length_of((const double[]){from->look_at[0] - from->position[0], from->look_at[1] - from->position[1],
-                                   from->look_at[2] - from->position[2]});
+    own.distance = find_axes(from, own.axes);
     const size_t voxels = (size_t)volume->block_count * WICK_BLOCK_VOXELS;
     double top = 1e-6;
     for (size_t voxel = 0; voxel < voxels; voxel++) {

@@ -323,12 +323,11 @@ void orbit(preview *own, double turn, double tilt, double zoom, const double pan
     if (!own->has_camera) {
         return;
     }
-    find_axes(from, axes[0], axes[1], axes[2]);
+    const double distance = find_axes(from, axes);
     const double heading = atan2(axes[2][1], axes[2][0]) + turn;
     const double pitch = fmin(fmax(asin(axes[2][2]) + tilt, -MOST_PITCH), MOST_PITCH);
     const double forward[3] = {cos(pitch) * cos(heading), cos(pitch) * sin(heading), sin(pitch)};
-    const double distance = hypot(hypot(from->look_at[0] - from->position[0], from->look_at[1] - from->position[1]),
-                                  from->look_at[2] - from->position[2]);
+
     zoom = fmin(fmax(zoom * distance, 1e-3), 1e5) / distance;
     for (int axis = 0; axis < 3; axis++) {
         from->look_at[axis] += from->height * (pan[0] * axes[0][axis] + pan[1] * axes[1][axis]);

@@ -303,7 +303,7 @@ int view_command(const options *given)
     status = status == EXIT_DONE ? open_window(&own.on) : status;
     status = status != EXIT_DONE || start_preview(&own.show, given, &in, &own.scene)
                  ? status
-                 : complain_of_player(&own.show.play);
+                 : complain_of_run(&own.show.play.error);
     if (status == EXIT_DONE) {
         catch_signals();
         lay_out(&own);

@@ -8,7 +8,7 @@
 typedef struct document {
     char path[PATH_MAX]; /* where it is saved */
     bool is_preset;      /* and so not saved yet */
-    struct stat seen;
+    uint64_t stamp;      /* of the file as it was last read or written */
     wick_loader loader;
     char *saved, *text; /* without and with the edits */
     strings edits;
@@ -40,7 +40,8 @@ typedef struct image {
     uint8_t *pixels; /* RGBA */
 } image;
 
-void find_axes(const viewpoint *from, double right[3], double up[3], double forward[3]);
+/* Right, up and forward. Returns the distance to `look_at`. */
+double find_axes(const viewpoint *from, double axes[3][3]);
 /* The volume's grids are `temperature` and `vel`. False if memory ran out. */
 bool paint_field(const wick_volume *volume, view_mode kind, const viewpoint *from, const image *to, char *legend,
                  size_t room);

@@ -50,7 +50,7 @@ static bool describe(const char *path, const wick_flipbook *book, unsigned maps,
     cJSON *files = cJSON_AddObjectToObject(json, "files");
     for (int kind = COLOR; kind < SHEET_KINDS; kind++) {
         char name[PATH_MAX];
-        path_of(strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path, kind, name);
+        path_of(wk_file_name(path), kind, name);
         whole &=
             !has_sheet(maps, kind) || cJSON_AddStringToObject(files, wick_sheet_name((wick_sheet)kind), name) != NULL;
     }

@@ -1,5 +1,5 @@
+/* The file loader: which reader an asset goes to, and which files that reads. */
 #include "base/error.h"
-#include "io/image/raster.h"
 #include "io/readers.h"
 
 #include <stdlib.h>
@@ -11,7 +11,7 @@ static wick_status read_numbered(const char *pattern, int number, bool may_be_em
 {
     char path[2 * PATH_MAX];
     wick_number_path(pattern, number, path, sizeof path);
-    return wk_read_vdb_volume(path, may_be_empty, asset, error);
+    return wk_read_vdb(path, may_be_empty, asset, error);
 }
 
 /* Any file may lack the grids that are wanted, so long as one has them. */
@@ -26,9 +26,8 @@ static wick_status survey_sequence(const char *pattern, wick_asset *asset, wick_
     }
     wick_status status = WICK_BAD_INPUT;
     for (int number = range.last; number >= range.first && status != WICK_OK; number -= range.step) {
-        wick_error unheard;
         asset->volume = (wick_volume){0};
-        status = read_numbered(pattern, number, false, asset, number == range.last ? error : &unheard);
+        status = read_numbered(pattern, number, false, asset, number == range.last ? error : NULL);
     }
     return status;
 }
@@ -37,7 +36,7 @@ static wick_status load_volume(const char *pattern, wick_asset *asset, wick_erro
 {
     asset->survey.numbered = wk_is_sequence(pattern);
     if (!asset->survey.numbered) {
-        return wk_read_vdb_volume(pattern, false, asset, error);
+        return wk_read_vdb(pattern, false, asset, error);
     }
     return asset->wish.number < 0 ? survey_sequence(pattern, asset, error)
                                   : read_numbered(pattern, asset->wish.number, true, asset, error);
@@ -65,19 +64,22 @@ static wick_status load_image(const char *pattern, wick_asset *asset, wick_error
     return wk_read_image(path, asset, error);
 }
 
+static void path_of_asset(const char *scene_path, const wick_asset *asset, char path[2 * PATH_MAX])
+{
+    const int folder = asset->file[0] != '/' ? (int)(wk_file_name(scene_path) - scene_path) : 0;
+    snprintf(path, (size_t)2 * PATH_MAX, "%.*s%s", folder, scene_path, asset->file);
+}
+
 static wick_status load(const void *context, wick_asset *asset, wick_error *error)
 {
-    wick_error unheard;
-    error = error != NULL ? error : &unheard;
-    const char *scene_path = context;
-    const char *slash = asset->file[0] != '/' ? strrchr(scene_path, '/') : NULL;
+
     char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%s", slash != NULL ? (int)(slash + 1 - scene_path) : 0, scene_path, asset->file);
+    path_of_asset(context, asset, path);
     if (asset->kind == WICK_VOLUME) {
         return load_volume(path, asset, error);
     }
     if (asset->kind == WICK_FIELD || (asset->kind == WICK_MESH && wk_has_extension(path, ".vdb"))) {
-        return wk_read_vdb(path, asset, error);
+        return wk_read_vdb(path, false, asset, error);
     }
     return asset->kind == WICK_IMAGE ? load_image(path, asset, error) : wk_read_model(path, asset, error);
 }
@@ -106,4 +108,14 @@ static void unload(const void *context, wick_asset *asset)
 wick_loader wick_file_loader(const char *scene_path)
 {
     return (wick_loader){load, unload, scene_path};
+}
+
+wick_status wick_list_files(const char *scene_path, const wick_asset *asset, wick_file_visitor *visit, void *context,
+                            wick_error *error)
+{
+    char path[2 * PATH_MAX];
+    path_of_asset(scene_path, asset, path);
+    visit(context, path, wk_is_sequence(path));
+    return asset->kind == WICK_MESH || asset->kind == WICK_CAMERA ? wk_model_files(path, visit, context, error)
+                                                                  : WICK_OK;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -14,6 +15,11 @@ bool wk_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
     return dot != NULL && strcasecmp(dot, extension) == 0;
+}
+
+const char *wk_file_name(const char *path)
+{
+    return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
 }
 
 static wick_status cannot_write(const char *path, const char *why, wick_error *error)
@@ -36,8 +42,7 @@ bool wk_make_folders(char *path)
 
 wick_status wk_part_open(wk_part *part, const char *path, wick_error *error)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash != NULL ? slash + 1 : path;
+    const char *name = wk_file_name(path);
     struct stat existing;
     if (strlen(path) + 64 > PATH_MAX || strlen(name) > NAME_MAX) {
         return cannot_write(path, strerror(ENAMETOOLONG), error);
@@ -74,6 +79,24 @@ wick_status wk_part_close(wk_part *part, const char *complaint, wick_error *erro
         return cannot_write(part->path, complaint, error);
     }
     return WICK_OK;
+}
+
+wick_status wk_print_file(const char *path, wk_printer *print, const void *content, wick_error *error)
+{
+    locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL);
+    if (c_locale == NULL) {
+        return WK_NO_MEMORY(error);
+    }
+    wk_part part;
+    wick_status status = wk_part_open(&part, path, error);
+    if (status == WICK_OK) {
+        locale_t host_locale = uselocale(c_locale);
+        print(part.file, content);
+        uselocale(host_locale);
+        status = wk_part_close(&part, NULL, error);
+    }
+    freelocale(c_locale);
+    return status;
 }
 
 wick_status wick_write_bytes(const char *path, const void *bytes, size_t count, wick_error *error)

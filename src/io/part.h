@@ -23,10 +23,16 @@ wick_status wk_part_open(wk_part *part, const char *path, wick_error *error);
  * last write, while errno still says why that failed. */
 wick_status wk_part_close(wk_part *part, const char *complaint, wick_error *error);
 
+/* All of that around `print`, which runs in the C locale: a host's may write 2.5 as 2,5. */
+typedef void wk_printer(FILE *file, const void *content);
+wick_status wk_print_file(const char *path, wk_printer *print, const void *content, wick_error *error);
+
 /* Those that a file of this path would lie in. */
 bool wk_make_folders(char *path);
 
 bool wk_has_extension(const char *path, const char *extension);
+/* What follows the last slash. */
+const char *wk_file_name(const char *path);
 
 #ifdef __cplusplus
 }

@@ -1,13 +1,19 @@
 /* Particles as PLY and as CSV. */
-#include "base/error.h"
 #include "base/maths.h"
 #include "base/srgb.h"
 #include "io/part.h"
 
-#include <endian.h>
 #include <inttypes.h>
-#include <locale.h>
 #include <string.h>
+
+/* As the PLY header lists it. Like the cache, it takes the machine to be little-endian. */
+typedef struct ply_point {
+    float position_velocity_radius[7];
+    uint8_t color[4];
+    float age, life;
+    uint32_t id;
+    int32_t system;
+} ply_point;
 
 /* The position, the velocity and the size, in the file's axes and units. */
 static void exported(const wick_particles *all, const wick_particle *particle, float out[7])
@@ -18,17 +24,6 @@ static void exported(const wick_particles *all, const wick_particle *particle, f
         out[index] = (all->y_up && axis == 1 ? 0 - vector[axis] : vector[axis]) * (float)all->scale;
     }
     out[6] = particle->size * (float)all->scale;
-}
-
-static uint8_t *put_words(uint8_t *to, const void *words, int count)
-{
-    for (int index = 0; index < count; index++, to += 4) {
-        uint32_t word = 0;
-        memcpy(&word, (const uint32_t *)words + index, 4);
-        word = htole32(word);
-        memcpy(to, &word, 4);
-    }
-    return to;
 }
 
 static void write_ply_header(FILE *file, const wick_particles *all)
@@ -55,18 +50,14 @@ static void write_ply_header(FILE *file, const wick_particles *all)
 
 static void write_ply_point(FILE *file, const wick_particles *all, int system, const wick_particle *particle)
 {
-    uint8_t record[48];
-    float numbers[7];
-    exported(all, particle, numbers);
-    numbers[6] /= 2;
-    uint8_t *next = put_words(record, numbers, 7);
+    ply_point point = {.age = particle->age, .life = particle->life, .id = (uint32_t)particle->id, .system = system};
+    exported(all, particle, point.position_velocity_radius);
+    point.position_velocity_radius[6] /= 2;
     for (int channel = 0; channel < 3; channel++) {
-        *next++ = wk_srgb_byte((double)particle->color[channel]);
+        point.color[channel] = wk_srgb_byte((double)particle->color[channel]);
     }
-    *next++ = (uint8_t)(255 * particle->color[3] + 0.5f);
-    next = put_words(next, (const float[2]){particle->age, particle->life}, 2);
-    put_words(next, (const uint32_t[2]){(uint32_t)particle->id, (uint32_t)system}, 2);
-    fwrite(record, sizeof record, 1, file);
+    point.color[3] = (uint8_t)(255 * particle->color[3] + 0.5f);
+    fwrite(&point, sizeof point, 1, file);
 }
 
 /* RFC 4180's quotes, and an apostrophe before what a spreadsheet would run as a formula. */
@@ -102,38 +93,35 @@ static void write_row(FILE *file, const wick_particles *all, int system, const w
     fputc('\n', file);
 }
 
-static wick_status write_points(const char *path, const wick_particles *all, bool ply, wick_error *error)
+static void write_points(FILE *file, const wick_particles *all,
+                         void (*write)(FILE *file, const wick_particles *all, int system,
+                                       const wick_particle *particle))
 {
-    wk_part part;
-    WK_TRY(wk_part_open(&part, path, error));
-    if (ply) {
-        write_ply_header(part.file, all);
-    } else {
-        fputs("system,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,a\n", part.file);
-    }
     for (int system = 0; system < all->system_count; system++) {
-        for (int64_t index = 0; index < all->systems[system].count && ferror(part.file) == 0; index++) {
-            (ply ? write_ply_point : write_row)(part.file, all, system, &all->systems[system].particles[index]);
+        for (int64_t index = 0; index < all->systems[system].count && ferror(file) == 0; index++) {
+            write(file, all, system, &all->systems[system].particles[index]);
         }
     }
-    return wk_part_close(&part, NULL, error);
+}
+
+static void print_ply(FILE *file, const void *particles)
+{
+    write_ply_header(file, particles);
+    write_points(file, particles, write_ply_point);
+}
+
+static void print_csv(FILE *file, const void *particles)
+{
+    fputs("system,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,a\n", file);
+    write_points(file, particles, write_row);
 }
 
 wick_status wick_write_ply(const char *path, const wick_particles *particles, wick_error *error)
 {
-    return write_points(path, particles, true, error);
+    return wk_print_file(path, print_ply, particles, error);
 }
 
 wick_status wick_write_csv(const char *path, const wick_particles *particles, wick_error *error)
 {
-    /* A host's locale may write 2.5 as 2,5. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (plain == NULL) {
-        return WK_NO_MEMORY(error);
-    }
-    locale_t hosts = uselocale(plain);
-    wick_status status = write_points(path, particles, false, error);
-    uselocale(hosts);
-    freelocale(plain);
-    return status;
+    return wk_print_file(path, print_csv, particles, error);
 }

@@ -1,21 +1,20 @@
-/* Files whose names have a field for their number: ####, printf's %04d or Houdini's $F4. */
+/* Files whose names have a field for their number: ####, printf's %04d or Houdini's $F4. Only the
+ * file's own name is numbered; a folder may be called C#. */
+#include "base/error.h"
 #include "io/readers.h"
 
 #include <ctype.h>
-#include <stdio.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct field {
     int length; /* in the pattern; 0 if there is no field */
     int width;
 } field;
-
-/* Only the file's own name is numbered; a folder may be called C#. */
-static const char *name_in(const char *path)
-{
-    return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
-}
 
 static int width_at(const char *text)
 {
@@ -86,7 +85,7 @@ static char notation_of(const char *name)
 
 bool wick_is_numbered(const char *pattern)
 {
-    return notation_of(name_in(pattern)) != '\0';
+    return notation_of(wk_file_name(pattern)) != '\0';
 }
 
 bool wk_is_sequence(const char *path)
@@ -97,7 +96,7 @@ bool wk_is_sequence(const char *path)
 
 void wick_number_path(const char *pattern, int number, char *path, size_t size)
 {
-    const char *name = name_in(pattern);
+    const char *name = wk_file_name(pattern);
     const char mark = notation_of(name);
     size_t used = (size_t)snprintf(path, size, "%.*s", (int)(name - pattern), pattern);
     for (const char *rest = name; *rest != '\0' && used < size;) {
@@ -110,8 +109,8 @@ void wick_number_path(const char *pattern, int number, char *path, size_t size)
 
 bool wick_match_number(const char *pattern, const char *path, int *number)
 {
-    const char *own = name_in(pattern);
-    const char *name = name_in(path);
+    const char *own = wk_file_name(pattern);
+    const char *name = wk_file_name(path);
     size_t start = 0;
     while (own[start] != '\0' && own[start] == name[start]) {
         start++;
@@ -130,4 +129,50 @@ bool wick_match_number(const char *pattern, const char *path, int *number)
         }
     }
     return false;
+}
+
+static int greatest_common_divisor(int a, int b)
+{
+    return b == 0 ? a : greatest_common_divisor(b, a % b);
+}
+
+/* Returns how many files fit. */
+static int list_folder(DIR *folder, const char *pattern, wk_sequence *found)
+{
+    int count = 0;
+    *found = (wk_sequence){.first = INT_MAX, .last = -1};
+    for (const struct dirent *entry = NULL; (entry = readdir(folder)) != NULL;) {
+        int number = -1;
+        if (wick_match_number(pattern, entry->d_name, &number) && number >= 0) {
+            found->step = count++ > 0 ? greatest_common_divisor(found->step, abs(number - found->last)) : 0;
+            found->first = number < found->first ? number : found->first;
+            found->last = number > found->last ? number : found->last;
+        }
+    }
+    return count;
+}
+
+wick_status wk_find_sequence(const char *pattern, wk_sequence *found, wick_error *error)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s.", (int)(wk_file_name(pattern) - pattern), pattern);
+    DIR *folder = opendir(path);
+    if (folder == NULL) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "cannot read %.400s: %s", pattern, strerror(errno));
+    }
+    const int count = list_folder(folder, pattern, found);
+    closedir(folder);
+    if (count == 0) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "cannot read %.400s: no file has such a name", pattern);
+    }
+    /* One gap alone shows no regular step, and is more likely a loss. */
+    found->step = count > 2 ? found->step : 1;
+    for (int number = found->first; number < found->last; number += found->step) {
+        wick_number_path(pattern, number, path, sizeof path);
+        if (access(path, F_OK) != 0) {
+            return WK_FAIL(error, WICK_BAD_INPUT, "%.400s is missing from the sequence, which runs from %d to %d", path,
+                           found->first, found->last);
+        }
+    }
+    return WICK_OK;
 }

@@ -1,7 +1,8 @@
-#include "io/image/headers.h"
+/* What OpenImageIO 2.4 gets wrong or finds out too late, from a walk over a file's headers. It lets XMP overrule EXIF,
+ * misses the EXIF of a WebP or at the end of a PNG, decodes all of a progressive JPEG before it tells its size, reports
+ * only a JPEG's first flaw, and reads a TIFF that leaves out its depth as 8-bit. */
+#include "io/image/raster.h"
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
 #define BITS_PER_SAMPLE_TAG 258

@@ -1,4 +1,4 @@
-/* Writes PNG. Pictures are read in image/. */
+/* Writes PNG. Pictures are read in reading.c. */
 #include "base/error.h"
 #include "io/part.h"
 

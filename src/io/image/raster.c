@@ -55,23 +55,19 @@ static void convert_whole(const conversion *with, ptrdiff_t pixel, uint8_t rgba[
     }
 }
 
-/* From 0 to 1, and 0 for NaN. */
-static float saturated(float value)
-{
-    return value > 0 ? (value < 1 ? value : 1) : 0;
-}
-
 static void convert_floats(const conversion *with, ptrdiff_t pixel, uint8_t rgba[4], float linear[4])
 {
     const wk_raster *raster = with->raster;
     const float *samples = (const float *)raster->samples + pixel * raster->stride;
-    const float alpha = raster->channels[3] != WK_NO_CHANNEL ? saturated(samples[raster->channels[3]]) : 1;
+    const float alpha =
+        raster->channels[3] != WK_NO_CHANNEL ? (float)wk_clamp((double)samples[raster->channels[3]], 0, 1) : 1;
     linear[3] = alpha;
     rgba[3] = (uint8_t)(255 * alpha + 0.5f);
     for (int channel = 0; channel < 3; channel++) {
         const float value = raster->channels[channel] != WK_NO_CHANNEL ? samples[raster->channels[channel]] : 0;
         linear[channel] = raster->premultiplied ? value : value * alpha;
-        rgba[channel] = with->bytes[(int)(saturated(alpha > 0 ? linear[channel] / alpha : 0) * (LEVELS - 1) + 0.5f)];
+        const float straight = alpha > 0 ? (float)wk_clamp((double)(linear[channel] / alpha), 0, 1) : 0;
+        rgba[channel] = with->bytes[(int)(straight * (LEVELS - 1) + 0.5f)];
     }
 }
 

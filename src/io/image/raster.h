@@ -5,6 +5,8 @@
 #include "base/abi.h"
 #include "wick/assets.h"
 
+#include <stdio.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -22,6 +24,15 @@ typedef struct wk_raster {
     double gamma;    /* the power that makes whole numbers linear; 0 for sRGB's curve */
     int orientation; /* EXIF's, from 1 to 8 */
 } wk_raster;
+
+/* headers.c */
+typedef struct wk_headers {
+    int orientation;  /* from 1 to 8, or 0 if no EXIF gives one */
+    int longest_side; /* of a JPEG; else 0 */
+    const char *flaw; /* or NULL */
+} wk_headers;
+
+wk_headers wk_read_headers(FILE *file);
 
 /* The one symbol of the module, which calls nothing of Wick's. The samples are the caller's to free(), even after a
  * failure, whose message is only the cause. */

@@ -1,6 +1,5 @@
 /* Reads a picture through the module that holds OpenImageIO, which is linked when the first one is wanted. */
 #include "base/error.h"
-#include "io/image/headers.h"
 #include "io/image/raster.h"
 #include "io/readers.h"
 

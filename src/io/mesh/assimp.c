@@ -34,7 +34,7 @@ double wk_metadata_number(const struct aiScene *scene, const char *key, double f
     return entry != NULL && entry->mType == AI_FLOAT ? (double)*(const float *)entry->mData : fallback;
 }
 
-static wick_status import(wk_import *in, const char *extension)
+static wick_status import(wk_import *in)
 {
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyFloat(options, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, SHARPEST_SMOOTH_EDGE);
@@ -44,7 +44,7 @@ static wick_status import(wk_import *in, const char *extension)
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, 1);
 #endif
     in->scene = aiImportFileFromMemoryWithProperties(in->file->bytes, (unsigned)in->file->size,
-                                                     aiProcess_ValidateDataStructure, extension + 1, options);
+                                                     aiProcess_ValidateDataStructure, in->file->extension + 1, options);
     aiReleasePropertyStore(options);
     if (in->scene == NULL || in->scene->mRootNode == NULL) {
         return WK_CANNOT_READ(in->file, "it is cut off, damaged or holds no mesh (%.300s)",
@@ -307,10 +307,11 @@ static wick_status make_rig(wk_import *in, wick_asset_kind kind)
     return wk_convert_animations(in);
 }
 
-wick_status wk_read_with_assimp(wk_mesh_file *file, const char *extension, wick_asset_kind kind, wk_rig *rig)
+wick_status wk_read_with_assimp(wk_mesh_file *file, wick_asset_kind kind, wk_rig *rig)
 {
-    wk_import in = {file, .rig = rig, .fbx = strcmp(extension, ".fbx") == 0, .dae = strcmp(extension, ".dae") == 0};
-    wick_status status = import(&in, extension);
+    wk_import in = {file, .rig = rig, .fbx = strcmp(file->extension, ".fbx") == 0,
+                    .dae = strcmp(file->extension, ".dae") == 0};
+    wick_status status = import(&in);
     status = status == WICK_OK ? make_rig(&in, kind) : status;
     aiReleaseImport(in.scene);
     return status;

@@ -38,11 +38,7 @@ bool wk_is_decimal(wk_span word); /* with a point or a comma */
 /* To UTF-8 with no byte order mark. */
 wick_status wk_decode_text(wk_mesh_file *file);
 
-wick_status wk_prepare_obj(wk_mesh_file *file);
-wick_status wk_prepare_ply(wk_mesh_file *file);
-wick_status wk_prepare_stl(wk_mesh_file *file);
-wick_status wk_prepare_fbx(wk_mesh_file *file);
-wick_status wk_prepare_dae(wk_mesh_file *file);
+wick_status wk_read_with_assimp(wk_mesh_file *file, wick_asset_kind kind, wk_rig *rig);
 
 /* fbx.c: what Assimp leaves out. */
 typedef struct wk_shape_weight {

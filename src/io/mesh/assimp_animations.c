@@ -50,49 +50,35 @@ static wick_status allocate_curve(wk_mesh_file *file, unsigned count, int width,
     return WICK_OK;
 }
 
-/* `rest` serves where there are no keys. */
-static wick_status convert_vectors(wk_mesh_file *file, const take *from, const struct aiVectorKey *keys, unsigned count,
-                                   struct aiVector3D rest, wk_curve *curve)
+/* Returns its time, in ticks. */
+static double read_key(const struct aiNodeAnim *track, int path, ptrdiff_t index, float *value)
 {
-    const struct aiVectorKey constant = {.mValue = rest};
-    double *times = NULL;
-    float *values = NULL;
-    WK_TRY(allocate_curve(file, count > 0 ? count : 1, 3, curve, &times, &values));
-    for (ptrdiff_t index = 0; index < curve->count; index++) {
-        const struct aiVectorKey *key = count > 0 ? &keys[index] : &constant;
-        times[index] = from->start + key->mTime / from->ticks_per_second;
-        memcpy(values + 3 * index, &key->mValue, sizeof key->mValue);
+    if (path == WK_ROTATION) {
+        const struct aiQuaternion rotation = track->mRotationKeys[index].mValue;
+        memcpy(value, (const float[]){rotation.x, rotation.y, rotation.z, rotation.w}, 4 * sizeof *value);
+        return track->mRotationKeys[index].mTime;
     }
-    return WICK_OK;
+    const struct aiVectorKey *key = &(path == WK_SCALING ? track->mScalingKeys : track->mPositionKeys)[index];
+    memcpy(value, &key->mValue, sizeof key->mValue);
+    return key->mTime;
 }
 
-static wick_status convert_rotations(wk_mesh_file *file, const take *from, const struct aiQuatKey *keys, unsigned count,
-                                     struct aiQuaternion rest, wk_curve *curve)
-{
-    const struct aiQuatKey constant = {.mValue = rest};
-    double *times = NULL;
-    float *values = NULL;
-    WK_TRY(allocate_curve(file, count > 0 ? count : 1, 4, curve, &times, &values));
-    for (ptrdiff_t index = 0; index < curve->count; index++) {
-        const struct aiQuatKey *key = count > 0 ? &keys[index] : &constant;
-        const float xyzw[4] = {key->mValue.x, key->mValue.y, key->mValue.z, key->mValue.w};
-        times[index] = from->start + key->mTime / from->ticks_per_second;
-        memcpy(values + 4 * index, xyzw, sizeof xyzw);
-    }
-    return WICK_OK;
-}
-
+/* A path that has no keys stays at rest. */
 static wick_status convert_track(wk_mesh_file *file, const take *from, const struct aiNodeAnim *track, wk_joint *joint)
 {
-    struct aiVector3D scale;
-    struct aiQuaternion turn;
-    struct aiVector3D place;
-    aiDecomposeMatrix(&joint->rest, &scale, &turn, &place);
-    wk_curve *paths = joint->paths;
+    const unsigned counts[WK_PATHS] = {track->mNumPositionKeys, track->mNumRotationKeys, track->mNumScalingKeys};
     joint->animated = true;
-    WK_TRY(convert_vectors(file, from, track->mPositionKeys, track->mNumPositionKeys, place, &paths[WK_TRANSLATION]));
-    WK_TRY(convert_vectors(file, from, track->mScalingKeys, track->mNumScalingKeys, scale, &paths[WK_SCALING]));
-    return convert_rotations(file, from, track->mRotationKeys, track->mNumRotationKeys, turn, &paths[WK_ROTATION]);
+    WK_TRY(wk_decompose_rest(file, joint));
+    for (int path = 0; path < WK_PATHS; path++) {
+        wk_curve *curve = &joint->paths[path];
+        double *times = NULL;
+        float *values = NULL;
+        WK_TRY(counts[path] > 0 ? allocate_curve(file, counts[path], curve->width, curve, &times, &values) : WICK_OK);
+        for (ptrdiff_t key = 0; key < counts[path]; key++) {
+            times[key] = from->start + read_key(track, path, key, values + key * curve->width) / from->ticks_per_second;
+        }
+    }
+    return WICK_OK;
 }
 
 static bool starts_at_rest(const struct aiNodeAnim *track, const wk_joint *joint)

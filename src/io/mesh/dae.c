@@ -7,7 +7,7 @@ static bool is_space(char letter)
     return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
 }
 
-wick_status wk_prepare_dae(wk_mesh_file *file)
+static wick_status prepare(wk_mesh_file *file)
 {
     WK_TRY(wk_decode_text(file));
     char *out = file->bytes;
@@ -23,3 +23,5 @@ wick_status wk_prepare_dae(wk_mesh_file *file)
     file->size = (size_t)(out - file->bytes);
     return WICK_OK;
 }
+
+const wk_mesh_format wk_dae_format = {".dae", wk_read_with_assimp, prepare, .has_cameras = true};

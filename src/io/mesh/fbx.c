@@ -112,7 +112,7 @@ static wick_status make_names_unique(wk_mesh_file *file)
     return WICK_OK;
 }
 
-wick_status wk_prepare_fbx(wk_mesh_file *file)
+static wick_status prepare(wk_mesh_file *file)
 {
     WK_TRY(wk_decode_text(file));
     /* Assimp would move each take's start to the time 0, and not say by how much. */
@@ -164,3 +164,5 @@ bool wk_has_orthographic_fbx_camera(const wk_mesh_file *file)
     return FIND(whole(file), "CameraProjectionTypeS\4\0\0\0enumS\0\0\0\0S\0\0\0\0I\1") != NULL ||
            FIND(whole(file), "\"CameraProjectionType\", \"enum\", \"\", \"\",1") != NULL;
 }
+
+const wk_mesh_format wk_fbx_format = {".fbx", wk_read_with_assimp, prepare, .has_cameras = true};

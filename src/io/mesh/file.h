@@ -9,6 +9,7 @@
 
 typedef struct wk_mesh_file {
     const char *path;
+    const char *extension; /* in lower case */
     wick_error *error;
     char *bytes; /* with a 0 after them */
     size_t size;

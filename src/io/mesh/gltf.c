@@ -71,14 +71,7 @@ static wick_status read_transform(const wk_gltf *gltf, const cJSON *node, wk_joi
     memcpy(&joint->rest, columns, sizeof columns);
     aiTransposeMatrix4(&joint->rest);
     /* The specification forbids animating such a node, but exporters do. */
-    struct aiVector3D scale;
-    struct aiQuaternion turn;
-    struct aiVector3D place;
-    aiDecomposeMatrix(&joint->rest, &scale, &turn, &place);
-    const float parts[WK_PATHS][4] = {
-        {place.x, place.y, place.z}, {turn.x, turn.y, turn.z, turn.w}, {scale.x, scale.y, scale.z}};
-    memcpy(values, parts, sizeof parts);
-    return WICK_OK;
+    return wk_decompose_rest(gltf->file, joint);
 }
 
 static wick_status read_lens(const wk_gltf *gltf, const cJSON *node, wk_lens *lens)
@@ -243,7 +236,7 @@ static wick_status make_rig(const wk_gltf *gltf, wick_asset_kind kind, wk_rig *r
     return wk_read_gltf_animations(gltf, rig);
 }
 
-wick_status wk_read_gltf(wk_mesh_file *file, wick_asset_kind kind, wk_rig *rig)
+static wick_status read_gltf(wk_mesh_file *file, wick_asset_kind kind, wk_rig *rig)
 {
     wk_gltf gltf;
     wick_status status = wk_parse_gltf(file, &gltf);
@@ -251,3 +244,8 @@ wick_status wk_read_gltf(wk_mesh_file *file, wick_asset_kind kind, wk_rig *rig)
     cJSON_Delete(gltf.json);
     return status;
 }
+
+const wk_mesh_format wk_gltf_format = {".gltf", read_gltf, .list_files = wk_list_gltf_files, .y_up = true,
+                                       .has_cameras = true};
+const wk_mesh_format wk_glb_format = {".glb", read_gltf, .list_files = wk_list_gltf_files, .y_up = true,
+                                      .has_cameras = true};

@@ -16,8 +16,8 @@ typedef struct wk_bytes {
 /* An accessor's elements, as floats or, for indices, as integers. */
 typedef struct wk_accessor {
     int count, width;
-    const float *values;
-    const int32_t *indices;
+    float *values;
+    int32_t *indices; /* -1 for one that is out of range */
 } wk_accessor;
 
 /* The lists whose items name one another by their places. */
@@ -78,7 +78,7 @@ static inline const cJSON *wk_first_in(const cJSON *object, const char *name)
 
 /* gltf_document.c */
 wick_status wk_parse_gltf(wk_mesh_file *file, wk_gltf *gltf);
-wick_status wk_visit_gltf_buffers(const wk_gltf *gltf, void (*visit)(void *context, const char *path), void *context);
+wick_status wk_list_gltf_files(wk_mesh_file *file, wick_file_visitor *visit, void *context);
 wick_status wk_find_gltf_item(const wk_gltf *gltf, wk_gltf_list list, const cJSON *index, wk_gltf_item **item);
 wick_status wk_read_buffer_view(const wk_gltf *gltf, const cJSON *index, wk_bytes *bytes);
 

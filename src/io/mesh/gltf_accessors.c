@@ -74,26 +74,19 @@ static wick_status find_elements(const wk_gltf *gltf, const cJSON *place, const 
     return WICK_OK;
 }
 
-/* Only one of the two arrays is there. An index that is out of range becomes -1. */
-typedef struct decoding {
-    size_t count, width;
-    float *values;
-    int32_t *indices;
-} decoding;
-
-static void copy_element(const elements *from, size_t index, const decoding *to, size_t place)
+static void copy_element(const elements *from, size_t index, const wk_accessor *to, size_t place)
 {
-    for (size_t part = 0; part < to->width; part++) {
+    for (size_t part = 0; part < (size_t)to->width; part++) {
         const double value = component_at(from, index, part);
         if (to->values != NULL) {
-            to->values[place * to->width + part] = (float)value;
+            to->values[place * (size_t)to->width + part] = (float)value;
         } else {
             to->indices[place] = value >= 0 && value <= INT32_MAX ? (int32_t)value : -1;
         }
     }
 }
 
-static wick_status substitute_sparse(const wk_gltf *gltf, const cJSON *accessor, const decoding *out)
+static wick_status substitute_sparse(const wk_gltf *gltf, const cJSON *accessor, const wk_accessor *out)
 {
     const cJSON *sparse = wk_member(accessor, "sparse");
     const size_t count = (size_t)fmax(fmin(wk_number_member(sparse, "count", 0), (double)out->count), 0);
@@ -103,11 +96,11 @@ static wick_status substitute_sparse(const wk_gltf *gltf, const cJSON *accessor,
     elements places;
     elements values;
     WK_TRY(find_elements(gltf, wk_member(sparse, "indices"), wk_member(sparse, "indices"), count, 1, &places));
-    WK_TRY(find_elements(gltf, wk_member(sparse, "values"), accessor, count, out->width, &values));
+    WK_TRY(find_elements(gltf, wk_member(sparse, "values"), accessor, count, (size_t)out->width, &values));
     for (size_t index = 0; index < count; index++) {
         const double place = component_at(&places, index, 0);
         if (!(place >= 0 && place < (double)out->count)) {
-            return WK_CANNOT_READ(gltf->file, "a sparse accessor names element %.0f of %zu", place, out->count);
+            return WK_CANNOT_READ(gltf->file, "a sparse accessor names element %.0f of %d", place, out->count);
         }
         copy_element(&values, index, out, (size_t)place);
     }
@@ -121,24 +114,21 @@ static wick_status decode(const wk_gltf *gltf, wk_gltf_item *item, int width, bo
         return WK_CANNOT_READ(gltf->file, "an accessor has %.0f elements; expected from 1 to the limit of %d", count,
                               WICK_MOST_POSED_VERTICES);
     }
-    decoding out = {.count = (size_t)count, .width = (size_t)width};
+    wk_accessor *out = &item->decoded;
+    *out = (wk_accessor){.count = (int)count, .width = width};
     elements dense = {0};
     if (wk_member(item->json, "bufferView") != NULL) {
-        WK_TRY(find_elements(gltf, item->json, item->json, out.count, out.width, &dense));
+        WK_TRY(find_elements(gltf, item->json, item->json, (size_t)count, (size_t)width, &dense));
     }
     if (as_indices) {
-        WK_TAKE(gltf->file, out.indices, out.count);
-        item->decoded.indices = out.indices;
+        WK_TAKE(gltf->file, out->indices, out->count);
     } else {
-        WK_TAKE(gltf->file, out.values, out.count * out.width);
-        item->decoded.values = out.values;
+        WK_TAKE(gltf->file, out->values, (size_t)count * (size_t)width);
     }
-    for (size_t index = 0; index < out.count && dense.first != NULL; index++) {
-        copy_element(&dense, index, &out, index);
+    for (size_t index = 0; index < (size_t)count && dense.first != NULL; index++) {
+        copy_element(&dense, index, out, index);
     }
-    item->decoded.count = (int)out.count;
-    item->decoded.width = width;
-    return substitute_sparse(gltf, item->json, &out);
+    return substitute_sparse(gltf, item->json, out);
 }
 
 static wick_status read_accessor(const wk_gltf *gltf, const cJSON *index, int width, bool as_indices, wk_accessor *out)

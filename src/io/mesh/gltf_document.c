@@ -1,5 +1,6 @@
 /* A glTF file's JSON, and the buffers that its URIs name. */
 #include "io/mesh/gltf.h"
+#include "io/part.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -107,25 +108,27 @@ static wick_status path_of_uri(wk_mesh_file *file, const char *uri, char **path)
     if (strstr(uri, "://") != NULL) {
         return WK_CANNOT_READ(file, "its buffer %.200s is not a local file; download it, and name the copy", uri);
     }
-    const char *slash = uri[0] != '/' ? strrchr(file->path, '/') : NULL;
-    const size_t folder = slash != NULL ? (size_t)(slash + 1 - file->path) : 0;
+    const size_t folder = uri[0] != '/' ? (size_t)(wk_file_name(file->path) - file->path) : 0;
     WK_TAKE(file, *path, folder + strlen(uri) + 1);
     memcpy(*path, file->path, folder);
     percent_decode(uri, *path + folder);
     return WICK_OK;
 }
 
-wick_status wk_visit_gltf_buffers(const wk_gltf *gltf, void (*visit)(void *context, const char *path), void *context)
+wick_status wk_list_gltf_files(wk_mesh_file *file, wick_file_visitor *visit, void *context)
 {
-    for (const cJSON *buffer = wk_first_in(gltf->json, "buffers"); buffer != NULL; buffer = buffer->next) {
-        const char *uri = wk_text_member(buffer, "uri", NULL);
-        if (uri != NULL && !is_data_uri(uri)) {
-            char *path = NULL;
-            WK_TRY(path_of_uri(gltf->file, uri, &path));
-            visit(context, path);
+    wk_gltf gltf;
+    wick_status status = wk_parse_gltf(file, &gltf);
+    for (int index = 0; index < gltf.counts[WK_BUFFERS] && status == WICK_OK; index++) {
+        const char *uri = wk_text_member(gltf.lists[WK_BUFFERS][index].json, "uri", NULL);
+        char *path = NULL;
+        status = uri != NULL && !is_data_uri(uri) ? path_of_uri(file, uri, &path) : WICK_OK;
+        if (path != NULL) {
+            visit(context, path, false);
         }
     }
-    return WICK_OK;
+    cJSON_Delete(gltf.json);
+    return status;
 }
 
 /* RFC 4648, in place. What is not of its alphabet, such as padding, is skipped. Returns the length. */

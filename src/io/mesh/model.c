@@ -1,36 +1,36 @@
 /* Meshes and cameras from OBJ, PLY, STL, glTF, FBX and DAE files. */
-#include "io/mesh/assimp.h"
-#include "io/mesh/gltf.h"
+#include "io/mesh/rig.h"
 #include "io/readers.h"
 
 #include <string.h>
 
-typedef struct format {
-    const char *extension;
-    wick_status (*prepare)(wk_mesh_file *file); /* for Assimp; NULL for glTF */
-    bool y_up;                                  /* unless the file says otherwise; as Blender writes it */
-    bool has_cameras;
-    bool names_repeat; /* for the parts of one object */
-} format;
+extern const wk_mesh_format wk_obj_format, wk_ply_format, wk_stl_format, wk_gltf_format, wk_glb_format, wk_fbx_format,
+    wk_dae_format;
+static const wk_mesh_format *const formats[] = {&wk_obj_format, &wk_ply_format, &wk_stl_format, &wk_gltf_format,
+                                                &wk_glb_format, &wk_fbx_format, &wk_dae_format};
 
 /* NULL if Wick does not read that kind. */
-static const format *format_of(const char *path)
+static const wk_mesh_format *format_of(const char *path)
 {
-    static const format known[] = {
-        {".gltf", .y_up = true, .has_cameras = true},
-        {".glb", .y_up = true, .has_cameras = true},
-        {".fbx", wk_prepare_fbx, .has_cameras = true},
-        {".dae", wk_prepare_dae, .has_cameras = true},
-        {".obj", wk_prepare_obj, .y_up = true, .names_repeat = true},
-        {".ply", wk_prepare_ply, .y_up = false},
-        {".stl", wk_prepare_stl, .y_up = false},
-    };
-    for (int index = 0; index < WK_COUNT(known); index++) {
-        if (wk_has_extension(path, known[index].extension)) {
-            return &known[index];
+    for (int index = 0; index < WK_COUNT(formats); index++) {
+        if (wk_has_extension(path, formats[index]->extension)) {
+            return formats[index];
         }
     }
     return NULL;
+}
+
+static wick_status wrong_format(const wk_mesh_file *file, bool camera)
+{
+    char list[200] = "";
+    for (int index = 0; index < WK_COUNT(formats); index++) {
+        if (!camera || formats[index]->has_cameras) {
+            snprintf(list + strlen(list), sizeof list - strlen(list), ", %s", formats[index]->extension);
+        }
+    }
+    const char *last = camera ? strrchr(list, ',') : strchr(list, 0);
+    return WK_CANNOT_READ(file, "expected a %.*s or %s file", (int)(last - list) - 2, list + 2,
+                          camera ? last + 2 : ".vdb");
 }
 
 static wick_status no_such_object(const wk_mesh_file *file, const wk_rig *rig, const char *name)
@@ -59,18 +59,15 @@ static wick_status choose_object(const wk_mesh_file *file, wk_rig *rig, const ch
 
 static wick_status read_model(wk_mesh_file *file, wick_asset *asset)
 {
-    const format *kind = format_of(file->path);
-    if (asset->kind == WICK_CAMERA && (kind == NULL || !kind->has_cameras)) {
-        return WK_CANNOT_READ(file, "%s", "expected a .gltf, .glb, .fbx or .dae file");
+    const wk_mesh_format *kind = format_of(file->path);
+    if (kind == NULL || (asset->kind == WICK_CAMERA && !kind->has_cameras)) {
+        return wrong_format(file, asset->kind == WICK_CAMERA);
     }
-    if (kind == NULL) {
-        return WK_CANNOT_READ(file, "%s", "expected a .obj, .ply, .stl, .gltf, .glb, .fbx, .dae or .vdb file");
-    }
+    file->extension = kind->extension;
     wk_rig rig = {.axes = {1, kind->y_up ? -3 : 2, kind->y_up ? 2 : 3}, .unit = 1};
     WK_TRY(wk_read_bytes(file, file->path, &file->bytes, &file->size));
     WK_TRY(kind->prepare != NULL ? kind->prepare(file) : WICK_OK);
-    WK_TRY(kind->prepare == NULL ? wk_read_gltf(file, asset->kind, &rig)
-                                 : wk_read_with_assimp(file, kind->extension, asset->kind, &rig));
+    WK_TRY(kind->read(file, asset->kind, &rig));
     WK_TRY(choose_object(file, &rig, asset->part, kind->names_repeat));
     asset->y_up = rig.axes[2] == 2;
     asset->unit = rig.unit;
@@ -88,19 +85,15 @@ wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error
     return status;
 }
 
-wick_status wk_model_files(const char *path, void (*visit)(void *context, const char *path), void *context,
-                           wick_error *error)
+wick_status wk_model_files(const char *path, wick_file_visitor *visit, void *context, wick_error *error)
 {
-    const format *kind = format_of(path);
-    if (kind == NULL || kind->prepare != NULL) {
+    const wk_mesh_format *kind = format_of(path);
+    if (kind == NULL || kind->list_files == NULL) {
         return WICK_OK;
     }
     wk_mesh_file file = {.path = path, .error = error};
-    wk_gltf gltf = {0};
     wick_status status = wk_read_bytes(&file, path, &file.bytes, &file.size);
-    status = status == WICK_OK ? wk_parse_gltf(&file, &gltf) : status;
-    status = status == WICK_OK ? wk_visit_gltf_buffers(&gltf, visit, context) : status;
-    cJSON_Delete(gltf.json);
+    status = status == WICK_OK ? kind->list_files(&file, visit, context) : status;
     wk_close_mesh_file(&file);
     return status;
 }

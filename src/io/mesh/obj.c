@@ -130,7 +130,7 @@ static wick_status put_statement(rewrite *to, wk_span line)
     return wk_span_is(keyword, "f") ? put_face(to, line) : WICK_OK;
 }
 
-wick_status wk_prepare_obj(wk_mesh_file *file)
+static wick_status prepare(wk_mesh_file *file)
 {
     WK_TRY(wk_decode_text(file));
     char *text;
@@ -145,3 +145,5 @@ wick_status wk_prepare_obj(wk_mesh_file *file)
     file->size = (size_t)(to.out - text);
     return WICK_OK;
 }
+
+const wk_mesh_format wk_obj_format = {".obj", wk_read_with_assimp, prepare, .y_up = true, .names_repeat = true};

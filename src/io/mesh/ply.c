@@ -137,7 +137,7 @@ static wick_status put_element(ply *in, const ply_row *element)
     return WICK_OK;
 }
 
-wick_status wk_prepare_ply(wk_mesh_file *file)
+static wick_status prepare(wk_mesh_file *file)
 {
     WK_TRY(wk_decode_text(file));
     char *bytes;
@@ -158,3 +158,5 @@ wick_status wk_prepare_ply(wk_mesh_file *file)
     file->size = (size_t)(in.out - bytes);
     return WICK_OK;
 }
+
+const wk_mesh_format wk_ply_format = {".ply", wk_read_with_assimp, prepare, .y_up = false};

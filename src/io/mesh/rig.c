@@ -71,6 +71,24 @@ static void evaluate(const wk_curve *curve, wk_pose_time at, float *out)
     }
 }
 
+wick_status wk_decompose_rest(wk_mesh_file *file, wk_joint *joint)
+{
+    struct aiVector3D scale;
+    struct aiQuaternion rotation;
+    struct aiVector3D position;
+    aiDecomposeMatrix(&joint->rest, &scale, &rotation, &position);
+    const float parts[WK_PATHS][4] = {{position.x, position.y, position.z},
+                                      {rotation.x, rotation.y, rotation.z, rotation.w},
+                                      {scale.x, scale.y, scale.z}};
+    float(*values)[4];
+    WK_TAKE(file, values, WK_PATHS);
+    memcpy(values, parts, sizeof parts);
+    for (int path = 0; path < WK_PATHS; path++) {
+        joint->paths[path] = wk_constant_curve(values[path], path == WK_ROTATION ? 4 : 3);
+    }
+    return WICK_OK;
+}
+
 struct aiMatrix4x4 wk_matrix_of_paths(const wk_curve paths[WK_PATHS], wk_pose_time at)
 {
     float values[WK_PATHS][4] = {{0}};

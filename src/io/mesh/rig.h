@@ -3,7 +3,7 @@
 #define WK_IO_MESH_RIG_H
 
 #include "io/mesh/file.h"
-#include "wick/assets.h"
+#include "wick/io.h"
 
 #include <assimp/types.h>
 
@@ -79,9 +79,18 @@ typedef struct wk_pose_time {
     double time, of_steps;
 } wk_pose_time;
 
-/* The readers. They leave the rig's axes and unit alone unless the file gives them. */
-wick_status wk_read_gltf(wk_mesh_file *file, wick_asset_kind kind, wk_rig *rig);
-wick_status wk_read_with_assimp(wk_mesh_file *file, const char *extension, wick_asset_kind kind, wk_rig *rig);
+/* Each reader's file defines one, and model.c lists them. */
+typedef struct wk_mesh_format {
+    const char *extension;
+    /* Leaves the rig's axes and unit alone unless the file gives them. */
+    wick_status (*read)(wk_mesh_file *file, wick_asset_kind kind, wk_rig *rig);
+    wick_status (*prepare)(wk_mesh_file *file); /* may be NULL, as may the next; it rewrites the bytes before `read` */
+    wick_status (*list_files)(wk_mesh_file *file, wick_file_visitor *visit,
+                              void *context); /* the others that it reads */
+    bool y_up;                                /* unless the file says otherwise; as Blender writes it */
+    bool has_cameras;
+    bool names_repeat; /* for the parts of one object */
+} wk_mesh_format;
 
 /* rig.c */
 static inline wk_curve wk_constant_curve(const float *value, int width)
@@ -95,6 +104,8 @@ static inline double wk_time_of_step(double key_time)
     return key_time * (1 - 0x1p-22) - 1e-6;
 }
 
+/* Sets the joint's paths to constants, at its rest transform. */
+wick_status wk_decompose_rest(wk_mesh_file *file, wk_joint *joint);
 struct aiMatrix4x4 wk_matrix_of_paths(const wk_curve paths[WK_PATHS], wk_pose_time at);
 
 /* Sets `to_world` of the joints that are needed. */

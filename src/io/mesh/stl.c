@@ -7,7 +7,7 @@
 #define HEADER 84 /* bytes, with the count of triangles */
 #define TRIANGLE 50
 
-wick_status wk_prepare_stl(wk_mesh_file *file)
+static wick_status prepare(wk_mesh_file *file)
 {
     uint32_t count = 0;
     if (file->size >= HEADER) {
@@ -39,3 +39,5 @@ wick_status wk_prepare_stl(wk_mesh_file *file)
     }
     return ended ? WICK_OK : WK_CANNOT_READ(file, "%s", "it is cut off");
 }
+
+const wk_mesh_format wk_stl_format = {".stl", wk_read_with_assimp, prepare, .y_up = false};

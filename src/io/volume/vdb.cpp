@@ -26,19 +26,17 @@ struct SeekableArchive : openvdb::io::Archive {
     }
 };
 
-constexpr int block_voxels = WICK_BLOCK_SIDE * WICK_BLOCK_SIDE * WICK_BLOCK_SIDE;
-
 // The voxels that are not zero. A byte for each comes first, since that loop is done in vectors.
 template <int Components, typename Mask> Mask active_of(const float *values)
 {
-    std::array<uint8_t, block_voxels> bytes{};
-    for (size_t voxel = 0; voxel < block_voxels; voxel++) {
+    std::array<uint8_t, WICK_BLOCK_VOXELS> bytes{};
+    for (size_t voxel = 0; voxel < WICK_BLOCK_VOXELS; voxel++) {
         for (size_t part = 0; part < Components; part++) {
             bytes[voxel] |= static_cast<uint8_t>(values[voxel * Components + part] != 0);
         }
     }
     Mask active;
-    for (openvdb::Index row = 0; row < block_voxels / 8; row++) {
+    for (openvdb::Index row = 0; row < WICK_BLOCK_VOXELS / 8; row++) {
         constexpr uint64_t low_bits_to_top_byte = 0x0102040810204080;
         uint64_t eight = 0;
         std::memcpy(&eight, &bytes[size_t{8} * row], sizeof eight);
@@ -52,7 +50,7 @@ template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, 
     using Leaf = typename Grid::TreeType::LeafNodeType;
     static_assert(Leaf::DIM == WICK_BLOCK_SIDE, "a block is a leaf");
     constexpr int components = openvdb::VecTraits<typename Grid::ValueType>::Size;
-    constexpr int numbers = block_voxels * components;
+    constexpr int numbers = WICK_BLOCK_VOXELS * components;
     const auto zero = openvdb::zeroVal<typename Grid::ValueType>();
     const float limit = volume.half ? largest_half : std::numeric_limits<float>::max();
     auto grid = Grid::create(zero);

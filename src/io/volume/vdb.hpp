@@ -1,4 +1,4 @@
-// What the two files that use OpenVDB share. They are C++ because it has no C interface.
+// What the files that use OpenVDB share. They are C++ because it has no C interface.
 #ifndef WK_IO_VOLUME_VDB_HPP
 #define WK_IO_VOLUME_VDB_HPP
 

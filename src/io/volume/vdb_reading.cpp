@@ -168,17 +168,25 @@ void read_surface(File &file, wick_asset &asset)
 wick_status cannot_read(const char *path, const char *why, wick_asset *asset, wick_error *error)
 {
     wk_free_asset(asset);
-    error->status = WICK_BAD_INPUT;
-    std::snprintf(error->message, sizeof error->message, "cannot read %.300s: %.400s", path, why);
-    return error->status;
+    if (error != nullptr) {
+        error->status = WICK_BAD_INPUT;
+        std::snprintf(error->message, sizeof error->message, "cannot read %.300s: %.400s", path, why);
+    }
+    return WICK_BAD_INPUT;
 }
 
-wick_status read_with(const char *path, wick_asset *asset, wick_error *error, const std::function<void(File &)> &read)
+} // namespace
+
+wick_status wk_read_vdb(const char *path, bool may_be_empty, wick_asset *asset, wick_error *error)
 {
     try {
         tbb::task_arena(1).execute([&] {
             File file(path);
-            read(file);
+            if (asset->kind == WICK_VOLUME) {
+                read_volume(file, *asset, may_be_empty);
+            } else {
+                (asset->kind == WICK_FIELD ? read_field : read_surface)(file, *asset);
+            }
         });
     } catch (const std::ios::failure &) {
         return cannot_read(path, "it is cut off, or no VDB file", asset, error);
@@ -186,17 +194,4 @@ wick_status read_with(const char *path, wick_asset *asset, wick_error *error, co
         return cannot_read(path, failure.what(), asset, error);
     }
     return WICK_OK;
-}
-
-} // namespace
-
-wick_status wk_read_vdb(const char *path, wick_asset *asset, wick_error *error)
-{
-    return read_with(path, asset, error,
-                     [&](File &file) { (asset->kind == WICK_FIELD ? read_field : read_surface)(file, *asset); });
-}
-
-wick_status wk_read_vdb_volume(const char *path, bool may_be_empty, wick_asset *asset, wick_error *error)
-{
-    return read_with(path, asset, error, [&](File &file) { read_volume(file, *asset, may_be_empty); });
 }

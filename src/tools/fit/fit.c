@@ -85,8 +85,8 @@ static wick_status measure_parameters(wk_fit *fit, bool coarse, wick_error *erro
     }
     status = status == WICK_OK ? wk_run_measurement(&trial, &play, !coarse, error) : status;
     for (wk_target *one = fit->targets; one < fit->targets + fit->options.target_count && status == WICK_OK; one++) {
-        set_measured(one,
-                     one->quantity < trial.facts.quantity_count ? trial.quantities[one->quantity].value : (double)NAN);
+        set_measured(one, one->quantity < trial.facts.quantity_count ? trial.quantities[one->quantity].facts.value
+                                                                     : (double)NAN);
     }
     wk_free_measurement(&trial);
     free(text);

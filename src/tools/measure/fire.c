@@ -184,13 +184,13 @@ static bool summarize_burning(const wk_fire_statistics *own, const wk_measuremen
         made &= make_median(own, axis, frames, count, scratch, &medians[axis]);
     }
     if (made) {
-        find_size(own, medians, &of[HEIGHT].value, &of[BASE].value, &of[WIDTH].value);
+        find_size(own, medians, &of[HEIGHT].facts.value, &of[BASE].facts.value, &of[WIDTH].facts.value);
     }
     for (int axis = 0; axis < 3; axis++) {
         free(medians[axis].most);
     }
-    of[PUFFING].value = puffing_of(of[BURN_RATE].series, frames, count, scratch) / to->sample_seconds;
-    of[BURN_RATE].value = of[FUEL_BURNT].value / of[BURN_TIME].value;
+    of[PUFFING].facts.value = puffing_of(of[BURN_RATE].series, frames, count, scratch) / to->sample_seconds;
+    of[BURN_RATE].facts.value = of[FUEL_BURNT].facts.value / of[BURN_TIME].facts.value;
     return made;
 }
 
@@ -199,14 +199,14 @@ bool wk_summarize_fire(const wk_fire_statistics *own, const wk_measurement *to)
     wk_quantity *of = to->quantities;
     const double *rates = of[BURN_RATE].series;
     double fastest = 0;
-    of[FUEL_BURNT].value = of[BURN_RATE].value = 0;
+    of[FUEL_BURNT].facts.value = of[BURN_RATE].facts.value = 0;
     for (int frame = 0; frame < own->frames; frame++) {
         find_size(own, own->profiles[frame], &of[HEIGHT].series[frame], &of[BASE].series[frame],
                   &of[WIDTH].series[frame]);
         fastest = fmax(fastest, rates[frame]);
-        of[PEAK_TEMPERATURE].value = fmax(of[PEAK_TEMPERATURE].value, of[PEAK_TEMPERATURE].series[frame]);
-        of[FUEL_BURNT].value += rates[frame] * to->sample_seconds;
-        of[FUEL_BURNT].series[frame] = of[FUEL_BURNT].value;
+        of[PEAK_TEMPERATURE].facts.value = fmax(of[PEAK_TEMPERATURE].facts.value, of[PEAK_TEMPERATURE].series[frame]);
+        of[FUEL_BURNT].facts.value += rates[frame] * to->sample_seconds;
+        of[FUEL_BURNT].series[frame] = of[FUEL_BURNT].facts.value;
     }
     int *burning = calloc((size_t)to->facts.frame_count, sizeof *burning);
     double *scratch = calloc((size_t)to->facts.frame_count, sizeof *scratch);
@@ -217,7 +217,7 @@ bool wk_summarize_fire(const wk_fire_statistics *own, const wk_measurement *to)
             burning[count++] = frame;
         }
     }
-    of[BURN_TIME].value = count * to->sample_seconds;
+    of[BURN_TIME].facts.value = count * to->sample_seconds;
     made = made && (count == 0 || summarize_burning(own, to, burning, count, scratch));
     free(burning);
     free(scratch);

@@ -39,7 +39,6 @@ static bool define_quantity(wk_quantity *own, const char *system, int kind, int 
     *own = (wk_quantity){{sizeof own->facts, name + length, system != NULL ? memcpy(name, system, length) : NULL,
                           definition->name, definition->unit, NAN, definition->has_series ? series : NULL},
                          kind,
-                         NAN,
                          series};
     return true;
 }
@@ -182,7 +181,8 @@ wick_status wk_run_measurement(wk_measurement *own, const wk_playback *play, boo
     status = status == WICK_OK ? run_once(&dense, play, false, &factor, error) : status;
     for (int index = 0; index < dense.facts.quantity_count && status == WICK_OK; index++) {
         wk_quantity *one = &own->quantities[index];
-        one->value = one->kind >= RISE && one->kind <= SPREAD ? dense.quantities[index].value : one->value;
+        one->facts.value =
+            one->kind >= RISE && one->kind <= SPREAD ? dense.quantities[index].facts.value : one->facts.value;
     }
     wk_free_measurement(&dense);
     return status;
@@ -210,9 +210,7 @@ wick_status wick_measure(const wick_scene_text *text, const wick_playback *playb
         wick_measurement_destroy((wick_measurement *)own);
         return status;
     }
-    for (int index = 0; index < own->facts.quantity_count; index++) {
-        own->quantities[index].facts.value = own->quantities[index].value;
-    }
+
     wick_scene_destroy(own->scene); /* it points to the caller's allocator */
     own->scene = NULL;
     *measurement = &own->facts;

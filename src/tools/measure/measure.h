@@ -8,9 +8,8 @@ enum { HEIGHT, BASE, WIDTH, PUFFING, PEAK_TEMPERATURE, BURN_RATE, FUEL_BURNT, BU
 enum { COUNT, RISE, DRIFT, DRIFT_Y, SPREAD, DURATION, SYSTEM_QUANTITIES };
 
 typedef struct wk_quantity {
-    wick_quantity facts; /* its value is set at the end */
+    wick_quantity facts;
     int kind;
-    double value;
     double *series; /* by sample */
 } wk_quantity;
 

@@ -130,8 +130,8 @@ void wk_summarize_system(wk_system_statistics *own, const wick_system *at_the_en
     }
     all = all.count > 0 ? all : accumulate_living(own, at_the_end);
     for (int kind = RISE; kind <= SPREAD; kind++) {
-        to[kind].value = result_of(&all, kind);
+        to[kind].facts.value = result_of(&all, kind);
     }
-    to[COUNT].value = (double)own->most_alive;
-    to[DURATION].value = own->last_seen - own->first_seen;
+    to[COUNT].facts.value = (double)own->most_alive;
+    to[DURATION].facts.value = own->last_seen - own->first_seen;
 }
