@@ -14,7 +14,7 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
 
 /* The command line, as typed. */
 typedef struct options {
-    const char *subject; /* a scene or a preset */
+    const char *scene_name; /* a scene or a preset */
     char **outputs, **settings;
     char *frames, *stats, *threads, *device, *max_memory, *cache;
     int quiet, markdown;
@@ -44,12 +44,12 @@ int schema_command(const options *given);
 int devices_command(const options *given);
 
 /* Prints "wick: " and the message, and returns `status`. */
-__attribute__((format(printf, 2, 3))) int complain(int status, const char *format, ...);
-int complain_of(const wick_error *error);
+__attribute__((format(printf, 2, 3))) int print_error(int status, const char *format, ...);
+int report_error(const wick_error *error);
 
 static inline int out_of_memory(void)
 {
-    complain(0, "out of memory");
+    print_error(0, "out of memory");
     return EXIT_FAILED;
 }
 
@@ -87,13 +87,13 @@ uint64_t file_stamp(const char *path, stamp_kind kind);
 /* patterns.c: where in the path its first field for a number starts, or else its length. */
 size_t field_start(const char *pattern);
 /* Adds the paths of the files that fit the pattern, by rising number. */
-void list_members(const char *pattern, strings *paths);
+void list_sequence(const char *pattern, strings *paths);
 
 /* input.c: a scene, with the options that say how to play it. */
 typedef struct input {
     wick_scene *scene;
     wick_loader loader;
-    const char *subject;
+    const char *scene_name;
     char *text;
     size_t length;
     bool is_preset;
@@ -113,7 +113,7 @@ void free_input(input *in);
 /* With the options' settings. */
 wick_scene_text scene_text_of(const options *given, const input *in);
 /* A file of that name comes before a preset; a folder does not. */
-const wick_preset *preset_meant_by(const char *subject);
+const wick_preset *preset_meant_by(const char *scene_name);
 
 /* All that a scene reads but its own file. The paths include the sequences' members. */
 typedef struct input_files {
@@ -126,7 +126,7 @@ void free_input_files(input_files *files);
 
 /* scene_text.c. The texts start as NULL, and are to be freed even after a failure. */
 bool read_scene_bytes(const char *path, char **text, size_t *length, wick_error *error);
-bool read_subject(const char *subject, char **text, wick_error *error);
+bool read_scene_text(const char *scene_name, char **text, wick_error *error);
 bool edit_text(const char *name, const char *text, char *const *settings, char **edited, wick_error *error);
 /* Over a scene that is there, which keeps its permissions and any symbolic link to it. */
 bool save_scene(const char *path, const char *text, wick_error *error);

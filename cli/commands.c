@@ -9,7 +9,7 @@ int check_command(const options *given)
     int status = read_input(given, &in);
     if (status == EXIT_DONE && given->quiet == 0) {
         const wick_scene_facts *facts = wick_scene_describe(in.scene);
-        printf("%s: good; %d frame%s of %d by %d at %g fps\n", given->subject, facts->frames,
+        printf("%s: good; %d frame%s of %d by %d at %g fps\n", given->scene_name, facts->frames,
                facts->frames == 1 ? "" : "s", facts->width, facts->height, facts->fps);
     }
     free_input(&in);
@@ -27,16 +27,16 @@ static void list_presets(void)
 
 int new_command(const options *given)
 {
-    if (count_of(given->outputs) > (given->subject != NULL ? 1 : 0)) {
-        return complain(EXIT_BAD_INPUT, "new copies one preset to one file, as in `wick new campfire -o fire.yaml`");
+    if (count_of(given->outputs) > (given->scene_name != NULL ? 1 : 0)) {
+        return print_error(EXIT_BAD_INPUT, "new copies one preset to one file, as in `wick new campfire -o fire.yaml`");
     }
-    if (given->subject == NULL) {
+    if (given->scene_name == NULL) {
         list_presets();
         return EXIT_DONE;
     }
-    const wick_preset *preset = wick_preset_named(given->subject);
+    const wick_preset *preset = wick_preset_named(given->scene_name);
     if (preset == NULL) {
-        return complain(EXIT_BAD_INPUT, "no preset is named \"%s\"; `wick new` lists them", given->subject);
+        return print_error(EXIT_BAD_INPUT, "no preset is named \"%s\"; `wick new` lists them", given->scene_name);
     }
     if (given->outputs == NULL) {
         fputs(preset->text, stdout);
@@ -44,12 +44,12 @@ int new_command(const options *given)
     }
     struct stat existing;
     if (lstat(given->outputs[0], &existing) == 0) {
-        return complain(EXIT_BAD_INPUT, "%s exists already; remove it or pick another name", given->outputs[0]);
+        return print_error(EXIT_BAD_INPUT, "%s exists already; remove it or pick another name", given->outputs[0]);
     }
     wick_error error;
     return wick_write_bytes(given->outputs[0], preset->text, strlen(preset->text), &error) == WICK_OK
                ? EXIT_DONE
-               : complain_of(&error);
+               : report_error(&error);
 }
 
 static void print_to(void *file, const char *text)
@@ -71,7 +71,7 @@ int devices_command(const options *given)
     wick_isa isa = WICK_ISA_BASELINE;
     wick_error error;
     if (wick_isa_in_use(&isa, &error) != WICK_OK) {
-        return complain_of(&error);
+        return report_error(&error);
     }
     printf("cpu    %d threads, %s, %.1f GiB of memory\n", usable_cores(), wick_isa_name(isa),
            (double)usable_memory() / GIB);
@@ -83,7 +83,7 @@ int devices_command(const options *given)
                facts.lacks != NULL ? "; cannot be used, for want of " : "", facts.lacks != NULL ? facts.lacks : "");
     }
     if (index == 0) {
-        complain(0, "%s", error.message);
+        print_error(0, "%s", error.message);
     }
     return EXIT_DONE;
 }

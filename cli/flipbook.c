@@ -23,8 +23,8 @@ static int read_maps(const char *rest, unsigned *maps)
             sheet++;
         }
         if (name == NULL) {
-            return complain(EXIT_BAD_INPUT, "--maps %.*s: expected motion, six-way, emission, normal or depth",
-                            (int)length, rest);
+            return print_error(EXIT_BAD_INPUT, "--maps %.*s: expected motion, six-way, emission, normal or depth",
+                               (int)length, rest);
         }
         *maps |= 1u << sheet;
         rest += length;
@@ -36,7 +36,7 @@ static int read_maps(const char *rest, unsigned *maps)
 static int read_choice(const char *option, const char *text, const char *first, const char *second)
 {
     if (text != NULL && strcmp(text, first) != 0 && strcmp(text, second) != 0) {
-        return complain(-1, "%s %s: expected %s or %s", option, text, first, second);
+        return print_error(-1, "%s %s: expected %s or %s", option, text, first, second);
     }
     return text == NULL ? 0 : strcmp(text, first) == 0 ? 1 : 2;
 }
@@ -44,13 +44,13 @@ static int read_choice(const char *option, const char *text, const char *first, 
 static int read_options(const options *given, wick_flipbook_options *to)
 {
     if (count_of(given->outputs) != 1 || !(ends_in(given->outputs[0], ".png") || ends_in(given->outputs[0], ".exr"))) {
-        return complain(EXIT_BAD_INPUT, "flipbook needs one -o, with a name that ends in .png or .exr");
+        return print_error(EXIT_BAD_INPUT, "flipbook needs one -o, with a name that ends in .png or .exr");
     }
     if (given->grid != NULL && !read_pair(given->grid, &to->columns, &to->rows)) {
-        return complain(EXIT_BAD_INPUT, "--grid %s: expected columns and rows, as in 8x8", given->grid);
+        return print_error(EXIT_BAD_INPUT, "--grid %s: expected columns and rows, as in 8x8", given->grid);
     }
     if (given->cell != NULL && !read_pair(given->cell, &to->cell_width, &to->cell_height)) {
-        return complain(EXIT_BAD_INPUT, "--cell %s: expected pixels, as in 256 or 128x256", given->cell);
+        return print_error(EXIT_BAD_INPUT, "--cell %s: expected pixels, as in 256 or 128x256", given->cell);
     }
     const int alpha = read_choice("--alpha", given->alpha, "straight", "premultiplied");
     const int framing = read_choice("--camera", given->camera, "scene", "auto");
@@ -93,7 +93,7 @@ static wick_status seek(void *context, wick_effect *effect, int frame, wick_erro
 static void report_file(void *context, const char *path, const wick_error *failure)
 {
     if (failure != NULL) {
-        complain_of(failure);
+        report_error(failure);
     } else if (!((const player *)context)->quiet) {
         puts(path);
     }
@@ -102,7 +102,7 @@ static void report_file(void *context, const char *path, const wick_error *failu
 static int make_flipbook(const options *given, const input *in, const wick_flipbook_options *layout, player *play)
 {
     if (!open_player(play, given, in, in->last)) {
-        return complain_of_run(&play->error);
+        return report_run_error(&play->error);
     }
     const wick_scene_text text = scene_text_of(given, in);
     const wick_playback playback = playback_of(play, given);
@@ -111,7 +111,7 @@ static int make_flipbook(const options *given, const input *in, const wick_flipb
     wick_status status = wick_make_flipbook(&text, &playback, layout, &book, &error);
     clear_progress(&play->bar);
     if (status != WICK_OK) {
-        return complain_of_run(&error);
+        return report_run_error(&error);
     }
     status = wick_write_flipbook(given->outputs[0], book, report_file, play, NULL);
     wick_flipbook_destroy(book);

@@ -21,8 +21,8 @@ static int read_frames(const char *text, input *in)
     in->last = skip_char(&rest, '-') ? parse_number(&rest) : in->first;
     in->step = skip_char(&rest, ':') ? parse_number(&rest) : 1;
     if (*rest != '\0' || in->first < 1 || in->last < in->first || in->last > frames || in->step < 1) {
-        return complain(EXIT_BAD_INPUT, "--frames %s: expected A, A-B or A-B:STEP within the scene's frames, 1 to %d",
-                        text, frames);
+        return print_error(EXIT_BAD_INPUT,
+                           "--frames %s: expected A, A-B or A-B:STEP within the scene's frames, 1 to %d", text, frames);
     }
     in->last -= (in->last - in->first) % in->step;
     return EXIT_DONE;
@@ -45,7 +45,7 @@ static int read_memory(const char *text, input *in)
     }
     bool ends_well = *rest == '\0' || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0;
     if (!ends_well || !(bytes >= 1024 * 1024 && bytes < 1e18)) {
-        return complain(EXIT_BAD_INPUT, "--max-memory %s: expected a size of at least 1M, such as 500M or 8G", text);
+        return print_error(EXIT_BAD_INPUT, "--max-memory %s: expected a size of at least 1M, such as 500M or 8G", text);
     }
     in->max_memory = (size_t)bytes;
     return EXIT_DONE;
@@ -56,20 +56,20 @@ static int read_machine_options(const options *given, input *in)
     const char *rest = given->threads;
     in->threads = rest != NULL ? parse_number(&rest) : usable_cores();
     if (rest != NULL && (*rest != '\0' || in->threads < 1 || in->threads > WICK_MOST_THREADS)) {
-        return complain(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads,
-                        WICK_MOST_THREADS);
+        return print_error(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads,
+                           WICK_MOST_THREADS);
     }
     in->device = -1;
     if (given->device != NULL && strcmp(given->device, "cpu") != 0) {
         rest = strncmp(given->device, "gpu", 3) == 0 ? given->device + 3 : "?";
         in->device = skip_char(&rest, ':') ? parse_number(&rest) : 0;
         if (*rest != '\0' || in->device < 0) {
-            return complain(EXIT_BAD_INPUT, "--device %s: expected cpu, gpu or gpu:N; `wick devices` lists them",
-                            given->device);
+            return print_error(EXIT_BAD_INPUT, "--device %s: expected cpu, gpu or gpu:N; `wick devices` lists them",
+                               given->device);
         }
     }
     wick_error error;
-    return wick_isa_in_use(&in->isa, &error) == WICK_OK ? read_memory(given->max_memory, in) : complain_of(&error);
+    return wick_isa_in_use(&in->isa, &error) == WICK_OK ? read_memory(given->max_memory, in) : report_error(&error);
 }
 
 /* Stands between the scene and the file loader, to learn which files the scene names. */
@@ -96,8 +96,8 @@ static void unload(const void *context, wick_asset *asset)
 wick_scene_text scene_text_of(const options *given, const input *in)
 {
     return (wick_scene_text){
-        sizeof(wick_scene_text),   given->subject, in->text, in->length, (const char *const *)given->settings,
-        count_of(given->settings), &in->loader,    NULL};
+        sizeof(wick_scene_text),   given->scene_name, in->text, in->length, (const char *const *)given->settings,
+        count_of(given->settings), &in->loader,       NULL};
 }
 
 /* A scene of one volume, which is named `volume`; or NULL. */
@@ -116,47 +116,47 @@ static char *scene_of_volume(const char *path)
     return strdup(text);
 }
 
-const wick_preset *preset_meant_by(const char *subject)
+const wick_preset *preset_meant_by(const char *scene_name)
 {
     struct stat facts;
-    return stat(subject, &facts) == 0 && !S_ISDIR(facts.st_mode) ? NULL : wick_preset_named(subject);
+    return stat(scene_name, &facts) == 0 && !S_ISDIR(facts.st_mode) ? NULL : wick_preset_named(scene_name);
 }
 
 static int read_scene(const options *given, input *in)
 {
-    const bool exists = access(given->subject, F_OK) == 0;
-    const wick_preset *preset = preset_meant_by(given->subject);
-    in->subject = given->subject;
-    in->loader = wick_file_loader(given->subject);
+    const bool exists = access(given->scene_name, F_OK) == 0;
+    const wick_preset *preset = preset_meant_by(given->scene_name);
+    in->scene_name = given->scene_name;
+    in->loader = wick_file_loader(given->scene_name);
     in->is_preset = preset != NULL;
     wick_error error;
-    if (in->is_preset || ends_in(given->subject, ".vdb")) {
-        in->text = preset != NULL ? strdup(preset->text) : scene_of_volume(given->subject);
+    if (in->is_preset || ends_in(given->scene_name, ".vdb")) {
+        in->text = preset != NULL ? strdup(preset->text) : scene_of_volume(given->scene_name);
         if (in->text == NULL) {
             return out_of_memory();
         }
         in->length = strlen(in->text);
-    } else if (!exists && strpbrk(given->subject, "./") == NULL) {
-        return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
-                        given->subject);
-    } else if (!read_scene_bytes(given->subject, &in->text, &in->length, &error)) {
-        return complain_of(&error);
+    } else if (!exists && strpbrk(given->scene_name, "./") == NULL) {
+        return print_error(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
+                           given->scene_name);
+    } else if (!read_scene_bytes(given->scene_name, &in->text, &in->length, &error)) {
+        return report_error(&error);
     }
     const wick_loader noting = {note_and_load, unload, in};
     wick_scene_text text = scene_text_of(given, in);
     text.loader = &noting;
-    return wick_scene_read(&text, &in->scene, &error) == WICK_OK ? EXIT_DONE : complain_of(&error);
+    return wick_scene_read(&text, &in->scene, &error) == WICK_OK ? EXIT_DONE : report_error(&error);
 }
 
 /* Less its extension, and a sequence's field where that comes last. */
-static size_t stem_length(const char *subject)
+static size_t stem_length(const char *scene_name)
 {
-    const char *name = name_in(subject);
+    const char *name = name_in(scene_name);
     const char *dot = strrchr(name, '.');
     if (dot == NULL || dot == name) {
         return strlen(name);
     }
-    if (!wick_is_numbered(name) || access(subject, F_OK) == 0) {
+    if (!wick_is_numbered(name) || access(scene_name, F_OK) == 0) {
         return (size_t)(dot - name);
     }
     char numbered[PATH_MAX];
@@ -173,7 +173,7 @@ static size_t stem_length(const char *subject)
 
 int read_input(const options *given, input *in)
 {
-    snprintf(in->name, sizeof in->name, "%.*s", (int)stem_length(given->subject), name_in(given->subject));
+    snprintf(in->name, sizeof in->name, "%.*s", (int)stem_length(given->scene_name), name_in(given->scene_name));
     int status = read_machine_options(given, in);
     status = status == EXIT_DONE ? read_scene(given, in) : status;
     return status == EXIT_DONE ? read_frames(given->frames, in) : status;
@@ -203,7 +203,7 @@ static void add_input_file(void *context, const char *path, bool is_sequence)
     input_files *files = context;
     add_string(is_sequence ? &files->sequences : &files->paths, "%s", path);
     if (is_sequence) {
-        list_members(path, &files->paths);
+        list_sequence(path, &files->paths);
     }
 }
 
@@ -213,8 +213,8 @@ int list_input_files(const input *in, input_files *files)
         const char *noted = in->assets.list[index];
         const wick_asset asset = {.size = sizeof asset, .kind = (wick_asset_kind)(noted[0] - '0'), .file = noted + 1};
         wick_error error;
-        if (wick_list_files(in->subject, &asset, add_input_file, files, &error) != WICK_OK) {
-            return complain_of(&error);
+        if (wick_list_files(in->scene_name, &asset, add_input_file, files, &error) != WICK_OK) {
+            return report_error(&error);
         }
     }
     return in->assets.failed || files->paths.failed || files->sequences.failed ? out_of_memory() : EXIT_DONE;

@@ -37,7 +37,7 @@ int write_json(const char *path, cJSON *json)
     } else if (status == EXIT_DONE) {
         const size_t length = strlen(text);
         text[length] = '\n';
-        status = wick_write_bytes(path, text, length + 1, &error) == WICK_OK ? EXIT_DONE : complain_of(&error);
+        status = wick_write_bytes(path, text, length + 1, &error) == WICK_OK ? EXIT_DONE : report_error(&error);
     }
     free(text);
     cJSON_Delete(json);

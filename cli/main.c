@@ -21,16 +21,16 @@ static const char overview[] =
     "SCENE is a YAML, JSON or VDB file, or a preset's name: try `wick run campfire`.\n"
     "`wick COMMAND --help` lists a command's options.\n";
 
-typedef enum subject_rule { NO_SUBJECT, MAY_HAVE_SUBJECT, NEEDS_SUBJECT } subject_rule;
+typedef enum scene_rule { NO_SCENE, MAY_HAVE_SCENE, NEEDS_SCENE } scene_rule;
 
 typedef struct command {
     const char *name, *usage;
     int (*perform)(const options *given);
     struct poptOption *table;
-    subject_rule subject;
+    scene_rule scene;
 } command;
 
-int complain(int status, const char *format, ...)
+int print_error(int status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -41,13 +41,13 @@ int complain(int status, const char *format, ...)
     return status;
 }
 
-int complain_of(const wick_error *error)
+int report_error(const wick_error *error)
 {
     if (error->status == WICK_BAD_INPUT) {
         fprintf(stderr, "%s\n", error->message); /* it starts with the file and line, for editors to jump to */
         return EXIT_BAD_INPUT;
     }
-    return complain(EXIT_FAILED, "%s", error->message);
+    return print_error(EXIT_FAILED, "%s", error->message);
 }
 
 static int parse_and_perform(const command *chosen, poptContext context, options *given)
@@ -55,19 +55,19 @@ static int parse_and_perform(const command *chosen, poptContext context, options
     poptSetOtherOptionHelp(context, chosen->usage);
     int result = poptGetNextOpt(context);
     if (result < -1) {
-        return complain(EXIT_BAD_INPUT, "%s: %s; see `wick %s --help`%s", poptBadOption(context, 0),
-                        poptStrerror(result), chosen->name,
-                        chosen->subject == NEEDS_SUBJECT ? ", or put -- before a name that starts with a dash" : "");
+        return print_error(EXIT_BAD_INPUT, "%s: %s; see `wick %s --help`%s", poptBadOption(context, 0),
+                           poptStrerror(result), chosen->name,
+                           chosen->scene == NEEDS_SCENE ? ", or put -- before a name that starts with a dash" : "");
     }
     poptGetArg(context); /* the command's own name */
-    given->subject = chosen->subject != NO_SUBJECT ? poptGetArg(context) : NULL;
+    given->scene_name = chosen->scene != NO_SCENE ? poptGetArg(context) : NULL;
     if (poptPeekArg(context) != NULL) {
-        return complain(EXIT_BAD_INPUT, "\"%s\" is one argument too many; usage: wick %s", poptPeekArg(context),
-                        chosen->usage);
+        return print_error(EXIT_BAD_INPUT, "\"%s\" is one argument too many; usage: wick %s", poptPeekArg(context),
+                           chosen->usage);
     }
-    if (chosen->subject == NEEDS_SUBJECT && given->subject == NULL) {
-        return complain(EXIT_BAD_INPUT, "%s needs a scene file or a preset; `wick new` lists the presets",
-                        chosen->name);
+    if (chosen->scene == NEEDS_SCENE && given->scene_name == NULL) {
+        return print_error(EXIT_BAD_INPUT, "%s needs a scene file or a preset; `wick new` lists the presets",
+                           chosen->name);
     }
     return chosen->perform(given);
 }
@@ -161,16 +161,16 @@ static int dispatch(int count, const char **arguments, options *given)
         POPT_AUTOHELP POPT_TABLEEND};
     struct poptOption for_devices[] = {POPT_AUTOHELP POPT_TABLEEND};
     const command commands[] = {
-        {"run", "run SCENE [OPTION...]", run_command, for_run, NEEDS_SUBJECT},
-        {"view", "view SCENE [OPTION...]", view_command, for_view, NEEDS_SUBJECT},
-        {"flipbook", "flipbook SCENE -o ATLAS.png [OPTION...]", flipbook_command, for_flipbook, NEEDS_SUBJECT},
-        {"farm", "farm SCENE -o FILE... --cache DIR [OPTION...]", farm_command, for_farm, NEEDS_SUBJECT},
-        {"measure", "measure SCENE [OPTION...]", measure_command, for_measure, NEEDS_SUBJECT},
-        {"fit", "fit SCENE --tune KEY... --want MEASURE=VALUE... -o TUNED.yaml", fit_command, for_fit, NEEDS_SUBJECT},
-        {"check", "check SCENE [OPTION...]", check_command, for_check, NEEDS_SUBJECT},
-        {"new", "new [PRESET] [-o FILE]", new_command, for_new, MAY_HAVE_SUBJECT},
-        {"schema", "schema [--markdown]", schema_command, for_schema, NO_SUBJECT},
-        {"devices", "devices", devices_command, for_devices, NO_SUBJECT},
+        {"run", "run SCENE [OPTION...]", run_command, for_run, NEEDS_SCENE},
+        {"view", "view SCENE [OPTION...]", view_command, for_view, NEEDS_SCENE},
+        {"flipbook", "flipbook SCENE -o ATLAS.png [OPTION...]", flipbook_command, for_flipbook, NEEDS_SCENE},
+        {"farm", "farm SCENE -o FILE... --cache DIR [OPTION...]", farm_command, for_farm, NEEDS_SCENE},
+        {"measure", "measure SCENE [OPTION...]", measure_command, for_measure, NEEDS_SCENE},
+        {"fit", "fit SCENE --tune KEY... --want MEASURE=VALUE... -o TUNED.yaml", fit_command, for_fit, NEEDS_SCENE},
+        {"check", "check SCENE [OPTION...]", check_command, for_check, NEEDS_SCENE},
+        {"new", "new [PRESET] [-o FILE]", new_command, for_new, MAY_HAVE_SCENE},
+        {"schema", "schema [--markdown]", schema_command, for_schema, NO_SCENE},
+        {"devices", "devices", devices_command, for_devices, NO_SCENE},
     };
     for (size_t index = 0; index < sizeof commands / sizeof *commands; index++) {
         if (strcmp(arguments[1], commands[index].name) == 0) {
@@ -180,7 +180,7 @@ static int dispatch(int count, const char **arguments, options *given)
             return status;
         }
     }
-    return complain(
+    return print_error(
         EXIT_BAD_INPUT,
         "unknown command \"%s\"; expected run, view, flipbook, farm, measure, fit, check, new, schema or devices",
         arguments[1]);
@@ -205,7 +205,7 @@ int main(int count, char **arguments)
     }
 
     if (fflush(stdout) != 0 || ferror(stdout) != 0) {
-        return complain(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
+        return print_error(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
     }
     return status;
 }

@@ -44,7 +44,7 @@ static cJSON *json_of(const wick_measurement *own)
 static int measure(const options *given, const input *in, player *play)
 {
     if (!open_player(play, given, in, in->last)) {
-        return complain_of_run(&play->error);
+        return report_run_error(&play->error);
     }
     const wick_scene_text text = scene_text_of(given, in);
     const wick_playback playback = playback_of(play, given);
@@ -53,7 +53,7 @@ static int measure(const options *given, const input *in, player *play)
     const bool measured = wick_measure(&text, &playback, &result, &error) == WICK_OK;
     clear_progress(&play->bar);
     if (!measured) {
-        return complain_of_run(&error);
+        return report_run_error(&error);
     }
     int status = EXIT_DONE;
     if (given->json != 0) {
@@ -63,7 +63,7 @@ static int measure(const options *given, const input *in, player *play)
     }
     for (int index = 0; index < count_of(given->outputs); index++) {
         status =
-            wick_write_measurement(given->outputs[index], result, &error) == WICK_OK ? status : complain_of(&error);
+            wick_write_measurement(given->outputs[index], result, &error) == WICK_OK ? status : report_error(&error);
     }
     wick_measurement_destroy(result);
     return status;
@@ -73,8 +73,8 @@ int measure_command(const options *given)
 {
     for (int index = 0; index < count_of(given->outputs); index++) {
         if (!ends_in(given->outputs[index], ".csv") && !ends_in(given->outputs[index], ".svg")) {
-            return complain(EXIT_BAD_INPUT, "%s: measure writes .csv or .svg; --json prints to standard output",
-                            given->outputs[index]);
+            return print_error(EXIT_BAD_INPUT, "%s: measure writes .csv or .svg; --json prints to standard output",
+                               given->outputs[index]);
         }
     }
     input in = {0};

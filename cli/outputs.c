@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_FAILURES_IN_A_ROW 8 /* after which a sequence is given up, as on a full disk */
+#define MOST_CONSECUTIVE_FAILURES 8 /* after which a sequence is given up, as on a full disk */
 
 static const output_format formats[] = {
     {".png", .write_picture = wick_write_png},     {".exr", .write_picture = wick_write_exr, .needs_linear = true},
@@ -49,10 +49,12 @@ static int classify(const char *pattern, bool typed, output *file)
         }
     }
     if (!wick_is_video(pattern)) {
-        return complain(EXIT_BAD_INPUT, "-o %s: expected a name that ends in %s", pattern, list_extensions(", ", ""));
+        return print_error(EXIT_BAD_INPUT, "-o %s: expected a name that ends in %s", pattern,
+                           list_extensions(", ", ""));
     }
-    return file->numbered ? complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the frame's number", pattern)
-                          : EXIT_DONE;
+    return file->numbered
+               ? print_error(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the frame's number", pattern)
+               : EXIT_DONE;
 }
 
 int plan_outputs(const options *given, const input *in, outputs *to)
@@ -85,12 +87,12 @@ void note_outputs(file_uses *uses, const outputs *to)
     }
 }
 
-static void note_failure(output *file, const wick_error *error, bool for_good)
+static void note_failure(output *file, const wick_error *error, bool permanent)
 {
     if (file->failures++ == 0) {
         file->error = *error;
     }
-    file->stopped = for_good || !file->numbered || ++file->failures_in_a_row == MOST_FAILURES_IN_A_ROW;
+    file->stopped = permanent || !file->numbered || ++file->consecutive_failures == MOST_CONSECUTIVE_FAILURES;
 }
 
 static void count_stopped(outputs *to)
@@ -118,7 +120,7 @@ int open_outputs(outputs *to)
             note_failure(file, &error, true);
         } else if (file->format == &video_format &&
                    wick_video_open(file->pattern, facts, facts->fps / to->in->step, &file->video, &error) != WICK_OK) {
-            return complain_of(&error);
+            return report_error(&error);
         }
     }
     count_stopped(to);
@@ -131,7 +133,7 @@ int report_failures(outputs *to, const progress *bar)
     for (output *file = to->list; file < to->list + to->count; file++) {
         if (file->failures > 0 && !file->reported) {
             clear_progress(bar);
-            complain_of_run(&file->error);
+            report_run_error(&file->error);
             file->reported = true;
         }
         if (file->failures > 0 && status != EXIT_FAILED) {
@@ -154,14 +156,14 @@ static bool is_picked(const input *in, int64_t frame)
     return frame >= in->first && frame <= in->last && (frame - in->first) % in->step == 0;
 }
 
-void warn_of_leftovers(const outputs *to, const output *file)
+void warn_of_stale_frames(const outputs *to, const output *file)
 {
     strings members = {0};
     const char *first = NULL;
     const char *last = NULL;
     int count = 0;
     if (file->numbered) {
-        list_members(file->pattern, &members);
+        list_sequence(file->pattern, &members);
     }
     for (int index = 0; index < members.count; index++) {
         int number = 0;
@@ -172,10 +174,10 @@ void warn_of_leftovers(const outputs *to, const output *file)
         }
     }
     if (count == 1) {
-        complain(0, "%s is left from an earlier run, and is kept among the frames of %s", first, file->pattern);
+        print_error(0, "%s is left from an earlier run, and is kept among the frames of %s", first, file->pattern);
     } else if (count > 1) {
-        complain(0, "%d files, from %s to %s, are left from an earlier run, and are kept among the frames of %s", count,
-                 first, last, file->pattern);
+        print_error(0, "%d files, from %s to %s, are left from an earlier run, and are kept among the frames of %s",
+                    count, first, last, file->pattern);
     }
     free_list(members.list);
 }
@@ -220,8 +222,8 @@ static void write_frame(void *context)
         if (write_one(to, file, &error) != WICK_OK) {
             note_failure(file, &error, false);
         } else {
-            file->failures_in_a_row = 0;
-            file->whole_up_to = file->failures == 0 ? to->frame : file->whole_up_to;
+            file->consecutive_failures = 0;
+            file->last_good_frame = file->failures == 0 ? to->frame : file->last_good_frame;
         }
     }
     to->seconds += seconds_now() - start;

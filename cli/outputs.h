@@ -24,8 +24,8 @@ typedef struct output {
     wick_error error; /* its first failure */
     bool reported;    /* of that */
     bool stopped;
-    int failures, failures_in_a_row;
-    int whole_up_to; /* the last frame before its first failure */
+    int failures, consecutive_failures;
+    int last_good_frame; /* the last frame before its first failure */
 } output;
 
 typedef struct outputs {
@@ -62,7 +62,7 @@ int report_failures(outputs *to, const progress *bar);
 void forget_failures(outputs *to);
 
 /* Warns of a sequence's files that are there, but not among this run's frames. */
-void warn_of_leftovers(const outputs *to, const output *file);
+void warn_of_stale_frames(const outputs *to, const output *file);
 
 void path_of(const outputs *to, const output *file, int frame, char path[PATH_MAX]);
 bool takes_frame(const outputs *to, const output *file, int frame);
@@ -71,10 +71,10 @@ bool wants_any(const outputs *to, int frame);
 /* Makes what they want of the player's frame, and writes it in the background. */
 bool make_frame(player *play, outputs *to, int frame);
 
-/* Completes the films. */
+/* Completes the videos. */
 void finish_outputs(outputs *to);
 
-/* Removes the films that are not complete. */
+/* Removes the videos that are not complete. */
 void close_outputs(outputs *to);
 
 /* stats.c. `frames` holds the effect's after each, from frame 1. Returns the exit status. */

@@ -75,14 +75,14 @@ static void add_use(file_uses *uses, const char *resolved, file_use use)
     if (uses->status != EXIT_DONE) {
         return;
     }
-    if (uses->count == uses->room) {
-        file_use *longer = reallocarray(uses->list, 2 * uses->room + 64, sizeof *longer);
+    if (uses->count == uses->capacity) {
+        file_use *longer = reallocarray(uses->list, 2 * uses->capacity + 64, sizeof *longer);
         if (longer == NULL) {
             uses->status = out_of_memory();
             return;
         }
         uses->list = longer;
-        uses->room = 2 * uses->room + 64;
+        uses->capacity = 2 * uses->capacity + 64;
     }
     use.id = file_id(resolved);
     uses->list[uses->count++] = use;
@@ -110,7 +110,7 @@ static void note_folders(file_uses *uses, const char *path, int name, char folde
     }
 }
 
-static bool is_member(const char *pattern, const char *path)
+static bool is_in_sequence(const char *pattern, const char *path)
 {
     char folders[2][PATH_MAX];
     int number = 0;
@@ -123,12 +123,12 @@ static bool is_member(const char *pattern, const char *path)
 }
 
 /* A new member would change an input as much as a replaced one. */
-static void keep_out_of_sequences(file_uses *uses, const char *path, const char *resolved)
+static void refuse_sequence_frame(file_uses *uses, const char *path, const char *resolved)
 {
     for (int index = 0; index < uses->sequences.count && uses->status == EXIT_DONE; index++) {
         const char *pattern = uses->sequences.list[index];
-        if (is_member(pattern, path) || is_member(pattern, resolved)) {
-            uses->status = complain(
+        if (is_in_sequence(pattern, path) || is_in_sequence(pattern, resolved)) {
+            uses->status = print_error(
                 EXIT_BAD_INPUT, "the output %s would be a frame of the input %s; choose another name", path, pattern);
         }
     }
@@ -141,7 +141,7 @@ static void note_in_folder(file_uses *uses, const char *folder, const char *path
     follow(resolved, name_in(path), &(int){MOST_LINKS});
     add_use(uses, resolved, use);
     if (use.kind == OUTPUT) {
-        keep_out_of_sequences(uses, path, resolved);
+        refuse_sequence_frame(uses, path, resolved);
     }
 }
 
@@ -175,7 +175,7 @@ void note_assets(file_uses *uses, const input *in)
 void note_inputs(file_uses *uses, const input *in)
 {
     if (!in->is_preset) {
-        note_file(uses, in->subject, INPUT);
+        note_file(uses, in->scene_name, INPUT);
     }
     note_assets(uses, in);
 }
@@ -188,7 +188,7 @@ void note_cache(file_uses *uses, const char *folder, const input *in)
         return;
     }
     if (wick_cache_open(folder, in->scene, &cache, &error) != WICK_OK) {
-        uses->status = complain_of(&error);
+        uses->status = report_error(&error);
         return;
     }
     note_file(uses, wick_cache_folder(cache), CACHE);
@@ -244,7 +244,7 @@ int refuse_overwrites(file_uses *uses)
             char texts[2][2 * PATH_MAX];
             describe(uses, &pair[0], texts[0], sizeof texts[0]);
             describe(uses, &pair[1], texts[1], sizeof texts[1]);
-            status = complain(EXIT_BAD_INPUT, "%s is also %s; choose another name", texts[0], texts[1]);
+            status = print_error(EXIT_BAD_INPUT, "%s is also %s; choose another name", texts[0], texts[1]);
         }
     }
     free(uses->list);
@@ -268,5 +268,5 @@ int check_outputs(const input *in, char *const *paths, int needed, const char *c
             return EXIT_DONE;
         }
     }
-    return status == EXIT_DONE && needed > 0 ? complain_of(&error) : status;
+    return status == EXIT_DONE && needed > 0 ? report_error(&error) : status;
 }

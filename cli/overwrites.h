@@ -11,7 +11,7 @@ typedef enum role { OUTPUT, CACHE, FOLDER, INPUT } role;
 /* It starts zeroed. The inputs are noted first. */
 typedef struct file_uses {
     struct file_use *list;
-    size_t count, room;
+    size_t count, capacity;
     strings names;     /* as the user or the scene wrote them */
     strings sequences; /* among the inputs */
     int status;

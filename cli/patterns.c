@@ -24,7 +24,7 @@ static int by_number(const void *left, const void *right, void *pattern)
     return (numbers[0] > numbers[1]) - (numbers[0] < numbers[1]);
 }
 
-void list_members(const char *pattern, strings *paths)
+void list_sequence(const char *pattern, strings *paths)
 {
     const int folder_length = (int)(name_in(pattern) - pattern);
     const int before = paths->count;

@@ -64,8 +64,8 @@ static void warn_of_changed_simulation(const char *path, const wick_cache *cache
         closedir(folder);
     }
     if (others) {
-        complain(0, "the simulation differs from those in %s, which are kept; its frames go in %s", path,
-                 wick_cache_folder(cache));
+        print_error(0, "the simulation differs from those in %s, which are kept; its frames go in %s", path,
+                    wick_cache_folder(cache));
     }
 }
 
@@ -89,10 +89,10 @@ static bool open_device(player *own, const options *given)
     }
     const wick_device_facts *facts = &wick_device_report(own->device)->facts;
     if (!facts->is_gpu && !own->quiet) {
-        complain(0, "gpu:%d is %s, which is not a GPU; --device cpu is likely faster", settings.index, facts->name);
+        print_error(0, "gpu:%d is %s, which is not a GPU; --device cpu is likely faster", settings.index, facts->name);
     }
     if (first_use && !own->quiet) {
-        complain(0, "the first run on a device compiles for a minute or two; the programs are kept in %s", folder);
+        print_error(0, "the first run on a device compiles for a minute or two; the programs are kept in %s", folder);
     }
     return true;
 }
@@ -155,7 +155,7 @@ static void write_pending(void *context)
     }
 }
 
-static bool wait_for_chore(player *own)
+static bool wait_for_write(player *own)
 {
     wick_pool_finish_chore(own->pool);
     const bool fatal = own->write_error.status != WICK_OK && !own->ignores_cache_failure;
@@ -165,7 +165,7 @@ static bool wait_for_chore(player *own)
 
 bool write_in_background(player *own, void (*more)(void *context), void *context)
 {
-    if (!wait_for_chore(own)) {
+    if (!wait_for_write(own)) {
         return false;
     }
     own->writing = own->unwritten;
@@ -178,7 +178,7 @@ bool write_in_background(player *own, void (*more)(void *context), void *context
 
 bool finish_writing(player *own)
 {
-    return own->pool == NULL || (write_in_background(own, NULL, NULL) && wait_for_chore(own));
+    return own->pool == NULL || (write_in_background(own, NULL, NULL) && wait_for_write(own));
 }
 
 /* The latest whole one up to `frame`, if that is later than the effect's own. */
@@ -195,7 +195,7 @@ static bool restore_latest(player *own, int frame)
         }
         if (damaged && !own->quiet) {
             clear_progress(&own->bar);
-            complain(0, "frame %d in %s is damaged, and is made again", frame, wick_cache_folder(own->cache));
+            print_error(0, "frame %d in %s is damaged, and is made again", frame, wick_cache_folder(own->cache));
         }
     }
     return true;
@@ -208,7 +208,7 @@ static bool simulate_frame(player *own)
     }
     return wick_cache_lock(own->cache, &own->error) == WICK_OK &&
            (own->unwritten.bytes == NULL || write_in_background(own, NULL, NULL)) &&
-           wick_effect_advance(own->effect, &own->error) == WICK_OK && wait_for_chore(own) &&
+           wick_effect_advance(own->effect, &own->error) == WICK_OK && wait_for_write(own) &&
            (own->write_error.status != WICK_OK ||
             wick_effect_save(own->effect, &own->unwritten, &own->error) == WICK_OK);
 }
@@ -240,17 +240,17 @@ bool seek_frame(player *own, int frame)
     return true;
 }
 
-int complain_of_run(const wick_error *error)
+int report_run_error(const wick_error *error)
 {
-    const int status = complain_of(error);
-    return error->status == WICK_OUT_OF_MEMORY ? complain(status, "--max-memory sets the limit") : status;
+    const int status = report_error(error);
+    return error->status == WICK_OUT_OF_MEMORY ? print_error(status, "--max-memory sets the limit") : status;
 }
 
 int report_cache_failure(const player *own)
 {
     return own->write_error.status == WICK_OK
                ? EXIT_DONE
-               : complain(EXIT_FAILED, "%s; the run went on without storing more", own->write_error.message);
+               : print_error(EXIT_FAILED, "%s; the run went on without storing more", own->write_error.message);
 }
 
 void stop_player(player *own)

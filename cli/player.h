@@ -46,7 +46,7 @@ wick_playback playback_of(player *own, const options *given);
  * that is NULL. */
 bool write_in_background(player *own, void (*more)(void *context), void *context);
 bool finish_writing(player *own);
-int complain_of_run(const wick_error *error);
+int report_run_error(const wick_error *error);
 /* The exit status for a cache that it has outlasted, if any. */
 int report_cache_failure(const player *own);
 void stop_player(player *own);

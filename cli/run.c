@@ -44,18 +44,18 @@ static bool report(const run *job, const options *given)
 {
     bool any = false;
     for (const output *file = job->to.list; file < job->to.list + job->to.count; file++) {
-        if (file->failures == 0 && file->whole_up_to == job->in.last && file->video == NULL) {
+        if (file->failures == 0 && file->last_good_frame == job->in.last && file->video == NULL) {
             any = true;
             if (given->quiet == 0) {
                 puts(file->pattern);
             }
-            warn_of_leftovers(&job->to, file);
+            warn_of_stale_frames(&job->to, file);
         } else if (file->numbered && !file->stopped && file->failures > 0) {
-            complain(0, "%s: %d of the frames could not be written", file->pattern, file->failures);
-        } else if (file->numbered && file->whole_up_to > 0) {
-            complain(0, "%s: the files up to frame %d are whole", file->pattern, file->whole_up_to);
+            print_error(0, "%s: %d of the frames could not be written", file->pattern, file->failures);
+        } else if (file->numbered && file->last_good_frame > 0) {
+            print_error(0, "%s: the files up to frame %d are whole", file->pattern, file->last_good_frame);
         } else {
-            complain(0, "%s was not written", file->pattern);
+            print_error(0, "%s was not written", file->pattern);
         }
     }
     return any;
@@ -73,7 +73,7 @@ static int play(run *job, const options *given)
     int status = report_failures(&job->to, &job->play.bar);
     job->stats = given->stats;
     if (job->stats != NULL && wick_check_writable(job->stats, &error) != WICK_OK) {
-        status = complain_of(&error);
+        status = report_error(&error);
         job->stats = NULL;
     }
     if (!has_work(job)) {
@@ -87,7 +87,7 @@ static int play(run *job, const options *given)
     status = worse(status, report_failures(&job->to, &job->play.bar));
     status = worse(status, report_cache_failure(&job->play));
     if (!ended) {
-        status = complain_of_run(&job->play.error);
+        status = report_run_error(&job->play.error);
     } else if (job->stats != NULL) {
         status =
             worse(status, write_stats(job->stats, &job->play, job->frames, job->to.seconds, seconds_now() - began));

@@ -25,17 +25,17 @@ bool read_scene_bytes(const char *path, char **text, size_t *length, wick_error 
     return failure == 0 || fail(error, "cannot read %.700s: %s", path, strerror(failure));
 }
 
-bool read_subject(const char *subject, char **text, wick_error *error)
+bool read_scene_text(const char *scene_name, char **text, wick_error *error)
 {
-    const wick_preset *preset = preset_meant_by(subject);
+    const wick_preset *preset = preset_meant_by(scene_name);
     size_t length = 0;
     if (preset != NULL) {
         *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
         *text = strdup(preset->text);
         return *text != NULL;
     }
-    return read_scene_bytes(subject, text, &length, error) &&
-           (strlen(*text) == length || fail(error, "%s: this command needs a scene saved as UTF-8 text", subject));
+    return read_scene_bytes(scene_name, text, &length, error) &&
+           (strlen(*text) == length || fail(error, "%s: this command needs a scene saved as UTF-8 text", scene_name));
 }
 
 bool save_scene(const char *path, const char *text, wick_error *error)

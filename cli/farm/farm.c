@@ -14,7 +14,8 @@ static int read_count(const char *option, const char *text, int least, int *coun
     const char *rest = text;
     *count = parse_number(&rest);
     if (*rest != '\0' || *count < least || *count > MOST_JOBS) {
-        return complain(EXIT_BAD_INPUT, "%s %s: expected a whole number from %d to %d", option, text, least, MOST_JOBS);
+        return print_error(EXIT_BAD_INPUT, "%s %s: expected a whole number from %d to %d", option, text, least,
+                           MOST_JOBS);
     }
     return EXIT_DONE;
 }
@@ -30,7 +31,7 @@ static int run_worker(farm *all)
     if (kind == STAGES || given->task == NULL || given->tasks == NULL ||
         read_count("--task", given->task, 0, &task) != EXIT_DONE ||
         read_count("--tasks", given->tasks, 1, &all->jobs) != EXIT_DONE || (kind == SIMULATE && task >= all->count)) {
-        return complain(EXIT_BAD_INPUT, "--job, --task and --tasks are for the farm's own scripts");
+        return print_error(EXIT_BAD_INPUT, "--job, --task and --tasks are for the farm's own scripts");
     }
     return do_job(all, kind, task);
 }
@@ -51,8 +52,8 @@ static int check_files(const farm *all)
         outputs named = own->to;
         named.count = count_named(own);
         note_outputs(&uses, &named);
-        for (char **film = own->films.list; film != NULL && *film != NULL; film++) {
-            note_file(&uses, *film, OUTPUT);
+        for (char **video_path = own->videos.list; video_path != NULL && *video_path != NULL; video_path++) {
+            note_file(&uses, *video_path, OUTPUT);
         }
         note_cache(&uses, all->given->cache, &own->in);
         note_file(&uses, own->folder, CACHE);
@@ -67,13 +68,13 @@ static int check_writable(const farm *all)
     int status = EXIT_FAILED;
     wick_error error;
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        for (int index = 0; index < count_named(own) + own->films.count; index++) {
+        for (int index = 0; index < count_named(own) + own->videos.count; index++) {
             if (index < count_named(own)
                     ? is_writable(&own->to, &own->to.list[index], &error)
-                    : wick_check_writable(own->films.list[index - count_named(own)], &error) == WICK_OK) {
+                    : wick_check_writable(own->videos.list[index - count_named(own)], &error) == WICK_OK) {
                 status = EXIT_DONE;
             } else {
-                complain_of(&error);
+                report_error(&error);
             }
         }
     }
@@ -123,9 +124,9 @@ static bool report_missing(const farm *all, const variant *own)
     if (any) {
         fprintf(stderr, all->count > 1 ? " of variant %d\n" : "\n", (int)(own - all->variants) + 1);
     }
-    for (char **film = own->films.list; film != NULL && *film != NULL; film++) {
-        if (!film_is_done(own, *film)) {
-            complain(0, "%s was not written", *film);
+    for (char **video_path = own->videos.list; video_path != NULL && *video_path != NULL; video_path++) {
+        if (!video_is_done(own, *video_path)) {
+            print_error(0, "%s was not written", *video_path);
             any = true;
         }
     }
@@ -135,8 +136,8 @@ static bool report_missing(const farm *all, const variant *own)
 static void list_files(const farm *all)
 {
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        for (int index = 0; index < count_named(own) + own->films.count; index++) {
-            fputs(index < count_named(own) ? own->files.list[index] : own->films.list[index - count_named(own)],
+        for (int index = 0; index < count_named(own) + own->videos.count; index++) {
+            fputs(index < count_named(own) ? own->files.list[index] : own->videos.list[index - count_named(own)],
                   stdout);
             for (int key = 0; key < own->settings.count; key++) {
                 printf("\t%s", own->settings.list[key]);
@@ -144,7 +145,7 @@ static void list_files(const farm *all)
             putchar('\n');
         }
         for (int index = 0; index < count_named(own); index++) {
-            warn_of_leftovers(&own->to, &own->to.list[index]);
+            warn_of_stale_frames(&own->to, &own->to.list[index]);
         }
     }
     if (all->count > 1) {
@@ -156,8 +157,8 @@ static bool is_finished(const farm *all)
 {
     bool finished = sheet_is_done(all);
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        for (char **film = own->films.list; film != NULL && *film != NULL; film++) {
-            finished &= film_is_done(own, *film);
+        for (char **video_path = own->videos.list; video_path != NULL && *video_path != NULL; video_path++) {
+            finished &= video_is_done(own, *video_path);
         }
     }
     return finished;
@@ -167,7 +168,7 @@ static int do_what_is_missing(farm *all, stage first)
 {
     const options *given = all->given;
     if (readlink("/proc/self/exe", all->program, sizeof all->program - 1) < 0) {
-        return complain(EXIT_FAILED, "cannot find the program's own file: %s", strerror(errno));
+        return print_error(EXIT_FAILED, "cannot find the program's own file: %s", strerror(errno));
     }
     if (check_writable(all) != EXIT_DONE || make_log_folder(all) != EXIT_DONE) {
         return EXIT_FAILED;
@@ -184,13 +185,13 @@ static int do_what_is_missing(farm *all, stage first)
         unchanged &= inputs_are_unchanged(own);
     }
     if (!sheet_is_done(all)) {
-        status = complain(EXIT_FAILED, "%s was not written", all->sheet);
+        status = print_error(EXIT_FAILED, "%s was not written", all->sheet);
     }
     if (!unchanged) {
-        status = complain(EXIT_FAILED, "a file that the scene reads has changed during the run");
+        status = print_error(EXIT_FAILED, "a file that the scene reads has changed during the run");
     }
     close_logs(all, status != EXIT_DONE);
-    return status == EXIT_DONE ? status : complain(status, "the same command again does only what is missing");
+    return status == EXIT_DONE ? status : print_error(status, "the same command again does only what is missing");
 }
 
 static int run_coordinator(farm *all)

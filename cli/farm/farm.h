@@ -12,7 +12,7 @@
 /* The scene with one value of each varied key. */
 typedef struct variant {
     input in;
-    strings settings, films;
+    strings settings, videos;
     strings files;             /* of single frames; the last may be the pictures that videos are made from */
     const char *pictures;      /* that pattern, or NULL */
     char folder[PATH_MAX / 2]; /* its records of what is done */
@@ -49,12 +49,12 @@ bool inputs_are_unchanged(const variant *own);
 /* records.c. A record holds the sizes and times of files, so that any which has gone or changed is made again. */
 bool frame_is_done(const variant *own, int frame);
 bool pictures_are_done(const variant *own);
-bool film_is_done(const variant *own, const char *film);
+bool video_is_done(const variant *own, const char *video_path);
 bool sheet_is_done(const farm *all);
 int count_missing(const farm *all);
 /* The first leaves out the outputs that have failed. */
 bool record_frame(const variant *own, int frame, wick_error *error);
-bool record_film(const variant *own, const char *film, wick_error *error);
+bool record_video(const variant *own, const char *video_path, wick_error *error);
 bool record_sheet(const farm *all, wick_error *error);
 
 /* jobs.c */

@@ -16,7 +16,7 @@ static int simulate(const farm *all, const variant *own)
         going = frame_is_done(own, frame) || seek_frame(&play, frame);
     }
     going &= finish_writing(&play);
-    const int status = going ? EXIT_DONE : complain_of_run(&play.error);
+    const int status = going ? EXIT_DONE : report_run_error(&play.error);
     stop_player(&play);
     return status;
 }
@@ -44,7 +44,7 @@ static int render(const farm *all, variant *own, int task, int *turn)
         const bool made = reached && make_frame(&play, &own->to, frame) && finish_writing(&play);
         given_up = made ? !is_current(own, &play.error) : !reached && play.only_replays;
         if (!made || given_up || !record_frame(own, frame, &play.error)) {
-            status = complain(EXIT_FAILED, "frame %d: %s", frame, play.error.message);
+            status = print_error(EXIT_FAILED, "frame %d: %s", frame, play.error.message);
             stop_player(&play);
             play = (player){0};
         }
@@ -65,12 +65,12 @@ static bool load_picture(const variant *own, int frame, const wick_loader *loade
     return loaded;
 }
 
-static bool encode(const variant *own, const char *film, wick_error *error)
+static bool encode(const variant *own, const char *video_path, wick_error *error)
 {
     const wick_scene_facts *facts = wick_scene_describe(own->in.scene);
     const wick_loader loader = wick_file_loader("");
     wick_video *video = NULL;
-    bool going = wick_video_open(film, facts, facts->fps / own->in.step, &video, error) == WICK_OK;
+    bool going = wick_video_open(video_path, facts, facts->fps / own->in.step, &video, error) == WICK_OK;
     for (int frame = own->in.first; frame <= own->in.last && going; frame += own->in.step) {
         wick_asset asset;
         going = (!is_interrupted() || fail(error, "interrupted")) && load_picture(own, frame, &loader, &asset, error);
@@ -146,14 +146,15 @@ static int finish(const farm *all)
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
         const bool ready = own->pictures == NULL || pictures_are_done(own);
         all_pictures &= ready;
-        for (char **film = own->films.list; film != NULL && *film != NULL && ready; film++) {
-            if (!film_is_done(own, *film) && !(encode(own, *film, &error) && record_film(own, *film, &error))) {
-                status = complain(EXIT_FAILED, "%s", error.message);
+        for (char **video_path = own->videos.list; video_path != NULL && *video_path != NULL && ready; video_path++) {
+            if (!video_is_done(own, *video_path) &&
+                !(encode(own, *video_path, &error) && record_video(own, *video_path, &error))) {
+                status = print_error(EXIT_FAILED, "%s", error.message);
             }
         }
     }
     if (all_pictures && !sheet_is_done(all) && !(make_sheet(all, &error) && record_sheet(all, &error))) {
-        status = complain(EXIT_FAILED, "%s", error.message);
+        status = print_error(EXIT_FAILED, "%s", error.message);
     }
     return all_pictures ? status : EXIT_FAILED;
 }

@@ -64,7 +64,7 @@ bool write_script(const farm *all, stage kind, char path[PATH_MAX])
     const bool written = file != NULL && fclose(file) == 0 && wick_write_bytes(path, text, length, &error) == WICK_OK;
     free(text);
     if (!written) {
-        complain_of(&error);
+        report_error(&error);
     }
     return written;
 }
@@ -81,7 +81,7 @@ void sleep_and_report(const farm *all, progress *bar, long milliseconds)
     const int done = all->frames - count_missing(all);
     next_count = seconds_now() + 20 * (seconds_now() - start) + (bar->shown ? 0 : 5);
     if (!bar->shown && done > bar->done) {
-        complain(0, "%d of %d frames are done", done, all->frames);
+        print_error(0, "%d of %d frames are done", done, all->frames);
     }
     note_frames_done(bar, done);
 }

@@ -14,10 +14,10 @@ int make_log_folder(farm *all)
     wick_error error;
     snprintf(all->logs, sizeof all->logs, "%s/logs-XXXXXX", all->folder);
     if (wick_check_writable(all->logs, &error) != WICK_OK) {
-        return complain_of(&error);
+        return report_error(&error);
     }
     return mkdtemp(all->logs) != NULL ? EXIT_DONE
-                                      : complain(EXIT_FAILED, "cannot make %s: %s", all->logs, strerror(errno));
+                                      : print_error(EXIT_FAILED, "cannot make %s: %s", all->logs, strerror(errno));
 }
 
 void path_of_log(const farm *all, stage kind, const char *task, char path[PATH_MAX])

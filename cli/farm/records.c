@@ -109,14 +109,14 @@ static bool record_made(const variant *first, int count, const char *made, wick_
     return wick_write_bytes(record, &stamp, sizeof stamp, error) == WICK_OK;
 }
 
-bool film_is_done(const variant *own, const char *film)
+bool video_is_done(const variant *own, const char *video_path)
 {
-    return is_done(own, 1, film);
+    return is_done(own, 1, video_path);
 }
 
-bool record_film(const variant *own, const char *film, wick_error *error)
+bool record_video(const variant *own, const char *video_path, wick_error *error)
 {
-    return record_made(own, 1, film, error);
+    return record_made(own, 1, video_path, error);
 }
 
 bool sheet_is_done(const farm *all)

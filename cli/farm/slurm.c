@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #define DEFAULT_CPUS 8 /* for each task; Slurm's own default is one */
-#define ANSWER_BYTES 8192
+#define REPLY_BYTES 8192
 #define TICK_MILLISECONDS 250
 #define FIRST_POLL 5.0 /* seconds between calls of squeue, which its manual asks to keep few */
 #define SHORT_POLL 1.0
@@ -27,13 +27,13 @@ typedef struct submission {
 } submission;
 
 /* Runs a program, and keeps the start of what it prints. True if it succeeds. */
-static bool ask(const char *const *words, char answer[ANSWER_BYTES], bool with_errors)
+static bool run_program(const char *const *words, char reply[REPLY_BYTES], bool with_errors)
 {
     int ends[2];
     pid_t child = 0;
     int status = 0;
     posix_spawn_file_actions_t actions;
-    *answer = '\0';
+    *reply = '\0';
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return false;
     }
@@ -47,7 +47,7 @@ static bool ask(const char *const *words, char answer[ANSWER_BYTES], bool with_e
     close(ends[1]);
     char chunk[512];
     for (ssize_t length = 0; (length = read(ends[0], chunk, sizeof chunk)) > 0;) {
-        snprintf(answer + strlen(answer), ANSWER_BYTES - strlen(answer), "%.*s", (int)length, chunk);
+        snprintf(reply + strlen(reply), REPLY_BYTES - strlen(reply), "%.*s", (int)length, chunk);
     }
     close(ends[0]);
     return started && waitpid(child, &status, 0) == child && status == 0;
@@ -69,8 +69,8 @@ static const char *next_row(const char **text)
 
 bool has_slurm(void)
 {
-    char answer[ANSWER_BYTES];
-    return ask((const char *[]){"timeout", "5", "scontrol", "ping", NULL}, answer, true);
+    char reply[REPLY_BYTES];
+    return run_program((const char *[]){"timeout", "5", "scontrol", "ping", NULL}, reply, true);
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -79,14 +79,14 @@ static bool starts_with(const char *text, const char *start)
 }
 
 /* A user's defaults for these commands could hide the jobs, or make scancel wait for an answer. */
-static void drop_defaults(void)
+static void unset_slurm_defaults(void)
 {
     for (char **setting = environ; *setting != NULL; setting++) {
         char name[64];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(*setting, "="), *setting);
         if ((starts_with(name, "SQUEUE_") || starts_with(name, "SCANCEL_")) && getenv(name) != NULL) {
             unsetenv(name);
-            drop_defaults();
+            unset_slurm_defaults();
             return;
         }
     }
@@ -111,10 +111,10 @@ static int choose_cpus(const farm *all)
     if (all->given->threads != NULL) {
         return all->variants->in.threads;
     }
-    char answer[ANSWER_BYTES];
+    char reply[REPLY_BYTES];
     int cpus = DEFAULT_CPUS;
-    ask(words, answer, true);
-    for (const char *rest = answer, *row = NULL; (row = next_row(&rest)) != NULL;) {
+    run_program(words, reply, true);
+    for (const char *rest = reply, *row = NULL; (row = next_row(&rest)) != NULL;) {
         const int found = parse_number(&row);
         cpus = found > 0 && found < cpus ? found : cpus;
     }
@@ -150,10 +150,10 @@ static void add_dependency(const submission *own, stage kind, strings *words)
     if (*simulation == '\0' || kind == SIMULATE) {
         return;
     }
-    const bool vital = is_critical(own->all, SIMULATE);
+    const bool critical = is_critical(own->all, SIMULATE);
     if (kind == RENDER) {
-        add_string(words, "--dependency=%s:%s", vital ? "afterok" : "afterany", simulation);
-    } else if (vital) {
+        add_string(words, "--dependency=%s:%s", critical ? "afterok" : "afterany", simulation);
+    } else if (critical) {
         add_string(words, "--dependency=afterok:%s,afterany:%s", simulation, own->ids[RENDER]);
     } else {
         add_string(words, "--dependency=afterany:%s", own->ids[RENDER]);
@@ -161,9 +161,9 @@ static void add_dependency(const submission *own, stage kind, strings *words)
 }
 
 /* From "ID" or "ID;CLUSTER". */
-static bool note_job(submission *own, stage kind, const char *answer)
+static bool note_job(submission *own, stage kind, const char *reply)
 {
-    for (const char *row = NULL; (row = next_row(&answer)) != NULL;) {
+    for (const char *row = NULL; (row = next_row(&reply)) != NULL;) {
         const int digits = (int)strspn(row, "0123456789");
         if (row[digits] == ';') {
             snprintf(own->cluster, sizeof own->cluster, "--clusters=%.*s", (int)strcspn(row + digits + 1, "\n"),
@@ -183,7 +183,7 @@ static bool submit(submission *own, stage kind)
 {
     const farm *all = own->all;
     char path[PATH_MAX];
-    char answer[ANSWER_BYTES];
+    char reply[REPLY_BYTES];
     strings words = {0};
     if (!write_script(all, kind, path)) {
         return false;
@@ -204,11 +204,11 @@ static bool submit(submission *own, stage kind)
     add_string(&words, "--");
     add_string(&words, "%s", path);
     const bool submitted =
-        !words.failed && ask((const char *const *)words.list, answer, false) && note_job(own, kind, answer);
+        !words.failed && run_program((const char *const *)words.list, reply, false) && note_job(own, kind, reply);
     unlink(path);
     free_list(words.list);
     if (!submitted) {
-        complain(0, "sbatch refused the %s job; --local runs it on this machine", stage_names[kind]);
+        print_error(0, "sbatch refused the %s job; --local runs it on this machine", stage_names[kind]);
     }
     return submitted;
 }
@@ -221,11 +221,11 @@ static const char *cluster_option(const submission *own)
 
 static void cancel(const submission *own)
 {
-    char answer[ANSWER_BYTES];
+    char reply[REPLY_BYTES];
     for (int kind = STAGES - 1; kind >= 0; kind--) {
         if (*own->ids[kind] != '\0' &&
-            !ask((const char *[]){"scancel", own->ids[kind], cluster_option(own), NULL}, answer, true)) {
-            complain(0, "cannot cancel the Slurm job %s: %.*s", own->ids[kind], (int)strcspn(answer, "\n"), answer);
+            !run_program((const char *[]){"scancel", own->ids[kind], cluster_option(own), NULL}, reply, true)) {
+            print_error(0, "cannot cancel the Slurm job %s: %.*s", own->ids[kind], (int)strcspn(reply, "\n"), reply);
         }
     }
 }
@@ -245,13 +245,14 @@ static int status_of(const farm *all, stage kind)
 
 typedef enum queue_state { QUEUED, GONE, UNANSWERED } queue_state;
 
-static queue_state ask_queue(const submission *own, char answer[ANSWER_BYTES])
+static queue_state query_queue(const submission *own, char reply[REPLY_BYTES])
 {
     char jobs[sizeof own->list + 8];
-    const char *rest = answer;
+    const char *rest = reply;
     snprintf(jobs, sizeof jobs, "--jobs=%s", own->list);
-    if (!ask((const char *[]){"squeue", "--noheader", "--format=%i", jobs, cluster_option(own), NULL}, answer, true)) {
-        return strstr(answer, "Invalid job id") != NULL ? GONE : UNANSWERED;
+    if (!run_program((const char *[]){"squeue", "--noheader", "--format=%i", jobs, cluster_option(own), NULL}, reply,
+                     true)) {
+        return strstr(reply, "Invalid job id") != NULL ? GONE : UNANSWERED;
     }
     return next_row(&rest) != NULL ? QUEUED : GONE;
 }
@@ -260,36 +261,37 @@ static queue_state ask_queue(const submission *own, char answer[ANSWER_BYTES])
 static bool wait_for_jobs(const submission *own, progress *bar)
 {
     const farm *all = own->all;
-    char answer[ANSWER_BYTES];
+    char reply[REPLY_BYTES];
     double pause = FIRST_POLL;
     double asked = seconds_now();
-    bool hurried = false;
+    bool failure_seen = false;
     int unanswered = 0;
     while (status_of(all, FINISH) != 0 && !is_interrupted()) {
         sleep_and_report(all, bar, TICK_MILLISECONDS);
-        if (!hurried && (status_of(all, FINISH) > 0 || (is_critical(all, SIMULATE) && status_of(all, SIMULATE) > 0))) {
-            hurried = true;
+        if (!failure_seen &&
+            (status_of(all, FINISH) > 0 || (is_critical(all, SIMULATE) && status_of(all, SIMULATE) > 0))) {
+            failure_seen = true;
             pause = SHORT_POLL;
             asked = seconds_now();
         }
         if (seconds_now() - asked < pause) {
             continue;
         }
-        const queue_state state = ask_queue(own, answer);
+        const queue_state state = query_queue(own, reply);
         asked = seconds_now();
         pause = fmin(2 * pause, LONGEST_POLL);
         /* A controller that is busy or restarting fails to answer for a while. */
         unanswered = state == UNANSWERED ? unanswered + 1 : 0;
-        if (state == GONE && !hurried && status_of(all, FINISH) < 0) {
+        if (state == GONE && !failure_seen && status_of(all, FINISH) < 0) {
             clear_progress(bar);
-            complain(0, "the Slurm jobs ended early; `sacct --jobs=%s` may say why", own->list);
+            print_error(0, "the Slurm jobs ended early; `sacct --jobs=%s` may say why", own->list);
         }
         if (state == GONE || (state == UNANSWERED && status_of(all, FINISH) >= 0)) {
             return true;
         }
         if (unanswered == MOST_UNANSWERED) {
-            complain(0, "squeue does not answer, and the jobs %s may still be running: %.*s", own->list,
-                     (int)strcspn(answer, "\n"), answer);
+            print_error(0, "squeue does not answer, and the jobs %s may still be running: %.*s", own->list,
+                        (int)strcspn(reply, "\n"), reply);
             return false;
         }
     }
@@ -300,12 +302,12 @@ bool run_on_slurm(const farm *all, stage first, progress *bar)
 {
     submission own = {.all = all, .cpus = choose_cpus(all)};
     bool submitted = true;
-    drop_defaults();
+    unset_slurm_defaults();
     for (stage kind = first; kind < STAGES && submitted; kind++) {
         submitted = !is_interrupted() && submit(&own, kind);
     }
     if (submitted && all->given->quiet == 0) {
-        complain(0, "waiting for the Slurm jobs %s", own.list);
+        print_error(0, "waiting for the Slurm jobs %s", own.list);
     }
     const bool ended = submitted && wait_for_jobs(&own, bar);
     if (!submitted || is_interrupted()) {

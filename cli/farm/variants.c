@@ -52,7 +52,7 @@ static int name_files(const farm *all, variant *own, int number)
     const int status = plan_outputs(all->given, &own->in, &as_typed);
     close_outputs(&as_typed);
     for (char *const *pattern = all->given->outputs; *pattern != NULL; pattern++) {
-        strings *list = wick_is_video(*pattern) ? &own->films : &own->files;
+        strings *list = wick_is_video(*pattern) ? &own->videos : &own->files;
         const int stem = stem_of(*pattern);
         if (all->count > 1) {
             add_string(list, "%.*s-v%d%s%s", stem, *pattern, number, (*pattern)[stem] != '.' ? "_" : "",
@@ -81,11 +81,11 @@ static uint64_t digest_of(const farm *all, const variant *own)
 
 static int place_records(const farm *all, variant *own)
 {
-    const bool needs_pictures = own->films.count > 0 || all->count > 1;
+    const bool needs_pictures = own->videos.count > 0 || all->count > 1;
     snprintf(own->folder, sizeof own->folder, "%s/%016" PRIx64 "%s", all->folder, digest_of(all, own),
              needs_pictures ? "p" : "");
     own->pictures = needs_pictures ? add_string(&own->files, "%s/######.png", own->folder) : NULL;
-    return own->files.failed || own->films.failed
+    return own->files.failed || own->videos.failed
                ? out_of_memory()
                : plan_outputs(&(options){.outputs = own->files.list}, &own->in, &own->to);
 }
@@ -111,19 +111,19 @@ int plan_farm(farm *all)
     const options *given = all->given;
     if (given->cache == NULL || given->cache[0] == '\0' || strlen(given->cache) > sizeof all->folder / 2 ||
         given->outputs == NULL) {
-        return complain(EXIT_BAD_INPUT,
-                        "farm needs --cache DIR, in a place that every node sees, and at least one -o FILE");
+        return print_error(EXIT_BAD_INPUT,
+                           "farm needs --cache DIR, in a place that every node sees, and at least one -o FILE");
     }
     int count = 1;
     for (int key = 0; key < count_of(given->varied); key++) {
         const char *value = NULL;
         if (strchr(given->varied[key], '=') == NULL) {
-            return complain(EXIT_BAD_INPUT, "--vary %s: expected KEY=A,B,C", given->varied[key]);
+            return print_error(EXIT_BAD_INPUT, "--vary %s: expected KEY=A,B,C", given->varied[key]);
         }
         count *= find_value(given->varied[key], -1, &value);
         if (count > MOST_VARIANTS || key == MOST_VARIED) {
-            return complain(EXIT_BAD_INPUT, "--vary is over the limit of %d keys and %d variants", MOST_VARIED,
-                            MOST_VARIANTS);
+            return print_error(EXIT_BAD_INPUT, "--vary is over the limit of %d keys and %d variants", MOST_VARIED,
+                               MOST_VARIANTS);
         }
     }
     const char *first = given->outputs[0];
@@ -153,7 +153,7 @@ void free_farm(farm *all)
         variant *own = &all->variants[index];
         close_outputs(&own->to);
         free_list(own->files.list);
-        free_list(own->films.list);
+        free_list(own->videos.list);
         free_list(own->settings.list);
         free_input_files(&own->inputs);
         free_input(&own->in);

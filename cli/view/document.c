@@ -47,10 +47,10 @@ bool open_document(document *own, const options *given, const input *in)
     char *saved = NULL;
     strings edits = {0};
     own->is_preset = in->is_preset;
-    snprintf(own->path, sizeof own->path, in->is_preset ? "%s.yaml" : "%s", given->subject);
+    snprintf(own->path, sizeof own->path, in->is_preset ? "%s.yaml" : "%s", given->scene_name);
     own->loader = wick_file_loader(own->path);
     own->stamp = file_stamp(own->path, WITH_INODE);
-    if (!read_subject(given->subject, &saved, &own->error)) {
+    if (!read_scene_text(given->scene_name, &saved, &own->error)) {
         free(saved);
         return false;
     }
@@ -86,7 +86,7 @@ bool reload_document(document *own)
     wick_scene *scenes[2] = {NULL, NULL};
     strings edits = {0};
     own->stamp = file_stamp(own->path, WITH_INODE);
-    bool good = read_subject(own->path, &saved, &own->error);
+    bool good = read_scene_text(own->path, &saved, &own->error);
     if (good && own->edits.list != NULL) {
         good = read_document(own, saved, NULL, &scenes[1], &own->error);
         const bool comparable = good && read_document(own, own->saved, NULL, &scenes[0], NULL);

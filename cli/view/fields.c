@@ -81,7 +81,7 @@ static double amount_at(const wick_volume *volume, view_mode kind, size_t voxel)
                             : (double)volume->grids[0].values[voxel] - volume->look.air_temperature;
 }
 
-static void splat(const canvas *own, const double centre[3], float amount, float *most)
+static void splat(const canvas *own, const double centre[3], float amount, float *maxima)
 {
     double at[2];
     const double half = 0.6 * project(own, centre, at);
@@ -89,19 +89,19 @@ static void splat(const canvas *own, const double centre[3], float amount, float
         {(int)fmin(fmax(at[0] - half, 0), own->to->width), (int)fmax(fmin(at[0] + half + 1, own->to->width), 0)},
         {(int)fmin(fmax(at[1] - half, 0), own->to->height), (int)fmax(fmin(at[1] + half + 1, own->to->height), 0)}};
     for (int y = ends[1][0]; y < ends[1][1] && half > 0; y++) {
-        float *row = most + (ptrdiff_t)y * own->to->width;
+        float *row = maxima + (ptrdiff_t)y * own->to->width;
         for (int x = ends[0][0]; x < ends[0][1]; x++) {
             row[x] = amount > row[x] ? amount : row[x];
         }
     }
 }
 
-static void apply_color_map(const image *to, const float *most, double top, view_mode kind)
+static void apply_color_map(const image *to, const float *maxima, double top, view_mode kind)
 {
     static const double ramps[2][5][3] = {{{0, 0, 0}, {70, 15, 110}, {190, 50, 80}, {250, 145, 20}, {255, 250, 190}},
                                           {{0, 0, 0}, {25, 45, 110}, {25, 115, 140}, {70, 175, 110}, {230, 225, 60}}};
     for (size_t pixel = 0; pixel < (size_t)to->width * (size_t)to->height; pixel++) {
-        const double place = fmin((double)most[pixel] / top, 0.9999) * (kind == TILES ? 2 : 4);
+        const double place = fmin((double)maxima[pixel] / top, 0.9999) * (kind == TILES ? 2 : 4);
         const double(*stop)[3] = &ramps[kind == VELOCITY ? 1 : 0][(int)place];
         for (int channel = 0; channel < 3; channel++) {
             to->pixels[4 * pixel + (size_t)channel] =
@@ -138,11 +138,11 @@ static void draw_vector(const canvas *own, const wick_volume *volume, size_t vox
     }
 }
 
-bool paint_field(const wick_volume *volume, view_mode kind, const viewpoint *from, const image *to, char *legend,
-                 size_t room)
+bool draw_field_view(const wick_volume *volume, view_mode kind, const viewpoint *from, const image *to, char *legend,
+                     size_t room)
 {
-    float *most = calloc((size_t)to->width * (size_t)to->height, sizeof *most);
-    if (most == NULL) {
+    float *maxima = calloc((size_t)to->width * (size_t)to->height, sizeof *maxima);
+    if (maxima == NULL) {
         return false;
     }
     canvas own = {to, from, .voxel_size = volume->voxel_size};
@@ -154,12 +154,12 @@ bool paint_field(const wick_volume *volume, view_mode kind, const viewpoint *fro
         if (amount > 0) {
             double centre[3];
             find_centre(volume, voxel, centre);
-            splat(&own, centre, (float)amount, most);
+            splat(&own, centre, (float)amount, maxima);
             top = fmax(top, amount);
         }
     }
-    apply_color_map(to, most, top, kind);
-    free(most);
+    apply_color_map(to, maxima, top, kind);
+    free(maxima);
     for (size_t voxel = 0; voxel < voxels && kind == VELOCITY; voxel++) {
         if (amount_at(volume, kind, voxel) > 0) {
             draw_vector(&own, volume, voxel, top);

@@ -206,17 +206,17 @@ static uint32_t on_screen(const double linear[3])
 
 static void draw_field(const window *on, SDL_Rect box, const wick_key *key, int index)
 {
-    const uint32_t ink = key->given ? TEXT_COLOR : DIM_TEXT_COLOR;
+    const uint32_t text_color = key->given ? TEXT_COLOR : DIM_TEXT_COLOR;
     fill(on, (SDL_Rect){box.x, box.y + 1, box.w - 2, box.h - 2}, FIELD_COLOR);
     box = (SDL_Rect){box.x + 4, box.y, box.w - 6, box.h};
     if (key->keyed || !key->present) {
         draw_text(on, box, DIM_TEXT_COLOR, "%s", key->keyed ? "keyed" : "");
     } else if (key->kind == WICK_FLAG || key->words[0] != NULL) {
         const char *flag = key->numbers[0] != 0 ? "true" : "false";
-        draw_text(on, box, ink, "%s", key->kind != WICK_FLAG ? key->words[(int)key->numbers[0]] : flag);
+        draw_text(on, box, text_color, "%s", key->kind != WICK_FLAG ? key->words[(int)key->numbers[0]] : flag);
     } else {
         const bool alone = key->count == 1;
-        draw_text(on, box, ink, "%.*g %s", alone ? 7 : 4, key->numbers[index],
+        draw_text(on, box, text_color, "%.*g %s", alone ? 7 : 4, key->numbers[index],
                   alone && key->unit != NULL ? key->unit : "");
     }
 }
@@ -249,7 +249,7 @@ static void draw_row(const panel *own, const window *on, int index)
 
 static void draw_graph(const panel *own, const window *on, const wick_scene *scene)
 {
-    static const uint32_t inks[3] = {0xff5c5c, 0x5cd65c, 0x6699ff};
+    static const uint32_t channel_colors[3] = {0xff5c5c, 0x5cd65c, 0x6699ff};
     const SDL_Rect box = {own->box.x + GAP, own->box.h - GRAPH_HEIGHT + GAP, PANEL_WIDTH - 2 * GAP,
                           GRAPH_HEIGHT - GAP - SWATCH - ROW_HEIGHT};
     fill(on, box, BACKGROUND_COLOR);
@@ -259,7 +259,8 @@ static void draw_graph(const panel *own, const window *on, const wick_scene *sce
         const double largest = fmax(fmax(color[0], color[1]), fmax(color[2], 1));
         for (int channel = 0; channel < 3; channel++) {
             color[channel] = fmax(color[channel], 0) / largest;
-            fill(on, (SDL_Rect){box.x + x, box.y + (int)((box.h - 2) * (1 - color[channel])), 1, 2}, inks[channel]);
+            fill(on, (SDL_Rect){box.x + x, box.y + (int)((box.h - 2) * (1 - color[channel])), 1, 2},
+                 channel_colors[channel]);
         }
         fill(on, (SDL_Rect){box.x + x, box.y + box.h, 1, SWATCH}, on_screen(color));
     }

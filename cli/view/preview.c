@@ -246,7 +246,7 @@ static bool draw(preview *own)
     return own->kind == PICTURE ||
            (wick_effect_export(own->play.effect, &volume, &own->play.error) == WICK_OK &&
             size_image(own, size[0], size[1]) &&
-            paint_field(volume, own->kind, &own->from, &own->shown, own->legend, sizeof own->legend));
+            draw_field_view(volume, own->kind, &own->from, &own->shown, own->legend, sizeof own->legend));
 }
 
 /* The voxels only ever grow, since each change starts the effect again. A step costs about their -3.5th power. */

@@ -12,17 +12,17 @@ enum { BAR_HEIGHT = 30, BUTTON_WIDTH = 64, TAB_WIDTH = 104, HELP_HEIGHT = 2 * RO
 static const char keys[] =
     "Space plays, arrows step. Drag to orbit, right-drag to pan, wheel to zoom, C for the scene's camera. Drag a "
     "number, or click and type. A: all keys. F: full voxels. Ctrl+Z undoes, Ctrl+S saves.";
-static const char *const sights[VIEW_MODES] = {"1 Picture", "2 Temperature", "3 Velocity", "4 Tiles"};
+static const char *const mode_labels[VIEW_MODES] = {"1 Picture", "2 Temperature", "3 Velocity", "4 Tiles"};
 
 typedef struct viewer {
     document scene;
     preview show;
     window on;
     panel controls;
-    SDL_Rect room, tabs, bar, help;
-    enum { NOTHING, TURNING, PANNING, SCRUBBING } grip;
+    SDL_Rect viewport, tabs, bar, help;
+    enum { NOTHING, ORBITING, PANNING, SCRUBBING } drag_mode;
     char problem[sizeof(wick_error)];
-    bool panel_is_old, room_is_old, warned, over;
+    bool panel_dirty, viewport_dirty, warned, closing;
     double rate, counted_since; /* pictures a second */
     int pictures;
 } viewer;
@@ -31,26 +31,26 @@ static void lay_out(viewer *own)
 {
     own->on.surface = SDL_GetWindowSurface(own->on.handle);
     if (own->on.surface == NULL) {
-        own->over = true;
+        own->closing = true;
         return;
     }
     const int width = SDL_max(own->on.surface->w - PANEL_WIDTH, 1);
     const int height = own->on.surface->h;
     own->tabs = (SDL_Rect){0, 0, width, BAR_HEIGHT};
-    own->room = (SDL_Rect){0, BAR_HEIGHT, width, SDL_max(height - 2 * BAR_HEIGHT - HELP_HEIGHT, 1)};
+    own->viewport = (SDL_Rect){0, BAR_HEIGHT, width, SDL_max(height - 2 * BAR_HEIGHT - HELP_HEIGHT, 1)};
     own->bar = (SDL_Rect){0, height - BAR_HEIGHT - HELP_HEIGHT, width, BAR_HEIGHT};
     own->help = (SDL_Rect){0, height - HELP_HEIGHT, width, HELP_HEIGHT};
     own->controls.box = (SDL_Rect){width, 0, PANEL_WIDTH, height};
-    own->show.width = own->room.w;
-    own->show.height = own->room.h;
-    own->panel_is_old = own->room_is_old = true;
+    own->show.width = own->viewport.w;
+    own->show.height = own->viewport.h;
+    own->panel_dirty = own->viewport_dirty = true;
     invalidate_preview(&own->show);
 }
 
 static void show_problem(viewer *own, const char *message)
 {
     snprintf(own->problem, sizeof own->problem, "%s", message);
-    own->room_is_old = true;
+    own->viewport_dirty = true;
     if (*message != '\0') {
         fprintf(stderr, "%s\n", message);
     }
@@ -63,7 +63,7 @@ static void follow_document(viewer *own, bool good)
         show_problem(own, good ? "" : own->scene.error.message);
     }
     list_keys(&own->controls, own->scene.scene);
-    own->panel_is_old = true;
+    own->panel_dirty = true;
     own->warned = false;
     if (good) {
         invalidate_preview(&own->show);
@@ -79,9 +79,9 @@ static void go_to(viewer *own, int frame)
 
 static void quit(viewer *own)
 {
-    own->over = own->warned || own->scene.edits.list == NULL;
+    own->closing = own->warned || own->scene.edits.list == NULL;
     own->warned = true;
-    if (!own->over) {
+    if (!own->closing) {
         show_problem(own, "There are unsaved changes. Ctrl+S saves them; quit again to drop them.");
     }
 }
@@ -104,7 +104,7 @@ static void press_key(viewer *own, SDL_Keysym key)
         own->controls.all_keys = !own->controls.all_keys;
         own->controls.first_shown = 0;
         list_keys(&own->controls, own->scene.scene);
-        own->panel_is_old = true;
+        own->panel_dirty = true;
     } else if (key.sym == SDLK_f) {
         show->exact = !show->exact;
         invalidate_preview(show);
@@ -126,26 +126,26 @@ static SDL_Rect track_of(const viewer *own)
 static void move_mouse(viewer *own, int x, int right, int down)
 {
     const SDL_Rect track = track_of(own);
-    if (own->grip == SCRUBBING) {
+    if (own->drag_mode == SCRUBBING) {
         go_to(own, 1 + (int)lround((double)(x - track.x) / track.w * (own->show.in.last - 1)));
-    } else if (own->grip == TURNING) {
+    } else if (own->drag_mode == ORBITING) {
         orbit(&own->show, -right * RADIANS_PER_PIXEL, -down * RADIANS_PER_PIXEL, 1, (const double[]){0, 0});
-    } else if (own->grip == PANNING) {
-        orbit(&own->show, 0, 0, 1, (const double[]){(double)-right / own->room.h, (double)down / own->room.h});
+    } else if (own->drag_mode == PANNING) {
+        orbit(&own->show, 0, 0, 1, (const double[]){(double)-right / own->viewport.h, (double)down / own->viewport.h});
     }
 }
 
 static void press_mouse(viewer *own, const SDL_MouseButtonEvent *button)
 {
-    if (button->y < own->room.y && button->x / TAB_WIDTH < VIEW_MODES) {
+    if (button->y < own->viewport.y && button->x / TAB_WIDTH < VIEW_MODES) {
         own->show.kind = (view_mode)(button->x / TAB_WIDTH);
         invalidate_preview(&own->show);
     } else if (button->y < own->bar.y) {
-        own->grip = button->button == SDL_BUTTON_LEFT ? TURNING : PANNING;
+        own->drag_mode = button->button == SDL_BUTTON_LEFT ? ORBITING : PANNING;
     } else if (button->y < own->help.y && button->x < BUTTON_WIDTH) {
         own->show.playing = !own->show.playing;
     } else if (button->y < own->help.y) {
-        own->grip = SCRUBBING;
+        own->drag_mode = SCRUBBING;
         move_mouse(own, button->x, 0, 0);
     }
 }
@@ -167,8 +167,8 @@ static void handle(viewer *own, const SDL_Event *event)
     }
     const bool was_typing = own->controls.typing;
     const bool taken = handle_in_panel(&own->controls, event);
-    own->panel_is_old |= taken || was_typing != own->controls.typing;
-    own->room_is_old = true;
+    own->panel_dirty |= taken || was_typing != own->controls.typing;
+    own->viewport_dirty = true;
     if (taken) {
         return;
     }
@@ -181,7 +181,7 @@ static void handle(viewer *own, const SDL_Event *event)
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
         press_mouse(own, &event->button);
     } else if (event->type == SDL_MOUSEBUTTONUP) {
-        own->grip = NOTHING;
+        own->drag_mode = NOTHING;
     } else if (event->type == SDL_MOUSEMOTION) {
         move_mouse(own, event->motion.x, event->motion.xrel, event->motion.yrel);
     } else if (event->type == SDL_MOUSEWHEEL) {
@@ -196,7 +196,7 @@ static void draw_tabs(const viewer *own)
     fill(&own->on, own->tabs, PANEL_COLOR);
     for (int kind = 0; kind < VIEW_MODES; kind++) {
         draw_text(&own->on, (SDL_Rect){kind * TAB_WIDTH + GAP, y, TAB_WIDTH, ROW_HEIGHT},
-                  (view_mode)kind == show->kind ? ACCENT_COLOR : DIM_TEXT_COLOR, "%s", sights[kind]);
+                  (view_mode)kind == show->kind ? ACCENT_COLOR : DIM_TEXT_COLOR, "%s", mode_labels[kind]);
     }
     char voxels[64] = "";
     if (wick_scene_describe(own->scene.scene)->has_fire && !show->exact) {
@@ -231,17 +231,18 @@ static void draw_window(viewer *own)
     const SDL_Rect words = {GAP, own->help.y, SDL_max(own->help.w - 2 * GAP, 1), HELP_HEIGHT};
     char title[PATH_MAX + 128];
     char rate[32] = "paused";
-    show_image(&own->on, &own->show.shown, own->room);
+    show_image(&own->on, &own->show.shown, own->viewport);
     draw_tabs(own);
     draw_bar(own);
     fill(&own->on, own->help, BACKGROUND_COLOR);
     draw_text(&own->on, words, hovered != NULL ? TEXT_COLOR : DIM_TEXT_COLOR, "%s",
               hovered != NULL ? hovered->help : keys);
     if (*own->problem != '\0') {
-        fill(&own->on, (SDL_Rect){0, own->room.y, own->room.w, HELP_HEIGHT + GAP}, ERROR_COLOR);
-        draw_text(&own->on, (SDL_Rect){GAP, own->room.y, words.w, HELP_HEIGHT + GAP}, TEXT_COLOR, "%s", own->problem);
+        fill(&own->on, (SDL_Rect){0, own->viewport.y, own->viewport.w, HELP_HEIGHT + GAP}, ERROR_COLOR);
+        draw_text(&own->on, (SDL_Rect){GAP, own->viewport.y, words.w, HELP_HEIGHT + GAP}, TEXT_COLOR, "%s",
+                  own->problem);
     }
-    if (own->panel_is_old) {
+    if (own->panel_dirty) {
         draw_panel(controls, &own->on, own->scene.scene);
     }
     if (own->show.playing) {
@@ -251,7 +252,7 @@ static void draw_window(viewer *own)
              own->scene.edits.list != NULL ? "*" : "", frame_of(&own->show), rate);
     SDL_UpdateWindowSurface(own->on.handle);
     SDL_SetWindowTitle(own->on.handle, title);
-    own->panel_is_old = own->room_is_old = false;
+    own->panel_dirty = own->viewport_dirty = false;
 }
 
 static void count_picture(viewer *own)
@@ -268,14 +269,14 @@ static void count_picture(viewer *own)
 static void run_event_loop_once(viewer *own)
 {
     SDL_Event event;
-    while (SDL_PollEvent(&event) != 0 && !own->over) {
+    while (SDL_PollEvent(&event) != 0 && !own->closing) {
         handle(own, &event);
     }
     apply_control(own);
     if (has_changed_on_disk(&own->scene)) {
         follow_document(own, reload_document(&own->scene));
     }
-    if (own->over) {
+    if (own->closing) {
         return;
     }
     bool drawn = false;
@@ -286,7 +287,7 @@ static void run_event_loop_once(viewer *own)
     if (drawn) {
         count_picture(own);
     }
-    if (drawn || own->room_is_old || own->panel_is_old || frame != frame_of(&own->show)) {
+    if (drawn || own->viewport_dirty || own->panel_dirty || frame != frame_of(&own->show)) {
         draw_window(own);
     } else {
         /* SDL_WaitEventTimeout wakes itself by a message to the window, which is a fatal X error if that has closed. */
@@ -299,20 +300,20 @@ int view_command(const options *given)
     input in = {0};
     viewer own = {.controls.hovered = -1, .counted_since = seconds_now()};
     int status = read_input(given, &in);
-    status = status != EXIT_DONE || open_document(&own.scene, given, &in) ? status : complain_of(&own.scene.error);
+    status = status != EXIT_DONE || open_document(&own.scene, given, &in) ? status : report_error(&own.scene.error);
     status = status == EXIT_DONE ? open_window(&own.on) : status;
     status = status != EXIT_DONE || start_preview(&own.show, given, &in, &own.scene)
                  ? status
-                 : complain_of_run(&own.show.play.error);
+                 : report_run_error(&own.show.play.error);
     if (status == EXIT_DONE) {
         catch_signals();
         lay_out(&own);
         follow_document(&own, true);
-        while (!own.over && !is_interrupted()) {
+        while (!own.closing && !is_interrupted()) {
             run_event_loop_once(&own);
         }
         for (int index = 0; index < count_of(own.scene.edits.list); index++) {
-            complain(0, "not saved: %s", own.scene.edits.list[index]);
+            print_error(0, "not saved: %s", own.scene.edits.list[index]);
         }
         status = is_interrupted() ? EXIT_FAILED : EXIT_DONE;
     }

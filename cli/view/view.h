@@ -43,8 +43,8 @@ typedef struct image {
 /* Right, up and forward. Returns the distance to `look_at`. */
 double find_axes(const viewpoint *from, double axes[3][3]);
 /* The volume's grids are `temperature` and `vel`. False if memory ran out. */
-bool paint_field(const wick_volume *volume, view_mode kind, const viewpoint *from, const image *to, char *legend,
-                 size_t room);
+bool draw_field_view(const wick_volume *volume, view_mode kind, const viewpoint *from, const image *to, char *legend,
+                     size_t room);
 
 /* preview.c */
 #define CHECKPOINTS 32
@@ -60,7 +60,7 @@ typedef struct preview {
     view_mode kind;
     viewpoint from;
     bool has_camera, camera_moved;
-    int width, height; /* of the room for the picture */
+    int width, height; /* of the viewport */
 
     bool playing, exact; /* the second asks for the scene's own voxels */
     double coarseness;
@@ -76,7 +76,7 @@ typedef struct preview {
 } preview;
 
 bool start_preview(preview *own, const options *given, const input *in, const document *source);
-/* After any change to the document, the viewpoint, the mode or the room. */
+/* After any change to the document, the viewpoint, the mode or the viewport. */
 void invalidate_preview(preview *own);
 void orbit(preview *own, double turn, double tilt, double zoom, const double pan[2]);
 /* Does a short piece of what is due. After a failure it stands still until it is outdated. */

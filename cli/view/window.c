@@ -30,19 +30,19 @@ int open_window(window *own)
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland"); /* left alone, SDL would draw where nobody sees it */
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
-        return complain(EXIT_FAILED,
-                        "there is no display to open a window on (%s); `wick run` writes a film without one",
-                        SDL_GetError());
+        return print_error(EXIT_FAILED,
+                           "there is no display to open a window on (%s); `wick run` writes a film without one",
+                           SDL_GetError());
     }
     own->font = TTF_Init() == 0 ? open_font() : NULL;
     if (own->font == NULL) {
-        return complain(EXIT_FAILED, "view needs a font, such as that of Debian's fonts-dejavu-core");
+        return print_error(EXIT_FAILED, "view needs a font, such as that of Debian's fonts-dejavu-core");
     }
     own->handle = SDL_CreateWindow("Wick", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, FIRST_WIDTH, FIRST_HEIGHT,
                                    SDL_WINDOW_RESIZABLE);
     own->surface = own->handle != NULL ? SDL_GetWindowSurface(own->handle) : NULL;
     if (own->surface == NULL) {
-        return complain(EXIT_FAILED, "cannot open a window: %s", SDL_GetError());
+        return print_error(EXIT_FAILED, "cannot open a window: %s", SDL_GetError());
     }
     SDL_SetWindowMinimumSize(own->handle, 2 * PANEL_WIDTH, PANEL_WIDTH);
     return EXIT_DONE;
@@ -78,9 +78,9 @@ void draw_text(const window *own, SDL_Rect box, uint32_t color, const char *form
 }
 
 /* Over black. */
-void show_image(const window *own, const image *shown, SDL_Rect room)
+void show_image(const window *own, const image *shown, SDL_Rect viewport)
 {
-    fill(own, room, BACKGROUND_COLOR);
+    fill(own, viewport, BACKGROUND_COLOR);
     SDL_Surface *flat = shown->pixels != NULL ? SDL_CreateRGBSurfaceWithFormat(0, shown->width, shown->height, 32,
                                                                                own->surface->format->format)
                                               : NULL;
@@ -89,10 +89,10 @@ void show_image(const window *own, const image *shown, SDL_Rect room)
     }
     SDL_Surface *straight = SDL_CreateRGBSurfaceWithFormatFrom(shown->pixels, shown->width, shown->height, 32,
                                                                4 * shown->width, SDL_PIXELFORMAT_RGBA32);
-    const double scale = fmin((double)room.w / shown->width, (double)room.h / shown->height);
+    const double scale = fmin((double)viewport.w / shown->width, (double)viewport.h / shown->height);
     SDL_Rect place = {.w = (int)(shown->width * scale), .h = (int)(shown->height * scale)};
-    place.x = room.x + (room.w - place.w) / 2;
-    place.y = room.y + (room.h - place.h) / 2;
+    place.x = viewport.x + (viewport.w - place.w) / 2;
+    place.y = viewport.y + (viewport.h - place.h) / 2;
     SDL_BlitSurface(straight, NULL, flat, NULL);
     if (SDL_SoftStretchLinear(flat, NULL, own->surface, &place) != 0) {
         SDL_BlitScaled(flat, NULL, own->surface, &place); /* a screen of fewer than 32 bits */

@@ -30,7 +30,7 @@ void fill(const window *own, SDL_Rect box, uint32_t color);
 /* Cut off at the box, and wrapped if that is higher than a row. */
 __attribute__((format(printf, 4, 5))) void draw_text(const window *own, SDL_Rect box, uint32_t color,
                                                      const char *format, ...);
-void show_image(const window *own, const image *shown, SDL_Rect room);
+void show_image(const window *own, const image *shown, SDL_Rect viewport);
 void close_window(window *own);
 
 /* panel.c */

@@ -1,6 +1,6 @@
 /* A folder of saved frames for each simulation. docs/pipeline.md has the format. */
 #include "base/error.h"
-#include "io/part.h"
+#include "io/atomic_file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -21,7 +21,7 @@ struct wick_cache {
     uint64_t simulation, simulation_in_format_1;
     int lock; /* -1 until it is held */
     void *bytes;
-    size_t room;
+    size_t capacity;
 };
 
 typedef struct header {
@@ -66,10 +66,10 @@ static wick_status read_file(wick_cache *cache, FILE *file, int frame, header *f
         found->version > FORMAT_VERSION) {
         return WICK_OK;
     }
-    if (found->length > cache->room) {
+    if (found->length > cache->capacity) {
         free(cache->bytes);
         cache->bytes = malloc(found->length + found->length / 4);
-        cache->room = cache->bytes != NULL ? found->length + found->length / 4 : 0;
+        cache->capacity = cache->bytes != NULL ? found->length + found->length / 4 : 0;
         if (cache->bytes == NULL) {
             return WK_NO_MEMORY(error);
         }
@@ -188,7 +188,7 @@ wick_status wick_cache_read(wick_cache *cache, int frame, wick_state *state, boo
 }
 
 /* Those that a killed run was writing. */
-static void remove_parts(const wick_cache *cache)
+static void remove_temporaries(const wick_cache *cache)
 {
     DIR *folder = opendir(cache->folder);
     for (const struct dirent *entry = NULL; folder != NULL && (entry = readdir(folder)) != NULL;) {
@@ -219,10 +219,10 @@ wick_status wick_cache_lock(wick_cache *cache, wick_error *error)
                        "cannot write the cache %.700s: another run is writing it; wait for that to end", cache->folder);
     }
     /* Lustre and NFS may be mounted without locks. Two writers then repeat each other's work and do no harm, since a
-     * frame appears only when it is whole; but a part may be the other's. */
+     * frame appears only when it is whole; but a temporary file may be the other's. */
     cache->lock = lock;
     if (alone) {
-        remove_parts(cache);
+        remove_temporaries(cache);
     }
     return WICK_OK;
 }
@@ -230,12 +230,12 @@ wick_status wick_cache_lock(wick_cache *cache, wick_error *error)
 wick_status wick_cache_write(wick_cache *cache, const wick_state *state, wick_error *error)
 {
     char path[PATH_MAX];
-    wk_part part;
+    wk_atomic_file output;
     path_of(cache, state->frame, path);
     WK_TRY(wick_cache_lock(cache, error));
-    WK_TRY(wk_part_open(&part, path, error));
+    WK_TRY(wk_atomic_open(&output, path, error));
     const header head = header_of(FORMAT_VERSION, cache->simulation, state);
     const bool written =
-        fwrite(&head, sizeof head, 1, part.file) == 1 && fwrite(state->bytes, state->length, 1, part.file) == 1;
-    return wk_part_close(&part, written ? NULL : strerror(errno), error);
+        fwrite(&head, sizeof head, 1, output.file) == 1 && fwrite(state->bytes, state->length, 1, output.file) == 1;
+    return wk_atomic_close(&output, written ? NULL : strerror(errno), error);
 }

@@ -1,6 +1,6 @@
 /* A flipbook's files: its sheets, and the JSON that describes them. */
 #include "tools/flipbook/flipbook.h"
-#include "io/part.h"
+#include "io/atomic_file.h"
 
 #include <cJSON.h>
 #include <string.h>

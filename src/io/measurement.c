@@ -1,6 +1,6 @@
 /* A measurement's series, as CSV (RFC 4180) or as a plot in SVG. */
 #include "base/error.h"
-#include "io/part.h"
+#include "io/atomic_file.h"
 #include "wick/tools.h"
 
 #include <math.h>

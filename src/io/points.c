@@ -1,7 +1,7 @@
 /* Particles as PLY and as CSV. */
 #include "base/maths.h"
 #include "base/srgb.h"
-#include "io/part.h"
+#include "io/atomic_file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,7 +16,7 @@ typedef struct ply_point {
 } ply_point;
 
 /* The position, the velocity and the size, in the file's axes and units. */
-static void exported(const wick_particles *all, const wick_particle *particle, float out[7])
+static void to_export_space(const wick_particles *all, const wick_particle *particle, float out[7])
 {
     for (int index = 0; index < 6; index++) {
         const float *vector = index < 3 ? particle->position : particle->velocity;
@@ -51,7 +51,7 @@ static void write_ply_header(FILE *file, const wick_particles *all)
 static void write_ply_point(FILE *file, const wick_particles *all, int system, const wick_particle *particle)
 {
     ply_point point = {.age = particle->age, .life = particle->life, .id = (uint32_t)particle->id, .system = system};
-    exported(all, particle, point.position_velocity_radius);
+    to_export_space(all, particle, point.position_velocity_radius);
     point.position_velocity_radius[6] /= 2;
     for (int channel = 0; channel < 3; channel++) {
         point.color[channel] = wk_srgb_byte((double)particle->color[channel]);
@@ -80,7 +80,7 @@ static void write_name(FILE *file, const char *name)
 static void write_row(FILE *file, const wick_particles *all, int system, const wick_particle *particle)
 {
     float numbers[13];
-    exported(all, particle, numbers);
+    to_export_space(all, particle, numbers);
     numbers[8] = numbers[6];
     numbers[6] = particle->age;
     numbers[7] = particle->life;

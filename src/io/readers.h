@@ -3,7 +3,7 @@
 #define WK_IO_READERS_H
 
 #include "base/abi.h"
-#include "io/part.h"
+#include "io/atomic_file.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,7 +1,7 @@
 /* Films, through the ffmpeg program. It is started without a shell, and is handed the open file rather than its name.
  */
 #include "base/error.h"
-#include "io/part.h"
+#include "io/atomic_file.h"
 #include "io/timing.h"
 
 #include <errno.h>
@@ -43,10 +43,10 @@ static const format formats[] = {
 };
 
 struct wick_video {
-    wk_part part;
+    wk_atomic_file output;
     pid_t encoder;
-    int feed;  /* a socket, since sending to one that is closed need raise no signal */
-    FILE *log; /* what ffmpeg prints */
+    int input_socket; /* a socket, since sending to one that is closed need raise no signal */
+    FILE *log;        /* what ffmpeg prints */
     int width, height;
     bool is_gif;
     double fps, rate; /* of the frames that are added, and of the pictures that are sent; a GIF's may differ */
@@ -79,7 +79,7 @@ static int spawn(wick_video *video, char *command, int input)
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(video->part.file), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(video->output.file), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(video->log), STDERR_FILENO);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -103,7 +103,7 @@ static int start_encoder(wick_video *video, const char *options, wk_ratio rate)
              video->width, video->height, rate.numerator, rate.denominator, options);
     int failure = spawn(video, command, ends[1]);
     close(ends[1]);
-    video->feed = ends[0];
+    video->input_socket = ends[0];
     video->encoder = failure == 0 ? video->encoder : 0;
     return failure;
 }
@@ -111,9 +111,9 @@ static int start_encoder(wick_video *video, const char *options, wk_ratio rate)
 /* Waits for ffmpeg to end. Returns NULL if it did well, or else the reason, which may lie in `text`. */
 static const char *stop_encoder(wick_video *video, char *text, int size)
 {
-    if (video->feed >= 0) {
-        close(video->feed);
-        video->feed = -1;
+    if (video->input_socket >= 0) {
+        close(video->input_socket);
+        video->input_socket = -1;
     }
     if (video->encoder == 0) {
         return "ffmpeg has stopped";
@@ -135,15 +135,15 @@ static const char *stop_encoder(wick_video *video, char *text, int size)
     return status == 0 ? NULL : "ffmpeg failed and gave no reason";
 }
 
-static wick_status finish(wick_video *video, const char *complaint, wick_error *error)
+static wick_status finish(wick_video *video, const char *cause, wick_error *error)
 {
     char text[256];
-    const char *its_own = stop_encoder(video, text, sizeof text);
-    if (complaint == NULL && its_own == NULL && video->is_gif &&
-        !wk_set_gif_delays(video->part.hidden, video->rate, (double)video->added / video->fps)) {
-        complaint = "its delays could not be set";
+    const char *encoder_cause = stop_encoder(video, text, sizeof text);
+    if (cause == NULL && encoder_cause == NULL && video->is_gif &&
+        !wk_set_gif_delays(video->output.temporary, video->rate, (double)video->added / video->fps)) {
+        cause = "its delays could not be set";
     }
-    wick_status status = wk_part_close(&video->part, complaint != NULL ? complaint : its_own, error);
+    wick_status status = wk_atomic_close(&video->output, cause != NULL ? cause : encoder_cause, error);
     if (video->log != NULL) {
         fclose(video->log);
     }
@@ -168,13 +168,13 @@ wick_status wick_video_open(const char *path, const wick_scene_facts *facts, dou
     }
     const wk_ratio rate = wk_frame_rate(fps);
     const wk_ratio gif_rate = {25, 1}; /* any will do, since the delays are set at the end */
-    *made = (wick_video){.feed = -1,
+    *made = (wick_video){.input_socket = -1,
                          .width = facts->width,
                          .height = facts->height,
                          .is_gif = wk_has_extension(path, ".gif"),
                          .fps = fps};
     made->rate = made->is_gif ? wk_gif_rate(fps) : fps;
-    wick_status status = wk_part_open(&made->part, path, error);
+    wick_status status = wk_atomic_open(&made->output, path, error);
     if (status != WICK_OK) {
         free(made);
         return status;
@@ -182,11 +182,11 @@ wick_status wick_video_open(const char *path, const wick_scene_facts *facts, dou
     int failure =
         start_encoder(made, facts->transparent ? kind->transparent : kind->opaque, made->is_gif ? gif_rate : rate);
     if (failure != 0) {
-        char complaint[200];
-        snprintf(complaint, sizeof complaint,
+        char cause[200];
+        snprintf(cause, sizeof cause,
                  "the ffmpeg program would not start (%s); install it, or write frames with -o frame.####.png",
                  strerror(failure));
-        return finish(made, complaint, error);
+        return finish(made, cause, error);
     }
     *video = made;
     return WICK_OK;
@@ -196,11 +196,11 @@ static wick_status send_picture(wick_video *video, const wick_picture *picture, 
 {
     size_t size = 4 * (size_t)picture->width * (size_t)picture->height;
     for (size_t done = 0; done < size;) {
-        ssize_t sent = send(video->feed, picture->display + done, size - done, MSG_NOSIGNAL);
+        ssize_t sent = send(video->input_socket, picture->display + done, size - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) {
             char text[256];
             const char *why = stop_encoder(video, text, sizeof text);
-            return WK_FAIL(error, WICK_FAILED, "cannot write %.700s: %s", video->part.path,
+            return WK_FAIL(error, WICK_FAILED, "cannot write %.700s: %s", video->output.path,
                            why != NULL ? why : "ffmpeg stopped early");
         }
         done += sent > 0 ? (size_t)sent : 0;
@@ -211,7 +211,7 @@ static wick_status send_picture(wick_video *video, const wick_picture *picture, 
 wick_status wick_video_add(wick_video *video, const wick_picture *picture, wick_error *error)
 {
     if (picture->width != video->width || picture->height != video->height) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "%.700s: the picture's size is not the film's", video->part.path);
+        return WK_FAIL(error, WICK_BAD_INPUT, "%.700s: the picture's size is not the film's", video->output.path);
     }
     /* A frame is sent for each of the film's intervals that ends within its own, and the first frame in any case. */
     video->added++;

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "io/part.h"
+#include "io/atomic_file.h"
 
 #include <errno.h>
 #include <math.h>
@@ -29,7 +29,7 @@ typedef struct channel {
 
 typedef struct writer {
     const wick_picture *picture;
-    wk_part part;
+    wk_atomic_file output;
     int write_error;
     channel channels[MOST_CHANNELS];
     int channel_count;
@@ -42,7 +42,7 @@ static int64_t write_at(exr_const_context_t context, void *user, const void *byt
     (void)context;
     (void)report;
     writer *out = user;
-    if (fseeko(out->part.file, (off_t)offset, SEEK_SET) != 0 || fwrite(bytes, 1, count, out->part.file) != count) {
+    if (fseeko(out->output.file, (off_t)offset, SEEK_SET) != 0 || fwrite(bytes, 1, count, out->output.file) != count) {
         out->write_error = errno;
         return -1;
     }
@@ -50,7 +50,7 @@ static int64_t write_at(exr_const_context_t context, void *user, const void *byt
 }
 
 /* The library's own handler would print. */
-static void stay_silent(exr_const_context_t context, exr_result_t code, const char *message)
+static void ignore_error(exr_const_context_t context, exr_result_t code, const char *message)
 {
     (void)context;
     (void)code;
@@ -80,7 +80,7 @@ static void list_motion(writer *out, const float *values)
     }
 }
 
-static void offer_rows(const writer *out, int top, exr_coding_channel_info_t *wanted, float *rows)
+static void bind_rows(const writer *out, int top, exr_coding_channel_info_t *wanted, float *rows)
 {
     const channel *from = out->channels;
     while (strcmp(from->name, wanted->channel_name) != 0) {
@@ -116,8 +116,8 @@ static exr_result_t write_chunk(const writer *out, exr_context_t exr, int top, e
     EXR_TRY(exr_write_scanline_chunk_info(exr, 0, top, &chunk));
     EXR_TRY((top == 0 ? exr_encoding_initialize : exr_encoding_update)(exr, 0, &chunk, encoder));
     for (int index = 0; index < encoder->channel_count; index++) {
-        offer_rows(out, top, &encoder->channels[index],
-                   out->rows + (ptrdiff_t)index * ROWS_PER_CHUNK * out->picture->width);
+        bind_rows(out, top, &encoder->channels[index],
+                  out->rows + (ptrdiff_t)index * ROWS_PER_CHUNK * out->picture->width);
     }
     EXR_TRY(exr_encoding_choose_default_routines(exr, 0, encoder));
     compressor *usual = encoder->compress_fn;
@@ -154,9 +154,9 @@ static exr_result_t encode(writer *out)
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = out;
     setup.write_fn = write_at;
-    setup.error_handler_fn = stay_silent;
+    setup.error_handler_fn = ignore_error;
     exr_context_t exr = NULL;
-    EXR_TRY(exr_start_write(&exr, out->part.path, EXR_WRITE_FILE_DIRECTLY, &setup));
+    EXR_TRY(exr_start_write(&exr, out->output.path, EXR_WRITE_FILE_DIRECTLY, &setup));
     exr_result_t result = write_picture(out, exr);
     exr_result_t finished = exr_finish(&exr);
     return result != EXR_ERR_SUCCESS ? result : finished;
@@ -178,12 +178,12 @@ wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_e
         }
     }
     out.rows = malloc(sizeof(float) * ROWS_PER_CHUNK * (size_t)picture->width * (size_t)out.channel_count);
-    wick_status status = out.rows != NULL ? wk_part_open(&out.part, path, error) : WK_NO_MEMORY(error);
+    wick_status status = out.rows != NULL ? wk_atomic_open(&out.output, path, error) : WK_NO_MEMORY(error);
     if (status == WICK_OK) {
         exr_result_t result = encode(&out);
-        const char *complaint = result != EXR_ERR_SUCCESS ? exr_get_default_error_message(result) : NULL;
+        const char *cause = result != EXR_ERR_SUCCESS ? exr_get_default_error_message(result) : NULL;
         errno = out.write_error;
-        status = wk_part_close(&out.part, out.write_error != 0 ? strerror(out.write_error) : complaint, error);
+        status = wk_atomic_close(&out.output, out.write_error != 0 ? strerror(out.write_error) : cause, error);
     }
     free(out.rows);
     return status;

@@ -83,7 +83,7 @@ static void walk_jpeg(FILE *file, wk_headers *found)
         }
         fseeko(file, start + (length > 2 ? length - 2 : 0), SEEK_SET);
     }
-    found->flaw = marker == EOF ? CUT_SHORT : NULL;
+    found->defect = marker == EOF ? CUT_SHORT : NULL;
 }
 
 static void walk_png(FILE *file, off_t size, wk_headers *found)
@@ -94,7 +94,7 @@ static void walk_png(FILE *file, off_t size, wk_headers *found)
         if (has_at(file, at + 4, "eXIf", 4)) {
             read_exif(file, at + 8, found);
         } else if (next > size && has_at(file, at + 4, "IDAT", 4)) {
-            found->flaw = CUT_SHORT;
+            found->defect = CUT_SHORT;
         }
         at = next;
     }
@@ -124,7 +124,7 @@ wk_headers wk_read_headers(FILE *file)
     } else if (has_at(file, 0, "RIFF", 4) && has_at(file, 8, "WEBP", 4)) {
         walk_webp(file, size, &found);
     } else if (tiff_tag(file, 0, BITS_PER_SAMPLE_TAG) < 0) {
-        found.flaw = "it is a 1-bit TIFF with no BitsPerSample tag; save it with 8 bits";
+        found.defect = "it is a 1-bit TIFF with no BitsPerSample tag; save it with 8 bits";
     }
     return found;
 }

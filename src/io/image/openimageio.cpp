@@ -161,11 +161,11 @@ void find_encoding(const OIIO::ImageInput &input, wk_raster &raster)
 }
 
 // libjpeg also warns of what loses nothing, such as padding between segments.
-bool loses_pixels(const OIIO::ImageInput &input, const std::string &complaint)
+bool loses_pixels(const OIIO::ImageInput &input, const std::string &cause)
 {
     const auto losses = {"premature end", "bad Huffman", "bad arithmetic", "instead of RST"};
-    const auto told = [&](const char *loss) { return OIIO::Strutil::icontains(complaint, loss); };
-    return is_format(input, "jpeg") ? std::any_of(losses.begin(), losses.end(), told) : !complaint.empty();
+    const auto told = [&](const char *loss) { return OIIO::Strutil::icontains(cause, loss); };
+    return is_format(input, "jpeg") ? std::any_of(losses.begin(), losses.end(), told) : !cause.empty();
 }
 
 void read_samples(OIIO::ImageInput &input, const Channels &channels, wk_raster &raster)

@@ -1,6 +1,6 @@
 /* Writes PNG. Pictures are read in reading.c. */
 #include "base/error.h"
-#include "io/part.h"
+#include "io/atomic_file.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -16,16 +16,17 @@ wick_status wick_write_png(const char *path, const wick_picture *picture, wick_e
     for (size_t pixel = 0; pixel < pixels && rgb != NULL; pixel++) {
         memcpy(rgb + 3 * pixel, picture->display + 4 * pixel, 3);
     }
-    wk_part part;
-    wick_status status = wk_part_open(&part, path, error);
+    wk_atomic_file output;
+    wick_status status = wk_atomic_open(&output, path, error);
     if (status == WICK_OK) {
         png_image png = {.version = PNG_IMAGE_VERSION,
                          .width = (png_uint_32)picture->width,
                          .height = (png_uint_32)picture->height,
                          .format = rgb != NULL ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA,
                          .flags = PNG_IMAGE_FLAG_FAST};
-        bool written = png_image_write_to_stdio(&png, part.file, 0, rgb != NULL ? rgb : picture->display, 0, NULL) != 0;
-        status = wk_part_close(&part, written ? NULL : png.message, error);
+        bool written =
+            png_image_write_to_stdio(&png, output.file, 0, rgb != NULL ? rgb : picture->display, 0, NULL) != 0;
+        status = wk_atomic_close(&output, written ? NULL : png.message, error);
     }
     free(rgb);
     return status;

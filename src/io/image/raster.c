@@ -14,7 +14,7 @@ typedef struct conversion {
     uint8_t bytes[LEVELS]; /* the sRGB of each whole sample, or for floats of each 65535th of 1 */
 } conversion;
 
-static void tabulate_whole(conversion *with)
+static void tabulate_integers(conversion *with)
 {
     const double gamma = with->raster->gamma;
     for (uint32_t level = 0; level <= with->white; level++) {
@@ -31,22 +31,22 @@ static void tabulate_floats(conversion *with)
     }
 }
 
-static uint32_t whole_sample(const wk_raster *raster, ptrdiff_t pixel, int channel)
+static uint32_t integer_sample(const wk_raster *raster, ptrdiff_t pixel, int channel)
 {
     const ptrdiff_t at = pixel * raster->stride + raster->channels[channel];
     return raster->sample_bytes == 1 ? ((const uint8_t *)raster->samples)[at] : ((const uint16_t *)raster->samples)[at];
 }
 
 /* Whole numbers are premultiplied after their encoding, so that is undone first. */
-static void convert_whole(const conversion *with, ptrdiff_t pixel, uint8_t rgba[4], float linear[4])
+static void convert_integers(const conversion *with, ptrdiff_t pixel, uint8_t rgba[4], float linear[4])
 {
     const wk_raster *raster = with->raster;
     const uint32_t white = with->white;
-    const uint32_t alpha = raster->channels[3] != WK_NO_CHANNEL ? whole_sample(raster, pixel, 3) : white;
+    const uint32_t alpha = raster->channels[3] != WK_NO_CHANNEL ? integer_sample(raster, pixel, 3) : white;
     linear[3] = (float)alpha / (float)white;
     rgba[3] = (uint8_t)(255 * linear[3] + 0.5f);
     for (int channel = 0; channel < 3; channel++) {
-        uint32_t level = whole_sample(raster, pixel, channel);
+        uint32_t level = integer_sample(raster, pixel, channel);
         if (raster->premultiplied && alpha < white) {
             level = level < alpha ? (level * white + alpha / 2) / alpha : white * (alpha > 0);
         }
@@ -74,10 +74,12 @@ static void convert_floats(const conversion *with, ptrdiff_t pixel, uint8_t rgba
 /* Where a pixel of the display window goes in the upright picture: Exif 2.32 (CIPA DC-008), tag 274. */
 static ptrdiff_t upright_index(const wk_raster *raster, int x, int y)
 {
-    const int turn = raster->orientation;
-    const ptrdiff_t along = turn == 2 || turn == 3 || turn == 7 || turn == 8 ? raster->width - 1 - x : x;
-    const ptrdiff_t down = turn == 3 || turn == 4 || turn == 6 || turn == 7 ? raster->height - 1 - y : y;
-    return turn >= 5 ? down + along * raster->height : along + down * raster->width;
+    const int orientation = raster->orientation;
+    const ptrdiff_t along =
+        orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8 ? raster->width - 1 - x : x;
+    const ptrdiff_t down =
+        orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7 ? raster->height - 1 - y : y;
+    return orientation >= 5 ? down + along * raster->height : along + down * raster->width;
 }
 
 /* What lies outside the data window is left clear. */
@@ -93,7 +95,7 @@ static void convert(const conversion *with, uint8_t *rgba, float *linear)
             if (raster->sample_bytes == 4) {
                 convert_floats(with, from, rgba + to, linear != NULL ? linear + to : unwanted);
             } else {
-                convert_whole(with, from, rgba + to, linear != NULL ? linear + to : unwanted);
+                convert_integers(with, from, rgba + to, linear != NULL ? linear + to : unwanted);
             }
         }
     }
@@ -114,7 +116,7 @@ bool wk_convert_raster(const wk_raster *raster, wick_asset *asset)
     }
     with->raster = raster;
     with->white = raster->sample_bytes == 1 ? 255 : LEVELS - 1;
-    (raster->sample_bytes == 4 ? tabulate_floats : tabulate_whole)(with);
+    (raster->sample_bytes == 4 ? tabulate_floats : tabulate_integers)(with);
     convert(with, rgba, linear);
     free(with);
     const bool sideways = raster->orientation >= 5;

@@ -27,9 +27,9 @@ typedef struct wk_raster {
 
 /* headers.c */
 typedef struct wk_headers {
-    int orientation;  /* from 1 to 8, or 0 if no EXIF gives one */
-    int longest_side; /* of a JPEG; else 0 */
-    const char *flaw; /* or NULL */
+    int orientation;    /* from 1 to 8, or 0 if no EXIF gives one */
+    int longest_side;   /* of a JPEG; else 0 */
+    const char *defect; /* or NULL */
 } wk_headers;
 
 wk_headers wk_read_headers(FILE *file);

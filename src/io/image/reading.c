@@ -74,7 +74,7 @@ static wick_status check_headers(const char *path, wk_headers *headers, wick_err
         return WK_FAIL(cause, WICK_BAD_INPUT, "it is over the limit of %d pixels a side; scale it down",
                        WICK_MOST_PICTURE_SIDE);
     }
-    return headers->flaw != NULL ? WK_FAIL(cause, WICK_BAD_INPUT, "%s", headers->flaw) : WICK_OK;
+    return headers->defect != NULL ? WK_FAIL(cause, WICK_BAD_INPUT, "%s", headers->defect) : WICK_OK;
 }
 
 static wick_status read_raster(const char *path, wk_raster *raster, wick_error *cause)

@@ -109,7 +109,7 @@ static wick_status copy_vectors(wk_mesh_file *file, const struct aiVector3D *vec
         return WICK_OK;
     }
     float *floats;
-    WK_TAKE(file, floats, 3 * (size_t)count);
+    WK_ALLOCATE(file, floats, 3 * (size_t)count);
     memcpy(floats, vectors, (size_t)count * sizeof *vectors);
     for (size_t index = 0; base != NULL && index < 3 * (size_t)count; index++) {
         floats[index] -= base[index];
@@ -122,7 +122,7 @@ static wick_status convert_vertices(wk_mesh_file *file, const struct aiMesh *mes
 {
     const int count = (int)mesh->mNumVertices;
     wk_morph_target *targets;
-    WK_TAKE(file, targets, mesh->mNumAnimMeshes);
+    WK_ALLOCATE(file, targets, mesh->mNumAnimMeshes);
     out->vertex_count = count;
     out->target_count = (int)mesh->mNumAnimMeshes;
     out->targets = targets;
@@ -156,8 +156,8 @@ static wick_status convert_skin(const wk_import *in, const struct aiMesh *mesh, 
     }
     wk_bone *bones;
     wk_influence *influences;
-    WK_TAKE(in->file, bones, mesh->mNumBones);
-    WK_TAKE(in->file, influences, room);
+    WK_ALLOCATE(in->file, bones, mesh->mNumBones);
+    WK_ALLOCATE(in->file, influences, room);
     out->bones = bones;
     out->influences = influences;
     for (unsigned index = 0; index < mesh->mNumBones; index++) {
@@ -167,9 +167,10 @@ static wick_status convert_skin(const wk_import *in, const struct aiMesh *mesh, 
             continue;
         }
         for (unsigned at = 0; at < bone->mNumWeights; at++) {
-            const struct aiVertexWeight pull = bone->mWeights[at];
-            if (pull.mVertexId < mesh->mNumVertices) {
-                influences[out->influence_count++] = (wk_influence){(int)pull.mVertexId, out->bone_count, pull.mWeight};
+            const struct aiVertexWeight influence = bone->mWeights[at];
+            if (influence.mVertexId < mesh->mNumVertices) {
+                influences[out->influence_count++] =
+                    (wk_influence){(int)influence.mVertexId, out->bone_count, influence.mWeight};
             }
         }
         bones[out->bone_count++] = (wk_bone){(int)(joint - in->rig->joints), bone->mOffsetMatrix};
@@ -190,7 +191,7 @@ static wick_status add_joints(const wk_import *in, const struct aiNode *node, in
 {
     const int own = in->rig->count++;
     char *name;
-    WK_TAKE(in->file, name, node->mName.length + 1);
+    WK_ALLOCATE(in->file, name, node->mName.length + 1);
     memcpy(name, node->mName.data, node->mName.length);
     in->nodes[own] = node;
     in->rig->joints[own] = (wk_joint){.name = name, .parent = parent, .rest = node->mTransformation};
@@ -210,7 +211,7 @@ static wick_status attach_meshes(const wk_import *in, wk_primitive *primitives)
         const struct aiNode *node = in->nodes[index];
         wk_joint *joint = &in->rig->joints[index];
         wk_primitive *own;
-        WK_TAKE(in->file, own, node->mNumMeshes);
+        WK_ALLOCATE(in->file, own, node->mNumMeshes);
         joint->primitives = own;
         for (unsigned mesh = 0; mesh < node->mNumMeshes; mesh++) {
             own[joint->primitive_count++] = primitives[node->mMeshes[mesh]];
@@ -241,9 +242,9 @@ static wick_status attach_cameras(const wk_import *in)
             return WK_CANNOT_READ(in->file, "the camera of %.60s needs a name and an aspect_ratio", camera->mName.data);
         }
         if (joint != NULL) {
-            joint->lens = (wk_lens){.present = true, .fov = vertical_fov(in, camera)};
-            memcpy(joint->lens.aim.forward, &camera->mLookAt, sizeof joint->lens.aim.forward);
-            memcpy(joint->lens.aim.up, &camera->mUp, sizeof joint->lens.aim.up);
+            joint->camera = (wk_joint_camera){.present = true, .fov = vertical_fov(in, camera)};
+            memcpy(joint->camera.local_pose.forward, &camera->mLookAt, sizeof joint->camera.local_pose.forward);
+            memcpy(joint->camera.local_pose.up, &camera->mUp, sizeof joint->camera.local_pose.up);
         }
     }
     return WICK_OK;
@@ -289,11 +290,11 @@ static void find_dae_space(wk_rig *rig)
 static wick_status make_rig(wk_import *in, wick_asset_kind kind)
 {
     wk_primitive *primitives;
-    WK_TAKE(in->file, primitives, in->scene->mNumMeshes);
+    WK_ALLOCATE(in->file, primitives, in->scene->mNumMeshes);
     WK_TRY(kind == WICK_MESH ? make_triangles(in, primitives) : WICK_OK);
     const int count = count_nodes(in->scene->mRootNode);
-    WK_TAKE(in->file, in->rig->joints, count);
-    in->nodes = wk_take_block(in->file, (size_t)count, sizeof(const struct aiNode *));
+    WK_ALLOCATE(in->file, in->rig->joints, count);
+    in->nodes = wk_allocate_block(in->file, (size_t)count, sizeof(const struct aiNode *));
     if (in->nodes == NULL) {
         return WK_NO_MEMORY(in->file->error);
     }

@@ -11,7 +11,7 @@ typedef struct take {
     const struct aiAnimation *animation;
     double ticks_per_second;
     double start; /* seconds, of its tick 0 */
-    int claim;    /* the greatest gets a joint that several takes move; from 2 */
+    int priority; /* the greatest gets a joint that several takes move; from 2 */
     bool baked;   /* by Blender */
 } take;
 
@@ -44,8 +44,8 @@ static double start_of(const wk_import *in, const struct aiAnimation *animation)
 static wick_status allocate_curve(wk_mesh_file *file, unsigned count, int width, wk_curve *curve, double **times,
                                   float **values)
 {
-    WK_TAKE(file, *times, count);
-    WK_TAKE(file, *values, (size_t)count * (size_t)width);
+    WK_ALLOCATE(file, *times, count);
+    WK_ALLOCATE(file, *values, (size_t)count * (size_t)width);
     *curve = (wk_curve){WK_LINEAR_KEYS, (int)count, width, width, *times, *values};
     return WICK_OK;
 }
@@ -91,7 +91,7 @@ static bool starts_at_rest(const struct aiNodeAnim *track, const wk_joint *joint
 
 /* By default Blender tries every action on every object, names the takes `Object|Action`, and does not say which was in
  * use. But it names an action after the object that it was made for, and that mostly rests where its action starts. */
-static int claim_of(const wk_import *in, const struct aiAnimation *animation)
+static int priority_of(const wk_import *in, const struct aiAnimation *animation)
 {
     struct aiString owner = animation->mName;
     char *bar = in->by_blender ? strchr(owner.data, '|') : NULL;
@@ -106,8 +106,8 @@ static int claim_of(const wk_import *in, const struct aiAnimation *animation)
         at_rest |= strcmp(track->mNodeName.data, owner.data) == 0 && starts_at_rest(track, joint);
     }
     const size_t length = strlen(owner.data);
-    const bool namesake = strncmp(bar + 1, owner.data, length) == 0 && strncmp(bar + 1 + length, "Action", 6) == 0;
-    return 2 + (namesake ? 2 : 0) + (at_rest ? 1 : 0);
+    const bool same_name = strncmp(bar + 1, owner.data, length) == 0 && strncmp(bar + 1 + length, "Action", 6) == 0;
+    return 2 + (same_name ? 2 : 0) + (at_rest ? 1 : 0);
 }
 
 /* A key lists only the targets that are keyed at its time. */
@@ -137,16 +137,16 @@ static wick_status convert_weight(wk_mesh_file *file, const take *from, const st
     return WICK_OK;
 }
 
-static wick_status convert_take(const wk_import *in, const take *from, int *claims)
+static wick_status convert_take(const wk_import *in, const take *from, int *priorities)
 {
     const struct aiAnimation *animation = from->animation;
     for (unsigned index = 0; index < animation->mNumChannels; index++) {
         const struct aiNodeAnim *track = animation->mChannels[index];
         wk_joint *joint = wk_joint_named(in->rig, track->mNodeName.data);
         const bool moves = track->mNumPositionKeys > 1 || track->mNumRotationKeys > 1 || track->mNumScalingKeys > 1;
-        const int claim = moves ? from->claim : 1;
-        if (joint != NULL && claim > claims[joint - in->rig->joints]) {
-            claims[joint - in->rig->joints] = claim;
+        const int priority = moves ? from->priority : 1;
+        if (joint != NULL && priority > priorities[joint - in->rig->joints]) {
+            priorities[joint - in->rig->joints] = priority;
             WK_TRY(convert_track(in->file, from, track, joint));
         }
     }
@@ -203,7 +203,7 @@ static wick_status fill_in_weights(const wk_import *in)
             }
             const struct aiAnimMesh *target = first_mesh(in, joint)->mAnimMeshes[index];
             float *weight;
-            WK_TAKE(in->file, weight, 1);
+            WK_ALLOCATE(in->file, weight, 1);
             joint->weights[index] = wk_constant_curve(weight, 1);
             if (in->fbx) {
                 WK_TRY(listed == NULL ? wk_list_fbx_shape_weights(in->file, &listed, &count) : WICK_OK);
@@ -220,15 +220,15 @@ wick_status wk_convert_animations(const wk_import *in)
 {
     for (wk_joint *joint = in->rig->joints; joint < in->rig->joints + in->rig->count; joint++) {
         joint->weight_count = joint->primitive_count > 0 ? joint->primitives[0].target_count : 0;
-        WK_TAKE(in->file, joint->weights, joint->weight_count);
+        WK_ALLOCATE(in->file, joint->weights, joint->weight_count);
     }
-    int *claims;
-    WK_TAKE(in->file, claims, in->rig->count);
+    int *priorities;
+    WK_ALLOCATE(in->file, priorities, in->rig->count);
     for (unsigned index = 0; index < in->scene->mNumAnimations; index++) {
         const struct aiAnimation *animation = in->scene->mAnimations[index];
-        const take own = {animation, ticks_per_second(animation), start_of(in, animation), claim_of(in, animation),
+        const take own = {animation, ticks_per_second(animation), start_of(in, animation), priority_of(in, animation),
                           in->fbx && in->by_blender};
-        WK_TRY(convert_take(in, &own, claims));
+        WK_TRY(convert_take(in, &own, priorities));
     }
     return fill_in_weights(in);
 }

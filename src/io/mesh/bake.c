@@ -9,7 +9,7 @@
 #define MOST_CAMERA_POSES 1000000
 #define CAMERA_SIZE 10 /* a pose's cost, in vertices */
 
-static void need_ancestors(wk_rig *rig)
+static void mark_ancestors(wk_rig *rig)
 {
     for (int index = rig->count - 1; index >= 0; index--) {
         if (rig->joints[index].needed && rig->joints[index].parent >= 0) {
@@ -58,7 +58,7 @@ static totals count_chosen(wk_rig *rig)
             }
         }
     }
-    need_ancestors(rig);
+    mark_ancestors(rig);
     return all;
 }
 
@@ -104,7 +104,7 @@ wick_status wk_bake_mesh(wk_mesh_file *file, wk_rig *rig, wick_asset *asset)
     struct aiMatrix4x4 *blend;
     WK_TRY(wk_plan_poses(file, rig, fmax((double)all.vertices, (double)all.triangles), WICK_MOST_POSED_VERTICES,
                          !WK_HAS_FIELD(asset, pose_times), &line));
-    WK_TAKE(file, blend, all.blend);
+    WK_ALLOCATE(file, blend, all.blend);
     const size_t pitch = 3 * (size_t)all.vertices;
     wick_mesh *out = &asset->mesh;
     int32_t *triangles = malloc(3 * (size_t)all.triangles * sizeof *triangles);
@@ -127,7 +127,7 @@ wick_status wk_bake_mesh(wk_mesh_file *file, wk_rig *rig, wick_asset *asset)
 }
 
 /* Without the joint's scale, which a camera ignores. */
-static void turn_direction(const struct aiMatrix4x4 *matrix, const float own[3], float out[3])
+static void transform_direction(const struct aiMatrix4x4 *matrix, const float own[3], float out[3])
 {
     float rows[4][4];
     memcpy(rows, matrix, sizeof rows);
@@ -140,11 +140,11 @@ static void turn_direction(const struct aiMatrix4x4 *matrix, const float own[3],
 
 wick_status wk_bake_camera(wk_mesh_file *file, wk_rig *rig, wick_asset *asset)
 {
-    wk_joint *camera = NULL;
+    wk_joint *holder = NULL;
     int found = 0;
     for (wk_joint *joint = rig->joints; joint < rig->joints + rig->count; joint++) {
-        if (joint->chosen && joint->lens.present) {
-            camera = joint;
+        if (joint->chosen && joint->camera.present) {
+            holder = joint;
             found++;
         }
         joint->chosen = false;
@@ -152,20 +152,20 @@ wick_status wk_bake_camera(wk_mesh_file *file, wk_rig *rig, wick_asset *asset)
     if (found != 1) {
         return WK_CANNOT_READ(file, "it holds %d cameras; expected one, or `object` to name it", found);
     }
-    camera->needed = true;
-    need_ancestors(rig);
+    holder->needed = true;
+    mark_ancestors(rig);
     wk_timeline line;
     WK_TRY(wk_plan_poses(file, rig, CAMERA_SIZE, CAMERA_SIZE * MOST_CAMERA_POSES, !WK_HAS_FIELD(asset, pose_times),
                          &line));
     wick_camera *out = &asset->camera;
-    *out = (wick_camera){.pose_count = line.count, .fov = camera->lens.fov, .height = camera->lens.height};
+    *out = (wick_camera){.pose_count = line.count, .fov = holder->camera.fov, .height = holder->camera.height};
     wick_camera_pose *poses = allocate_poses(&line, sizeof *poses, asset, &out->poses_per_second);
     for (int pose = 0; pose < line.count && poses != NULL; pose++) {
         wk_pose_rig(rig, line.poses[pose]);
-        const struct aiMatrix4x4 *at = &camera->to_world;
+        const struct aiMatrix4x4 *at = &holder->to_world;
         poses[pose] = (wick_camera_pose){.position = {at->a4, at->b4, at->c4}};
-        turn_direction(at, camera->lens.aim.forward, poses[pose].forward);
-        turn_direction(at, camera->lens.aim.up, poses[pose].up);
+        transform_direction(at, holder->camera.local_pose.forward, poses[pose].forward);
+        transform_direction(at, holder->camera.local_pose.up, poses[pose].up);
     }
     out->poses = poses;
     return poses != NULL ? WICK_OK : WK_NO_MEMORY(file->error);

@@ -94,7 +94,7 @@ static wick_status make_names_unique(wk_mesh_file *file)
         count++;
     }
     model *models;
-    WK_TAKE(file, models, count);
+    WK_ALLOCATE(file, models, count);
     model *next = models;
     for (wk_span rest = whole(file); next_object(file, "Model", &rest, &name);) {
         *next++ = (model){name, is_of_type(name, rest.end, "Mesh")};
@@ -144,7 +144,7 @@ wick_status wk_list_fbx_shape_weights(wk_mesh_file *file, wk_shape_weight **weig
     for (wk_span rest = whole(file); next_object(file, "SubDeformer", &rest, &name);) {
         room++;
     }
-    WK_TAKE(file, *weights, room);
+    WK_ALLOCATE(file, *weights, room);
     locale_t c_locale = newlocale(LC_NUMERIC_MASK, "C", NULL);
     if (c_locale == NULL) {
         return WK_NO_MEMORY(file->error);

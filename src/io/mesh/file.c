@@ -13,7 +13,7 @@ typedef union wk_block_header {
     max_align_t alignment;
 } wk_block_header;
 
-void *wk_take_block(wk_mesh_file *file, size_t count, size_t size)
+void *wk_allocate_block(wk_mesh_file *file, size_t count, size_t size)
 {
     wk_block_header *block = count < SIZE_MAX / 2 / size ? calloc(1, sizeof *block + count * size) : NULL;
     if (block == NULL) {
@@ -42,7 +42,7 @@ wick_status wk_read_bytes(wk_mesh_file *file, const char *path, char **bytes, si
     if (facts.st_size > LARGEST_FILE) {
         return refuse(file, path, "it is over the limit of 1 GiB");
     }
-    WK_TAKE(file, *bytes, facts.st_size + 1);
+    WK_ALLOCATE(file, *bytes, facts.st_size + 1);
     FILE *stream = fopen(path, "rb");
     if (stream == NULL) {
         return refuse(file, path, strerror(errno));

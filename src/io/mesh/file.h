@@ -20,15 +20,15 @@ typedef struct wk_mesh_file {
     WK_FAIL((file)->error, WICK_BAD_INPUT, "cannot read %.300s: " format, (file)->path, __VA_ARGS__)
 
 /* Points `array` at that many zeroed items, or returns from the caller for want of memory. */
-#define WK_TAKE(file, array, count) \
+#define WK_ALLOCATE(file, array, count) \
     do { \
-        (array) = wk_take_block(file, (size_t)(count), sizeof *(array)); \
+        (array) = wk_allocate_block(file, (size_t)(count), sizeof *(array)); \
         if ((array) == NULL) { \
             return WK_NO_MEMORY((file)->error); \
         } \
     } while (0)
 
-void *wk_take_block(wk_mesh_file *file, size_t count, size_t size);
+void *wk_allocate_block(wk_mesh_file *file, size_t count, size_t size);
 
 /* Reads the file itself, or one that it names. */
 wick_status wk_read_bytes(wk_mesh_file *file, const char *path, char **bytes, size_t *size);

@@ -11,7 +11,7 @@
 static const char *const path_names[WK_PATHS] = {"translation", "rotation", "scale"};
 static const char *const instance_names[WK_PATHS] = {"TRANSLATION", "ROTATION", "SCALE"};
 static const int path_widths[WK_PATHS] = {3, 4, 3};
-static const float unmoved[WK_PATHS][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+static const float identity[WK_PATHS][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
 
 static wick_status check_extensions(const wk_gltf *gltf)
 {
@@ -56,8 +56,8 @@ static wick_status read_numbers(const wk_gltf *gltf, const cJSON *node, const ch
 static wick_status read_transform(const wk_gltf *gltf, const cJSON *node, wk_joint *joint)
 {
     float(*values)[4];
-    WK_TAKE(gltf->file, values, WK_PATHS);
-    memcpy(values, unmoved, sizeof unmoved);
+    WK_ALLOCATE(gltf->file, values, WK_PATHS);
+    memcpy(values, identity, sizeof identity);
     for (int path = 0; path < WK_PATHS; path++) {
         WK_TRY(read_numbers(gltf, node, path_names[path], path_widths[path], values[path]));
         joint->paths[path] = wk_constant_curve(values[path], path_widths[path]);
@@ -74,16 +74,16 @@ static wick_status read_transform(const wk_gltf *gltf, const cJSON *node, wk_joi
     return wk_decompose_rest(gltf->file, joint);
 }
 
-static wick_status read_lens(const wk_gltf *gltf, const cJSON *node, wk_lens *lens)
+static wick_status read_camera(const wk_gltf *gltf, const cJSON *node, wk_joint_camera *camera)
 {
-    wk_gltf_item *camera = NULL;
-    WK_TRY(wk_find_gltf_item(gltf, WK_CAMERAS, wk_member(node, "camera"), &camera));
-    const bool flat = strcmp(wk_text_member(camera->json, "type", ""), "orthographic") == 0;
-    const cJSON *view = wk_member(camera->json, flat ? "orthographic" : "perspective");
-    *lens = (wk_lens){true,
-                      (float)(wk_number_member(view, "yfov", 0) * 180 / WK_PI),
-                      (float)fabs(2 * wk_number_member(view, "ymag", 0)),
-                      {.forward = {0, 0, -1}, .up = {0, 1, 0}}};
+    wk_gltf_item *item = NULL;
+WK_TRY(wk_find_gltf_item(gltf, WK_CAMERAS, wk_member(node, "camera"), &item));
+const bool flat = strcmp(wk_text_member(item->json, "type", ""), "orthographic") == 0;
+const cJSON *view = wk_member(item->json, flat ? "orthographic" : "perspective");
+    *camera = (wk_joint_camera){true,
+                                (float)(wk_number_member(view, "yfov", 0) * 180 / WK_PI),
+                                (float)fabs(2 * wk_number_member(view, "ymag", 0)),
+                                {.forward = {0, 0, -1}, .up = {0, 1, 0}}};
     return WICK_OK;
 }
 
@@ -98,7 +98,7 @@ static wick_status add_joint(const wk_gltf *gltf, const cJSON *index, int parent
     const char *given = wk_text_member((*node)->json, "name", "");
     const size_t room = strlen(given) + sizeof "nodes[2147483647]";
     char *name;
-    WK_TAKE(gltf->file, name, room);
+    WK_ALLOCATE(gltf->file, name, room);
     if (given[0] != 0) {
         snprintf(name, room, "%s", given);
     } else {
@@ -140,7 +140,7 @@ static wick_status add_nodes(const wk_gltf *gltf, wk_rig *rig)
             child->is_child = true;
         }
     }
-    const cJSON **waiting = wk_take_block(gltf->file, (size_t)count + 1, sizeof(const cJSON *));
+    const cJSON **waiting = wk_allocate_block(gltf->file, (size_t)count + 1, sizeof(const cJSON *));
     if (waiting == NULL) {
         return WK_NO_MEMORY(gltf->file->error);
     }
@@ -188,7 +188,8 @@ static wick_status add_instances(const wk_gltf *gltf, const wk_gltf_item *node, 
         instance->parent = node->joint;
         instance->animated = false;
         for (int path = 0; path < WK_PATHS; path++) {
-            const float *value = given[path].count > 0 ? given[path].values + index * path_widths[path] : unmoved[path];
+            const float *value =
+                given[path].count > 0 ? given[path].values + index * path_widths[path] : identity[path];
             instance->paths[path] = wk_constant_curve(value, path_widths[path]);
         }
         instance->rest = wk_matrix_of_paths(instance->paths, (wk_pose_time){0});
@@ -213,7 +214,7 @@ static wick_status make_root(const wk_gltf *gltf, wk_rig *rig)
     }
     rig->count = 1;
     rig->starts_at_zero = true;
-    WK_TAKE(gltf->file, rig->joints, total);
+    WK_ALLOCATE(gltf->file, rig->joints, total);
     rig->joints[0] = (wk_joint){.name = "ROOT", .parent = -1};
     aiIdentityMatrix4(&rig->joints[0].rest);
     return WICK_OK;
@@ -227,7 +228,7 @@ static wick_status make_rig(const wk_gltf *gltf, wick_asset_kind kind, wk_rig *r
     for (int index = 0; index < gltf->counts[WK_NODES]; index++) {
         const wk_gltf_item *node = &gltf->lists[WK_NODES][index];
         if (kind == WICK_CAMERA && wk_member(node->json, "camera") != NULL) {
-            WK_TRY(read_lens(gltf, node->json, &rig->joints[node->joint].lens));
+            WK_TRY(read_camera(gltf, node->json, &rig->joints[node->joint].camera));
         } else if (kind == WICK_MESH && wk_member(node->json, "mesh") != NULL) {
             WK_TRY(wk_read_gltf_mesh(gltf, node->json, &rig->joints[node->joint]));
             WK_TRY(add_instances(gltf, node, rig));

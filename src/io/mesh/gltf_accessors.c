@@ -121,9 +121,9 @@ static wick_status decode(const wk_gltf *gltf, wk_gltf_item *item, int width, bo
         WK_TRY(find_elements(gltf, item->json, item->json, (size_t)count, (size_t)width, &dense));
     }
     if (as_indices) {
-        WK_TAKE(gltf->file, out->indices, out->count);
+        WK_ALLOCATE(gltf->file, out->indices, out->count);
     } else {
-        WK_TAKE(gltf->file, out->values, (size_t)count * (size_t)width);
+        WK_ALLOCATE(gltf->file, out->values, (size_t)count * (size_t)width);
     }
     for (size_t index = 0; index < (size_t)count && dense.first != NULL; index++) {
         copy_element(&dense, index, out, index);

@@ -11,7 +11,7 @@ static wick_status read_times(const wk_gltf *gltf, const cJSON *sampler, wk_curv
     wk_accessor input = {0};
     double *times;
     WK_TRY(wk_read_floats(gltf, wk_member(sampler, "input"), 1, &input));
-    WK_TAKE(gltf->file, times, input.count);
+    WK_ALLOCATE(gltf->file, times, input.count);
     for (int key = 0; key < input.count; key++) {
         times[key] = (double)input.values[key];
         if (!isfinite(times[key]) || (key > 0 && times[key] < times[key - 1])) {

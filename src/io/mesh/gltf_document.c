@@ -1,6 +1,6 @@
 /* A glTF file's JSON, and the buffers that its URIs name. */
+#include "io/atomic_file.h"
 #include "io/mesh/gltf.h"
-#include "io/part.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ static const char *const list_names[WK_GLTF_LISTS] = {"buffers", "bufferViews", 
 static wick_status index_lists(wk_gltf *gltf)
 {
     for (int list = 0; list < WK_GLTF_LISTS; list++) {
-        WK_TAKE(gltf->file, gltf->lists[list], cJSON_GetArraySize(wk_member(gltf->json, list_names[list])));
+        WK_ALLOCATE(gltf->file, gltf->lists[list], cJSON_GetArraySize(wk_member(gltf->json, list_names[list])));
         for (const cJSON *item = wk_first_in(gltf->json, list_names[list]); item != NULL; item = item->next) {
             gltf->lists[list][gltf->counts[list]++].json = item;
         }
@@ -109,7 +109,7 @@ static wick_status path_of_uri(wk_mesh_file *file, const char *uri, char **path)
         return WK_CANNOT_READ(file, "its buffer %.200s is not a local file; download it, and name the copy", uri);
     }
     const size_t folder = uri[0] != '/' ? (size_t)(wk_file_name(file->path) - file->path) : 0;
-    WK_TAKE(file, *path, folder + strlen(uri) + 1);
+    WK_ALLOCATE(file, *path, folder + strlen(uri) + 1);
     memcpy(*path, file->path, folder);
     percent_decode(uri, *path + folder);
     return WICK_OK;
@@ -162,7 +162,7 @@ static wick_status decode_data_uri(wk_mesh_file *file, const char *uri, wk_bytes
         return WK_CANNOT_READ(file, "its URI %.60s has no data", uri);
     }
     uint8_t *data;
-    WK_TAKE(file, data, strlen(comma));
+    WK_ALLOCATE(file, data, strlen(comma));
     const size_t length = percent_decode(comma + 1, (char *)data);
     const bool base64 = comma - uri >= 7 && strncasecmp(comma - 7, ";base64", 7) == 0;
     *out = (wk_bytes){data, base64 ? base64_decode(data, length) : length};

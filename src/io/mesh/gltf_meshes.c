@@ -9,13 +9,13 @@
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN }; /* the lower modes are points and lines */
 
 /* What it holds takes the place of the primitive's accessors. */
-static wick_status take_from_draco(const wk_gltf *gltf, const cJSON *primitive, const cJSON *compression,
+static wick_status copy_from_draco(const wk_gltf *gltf, const cJSON *primitive, const cJSON *compression,
                                    const struct wk_draco *mesh, size_t vertex_count, size_t triangle_count)
 {
     wk_gltf_item *item = NULL;
     int32_t *indices;
     WK_TRY(wk_find_gltf_item(gltf, WK_ACCESSORS, wk_member(primitive, "indices"), &item));
-    WK_TAKE(gltf->file, indices, 3 * triangle_count);
+    WK_ALLOCATE(gltf->file, indices, 3 * triangle_count);
     wk_draco_triangles(mesh, indices);
     item->decoded = (wk_accessor){3 * (int)triangle_count, 1, .indices = indices};
     for (const cJSON *id = wk_first_in(compression, "attributes"); id != NULL; id = id->next) {
@@ -23,7 +23,7 @@ static wick_status take_from_draco(const wk_gltf *gltf, const cJSON *primitive, 
         const cJSON *index = wk_member(wk_member(primitive, "attributes"), id->string);
         float *values;
         WK_TRY(wk_find_gltf_item(gltf, WK_ACCESSORS, index, &item));
-        WK_TAKE(gltf->file, values, vertex_count * (size_t)width);
+        WK_ALLOCATE(gltf->file, values, vertex_count * (size_t)width);
         wk_draco_attribute(mesh, (uint32_t)id->valueint, values);
         item->decoded = (wk_accessor){(int)vertex_count, width, .values = values};
     }
@@ -43,7 +43,7 @@ static wick_status decompress(const wk_gltf *gltf, const cJSON *primitive)
     struct wk_draco *mesh = wk_open_draco(bytes.data, bytes.size, &vertex_count, &triangle_count);
     const wick_status status =
         mesh != NULL && vertex_count <= WICK_MOST_POSED_VERTICES && triangle_count <= WICK_MOST_TRIANGLES
-            ? take_from_draco(gltf, primitive, compression, mesh, vertex_count, triangle_count)
+            ? copy_from_draco(gltf, primitive, compression, mesh, vertex_count, triangle_count)
             : WK_CANNOT_READ(gltf->file, "a Draco mesh is damaged, or over the limit of %d triangles",
                              WICK_MOST_TRIANGLES);
     wk_close_draco(mesh);
@@ -84,7 +84,7 @@ static wick_status read_triangles(const wk_gltf *gltf, const cJSON *json, int mo
     }
     int32_t *triangles;
     out->triangle_count = mode == TRIANGLES ? order.count / 3 : wk_max(order.count - 2, 0);
-    WK_TAKE(gltf->file, triangles, 3 * out->triangle_count);
+    WK_ALLOCATE(gltf->file, triangles, 3 * out->triangle_count);
     out->triangles = triangles;
     for (int index = 0; index < 3 * out->triangle_count; index++) {
         const int place = place_of_corner(mode, index / 3, index % 3);
@@ -99,7 +99,7 @@ static wick_status read_triangles(const wk_gltf *gltf, const cJSON *json, int mo
 static wick_status read_targets(const wk_gltf *gltf, const cJSON *json, wk_primitive *out)
 {
     wk_morph_target *targets;
-    WK_TAKE(gltf->file, targets, cJSON_GetArraySize(wk_member(json, "targets")));
+    WK_ALLOCATE(gltf->file, targets, cJSON_GetArraySize(wk_member(json, "targets")));
     out->targets = targets;
     for (const cJSON *target = wk_first_in(json, "targets"); target != NULL; target = target->next) {
         wk_morph_target *own = &targets[out->target_count++];
@@ -124,7 +124,7 @@ static wick_status read_influences(const wk_gltf *gltf, const cJSON *attributes,
         sets++;
     }
     wk_influence *influences;
-    WK_TAKE(gltf->file, influences, 4 * (size_t)sets * (size_t)out->vertex_count);
+    WK_ALLOCATE(gltf->file, influences, 4 * (size_t)sets * (size_t)out->vertex_count);
     out->influences = influences;
     for (int set = 0; set < sets; set++) {
         const float *bones = NULL;
@@ -158,7 +158,7 @@ static wick_status read_primitive(const wk_gltf *gltf, const cJSON *json, int mo
 
 static wick_status read_primitives(const wk_gltf *gltf, wk_gltf_item *mesh)
 {
-    WK_TAKE(gltf->file, mesh->primitives, cJSON_GetArraySize(wk_member(mesh->json, "primitives")));
+    WK_ALLOCATE(gltf->file, mesh->primitives, cJSON_GetArraySize(wk_member(mesh->json, "primitives")));
     for (const cJSON *json = wk_first_in(mesh->json, "primitives"); json != NULL; json = json->next) {
         const double mode = wk_number_member(json, "mode", TRIANGLES);
         if (mode >= TRIANGLES && mode <= TRIANGLE_FAN && wk_member(wk_member(json, "attributes"), "POSITION") != NULL) {
@@ -178,7 +178,7 @@ static wick_status read_bones(const wk_gltf *gltf, wk_gltf_item *skin)
     if (matrices.count < count) {
         return WK_CANNOT_READ(gltf->file, "a skin of %d joints has %d inverseBindMatrices", count, matrices.count);
     }
-    WK_TAKE(gltf->file, skin->bones, count);
+    WK_ALLOCATE(gltf->file, skin->bones, count);
     for (const cJSON *index = wk_first_in(skin->json, "joints"); index != NULL; index = index->next) {
         wk_gltf_item *node = NULL;
         WK_TRY(wk_find_gltf_item(gltf, WK_NODES, index, &node));
@@ -199,8 +199,8 @@ static wick_status read_weights(const wk_gltf *gltf, const cJSON *node, const cJ
 {
     const cJSON *given = wk_first_in(wk_member(node, "weights") != NULL ? node : mesh, "weights");
     float *values;
-    WK_TAKE(gltf->file, values, joint->weight_count);
-    WK_TAKE(gltf->file, joint->weights, joint->weight_count);
+    WK_ALLOCATE(gltf->file, values, joint->weight_count);
+    WK_ALLOCATE(gltf->file, joint->weights, joint->weight_count);
     for (int index = 0; index < joint->weight_count; index++) {
         joint->weights[index] = wk_constant_curve(&values[index], 1);
         if (given != NULL) {
@@ -222,7 +222,7 @@ wick_status wk_read_gltf_mesh(const wk_gltf *gltf, const cJSON *node, wk_joint *
         WK_TRY(skin->bones == NULL ? read_bones(gltf, skin) : WICK_OK);
     }
     wk_primitive *primitives;
-    WK_TAKE(gltf->file, primitives, mesh->count);
+    WK_ALLOCATE(gltf->file, primitives, mesh->count);
     joint->primitives = primitives;
     joint->primitive_count = mesh->count;
     for (int index = 0; index < mesh->count; index++) {

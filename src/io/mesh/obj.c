@@ -134,7 +134,7 @@ static wick_status prepare(wk_mesh_file *file)
 {
     WK_TRY(wk_decode_text(file));
     char *text;
-    WK_TAKE(file, text, 6 * file->size + 32); /* a bare `g` grows most */
+    WK_ALLOCATE(file, text, 6 * file->size + 32); /* a bare `g` grows most */
     rewrite to = {.file = file, .out = text};
     for (wk_span rest = {file->bytes, file->bytes + file->size}; rest.start < rest.end;) {
         const wk_span line = next_statement(&rest, &to.line);

@@ -141,7 +141,7 @@ static wick_status prepare(wk_mesh_file *file)
 {
     WK_TRY(wk_decode_text(file));
     char *bytes;
-    WK_TAKE(file, bytes, file->size + 32);
+    WK_ALLOCATE(file, bytes, file->size + 32);
     ply in = {.file = file, .rest = {file->bytes, file->bytes + file->size}, .out = bytes};
     WK_TRY(put_header(&in));
     char *body = in.rest.start;

@@ -7,11 +7,11 @@
 typedef struct corner {
     double x, y;
     int32_t vertex;
-    struct corner *before, *after;
+    struct corner *previous, *next;
 } corner;
 
 /* From the face's first corner, which keeps the products small. */
-static wk_vector place_of(const struct aiMesh *mesh, const struct aiFace *face, unsigned index)
+static wk_vector position_of(const struct aiMesh *mesh, const struct aiFace *face, unsigned index)
 {
     const struct aiVector3D own = mesh->mVertices[face->mIndices[index % face->mNumIndices]];
     const struct aiVector3D first = mesh->mVertices[face->mIndices[0]];
@@ -24,7 +24,7 @@ static wk_vector normal_of(const struct aiMesh *mesh, const struct aiFace *face)
 {
     wk_vector sum = {{0}};
     for (unsigned index = 1; index + 1 < face->mNumIndices; index++) {
-        sum = wk_along(sum, wk_cross(place_of(mesh, face, index), place_of(mesh, face, index + 1)), 1);
+        sum = wk_along(sum, wk_cross(position_of(mesh, face, index), position_of(mesh, face, index + 1)), 1);
     }
     return sum;
 }
@@ -33,9 +33,9 @@ static bool is_concave(const struct aiMesh *mesh, const struct aiFace *face)
 {
     const wk_vector normal = normal_of(mesh, face);
     for (unsigned index = 0; index < face->mNumIndices; index++) {
-        const wk_vector middle = place_of(mesh, face, index + 1);
-        const wk_vector in = wk_minus(middle, place_of(mesh, face, index));
-        if (wk_dot(wk_cross(in, wk_minus(place_of(mesh, face, index + 2), middle)), normal) <= 0) {
+        const wk_vector middle = position_of(mesh, face, index + 1);
+        const wk_vector in = wk_minus(middle, position_of(mesh, face, index));
+        if (wk_dot(wk_cross(in, wk_minus(position_of(mesh, face, index + 2), middle)), normal) <= 0) {
             return true;
         }
     }
@@ -59,15 +59,15 @@ static void make_ring(const struct aiMesh *mesh, const struct aiFace *face, corn
     axis = fabs(normal.v[axis]) > fabs(normal.v[2]) ? axis : 2;
     const unsigned count = face->mNumIndices;
     for (unsigned index = 0; index < count; index++) {
-        const wk_vector place = place_of(mesh, face, index);
+        const wk_vector position = position_of(mesh, face, index);
         ring[index] =
-            (corner){place.v[(axis + 1) % 3], place.v[(axis + 2) % 3] * (normal.v[axis] < 0 ? -1 : 1),
+            (corner){position.v[(axis + 1) % 3], position.v[(axis + 2) % 3] * (normal.v[axis] < 0 ? -1 : 1),
                      (int32_t)face->mIndices[index], &ring[(index + count - 1) % count], &ring[(index + 1) % count]};
     }
 }
 
 /* Above 0 for a turn to the left. */
-static double turn(const corner *a, const corner *b, const corner *c)
+static double orient2d(const corner *a, const corner *b, const corner *c)
 {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
@@ -80,14 +80,14 @@ static bool coincide(const corner *a, const corner *b)
 /* The cut to a hole visits its two ends twice, and those do not spoil an ear. */
 static bool is_ear(const corner *tip)
 {
-    const corner *a = tip->before;
-    const corner *c = tip->after;
-    if (turn(a, tip, c) <= 0) {
+    const corner *a = tip->previous;
+    const corner *c = tip->next;
+    if (orient2d(a, tip, c) <= 0) {
         return coincide(a, tip) || coincide(a, c);
     }
-    for (const corner *other = c->after; other != a; other = other->after) {
-        if (turn(c, a, other) >= 0 && turn(a, tip, other) >= 0 && turn(tip, c, other) >= 0 && !coincide(other, a) &&
-            !coincide(other, tip) && !coincide(other, c)) {
+    for (const corner *other = c->next; other != a; other = other->next) {
+        if (orient2d(c, a, other) >= 0 && orient2d(a, tip, other) >= 0 && orient2d(tip, c, other) >= 0 &&
+            !coincide(other, a) && !coincide(other, tip) && !coincide(other, c)) {
             return false;
         }
     }
@@ -100,15 +100,15 @@ static int32_t *clip_ears(corner *tip, unsigned count, int32_t *out)
     for (bool has_ears = true; count >= 3; count--) {
         unsigned tried = 0;
         while (has_ears && count > 3 && !is_ear(tip)) {
-            tip = tip->after;
+            tip = tip->next;
             has_ears = ++tried < count;
         }
-        *out++ = tip->before->vertex;
+        *out++ = tip->previous->vertex;
         *out++ = tip->vertex;
-        *out++ = tip->after->vertex;
-        tip->before->after = tip->after;
-        tip->after->before = tip->before;
-        tip = tip->after->after;
+        *out++ = tip->next->vertex;
+        tip->previous->next = tip->next;
+        tip->next->previous = tip->previous;
+        tip = tip->next->next;
     }
     return out;
 }
@@ -122,8 +122,8 @@ wick_status wk_triangulate(wk_mesh_file *file, const struct aiMesh *mesh, wk_pri
     }
     corner *ring;
     int32_t *triangles;
-    WK_TAKE(file, ring, most);
-    WK_TAKE(file, triangles, 3 * out->triangle_count);
+    WK_ALLOCATE(file, ring, most);
+    WK_ALLOCATE(file, triangles, 3 * out->triangle_count);
     out->triangles = triangles;
     for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
         if (face->mNumIndices == 3) {

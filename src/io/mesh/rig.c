@@ -24,7 +24,7 @@ static struct aiQuaternion quaternion_of(const float *xyzw)
     return (struct aiQuaternion){xyzw[3], xyzw[0], xyzw[1], xyzw[2]};
 }
 
-/* Along the shorter arc. */
+/* Shoemake 1985, along the shorter arc. */
 static void slerp(const float *from, const float *to, float share, float *out)
 {
     struct aiQuaternion ends[2] = {quaternion_of(from), quaternion_of(to)};
@@ -81,7 +81,7 @@ wick_status wk_decompose_rest(wk_mesh_file *file, wk_joint *joint)
                                       {rotation.x, rotation.y, rotation.z, rotation.w},
                                       {scale.x, scale.y, scale.z}};
     float(*values)[4];
-    WK_TAKE(file, values, WK_PATHS);
+    WK_ALLOCATE(file, values, WK_PATHS);
     memcpy(values, parts, sizeof parts);
     for (int path = 0; path < WK_PATHS; path++) {
         joint->paths[path] = wk_constant_curve(values[path], path == WK_ROTATION ? 4 : 3);
@@ -102,13 +102,13 @@ struct aiMatrix4x4 wk_matrix_of_paths(const wk_curve paths[WK_PATHS], wk_pose_ti
         aiQuaternionNormalize(&rotation);
     }
     const float *scaling = values[WK_SCALING];
-    struct aiMatrix3x3 turn;
+    struct aiMatrix3x3 rotation_matrix;
     struct aiMatrix4x4 matrix;
-    struct aiMatrix4x4 stretch;
-    aiMatrix3FromQuaternion(&turn, &rotation);
-    aiMatrix4FromMatrix3(&matrix, &turn);
-    aiMatrix4Scaling(&stretch, &(struct aiVector3D){scaling[0], scaling[1], scaling[2]});
-    aiMultiplyMatrix4(&matrix, &stretch);
+    struct aiMatrix4x4 scale;
+    aiMatrix3FromQuaternion(&rotation_matrix, &rotation);
+    aiMatrix4FromMatrix3(&matrix, &rotation_matrix);
+    aiMatrix4Scaling(&scale, &(struct aiVector3D){scaling[0], scaling[1], scaling[2]});
+    aiMultiplyMatrix4(&matrix, &scale);
     matrix.a4 = values[WK_TRANSLATION][0];
     matrix.b4 = values[WK_TRANSLATION][1];
     matrix.c4 = values[WK_TRANSLATION][2];
@@ -148,7 +148,8 @@ static void morph(const wk_joint *joint, const wk_primitive *primitive, wk_pose_
     }
 }
 
-/* Each vertex's matrix is the sum of its bones', times their weights, whose sum is then its last entry. */
+/* Linear blend skinning. Each vertex's matrix is the sum of its bones', times their weights, whose sum is then its last
+ * entry. */
 static void blend_bones(const wk_rig *rig, const wk_primitive *primitive, struct aiMatrix4x4 *blend)
 {
     struct aiMatrix4x4 *bones = blend + primitive->vertex_count;
@@ -158,8 +159,8 @@ static void blend_bones(const wk_rig *rig, const wk_primitive *primitive, struct
     }
     memset(blend, 0, (size_t)primitive->vertex_count * sizeof *blend);
     for (size_t index = 0; index < primitive->influence_count; index++) {
-        const wk_influence *pull = &primitive->influences[index];
-        add_weighted((float *)&blend[pull->vertex], (const float *)&bones[pull->bone], pull->weight, 16);
+        const wk_influence *influence = &primitive->influences[index];
+        add_weighted((float *)&blend[influence->vertex], (const float *)&bones[influence->bone], influence->weight, 16);
     }
 }
 
@@ -170,13 +171,13 @@ static bool transform(const struct aiMatrix4x4 *matrix, float *vertex, float *no
     float rows[4][4];
     memcpy(rows, matrix, sizeof rows);
     const wk_vector own[3] = {wk_from_floats(rows[0]), wk_from_floats(rows[1]), wk_from_floats(rows[2])};
-    const wk_vector place = wk_from_floats(vertex);
-    const wk_vector way = wk_from_floats(normal);
+    const wk_vector position = wk_from_floats(vertex);
+    const wk_vector direction = wk_from_floats(normal);
     const bool mirrors = wk_dot(wk_cross(own[0], own[1]), own[2]) < 0;
     wk_vector turned;
     for (int axis = 0; axis < 3; axis++) {
-        vertex[axis] = (float)((wk_dot(own[axis], place) + (double)rows[axis][3]) / (double)rows[3][3]);
-        turned.v[axis] = wk_dot(wk_cross(own[(axis + 1) % 3], own[(axis + 2) % 3]), way);
+        vertex[axis] = (float)((wk_dot(own[axis], position) + (double)rows[axis][3]) / (double)rows[3][3]);
+        turned.v[axis] = wk_dot(wk_cross(own[(axis + 1) % 3], own[(axis + 2) % 3]), direction);
     }
     wk_to_floats(wk_times(turned, (mirrors ? -1 : 1) / fmax(wk_length(turned), 1e-300)), normal);
     return mirrors;

@@ -42,11 +42,11 @@ typedef struct wk_primitive {
     const wk_influence *influences;
 } wk_primitive;
 
-typedef struct wk_lens {
+typedef struct wk_joint_camera {
     bool present;
-    float fov, height;    /* as in wick_camera */
-    wick_camera_pose aim; /* in its joint's space */
-} wk_lens;
+    float fov, height;           /* as in wick_camera */
+    wick_camera_pose local_pose; /* in its joint's space */
+} wk_joint_camera;
 
 enum { WK_TRANSLATION, WK_ROTATION, WK_SCALING, WK_PATHS };
 
@@ -59,7 +59,7 @@ typedef struct wk_joint {
     int primitive_count, weight_count;
     const wk_primitive *primitives;
     wk_curve *weights; /* of its primitives' morph targets */
-    wk_lens lens;
+    wk_joint_camera camera;
 
     bool chosen; /* to be read */
     bool needed; /* to place what is read */

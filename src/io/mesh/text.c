@@ -68,7 +68,7 @@ wick_status wk_decode_text(wk_mesh_file *file)
     }
     wk_span text;
     size_t room = 2 * file->size;
-    WK_TAKE(file, text.start, room + 1);
+    WK_ALLOCATE(file, text.start, room + 1);
     text.end = text.start;
     iconv_t decoder = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)decoder == -1) {

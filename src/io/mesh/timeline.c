@@ -21,13 +21,13 @@ typedef struct breakpoint {
 } breakpoint;
 
 /* One pass over the curves: it counts their keys, and lists them if it has room. */
-typedef struct survey {
+typedef struct key_list {
     size_t count;
     breakpoint *keys;
     bool curved;
-} survey;
+} key_list;
 
-static void survey_curve(const wk_curve *curve, bool is_translation, survey *all)
+static void gather_curve_keys(const wk_curve *curve, bool is_translation, key_list *all)
 {
     const bool steps = curve->interpolation == WK_STEP_KEYS;
     all->curved |= curve->interpolation == WK_SPLINE_KEYS && curve->count > 1;
@@ -42,14 +42,14 @@ static void survey_curve(const wk_curve *curve, bool is_translation, survey *all
     }
 }
 
-static survey survey_rig(const wk_rig *rig, survey all)
+static key_list gather_keys(const wk_rig *rig, key_list all)
 {
     for (const wk_joint *joint = rig->joints; joint < rig->joints + rig->count; joint++) {
         for (int path = 0; path < WK_PATHS && joint->needed && joint->animated; path++) {
-            survey_curve(&joint->paths[path], path == WK_TRANSLATION, &all);
+            gather_curve_keys(&joint->paths[path], path == WK_TRANSLATION, &all);
         }
         for (int index = 0; index < joint->weight_count && joint->chosen; index++) {
-            survey_curve(&joint->weights[index], false, &all);
+            gather_curve_keys(&joint->weights[index], false, &all);
         }
     }
     return all;
@@ -62,7 +62,7 @@ static int earlier(const void *a, const void *b)
 }
 
 /* Leaves out the keys that lie within `nearest` of the last one kept, though never a step or the end. */
-static void thin_out(survey *all, double nearest)
+static void decimate_keys(key_list *all, double nearest)
 {
     size_t kept = 0;
     for (size_t index = 1; index < all->count; index++) {
@@ -85,7 +85,7 @@ static double rate_for(double size, double seconds)
 }
 
 /* Returns how many there are, and writes them if `out` is not NULL. Nothing moves before `start`. */
-static double list_poses(const survey *all, double start, double rate, wk_pose_time *out)
+static double list_poses(const key_list *all, double start, double rate, wk_pose_time *out)
 {
     double count = 0;
     for (const breakpoint *key = all->keys; key < all->keys + all->count; key++) {
@@ -107,22 +107,22 @@ static double list_poses(const survey *all, double start, double rate, wk_pose_t
 
 wick_status wk_plan_poses(wk_mesh_file *file, const wk_rig *rig, double size, double most, bool even, wk_timeline *out)
 {
-    survey all = survey_rig(rig, (survey){.count = 1});
-    WK_TAKE(file, all.keys, all.count);
-    all = survey_rig(rig, (survey){.count = 1, .keys = all.keys});
+    key_list all = gather_keys(rig, (key_list){.count = 1});
+    WK_ALLOCATE(file, all.keys, all.count);
+    all = gather_keys(rig, (key_list){.count = 1, .keys = all.keys});
     qsort(all.keys, all.count, sizeof *all.keys, earlier);
     const double start = all.count > 1 && !even ? all.keys[1].time : 0;
     const double end = all.keys[all.count - 1].time;
     const double rate = rate_for(size, end - start);
     all.keys[0].time = rig->starts_at_zero ? 0 : start;
     if (even && all.count > 1) {
-        all = (survey){2, all.keys, true};
+        all = (key_list){2, all.keys, true};
         all.keys[1] = (breakpoint){.time = end};
     }
     const double between = all.curved ? rate : 0;
-    thin_out(&all, 0);
+    decimate_keys(&all, 0);
     if (size * list_poses(&all, start, between, NULL) > most) {
-        thin_out(&all, 0.999 / rate);
+        decimate_keys(&all, 0.999 / rate);
     }
     const double count = list_poses(&all, start, between, NULL);
     if (size * count > most) {
@@ -130,7 +130,7 @@ wick_status wk_plan_poses(wk_mesh_file *file, const wk_rig *rig, double size, do
                               most, "shorten or simplify it");
     }
     out->count = (int)count;
-    WK_TAKE(file, out->poses, out->count);
+    WK_ALLOCATE(file, out->poses, out->count);
     list_poses(&all, start, between, out->poses);
     return WICK_OK;
 }

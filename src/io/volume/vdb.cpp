@@ -20,9 +20,9 @@ constexpr double smallest_voxel = 1.5e-5; // OpenVDB refuses a map whose determi
 // io::File never looks whether its writes succeed, and io::Stream leaves out the offsets that let a reader load one
 // grid alone.
 struct SeekableArchive : openvdb::io::Archive {
-    void write_to(std::ostream &stream, const openvdb::GridCPtrVec &grids, const openvdb::MetaMap &notes) const
+    void write_to(std::ostream &stream, const openvdb::GridCPtrVec &grids, const openvdb::MetaMap &file_metadata) const
     {
-        write(stream, grids, true, notes);
+        write(stream, grids, true, file_metadata);
     }
 };
 
@@ -99,22 +99,22 @@ void write_volume(const char *path, const wick_volume &volume, const wick_volume
     for (int index = 0; index < volume.grid_count; index++) {
         grids.push_back(grid_of(volume, metadata, volume.grids[index]));
     }
-    openvdb::MetaMap notes;
+    openvdb::MetaMap file_metadata;
     if (volume.look.known) {
-        wk_each_of_look(volume.look, [&](const std::string &name, double value) {
-            notes.insertMeta(name, openvdb::DoubleMetadata(value));
+        wk_visit_look(volume.look, [&](const std::string &name, double value) {
+            file_metadata.insertMeta(name, openvdb::DoubleMetadata(value));
         });
-        notes.insertMeta("wick_floor", openvdb::BoolMetadata(volume.look.floor));
-        notes.insertMeta("wick_y_up", openvdb::BoolMetadata(volume.y_up));
-        notes.insertMeta("wick_scale", openvdb::DoubleMetadata(volume.scale));
+        file_metadata.insertMeta("wick_floor", openvdb::BoolMetadata(volume.look.floor));
+        file_metadata.insertMeta("wick_y_up", openvdb::BoolMetadata(volume.y_up));
+        file_metadata.insertMeta("wick_scale", openvdb::DoubleMetadata(volume.scale));
         if (metadata.smoke_density != 1) {
-            notes.insertMeta("wick_smoke_density", openvdb::DoubleMetadata(metadata.smoke_density));
+            file_metadata.insertMeta("wick_smoke_density", openvdb::DoubleMetadata(metadata.smoke_density));
         }
     }
     std::ofstream stream;
     stream.exceptions(std::ios::failbit | std::ios::badbit);
     stream.open(path, std::ios::binary);
-    SeekableArchive().write_to(stream, grids, notes);
+    SeekableArchive().write_to(stream, grids, file_metadata);
     stream.close();
 }
 
@@ -129,19 +129,19 @@ wick_status wick_write_vdb_with(const char *path, const wick_volume *volume, con
                                 wick_error *error)
 {
     const wick_volume_metadata usual = {sizeof usual, {0, 0, 0}, 1};
-    wk_part part;
-    const wick_status status = wk_part_open(&part, path, error);
+    wk_atomic_file output;
+    const wick_status status = wk_atomic_open(&output, path, error);
     if (status != WICK_OK) {
         return status;
     }
     try {
         // An arena of one keeps OpenVDB from starting threads beside the host's.
         tbb::task_arena(1).execute(
-            [&] { write_volume(part.hidden, *volume, metadata != nullptr ? *metadata : usual); });
+            [&] { write_volume(output.temporary, *volume, metadata != nullptr ? *metadata : usual); });
     } catch (const std::ios::failure &) {
-        return wk_part_close(&part, std::strerror(errno), error);
+        return wk_atomic_close(&output, std::strerror(errno), error);
     } catch (const std::exception &failure) {
-        return wk_part_close(&part, failure.what(), error);
+        return wk_atomic_close(&output, failure.what(), error);
     }
-    return wk_part_close(&part, nullptr, error);
+    return wk_atomic_close(&output, nullptr, error);
 }

@@ -9,7 +9,7 @@
 #include <string>
 
 // Calls `visit` with the name and the place of each number of a look, as a file's metadata holds them.
-template <typename Look, typename Visit> void wk_each_of_look(Look &look, Visit visit)
+template <typename Look, typename Visit> void wk_visit_look(Look &look, Visit visit)
 {
     visit("wick_brightness", look.brightness);
     visit("wick_contrast", look.contrast);

@@ -114,7 +114,7 @@ int components_of(const openvdb::GridBase &grid)
     return grid.isType<openvdb::FloatGrid>() && grid.getGridClass() != openvdb::GRID_LEVEL_SET ? 1 : 0;
 }
 
-openvdb::Vec3d stagger_of(const openvdb::GridBase &grid, int axis)
+openvdb::Vec3d stagger_offset(const openvdb::GridBase &grid, int axis)
 {
     openvdb::Vec3d shift(0);
     shift[axis] = grid.getGridClass() == openvdb::GRID_STAGGERED ? 0.5 : 0;
@@ -127,25 +127,25 @@ double peak_of(const openvdb::FloatGrid *grid)
     if (grid == nullptr) {
         return 0;
     }
-    const auto meet = [&](float value) { peak = value > peak && value < largest_value ? value : peak; };
+    const auto include = [&](float value) { peak = value > peak && value < largest_value ? value : peak; };
     for (auto leaf = grid->tree().cbeginLeaf(); leaf; ++leaf) {
         const float *values = leaf->buffer().data();
         for (auto voxel = leaf->getValueMask().beginOn(); voxel; ++voxel) {
-            meet(values[voxel.pos()]);
+            include(values[voxel.pos()]);
         }
     }
     auto tile = grid->cbeginValueOn();
     for (tile.setMaxDepth(openvdb::FloatGrid::ValueOnCIter::LEAF_DEPTH - 1); tile; ++tile) {
-        meet(*tile);
+        include(*tile);
     }
     return static_cast<double>(peak);
 }
 
 void read_axes(const File &file, wick_asset &asset)
 {
-    const std::string creator = note_of<std::string>(file.notes(), "creator", "");
-    asset.y_up = note_of(file.notes(), "wick_y_up", creator.rfind("Houdini", 0) == 0);
-    asset.unit = 1 / note_of(file.notes(), "wick_scale", 1.0);
+    const std::string creator = metadata_of<std::string>(file.file_metadata(), "creator", "");
+    asset.y_up = metadata_of(file.file_metadata(), "wick_y_up", creator.rfind("Houdini", 0) == 0);
+    asset.unit = 1 / metadata_of(file.file_metadata(), "wick_scale", 1.0);
 }
 
 } // namespace wk_vdb

@@ -32,7 +32,7 @@ class File : openvdb::io::Archive
         return all;
     }
 
-    [[nodiscard]] const openvdb::MetaMap &notes() const
+    [[nodiscard]] const openvdb::MetaMap &file_metadata() const
     {
         return metadata;
     }
@@ -71,7 +71,7 @@ int components_of(const openvdb::GridBase &grid);
 
 // How far a voxel's centre lies past the place of its value, in voxels. A staggered grid has each component on the
 // voxel's low face.
-openvdb::Vec3d stagger_of(const openvdb::GridBase &grid, int axis);
+openvdb::Vec3d stagger_offset(const openvdb::GridBase &grid, int axis);
 
 double peak_of(const openvdb::FloatGrid *grid);
 void read_axes(const File &file, wick_asset &asset);
@@ -108,10 +108,10 @@ template <typename Item> Item *allocate(size_t count)
     return items;
 }
 
-template <typename Kind> auto note_of(const openvdb::MetaMap &notes, const std::string &name, Kind fallback)
+template <typename Kind> auto metadata_of(const openvdb::MetaMap &file_metadata, const std::string &name, Kind fallback)
 {
-    const auto note = notes.getMetadata<openvdb::TypedMetadata<Kind>>(name);
-    return note ? note->value() : fallback;
+    const auto entry = file_metadata.getMetadata<openvdb::TypedMetadata<Kind>>(name);
+    return entry ? entry->value() : fallback;
 }
 
 } // namespace wk_vdb

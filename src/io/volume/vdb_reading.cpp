@@ -92,7 +92,7 @@ void copy_component(const Grid &grid, const openvdb::GridBase &lattice, const op
 {
     const auto voxels = grid.getConstUnsafeAccessor();
     const bool aligned = grid.transform() == lattice.transform();
-    const openvdb::Vec3d shift = components == 3 ? stagger_of(grid, axis) : openvdb::Vec3d(0);
+    const openvdb::Vec3d shift = components == 3 ? stagger_offset(grid, axis) : openvdb::Vec3d(0);
     const openvdb::Coord reach = openvdb::Coord::ceil(shift);
     for (auto at = box.beginXYZ(); at; ++at, values += components) {
         if (aligned) {

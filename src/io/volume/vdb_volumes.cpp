@@ -125,7 +125,7 @@ void survey(File &file, const Fog &fog, wick_asset &asset)
         found.low[axis] = box.min()[axis];
         found.high[axis] = box.max()[axis];
     }
-    details.smoke_density = note_of(file.notes(), "wick_smoke_density", 0.0);
+    details.smoke_density = metadata_of(file.file_metadata(), "wick_smoke_density", 0.0);
     details.tinted = fog.tint != nullptr;
     found.densest = details.without_densest ? 0 : peak_in(file, fog.density);
     found.hottest = details.without_hottest ? 0 : peak_in(file, fog.temperature);
@@ -208,7 +208,7 @@ template <typename Grid>
 void sample_velocity(const Grid &grid, int axis, const openvdb::Mat4d &to_file, const Blocks &blocks, float *values)
 {
     const auto voxels = grid.getConstUnsafeAccessor();
-    const openvdb::Vec3d shift = stagger_of(grid, axis);
+    const openvdb::Vec3d shift = stagger_offset(grid, axis);
     for (const openvdb::Coord &corner : blocks) {
         for (const openvdb::Coord &voxel : openvdb::CoordBBox(corner, corner.offsetBy(WICK_BLOCK_SIDE - 1))) {
             const float number =
@@ -274,10 +274,12 @@ void read_volume(File &file, wick_asset &asset, bool may_be_empty)
         require(file, fog, asset.wish);
     }
     wick_look &look = asset.volume.look;
-    look.known = note_of(file.notes(), "wick_scale", 0.0) > 0;
-    look.floor = note_of(file.notes(), "wick_floor", false);
-    wk_each_of_look(look, [&](const std::string &name, double &value) { value = note_of(file.notes(), name, 0.0); });
-    asset.volume.temperature_unit = fog.temperature != nullptr ? note_of(*fog.temperature, "temperature_unit", 0.0) : 0;
+    look.known = metadata_of(file.file_metadata(), "wick_scale", 0.0) > 0;
+    look.floor = metadata_of(file.file_metadata(), "wick_floor", false);
+    wk_visit_look(
+        look, [&](const std::string &name, double &value) { value = metadata_of(file.file_metadata(), name, 0.0); });
+    asset.volume.temperature_unit =
+        fog.temperature != nullptr ? metadata_of(*fog.temperature, "temperature_unit", 0.0) : 0;
     if (asset.wish.voxel_size > 0) {
         resample(file, fog, asset);
     } else {

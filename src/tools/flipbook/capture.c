@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PREVIEW_SIDE 160 /* pixels */
-#define FAINTEST_ALPHA 5 /* of 255; what is fainter need not fit */
-#define MARGIN 3         /* pixels */
-#define KEPT_SHARE 0.25  /* of the memory's limit, or of 4 GB if there is none */
+#define PREVIEW_SIDE 160      /* pixels */
+#define FAINTEST_ALPHA 5      /* of 255; what is fainter need not fit */
+#define MARGIN 3              /* pixels */
+#define CHECKPOINT_SHARE 0.25 /* of the memory's limit, or of 4 GB if there is none */
 
 typedef struct render_pass {
     wick_scene *scene;
@@ -26,7 +26,7 @@ typedef struct capture {
     wick_error *error;
     int cells; /* with a loop's overlap */
     wick_effect *simulation;
-    wick_state *kept; /* the first few frames, so that they need not be simulated twice */
+    wick_state *checkpoints; /* the first few frames, so that they need not be simulated twice */
     render_pass passes[PASSES];
     double position[3], look_at[3], height; /* of the automatic camera */
 } capture;
@@ -78,12 +78,12 @@ static int frame_of(const capture *own, int cell)
 static wick_status state_of(const capture *own, int cell, wick_state *state)
 {
     const wick_stats *stats = wick_effect_stats(own->simulation);
-    *state = own->kept[cell];
+    *state = own->checkpoints[cell];
     if (state->bytes != NULL) {
         return WICK_OK;
     }
-    if (cell > 0 && own->kept[cell - 1].bytes != NULL && stats->frame > own->kept[cell - 1].frame) {
-        WK_TRY(wick_effect_restore(own->simulation, &own->kept[cell - 1], own->error));
+    if (cell > 0 && own->checkpoints[cell - 1].bytes != NULL && stats->frame > own->checkpoints[cell - 1].frame) {
+        WK_TRY(wick_effect_restore(own->simulation, &own->checkpoints[cell - 1], own->error));
     }
     if (own->options->seek != NULL) {
         WK_TRY(own->options->seek(own->play->options.context, own->simulation, frame_of(own, cell), own->error));
@@ -136,7 +136,7 @@ static wick_status frame_camera(capture *own)
     const wk_flipbook *book = own->book;
     double low[3] = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
     double high[3] = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-    double room = KEPT_SHARE * (own->play->options.max_memory > 0 ? (double)own->play->options.max_memory : 4e9);
+    double room = CHECKPOINT_SHARE * (own->play->options.max_memory > 0 ? (double)own->play->options.max_memory : 4e9);
     WK_TRY(open_pass(own, PREVIEW_PASS,
                      (const char *[]){"render.lighting=none", "render.quality=draft", "render.layers=[]", NULL}));
     for (int cell = 0; cell < own->cells; cell++) {
@@ -146,7 +146,7 @@ static wick_status frame_camera(capture *own)
         room -= (double)state.length;
         void *copy = cell == 0 || room > 0 ? malloc(state.length) : NULL;
         if (copy != NULL) {
-            own->kept[cell] = (wick_state){memcpy(copy, state.bytes, state.length), state.length, state.frame};
+            own->checkpoints[cell] = (wick_state){memcpy(copy, state.bytes, state.length), state.length, state.frame};
         } else if (cell == 0) {
             return WK_NO_MEMORY(own->error);
         } else {
@@ -276,15 +276,15 @@ wick_status wk_capture_cells(wk_flipbook *book, const wk_playback *play, const w
                              const wick_scene *scene, wick_error *error)
 {
     capture own = {book, play, options, error, .cells = book->count + book->overlap};
-    own.kept = calloc((size_t)own.cells, sizeof *own.kept);
-    const wick_status status = own.kept != NULL ? capture_all(&own, scene) : WK_NO_MEMORY(error);
+    own.checkpoints = calloc((size_t)own.cells, sizeof *own.checkpoints);
+    const wick_status status = own.checkpoints != NULL ? capture_all(&own, scene) : WK_NO_MEMORY(error);
     for (int index = 0; index < PASSES; index++) {
         close_pass(&own.passes[index]);
     }
-    for (int cell = 0; cell < own.cells && own.kept != NULL; cell++) {
-        free((void *)own.kept[cell].bytes);
+    for (int cell = 0; cell < own.cells && own.checkpoints != NULL; cell++) {
+        free((void *)own.checkpoints[cell].bytes);
     }
-    free(own.kept);
+    free(own.checkpoints);
     wick_effect_destroy(own.simulation);
     return status;
 }

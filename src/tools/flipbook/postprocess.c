@@ -10,15 +10,16 @@
 #define GAMMA 2.2f
 #define WHITE 1.05f
 
-/* About the light that a display value stands for, by the curve of Reinhard et al. 2002. A flame whose light fades
- * turns orange and red; one whose displayed yellow fades turns olive. */
-static float inverse_tone_map(float shown)
+/* A loop is cross-faded in roughly linear light: a flame whose light fades turns orange and red, and one whose
+ * displayed yellow fades turns olive. The renderer's tone curve mixes the channels and is optional, so the operator of
+ * Reinhard et al. 2002 stands in for it. */
+static float inverse_reinhard(float shown)
 {
     const float linear = powf(shown, GAMMA);
     return linear / (WHITE - linear);
 }
 
-static float tone_map(float light)
+static float reinhard(float light)
 {
     return powf(WHITE * light / (1 + light), 1 / GAMMA);
 }
@@ -38,7 +39,7 @@ static void crossfade_loop(const wk_flipbook *book, int kind)
             }
             for (int channel = 0; channel < 3 && tone_mapped; channel++) {
                 own[channel] =
-                    tone_map(inverse_tone_map(later[channel]) * (1 - share) + inverse_tone_map(own[channel]) * share);
+                    reinhard(inverse_reinhard(later[channel]) * (1 - share) + inverse_reinhard(own[channel]) * share);
                 own[3] = fmaxf(own[3], own[channel]);
             }
         }

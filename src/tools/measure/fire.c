@@ -10,9 +10,9 @@
 #define STEPS_PER_BIN 8 /* frequencies tried between two bins of the spectrum */
 #define LEAST_FLICKER 1e-3
 
-static double layer_of(const wk_profile *own, int layer)
+static double slice_of(const wk_profile *own, int slice)
 {
-    return layer >= own->first && layer < own->first + own->count ? (double)own->most[layer - own->first] : 0;
+    return slice >= own->first && slice < own->first + own->count ? (double)own->maxima[slice - own->first] : 0;
 }
 
 static bool make_profile(const wick_volume *volume, int axis, wk_profile *own)
@@ -25,16 +25,16 @@ static bool make_profile(const wick_volume *volume, int axis, wk_profile *own)
         last = corners[block][axis] > last ? corners[block][axis] : last;
     }
     own->count = last - own->first + WICK_BLOCK_SIDE;
-    own->most = calloc((size_t)own->count, sizeof *own->most);
-    for (int block = 0; block < volume->block_count && own->most != NULL; block++) {
+    own->maxima = calloc((size_t)own->count, sizeof *own->maxima);
+    for (int block = 0; block < volume->block_count && own->maxima != NULL; block++) {
         const float *flame = volume->grids[0].values + (size_t)block * WICK_BLOCK_VOXELS;
-        float *most = own->most + (corners[block][axis] - own->first);
+        float *maxima = own->maxima + (corners[block][axis] - own->first);
         for (int voxel = 0; voxel < WICK_BLOCK_VOXELS; voxel++) {
-            const int layer = voxel / strides[axis] % WICK_BLOCK_SIDE;
-            most[layer] = flame[voxel] > most[layer] ? flame[voxel] : most[layer];
+            const int slice = voxel / strides[axis] % WICK_BLOCK_SIDE;
+            maxima[slice] = flame[voxel] > maxima[slice] ? flame[voxel] : maxima[slice];
         }
     }
-    return own->most != NULL;
+    return own->maxima != NULL;
 }
 
 bool wk_sample_fire(wk_fire_statistics *own, const wick_volume *volume, int frame, const wk_measurement *to)
@@ -64,18 +64,18 @@ bool wk_sample_fire(wk_fire_statistics *own, const wick_volume *volume, int fram
     return made;
 }
 
-/* In metres, where a profile first and last crosses the faintest flame, between the centres of its layers. */
+/* In metres, where a profile first and last crosses the faintest flame, between the centres of its slices. */
 static void find_ends(const wk_fire_statistics *own, const wk_profile *along, double ends[2])
 {
     const double faintest = FAINTEST_FLAME * own->peak;
     ends[0] = ends[1] = NAN;
-    for (int layer = along->first; layer < along->first + along->count; layer++) {
-        const double here = layer_of(along, layer);
+    for (int slice = along->first; slice < along->first + along->count; slice++) {
+        const double here = slice_of(along, slice);
         if (here > faintest) {
-            const double below = (here - faintest) / (here - fmin(layer_of(along, layer - 1), faintest));
-            const double above = (here - faintest) / (here - fmin(layer_of(along, layer + 1), faintest));
-            ends[0] = isnan(ends[0]) ? (layer + 0.5 - fmin(below, 0.5)) * own->voxel_size : ends[0];
-            ends[1] = (layer + 0.5 + above) * own->voxel_size;
+            const double below = (here - faintest) / (here - fmin(slice_of(along, slice - 1), faintest));
+            const double above = (here - faintest) / (here - fmin(slice_of(along, slice + 1), faintest));
+            ends[0] = isnan(ends[0]) ? (slice + 0.5 - fmin(below, 0.5)) * own->voxel_size : ends[0];
+            ends[1] = (slice + 0.5 + above) * own->voxel_size;
         }
     }
 }
@@ -103,7 +103,7 @@ static double median_of(double *values, int count)
     return values[count / 2];
 }
 
-/* What each layer reaches in half of the listed frames: an intermittency of 0.5, as in Zukoski, Cetegen and Kubota
+/* What each slice reaches in half of the listed frames: an intermittency of 0.5, as in Zukoski, Cetegen and Kubota
  * 1985. */
 static bool make_median(const wk_fire_statistics *own, int axis, const int *frames, int count, double *scratch,
                         wk_profile *median)
@@ -115,14 +115,14 @@ static bool make_median(const wk_fire_statistics *own, int axis, const int *fram
         end = one->first + one->count > end ? one->first + one->count : end;
     }
     median->count = end - median->first;
-    median->most = calloc((size_t)median->count + 1, sizeof *median->most);
-    for (int layer = 0; layer < median->count && median->most != NULL; layer++) {
+    median->maxima = calloc((size_t)median->count + 1, sizeof *median->maxima);
+    for (int slice = 0; slice < median->count && median->maxima != NULL; slice++) {
         for (int index = 0; index < count; index++) {
-            scratch[index] = layer_of(&own->profiles[frames[index]][axis], median->first + layer);
+            scratch[index] = slice_of(&own->profiles[frames[index]][axis], median->first + slice);
         }
-        median->most[layer] = (float)median_of(scratch, count);
+        median->maxima[slice] = (float)median_of(scratch, count);
     }
-    return median->most != NULL;
+    return median->maxima != NULL;
 }
 
 /* In cycles a sample: the peak of the periodogram, with the trend taken out and a Hann window. */
@@ -187,7 +187,7 @@ static bool summarize_burning(const wk_fire_statistics *own, const wk_measuremen
         find_size(own, medians, &of[HEIGHT].facts.value, &of[BASE].facts.value, &of[WIDTH].facts.value);
     }
     for (int axis = 0; axis < 3; axis++) {
-        free(medians[axis].most);
+        free(medians[axis].maxima);
     }
     of[PUFFING].facts.value = puffing_of(of[BURN_RATE].series, frames, count, scratch) / to->sample_seconds;
     of[BURN_RATE].facts.value = of[FUEL_BURNT].facts.value / of[BURN_TIME].facts.value;
@@ -228,7 +228,7 @@ void wk_free_fire_statistics(wk_fire_statistics *own)
 {
     for (int frame = 0; frame < own->frames; frame++) {
         for (int axis = 0; axis < 3; axis++) {
-            free(own->profiles[frame][axis].most);
+            free(own->profiles[frame][axis].maxima);
         }
     }
     free(own->profiles);

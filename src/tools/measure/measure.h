@@ -29,10 +29,10 @@ wick_status wk_plan_measurement(wk_measurement *own, const wk_playback *play, wk
 wick_status wk_run_measurement(wk_measurement *own, const wk_playback *play, bool oversample, wick_error *error);
 void wk_free_measurement(wk_measurement *own);
 
-/* The most flame in each layer of voxels across one axis. */
+/* The most flame in each slice of voxels across one axis. */
 typedef struct wk_profile {
     int first, count;
-    float *most;
+    float *maxima;
 } wk_profile;
 
 /* Both kinds of statistics start zeroed. Functions that return a bool give false if memory ran out. */

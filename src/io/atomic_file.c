@@ -1,4 +1,4 @@
-#include "io/part.h"
+#include "io/atomic_file.h"
 
 #include "base/error.h"
 
@@ -40,7 +40,7 @@ bool wk_make_folders(char *path)
     return true;
 }
 
-wick_status wk_part_open(wk_part *part, const char *path, wick_error *error)
+wick_status wk_atomic_open(wk_atomic_file *output, const char *path, wick_error *error)
 {
     const char *name = wk_file_name(path);
     struct stat existing;
@@ -50,33 +50,33 @@ wick_status wk_part_open(wk_part *part, const char *path, wick_error *error)
     if (*name == '\0' || (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))) {
         return cannot_write(path, "that is not the name of an ordinary file", error);
     }
-    snprintf(part->path, sizeof part->path, "%s", path);
-    if (!wk_make_folders(part->path)) {
+    snprintf(output->path, sizeof output->path, "%s", path);
+    if (!wk_make_folders(output->path)) {
         return cannot_write(path, strerror(errno), error);
     }
     int attempt = 0;
     do {
-        snprintf(part->hidden, sizeof part->hidden, "%.*s.wick-%d-%d.part", (int)(name - path), path, (int)getpid(),
-                 attempt);
-        part->file = fopen(part->hidden, "wbxe");
-    } while (part->file == NULL && errno == EEXIST && ++attempt < MOST_NAMES_TRIED);
-    return part->file != NULL ? WICK_OK : cannot_write(path, strerror(errno), error);
+        snprintf(output->temporary, sizeof output->temporary, "%.*s.wick-%d-%d.part", (int)(name - path), path,
+                 (int)getpid(), attempt);
+        output->file = fopen(output->temporary, "wbxe");
+    } while (output->file == NULL && errno == EEXIST && ++attempt < MOST_NAMES_TRIED);
+    return output->file != NULL ? WICK_OK : cannot_write(path, strerror(errno), error);
 }
 
-wick_status wk_part_close(wk_part *part, const char *complaint, wick_error *error)
+wick_status wk_atomic_close(wk_atomic_file *output, const char *cause, wick_error *error)
 {
-    if (ferror(part->file) != 0) {
-        complaint = strerror(errno);
+    if (ferror(output->file) != 0) {
+        cause = strerror(errno);
     }
-    if (fclose(part->file) != 0 && complaint == NULL) {
-        complaint = strerror(errno);
+    if (fclose(output->file) != 0 && cause == NULL) {
+        cause = strerror(errno);
     }
-    if (complaint == NULL && rename(part->hidden, part->path) != 0) {
-        complaint = strerror(errno);
+    if (cause == NULL && rename(output->temporary, output->path) != 0) {
+        cause = strerror(errno);
     }
-    if (complaint != NULL) {
-        unlink(part->hidden);
-        return cannot_write(part->path, complaint, error);
+    if (cause != NULL) {
+        unlink(output->temporary);
+        return cannot_write(output->path, cause, error);
     }
     return WICK_OK;
 }
@@ -87,13 +87,13 @@ wick_status wk_print_file(const char *path, wk_printer *print, const void *conte
     if (c_locale == NULL) {
         return WK_NO_MEMORY(error);
     }
-    wk_part part;
-    wick_status status = wk_part_open(&part, path, error);
+    wk_atomic_file output;
+    wick_status status = wk_atomic_open(&output, path, error);
     if (status == WICK_OK) {
         locale_t host_locale = uselocale(c_locale);
-        print(part.file, content);
+        print(output.file, content);
         uselocale(host_locale);
-        status = wk_part_close(&part, NULL, error);
+        status = wk_atomic_close(&output, NULL, error);
     }
     freelocale(c_locale);
     return status;
@@ -101,15 +101,15 @@ wick_status wk_print_file(const char *path, wk_printer *print, const void *conte
 
 wick_status wick_write_bytes(const char *path, const void *bytes, size_t count, wick_error *error)
 {
-    wk_part part;
-    WK_TRY(wk_part_open(&part, path, error));
-    return wk_part_close(&part, fwrite(bytes, 1, count, part.file) == count ? NULL : strerror(errno), error);
+    wk_atomic_file output;
+    WK_TRY(wk_atomic_open(&output, path, error));
+    return wk_atomic_close(&output, fwrite(bytes, 1, count, output.file) == count ? NULL : strerror(errno), error);
 }
 
 wick_status wick_check_writable(const char *path, wick_error *error)
 {
-    wk_part part;
-    WK_TRY(wk_part_open(&part, path, error));
-    wk_part_close(&part, "only a trial", NULL);
+    wk_atomic_file output;
+    WK_TRY(wk_atomic_open(&output, path, error));
+    wk_atomic_close(&output, "only a trial", NULL);
     return WICK_OK;
 }

@@ -1,6 +1,6 @@
-/* A file that is written under a hidden name beside its own, and renamed once it is whole. */
-#ifndef WK_IO_PART_H
-#define WK_IO_PART_H
+/* A file that is written under a temporary name beside its own, and renamed once it is whole. */
+#ifndef WK_IO_ATOMIC_FILE_H
+#define WK_IO_ATOMIC_FILE_H
 
 #include "wick/io.h"
 
@@ -11,17 +11,17 @@
 extern "C" {
 #endif
 
-typedef struct wk_part {
+typedef struct wk_atomic_file {
     char path[PATH_MAX];
-    char hidden[PATH_MAX];
+    char temporary[PATH_MAX];
     FILE *file;
-} wk_part;
+} wk_atomic_file;
 
-wick_status wk_part_open(wk_part *part, const char *path, wick_error *error);
+wick_status wk_atomic_open(wk_atomic_file *output, const char *path, wick_error *error);
 
-/* Gives the file its name; or removes it, if a write failed or `complaint` is not NULL. Call it straight after the
+/* Gives the file its name; or removes it, if a write failed or `cause` is not NULL. Call it straight after the
  * last write, while errno still says why that failed. */
-wick_status wk_part_close(wk_part *part, const char *complaint, wick_error *error);
+wick_status wk_atomic_close(wk_atomic_file *output, const char *cause, wick_error *error);
 
 /* All of that around `print`, which runs in the C locale: a host's may write 2.5 as 2,5. */
 typedef void wk_printer(FILE *file, const void *content);
