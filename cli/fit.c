@@ -167,11 +167,10 @@ static int fit(const options *given, fit_job *job)
     }
     add_strings(&job->settings, given->settings);
     const wick_scene_text text = scene_text_of(given, &job->in);
-    const wick_playback playback = playback_of(&job->play, given);
     const wick_fit_options problem = {sizeof problem, job->keys,         job->key_count,       sizeof *job->keys,
                                       job->targets,   job->target_count, sizeof *job->targets, print_run};
     wick_error error;
-    if (wick_fit(&text, &playback, &problem, add_setting, &job->settings, &error) != WICK_OK) {
+    if (wick_fit(&text, &job->play.playback, &problem, add_setting, &job->settings, &error) != WICK_OK) {
         clear_progress(&job->play.bar);
         return report_run_error(&error);
     }

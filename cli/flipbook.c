@@ -105,10 +105,9 @@ static int make_flipbook(const options *given, const input *in, const wick_flipb
         return report_run_error(&play->error);
     }
     const wick_scene_text text = scene_text_of(given, in);
-    const wick_playback playback = playback_of(play, given);
     wick_flipbook *book = NULL;
     wick_error error;
-    wick_status status = wick_make_flipbook(&text, &playback, layout, &book, &error);
+    wick_status status = wick_make_flipbook(&text, &play->playback, layout, &book, &error);
     clear_progress(&play->bar);
     if (status != WICK_OK) {
         return report_run_error(&error);

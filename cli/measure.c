@@ -47,10 +47,9 @@ static int measure(const options *given, const input *in, player *play)
         return report_run_error(&play->error);
     }
     const wick_scene_text text = scene_text_of(given, in);
-    const wick_playback playback = playback_of(play, given);
     wick_measurement *result = NULL;
     wick_error error;
-    const bool measured = wick_measure(&text, &playback, &result, &error) == WICK_OK;
+    const bool measured = wick_measure(&text, &play->playback, &result, &error) == WICK_OK;
     clear_progress(&play->bar);
     if (!measured) {
         return report_run_error(&error);

@@ -97,6 +97,14 @@ static bool open_device(player *own, const options *given)
     return true;
 }
 
+static void show_progress(void *context, int frame, int last)
+{
+    progress *bar = &((player *)context)->bar;
+    bar->frames = last;
+    bar->done = frame - 1;
+    note_frames_done(bar, frame);
+}
+
 bool open_player(player *own, const options *given, const input *in, int frames)
 {
     own->in = in;
@@ -111,35 +119,24 @@ bool open_player(player *own, const options *given, const input *in, int frames)
     if (given->cache != NULL && !own->quiet) {
         warn_of_changed_simulation(given->cache, own->cache);
     }
-    return wick_pool_create(in->threads, &own->pool, &own->error) == WICK_OK;
+    const wick_status status = wick_pool_create(in->threads, &own->pool, &own->error);
+    const bool picked = given->frames != NULL;
+    own->playback = (wick_playback){.size = sizeof own->playback,
+                                    .first = picked ? in->first : 0,
+                                    .last = picked ? in->last : 0,
+                                    .step = picked ? in->step : 0,
+                                    .pool = own->pool,
+                                    .device = own->device,
+                                    .max_memory = in->max_memory,
+                                    .keep_going = keep_going,
+                                    .progress = show_progress,
+                                    .context = own};
+    return status == WICK_OK;
 }
 
 bool start_player(player *own, const options *given, const input *in, int frames)
 {
     return open_player(own, given, in, frames) && make_effect(own, in, &own->effect);
-}
-
-static void show_progress(void *context, int frame, int last)
-{
-    progress *bar = &((player *)context)->bar;
-    bar->frames = last;
-    bar->done = frame - 1;
-    note_frame_done(bar);
-}
-
-wick_playback playback_of(player *own, const options *given)
-{
-    const bool picked = given->frames != NULL;
-    return (wick_playback){.size = sizeof(wick_playback),
-                           .first = picked ? own->in->first : 0,
-                           .last = picked ? own->in->last : 0,
-                           .step = picked ? own->in->step : 0,
-                           .pool = own->pool,
-                           .device = own->device,
-                           .max_memory = own->in->max_memory,
-                           .keep_going = keep_going,
-                           .progress = show_progress,
-                           .context = own};
 }
 
 static void write_pending(void *context)
@@ -233,7 +230,7 @@ bool seek_frame(player *own, int frame)
             return false;
         }
         if (stats->frame < frame) {
-            note_frame_done(&own->bar);
+            note_frames_done(&own->bar, stats->frame);
         }
     }
     own->bar.done = frame - 1;

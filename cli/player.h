@@ -7,6 +7,7 @@
 
 typedef struct player {
     const input *in;
+    wick_playback playback; /* for a tool that makes its own effects; its context is the player */
     wick_pool *pool;
     wick_device *device; /* or NULL */
     wick_effect *effect;
@@ -38,9 +39,6 @@ bool open_player(player *own, const options *given, const input *in, int frames)
 bool start_player(player *own, const options *given, const input *in, int frames);
 bool make_effect(player *own, const input *in, wick_effect **effect);
 bool seek_frame(player *own, int frame);
-
-/* For a tool that makes its own effects. Its context is the player. */
-wick_playback playback_of(player *own, const options *given);
 
 /* Waits for the background write, and starts one that writes any new frame to the cache and then calls `more`, unless
  * that is NULL. */

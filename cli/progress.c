@@ -44,11 +44,6 @@ void note_frames_done(progress *bar, int done)
     draw_progress(bar);
 }
 
-void note_frame_done(progress *bar)
-{
-    note_frames_done(bar, bar->done + 1);
-}
-
 void clear_progress(const progress *bar)
 {
     if (bar->shown) {

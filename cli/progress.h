@@ -13,7 +13,6 @@ typedef struct progress {
 progress start_progress(int frames, bool quiet);
 void draw_progress(progress *bar);
 void note_frames_done(progress *bar, int done);
-void note_frame_done(progress *bar);
 void clear_progress(const progress *bar);
 
 #endif

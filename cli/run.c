@@ -28,7 +28,7 @@ static bool play_frames(run *job, const options *given)
             going = seek_frame(&job->play, frame) &&
                     (!wants_any(&job->to, frame) || make_frame(&job->play, &job->to, frame));
             job->frames[frame - 1] = *wick_effect_stats(job->play.effect);
-            note_frame_done(&job->play.bar);
+            note_frames_done(&job->play.bar, job->play.bar.done + 1);
         }
     }
     going &= finish_writing(&job->play);

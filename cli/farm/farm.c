@@ -52,8 +52,8 @@ static int check_files(const farm *all)
         outputs named = own->to;
         named.count = count_named(own);
         note_outputs(&uses, &named);
-        for (char **video_path = own->videos.list; video_path != NULL && *video_path != NULL; video_path++) {
-            note_file(&uses, *video_path, OUTPUT);
+        for (int index = 0; index < own->videos.count; index++) {
+            note_file(&uses, own->videos.list[index], OUTPUT);
         }
         note_cache(&uses, all->given->cache, &own->in);
         note_file(&uses, own->folder, CACHE);
@@ -124,9 +124,9 @@ static bool report_missing(const farm *all, const variant *own)
     if (any) {
         fprintf(stderr, all->count > 1 ? " of variant %d\n" : "\n", (int)(own - all->variants) + 1);
     }
-    for (char **video_path = own->videos.list; video_path != NULL && *video_path != NULL; video_path++) {
-        if (!video_is_done(own, *video_path)) {
-            print_error(0, "%s was not written", *video_path);
+    for (int index = 0; index < own->videos.count; index++) {
+        if (!output_is_done(own, 1, own->videos.list[index])) {
+            print_error(0, "%s was not written", own->videos.list[index]);
             any = true;
         }
     }
@@ -153,15 +153,16 @@ static void list_files(const farm *all)
     }
 }
 
-static bool is_finished(const farm *all)
+/* STAGES if all is done. */
+static stage first_stage_needed(const farm *all)
 {
     bool finished = sheet_is_done(all);
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
-        for (char **video_path = own->videos.list; video_path != NULL && *video_path != NULL; video_path++) {
-            finished &= video_is_done(own, *video_path);
+        for (int index = 0; index < own->videos.count; index++) {
+            finished &= output_is_done(own, 1, own->videos.list[index]);
         }
     }
-    return finished;
+    return count_missing(all) > 0 ? SIMULATE : finished ? STAGES : FINISH;
 }
 
 static int do_what_is_missing(farm *all, stage first)
@@ -199,11 +200,8 @@ static int run_coordinator(farm *all)
     const options *given = all->given;
     int status = given->jobs != NULL ? read_count("--jobs", given->jobs, 1, &all->jobs) : EXIT_DONE;
     status = status == EXIT_DONE ? check_files(all) : status;
-    if (status == EXIT_DONE && count_missing(all) > 0) {
-        status = do_what_is_missing(all, SIMULATE);
-    } else if (status == EXIT_DONE && !is_finished(all)) {
-        status = do_what_is_missing(all, FINISH);
-    }
+    const stage first = status == EXIT_DONE ? first_stage_needed(all) : STAGES;
+    status = first < STAGES ? do_what_is_missing(all, first) : status;
     if (status == EXIT_DONE && given->quiet == 0) {
         list_files(all);
     }

@@ -49,13 +49,13 @@ bool inputs_are_unchanged(const variant *own);
 /* records.c. A record holds the sizes and times of files, so that any which has gone or changed is made again. */
 bool frame_is_done(const variant *own, int frame);
 bool pictures_are_done(const variant *own);
-bool video_is_done(const variant *own, const char *video_path);
+/* Of a video or the contact sheet, which is made from the pictures of `count` variants. */
+bool output_is_done(const variant *first, int count, const char *made);
 bool sheet_is_done(const farm *all);
 int count_missing(const farm *all);
 /* The first leaves out the outputs that have failed. */
 bool record_frame(const variant *own, int frame, wick_error *error);
-bool record_video(const variant *own, const char *video_path, wick_error *error);
-bool record_sheet(const farm *all, wick_error *error);
+bool record_output(const variant *first, int count, const char *made, wick_error *error);
 
 /* jobs.c */
 int do_job(farm *all, stage kind, int task);

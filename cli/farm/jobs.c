@@ -65,12 +65,12 @@ static bool load_picture(const variant *own, int frame, const wick_loader *loade
     return loaded;
 }
 
-static bool encode(const variant *own, const char *video_path, wick_error *error)
+static bool encode(const variant *own, const char *path, wick_error *error)
 {
     const wick_scene_facts *facts = wick_scene_describe(own->in.scene);
     const wick_loader loader = wick_file_loader("");
     wick_video *video = NULL;
-    bool going = wick_video_open(video_path, facts, facts->fps / own->in.step, &video, error) == WICK_OK;
+    bool going = wick_video_open(path, facts, facts->fps / own->in.step, &video, error) == WICK_OK;
     for (int frame = own->in.first; frame <= own->in.last && going; frame += own->in.step) {
         wick_asset asset;
         going = (!is_interrupted() || fail(error, "interrupted")) && load_picture(own, frame, &loader, &asset, error);
@@ -146,14 +146,16 @@ static int finish(const farm *all)
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
         const bool ready = own->pictures == NULL || pictures_are_done(own);
         all_pictures &= ready;
-        for (char **video_path = own->videos.list; video_path != NULL && *video_path != NULL && ready; video_path++) {
-            if (!video_is_done(own, *video_path) &&
-                !(encode(own, *video_path, &error) && record_video(own, *video_path, &error))) {
+        for (int index = 0; index < own->videos.count && ready; index++) {
+            if (!output_is_done(own, 1, own->videos.list[index]) &&
+                !(encode(own, own->videos.list[index], &error) &&
+                  record_output(own, 1, own->videos.list[index], &error))) {
                 status = print_error(EXIT_FAILED, "%s", error.message);
             }
         }
     }
-    if (all_pictures && !sheet_is_done(all) && !(make_sheet(all, &error) && record_sheet(all, &error))) {
+    if (all_pictures && !sheet_is_done(all) &&
+        !(make_sheet(all, &error) && record_output(all->variants, all->count, all->sheet, &error))) {
         status = print_error(EXIT_FAILED, "%s", error.message);
     }
     return all_pictures ? status : EXIT_FAILED;

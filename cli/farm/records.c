@@ -94,14 +94,14 @@ static void path_of_record(const variant *first, int count, const char *made, ch
     snprintf(path, PATH_MAX, "%s/%016" PRIx64 ".done", first->folder, hash);
 }
 
-static bool is_done(const variant *first, int count, const char *made)
+bool output_is_done(const variant *first, int count, const char *made)
 {
     char record[PATH_MAX];
     path_of_record(first, count, made, record);
     return is_recorded(record, 0, made);
 }
 
-static bool record_made(const variant *first, int count, const char *made, wick_error *error)
+bool record_output(const variant *first, int count, const char *made, wick_error *error)
 {
     char record[PATH_MAX];
     const uint64_t stamp = file_stamp(made, PLAIN_STAMP);
@@ -109,22 +109,7 @@ static bool record_made(const variant *first, int count, const char *made, wick_
     return wick_write_bytes(record, &stamp, sizeof stamp, error) == WICK_OK;
 }
 
-bool video_is_done(const variant *own, const char *video_path)
-{
-    return is_done(own, 1, video_path);
-}
-
-bool record_video(const variant *own, const char *video_path, wick_error *error)
-{
-    return record_made(own, 1, video_path, error);
-}
-
 bool sheet_is_done(const farm *all)
 {
-    return all->count == 1 || is_done(all->variants, all->count, all->sheet);
-}
-
-bool record_sheet(const farm *all, wick_error *error)
-{
-    return record_made(all->variants, all->count, all->sheet, error);
+    return all->count == 1 || output_is_done(all->variants, all->count, all->sheet);
 }

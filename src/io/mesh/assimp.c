@@ -103,36 +103,32 @@ static wick_status make_triangles(wk_import *in, wk_primitive *primitives)
 
 /* Less `base`, if that is not NULL. There may be no vectors. */
 static wick_status copy_vectors(wk_mesh_file *file, const struct aiVector3D *vectors, const float *base, int count,
-                                const float **out)
+                                float **out)
 {
     if (vectors == NULL) {
         return WICK_OK;
     }
-    float *floats;
-    WK_ALLOCATE(file, floats, 3 * (size_t)count);
-    memcpy(floats, vectors, (size_t)count * sizeof *vectors);
+    WK_ALLOCATE(file, *out, 3 * (size_t)count);
+    memcpy(*out, vectors, (size_t)count * sizeof *vectors);
     for (size_t index = 0; base != NULL && index < 3 * (size_t)count; index++) {
-        floats[index] -= base[index];
+        (*out)[index] -= base[index];
     }
-    *out = floats;
     return WICK_OK;
 }
 
 static wick_status convert_vertices(wk_mesh_file *file, const struct aiMesh *mesh, wk_primitive *out)
 {
     const int count = (int)mesh->mNumVertices;
-    wk_morph_target *targets;
-    WK_ALLOCATE(file, targets, mesh->mNumAnimMeshes);
+    WK_ALLOCATE(file, out->targets, mesh->mNumAnimMeshes);
     out->vertex_count = count;
     out->target_count = (int)mesh->mNumAnimMeshes;
-    out->targets = targets;
     WK_TRY(copy_vectors(file, mesh->mVertices, NULL, count, &out->vertices));
     WK_TRY(copy_vectors(file, mesh->mNormals, NULL, count, &out->normals));
     for (int index = 0; index < out->target_count; index++) {
         const struct aiAnimMesh *target = mesh->mAnimMeshes[index];
         if (target->mNumVertices == mesh->mNumVertices) {
-            WK_TRY(copy_vectors(file, target->mVertices, out->vertices, count, &targets[index].vertices));
-            WK_TRY(copy_vectors(file, target->mNormals, out->normals, count, &targets[index].normals));
+            WK_TRY(copy_vectors(file, target->mVertices, out->vertices, count, &out->targets[index].vertices));
+            WK_TRY(copy_vectors(file, target->mNormals, out->normals, count, &out->targets[index].normals));
         }
     }
     return WICK_OK;
@@ -154,12 +150,8 @@ static wick_status convert_skin(const wk_import *in, const struct aiMesh *mesh, 
     for (unsigned index = 0; index < mesh->mNumBones; index++) {
         room += mesh->mBones[index]->mNumWeights;
     }
-    wk_bone *bones;
-    wk_influence *influences;
-    WK_ALLOCATE(in->file, bones, mesh->mNumBones);
-    WK_ALLOCATE(in->file, influences, room);
-    out->bones = bones;
-    out->influences = influences;
+    WK_ALLOCATE(in->file, out->bones, mesh->mNumBones);
+    WK_ALLOCATE(in->file, out->influences, room);
     for (unsigned index = 0; index < mesh->mNumBones; index++) {
         const struct aiBone *bone = mesh->mBones[index];
         const wk_joint *joint = wk_joint_named(in->rig, bone->mName.data);
@@ -169,11 +161,11 @@ static wick_status convert_skin(const wk_import *in, const struct aiMesh *mesh, 
         for (unsigned at = 0; at < bone->mNumWeights; at++) {
             const struct aiVertexWeight influence = bone->mWeights[at];
             if (influence.mVertexId < mesh->mNumVertices) {
-                influences[out->influence_count++] =
+                out->influences[out->influence_count++] =
                     (wk_influence){(int)influence.mVertexId, out->bone_count, influence.mWeight};
             }
         }
-        bones[out->bone_count++] = (wk_bone){(int)(joint - in->rig->joints), bone->mOffsetMatrix};
+        out->bones[out->bone_count++] = (wk_bone){(int)(joint - in->rig->joints), bone->mOffsetMatrix};
     }
     return WICK_OK;
 }
@@ -210,11 +202,9 @@ static wick_status attach_meshes(const wk_import *in, wk_primitive *primitives)
     for (int index = 0; index < in->rig->count; index++) {
         const struct aiNode *node = in->nodes[index];
         wk_joint *joint = &in->rig->joints[index];
-        wk_primitive *own;
-        WK_ALLOCATE(in->file, own, node->mNumMeshes);
-        joint->primitives = own;
+        WK_ALLOCATE(in->file, joint->primitives, node->mNumMeshes);
         for (unsigned mesh = 0; mesh < node->mNumMeshes; mesh++) {
-            own[joint->primitive_count++] = primitives[node->mMeshes[mesh]];
+            joint->primitives[joint->primitive_count++] = primitives[node->mMeshes[mesh]];
         }
     }
     return WICK_OK;

@@ -41,15 +41,6 @@ static double start_of(const wk_import *in, const struct aiAnimation *animation)
     return first == 0 ? 1 / (fps > 0 ? fps : ticks_per_second(animation)) : 0;
 }
 
-static wick_status allocate_curve(wk_mesh_file *file, unsigned count, int width, wk_curve *curve, double **times,
-                                  float **values)
-{
-    WK_ALLOCATE(file, *times, count);
-    WK_ALLOCATE(file, *values, (size_t)count * (size_t)width);
-    *curve = (wk_curve){WK_LINEAR_KEYS, (int)count, width, width, *times, *values};
-    return WICK_OK;
-}
-
 /* Returns its time, in ticks. */
 static double read_key(const struct aiNodeAnim *track, int path, ptrdiff_t index, float *value)
 {
@@ -70,12 +61,18 @@ static wick_status convert_track(wk_mesh_file *file, const take *from, const str
     joint->animated = true;
     WK_TRY(wk_decompose_rest(file, joint));
     for (int path = 0; path < WK_PATHS; path++) {
+        if (counts[path] == 0) {
+            continue;
+        }
         wk_curve *curve = &joint->paths[path];
-        double *times = NULL;
-        float *values = NULL;
-        WK_TRY(counts[path] > 0 ? allocate_curve(file, counts[path], curve->width, curve, &times, &values) : WICK_OK);
-        for (ptrdiff_t key = 0; key < counts[path]; key++) {
-            times[key] = from->start + read_key(track, path, key, values + key * curve->width) / from->ticks_per_second;
+        float *values;
+        WK_ALLOCATE(file, curve->times, counts[path]);
+        WK_ALLOCATE(file, values, (size_t)counts[path] * (size_t)curve->width);
+        curve->values = values;
+        curve->count = (int)counts[path];
+        for (ptrdiff_t key = 0; key < curve->count; key++) {
+            curve->times[key] =
+                from->start + read_key(track, path, key, values + key * curve->width) / from->ticks_per_second;
         }
     }
     return WICK_OK;
@@ -114,24 +111,23 @@ static int priority_of(const wk_import *in, const struct aiAnimation *animation)
 static wick_status convert_weight(wk_mesh_file *file, const take *from, const struct aiMeshMorphAnim *morph,
                                   unsigned target, wk_curve *curve)
 {
-    wk_curve made;
-    double *times = NULL;
-    float *values = NULL;
-    WK_TRY(allocate_curve(file, morph->mNumKeys, 1, &made, &times, &values));
-    made.count = 0;
+    float *values;
+    WK_ALLOCATE(file, values, morph->mNumKeys);
+    wk_curve made = {.width = 1, .stride = 1, .values = values};
+    WK_ALLOCATE(file, made.times, morph->mNumKeys);
     for (const struct aiMeshMorphKey *key = morph->mKeys; key < morph->mKeys + morph->mNumKeys; key++) {
         unsigned at = 0;
         while (at < key->mNumValuesAndWeights && key->mValues[at] != target) {
             at++;
         }
         if (at < key->mNumValuesAndWeights) {
-            times[made.count] = from->start + key->mTime / from->ticks_per_second;
+            made.times[made.count] = from->start + key->mTime / from->ticks_per_second;
             values[made.count++] = (float)key->mWeights[at];
         }
     }
     /* Blender bakes every weight into every take, over that take's frames, so the longest has most of its motion. */
     if (made.count > 0 &&
-        (curve->count == 0 || (from->baked && times[made.count - 1] > curve->times[curve->count - 1]))) {
+        (curve->count == 0 || (from->baked && made.times[made.count - 1] > curve->times[curve->count - 1]))) {
         *curve = made;
     }
     return WICK_OK;

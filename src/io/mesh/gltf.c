@@ -77,9 +77,9 @@ static wick_status read_transform(const wk_gltf *gltf, const cJSON *node, wk_joi
 static wick_status read_camera(const wk_gltf *gltf, const cJSON *node, wk_joint_camera *camera)
 {
     wk_gltf_item *item = NULL;
-WK_TRY(wk_find_gltf_item(gltf, WK_CAMERAS, wk_member(node, "camera"), &item));
-const bool flat = strcmp(wk_text_member(item->json, "type", ""), "orthographic") == 0;
-const cJSON *view = wk_member(item->json, flat ? "orthographic" : "perspective");
+    WK_TRY(wk_find_gltf_item(gltf, WK_CAMERAS, wk_member(node, "camera"), &item));
+    const bool flat = strcmp(wk_text_member(item->json, "type", ""), "orthographic") == 0;
+    const cJSON *view = wk_member(item->json, flat ? "orthographic" : "perspective");
     *camera = (wk_joint_camera){true,
                                 (float)(wk_number_member(view, "yfov", 0) * 180 / WK_PI),
                                 (float)fabs(2 * wk_number_member(view, "ymag", 0)),
@@ -97,14 +97,12 @@ static wick_status add_joint(const wk_gltf *gltf, const cJSON *index, int parent
     wk_joint *joint = &rig->joints[rig->count++];
     const char *given = wk_text_member((*node)->json, "name", "");
     const size_t room = strlen(given) + sizeof "nodes[2147483647]";
-    char *name;
-    WK_ALLOCATE(gltf->file, name, room);
+    WK_ALLOCATE(gltf->file, joint->name, room);
     if (given[0] != 0) {
-        snprintf(name, room, "%s", given);
+        snprintf(joint->name, room, "%s", given);
     } else {
-        snprintf(name, room, "nodes[%.0f]", index->valuedouble);
+        snprintf(joint->name, room, "nodes[%.0f]", index->valuedouble);
     }
-    joint->name = name;
     joint->parent = parent;
     return read_transform(gltf, (*node)->json, joint);
 }

@@ -9,17 +9,15 @@
 static wick_status read_times(const wk_gltf *gltf, const cJSON *sampler, wk_curve *curve)
 {
     wk_accessor input = {0};
-    double *times;
     WK_TRY(wk_read_floats(gltf, wk_member(sampler, "input"), 1, &input));
-    WK_ALLOCATE(gltf->file, times, input.count);
+    WK_ALLOCATE(gltf->file, curve->times, input.count);
     for (int key = 0; key < input.count; key++) {
-        times[key] = (double)input.values[key];
-        if (!isfinite(times[key]) || (key > 0 && times[key] < times[key - 1])) {
-            return WK_CANNOT_READ(gltf->file, "an animation's key at %g s is out of order", times[key]);
+        curve->times[key] = (double)input.values[key];
+        if (!isfinite(curve->times[key]) || (key > 0 && curve->times[key] < curve->times[key - 1])) {
+            return WK_CANNOT_READ(gltf->file, "an animation's key at %g s is out of order", curve->times[key]);
         }
     }
     curve->count = input.count;
-    curve->times = times;
     return WICK_OK;
 }
 

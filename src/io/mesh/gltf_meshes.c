@@ -52,7 +52,7 @@ static wick_status decompress(const wk_gltf *gltf, const cJSON *primitive)
 
 /* NULL where there is none of that name. */
 static wick_status read_attribute(const wk_gltf *gltf, const cJSON *attributes, const char *name, int width, int count,
-                                  const float **out)
+                                  float **out)
 {
     wk_accessor found = {.count = count};
     if (wk_member(attributes, name) != NULL) {
@@ -82,15 +82,14 @@ static wick_status read_triangles(const wk_gltf *gltf, const cJSON *json, int mo
     if (wk_member(json, "indices") != NULL) {
         WK_TRY(wk_read_indices(gltf, wk_member(json, "indices"), &order));
     }
-    int32_t *triangles;
     out->triangle_count = mode == TRIANGLES ? order.count / 3 : wk_max(order.count - 2, 0);
-    WK_ALLOCATE(gltf->file, triangles, 3 * out->triangle_count);
-    out->triangles = triangles;
+    WK_ALLOCATE(gltf->file, out->triangles, 3 * out->triangle_count);
     for (int index = 0; index < 3 * out->triangle_count; index++) {
         const int place = place_of_corner(mode, index / 3, index % 3);
-        triangles[index] = order.indices != NULL ? order.indices[place] : place;
-        if (triangles[index] < 0 || triangles[index] >= out->vertex_count) {
-            return WK_CANNOT_READ(gltf->file, "a triangle names vertex %d of %d", triangles[index], out->vertex_count);
+        out->triangles[index] = order.indices != NULL ? order.indices[place] : place;
+        if (out->triangles[index] < 0 || out->triangles[index] >= out->vertex_count) {
+            return WK_CANNOT_READ(gltf->file, "a triangle names vertex %d of %d", out->triangles[index],
+                                  out->vertex_count);
         }
     }
     return WICK_OK;
@@ -98,11 +97,9 @@ static wick_status read_triangles(const wk_gltf *gltf, const cJSON *json, int mo
 
 static wick_status read_targets(const wk_gltf *gltf, const cJSON *json, wk_primitive *out)
 {
-    wk_morph_target *targets;
-    WK_ALLOCATE(gltf->file, targets, cJSON_GetArraySize(wk_member(json, "targets")));
-    out->targets = targets;
+    WK_ALLOCATE(gltf->file, out->targets, cJSON_GetArraySize(wk_member(json, "targets")));
     for (const cJSON *target = wk_first_in(json, "targets"); target != NULL; target = target->next) {
-        wk_morph_target *own = &targets[out->target_count++];
+        wk_morph_target *own = &out->targets[out->target_count++];
         WK_TRY(read_attribute(gltf, target, "POSITION", 3, out->vertex_count, &own->vertices));
         WK_TRY(read_attribute(gltf, target, "NORMAL", 3, out->vertex_count, &own->normals));
     }
@@ -123,18 +120,16 @@ static wick_status read_influences(const wk_gltf *gltf, const cJSON *attributes,
     while (wk_member(attributes, set_name("JOINTS", sets, name)) != NULL) {
         sets++;
     }
-    wk_influence *influences;
-    WK_ALLOCATE(gltf->file, influences, 4 * (size_t)sets * (size_t)out->vertex_count);
-    out->influences = influences;
+    WK_ALLOCATE(gltf->file, out->influences, 4 * (size_t)sets * (size_t)out->vertex_count);
     for (int set = 0; set < sets; set++) {
-        const float *bones = NULL;
-        const float *weights = NULL;
+        float *bones = NULL;
+        float *weights = NULL;
         WK_TRY(read_attribute(gltf, attributes, set_name("JOINTS", set, name), 4, out->vertex_count, &bones));
         WK_TRY(read_attribute(gltf, attributes, set_name("WEIGHTS", set, name), 4, out->vertex_count, &weights));
         for (int index = 0; index < 4 * out->vertex_count && bones != NULL && weights != NULL; index++) {
             if (weights[index] != 0) {
                 const int bone = (int)wk_clamp((double)bones[index], 0, INT32_MAX - 1);
-                influences[out->influence_count++] = (wk_influence){index / 4, bone, weights[index]};
+                out->influences[out->influence_count++] = (wk_influence){index / 4, bone, weights[index]};
                 out->bone_count = wk_max(out->bone_count, bone + 1);
             }
         }
@@ -221,12 +216,10 @@ wick_status wk_read_gltf_mesh(const wk_gltf *gltf, const cJSON *node, wk_joint *
         WK_TRY(wk_find_gltf_item(gltf, WK_SKINS, wk_member(node, "skin"), &skin));
         WK_TRY(skin->bones == NULL ? read_bones(gltf, skin) : WICK_OK);
     }
-    wk_primitive *primitives;
-    WK_ALLOCATE(gltf->file, primitives, mesh->count);
-    joint->primitives = primitives;
+    WK_ALLOCATE(gltf->file, joint->primitives, mesh->count);
     joint->primitive_count = mesh->count;
     for (int index = 0; index < mesh->count; index++) {
-        wk_primitive *own = &primitives[index];
+        wk_primitive *own = &joint->primitives[index];
         *own = mesh->primitives[index];
         if (skin != NULL && own->bone_count > skin->count) {
             return WK_CANNOT_READ(gltf->file, "a vertex names joint %d of a skin of %d", own->bone_count - 1,

@@ -14,12 +14,12 @@ typedef struct wk_curve {
     wk_interpolation interpolation;
     int count;
     int width, stride;   /* floats in a value, and to the next. Four are a quaternion: x, y, z and w */
-    const double *times; /* seconds; a constant needs none */
+    double *times;       /* seconds; a constant needs none */
     const float *values; /* a spline's key has three: the tangent in, the value, and the tangent out */
 } wk_curve;
 
 typedef struct wk_morph_target {
-    const float *vertices, *normals; /* what it adds; either may be NULL */
+    float *vertices, *normals; /* what it adds; either may be NULL */
 } wk_morph_target;
 
 typedef struct wk_bone {
@@ -35,11 +35,11 @@ typedef struct wk_influence {
 typedef struct wk_primitive {
     int vertex_count, triangle_count, target_count, bone_count;
     size_t influence_count;
-    const float *vertices, *normals; /* there may be no normals */
-    const int32_t *triangles;
-    const wk_morph_target *targets;
-    const wk_bone *bones;
-    const wk_influence *influences;
+    float *vertices, *normals; /* there may be no normals */
+    int32_t *triangles;
+    wk_morph_target *targets;
+    wk_bone *bones;
+    wk_influence *influences;
 } wk_primitive;
 
 typedef struct wk_joint_camera {
@@ -51,13 +51,13 @@ typedef struct wk_joint_camera {
 enum { WK_TRANSLATION, WK_ROTATION, WK_SCALING, WK_PATHS };
 
 typedef struct wk_joint {
-    const char *name;
+    char *name;
     int parent; /* an earlier joint, or -1 */
     struct aiMatrix4x4 rest;
     bool animated; /* whether `paths` take the place of `rest` */
     wk_curve paths[WK_PATHS];
     int primitive_count, weight_count;
-    const wk_primitive *primitives;
+    wk_primitive *primitives;
     wk_curve *weights; /* of its primitives' morph targets */
     wk_joint_camera camera;
 

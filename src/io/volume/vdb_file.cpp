@@ -121,8 +121,9 @@ openvdb::Vec3d stagger_offset(const openvdb::GridBase &grid, int axis)
     return shift;
 }
 
-double peak_of(const openvdb::FloatGrid *grid)
+double peak_of(File &file, const openvdb::FloatGrid *grid)
 {
+    file.load(grid);
     float peak = 0;
     if (grid == nullptr) {
         return 0;

@@ -73,7 +73,8 @@ int components_of(const openvdb::GridBase &grid);
 // voxel's low face.
 openvdb::Vec3d stagger_offset(const openvdb::GridBase &grid, int axis);
 
-double peak_of(const openvdb::FloatGrid *grid);
+// Loads it. 0 for null.
+double peak_of(File &file, const openvdb::FloatGrid *grid);
 void read_axes(const File &file, wick_asset &asset);
 
 // vdb_volumes.cpp

@@ -145,7 +145,7 @@ void read_surface(File &file, wick_asset &asset)
     const bool fog = grid.getGridClass() != openvdb::GRID_LEVEL_SET;
     std::vector<openvdb::Vec3s> points;
     std::vector<openvdb::Vec4I> quads;
-    openvdb::tools::volumeToMesh(grid, points, quads, fog ? fog_surface * peak_of(&grid) : 0);
+    openvdb::tools::volumeToMesh(grid, points, quads, fog ? fog_surface * peak_of(file, &grid) : 0);
     if (quads.empty() || quads.size() > WICK_MOST_TRIANGLES / 2) {
         throw std::runtime_error(quads.empty() ? "its grid is empty"
                                                : "its surface is over the limit of 10 million triangles");

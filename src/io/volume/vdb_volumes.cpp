@@ -92,12 +92,6 @@ openvdb::CoordBBox active_box(File &file, const openvdb::GridBase &grid)
     return grid.evalActiveVoxelBoundingBox();
 }
 
-double peak_in(File &file, const openvdb::FloatGrid *grid)
-{
-    file.load(grid);
-    return peak_of(grid);
-}
-
 void survey(File &file, const Fog &fog, wick_asset &asset)
 {
     wick_volume_survey &found = asset.survey;
@@ -127,8 +121,8 @@ void survey(File &file, const Fog &fog, wick_asset &asset)
     }
     details.smoke_density = metadata_of(file.file_metadata(), "wick_smoke_density", 0.0);
     details.tinted = fog.tint != nullptr;
-    found.densest = details.without_densest ? 0 : peak_in(file, fog.density);
-    found.hottest = details.without_hottest ? 0 : peak_in(file, fog.temperature);
+    found.densest = details.without_densest ? 0 : peak_of(file, fog.density);
+    found.hottest = details.without_hottest ? 0 : peak_of(file, fog.temperature);
     read_axes(file, asset);
 }
 
