@@ -61,14 +61,14 @@ void File::load(const openvdb::GridBase *grid)
     }
 }
 
-std::vector<const openvdb::GridBase *> File::named(const std::string &name,
+std::vector<const openvdb::GridBase *> File::named(const char *name,
                                                    const std::function<bool(const openvdb::GridBase &)> &fits) const
 {
     std::vector<const openvdb::GridBase *> exact;
     std::vector<const openvdb::GridBase *> alike;
     for (const auto &grid : all) {
-        if (fits(*grid) && strcasecmp(grid->getName().c_str(), name.c_str()) == 0) {
-            (grid->getName() == name ? exact : alike).push_back(grid.get());
+        if (fits(*grid) && (name == nullptr || strcasecmp(grid->getName().c_str(), name) == 0)) {
+            (name == nullptr || grid->getName() == name ? exact : alike).push_back(grid.get());
         }
     }
     return exact.empty() ? alike : exact;
@@ -76,7 +76,8 @@ std::vector<const openvdb::GridBase *> File::named(const std::string &name,
 
 const openvdb::GridBase *File::named(const std::string &name, int components) const
 {
-    const auto found = named(name, [=](const openvdb::GridBase &grid) { return components_of(grid) == components; });
+    const auto found =
+        named(name.c_str(), [=](const openvdb::GridBase &grid) { return components_of(grid) == components; });
     return found.empty() ? nullptr : found.front();
 }
 

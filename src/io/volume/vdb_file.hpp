@@ -40,9 +40,10 @@ class File : openvdb::io::Archive
     // Reads the voxels of one of its grids. Null is passed over.
     void load(const openvdb::GridBase *grid);
 
-    // Those that fit and have that very name; or if there are none, that name in another letter case.
+    // Those that fit and have that very name; or if there are none, that name in another letter case. With no
+    // name, all that fit.
     [[nodiscard]] std::vector<const openvdb::GridBase *>
-    named(const std::string &name, const std::function<bool(const openvdb::GridBase &)> &fits) const;
+    named(const char *name, const std::function<bool(const openvdb::GridBase &)> &fits) const;
 
     // The first with so many components, or null.
     [[nodiscard]] const openvdb::GridBase *named(const std::string &name, int components) const;

@@ -22,22 +22,6 @@ constexpr double fog_surface = 0.1; // the share of its peak at which a fog beco
                 (name != nullptr ? std::string(" named ") + name : std::string(", or `") + key + "` to name it"));
 }
 
-// Those that fit and have the name, if there is one.
-std::vector<const openvdb::GridBase *> candidates(const File &file, const char *name,
-                                                  const std::function<bool(const openvdb::GridBase &)> &fits)
-{
-    if (name != nullptr) {
-        return file.named(name, fits);
-    }
-    std::vector<const openvdb::GridBase *> fitting;
-    for (const auto &grid : file.grids()) {
-        if (fits(*grid)) {
-            fitting.push_back(grid.get());
-        }
-    }
-    return fitting;
-}
-
 // The vector of that name, or the only one, among those that are split into three grids.
 VectorGrids split_vector(const File &file, const char *name)
 {
@@ -55,8 +39,8 @@ VectorGrids split_vector(const File &file, const char *name)
 
 VectorGrids grids_of_field(const File &file, const wick_asset &asset)
 {
-    const auto whole = candidates(file, asset.part,
-                                  [&](const openvdb::GridBase &one) { return components_of(one) == asset.components; });
+    const auto whole =
+        file.named(asset.part, [&](const openvdb::GridBase &one) { return components_of(one) == asset.components; });
     if (whole.size() == 1) {
         return {whole[0], whole[0], whole[0]};
     }
@@ -136,7 +120,7 @@ void read_field(File &file, wick_asset &asset)
 void read_surface(File &file, wick_asset &asset)
 {
     const auto found =
-        candidates(file, asset.part, [](const openvdb::GridBase &one) { return one.isType<openvdb::FloatGrid>(); });
+        file.named(asset.part, [](const openvdb::GridBase &one) { return one.isType<openvdb::FloatGrid>(); });
     if (found.size() != 1) {
         refuse_choice(file, asset.part, "float", "object");
     }
