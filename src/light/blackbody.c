@@ -83,7 +83,5 @@ double wk_glow_strength(double brightness, double contrast, double kelvin)
 void wick_scene_flame_color(const wick_scene *scene, double kelvin, double color[3])
 {
     const wk_vector found = wk_color_of(&scene->fire.look, kelvin);
-    for (int channel = 0; channel < 3; channel++) {
-        color[channel] = found.v[channel];
-    }
+    memcpy(color, found.v, sizeof found.v);
 }

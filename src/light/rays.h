@@ -26,6 +26,13 @@ WK_INLINE interval inside_box(const ray *path, real3 low, real3 high, real far)
                       minimum(minimum(maximum(a.x, b.x), maximum(a.y, b.y)), minimum(maximum(a.z, b.z), far))};
 }
 
+/* Between voxels, the temperature is the mean over the matter that can glow. A plain mean would mix in the cold clear
+ * air beside a thin sheet of flame, and ripple the sheet wherever it crosses a layer of voxels. */
+WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
+{
+    return extinction + (medium->gas_glow + 1e-12f);
+}
+
 /* 0 inside it. */
 WK_INLINE real distance_to_box(real3 point, real3 middle, real3 half_size)
 {

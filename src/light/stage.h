@@ -20,6 +20,11 @@ static inline int wk_brick_node(int x, int y, int z)
     return x + 1 + WK_BRICK_SIDE * (y + 1 + WK_BRICK_SIDE * (z + 1));
 }
 
+static inline int wk_nearest_index(int index, int count)
+{
+    return wk_min(wk_max(index, 0), count - 1);
+}
+
 /* The glow table is spaced evenly in the square root of the temperature. */
 #define WK_GLOW_ENTRIES 4096
 #define WK_GLOW_SPACING 24.0f

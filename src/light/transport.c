@@ -27,9 +27,13 @@ bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine
 void wk_transport_free(wk_transport *light)
 {
     wk_budget *budget = &light->machine->budget;
-    WK_RELEASE_ALL(budget, &light->lamps, &light->surfaces, &light->opacity, &light->places, &light->answers,
-                   &light->bvh, &light->bvh_work, &light->shadow_maps);
-    wk_free_media(light);
+    for (int index = 0; index < light->store_count; index++) {
+        wk_medium_store *store = (wk_medium_store *)light->stores.data + index;
+        WK_RELEASE_ALL(budget, &store->glow, &store->bricks, &store->nodes, &store->blocks, &store->pages,
+                       &store->sweep);
+    }
+    WK_RELEASE_ALL(budget, &light->stores, &light->media, &light->lamps, &light->surfaces, &light->opacity,
+                   &light->places, &light->answers, &light->bvh, &light->bvh_work, &light->shadow_maps);
     wk_photon_store_free(&light->photons, budget);
     wk_draw_list_free(&light->draw_list, budget);
 }

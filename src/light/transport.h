@@ -56,7 +56,6 @@ wick_status wk_too_many_photons(wick_error *error);
 
 /* medium.c */
 wick_status wk_fill_media(wk_transport *light, int gas_count, wick_error *error);
-void wk_free_media(wk_transport *light);
 void wk_focus_on(wk_transport *light, int index);
 wk_box wk_box_of_medium(const wk_medium *medium);
 
@@ -77,13 +76,15 @@ static inline bool wk_has_photons(const wick_scene *scene)
     return scene->render.lighting == WK_PHOTONS && scene->render.photons.count > 0;
 }
 
-/* photons.c: the side of the voxels that photons are stored by, and `photons.radius`. */
-float wk_photon_voxel(const wick_scene *scene);
-double wk_photon_radius(const wick_scene *scene);
+static inline double wk_photon_radius(const wick_scene *scene)
+{
+    return scene->render.photons.radius > 0 ? scene->render.photons.radius : 2 * scene->fire.voxel_size;
+}
 
 bool wk_map_photons(wk_transport *light, const wk_particles *particles);    /* photons.c */
 bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles); /* emission.c */
 bool wk_emit_from_lamps(wk_transport *light);
+float wk_near_distance(const wk_transport *light, wk_photon *photons, int count, float voxel_size);
 bool wk_weigh_media(wk_transport *light);             /* before the fire's photons are sent from several */
 bool wk_make_clusters(wk_transport *light, int kind); /* maps.c */
 bool wk_file_for_cylinder(wk_transport *light);       /* cylinder.c */

@@ -8,6 +8,8 @@
 #define WK_PATCH_WIDTH 64
 #define WK_PATCH_HEIGHT 8
 
+WK_ARGUMENTS(wk_halo_level, BUFFER(GLOBAL float *, rgb), PLAIN(int width, height;));
+
 /* One frame's picture in the making. */
 WK_ARGUMENTS(wk_shot,
     EMBEDDED(wk_stage, stage),
@@ -21,7 +23,7 @@ WK_ARGUMENTS(wk_shot,
      * `edges` holds the nearest and the share of the pixel that that covers. */
     BUFFER(GLOBAL float *, distances, edges),
     BUFFER(GLOBAL const float *, plate), /* RGB for each pixel, in place of `background` */
-    BUFFER(GLOBAL const float *, halo),  /* RGB at a lower resolution, or NULL */
+    EMBEDDED(wk_halo_level, halo),       /* at a lower resolution; its `rgb` may be NULL */
     BUFFER(GLOBAL uint8_t *, display),
     PLAIN(struct wk_camera earlier; /* by WK_VELOCITY_DT */
           float frame_seconds;
@@ -36,7 +38,13 @@ WK_ARGUMENTS(wk_shot,
           float gain, bloom;
           bool filmic, transparent;
           float background[3];
-          int halo_width, halo_height, halo_shrink;));
+          int halo_shrink;));
+
+/* Of the nearest pixel within the picture. */
+static inline ptrdiff_t wk_pixel_index(int x, int y, int width, int height)
+{
+    return wk_nearest_index(x, width) + (ptrdiff_t)width * wk_nearest_index(y, height);
+}
 
 static inline int wk_patches_across(const wk_shot *shot)
 {
@@ -71,14 +79,18 @@ WK_ARGUMENTS(wk_gather_args,
     PLAIN(int first;),             /* the square of item 0 */
     BUFFER(wk_square_work *, work)); /* on a device, for each item */
 
+/* For Min's gather, which runs only on the CPU. */
+WK_ARGUMENTS(wk_cylinder_args,
+    RECORD(wk_shot, shot),
+    HOST(GLOBAL const struct wk_voxel_lists *in_air, *on_solids;), /* of the first, one for each axis */
+    PLAIN(float radius, nearest, k1, k2;));
+
 /* Adds a subframe's values to the sums of those before. */
 WK_ARGUMENTS(wk_accumulate_args,
     BUFFER(GLOBAL float *, values, sums),
     PLAIN(int row;   /* floats */
           int count; /* 0, but for the last, which becomes the mean of so many */
           bool is_depth;));
-
-WK_ARGUMENTS(wk_halo_level, BUFFER(GLOBAL float *, rgb), PLAIN(int width, height;));
 
 WK_ARGUMENTS(wk_bloom_args,
     EMBEDDED(wk_halo_level, from, to),

@@ -1,5 +1,6 @@
 #include "render/camera.h"
 
+#include "geometry/affine.h"
 #include "geometry/instance.h"
 
 #define BORDER 1.04
@@ -31,10 +32,7 @@ static double distance_to_fit(const wk_box *subject, wk_vector target, const axe
 {
     double distance = 0;
     for (int corner = 0; corner < 8; corner++) {
-        wk_vector offset;
-        for (int axis = 0; axis < 3; axis++) {
-            offset.v[axis] = ((corner >> axis & 1) != 0 ? subject->high : subject->low).v[axis] - target.v[axis];
-        }
+        const wk_vector offset = wk_minus(wk_corner_of(subject, corner), target);
         double aside = fmax(fabs(wk_dot(offset, view->up)), fabs(wk_dot(offset, view->right)) / aspect);
         distance = fmax(distance, aside * BORDER / tangent - wk_dot(offset, view->forward));
     }

@@ -12,7 +12,7 @@
     BOTH(antialias_patch, wk_shot, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
     BOTH(add_subframe, wk_accumulate_args, "render/post/accumulate_kernel.c") \
     BOTH(trace_motion, wk_shot, "render/volume/motion_vectors_kernel.c") \
-    BOTH(light_particles, wk_particle_light_args, "render/raster/lighting_kernel.c") \
+    BOTH(light_particles, wk_setup_args, "render/raster/lighting_kernel.c") \
     BOTH(simplify_ribbons, wk_setup_args, "render/raster/setup_kernel.c") \
     BOTH(set_up_primitives, wk_setup_args, "render/raster/setup_kernel.c") \
     DEVICE(key_primitives, wk_binning_args, "render/raster/binning_device.cl") \

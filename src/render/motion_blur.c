@@ -5,8 +5,6 @@
 #include "geometry/affine.h"
 #include "render/renderer.h"
 
-#include <string.h>
-
 #define PROBE_TIMES 17
 #define UNSEEN 0.01         /* pixels */
 #define STRAIGHT_ENOUGH 0.1 /* pixels that a path may stray from a straight line within a subframe */
@@ -254,7 +252,7 @@ bool wk_close_subframe(wk_renderer *renderer, int turn, int count)
 {
     const wk_shot *shot = &renderer->shot;
     for (int layer = -1; layer <= WK_DEPTH_LAYER && count > 1; layer++) {
-        wk_buffer *sums = &renderer->subframe_sums[layer + 1];
+        wk_buffer *sums = layer < 0 ? &renderer->linear_sums : &renderer->subframe_sums[layer];
         wk_accumulate_args args = {.values = layer < 0 ? shot->linear : shot->layers[layer],
                                    .count = turn == count - 1 ? count : 0,
                                    .is_depth = layer == WK_DEPTH_LAYER};

@@ -1,24 +1,23 @@
 #include "render/renderer.h"
 
-#include <string.h>
-
 /* In voxels, at `quality: 1`. A longer step than one voxel would make opacity depend on the jitter. */
 #define USUAL_STEP 0.7
 #define LONGEST_STEP 1.0
 
 #define USUAL_HAZE_SAMPLES 20
 
-static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
+static bool reserve_pixels(wk_renderer *renderer)
 {
     const wk_render_settings *settings = &renderer->scene->render;
     wk_budget *budget = &renderer->machine->budget;
     wk_shot *shot = &renderer->shot;
     size_t pixels = (size_t)shot->width * (size_t)shot->height;
-    bool reserved = wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
-                    wk_reserve(budget, &renderer->display, pixels * 4) &&
-                    wk_reserve(budget, &renderer->faces, pixels * sizeof(int32_t)) &&
-                    wk_reserve(budget, &renderer->halo, wk_halo_bytes(shot)) &&
-                    (!with_plate || wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
+    bool reserved =
+        wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
+        wk_reserve(budget, &renderer->display, pixels * 4) &&
+        wk_reserve(budget, &renderer->faces, pixels * sizeof(int32_t)) &&
+        wk_reserve(budget, &renderer->halo, wk_halo_bytes(shot)) &&
+        (settings->background.file == NULL || wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
     for (int index = 0; index < settings->layers.count && reserved; index++) {
         const wk_choice *layer = (const wk_choice *)settings->layers.items + index;
         int channels = layer->meaning == WK_DEPTH_LAYER ? 1 : 3;
@@ -44,7 +43,6 @@ static bool reserve_pixels(wk_renderer *renderer, bool with_plate)
 wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk_machine *machine, wick_error *error)
 {
     const wk_render_settings *settings = &scene->render;
-    bool with_plate = settings->background.file != NULL;
     if (scene->unloaded != NULL) {
         return WK_REJECT(error, scene->unloaded,
                          "names a file, so wick_scene_text needs a loader for a picture to be made");
@@ -59,7 +57,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     shot->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
     shot->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
     shot->fading = settings->gather == WK_CYLINDER_GATHER ? (float)settings->photons.k3 : 0;
-    if (!wk_transport_start(&renderer->light, scene, machine, &shot->stage) || !reserve_pixels(renderer, with_plate)) {
+    if (!wk_transport_start(&renderer->light, scene, machine, &shot->stage) || !reserve_pixels(renderer)) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY,
                        "no memory is left for a picture of %d by %d; lower render.size or raise fire.voxel_size",
                        shot->width, shot->height);
@@ -83,13 +81,11 @@ void wk_renderer_free(wk_renderer *renderer)
     WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display, &renderer->faces,
                    &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->received,
                    &renderer->primitives, &renderer->bin_starts, &renderer->binned, &renderer->points, &renderer->puffs,
-                   &renderer->pairs, &renderer->squares, &renderer->irradiances[0], &renderer->irradiances[1]);
+                   &renderer->pairs, &renderer->squares, &renderer->linear_sums, &renderer->irradiances[0],
+                   &renderer->irradiances[1]);
     wk_transport_free(&renderer->light);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
-        wk_release(&renderer->machine->budget, &renderer->layer_values[index]);
-    }
-    for (int index = 0; index < WK_COUNT(renderer->subframe_sums); index++) {
-        wk_release(&renderer->machine->budget, &renderer->subframe_sums[index]);
+        WK_RELEASE_ALL(&renderer->machine->budget, &renderer->layer_values[index], &renderer->subframe_sums[index]);
     }
 }
 
@@ -97,24 +93,21 @@ static void set_camera(wk_renderer *renderer, const wk_moment *moment)
 {
     const wick_scene *scene = renderer->scene;
     wk_shot *shot = &renderer->shot;
-    shot->stage.camera = wk_aim_camera(scene, moment->time, &renderer->subject, renderer->light.origin);
+    wick_picture *picture = &renderer->picture;
+    wk_camera *camera = &shot->stage.camera;
+    *camera = wk_aim_camera(scene, moment->time, &renderer->subject, renderer->light.origin);
     shot->earlier =
         wk_aim_camera(scene, moment->time - (double)WK_VELOCITY_DT, &renderer->subject, renderer->light.origin);
     for (int axis = 0; axis < 3; axis++) {
-        shot->stage.camera_velocity[axis] =
-            (shot->stage.camera.position[axis] - shot->earlier.position[axis]) / WK_VELOCITY_DT;
+        shot->stage.camera_velocity[axis] = (camera->position[axis] - shot->earlier.position[axis]) / WK_VELOCITY_DT;
     }
-    wk_to_floats(wk_times(wk_from_floats(shot->stage.camera.right), 1 / (double)shot->stage.camera.pixel),
-                 renderer->picture.right);
-    wk_to_floats(wk_times(wk_from_floats(shot->stage.camera.down), -1 / (double)shot->stage.camera.pixel),
-                 renderer->picture.up);
-    memcpy(renderer->picture.forward, shot->stage.camera.forward, sizeof shot->stage.camera.forward);
-    wk_to_floats(wk_along(renderer->light.origin, wk_from_floats(shot->stage.camera.position), 1),
-                 renderer->picture.position);
-    renderer->picture.orthographic = shot->stage.camera.orthographic != 0;
-    renderer->picture.focus = wk_focus_of(scene, moment, &renderer->subject);
-    renderer->picture.pixel_size =
-        shot->stage.camera.pixel * (shot->stage.camera.orthographic ? 1 : renderer->picture.focus);
+    wk_to_floats(wk_times(wk_from_floats(camera->right), 1 / (double)camera->pixel), picture->right);
+    wk_to_floats(wk_times(wk_from_floats(camera->down), -1 / (double)camera->pixel), picture->up);
+    memcpy(picture->forward, camera->forward, sizeof camera->forward);
+    wk_to_floats(wk_along(renderer->light.origin, wk_from_floats(camera->position), 1), picture->position);
+    picture->orthographic = camera->orthographic != 0;
+    picture->focus = wk_focus_of(scene, moment, &renderer->subject);
+    picture->pixel_size = camera->pixel * (camera->orthographic ? 1 : picture->focus);
     shot->frame_seconds = (float)wk_frame_time(scene, 1);
     shot->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
     shot->bloom = (float)wk_number(&scene->render.bloom, moment);
@@ -180,7 +173,7 @@ wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, 
     if (!wk_draw_particles(renderer, particles)) {
         return wk_too_many_to_draw(particles, error);
     }
-    shot->halo = NULL;
+    shot->halo.rgb = NULL;
     if (shot->bloom > 0) {
         wk_make_halo(renderer->machine, shot, renderer->halo.data);
     }

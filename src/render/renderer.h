@@ -16,7 +16,7 @@ typedef struct wk_renderer {
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
-    wk_buffer subframe_sums[WK_DEPTH_LAYER + 2], squares, irradiances[2];
+    wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], squares, irradiances[2];
     bool display_only;
     bool has_plate;
     int plate_number;

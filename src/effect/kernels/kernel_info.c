@@ -5,7 +5,6 @@
 #include "light/photons/args.h"
 #include "particles/birth/args.h"
 #include "render/raster/args.h"
-#include "render/volume/cylinder.h"
 
 #define INFO(name, args, file) {#name, file, args##_type},
 const wk_kernel_info wk_kernel_infos[] = {WK_EACH_KERNEL(INFO, INFO, INFO)};

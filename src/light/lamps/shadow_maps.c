@@ -17,15 +17,6 @@ static bool needs_map(const wk_medium *medium, const wk_lamp *lamp)
     return needed;
 }
 
-static bool any_needs_map(const wk_transport *light, const wk_lamp *lamp)
-{
-    bool needed = false;
-    for (int index = 0; index < light->medium_count && !needed; index++) {
-        needed = needs_map(wk_medium_at(light, index), lamp);
-    }
-    return needed;
-}
-
 /* -1 if none is left. */
 static int brightest_without_map(const wk_transport *light)
 {
@@ -34,9 +25,12 @@ static int brightest_without_map(const wk_transport *light)
     float brightest = 0;
     for (int index = 0; index < stage->lamp_count; index++) {
         const wk_lamp *lamp = &stage->lamps[index];
-        if (lamp->map == 0 && largest3(splat3(lamp->intensity)) > brightest && any_needs_map(light, lamp)) {
-            brightest = largest3(splat3(lamp->intensity));
-            found = index;
+        const float brightness = lamp->map == 0 ? largest3(splat3(lamp->intensity)) : 0;
+        for (int medium = 0; medium < light->medium_count && brightness > brightest; medium++) {
+            if (needs_map(wk_medium_at(light, medium), lamp)) {
+                brightest = brightness;
+                found = index;
+            }
         }
     }
     return found;

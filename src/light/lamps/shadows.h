@@ -30,8 +30,8 @@ WK_INLINE shadow read_hemisphere(GLOBAL const float *map, integer level, real3 w
     const real scale = MAP_TEXELS_PER_UNIT / at_least(1.0f + (lower ? -way.z : way.z), 0.5f);
     const real x = clamped(way.x * scale + MAP_MIDDLE - 0.5f, 0.0f, WK_MAP_SIDE - 2.001f);
     const real y = clamped(way.y * scale + MAP_MIDDLE - 0.5f, 0.0f, WK_MAP_SIDE - 2.001f);
-    const real3 across = spline_weights(x - to_real(truncated(x)));
-    const real3 down = spline_weights(y - to_real(truncated(y)));
+    const real3 across = spline_weights(fraction(x));
+    const real3 down = spline_weights(fraction(y));
     const integer first =
         (2 * level + (lower ? 1 : 0)) * WK_HEMISPHERE_TEXELS + truncated(y) * WK_MAP_SIDE + truncated(x);
     real sums[2];

@@ -181,20 +181,15 @@ WK_INLINE void interpolate(workspace *work, int stride)
 /* Whether any smoke is lit by a node that stands for all those up to `stride` away. */
 WK_INLINE bool lights_smoke(GLOBAL const uint8_t *nearby, const int at[3], int stride)
 {
-    int marks = 0;
     const int cells = stride > 2 ? 3 : 2; /* along each axis, whose splines cover that reach between them */
+    const int offsets[3] = {-stride, stride - 1, 0};
+    int marks = 0;
     for (int z = 0; z < cells; z++) {
         for (int y = 0; y < cells; y++) {
             for (int x = 0; x < cells; x++) {
-                int cell[3] = {x, y, z};
-                EACH_AXIS (axis) {
-                    cell[axis] = at[axis] - stride +
-                                 (cell[axis] == 0           ? 0
-                                  : cell[axis] == cells - 1 ? 2 * stride - 1
-                                                            : stride);
-                    cell[axis] = wk_min(wk_max(cell[axis], 0), WK_SIDE - 1);
-                }
-                marks |= nearby[wk_brick_node(cell[0], cell[1], cell[2])];
+                marks |= nearby[wk_brick_node(wk_nearest_index(at[0] + offsets[x], WK_SIDE),
+                                              wk_nearest_index(at[1] + offsets[y], WK_SIDE),
+                                              wk_nearest_index(at[2] + offsets[z], WK_SIDE))];
             }
         }
     }

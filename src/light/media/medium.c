@@ -3,8 +3,6 @@
 #include "light/blackbody.h"
 #include "light/transport.h"
 
-#include <string.h>
-
 #define MOST_BLOCKS 67108864.0
 #define LARGEST_GLOW 1e12
 
@@ -129,7 +127,6 @@ static bool reserve_nodes(wk_transport *light, wk_medium_store *store)
         return false;
     }
     medium->nearby = (uint8_t *)store->nodes.data + channels * nodes * sizeof(float);
-    memset(medium->channels, 0, sizeof medium->channels);
     for (size_t channel = 0; channel < channels; channel++) {
         medium->channels[channel >= WK_TINT && !tinted ? channel + 3 : channel] =
             (float *)store->nodes.data + channel * nodes;
@@ -194,29 +191,19 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
     return wk_lay_out_sweep(light, gas, &store->sweep) ? WICK_OK : wk_gas_too_large(gas, error);
 }
 
-static bool make_stores(wk_transport *light, int count)
-{
-    wk_budget *budget = &light->machine->budget;
-    if (light->store_count == count) {
-        return true;
-    }
-    if (!wk_reserve(budget, &light->stores, (size_t)count * sizeof(wk_medium_store)) ||
-        !wk_reserve(budget, &light->media, (size_t)count * sizeof(wk_medium))) {
-        return false;
-    }
-    memset(light->stores.data, 0, (size_t)count * sizeof(wk_medium_store));
-    light->store_count = count;
-    return true;
-}
-
 wick_status wk_fill_media(wk_transport *light, int gas_count, wick_error *error)
 {
     const wk_moment moment = wk_scene_moment(light->scene, light->time);
     wk_stage *stage = light->stage;
     light->medium_count = stage->media_count = 0;
     clear_medium(light, &light->scene->fire.look, false, &moment);
-    if (!make_stores(light, gas_count)) {
-        return WK_NO_MEMORY(error);
+    if (light->store_count != gas_count) {
+        if (!wk_reserve(&light->machine->budget, &light->stores, (size_t)gas_count * sizeof(wk_medium_store)) ||
+            !wk_reserve(&light->machine->budget, &light->media, (size_t)gas_count * sizeof(wk_medium))) {
+            return WK_NO_MEMORY(error);
+        }
+        memset(light->stores.data, 0, (size_t)gas_count * sizeof(wk_medium_store));
+        light->store_count = gas_count;
     }
     for (int index = 0; index < gas_count; index++) {
         WK_TRY(fill_medium(light, index, &moment, error));
@@ -246,15 +233,4 @@ wk_box wk_box_of_medium(const wk_medium *medium)
         box.high.v[axis] = (double)(medium->origin[axis] + medium->high[axis] * medium->voxel_size);
     }
     return box;
-}
-
-void wk_free_media(wk_transport *light)
-{
-    wk_budget *budget = &light->machine->budget;
-    for (int index = 0; index < light->store_count; index++) {
-        wk_medium_store *store = (wk_medium_store *)light->stores.data + index;
-        WK_RELEASE_ALL(budget, &store->glow, &store->bricks, &store->nodes, &store->blocks, &store->pages,
-                       &store->sweep);
-    }
-    WK_RELEASE_ALL(budget, &light->stores, &light->media);
 }

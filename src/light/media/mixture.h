@@ -11,6 +11,8 @@ typedef struct instant {
     real share;
 } instant;
 
+#define AT_FRAME_TIME ((instant){false, splat(0.0f)})
+
 WK_INLINE ray displacement_of(const wk_stage *stage, SHARED const float (*warp)[3], const ray *eye)
 {
     return (ray){plus3(splat3(warp[3]), combined3(warp, minus3(eye->origin, splat3(stage->camera.position)))),
@@ -36,19 +38,10 @@ WK_INLINE interval span_at(const wk_medium *medium, const ray *path, real far, i
     return inside_box(path, minus3(splat3(medium->low), reach), plus3(splat3(medium->high), reach), far);
 }
 
-WK_INLINE real swept_row(GLOBAL const float *cells, integer cell, real share)
-{
-    const real_pair pair = gather_pair(cells, cell);
-    return blend(pair.low, pair.high, share);
-}
-
 WK_INLINE real swept_sample(const wk_sweep_grid *grid, int channel, integer cell, real3 share)
 {
-    GLOBAL const float *low = grid->cells + (ptrdiff_t)channel * grid->slices * wk_sweep_cells(grid);
-    GLOBAL const float *high = low + (ptrdiff_t)grid->counts[0] * grid->counts[1];
-    return blend(blend(swept_row(low, cell, share.x), swept_row(low + grid->counts[0], cell, share.x), share.y),
-                 blend(swept_row(high, cell, share.x), swept_row(high + grid->counts[0], cell, share.x), share.y),
-                 share.z);
+    return trilinear(grid->cells + (ptrdiff_t)channel * grid->slices * wk_sweep_cells(grid), grid->counts[0],
+                     grid->counts[1], cell, share);
 }
 
 WK_INLINE integer is_in_box(const wk_medium *medium, real3 point)
@@ -71,12 +64,11 @@ WK_INLINE place locate_at(const wk_stage *stage, const wk_medium *medium, real3 
     real3 at = times3(minus3(point, splat3(grid->low)), splat(1.0f / grid->side));
     at = make3(clamped(at.x, 0.0f, (float)grid->counts[0] - 1.01f), clamped(at.y, 0.0f, (float)grid->counts[1] - 1.01f),
                clamped(at.z, 0.0f, (float)grid->counts[2] - 1.01f));
-    const integer x = truncated(at.x);
-    const integer y = truncated(at.y);
-    const integer z = truncated(at.z);
     const integer slice = truncated(clamped((time + 0.5f) * (float)grid->slices, 0.0f, (float)grid->slices - 0.5f));
-    const integer cell = x + grid->counts[0] * (y + grid->counts[1] * (z + grid->counts[2] * slice));
-    const real3 share = minus3(at, make3(to_real(x), to_real(y), to_real(z)));
+    const integer cell =
+        truncated(at.x) +
+        grid->counts[0] * (truncated(at.y) + grid->counts[1] * (truncated(at.z) + grid->counts[2] * slice));
+    const real3 share = fraction3(at);
     const real mass = swept_sample(grid, WK_SWEPT_MASS, cell, share);
     const integer reached = active & (mass > 0.0f);
     place here = {NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
@@ -87,10 +79,7 @@ WK_INLINE place locate_at(const wk_stage *stage, const wk_medium *medium, real3 
         point = along3(point, momentum, -time / at_least(mass, 1e-30f));
         here = locate(medium, point, inverse, reached & is_in_box(medium, point));
     }
-    const integer one = splat_integer(1);
-    const real clear = minimum(minimum(to_cell_wall(at.x, x, one, inverse.x), to_cell_wall(at.y, y, one, inverse.y)),
-                               to_cell_wall(at.z, z, one, inverse.z));
-    here.clear = only_if(inverted(reached), clear * grid->side);
+    here.clear = only_if(inverted(reached), to_cell_exit(at, splat_integer(1), inverse) * grid->side);
     return here;
 }
 
@@ -161,17 +150,11 @@ WK_INLINE real3 albedo_among(const wk_stage *stage, int own, real3 point, real e
     return times3(sum, 1.0f / at_least(total, 1e-30f));
 }
 
-WK_INLINE real3 diffusion_rate(real3 albedo)
-{
-    return make3(square_root(at_least(1.0f - albedo.x, 0.0f)), square_root(at_least(1.0f - albedo.y, 0.0f)),
-                 square_root(at_least(1.0f - albedo.z, 0.0f)));
-}
-
 /* Integrals over the optical depth of a ray, with the albedo as it is at each point. */
 typedef struct albedo_sums {
     real depth;
     real3 albedo, squares;
-    real3 diffusion; /* the exponent of ambient_transmittance */
+    real3 diffusion; /* of diffusion_rate */
 } albedo_sums;
 
 /* Adds one medium's part of the depth. The steps are those of medium_depth. */
@@ -181,7 +164,7 @@ WK_INLINE void sum_albedos_in(const wk_stage *stage, int index, const ray *world
     const float growth = 1.0f / 40.0f;
     const wk_medium *medium = &stage->media[index];
     const ray path = into_medium(medium, world);
-    const interval span = span_at(medium, &path, far * (1.0f / medium->voxel_size), (instant){false, splat(0.0f)});
+    const interval span = span_at(medium, &path, far * (1.0f / medium->voxel_size), AT_FRAME_TIME);
     const real3 inverse = inverse3(path.direction);
     real from = span.near;
     for (int taken = 1;; taken++) {
@@ -229,8 +212,7 @@ WK_SELDOM real3 sky_share_among(const wk_stage *stage, real3 point, integer acti
             depth = times3(diffusion_rate(splat3(stage->medium.albedo)),
                            particle_depth(&stage->opacity, &outward, splat(NO_HIT), active));
         }
-        depth = plus3(depth, sum_albedos(stage, &outward, splat(NO_HIT), active).diffusion);
-        sum = plus3(sum, make3(exponential(-depth.x), exponential(-depth.y), exponential(-depth.z)));
+        sum = plus3(sum, transmittance3(plus3(depth, sum_albedos(stage, &outward, splat(NO_HIT), active).diffusion)));
     }
     return times3(sum, splat(1.0f / 8.0f));
 }

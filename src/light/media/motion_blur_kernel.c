@@ -1,9 +1,7 @@
 /* Where each medium's gas goes while the shutter is open. */
 #define WK_ONE_LANE
 
-#include "compute/work_group.h"
-#include "light/media/scattering.h"
-#include "light/stage.h"
+#include "light/rays.h"
 
 #define DENSEST 4.0f
 #define FAINTEST 1e-9f /* the mass of a voxel that holds anything at all */
@@ -17,7 +15,7 @@ typedef struct packet_of_gas {
 static float mass_of(const wk_medium *medium, ptrdiff_t node)
 {
     const float extinction = medium->channels[WK_EXTINCTION][node];
-    const float emissivity = extinction + (medium->gas_glow + 1e-12f);
+    const float emissivity = glow_weight(medium, extinction);
     const float kelvin = medium->channels[WK_KELVIN][node] / emissivity;
     const bool hot = kelvin > medium->glow_from_k + 1;
     float glow = 0;
@@ -53,9 +51,9 @@ static packet_of_gas weigh_cube(const wk_medium *medium, int brick, const int fi
 /* Cloud-in-cell. */
 static void deposit(const wk_sweep_grid *grid, int slice, real3 point, real3 sweep, float mass)
 {
-    const real3 representative = times3(minus3(point, splat3(grid->low)), 1 / grid->side);
+    const real3 scaled = times3(minus3(point, splat3(grid->low)), 1 / grid->side);
     const float amounts[WK_SWEPT_DENSITY] = {sweep.x * mass, sweep.y * mass, sweep.z * mass, mass};
-    float at[3] = {representative.x, representative.y, representative.z};
+    float at[3] = {scaled.x, scaled.y, scaled.z};
     EACH_AXIS (axis) {
         at[axis] = clamped(at[axis], 0, (float)grid->counts[axis] - 1.01f);
     }
@@ -63,7 +61,7 @@ static void deposit(const wk_sweep_grid *grid, int slice, real3 point, real3 swe
         ptrdiff_t cell = slice;
         float weight = 1;
         for (int axis = 2; axis >= 0; axis--) {
-            const float share = at[axis] - (float)(int)at[axis];
+            const float share = fraction(at[axis]);
             cell = cell * grid->counts[axis] + (int)at[axis] + (corner >> axis & 1);
             weight *= (corner >> axis & 1) != 0 ? share : 1 - share;
         }

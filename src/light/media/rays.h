@@ -20,9 +20,16 @@ typedef struct place {
     real clear; /* if not, how far the ray goes before it may meet one */
 } place;
 
-WK_INLINE real to_cell_wall(real at, integer cell, integer side, real inverse)
+WK_INLINE real to_cell_wall(real at, integer side, real inverse)
 {
-    return (to_real((cell & ~(side - 1)) + integer_if(inverse > 0.0f, side)) - at) * inverse;
+    return (to_real((truncated(at) & ~(side - 1)) + integer_if(inverse > 0.0f, side)) - at) * inverse;
+}
+
+/* How far a ray goes within its cube of a grid. `side` is a power of 2. */
+WK_INLINE real to_cell_exit(real3 at, integer side, real3 inverse)
+{
+    return minimum(minimum(to_cell_wall(at.x, side, inverse.x), to_cell_wall(at.y, side, inverse.y)),
+                   to_cell_wall(at.z, side, inverse.z));
 }
 
 WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, integer active)
@@ -39,29 +46,31 @@ WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, inte
         .filled = active & (brick != 0),
         .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) +
                 WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
-        .share = make3(point.x - to_real(x), point.y - to_real(y), point.z - to_real(z)),
+        .share = fraction3(point),
     };
     if (any_lane(active & inverted(here.filled))) {
-        integer side = choose_integer(page != 0, splat_integer(8), splat_integer(64));
-        here.clear =
-            minimum(minimum(to_cell_wall(point.x, x, side, inverse.x), to_cell_wall(point.y, y, side, inverse.y)),
-                    to_cell_wall(point.z, z, side, inverse.z));
+        here.clear = to_cell_exit(point, choose_integer(page != 0, splat_integer(8), splat_integer(64)), inverse);
     }
     return here;
 }
 
-WK_INLINE real along_row(GLOBAL const float *nodes, const place *here)
+WK_INLINE real linear_at(GLOBAL const float *nodes, integer node, real share)
 {
-    real_pair pair = gather_pair(nodes, here->node);
-    return blend(pair.low, pair.high, here->share.x);
+    const real_pair pair = gather_pair(nodes, node);
+    return blend(pair.low, pair.high, share);
+}
+
+/* In a dense grid whose planes have `rows` of `row` floats. */
+WK_INLINE real trilinear(GLOBAL const float *low, int row, int rows, integer node, real3 share)
+{
+    GLOBAL const float *high = low + (ptrdiff_t)row * rows;
+    return blend(blend(linear_at(low, node, share.x), linear_at(low + row, node, share.x), share.y),
+                 blend(linear_at(high, node, share.x), linear_at(high + row, node, share.x), share.y), share.z);
 }
 
 WK_INLINE real sample(const wk_medium *medium, int channel, const place *here)
 {
-    GLOBAL const float *low = medium->channels[channel];
-    GLOBAL const float *high = low + (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
-    return blend(blend(along_row(low, here), along_row(low + WK_BRICK_SIDE, here), here->share.y),
-                 blend(along_row(high, here), along_row(high + WK_BRICK_SIDE, here), here->share.y), here->share.z);
+    return trilinear(medium->channels[channel], WK_BRICK_SIDE, WK_BRICK_SIDE, here->node, here->share);
 }
 
 /* A quadratic B-spline over 27 nodes. What the camera sees is read this way: straight lines between nodes would show
@@ -102,13 +111,6 @@ static inline real smooth_sample(const wk_medium *medium, int channel, const spl
     GLOBAL const float *nodes = medium->channels[channel];
     return dot3(make3(smooth_plane(nodes, at), smooth_plane(nodes + plane, at), smooth_plane(nodes + 2 * plane, at)),
                 at->z);
-}
-
-/* Between voxels, the temperature is the mean over the matter that can glow. A plain mean would mix in the cold clear
- * air beside a thin sheet of flame, and ripple the sheet wherever it crosses a layer of voxels. */
-WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
-{
-    return extinction + (medium->gas_glow + 1e-12f);
 }
 
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
@@ -228,12 +230,6 @@ static inline real exact_medium_depth(const wk_medium *medium, const ray *world,
     }
 }
 
-WK_INLINE real shade_in_row(GLOBAL const float *cells, integer index, real share)
-{
-    real_pair pair = gather_pair(cells, index);
-    return blend(pair.low, pair.high, share);
-}
-
 static inline real particle_depth(const wk_opacity_grid *opacity, const ray *world, real far, integer active)
 {
     SHARED const int *counts = opacity->counts;
@@ -252,15 +248,7 @@ static inline real particle_depth(const wk_opacity_grid *opacity, const ray *wor
         real3 at = along3(path.origin, path.direction, distance - 0.5f * (1.0f - length));
         at = make3(clamped(at.x, 0.0f, last[0]), clamped(at.y, 0.0f, last[1]), clamped(at.z, 0.0f, last[2]));
         const integer index = truncated(at.x) + counts[0] * (truncated(at.y) + counts[1] * truncated(at.z));
-        const real3 share =
-            minus3(at, make3(to_real(truncated(at.x)), to_real(truncated(at.y)), to_real(truncated(at.z))));
-        real planes[2];
-        for (int up = 0; up < 2; up++) {
-            GLOBAL const float *cells = opacity->cells + (ptrdiff_t)up * counts[0] * counts[1];
-            planes[up] =
-                blend(shade_in_row(cells, index, share.x), shade_in_row(cells + counts[0], index, share.x), share.y);
-        }
-        depth += only_if(active, blend(planes[0], planes[1], share.z) * length);
+        depth += only_if(active, trilinear(opacity->cells, counts[0], counts[1], index, fraction3(at)) * length);
     }
 }
 
@@ -290,8 +278,7 @@ static inline real3 sky_share(const wk_stage *stage, real3 point, real clear, re
         if (stage->opacity.cells != NULL) {
             depth += particle_depth(&stage->opacity, &outward, splat(NO_HIT), active);
         }
-        sum = plus3(sum, make3(ambient_transmittance(depth, albedo.x), ambient_transmittance(depth, albedo.y),
-                               ambient_transmittance(depth, albedo.z)));
+        sum = plus3(sum, transmittance3(times3(diffusion_rate(albedo), depth)));
     }
     return times3(sum, splat(1.0f / 8.0f));
 }

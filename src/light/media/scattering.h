@@ -4,6 +4,17 @@
 
 #include "compute/maths.h"
 
+/* For x >= 0. */
+WK_INLINE real fraction(real x)
+{
+    return x - to_real(truncated(x));
+}
+
+WK_INLINE real3 fraction3(real3 a)
+{
+    return make3(fraction(a.x), fraction(a.y), fraction(a.z));
+}
+
 /* The mean transmittance over a stretch of optical depth tau, (1 - e^-tau) / tau, so that what the stretch emits is
  * dimmed by the stretch itself and no result depends on the step. */
 WK_INLINE real mean_transmittance(real tau, real transmittance)
@@ -47,8 +58,7 @@ typedef struct shadow {
 
 WK_INLINE shadow shadow_behind(real tau)
 {
-    shadow made = {exponential(-tau), exponential(-0.25f * tau)};
-    return made;
+    return (shadow){exponential(-tau), exponential(-0.25f * tau)};
 }
 
 /* A lamp's light behind smoke. Light that has scattered on the way reaches deeper than the direct beam, the more so
@@ -60,9 +70,15 @@ WK_INLINE real3 lamp_transmittance(shadow behind, real3 albedo)
 
 /* Light from every side is lost only to absorption, at diffusion's rate of sqrt(1 - albedo). So white smoke under a
  * white sky is white, and black smoke casts its full shadow. */
-WK_INLINE real ambient_transmittance(real tau, real albedo)
+WK_INLINE real3 diffusion_rate(real3 albedo)
 {
-    return exponential(-tau * square_root(1.0f - albedo));
+    return make3(square_root(at_least(1.0f - albedo.x, 0.0f)), square_root(at_least(1.0f - albedo.y, 0.0f)),
+                 square_root(at_least(1.0f - albedo.z, 0.0f)));
+}
+
+WK_INLINE real3 transmittance3(real3 tau)
+{
+    return make3(exponential(-tau.x), exponential(-tau.y), exponential(-tau.z));
 }
 
 /* From 0 to 1, and as unlike between neighbouring pixels as can be: the plastic number's low-discrepancy sequence. */

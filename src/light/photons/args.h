@@ -16,6 +16,7 @@ WK_ARGUMENTS(wk_emit_photons_args,
     BUFFER(wk_photon *, photons),
     PLAIN(int count;
           uint32_t key;
+          float dither; /* from 0 to 1; it shifts all the ranks */
           double unit;),             /* 0 while the power is yet to be summed */
     BUFFER(GLOBAL double *, shares), /* the power before each emitter's, and after the last */
 
@@ -32,13 +33,12 @@ WK_ARGUMENTS(wk_emit_photons_args,
     PLAIN(float low[3], high[3], centre[3], radius;
           float beyond; /* how much farther off a sun's photons start, for the shadows of other media */));
 
-#define WK_FOR_RANKS 3
 #define WK_SUN_REACH 10.0f /* times that ball's radius: most of a sun's photons fall so near */
 
-/* How many photons come before so much power. `dither` is the key's chance WK_FOR_RANKS. */
-static inline int wk_rank_at(const wk_emit_photons_args *args, double power, float dither)
+/* How many photons come before so much power. */
+static inline int wk_rank_at(const wk_emit_photons_args *args, double power)
 {
-    return (int)wk_clamp(power / args->unit + (double)dither, 0, args->count);
+    return (int)wk_clamp(power / args->unit + (double)args->dither, 0, args->count);
 }
 
 #define WK_CASTER_GROUPS 64
@@ -74,9 +74,8 @@ WK_ARGUMENTS(wk_trace_photons_args,
     BUFFER(wk_photon *, next_photons),
     BUFFER(wk_stored_photon *, kept),
     PLAIN(int room;),                /* in `kept` */
-    BUFFER(GLOBAL double *, answers)); /* how many are stored and
-                                                                                                 how many fly on; or the
-                                                                                                 photons' spread */
+    BUFFER(GLOBAL double *, answers)); /* how many are stored and how many
+                                                                                      fly on; or the photons' spread */
 
 /* A run of the sorted photons, which is a cluster unless it holds more than one class. */
 typedef GLOBAL struct wk_subtree {

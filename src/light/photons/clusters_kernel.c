@@ -26,21 +26,12 @@ static uint64_t spread_bits(uint64_t bits)
     return (bits | bits << 2) & 0x1249249249249249U;
 }
 
-static int facing_axis(GLOBAL const float *normal)
-{
-    int axis = 0;
-    for (int other = 1; other < 3; other++) {
-        axis = fabsf(normal[other]) > fabsf(normal[axis]) ? other : axis;
-    }
-    return axis;
-}
-
 static uint64_t class_of(const wk_stored_photon *photon)
 {
     if (photon->start != WK_BOUNCED) {
         return photon->start == WK_HAZED ? IN_HAZE : IN_SMOKE;
     }
-    const unsigned axis = (unsigned)facing_axis(photon->way);
+    const unsigned axis = (unsigned)wk_dominant_axis(photon->way);
     return FACING + 2 * axis + (photon->way[axis] < 0 ? 1U : 0U);
 }
 
@@ -151,7 +142,7 @@ static void add_products(float sums[6], real3 offset, float weight)
  * that a flat cluster's are a parallelogram's. */
 static void set_covariance(wk_cluster *cluster, const float covariance[6])
 {
-    const int c = facing_axis(cluster->normal);
+    const int c = wk_dominant_axis(cluster->normal);
     const int a = (c + 1) % 3;
     const int b = (c + 2) % 3;
     const float least = 1e-4f * cluster->spread;
@@ -178,17 +169,6 @@ static void offer_spot(wk_cluster *cluster, GLOBAL const float *position)
         const real3 now = minus3(splat3(position), point);
         if (dot3(now, now) < dot3(before, before)) {
             COPY(cluster->representatives[corner], position, 3);
-        }
-    }
-}
-
-static void describe_flat_leaf(const wk_cluster_args *args, wk_cluster *leaf, const float covariance[6], double total)
-{
-    set_covariance(leaf, covariance);
-    for (int rank = leaf->begin; rank < leaf->end; rank++) {
-        const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
-        if ((double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.7 * total) {
-            offer_spot(leaf, photon->position);
         }
     }
 }
@@ -250,7 +230,13 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
     COPY(leaf->normal, nearest->way, 3);
     leaf->convex = nearest->convex;
     if (leaf->on_solid) {
-        describe_flat_leaf(args, leaf, covariance, total);
+        set_covariance(leaf, covariance);
+    }
+    for (int rank = leaf->begin; rank < leaf->end && leaf->on_solid; rank++) {
+        const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
+        if ((double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.7 * total) {
+            offer_spot(leaf, photon->position);
+        }
     }
 }
 
@@ -312,16 +298,6 @@ static bool is_typical(const wk_cluster *leaf, const wk_cluster *parent)
            0.7f * strength_of(parent->power) * (float)(leaf->end - leaf->begin);
 }
 
-static void describe_flat_branch(const wk_cluster *nodes, wk_cluster *parent, const float covariance[6])
-{
-    set_covariance(parent, covariance);
-    EACH_LEAF (leaf, nodes, parent) {
-        if (is_typical(leaf, parent)) {
-            offer_spot(parent, leaf->representative);
-        }
-    }
-}
-
 static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
 {
     const wk_cluster *nearest = &nodes[parent->skip - 1];
@@ -353,7 +329,12 @@ static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
     parent->convex = nearest->convex;
     parent->on_solid = nearest->on_solid;
     if (parent->on_solid) {
-        describe_flat_branch(nodes, parent, covariance);
+        set_covariance(parent, covariance);
+        EACH_LEAF (leaf, nodes, parent) {
+            if (is_typical(leaf, parent)) {
+                offer_spot(parent, leaf->representative);
+            }
+        }
     }
 }
 

@@ -16,7 +16,7 @@ static bool file(wk_transport *light, wk_voxel_lists *lists, wk_buffer *memory, 
         box.high.v[own] = wk_clamp(box.high.v[own], box.low.v[own], limit->high.v[own]);
     }
     const wick_scene *scene = light->scene;
-    const double voxel = fmax((double)wk_photon_voxel(scene), wk_largest(wk_minus(box.high, box.low)) / 160);
+    const double voxel = fmax((double)(float)scene->fire.voxel_size, wk_largest(wk_minus(box.high, box.low)) / 160);
     if (!wk_reserve(&light->machine->budget, memory,
                     wk_plan_lists(lists, &box, voxel, wk_photon_radius(scene), axis, count))) {
         return false;

@@ -14,6 +14,7 @@ static bool start_emission(wk_transport *light, uint32_t kind, wk_emit_photons_a
                                    .key = wk_hash((uint32_t)settings->seed, kind),
                                    .count = settings->count,
                                    .min_temperature = settings->min_temperature};
+    args->dither = random_unit(args->key, 3); /* after the lattice's three */
     args->count = wk_max(args->count / wk_max(store->thinning, 1), wk_min(args->count, FEWEST_PHOTONS));
     store->flying_count = 0;
     store->widest_near = 0;
@@ -52,8 +53,8 @@ static bool visit_particles(wk_transport *light, const wk_particles *particles, 
         }
         *total += wk_fetched(machine, &args.shares[draw_list->count]);
         if (args.unit > 0) {
-            args.first = wk_rank_at(&args, args.before, random_unit(args.key, WK_FOR_RANKS));
-            args.end = wk_rank_at(&args, *total, random_unit(args.key, WK_FOR_RANKS));
+            args.first = wk_rank_at(&args, args.before);
+            args.end = wk_rank_at(&args, *total);
             WK_RUN(machine, emit_from_particles, &args, wk_batches(args.end - args.first));
         }
     }
@@ -108,6 +109,14 @@ static double power_emitted(const wk_transport *light, int medium, int focus)
     return sends ? *power_of_medium(light, medium) : 0;
 }
 
+/* About as far out as the new photons are spread, one shadow ray can stand for all of a cluster's. */
+float wk_near_distance(const wk_transport *light, wk_photon *photons, int count, float voxel_size)
+{
+    const wk_trace_photons_args args = {.photons = photons, .count = count, .answers = light->answers.data};
+    WK_RUN(light->machine, measure_spread, &args, 1);
+    return 0.8f * (float)wk_fetched(light->machine, args.answers) + 2 * voxel_size;
+}
+
 /* Its photons follow those that have been sent. */
 static bool emit_from_medium(wk_transport *light, int index, wk_emit_photons_args args)
 {
@@ -122,15 +131,11 @@ static bool emit_from_medium(wk_transport *light, int index, wk_emit_photons_arg
     }
     args.unit = unit;
     WK_RUN(light->machine, emit_from_brick, &args, light->stage->medium.brick_count);
-    const wk_trace_photons_args sent = {
-        .photons = args.photons,
-        .count = wk_rank_at(&args, *power_of_medium(light, index), random_unit(args.key, WK_FOR_RANKS)),
-        .answers = light->answers.data};
-    store->flying_count += sent.count;
-    if (sent.count > 0) {
-        WK_RUN(light->machine, measure_spread, &sent, 1);
-        store->widest_near = fmaxf(store->widest_near, 0.8f * (float)wk_fetched(light->machine, sent.answers) +
-                                                           2 * light->stage->medium.voxel_size);
+    const int count = wk_rank_at(&args, *power_of_medium(light, index));
+    store->flying_count += count;
+    if (count > 0) {
+        store->widest_near =
+            fmaxf(store->widest_near, wk_near_distance(light, args.photons, count, light->stage->medium.voxel_size));
     }
     return true;
 }
@@ -155,7 +160,7 @@ static bool emit_from_media(wk_transport *light, const wk_particles *particles)
     store->unit = args.unit = total / args.count;
     double of_particles = 0;
     bool sent = !with_particles || visit_particles(light, particles, args, &of_particles);
-    store->flying_count = wk_rank_at(&args, of_particles, random_unit(args.key, WK_FOR_RANKS));
+    store->flying_count = wk_rank_at(&args, of_particles);
     for (int index = 0; index < light->medium_count && sent; index++) {
         sent = power_emitted(light, index, focus) == 0 || emit_from_medium(light, index, args);
     }
@@ -184,7 +189,7 @@ bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles)
         return true;
     }
     store->unit = args.unit = total / args.count;
-    store->flying_count = wk_rank_at(&args, total, random_unit(args.key, WK_FOR_RANKS));
+    store->flying_count = wk_rank_at(&args, total);
     WK_RUN(light->machine, emit_from_brick, &args, bricks);
     return visit_particles(light, particles, args, &of_bricks);
 }
@@ -200,7 +205,7 @@ static double power_of(const wk_lamp *lamp, const wk_emit_photons_args *args)
  * faint lamp may be alone in its room. One that is due less than a photon gets one by chance. */
 static void share_out(wk_lamp *lamps, int count, const wk_emit_photons_args *args, double total)
 {
-    double before = (double)random_unit(args->key, WK_FOR_RANKS);
+    double before = (double)args->dither;
     for (wk_lamp *lamp = lamps; lamp < lamps + count; lamp++) {
         const double due = 0.5 * args->count * (power_of(lamp, args) / total + 1.0 / count);
         lamp->first_photon = (int)before;

@@ -38,11 +38,6 @@ static wk_photon *emit(const wk_emit_photons_args *args, int rank, real3 origin,
     return photon;
 }
 
-static int rank_at(const wk_emit_photons_args *args, double power)
-{
-    return wk_rank_at(args, power, random_unit(args->key, WK_FOR_RANKS));
-}
-
 /* What the camera's spline takes from each neighbour at a node. The raw values are sharper, and since glow is steep in
  * them, they would cast more light than the fire shows. */
 #define TAKEN 0.125f
@@ -77,7 +72,7 @@ static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float
 {
     const wk_medium *medium = &args->stage->medium;
     GLOBAL const float *soot = medium->channels[WK_EXTINCTION] + node;
-    const float kelvin = weighted_kelvin / (extinction + (medium->gas_glow + 1e-12f));
+    const float kelvin = weighted_kelvin / glow_weight(medium, extinction);
     float light[3] = {0};
     for (int channel = 0; channel < 3 && medium->tint != 0; channel++) {
         light[channel] = at_least(medium->channels[WK_TINT + channel][node], 0);
@@ -94,7 +89,7 @@ static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float
     for (int channel = 0; channel < 3; channel++) {
         GLOBAL const float *glow = &medium->glow[channel][(int)position];
         light[channel] += at_least((1 - medium->albedo[channel]) * sooty + medium->gas_glow, 0) *
-                          blend(glow[0], glow[1], position - (float)(int)position);
+                          blend(glow[0], glow[1], fraction(position));
     }
     return splat3(light);
 }
@@ -145,9 +140,9 @@ WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_wor
         const double power = sum3(light) > 1e-30f ? area * (double)sum3(light) * (double)odds : 0;
         const double before = group_scan(work_group, power, &sum);
         if (args->unit > 0 && power > 0) {
-            send_from_voxel(
-                args, item + 1, at, light, odds, rank_at(args, args->shares[item] + before),
-                wk_min(rank_at(args, args->shares[item] + (before + power)), rank_at(args, args->shares[item + 1])));
+            send_from_voxel(args, item + 1, at, light, odds, wk_rank_at(args, args->shares[item] + before),
+                            wk_min(wk_rank_at(args, args->shares[item] + (before + power)),
+                                   wk_rank_at(args, args->shares[item + 1])));
         }
     }
     return sum;
@@ -156,8 +151,9 @@ WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_wor
 /* Sums a brick's power; or, once the unit is known, sends its photons. */
 WK_KERNEL_WITH(emit_from_brick, wk_emit_photons_args, args, workspace)
 {
-    const bool wanted = args->stage->medium.bricks[item + 1].glows &&
-                        (args->unit == 0 || rank_at(args, args->shares[item]) < rank_at(args, args->shares[item + 1]));
+    const bool wanted =
+        args->stage->medium.bricks[item + 1].glows &&
+        (args->unit == 0 || wk_rank_at(args, args->shares[item]) < wk_rank_at(args, args->shares[item + 1]));
     const double power = wanted ? visit_voxels(args, item, work_group, work) : 0;
     if (args->unit == 0 && IS_FIRST_IN_GROUP) {
         args->shares[item] = power;
@@ -188,7 +184,7 @@ WK_KERNEL(emit_from_particles, wk_emit_photons_args, args)
         int low = 0;
         for (int high = args->particle_count; high - low > 1;) {
             const int middle = low + (high - low) / 2;
-            *(rank_at(args, args->before + args->shares[middle]) <= rank ? &low : &high) = middle;
+            *(wk_rank_at(args, args->before + args->shares[middle]) <= rank ? &low : &high) = middle;
         }
         const wick_particle *particle = &args->particles[low];
         const real3 within = in_unit_ball(particle_seed((uint32_t)rank, ~args->key), 0);
@@ -198,22 +194,11 @@ WK_KERNEL(emit_from_particles, wk_emit_photons_args, args)
 }
 
 /* A sun's photons go in turn through the box of the smoke, and through a wide disc about everything that they can
- * light. They thin out toward that disc's rim. */
-typedef struct target {
-    real3 centre, low, high;
-    float radius;
-    bool has_smoke;
-} target;
-
-static bool crosses_smoke(const target *aim, real3 point, real3 way)
+ * light. They thin out toward that disc's rim. These two give where a photon passes, and the area that it stands for if
+ * all its lamp's were like it. */
+static float aim_at_smoke(const wk_emit_photons_args *args, real3 way, real3 lattice, real3 *point)
 {
-    return aim->has_smoke && crosses_bounds((bounds){aim->low, aim->high}, point, inverse3(way), -1e30f, 1e30f) != 0;
-}
-
-/* Where a photon passes, and the area that it stands for if all its lamp's were like it. */
-static float aim_at_smoke(const target *aim, real3 way, real3 lattice, real3 *point)
-{
-    const real3 sides = minus3(aim->high, aim->low);
+    const real3 sides = minus3(splat3(args->high), splat3(args->low));
     const real3 faces =
         make3(fabsf(way.x) * sides.y * sides.z, fabsf(way.y) * sides.z * sides.x, fabsf(way.z) * sides.x * sides.y);
     const float pick = lattice.x * sum3(faces);
@@ -223,11 +208,11 @@ static float aim_at_smoke(const target *aim, real3 way, real3 lattice, real3 *po
     } else if (pick < faces.x + faces.y) {
         share = make3(lattice.y, way.y > 0 ? 0.0f : 1.0f, (pick - faces.x) / faces.y);
     }
-    *point = plus3(aim->low, product3(sides, share));
+    *point = plus3(splat3(args->low), product3(sides, share));
     return sum3(faces);
 }
 
-static float aim_around(const target *aim, real3 way, real3 lattice, real3 *point)
+static float aim_around(const wk_emit_photons_args *args, real3 way, real3 lattice, real3 *point)
 {
     const float near = logarithm(1 + WK_SUN_REACH * WK_SUN_REACH);
     const float beyond = lattice.x - (1 - DISTANT_SHARE);
@@ -237,8 +222,11 @@ static float aim_around(const target *aim, real3 way, real3 lattice, real3 *poin
     const rotation2 about = turning_of(lattice.y);
     const real3 aside = square_to3(way);
     const real3 out = along3(times3(aside, about.cosine), cross3(way, aside), about.sine);
-    *point = along3(aim->centre, out, aim->radius * square_root(at_least(square, 0)));
-    return crosses_smoke(aim, *point, way) ? 0 : WK_PI_F * aim->radius * aim->radius * rate * (1 + square);
+    *point = along3(splat3(args->centre), out, args->radius * square_root(at_least(square, 0)));
+    const bounds smoke = {splat3(args->low), splat3(args->high)};
+    const bool in_smoke =
+        args->stage->medium.brick_count > 0 && crosses_bounds(smoke, *point, inverse3(way), -1e30f, 1e30f) != 0;
+    return in_smoke ? 0 : WK_PI_F * args->radius * args->radius * rate * (1 + square);
 }
 
 /* Clear of the solids and above the ground, but no farther back: the error of a hit grows with the ray's length. */
@@ -258,15 +246,13 @@ static real3 start_before(const wk_emit_photons_args *args, real3 point, real3 w
 
 static void send_from_sun(const wk_emit_photons_args *args, const wk_lamp *lamp, int rank, real3 power)
 {
-    const target aim = {splat3(args->centre), splat3(args->low), splat3(args->high), args->radius,
-                        args->stage->medium.brick_count > 0};
     const real3 way = times3(splat3(lamp->place), -1);
     const real3 lattice = lattice_point(args, rank);
-    const float share = aim.has_smoke ? 0.6f : 0;
+    const float share = args->stage->medium.brick_count > 0 ? 0.6f : 0;
     const bool at_smoke = ((float)(rank - lamp->first_photon) + lattice.z) * fminf(lamp->photon_share, 1) < share;
     real3 point;
-    const float area = at_smoke ? aim_at_smoke(&aim, way, lattice, &point) / share
-                                : aim_around(&aim, way, lattice, &point) / (1 - share);
+    const float area = at_smoke ? aim_at_smoke(args, way, lattice, &point) / share
+                                : aim_around(args, way, lattice, &point) / (1 - share);
     wk_photon *photon =
         emit(args, rank, start_before(args, point, way), times3(power, area), area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
     get_lane(photon->direction, way, 0);

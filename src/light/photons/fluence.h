@@ -29,14 +29,14 @@ static inline real wall_distance(const wk_stage *stage, real3 point, float limit
 
 WK_INLINE void read_cells(const wk_fluence *fluence, real3 at, int lane, quad sums[2])
 {
-    const float representative[3] = {LANE(at.x, lane), LANE(at.y, lane), LANE(at.z, lane)};
+    const float point[3] = {LANE(at.x, lane), LANE(at.y, lane), LANE(at.z, lane)};
     ptrdiff_t first = 0;
     ptrdiff_t pitches[3];
     float shares[3];
     for (ptrdiff_t axis = 0, pitch = 1; axis < 3; pitch *= fluence->counts[axis++]) {
-        first += (int)representative[axis] * pitch;
+        first += (int)point[axis] * pitch;
         pitches[axis] = pitch;
-        shares[axis] = representative[axis] - (float)(int)representative[axis];
+        shares[axis] = point[axis] - (float)(int)point[axis];
     }
     UNROLLED
     for (int corner = 0; corner < 8; corner++) {

@@ -46,7 +46,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
     wk_cluster_args args = {.photons = store->stored.data,
                             .count = store->stored_count,
                             .leaf = wk_max(store->stored_count / LEAVES, SMALLEST_LEAF),
-                            .per_voxel = 1 / wk_photon_voxel(light->scene),
+                            .per_voxel = 1 / (float)light->scene->fire.voxel_size,
                             .keys = store->entries.data,
                             .entries = (uint64_t *)store->entries.data + count,
                             .subtrees = store->subtrees.data,

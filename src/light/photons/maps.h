@@ -34,6 +34,12 @@ typedef GLOBAL struct wk_stored_photon {
     uint8_t start;
 } wk_stored_photon;
 
+static inline int wk_dominant_axis(GLOBAL const float *direction)
+{
+    const int axis = fabsf(direction[1]) > fabsf(direction[0]) ? 1 : 0;
+    return fabsf(direction[2]) > fabsf(direction[axis]) ? 2 : axis;
+}
+
 /* The stored photons of a block of voxels, as one small light. Its children follow it, up to `skip`. */
 typedef GLOBAL struct wk_cluster {
     float centre[3], spread;  /* the mean and the variance of their positions */

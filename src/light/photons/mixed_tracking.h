@@ -25,8 +25,8 @@ WK_INLINE mixture mixture_at(const wk_trace_photons_args *trace, const tracking_
         if ((ahead & BIT_OF_MEDIUM(index)) == 0) {
             continue;
         }
-        const segment own = segment_at(stage, medium, &all->path, all->gone, trace->step, jitter, all->going,
-                                       (instant){false, splat(0.0f)});
+        const segment own =
+            segment_at(stage, medium, &all->path, all->gone, trace->step, jitter, all->going, AT_FRAME_TIME);
         sum.ahead |= any_lane(all->going & (own.end < NO_HIT)) ? BIT_OF_MEDIUM(index) : 0;
         sum.end = minimum(sum.end, own.end);
         if (!any_lane(own.here.filled)) {
@@ -69,12 +69,9 @@ WK_SELDOM integer cross_media(const wk_trace_photons_args *trace, GLOBAL uint32_
         const real kept = after_roulette(exponential(-absorbed), all->least, all->luck);
         const real middle = only_if(filled, all->gone + 0.5f * length);
         if (tallies != NULL && any_lane(here.in_focus)) {
-            const real shifted = all->dither + 0.618034f;
             const real3 point = along3(in_focus.origin, in_focus.direction, middle * per_metre);
-            all->dither = choose(here.in_focus, shifted - to_real(truncated(shifted)), all->dither);
             tally(tallies, cell_of(&stage->fluence, tallies, point), all, 0.5f * (end->kept + kept),
-                  only_if(here.in_focus, length * (per_metre * trace->tally_scale)), all->dither,
-                  here.in_focus & all->tallied);
+                  only_if(here.in_focus, length * (per_metre * trace->tally_scale)), here.in_focus);
         }
         end->kept = choose(filled, kept, end->kept);
         end->kept_near = choose(filled & (middle < trace->near), only_if(inverted(scatters), kept), end->kept_near);

@@ -2,30 +2,13 @@
  * maps that the picture needs. */
 #include "light/transport.h"
 
-#include <string.h>
-
 #define MOST_LEGS 96
 #define FULLY_LIT_MEDIA 4 /* more than these share their photons */
 #define MOST_STORED 8     /* for each that is sent; later ones are left out, which only a white room would notice */
 
-float wk_photon_voxel(const wick_scene *scene)
-{
-    return (float)scene->fire.voxel_size;
-}
-
-double wk_photon_radius(const wick_scene *scene)
-{
-    return scene->render.photons.radius > 0 ? scene->render.photons.radius : 2 * scene->fire.voxel_size;
-}
-
-static bool is_cylinder(const wk_transport *light)
-{
-    return light->scene->render.gather == WK_CYLINDER_GATHER;
-}
-
 static bool scatters(const wk_transport *light, const wk_medium *medium)
 {
-    return !is_cylinder(light) && medium->brick_count > 0 && medium->extinction_per_soot > 0 &&
+    return !light->stage->cylinder && medium->brick_count > 0 && medium->extinction_per_soot > 0 &&
            medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
 }
 
@@ -36,11 +19,6 @@ static int count_smoke_to_light(const wk_transport *light)
         count += scatters(light, wk_medium_at(light, index)) ? 1 : 0;
     }
     return count;
-}
-
-static bool has_smoke_to_light(const wk_transport *light)
-{
-    return count_smoke_to_light(light) > 0;
 }
 
 static bool has_lit_particles(const wk_transport *light, const wk_particles *particles)
@@ -113,25 +91,16 @@ static bool compact_photons(wk_transport *light, wk_trace_photons_args *trace, i
     return true;
 }
 
-/* About as far out as the new photons are spread, one shadow ray can stand for all of a cluster's. */
-static float nearness_of(const wk_transport *light)
-{
-    const wk_photon_store *store = &light->photons;
-    const wk_trace_photons_args args = {
-        .photons = store->flying.data, .count = store->flying_count, .answers = light->answers.data};
-    if (store->widest_near > 0) {
-        return store->widest_near;
-    }
-    WK_RUN(light->machine, measure_spread, &args, 1);
-    return 0.8f * (float)wk_fetched(light->machine, args.answers) + 2 * wk_photon_voxel(light->scene);
-}
-
 static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
 {
     const wk_photon_settings *settings = &light->scene->render.photons;
     wk_photon_store *store = &light->photons;
-    const bool by_rays = kind == WK_FROM_FIRE && !is_cylinder(light);
-    store->near = by_rays ? nearness_of(light) : HUGE_VALF;
+    store->near = HUGE_VALF;
+    if (kind == WK_FROM_FIRE && !light->stage->cylinder) {
+        store->near = store->widest_near > 0 ? store->widest_near
+                                             : wk_near_distance(light, store->flying.data, store->flying_count,
+                                                                (float)light->scene->fire.voxel_size);
+    }
     wk_trace_photons_args trace = {.stage = light->stage,
                                    .answers = light->answers.data,
                                    .tallies = tallies ? store->tallies.data : NULL,
@@ -142,7 +111,7 @@ static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
                                    .near = store->near,
                                    .bounces = settings->bounces,
                                    .outward = settings->outward,
-                                   .stores_ends = is_cylinder(light)};
+                                   .stores_ends = light->stage->cylinder};
     for (int leg = 0; leg < MOST_LEGS && store->flying_count > 0; leg++) {
         if ((trace.stores_ends && kind == WK_FROM_FIRE && !store_in_volume(light)) ||
             !wk_reserve(&light->machine->budget, &store->legs,
@@ -178,13 +147,13 @@ static void keep_for_cylinder(wk_transport *light, int first)
 static bool emit_and_trace(wk_transport *light, const wk_particles *particles, int kind, bool smoke, bool stores)
 {
     wk_photon_store *store = &light->photons;
-    if (!smoke && !stores && !is_cylinder(light)) {
+    if (!smoke && !stores && !light->stage->cylinder) {
         return true;
     }
     if (!(kind == WK_FROM_FIRE ? wk_emit_from_fire(light, particles) : wk_emit_from_lamps(light))) {
         return false;
     }
-    const int first = store->stored_count = is_cylinder(light) ? store->stored_count : 0;
+    const int first = store->stored_count = light->stage->cylinder ? store->stored_count : 0;
     if (store->flying_count == 0) {
         return true;
     }
@@ -198,10 +167,10 @@ static bool emit_and_trace(wk_transport *light, const wk_particles *particles, i
         wk_light_the_smoke(light);
     }
     store->unit *= kind == WK_FROM_FIRE ? light->scene->render.photons.strength : 1;
-    if (is_cylinder(light)) {
+    if (light->stage->cylinder) {
         keep_for_cylinder(light, first);
     }
-    return is_cylinder(light) || wk_make_clusters(light, kind);
+    return light->stage->cylinder || wk_make_clusters(light, kind);
 }
 
 /* Each of several media has photons of its own, which pass through all. Those of its own glow are apart from the rest,
@@ -231,7 +200,7 @@ static bool map_photons(wk_transport *light, const wk_particles *particles, int 
     const bool stores =
         stage->surface_count > 0 || (kind == WK_FROM_FIRE && stage->haze > 0) || has_lit_particles(light, particles);
     if (stage->media_count == 0) {
-        return emit_and_trace(light, particles, kind, has_smoke_to_light(light), stores);
+        return emit_and_trace(light, particles, kind, count_smoke_to_light(light) > 0, stores);
     }
     const bool mapped = (kind != WK_FROM_FIRE || wk_weigh_media(light)) && light_each_medium(light, particles, kind) &&
                         emit_and_trace(light, particles, kind, false, stores);
@@ -247,7 +216,7 @@ static bool lamps_light_twice(const wk_transport *light, const wk_particles *par
     const wk_stage *stage = light->stage;
     const bool hollow = stage->surface_count == 1 &&
                         (stage->surfaces->shape.type == WK_MESH || stage->surfaces->shape.type == WK_TORUS);
-    return stage->lamp_count > 0 && (has_smoke_to_light(light) || stage->surface_count > 1 || hollow ||
+    return stage->lamp_count > 0 && (count_smoke_to_light(light) > 0 || stage->surface_count > 1 || hollow ||
                                      (stage->surface_count > 0 && has_lit_particles(light, particles)));
 }
 
@@ -258,14 +227,14 @@ bool wk_map_photons(wk_transport *light, const wk_particles *particles)
     memset(light->stage->clusters, 0, sizeof light->stage->clusters);
     store->stored_count = store->volume_count = 0;
     const bool travel = wk_has_photons(light->scene);
-    if ((travel || (is_cylinder(light) && settings->photons.count > 0)) &&
+    if ((travel || (light->stage->cylinder && settings->photons.count > 0)) &&
         !map_photons(light, particles, WK_FROM_FIRE)) {
         return false;
     }
     if (travel && lamps_light_twice(light, particles) && !map_photons(light, particles, WK_FROM_LAMPS)) {
         return false;
     }
-    return !is_cylinder(light) || wk_file_for_cylinder(light);
+    return !light->stage->cylinder || wk_file_for_cylinder(light);
 }
 
 void wk_photon_store_free(wk_photon_store *store, wk_budget *budget)

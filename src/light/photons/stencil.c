@@ -1,7 +1,5 @@
 #include "light/photons/stencil.h"
 
-#include <string.h>
-
 /* The ellipse is grown by this many voxels. A photon and the ray each lie up to half a voxel from their voxel's centre
  * along each axis of the plane, and the ray drifts up to half a voxel more within the plane's thickness. */
 #define GROWTH 2
@@ -64,12 +62,6 @@ void wk_file_photons(wk_voxel_lists *lists, void *memory, const wk_stored_photon
             lists->photons[--lists->starts[voxel]] = photons[index];
         }
     }
-}
-
-int wk_dominant_axis(const float direction[3])
-{
-    const int axis = fabsf(direction[1]) > fabsf(direction[0]) ? 1 : 0;
-    return fabsf(direction[2]) > fabsf(direction[axis]) ? 2 : axis;
 }
 
 static inline void visit_row(const wk_voxel_lists *lists, int from, int to, int row, int plane,

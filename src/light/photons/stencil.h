@@ -33,7 +33,6 @@ typedef struct wk_cylinder {
 /* Is given runs of photons, among which are all that are wanted, and none twice. */
 typedef void wk_photon_visitor(void *context, const wk_stored_photon *begin, const wk_stored_photon *end);
 
-int wk_dominant_axis(const float direction[3]);
 void wk_slide_stencil(const wk_voxel_lists *lists, const wk_cylinder *cylinder, wk_photon_visitor *visit,
                       void *context);
 void wk_visit_ball(const wk_voxel_lists *lists, const float centre[3], float radius, wk_photon_visitor *visit,

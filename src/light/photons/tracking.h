@@ -45,10 +45,12 @@ WK_INLINE integer cell_of(const wk_fluence *fluence, GLOBAL const uint32_t *tall
     return cell;
 }
 
-/* `dither`, from 0 to 1, keeps the rounding of faint photons fair. */
-WK_INLINE void tally(GLOBAL uint32_t *tallies, integer cell, const tracking_state *all, real kept, real length,
-                     real dither, integer active)
+/* The dither, from 0 to 1, keeps the rounding of faint photons fair. */
+WK_INLINE void tally(GLOBAL uint32_t *tallies, integer cell, tracking_state *all, real kept, real length,
+                     integer active)
 {
+    all->dither = choose(active, fraction(all->dither + 0.618034f), all->dither);
+    active &= all->tallied;
     kept = minimum(kept, STRONGEST_TALLY / at_least(sum3(all->power), 1e-20f));
     const real3 light = times3(all->power, kept * length);
     const real3 flux = times3(all->path.direction, sum3(light));
@@ -57,7 +59,7 @@ WK_INLINE void tally(GLOBAL uint32_t *tallies, integer cell, const tracking_stat
     integer rounded[WK_TALLY_NUMBERS];
     UNROLLED
     for (int index = 0; index < WK_TALLY_NUMBERS; index++) {
-        rounded[index] = index < WK_TALLY_FLUX ? truncated(amounts[index] + dither) : truncated(amounts[index]);
+        rounded[index] = index < WK_TALLY_FLUX ? truncated(amounts[index] + all->dither) : truncated(amounts[index]);
     }
 #if WK_ON_DEVICE
     UNROLLED
@@ -113,10 +115,7 @@ WK_INLINE void cross_one_step(const wk_trace_photons_args *trace, GLOBAL uint32_
         const real kept =
             after_roulette(exponential((greatest_albedo(medium) - 1.0f) * all->depth), all->least, all->luck);
         if (tallies != NULL) {
-            const real shifted = all->dither + 0.618034f;
-            all->dither = choose(here.filled, shifted - to_real(truncated(shifted)), all->dither);
-            tally(tallies, cell, all, 0.5f * (end->kept + kept), length * trace->tally_scale, all->dither,
-                  here.filled & all->tallied);
+            tally(tallies, cell, all, 0.5f * (end->kept + kept), length * trace->tally_scale, here.filled);
         }
         end->kept = choose(here.filled, kept, end->kept);
         end->kept_near = choose(here.filled & is_near, only_if(inverted(scatters), kept), end->kept_near);

@@ -33,9 +33,7 @@ static void resample(const fitting *args, double x, double y, float *out)
     for (int row = (int)ceil(y - radius); row < y + radius; row++) {
         for (int column = (int)ceil(x - radius); column < x + radius; column++) {
             const double weight = (radius - fabs(column - x)) * (radius - fabs(row - y));
-            const ptrdiff_t pixel = wk_min(wk_max(column, 0), image->width - 1) +
-                                    (ptrdiff_t)image->width * wk_min(wk_max(row, 0), image->height - 1);
-            sum = add_pixel(args, sum, pixel, weight);
+            sum = add_pixel(args, sum, wk_pixel_index(column, row, image->width, image->height), weight);
             total += weight;
         }
     }

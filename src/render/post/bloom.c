@@ -49,8 +49,6 @@ void wk_make_halo(const wk_machine *machine, wk_shot *shot, float *memory)
         args = (wk_bloom_args){.from = levels[level], .to = levels[level - 1]};
         WK_RUN(machine, upsample_bloom, &args, args.to.height);
     }
-    shot->halo = levels[0].rgb;
-    shot->halo_width = levels[0].width;
-    shot->halo_height = levels[0].height;
+    shot->halo = levels[0];
     shot->halo_shrink = shrink;
 }

@@ -6,8 +6,7 @@
 
 static GLOBAL float *pixel_of(const wk_halo_level *in, int x, int y)
 {
-    return in->rgb +
-           3 * (wk_min(wk_max(x, 0), in->width - 1) + (ptrdiff_t)in->width * wk_min(wk_max(y, 0), in->height - 1));
+    return in->rgb + 3 * wk_pixel_index(x, y, in->width, in->height);
 }
 
 WK_KERNEL(shrink_picture, wk_bloom_args, args)
@@ -17,10 +16,8 @@ WK_KERNEL(shrink_picture, wk_bloom_args, args)
         real3 sum = zero3();
         for (int y = item * shrink; y < wk_min((item + 1) * shrink, args->from.height); y++) {
             for (int x = column * shrink; x < (column + 1) * shrink; x++) {
-                sum = along3(
-                    sum,
-                    splat3(args->from.rgb + 4 * (wk_min(x, args->from.width - 1) + (ptrdiff_t)args->from.width * y)),
-                    args->weight);
+                const ptrdiff_t pixel = wk_min(x, args->from.width - 1) + (ptrdiff_t)args->from.width * y;
+                sum = along3(sum, splat3(args->from.rgb + 4 * pixel), args->weight);
             }
         }
         get_lane(pixel_of(&args->to, column, item), sum, 0);

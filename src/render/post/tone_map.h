@@ -15,8 +15,8 @@ WK_INLINE quad halo_at(const wk_shot *shot, int column, int y)
     const float down = fmaxf(((float)y + 0.5f) / (float)shot->halo_shrink - 0.5f, 0);
     const int row = (int)down;
     GLOBAL const float *upper =
-        shot->halo + 3 * ((ptrdiff_t)shot->halo_width * row + wk_min(column, shot->halo_width - 1));
-    GLOBAL const float *lower = upper + (row + 1 < shot->halo_height ? 3 * shot->halo_width : 0);
+        shot->halo.rgb + 3 * ((ptrdiff_t)shot->halo.width * row + wk_min(column, shot->halo.width - 1));
+    GLOBAL const float *lower = upper + (row + 1 < shot->halo.height ? 3 * shot->halo.width : 0);
     const quad above = {upper[0], upper[1], upper[2], 0};
     return above + ((quad){lower[0], lower[1], lower[2], 0} - above) * (down - (float)row);
 }

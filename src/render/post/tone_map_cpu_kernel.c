@@ -37,7 +37,7 @@ WK_INLINE void read_run(const wk_shot *shot, int left, int y, int count, bool pl
 {
     const ptrdiff_t first = left + (ptrdiff_t)shot->width * y;
     const quad one_color = background_color(shot);
-    const int first_halo = !plain && shot->halo != NULL ? read_halo(shot, left, y, count, work) : 0;
+    const int first_halo = !plain && shot->halo.rgb != NULL ? read_halo(shot, left, y, count, work) : 0;
     quad *linear = (quad *)shot->linear + first;
     for (int index = 0; index < count; index += 4) {
         quad light[4] = {0};
@@ -52,7 +52,7 @@ WK_INLINE void read_run(const wk_shot *shot, int left, int y, int count, bool pl
             behind[part] =
                 (!plain && shot->plate != NULL ? plate_at(shot, first + at) : one_color) * (1 - light[part][3]);
             linear[at] = light[part] + behind[part];
-            if (!plain && shot->halo != NULL) {
+            if (!plain && shot->halo.rgb != NULL) {
                 const float across = across_halo(shot, left + at);
                 const quad *halo = work->halo + ((int)across - first_halo);
                 light[part] = bloomed(shot, light[part], halo[0], halo[1], across);
@@ -67,7 +67,7 @@ WK_KERNEL_WITH(tone_map, wk_shot, shot, workspace)
 {
     for (int left = 0; left < shot->width; left += RUN) {
         const int count = wk_min(RUN, shot->width - left);
-        if (shot->plate == NULL && shot->halo == NULL && count % 4 == 0) {
+        if (shot->plate == NULL && shot->halo.rgb == NULL && count % 4 == 0) {
             read_run(shot, left, item, count, true, work);
         } else {
             read_run(shot, left, item, count, false, work);

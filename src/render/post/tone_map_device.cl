@@ -8,7 +8,7 @@ WK_KERNEL(tone_map, wk_shot, shot)
         quad light = ((GLOBAL quad *)shot->linear)[pixel];
         const quad behind = (shot->plate != NULL ? plate_at(shot, pixel) : background_color(shot)) * (1 - light.w);
         ((GLOBAL quad *)shot->linear)[pixel] = light + behind;
-        if (shot->halo != NULL) {
+        if (shot->halo.rgb != NULL) {
             const float across = across_halo(shot, x);
             light =
                 bloomed(shot, light, halo_at(shot, (int)across, item), halo_at(shot, (int)across + 1, item), across);

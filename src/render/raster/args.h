@@ -85,15 +85,6 @@ typedef GLOBAL struct wk_received {
     float toward[3]; /* the mean way to the lights, in the world */
 } wk_received;
 
-/* An item is a batch of particles. */
-WK_ARGUMENTS(wk_particle_light_args,
-    RECORD(wk_shot, shot),
-    RECORD(wk_system, system),
-    BUFFER(const wick_particle *, particles),
-    BUFFER(const wk_traits *, traits),
-    PLAIN(int count;),
-    BUFFER(wk_received *, received));
-
 /* One system's particles, and the primitives to be made of them. An item is a batch. */
 WK_ARGUMENTS(wk_setup_args,
     RECORD(wk_shot, shot),
@@ -102,7 +93,7 @@ WK_ARGUMENTS(wk_setup_args,
     BUFFER(const wick_particle *, particles),
     BUFFER(const wk_traits *, traits),
     BUFFER(GLOBAL wk_link *, links),
-    BUFFER(const wk_received *, received), /* NULL if the system is not lit */
+    BUFFER(wk_received *, received), /* NULL if the system is not lit */
     BUFFER(const wk_texture *, puffs),
     PLAIN(float shutter;                       /* seconds */
           struct wk_camera opening, closing;), /* the camera as the shutter does */
@@ -139,9 +130,8 @@ static inline bool wk_point_shows(const wk_shot *shot, int x, int y, float dista
     }
     distance *= 1 - 1e-4f;
     for (int corner = 0; corner < 4; corner++) {
-        int column = wk_min(wk_max(x + (corner & 1), 0), shot->width - 1);
-        int row = wk_min(wk_max(y + (corner >> 1), 0), shot->height - 1);
-        if (fabsf(shot->distances[column + (ptrdiff_t)shot->width * row]) >= distance) {
+        const ptrdiff_t pixel = wk_pixel_index(x + (corner & 1), y + (corner >> 1), shot->width, shot->height);
+        if (fabsf(shot->distances[pixel]) >= distance) {
             return true;
         }
     }

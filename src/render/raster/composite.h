@@ -24,8 +24,7 @@ static void open_packet(const wk_shot *shot, integer x, integer y, packet *state
 {
     *state = (packet){.gas.transmittance = splat(1.0f), .near = splat(NO_HIT), .far = splat(NO_HIT)};
     for (int lane = 0; lane < WK_LANES && shot->distances != NULL; lane++) {
-        const ptrdiff_t pixel =
-            wk_min(LANE(x, lane), shot->width - 1) + (ptrdiff_t)shot->width * wk_min(LANE(y, lane), shot->height - 1);
+        const ptrdiff_t pixel = wk_pixel_index(LANE(x, lane), LANE(y, lane), shot->width, shot->height);
         const bool edge = shot->distances[pixel] < 0;
         LANE(state->far, lane) = fabsf(shot->distances[pixel]);
         LANE(state->near, lane) = edge ? shot->edges[2 * pixel] : NO_HIT;
@@ -33,13 +32,13 @@ static void open_packet(const wk_shot *shot, integer x, integer y, packet *state
     }
     if (shot->stage.medium.brick_count > 0) {
         const ray eye = camera_ray(shot, to_real(x) + 0.5f, to_real(y) + 0.5f);
-        state->walk = start_march(shot, &eye, state->far, pixel_jitter(x, y));
+        state->walk = start_march(shot, &eye, state->far, pixel_jitter(x, y), AT_FRAME_TIME);
     }
 }
 
 static void march_on(const wk_shot *shot, marcher *walk, float until)
 {
-    march_until(shot, walk, until, false, splat(0.0f));
+    march_until(shot, walk, until, AT_FRAME_TIME);
 }
 
 WK_INLINE void lay(const wk_shot *shot, const fragment_setup *with, fragment colour, integer shown, packet *state)

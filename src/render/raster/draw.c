@@ -36,9 +36,6 @@ static bool add_primitives(wk_renderer *renderer, const wk_particles *particles,
         !wk_reserve(&renderer->machine->budget, &renderer->received, (size_t)draw_list->count * sizeof(wk_received))) {
         return false;
     }
-    const wk_particle_light_args lighting = {&renderer->shot,      draw_list->system,
-                                             draw_list->particles, draw_list->traits,
-                                             draw_list->count,     lit ? renderer->received.data : NULL};
     const double time = particles->tick.to;
     const wk_setup_args setup = {.shot = &renderer->shot,
                                  .system = draw_list->system,
@@ -47,7 +44,7 @@ static bool add_primitives(wk_renderer *renderer, const wk_particles *particles,
                                  .particles = draw_list->particles,
                                  .traits = draw_list->traits,
                                  .links = draw_list->links,
-                                 .received = lighting.received,
+                                 .received = lit ? renderer->received.data : NULL,
                                  .puffs = renderer->puffs.data,
                                  .shutter = (float)renderer->light.shutter,
                                  .opening = wk_aim_camera(renderer->scene, time - renderer->light.shutter / 2,
@@ -57,7 +54,7 @@ static bool add_primitives(wk_renderer *renderer, const wk_particles *particles,
                                  .primitives = primitives};
     WK_RUN(renderer->machine, simplify_ribbons, &setup,
            draw_list->system->draw.style == WK_RIBBON_STYLE ? wk_batches(draw_list->count) : 0);
-    WK_RUN(renderer->machine, light_particles, &lighting, lit ? wk_batches(draw_list->count) : 0);
+    WK_RUN(renderer->machine, light_particles, &setup, lit ? wk_batches(draw_list->count) : 0);
     WK_RUN(renderer->machine, set_up_primitives, &setup, wk_batches(draw_list->count));
     return true;
 }

@@ -35,23 +35,22 @@ typedef struct fragment {
     real inside; /* of a piece of ribbon: for how much of the time the pixel is its own to paint */
 } fragment;
 
-WK_INLINE void add_texel(real4 *sum, GLOBAL const int32_t *texels, integer index, real weight)
+WK_INLINE void add_texel(real4 *sum, GLOBAL const int32_t *texels, bool floats, integer index, real weight)
 {
+    if (floats) {
+        const real_pair front = gather_pair((GLOBAL const float *)texels, 4 * index);
+        const real_pair back = gather_pair((GLOBAL const float *)texels + 2, 4 * index);
+        sum->v[0] += weight * front.low;
+        sum->v[1] += weight * front.high;
+        sum->v[2] += weight * back.low;
+        sum->v[3] += weight * back.high;
+        return;
+    }
     const real_pair words = gather_pair((GLOBAL const float *)texels, 2 * index);
     sum->v[0] += weight * to_real(bits_of(words.low) & 65535);
     sum->v[1] += weight * to_real((integer)((word)bits_of(words.low) >> 16));
     sum->v[2] += weight * to_real(bits_of(words.high) & 65535);
     sum->v[3] += weight * to_real((integer)((word)bits_of(words.high) >> 16));
-}
-
-WK_INLINE void add_float_texel(real4 *sum, GLOBAL const int32_t *texels, integer index, real weight)
-{
-    const real_pair front = gather_pair((GLOBAL const float *)texels, 4 * index);
-    const real_pair back = gather_pair((GLOBAL const float *)texels + 2, 4 * index);
-    sum->v[0] += weight * front.low;
-    sum->v[1] += weight * front.high;
-    sum->v[2] += weight * back.low;
-    sum->v[3] += weight * back.high;
 }
 
 /* u and v run from -1 to 1 over the primitive's cell, whose neighbours never bleed in. */
@@ -69,21 +68,15 @@ static inline real4 texel_at(const fragment_setup *with, real u, real v)
     const integer index = truncated(x) + width * truncated(y);
     const integer right = (truncated(x) < width - 1) & 1;
     const integer below = integer_if(truncated(y) < height - 1, width);
-    const real across = x - to_real(truncated(x));
-    const real down = (y - to_real(truncated(y))) * (1.0f / 65535);
+    const real across = fraction(x);
+    const real down = fraction(y) * (1.0f / 65535);
     GLOBAL const int32_t *texels = wk_texels(with->texture, primitive->level);
     real4 sum = {0};
-    if (with->texture->floats) {
-        add_float_texel(&sum, texels, index, (1.0f - across) * (1.0f / 65535 - down));
-        add_float_texel(&sum, texels, index + right, across * (1.0f / 65535 - down));
-        add_float_texel(&sum, texels, index + below, (1.0f - across) * down);
-        add_float_texel(&sum, texels, index + below + right, across * down);
-        return sum;
-    }
-    add_texel(&sum, texels, index, (1.0f - across) * (1.0f / 65535 - down));
-    add_texel(&sum, texels, index + right, across * (1.0f / 65535 - down));
-    add_texel(&sum, texels, index + below, (1.0f - across) * down);
-    add_texel(&sum, texels, index + below + right, across * down);
+    const bool floats = with->texture->floats;
+    add_texel(&sum, texels, floats, index, (1.0f - across) * (1.0f / 65535 - down));
+    add_texel(&sum, texels, floats, index + right, across * (1.0f / 65535 - down));
+    add_texel(&sum, texels, floats, index + below, (1.0f - across) * down);
+    add_texel(&sum, texels, floats, index + below + right, across * down);
     return sum;
 }
 

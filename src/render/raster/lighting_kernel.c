@@ -11,20 +11,20 @@ typedef struct shading_points {
     real radius;
 } shading_points;
 
-static shading_points sitters_from(const wk_particle_light_args *lighting, int first)
+static shading_points sitters_from(const wk_setup_args *args, int first)
 {
     shading_points who = {0};
     WK_EACH_LANE (lane) {
-        const int index = wk_min(first + lane, lighting->count - 1);
-        set_lane(&who.position, lane, lighting->particles[index].position);
-        set_lane(&who.albedo, lane, lighting->particles[index].color);
-        LANE(who.radius, lane) = lighting->particles[index].size / 2;
-        if (lighting->traits != NULL) {
-            set_lane(&who.normal, lane, lighting->traits[index].normal);
+        const int index = wk_min(first + lane, args->count - 1);
+        set_lane(&who.position, lane, args->particles[index].position);
+        set_lane(&who.albedo, lane, args->particles[index].color);
+        LANE(who.radius, lane) = args->particles[index].size / 2;
+        if (args->traits != NULL) {
+            set_lane(&who.normal, lane, args->traits[index].normal);
         }
     }
     who.albedo = make3(at_most(who.albedo.x, WHITEST), at_most(who.albedo.y, WHITEST), at_most(who.albedo.z, WHITEST));
-    const real facing = dot3(who.normal, sight_line(&lighting->shot->stage.camera, who.position));
+    const real facing = dot3(who.normal, sight_line(&args->shot->stage.camera, who.position));
     who.normal = times3(who.normal, choose(facing > 0.0f, splat(-1.0f), splat(1.0f)));
     return who;
 }
@@ -34,10 +34,10 @@ typedef struct received_light {
 } received_light;
 
 /* `toward` is shorter than 1 if the light comes from many sides. */
-static void receive(const wk_particle_light_args *lighting, const shading_points *who, real3 light, real3 toward,
+static void receive(const wk_setup_args *args, const shading_points *who, real3 light, real3 toward,
                     received_light *sum)
 {
-    if (lighting->system->draw.style == WK_SURFACE_STYLE) {
+    if (args->system->draw.style == WK_SURFACE_STYLE) {
         const real cosine = dot3(who->normal, toward);
         sum->even = along3(sum->even, light,
                            maximum(cosine, -THROUGH_A_FACET * cosine) + 0.25f * at_least(1.0f - length3(toward), 0.0f));
@@ -47,14 +47,14 @@ static void receive(const wk_particle_light_args *lighting, const shading_points
     }
 }
 
-static void light_vector(const wk_particle_light_args *lighting, int first)
+static void light_vector(const wk_setup_args *args, int first)
 {
-    const wk_shot *shot = lighting->shot;
-    const shading_points who = sitters_from(lighting, first);
+    const wk_shot *shot = args->shot;
+    const shading_points who = sitters_from(args, first);
     const integer all = EVERY_LANE;
     /* Rays start outside the particle's own share of the opacity grid. */
     const real clear =
-        lighting->system->draw.shadows ? at_least(0.8f * who.radius, shot->stage.opacity.cell_size) : splat(0.0f);
+        args->system->draw.shadows ? at_least(0.8f * who.radius, shot->stage.opacity.cell_size) : splat(0.0f);
     real3 open = make3(splat(1.0f), splat(1.0f), splat(1.0f));
     if (shot->stage.medium.brick_count > 0 || shot->stage.opacity.cells != NULL) {
         open = sky_share(&shot->stage, who.position, clear, who.albedo, all);
@@ -66,7 +66,7 @@ static void light_vector(const wk_particle_light_args *lighting, int first)
         light.distance -= clear;
         const real3 passed = lamp_through_smoke(&shot->stage, lamp, &light, who.albedo, light.strength > 0.0f, false);
         const real3 arriving = times3(product3(splat3(lamp->intensity), passed), light.strength * (1.0f / WK_PI_F));
-        receive(lighting, &who, arriving, light.toward.direction, &sum);
+        receive(args, &who, arriving, light.toward.direction, &sum);
     }
     receivers places = {.at = {.point = who.position, .convex = splat_integer(-1)},
                         .active = all,
@@ -78,20 +78,20 @@ static void light_vector(const wk_particle_light_args *lighting, int first)
         incoming_light found = {0};
         gather_clusters(&shot->stage, &shot->stage.clusters[kind], &places, &found);
         const real3 light = places.unshaded ? product3(found.light, open) : found.light;
-        receive(lighting, &who, times3(light, splat(1.0f / WK_PI_F)),
+        receive(args, &who, times3(light, splat(1.0f / WK_PI_F)),
                 times3(found.toward, 1.0f / at_least(sum3(found.light), 1e-30f)), &sum);
     }
     sum.toward = times3(sum.toward, 1.0f / at_least(sum3(sum.direct), 1e-20f));
-    for (int lane = 0; lane < wk_min(WK_LANES, lighting->count - first); lane++) {
-        get_lane(lighting->received[first + lane].even, sum.even, lane);
-        get_lane(lighting->received[first + lane].direct, sum.direct, lane);
-        get_lane(lighting->received[first + lane].toward, sum.toward, lane);
+    for (int lane = 0; lane < wk_min(WK_LANES, args->count - first); lane++) {
+        get_lane(args->received[first + lane].even, sum.even, lane);
+        get_lane(args->received[first + lane].direct, sum.direct, lane);
+        get_lane(args->received[first + lane].toward, sum.toward, lane);
     }
 }
 
-WK_KERNEL(light_particles, wk_particle_light_args, lighting)
+WK_KERNEL(light_particles, wk_setup_args, args)
 {
-    EACH_VECTOR_IN (first, item * WK_BATCH, BATCH_END(lighting->count)) {
-        light_vector(lighting, first);
+    EACH_VECTOR_IN (first, item * WK_BATCH, BATCH_END(args->count)) {
+        light_vector(args, first);
     }
 }

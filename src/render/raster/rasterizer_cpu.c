@@ -2,8 +2,6 @@
 #include "base/sort.h"
 #include "render/raster/rasterizer.h"
 
-#include <string.h>
-
 #define BLOCKS_AT_ONCE 128 /* of points; they then stay in the cache */
 
 static bool draw_points(wk_renderer *renderer, wk_point_args *args)

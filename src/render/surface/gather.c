@@ -1,6 +1,5 @@
 /* Gathers the photons' light for each pixel. */
 #include "render/renderer.h"
-#include "render/volume/cylinder.h"
 
 #define SQUARES_AT_ONCE 1024 /* where each needs working space of its own */
 
@@ -41,7 +40,7 @@ bool wk_gather_photons(wk_renderer *renderer)
         const wk_cylinder_args args = {shot,
                                        {store->in_air, &store->on_solids},
                                        (float)wk_photon_radius(renderer->scene),
-                                       wk_photon_voxel(renderer->scene) / 2,
+                                       (float)renderer->scene->fire.voxel_size / 2,
                                        (float)settings->k1,
                                        (float)settings->k2};
         wk_note_host_work(renderer->machine, WICK_CYLINDER_GATHER);

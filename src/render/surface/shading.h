@@ -47,8 +47,8 @@ static ptrdiff_t pixel_with_face(const wk_shot *shot, int x, int y, int face)
     TABLE int offsets[9][2] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
     for (int mask = ~0; mask != 0; mask = mask == ~0 ? (1 << SOLID_BITS) - 1 : 0) {
         for (int which = 0; which < 9; which++) {
-            const ptrdiff_t pixel = wk_min(wk_max(x + offsets[which][0], 0), shot->width - 1) +
-                                    (ptrdiff_t)shot->width * wk_min(wk_max(y + offsets[which][1], 0), shot->height - 1);
+            const ptrdiff_t pixel =
+                wk_pixel_index(x + offsets[which][0], y + offsets[which][1], shot->width, shot->height);
             if (((shot->faces[pixel] ^ face) & mask) == 0) {
                 return pixel;
             }

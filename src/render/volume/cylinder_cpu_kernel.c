@@ -1,7 +1,7 @@
 /* Min's gather, for a row of pixels: a weighted mean of the volume photons near each ray, and the surface photons near
  * its end. Both go into the pixel's irradiance, and the picture is then traced with no gas in it. */
+#include "light/photons/stencil.h"
 #include "light/solids/rays.h"
-#include "render/volume/cylinder.h"
 #include "render/volume/marcher.h"
 
 typedef struct cylinder_sum {

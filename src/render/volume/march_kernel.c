@@ -44,10 +44,9 @@ static __attribute__((noinline)) march_result march_blurred(const wk_shot *shot,
     march_result sum = {0};
     const real weight = splat(1.0f / (float)moments);
     for (int moment = 0; moment < moments; moment++) {
-        real shifted = jitter + 0.618034f * (float)moment;
         const instant now = {true, (when + (float)moment) * weight};
-        marcher walk = start_march_at(shot, eye, far, shifted - to_real(truncated(shifted)), now);
-        march_until(shot, &walk, NO_HIT, true, now.share);
+        marcher walk = start_march(shot, eye, far, fraction(jitter + 0.618034f * (float)moment), now);
+        march_until(shot, &walk, NO_HIT, now);
         sum.glow_moment += walk.sum.glow_moment * weight;
         sum.emission = along3(sum.emission, walk.sum.emission, weight);
         sum.smoke = along3(sum.smoke, walk.sum.smoke, weight);
@@ -60,8 +59,8 @@ static __attribute__((noinline)) march_result march_blurred(const wk_shot *shot,
 
 static __attribute__((noinline)) march_result march(const wk_shot *shot, const ray *eye, real far, real jitter)
 {
-    marcher walk = start_march(shot, eye, far, jitter);
-    march_until(shot, &walk, NO_HIT, false, splat(0.0f));
+    marcher walk = start_march(shot, eye, far, jitter, AT_FRAME_TIME);
+    march_until(shot, &walk, NO_HIT, AT_FRAME_TIME);
     return walk.sum;
 }
 
@@ -106,11 +105,14 @@ WK_INLINE real3 all_light(const ray_result *view)
     return plus3(plus3(view->gas.emission, view->gas.smoke), view->surface);
 }
 
-WK_INLINE void add_color(GLOBAL float *to, real3 color, int lane, float weight)
+/* `pixels` may be NULL. */
+WK_INLINE void add_color(GLOBAL float *pixels, ptrdiff_t first, real3 color, int lane, float weight)
 {
-    to[0] += LANE(color.x, lane) * weight;
-    to[1] += LANE(color.y, lane) * weight;
-    to[2] += LANE(color.z, lane) * weight;
+    if (pixels != NULL) {
+        pixels[first] += LANE(color.x, lane) * weight;
+        pixels[first + 1] += LANE(color.y, lane) * weight;
+        pixels[first + 2] += LANE(color.z, lane) * weight;
+    }
 }
 
 WK_INLINE void clear_layers(const wk_shot *shot, ptrdiff_t pixel)
@@ -124,15 +126,9 @@ WK_INLINE void clear_layers(const wk_shot *shot, ptrdiff_t pixel)
 
 WK_INLINE void add_to_layers(const wk_shot *shot, ptrdiff_t pixel, const ray_result *view, int lane, float weight)
 {
-    if (shot->layers[WK_EMISSION_LAYER] != NULL) {
-        add_color(shot->layers[WK_EMISSION_LAYER] + 3 * pixel, view->gas.emission, lane, weight);
-    }
-    if (shot->layers[WK_SMOKE_LAYER] != NULL) {
-        add_color(shot->layers[WK_SMOKE_LAYER] + 3 * pixel, view->gas.smoke, lane, weight);
-    }
-    if (shot->layers[WK_SOLID_LAYER] != NULL) {
-        add_color(shot->layers[WK_SOLID_LAYER] + 3 * pixel, view->surface, lane, weight);
-    }
+    add_color(shot->layers[WK_EMISSION_LAYER], 3 * pixel, view->gas.emission, lane, weight);
+    add_color(shot->layers[WK_SMOKE_LAYER], 3 * pixel, view->gas.smoke, lane, weight);
+    add_color(shot->layers[WK_SOLID_LAYER], 3 * pixel, view->surface, lane, weight);
 }
 
 #if WK_ON_DEVICE
@@ -261,7 +257,7 @@ static void smooth_pixel(const wk_shot *shot, int x, int y)
                   (to_real(number * 5 % EDGE_RAYS) + 0.5f) / EDGE_RAYS, (shot->moments + EDGE_RAYS - 1) / EDGE_RAYS);
         store(distances + first, view.far);
         WK_EACH_LANE (lane) {
-            add_color(linear, all_light(&view), lane, 1.0f / EDGE_RAYS);
+            add_color(linear, 0, all_light(&view), lane, 1.0f / EDGE_RAYS);
             linear[3] += (1.0f - LANE(view.gas.transmittance, lane)) / EDGE_RAYS;
             add_to_layers(shot, pixel, &view, lane, 1.0f / EDGE_RAYS);
         }

@@ -71,24 +71,17 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer f
         return emission;
     }
     real position = clamped(square_root(kelvin) * WK_GLOW_SPACING, 0.0f, WK_GLOW_ENTRIES - 1);
-    integer entry = truncated(position);
     real glow[3];
     UNROLLED
     for (int channel = 0; channel < 3; channel++) {
-        real_pair pair = gather_pair(medium->glow[channel], entry);
         real emissivity = (1.0f - medium->albedo[channel]) * sooty + medium->gas_glow;
-        glow[channel] = emissivity * blend(pair.low, pair.high, position - to_real(entry));
+        glow[channel] = emissivity * linear_at(medium->glow[channel], truncated(position), fraction(position));
     }
     return choose3(glowing, plus3(emission, make3(glow[0], glow[1], glow[2])), emission);
 }
 
-WK_INLINE instant at_frame_time(void)
-{
-    return (instant){false, splat(0.0f)};
-}
-
 /* Samples lie at whole steps from the camera, shifted by the pixel's jitter, whatever empty space is skipped. */
-WK_INLINE marcher start_march_at(const wk_shot *shot, const ray *eye, real far, real jitter, instant when)
+WK_INLINE marcher start_march(const wk_shot *shot, const ray *eye, real far, real jitter, instant when)
 {
     const wk_medium *medium = &shot->stage.medium;
     marcher walk = {.path = *eye, .first = jitter, .length = far, .sum.transmittance = splat(1.0f)};
@@ -104,11 +97,6 @@ WK_INLINE marcher start_march_at(const wk_shot *shot, const ray *eye, real far, 
     walk.length = span.far - walk.first;
     walk.path.origin = along3(walk.path.origin, walk.path.direction, walk.first);
     return walk;
-}
-
-WK_INLINE marcher start_march(const wk_shot *shot, const ray *eye, real far, real jitter)
-{
-    return start_march_at(shot, eye, far, jitter, at_frame_time());
 }
 
 WK_INLINE void add_emission(march_result *sum, real3 emission, real weight, real metres)
@@ -271,13 +259,13 @@ WK_SELDOM void march_through_several(const wk_shot *shot, marcher *walk, float u
     }
 }
 
-/* Takes what is nearer than so many metres. `blurred` and `share` are the instant that the march was started at. */
-WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, bool blurred, real share)
+/* Takes what is nearer than so many metres. `when` is the instant that the march was started at. */
+WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, instant when)
 {
     if (shot->stage.media_count > 0) {
-        march_through_several(shot, walk, until, (instant){blurred, share});
+        march_through_several(shot, walk, until, when);
     } else {
-        march_to(shot, walk, until / shot->stage.medium.voxel_size - walk->first, (instant){blurred, share});
+        march_to(shot, walk, until / shot->stage.medium.voxel_size - walk->first, when);
     }
 }
 

@@ -37,13 +37,13 @@ static real3 motion_of_step(const wk_shot *shot, marcher *walk)
     real3 velocity;
     if (shot->stage.media_count > 0) {
         const real from = walk->count;
-        const coefficients gas = march_one_segment(shot, walk, NO_HIT, at_frame_time(), true);
+        const coefficients gas = march_one_segment(shot, walk, NO_HIT, AT_FRAME_TIME, true);
         point = along3(walk->path.origin, walk->path.direction, only_if(gas.mass > 0.0f, 0.5f * (from + gas.end)));
         velocity = times3(gas.momentum, 1.0f / at_least(gas.mass, 1e-30f));
     } else {
         const real3 voxel = along3(walk->path.origin, walk->path.direction, walk->count * shot->step);
         const place here = locate(medium, voxel, voxel, walk->active);
-        march_to(shot, walk, (walk->count + 0.5f) * shot->step, at_frame_time());
+        march_to(shot, walk, (walk->count + 0.5f) * shot->step, AT_FRAME_TIME);
         point = along3(splat3(medium->origin), voxel, splat(medium->voxel_size));
         velocity = any_lane(here.filled) ? velocity_of_gas(shot, medium, &here, voxel) : zero3();
     }
@@ -58,7 +58,7 @@ static real3 motion_along(const wk_shot *shot, const ray *eye, real jitter)
     marcher walk = {.sum.transmittance = splat(1.0f)};
     real3 sum = zero3();
     if (shot->stage.medium.brick_count > 0) {
-        walk = start_march(shot, eye, met.distance, jitter);
+        walk = start_march(shot, eye, met.distance, jitter, AT_FRAME_TIME);
     }
     while (any_lane(walk.active)) {
         sum = plus3(sum, motion_of_step(shot, &walk));
