@@ -102,6 +102,11 @@ WK_ARGUMENTS(wk_medium,
           float warps[2][4][3];
           int gas; /* which of the renderer's it is */));
 
+static inline bool wk_scatters(const wk_medium *medium)
+{
+    return medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
+}
+
 #define wk_sweep_cells(grid) ((ptrdiff_t)(grid)->counts[0] * (grid)->counts[1] * (grid)->counts[2])
 
 /* A place counts tiles from the medium's first. */

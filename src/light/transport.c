@@ -108,16 +108,6 @@ wick_status wk_too_many_photons(wick_error *error)
                    "no memory is left for the photons; lower render.photons.count or render.size");
 }
 
-static void light_medium(wk_transport *light)
-{
-    const wk_stage *stage = light->stage;
-    if (stage->medium.albedo[0] + stage->medium.albedo[1] + stage->medium.albedo[2] > 0) {
-        const bool ambient = stage->ambient[0] + stage->ambient[1] + stage->ambient[2] > 0;
-        WK_RUN(light->machine, light_by_lamps, stage, stage->lamp_count > 0 ? stage->medium.brick_count : 0);
-        WK_RUN(light->machine, light_by_sky, stage, ambient ? stage->medium.brick_count : 0);
-    }
-}
-
 wick_status wk_transport_light(wk_transport *light, const wk_gas *gases, int gas_count, const wk_particles *particles,
                                wick_error *error)
 {
@@ -129,9 +119,13 @@ wick_status wk_transport_light(wk_transport *light, const wk_gas *gases, int gas
     if (!wk_map_shadows(light)) {
         return WK_NO_MEMORY(error);
     }
+    const wk_stage *stage = light->stage;
+    const bool ambient = stage->ambient[0] + stage->ambient[1] + stage->ambient[2] > 0;
     for (int index = 0; index < light->medium_count; index++) {
         wk_focus_on(light, index);
-        light_medium(light);
+        const int bricks = wk_scatters(&stage->medium) ? stage->medium.brick_count : 0;
+        WK_RUN(light->machine, light_by_lamps, stage, stage->lamp_count > 0 ? bricks : 0);
+        WK_RUN(light->machine, light_by_sky, stage, ambient ? bricks : 0);
     }
     WK_TRY(wk_poll(light->machine, error));
     return wk_map_photons(light, particles) ? wk_poll(light->machine, error) : wk_too_many_photons(error);

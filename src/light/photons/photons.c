@@ -8,8 +8,7 @@
 
 static bool scatters(const wk_transport *light, const wk_medium *medium)
 {
-    return !light->stage->cylinder && medium->brick_count > 0 && medium->extinction_per_soot > 0 &&
-           medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
+    return !light->stage->cylinder && medium->brick_count > 0 && medium->extinction_per_soot > 0 && wk_scatters(medium);
 }
 
 static int count_smoke_to_light(const wk_transport *light)

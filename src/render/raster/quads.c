@@ -12,20 +12,15 @@ typedef struct quad_args {
 
 #define QUADS_AT_ONCE 1024
 
-static void put_corner(float *corner, real3 point)
-{
-    corner[0] = point.x;
-    corner[1] = point.y;
-    corner[2] = point.z;
-}
-
 /* Each edge is given by its middle and by the way to its right end. */
-static void span(wick_quad *quad, real3 bottom, real3 bottom_right, real3 top, real3 top_right)
+static void span(const quad_args *args, wick_quad *quad, real3 bottom, real3 bottom_right, real3 top, real3 top_right)
 {
-    put_corner(quad->corners[0], minus3(bottom, bottom_right));
-    put_corner(quad->corners[1], plus3(bottom, bottom_right));
-    put_corner(quad->corners[2], plus3(top, top_right));
-    put_corner(quad->corners[3], minus3(top, top_right));
+    const real3 corners[4] = {minus3(bottom, bottom_right), plus3(bottom, bottom_right), plus3(top, top_right),
+                              minus3(top, top_right)};
+    for (int corner = 0; corner < 4; corner++) {
+        const real3 point = plus3(corners[corner], splat3(args->origin));
+        memcpy(quad->corners[corner], &point, sizeof point);
+    }
 }
 
 /* Square to a path and to the line of sight. */
@@ -53,7 +48,7 @@ static void lay_out(const quad_args *args, int index, wick_quad *quad)
     const float radius = particle->size / 2;
     if (draw_list->system->draw.style == WK_RIBBON_STYLE) {
         const int older = draw_list->links[index].older >= 0 ? draw_list->links[index].older : index;
-        span(quad, splat3(draw_list->particles[older].position), ribbon_side(args, older), centre,
+        span(args, quad, splat3(draw_list->particles[older].position), ribbon_side(args, older), centre,
              ribbon_side(args, index));
         return;
     }
@@ -62,7 +57,7 @@ static void lay_out(const quad_args *args, int index, wick_quad *quad)
         const float tail_radius = draw_list->traits[index].tail_size / 2;
         const real3 side = side_of(args->camera, centre, minus3(centre, tail));
         const real3 ahead = unit3(cross3(side, sight_line(args->camera, centre)));
-        span(quad, along3(tail, ahead, -tail_radius), times3(side, tail_radius), along3(centre, ahead, radius),
+        span(args, quad, along3(tail, ahead, -tail_radius), times3(side, tail_radius), along3(centre, ahead, radius),
              times3(side, radius));
         return;
     }
@@ -76,7 +71,7 @@ static void lay_out(const quad_args *args, int index, wick_quad *quad)
     const real3 across = times3(along3(times3(right, about.cosine), up, about.sine), radius);
     const real3 upward =
         times3(along3(times3(up, about.cosine), right, -about.sine), radius * (float)draw_list->system->draw.aspect);
-    span(quad, minus3(centre, upward), across, plus3(centre, upward), across);
+    span(args, quad, minus3(centre, upward), across, plus3(centre, upward), across);
 }
 
 static void make_quads(const void *argument, int item, void *scratch)
@@ -103,9 +98,6 @@ static void make_quads(const void *argument, int item, void *scratch)
                         .distance = seen.depth > 0 ? seen.distance : 0,
                         .system = args->draw_list->index};
         lay_out(args, index, quad);
-        for (int corner = 0; corner < 4; corner++) {
-            put_corner(quad->corners[corner], plus3(splat3(quad->corners[corner]), splat3(args->origin)));
-        }
     }
 }
 

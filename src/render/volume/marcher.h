@@ -118,7 +118,7 @@ WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, instant 
     const wk_medium *medium = &shot->stage.medium;
     const float step = shot->step;
     const real3 inverse = inverse3(walk->path.direction);
-    const bool lit = medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
+    const bool lit = wk_scatters(medium);
     marcher own = *walk;
     for (;;) {
         real distance = own.count * step;
@@ -206,7 +206,7 @@ WK_INLINE void add_medium(const wk_shot *shot, const wk_medium *medium, const se
     }
     sum->extinction += extinction * per_metre;
     sum->emission = plus3(sum->emission, emission);
-    if (medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0 && any_lane(extinction > 0.0f)) {
+    if (wk_scatters(medium) && any_lane(extinction > 0.0f)) {
         sum->smoke = along3(sum->smoke, sample3(medium, WK_INCOMING, &own->here), extinction * per_metre);
     }
     if (with_velocity) {
