@@ -96,7 +96,7 @@ static bool compare_at(int side, const wk_stored_photon *photons)
         return false;
     }
     for (size_t axis = 0; axis < 3; axis++) {
-        wk_file_photons(&lists[axis], memory + axis * bytes, photons, PHOTONS);
+        wk_bin_photons(&lists[axis], memory + axis * bytes, photons, PHOTONS);
     }
     long found[3];
     const double seconds[3] = {time_rays(by_stencil, lists, 200, &found[0]),

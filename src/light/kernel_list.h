@@ -11,26 +11,26 @@
     BOTH(choose_bricks, wk_brick_index_args, "light/media/index_kernel.c") \
     BOTH(list_bricks, wk_brick_index_args, "light/media/index_kernel.c") \
     BOTH(index_bricks, wk_brick_index_args, "light/media/index_kernel.c") \
-    BOTH(fill_brick, wk_stage, "light/media/bricks_kernel.c") \
-    BOTH(sweep_brick, wk_stage, "light/media/motion_blur_kernel.c") \
-    BOTH(find_swept_density, wk_stage, "light/media/motion_blur_kernel.c") \
+    BOTH(fill_brick, wk_world, "light/media/bricks_kernel.c") \
+    BOTH(sweep_brick, wk_world, "light/media/motion_blur_kernel.c") \
+    BOTH(find_swept_density, wk_world, "light/media/motion_blur_kernel.c") \
     BOTH(map_shadows, wk_shadow_map_args, "light/lamps/shadow_maps_kernel.c") \
-    BOTH(light_by_lamps, wk_stage, "light/media/bricks_kernel.c") \
-    BOTH(light_by_sky, wk_stage, "light/media/bricks_kernel.c") \
-    BOTH(find_walls, wk_stage, "light/media/bricks_kernel.c") \
-    BOTH(add_fluence, wk_stage, "light/media/bricks_kernel.c") \
-    BOTH(survey_brick, wk_emit_photons_args, "light/photons/emission_kernel.c") \
+    BOTH(light_by_lamps, wk_world, "light/media/bricks_kernel.c") \
+    BOTH(light_by_sky, wk_world, "light/media/bricks_kernel.c") \
+    BOTH(find_walls, wk_world, "light/media/bricks_kernel.c") \
+    BOTH(add_fluence, wk_world, "light/media/bricks_kernel.c") \
+    BOTH(sum_brick_columns, wk_emit_photons_args, "light/photons/emission_kernel.c") \
     BOTH(emit_from_brick, wk_emit_photons_args, "light/photons/emission_kernel.c") \
-    BOTH(weigh_glow, wk_emit_photons_args, "light/photons/emission_kernel.c") \
+    BOTH(find_particle_power, wk_emit_photons_args, "light/photons/emission_kernel.c") \
     BOTH(emit_from_particles, wk_emit_photons_args, "light/photons/emission_kernel.c") \
     BOTH(emit_from_lamps, wk_emit_photons_args, "light/photons/emission_kernel.c") \
     BOTH(trace_photons, wk_trace_photons_args, "light/photons/trace_kernel.c") \
     BOTH(measure_spread, wk_trace_photons_args, "light/photons/compaction_kernel.c") \
-    BOTH(count_legs, wk_trace_photons_args, "light/photons/compaction_kernel.c") \
+    BOTH(count_survivors, wk_trace_photons_args, "light/photons/compaction_kernel.c") \
     BOTH(compact_photons, wk_trace_photons_args, "light/photons/compaction_kernel.c") \
-    BOTH(weigh_cells, wk_fluence_args, "light/photons/fluence_kernel.c") \
+    BOTH(sum_tallies, wk_fluence_args, "light/photons/fluence_kernel.c") \
     BOTH(blur_lines, wk_fluence_args, "light/photons/fluence_kernel.c") \
-    BOTH(settle_cells, wk_fluence_args, "light/photons/fluence_kernel.c") \
+    BOTH(choose_blur_widths, wk_fluence_args, "light/photons/fluence_kernel.c") \
     BOTH(key_by_morton_low, wk_cluster_args, "light/photons/clusters_kernel.c") \
     BOTH(key_by_morton_high, wk_cluster_args, "light/photons/clusters_kernel.c") \
     BOTH(build_radix_tree, wk_cluster_args, "light/photons/clusters_kernel.c") \

@@ -4,7 +4,7 @@
 
 #include "compute/work_group.h"
 #include "light/media/scattering.h"
-#include "light/stage.h"
+#include "light/world.h"
 
 #define NO_HIT 1e30f
 

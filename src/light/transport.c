@@ -5,21 +5,21 @@
 
 #define USUAL_SHADOW_STEP 1.5 /* voxels, at `quality: 1` */
 
-bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine *machine, wk_stage *stage)
+bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine *machine, wk_world *world)
 {
     const wk_render_settings *settings = &scene->render;
     light->scene = scene;
     light->machine = machine;
-    light->stage = stage;
+    light->world = world;
     light->shutter = settings->shutter * wk_frame_time(scene, 1);
-    stage->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
-    stage->scatters_photons = wk_has_photons(scene);
-    stage->shadows = settings->shadows;
-    stage->haze = (float)settings->haze;
-    stage->cylinder = settings->gather == WK_CYLINDER_GATHER;
-    stage->lamp_stride = settings->quality >= 1 ? 1 : 2;
-    stage->ambient_stride = settings->quality >= 2 ? 1 : 2 * stage->lamp_stride;
-    return wk_reserve(&machine->budget, &light->answers, WK_ANSWERS * sizeof(double)) &&
+    world->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
+    world->scatters_photons = wk_has_photons(scene);
+    world->shadows = settings->shadows;
+    world->haze = (float)settings->haze;
+    world->cylinder = settings->gather == WK_CYLINDER_GATHER;
+    world->lamp_stride = settings->quality >= 1 ? 1 : 2;
+    world->ambient_stride = settings->quality >= 2 ? 1 : 2 * world->lamp_stride;
+    return wk_reserve(&machine->budget, &light->results, WK_RESULTS * sizeof(double)) &&
            wk_reserve(&machine->budget, &light->lamps, (size_t)scene->lights.count * sizeof(wk_lamp)) &&
            wk_reserve(&machine->budget, &light->surfaces, (size_t)scene->solids.count * sizeof(wk_surface));
 }
@@ -33,7 +33,7 @@ void wk_transport_free(wk_transport *light)
                        &store->sweep);
     }
     WK_RELEASE_ALL(budget, &light->stores, &light->media, &light->lamps, &light->surfaces, &light->opacity,
-                   &light->places, &light->answers, &light->bvh, &light->bvh_work, &light->shadow_maps);
+                   &light->offsets, &light->results, &light->bvh, &light->bvh_work, &light->shadow_maps);
     wk_photon_store_free(&light->photons, budget);
     wk_draw_list_free(&light->draw_list, budget);
 }
@@ -60,7 +60,7 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
     surface.motion = wk_motion_between(&earlier, &surface.shape, &surface.shape, (double)WK_VELOCITY_DT);
     surface.reach = (float)fmin(wk_reach(&surface.shape), 1e15);
     if (surface.shape.type != WK_PLANE) {
-        surface.carving =
+        surface.displacement =
             (float)(solid->mottle * fmin(1.3 * solid->mottle_size, 0.6 * (double)surface.shape.half_thickness));
     } else {
         const wk_frame place = wk_body_frame(&solid->body, moment);
@@ -73,11 +73,11 @@ static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, con
     return surface;
 }
 
-bool wk_pose_stage(wk_transport *light, double time, bool keeps_maps)
+bool wk_pose_world(wk_transport *light, double time, bool keeps_maps)
 {
     const wick_scene *scene = light->scene;
     const wk_moment moment = wk_scene_moment(scene, time);
-    wk_stage *stage = light->stage;
+    wk_world *world = light->world;
     wk_lamp *lamps = light->lamps.data;
     wk_surface *surfaces = light->surfaces.data;
     for (int index = 0; index < scene->lights.count; index++) {
@@ -88,11 +88,11 @@ bool wk_pose_stage(wk_transport *light, double time, bool keeps_maps)
     for (int index = 0; index < scene->solids.count; index++) {
         surfaces[index] = surface_of(scene, (const wk_solid *)scene->solids.items + index, &moment, light->origin);
     }
-    stage->lamps = lamps;
-    stage->lamp_count = scene->lights.count;
-    stage->surfaces = surfaces;
-    stage->surface_count = scene->solids.count;
-    wk_to_floats(wk_triple(&scene->render.ambient, &moment), stage->ambient);
+    world->lamps = lamps;
+    world->lamp_count = scene->lights.count;
+    world->surfaces = surfaces;
+    world->surface_count = scene->solids.count;
+    wk_to_floats(wk_triple(&scene->render.ambient, &moment), world->ambient);
     return wk_build_solid_bvh(light);
 }
 
@@ -119,13 +119,13 @@ wick_status wk_transport_light(wk_transport *light, const wk_gas *gases, int gas
     if (!wk_map_shadows(light)) {
         return WK_NO_MEMORY(error);
     }
-    const wk_stage *stage = light->stage;
-    const bool ambient = stage->ambient[0] + stage->ambient[1] + stage->ambient[2] > 0;
+    const wk_world *world = light->world;
+    const bool ambient = world->ambient[0] + world->ambient[1] + world->ambient[2] > 0;
     for (int index = 0; index < light->medium_count; index++) {
-        wk_focus_on(light, index);
-        const int bricks = wk_scatters(&stage->medium) ? stage->medium.brick_count : 0;
-        WK_RUN(light->machine, light_by_lamps, stage, stage->lamp_count > 0 ? bricks : 0);
-        WK_RUN(light->machine, light_by_sky, stage, ambient ? bricks : 0);
+        wk_select_medium(light, index);
+        const int bricks = wk_scatters(&world->medium) ? world->medium.brick_count : 0;
+        WK_RUN(light->machine, light_by_lamps, world, world->lamp_count > 0 ? bricks : 0);
+        WK_RUN(light->machine, light_by_sky, world, ambient ? bricks : 0);
     }
     WK_TRY(wk_poll(light->machine, error));
     return wk_map_photons(light, particles) ? wk_poll(light->machine, error) : wk_too_many_photons(error);

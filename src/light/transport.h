@@ -8,7 +8,7 @@
 #include "light/photons/photons.h"
 #include "particles/draw_list.h"
 
-#define WK_ANSWERS 8
+#define WK_RESULTS 8
 
 /* What is kept for the medium of one gas. */
 typedef struct wk_medium_store {
@@ -22,8 +22,8 @@ typedef struct wk_medium_store {
 typedef struct wk_transport {
     const wick_scene *scene;
     wk_machine *machine;
-    wk_stage *stage;
-    wk_vector origin;  /* in the world; all places on the stage count from here */
+    wk_world *world;
+    wk_vector origin;  /* in the world; all places in `world` count from here */
     double shutter;    /* seconds */
     double time;       /* the frame's */
     bool keeps_motion; /* of the media, for that layer */
@@ -35,19 +35,19 @@ typedef struct wk_transport {
     int medium_count;        /* those of the gases that have anything to show */
     wk_buffer stores, media; /* one for each gas, and one for each of those */
     wk_buffer lamps, surfaces, bvh, bvh_work, shadow_maps, opacity;
-    wk_buffer places, answers; /* for any kernel: prefix sums, and the few doubles that the host reads */
+    wk_buffer offsets, results; /* for any kernel: prefix sums, and the few doubles that the host reads */
     wk_photon_store photons;
     wk_draw_list draw_list;
 } wk_transport;
 
 /* The functions here that return a bool give false for want of memory. */
-bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine *machine, wk_stage *stage);
+bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine *machine, wk_world *world);
 void wk_transport_free(wk_transport *light);
 
 /* Puts the lamps and the solids where they are at that time. The lamps may keep their shadow maps. */
-bool wk_pose_stage(wk_transport *light, double time, bool keeps_maps);
+bool wk_pose_world(wk_transport *light, double time, bool keeps_maps);
 
-/* The stage is posed, and has its camera. The gases are as many in every frame, and must last while it is drawn. */
+/* The world is posed, and has its camera. The gases are as many in every frame, and must last while it is drawn. */
 wick_status wk_transport_light(wk_transport *light, const wk_gas *gases, int gas_count, const wk_particles *particles,
                                wick_error *error);
 
@@ -56,7 +56,7 @@ wick_status wk_too_many_photons(wick_error *error);
 
 /* medium.c */
 wick_status wk_fill_media(wk_transport *light, int gas_count, wick_error *error);
-void wk_focus_on(wk_transport *light, int index);
+void wk_select_medium(wk_transport *light, int index);
 wk_box wk_box_of_medium(const wk_medium *medium);
 
 static inline wk_medium *wk_medium_at(const wk_transport *light, int index)
@@ -64,7 +64,7 @@ static inline wk_medium *wk_medium_at(const wk_transport *light, int index)
     return (wk_medium *)light->media.data + index;
 }
 
-/* For the medium in focus, once its bricks are filled. */
+/* For the current medium, once its bricks are filled. */
 bool wk_lay_out_sweep(wk_transport *light, const wk_gas *gas, wk_buffer *memory);
 
 bool wk_make_opacity_grid(wk_transport *light, const wk_particles *particles);
@@ -85,12 +85,12 @@ bool wk_map_photons(wk_transport *light, const wk_particles *particles);    /* p
 bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles); /* emission.c */
 bool wk_emit_from_lamps(wk_transport *light);
 float wk_near_distance(const wk_transport *light, wk_photon *photons, int count, float voxel_size);
-bool wk_weigh_media(wk_transport *light);             /* before the fire's photons are sent from several */
+bool wk_sum_media_power(wk_transport *light);         /* before the fire's photons are emitted from several */
 bool wk_make_clusters(wk_transport *light, int kind); /* maps.c */
-bool wk_file_for_cylinder(wk_transport *light);       /* cylinder.c */
+bool wk_bin_for_cylinder(wk_transport *light);        /* cylinder.c */
 
-/* maps.c too: before the photons fly, and after. */
+/* maps.c too: before the photons are traced, and after. */
 bool wk_lay_out_fluence(wk_transport *light);
-void wk_light_the_smoke(wk_transport *light);
+void wk_estimate_fluence(wk_transport *light);
 
 #endif

@@ -2,23 +2,23 @@
 #ifndef WK_RENDER_ARGS_H
 #define WK_RENDER_ARGS_H
 
-#include "light/stage.h"
+#include "light/world.h"
 
 /* One item of work, in pixels. */
-#define WK_PATCH_WIDTH 64
-#define WK_PATCH_HEIGHT 8
+#define WK_BUCKET_WIDTH 64
+#define WK_BUCKET_HEIGHT 8
 
 WK_ARGUMENTS(wk_halo_level, BUFFER(GLOBAL float *, rgb), PLAIN(int width, height;));
 
 /* One frame's picture in the making. */
-WK_ARGUMENTS(wk_shot,
-    EMBEDDED(wk_stage, stage),
+WK_ARGUMENTS(wk_film,
+    EMBEDDED(wk_world, world),
     /* For each pixel, or NULL if there is none: the photons' light on the solid that it shows, and in the haze. With the
      * cylinder, the second holds the flames. */
     BUFFER(wk_irradiance *, on_solids, in_haze),
     BUFFER(GLOBAL float *, linear), /* RGBA; `tone_map` adds the background to it */
     BUFFER_ARRAY(GLOBAL float *, layers, WK_LAYER_KINDS),
-    BUFFER(GLOBAL int32_t *, faces), /* which face of which solid each pixel shows */
+    BUFFER(GLOBAL int32_t *, surface_ids), /* which face of which solid each pixel shows */
     /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated, and
      * `edges` holds the nearest and the share of the pixel that that covers. */
     BUFFER(GLOBAL float *, distances, edges),
@@ -31,7 +31,7 @@ WK_ARGUMENTS(wk_shot,
           float step;   /* voxels */
           int haze_samples;
           bool blurred; /* whether any medium moves across the picture while the shutter is open */
-          int moments;  /* if so, rays for each pixel in a subframe */
+          int time_samples;  /* if so, rays for each pixel in a subframe */
 
           int width, height;
           bool layered; /* whether there are any layers */
@@ -46,18 +46,18 @@ static inline ptrdiff_t wk_pixel_index(int x, int y, int width, int height)
     return wk_nearest_index(x, width) + (ptrdiff_t)width * wk_nearest_index(y, height);
 }
 
-static inline int wk_patches_across(const wk_shot *shot)
+static inline int wk_buckets_across(const wk_film *film)
 {
-    return (shot->width + WK_PATCH_WIDTH - 1) / WK_PATCH_WIDTH;
+    return (film->width + WK_BUCKET_WIDTH - 1) / WK_BUCKET_WIDTH;
 }
 
-/* The side, in pixels, of the squares in which photons are gathered. */
-#define WK_SQUARE 64
-#define WK_CACHE_RECORDS ((WK_SQUARE + 1) * (WK_SQUARE + 1))
+/* The side, in pixels, of the screen tiles that each have an irradiance cache. */
+#define WK_CACHE_SIDE 64
+#define WK_CACHE_RECORDS ((WK_CACHE_SIDE + 1) * (WK_CACHE_SIDE + 1))
 
-static inline int wk_squares(int pixels)
+static inline int wk_cache_tiles(int pixels)
 {
-    return (pixels + WK_SQUARE - 1) / WK_SQUARE;
+    return (pixels + WK_CACHE_SIDE - 1) / WK_CACHE_SIDE;
 }
 
 typedef GLOBAL struct wk_cache_record {
@@ -67,21 +67,21 @@ typedef GLOBAL struct wk_cache_record {
     int16_t solid, convex;
 } wk_cache_record;
 
-typedef GLOBAL struct wk_square_work {
+typedef GLOBAL struct wk_irradiance_cache {
     struct wk_cache_record records[WK_CACHE_RECORDS];
     struct wk_irradiance irradiances[WK_CACHE_RECORDS];
-    int32_t wanted[WK_CACHE_RECORDS];
-    int wanted_count;
-} wk_square_work;
+    int32_t requests[WK_CACHE_RECORDS];
+    int request_count;
+} wk_irradiance_cache;
 
 WK_ARGUMENTS(wk_gather_args,
-    RECORD(wk_shot, shot),
-    PLAIN(int first;),             /* the square of item 0 */
-    BUFFER(wk_square_work *, work)); /* on a device, for each item */
+    RECORD(wk_film, film),
+    PLAIN(int first;),             /* the screen tile of item 0 */
+    BUFFER(wk_irradiance_cache *, work)); /* on a device, for each item */
 
 /* For Min's gather, which runs only on the CPU. */
 WK_ARGUMENTS(wk_cylinder_args,
-    RECORD(wk_shot, shot),
+    RECORD(wk_film, film),
     HOST(GLOBAL const struct wk_voxel_lists *in_air, *on_solids;), /* of the first, one for each axis */
     PLAIN(float radius, nearest, k1, k2;));
 

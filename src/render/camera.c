@@ -51,58 +51,60 @@ static wk_camera camera_at(wk_vector position, const axes *view, bool orthograph
     return camera;
 }
 
-typedef struct aim {
+typedef struct camera_pose {
     wk_vector position, target;
     axes view;
     double tangent;
-} aim;
+} camera_pose;
 
-static aim aim_at(const wick_scene *scene, const wk_moment *moment, const wk_box *subject)
+static camera_pose pose_at(const wick_scene *scene, const wk_moment *moment, const wk_box *subject)
 {
     const wk_camera_settings *settings = &scene->camera;
     const double half_fov = wk_number(&settings->fov, moment) / 2;
     const bool placed = settings->position.present;
-    aim own = {.position = wk_triple(&settings->position, moment),
-               .target = settings->look_at.present ? wk_triple(&settings->look_at, moment) : wk_middle(subject),
-               .tangent = wk_sine(half_fov) / wk_cosine(half_fov)};
-    own.view = axes_of(placed ? wk_minus(own.target, own.position) : usual_view, wk_triple(&settings->up, moment));
+    camera_pose pose = {.position = wk_triple(&settings->position, moment),
+                        .target =
+                            settings->look_at.present ? wk_triple(&settings->look_at, moment) : wk_middle(subject),
+                        .tangent = wk_sine(half_fov) / wk_cosine(half_fov)};
+    pose.view = axes_of(placed ? wk_minus(pose.target, pose.position) : usual_view, wk_triple(&settings->up, moment));
     if (!placed) {
         const double aspect = scene->render.size[0] / scene->render.size[1];
-        own.position = wk_along(own.target, own.view.forward,
-                                -distance_to_fit(subject, own.target, &own.view, own.tangent, aspect));
+        pose.position = wk_along(pose.target, pose.view.forward,
+                                 -distance_to_fit(subject, pose.target, &pose.view, pose.tangent, aspect));
     }
-    return own;
+    return pose;
 }
 
 wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subject, wk_vector origin)
 {
     const wk_moment moment = wk_scene_moment(scene, time);
-    const aim own = aim_at(scene, &moment, subject);
+    const camera_pose pose = pose_at(scene, &moment, subject);
     const wk_value *height = &scene->camera.height;
-    return camera_at(wk_minus(own.position, origin), &own.view, height->present,
-                     height->present ? wk_number(height, &moment) : 2 * own.tangent, scene->facts.width,
+    return camera_at(wk_minus(pose.position, origin), &pose.view, height->present,
+                     height->present ? wk_number(height, &moment) : 2 * pose.tangent, scene->facts.width,
                      scene->facts.height);
 }
 
 wk_camera wk_camera_of_view(const wick_view *view, wk_vector origin)
 {
-    const axes own = axes_of(wk_from_floats(view->forward), wk_from_floats(view->up));
+    const axes basis = axes_of(wk_from_floats(view->forward), wk_from_floats(view->up));
     const double half_fov = (double)view->fov / 2;
-    return camera_at(wk_minus(wk_from_floats(view->position), origin), &own, view->height > 0,
+    return camera_at(wk_minus(wk_from_floats(view->position), origin), &basis, view->height > 0,
                      view->height > 0 ? (double)view->height : 2 * wk_sine(half_fov) / wk_cosine(half_fov),
                      view->pixels[0], view->pixels[1]);
 }
 
 float wk_focus_of(const wick_scene *scene, const wk_moment *moment, const wk_box *subject)
 {
-    const aim own = aim_at(scene, moment, subject);
-    return (float)wk_length(wk_minus(own.target, own.position));
+    const camera_pose pose = pose_at(scene, moment, subject);
+    return (float)wk_length(wk_minus(pose.target, pose.position));
 }
 
 /* Rounding grows with the distance from the origin, and a pixel with that from the camera. */
 wk_vector wk_origin_of_picture(const wick_scene *scene, double time, const wk_box *subject, wk_vector preferred)
 {
     const wk_moment moment = wk_scene_moment(scene, time);
-    const aim own = aim_at(scene, &moment, subject);
-    return wk_origin_near(own.position, preferred, FOCUSES_FROM_ORIGIN * wk_length(wk_minus(own.target, own.position)));
+    const camera_pose pose = pose_at(scene, &moment, subject);
+    return wk_origin_near(pose.position, preferred,
+                          FOCUSES_FROM_ORIGIN * wk_length(wk_minus(pose.target, pose.position)));
 }

@@ -7,11 +7,11 @@
 /* clang-format off */
 #define WK_RENDER_KERNELS(BOTH, CPU, DEVICE) \
     CPU(gather_cylinders, wk_cylinder_args, "") \
-    BOTH(gather_square, wk_gather_args, "render/surface/gather_kernel.c") \
-    BOTH(trace_patch, wk_shot, "render/volume/march_kernel.c") \
-    BOTH(antialias_patch, wk_shot, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
+    BOTH(gather_irradiance, wk_gather_args, "render/surface/gather_kernel.c") \
+    BOTH(trace_bucket, wk_film, "render/volume/march_kernel.c") \
+    BOTH(antialias_bucket, wk_film, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
     BOTH(add_subframe, wk_accumulate_args, "render/post/accumulate_kernel.c") \
-    BOTH(trace_motion, wk_shot, "render/volume/motion_vectors_kernel.c") \
+    BOTH(trace_motion, wk_film, "render/volume/motion_vectors_kernel.c") \
     BOTH(light_particles, wk_setup_args, "render/raster/lighting_kernel.c") \
     BOTH(simplify_ribbons, wk_setup_args, "render/raster/setup_kernel.c") \
     BOTH(set_up_primitives, wk_setup_args, "render/raster/setup_kernel.c") \
@@ -26,7 +26,7 @@
     BOTH(shrink_picture, wk_bloom_args, "render/post/bloom_kernel.c") \
     BOTH(downsample_bloom, wk_bloom_args, "render/post/bloom_kernel.c") \
     BOTH(upsample_bloom, wk_bloom_args, "render/post/bloom_kernel.c") \
-    BOTH(tone_map, wk_shot, "render/post/tone_map_device.cl")
+    BOTH(tone_map, wk_film, "render/post/tone_map_device.cl")
 /* clang-format on */
 
 enum {

@@ -6,10 +6,10 @@
 #include "render/renderer.h"
 
 #define PROBE_TIMES 17
-#define UNSEEN 0.01         /* pixels */
-#define STRAIGHT_ENOUGH 0.1 /* pixels that a path may stray from a straight line within a subframe */
-#define USUAL_MOMENTS 6     /* these at `quality: 1` */
-#define MOST_MOMENTS 96
+#define UNSEEN 0.01          /* pixels */
+#define STRAIGHT_ENOUGH 0.1  /* pixels that a path may stray from a straight line within a subframe */
+#define USUAL_TIME_SAMPLES 6 /* these at `quality: 1` */
+#define MOST_TIME_SAMPLES 96
 #define MOST_SUBFRAMES 128
 #define MOST_BENDS 15
 #define LAMP_SUBFRAMES 7 /* for the shadows of a lamp that moves */
@@ -41,12 +41,12 @@ static wk_frame drift_of(const wk_renderer *renderer, const wk_gas *gas, double 
 }
 
 /* Follows some points of each thing across the picture. */
-typedef struct probe {
+typedef struct motion_probe {
     const wk_renderer *renderer;
     wk_frame to_camera[PROBE_TIMES];
     wk_frame to_world[PROBE_TIMES]; /* of the thing in hand */
     double travel, bend;            /* pixels: the longest path, and the greatest second difference along any */
-} probe;
+} motion_probe;
 
 static double probe_seconds(const wk_renderer *renderer, int index)
 {
@@ -54,24 +54,24 @@ static double probe_seconds(const wk_renderer *renderer, int index)
 }
 
 /* Pixels on a sphere about a perspective camera, which has no trouble with what is beside or behind it. */
-static wk_vector seen_at(const probe *own, int index, wk_vector point)
+static wk_vector seen_at(const motion_probe *probe, int index, wk_vector point)
 {
-    const wk_camera *camera = &own->renderer->shot.stage.camera;
-    wk_vector seen = wk_point_in(&own->to_camera[index], wk_point_in(&own->to_world[index], point));
+    const wk_camera *camera = &probe->renderer->film.world.camera;
+    wk_vector seen = wk_point_in(&probe->to_camera[index], wk_point_in(&probe->to_world[index], point));
     seen.v[2] = camera->orthographic ? 0 : seen.v[2] / (double)camera->pixel;
     const double slant = fmax(wk_length(seen) * (double)camera->pixel, (double)WK_NEAREST_DEPTH);
     return camera->orthographic ? seen : wk_times(seen, 1 / slant);
 }
 
-static void follow(probe *own, wk_vector point)
+static void follow(motion_probe *probe, wk_vector point)
 {
-    wk_vector last = seen_at(own, 0, point);
+    wk_vector last = seen_at(probe, 0, point);
     wk_vector last_step = {{0}};
     for (int index = 1; index < PROBE_TIMES; index++) {
-        const wk_vector seen = seen_at(own, index, point);
+        const wk_vector seen = seen_at(probe, index, point);
         const wk_vector step = wk_minus(seen, last);
-        own->travel = fmax(own->travel, wk_length(step) * (PROBE_TIMES - 1));
-        own->bend = fmax(own->bend, index > 1 ? wk_length(wk_minus(step, last_step)) : 0);
+        probe->travel = fmax(probe->travel, wk_length(step) * (PROBE_TIMES - 1));
+        probe->bend = fmax(probe->bend, index > 1 ? wk_length(wk_minus(step, last_step)) : 0);
         last = seen;
         last_step = step;
     }
@@ -94,50 +94,50 @@ static wk_frame frame_of_shape(const wk_shape *shape)
 }
 
 /* The corners of a large solid say little of what is in view. So these are where nine rays meet its box or plane. */
-static void follow_in_view(probe *own, const wk_shape *shape)
+static void follow_in_view(motion_probe *probe, const wk_shape *shape)
 {
-    const wk_camera *camera = &own->renderer->shot.stage.camera;
+    const wk_camera *camera = &probe->renderer->film.world.camera;
     const wk_frame eye = frame_of_camera(camera);
-    const wk_frame to_shape = wk_inverse_transform(&own->to_world[PROBE_TIMES / 2]);
+    const wk_frame to_shape = wk_inverse_transform(&probe->to_world[PROBE_TIMES / 2]);
     for (int ray = 0; ray < 9; ray++) {
         const int row = ray / 3;
         const wk_vector pixel = {{0.5 * camera->width * (ray % 3 - 1), 0.5 * camera->height * (row - 1), 0}};
         const wk_vector aside = wk_turned_by(&eye, pixel);
         const wk_vector from = wk_point_in(&to_shape, wk_along(eye.origin, aside, camera->orthographic ? 1 : 0));
-        const wk_vector way = wk_turned_by(&to_shape, wk_along(eye.axes[2], aside, camera->orthographic ? 0 : 1));
+        const wk_vector direction = wk_turned_by(&to_shape, wk_along(eye.axes[2], aside, camera->orthographic ? 0 : 1));
         double near = 0;
         double far = HUGE_VAL;
         for (int axis = shape->type == WK_PLANE ? 2 : 0; axis < 3; axis++) {
-            const double pace = fabs(way.v[axis]) > 1e-30 ? way.v[axis] : 1e-30;
+            const double pace = fabs(direction.v[axis]) > 1e-30 ? direction.v[axis] : 1e-30;
             near = fmax(near, -from.v[axis] / pace - 1 / fabs(pace));
             far = fmin(far, -from.v[axis] / pace + 1 / fabs(pace));
         }
         if (near > 0 && near <= far && near < 1e6) {
-            follow(own, wk_along(from, way, near));
+            follow(probe, wk_along(from, direction, near));
         }
     }
 }
 
-static void follow_solid(probe *own, const wk_body *body, const wk_shape *now)
+static void follow_solid(motion_probe *probe, const wk_body *body, const wk_shape *now)
 {
-    const wk_renderer *renderer = own->renderer;
+    const wk_renderer *renderer = probe->renderer;
     const bool changes = wk_body_changes(body);
     const wk_box cube = {{{-1, -1, -1}}, {{1, 1, 1}}};
     for (int index = 0; index < PROBE_TIMES; index++) {
         const wk_moment moment =
             wk_scene_moment(renderer->scene, renderer->light.time + probe_seconds(renderer, index));
         const wk_shape shape = changes ? wk_pose(body, &moment, renderer->light.origin) : *now;
-        own->to_world[index] = frame_of_shape(&shape);
+        probe->to_world[index] = frame_of_shape(&shape);
     }
     for (int corner = 0; corner < 8 && now->type != WK_PLANE; corner++) {
-        follow(own, wk_corner_of(&cube, corner));
+        follow(probe, wk_corner_of(&cube, corner));
     }
-    follow_in_view(own, now);
+    follow_in_view(probe, now);
     if (now->type == WK_MESH) {
         const double bending =
             (double)now->mesh.speed * wk_largest(wk_from_floats(now->scale)) * renderer->light.shutter;
         const wk_box box = wk_box_of(now);
-        own->travel = fmax(own->travel, bending * pixels_in_a_metre(&renderer->shot.stage.camera, wk_middle(&box)));
+        probe->travel = fmax(probe->travel, bending * pixels_in_a_metre(&renderer->film.world.camera, wk_middle(&box)));
     }
 }
 
@@ -155,66 +155,67 @@ static bool lamps_move(const wk_renderer *renderer)
 }
 
 /* How many subframes they need. */
-static double follow_solids(probe *own)
+static double follow_solids(motion_probe *probe)
 {
-    const wk_renderer *renderer = own->renderer;
+    const wk_renderer *renderer = probe->renderer;
     const wk_solid *solids = renderer->scene->solids.items;
-    own->travel = 0;
+    probe->travel = 0;
     for (int index = 0; index < renderer->scene->solids.count; index++) {
-        follow_solid(own, &solids[index].body, &renderer->shot.stage.surfaces[index].shape);
+        follow_solid(probe, &solids[index].body, &renderer->film.world.surfaces[index].shape);
     }
     const double for_lamps = renderer->scene->solids.count > 0 && lamps_move(renderer) ? LAMP_SUBFRAMES : 1;
-    return fmax(own->travel > 0.5 ? fmax(own->travel * renderer->scene->render.quality, 3) : 1, for_lamps);
+    return fmax(probe->travel > 0.5 ? fmax(probe->travel * renderer->scene->render.quality, 3) : 1, for_lamps);
 }
 
 /* How many instants it needs: one for each voxel or pixel that it crosses, whichever is larger; 0 if it is still. */
-static double follow_medium(probe *own, const wk_medium *medium, double *subframes)
+static double follow_medium(motion_probe *probe, const wk_medium *medium, double *subframes)
 {
-    const wk_renderer *renderer = own->renderer;
+    const wk_renderer *renderer = probe->renderer;
     const wk_box box = wk_box_of_medium(medium);
-    own->travel = own->bend = 0;
+    probe->travel = probe->bend = 0;
     for (int index = 0; index < PROBE_TIMES; index++) {
-        own->to_world[index] = drift_of(renderer, &renderer->light.gases[medium->gas], probe_seconds(renderer, index));
+        probe->to_world[index] =
+            drift_of(renderer, &renderer->light.gases[medium->gas], probe_seconds(renderer, index));
     }
     for (int corner = 0; corner < 8; corner++) {
-        follow(own, wk_corner_of(&box, corner));
+        follow(probe, wk_corner_of(&box, corner));
     }
-    const double voxel = (double)medium->voxel_size * pixels_in_a_metre(&renderer->shot.stage.camera, wk_middle(&box));
-    const double bends = (PROBE_TIMES - 1) * sqrt(own->bend / (8 * STRAIGHT_ENOUGH * fmax(voxel, 1)));
+    const double voxel = (double)medium->voxel_size * pixels_in_a_metre(&renderer->film.world.camera, wk_middle(&box));
+    const double bends = (PROBE_TIMES - 1) * sqrt(probe->bend / (8 * STRAIGHT_ENOUGH * fmax(voxel, 1)));
     /* The cylinder's gather shows the photons, which are as still as a solid. */
-    *subframes = fmax(*subframes, renderer->shot.stage.cylinder ? own->travel : fmin(bends, MOST_BENDS));
+    *subframes = fmax(*subframes, renderer->film.world.cylinder ? probe->travel : fmin(bends, MOST_BENDS));
     const double sweep = medium->sweep.cells != NULL ? wk_length(wk_from_floats(medium->sweep.reach)) * voxel : 0;
-    return own->travel + sweep > UNSEEN ? (own->travel + 2 * sweep) / fmax(voxel, 1) : 0;
+    return probe->travel + sweep > UNSEEN ? (probe->travel + 2 * sweep) / fmax(voxel, 1) : 0;
 }
 
 int wk_plan_subframes(wk_renderer *renderer)
 {
     const double quality = renderer->scene->render.quality;
-    wk_shot *shot = &renderer->shot;
-    shot->blurred = false;
-    if (renderer->light.shutter == 0 || shot->stage.surface_count + renderer->light.medium_count == 0) {
+    wk_film *film = &renderer->film;
+    film->blurred = false;
+    if (renderer->light.shutter == 0 || film->world.surface_count + renderer->light.medium_count == 0) {
         return 1;
     }
-    probe own = {.renderer = renderer};
+    motion_probe probe = {.renderer = renderer};
     for (int index = 0; index < PROBE_TIMES; index++) {
         const wk_frame camera = camera_at(renderer, renderer->light.time + probe_seconds(renderer, index));
-        own.to_camera[index] = wk_inverse_transform(&camera);
+        probe.to_camera[index] = wk_inverse_transform(&camera);
     }
-    double subframes = follow_solids(&own);
-    double moments = 0;
+    double subframes = follow_solids(&probe);
+    double time_samples = 0;
     for (int index = 0; index < renderer->light.medium_count; index++) {
-        moments = fmax(moments, follow_medium(&own, wk_medium_at(&renderer->light, index), &subframes));
+        time_samples = fmax(time_samples, follow_medium(&probe, wk_medium_at(&renderer->light, index), &subframes));
     }
     const int count = (int)ceil(fmin(subframes, MOST_SUBFRAMES * quality)) | 1;
-    shot->blurred = moments > 0;
-    shot->moments = (int)ceil(wk_clamp(moments, USUAL_MOMENTS, MOST_MOMENTS) * quality / count);
+    film->blurred = time_samples > 0;
+    film->time_samples = (int)ceil(wk_clamp(time_samples, USUAL_TIME_SAMPLES, MOST_TIME_SAMPLES) * quality / count);
     return count;
 }
 
 /* A ray of the subframe's camera is taken to where it is so long after the frame's time, and back with the gas. */
 static void set_warp(const wk_renderer *renderer, const wk_gas *gas, double seconds, float warp[4][3])
 {
-    const wk_frame standing = frame_of_camera(&renderer->shot.stage.camera);
+    const wk_frame standing = frame_of_camera(&renderer->film.world.camera);
     const wk_frame to_camera = wk_inverse_transform(&standing);
     const wk_frame moving = camera_at(renderer, renderer->light.time + seconds);
     const wk_frame drift = drift_of(renderer, gas, seconds);
@@ -227,45 +228,45 @@ static void set_warp(const wk_renderer *renderer, const wk_gas *gas, double seco
     wk_to_floats(wk_minus(wk_point_in(&both, standing.origin), standing.origin), warp[3]);
 }
 
-/* The middle one comes last, and leaves the stage and the solids' distances as they are at the frame's time. */
-bool wk_open_subframe(wk_renderer *renderer, int turn, int count)
+/* The middle one comes last, and leaves the world and the solids' distances as they are at the frame's time. */
+bool wk_open_subframe(wk_renderer *renderer, int subframe, int count)
 {
-    wk_shot *shot = &renderer->shot;
-    const int place = (turn + count / 2 + 1) % count - count / 2;
-    if (count > 1 && !wk_set_stage(renderer, renderer->light.time + renderer->light.shutter * place / count, true)) {
+    wk_film *film = &renderer->film;
+    const int place = (subframe + count / 2 + 1) % count - count / 2;
+    if (count > 1 && !wk_pose_scene(renderer, renderer->light.time + renderer->light.shutter * place / count, true)) {
         return false;
     }
-    for (int end = 0; end < 2 && shot->blurred; end++) {
+    for (int end = 0; end < 2 && film->blurred; end++) {
         const double share = (place + end - 0.5) / count;
-        shot->stage.subframe[end] = (float)share;
+        film->world.subframe[end] = (float)share;
         for (int index = 0; index < renderer->light.medium_count; index++) {
             wk_medium *medium = wk_medium_at(&renderer->light, index);
             set_warp(renderer, &renderer->light.gases[medium->gas], share * renderer->light.shutter,
                      medium->warps[end]);
         }
-        memcpy(shot->stage.medium.warps, wk_medium_at(&renderer->light, 0)->warps, sizeof shot->stage.medium.warps);
+        memcpy(film->world.medium.warps, wk_medium_at(&renderer->light, 0)->warps, sizeof film->world.medium.warps);
     }
     return true;
 }
 
-bool wk_close_subframe(wk_renderer *renderer, int turn, int count)
+bool wk_close_subframe(wk_renderer *renderer, int subframe, int count)
 {
-    const wk_shot *shot = &renderer->shot;
+    const wk_film *film = &renderer->film;
     for (int layer = -1; layer <= WK_DEPTH_LAYER && count > 1; layer++) {
         wk_buffer *sums = layer < 0 ? &renderer->linear_sums : &renderer->subframe_sums[layer];
-        wk_accumulate_args args = {.values = layer < 0 ? shot->linear : shot->layers[layer],
-                                   .count = turn == count - 1 ? count : 0,
+        wk_accumulate_args args = {.values = layer < 0 ? film->linear : film->layers[layer],
+                                   .count = subframe == count - 1 ? count : 0,
                                    .is_depth = layer == WK_DEPTH_LAYER};
-        args.row = shot->width * (layer < 0 ? 4 : args.is_depth ? 1 : 3);
-        const size_t bytes = (size_t)args.row * (size_t)shot->height * sizeof(float);
+        args.row = film->width * (layer < 0 ? 4 : args.is_depth ? 1 : 3);
+        const size_t bytes = (size_t)args.row * (size_t)film->height * sizeof(float);
         if (args.values == NULL) {
             continue;
         }
         if (!wk_reserve(&renderer->machine->budget, sums, bytes)) {
             return false;
         }
-        args.sums = turn == 0 ? wk_zero(renderer->machine, sums->data, bytes) : sums->data;
-        WK_RUN(renderer->machine, add_subframe, &args, shot->height);
+        args.sums = subframe == 0 ? wk_zero(renderer->machine, sums->data, bytes) : sums->data;
+        WK_RUN(renderer->machine, add_subframe, &args, film->height);
     }
     return true;
 }

@@ -10,33 +10,33 @@ static bool reserve_pixels(wk_renderer *renderer)
 {
     const wk_render_settings *settings = &renderer->scene->render;
     wk_budget *budget = &renderer->machine->budget;
-    wk_shot *shot = &renderer->shot;
-    size_t pixels = (size_t)shot->width * (size_t)shot->height;
+    wk_film *film = &renderer->film;
+    size_t pixels = (size_t)film->width * (size_t)film->height;
     bool reserved =
         wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
         wk_reserve(budget, &renderer->display, pixels * 4) &&
-        wk_reserve(budget, &renderer->faces, pixels * sizeof(int32_t)) &&
-        wk_reserve(budget, &renderer->halo, wk_halo_bytes(shot)) &&
+        wk_reserve(budget, &renderer->surface_ids, pixels * sizeof(int32_t)) &&
+        wk_reserve(budget, &renderer->halo, wk_halo_bytes(film)) &&
         (settings->background.file == NULL || wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
     for (int index = 0; index < settings->layers.count && reserved; index++) {
         const wk_choice *layer = (const wk_choice *)settings->layers.items + index;
         int channels = layer->meaning == WK_DEPTH_LAYER ? 1 : 3;
         reserved = wk_reserve(budget, &renderer->layer_values[index], pixels * (size_t)channels * sizeof(float));
-        shot->layers[layer->meaning] = renderer->layer_values[index].data;
-        renderer->layers[index] = (wick_layer){layer->name, channels, shot->layers[layer->meaning]};
+        film->layers[layer->meaning] = renderer->layer_values[index].data;
+        renderer->layers[index] = (wick_layer){layer->name, channels, film->layers[layer->meaning]};
     }
     if (renderer->scene->particles.count > 0 && renderer->scene->solids.count > 0) {
         reserved = reserved && wk_reserve(budget, &renderer->distances, pixels * sizeof(float)) &&
                    wk_reserve(budget, &renderer->edges, pixels * 2 * sizeof(float));
     }
-    shot->layered = settings->layers.count > 0;
-    renderer->light.keeps_motion = shot->layers[WK_MOTION_LAYER] != NULL;
-    shot->distances = renderer->distances.data;
-    shot->edges = renderer->edges.data;
-    shot->linear = renderer->linear.data;
-    shot->display = renderer->display.data;
-    shot->faces = renderer->faces.data;
-    shot->plate = renderer->plate.data;
+    film->layered = settings->layers.count > 0;
+    renderer->light.keeps_motion = film->layers[WK_MOTION_LAYER] != NULL;
+    film->distances = renderer->distances.data;
+    film->edges = renderer->edges.data;
+    film->linear = renderer->linear.data;
+    film->display = renderer->display.data;
+    film->surface_ids = renderer->surface_ids.data;
+    film->plate = renderer->plate.data;
     return reserved;
 }
 
@@ -49,25 +49,25 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     }
     renderer->scene = scene;
     renderer->machine = machine;
-    wk_shot *shot = &renderer->shot;
-    shot->width = scene->facts.width;
-    shot->height = scene->facts.height;
-    shot->filmic = settings->tone == WK_FILMIC;
-    shot->transparent = settings->background.transparent;
-    shot->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
-    shot->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
-    shot->fading = settings->gather == WK_CYLINDER_GATHER ? (float)settings->photons.k3 : 0;
-    if (!wk_transport_start(&renderer->light, scene, machine, &shot->stage) || !reserve_pixels(renderer)) {
+    wk_film *film = &renderer->film;
+    film->width = scene->facts.width;
+    film->height = scene->facts.height;
+    film->filmic = settings->tone == WK_FILMIC;
+    film->transparent = settings->background.transparent;
+    film->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
+    film->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
+    film->fading = settings->gather == WK_CYLINDER_GATHER ? (float)settings->photons.k3 : 0;
+    if (!wk_transport_start(&renderer->light, scene, machine, &film->world) || !reserve_pixels(renderer)) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY,
                        "no memory is left for a picture of %d by %d; lower render.size or raise fire.voxel_size",
-                       shot->width, shot->height);
+                       film->width, film->height);
     }
     renderer->picture = (wick_picture){.size = sizeof(wick_picture),
-                                       .width = shot->width,
-                                       .height = shot->height,
-                                       .transparent = shot->transparent,
-                                       .linear = renderer->display_only ? NULL : shot->linear,
-                                       .display = shot->display,
+                                       .width = film->width,
+                                       .height = film->height,
+                                       .transparent = film->transparent,
+                                       .linear = renderer->display_only ? NULL : film->linear,
+                                       .display = film->display,
                                        .layer_count = renderer->display_only ? 0 : settings->layers.count,
                                        .layers = renderer->layers};
     return WICK_OK;
@@ -78,10 +78,10 @@ void wk_renderer_free(wk_renderer *renderer)
     if (renderer->machine == NULL) {
         return;
     }
-    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display, &renderer->faces,
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display, &renderer->surface_ids,
                    &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->received,
                    &renderer->primitives, &renderer->bin_starts, &renderer->binned, &renderer->points, &renderer->puffs,
-                   &renderer->pairs, &renderer->squares, &renderer->linear_sums, &renderer->irradiances[0],
+                   &renderer->pairs, &renderer->caches, &renderer->linear_sums, &renderer->irradiances[0],
                    &renderer->irradiances[1]);
     wk_transport_free(&renderer->light);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
@@ -92,14 +92,14 @@ void wk_renderer_free(wk_renderer *renderer)
 static void set_camera(wk_renderer *renderer, const wk_moment *moment)
 {
     const wick_scene *scene = renderer->scene;
-    wk_shot *shot = &renderer->shot;
+    wk_film *film = &renderer->film;
     wick_picture *picture = &renderer->picture;
-    wk_camera *camera = &shot->stage.camera;
+    wk_camera *camera = &film->world.camera;
     *camera = wk_aim_camera(scene, moment->time, &renderer->subject, renderer->light.origin);
-    shot->earlier =
+    film->earlier =
         wk_aim_camera(scene, moment->time - (double)WK_VELOCITY_DT, &renderer->subject, renderer->light.origin);
     for (int axis = 0; axis < 3; axis++) {
-        shot->stage.camera_velocity[axis] = (camera->position[axis] - shot->earlier.position[axis]) / WK_VELOCITY_DT;
+        film->world.camera_velocity[axis] = (camera->position[axis] - film->earlier.position[axis]) / WK_VELOCITY_DT;
     }
     wk_to_floats(wk_times(wk_from_floats(camera->right), 1 / (double)camera->pixel), picture->right);
     wk_to_floats(wk_times(wk_from_floats(camera->down), -1 / (double)camera->pixel), picture->up);
@@ -108,17 +108,17 @@ static void set_camera(wk_renderer *renderer, const wk_moment *moment)
     picture->orthographic = camera->orthographic != 0;
     picture->focus = wk_focus_of(scene, moment, &renderer->subject);
     picture->pixel_size = camera->pixel * (camera->orthographic ? 1 : picture->focus);
-    shot->frame_seconds = (float)wk_frame_time(scene, 1);
-    shot->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
-    shot->bloom = (float)wk_number(&scene->render.bloom, moment);
-    wk_to_floats(wk_triple(&scene->render.background.color, moment), shot->background);
+    film->frame_seconds = (float)wk_frame_time(scene, 1);
+    film->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
+    film->bloom = (float)wk_number(&scene->render.bloom, moment);
+    wk_to_floats(wk_triple(&scene->render.background.color, moment), film->background);
 }
 
-bool wk_set_stage(wk_renderer *renderer, double time, bool keeps_maps)
+bool wk_pose_scene(wk_renderer *renderer, double time, bool keeps_maps)
 {
     const wk_moment moment = wk_scene_moment(renderer->scene, time);
     set_camera(renderer, &moment);
-    return wk_pose_stage(&renderer->light, time, keeps_maps);
+    return wk_pose_world(&renderer->light, time, keeps_maps);
 }
 
 wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_count, const wk_particles *particles,
@@ -128,8 +128,8 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_c
     light->scene = renderer->scene;
     light->time = time;
     light->origin = wk_origin_of_picture(renderer->scene, time, &renderer->subject, particles->instance->origin);
-    return wk_set_stage(renderer, time, false) ? wk_transport_light(light, gases, gas_count, particles, error)
-                                               : WK_NO_MEMORY(error);
+    return wk_pose_scene(renderer, time, false) ? wk_transport_light(light, gases, gas_count, particles, error)
+                                                : WK_NO_MEMORY(error);
 }
 
 static void fetch_picture(const wk_renderer *renderer)
@@ -144,40 +144,40 @@ static void fetch_picture(const wk_renderer *renderer)
     }
 }
 
-static wick_status trace_subframe(wk_renderer *renderer, int turn, int count, wick_error *error)
+static wick_status trace_subframe(wk_renderer *renderer, int subframe, int count, wick_error *error)
 {
-    const wk_shot *shot = &renderer->shot;
-    const int patches = wk_patches_across(shot) * ((shot->height + WK_PATCH_HEIGHT - 1) / WK_PATCH_HEIGHT);
-    if (!wk_open_subframe(renderer, turn, count)) {
+    const wk_film *film = &renderer->film;
+    const int buckets = wk_buckets_across(film) * ((film->height + WK_BUCKET_HEIGHT - 1) / WK_BUCKET_HEIGHT);
+    if (!wk_open_subframe(renderer, subframe, count)) {
         return WK_NO_MEMORY(error);
     }
     if (!wk_gather_photons(renderer)) {
         return wk_too_many_photons(error);
     }
-    WK_RUN(renderer->machine, trace_patch, shot, patches);
-    WK_RUN(renderer->machine, antialias_patch, shot, shot->stage.surface_count > 0 ? patches : 0);
-    if (!wk_close_subframe(renderer, turn, count)) {
+    WK_RUN(renderer->machine, trace_bucket, film, buckets);
+    WK_RUN(renderer->machine, antialias_bucket, film, film->world.surface_count > 0 ? buckets : 0);
+    if (!wk_close_subframe(renderer, subframe, count)) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for motion blur; lower render.size");
     }
-    return turn + 1 < count ? wk_poll(renderer->machine, error) : WICK_OK;
+    return subframe + 1 < count ? wk_poll(renderer->machine, error) : WICK_OK;
 }
 
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
 {
-    wk_shot *shot = &renderer->shot;
+    wk_film *film = &renderer->film;
     const int subframes = wk_plan_subframes(renderer);
-    for (int turn = 0; turn < subframes; turn++) {
-        WK_TRY(trace_subframe(renderer, turn, subframes, error));
+    for (int subframe = 0; subframe < subframes; subframe++) {
+        WK_TRY(trace_subframe(renderer, subframe, subframes, error));
     }
-    WK_RUN(renderer->machine, trace_motion, shot, shot->layers[WK_MOTION_LAYER] != NULL ? shot->height : 0);
+    WK_RUN(renderer->machine, trace_motion, film, film->layers[WK_MOTION_LAYER] != NULL ? film->height : 0);
     if (!wk_draw_particles(renderer, particles)) {
         return wk_too_many_to_draw(particles, error);
     }
-    shot->halo.rgb = NULL;
-    if (shot->bloom > 0) {
-        wk_make_halo(renderer->machine, shot, renderer->halo.data);
+    film->halo.rgb = NULL;
+    if (film->bloom > 0) {
+        wk_make_halo(renderer->machine, film, renderer->halo.data);
     }
-    WK_RUN(renderer->machine, tone_map, shot, shot->height);
+    WK_RUN(renderer->machine, tone_map, film, film->height);
     fetch_picture(renderer);
     return WICK_OK;
 }

@@ -12,11 +12,11 @@ typedef struct wk_renderer {
     wk_machine *machine;
     wk_box subject;
     wk_transport light;
-    wk_shot shot;
+    wk_film film;
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
-    wk_buffer linear, display, faces, plate, halo, layer_values[WK_LAYER_KINDS];
-    wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], squares, irradiances[2];
+    wk_buffer linear, display, surface_ids, plate, halo, layer_values[WK_LAYER_KINDS];
+    wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], caches, irradiances[2];
     bool display_only;
     bool has_plate;
     int plate_number;
@@ -37,12 +37,12 @@ wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, 
 
 /* Puts the camera, the lamps and the solids where they are at that time. The lamps may keep their shadow maps.
  * False for want of memory. */
-bool wk_set_stage(wk_renderer *renderer, double time, bool keeps_maps);
+bool wk_pose_scene(wk_renderer *renderer, double time, bool keeps_maps);
 
 /* motion_blur.c. The first gives the number of subframes, and each is traced between the other two. */
 int wk_plan_subframes(wk_renderer *renderer);
-bool wk_open_subframe(wk_renderer *renderer, int turn, int count);
-bool wk_close_subframe(wk_renderer *renderer, int turn, int count);
+bool wk_open_subframe(wk_renderer *renderer, int subframe, int count);
+bool wk_close_subframe(wk_renderer *renderer, int subframe, int count);
 
 /* These too return false for want of memory. */
 bool wk_gather_photons(wk_renderer *renderer);
@@ -50,8 +50,8 @@ bool wk_make_puffs(wk_renderer *renderer);
 bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles);
 
 /* bloom.c: the blurred picture that `tone_map` mixes in. */
-size_t wk_halo_bytes(const wk_shot *shot);
-void wk_make_halo(const wk_machine *machine, wk_shot *shot, float *memory);
+size_t wk_halo_bytes(const wk_film *film);
+void wk_make_halo(const wk_machine *machine, wk_film *film, float *memory);
 
 /* post/backdrop.c: readies the backdrop for a frame, as linear RGB. `loader` gives those of a sequence. */
 wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, double time, wick_error *error);

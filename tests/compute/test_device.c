@@ -251,20 +251,20 @@ static void compare_pictures(const pair *both)
 {
     const wick_picture *expected = picture_of(&both->cpu);
     const wick_picture *found = picture_of(&both->device);
-    const wk_shot *cpu = &both->cpu.effect->extras->renderer->shot;
-    const wk_shot *device = &both->device.effect->extras->renderer->shot;
+    const wk_film *cpu = &both->cpu.effect->extras->renderer->film;
+    const wk_film *device = &both->device.effect->extras->renderer->film;
     const size_t pixels = (size_t)cpu->width * (size_t)cpu->height;
-    compare_fetched(both, "the shade", cpu->stage.opacity.cells, device->stage.opacity.cells,
-                    (size_t)cpu->stage.opacity.counts[0] * (size_t)cpu->stage.opacity.counts[1] *
-                        (size_t)cpu->stage.opacity.counts[2]);
-    assert_int_equal(device->stage.medium.brick_count, cpu->stage.medium.brick_count);
-    for (int channel = 0; channel < WK_BRICK_CHANNELS && cpu->stage.medium.brick_count > 0; channel++) {
-        compare_fetched(both, text("the bricks' channel %d", channel), cpu->stage.medium.channels[channel],
-                        device->stage.medium.channels[channel], (size_t)cpu->stage.medium.brick_count * WK_BRICK_PITCH);
+    compare_fetched(both, "the shade", cpu->world.opacity.cells, device->world.opacity.cells,
+                    (size_t)cpu->world.opacity.counts[0] * (size_t)cpu->world.opacity.counts[1] *
+                        (size_t)cpu->world.opacity.counts[2]);
+    assert_int_equal(device->world.medium.brick_count, cpu->world.medium.brick_count);
+    for (int channel = 0; channel < WK_BRICK_CHANNELS && cpu->world.medium.brick_count > 0; channel++) {
+        compare_fetched(both, text("the bricks' channel %d", channel), cpu->world.medium.channels[channel],
+                        device->world.medium.channels[channel], (size_t)cpu->world.medium.brick_count * WK_BRICK_PITCH);
     }
-    compare_fetched(both, "the fluence", cpu->stage.fluence.cells, device->stage.fluence.cells,
-                    wk_cell_count(&cpu->stage.fluence) * WK_TALLY_NUMBERS);
-    assert_int_equal(device->stage.clusters[WK_FROM_FIRE].count, cpu->stage.clusters[WK_FROM_FIRE].count);
+    compare_fetched(both, "the fluence", cpu->world.fluence.cells, device->world.fluence.cells,
+                    wk_cell_count(&cpu->world.fluence) * WK_TALLY_NUMBERS);
+    assert_int_equal(device->world.clusters[WK_FROM_FIRE].count, cpu->world.clusters[WK_FROM_FIRE].count);
     compare_fetched(both, "the light on solids", cpu->on_solids, device->on_solids,
                     pixels * sizeof(wk_irradiance) / sizeof(float));
     compare_fetched(both, "the light in the haze", cpu->in_haze, device->in_haze,

@@ -282,7 +282,7 @@ TEST(the_sliding_stencil_finds_what_a_search_of_every_photon_finds)
     for (int axis = 0; axis < 3; axis++) {
         memory[axis] =
             test_malloc(wk_plan_lists(&lists[axis], &(wk_box){{{0, 0, 0}}, {{1, 0.8, 0.6}}}, 0.03, 0.3, axis, PHOTONS));
-        wk_file_photons(&lists[axis], memory[axis], photons, PHOTONS);
+        wk_bin_photons(&lists[axis], memory[axis], photons, PHOTONS);
     }
     double found = 0;
     for (int trial = 0; trial < 3000; trial++) {

@@ -54,7 +54,7 @@ static double channels_of_tile(wk_kernel id, const void *args)
 
 double wk_least_traffic(wk_kernel id, const void *args, int count)
 {
-    const wk_shot *shot = args;
+    const wk_film *film = args;
     switch (id) {
     case WK_KERNEL_stream_particles:
         return (double)((const wk_motion_args *)args)->storage->count * (WK_ID + WK_BIRTH) * sizeof(float);
@@ -64,7 +64,7 @@ double wk_least_traffic(wk_kernel id, const void *args, int count)
     case WK_KERNEL_fill_brick:
         return (double)count * (2 * WK_VOXELS + WK_TINT * WK_BRICK_PITCH) * sizeof(float);
     case WK_KERNEL_tone_map:
-        return (double)count * shot->width * (8 * sizeof(float) + 4);
+        return (double)count * film->width * (8 * sizeof(float) + 4);
     default:
         return (double)count * WK_VOXELS * sizeof(float) * channels_of_tile(id, args);
     }

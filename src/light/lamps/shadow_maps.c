@@ -20,11 +20,11 @@ static bool needs_map(const wk_medium *medium, const wk_lamp *lamp)
 /* -1 if none is left. */
 static int brightest_without_map(const wk_transport *light)
 {
-    const wk_stage *stage = light->stage;
+    const wk_world *world = light->world;
     int found = -1;
     float brightest = 0;
-    for (int index = 0; index < stage->lamp_count; index++) {
-        const wk_lamp *lamp = &stage->lamps[index];
+    for (int index = 0; index < world->lamp_count; index++) {
+        const wk_lamp *lamp = &world->lamps[index];
         const float brightness = lamp->map == 0 ? largest3(splat3(lamp->intensity)) : 0;
         for (int medium = 0; medium < light->medium_count && brightness > brightest; medium++) {
             if (needs_map(wk_medium_at(light, medium), lamp)) {
@@ -38,18 +38,18 @@ static int brightest_without_map(const wk_transport *light)
 
 bool wk_map_shadows(wk_transport *light)
 {
-    wk_stage *stage = light->stage;
+    wk_world *world = light->world;
     wk_lamp *lamps = light->lamps.data;
-    const size_t bytes = (size_t)wk_min(stage->lamp_count, MOST_MAPS) * sizeof(float[2][WK_MAP_TEXELS]);
+    const size_t bytes = (size_t)wk_min(world->lamp_count, MOST_MAPS) * sizeof(float[2][WK_MAP_TEXELS]);
     for (int map = 1; map <= MOST_MAPS; map++) {
-        const wk_shadow_map_args args = {stage, brightest_without_map(light)};
+        const wk_shadow_map_args args = {world, brightest_without_map(light)};
         if (args.lamp < 0) {
             break;
         }
         if (!wk_reserve(&light->machine->budget, &light->shadow_maps, bytes + WK_CACHE_LINE)) {
             return false;
         }
-        stage->shadow_maps = light->shadow_maps.data;
+        world->shadow_maps = light->shadow_maps.data;
         lamps[args.lamp].map = map;
         WK_RUN(light->machine, map_shadows, &args, WK_MAP_TEXELS / WK_MAP_RUN);
     }

@@ -4,7 +4,7 @@
 
 #define BALL_SAMPLES 64 /* and one opposite each */
 
-static real3 way_of_texel(integer texel, bool lower)
+static real3 texel_direction(integer texel, bool lower)
 {
     const real x = (to_real(texel % WK_MAP_SIDE) - MAP_MIDDLE) * (1.0f / MAP_TEXELS_PER_UNIT);
     const real y = (to_real(texel / WK_MAP_SIDE) - MAP_MIDDLE) * (1.0f / MAP_TEXELS_PER_UNIT);
@@ -24,9 +24,9 @@ static real3 point_in_ball(int index)
 }
 
 /* Each point of the ball counts by the inverse square law at the level's focus. */
-static shadow mean_over_ball(const wk_stage *stage, const wk_lamp *lamp, int level, real3 way)
+static shadow mean_over_ball(const wk_world *world, const wk_lamp *lamp, int level, real3 direction)
 {
-    const real3 focus = times3(way, focus_of_level(splat_integer(level)));
+    const real3 focus = times3(direction, focus_of_level(splat_integer(level)));
     const real shell = shell_of_level(splat_integer(level));
     shadow sum = {splat(0.0f), splat(0.0f)};
     real total = splat(0.0f);
@@ -36,26 +36,26 @@ static shadow mean_over_ball(const wk_stage *stage, const wk_lamp *lamp, int lev
         const ray outward = {along3(splat3(lamp->place), point, splat(lamp->radius)), unit3(offset)};
         const real along = dot3(point, outward.direction);
         const real to_shell = square_root(at_least(along * along + shell * shell - dot3(point, point), 0.0f)) - along;
-        const shadow own =
-            shadow_behind(smoke_depth(stage, &outward, to_shell * lamp->radius, 0.5f * stage->shadow_step, EVERY_LANE));
+        const shadow sampled =
+            shadow_behind(smoke_depth(world, &outward, to_shell * lamp->radius, 0.5f * world->shadow_step, EVERY_LANE));
         const real weight = 1.0f / at_least(dot3(offset, offset), 0.25f);
-        sum = (shadow){sum.direct + own.direct * weight, sum.soaked + own.soaked * weight};
+        sum = (shadow){sum.direct + sampled.direct * weight, sum.scattered + sampled.scattered * weight};
         total += weight;
     }
-    return (shadow){sum.direct / total, sum.soaked / total};
+    return (shadow){sum.direct / total, sum.scattered / total};
 }
 
 /* An item is a run of texels. */
 WK_KERNEL(map_shadows, wk_shadow_map_args, args)
 {
-    const wk_stage *stage = args->stage;
-    const wk_lamp *lamp = &stage->lamps[args->lamp];
-    GLOBAL float *map = stage->shadow_maps + (ptrdiff_t)(lamp->map - 1) * 2 * WK_MAP_TEXELS;
+    const wk_world *world = args->world;
+    const wk_lamp *lamp = &world->lamps[args->lamp];
+    GLOBAL float *map = world->shadow_maps + (ptrdiff_t)(lamp->map - 1) * 2 * WK_MAP_TEXELS;
     const int hemisphere = item * WK_MAP_RUN / WK_HEMISPHERE_TEXELS;
     EACH_VECTOR_IN (texel, item * WK_MAP_RUN, (item + 1) * WK_MAP_RUN) {
-        const real3 way = way_of_texel(lane_numbers() + texel % WK_HEMISPHERE_TEXELS, hemisphere % 2 != 0);
-        const shadow mean = mean_over_ball(stage, lamp, hemisphere / 2, way);
+        const real3 direction = texel_direction(lane_numbers() + texel % WK_HEMISPHERE_TEXELS, hemisphere % 2 != 0);
+        const shadow mean = mean_over_ball(world, lamp, hemisphere / 2, direction);
         store(map + texel, mean.direct);
-        store(map + WK_MAP_TEXELS + texel, mean.soaked);
+        store(map + WK_MAP_TEXELS + texel, mean.scattered);
     }
 }

@@ -57,18 +57,18 @@ static void clear_nodes(GLOBAL float *nodes)
     }
 }
 
-typedef SHARED struct spreading {
+typedef SHARED struct dilation {
     uint8_t marks[2][WK_BRICK_PITCH];
-} spreading;
+} dilation;
 
 /* From a cell, the spline reaches one node back and two on. */
-#define SPREAD_MARKS(to, from, pitch) \
+#define DILATE(to, from, pitch) \
     EACH_STRIDED (node, pitch, WK_BRICK_PITCH - 2 * (pitch)) { \
         (to)[node] = (from)[node - (pitch)] | (from)[node] | (from)[node + (pitch)] | (from)[node + 2 * (pitch)]; \
     }
 
 /* The temperatures have no weights yet. */
-WK_INLINE void mark_nearby(const wk_medium *medium, int brick, spreading *work)
+WK_INLINE void mark_nearby(const wk_medium *medium, int brick, dilation *work)
 {
     GLOBAL const float *restrict extinction = brick_channel(medium, brick, WK_EXTINCTION);
     GLOBAL const float *restrict kelvin = brick_channel(medium, brick, WK_KELVIN);
@@ -85,16 +85,16 @@ WK_INLINE void mark_nearby(const wk_medium *medium, int brick, spreading *work)
         }
     }
     group_barrier();
-    SPREAD_MARKS(work->marks[1], work->marks[0], 1)
+    DILATE(work->marks[1], work->marks[0], 1)
     group_barrier();
-    SPREAD_MARKS(work->marks[0], work->marks[1], WK_BRICK_SIDE)
+    DILATE(work->marks[0], work->marks[1], WK_BRICK_SIDE)
     group_barrier();
-    SPREAD_MARKS(nearby, work->marks[0], WK_BRICK_SIDE * WK_BRICK_SIDE)
+    DILATE(nearby, work->marks[0], WK_BRICK_SIDE * WK_BRICK_SIDE)
 }
 
-WK_KERNEL_WITH(fill_brick, wk_stage, stage, spreading)
+WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
 {
-    const wk_medium *medium = &stage->medium;
+    const wk_medium *medium = &world->medium;
     const int index = item + 1;
     wk_brick *brick = &medium->bricks[index];
     const wk_tile *tile = wk_tile_at(medium->grid, brick->slot);
@@ -130,26 +130,27 @@ WK_KERNEL_WITH(fill_brick, wk_stage, stage, spreading)
     }
 }
 
-static real3 from_lamps(const wk_stage *stage, real3 point, integer active)
+static real3 from_lamps(const wk_world *world, real3 point, integer active)
 {
-    real3 view = sight_line(&stage->camera, point);
+    real3 view = sight_line(&world->camera, point);
     real3 sum = zero3();
-    for (const wk_lamp *lamp = stage->lamps; lamp < stage->lamps + stage->lamp_count; lamp++) {
-        light_sample light = light_from(stage, lamp, point, active, -1);
+    for (const wk_lamp *lamp = world->lamps; lamp < world->lamps + world->lamp_count; lamp++) {
+        light_sample light = sample_lamp(world, lamp, point, active, -1);
         const integer lit = active & (light.strength > 0.0f);
-        const real3 soak = soak_along(stage, &light.toward, light.distance, lit);
-        real3 arriving = product3(splat3(lamp->intensity), lamp_through_smoke(stage, lamp, &light, soak, lit, false));
+        const real3 albedo = shadow_albedo_along(world, &light.toward, light.distance, lit);
+        real3 arriving = product3(splat3(lamp->intensity), lamp_through_smoke(world, lamp, &light, albedo, lit, false));
         sum = along3(sum, arriving,
-                     light.strength * henyey_greenstein(dot3(view, light.toward.direction), stage->medium.anisotropy));
+                     light.strength * henyey_greenstein(dot3(view, light.toward.direction), world->medium.anisotropy));
     }
     return sum;
 }
 
-static real3 from_the_sky(const wk_stage *stage, real3 point, integer active)
+static real3 from_the_sky(const wk_world *world, real3 point, integer active)
 {
-    return product3(stage->media_count > 0 ? sky_share_among(stage, point, active)
-                                           : sky_share(stage, point, splat(0.0f), splat3(stage->medium.albedo), active),
-                    splat3(stage->ambient));
+    return product3(world->media_count > 0
+                        ? mixed_sky_visibility(world, point, active)
+                        : sky_visibility(world, point, splat(0.0f), splat3(world->medium.albedo), active),
+                    splat3(world->ambient));
 }
 
 typedef SHARED struct workspace {
@@ -237,17 +238,17 @@ WK_INLINE real3 points_of(const wk_medium *medium, const wk_tile *tile, const wo
 
 enum { LAMPS, SKY, PHOTONS, PHOTONS_BY_WALLS };
 
-WK_INLINE void add_light(const wk_stage *stage, int index, int stride, int source, workspace *work)
+WK_INLINE void add_light(const wk_world *world, int index, int stride, int source, workspace *work)
 {
-    const wk_medium *medium = &stage->medium;
+    const wk_medium *medium = &world->medium;
     list_lit_nodes(medium, index, stride, work);
     EACH_VECTOR_IN (i, 0, work->count) {
         const real3 point = points_of(medium, wk_tile_at(medium->grid, medium->bricks[index].slot), work, i);
         const integer active = lane_numbers() + i < work->count;
-        const real3 light = source == LAMPS     ? from_lamps(stage, point, active)
-                            : source == SKY     ? from_the_sky(stage, point, active)
-                            : source == PHOTONS ? from_photons(stage, point, active)
-                                                : from_photons_by_walls(stage, point, active);
+        const real3 light = source == LAMPS     ? from_lamps(world, point, active)
+                            : source == SKY     ? from_the_sky(world, point, active)
+                            : source == PHOTONS ? from_photons(world, point, active)
+                                                : from_photons_by_walls(world, point, active);
         for (int lane = 0; lane < wk_min(WK_LANES, work->count - i); lane++) {
             work->light[0][work->nodes[i + lane]] = LANE(light.x, lane);
             work->light[1][work->nodes[i + lane]] = LANE(light.y, lane);
@@ -264,50 +265,50 @@ WK_INLINE void add_light(const wk_stage *stage, int index, int stride, int sourc
     }
 }
 
-WK_KERNEL_WITH(light_by_lamps, wk_stage, stage, workspace)
+WK_KERNEL_WITH(light_by_lamps, wk_world, world, workspace)
 {
-    if (stage->medium.bricks[item + 1].smoky) {
-        add_light(stage, item + 1, stage->lamp_stride, LAMPS, work);
+    if (world->medium.bricks[item + 1].smoky) {
+        add_light(world, item + 1, world->lamp_stride, LAMPS, work);
     }
 }
 
-WK_KERNEL_WITH(light_by_sky, wk_stage, stage, workspace)
+WK_KERNEL_WITH(light_by_sky, wk_world, world, workspace)
 {
-    if (stage->medium.bricks[item + 1].smoky) {
-        add_light(stage, item + 1, stage->ambient_stride, SKY, work);
+    if (world->medium.bricks[item + 1].smoky) {
+        add_light(world, item + 1, world->ambient_stride, SKY, work);
     }
 }
 
 /* An item is a row of the fluence's cells. */
-WK_KERNEL(find_walls, wk_stage, stage)
+WK_KERNEL(find_walls, wk_world, world)
 {
-    const wk_fluence *fluence = &stage->fluence;
-    const float side = (float)fluence->side * stage->medium.voxel_size;
+    const wk_fluence *fluence = &world->fluence;
+    const float side = (float)fluence->side * world->medium.voxel_size;
     const int y = item % fluence->counts[1];
     const int z = item / fluence->counts[1];
     GLOBAL uint8_t *row = fluence->walled + (ptrdiff_t)fluence->counts[0] * item;
     EACH_VECTOR_IN (x, 0, fluence->counts[0]) {
         const real3 cell = make3(to_real(lane_numbers() + x), splat((float)y), splat((float)z));
-        const real shift = splat(0.5f * (side + stage->medium.voxel_size));
-        const real3 centre = along3(plus3(splat3(stage->medium.origin), make3(shift, shift, shift)), cell, splat(side));
-        const integer walled = wall_distance(stage, centre, side) < WK_CELL_REACH * side;
+        const real shift = splat(0.5f * (side + world->medium.voxel_size));
+        const real3 centre = along3(plus3(splat3(world->medium.origin), make3(shift, shift, shift)), cell, splat(side));
+        const integer walled = wall_distance(world, centre, side) < WK_CELL_REACH * side;
         for (int lane = 0; lane < wk_min(WK_LANES, fluence->counts[0] - x); lane++) {
             row[x + lane] = LANE(walled, lane) != 0;
         }
     }
 }
 
-WK_KERNEL_WITH(add_fluence, wk_stage, stage, workspace)
+WK_KERNEL_WITH(add_fluence, wk_world, world, workspace)
 {
-    const wk_medium *medium = &stage->medium;
+    const wk_medium *medium = &world->medium;
     if (!medium->bricks[item + 1].smoky) {
         return;
     }
     GLOBAL const int32_t *tile = wk_tile_at(medium->grid, medium->bricks[item + 1].slot)->at;
     const float middle[3] = {(float)tile[0] * WK_SIDE + 3.5f, (float)tile[1] * WK_SIDE + 3.5f,
                              (float)tile[2] * WK_SIDE + 3.5f};
-    const float reach = (float)(WK_SIDE + stage->fluence.side) * medium->voxel_size;
+    const float reach = (float)(WK_SIDE + world->fluence.side) * medium->voxel_size;
     const real3 centre = along3(splat3(medium->offset), splat3(middle), splat(medium->voxel_size));
-    const bool walled = any_lane(wall_distance(stage, centre, reach) < reach);
-    add_light(stage, item + 1, walled ? 1 : wk_min(stage->fluence.side, 2), walled ? PHOTONS_BY_WALLS : PHOTONS, work);
+    const bool walled = any_lane(wall_distance(world, centre, reach) < reach);
+    add_light(world, item + 1, walled ? 1 : wk_min(world->fluence.side, 2), walled ? PHOTONS_BY_WALLS : PHOTONS, work);
 }

@@ -2,14 +2,14 @@
 #define WK_ONE_LANE
 
 #include "compute/work_group.h"
-#include "light/stage.h"
+#include "light/world.h"
 
 /* Whether any occupied voxel lies among the nodes of the tile's brick. */
 static bool needs_brick(const wk_grid *grid, const wk_tile *tile)
 {
-    for (int way = 0; way < 27; way++) {
-        const wk_tile_info *info = wk_tile_info_of(wk_tile_at(grid, tile->near[way]));
-        const int away[3] = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1};
+    for (int neighbour = 0; neighbour < 27; neighbour++) {
+        const wk_tile_info *info = wk_tile_info_of(wk_tile_at(grid, tile->near[neighbour]));
+        const int away[3] = {neighbour % 3 - 1, neighbour / 3 % 3 - 1, neighbour / 9 - 1};
         bool reaches = info->occupied;
         for (int axis = 0; axis < 3; axis++) {
             reaches &=
@@ -24,19 +24,19 @@ static bool needs_brick(const wk_grid *grid, const wk_tile *tile)
 
 WK_KERNEL(choose_bricks, wk_brick_index_args, args)
 {
-    const wk_medium *medium = &args->stage->medium;
+    const wk_medium *medium = &args->world->medium;
     EACH_OF_BATCH (index, medium->grid->count) {
-        args->places[index] = needs_brick(medium->grid, wk_tile_in_order(medium->grid, index)) ? 1 : 0;
+        args->offsets[index] = needs_brick(medium->grid, wk_tile_in_order(medium->grid, index)) ? 1 : 0;
     }
 }
 
 WK_GROUP_KERNEL(list_bricks, wk_brick_index_args, args)
 {
-    const wk_medium *medium = &args->stage->medium;
+    const wk_medium *medium = &args->world->medium;
     int ends[6] = {-INT32_MAX, -INT32_MAX, -INT32_MAX, -INT32_MAX, -INT32_MAX, -INT32_MAX};
     EACH_STRIDED (index, 0, medium->grid->count) {
-        if (args->places[index + 1] > args->places[index]) {
-            medium->bricks[(int)args->places[index + 1]] = (struct wk_brick){.slot = medium->grid->order[index]};
+        if (args->offsets[index + 1] > args->offsets[index]) {
+            medium->bricks[(int)args->offsets[index + 1]] = (struct wk_brick){.slot = medium->grid->order[index]};
             EACH_AXIS (axis) {
                 ends[axis] = wk_max(ends[axis], -wk_tile_in_order(medium->grid, index)->at[axis]);
                 ends[3 + axis] = wk_max(ends[3 + axis], wk_tile_in_order(medium->grid, index)->at[axis]);
@@ -46,21 +46,21 @@ WK_GROUP_KERNEL(list_bricks, wk_brick_index_args, args)
     group_max_int(work_group, ends, 6);
     if (IS_FIRST_IN_GROUP) {
         EACH_AXIS (axis) {
-            args->answers[axis] = -ends[axis];
-            args->answers[3 + axis] = ends[3 + axis];
+            args->results[axis] = -ends[axis];
+            args->results[3 + axis] = ends[3 + axis];
         }
-        args->answers[6] = args->places[medium->grid->count];
+        args->results[6] = args->offsets[medium->grid->count];
     }
 }
 
 WK_GROUP_KERNEL(index_bricks, wk_brick_index_args, args)
 {
-    const wk_medium *medium = &args->stage->medium;
+    const wk_medium *medium = &args->world->medium;
     const int blocks = medium->block_counts[0] * medium->block_counts[1] * medium->block_counts[2];
     int at[3];
     EACH_STRIDED (brick, 1, medium->brick_count + 1) {
-        wk_place_of_brick(medium, brick, at);
-        *wk_block_at_place(medium, at) = 1;
+        wk_brick_coordinates(medium, brick, at);
+        *wk_page_start_at(medium, at) = 1;
     }
     group_barrier();
     double pages = 1;
@@ -73,7 +73,7 @@ WK_GROUP_KERNEL(index_bricks, wk_brick_index_args, args)
     }
     group_barrier();
     EACH_STRIDED (brick, 1, medium->brick_count + 1) {
-        wk_place_of_brick(medium, brick, at);
-        medium->bricks[brick].entry = wk_entry_at_place(medium, at);
+        wk_brick_coordinates(medium, brick, at);
+        medium->bricks[brick].entry = wk_page_entry_at(medium, at);
     }
 }

@@ -47,7 +47,7 @@ static bool set_look(wk_transport *light, const wk_gas *gas, wk_medium_store *st
 {
     const wk_look *look = &gas->look;
     const double voxel_size = gas->voxels->voxel_size;
-    wk_medium *medium = &light->stage->medium;
+    wk_medium *medium = &light->world->medium;
     const double brightness = wk_number(&look->brightness, moment);
     const double contrast = wk_number(&look->contrast, moment);
     if (store->glow.data == NULL || brightness != store->glow_of[0] || contrast != store->glow_of[1]) {
@@ -74,24 +74,24 @@ static bool set_look(wk_transport *light, const wk_gas *gas, wk_medium_store *st
 static bool list_bricks(wk_transport *light, const wk_gas *gas, wk_medium_store *store)
 {
     wk_machine *machine = light->machine;
-    wk_medium *medium = &light->stage->medium;
+    wk_medium *medium = &light->world->medium;
     const int count = medium->grid->count;
     if (!wk_reserve(&machine->budget, &store->bricks, ((size_t)count + 1) * sizeof(wk_brick)) ||
-        !wk_reserve(&machine->budget, &light->places, ((size_t)count + 1) * sizeof(double))) {
+        !wk_reserve(&machine->budget, &light->offsets, ((size_t)count + 1) * sizeof(double))) {
         return false;
     }
     medium->bricks = store->bricks.data;
-    const wk_brick_index_args args = {light->stage, light->places.data, light->answers.data};
+    const wk_brick_index_args args = {light->world, light->offsets.data, light->results.data};
     WK_RUN(machine, choose_bricks, &args, wk_batches(count));
-    if (!wk_prefix_sum(machine, args.places, count)) {
+    if (!wk_prefix_sum(machine, args.offsets, count)) {
         return false;
     }
     WK_RUN(machine, list_bricks, &args, 1);
-    wk_fetch(machine, args.answers, WK_ANSWERS * sizeof(double));
-    medium->brick_count = (int)args.answers[6];
+    wk_fetch(machine, args.results, WK_RESULTS * sizeof(double));
+    medium->brick_count = (int)args.results[6];
     for (int axis = 0; axis < 3 && medium->brick_count > 0; axis++) {
-        medium->first_tile[axis] = (int)args.answers[axis];
-        int tiles = (int)args.answers[3 + axis] + 1 - medium->first_tile[axis];
+        medium->first_tile[axis] = (int)args.results[axis];
+        int tiles = (int)args.results[3 + axis] + 1 - medium->first_tile[axis];
         medium->block_counts[axis] = tiles / WK_SIDE + 1;
         medium->origin[axis] = (float)((medium->first_tile[axis] * WK_SIDE - 0.5) * gas->voxels->voxel_size +
                                        (gas->offset.v[axis] - light->origin.v[axis]));
@@ -104,7 +104,7 @@ static bool list_bricks(wk_transport *light, const wk_gas *gas, wk_medium_store 
 static bool index_bricks(wk_transport *light, wk_medium_store *store, int blocks)
 {
     wk_machine *machine = light->machine;
-    wk_medium *medium = &light->stage->medium;
+    wk_medium *medium = &light->world->medium;
     const size_t entries = ((size_t)wk_min(blocks, medium->brick_count) + 1) * WK_VOXELS;
     if (!wk_reserve(&machine->budget, &store->blocks, (size_t)blocks * sizeof(int32_t)) ||
         !wk_reserve(&machine->budget, &store->pages, entries * sizeof(int32_t))) {
@@ -112,13 +112,13 @@ static bool index_bricks(wk_transport *light, wk_medium_store *store, int blocks
     }
     medium->blocks = wk_zero(machine, store->blocks.data, (size_t)blocks * sizeof(int32_t));
     medium->pages = wk_zero(machine, store->pages.data, entries * sizeof(int32_t));
-    WK_RUN(machine, index_bricks, &(wk_brick_index_args){.stage = light->stage}, 1);
+    WK_RUN(machine, index_bricks, &(wk_brick_index_args){.world = light->world}, 1);
     return true;
 }
 
 static bool reserve_nodes(wk_transport *light, wk_medium_store *store)
 {
-    wk_medium *medium = &light->stage->medium;
+    wk_medium *medium = &light->world->medium;
     const bool tinted = medium->tint != 0;
     const bool swept = medium->sweep_per_speed > 0;
     size_t channels = WK_TINT + (tinted ? 3U : 0U) + (swept ? 3U : 0U);
@@ -136,9 +136,9 @@ static bool reserve_nodes(wk_transport *light, wk_medium_store *store)
 
 static void set_motion(wk_transport *light, const wk_gas *gas)
 {
-    wk_medium *medium = &light->stage->medium;
+    wk_medium *medium = &light->world->medium;
     const wk_vector air =
-        wk_minus(wk_from_floats(gas->voxels->step.wind), wk_from_floats(light->stage->camera_velocity));
+        wk_minus(wk_from_floats(gas->voxels->step.wind), wk_from_floats(light->world->camera_velocity));
     medium->sweep_per_speed = (float)(1 / gas->voxels->voxel_size);
     wk_to_floats(wk_times(air, (double)medium->sweep_per_speed), medium->sweep_of_air);
     if (gas->body != NULL) {
@@ -150,20 +150,20 @@ static void set_motion(wk_transport *light, const wk_gas *gas)
 /* With no gas, the albedo still tints the shadows of particles. */
 static void clear_medium(wk_transport *light, const wk_look *look, bool has_gas, const wk_moment *moment)
 {
-    wk_medium *medium = &light->stage->medium;
+    wk_medium *medium = &light->world->medium;
     *medium = (wk_medium){0};
     wk_to_floats(wk_triple(&look->smoke_color, moment), medium->albedo);
     for (int channel = 0; channel < 3; channel++) {
-        medium->soak[channel] = wk_has_photons(light->scene) && has_gas ? 0 : medium->albedo[channel];
+        medium->shadow_albedo[channel] = wk_has_photons(light->scene) && has_gas ? 0 : medium->albedo[channel];
     }
 }
 
-/* Leaves it in the stage. */
+/* Leaves it in the world. */
 static wick_status fill_medium(wk_transport *light, int index, const wk_moment *moment, wick_error *error)
 {
     const wk_gas *gas = &light->gases[index];
     wk_medium_store *store = (wk_medium_store *)light->stores.data + index;
-    wk_medium *medium = &light->stage->medium;
+    wk_medium *medium = &light->world->medium;
     clear_medium(light, &gas->look, true, moment);
     medium->gas = index;
     medium->grid = gas->voxels->step.grid;
@@ -187,15 +187,15 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
     if (blocks > MOST_BLOCKS || !index_bricks(light, store, (int)blocks) || !reserve_nodes(light, store)) {
         return wk_gas_too_large(gas, error);
     }
-    WK_RUN(light->machine, fill_brick, light->stage, medium->brick_count);
+    WK_RUN(light->machine, fill_brick, light->world, medium->brick_count);
     return wk_lay_out_sweep(light, gas, &store->sweep) ? WICK_OK : wk_gas_too_large(gas, error);
 }
 
 wick_status wk_fill_media(wk_transport *light, int gas_count, wick_error *error)
 {
     const wk_moment moment = wk_scene_moment(light->scene, light->time);
-    wk_stage *stage = light->stage;
-    light->medium_count = stage->media_count = 0;
+    wk_world *world = light->world;
+    light->medium_count = world->media_count = 0;
     clear_medium(light, &light->scene->fire.look, false, &moment);
     if (light->store_count != gas_count) {
         if (!wk_reserve(&light->machine->budget, &light->stores, (size_t)gas_count * sizeof(wk_medium_store)) ||
@@ -207,22 +207,22 @@ wick_status wk_fill_media(wk_transport *light, int gas_count, wick_error *error)
     }
     for (int index = 0; index < gas_count; index++) {
         WK_TRY(fill_medium(light, index, &moment, error));
-        if (stage->medium.brick_count > 0) {
-            *wk_medium_at(light, light->medium_count++) = stage->medium;
+        if (world->medium.brick_count > 0) {
+            *wk_medium_at(light, light->medium_count++) = world->medium;
         }
     }
     if (light->medium_count > 0) {
-        wk_focus_on(light, 0);
+        wk_select_medium(light, 0);
     }
-    stage->media = light->media.data;
-    stage->media_count = light->medium_count > 1 ? light->medium_count : 0;
+    world->media = light->media.data;
+    world->media_count = light->medium_count > 1 ? light->medium_count : 0;
     return WICK_OK;
 }
 
-void wk_focus_on(wk_transport *light, int index)
+void wk_select_medium(wk_transport *light, int index)
 {
-    light->stage->medium = *wk_medium_at(light, index);
-    light->stage->focus = index;
+    light->world->medium = *wk_medium_at(light, index);
+    light->world->current = index;
 }
 
 wk_box wk_box_of_medium(const wk_medium *medium)

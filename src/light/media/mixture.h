@@ -13,20 +13,20 @@ typedef struct instant {
 
 #define AT_FRAME_TIME ((instant){false, splat(0.0f)})
 
-WK_INLINE ray displacement_of(const wk_stage *stage, SHARED const float (*warp)[3], const ray *eye)
+WK_INLINE ray displacement_of(const wk_world *world, SHARED const float (*warp)[3], const ray *eye)
 {
-    return (ray){plus3(splat3(warp[3]), combined3(warp, minus3(eye->origin, splat3(stage->camera.position)))),
+    return (ray){plus3(splat3(warp[3]), combined3(warp, minus3(eye->origin, splat3(world->camera.position)))),
                  combined3(warp, eye->direction)};
 }
 
 /* In the medium's voxels. Its length is still that of the ray in the world. */
-WK_INLINE ray path_at(const wk_stage *stage, const wk_medium *medium, const ray *eye, instant when)
+WK_INLINE ray path_at(const wk_world *world, const wk_medium *medium, const ray *eye, instant when)
 {
     if (!when.blurred) {
         return into_medium(medium, eye);
     }
-    const ray first = displacement_of(stage, medium->warps[0], eye);
-    const ray last = displacement_of(stage, medium->warps[1], eye);
+    const ray first = displacement_of(world, medium->warps[0], eye);
+    const ray last = displacement_of(world, medium->warps[1], eye);
     const ray warped = {plus3(eye->origin, blend3(first.origin, last.origin, when.share)),
                         plus3(eye->direction, blend3(first.direction, last.direction, when.share))};
     return into_medium(medium, &warped);
@@ -52,15 +52,15 @@ WK_INLINE integer is_in_box(const wk_medium *medium, real3 point)
 
 /* Where the gas that is at a point at that instant was at the frame's time: a semi-Lagrangian step, as in Kim and Ko,
  * "Eulerian Motion Blur" (2007). `density` is how much denser it is now. */
-WK_INLINE place locate_at(const wk_stage *stage, const wk_medium *medium, real3 point, real3 inverse, integer active,
-                          instant when, real *density)
+WK_INLINE brick_point locate_at(const wk_world *world, const wk_medium *medium, real3 point, real3 inverse,
+                                integer active, instant when, real *density)
 {
     const wk_sweep_grid *grid = &medium->sweep;
     *density = splat(1.0f);
     if (!when.blurred || grid->cells == NULL) {
         return locate(medium, point, inverse, active);
     }
-    const real time = stage->subframe[0] + when.share * (stage->subframe[1] - stage->subframe[0]);
+    const real time = world->subframe[0] + when.share * (world->subframe[1] - world->subframe[0]);
     real3 at = times3(minus3(point, splat3(grid->low)), splat(1.0f / grid->side));
     at = make3(clamped(at.x, 0.0f, (float)grid->counts[0] - 1.01f), clamped(at.y, 0.0f, (float)grid->counts[1] - 1.01f),
                clamped(at.z, 0.0f, (float)grid->counts[2] - 1.01f));
@@ -71,7 +71,7 @@ WK_INLINE place locate_at(const wk_stage *stage, const wk_medium *medium, real3 
     const real3 share = fraction3(at);
     const real mass = swept_sample(grid, WK_SWEPT_MASS, cell, share);
     const integer reached = active & (mass > 0.0f);
-    place here = {NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
+    brick_point here = {NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
     if (any_lane(reached)) {
         const real3 momentum = make3(swept_sample(grid, 0, cell, share), swept_sample(grid, 1, cell, share),
                                      swept_sample(grid, 2, cell, share));
@@ -85,39 +85,39 @@ WK_INLINE place locate_at(const wk_stage *stage, const wk_medium *medium, real3 
 
 /* A ray takes each of several media at that one's own steps, as it would if the medium were alone, and holds each
  * sample for the length of its step. The media's sum is then constant up to the nearest end of a step. */
-typedef struct segment {
+typedef struct medium_step {
     real end; /* metres along the ray; NO_HIT once the medium is passed */
-    place here;
+    brick_point here;
     real density;
     real3 point, direction, inverse; /* of the sample, in the medium's voxels */
-} segment;
+} medium_step;
 
 /* The one that holds the point `from` metres along. `step` is in voxels. */
-WK_INLINE segment segment_at(const wk_stage *stage, const wk_medium *medium, const ray *world, real from, float step,
-                             real jitter, integer active, instant when)
+WK_INLINE medium_step step_at(const wk_world *world, const wk_medium *medium, const ray *world_ray, real from,
+                              float step, real jitter, integer active, instant when)
 {
-    const ray path = path_at(stage, medium, world, when);
+    const ray path = path_at(world, medium, world_ray, when);
     const interval voxels = span_at(medium, &path, splat(NO_HIT), when);
     const interval span = {voxels.near * medium->voxel_size, voxels.far * medium->voxel_size};
     const integer ahead = (span.near < span.far) & (from < span.far);
     const integer inside = active & ahead & (from >= span.near);
-    segment own;
-    own.end = choose(ahead, span.near, splat(NO_HIT));
-    own.here = (place){NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
-    own.density = splat(1.0f);
-    own.point = own.inverse = own.direction = path.direction;
+    medium_step next;
+    next.end = choose(ahead, span.near, splat(NO_HIT));
+    next.here = (brick_point){NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
+    next.density = splat(1.0f);
+    next.point = next.inverse = next.direction = path.direction;
     if (!any_lane(inside)) {
-        return own;
+        return next;
     }
     const float metres = step * medium->voxel_size;
     real count = to_real(floored(at_most(from / metres, 2e9f) - jitter + 0.5f));
     count += only_if((count + jitter + 0.5f) * metres <= from, splat(1.0f));
-    own.point = along3(path.origin, path.direction, only_if(inside, (count + jitter) * step));
-    own.inverse = inverse3(path.direction);
-    own.here = locate_at(stage, medium, own.point, own.inverse, inside, when, &own.density);
-    count += only_if(inverted(own.here.filled), to_real(truncated(clamped(own.here.clear / step, 0.0f, 1e6f))));
-    own.end = choose(inside, minimum((count + jitter + 0.5f) * metres, span.far), own.end);
-    return own;
+    next.point = along3(path.origin, path.direction, only_if(inside, (count + jitter) * step));
+    next.inverse = inverse3(path.direction);
+    next.here = locate_at(world, medium, next.point, next.inverse, inside, when, &next.density);
+    count += only_if(inverted(next.here.filled), to_real(truncated(clamped(next.here.clear / step, 0.0f, 1e6f))));
+    next.end = choose(inside, minimum((count + jitter + 0.5f) * metres, span.far), next.end);
+    return next;
 }
 
 /* Far from a ray's origin, a step may be too short for a float to show. */
@@ -131,17 +131,17 @@ WK_INLINE real surely_past(real from, real end)
 #define BIT_OF_MEDIUM(index) (1U << ((index)&31))
 
 /* The albedo of all the media at a point of one of them, which has that extinction per voxel there. */
-WK_INLINE real3 albedo_among(const wk_stage *stage, int own, real3 point, real extinction, integer active)
+WK_INLINE real3 mixed_albedo(const wk_world *world, int known, real3 point, real extinction, integer active)
 {
-    real total = extinction / stage->media[own].voxel_size;
-    real3 sum = times3(splat3(stage->media[own].albedo), total);
-    for (int index = 0; index < stage->media_count; index++) {
-        const wk_medium *medium = &stage->media[index];
-        const ray world = {point, point};
-        const real3 at = into_medium(medium, &world).origin;
+    real total = extinction / world->media[known].voxel_size;
+    real3 sum = times3(splat3(world->media[known].albedo), total);
+    for (int index = 0; index < world->media_count; index++) {
+        const wk_medium *medium = &world->media[index];
+        const ray world_ray = {point, point};
+        const real3 at = into_medium(medium, &world_ray).origin;
         const integer inside = active & is_in_box(medium, at);
-        if (index != own && any_lane(inside)) {
-            const place here = locate(medium, at, at, inside);
+        if (index != known && any_lane(inside)) {
+            const brick_point here = locate(medium, at, at, inside);
             const real more = only_if(here.filled, sample(medium, WK_EXTINCTION, &here) / medium->voxel_size);
             sum = along3(sum, splat3(medium->albedo), more);
             total += more;
@@ -158,31 +158,32 @@ typedef struct albedo_sums {
 } albedo_sums;
 
 /* Adds one medium's part of the depth. The steps are those of medium_depth. */
-WK_INLINE void sum_albedos_in(const wk_stage *stage, int index, const ray *world, real far, integer active,
+WK_INLINE void sum_albedos_in(const wk_world *world, int index, const ray *world_ray, real far, integer active,
                               albedo_sums *sums)
 {
     const float growth = 1.0f / 40.0f;
-    const wk_medium *medium = &stage->media[index];
-    const ray path = into_medium(medium, world);
+    const wk_medium *medium = &world->media[index];
+    const ray path = into_medium(medium, world_ray);
     const interval span = span_at(medium, &path, far * (1.0f / medium->voxel_size), AT_FRAME_TIME);
     const real3 inverse = inverse3(path.direction);
     real from = span.near;
     for (int taken = 1;; taken++) {
         const real to =
-            minimum(span.near + stage->shadow_step * (float)taken * (1.0f + growth * (float)taken), span.far);
+            minimum(span.near + world->shadow_step * (float)taken * (1.0f + growth * (float)taken), span.far);
         const real distance = 0.5f * (from + to);
         active &= (from < to) & (sums->depth < OPAQUE_DEPTH);
         if (!any_lane(active)) {
             return;
         }
-        const place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
+        const brick_point here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
         const real extinction =
             any_lane(here.filled) ? only_if(here.filled, sample(medium, WK_EXTINCTION, &here)) : splat(0.0f);
         const integer smoky = extinction > 0.0f;
         if (any_lane(smoky)) {
-            const real3 point = along3(world->origin, world->direction, only_if(smoky, distance * medium->voxel_size));
+            const real3 point =
+                along3(world_ray->origin, world_ray->direction, only_if(smoky, distance * medium->voxel_size));
             const real more = only_if(smoky, minimum(extinction * (to - from), OPAQUE_DEPTH - sums->depth));
-            const real3 albedo = albedo_among(stage, index, point, extinction, smoky);
+            const real3 albedo = mixed_albedo(world, index, point, extinction, smoky);
             sums->depth += more;
             sums->albedo = along3(sums->albedo, albedo, more);
             sums->squares = along3(sums->squares, product3(albedo, albedo), more);
@@ -192,56 +193,56 @@ WK_INLINE void sum_albedos_in(const wk_stage *stage, int index, const ray *world
     }
 }
 
-WK_SELDOM albedo_sums sum_albedos(const wk_stage *stage, const ray *world, real far, integer active)
+WK_SELDOM albedo_sums sum_albedos(const wk_world *world, const ray *world_ray, real far, integer active)
 {
     albedo_sums sums = {splat(0.0f), zero3(), zero3(), zero3()};
-    for (int index = 0; index < stage->media_count; index++) {
-        sum_albedos_in(stage, index, world, far, active, &sums);
+    for (int index = 0; index < world->media_count; index++) {
+        sum_albedos_in(world, index, world_ray, far, active, &sums);
     }
     return sums;
 }
 
-/* What sky_share is to one medium. */
-WK_SELDOM real3 sky_share_among(const wk_stage *stage, real3 point, integer active)
+/* What sky_visibility is to one medium. */
+WK_SELDOM real3 mixed_sky_visibility(const wk_world *world, real3 point, integer active)
 {
     real3 sum = zero3();
-    for (int way = 0; way < 8; way++) {
-        const ray outward = {point, sky_direction(way)};
+    for (int index = 0; index < 8; index++) {
+        const ray outward = {point, sky_direction(index)};
         real3 depth = zero3();
-        if (stage->opacity.cells != NULL) {
-            depth = times3(diffusion_rate(splat3(stage->medium.albedo)),
-                           particle_depth(&stage->opacity, &outward, splat(NO_HIT), active));
+        if (world->opacity.cells != NULL) {
+            depth = times3(diffusion_rate(splat3(world->medium.albedo)),
+                           particle_depth(&world->opacity, &outward, splat(NO_HIT), active));
         }
-        sum = plus3(sum, transmittance3(plus3(depth, sum_albedos(stage, &outward, splat(NO_HIT), active).diffusion)));
+        sum = plus3(sum, transmittance3(plus3(depth, sum_albedos(world, &outward, splat(NO_HIT), active).diffusion)));
     }
     return times3(sum, splat(1.0f / 8.0f));
 }
 
 /* The smoke counts as two layers that have the same two moments of the albedo: one that scatters, and a black one,
- * which nothing soaks through. This is the albedo that gives the same in lamp_transmittance. */
-WK_INLINE real soak_of_layers(real depth, real albedos, real squares)
+ * which no scattered light passes. This is the albedo that gives the same in lamp_transmittance. */
+WK_INLINE real two_layer_albedo(real depth, real albedos, real squares)
 {
     const real albedo = squares / at_least(albedos, 1e-20f);
     const real pale = minimum(albedos / at_least(albedo, 1e-20f), depth);
-    const real soaked = exponential(0.75f * (pale - depth)) * (1.0f - exponential(-0.75f * pale));
-    return choose(depth > 0.01f, albedo * soaked / at_least(1.0f - exponential(-0.75f * depth), 1e-3f),
+    const real scattered = exponential(0.75f * (pale - depth)) * (1.0f - exponential(-0.75f * pale));
+    return choose(depth > 0.01f, albedo * scattered / at_least(1.0f - exponential(-0.75f * depth), 1e-3f),
                   albedos / at_least(depth, 1e-20f));
 }
 
-WK_SELDOM real3 mean_soak(const wk_stage *stage, const ray *world, real far, integer active)
+WK_SELDOM real3 mean_shadow_albedo(const wk_world *world, const ray *world_ray, real far, integer active)
 {
-    const albedo_sums sums = sum_albedos(stage, world, far, active);
-    const real3 soak = make3(soak_of_layers(sums.depth, sums.albedo.x, sums.squares.x),
-                             soak_of_layers(sums.depth, sums.albedo.y, sums.squares.y),
-                             soak_of_layers(sums.depth, sums.albedo.z, sums.squares.z));
-    return choose3(sums.depth > 0.0f, soak, splat3(stage->medium.soak));
+    const albedo_sums sums = sum_albedos(world, world_ray, far, active);
+    const real3 shadow_albedo = make3(two_layer_albedo(sums.depth, sums.albedo.x, sums.squares.x),
+                                      two_layer_albedo(sums.depth, sums.albedo.y, sums.squares.y),
+                                      two_layer_albedo(sums.depth, sums.albedo.z, sums.squares.z));
+    return choose3(sums.depth > 0.0f, shadow_albedo, splat3(world->medium.shadow_albedo));
 }
 
-/* The `soak` of the smoke along a ray. */
-WK_INLINE real3 soak_along(const wk_stage *stage, const ray *world, real far, integer active)
+/* The `shadow_albedo` of the smoke along a ray. */
+WK_INLINE real3 shadow_albedo_along(const wk_world *world, const ray *world_ray, real far, integer active)
 {
-    return stage->media_count > 0 && !stage->scatters_photons ? mean_soak(stage, world, far, active)
-                                                              : splat3(stage->medium.soak);
+    return world->media_count > 0 && !world->scatters_photons ? mean_shadow_albedo(world, world_ray, far, active)
+                                                              : splat3(world->medium.shadow_albedo);
 }
 
 #endif

@@ -8,7 +8,7 @@
 
 bool wk_lay_out_sweep(wk_transport *light, const wk_gas *gas, wk_buffer *memory)
 {
-    wk_medium *medium = &light->stage->medium;
+    wk_medium *medium = &light->world->medium;
     const wk_gas_extent *extent = &gas->voxels->summary.gas;
     struct wk_sweep_grid grid = {.per_speed = (float)(light->shutter / gas->voxels->voxel_size)};
     for (int axis = 0; axis < 3; axis++) {
@@ -39,7 +39,7 @@ bool wk_lay_out_sweep(wk_transport *light, const wk_gas *gas, wk_buffer *memory)
     }
     grid.cells = wk_zero(light->machine, memory->data, bytes);
     medium->sweep = grid;
-    WK_RUN_IN_TURN(light->machine, sweep_brick, light->stage, medium->brick_count);
-    WK_RUN(light->machine, find_swept_density, light->stage, grid.counts[2] * grid.slices);
+    WK_RUN_IN_TURN(light->machine, sweep_brick, light->world, medium->brick_count);
+    WK_RUN(light->machine, find_swept_density, light->world, grid.counts[2] * grid.slices);
     return true;
 }

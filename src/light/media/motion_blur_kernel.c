@@ -6,10 +6,10 @@
 #define DENSEST 4.0f
 #define FAINTEST 1e-9f /* the mass of a voxel that holds anything at all */
 
-typedef struct packet_of_gas {
+typedef struct parcel {
     real3 sweep; /* voxels, while the shutter is open */
     float mass;
-} packet_of_gas;
+} parcel;
 
 /* How much of a voxel is seen. */
 static float mass_of(const wk_medium *medium, ptrdiff_t node)
@@ -28,10 +28,10 @@ static float mass_of(const wk_medium *medium, ptrdiff_t node)
 }
 
 /* Of the cube of a tile's voxels that starts at `first`. */
-static packet_of_gas weigh_cube(const wk_medium *medium, int brick, const int first[3])
+static parcel weigh_cube(const wk_medium *medium, int brick, const int first[3])
 {
     const wk_tile *tile = wk_tile_at(medium->grid, medium->bricks[brick].slot);
-    packet_of_gas sum = {zero3(), 0};
+    parcel sum = {zero3(), 0};
     for (int index = 0; index < WK_SWEEP_SIDE * WK_SWEEP_SIDE * WK_SWEEP_SIDE; index++) {
         const int x = first[0] + index % WK_SWEEP_SIDE;
         const int y = first[1] + index / WK_SWEEP_SIDE % WK_SWEEP_SIDE;
@@ -73,17 +73,17 @@ static void deposit(const wk_sweep_grid *grid, int slice, real3 point, real3 swe
 }
 
 /* An item is a brick. Its gas goes on in straight lines, and leaves its velocity wherever it comes. */
-WK_KERNEL(sweep_brick, wk_stage, stage)
+WK_KERNEL(sweep_brick, wk_world, world)
 {
     enum { ACROSS = WK_SIDE / WK_SWEEP_SIDE };
-    const wk_medium *medium = &stage->medium;
+    const wk_medium *medium = &world->medium;
     const wk_sweep_grid *grid = &medium->sweep;
     int place[3];
-    wk_place_of_brick(medium, item + 1, place);
+    wk_brick_coordinates(medium, item + 1, place);
     EACH_STRIDED (cube, 0, ACROSS * ACROSS * ACROSS) {
         const int first[3] = {cube % ACROSS * WK_SWEEP_SIDE, cube / ACROSS % ACROSS * WK_SWEEP_SIDE,
                               cube / (ACROSS * ACROSS) * WK_SWEEP_SIDE};
-        const packet_of_gas gas = weigh_cube(medium, item + 1, first);
+        const parcel gas = weigh_cube(medium, item + 1, first);
         float centre[3];
         EACH_AXIS (axis) {
             centre[axis] = (float)(place[axis] * WK_SIDE + first[axis]) + 0.5f * (WK_SWEEP_SIDE + 1);
@@ -116,9 +116,9 @@ static real3 slope_at(GLOBAL const float *node, ptrdiff_t pitch, ptrdiff_t apart
 }
 
 /* Gas that spreads out must grow thinner, by the Jacobian of the step back. An item is a plane of a slice. */
-WK_KERNEL(find_swept_density, wk_stage, stage)
+WK_KERNEL(find_swept_density, wk_world, world)
 {
-    const wk_sweep_grid *grid = &stage->medium.sweep;
+    const wk_sweep_grid *grid = &world->medium.sweep;
     const int plane = grid->counts[0] * grid->counts[1];
     const int slice = item / grid->counts[2];
     const ptrdiff_t pitch = (ptrdiff_t)grid->slices * wk_sweep_cells(grid);

@@ -31,11 +31,11 @@ static bool visit_casters(wk_transport *light, const wk_particles *particles, wk
             continue;
         }
         if (!wk_fill_draw_list(&light->draw_list, particles, system, light->origin) ||
-            !wk_reserve(&light->machine->budget, &light->places, WK_CASTER_GROUPS * sizeof(wk_caster_bounds))) {
+            !wk_reserve(&light->machine->budget, &light->offsets, WK_CASTER_GROUPS * sizeof(wk_caster_bounds))) {
             return false;
         }
-        const wk_splat_args args = {draw_list->particles, draw_list->count, wk_solidity(draw), light->places.data,
-                                    light->stage->opacity};
+        const wk_splat_args args = {draw_list->particles, draw_list->count, wk_solidity(draw), light->offsets.data,
+                                    light->world->opacity};
         if (args.opacity.cells != NULL) {
             WK_RUN_IN_TURN(light->machine, splat_opacity, &args, wk_batches(args.count));
             continue;
@@ -54,7 +54,7 @@ static bool visit_casters(wk_transport *light, const wk_particles *particles, wk
 
 bool wk_make_opacity_grid(wk_transport *light, const wk_particles *particles)
 {
-    wk_opacity_grid *opacity = &light->stage->opacity;
+    wk_opacity_grid *opacity = &light->world->opacity;
     wk_caster_bounds all = {.box = wk_empty_box()};
     *opacity = (wk_opacity_grid){0};
     if (!visit_casters(light, particles, &all)) {

@@ -6,19 +6,19 @@
 
 #define OPAQUE_DEPTH 24.0f /* an optical depth past which not even scattered light counts */
 
-WK_INLINE ray into_medium(const wk_medium *medium, const ray *world)
+WK_INLINE ray into_medium(const wk_medium *medium, const ray *world_ray)
 {
-    return (ray){times3(minus3(world->origin, splat3(medium->origin)), splat(1.0f / medium->voxel_size)),
-                 world->direction};
+    return (ray){times3(minus3(world_ray->origin, splat3(medium->origin)), splat(1.0f / medium->voxel_size)),
+                 world_ray->direction};
 }
 
 /* A point in the medium. */
-typedef struct place {
+typedef struct brick_point {
     integer filled; /* whether it lies in a brick */
     integer node;
     real3 share;
     real clear; /* if not, how far the ray goes before it may meet one */
-} place;
+} brick_point;
 
 WK_INLINE real to_cell_wall(real at, integer side, real inverse)
 {
@@ -32,7 +32,7 @@ WK_INLINE real to_cell_exit(real3 at, integer side, real3 inverse)
                    to_cell_wall(at.z, side, inverse.z));
 }
 
-WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, integer active)
+WK_INLINE brick_point locate(const wk_medium *medium, real3 point, real3 inverse, integer active)
 {
     point = make3(clamped(point.x, 0.0f, medium->high[0]), clamped(point.y, 0.0f, medium->high[1]),
                   clamped(point.z, 0.0f, medium->high[2]));
@@ -42,7 +42,7 @@ WK_INLINE place locate(const wk_medium *medium, real3 point, real3 inverse, inte
     integer page = gather_integer(medium->blocks,
                                   (x >> 6) + medium->block_counts[0] * ((y >> 6) + medium->block_counts[1] * (z >> 6)));
     integer brick = gather_integer(medium->pages, page + (x >> 3 & 7) + (y & 56) + ((z & 56) << 3));
-    place here = {
+    brick_point here = {
         .filled = active & (brick != 0),
         .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) +
                 WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
@@ -68,7 +68,7 @@ WK_INLINE real trilinear(GLOBAL const float *low, int row, int rows, integer nod
                  blend(linear_at(high, node, share.x), linear_at(high + row, node, share.x), share.y), share.z);
 }
 
-WK_INLINE real sample(const wk_medium *medium, int channel, const place *here)
+WK_INLINE real sample(const wk_medium *medium, int channel, const brick_point *here)
 {
     return trilinear(medium->channels[channel], WK_BRICK_SIDE, WK_BRICK_SIDE, here->node, here->share);
 }
@@ -80,7 +80,7 @@ typedef struct spline {
     real3 x, y, z;
 } spline;
 
-WK_INLINE spline spline_at(const place *here)
+WK_INLINE spline spline_at(const brick_point *here)
 {
     integer x = here->share.x < 0.5f;
     integer y = here->share.y < 0.5f;
@@ -116,7 +116,7 @@ static inline real smooth_sample(const wk_medium *medium, int channel, const spl
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
  * keeps to the same steps, so tiles leave no marks. The last step is cut to the ray's end, or a lamp would have rings.
  */
-static inline real medium_depth(const wk_medium *medium, const ray *world, real far, float first_step, real most,
+static inline real medium_depth(const wk_medium *medium, const ray *world_ray, real far, float first_step, real most,
                                 integer active)
 {
     const float growth = 1.0f / 40.0f;
@@ -124,7 +124,7 @@ static inline real medium_depth(const wk_medium *medium, const ray *world, real 
     if (medium->extinction_per_soot == 0) {
         return depth;
     }
-    ray path = into_medium(medium, world);
+    ray path = into_medium(medium, world_ray);
     interval span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
     path.origin = along3(path.origin, path.direction, span.near);
     real3 inverse = inverse3(path.direction);
@@ -139,7 +139,7 @@ static inline real medium_depth(const wk_medium *medium, const ray *world, real 
         if (!any_lane(active)) {
             return minimum(depth, most);
         }
-        place here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
+        brick_point here = locate(medium, along3(path.origin, path.direction, distance), inverse, active);
         if (any_lane(here.filled)) {
             depth += only_if(here.filled, sample(medium, WK_EXTINCTION, &here) * length);
         }
@@ -153,27 +153,28 @@ static inline real medium_depth(const wk_medium *medium, const ray *world, real 
 }
 
 /* For loops over all the media, whether one or several. */
-WK_INLINE const wk_medium *medium_at(const wk_stage *stage, int index)
+WK_INLINE const wk_medium *medium_at(const wk_world *world, int index)
 {
-    return stage->media_count > 0 ? &stage->media[index] : &stage->medium;
+    return world->media_count > 0 ? &world->media[index] : &world->medium;
 }
 
-#define EACH_MEDIUM(index, stage) for (int index = 0; (index) == 0 || (index) < (stage)->media_count; (index)++)
+#define EACH_MEDIUM(index, world) for (int index = 0; (index) == 0 || (index) < (world)->media_count; (index)++)
 
 /* Of all the media, each by its own steps. */
-WK_INLINE real smoke_depth_up_to(const wk_stage *stage, const ray *world, real far, float first_step, real most,
+WK_INLINE real smoke_depth_up_to(const wk_world *world, const ray *world_ray, real far, float first_step, real most,
                                  integer active)
 {
     real depth = splat(0.0f);
-    EACH_MEDIUM (index, stage) {
-        depth += medium_depth(medium_at(stage, index), world, far, first_step, most - depth, active & (depth < most));
+    EACH_MEDIUM (index, world) {
+        depth +=
+            medium_depth(medium_at(world, index), world_ray, far, first_step, most - depth, active & (depth < most));
     }
     return depth;
 }
 
-WK_INLINE real smoke_depth(const wk_stage *stage, const ray *world, real far, float first_step, integer active)
+WK_INLINE real smoke_depth(const wk_world *world, const ray *world_ray, real far, float first_step, integer active)
 {
-    return smoke_depth_up_to(stage, world, far, first_step, splat(OPAQUE_DEPTH), active);
+    return smoke_depth_up_to(world, world_ray, far, first_step, splat(OPAQUE_DEPTH), active);
 }
 
 WK_INLINE real in_cell(const real_pair rows[4], real3 share)
@@ -184,7 +185,7 @@ WK_INLINE real in_cell(const real_pair rows[4], real3 share)
 }
 
 /* Within a cell the extinction is a cubic along the ray, which Gauss's two points integrate exactly. */
-WK_INLINE real depth_across_cell(const wk_medium *medium, const place *here, real3 direction, real length)
+WK_INLINE real depth_across_cell(const wk_medium *medium, const brick_point *here, real3 direction, real length)
 {
     real_pair rows[4];
     UNROLLED
@@ -197,15 +198,15 @@ WK_INLINE real depth_across_cell(const wk_medium *medium, const place *here, rea
             in_cell(rows, along3(here->share, direction, 0.78867513f * length)));
 }
 
-/* The same from cell to cell, as in Amanatides and Woo's traversal. Where one voxel is nearly opaque, any regular steps
- * print bands, and jittered ones a hatch. It stops in the cell where the depth passes `most`, and says in `reached` how
- * many metres it has gone by then. */
-static inline real exact_medium_depth(const wk_medium *medium, const ray *world, real far, float most, integer active,
-                                      real *reached)
+/* The same from cell to cell, as in Amanatides and Woo's traversal (1987). Where one voxel is nearly opaque, any
+ * regular steps print bands, and jittered ones a hatch. It stops in the cell where the depth passes `most`, and says in
+ * `reached` how many metres it has gone by then. */
+static inline real exact_medium_depth(const wk_medium *medium, const ray *world_ray, real far, float most,
+                                      integer active, real *reached)
 {
     const float overshoot = 0.02f; /* voxels; so that rounding never leaves a ray on a cell's wall */
     real depth = splat(0.0f);
-    ray path = into_medium(medium, world);
+    ray path = into_medium(medium, world_ray);
     const interval span =
         inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
     path.origin = along3(path.origin, path.direction, span.near);
@@ -219,7 +220,7 @@ static inline real exact_medium_depth(const wk_medium *medium, const ray *world,
             *reached = (span.near + gone) * medium->voxel_size;
             return clamped(depth, 0.0f, OPAQUE_DEPTH);
         }
-        const place here = locate(medium, along3(path.origin, path.direction, gone), inverse, active);
+        const brick_point here = locate(medium, along3(path.origin, path.direction, gone), inverse, active);
         const real3 walls = product3(minus3(ahead, here.share), inverse);
         const real length =
             choose(here.filled, minimum(walls.x, minimum(walls.y, walls.z)), here.clear) + (overshoot + 1e-6f * gone);
@@ -230,12 +231,12 @@ static inline real exact_medium_depth(const wk_medium *medium, const ray *world,
     }
 }
 
-static inline real particle_depth(const wk_opacity_grid *opacity, const ray *world, real far, integer active)
+static inline real particle_depth(const wk_opacity_grid *opacity, const ray *world_ray, real far, integer active)
 {
     SHARED const int *counts = opacity->counts;
     const float last[3] = {(float)counts[0] - 1.001f, (float)counts[1] - 1.001f, (float)counts[2] - 1.001f};
-    const ray path = {times3(minus3(world->origin, splat3(opacity->origin)), splat(1.0f / opacity->cell_size)),
-                      world->direction};
+    const ray path = {times3(minus3(world_ray->origin, splat3(opacity->origin)), splat(1.0f / opacity->cell_size)),
+                      world_ray->direction};
     const interval span = inside_box(&path, zero3(), splat3(last), far * (1.0f / opacity->cell_size));
     real depth = splat(0.0f);
     /* Whole steps from the ray's own start, so that the box, which changes from frame to frame, does not shift them. */
@@ -252,31 +253,31 @@ static inline real particle_depth(const wk_opacity_grid *opacity, const ray *wor
     }
 }
 
-/* The eight ways along the diagonals of a tilted cube, none of which follows an axis. */
-WK_INLINE real3 sky_direction(int way)
+/* The eight directions along the diagonals of a tilted cube, none of which follows an axis. */
+WK_INLINE real3 sky_direction(int index)
 {
     TABLE float diagonals[4][3] = {{0.41239f, 0.08248f, 0.90726f},
                                    {0.08248f, -0.90726f, 0.41239f},
                                    {-0.57735f, 0.57735f, 0.57735f},
                                    {0.90726f, 0.41239f, -0.08248f}};
-    return times3(splat3(diagonals[way / 2]), splat(way % 2 == 0 ? 1.0f : -1.0f));
+    return times3(splat3(diagonals[index / 2]), splat(index % 2 == 0 ? 1.0f : -1.0f));
 }
 
 /* The share of the ambient light that arrives. The rays start `clear` metres out. */
-static inline real3 sky_share(const wk_stage *stage, real3 point, real clear, real3 albedo, integer active)
+static inline real3 sky_visibility(const wk_world *world, real3 point, real clear, real3 albedo, integer active)
 {
     /* So deep, a quarter of a per cent of the light is left. */
     const real most = at_most(6.0f / square_root(at_least(1.0f - largest3(albedo), 1e-6f)), OPAQUE_DEPTH);
     real3 sum = zero3();
-    for (int way = 0; way < 8; way++) {
-        real3 direction = sky_direction(way);
+    for (int index = 0; index < 8; index++) {
+        real3 direction = sky_direction(index);
         ray outward = {along3(point, direction, clear), direction};
         real depth = splat(0.0f);
-        if (stage->medium.brick_count > 0) {
-            depth = smoke_depth_up_to(stage, &outward, splat(NO_HIT), stage->shadow_step, most, active);
+        if (world->medium.brick_count > 0) {
+            depth = smoke_depth_up_to(world, &outward, splat(NO_HIT), world->shadow_step, most, active);
         }
-        if (stage->opacity.cells != NULL) {
-            depth += particle_depth(&stage->opacity, &outward, splat(NO_HIT), active);
+        if (world->opacity.cells != NULL) {
+            depth += particle_depth(&world->opacity, &outward, splat(NO_HIT), active);
         }
         sum = plus3(sum, transmittance3(times3(diffusion_rate(albedo), depth)));
     }

@@ -44,16 +44,16 @@ WK_INLINE real glowing_soot(real before, real now, float edge, float rim)
     return 0.25f * now + edge * (0.375f * inside + rim * shell) / (high - low);
 }
 
-/* Henyey and Greenstein's phase function; `cosine` is 1 for light that goes straight on. */
+/* Henyey and Greenstein's phase function (1941); `cosine` is 1 for light that goes straight on. */
 WK_INLINE real henyey_greenstein(real cosine, float anisotropy)
 {
     real base = 1.0f + anisotropy * anisotropy - 2.0f * anisotropy * cosine;
     return (1.0f - anisotropy * anisotropy) / (4.0f * WK_PI_F) / (base * square_root(base));
 }
 
-/* The transmittance of some smoke, and that of a quarter of it, which stands for the light that soaks through. */
+/* The transmittance of some smoke, and that of a quarter of it, which stands for multiply scattered light. */
 typedef struct shadow {
-    real direct, soaked;
+    real direct, scattered;
 } shadow;
 
 WK_INLINE shadow shadow_behind(real tau)
@@ -65,7 +65,8 @@ WK_INLINE shadow shadow_behind(real tau)
  * the whiter the smoke; the term for it vanishes in thin smoke. */
 WK_INLINE real3 lamp_transmittance(shadow behind, real3 albedo)
 {
-    return along3(make3(behind.direct, behind.direct, behind.direct), albedo, 0.8f * (behind.soaked - behind.direct));
+    return along3(make3(behind.direct, behind.direct, behind.direct), albedo,
+                  0.8f * (behind.scattered - behind.direct));
 }
 
 /* Light from every side is lost only to absorption, at diffusion's rate of sqrt(1 - albedo). So white smoke under a

@@ -2,7 +2,7 @@
 #ifndef WK_LIGHT_PHOTONS_ARGS_H
 #define WK_LIGHT_PHOTONS_ARGS_H
 
-#include "light/stage.h"
+#include "light/world.h"
 
 #if !WK_ON_DEVICE
 #include "wick/effect.h"
@@ -10,15 +10,15 @@
 
 #define WK_COLUMNS 64 /* of a brick, along one axis */
 
-/* Those that send are laid end to end by their power. */
+/* The emitters are laid end to end by their power. */
 WK_ARGUMENTS(wk_emit_photons_args,
-    RECORD(wk_stage, stage),
+    RECORD(wk_world, world),
     BUFFER(wk_photon *, photons),
     PLAIN(int count;
           uint32_t key;
           float dither; /* from 0 to 1; it shifts all the ranks */
           double unit;),             /* 0 while the power is yet to be summed */
-    BUFFER(GLOBAL double *, shares), /* the power before each emitter's, and after the last */
+    BUFFER(GLOBAL double *, cdf), /* the power before each emitter's, and after the last */
 
     /* The fire */
     BUFFER(GLOBAL float *, columns), /* the optical depth of each column of each brick */
@@ -56,9 +56,9 @@ WK_ARGUMENTS(wk_splat_args,
     BUFFER(GLOBAL wk_caster_bounds *, bounds),
     EMBEDDED(wk_opacity_grid, opacity));
 
-/* One leg of every photon. Each of `groups` items takes its turn of the batches. */
+/* One segment of every photon. Each of `groups` items takes its turn of the batches. */
 WK_ARGUMENTS(wk_trace_photons_args,
-    RECORD(wk_stage, stage),
+    RECORD(wk_world, world),
     BUFFER(wk_photon *, photons), /* each becomes its next segment */
     BUFFER(wk_stored_photon *, stored),
     BUFFER(GLOBAL uint32_t *, tallies), /* NULL if no smoke is to be lit. On the CPU each group has its own */
@@ -70,12 +70,13 @@ WK_ARGUMENTS(wk_trace_photons_args,
           bool outward, stores_ends;),
 
     /* For compacting them afterwards */
-    BUFFER(GLOBAL double *, places), /* for each batch, of what it stores; and then of what flies on */
+    BUFFER(GLOBAL double *, offsets), /* for each batch, of what it stores; and then of what survives */
     BUFFER(wk_photon *, next_photons),
-    BUFFER(wk_stored_photon *, kept),
-    PLAIN(int room;),                /* in `kept` */
-    BUFFER(GLOBAL double *, answers)); /* how many are stored and how many
-                                                                                      fly on; or the photons' spread */
+    BUFFER(wk_stored_photon *, compacted),
+    PLAIN(int room;),                /* in `compacted` */
+    BUFFER(GLOBAL double *, results)); /* how many are stored and
+                                                                                                 how many fly on; or the
+                                                                                                 photons' spread */
 
 /* A run of the sorted photons, which is a cluster unless it holds more than one class. */
 typedef GLOBAL struct wk_subtree {
@@ -92,7 +93,7 @@ WK_ARGUMENTS(wk_cluster_args,
     BUFFER(GLOBAL uint64_t *, keys, entries),
     BUFFER(wk_subtree *, subtrees),
     /* How many clusters begin before each photon, and after the last; and then how many subtrees. */
-    BUFFER(GLOBAL double *, opened),
+    BUFFER(GLOBAL double *, starts),
     BUFFER(wk_cluster *, nodes),
     PLAIN(int subtree_count, node_count;
           double unit, quality;
@@ -101,7 +102,7 @@ WK_ARGUMENTS(wk_cluster_args,
 #define WK_BLUR_LEVELS 4
 
 WK_ARGUMENTS(wk_fluence_args,
-    RECORD(wk_stage, stage),
+    RECORD(wk_world, world),
     BUFFER(GLOBAL const uint32_t *, tallies),
     PLAIN(int groups;
           float tally_scale;

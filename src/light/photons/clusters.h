@@ -9,8 +9,8 @@
 #include "light/photons/sampling.h"
 #include "light/solids/rays.h"
 
-#define PENUMBRA 0.45f /* of a cluster's spread */
-#define NOTABLE 0.01f  /* a cluster's light, over all that the receiver has had so far */
+#define PENUMBRA 0.45f  /* of a cluster's spread */
+#define IMPORTANT 0.01f /* a cluster's light, over all that the receiver has had so far */
 
 typedef struct receivers {
     surface_point at;
@@ -23,212 +23,218 @@ typedef struct receivers {
 
 typedef struct incoming_light {
     real3 light;
-    real3 toward; /* the sum of the ways to the clusters, each times its fluence */
+    real3 toward; /* the sum of the directions to the clusters, each times its fluence */
 } incoming_light;
 
 /* The smoke near the cluster counts only by as much as it is thicker than the cluster's moments could tell. */
-WK_INLINE real through_smoke(const wk_stage *stage, float near, const beam *shaft, integer active)
+WK_INLINE real through_smoke(const wk_world *world, float near, const beam *shaft, integer active)
 {
-    const float step = 3 * stage->shadow_step;
+    const float step = 3 * world->shadow_step;
     ray outward = {along3(shaft->origin, shaft->direction, shaft->length), minus3(zero3(), shaft->direction)};
     real depth = splat(0.0f);
-    if (stage->medium.thick) {
+    if (world->medium.thick) {
         depth =
-            at_least(smoke_depth(stage, &outward, at_most(shaft->length, near), step, active) - WK_THICK_DEPTH, 0.0f);
+            at_least(smoke_depth(world, &outward, at_most(shaft->length, near), step, active) - WK_THICK_DEPTH, 0.0f);
     }
     outward.origin = along3(outward.origin, outward.direction, splat(near));
-    return exponential(-depth - smoke_depth(stage, &outward, shaft->length - near, step, active));
+    return exponential(-depth - smoke_depth(world, &outward, shaft->length - near, step, active));
 }
 
 /* What a cluster of unit power gives, before any shadow. */
 typedef struct incidence {
     real fluence;
     real amount; /* the irradiance if the receivers are facing, else the same */
-    real3 way;
+    real3 direction;
     real3 to_representative; /* the shadow ray */
     real square;             /* of the distance, softened */
     real parts[4];           /* of a flat one, what the receivers take from each corner */
 } incidence;
 
 /* A representative is a real photon, so by this none of the light comes from behind the receiver's own wall. */
-WK_INLINE real held_to_representative(const receivers *who, real height, real3 to_representative)
+WK_INLINE real clamped_height(const receivers *points, real height, real3 to_representative)
 {
-    return at_least(minimum(height, 4.0f * dot3(who->at.normal, to_representative)), 0.0f);
+    return at_least(minimum(height, 4.0f * dot3(points->at.normal, to_representative)), 0.0f);
 }
 
-WK_INLINE incidence from_the_air(const wk_cluster *cluster, const receivers *who)
+WK_INLINE incidence volume_incidence(const wk_cluster *cluster, const receivers *points)
 {
-    const real3 offset = minus3(splat3(cluster->centre), who->at.point);
+    const real3 offset = minus3(splat3(cluster->centre), points->at.point);
     const real square = at_least(softened_square(dot3(offset, offset), cluster->spread), 1e-18f);
     const real inverse = 1.0f / square_root(square);
     const real fluence = (0.25f / WK_PI_F) * inverse * inverse *
-                         intensity_share(cluster->first, cluster->second, minus3(zero3(), unit3(offset)));
-    const real3 to_representative = minus3(splat3(cluster->representative), who->at.point);
-    const real cosine = inverse * held_to_representative(who, dot3(who->at.normal, offset), to_representative);
+                         intensity_share(cluster->first_moment, cluster->second_moment, minus3(zero3(), unit3(offset)));
+    const real3 to_representative = minus3(splat3(cluster->representative), points->at.point);
+    const real cosine = inverse * clamped_height(points, dot3(points->at.normal, offset), to_representative);
     return (incidence){.fluence = fluence,
-                       .amount = who->facing ? fluence * cosine : fluence,
-                       .way = times3(offset, inverse),
+                       .amount = points->facing ? fluence * cosine : fluence,
+                       .direction = times3(offset, inverse),
                        .to_representative = to_representative,
                        .square = square};
 }
 
 /* The central representative; or if the receiver's own wall cuts that off, the one that is farthest in front. */
-WK_INLINE real3 to_spot_in_front(const wk_cluster *cluster, const receivers *who)
+WK_INLINE real3 to_front_representative(const wk_cluster *cluster, const receivers *points)
 {
-    real3 best = minus3(splat3(cluster->representative), who->at.point);
-    const integer behind = lanes_if(who->facing) & (dot3(who->at.normal, best) <= 0.0f);
+    real3 best = minus3(splat3(cluster->representative), points->at.point);
+    const integer behind = lanes_if(points->facing) & (dot3(points->at.normal, best) <= 0.0f);
     for (int corner = 0; corner < 4 && any_lane(behind); corner++) {
-        const real3 own = minus3(splat3(cluster->representatives[corner]), who->at.point);
-        best = choose3(behind & (dot3(who->at.normal, minus3(own, best)) > 0.0f), own, best);
+        const real3 to_corner = minus3(splat3(cluster->representatives[corner]), points->at.point);
+        best = choose3(behind & (dot3(points->at.normal, minus3(to_corner, best)) > 0.0f), to_corner, best);
     }
     return best;
 }
 
 /* Light from a surface falls off so steeply along it that a cluster's centre would give a fifth too little. So it is
  * summed over the corners, which for a flat one are Gauss's points. A receiver counts as at least `lift` above it. */
-WK_INLINE incidence from_a_solid(const wk_cluster *cluster, const receivers *who, real lift)
+WK_INLINE incidence surface_incidence(const wk_cluster *cluster, const receivers *points, real lift)
 {
-    const real3 normal = unit3(splat3(cluster->first));
-    real3 offset = minus3(splat3(cluster->centre), who->at.point);
+    const real3 normal = unit3(splat3(cluster->first_moment));
+    real3 offset = minus3(splat3(cluster->centre), points->at.point);
     offset = along3(offset, normal, -at_least(lift + dot3(offset, normal), 0.0f));
-    const integer seen = dot3(splat3(cluster->normal), minus3(splat3(cluster->representative), who->at.point)) < 0.0f;
-    incidence sum = {.to_representative = to_spot_in_front(cluster, who),
+    const integer seen =
+        dot3(splat3(cluster->normal), minus3(splat3(cluster->representative), points->at.point)) < 0.0f;
+    incidence sum = {.to_representative = to_front_representative(cluster, points),
                      .square = at_least(softened_square(dot3(offset, offset), cluster->spread), 1e-18f)};
     for (int corner = 0; corner < 4 && any_lane(seen); corner++) {
-        const real3 own = plus3(offset, splat3(cluster->corners[corner]));
-        const real square = at_least(softened_square(dot3(own, own), 0.3f * cluster->spread), 1e-18f);
-        const real weight =
-            only_if(seen, at_least(-dot3(splat3(cluster->first), own), 0.0f) * (0.25f / WK_PI_F) / (square * square));
-        const real3 to_representative = minus3(splat3(cluster->representatives[corner]), who->at.point);
+        const real3 to_corner = plus3(offset, splat3(cluster->corners[corner]));
+        const real square = at_least(softened_square(dot3(to_corner, to_corner), 0.3f * cluster->spread), 1e-18f);
+        const real weight = only_if(seen, at_least(-dot3(splat3(cluster->first_moment), to_corner), 0.0f) *
+                                              (0.25f / WK_PI_F) / (square * square));
+        const real3 to_representative = minus3(splat3(cluster->representatives[corner]), points->at.point);
         sum.fluence += weight * square_root(square);
         sum.parts[corner] =
-            weight * (who->facing ? held_to_representative(who, dot3(who->at.normal, own), to_representative)
-                                  : square_root(square));
+            weight * (points->facing ? clamped_height(points, dot3(points->at.normal, to_corner), to_representative)
+                                     : square_root(square));
         sum.amount += sum.parts[corner];
-        sum.way = along3(sum.way, own, weight);
+        sum.direction = along3(sum.direction, to_corner, weight);
     }
-    sum.way = times3(sum.way, 1.0f / at_least(sum.fluence, 1e-30f));
+    sum.direction = times3(sum.direction, 1.0f / at_least(sum.fluence, 1e-30f));
     return sum;
 }
 
 /* In a corner the light is the same at every height, and the leaves can only show it from their own size up. This is
  * the size of those nearest the receivers, under one root, and it falls to 0 away from them. */
-static inline real lift_over(const wk_clusters *clusters, int root, const receivers *who, integer active)
+static inline real least_height(const wk_clusters *clusters, int root, const receivers *points, integer active)
 {
-    real grain = 1.5f * square_root(splat(clusters->nodes[root].spread)); /* plus half the way to its leaf */
-    real gap = 2.0f * grain;
+    real leaf_size = 1.5f * square_root(splat(clusters->nodes[root].spread)); /* plus half the way to its leaf */
+    real gap = 2.0f * leaf_size;
     integer resume = splat_integer(0); /* a lane heeds only what it enters itself */
     for (int index = root; index < clusters->nodes[root].skip;) {
         const wk_cluster *cluster = &clusters->nodes[index];
-        const real away = distance_to_box(who->at.point, splat3(cluster->middle), splat3(cluster->half));
-        const real own = cluster->grain + 0.5f * away;
-        const integer enters = active & (resume <= index) & ((own < grain) | (away < gap));
+        const real away = distance_to_box(points->at.point, splat3(cluster->middle), splat3(cluster->half));
+        const real size = cluster->leaf_size + 0.5f * away;
+        const integer enters = active & (resume <= index) & ((size < leaf_size) | (away < gap));
         if (cluster->skip == index + 1) {
-            grain = choose(enters, minimum(grain, own), grain);
+            leaf_size = choose(enters, minimum(leaf_size, size), leaf_size);
             gap = choose(enters, minimum(gap, away), gap);
         }
         resume = choose_integer(enters | (resume > index), resume, splat_integer(cluster->skip));
         index = any_lane(enters) ? index + 1 : cluster->skip;
     }
-    return at_least(grain - gap, 0.0f);
+    return at_least(leaf_size - gap, 0.0f);
 }
 
 /* The share of a flat cluster's light that a narrower beam to each corner finds. */
-WK_SELDOM real clearance_of_corners(const wk_stage *stage, const wk_cluster *cluster, const receivers *who,
-                                    const incidence *own, real opening, integer active)
+WK_SELDOM real corner_visibility(const wk_world *world, const wk_cluster *cluster, const receivers *points,
+                                 const incidence *incident, real opening, integer active)
 {
     real sums[2] = {splat(0.0f), splat(1e-30f)};
     for (int corner = 0; corner < 4; corner++) {
-        const real3 to_representative = minus3(splat3(cluster->representatives[corner]), who->at.point);
-        const beam shaft = {who->at.point, unit3(to_representative), length3(to_representative), 0.6f * opening,
+        const real3 to_representative = minus3(splat3(cluster->representatives[corner]), points->at.point);
+        const beam shaft = {points->at.point, unit3(to_representative), length3(to_representative), 0.6f * opening,
                             0.3f * opening};
-        const integer lit = active & (own->parts[corner] > 0.0f);
+        const integer lit = active & (incident->parts[corner] > 0.0f);
         if (any_lane(lit)) {
-            const real passed = clearance(stage, &shaft, lit, who->at.convex, cluster->alone ? cluster->convex : -1);
-            sums[0] += only_if(lit, own->parts[corner] * passed);
+            const real passed =
+                visibility(world, &shaft, lit, points->at.convex, cluster->one_solid ? cluster->convex : -1);
+            sums[0] += only_if(lit, incident->parts[corner] * passed);
         }
-        sums[1] += own->parts[corner];
+        sums[1] += incident->parts[corner];
     }
     return sums[0] / sums[1];
 }
 
 /* One wide beam would lose all of a flat cluster behind any thin thing, and cast a false shadow of it. So a cluster
- * that is `notable`, from 0 to 1, gets back what its corners show. */
-WK_INLINE real clearance_of_cluster(const wk_stage *stage, const wk_cluster *cluster, const receivers *who,
-                                    const incidence *own, const beam *shaft, real notable, integer active)
+ * that is `importance`, from 0 to 1, gets back what its corners show. */
+WK_INLINE real cluster_visibility(const wk_world *world, const wk_cluster *cluster, const receivers *points,
+                                  const incidence *incident, const beam *shaft, real importance, integer active)
 {
-    const real passed = clearance(stage, shaft, active, who->at.convex, cluster->convex);
-    const real doubt = only_if(active, notable * (1.0f - passed));
-    if (!any_lane(doubt > 0.0f)) {
+    const real passed = visibility(world, shaft, active, points->at.convex, cluster->convex);
+    const real refinement = only_if(active, importance * (1.0f - passed));
+    if (!any_lane(refinement > 0.0f)) {
         return passed;
     }
-    return passed + doubt * clearance_of_corners(stage, cluster, who, own, shaft->opening, doubt > 0.0f);
+    return passed + refinement * corner_visibility(world, cluster, points, incident, shaft->opening, refinement > 0.0f);
 }
 
-WK_INLINE void shine(const wk_stage *stage, const wk_cluster *cluster, float near, const receivers *who, real weight,
-                     real lift, incoming_light *sum)
+WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluster, float near, const receivers *points,
+                                 real weight, real lift, incoming_light *sum)
 {
-    const incidence own = cluster->on_solid ? from_a_solid(cluster, who, lift) : from_the_air(cluster, who);
-    const integer lit = (weight > 0.0f) & (own.amount > 0.0f);
+    const incidence incident =
+        cluster->on_solid ? surface_incidence(cluster, points, lift) : volume_incidence(cluster, points);
+    const integer lit = (weight > 0.0f) & (incident.amount > 0.0f);
     if (!any_lane(lit)) {
         return;
     }
-    beam shaft = {
-        .origin = who->at.point, .direction = unit3(own.to_representative), .length = length3(own.to_representative)};
-    shaft.opening = clamped(PENUMBRA * square_root(cluster->spread / own.square), 0.005f, MOST_SOFTNESS);
+    beam shaft = {.origin = points->at.point,
+                  .direction = unit3(incident.to_representative),
+                  .length = length3(incident.to_representative)};
+    shaft.opening = clamped(PENUMBRA * square_root(cluster->spread / incident.square), 0.005f, MOST_SOFTNESS);
     shaft.closing = (cluster->on_solid ? 0.5f : 2.0f) * shaft.opening;
-    real notable = splat(0.0f);
+    real importance = splat(0.0f);
     if (cluster->on_solid) {
-        const real so_far = at_least(sum3(along3(sum->light, splat3(stage->ambient), splat(WK_PI_F))), 1e-30f);
-        notable = clamped(own.amount * sum3(splat3(cluster->power)) / (NOTABLE * so_far) - 1.0f, 0.0f, 1.0f);
+        const real so_far = at_least(sum3(along3(sum->light, splat3(world->ambient), splat(WK_PI_F))), 1e-30f);
+        importance = clamped(incident.amount * sum3(splat3(cluster->power)) / (IMPORTANT * so_far) - 1.0f, 0.0f, 1.0f);
     }
-    real strength = weight * clearance_of_cluster(stage, cluster, who, &own, &shaft, notable, lit);
-    if (stage->haze > 0) {
-        strength *= exponential(-stage->haze * shaft.length);
+    real strength = weight * cluster_visibility(world, cluster, points, &incident, &shaft, importance, lit);
+    if (world->haze > 0) {
+        strength *= exponential(-world->haze * shaft.length);
     }
-    if (stage->medium.brick_count > 0 && near < NO_HIT) {
-        strength *= through_smoke(stage, near, &shaft, lit & (strength > 0.0f));
+    if (world->medium.brick_count > 0 && near < NO_HIT) {
+        strength *= through_smoke(world, near, &shaft, lit & (strength > 0.0f));
     }
-    if (stage->opacity.cells != NULL && !who->unshaded) {
-        const ray beyond = {along3(shaft.origin, shaft.direction, who->clear), shaft.direction};
-        strength *=
-            exponential(-particle_depth(&stage->opacity, &beyond, shaft.length - who->clear, lit & (strength > 0.0f)));
+    if (world->opacity.cells != NULL && !points->unshaded) {
+        const ray beyond = {along3(shaft.origin, shaft.direction, points->clear), shaft.direction};
+        strength *= exponential(
+            -particle_depth(&world->opacity, &beyond, shaft.length - points->clear, lit & (strength > 0.0f)));
     }
-    sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * own.amount), sum->light);
-    sum->toward =
-        choose3(lit, along3(sum->toward, own.way, strength * own.fluence * sum3(splat3(cluster->power))), sum->toward);
+    sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * incident.amount), sum->light);
+    sum->toward = choose3(
+        lit, along3(sum->toward, incident.direction, strength * incident.fluence * sum3(splat3(cluster->power))),
+        sum->toward);
 }
 
-static inline void gather_clusters(const wk_stage *stage, const wk_clusters *clusters, const receivers *who,
+static inline void gather_clusters(const wk_world *world, const wk_clusters *clusters, const receivers *points,
                                    incoming_light *sum)
 {
     real weights[WK_DEEPEST_CLUSTER + 2];
-    weights[0] = only_if(who->active, splat(1.0f));
-    const real3 slant = make3(absolute(who->at.normal.x), absolute(who->at.normal.y), absolute(who->at.normal.z));
+    weights[0] = only_if(points->active, splat(1.0f));
+    const real3 slant =
+        make3(absolute(points->at.normal.x), absolute(points->at.normal.y), absolute(points->at.normal.z));
     real lift = splat(0.0f);
     for (int index = 0; index < clusters->count;) {
         const wk_cluster *cluster = &clusters->nodes[index];
         real weight = weights[cluster->depth];
-        if (who->facing) {
-            const real top = dot3(who->at.normal, minus3(splat3(cluster->middle), who->at.point)) +
+        if (points->facing) {
+            const real top = dot3(points->at.normal, minus3(splat3(cluster->middle), points->at.point)) +
                              dot3(slant, splat3(cluster->half));
-            weight = only_if(
-                (top > 0.0f) & ((who->at.convex < 0) | (who->at.convex != cluster->convex) | lanes_if(!cluster->alone)),
-                weight);
+            weight = only_if((top > 0.0f) & ((points->at.convex < 0) | (points->at.convex != cluster->convex) |
+                                             lanes_if(!cluster->one_solid)),
+                             weight);
         }
         if (cluster->depth == 0 && cluster->on_solid && any_lane(weight > 0.0f)) {
-            lift = lift_over(clusters, index, who, weight > 0.0f);
+            lift = least_height(clusters, index, points, weight > 0.0f);
         }
         real passed = splat(0.0f);
         if (cluster->reach > 0) {
-            const real away = length3(minus3(splat3(cluster->centre), who->at.point));
+            const real away = length3(minus3(splat3(cluster->centre), points->at.point));
             passed =
-                weight *
-                clamped(4.5f - away * (4.0f / (cluster->reach * who->fineness[cluster->on_solid ? 1 : 0])), 0.0f, 1.0f);
+                weight * clamped(4.5f - away * (4.0f / (cluster->reach * points->fineness[cluster->on_solid ? 1 : 0])),
+                                 0.0f, 1.0f);
             weights[cluster->depth + 1] = passed;
         }
         if (any_lane(weight > passed)) {
-            shine(stage, cluster, clusters->near, who, weight - passed, lift, sum);
+            add_cluster_light(world, cluster, clusters->near, points, weight - passed, lift, sum);
         }
         index = any_lane(passed > 0.0f) ? index + 1 : cluster->skip;
     }

@@ -29,10 +29,10 @@ static uint64_t spread_bits(uint64_t bits)
 static uint64_t class_of(const wk_stored_photon *photon)
 {
     if (photon->start != WK_BOUNCED) {
-        return photon->start == WK_HAZED ? IN_HAZE : IN_SMOKE;
+        return photon->start == WK_SCATTERED_BY_HAZE ? IN_HAZE : IN_SMOKE;
     }
-    const unsigned axis = (unsigned)wk_dominant_axis(photon->way);
-    return FACING + 2 * axis + (photon->way[axis] < 0 ? 1U : 0U);
+    const unsigned axis = (unsigned)wk_dominant_axis(photon->direction);
+    return FACING + 2 * axis + (photon->direction[axis] < 0 ? 1U : 0U);
 }
 
 WK_KERNEL(key_by_morton_low, wk_cluster_args, args)
@@ -50,7 +50,7 @@ WK_KERNEL(key_by_morton_low, wk_cluster_args, args)
         }
         args->keys[index] = key;
         args->entries[index] = wk_entry((uint32_t)key, index);
-        args->opened[index] = 0;
+        args->starts[index] = 0;
     }
 }
 
@@ -71,7 +71,7 @@ static int split_of(const wk_cluster_args *args, wk_subtree *subtree)
 {
     const uint64_t differing = key_at(args, subtree->begin) ^ key_at(args, subtree->end - 1);
     subtree->is_cluster = differing >> 3 * AXIS_BITS == 0;
-    args->opened[subtree->begin] += subtree->is_cluster ? 1 : 0;
+    args->starts[subtree->begin] += subtree->is_cluster ? 1 : 0;
     if (subtree->is_cluster && (differing == 0 || subtree->end - subtree->begin <= args->leaf)) {
         return 0;
     }
@@ -108,7 +108,7 @@ WK_GROUP_KERNEL(build_radix_tree, wk_cluster_args, args)
         group_barrier();
     }
     if (IS_FIRST_IN_GROUP) {
-        args->opened[args->count + 1] = count;
+        args->starts[args->count + 1] = count;
     }
 }
 
@@ -146,7 +146,7 @@ static void set_covariance(wk_cluster *cluster, const float covariance[6])
     const int a = (c + 1) % 3;
     const int b = (c + 2) % 3;
     const float least = 1e-4f * cluster->spread;
-    COPY(cluster->second, covariance, 6);
+    COPY(cluster->second_moment, covariance, 6);
     float axes[3][3] = {{0}};
     axes[0][a] = square_root(covariance[a] + least);
     axes[0][b] = covariance[3 + a] / axes[0][a];
@@ -161,7 +161,7 @@ static void set_covariance(wk_cluster *cluster, const float covariance[6])
 }
 
 /* Makes a photon the representative of each corner that it is nearer than the last. */
-static void offer_spot(wk_cluster *cluster, GLOBAL const float *position)
+static void offer_representative(wk_cluster *cluster, GLOBAL const float *position)
 {
     for (int corner = 0; corner < 4; corner++) {
         const real3 point = plus3(splat3(cluster->centre), splat3(cluster->corners[corner]));
@@ -179,19 +179,19 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
     const wk_vector anchor = wk_from_floats(nearest->position);
     float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
     float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
-    double sums[5][3] = {0}; /* power, offset, way, its squares, its products */
+    double sums[5][3] = {0}; /* power, offset, direction, its squares, its products */
     double total = 1e-30;
     for (int rank = leaf->begin; rank < leaf->end; rank++) {
         const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
-        WK_PREFETCH(&args->photons[wk_entry_index(args->entries[wk_min(rank + LOOKAHEAD, args->count - 1)])].way);
+        WK_PREFETCH(&args->photons[wk_entry_index(args->entries[wk_min(rank + LOOKAHEAD, args->count - 1)])].direction);
         const float weight = strength_of(photon->power);
         total += (double)weight;
         for (int axis = 0; axis < 3; axis++) {
             sums[0][axis] += (double)photon->power[axis];
             sums[1][axis] += (double)weight * ((double)photon->position[axis] - anchor.v[axis]);
-            sums[2][axis] += (double)(weight * photon->way[axis]);
-            sums[3][axis] += (double)(weight * photon->way[axis] * photon->way[axis]);
-            sums[4][axis] += (double)(weight * photon->way[axis] * photon->way[(axis + 1) % 3]);
+            sums[2][axis] += (double)(weight * photon->direction[axis]);
+            sums[3][axis] += (double)(weight * photon->direction[axis] * photon->direction[axis]);
+            sums[4][axis] += (double)(weight * photon->direction[axis] * photon->direction[(axis + 1) % 3]);
             low[axis] = minimum(low[axis], photon->position[axis]);
             high[axis] = maximum(high[axis], photon->position[axis]);
         }
@@ -199,15 +199,15 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
     for (int axis = 0; axis < 3; axis++) {
         leaf->power[axis] = (float)(sums[0][axis] * args->unit);
         leaf->centre[axis] = (float)(anchor.v[axis] + sums[1][axis] / total);
-        leaf->first[axis] = (float)(sums[2][axis] / total);
-        leaf->second[axis] = (float)(sums[3][axis] / total);
-        leaf->second[3 + axis] = (float)(sums[4][axis] / total);
+        leaf->first_moment[axis] = (float)(sums[2][axis] / total);
+        leaf->second_moment[axis] = (float)(sums[3][axis] / total);
+        leaf->second_moment[3 + axis] = (float)(sums[4][axis] / total);
     }
     set_box(leaf, low, high);
     float least = HUGE_VALF;
     float covariance[6] = {0};
     leaf->on_solid = nearest->start == WK_BOUNCED;
-    leaf->alone = nearest->convex >= 0;
+    leaf->one_solid = nearest->convex >= 0;
     leaf->spread = 0.25f / (args->per_voxel * args->per_voxel);
     for (int rank = leaf->begin; rank < leaf->end; rank++) {
         const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
@@ -217,7 +217,7 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
         if (leaf->on_solid) {
             add_products(covariance, minus3(splat3(photon->position), splat3(leaf->centre)), share);
         }
-        leaf->alone &= photon->convex == nearest->convex;
+        leaf->one_solid &= photon->convex == nearest->convex;
         const bool typical = (double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.99 * total;
         if (typical && square < least) {
             nearest = photon;
@@ -225,9 +225,9 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
         }
     }
     /* A few photons in a corner of their block say nothing of how finely the light is known there. */
-    leaf->grain = 3 * (leaf->end - leaf->begin) >= args->leaf ? 1.5f * square_root(leaf->spread) : HUGE_VALF;
+    leaf->leaf_size = 3 * (leaf->end - leaf->begin) >= args->leaf ? 1.5f * square_root(leaf->spread) : HUGE_VALF;
     COPY(leaf->representative, nearest->position, 3);
-    COPY(leaf->normal, nearest->way, 3);
+    COPY(leaf->normal, nearest->direction, 3);
     leaf->convex = nearest->convex;
     if (leaf->on_solid) {
         set_covariance(leaf, covariance);
@@ -235,7 +235,7 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
     for (int rank = leaf->begin; rank < leaf->end && leaf->on_solid; rank++) {
         const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
         if ((double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.7 * total) {
-            offer_spot(leaf, photon->position);
+            offer_representative(leaf, photon->position);
         }
     }
 }
@@ -245,11 +245,11 @@ WK_KERNEL(sum_leaves, wk_cluster_args, args)
 {
     EACH_OF_BATCH (which, args->subtree_count) {
         const wk_subtree *subtree = &args->subtrees[which];
-        const int index = (int)args->opened[subtree->begin] + subtree->above;
+        const int index = (int)args->starts[subtree->begin] + subtree->above;
         if (!subtree->is_cluster) {
             continue;
         }
-        args->nodes[index] = (struct wk_cluster){.skip = (int)args->opened[subtree->end],
+        args->nodes[index] = (struct wk_cluster){.skip = (int)args->starts[subtree->end],
                                                  .begin = subtree->begin,
                                                  .end = subtree->end,
                                                  .depth = subtree->depth};
@@ -275,9 +275,9 @@ static void sum_branch(const wk_cluster *nodes, wk_cluster *parent)
         EACH_AXIS (axis) {
             sums[0][axis] += (double)leaf->power[axis];
             sums[1][axis] += weight * (double)leaf->centre[axis];
-            sums[2][axis] += weight * (double)leaf->first[axis];
-            sums[3][axis] += weight * (double)leaf->second[axis];
-            sums[4][axis] += weight * (double)leaf->second[3 + axis];
+            sums[2][axis] += weight * (double)leaf->first_moment[axis];
+            sums[3][axis] += weight * (double)leaf->second_moment[axis];
+            sums[4][axis] += weight * (double)leaf->second_moment[3 + axis];
             low[axis] = minimum(low[axis], leaf->middle[axis] - leaf->half[axis]);
             high[axis] = maximum(high[axis], leaf->middle[axis] + leaf->half[axis]);
         }
@@ -285,9 +285,9 @@ static void sum_branch(const wk_cluster *nodes, wk_cluster *parent)
     EACH_AXIS (axis) {
         parent->power[axis] = (float)sums[0][axis];
         parent->centre[axis] = (float)(sums[1][axis] / total);
-        parent->first[axis] = (float)(sums[2][axis] / total);
-        parent->second[axis] = (float)(sums[3][axis] / total);
-        parent->second[3 + axis] = (float)(sums[4][axis] / total);
+        parent->first_moment[axis] = (float)(sums[2][axis] / total);
+        parent->second_moment[axis] = (float)(sums[3][axis] / total);
+        parent->second_moment[3 + axis] = (float)(sums[4][axis] / total);
     }
     set_box(parent, low, high);
 }
@@ -304,26 +304,26 @@ static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
     const float strength = strength_of(parent->power);
     float least = HUGE_VALF;
     float spread = 0;
-    float grain = HUGE_VALF;
-    bool alone = true;
+    float leaf_size = HUGE_VALF;
+    bool one_solid = true;
     float covariance[6]; /* so far, the mean of the leaves' own */
-    COPY(covariance, parent->second, 6);
+    COPY(covariance, parent->second_moment, 6);
     EACH_LEAF (leaf, nodes, parent) {
         const float share = strength_of(leaf->power) / at_least(strength, 1e-37f);
         spread += (leaf->spread + square_between(leaf->centre, parent->centre)) * share;
         if (leaf->on_solid) {
             add_products(covariance, minus3(splat3(leaf->centre), splat3(parent->centre)), share);
         }
-        grain = minimum(grain, leaf->grain);
-        alone &= leaf->alone && leaf->convex == nearest->convex;
+        leaf_size = minimum(leaf_size, leaf->leaf_size);
+        one_solid &= leaf->one_solid && leaf->convex == nearest->convex;
         if (is_typical(leaf, parent) && square_between(leaf->representative, parent->centre) < least) {
             nearest = leaf;
             least = square_between(leaf->representative, parent->centre);
         }
     }
     parent->spread = spread > 0 ? spread : nearest->spread;
-    parent->grain = grain;
-    parent->alone = alone;
+    parent->leaf_size = leaf_size;
+    parent->one_solid = one_solid;
     COPY(parent->representative, nearest->representative, 3);
     COPY(parent->normal, nearest->normal, 3);
     parent->convex = nearest->convex;
@@ -332,7 +332,7 @@ static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
         set_covariance(parent, covariance);
         EACH_LEAF (leaf, nodes, parent) {
             if (is_typical(leaf, parent)) {
-                offer_spot(parent, leaf->representative);
+                offer_representative(parent, leaf->representative);
             }
         }
     }

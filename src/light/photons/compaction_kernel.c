@@ -1,4 +1,4 @@
-/* Between two legs of the photons' flight. */
+/* Between two segments of the photons' paths. */
 #define WK_ONE_LANE
 
 #include "compute/work_group.h"
@@ -24,21 +24,21 @@ WK_GROUP_KERNEL(measure_spread, wk_trace_photons_args, trace)
         sums[which] = group_sum(work_group, sums[which]);
     }
     if (IS_FIRST_IN_GROUP) {
-        *trace->answers = sqrt(fmax(sums[3] - sums[0] * sums[0] - sums[1] * sums[1] - sums[2] * sums[2], 0));
+        *trace->results = sqrt(fmax(sums[3] - sums[0] * sums[0] - sums[1] * sums[1] - sums[2] * sums[2], 0));
     }
 }
 
 /* Both counts are summed as one number. */
-#define FLIES (2 * WK_BATCH)
+#define SURVIVES (2 * WK_BATCH)
 
 static int fate_of(const wk_trace_photons_args *trace, int index)
 {
     return index < trace->count ? (trace->stored[index].start != WK_ENDED ? 1 : 0) +
-                                      (trace->photons[index].start != WK_ENDED ? FLIES : 0)
+                                      (trace->photons[index].start != WK_ENDED ? SURVIVES : 0)
                                 : 0;
 }
 
-WK_GROUP_KERNEL(count_legs, wk_trace_photons_args, trace)
+WK_GROUP_KERNEL(count_survivors, wk_trace_photons_args, trace)
 {
     int fates = 0;
     EACH_OF_BATCH (index, trace->count) {
@@ -46,29 +46,29 @@ WK_GROUP_KERNEL(count_legs, wk_trace_photons_args, trace)
     }
     fates = (int)group_sum(work_group, fates);
     if (IS_FIRST_IN_GROUP) {
-        const int flying = fates / FLIES;
-        trace->places[item] = fates % FLIES;
-        trace->places[wk_batches(trace->count) + item] = flying;
+        const int live = fates / SURVIVES;
+        trace->offsets[item] = fates % SURVIVES;
+        trace->offsets[wk_batches(trace->count) + item] = live;
     }
 }
 
 WK_GROUP_KERNEL(compact_photons, wk_trace_photons_args, trace)
 {
-    GLOBAL const double *of_flying = trace->places + wk_batches(trace->count);
+    GLOBAL const double *of_live = trace->offsets + wk_batches(trace->count);
     double fates = 0;
     EACH_IN_LOCKSTEP (index, item * WK_BATCH, BATCH_END(trace->count)) {
         const int fate = fate_of(trace, index);
         const int before = (int)group_scan(work_group, fate, &fates);
-        const int place = (int)trace->places[item] + before % FLIES;
-        if (fate % FLIES != 0 && place < trace->room) {
-            trace->kept[place] = trace->stored[index];
+        const int place = (int)trace->offsets[item] + before % SURVIVES;
+        if (fate % SURVIVES != 0 && place < trace->room) {
+            trace->compacted[place] = trace->stored[index];
         }
-        if (fate >= FLIES) {
-            trace->next_photons[(int)(of_flying[item] - *of_flying) + before / FLIES] = trace->photons[index];
+        if (fate >= SURVIVES) {
+            trace->next_photons[(int)(of_live[item] - *of_live) + before / SURVIVES] = trace->photons[index];
         }
     }
     if (item == 0 && IS_FIRST_IN_GROUP) {
-        trace->answers[0] = fmin(*of_flying, (double)trace->room);
-        trace->answers[1] = of_flying[wk_batches(trace->count)] - *of_flying;
+        trace->results[0] = fmin(*of_live, (double)trace->room);
+        trace->results[1] = of_live[wk_batches(trace->count)] - *of_live;
     }
 }

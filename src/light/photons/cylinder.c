@@ -1,19 +1,19 @@
-/* Files the photons for Min's gather, in grids that reach as far as their light matters. */
+/* Bins the photons for Min's gather, in grids that reach as far as their light matters. */
 #include "light/transport.h"
 
 #define AIR_REACH 6 /* standard deviations of the new photons' positions; farther photons are left out */
 #define SOLID_REACH 24
 
-static bool file(wk_transport *light, wk_voxel_lists *lists, wk_buffer *memory, const wk_box *limit, int axis,
-                 const wk_stored_photon *photons, int count)
+static bool bin_photons(wk_transport *light, wk_voxel_lists *lists, wk_buffer *memory, const wk_box *limit, int axis,
+                        const wk_stored_photon *photons, int count)
 {
     wk_box box = wk_empty_box();
     for (int index = 0; index < count; index++) {
         wk_include_ball(&box, photons[index].position, 0);
     }
-    for (int own = 0; own < 3; own++) {
-        box.low.v[own] = wk_clamp(box.low.v[own], limit->low.v[own], limit->high.v[own]);
-        box.high.v[own] = wk_clamp(box.high.v[own], box.low.v[own], limit->high.v[own]);
+    for (int side = 0; side < 3; side++) {
+        box.low.v[side] = wk_clamp(box.low.v[side], limit->low.v[side], limit->high.v[side]);
+        box.high.v[side] = wk_clamp(box.high.v[side], box.low.v[side], limit->high.v[side]);
     }
     const wick_scene *scene = light->scene;
     const double voxel = fmax((double)(float)scene->fire.voxel_size, wk_largest(wk_minus(box.high, box.low)) / 160);
@@ -21,11 +21,11 @@ static bool file(wk_transport *light, wk_voxel_lists *lists, wk_buffer *memory, 
                     wk_plan_lists(lists, &box, voxel, wk_photon_radius(scene), axis, count))) {
         return false;
     }
-    wk_file_photons(lists, memory->data, photons, count);
+    wk_bin_photons(lists, memory->data, photons, count);
     return true;
 }
 
-bool wk_file_for_cylinder(wk_transport *light)
+bool wk_bin_for_cylinder(wk_transport *light)
 {
     wk_photon_store *store = &light->photons;
     wk_stored_photon *volume = store->volume.data;
@@ -42,17 +42,17 @@ bool wk_file_for_cylinder(wk_transport *light)
     for (int index = born; index < store->volume_count; index++) {
         const wk_vector offset = wk_minus(wk_from_floats(volume[index].position), mean);
         const double share = 1 / (1 + wk_dot(offset, offset) / (spread * spread));
-        wk_to_floats(
-            wk_times(wk_from_floats(volume[index].power), share * (volume[index].start == WK_HAZED ? share : 1)),
-            volume[index].power);
+        wk_to_floats(wk_times(wk_from_floats(volume[index].power),
+                              share * (volume[index].start == WK_SCATTERED_BY_HAZE ? share : 1)),
+                     volume[index].power);
     }
     wk_box limit = wk_empty_box();
     wk_include(&limit, mean, wk_times((wk_vector){{1, 1, 1}}, AIR_REACH * spread));
     for (int axis = 0; axis < 3; axis++) {
-        if (!file(light, &store->in_air[axis], &store->lists[axis], &limit, axis, volume, store->volume_count)) {
+        if (!bin_photons(light, &store->in_air[axis], &store->lists[axis], &limit, axis, volume, store->volume_count)) {
             return false;
         }
     }
     wk_include(&limit, mean, wk_times((wk_vector){{1, 1, 1}}, SOLID_REACH * spread));
-    return file(light, &store->on_solids, &store->lists[3], &limit, 2, store->stored.data, store->stored_count);
+    return bin_photons(light, &store->on_solids, &store->lists[3], &limit, 2, store->stored.data, store->stored_count);
 }

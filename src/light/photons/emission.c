@@ -10,24 +10,24 @@ static bool start_emission(wk_transport *light, uint32_t kind, wk_emit_photons_a
     const wk_photon_settings *settings = &light->scene->render.photons;
     wk_photon_store *store = &light->photons;
     const size_t bytes = (size_t)settings->count * sizeof(wk_photon);
-    *args = (wk_emit_photons_args){.stage = light->stage,
+    *args = (wk_emit_photons_args){.world = light->world,
                                    .key = wk_hash((uint32_t)settings->seed, kind),
                                    .count = settings->count,
                                    .min_temperature = settings->min_temperature};
     args->dither = random_unit(args->key, 3); /* after the lattice's three */
     args->count = wk_max(args->count / wk_max(store->thinning, 1), wk_min(args->count, FEWEST_PHOTONS));
-    store->flying_count = 0;
+    store->live_count = 0;
     store->widest_near = 0;
-    if (!wk_reserve(&light->machine->budget, &store->flying, bytes)) {
+    if (!wk_reserve(&light->machine->budget, &store->live, bytes)) {
         return false;
     }
     /* A device's sums may round so that a photon between two bricks is left to neither. */
     args->photons =
-        !light->machine->backend->is_exact ? wk_zero(light->machine, store->flying.data, bytes) : store->flying.data;
+        !light->machine->backend->is_exact ? wk_zero(light->machine, store->live.data, bytes) : store->live.data;
     return true;
 }
 
-/* Adds the glowing particles' power to `total`; and once the unit is known, sends their photons. */
+/* Adds the glowing particles' power to `total`; and once the unit is known, emits their photons. */
 static bool visit_particles(wk_transport *light, const wk_particles *particles, wk_emit_photons_args args,
                             double *total)
 {
@@ -39,19 +39,19 @@ static bool visit_particles(wk_transport *light, const wk_particles *particles, 
             continue;
         }
         if (!wk_fill_draw_list(&light->draw_list, particles, system, light->origin) ||
-            !wk_reserve(&machine->budget, &light->places, ((size_t)draw_list->count + 1) * sizeof(double))) {
+            !wk_reserve(&machine->budget, &light->offsets, ((size_t)draw_list->count + 1) * sizeof(double))) {
             return false;
         }
         args.particles = draw_list->particles;
         args.particle_count = draw_list->count;
         args.strength = draw->glow * WK_PI * WK_PI * (double)wk_solidity(draw);
-        args.shares = light->places.data;
+        args.cdf = light->offsets.data;
         args.before = *total;
-        WK_RUN(machine, weigh_glow, &args, wk_batches(draw_list->count));
-        if (!wk_prefix_sum(machine, args.shares, draw_list->count)) {
+        WK_RUN(machine, find_particle_power, &args, wk_batches(draw_list->count));
+        if (!wk_prefix_sum(machine, args.cdf, draw_list->count)) {
             return false;
         }
-        *total += wk_fetched(machine, &args.shares[draw_list->count]);
+        *total += wk_fetched(machine, &args.cdf[draw_list->count]);
         if (args.unit > 0) {
             args.first = wk_rank_at(&args, args.before);
             args.end = wk_rank_at(&args, *total);
@@ -62,24 +62,24 @@ static bool visit_particles(wk_transport *light, const wk_particles *particles, 
 }
 
 /* Leaves the bricks' power in the shares. */
-static bool weigh_bricks(wk_transport *light, wk_emit_photons_args *args)
+static bool sum_brick_power(wk_transport *light, wk_emit_photons_args *args)
 {
     wk_machine *machine = light->machine;
     wk_photon_store *store = &light->photons;
-    const int bricks = light->stage->medium.brick_count;
+    const int bricks = light->world->medium.brick_count;
     if (!wk_reserve(&machine->budget, &store->columns, ((size_t)bricks + 1) * sizeof(float[3][WK_COLUMNS])) ||
-        !wk_reserve(&machine->budget, &store->shares, ((size_t)bricks + 2) * sizeof(double))) {
+        !wk_reserve(&machine->budget, &store->cdf, ((size_t)bricks + 2) * sizeof(double))) {
         return false;
     }
     args->columns = store->columns.data;
-    args->shares = store->shares.data;
-    WK_RUN(machine, survey_brick, args, bricks + 1);
-    if (!wk_prefix_sum(machine, args->shares, bricks + 1)) {
+    args->cdf = store->cdf.data;
+    WK_RUN(machine, sum_brick_columns, args, bricks + 1);
+    if (!wk_prefix_sum(machine, args->cdf, bricks + 1)) {
         return false;
     }
-    light->stage->medium.thick = wk_fetched(machine, &args->shares[bricks + 1]) > 0;
+    light->world->medium.thick = wk_fetched(machine, &args->cdf[bricks + 1]) > 0;
     WK_RUN(machine, emit_from_brick, args, bricks);
-    return wk_prefix_sum(machine, args->shares, bricks);
+    return wk_prefix_sum(machine, args->cdf, bricks);
 }
 
 static double *power_of_medium(const wk_transport *light, int medium)
@@ -87,55 +87,55 @@ static double *power_of_medium(const wk_transport *light, int medium)
     return &((wk_medium_store *)light->stores.data)[wk_medium_at(light, medium)->gas].power;
 }
 
-bool wk_weigh_media(wk_transport *light)
+bool wk_sum_media_power(wk_transport *light)
 {
     for (int index = 0; index < light->medium_count; index++) {
         wk_emit_photons_args args;
-        wk_focus_on(light, index);
-        if (!start_emission(light, WK_FROM_FIRE, &args) || !weigh_bricks(light, &args)) {
+        wk_select_medium(light, index);
+        if (!start_emission(light, WK_FROM_FIRE, &args) || !sum_brick_power(light, &args)) {
             return false;
         }
-        wk_medium_at(light, index)->thick = light->stage->medium.thick;
-        *power_of_medium(light, index) = wk_fetched(light->machine, &args.shares[light->stage->medium.brick_count]);
+        wk_medium_at(light, index)->thick = light->world->medium.thick;
+        *power_of_medium(light, index) = wk_fetched(light->machine, &args.cdf[light->world->medium.brick_count]);
     }
     return true;
 }
 
 /* 0 if it is not among the emitters. */
-static double power_emitted(const wk_transport *light, int medium, int focus)
+static double power_emitted(const wk_transport *light, int medium, int current)
 {
     const wk_emitters emitters = light->photons.emitters;
-    const bool sends = emitters == WK_ALL_MEDIA || (emitters == WK_MEDIUM_IN_FOCUS) == (medium == focus);
-    return sends ? *power_of_medium(light, medium) : 0;
+    const bool emits = emitters == WK_ALL_MEDIA || (emitters == WK_CURRENT_MEDIUM) == (medium == current);
+    return emits ? *power_of_medium(light, medium) : 0;
 }
 
 /* About as far out as the new photons are spread, one shadow ray can stand for all of a cluster's. */
 float wk_near_distance(const wk_transport *light, wk_photon *photons, int count, float voxel_size)
 {
-    const wk_trace_photons_args args = {.photons = photons, .count = count, .answers = light->answers.data};
+    const wk_trace_photons_args args = {.photons = photons, .count = count, .results = light->results.data};
     WK_RUN(light->machine, measure_spread, &args, 1);
-    return 0.8f * (float)wk_fetched(light->machine, args.answers) + 2 * voxel_size;
+    return 0.8f * (float)wk_fetched(light->machine, args.results) + 2 * voxel_size;
 }
 
-/* Its photons follow those that have been sent. */
+/* Its photons follow those that have been emitted. */
 static bool emit_from_medium(wk_transport *light, int index, wk_emit_photons_args args)
 {
     wk_photon_store *store = &light->photons;
     const double unit = args.unit;
-    args.photons += store->flying_count;
-    args.count -= store->flying_count;
+    args.photons += store->live_count;
+    args.count -= store->live_count;
     args.unit = 0;
-    wk_focus_on(light, index);
-    if (!weigh_bricks(light, &args)) {
+    wk_select_medium(light, index);
+    if (!sum_brick_power(light, &args)) {
         return false;
     }
     args.unit = unit;
-    WK_RUN(light->machine, emit_from_brick, &args, light->stage->medium.brick_count);
+    WK_RUN(light->machine, emit_from_brick, &args, light->world->medium.brick_count);
     const int count = wk_rank_at(&args, *power_of_medium(light, index));
-    store->flying_count += count;
+    store->live_count += count;
     if (count > 0) {
         store->widest_near =
-            fmaxf(store->widest_near, wk_near_distance(light, args.photons, count, light->stage->medium.voxel_size));
+            fmaxf(store->widest_near, wk_near_distance(light, args.photons, count, light->world->medium.voxel_size));
     }
     return true;
 }
@@ -143,8 +143,8 @@ static bool emit_from_medium(wk_transport *light, int index, wk_emit_photons_arg
 static bool emit_from_media(wk_transport *light, const wk_particles *particles)
 {
     wk_photon_store *store = &light->photons;
-    const bool with_particles = store->emitters != WK_MEDIUM_IN_FOCUS;
-    const int focus = light->stage->focus;
+    const bool with_particles = store->emitters != WK_CURRENT_MEDIUM;
+    const int current = light->world->current;
     wk_emit_photons_args args;
     double total = 0;
     if (!start_emission(light, WK_FROM_FIRE, &args) ||
@@ -152,35 +152,35 @@ static bool emit_from_media(wk_transport *light, const wk_particles *particles)
         return false;
     }
     for (int index = 0; index < light->medium_count; index++) {
-        total += power_emitted(light, index, focus);
+        total += power_emitted(light, index, current);
     }
     if (!(total > 1e-20)) {
         return true;
     }
     store->unit = args.unit = total / args.count;
     double of_particles = 0;
-    bool sent = !with_particles || visit_particles(light, particles, args, &of_particles);
-    store->flying_count = wk_rank_at(&args, of_particles);
-    for (int index = 0; index < light->medium_count && sent; index++) {
-        sent = power_emitted(light, index, focus) == 0 || emit_from_medium(light, index, args);
+    bool emitted = !with_particles || visit_particles(light, particles, args, &of_particles);
+    store->live_count = wk_rank_at(&args, of_particles);
+    for (int index = 0; index < light->medium_count && emitted; index++) {
+        emitted = power_emitted(light, index, current) == 0 || emit_from_medium(light, index, args);
     }
-    wk_focus_on(light, wk_max(focus, 0));
-    light->stage->focus = focus;
-    return sent;
+    wk_select_medium(light, wk_max(current, 0));
+    light->world->current = current;
+    return emitted;
 }
 
 bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles)
 {
-    if (light->stage->media_count > 0) {
+    if (light->world->media_count > 0) {
         return emit_from_media(light, particles);
     }
     wk_photon_store *store = &light->photons;
-    const int bricks = light->stage->medium.brick_count;
+    const int bricks = light->world->medium.brick_count;
     wk_emit_photons_args args;
-    if (!start_emission(light, WK_FROM_FIRE, &args) || (bricks > 0 && !weigh_bricks(light, &args))) {
+    if (!start_emission(light, WK_FROM_FIRE, &args) || (bricks > 0 && !sum_brick_power(light, &args))) {
         return false;
     }
-    double of_bricks = bricks > 0 ? wk_fetched(light->machine, &args.shares[bricks]) : 0;
+    double of_bricks = bricks > 0 ? wk_fetched(light->machine, &args.cdf[bricks]) : 0;
     double total = of_bricks;
     if (!visit_particles(light, particles, args, &total)) {
         return false;
@@ -189,7 +189,7 @@ bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles)
         return true;
     }
     store->unit = args.unit = total / args.count;
-    store->flying_count = wk_rank_at(&args, total);
+    store->live_count = wk_rank_at(&args, total);
     WK_RUN(light->machine, emit_from_brick, &args, bricks);
     return visit_particles(light, particles, args, &of_bricks);
 }
@@ -203,7 +203,7 @@ static double power_of(const wk_lamp *lamp, const wk_emit_photons_args *args)
 
 /* Half of the photons go by power, so that one bright lamp among thousands gets enough. The rest go evenly, since a
  * faint lamp may be alone in its room. One that is due less than a photon gets one by chance. */
-static void share_out(wk_lamp *lamps, int count, const wk_emit_photons_args *args, double total)
+static void allocate_photons(wk_lamp *lamps, int count, const wk_emit_photons_args *args, double total)
 {
     double before = (double)args->dither;
     for (wk_lamp *lamp = lamps; lamp < lamps + count; lamp++) {
@@ -216,7 +216,7 @@ static void share_out(wk_lamp *lamps, int count, const wk_emit_photons_args *arg
 
 bool wk_emit_from_lamps(wk_transport *light)
 {
-    const wk_stage *stage = light->stage;
+    const wk_world *world = light->world;
     wk_emit_photons_args args;
     if (!start_emission(light, WK_FROM_LAMPS, &args)) {
         return false;
@@ -225,32 +225,32 @@ bool wk_emit_from_lamps(wk_transport *light)
     for (int index = 0; index < light->medium_count; index++) {
         wk_include_box(&box, wk_box_of_medium(wk_medium_at(light, index)));
     }
-    if (stage->media_count > 0 && stage->focus >= 0) {
+    if (world->media_count > 0 && world->current >= 0) {
         args.beyond = (float)wk_length(wk_minus(box.high, box.low));
-        box = wk_box_of_medium(&stage->medium);
+        box = wk_box_of_medium(&world->medium);
     }
     if (!wk_is_empty(&box)) {
         wk_to_floats(box.low, args.low);
         wk_to_floats(box.high, args.high);
     }
-    for (const wk_surface *surface = stage->surfaces; surface < stage->surfaces + stage->surface_count; surface++) {
+    for (const wk_surface *surface = world->surfaces; surface < world->surfaces + world->surface_count; surface++) {
         if (surface->shape.type != WK_PLANE) {
             wk_include_box(&box, wk_box_of(&surface->shape));
         }
     }
     if (wk_is_empty(&box)) {
-        wk_include_ball(&box, stage->camera.position, 10);
+        wk_include_ball(&box, world->camera.position, 10);
     }
     wk_to_floats(wk_middle(&box), args.centre);
     args.radius = (float)wk_length(wk_minus(box.high, box.low)) / 2;
     double total = 0;
-    for (const wk_lamp *lamp = stage->lamps; lamp < stage->lamps + stage->lamp_count; lamp++) {
+    for (const wk_lamp *lamp = world->lamps; lamp < world->lamps + world->lamp_count; lamp++) {
         total += power_of(lamp, &args);
     }
     if (total > 1e-20) {
-        share_out(light->lamps.data, stage->lamp_count, &args, total);
+        allocate_photons(light->lamps.data, world->lamp_count, &args, total);
         light->photons.unit = args.unit = total / args.count;
-        light->photons.flying_count = args.count;
+        light->photons.live_count = args.count;
         WK_RUN(light->machine, emit_from_lamps, &args, wk_batches(args.count));
     }
     return true;

@@ -1,6 +1,6 @@
 /* New photons. Voxels and glowing particles are laid end to end by their power, and photons are taken at even steps
- * along that line, with directions from a lattice, so that any part of the fire sends a fair share in every way.
- * Only a voxel that is buried deep in the smoke sends fewer photons than its share, and stronger ones. */
+ * along that line, with directions from a lattice, so that any part of the fire emits a fair share in every direction.
+ * Only a voxel that is buried deep in the smoke emits fewer photons than its share, and stronger ones. */
 #define WK_ONE_LANE
 
 #include "geometry/mesh_queries.h"
@@ -31,7 +31,7 @@ static wk_photon *emit(const wk_emit_photons_args *args, int rank, real3 origin,
     const real3 point = lattice_point(args, rank);
     wk_photon *photon = &args->photons[rank];
     *photon = (struct wk_photon){
-        .weight = 1, .draw = particle_seed((uint32_t)rank, args->key), .convex = -1, .start = (uint8_t)start};
+        .weight = 1, .seed = particle_seed((uint32_t)rank, args->key), .convex = -1, .start = (uint8_t)start};
     get_lane(photon->origin, origin, 0);
     get_lane(photon->direction, on_sphere(2 * point.x - 1, point.y), 0);
     get_lane(photon->power, power, 0);
@@ -40,29 +40,30 @@ static wk_photon *emit(const wk_emit_photons_args *args, int rank, real3 origin,
 
 /* What the camera's spline takes from each neighbour at a node. The raw values are sharper, and since glow is steep in
  * them, they would cast more light than the fire shows. */
-#define TAKEN 0.125f
+#define SPLINE_TAP 0.125f
 
 typedef SHARED struct workspace {
     float first[WK_BRICK_PITCH], second[WK_BRICK_PITCH];
     float smooth[2][WK_BRICK_PITCH];
-    struct escape_depth under;
+    struct escape_depth escape;
 } workspace;
 
 WK_INLINE void smooth_nodes(GLOBAL const float *restrict nodes, workspace *work, int channel)
 {
     const int plane = WK_BRICK_SIDE * WK_BRICK_SIDE;
     EACH_STRIDED (node, plane, WK_BRICK_NODES - plane) {
-        work->first[node] = (1 - 2 * TAKEN) * nodes[node] + TAKEN * (nodes[node - plane] + nodes[node + plane]);
+        work->first[node] =
+            (1 - 2 * SPLINE_TAP) * nodes[node] + SPLINE_TAP * (nodes[node - plane] + nodes[node + plane]);
     }
     group_barrier();
     EACH_STRIDED (node, plane + WK_BRICK_SIDE, WK_BRICK_NODES - plane - WK_BRICK_SIDE) {
-        work->second[node] = (1 - 2 * TAKEN) * work->first[node] +
-                             TAKEN * (work->first[node - WK_BRICK_SIDE] + work->first[node + WK_BRICK_SIDE]);
+        work->second[node] = (1 - 2 * SPLINE_TAP) * work->first[node] +
+                             SPLINE_TAP * (work->first[node - WK_BRICK_SIDE] + work->first[node + WK_BRICK_SIDE]);
     }
     group_barrier();
     EACH_STRIDED (node, wk_brick_node(1, 1, 1), wk_brick_node(WK_SIDE, WK_SIDE, WK_SIDE) + 1) {
         work->smooth[channel][node] =
-            (1 - 2 * TAKEN) * work->second[node] + TAKEN * (work->second[node - 1] + work->second[node + 1]);
+            (1 - 2 * SPLINE_TAP) * work->second[node] + SPLINE_TAP * (work->second[node - 1] + work->second[node + 1]);
     }
     group_barrier();
 }
@@ -70,7 +71,7 @@ WK_INLINE void smooth_nodes(GLOBAL const float *restrict nodes, workspace *work,
 /* Per voxel's length. */
 static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float extinction, float weighted_kelvin)
 {
-    const wk_medium *medium = &args->stage->medium;
+    const wk_medium *medium = &args->world->medium;
     GLOBAL const float *soot = medium->channels[WK_EXTINCTION] + node;
     const float kelvin = weighted_kelvin / glow_weight(medium, extinction);
     float light[3] = {0};
@@ -95,68 +96,68 @@ static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float
 }
 
 /* An item is a brick, from brick 0 on. Its share says whether its smoke is thick. */
-WK_KERNEL_WITH(survey_brick, wk_emit_photons_args, args, escape_depth)
+WK_KERNEL_WITH(sum_brick_columns, wk_emit_photons_args, args, escape_depth)
 {
     const bool thick = group_any(work_group, sum_columns(args, item, work) > WK_THICK_DEPTH / 4);
     if (IS_FIRST_IN_GROUP) {
-        args->shares[item] = thick ? 1 : 0;
+        args->cdf[item] = thick ? 1 : 0;
     }
 }
 
-static void send_from_voxel(const wk_emit_photons_args *args, int brick, const int at[3], real3 light, float odds,
-                            int rank, int end)
+static void emit_from_voxel(const wk_emit_photons_args *args, int brick, const int at[3], real3 light,
+                            float probability, int rank, int end)
 {
-    const wk_medium *medium = &args->stage->medium;
+    const wk_medium *medium = &args->world->medium;
     GLOBAL const int32_t *tile = wk_tile_at(medium->grid, medium->bricks[brick].slot)->at;
     for (; rank < end; rank++) {
-        const uint32_t draw = particle_seed((uint32_t)rank, ~args->key);
-        const real3 place = make3((float)(tile[0] * WK_SIDE + at[0]) + random_unit(draw, 0),
-                                  (float)(tile[1] * WK_SIDE + at[1]) + random_unit(draw, 1),
-                                  (float)(tile[2] * WK_SIDE + at[2]) + random_unit(draw, 2));
+        const uint32_t seed = particle_seed((uint32_t)rank, ~args->key);
+        const real3 place = make3((float)(tile[0] * WK_SIDE + at[0]) + random_unit(seed, 0),
+                                  (float)(tile[1] * WK_SIDE + at[1]) + random_unit(seed, 1),
+                                  (float)(tile[2] * WK_SIDE + at[2]) + random_unit(seed, 2));
         const real3 origin = along3(splat3(medium->offset), place, medium->voxel_size);
-        emit(args, rank, origin, times3(light, 1 / sum3(light) / odds), WK_BORN_IN_GAS)->weight = 1 / odds;
+        emit(args, rank, origin, times3(light, 1 / sum3(light) / probability), WK_BORN_IN_GAS)->weight =
+            1 / probability;
     }
 }
 
 /* Returns the brick's power. */
 WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_work_group *work_group, workspace *work)
 {
-    const wk_medium *medium = &args->stage->medium;
+    const wk_medium *medium = &args->world->medium;
     const double area = 4 * WK_PI * (double)medium->voxel_size * (double)medium->voxel_size;
     const ptrdiff_t first = (ptrdiff_t)(item + 1) * WK_BRICK_PITCH;
     smooth_nodes(medium->channels[WK_KELVIN] + first, work, WK_KELVIN);
     smooth_nodes(medium->channels[WK_EXTINCTION] + first, work, WK_EXTINCTION);
-    find_depths(args, item + 1, &work->under);
+    find_depths(args, item + 1, &work->escape);
     /* Diffusion's rate, or with the paper's gather none, since that shows the photons themselves. */
-    const float fading = args->stage->cylinder ? 0 : square_root(1 - largest3(splat3(medium->albedo)));
+    const float diffusion = args->world->cylinder ? 0 : square_root(1 - largest3(splat3(medium->albedo)));
     double sum = 0;
     EACH_IN_LOCKSTEP (voxel, 0, WK_VOXELS) {
         const int at[3] = {wk_coordinate(voxel, 0), wk_coordinate(voxel, 1), wk_coordinate(voxel, 2)};
         const int node = wk_brick_node(at[0] + 1, at[1] + 1, at[2] + 1);
         const real3 light =
             emission_of(args, first + node, work->smooth[WK_EXTINCTION][node], work->smooth[WK_KELVIN][node]);
-        const float depth = sum3(light) > 1e-30f ? work->under.depths[voxel] : 0;
-        const float odds = depth > SHALLOW ? at_least(exponential(fading * (SHALLOW - depth)), RAREST) : 1;
-        const double power = sum3(light) > 1e-30f ? area * (double)sum3(light) * (double)odds : 0;
+        const float depth = sum3(light) > 1e-30f ? work->escape.depths[voxel] : 0;
+        const float probability = depth > SHALLOW ? at_least(exponential(diffusion * (SHALLOW - depth)), RAREST) : 1;
+        const double power = sum3(light) > 1e-30f ? area * (double)sum3(light) * (double)probability : 0;
         const double before = group_scan(work_group, power, &sum);
         if (args->unit > 0 && power > 0) {
-            send_from_voxel(args, item + 1, at, light, odds, wk_rank_at(args, args->shares[item] + before),
-                            wk_min(wk_rank_at(args, args->shares[item] + (before + power)),
-                                   wk_rank_at(args, args->shares[item + 1])));
+            emit_from_voxel(
+                args, item + 1, at, light, probability, wk_rank_at(args, args->cdf[item] + before),
+                wk_min(wk_rank_at(args, args->cdf[item] + (before + power)), wk_rank_at(args, args->cdf[item + 1])));
         }
     }
     return sum;
 }
 
-/* Sums a brick's power; or, once the unit is known, sends its photons. */
+/* Sums a brick's power; or, once the unit is known, emits its photons. */
 WK_KERNEL_WITH(emit_from_brick, wk_emit_photons_args, args, workspace)
 {
-    const bool wanted =
-        args->stage->medium.bricks[item + 1].glows &&
-        (args->unit == 0 || wk_rank_at(args, args->shares[item]) < wk_rank_at(args, args->shares[item + 1]));
+    const bool wanted = args->world->medium.bricks[item + 1].glows &&
+                        (args->unit == 0 || wk_rank_at(args, args->cdf[item]) < wk_rank_at(args, args->cdf[item + 1]));
     const double power = wanted ? visit_voxels(args, item, work_group, work) : 0;
     if (args->unit == 0 && IS_FIRST_IN_GROUP) {
-        args->shares[item] = power;
+        args->cdf[item] = power;
     }
 }
 
@@ -165,14 +166,14 @@ static real3 color_of(const wick_particle *particle)
     return make3(at_least(particle->color[0], 0), at_least(particle->color[1], 0), at_least(particle->color[2], 0));
 }
 
-WK_KERNEL(weigh_glow, wk_emit_photons_args, args)
+WK_KERNEL(find_particle_power, wk_emit_photons_args, args)
 {
     EACH_OF_BATCH (index, args->particle_count) {
         const wick_particle *particle = &args->particles[index];
         const double power = args->strength * (double)particle->size * (double)particle->size *
                              (double)sum3(color_of(particle)) * (double)particle->brightness *
                              wk_clamp((double)particle->color[3], 0, 1);
-        args->shares[index] = power > 0 && power < 1e30 && length3(splat3(particle->position)) < 1e9f ? power : 0;
+        args->cdf[index] = power > 0 && power < 1e30 && length3(splat3(particle->position)) < 1e9f ? power : 0;
     }
 }
 
@@ -184,7 +185,7 @@ WK_KERNEL(emit_from_particles, wk_emit_photons_args, args)
         int low = 0;
         for (int high = args->particle_count; high - low > 1;) {
             const int middle = low + (high - low) / 2;
-            *(wk_rank_at(args, args->before + args->shares[middle]) <= rank ? &low : &high) = middle;
+            *(wk_rank_at(args, args->before + args->cdf[middle]) <= rank ? &low : &high) = middle;
         }
         const wick_particle *particle = &args->particles[low];
         const real3 within = in_unit_ball(particle_seed((uint32_t)rank, ~args->key), 0);
@@ -196,23 +197,24 @@ WK_KERNEL(emit_from_particles, wk_emit_photons_args, args)
 /* A sun's photons go in turn through the box of the smoke, and through a wide disc about everything that they can
  * light. They thin out toward that disc's rim. These two give where a photon passes, and the area that it stands for if
  * all its lamp's were like it. */
-static float aim_at_smoke(const wk_emit_photons_args *args, real3 way, real3 lattice, real3 *point)
+static float sample_smoke_box(const wk_emit_photons_args *args, real3 direction, real3 lattice, real3 *point)
 {
     const real3 sides = minus3(splat3(args->high), splat3(args->low));
-    const real3 faces =
-        make3(fabsf(way.x) * sides.y * sides.z, fabsf(way.y) * sides.z * sides.x, fabsf(way.z) * sides.x * sides.y);
+    const real3 faces = make3(fabsf(direction.x) * sides.y * sides.z, fabsf(direction.y) * sides.z * sides.x,
+                              fabsf(direction.z) * sides.x * sides.y);
     const float pick = lattice.x * sum3(faces);
-    real3 share = make3((pick - faces.x - faces.y) / at_least(faces.z, 1e-30f), lattice.y, way.z > 0 ? 0.0f : 1.0f);
+    real3 share =
+        make3((pick - faces.x - faces.y) / at_least(faces.z, 1e-30f), lattice.y, direction.z > 0 ? 0.0f : 1.0f);
     if (pick < faces.x) {
-        share = make3(way.x > 0 ? 0.0f : 1.0f, pick / faces.x, lattice.y);
+        share = make3(direction.x > 0 ? 0.0f : 1.0f, pick / faces.x, lattice.y);
     } else if (pick < faces.x + faces.y) {
-        share = make3(lattice.y, way.y > 0 ? 0.0f : 1.0f, (pick - faces.x) / faces.y);
+        share = make3(lattice.y, direction.y > 0 ? 0.0f : 1.0f, (pick - faces.x) / faces.y);
     }
     *point = plus3(splat3(args->low), product3(sides, share));
     return sum3(faces);
 }
 
-static float aim_around(const wk_emit_photons_args *args, real3 way, real3 lattice, real3 *point)
+static float sample_disc(const wk_emit_photons_args *args, real3 direction, real3 lattice, real3 *point)
 {
     const float near = logarithm(1 + WK_SUN_REACH * WK_SUN_REACH);
     const float beyond = lattice.x - (1 - DISTANT_SHARE);
@@ -220,43 +222,43 @@ static float aim_around(const wk_emit_photons_args *args, real3 way, real3 latti
         beyond > 0 ? (logarithm(DISTANT_REACH * DISTANT_REACH) - near) / DISTANT_SHARE : near / (1 - DISTANT_SHARE);
     const float square = exponential(near + rate * beyond) - 1;
     const rotation2 about = turning_of(lattice.y);
-    const real3 aside = square_to3(way);
-    const real3 out = along3(times3(aside, about.cosine), cross3(way, aside), about.sine);
+    const real3 aside = square_to3(direction);
+    const real3 out = along3(times3(aside, about.cosine), cross3(direction, aside), about.sine);
     *point = along3(splat3(args->centre), out, args->radius * square_root(at_least(square, 0)));
     const bounds smoke = {splat3(args->low), splat3(args->high)};
     const bool in_smoke =
-        args->stage->medium.brick_count > 0 && crosses_bounds(smoke, *point, inverse3(way), -1e30f, 1e30f) != 0;
+        args->world->medium.brick_count > 0 && crosses_bounds(smoke, *point, inverse3(direction), -1e30f, 1e30f) != 0;
     return in_smoke ? 0 : WK_PI_F * args->radius * args->radius * rate * (1 + square);
 }
 
 /* Clear of the solids and above the ground, but no farther back: the error of a hit grows with the ray's length. */
-static real3 start_before(const wk_emit_photons_args *args, real3 point, real3 way)
+static real3 start_before(const wk_emit_photons_args *args, real3 point, real3 direction)
 {
-    const wk_stage *stage = args->stage;
+    const wk_world *world = args->world;
     float back = 2 * args->radius + args->beyond;
-    for (traversal walk = {0}; next_near_point(stage, &walk, point, 1e-9f);) {
-        const wk_shape *shape = &stage->surfaces[walk.solid].shape;
-        const float slope = -dot3(splat3(shape->axes[2]), way);
+    for (traversal walk = {0}; next_near_point(world, &walk, point, 1e-9f);) {
+        const wk_shape *shape = &world->surfaces[walk.solid].shape;
+        const float slope = -dot3(splat3(shape->axes[2]), direction);
         if (shape->type == WK_PLANE && slope > 1e-3f) {
             back = fmaxf(back, 1.01f * dot3(minus3(splat3(shape->centre), point), splat3(shape->axes[2])) / slope);
         }
     }
-    return along3(point, way, -back - 0.1f * args->radius);
+    return along3(point, direction, -back - 0.1f * args->radius);
 }
 
-static void send_from_sun(const wk_emit_photons_args *args, const wk_lamp *lamp, int rank, real3 power)
+static void emit_from_sun(const wk_emit_photons_args *args, const wk_lamp *lamp, int rank, real3 power)
 {
-    const real3 way = times3(splat3(lamp->place), -1);
+    const real3 direction = times3(splat3(lamp->place), -1);
     const real3 lattice = lattice_point(args, rank);
-    const float share = args->stage->medium.brick_count > 0 ? 0.6f : 0;
+    const float share = args->world->medium.brick_count > 0 ? 0.6f : 0;
     const bool at_smoke = ((float)(rank - lamp->first_photon) + lattice.z) * fminf(lamp->photon_share, 1) < share;
     real3 point;
-    const float area = at_smoke ? aim_at_smoke(args, way, lattice, &point) / share
-                                : aim_around(args, way, lattice, &point) / (1 - share);
-    wk_photon *photon =
-        emit(args, rank, start_before(args, point, way), times3(power, area), area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
-    get_lane(photon->direction, way, 0);
-    photon->turns = !at_smoke && lattice.x > 1 - DISTANT_SHARE ? WK_DISTANT : 0;
+    const float area = at_smoke ? sample_smoke_box(args, direction, lattice, &point) / share
+                                : sample_disc(args, direction, lattice, &point) / (1 - share);
+    wk_photon *photon = emit(args, rank, start_before(args, point, direction), times3(power, area),
+                             area > 0 ? WK_BORN_AT_LAMP : WK_ENDED);
+    get_lane(photon->direction, direction, 0);
+    photon->bounces = !at_smoke && lattice.x > 1 - DISTANT_SHARE ? WK_DISTANT : 0;
 }
 
 /* Where smoke may hide a part of a lamp's ball, photons start all through it, but never across a solid. */
@@ -267,27 +269,27 @@ static real3 origin_in_lamp(const wk_emit_photons_args *args, const wk_lamp *lam
     }
     const real3 within = times3(in_unit_ball(particle_seed((uint32_t)rank, ~args->key), 0), lamp->radius);
     const ray outward = {splat3(lamp->place), unit3(within)};
-    const ray_hit met = nearest_solid(args->stage, &outward, length3(within), EVERY_LANE, -1, false);
-    return met.solid < 0 ? plus3(outward.origin, within) : outward.origin;
+    const ray_hit hit = nearest_solid(args->world, &outward, length3(within), EVERY_LANE, -1, false);
+    return hit.solid < 0 ? plus3(outward.origin, within) : outward.origin;
 }
 
-static const wk_lamp *lamp_of_photon(const wk_stage *stage, int rank)
+static const wk_lamp *lamp_of_photon(const wk_world *world, int rank)
 {
     int low = 0;
-    for (int high = stage->lamp_count; high - low > 1;) {
+    for (int high = world->lamp_count; high - low > 1;) {
         const int middle = low + (high - low) / 2;
-        *(stage->lamps[middle].first_photon <= rank ? &low : &high) = middle;
+        *(world->lamps[middle].first_photon <= rank ? &low : &high) = middle;
     }
-    return &stage->lamps[low];
+    return &world->lamps[low];
 }
 
 WK_KERNEL(emit_from_lamps, wk_emit_photons_args, args)
 {
     EACH_OF_BATCH (rank, args->count) {
-        const wk_lamp *lamp = lamp_of_photon(args->stage, rank);
+        const wk_lamp *lamp = lamp_of_photon(args->world, rank);
         const real3 power = times3(splat3(lamp->intensity), (float)((double)lamp->photon_share / args->unit));
         if (lamp->is_sun) {
-            send_from_sun(args, lamp, rank, power);
+            emit_from_sun(args, lamp, rank, power);
         } else {
             emit(args, rank, origin_in_lamp(args, lamp, rank), times3(power, 4 * WK_PI_F), WK_BORN_AT_LAMP);
         }

@@ -1,5 +1,5 @@
-/* How deep each voxel lies in the smoke: its least optical depth along the six ways of the axes. Nearly all the power
- * of a thick fireball is in its core, and never comes out; photons would be wasted there. */
+/* How deep each voxel lies in the smoke: its least optical depth along the six directions of the axes. Nearly all the
+ * power of a thick fireball is in its core, and never comes out; photons would be wasted there. */
 #ifndef WK_LIGHT_PHOTONS_ESCAPE_DEPTH_H
 #define WK_LIGHT_PHOTONS_ESCAPE_DEPTH_H
 
@@ -7,7 +7,7 @@
 #include "light/photons/args.h"
 
 #define FARTHEST_BRICK 6
-#define LYING_DEPTH 24 /* voxels */
+#define FLOOR_DEPTH 24 /* voxels */
 
 typedef SHARED struct escape_depth {
     float soot[WK_VOXELS], depths[WK_VOXELS];
@@ -42,7 +42,7 @@ WK_INLINE GLOBAL float *columns_of(const wk_emit_photons_args *args, int brick, 
 WK_INLINE float sum_columns(const wk_emit_photons_args *args, int brick, escape_depth *work)
 {
     float deepest = 0;
-    read_voxels(&args->stage->medium, brick, work);
+    read_voxels(&args->world->medium, brick, work);
     EACH_AXIS (axis) {
         GLOBAL float *columns = columns_of(args, brick, axis);
         EACH_STRIDED (column, 0, WK_COLUMNS) {
@@ -58,28 +58,28 @@ WK_INLINE float sum_columns(const wk_emit_photons_args *args, int brick, escape_
     return deepest;
 }
 
-static void sum_beyond(const wk_emit_photons_args *args, int brick, int axis, int way, SHARED float *restrict sums)
+static void sum_beyond(const wk_emit_photons_args *args, int brick, int axis, int sign, SHARED float *restrict sums)
 {
-    const wk_medium *medium = &args->stage->medium;
+    const wk_medium *medium = &args->world->medium;
     int at[3];
-    wk_place_of_brick(medium, brick, at);
+    wk_brick_coordinates(medium, brick, at);
     EACH_STRIDED (column, 0, WK_COLUMNS) {
         sums[column] = 0;
     }
     for (int taken = 0, last = brick; taken < FARTHEST_BRICK; taken++) {
-        at[axis] += way;
+        at[axis] += sign;
         if (at[axis] < 0 || (float)(at[axis] * WK_SIDE) >= medium->high[axis]) {
             /* Smoke that lies on the floor hides what it lights there. */
             EACH_STRIDED (column, 0,
-                          axis == 2 && way < 0 && medium->floor && medium->first_tile[2] == 0 ? WK_COLUMNS : 0) {
+                          axis == 2 && sign < 0 && medium->floor && medium->first_tile[2] == 0 ? WK_COLUMNS : 0) {
                 sums[column] +=
-                    LYING_DEPTH *
+                    FLOOR_DEPTH *
                     medium->channels[WK_EXTINCTION][(ptrdiff_t)last * WK_BRICK_PITCH +
                                                     wk_brick_node(column % WK_SIDE + 1, column / WK_SIDE + 1, 1)];
             }
             return;
         }
-        last = medium->pages[wk_entry_at_place(medium, at)];
+        last = medium->pages[wk_page_entry_at(medium, at)];
         GLOBAL const float *columns = columns_of(args, last, axis);
         EACH_STRIDED (column, 0, WK_COLUMNS) {
             sums[column] += columns[column];
@@ -89,7 +89,7 @@ static void sum_beyond(const wk_emit_photons_args *args, int brick, int axis, in
 
 WK_INLINE void find_depths(const wk_emit_photons_args *args, int brick, escape_depth *work)
 {
-    read_voxels(&args->stage->medium, brick, work);
+    read_voxels(&args->world->medium, brick, work);
     UNROLLED
     for (int side = 0; side < 6; side++) {
         sum_beyond(args, brick, side / 2, side % 2 == 0 ? -1 : 1, work->sums);

@@ -9,12 +9,12 @@
 
 /* At most `limit`. Planes do not count, since there is nothing behind them. Thin solids count as thicker, so that no
  * lit node shares a voxel with their other side. */
-static inline real wall_distance(const wk_stage *stage, real3 point, float limit)
+static inline real wall_distance(const wk_world *world, real3 point, float limit)
 {
     real nearest = splat(limit);
-    const float most_padding = 1.25f * stage->medium.voxel_size;
-    for (traversal walk = {0}; next_near_point(stage, &walk, point, splat(limit + most_padding));) {
-        const wk_surface *surface = &stage->surfaces[walk.solid];
+    const float most_padding = 1.25f * world->medium.voxel_size;
+    for (traversal walk = {0}; next_near_point(world, &walk, point, splat(limit + most_padding));) {
+        const wk_surface *surface = &world->surfaces[walk.solid];
         const float padding = fmaxf(most_padding - 2 * surface->shape.half_thickness, 0);
         const integer near =
             walk.lanes & (length3(minus3(point, splat3(surface->shape.centre))) < surface->reach + limit + padding);
@@ -52,11 +52,11 @@ WK_INLINE void read_cells(const wk_fluence *fluence, real3 at, int lane, quad su
 }
 
 /* What a unit of scattering sends toward the camera. */
-static inline real3 from_photons(const wk_stage *stage, real3 point, integer active)
+static inline real3 from_photons(const wk_world *world, real3 point, integer active)
 {
-    const wk_fluence *fluence = &stage->fluence;
+    const wk_fluence *fluence = &world->fluence;
     const ray from = {.origin = point};
-    const real3 voxel = into_medium(&stage->medium, &from).origin;
+    const real3 voxel = into_medium(&world->medium, &from).origin;
     const float per_side = 1.0f / (float)fluence->side;
     const real3 at = make3(clamped((voxel.x - 0.5f) * per_side - 0.5f, 0.0f, (float)fluence->counts[0] - 1.001f),
                            clamped((voxel.y - 0.5f) * per_side - 0.5f, 0.0f, (float)fluence->counts[1] - 1.001f),
@@ -73,26 +73,27 @@ static inline real3 from_photons(const wk_stage *stage, real3 point, integer act
         LANE(known, lane) = sums[0][3];
     }
     const real directed = at_most(length3(flux) / at_least(sum3(light), 1e-30f), 1.0f);
-    const real ahead = -dot3(sight_line(&stage->camera, point), unit3(flux));
-    return times3(light, blend(splat(0.25f / WK_PI_F), henyey_greenstein(ahead, stage->medium.anisotropy), directed) /
+    const real ahead = -dot3(sight_line(&world->camera, point), unit3(flux));
+    return times3(light, blend(splat(0.25f / WK_PI_F), henyey_greenstein(ahead, world->medium.anisotropy), directed) /
                              at_least(known, 1e-6f));
 }
 
-static inline real3 from_photons_by_walls(const wk_stage *stage, real3 point, integer active)
+static inline real3 from_photons_by_walls(const wk_world *world, real3 point, integer active)
 {
-    const float voxel = stage->medium.voxel_size;
-    const float wanted = 1.05f * WK_CELL_REACH * (float)stage->fluence.side * voxel;
-    const real gap = wall_distance(stage, point, wanted);
+    const float voxel = world->medium.voxel_size;
+    const float wanted = 1.05f * WK_CELL_REACH * (float)world->fluence.side * voxel;
+    const real gap = wall_distance(world, point, wanted);
     active &= gap > 0.499f * voxel;
     if (any_lane(active & (gap < wanted))) {
         real3 slope = zero3();
         for (int corner = 0; corner < 4; corner++) {
-            const real3 way = tetrahedron(corner);
-            slope = along3(slope, way, wall_distance(stage, along3(point, way, splat(0.2f * voxel)), wanted + voxel));
+            const real3 direction = tetrahedron(corner);
+            slope = along3(slope, direction,
+                           wall_distance(world, along3(point, direction, splat(0.2f * voxel)), wanted + voxel));
         }
         point = along3(point, unit3(slope), wanted - gap);
     }
-    return from_photons(stage, point, active);
+    return from_photons(world, point, active);
 }
 
 #endif

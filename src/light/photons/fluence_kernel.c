@@ -7,7 +7,7 @@
 #include "compute/work_group.h"
 #include "light/photons/args.h"
 
-#define DOUBT 8.0f /* a difference of so many variances is half believed */
+#define NOISE_VARIANCES 8.0f /* a difference of so many variances is half believed */
 
 enum { MASS = WK_TALLY_NUMBERS - 1 };
 
@@ -21,7 +21,7 @@ _Static_assert(sizeof(sums) == sizeof(wk_fluence_cell), "the narrowest level bec
 
 static GLOBAL sums *level_of(const wk_fluence_args *args, int level)
 {
-    return (GLOBAL sums *)args->stage->fluence.cells + (size_t)level * wk_cell_count(&args->stage->fluence);
+    return (GLOBAL sums *)args->world->fluence.cells + (size_t)level * wk_cell_count(&args->world->fluence);
 }
 
 static ptrdiff_t pitch_of(const wk_fluence *fluence, int axis)
@@ -35,7 +35,7 @@ static int weigh_cube(const wk_medium *medium, const int corner[3], int side, fl
     const int at[3] = {corner[0] >> 3, corner[1] >> 3, corner[2] >> 3};
     const bool inside =
         (float)corner[0] < medium->high[0] && (float)corner[1] < medium->high[1] && (float)corner[2] < medium->high[2];
-    const int brick = inside ? medium->pages[wk_entry_at_place(medium, at)] : 0;
+    const int brick = inside ? medium->pages[wk_page_entry_at(medium, at)] : 0;
     GLOBAL const float *soot = medium->channels[WK_EXTINCTION] + (ptrdiff_t)brick * WK_BRICK_PITCH;
     for (int z = 0; z < side && brick != 0; z++) {
         for (int y = 0; y < side; y++) {
@@ -48,9 +48,9 @@ static int weigh_cube(const wk_medium *medium, const int corner[3], int side, fl
     return brick != 0 ? side * side * side : 0;
 }
 
-static float weigh_cell(const wk_stage *stage, int index, float *mass)
+static float weigh_cell(const wk_world *world, int index, float *mass)
 {
-    const wk_fluence *fluence = &stage->fluence;
+    const wk_fluence *fluence = &world->fluence;
     const int side = wk_min(fluence->side, WK_SIDE);
     const int cell[3] = {index % fluence->counts[0], index / fluence->counts[0] % fluence->counts[1],
                          index / fluence->counts[0] / fluence->counts[1]};
@@ -59,19 +59,19 @@ static float weigh_cell(const wk_stage *stage, int index, float *mass)
         for (int y = cell[1] * fluence->side; y < (cell[1] + 1) * fluence->side; y += side) {
             for (int x = cell[0] * fluence->side; x < (cell[0] + 1) * fluence->side; x += side) {
                 const int corner[3] = {x, y, z};
-                voxels += (float)weigh_cube(&stage->medium, corner, side, mass);
+                voxels += (float)weigh_cube(&world->medium, corner, side, mass);
             }
         }
     }
     return voxels;
 }
 
-WK_KERNEL(weigh_cells, wk_fluence_args, args)
+WK_KERNEL(sum_tallies, wk_fluence_args, args)
 {
-    const wk_fluence *fluence = &args->stage->fluence;
+    const wk_fluence *fluence = &args->world->fluence;
     EACH_OF_BATCH (index, (int)wk_cell_count(fluence)) {
         float mass = 0;
-        const float voxels = weigh_cell(args->stage, index, &mass);
+        const float voxels = weigh_cell(args->world, index, &mass);
         mass = fluence->walled[index] != 0 || mass < 1e-9f ? 0 : mass;
         /* To the mean length in a cell, in sides. */
         const float factor =
@@ -102,12 +102,12 @@ static void blur_line(GLOBAL const uint8_t *walled, GLOBAL const sums *from, GLO
         }
         sums before[1 << (WK_BLUR_LEVELS - 2)] = {0};
         for (int index = begin; index < end; index++) {
-            const sums own = from[index * pitch];
-            sums sum = own * 2.0f + before[index & (gap - 1)];
+            const sums middle = from[index * pitch];
+            sums sum = middle * 2.0f + before[index & (gap - 1)];
             if (index + gap < end) {
                 sum += from[(index + gap) * pitch];
             }
-            before[index & (gap - 1)] = own;
+            before[index & (gap - 1)] = middle;
             to[index * pitch] = sum * 0.25f;
         }
         begin = end;
@@ -117,7 +117,7 @@ static void blur_line(GLOBAL const uint8_t *walled, GLOBAL const sums *from, GLO
 /* An item is a batch of the lines along the axis. */
 WK_KERNEL(blur_lines, wk_fluence_args, args)
 {
-    const wk_fluence *fluence = &args->stage->fluence;
+    const wk_fluence *fluence = &args->world->fluence;
     const int across = args->axis == 0 ? 1 : 0;
     GLOBAL const sums *from = level_of(args, args->level - (args->axis == 0 ? 1 : 0));
     EACH_OF_BATCH (line, (int)wk_cell_count(fluence) / fluence->counts[args->axis]) {
@@ -128,13 +128,13 @@ WK_KERNEL(blur_lines, wk_fluence_args, args)
     }
 }
 
-WK_KERNEL(settle_cells, wk_fluence_args, args)
+WK_KERNEL(choose_blur_widths, wk_fluence_args, args)
 {
     TABLE float spans[WK_BLUR_LEVELS] = {1, 2.67f, 5.8f, 11.9f}; /* of the box that would average as many cells */
-    const wk_stage *stage = args->stage;
-    const double side = stage->fluence.side * (double)stage->medium.voxel_size;
+    const wk_world *world = args->world;
+    const double side = world->fluence.side * (double)world->medium.voxel_size;
     const float scale = (float)(args->unit / (side * side));
-    EACH_OF_BATCH (index, (int)wk_cell_count(&stage->fluence)) {
+    EACH_OF_BATCH (index, (int)wk_cell_count(&world->fluence)) {
         sums best = level_of(args, WK_BLUR_LEVELS - 1)[index];
         const bool known = best[MASS] > 0;
         best *= known ? 1 / best[MASS] : 0;
@@ -143,7 +143,8 @@ WK_KERNEL(settle_cells, wk_fluence_args, args)
             const float difference = change[0] + change[1] + change[2];
             const float variance =
                 (best[WK_TALLY_SQUARES] + at_least(change[WK_TALLY_SQUARES], 0)) / (spans[level] * spans[level]);
-            best += change * (difference * difference / (difference * difference + DOUBT * variance + 1e-30f));
+            best +=
+                change * (difference * difference / (difference * difference + NOISE_VARIANCES * variance + 1e-30f));
         }
         best *= scale;
         best[WK_TALLY_SQUARES] = known ? 1 : 0;

@@ -10,7 +10,7 @@
 #define HEADROOM 16.0 /* a cell's tally overflows if every photon goes so many sides within it */
 
 /* Sorts by the low half of the keys and then by the high one, and finds the tree's shape. */
-static bool grow_subtrees(wk_machine *machine, wk_cluster_args *args)
+static bool build_tree(wk_machine *machine, wk_cluster_args *args)
 {
     WK_RUN(machine, key_by_morton_low, args, wk_batches(args->count));
     if (!wk_sort_entries(machine, args->entries, args->count, 32)) {
@@ -21,12 +21,12 @@ static bool grow_subtrees(wk_machine *machine, wk_cluster_args *args)
         return false;
     }
     WK_RUN(machine, build_radix_tree, args, 1);
-    if (!wk_prefix_sum(machine, args->opened, args->count)) {
+    if (!wk_prefix_sum(machine, args->starts, args->count)) {
         return false;
     }
-    wk_fetch(machine, args->opened + args->count, 2 * sizeof(double));
-    args->node_count = (int)args->opened[args->count];
-    args->subtree_count = (int)args->opened[args->count + 1];
+    wk_fetch(machine, args->starts + args->count, 2 * sizeof(double));
+    args->node_count = (int)args->starts[args->count];
+    args->subtree_count = (int)args->starts[args->count + 1];
     return true;
 }
 
@@ -40,7 +40,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
     }
     if (!wk_reserve(&machine->budget, &store->entries, 3 * count * sizeof(uint64_t)) ||
         !wk_reserve(&machine->budget, &store->subtrees, 2 * count * sizeof(wk_subtree)) ||
-        !wk_reserve(&machine->budget, &light->places, (count + 2) * sizeof(double))) {
+        !wk_reserve(&machine->budget, &light->offsets, (count + 2) * sizeof(double))) {
         return false;
     }
     wk_cluster_args args = {.photons = store->stored.data,
@@ -50,11 +50,11 @@ bool wk_make_clusters(wk_transport *light, int kind)
                             .keys = store->entries.data,
                             .entries = (uint64_t *)store->entries.data + count,
                             .subtrees = store->subtrees.data,
-                            .opened = light->places.data,
+                            .starts = light->offsets.data,
                             .unit = store->unit,
                             .quality = light->scene->render.quality * (kind == WK_FROM_LAMPS ? LAMPS_QUALITY : 1),
                             .central = kind == WK_FROM_FIRE};
-    if (!grow_subtrees(machine, &args) ||
+    if (!build_tree(machine, &args) ||
         !wk_reserve(&machine->budget, &store->clusters[kind], (size_t)args.node_count * sizeof(wk_cluster))) {
         return false;
     }
@@ -62,15 +62,15 @@ bool wk_make_clusters(wk_transport *light, int kind)
     WK_RUN(machine, sum_leaves, &args, wk_batches(args.subtree_count));
     WK_RUN(machine, join_leaves, &args, wk_batches(args.node_count));
     WK_RUN(machine, set_cluster_radii, &args, wk_batches(args.node_count));
-    light->stage->clusters[kind] = (wk_clusters){args.nodes, args.node_count, store->near};
+    light->world->clusters[kind] = (wk_clusters){args.nodes, args.node_count, store->near};
     return true;
 }
 
 bool wk_lay_out_fluence(wk_transport *light)
 {
     wk_photon_store *store = &light->photons;
-    wk_fluence *fluence = &light->stage->fluence;
-    const wk_medium *medium = &light->stage->medium;
+    wk_fluence *fluence = &light->world->fluence;
+    const wk_medium *medium = &light->world->medium;
     wk_machine *machine = light->machine;
     const double radius = light->scene->render.photons.radius;
     /* Cells twice as wide would save a tenth of a picture's time, for half the detail. */
@@ -97,22 +97,22 @@ bool wk_lay_out_fluence(wk_transport *light)
     wk_zero(machine, store->tallies.data, bytes * (size_t)store->groups);
     fluence->cells = store->levels.data;
     fluence->walled = store->walled.data;
-    WK_RUN(machine, find_walls, light->stage, fluence->counts[1] * fluence->counts[2]);
+    WK_RUN(machine, find_walls, light->world, fluence->counts[1] * fluence->counts[2]);
     return true;
 }
 
-void wk_light_the_smoke(wk_transport *light)
+void wk_estimate_fluence(wk_transport *light)
 {
     const wk_photon_store *store = &light->photons;
-    const wk_fluence *fluence = &light->stage->fluence;
+    const wk_fluence *fluence = &light->world->fluence;
     const int cells = (int)wk_cell_count(fluence);
-    wk_fluence_args args = {light->stage, store->tallies.data, store->groups, store->tally_scale, store->unit, 0, 0};
-    WK_RUN(light->machine, weigh_cells, &args, wk_batches(cells));
+    wk_fluence_args args = {light->world, store->tallies.data, store->groups, store->tally_scale, store->unit, 0, 0};
+    WK_RUN(light->machine, sum_tallies, &args, wk_batches(cells));
     for (args.level = 1; args.level < WK_BLUR_LEVELS; args.level++) {
         for (args.axis = 0; args.axis < 3; args.axis++) {
             WK_RUN(light->machine, blur_lines, &args, wk_batches(cells / fluence->counts[args.axis]));
         }
     }
-    WK_RUN(light->machine, settle_cells, &args, wk_batches(cells));
-    WK_RUN(light->machine, add_fluence, light->stage, light->stage->medium.brick_count);
+    WK_RUN(light->machine, choose_blur_widths, &args, wk_batches(cells));
+    WK_RUN(light->machine, add_fluence, light->world, light->world->medium.brick_count);
 }

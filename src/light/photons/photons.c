@@ -1,14 +1,14 @@
-/* Photon mapping (Jensen 1996). Emits the fire's photons and then the lamps', traces them leg by leg, and makes the
- * maps that the picture needs. */
+/* Photon mapping (Jensen 1996). Emits the fire's photons and then the lamps', traces them segment by segment, and makes
+ * the maps that the picture needs. */
 #include "light/transport.h"
 
-#define MOST_LEGS 96
+#define MOST_SEGMENTS 96
 #define FULLY_LIT_MEDIA 4 /* more than these share their photons */
-#define MOST_STORED 8     /* for each that is sent; later ones are left out, which only a white room would notice */
+#define MOST_STORED 8     /* for each that is emitted; later ones are left out, which only a white room would notice */
 
 static bool scatters(const wk_transport *light, const wk_medium *medium)
 {
-    return !light->stage->cylinder && medium->brick_count > 0 && medium->extinction_per_soot > 0 && wk_scatters(medium);
+    return !light->world->cylinder && medium->brick_count > 0 && medium->extinction_per_soot > 0 && wk_scatters(medium);
 }
 
 static int count_smoke_to_light(const wk_transport *light)
@@ -29,19 +29,18 @@ static bool has_lit_particles(const wk_transport *light, const wk_particles *par
     return found;
 }
 
-/* The cylinder's: each photon where its leg begins, in its own colour at its weight. */
+/* The cylinder's: each photon where its segment begins, in its own colour at its weight. */
 static bool store_in_volume(wk_transport *light)
 {
     wk_photon_store *store = &light->photons;
-    const wk_photon *photons = store->flying.data;
-    const int count =
-        wk_min(store->flying_count, MOST_STORED * light->scene->render.photons.count - store->volume_count);
+    const wk_photon *photons = store->live.data;
+    const int count = wk_min(store->live_count, MOST_STORED * light->scene->render.photons.count - store->volume_count);
     if (!wk_grow(&light->machine->budget, &store->volume,
                  (size_t)(store->volume_count + count) * sizeof(wk_stored_photon))) {
         return false;
     }
     wk_stored_photon *volume = store->volume.data;
-    wk_fetch(light->machine, store->flying.data, (size_t)count * sizeof *photons);
+    wk_fetch(light->machine, store->live.data, (size_t)count * sizeof *photons);
     for (const wk_photon *photon = photons; photon < photons + count; photon++) {
         if (photon->start == WK_BOUNCED) {
             continue;
@@ -57,7 +56,7 @@ static bool store_in_volume(wk_transport *light)
     return true;
 }
 
-/* Keeps what the leg has stored, and those that fly on. */
+/* Keeps what the segment has stored, and the photons that survive. */
 static bool compact_photons(wk_transport *light, wk_trace_photons_args *trace, int most_stored)
 {
     wk_machine *machine = light->machine;
@@ -65,28 +64,28 @@ static bool compact_photons(wk_transport *light, wk_trace_photons_args *trace, i
     const int batches = wk_batches(trace->count);
     const size_t kept = (size_t)store->stored_count * sizeof(wk_stored_photon);
     trace->room = wk_min(wk_max(most_stored - store->stored_count, 0), trace->count);
-    /* The later legs mostly store fewer between them than the first. */
+    /* The later segments mostly store fewer between them than the first. */
     const size_t wanted = (size_t)trace->room * sizeof(wk_stored_photon) * (kept == 0 ? 2 : 1);
     if (!wk_enlarge(machine, &store->stored, kept + wanted, kept) ||
-        !wk_reserve(&machine->budget, &store->next_flying,
+        !wk_reserve(&machine->budget, &store->next_live,
                     (size_t)light->scene->render.photons.count * sizeof(wk_photon)) ||
-        !wk_reserve(&machine->budget, &light->places, (2 * (size_t)batches + 1) * sizeof(double))) {
+        !wk_reserve(&machine->budget, &light->offsets, (2 * (size_t)batches + 1) * sizeof(double))) {
         return false;
     }
-    trace->kept = (wk_stored_photon *)store->stored.data + store->stored_count;
-    trace->next_photons = store->next_flying.data;
-    trace->places = light->places.data;
-    WK_RUN(machine, count_legs, trace, batches);
-    if (!wk_prefix_sum(machine, trace->places, 2 * batches)) {
+    trace->compacted = (wk_stored_photon *)store->stored.data + store->stored_count;
+    trace->next_photons = store->next_live.data;
+    trace->offsets = light->offsets.data;
+    WK_RUN(machine, count_survivors, trace, batches);
+    if (!wk_prefix_sum(machine, trace->offsets, 2 * batches)) {
         return false;
     }
     WK_RUN(machine, compact_photons, trace, batches);
-    wk_fetch(machine, trace->answers, 2 * sizeof(double));
-    store->stored_count += (int)trace->answers[0];
-    store->flying_count = (int)trace->answers[1];
-    const wk_buffer flown = store->flying;
-    store->flying = store->next_flying;
-    store->next_flying = flown;
+    wk_fetch(machine, trace->results, 2 * sizeof(double));
+    store->stored_count += (int)trace->results[0];
+    store->live_count = (int)trace->results[1];
+    const wk_buffer traced = store->live;
+    store->live = store->next_live;
+    store->next_live = traced;
     return true;
 }
 
@@ -95,13 +94,13 @@ static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
     const wk_photon_settings *settings = &light->scene->render.photons;
     wk_photon_store *store = &light->photons;
     store->near = HUGE_VALF;
-    if (kind == WK_FROM_FIRE && !light->stage->cylinder) {
+    if (kind == WK_FROM_FIRE && !light->world->cylinder) {
         store->near = store->widest_near > 0 ? store->widest_near
-                                             : wk_near_distance(light, store->flying.data, store->flying_count,
+                                             : wk_near_distance(light, store->live.data, store->live_count,
                                                                 (float)light->scene->fire.voxel_size);
     }
-    wk_trace_photons_args trace = {.stage = light->stage,
-                                   .answers = light->answers.data,
+    wk_trace_photons_args trace = {.world = light->world,
+                                   .results = light->results.data,
                                    .tallies = tallies ? store->tallies.data : NULL,
                                    .tally_scale = store->tally_scale,
                                    .step = (float)settings->step,
@@ -110,16 +109,16 @@ static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
                                    .near = store->near,
                                    .bounces = settings->bounces,
                                    .outward = settings->outward,
-                                   .stores_ends = light->stage->cylinder};
-    for (int leg = 0; leg < MOST_LEGS && store->flying_count > 0; leg++) {
+                                   .stores_ends = light->world->cylinder};
+    for (int segment = 0; segment < MOST_SEGMENTS && store->live_count > 0; segment++) {
         if ((trace.stores_ends && kind == WK_FROM_FIRE && !store_in_volume(light)) ||
-            !wk_reserve(&light->machine->budget, &store->legs,
-                        (size_t)store->flying_count * sizeof(wk_stored_photon))) {
+            !wk_reserve(&light->machine->budget, &store->segments,
+                        (size_t)store->live_count * sizeof(wk_stored_photon))) {
             return false;
         }
-        trace.photons = store->flying.data;
-        trace.count = store->flying_count;
-        trace.stored = store->legs.data;
+        trace.photons = store->live.data;
+        trace.count = store->live_count;
+        trace.stored = store->segments.data;
         trace.groups = wk_min(wk_batches(trace.count),
                               tallies && !light->machine->backend->has_atomics ? store->groups : INT32_MAX);
         WK_RUN(light->machine, trace_photons, &trace, trace.groups);
@@ -142,18 +141,18 @@ static void keep_for_cylinder(wk_transport *light, int first)
     wk_send(light->machine, stored, (size_t)store->stored_count * sizeof *stored);
 }
 
-/* `smoke` lights the medium in focus, and `stores` makes the clusters. */
+/* `smoke` lights the current medium, and `stores` makes the clusters. */
 static bool emit_and_trace(wk_transport *light, const wk_particles *particles, int kind, bool smoke, bool stores)
 {
     wk_photon_store *store = &light->photons;
-    if (!smoke && !stores && !light->stage->cylinder) {
+    if (!smoke && !stores && !light->world->cylinder) {
         return true;
     }
     if (!(kind == WK_FROM_FIRE ? wk_emit_from_fire(light, particles) : wk_emit_from_lamps(light))) {
         return false;
     }
-    const int first = store->stored_count = light->stage->cylinder ? store->stored_count : 0;
-    if (store->flying_count == 0) {
+    const int first = store->stored_count = light->world->cylinder ? store->stored_count : 0;
+    if (store->live_count == 0) {
         return true;
     }
     if (light->scene->render.lighting == WK_UNLIT) {
@@ -163,13 +162,13 @@ static bool emit_and_trace(wk_transport *light, const wk_particles *particles, i
         return false;
     }
     if (smoke) {
-        wk_light_the_smoke(light);
+        wk_estimate_fluence(light);
     }
     store->unit *= kind == WK_FROM_FIRE ? light->scene->render.photons.strength : 1;
-    if (light->stage->cylinder) {
+    if (light->world->cylinder) {
         keep_for_cylinder(light, first);
     }
-    return light->stage->cylinder || wk_make_clusters(light, kind);
+    return light->world->cylinder || wk_make_clusters(light, kind);
 }
 
 /* Each of several media has photons of its own, which pass through all. Those of its own glow are apart from the rest,
@@ -180,66 +179,67 @@ static bool light_each_medium(wk_transport *light, const wk_particles *particles
     bool lit = true;
     store->thinning = (count_smoke_to_light(light) + FULLY_LIT_MEDIA - 1) / FULLY_LIT_MEDIA;
     for (int index = 0; index < light->medium_count && lit; index++) {
-        const int last = kind == WK_FROM_FIRE ? WK_OTHER_MEDIA : WK_MEDIUM_IN_FOCUS;
-        for (int emitters = WK_MEDIUM_IN_FOCUS; emitters <= last && lit; emitters++) {
-            wk_focus_on(light, index);
+        const int last = kind == WK_FROM_FIRE ? WK_OTHER_MEDIA : WK_CURRENT_MEDIUM;
+        for (int emitters = WK_CURRENT_MEDIUM; emitters <= last && lit; emitters++) {
+            wk_select_medium(light, index);
             store->emitters = (wk_emitters)emitters;
-            lit = !scatters(light, &light->stage->medium) || emit_and_trace(light, particles, kind, true, false);
+            lit = !scatters(light, &light->world->medium) || emit_and_trace(light, particles, kind, true, false);
         }
     }
     store->thinning = 0;
     store->emitters = WK_ALL_MEDIA;
-    light->stage->focus = -1;
+    light->world->current = -1;
     return lit;
 }
 
 static bool map_photons(wk_transport *light, const wk_particles *particles, int kind)
 {
-    wk_stage *stage = light->stage;
+    wk_world *world = light->world;
     const bool stores =
-        stage->surface_count > 0 || (kind == WK_FROM_FIRE && stage->haze > 0) || has_lit_particles(light, particles);
-    if (stage->media_count == 0) {
+        world->surface_count > 0 || (kind == WK_FROM_FIRE && world->haze > 0) || has_lit_particles(light, particles);
+    if (world->media_count == 0) {
         return emit_and_trace(light, particles, kind, count_smoke_to_light(light) > 0, stores);
     }
-    const bool mapped = (kind != WK_FROM_FIRE || wk_weigh_media(light)) && light_each_medium(light, particles, kind) &&
+    const bool mapped = (kind != WK_FROM_FIRE || wk_sum_media_power(light)) &&
+                        light_each_medium(light, particles, kind) &&
                         emit_and_trace(light, particles, kind, false, stores);
-    for (int index = 0; index < stage->media_count; index++) {
-        stage->medium.thick |= stage->media[index].thick;
+    for (int index = 0; index < world->media_count; index++) {
+        world->medium.thick |= world->media[index].thick;
     }
     return mapped;
 }
 
 /* A lone convex solid in clear air cannot light itself. */
-static bool lamps_light_twice(const wk_transport *light, const wk_particles *particles)
+static bool has_indirect_light(const wk_transport *light, const wk_particles *particles)
 {
-    const wk_stage *stage = light->stage;
-    const bool hollow = stage->surface_count == 1 &&
-                        (stage->surfaces->shape.type == WK_MESH || stage->surfaces->shape.type == WK_TORUS);
-    return stage->lamp_count > 0 && (count_smoke_to_light(light) > 0 || stage->surface_count > 1 || hollow ||
-                                     (stage->surface_count > 0 && has_lit_particles(light, particles)));
+    const wk_world *world = light->world;
+    const bool hollow = world->surface_count == 1 &&
+                        (world->surfaces->shape.type == WK_MESH || world->surfaces->shape.type == WK_TORUS);
+    return world->lamp_count > 0 && (count_smoke_to_light(light) > 0 || world->surface_count > 1 || hollow ||
+                                     (world->surface_count > 0 && has_lit_particles(light, particles)));
 }
 
 bool wk_map_photons(wk_transport *light, const wk_particles *particles)
 {
     const wk_render_settings *settings = &light->scene->render;
     wk_photon_store *store = &light->photons;
-    memset(light->stage->clusters, 0, sizeof light->stage->clusters);
+    memset(light->world->clusters, 0, sizeof light->world->clusters);
     store->stored_count = store->volume_count = 0;
     const bool travel = wk_has_photons(light->scene);
-    if ((travel || (light->stage->cylinder && settings->photons.count > 0)) &&
+    if ((travel || (light->world->cylinder && settings->photons.count > 0)) &&
         !map_photons(light, particles, WK_FROM_FIRE)) {
         return false;
     }
-    if (travel && lamps_light_twice(light, particles) && !map_photons(light, particles, WK_FROM_LAMPS)) {
+    if (travel && has_indirect_light(light, particles) && !map_photons(light, particles, WK_FROM_LAMPS)) {
         return false;
     }
-    return !light->stage->cylinder || wk_file_for_cylinder(light);
+    return !light->world->cylinder || wk_bin_for_cylinder(light);
 }
 
 void wk_photon_store_free(wk_photon_store *store, wk_budget *budget)
 {
-    WK_RELEASE_ALL(budget, &store->flying, &store->next_flying, &store->legs, &store->subtrees, &store->stored,
-                   &store->volume, &store->shares, &store->columns, &store->entries, &store->clusters[0],
+    WK_RELEASE_ALL(budget, &store->live, &store->next_live, &store->segments, &store->subtrees, &store->stored,
+                   &store->volume, &store->cdf, &store->columns, &store->entries, &store->clusters[0],
                    &store->clusters[1], &store->tallies, &store->levels, &store->walled, &store->lists[0],
                    &store->lists[1], &store->lists[2], &store->lists[3]);
 }

@@ -6,22 +6,22 @@
 #include "light/photons/maps.h"
 #include "light/photons/stencil.h"
 
-/* Which of several media send the fire's photons. Glowing particles go with the others. */
-typedef enum wk_emitters { WK_ALL_MEDIA, WK_MEDIUM_IN_FOCUS, WK_OTHER_MEDIA } wk_emitters;
+/* Which of several media emit the fire's photons. Glowing particles go with the others. */
+typedef enum wk_emitters { WK_ALL_MEDIA, WK_CURRENT_MEDIUM, WK_OTHER_MEDIA } wk_emitters;
 
 /* Starts zeroed. */
 typedef struct wk_photon_store {
-    int flying_count, stored_count, volume_count;
+    int live_count, stored_count, volume_count;
     double unit; /* the power of an average new photon */
     float near;  /* as in wk_clusters */
     int groups;  /* of tallies */
     float tally_scale;
     wk_emitters emitters;
-    int thinning;             /* if above 1, only one photon in so many is sent */
-    float widest_near;        /* of the several media that have sent */
+    int thinning;             /* if above 1, only one photon in so many is emitted */
+    float widest_near;        /* of the several media that have emitted */
     wk_voxel_lists in_air[3]; /* for the cylinder: one for rays along each axis */
     wk_voxel_lists on_solids;
-    wk_buffer flying, next_flying, legs, stored, volume, subtrees, shares, columns, entries, clusters[WK_EMITTER_KINDS];
+    wk_buffer live, next_live, segments, stored, volume, subtrees, cdf, columns, entries, clusters[WK_EMITTER_KINDS];
     wk_buffer tallies, levels, walled, lists[4];
 } wk_photon_store;
 

@@ -1,4 +1,4 @@
-/* Photons filed by voxel, and Min's search for those within a cylinder about a ray: a stencil of voxels, picked once
+/* Photons binned by voxel, and Min's search for those within a cylinder about a ray: a stencil of voxels, picked once
  * and slid from plane to plane. */
 #ifndef WK_LIGHT_PHOTONS_STENCIL_H
 #define WK_LIGHT_PHOTONS_STENCIL_H
@@ -19,11 +19,11 @@ typedef struct wk_voxel_lists {
 } wk_voxel_lists;
 
 /* Sets out lists over a box, for rays that run most along `axis`. The voxel grows if the box or radius needs it to.
- * Returns the bytes that wk_file_photons needs. */
+ * Returns the bytes that wk_bin_photons needs. */
 size_t wk_plan_lists(wk_voxel_lists *lists, const wk_box *box, double voxel, double radius, int axis, int count);
 
 /* Leaves out those beyond the box. */
-void wk_file_photons(wk_voxel_lists *lists, void *memory, const wk_stored_photon *photons, int count);
+void wk_bin_photons(wk_voxel_lists *lists, void *memory, const wk_stored_photon *photons, int count);
 
 typedef struct wk_cylinder {
     float origin[3], direction[3];

@@ -1,12 +1,13 @@
-/* One leg of each photon's way: through the smoke, to where it scatters, meets a solid or leaves the scene.
+/* One segment of each photon's path: through the smoke, to where it scatters, meets a solid or leaves the scene.
  *
  * Absorption lowers a photon's weight instead of ending it, so that the depths of the smoke get many faint photons and
- * not a few bright ones. Russian roulette decides where it scatters, and whether a faint one goes on. */
+ * not a few bright ones. Russian roulette (Arvo and Kirk 1990) decides where it scatters, and whether a faint one goes
+ * on. */
 #include "light/photons/mixed_tracking.h"
 #include "light/photons/sampling.h"
 #include "light/solids/rays.h"
 
-#define OUTWARD_DRAWS 8
+#define OUTWARD_ATTEMPTS 8
 #define HEAVIEST_STORED 2.0f
 
 enum {
@@ -25,214 +26,218 @@ typedef struct photon_lanes {
     ray path;
     real3 power;
     real weight;
-    word draw;
-    integer start, convex, turns;
-    leg_outcome end;
+    word seed;
+    integer start, convex, bounces;
+    segment_end end;
     integer medium; /* of several, the one in which it scatters */
 } photon_lanes;
 
 static photon_lanes load_photons(const wk_photon *photons, int count)
 {
-    photon_lanes all = {0};
+    photon_lanes lanes = {0};
     WK_EACH_LANE (lane) {
         const wk_photon *photon = &photons[wk_min(lane, count - 1)];
-        set_lane(&all.path.origin, lane, photon->origin);
-        set_lane(&all.path.direction, lane, photon->direction);
-        set_lane(&all.power, lane, photon->power);
-        LANE(all.weight, lane) = photon->weight;
-        LANE(all.draw, lane) = photon->draw;
-        LANE(all.start, lane) = lane < count ? photon->start : WK_ENDED;
-        LANE(all.convex, lane) = photon->convex;
-        LANE(all.turns, lane) = photon->turns;
+        set_lane(&lanes.path.origin, lane, photon->origin);
+        set_lane(&lanes.path.direction, lane, photon->direction);
+        set_lane(&lanes.power, lane, photon->power);
+        LANE(lanes.weight, lane) = photon->weight;
+        LANE(lanes.seed, lane) = photon->seed;
+        LANE(lanes.start, lane) = lane < count ? photon->start : WK_ENDED;
+        LANE(lanes.convex, lane) = photon->convex;
+        LANE(lanes.bounces, lane) = photon->bounces;
     }
-    return all;
+    return lanes;
 }
 
 static real kelvin_at(const wk_medium *medium, real3 point)
 {
-    const place here = locate(medium, point, point, EVERY_LANE);
+    const brick_point here = locate(medium, point, point, EVERY_LANE);
     return choose(here.filled,
                   sample(medium, WK_KELVIN, &here) / glow_weight(medium, sample(medium, WK_EXTINCTION, &here)),
                   splat(medium->air_k));
 }
 
-static void turn_outward(const wk_medium *medium, bool several, photon_lanes *all)
+static void turn_outward(const wk_medium *medium, bool several, photon_lanes *lanes)
 {
-    const real3 point = into_medium(medium, &all->path).origin;
+    const real3 point = into_medium(medium, &lanes->path).origin;
     const real kelvin = 1.00001f * kelvin_at(medium, point);
-    integer inward = (all->start == WK_BORN_IN_GAS) & (several ? is_in_box(medium, point) : EVERY_LANE);
-    for (unsigned draw = 0; draw < OUTWARD_DRAWS && any_lane(inward); draw++) {
-        inward &= kelvin_at(medium, plus3(point, all->path.direction)) > kelvin;
-        all->path.direction = choose3(inward, any_direction(all->draw, FOR_OUTWARD + 2 * draw), all->path.direction);
+    integer inward = (lanes->start == WK_BORN_IN_GAS) & (several ? is_in_box(medium, point) : EVERY_LANE);
+    for (unsigned attempt = 0; attempt < OUTWARD_ATTEMPTS && any_lane(inward); attempt++) {
+        inward &= kelvin_at(medium, plus3(point, lanes->path.direction)) > kelvin;
+        lanes->path.direction =
+            choose3(inward, any_direction(lanes->seed, FOR_OUTWARD + 2 * attempt), lanes->path.direction);
     }
 }
 
-static tracking_state start_crossing(const wk_trace_photons_args *trace, const photon_lanes *all)
+static tracking_state start_tracking(const wk_trace_photons_args *trace, const photon_lanes *lanes)
 {
-    const wk_medium *medium = &trace->stage->medium;
-    tracking_state own = {.end = all->end, .path = into_medium(medium, &all->path), .power = all->power};
-    const interval span =
-        inside_box(&own.path, splat3(medium->low), splat3(medium->high), all->end.far * (1.0f / medium->voxel_size));
-    own.path.origin = along3(own.path.origin, own.path.direction, span.near);
-    own.inverse = inverse3(own.path.direction);
-    own.entry = span.near;
-    own.length = span.far - span.near;
-    own.free_depth = -logarithm(random_unit(all->draw, FOR_SCATTER)) / fmaxf(greatest_albedo(medium), 1e-20f);
-    own.least = at_most(trace->cutoff / all->weight, 1.0f);
-    own.luck = random_unit(all->draw, FOR_ROULETTE);
-    own.dither = random_unit(all->draw, FOR_DITHER);
-    own.going = (all->start != WK_ENDED) & (span.near < span.far);
-    own.tallied = all->start != WK_BORN_AT_LAMP;
-    return own;
+    const wk_medium *medium = &trace->world->medium;
+    tracking_state state = {.end = lanes->end, .path = into_medium(medium, &lanes->path), .power = lanes->power};
+    const interval span = inside_box(&state.path, splat3(medium->low), splat3(medium->high),
+                                     lanes->end.far * (1.0f / medium->voxel_size));
+    state.path.origin = along3(state.path.origin, state.path.direction, span.near);
+    state.inverse = inverse3(state.path.direction);
+    state.entry = span.near;
+    state.length = span.far - span.near;
+    state.free_depth = -logarithm(random_unit(lanes->seed, FOR_SCATTER)) / fmaxf(greatest_albedo(medium), 1e-20f);
+    state.cutoff = at_most(trace->cutoff / lanes->weight, 1.0f);
+    state.roulette = random_unit(lanes->seed, FOR_ROULETTE);
+    state.dither = random_unit(lanes->seed, FOR_DITHER);
+    state.going = (lanes->start != WK_ENDED) & (span.near < span.far);
+    state.tallied = lanes->start != WK_BORN_AT_LAMP;
+    return state;
 }
 
-static void cross_several(const wk_trace_photons_args *trace, GLOBAL uint32_t *tallies, photon_lanes *all)
+static void track_several(const wk_trace_photons_args *trace, GLOBAL uint32_t *tallies, photon_lanes *lanes)
 {
-    tracking_state own = start_crossing(trace, all);
-    own.path = all->path;
-    own.length = all->end.far;
-    own.free_depth = -logarithm(random_unit(all->draw, FOR_SCATTER));
-    own.going = all->start != WK_ENDED;
-    all->medium = cross_media(trace, tallies, &own, random_unit(all->draw, FOR_MEDIUM));
-    all->end = own.end;
+    tracking_state state = start_tracking(trace, lanes);
+    state.path = lanes->path;
+    state.length = lanes->end.far;
+    state.free_depth = -logarithm(random_unit(lanes->seed, FOR_SCATTER));
+    state.going = lanes->start != WK_ENDED;
+    lanes->medium = track_media(trace, tallies, &state, random_unit(lanes->seed, FOR_MEDIUM));
+    lanes->end = state.end;
 }
 
-static void store_legs(const wk_trace_photons_args *trace, const photon_lanes *all, const ray_hit *met,
-                       const surface_point *end, int first, int count)
+static void store_segments(const wk_trace_photons_args *trace, const photon_lanes *lanes, const ray_hit *hit,
+                           const surface_point *end, int first, int count)
 {
     /* A photon that is still heavy has not left the depths of the smoke, where it would make a bright speck. */
-    const real3 power = times3(all->power, minimum(all->end.kept_near, HEAVIEST_STORED / all->weight));
-    /* A leg of no length began inside a solid. */
-    const integer arrives = (all->end.kept_near > 0.0f) & (all->end.far > 0.0f) & (all->start != WK_BORN_AT_LAMP) &
-                            (trace->stores_ends ? met->solid >= 0 : EVERY_LANE);
+    const real3 power = times3(lanes->power, minimum(lanes->end.near_throughput, HEAVIEST_STORED / lanes->weight));
+    /* A segment of no length began inside a solid. */
+    const integer arrives = (lanes->end.near_throughput > 0.0f) & (lanes->end.far > 0.0f) &
+                            (lanes->start != WK_BORN_AT_LAMP) & (trace->stores_ends ? hit->solid >= 0 : EVERY_LANE);
     for (int lane = 0; lane < count; lane++) {
         const wk_photon *photon = &trace->photons[first + lane];
         wk_stored_photon *stored = &trace->stored[first + lane];
         stored->start = LANE(arrives, lane) != 0 ? photon->start : WK_ENDED;
         stored->convex = photon->convex;
         get_lane(stored->power, power, lane);
-        get_lane(stored->position, trace->stores_ends ? end->point : all->path.origin, lane);
-        get_lane(stored->way, trace->stores_ends ? end->normal : all->path.direction, lane);
+        get_lane(stored->position, trace->stores_ends ? end->point : lanes->path.origin, lane);
+        get_lane(stored->direction, trace->stores_ends ? end->normal : lanes->path.direction, lane);
         if (photon->start == WK_BOUNCED && !trace->stores_ends) {
-            COPY(stored->way, photon->normal, 3);
+            COPY(stored->direction, photon->normal, 3);
         }
     }
 }
 
 /* The colour of what each photon meets. */
-static real3 albedo_at(const wk_stage *stage, const photon_lanes *all, const ray_hit *met)
+static real3 albedo_at(const wk_world *world, const photon_lanes *lanes, const ray_hit *hit)
 {
     real3 color = make3(splat(1.0f), splat(1.0f), splat(1.0f));
-    EACH_DISTINCT (index, met->solid) {
-        color = choose3(met->solid == index, splat3(stage->surfaces[index].color), color);
+    EACH_DISTINCT (index, hit->solid) {
+        color = choose3(hit->solid == index, splat3(world->surfaces[index].color), color);
     }
     real3 smoke = zero3();
-    EACH_DISTINCT (index, all->medium) {
-        smoke = choose3(all->medium == index, splat3(medium_at(stage, index)->albedo), smoke);
+    EACH_DISTINCT (index, lanes->medium) {
+        smoke = choose3(lanes->medium == index, splat3(medium_at(world, index)->albedo), smoke);
     }
-    return choose3(all->end.scatters, times3(smoke, 1.0f / at_least(largest3(smoke), 1e-20f)), color);
+    return choose3(lanes->end.scatters, times3(smoke, 1.0f / at_least(largest3(smoke), 1e-20f)), color);
 }
 
-static integer may_turn(const wk_trace_photons_args *trace, const photon_lanes *all)
+static integer may_continue(const wk_trace_photons_args *trace, const photon_lanes *lanes)
 {
-    const integer turns = integer_if(all->turns != WK_DISTANT, all->turns);
-    return (all->turns != WK_DISTANT_BOUNCED) & (all->end.scatters | (turns < trace->bounces));
+    const integer bounces = integer_if(lanes->bounces != WK_DISTANT, lanes->bounces);
+    return (lanes->bounces != WK_DISTANT_BOUNCED) & (lanes->end.scatters | (bounces < trace->bounces));
 }
 
-static void scatter(const wk_trace_photons_args *trace, const photon_lanes *all, const ray_hit *met,
+static void scatter(const wk_trace_photons_args *trace, const photon_lanes *lanes, const ray_hit *hit,
                     const surface_point *end, int first, int count)
 {
-    const wk_stage *stage = trace->stage;
-    const integer bounces = met->solid >= 0;
-    const real3 color = albedo_at(stage, all, met);
-    real kept = all->end.kept;
-    if (stage->opacity.cells != NULL) {
-        kept *= exponential(-particle_depth(&stage->opacity, &all->path, all->end.far, all->end.far < NO_HIT));
+    const wk_world *world = trace->world;
+    const integer on_solid = hit->solid >= 0;
+    const real3 color = albedo_at(world, lanes, hit);
+    real throughput = lanes->end.throughput;
+    if (world->opacity.cells != NULL) {
+        throughput *=
+            exponential(-particle_depth(&world->opacity, &lanes->path, lanes->end.far, lanes->end.far < NO_HIT));
     }
     /* A dark solid sends on fewer photons and fainter ones, in equal measure. */
     const real brightest = at_least(largest3(color), 1e-20f);
-    const real weight = all->weight * kept * brightest;
-    const real odds = minimum(square_root(brightest), weight * (1.0f / trace->cutoff));
-    const integer goes_on = (random_unit(all->draw, FOR_BOUNCE) < odds) & (all->end.far > 0.0f) &
-                            (all->end.far < NO_HIT) & may_turn(trace, all);
-    const real3 power = times3(product3(all->power, color), kept / at_least(odds, 1e-20f));
-    const real3 origin = choose3(bounces, end->point, along3(all->path.origin, all->path.direction, all->end.far));
-    real3 way =
-        choose3(bounces, sample_cosine_hemisphere(end->normal, all->draw, FOR_WAY), any_direction(all->draw, FOR_WAY));
-    EACH_DISTINCT (index, all->medium) {
-        way = choose3(
-            all->end.scatters & (all->medium == index),
-            sample_henyey_greenstein(all->path.direction, medium_at(stage, index)->anisotropy, all->draw, FOR_WAY),
-            way);
+    const real weight = lanes->weight * throughput * brightest;
+    const real survival = minimum(square_root(brightest), weight * (1.0f / trace->cutoff));
+    const integer survives = (random_unit(lanes->seed, FOR_BOUNCE) < survival) & (lanes->end.far > 0.0f) &
+                             (lanes->end.far < NO_HIT) & may_continue(trace, lanes);
+    const real3 power = times3(product3(lanes->power, color), throughput / at_least(survival, 1e-20f));
+    const real3 origin =
+        choose3(on_solid, end->point, along3(lanes->path.origin, lanes->path.direction, lanes->end.far));
+    real3 direction = choose3(on_solid, sample_cosine_hemisphere(end->normal, lanes->seed, FOR_WAY),
+                              any_direction(lanes->seed, FOR_WAY));
+    EACH_DISTINCT (index, lanes->medium) {
+        direction = choose3(
+            lanes->end.scatters & (lanes->medium == index),
+            sample_henyey_greenstein(lanes->path.direction, medium_at(world, index)->anisotropy, lanes->seed, FOR_WAY),
+            direction);
     }
-    const integer start = choose_integer(all->end.scatters, splat_integer(WK_SCATTERED),
-                                         choose_integer(bounces, splat_integer(WK_BOUNCED), splat_integer(WK_HAZED)));
-    const word draw = rehashed(all->draw, FOR_NEXT);
+    const integer start =
+        choose_integer(lanes->end.scatters, splat_integer(WK_SCATTERED),
+                       choose_integer(on_solid, splat_integer(WK_BOUNCED), splat_integer(WK_SCATTERED_BY_HAZE)));
+    const word seed = rehashed(lanes->seed, FOR_NEXT);
     for (int lane = 0; lane < count; lane++) {
         wk_photon *photon = &trace->photons[first + lane];
-        photon->start = LANE(goes_on, lane) != 0 ? (uint8_t)LANE(start, lane) : WK_ENDED;
-        if (LANE(goes_on, lane) != 0) {
+        photon->start = LANE(survives, lane) != 0 ? (uint8_t)LANE(start, lane) : WK_ENDED;
+        if (LANE(survives, lane) != 0) {
             get_lane(photon->origin, origin, lane);
-            get_lane(photon->direction, way, lane);
+            get_lane(photon->direction, direction, lane);
             get_lane(photon->power, power, lane);
             get_lane(photon->normal, end->normal, lane);
-            photon->weight = LANE(weight, lane) / LANE(odds, lane);
-            photon->draw = LANE(draw, lane);
+            photon->weight = LANE(weight, lane) / LANE(survival, lane);
+            photon->seed = LANE(seed, lane);
             photon->convex = (int16_t)LANE(end->convex, lane);
-            photon->turns = (uint8_t)(photon->turns + (LANE(all->end.scatters, lane) != 0 ? 0 : 1));
+            photon->bounces = (uint8_t)(photon->bounces + (LANE(lanes->end.scatters, lane) != 0 ? 0 : 1));
         }
     }
 }
 
-static void take_off(const wk_trace_photons_args *trace, int first, photon_lanes *all, ray_hit *met)
+static void start_segment(const wk_trace_photons_args *trace, int first, photon_lanes *lanes, ray_hit *hit)
 {
-    *all = load_photons(trace->photons + first, wk_min(WK_LANES, trace->count - first));
-    if (trace->outward && any_lane(all->start == WK_BORN_IN_GAS)) {
-        EACH_MEDIUM (index, trace->stage) {
-            turn_outward(medium_at(trace->stage, index), trace->stage->media_count > 0, all);
+    *lanes = load_photons(trace->photons + first, wk_min(WK_LANES, trace->count - first));
+    if (trace->outward && any_lane(lanes->start == WK_BORN_IN_GAS)) {
+        EACH_MEDIUM (index, trace->world) {
+            turn_outward(medium_at(trace->world, index), trace->world->media_count > 0, lanes);
         }
     }
     const real far =
-        trace->haze > 0 ? at_most(-logarithm(random_unit(all->draw, FOR_HAZE)) / trace->haze, NO_HIT) : splat(NO_HIT);
-    *met = nearest_solid(trace->stage, &all->path, far, all->start != WK_ENDED, all->convex, false);
-    all->end = (leg_outcome){met->distance, splat(1.0f), splat(1.0f), NO_LANE};
+        trace->haze > 0 ? at_most(-logarithm(random_unit(lanes->seed, FOR_HAZE)) / trace->haze, NO_HIT) : splat(NO_HIT);
+    *hit = nearest_solid(trace->world, &lanes->path, far, lanes->start != WK_ENDED, lanes->convex, false);
+    lanes->end = (segment_end){hit->distance, splat(1.0f), splat(1.0f), NO_LANE};
 }
 
-static void land(const wk_trace_photons_args *trace, int first, const photon_lanes *all, ray_hit *met)
+static void end_segment(const wk_trace_photons_args *trace, int first, const photon_lanes *lanes, ray_hit *hit)
 {
     const int count = wk_min(WK_LANES, trace->count - first);
-    met->solid = choose_integer(all->end.scatters | (all->end.kept == 0.0f), splat_integer(-1), met->solid);
-    const surface_point end = stance_at(trace->stage, &all->path, met);
-    store_legs(trace, all, met, &end, first, count);
-    scatter(trace, all, met, &end, first, count);
+    hit->solid = choose_integer(lanes->end.scatters | (lanes->end.throughput == 0.0f), splat_integer(-1), hit->solid);
+    const surface_point end = surface_point_at(trace->world, &lanes->path, hit);
+    store_segments(trace, lanes, hit, &end, first, count);
+    scatter(trace, lanes, hit, &end, first, count);
 }
 
-/* A thread flies so many vectors of photons together. */
-enum { CONVOY = WK_ON_DEVICE ? 1 : WK_BATCH / WK_LANES };
+/* A thread traces so many vectors of photons together. */
+enum { WAVEFRONT = WK_ON_DEVICE ? 1 : WK_BATCH / WK_LANES };
 
-static void fly(const wk_trace_photons_args *trace, GLOBAL uint32_t *tallies, int first, int count)
+static void trace_wavefront(const wk_trace_photons_args *trace, GLOBAL uint32_t *tallies, int first, int count)
 {
-    const bool several = trace->stage->media_count > 0;
-    const bool smoky = !several && trace->stage->medium.brick_count > 0 && trace->stage->medium.extinction_per_soot > 0;
-    photon_lanes flights[CONVOY];
-    ray_hit meetings[CONVOY];
-    tracking_state crossings[CONVOY];
+    const bool several = trace->world->media_count > 0;
+    const bool smoky = !several && trace->world->medium.brick_count > 0 && trace->world->medium.extinction_per_soot > 0;
+    photon_lanes lanes[WAVEFRONT];
+    ray_hit hits[WAVEFRONT];
+    tracking_state states[WAVEFRONT];
     for (int index = 0; index * WK_LANES < count; index++) {
-        take_off(trace, first + index * WK_LANES, &flights[index], &meetings[index]);
+        start_segment(trace, first + index * WK_LANES, &lanes[index], &hits[index]);
         if (smoky) {
-            crossings[index] = start_crossing(trace, &flights[index]);
+            states[index] = start_tracking(trace, &lanes[index]);
         } else if (several) {
-            cross_several(trace, tallies, &flights[index]);
+            track_several(trace, tallies, &lanes[index]);
         }
     }
     if (smoky) {
-        cross_smoke(trace, tallies, crossings, count);
+        track_smoke(trace, tallies, states, count);
     }
     for (int index = 0; index * WK_LANES < count; index++) {
         if (smoky) {
-            flights[index].end = crossings[index].end;
+            lanes[index].end = states[index].end;
         }
-        land(trace, first + index * WK_LANES, &flights[index], &meetings[index]);
+        end_segment(trace, first + index * WK_LANES, &lanes[index], &hits[index]);
     }
 }
 
@@ -240,12 +245,12 @@ WK_KERNEL(trace_photons, wk_trace_photons_args, trace)
 {
     GLOBAL uint32_t *tallies = trace->tallies;
     if (tallies != NULL) {
-        tallies += (size_t)(WK_ON_DEVICE ? 0 : item) * WK_TALLY_NUMBERS * wk_cell_count(&trace->stage->fluence);
+        tallies += (size_t)(WK_ON_DEVICE ? 0 : item) * WK_TALLY_NUMBERS * wk_cell_count(&trace->world->fluence);
     }
     for (int run = item * WK_BATCH; run < trace->count; run += trace->groups * WK_BATCH) {
         for (int first = run + LOCAL_ID; first < wk_min(run + WK_BATCH, trace->count);
-             first += WK_GROUP_SIZE * CONVOY * WK_LANES) {
-            fly(trace, tallies, first, wk_min(CONVOY * WK_LANES, trace->count - first));
+             first += WK_GROUP_SIZE * WAVEFRONT * WK_LANES) {
+            trace_wavefront(trace, tallies, first, wk_min(WAVEFRONT * WK_LANES, trace->count - first));
         }
     }
 }

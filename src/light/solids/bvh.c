@@ -6,7 +6,7 @@
 #define BOUNDLESS 1e18
 #define SLACK 4e-6 /* of a box's farthest coordinate, for the rounding of its middle and of rays */
 
-_Static_assert(WK_MOST_THINGS <= INT16_MAX, "photons and the gather's posts name a solid in 16 bits");
+_Static_assert(WK_MOST_THINGS <= INT16_MAX, "photons and the irradiance cache name a solid in 16 bits");
 
 typedef struct builder {
     const wk_surface *surfaces;
@@ -61,8 +61,8 @@ static wk_box add_branch(builder *tree, int index)
 
 bool wk_build_solid_bvh(wk_transport *light)
 {
-    wk_stage *stage = light->stage;
-    const size_t count = (size_t)stage->surface_count;
+    wk_world *world = light->world;
+    const size_t count = (size_t)world->surface_count;
     if (count < FEWEST_IN_BVH) {
         return true;
     }
@@ -73,14 +73,14 @@ bool wk_build_solid_bvh(wk_transport *light)
     }
     wk_bvh_primitive *items = light->bvh_work.data;
     wk_mesh_node *branches = (wk_mesh_node *)(items + count);
-    builder tree = {stage->surfaces, branches, items, light->bvh.data, 0};
+    builder tree = {world->surfaces, branches, items, light->bvh.data, 0};
     int bounded = 0;
-    for (int solid = 0; solid < stage->surface_count; solid++) {
-        if (stage->surfaces[solid].shape.type == WK_PLANE) {
+    for (int solid = 0; solid < world->surface_count; solid++) {
+        if (world->surfaces[solid].shape.type == WK_PLANE) {
             add_leaf(&tree, solid);
             continue;
         }
-        const wk_box box = wk_box_of(&stage->surfaces[solid].shape);
+        const wk_box box = wk_box_of(&world->surfaces[solid].shape);
         items[bounded] = (wk_bvh_primitive){.number = solid};
         wk_to_floats(box.low, items[bounded].box.low);
         wk_to_floats(box.high, items[bounded++].box.high);
@@ -89,8 +89,8 @@ bool wk_build_solid_bvh(wk_transport *light)
         wk_build_bvh(items, bounded, branches);
         add_branch(&tree, 0);
     }
-    stage->bvh = tree.nodes;
-    stage->bvh_count = tree.count;
+    world->bvh = tree.nodes;
+    world->bvh_count = tree.count;
     wk_send(light->machine, tree.nodes, (size_t)tree.count * sizeof *tree.nodes);
     return true;
 }

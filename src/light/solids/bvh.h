@@ -18,11 +18,11 @@ typedef struct traversal {
 } traversal;
 
 /* For a few solids there is no BVH, and all are listed. */
-WK_INLINE bool next_in_list(const wk_stage *stage, traversal *walk, integer active)
+WK_INLINE bool next_in_list(const wk_world *world, traversal *walk, integer active)
 {
     walk->solid = walk->next++;
     walk->lanes = active;
-    return walk->solid < stage->surface_count;
+    return walk->solid < world->surface_count;
 }
 
 /* Moves past a node that the lanes in `touches` reach. True if it is a leaf that some of them enter. */
@@ -45,19 +45,19 @@ WK_INLINE integer crosses_node(const wk_bvh_node *node, const ray *path, real3 i
 }
 
 /* What the two below are given as `inverse`. */
-WK_INLINE real3 inverse_for_bvh(const wk_stage *stage, real3 direction)
+WK_INLINE real3 inverse_for_bvh(const wk_world *world, real3 direction)
 {
-    return stage->bvh != NULL ? inverse3(direction) : direction;
+    return world->bvh != NULL ? inverse3(direction) : direction;
 }
 
-WK_INLINE bool next_on_ray(const wk_stage *stage, traversal *walk, const ray *path, real3 inverse, real far,
+WK_INLINE bool next_on_ray(const wk_world *world, traversal *walk, const ray *path, real3 inverse, real far,
                            integer active)
 {
-    if (stage->bvh == NULL) {
-        return next_in_list(stage, walk, active);
+    if (world->bvh == NULL) {
+        return next_in_list(world, walk, active);
     }
-    while (walk->next < stage->bvh_count) {
-        const wk_bvh_node *node = &stage->bvh[walk->next];
+    while (walk->next < world->bvh_count) {
+        const wk_bvh_node *node = &world->bvh[walk->next];
         if (visit_node(walk, node, active & crosses_node(node, path, inverse, splat(0.0f), far))) {
             return true;
         }
@@ -65,14 +65,14 @@ WK_INLINE bool next_on_ray(const wk_stage *stage, traversal *walk, const ray *pa
     return false;
 }
 
-WK_INLINE bool next_in_beam(const wk_stage *stage, traversal *walk, const beam *light, real3 inverse, integer active)
+WK_INLINE bool next_in_beam(const wk_world *world, traversal *walk, const beam *light, real3 inverse, integer active)
 {
-    if (stage->bvh == NULL) {
-        return next_in_list(stage, walk, active);
+    if (world->bvh == NULL) {
+        return next_in_list(world, walk, active);
     }
     const ray axis = {light->origin, light->direction};
-    while (walk->next < stage->bvh_count) {
-        const wk_bvh_node *node = &stage->bvh[walk->next];
+    while (walk->next < world->bvh_count) {
+        const wk_bvh_node *node = &world->bvh[walk->next];
         const real along = dot3(minus3(splat3(node->middle), axis.origin), axis.direction);
         const real padding = clamped(
             minimum(light->opening * (along + node->radius), light->closing * (light->length - along + node->radius)),
@@ -84,13 +84,13 @@ WK_INLINE bool next_in_beam(const wk_stage *stage, traversal *walk, const beam *
     return false;
 }
 
-WK_INLINE bool next_near_point(const wk_stage *stage, traversal *walk, real3 point, real within)
+WK_INLINE bool next_near_point(const wk_world *world, traversal *walk, real3 point, real within)
 {
-    if (stage->bvh == NULL) {
-        return next_in_list(stage, walk, EVERY_LANE);
+    if (world->bvh == NULL) {
+        return next_in_list(world, walk, EVERY_LANE);
     }
-    while (walk->next < stage->bvh_count) {
-        const wk_bvh_node *node = &stage->bvh[walk->next];
+    while (walk->next < world->bvh_count) {
+        const wk_bvh_node *node = &world->bvh[walk->next];
         if (visit_node(walk, node, distance_to_box(point, splat3(node->middle), splat3(node->half)) < within)) {
             return true;
         }

@@ -9,9 +9,9 @@
 #define MOST_SOFTNESS 0.2f /* a wider one would dim surfaces that are lit at a slant */
 #define MOST_SURFACE_STEPS 128
 
-WK_INLINE ray into_shape(const wk_shape *shape, const ray *world)
+WK_INLINE ray into_shape(const wk_shape *shape, const ray *world_ray)
 {
-    return (ray){shape_space(shape, world->origin), transformed3(shape->axes, world->direction)};
+    return (ray){shape_space(shape, world_ray->origin), transformed3(shape->axes, world_ray->direction)};
 }
 
 WK_INLINE interval near_shape(const wk_shape *shape, const ray *local, real padding, real far)
@@ -27,14 +27,14 @@ WK_INLINE real touching_distance(const wk_shape *shape, real away)
 }
 
 /* False for a ray that, widened by the angle `softness`, passes clear of the ball around the solid. */
-WK_INLINE integer may_meet(const wk_surface *surface, const ray *world, real far, real softness)
+WK_INLINE integer may_meet(const wk_surface *surface, const ray *world_ray, real far, real softness)
 {
     if (surface->shape.type == WK_PLANE) {
         return EVERY_LANE;
     }
-    real3 offset = minus3(splat3(surface->shape.centre), world->origin);
-    real along = minimum(at_least(dot3(offset, world->direction), 0.0f), far);
-    real3 aside = along3(offset, world->direction, -along);
+    real3 offset = minus3(splat3(surface->shape.centre), world_ray->origin);
+    real along = minimum(at_least(dot3(offset, world_ray->direction), 0.0f), far);
+    real3 aside = along3(offset, world_ray->direction, -along);
     real reach = surface->reach + (1.1f * softness + 1e-3f) * (along + surface->reach);
     return dot3(aside, aside) < reach * reach;
 }
@@ -45,30 +45,32 @@ WK_INLINE real3 unstretched(const wk_shape *shape, real3 local)
     return product3(local, inverse3(splat3(shape->scale)));
 }
 
-/* Mottling carves a little into the shape. Only the camera sees that: shadows and the gas keep the whole shape. */
-static inline real carved_distance(const wk_surface *surface, real3 local)
+/* Mottling displaces the surface a little inward. Only the camera sees that: shadows and the gas keep the whole shape.
+ */
+static inline real displaced_distance(const wk_surface *surface, real3 local)
 {
     real distance = bare_distance(&surface->shape, local);
-    integer near = distance < surface->carving;
-    if (surface->carving == 0 || !any_lane(near)) {
+    integer near = distance < surface->displacement;
+    if (surface->displacement == 0 || !any_lane(near)) {
         return distance;
     }
     real3 point = times3(unstretched(&surface->shape, local), splat(0.6f));
-    real depth = surface->carving * (0.5f + 0.5f * layer_noise(&surface->noise.layers[0], point).y);
+    real depth = surface->displacement * (0.5f + 0.5f * layer_noise(&surface->noise.layers[0], point).y);
     return choose(near, 0.55f * (distance + depth), distance);
 }
 
-static inline real hit_by_steps(const wk_surface *surface, const ray *world, real far, integer active, bool carved)
+static inline real sphere_trace(const wk_surface *surface, const ray *world_ray, real far, integer active,
+                                bool displaced)
 {
     const wk_shape *shape = &surface->shape;
-    ray local = into_shape(shape, world);
+    ray local = into_shape(shape, world_ray);
     real touching = touching_distance(shape, length3(local.origin));
     interval span = near_shape(shape, &local, 0.5f * touching, far);
     real distance = span.near;
     integer going = active & (distance < span.far);
     for (int step = 0; step < MOST_SURFACE_STEPS && any_lane(going); step++) {
         const real3 point = along3(local.origin, local.direction, distance);
-        real gap = carved ? carved_distance(surface, point) : bare_distance(shape, point);
+        real gap = displaced ? displaced_distance(surface, point) : bare_distance(shape, point);
         going &= gap > touching;
         distance += only_if(going, gap - 0.5f * touching);
         going &= distance < span.far;
@@ -76,17 +78,17 @@ static inline real hit_by_steps(const wk_surface *surface, const ray *world, rea
     return choose(distance < span.far, distance, splat(NO_HIT));
 }
 
-WK_INLINE real hit_plane(const wk_shape *shape, const ray *world, real far)
+WK_INLINE real hit_plane(const wk_shape *shape, const ray *world_ray, real far)
 {
-    const real height = dot3(minus3(world->origin, splat3(shape->centre)), splat3(shape->axes[2]));
-    const real climb = dot3(world->direction, splat3(shape->axes[2]));
+    const real height = dot3(minus3(world_ray->origin, splat3(shape->centre)), splat3(shape->axes[2]));
+    const real climb = dot3(world_ray->direction, splat3(shape->axes[2]));
     const real distance = at_least(height / at_least(-climb, 1e-12f), 0.0f);
     return choose((height < 0.0f) | ((climb < -1e-9f) & (distance < far)), distance, splat(NO_HIT));
 }
 
-WK_SELDOM mesh_hit hit_triangles(const wk_shape *shape, const ray *world, real far, integer active, bool any)
+WK_SELDOM mesh_hit hit_triangles(const wk_shape *shape, const ray *world_ray, real far, integer active, bool any)
 {
-    const ray local = into_shape(shape, world);
+    const ray local = into_shape(shape, world_ray);
     return hit_mesh(shape, local.origin, local.direction, far, active, any);
 }
 
@@ -103,40 +105,41 @@ typedef struct ray_hit {
 } ray_hit;
 
 /* The nearest solid within `far`, other than the one that the ray `leaves`. */
-WK_INLINE ray_hit nearest_solid(const wk_stage *stage, const ray *world, real far, integer active, integer leaves,
-                                bool carved)
+WK_INLINE ray_hit nearest_solid(const wk_world *world, const ray *world_ray, real far, integer active, integer leaves,
+                                bool displaced)
 {
-    ray_hit met = {far, splat_integer(-1), splat_integer(-1)};
-    const real3 inverse = inverse_for_bvh(stage, world->direction);
-    for (traversal walk = {0}; next_on_ray(stage, &walk, world, inverse, met.distance, active);) {
+    ray_hit hit = {far, splat_integer(-1), splat_integer(-1)};
+    const real3 inverse = inverse_for_bvh(world, world_ray->direction);
+    for (traversal walk = {0}; next_on_ray(world, &walk, world_ray, inverse, hit.distance, active);) {
         const int index = walk.solid;
-        const wk_surface *surface = &stage->surfaces[index];
-        integer near = walk.lanes & (leaves != index) & may_meet(surface, world, met.distance, splat(0.0f));
+        const wk_surface *surface = &world->surfaces[index];
+        integer near = walk.lanes & (leaves != index) & may_meet(surface, world_ray, hit.distance, splat(0.0f));
         if (!any_lane(near)) {
             continue;
         }
-        mesh_hit found = {met.distance, met.triangle, zero3()};
+        mesh_hit found = {hit.distance, hit.triangle, zero3()};
         if (surface->shape.type == WK_MESH) {
-            found = hit_triangles(&surface->shape, world, met.distance, near, false);
+            found = hit_triangles(&surface->shape, world_ray, hit.distance, near, false);
         } else {
-            found.distance = surface->shape.type == WK_PLANE ? hit_plane(&surface->shape, world, met.distance)
-                                                             : hit_by_steps(surface, world, met.distance, near, carved);
+            found.distance = surface->shape.type == WK_PLANE
+                                 ? hit_plane(&surface->shape, world_ray, hit.distance)
+                                 : sphere_trace(surface, world_ray, hit.distance, near, displaced);
         }
-        near &= found.distance < met.distance;
-        met =
-            (ray_hit){choose(near, found.distance, met.distance), choose_integer(near, splat_integer(index), met.solid),
-                      choose_integer(near, found.triangle, met.triangle)};
+        near &= found.distance < hit.distance;
+        hit =
+            (ray_hit){choose(near, found.distance, hit.distance), choose_integer(near, splat_integer(index), hit.solid),
+                      choose_integer(near, found.triangle, hit.triangle)};
     }
-    return met;
+    return hit;
 }
 
-static inline real3 normal_at(const wk_surface *surface, real3 local, real reach, bool carved)
+static inline real3 normal_at(const wk_surface *surface, real3 local, real reach, bool displaced)
 {
     real3 sum = zero3();
     for (int corner = 0; corner < 4; corner++) {
         const real3 point = along3(local, tetrahedron(corner), reach);
         sum = along3(sum, tetrahedron(corner),
-                     carved ? carved_distance(surface, point) : bare_distance(&surface->shape, point));
+                     displaced ? displaced_distance(surface, point) : bare_distance(&surface->shape, point));
     }
     return unit3(sum);
 }
@@ -150,28 +153,29 @@ typedef struct local_hit {
 } local_hit;
 
 /* A smooth mesh's point is raised to where its corners' normals put the surface, or its facets would shade it. */
-WK_SELDOM void stand_on_mesh(const wk_shape *shape, const ray *local, real distance, integer triangles, local_hit *on)
+WK_SELDOM void local_hit_on_mesh(const wk_shape *shape, const ray *local, real distance, integer triangles,
+                                 local_hit *on)
 {
     const real3 hit = along3(local->origin, local->direction, distance);
     const real3 inverse = inverse3(splat3(shape->scale));
     EACH_DISTINCT (triangle, triangles) {
-        const facet own = seen_from(scaled_facet(shape, triangle), hit);
-        const real3 area = unit3(facet_area(own));
+        const facet face = seen_from(scaled_facet(shape, triangle), hit);
+        const real3 area = unit3(facet_area(face));
         const real3 flat = times3(area, choose(dot3(area, local->direction) > 0.0f, splat(-1.0f), splat(1.0f)));
         real3 normal = flat;
         real rise = splat(0.0f);
         if (FOLLOW_POSED(shape->mesh.normals) != NULL) {
             const facet given = facet_of(&shape->mesh, FOLLOW_POSED(shape->mesh.normals), triangle);
-            const real3 corners[3][2] = {{own.a, given.a}, {own.b, given.b}, {own.c, given.c}};
-            const real3 weights = corner_weights(own, area);
+            const real3 corners[3][2] = {{face.a, given.a}, {face.b, given.b}, {face.c, given.c}};
+            const real3 weights = corner_weights(face, area);
             const real shares[3] = {weights.x, weights.y, weights.z};
             normal = times3(flat, splat(1e-4f));
             for (int corner = 0; corner < 3; corner++) {
-                real3 way = unit3(product3(corners[corner][1], inverse));
+                real3 direction = unit3(product3(corners[corner][1], inverse));
                 const real share = clamped(shares[corner] / (weights.x + weights.y + weights.z), 0.0f, 1.0f);
-                way = times3(way, choose(dot3(way, flat) < 0.0f, splat(-1.0f), splat(1.0f)));
-                normal = along3(normal, way, share);
-                rise += share * at_least(dot3(corners[corner][0], way), 0.0f) * dot3(way, flat);
+                direction = times3(direction, choose(dot3(direction, flat) < 0.0f, splat(-1.0f), splat(1.0f)));
+                normal = along3(normal, direction, share);
+                rise += share * at_least(dot3(corners[corner][0], direction), 0.0f) * dot3(direction, flat);
             }
         }
         on->normal = choose3(triangles == triangle, unit3(normal), on->normal);
@@ -179,10 +183,10 @@ WK_SELDOM void stand_on_mesh(const wk_shape *shape, const ray *local, real dista
     }
 }
 
-WK_INLINE local_hit stand_on(const wk_surface *surface, const ray *local, const ray_hit *met, integer active)
+WK_INLINE local_hit local_hit_on(const wk_surface *surface, const ray *local, const ray_hit *hit, integer active)
 {
     const wk_shape *shape = &surface->shape;
-    const real distance = only_if(active, met->distance);
+    const real distance = only_if(active, hit->distance);
     local_hit on;
     on.lift = 4.0f * touching_distance(shape, length3(local->origin) + distance);
     on.point = on.normal = zero3();
@@ -191,11 +195,12 @@ WK_INLINE local_hit stand_on(const wk_surface *surface, const ray *local, const 
         on.normal.z = splat(1.0f);
         on.point = make3(on.local.x, on.local.y, on.lift);
     } else if (shape->type == WK_MESH) {
-        stand_on_mesh(shape, local, distance, choose_integer(active, met->triangle, splat_integer(-1)), &on);
+        local_hit_on_mesh(shape, local, distance, choose_integer(active, hit->triangle, splat_integer(-1)), &on);
     } else {
         on.normal = normal_at(surface, on.local, 0.25f * on.lift, false);
-        on.point = along3(on.local, on.normal,
-                          surface->carving > 0 ? on.lift - at_most(bare_distance(shape, on.local), 0.0f) : on.lift);
+        on.point =
+            along3(on.local, on.normal,
+                   surface->displacement > 0 ? on.lift - at_most(bare_distance(shape, on.local), 0.0f) : on.lift);
     }
     return on;
 }
@@ -211,29 +216,29 @@ typedef struct surface_point {
     integer convex; /* the solid if it is, else -1 */
 } surface_point;
 
-static inline surface_point stance_at(const wk_stage *stage, const ray *world, const ray_hit *met)
+static inline surface_point surface_point_at(const wk_world *world, const ray *world_ray, const ray_hit *hit)
 {
-    surface_point all = {.convex = splat_integer(-1)};
-    EACH_DISTINCT (index, met->solid) {
-        const wk_shape *shape = &stage->surfaces[index].shape;
-        const integer own = met->solid == index;
-        const ray local = into_shape(shape, world);
-        const local_hit on = stand_on(&stage->surfaces[index], &local, met, own);
-        all.point = choose3(own, out_of_shape(shape, on.point), all.point);
-        all.normal = choose3(own, combined3(shape->axes, on.normal), all.normal);
-        all.convex = choose_integer(own, splat_integer(is_convex(shape) ? index : -1), all.convex);
+    surface_point found = {.convex = splat_integer(-1)};
+    EACH_DISTINCT (index, hit->solid) {
+        const wk_shape *shape = &world->surfaces[index].shape;
+        const integer on_it = hit->solid == index;
+        const ray local = into_shape(shape, world_ray);
+        const local_hit on = local_hit_on(&world->surfaces[index], &local, hit, on_it);
+        found.point = choose3(on_it, out_of_shape(shape, on.point), found.point);
+        found.normal = choose3(on_it, combined3(shape->axes, on.normal), found.normal);
+        found.convex = choose_integer(on_it, splat_integer(is_convex(shape) ? index : -1), found.convex);
     }
-    return all;
+    return found;
 }
 
-WK_SELDOM real clearance_of_mesh(const wk_shape *shape, const beam *light, integer active)
+WK_SELDOM real mesh_visibility(const wk_shape *shape, const beam *light, integer active)
 {
     active &= hit_mesh(shape, light->origin, light->direction, light->length, active, 1).triangle < 0;
     return only_if(active, mesh_clearance(shape, light, active));
 }
 
 /* Stretched space makes the shape a unit ball, whose nearest approach has a closed form. */
-WK_INLINE real clearance_of_ball(const wk_shape *shape, const beam *light)
+WK_INLINE real ball_visibility(const wk_shape *shape, const beam *light)
 {
     const real3 inverse = inverse3(splat3(shape->half_size));
     const real3 origin = product3(light->origin, inverse);
@@ -245,7 +250,7 @@ WK_INLINE real clearance_of_ball(const wk_shape *shape, const beam *light)
     return gap / beam_radius(light, along);
 }
 
-static __attribute__((noinline)) real clearance_by_steps(const wk_shape *shape, const beam *light, integer active)
+static __attribute__((noinline)) real sdf_visibility(const wk_shape *shape, const beam *light, integer active)
 {
     const real touching = touching_distance(shape, length3(light->origin));
     const ray axis = {light->origin, light->direction};
@@ -265,35 +270,35 @@ static __attribute__((noinline)) real clearance_by_steps(const wk_shape *shape, 
 }
 
 /* From 0 to 1: how much of a beam the solids let by. It is 0 if they block its axis. Two solids may be ignored. */
-static __attribute__((noinline)) real clearance(const wk_stage *stage, const beam *light, integer active,
-                                                integer ignored, int also_ignored)
+static __attribute__((noinline)) real visibility(const wk_world *world, const beam *light, integer active,
+                                                 integer ignored, int also_ignored)
 {
-    const ray world = {light->origin, light->direction};
+    const ray world_ray = {light->origin, light->direction};
     real passed = splat(1.0f);
-    const real3 inverse = inverse_for_bvh(stage, light->direction);
-    for (traversal walk = {0}; next_in_beam(stage, &walk, light, inverse, active & (passed > 0.0f));) {
-        const wk_surface *surface = &stage->surfaces[walk.solid];
+    const real3 inverse = inverse_for_bvh(world, light->direction);
+    for (traversal walk = {0}; next_in_beam(world, &walk, light, inverse, active & (passed > 0.0f));) {
+        const wk_surface *surface = &world->surfaces[walk.solid];
         const wk_shape *shape = &surface->shape;
         if (walk.solid == also_ignored) {
             continue;
         }
         const integer near =
-            walk.lanes & (ignored != walk.solid) & may_meet(surface, &world, light->length, light->opening);
+            walk.lanes & (ignored != walk.solid) & may_meet(surface, &world_ray, light->length, light->opening);
         if (!any_lane(near)) {
             continue;
         }
         if (shape->type == WK_PLANE) {
-            passed = only_if(inverted(near) | (hit_plane(shape, &world, light->length) == NO_HIT), passed);
+            passed = only_if(inverted(near) | (hit_plane(shape, &world_ray, light->length) == NO_HIT), passed);
             continue;
         }
-        const ray local = into_shape(shape, &world);
+        const ray local = into_shape(shape, &world_ray);
         const real widest =
             WIDEST_PENUMBRA * surface->reach / (at_least(-dot3(local.origin, local.direction), 0.0f) + surface->reach);
-        const beam own = {local.origin, local.direction, light->length, minimum(light->opening, widest),
-                          light->closing};
-        const real open = shape->type == WK_SPHERE ? clearance_of_ball(shape, &own)
-                          : shape->type == WK_MESH ? clearance_of_mesh(shape, &own, near)
-                                                   : clearance_by_steps(shape, &own, near);
+        const beam local_beam = {local.origin, local.direction, light->length, minimum(light->opening, widest),
+                                 light->closing};
+        const real open = shape->type == WK_SPHERE ? ball_visibility(shape, &local_beam)
+                          : shape->type == WK_MESH ? mesh_visibility(shape, &local_beam, near)
+                                                   : sdf_visibility(shape, &local_beam, near);
         passed *= choose(near, eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f)), splat(1.0f));
     }
     return passed;
@@ -307,7 +312,7 @@ typedef struct light_sample {
 } light_sample;
 
 /* `ignored` is a solid that casts no shadow on these points, or -1. */
-WK_INLINE light_sample light_from(const wk_stage *stage, const wk_lamp *lamp, real3 point, integer active, int ignored)
+WK_INLINE light_sample sample_lamp(const wk_world *world, const wk_lamp *lamp, real3 point, integer active, int ignored)
 {
     light_sample light = {{point, splat3(lamp->place)}, splat(NO_HIT), splat(1.0f)};
     real softness = splat(SUN_SOFTNESS);
@@ -320,8 +325,8 @@ WK_INLINE light_sample light_from(const wk_stage *stage, const wk_lamp *lamp, re
         softness = at_most(lamp->radius / apart, MOST_SOFTNESS);
     }
     const beam shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
-    if (stage->shadows && stage->surface_count > (ignored >= 0 ? 1 : 0)) {
-        light.strength *= clearance(stage, &shaft, active, splat_integer(-1), ignored);
+    if (world->shadows && world->surface_count > (ignored >= 0 ? 1 : 0)) {
+        light.strength *= visibility(world, &shaft, active, splat_integer(-1), ignored);
     }
     return light;
 }

@@ -2,16 +2,16 @@
 #include "base/srgb.h"
 #include "render/renderer.h"
 
-typedef struct fitting {
+typedef struct resample_args {
     wick_image image;
     const float *linear_rgba; /* or NULL */
     double linear[256];       /* of each byte */
     int width, height;
     double scale; /* the image's pixels in one of the picture's */
     float *plate;
-} fitting;
+} resample_args;
 
-static wk_vector add_pixel(const fitting *args, wk_vector sum, ptrdiff_t pixel, double weight)
+static wk_vector add_pixel(const resample_args *args, wk_vector sum, ptrdiff_t pixel, double weight)
 {
     if (args->linear_rgba != NULL) {
         const float *rgb = args->linear_rgba + 4 * pixel;
@@ -24,7 +24,7 @@ static wk_vector add_pixel(const fitting *args, wk_vector sum, ptrdiff_t pixel, 
 }
 
 /* A tent as wide as a pixel of the picture or of the image, whichever is larger. What is transparent is black. */
-static void resample(const fitting *args, double x, double y, float *out)
+static void resample(const resample_args *args, double x, double y, float *out)
 {
     const wick_image *image = &args->image;
     const double radius = fmax(args->scale, 1);
@@ -43,7 +43,7 @@ static void resample(const fitting *args, double x, double y, float *out)
 static void fit_row(const void *context, int y, void *scratch)
 {
     (void)scratch;
-    const fitting *args = context;
+    const resample_args *args = context;
     for (int x = 0; x < args->width; x++) {
         resample(args, (x - (args->width - 1) / 2.0) * args->scale + (args->image.width - 1) / 2.0,
                  (y - (args->height - 1) / 2.0) * args->scale + (args->image.height - 1) / 2.0,
@@ -53,18 +53,18 @@ static void fit_row(const void *context, int y, void *scratch)
 
 static void fit_plate(const wk_renderer *renderer, const wick_image *image, const float *linear_rgba)
 {
-    const wk_shot *shot = &renderer->shot;
-    fitting args = {*image,
-                    linear_rgba,
-                    .width = shot->width,
-                    .height = shot->height,
-                    .scale = fmin((double)image->width / shot->width, (double)image->height / shot->height),
-                    .plate = renderer->plate.data};
+    const wk_film *film = &renderer->film;
+    resample_args args = {*image,
+                          linear_rgba,
+                          .width = film->width,
+                          .height = film->height,
+                          .scale = fmin((double)image->width / film->width, (double)image->height / film->height),
+                          .plate = renderer->plate.data};
     for (int level = 0; level < 256; level++) {
         args.linear[level] = wk_srgb_to_linear(level / 255.0, wk_power);
     }
-    wk_run(renderer->machine, fit_row, &args, shot->height);
-    wk_send(renderer->machine, args.plate, (size_t)shot->width * (size_t)shot->height * 3 * sizeof(float));
+    wk_run(renderer->machine, fit_row, &args, film->height);
+    wk_send(renderer->machine, args.plate, (size_t)film->width * (size_t)film->height * 3 * sizeof(float));
 }
 
 /* Plates and the frames written over them share their numbers where the scene has asked for that. Otherwise frame 1

@@ -4,15 +4,15 @@
 #define LEVELS 6
 #define FINEST_ROWS 270 /* the halo has about this many, so it looks the same at any picture size */
 
-static int shrink_of(const wk_shot *shot)
+static int shrink_of(const wk_film *film)
 {
-    return wk_max((shot->height + FINEST_ROWS / 2) / FINEST_ROWS, 1);
+    return wk_max((film->height + FINEST_ROWS / 2) / FINEST_ROWS, 1);
 }
 
-static wk_halo_level level_of(const wk_shot *shot, int level)
+static wk_halo_level level_of(const wk_film *film, int level)
 {
-    int shrink = shrink_of(shot) << level;
-    return (wk_halo_level){NULL, (shot->width + shrink - 1) / shrink, (shot->height + shrink - 1) / shrink};
+    int shrink = shrink_of(film) << level;
+    return (wk_halo_level){NULL, (film->width + shrink - 1) / shrink, (film->height + shrink - 1) / shrink};
 }
 
 static size_t floats_in(wk_halo_level level)
@@ -20,26 +20,26 @@ static size_t floats_in(wk_halo_level level)
     return 3 * (size_t)level.width * (size_t)level.height;
 }
 
-size_t wk_halo_bytes(const wk_shot *shot)
+size_t wk_halo_bytes(const wk_film *film)
 {
     size_t floats = 0;
     for (int level = 0; level < LEVELS; level++) {
-        floats += floats_in(level_of(shot, level));
+        floats += floats_in(level_of(film, level));
     }
     return floats * sizeof(float);
 }
 
-void wk_make_halo(const wk_machine *machine, wk_shot *shot, float *memory)
+void wk_make_halo(const wk_machine *machine, wk_film *film, float *memory)
 {
-    const int shrink = shrink_of(shot);
+    const int shrink = shrink_of(film);
     wk_halo_level levels[LEVELS];
     for (int level = 0; level < LEVELS; level++) {
-        levels[level] = level_of(shot, level);
+        levels[level] = level_of(film, level);
         levels[level].rgb = memory;
         memory += floats_in(levels[level]);
     }
     wk_bloom_args args = {
-        {shot->linear, shot->width, shot->height}, levels[0], shrink, 1.0f / (float)(shrink * shrink * LEVELS)};
+        {film->linear, film->width, film->height}, levels[0], shrink, 1.0f / (float)(shrink * shrink * LEVELS)};
     WK_RUN(machine, shrink_picture, &args, args.to.height);
     for (int level = 1; level < LEVELS; level++) {
         args = (wk_bloom_args){.from = levels[level - 1], .to = levels[level]};
@@ -49,6 +49,6 @@ void wk_make_halo(const wk_machine *machine, wk_shot *shot, float *memory)
         args = (wk_bloom_args){.from = levels[level], .to = levels[level - 1]};
         WK_RUN(machine, upsample_bloom, &args, args.to.height);
     }
-    shot->halo = levels[0];
-    shot->halo_shrink = shrink;
+    film->halo = levels[0];
+    film->halo_shrink = shrink;
 }

@@ -10,45 +10,45 @@
 #define DITHER 0.9f /* under one level, so that a colour which has an exact byte keeps it */
 
 /* One of the halo's own columns, at the height of a row of the picture. */
-WK_INLINE quad halo_at(const wk_shot *shot, int column, int y)
+WK_INLINE quad halo_at(const wk_film *film, int column, int y)
 {
-    const float down = fmaxf(((float)y + 0.5f) / (float)shot->halo_shrink - 0.5f, 0);
+    const float down = fmaxf(((float)y + 0.5f) / (float)film->halo_shrink - 0.5f, 0);
     const int row = (int)down;
     GLOBAL const float *upper =
-        shot->halo.rgb + 3 * ((ptrdiff_t)shot->halo.width * row + wk_min(column, shot->halo.width - 1));
-    GLOBAL const float *lower = upper + (row + 1 < shot->halo.height ? 3 * shot->halo.width : 0);
+        film->halo.rgb + 3 * ((ptrdiff_t)film->halo.width * row + wk_min(column, film->halo.width - 1));
+    GLOBAL const float *lower = upper + (row + 1 < film->halo.height ? 3 * film->halo.width : 0);
     const quad above = {upper[0], upper[1], upper[2], 0};
     return above + ((quad){lower[0], lower[1], lower[2], 0} - above) * (down - (float)row);
 }
 
 /* Where a column of the picture lies among the halo's. */
-WK_INLINE float across_halo(const wk_shot *shot, int x)
+WK_INLINE float across_halo(const wk_film *film, int x)
 {
-    return ((float)x + 0.5f) / (float)shot->halo_shrink - 0.5f;
+    return ((float)x + 0.5f) / (float)film->halo_shrink - 0.5f;
 }
 
-WK_INLINE quad bloomed(const wk_shot *shot, quad light, quad left, quad right, float across)
+WK_INLINE quad bloomed(const wk_film *film, quad light, quad left, quad right, float across)
 {
     const quad between = left + (right - left) * (across > 0 ? across - (float)(int)across : 0);
-    return light + (between - light) * (quad){shot->bloom, shot->bloom, shot->bloom, 0};
+    return light + (between - light) * (quad){film->bloom, film->bloom, film->bloom, 0};
 }
 
-WK_INLINE quad background_color(const wk_shot *shot)
+WK_INLINE quad background_color(const wk_film *film)
 {
-    return (quad){shot->background[0], shot->background[1], shot->background[2], shot->transparent ? 0.0f : 1.0f};
+    return (quad){film->background[0], film->background[1], film->background[2], film->transparent ? 0.0f : 1.0f};
 }
 
-WK_INLINE quad plate_at(const wk_shot *shot, ptrdiff_t pixel)
+WK_INLINE quad plate_at(const wk_film *film, ptrdiff_t pixel)
 {
-    return (quad){shot->plate[3 * pixel], shot->plate[3 * pixel + 1], shot->plate[3 * pixel + 2], 1};
+    return (quad){film->plate[3 * pixel], film->plate[3 * pixel + 1], film->plate[3 * pixel + 2], 1};
 }
 
 /* Red is the lowest byte. */
-WK_INLINE word tone_mapped(const wk_shot *shot, real3 light, real cover, real3 behind, integer x, int y)
+WK_INLINE word tone_mapped(const wk_film *film, real3 light, real cover, real3 behind, integer x, int y)
 {
-    light = make3(at_most(light.x * shot->gain, 1e9f), at_most(light.y * shot->gain, 1e9f),
-                  at_most(light.z * shot->gain, 1e9f));
-    if (shot->filmic) {
+    light = make3(at_most(light.x * film->gain, 1e9f), at_most(light.y * film->gain, 1e9f),
+                  at_most(light.z * film->gain, 1e9f));
+    if (film->filmic) {
         /* The background is not toned, so a plain sum would ring a bright cloud with a brighter fringe. */
         light = filmic(light);
         behind = minus3(behind, product3(behind, light));
@@ -57,14 +57,14 @@ WK_INLINE word tone_mapped(const wk_shot *shot, real3 light, real cover, real3 b
         make3(srgb_encoded(light.x + behind.x), srgb_encoded(light.y + behind.y), srgb_encoded(light.z + behind.z));
     integer alpha = splat_integer(255);
     real levels = splat(255.0f);
-    if (shot->transparent) {
+    if (film->transparent) {
         /* Straight alpha cannot hold a colour brighter than itself, so it is raised until it can. */
         real least_alpha = largest3(shown) * 255.0f + 0.99f;
         alpha = truncated(at_most(maximum(cover * 255.0f + 0.5f, least_alpha), 255.0f));
         levels = 255.0f * 255.0f / at_least(to_real(alpha), 1.0f);
     }
     real rounding = splat(0.5f);
-    if (shot->filmic) {
+    if (film->filmic) {
         rounding += DITHER * (pixel_jitter(splat_integer(y), x) - 0.5f);
     }
     shown = along3(make3(rounding, rounding, rounding), shown, levels);

@@ -11,11 +11,11 @@ typedef struct workspace {
 } workspace;
 
 /* Returns the first column. */
-static int read_halo(const wk_shot *shot, int left, int y, int count, workspace *work)
+static int read_halo(const wk_film *film, int left, int y, int count, workspace *work)
 {
-    const int first = wk_max(left / shot->halo_shrink - 1, 0);
-    for (int column = first; column <= (left + count) / shot->halo_shrink + 1; column++) {
-        work->halo[column - first] = halo_at(shot, column, y);
+    const int first = wk_max(left / film->halo_shrink - 1, 0);
+    for (int column = first; column <= (left + count) / film->halo_shrink + 1; column++) {
+        work->halo[column - first] = halo_at(film, column, y);
     }
     return first;
 }
@@ -33,12 +33,12 @@ WK_INLINE void take_apart(const quad pixels[4], float channels[4][RUN], int inde
 }
 
 /* Takes the pixels apart by channel, and completes the linear picture. */
-WK_INLINE void read_run(const wk_shot *shot, int left, int y, int count, bool plain, workspace *work)
+WK_INLINE void read_run(const wk_film *film, int left, int y, int count, bool plain, workspace *work)
 {
-    const ptrdiff_t first = left + (ptrdiff_t)shot->width * y;
-    const quad one_color = background_color(shot);
-    const int first_halo = !plain && shot->halo.rgb != NULL ? read_halo(shot, left, y, count, work) : 0;
-    quad *linear = (quad *)shot->linear + first;
+    const ptrdiff_t first = left + (ptrdiff_t)film->width * y;
+    const quad one_color = background_color(film);
+    const int first_halo = !plain && film->halo.rgb != NULL ? read_halo(film, left, y, count, work) : 0;
+    quad *linear = (quad *)film->linear + first;
     for (int index = 0; index < count; index += 4) {
         quad light[4] = {0};
         quad behind[4] = {0};
@@ -50,12 +50,12 @@ WK_INLINE void read_run(const wk_shot *shot, int left, int y, int count, bool pl
             }
             light[part] = linear[at];
             behind[part] =
-                (!plain && shot->plate != NULL ? plate_at(shot, first + at) : one_color) * (1 - light[part][3]);
+                (!plain && film->plate != NULL ? plate_at(film, first + at) : one_color) * (1 - light[part][3]);
             linear[at] = light[part] + behind[part];
-            if (!plain && shot->halo.rgb != NULL) {
-                const float across = across_halo(shot, left + at);
+            if (!plain && film->halo.rgb != NULL) {
+                const float across = across_halo(film, left + at);
                 const quad *halo = work->halo + ((int)across - first_halo);
-                light[part] = bloomed(shot, light[part], halo[0], halo[1], across);
+                light[part] = bloomed(film, light[part], halo[0], halo[1], across);
             }
         }
         take_apart(light, work->light, index);
@@ -63,22 +63,22 @@ WK_INLINE void read_run(const wk_shot *shot, int left, int y, int count, bool pl
     }
 }
 
-WK_KERNEL_WITH(tone_map, wk_shot, shot, workspace)
+WK_KERNEL_WITH(tone_map, wk_film, film, workspace)
 {
-    for (int left = 0; left < shot->width; left += RUN) {
-        const int count = wk_min(RUN, shot->width - left);
-        if (shot->plate == NULL && shot->halo.rgb == NULL && count % 4 == 0) {
-            read_run(shot, left, item, count, true, work);
+    for (int left = 0; left < film->width; left += RUN) {
+        const int count = wk_min(RUN, film->width - left);
+        if (film->plate == NULL && film->halo.rgb == NULL && count % 4 == 0) {
+            read_run(film, left, item, count, true, work);
         } else {
-            read_run(shot, left, item, count, false, work);
+            read_run(film, left, item, count, false, work);
         }
         int32_t pixels[RUN];
         for (int i = 0; i < count; i += WK_LANES) {
             const real3 light = make3(load(work->light[0] + i), load(work->light[1] + i), load(work->light[2] + i));
             const real3 behind = make3(load(work->behind[0] + i), load(work->behind[1] + i), load(work->behind[2] + i));
-            store_integer(pixels + i, (integer)tone_mapped(shot, light, load(work->light[3] + i), behind,
+            store_integer(pixels + i, (integer)tone_mapped(film, light, load(work->light[3] + i), behind,
                                                            lane_numbers() + left + i, item));
         }
-        memcpy(shot->display + 4 * (left + (ptrdiff_t)shot->width * item), pixels, (size_t)count * sizeof *pixels);
+        memcpy(film->display + 4 * (left + (ptrdiff_t)film->width * item), pixels, (size_t)count * sizeof *pixels);
     }
 }

@@ -11,16 +11,26 @@
 #define WK_BIN_PARTS (WK_BIN * WK_BIN / WK_DEVICE_GROUP_SIZE) /* items for each bin, on a device */
 
 /* A puff's texel is its normal's x and y, each from -1 to 1, how open it is to the light, and its alpha. */
-enum { WK_SPECK, WK_SOFT_DISC, WK_PUFF, WK_TEXTURED, WK_OVAL, WK_POLYGON_PRIMITIVE, WK_BALL, WK_CAPSULE, WK_BAND };
+enum {
+    WK_POINT_PRIMITIVE,
+    WK_SOFT_DISC,
+    WK_PUFF,
+    WK_TEXTURED,
+    WK_OVAL,
+    WK_POLYGON_PRIMITIVE,
+    WK_BALL,
+    WK_CAPSULE,
+    WK_RIBBON_PIECE
+};
 
 /* A particle as it lies in the picture, in pixels. */
 typedef GLOBAL struct wk_primitive {
     float x, y, radius, distance;
-    float color[4];  /* straight alpha */
-    float blur[2];   /* its motion while the shutter is open */
-    float motion[2]; /* for that layer */
-    float depth;     /* metres: a ball's radius, or that over which a sprite fades in front of a solid */
-    float slack;     /* metres by which it may lie behind a solid; 0 if it is known to show */
+    float color[4];   /* straight alpha */
+    float blur[2];    /* its motion while the shutter is open */
+    float motion[2];  /* for that layer */
+    float depth;      /* metres: a ball's radius, or that over which a sprite fades in front of a solid */
+    float depth_bias; /* metres by which it may lie behind a solid; 0 if it is known to show */
     union {
         struct {
             float to_unit[2][2]; /* from an offset to where its outline is the unit circle or square, with y down */
@@ -47,7 +57,7 @@ static inline float wk_primitive_distance(const wk_primitive *primitive)
 
 /* The primitives, front to back, that reach into each bin. */
 WK_ARGUMENTS(wk_composite_args,
-    RECORD(wk_shot, shot),
+    RECORD(wk_film, film),
     RECORDS(wk_system, systems, system_count),
     PLAIN(int system_count;),
     BUFFER(const wk_texture *, puffs),
@@ -74,26 +84,26 @@ WK_ARGUMENTS(wk_binning_args,
     BUFFER(const wk_primitive *, primitives),
     PLAIN(int count, pair_count, columns, bins;),
     BUFFER(GLOBAL uint64_t *, entries), /* by distance */
-    BUFFER(GLOBAL double *, places),    /* of each one's pairs */
+    BUFFER(GLOBAL double *, offsets),    /* of each one's pairs */
     BUFFER(GLOBAL uint64_t *, pairs),   /* of a bin and a primitive */
     BUFFER(GLOBAL int64_t *, starts),
     BUFFER(GLOBAL int32_t *, lists));
 
 /* What a white matte particle would give back. */
-typedef GLOBAL struct wk_received {
+typedef GLOBAL struct wk_incident_light {
     float even[3], direct[3];
-    float toward[3]; /* the mean way to the lights, in the world */
-} wk_received;
+    float toward[3]; /* the mean direction to the lights, in the world */
+} wk_incident_light;
 
 /* One system's particles, and the primitives to be made of them. An item is a batch. */
 WK_ARGUMENTS(wk_setup_args,
-    RECORD(wk_shot, shot),
+    RECORD(wk_film, film),
     RECORD(wk_system, system),
     PLAIN(int index, count;),
     BUFFER(const wick_particle *, particles),
     BUFFER(const wk_traits *, traits),
     BUFFER(GLOBAL wk_link *, links),
-    BUFFER(wk_received *, received), /* NULL if the system is not lit */
+    BUFFER(wk_incident_light *, received), /* NULL if the system is not lit */
     BUFFER(const wk_texture *, puffs),
     PLAIN(float shutter;                       /* seconds */
           struct wk_camera opening, closing;), /* the camera as the shutter does */
@@ -114,7 +124,7 @@ typedef struct wk_point_block {
 } wk_point_block;
 
 WK_ARGUMENTS(wk_point_args,
-    RECORD(wk_shot, shot),
+    RECORD(wk_film, film),
     RECORD(wk_system, system),
     RECORD(wk_particle_storage, storage),
     PLAIN(double time;
@@ -123,15 +133,15 @@ WK_ARGUMENTS(wk_point_args,
 
 /* Whether a point shows, whose four pixels start at (x, y). The farthest of them decides, or one that rests on a floor
  * would lose half its light to it. */
-static inline bool wk_point_shows(const wk_shot *shot, int x, int y, float distance)
+static inline bool wk_point_shows(const wk_film *film, int x, int y, float distance)
 {
-    if (shot->distances == NULL) {
+    if (film->distances == NULL) {
         return true;
     }
     distance *= 1 - 1e-4f;
     for (int corner = 0; corner < 4; corner++) {
-        const ptrdiff_t pixel = wk_pixel_index(x + (corner & 1), y + (corner >> 1), shot->width, shot->height);
-        if (fabsf(shot->distances[pixel]) >= distance) {
+        const ptrdiff_t pixel = wk_pixel_index(x + (corner & 1), y + (corner >> 1), film->width, film->height);
+        if (fabsf(film->distances[pixel]) >= distance) {
             return true;
         }
     }

@@ -12,7 +12,7 @@ WK_KERNEL(key_primitives, wk_binning_args, args)
 }
 
 /* Returns how many bins it reaches, and lists them unless `pairs` is NULL. */
-static int file_primitive(const wk_binning_args *args, int rank, GLOBAL uint64_t *pairs)
+static int bin_primitive(const wk_binning_args *args, int rank, GLOBAL uint64_t *pairs)
 {
     const int index = wk_entry_index(args->entries[rank]);
     const wk_primitive *primitive = &args->primitives[index];
@@ -29,14 +29,14 @@ static int file_primitive(const wk_binning_args *args, int rank, GLOBAL uint64_t
 WK_KERNEL(count_bins, wk_binning_args, args)
 {
     EACH_OF_BATCH (rank, args->count) {
-        args->places[rank] = file_primitive(args, rank, NULL);
+        args->offsets[rank] = bin_primitive(args, rank, NULL);
     }
 }
 
 WK_KERNEL(pair_bins, wk_binning_args, args)
 {
     EACH_OF_BATCH (rank, args->count) {
-        file_primitive(args, rank, args->pairs + (int)args->places[rank]);
+        bin_primitive(args, rank, args->pairs + (int)args->offsets[rank]);
     }
 }
 

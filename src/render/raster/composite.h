@@ -10,7 +10,7 @@
 #include "render/volume/marcher.h"
 
 typedef struct packet {
-    real3 own;        /* the particles' light */
+    real3 light;      /* the particles' light */
     real glow;        /* the sum of its channels, from those that add */
     march_result gas; /* the gas's light in front of them, and their own transmittance and depth */
     real3 motion;     /* x and y, each times the weight, and the weight */
@@ -20,77 +20,79 @@ typedef struct packet {
     marcher walk;
 } packet;
 
-static void open_packet(const wk_shot *shot, integer x, integer y, packet *state)
+static void open_packet(const wk_film *film, integer x, integer y, packet *state)
 {
     *state = (packet){.gas.transmittance = splat(1.0f), .near = splat(NO_HIT), .far = splat(NO_HIT)};
-    for (int lane = 0; lane < WK_LANES && shot->distances != NULL; lane++) {
-        const ptrdiff_t pixel = wk_pixel_index(LANE(x, lane), LANE(y, lane), shot->width, shot->height);
-        const bool edge = shot->distances[pixel] < 0;
-        LANE(state->far, lane) = fabsf(shot->distances[pixel]);
-        LANE(state->near, lane) = edge ? shot->edges[2 * pixel] : NO_HIT;
-        LANE(state->near_share, lane) = edge ? shot->edges[2 * pixel + 1] : 0;
+    for (int lane = 0; lane < WK_LANES && film->distances != NULL; lane++) {
+        const ptrdiff_t pixel = wk_pixel_index(LANE(x, lane), LANE(y, lane), film->width, film->height);
+        const bool edge = film->distances[pixel] < 0;
+        LANE(state->far, lane) = fabsf(film->distances[pixel]);
+        LANE(state->near, lane) = edge ? film->edges[2 * pixel] : NO_HIT;
+        LANE(state->near_share, lane) = edge ? film->edges[2 * pixel + 1] : 0;
     }
-    if (shot->stage.medium.brick_count > 0) {
-        const ray eye = camera_ray(shot, to_real(x) + 0.5f, to_real(y) + 0.5f);
-        state->walk = start_march(shot, &eye, state->far, pixel_jitter(x, y), AT_FRAME_TIME);
+    if (film->world.medium.brick_count > 0) {
+        const ray eye = camera_ray(film, to_real(x) + 0.5f, to_real(y) + 0.5f);
+        state->walk = start_march(film, &eye, state->far, pixel_jitter(x, y), AT_FRAME_TIME);
     }
 }
 
-static void march_on(const wk_shot *shot, marcher *walk, float until)
+static void march_on(const wk_film *film, marcher *walk, float until)
 {
-    march_until(shot, walk, until, AT_FRAME_TIME);
+    march_until(film, walk, until, AT_FRAME_TIME);
 }
 
-WK_INLINE void lay(const wk_shot *shot, const fragment_setup *with, fragment colour, integer shown, packet *state)
+WK_INLINE void blend_fragment(const wk_film *film, const fragment_setup *setup, fragment color, integer shown,
+                              packet *state)
 {
-    const wk_primitive *primitive = with->primitive;
+    const wk_primitive *primitive = setup->primitive;
     real weight = only_if(shown, state->gas.transmittance);
-    if (shot->distances != NULL && primitive->slack > 0) {
-        const float sharpness = 1 / (primitive->slack + (primitive->kind == WK_BALL ? 0 : primitive->depth));
-        const real front = colour.distance - primitive->slack;
+    if (film->distances != NULL && primitive->depth_bias > 0) {
+        const float sharpness = 1 / (primitive->depth_bias + (primitive->kind == WK_BALL ? 0 : primitive->depth));
+        const real front = color.distance - primitive->depth_bias;
         weight *= blend(eased(clamped((state->far - front) * sharpness, 0.0f, 1.0f)),
                         eased(clamped((state->near - front) * sharpness, 0.0f, 1.0f)), state->near_share);
     }
-    const real hidden = with->draw->blend == WK_ALPHA ? weight * at_most(colour.alpha, 1.0f) : splat(0.0f);
+    const real hidden = setup->draw->blend == WK_ALPHA ? weight * at_most(color.alpha, 1.0f) : splat(0.0f);
     real beyond = splat(1.0f);
-    if (shot->stage.medium.brick_count > 0) {
+    if (film->world.medium.brick_count > 0) {
         if (any_lane(state->walk.active)) {
-            march_on(shot, &state->walk, wk_primitive_distance(primitive));
+            march_on(film, &state->walk, wk_primitive_distance(primitive));
         }
         beyond = state->walk.sum.transmittance;
         state->gas.emission = along3(state->gas.emission, state->walk.sum.emission, hidden);
         state->gas.smoke = along3(state->gas.smoke, state->walk.sum.smoke, hidden);
     }
-    state->own = choose3(shown, along3(state->own, colour.light, weight * beyond), state->own);
-    if (shot->layers[WK_MOTION_LAYER] != NULL) {
-        const real share = only_if(shown, beyond * maximum(hidden, weight * shot->gain * largest3(colour.light)));
+    state->light = choose3(shown, along3(state->light, color.light, weight * beyond), state->light);
+    if (film->layers[WK_MOTION_LAYER] != NULL) {
+        const real share = only_if(shown, beyond * maximum(hidden, weight * film->gain * largest3(color.light)));
         state->motion =
             along3(state->motion, make3(splat(primitive->motion[0]), splat(primitive->motion[1]), splat(1.0f)), share);
     }
-    if (shot->layers[WK_DEPTH_LAYER] != NULL && with->draw->blend != WK_ALPHA) {
-        const real glow = (colour.light.x + colour.light.y + colour.light.z) * weight * beyond;
+    if (film->layers[WK_DEPTH_LAYER] != NULL && setup->draw->blend != WK_ALPHA) {
+        const real glow = (color.light.x + color.light.y + color.light.z) * weight * beyond;
         state->glow += only_if(shown, glow);
-        state->gas.glow_moment += only_if(shown, glow * colour.distance);
+        state->gas.glow_moment += only_if(shown, glow * color.distance);
     }
     state->gas.transmittance -= hidden;
     const integer closes = (hidden > 0.0f) & (state->gas.depth == 0.0f) & (state->gas.transmittance * beyond <= 0.5f);
-    state->gas.depth = choose(closes, colour.distance, state->gas.depth);
+    state->gas.depth = choose(closes, color.distance, state->gas.depth);
 }
 
 /* The pieces of a blurred ribbon pass over a pixel one after another, so their alphas add up, and none hides the next.
- * Once they have filled the shutter's time, they start another layer. Raises the paint so that laying it does that. */
-static inline void join_ribbon(fragment *colour, integer shown, packet *state)
+ * Once they have filled the shutter's time, they start another layer. Raises the fragment so that blending it does
+ * that. */
+static inline void join_ribbon(fragment *color, integer shown, packet *state)
 {
-    const real fits = clamped((1.0f - state->ribbon_time) / at_least(colour->inside, 1e-9f), 0.0f, 1.0f);
-    const real rest = (1.0f - fits) * colour->alpha;
-    const real joined = at_most(fits * colour->alpha / at_least(1.0f - state->ribbon_alpha, 1e-6f), 1.0f);
+    const real fits = clamped((1.0f - state->ribbon_time) / at_least(color->inside, 1e-9f), 0.0f, 1.0f);
+    const real rest = (1.0f - fits) * color->alpha;
+    const real joined = at_most(fits * color->alpha / at_least(1.0f - state->ribbon_alpha, 1e-6f), 1.0f);
     const real alpha = joined + rest - joined * rest;
     const integer starts = fits < 1.0f;
     state->ribbon_time =
-        choose(shown, state->ribbon_time + colour->inside - only_if(starts, splat(1.0f)), state->ribbon_time);
-    state->ribbon_alpha = choose(shown, choose(starts, rest, state->ribbon_alpha + colour->alpha), state->ribbon_alpha);
-    colour->light = times3(colour->light, alpha / at_least(colour->alpha, 1e-30f));
-    colour->alpha = alpha;
+        choose(shown, state->ribbon_time + color->inside - only_if(starts, splat(1.0f)), state->ribbon_time);
+    state->ribbon_alpha = choose(shown, choose(starts, rest, state->ribbon_alpha + color->alpha), state->ribbon_alpha);
+    color->light = times3(color->light, alpha / at_least(color->alpha, 1e-30f));
+    color->alpha = alpha;
 }
 
 WK_INLINE void put_over(GLOBAL float *pixel, real3 front, real passed, int lane)
@@ -100,40 +102,40 @@ WK_INLINE void put_over(GLOBAL float *pixel, real3 front, real passed, int lane)
     pixel[2] = LANE(front.z, lane) + LANE(passed, lane) * pixel[2];
 }
 
-static void close_packet(const wk_shot *shot, integer x, integer y, const packet *state)
+static void close_packet(const wk_film *film, integer x, integer y, const packet *state)
 {
     const real3 layers[WK_DEPTH_LAYER] = {[WK_EMISSION_LAYER] = state->gas.emission,
                                           [WK_SMOKE_LAYER] = state->gas.smoke,
-                                          [WK_PARTICLE_LAYER] = state->own};
-    const real3 all = plus3(state->own, plus3(state->gas.emission, state->gas.smoke));
+                                          [WK_PARTICLE_LAYER] = state->light};
+    const real3 all = plus3(state->light, plus3(state->gas.emission, state->gas.smoke));
     const real passed = state->gas.transmittance;
     WK_EACH_LANE (lane) {
-        if (LANE(x, lane) >= shot->width || LANE(y, lane) >= shot->height) {
+        if (LANE(x, lane) >= film->width || LANE(y, lane) >= film->height) {
             continue;
         }
-        const ptrdiff_t pixel = LANE(x, lane) + (ptrdiff_t)shot->width * LANE(y, lane);
-        put_over(shot->linear + 4 * pixel, all, passed, lane);
-        shot->linear[4 * pixel + 3] += (1 - LANE(passed, lane)) * (1 - shot->linear[4 * pixel + 3]);
+        const ptrdiff_t pixel = LANE(x, lane) + (ptrdiff_t)film->width * LANE(y, lane);
+        put_over(film->linear + 4 * pixel, all, passed, lane);
+        film->linear[4 * pixel + 3] += (1 - LANE(passed, lane)) * (1 - film->linear[4 * pixel + 3]);
         for (int layer = 0; layer < WK_DEPTH_LAYER; layer++) {
-            if (shot->layers[layer] != NULL) {
-                put_over(shot->layers[layer] + 3 * pixel, layers[layer], passed, lane);
+            if (film->layers[layer] != NULL) {
+                put_over(film->layers[layer] + 3 * pixel, layers[layer], passed, lane);
             }
         }
-        if (shot->layers[WK_MOTION_LAYER] != NULL && LANE(state->motion.z, lane) > 0) {
-            GLOBAL float *motion = shot->layers[WK_MOTION_LAYER] + 3 * pixel;
+        if (film->layers[WK_MOTION_LAYER] != NULL && LANE(state->motion.z, lane) > 0) {
+            GLOBAL float *motion = film->layers[WK_MOTION_LAYER] + 3 * pixel;
             const real3 behind = make3(splat(motion[0]), splat(motion[1]), splat(1.0f));
             get_lane(motion, mean_motion(along3(state->motion, behind, passed * motion[2])), lane);
         }
-        GLOBAL float *depth = shot->layers[WK_DEPTH_LAYER];
+        GLOBAL float *depth = film->layers[WK_DEPTH_LAYER];
         if (depth != NULL && LANE(state->gas.depth, lane) > 0 &&
             (depth[pixel] == 0 || LANE(state->gas.depth, lane) < depth[pixel])) {
             depth[pixel] = LANE(state->gas.depth, lane);
         }
         /* As for the gas, a glow has a depth where nothing else has, or where it is most of what is seen. */
-        GLOBAL const float *light = shot->linear + 4 * pixel;
+        GLOBAL const float *light = film->linear + 4 * pixel;
         const float glow = LANE(state->glow, lane);
         if (glow > 1e-20f &&
-            (depth[pixel] == 0 || (2 * glow > light[0] + light[1] + light[2] && glow * shot->gain >= FAINTEST_GLOW))) {
+            (depth[pixel] == 0 || (2 * glow > light[0] + light[1] + light[2] && glow * film->gain >= FAINTEST_GLOW))) {
             depth[pixel] = LANE(state->gas.glow_moment, lane) / glow;
         }
     }
@@ -148,23 +150,23 @@ WK_INLINE integer is_shown(const wk_primitive *primitive, integer x, integer y, 
 }
 
 /* A packet is opened by the first primitive that shows in it. */
-WK_INLINE void paint_packet(const wk_shot *shot, const fragment_setup *with, integer x, integer y, integer shown,
-                            bool *opened, packet *state)
+WK_INLINE void draw_packet(const wk_film *film, const fragment_setup *setup, integer x, integer y, integer shown,
+                           bool *opened, packet *state)
 {
-    fragment colour =
-        with->taps > 0 ? blurred_paint(with, x, y) : still_paint(with, to_real(x) + 0.5f, to_real(y) + 0.5f);
-    shown &= colour.alpha > 0.0f;
+    fragment color =
+        setup->taps > 0 ? shade_blurred(setup, x, y) : shade_still(setup, to_real(x) + 0.5f, to_real(y) + 0.5f);
+    shown &= color.alpha > 0.0f;
     if (!any_lane(shown)) {
         return;
     }
     if (!*opened) {
-        open_packet(shot, x, y, state);
+        open_packet(film, x, y, state);
         *opened = true;
     }
-    if (with->primitive->kind == WK_BAND && with->taps > 0 && with->draw->blend == WK_ALPHA) {
-        join_ribbon(&colour, shown, state);
+    if (setup->primitive->kind == WK_RIBBON_PIECE && setup->taps > 0 && setup->draw->blend == WK_ALPHA) {
+        join_ribbon(&color, shown, state);
     }
-    lay(shot, with, colour, shown, state);
+    blend_fragment(film, setup, color, shown, state);
 }
 
 #endif

@@ -8,22 +8,21 @@ typedef struct workspace {
     packet packets[PACKETS];
 } workspace;
 
-WK_KERNEL_WITH(composite_bins, wk_composite_args, drawing, workspace)
+WK_KERNEL_WITH(composite_bins, wk_composite_args, args, workspace)
 {
-    const wk_shot *shot = drawing->shot;
-    const int left = item % wk_bins(shot->width) * WK_BIN;
-    const int top = item / wk_bins(shot->width) * WK_BIN;
+    const wk_film *film = args->film;
+    const int left = item % wk_bins(film->width) * WK_BIN;
+    const int top = item / wk_bins(film->width) * WK_BIN;
     const integer across = lane_numbers() % PACKET_WIDTH;
     const integer down = lane_numbers() / PACKET_WIDTH;
     packet *packets = work->packets;
     bool opened[PACKETS] = {false};
-    fragment_setup with;
-    for (int64_t entry = drawing->starts[item]; entry < drawing->starts[item + 1]; entry++) {
-        const wk_primitive *primitive = &drawing->primitives[drawing->lists[entry]];
+    fragment_setup setup;
+    for (int64_t entry = args->starts[item]; entry < args->starts[item + 1]; entry++) {
+        const wk_primitive *primitive = &args->primitives[args->lists[entry]];
         const int16_t *box = primitive->box;
-        __builtin_prefetch(
-            &drawing->primitives[drawing->lists[entry + 1 < drawing->starts[item + 1] ? entry + 1 : entry]]);
-        take_up(&with, drawing, primitive);
+        __builtin_prefetch(&args->primitives[args->lists[entry + 1 < args->starts[item + 1] ? entry + 1 : entry]]);
+        set_up_fragments(&setup, args, primitive);
         for (int row = wk_max(box[1] - top, 0) / PACKET_HEIGHT; row * PACKET_HEIGHT < wk_min(box[3] - top, WK_BIN);
              row++) {
             for (int column = wk_max(box[0] - left, 0) / PACKET_WIDTH;
@@ -33,14 +32,14 @@ WK_KERNEL_WITH(composite_bins, wk_composite_args, drawing, workspace)
                 const integer y = top + row * PACKET_HEIGHT + down;
                 const integer shown = is_shown(primitive, x, y, opened[which], &packets[which]);
                 if (any_lane(shown)) {
-                    paint_packet(shot, &with, x, y, shown, &opened[which], &packets[which]);
+                    draw_packet(film, &setup, x, y, shown, &opened[which], &packets[which]);
                 }
             }
         }
     }
     for (int which = 0; which < PACKETS; which++) {
         if (opened[which]) {
-            close_packet(shot, left + which % PACKETS_ACROSS * PACKET_WIDTH + across,
+            close_packet(film, left + which % PACKETS_ACROSS * PACKET_WIDTH + across,
                          top + which / PACKETS_ACROSS * PACKET_HEIGHT + down, &packets[which]);
         }
     }

@@ -5,7 +5,7 @@
 #include "compute/maths.h"
 
 /* Its four pixels add up to 1 wherever it falls. */
-WK_INLINE real speck_cover(real x, real y)
+WK_INLINE real point_cover(real x, real y)
 {
     return at_least(1.0f - absolute(x), 0.0f) * at_least(1.0f - absolute(y), 0.0f);
 }
@@ -46,7 +46,7 @@ WK_INLINE real matte_share(real3 normal, real3 toward)
     return at_least(dot3(normal, toward), 0.0f) + 0.25f * (1.0f - length3(toward));
 }
 
-/* Light soaks round a puff, so its shadow side starts later and more softly. */
+/* Wrap lighting: light scatters round a puff, so its shadow side starts later and more softly. */
 WK_INLINE real puff_share(real3 normal, real3 toward)
 {
     real wrapped = at_least(0.62f + 0.5f * dot3(normal, toward), 0.0f);

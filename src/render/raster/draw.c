@@ -10,7 +10,7 @@ static const wk_rasterizer *rasterizer_of(const wk_renderer *renderer)
 /* Whether anything but a solid can hide what is behind it. */
 static bool has_occluders(const wk_renderer *renderer, const wk_particles *particles)
 {
-    bool found = renderer->shot.stage.medium.brick_count > 0;
+    bool found = renderer->film.world.medium.brick_count > 0;
     for (int index = 0; index < renderer->scene->particles.count; index++) {
         found |= wk_system_at(renderer->scene, index)->draw.blend == WK_ALPHA &&
                  particles->system_states[index].storage.count > 0;
@@ -21,7 +21,7 @@ static bool has_occluders(const wk_renderer *renderer, const wk_particles *parti
 static bool draws_as_points(const wk_renderer *renderer, const wk_system *system, bool occluded)
 {
     return system->draw.style == WK_POINT_STYLE && !system->draw.lit && renderer->light.shutter == 0 && !occluded &&
-           renderer->shot.layers[WK_MOTION_LAYER] == NULL;
+           renderer->film.layers[WK_MOTION_LAYER] == NULL;
 }
 
 static bool add_primitives(wk_renderer *renderer, const wk_particles *particles, int system, wk_primitive *primitives)
@@ -32,12 +32,12 @@ static bool add_primitives(wk_renderer *renderer, const wk_particles *particles,
         return false;
     }
     const bool lit = draw_list->system->draw.lit;
-    if (lit &&
-        !wk_reserve(&renderer->machine->budget, &renderer->received, (size_t)draw_list->count * sizeof(wk_received))) {
+    if (lit && !wk_reserve(&renderer->machine->budget, &renderer->received,
+                           (size_t)draw_list->count * sizeof(wk_incident_light))) {
         return false;
     }
     const double time = particles->tick.to;
-    const wk_setup_args setup = {.shot = &renderer->shot,
+    const wk_setup_args setup = {.film = &renderer->film,
                                  .system = draw_list->system,
                                  .index = draw_list->index,
                                  .count = draw_list->count,
@@ -64,8 +64,8 @@ static bool composite_primitives(wk_renderer *renderer, int count)
 {
     wk_machine *machine = renderer->machine;
     wk_binning_args args = {
-        .primitives = renderer->primitives.data, .count = count, .columns = wk_bins(renderer->shot.width)};
-    args.bins = args.columns * wk_bins(renderer->shot.height);
+        .primitives = renderer->primitives.data, .count = count, .columns = wk_bins(renderer->film.width)};
+    args.bins = args.columns * wk_bins(renderer->film.height);
     if (!wk_reserve(&machine->budget, &renderer->light.draw_list.entries, 2 * (size_t)count * sizeof(uint64_t)) ||
         !wk_reserve(&machine->budget, &renderer->bin_starts, (size_t)(args.bins + 1) * sizeof(int64_t))) {
         return false;
@@ -76,7 +76,7 @@ static bool composite_primitives(wk_renderer *renderer, int count)
         return false;
     }
     const wk_list *systems = &renderer->scene->particles;
-    const wk_composite_args drawing = {&renderer->shot, systems->items, systems->count, renderer->puffs.data,
+    const wk_composite_args drawing = {&renderer->film, systems->items, systems->count, renderer->puffs.data,
                                        args.primitives, args.starts,    args.lists};
     WK_RUN(machine, composite_bins, &drawing, args.bins * rasterizer_of(renderer)->items_per_bin);
     return true;
@@ -97,7 +97,7 @@ bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles)
     wk_primitive *next = renderer->primitives.data;
     for (int index = 0; index < scene->particles.count && drawn; index++) {
         if (draws_as_points(renderer, wk_system_at(scene, index), occluded)) {
-            wk_point_args args = {&renderer->shot, wk_system_at(scene, index), &particles->system_states[index].storage,
+            wk_point_args args = {&renderer->film, wk_system_at(scene, index), &particles->system_states[index].storage,
                                   .time = particles->tick.to};
             drawn = rasterizer_of(renderer)->draw_points(renderer, &args);
         } else {

@@ -4,29 +4,30 @@
 #include "render/raster/args.h"
 
 #define THROUGH_A_FACET 0.3f /* the share of the light on its back that shows */
-#define WHITEST 0.85f        /* for the light that soaks through a cloud; at 1 the sky would never be shaded */
+#define WHITEST 0.85f        /* for the light that scatters through a cloud; at 1 the sky would never be shaded */
 
 typedef struct shading_points {
     real3 position, normal, albedo;
     real radius;
 } shading_points;
 
-static shading_points sitters_from(const wk_setup_args *args, int first)
+static shading_points load_shading_points(const wk_setup_args *args, int first)
 {
-    shading_points who = {0};
+    shading_points points = {0};
     WK_EACH_LANE (lane) {
         const int index = wk_min(first + lane, args->count - 1);
-        set_lane(&who.position, lane, args->particles[index].position);
-        set_lane(&who.albedo, lane, args->particles[index].color);
-        LANE(who.radius, lane) = args->particles[index].size / 2;
+        set_lane(&points.position, lane, args->particles[index].position);
+        set_lane(&points.albedo, lane, args->particles[index].color);
+        LANE(points.radius, lane) = args->particles[index].size / 2;
         if (args->traits != NULL) {
-            set_lane(&who.normal, lane, args->traits[index].normal);
+            set_lane(&points.normal, lane, args->traits[index].normal);
         }
     }
-    who.albedo = make3(at_most(who.albedo.x, WHITEST), at_most(who.albedo.y, WHITEST), at_most(who.albedo.z, WHITEST));
-    const real facing = dot3(who.normal, sight_line(&args->shot->stage.camera, who.position));
-    who.normal = times3(who.normal, choose(facing > 0.0f, splat(-1.0f), splat(1.0f)));
-    return who;
+    points.albedo =
+        make3(at_most(points.albedo.x, WHITEST), at_most(points.albedo.y, WHITEST), at_most(points.albedo.z, WHITEST));
+    const real facing = dot3(points.normal, sight_line(&args->film->world.camera, points.position));
+    points.normal = times3(points.normal, choose(facing > 0.0f, splat(-1.0f), splat(1.0f)));
+    return points;
 }
 
 typedef struct received_light {
@@ -34,11 +35,11 @@ typedef struct received_light {
 } received_light;
 
 /* `toward` is shorter than 1 if the light comes from many sides. */
-static void receive(const wk_setup_args *args, const shading_points *who, real3 light, real3 toward,
+static void receive(const wk_setup_args *args, const shading_points *points, real3 light, real3 toward,
                     received_light *sum)
 {
     if (args->system->draw.style == WK_SURFACE_STYLE) {
-        const real cosine = dot3(who->normal, toward);
+        const real cosine = dot3(points->normal, toward);
         sum->even = along3(sum->even, light,
                            maximum(cosine, -THROUGH_A_FACET * cosine) + 0.25f * at_least(1.0f - length3(toward), 0.0f));
     } else {
@@ -49,36 +50,37 @@ static void receive(const wk_setup_args *args, const shading_points *who, real3 
 
 static void light_vector(const wk_setup_args *args, int first)
 {
-    const wk_shot *shot = args->shot;
-    const shading_points who = sitters_from(args, first);
+    const wk_film *film = args->film;
+    const shading_points points = load_shading_points(args, first);
     const integer all = EVERY_LANE;
     /* Rays start outside the particle's own share of the opacity grid. */
     const real clear =
-        args->system->draw.shadows ? at_least(0.8f * who.radius, shot->stage.opacity.cell_size) : splat(0.0f);
+        args->system->draw.shadows ? at_least(0.8f * points.radius, film->world.opacity.cell_size) : splat(0.0f);
     real3 open = make3(splat(1.0f), splat(1.0f), splat(1.0f));
-    if (shot->stage.medium.brick_count > 0 || shot->stage.opacity.cells != NULL) {
-        open = sky_share(&shot->stage, who.position, clear, who.albedo, all);
+    if (film->world.medium.brick_count > 0 || film->world.opacity.cells != NULL) {
+        open = sky_visibility(&film->world, points.position, clear, points.albedo, all);
     }
-    received_light sum = {.even = product3(splat3(shot->stage.ambient), open)};
-    for (const wk_lamp *lamp = shot->stage.lamps; lamp < shot->stage.lamps + shot->stage.lamp_count; lamp++) {
-        light_sample light = light_from(&shot->stage, lamp, who.position, all, -1);
-        light.toward.origin = along3(who.position, light.toward.direction, clear);
+    received_light sum = {.even = product3(splat3(film->world.ambient), open)};
+    for (const wk_lamp *lamp = film->world.lamps; lamp < film->world.lamps + film->world.lamp_count; lamp++) {
+        light_sample light = sample_lamp(&film->world, lamp, points.position, all, -1);
+        light.toward.origin = along3(points.position, light.toward.direction, clear);
         light.distance -= clear;
-        const real3 passed = lamp_through_smoke(&shot->stage, lamp, &light, who.albedo, light.strength > 0.0f, false);
+        const real3 passed =
+            lamp_through_smoke(&film->world, lamp, &light, points.albedo, light.strength > 0.0f, false);
         const real3 arriving = times3(product3(splat3(lamp->intensity), passed), light.strength * (1.0f / WK_PI_F));
-        receive(args, &who, arriving, light.toward.direction, &sum);
+        receive(args, &points, arriving, light.toward.direction, &sum);
     }
-    receivers places = {.at = {.point = who.position, .convex = splat_integer(-1)},
-                        .active = all,
-                        .fineness = {0.12f, 0.04f},
-                        .clear = clear};
+    receivers lit = {.at = {.point = points.position, .convex = splat_integer(-1)},
+                     .active = all,
+                     .fineness = {0.12f, 0.04f},
+                     .clear = clear};
     for (int kind = 0; kind < WK_EMITTER_KINDS; kind++) {
         /* The lamps' bounced light comes from all around, so it is shaded as the sky's is. */
-        places.unshaded = kind == WK_FROM_LAMPS;
+        lit.unshaded = kind == WK_FROM_LAMPS;
         incoming_light found = {0};
-        gather_clusters(&shot->stage, &shot->stage.clusters[kind], &places, &found);
-        const real3 light = places.unshaded ? product3(found.light, open) : found.light;
-        receive(args, &who, times3(light, splat(1.0f / WK_PI_F)),
+        gather_clusters(&film->world, &film->world.clusters[kind], &lit, &found);
+        const real3 light = lit.unshaded ? product3(found.light, open) : found.light;
+        receive(args, &points, times3(light, splat(1.0f / WK_PI_F)),
                 times3(found.toward, 1.0f / at_least(sum3(found.light), 1e-30f)), &sum);
     }
     sum.toward = times3(sum.toward, 1.0f / at_least(sum3(sum.direct), 1e-20f));

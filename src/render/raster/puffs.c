@@ -55,16 +55,16 @@ static void make_puff(const void *args, int item, void *scratch)
     }
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
-            const view *own = &views[y][x];
+            const view *texel = &views[y][x];
             const float right = views[y][wk_min(x + 2, SIDE - 1)].height - views[y][wk_max(x - 2, 0)].height;
             const float down = views[wk_min(y + 2, SIDE - 1)][x].height - views[wk_max(y - 2, 0)][x].height;
             /* Thin smoke has no surface to speak of. */
-            const float relief = -SIDE / 8.0f * 0.8f * own->alpha;
+            const float relief = -SIDE / 8.0f * 0.8f * texel->alpha;
             const real3 normal =
                 unit3(make3(relief * right + (float)x / SIDE - 0.5f, relief * down + (float)y / SIDE - 0.5f, 1));
-            const float open = 1 - own->alpha * clamped(0.55f - 0.5f * own->bulge, 0, 0.5f);
+            const float open = 1 - texel->alpha * clamped(0.55f - 0.5f * texel->bulge, 0, 0.5f);
             wk_set_texel(args, item % WK_PUFF_COLUMNS * SIDE + x, item / WK_PUFF_COLUMNS * SIDE + y,
-                         (float[4]){0.5f + 0.5f * normal.x, 0.5f + 0.5f * normal.y, open, own->alpha});
+                         (float[4]){0.5f + 0.5f * normal.x, 0.5f + 0.5f * normal.y, open, texel->alpha});
         }
     }
 }

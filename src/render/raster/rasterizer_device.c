@@ -10,17 +10,18 @@ static bool draw_points(wk_renderer *renderer, wk_point_args *args)
 static bool bin_primitives(wk_renderer *renderer, wk_binning_args *args)
 {
     wk_machine *machine = renderer->machine;
-    if (!wk_reserve(&machine->budget, &renderer->light.places, ((size_t)args->count + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &renderer->light.offsets, ((size_t)args->count + 1) * sizeof(double))) {
         return false;
     }
-    args->places = renderer->light.places.data;
+    args->offsets = renderer->light.offsets.data;
     WK_RUN(machine, key_primitives, args, wk_batches(args->count));
     if (!wk_sort_entries(machine, args->entries, args->count, 32)) {
         return false;
     }
     WK_RUN(machine, count_bins, args, wk_batches(args->count));
-    const double pairs =
-        wk_prefix_sum(machine, args->places, args->count) ? wk_fetched(machine, args->places + args->count) : HUGE_VAL;
+    const double pairs = wk_prefix_sum(machine, args->offsets, args->count)
+                             ? wk_fetched(machine, args->offsets + args->count)
+                             : HUGE_VAL;
     if (pairs > WK_MOST_PARTICLES ||
         !wk_reserve(&machine->budget, &renderer->pairs, 2 * (size_t)pairs * sizeof(uint64_t)) ||
         !wk_reserve(&machine->budget, &renderer->binned, (size_t)pairs * sizeof(int32_t))) {

@@ -13,11 +13,11 @@
 #define BLUR_MARGIN 2e4f    /* pixels about the picture, past which a sweep is cut off */
 
 /* Right, down, and toward the eye. */
-static real3 as_seen(const wk_camera *camera, real3 point, real3 way)
+static real3 to_view_space(const wk_camera *camera, real3 point, real3 direction)
 {
     const real3 line = sight_line(camera, point);
     const real3 right = unit3(across3(splat3(camera->right), line));
-    return make3(dot3(way, right), dot3(way, cross3(line, right)), -dot3(way, line));
+    return make3(dot3(direction, right), dot3(direction, cross3(line, right)), -dot3(direction, line));
 }
 
 static void set_box(wk_primitive *primitive, const wk_camera *camera, float x, float y, float radius)
@@ -40,8 +40,8 @@ static void light_evenly(const wk_setup_args *args, int index, GLOBAL float *col
     if (args->received == NULL) {
         return;
     }
-    const wk_received *light = &args->received[index];
-    const real3 line = sight_line(&args->shot->stage.camera, splat3(args->particles[index].position));
+    const wk_incident_light *light = &args->received[index];
+    const real3 line = sight_line(&args->film->world.camera, splat3(args->particles[index].position));
     const float share = 0.45f - 0.22f * dot3(splat3(light->toward), line);
     for (int channel = 0; channel < 3; channel++) {
         color[channel] *= light->even[channel] + share * light->direct[channel];
@@ -59,13 +59,14 @@ static void color_of(const wick_particle *particle, GLOBAL float *color)
 /* Unlit, a ball still looks round, as if lit from beside the camera. */
 static void light_by_normal(const wk_setup_args *args, int index, rotation2 about, wk_primitive *primitive)
 {
-    TABLE struct wk_received headlight = {{0.2f, 0.2f, 0.2f}, {0.8f, 0.8f, 0.8f}, {-0.36f, -0.48f, 0.8f}};
-    TABLE struct wk_received glow = {.even = {1, 1, 1}};
-    struct wk_received light = primitive->kind == WK_BALL ? headlight : glow;
+    TABLE struct wk_incident_light headlight = {{0.2f, 0.2f, 0.2f}, {0.8f, 0.8f, 0.8f}, {-0.36f, -0.48f, 0.8f}};
+    TABLE struct wk_incident_light glow = {.even = {1, 1, 1}};
+    struct wk_incident_light light = primitive->kind == WK_BALL ? headlight : glow;
     real3 toward = splat3(light.toward);
     if (args->received != NULL) {
         light = args->received[index];
-        toward = as_seen(&args->shot->stage.camera, splat3(args->particles[index].position), splat3(light.toward));
+        toward =
+            to_view_space(&args->film->world.camera, splat3(args->particles[index].position), splat3(light.toward));
     }
     primitive->flat.toward[0] = toward.x * about.cosine - toward.y * about.sine;
     primitive->flat.toward[1] = toward.x * about.sine + toward.y * about.cosine;
@@ -78,22 +79,17 @@ static void light_by_normal(const wk_setup_args *args, int index, rotation2 abou
 
 static uint8_t kind_of(const wk_draw_settings *draw)
 {
-    TABLE uint8_t kinds[] = {[WK_POINT_STYLE] = WK_SPECK,
-                             [WK_SPRITE_STYLE] = WK_SOFT_DISC,
-                             [WK_STREAK_STYLE] = WK_CAPSULE,
-                             [WK_RIBBON_STYLE] = WK_BAND,
-                             [WK_SURFACE_STYLE] = WK_OVAL,
-                             [WK_LINE_STYLE] = WK_CAPSULE,
-                             [WK_POLYGON_STYLE] = WK_POLYGON_PRIMITIVE,
-                             [WK_ELLIPSE_STYLE] = WK_OVAL,
-                             [WK_SPHERE_STYLE] = WK_BALL};
+    TABLE uint8_t kinds[] = {
+        [WK_POINT_STYLE] = WK_POINT_PRIMITIVE,     [WK_SPRITE_STYLE] = WK_SOFT_DISC, [WK_STREAK_STYLE] = WK_CAPSULE,
+        [WK_RIBBON_STYLE] = WK_RIBBON_PIECE,       [WK_SURFACE_STYLE] = WK_OVAL,     [WK_LINE_STYLE] = WK_CAPSULE,
+        [WK_POLYGON_STYLE] = WK_POLYGON_PRIMITIVE, [WK_ELLIPSE_STYLE] = WK_OVAL,     [WK_SPHERE_STYLE] = WK_BALL};
     if (draw->style == WK_SPRITE_STYLE && draw->textured) {
         return WK_TEXTURED;
     }
     return wk_is_puff(draw) ? WK_PUFF : kinds[draw->style];
 }
 
-/* The finest level whose texels are not much smaller than a pixel. */
+/* The finest mipmap level (Williams 1983) whose texels are not much smaller than a pixel. */
 static uint8_t level_of(const wk_texture *texture, float texels_across, float pixels_across)
 {
     uint8_t level = 0;
@@ -103,7 +99,7 @@ static uint8_t level_of(const wk_texture *texture, float texels_across, float pi
     return level;
 }
 
-static void shape_flat(const wk_setup_args *args, int index, float radius, wk_primitive *primitive)
+static void set_up_flat(const wk_setup_args *args, int index, float radius, wk_primitive *primitive)
 {
     const wk_draw_settings *draw = &args->system->draw;
     const wick_particle *particle = &args->particles[index];
@@ -111,7 +107,7 @@ static void shape_flat(const wk_setup_args *args, int index, float radius, wk_pr
     float half[2] = {radius, primitive->kind == WK_BALL ? radius : radius * (float)draw->aspect};
     if (draw->style == WK_SURFACE_STYLE) {
         const real3 normal =
-            as_seen(&args->shot->stage.camera, splat3(particle->position), splat3(args->traits[index].normal));
+            to_view_space(&args->film->world.camera, splat3(particle->position), splat3(args->traits[index].normal));
         const float tilt = length2(normal.x, normal.y);
         about = tilt > 1e-4f ? (rotation2){normal.y / tilt, normal.x / tilt} : (rotation2){1, 0};
         half[1] = radius * fabsf(normal.z);
@@ -146,10 +142,10 @@ static void shape_flat(const wk_setup_args *args, int index, float radius, wk_pr
     }
 }
 
-/* The way of a ribbon through one of its particles, in the picture; 0 at an end, which is left round. */
+/* The direction of a ribbon through one of its particles, in the picture; 0 at an end, which is left round. */
 static void cut_at(const wk_setup_args *args, int index, GLOBAL float *cut)
 {
-    const wk_camera *camera = &args->shot->stage.camera;
+    const wk_camera *camera = &args->film->world.camera;
     const wk_link link = args->links[index];
     const int neighbours[2] = {link.older, link.newer};
     const projection here = projected(camera, splat3(args->particles[index].position));
@@ -164,14 +160,14 @@ static void cut_at(const wk_setup_args *args, int index, GLOBAL float *cut)
 
 static bool lie_apart(const wk_setup_args *args, int one, int other)
 {
-    const wk_camera *camera = &args->shot->stage.camera;
+    const wk_camera *camera = &args->film->world.camera;
     const projection first = projected(camera, splat3(args->particles[one].position));
     const projection second = projected(camera, splat3(args->particles[other].position));
     return minimum(first.depth, second.depth) < WK_NEAREST_DEPTH ||
            length2(first.x - second.x, first.y - second.y) >= SHORTEST_PIECE;
 }
 
-/* A piece with no length has no direction to cut its joints by, and would be painted over its neighbours. So the
+/* A piece with no length has no direction to cut its joints by, and would be drawn over its neighbours. So the
  * particles that lie too close to the last one kept are left out: radial-distance simplification. The ends stay. */
 static void simplify_from(const wk_setup_args *args, int head)
 {
@@ -211,31 +207,31 @@ typedef struct end {
 } end;
 
 /* Brings an end that lies behind the camera up to just in front of it. */
-static projection clipped(const wk_camera *camera, end *own, const end *other)
+static projection clipped(const wk_camera *camera, end *tip, const end *other)
 {
-    const projection seen = projected(camera, own->point);
+    const projection seen = projected(camera, tip->point);
     const float far = projected(camera, other->point).depth;
     if (seen.depth >= WK_NEAREST_DEPTH || far < WK_NEAREST_DEPTH) {
         return seen;
     }
     const float share = (at_least(0.02f * far, 1.01f * WK_NEAREST_DEPTH) - seen.depth) / (far - seen.depth);
-    own->point = blend3(own->point, other->point, share);
-    return projected(camera, own->point);
+    tip->point = blend3(tip->point, other->point, share);
+    return projected(camera, tip->point);
 }
 
 /* False if it is not seen. */
-static bool shape_long(const wk_setup_args *args, int index, wk_primitive *primitive)
+static bool set_up_capsule(const wk_setup_args *args, int index, wk_primitive *primitive)
 {
-    const wk_camera *camera = &args->shot->stage.camera;
+    const wk_camera *camera = &args->film->world.camera;
     const wk_traits *traits = &args->traits[index];
-    const int older = primitive->kind == WK_BAND ? args->links[index].older : index;
+    const int older = primitive->kind == WK_RIBBON_PIECE ? args->links[index].older : index;
     if (older < 0) {
         return false;
     }
     end head = {.point = splat3(args->particles[index].position), .size = args->particles[index].size};
     end tail = {.point = splat3(traits->tail), .size = args->particles[older].size};
     color_of(&args->particles[older], primitive->tail.color);
-    if (primitive->kind == WK_BAND) {
+    if (primitive->kind == WK_RIBBON_PIECE) {
         tail.point = splat3(args->particles[older].position);
         cut_at(args, index, primitive->tail.cuts[0]);
         cut_at(args, older, primitive->tail.cuts[1]);
@@ -259,7 +255,7 @@ static bool shape_long(const wk_setup_args *args, int index, wk_primitive *primi
     GLOBAL float *alphas[2] = {&primitive->color[3], &primitive->tail.color[3]};
     for (int which = 0; which < 2; which++) {
         const float kept = at_most(radii[which] / THINNEST_RADIUS, 1);
-        *alphas[which] *= primitive->kind == WK_BAND ? kept : kept * (length + kept) / (length + 1);
+        *alphas[which] *= primitive->kind == WK_RIBBON_PIECE ? kept : kept * (length + kept) / (length + 1);
     }
     primitive->x = front.x;
     primitive->y = front.y;
@@ -274,10 +270,10 @@ static bool shape_long(const wk_setup_args *args, int index, wk_primitive *primi
 }
 
 /* A particle that bounces within the shutter was never behind the surface, so its straight way is held against that. */
-static real3 kept_outside(const wk_shot *shot, real3 from, real3 to, float seconds)
+static real3 pushed_outside(const wk_film *film, real3 from, real3 to, float seconds)
 {
     const float step = 0.01f * length3(minus3(to, from));
-    for (const wk_surface *solid = shot->stage.surfaces; solid < shot->stage.surfaces + shot->stage.surface_count;
+    for (const wk_surface *solid = film->world.surfaces; solid < film->world.surfaces + film->world.surface_count;
          solid++) {
         const real3 point = along3(to, splat3(solid->motion.centre), -seconds);
         const float depth = solid->shape.type != WK_MESH ? -shape_distance(&solid->shape, point) : 0;
@@ -299,10 +295,10 @@ static real3 shift_after(const wk_setup_args *args, const wick_particle *particl
     const real3 point = splat3(particle->position);
     real3 there = along3(point, splat3(particle->velocity), seconds);
     if (wk_meets_solids(args->system)) {
-        there = kept_outside(args->shot, point, there, seconds);
+        there = pushed_outside(args->film, point, there, seconds);
     }
-    const projection now = projected(&args->shot->stage.camera, point);
-    const projection fixed = projected(&args->shot->stage.camera, there);
+    const projection now = projected(&args->film->world.camera, point);
+    const projection fixed = projected(&args->film->world.camera, there);
     const projection moved = projected(seconds < 0 ? &args->opening : &args->closing, there);
     const float share = 2 * fabsf(seconds) / args->shutter;
     if (share >= 1) {
@@ -327,7 +323,7 @@ typedef struct sweep {
 static sweep sweep_of(const wk_setup_args *args, const wick_particle *particle)
 {
     const float half = args->shutter / 2;
-    const float depth = projected(&args->shot->stage.camera, splat3(particle->position)).depth;
+    const float depth = projected(&args->film->world.camera, splat3(particle->position)).depth;
     const float nearest = at_least(0.25f * depth, WK_NEAREST_DEPTH);
     const float times[2] = {-minimum(half, particle->age), clamped(particle->life - particle->age, 0, half)};
     sweep made = {{zero3(), zero3()}, 1};
@@ -364,12 +360,12 @@ static void crop_sweep(const wk_camera *camera, const wk_primitive *primitive, s
 static void blur(const wk_setup_args *args, int index, wk_primitive *primitive)
 {
     sweep path = sweep_of(args, &args->particles[index]);
-    if (primitive->kind == WK_BAND) {
+    if (primitive->kind == WK_RIBBON_PIECE) {
         const sweep other = sweep_of(args, &args->particles[args->links[index].older]);
         path = (sweep){{blend3(path.ends[0], other.ends[0], 0.5f), blend3(path.ends[1], other.ends[1], 0.5f)},
                        0.5f * (path.share + other.share)};
     }
-    crop_sweep(&args->shot->stage.camera, primitive, &path);
+    crop_sweep(&args->film->world.camera, primitive, &path);
     const real3 middle = blend3(path.ends[0], path.ends[1], 0.5f);
     primitive->blur[0] = path.ends[1].x - path.ends[0].x;
     primitive->blur[1] = path.ends[1].y - path.ends[0].y;
@@ -385,42 +381,42 @@ static void blur(const wk_setup_args *args, int index, wk_primitive *primitive)
 
 static void make_primitive(const wk_setup_args *args, int index, wk_primitive *primitive)
 {
-    const wk_shot *shot = args->shot;
+    const wk_film *film = args->film;
     const wick_particle *particle = &args->particles[index];
-    const projection seen = projected(&shot->stage.camera, splat3(particle->position));
+    const projection seen = projected(&film->world.camera, splat3(particle->position));
     *primitive = (struct wk_primitive){.x = seen.x,
                                        .y = seen.y,
                                        .radius = 1.42f,
                                        .distance = seen.distance,
-                                       .slack = 1.5f / seen.scale + 1e-4f * fabsf(seen.distance),
+                                       .depth_bias = 1.5f / seen.scale + 1e-4f * fabsf(seen.distance),
                                        .kind = kind_of(&args->system->draw),
                                        .system = (uint8_t)args->index};
     color_of(particle, primitive->color);
-    if (shot->layers[WK_MOTION_LAYER] != NULL) {
+    if (film->layers[WK_MOTION_LAYER] != NULL) {
         const real3 moved =
-            screen_motion(&shot->stage.camera, &shot->earlier, splat3(particle->position), splat3(particle->velocity));
-        primitive->motion[0] = clamped(moved.x * shot->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
-        primitive->motion[1] = clamped(moved.y * shot->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
+            screen_motion(&film->world.camera, &film->earlier, splat3(particle->position), splat3(particle->velocity));
+        primitive->motion[0] = clamped(moved.x * film->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
+        primitive->motion[1] = clamped(moved.y * film->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
     }
     bool shows = seen.depth >= WK_NEAREST_DEPTH && primitive->color[3] > 0;
     if (primitive->kind >= WK_CAPSULE) {
-        shows = shape_long(args, index, primitive);
-    } else if (primitive->kind != WK_SPECK) {
-        shape_flat(args, index, 0.5f * particle->size * seen.scale, primitive);
+        shows = set_up_capsule(args, index, primitive);
+    } else if (primitive->kind != WK_POINT_PRIMITIVE) {
+        set_up_flat(args, index, 0.5f * particle->size * seen.scale, primitive);
     } else {
         light_evenly(args, index, primitive->color);
     }
     if (args->shutter > 0 && shows) {
         blur(args, index, primitive);
     }
-    if (primitive->kind == WK_SPECK && length2(primitive->blur[0], primitive->blur[1]) < 1 &&
-        in_picture(&shot->stage.camera, seen, 2) != 0) {
-        shows = shows && wk_point_shows(shot, floored(seen.x - 0.5f), floored(seen.y - 0.5f), seen.distance);
-        primitive->slack = 0;
+    if (primitive->kind == WK_POINT_PRIMITIVE && length2(primitive->blur[0], primitive->blur[1]) < 1 &&
+        in_picture(&film->world.camera, seen, 2) != 0) {
+        shows = shows && wk_point_shows(film, floored(seen.x - 0.5f), floored(seen.y - 0.5f), seen.distance);
+        primitive->depth_bias = 0;
     }
     if (shows && fabsf(primitive->x) + fabsf(primitive->y) < 10 * FARTHEST_PIXEL) {
         const bool tailed = primitive->kind >= WK_CAPSULE;
-        set_box(primitive, &shot->stage.camera, tailed ? primitive->tail.x : primitive->x,
+        set_box(primitive, &film->world.camera, tailed ? primitive->tail.x : primitive->x,
                 tailed ? primitive->tail.y : primitive->y, tailed ? primitive->tail.radius : 0);
     }
 }

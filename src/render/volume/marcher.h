@@ -35,18 +35,18 @@ typedef struct marcher {
     uint32_t ahead; /* a mask of the media */
 } marcher;
 
-WK_INLINE ray camera_ray(const wk_shot *shot, real x, real y)
+WK_INLINE ray camera_ray(const wk_film *film, real x, real y)
 {
-    const wk_camera *camera = &shot->stage.camera;
-    real3 aside = along3(times3(splat3(camera->right), x - 0.5f * (float)shot->width), splat3(camera->down),
-                         y - 0.5f * (float)shot->height);
+    const wk_camera *camera = &film->world.camera;
+    real3 aside = along3(times3(splat3(camera->right), x - 0.5f * (float)film->width), splat3(camera->down),
+                         y - 0.5f * (float)film->height);
     if (camera->orthographic) {
         return (ray){plus3(splat3(camera->position), aside), splat3(camera->forward)};
     }
     return (ray){splat3(camera->position), unit3(plus3(splat3(camera->forward), aside))};
 }
 
-WK_INLINE real3 sample3(const wk_medium *medium, int channel, const place *here)
+WK_INLINE real3 sample3(const wk_medium *medium, int channel, const brick_point *here)
 {
     return make3(sample(medium, channel, here), sample(medium, channel + 1, here), sample(medium, channel + 2, here));
 }
@@ -81,19 +81,19 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer f
 }
 
 /* Samples lie at whole steps from the camera, shifted by the pixel's jitter, whatever empty space is skipped. */
-WK_INLINE marcher start_march(const wk_shot *shot, const ray *eye, real far, real jitter, instant when)
+WK_INLINE marcher start_march(const wk_film *film, const ray *eye, real far, real jitter, instant when)
 {
-    const wk_medium *medium = &shot->stage.medium;
+    const wk_medium *medium = &film->world.medium;
     marcher walk = {.path = *eye, .first = jitter, .length = far, .sum.transmittance = splat(1.0f)};
-    if (shot->stage.media_count > 0) {
+    if (film->world.media_count > 0) {
         walk.active = far > 0.0f;
         walk.ahead = EVERY_MEDIUM;
         return walk;
     }
-    walk.path = path_at(&shot->stage, medium, eye, when);
+    walk.path = path_at(&film->world, medium, eye, when);
     interval span = span_at(medium, &walk.path, far * (1.0f / medium->voxel_size), when);
     walk.active = span.near < span.far;
-    walk.first = (to_real(floored(at_most(span.near / shot->step, 2e9f) - jitter)) + 1.0f + jitter) * shot->step;
+    walk.first = (to_real(floored(at_most(span.near / film->step, 2e9f) - jitter)) + 1.0f + jitter) * film->step;
     walk.length = span.far - walk.first;
     walk.path.origin = along3(walk.path.origin, walk.path.direction, walk.first);
     return walk;
@@ -113,31 +113,31 @@ WK_INLINE void attenuate(march_result *sum, real passed, real metres)
 }
 
 /* Through the only medium. Takes the samples that are nearer than `pause` voxels past the first. */
-WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, instant when)
+WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant when)
 {
-    const wk_medium *medium = &shot->stage.medium;
-    const float step = shot->step;
+    const wk_medium *medium = &film->world.medium;
+    const float step = film->step;
     const real3 inverse = inverse3(walk->path.direction);
     const bool lit = wk_scatters(medium);
-    marcher own = *walk;
+    marcher state = *walk;
     for (;;) {
-        real distance = own.count * step;
+        real distance = state.count * step;
         /* The last step counts only as far as the ray goes, or a solid would cut flames into slices. */
-        real length = at_most(own.length - distance + 0.5f * step, step);
-        own.active &= (length > 0.0f) & (own.sum.transmittance > OPAQUE);
-        integer going = own.active & (distance < pause);
+        real length = at_most(state.length - distance + 0.5f * step, step);
+        state.active &= (length > 0.0f) & (state.sum.transmittance > OPAQUE);
+        integer going = state.active & (distance < pause);
         if (!any_lane(going)) {
             break;
         }
-        const real3 point = along3(own.path.origin, own.path.direction, distance);
+        const real3 point = along3(state.path.origin, state.path.direction, distance);
         real density;
-        place here = locate_at(&shot->stage, medium, point, inverse, going, when, &density);
-        own.count += only_if(
+        brick_point here = locate_at(&film->world, medium, point, inverse, going, when, &density);
+        state.count += only_if(
             going, 1.0f + only_if(inverted(here.filled), to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f)))));
         const integer nearby = integer_if(here.filled, gather_bytes(medium->nearby, here.node));
         here.filled = nearby != 0;
         if (!any_lane(here.filled)) {
-            own.last_extinction = only_if(inverted(going), own.last_extinction);
+            state.last_extinction = only_if(inverted(going), state.last_extinction);
             continue;
         }
         const spline at = spline_at(&here);
@@ -145,29 +145,29 @@ WK_INLINE void march_to(const wk_shot *shot, marcher *walk, real pause, instant 
         length = when.blurred ? length * density : length;
         real passed = exponential(-extinction * length);
         real weight =
-            only_if(here.filled, own.sum.transmittance * mean_transmittance(extinction * length, passed) * length);
+            only_if(here.filled, state.sum.transmittance * mean_transmittance(extinction * length, passed) * length);
         const integer may_glow = (nearby & WK_NEAR_GLOW) != 0;
-        const real metres = (own.first + distance) * medium->voxel_size;
+        const real metres = (state.first + distance) * medium->voxel_size;
         if (any_lane(may_glow)) {
-            add_emission(&own.sum, emission_at(medium, &at, may_glow, extinction, own.last_extinction), weight,
+            add_emission(&state.sum, emission_at(medium, &at, may_glow, extinction, state.last_extinction), weight,
                          only_if(here.filled, metres));
         }
-        own.last_extinction = choose(going, extinction, own.last_extinction);
+        state.last_extinction = choose(going, extinction, state.last_extinction);
         if (lit && any_lane(extinction > 0.0f)) {
-            own.sum.smoke = along3(own.sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction);
+            state.sum.smoke = along3(state.sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction);
         }
-        attenuate(&own.sum, passed, metres);
+        attenuate(&state.sum, passed, metres);
     }
-    *walk = own;
+    *walk = state;
 }
 
 /* In the world, for the motion layer. `point` is in the medium's voxels. */
-WK_INLINE real3 velocity_of_gas(const wk_shot *shot, const wk_medium *medium, const place *here, real3 point)
+WK_INLINE real3 velocity_of_gas(const wk_film *film, const wk_medium *medium, const brick_point *here, real3 point)
 {
-    const real3 own = along3(splat3(shot->stage.camera_velocity), sample3(medium, WK_SWEEP, here),
-                             splat(1 / medium->sweep_per_speed));
-    return plus3(own, along3(splat3(medium->motion.centre), transformed3(medium->motion.gradient, point),
-                             splat(medium->voxel_size)));
+    const real3 of_flow = along3(splat3(film->world.camera_velocity), sample3(medium, WK_SWEEP, here),
+                                 splat(1 / medium->sweep_per_speed));
+    return plus3(of_flow, along3(splat3(medium->motion.centre), transformed3(medium->motion.gradient, point),
+                                 splat(medium->voxel_size)));
 }
 
 /* The sum of several media along a segment of a ray, per metre. */
@@ -179,60 +179,60 @@ typedef struct coefficients {
 } coefficients;
 
 /* The step before this one's, which only a look with an edge needs. */
-WK_INLINE real last_extinction_of(const wk_shot *shot, const wk_medium *medium, const segment *own, instant when)
+WK_INLINE real last_extinction_of(const wk_film *film, const wk_medium *medium, const medium_step *step, instant when)
 {
     real density;
-    const place here = locate_at(&shot->stage, medium, along3(own->point, own->direction, splat(-shot->step)),
-                                 own->inverse, own->here.filled, when, &density);
+    const brick_point here = locate_at(&film->world, medium, along3(step->point, step->direction, splat(-film->step)),
+                                       step->inverse, step->here.filled, when, &density);
     const spline at = spline_at(&here);
     return only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
 }
 
-WK_INLINE void add_medium(const wk_shot *shot, const wk_medium *medium, const segment *own, instant when,
+WK_INLINE void add_medium(const wk_film *film, const wk_medium *medium, const medium_step *step, instant when,
                           bool with_velocity, coefficients *sum)
 {
-    const integer nearby = integer_if(own->here.filled, gather_bytes(medium->nearby, own->here.node));
+    const integer nearby = integer_if(step->here.filled, gather_bytes(medium->nearby, step->here.node));
     if (!any_lane(nearby != 0)) {
         return;
     }
-    const spline at = spline_at(&own->here);
-    const real per_metre = only_if(nearby != 0, own->density / medium->voxel_size);
+    const spline at = spline_at(&step->here);
+    const real per_metre = only_if(nearby != 0, step->density / medium->voxel_size);
     const real extinction = only_if(nearby != 0, smooth_sample(medium, WK_EXTINCTION, &at));
     const integer may_glow = (nearby & WK_NEAR_GLOW) != 0;
     real3 emission = zero3();
     if (any_lane(may_glow)) {
-        const real last = medium->edge > 0 ? last_extinction_of(shot, medium, own, when) : extinction;
+        const real last = medium->edge > 0 ? last_extinction_of(film, medium, step, when) : extinction;
         emission = times3(emission_at(medium, &at, may_glow, extinction, last), per_metre);
     }
     sum->extinction += extinction * per_metre;
     sum->emission = plus3(sum->emission, emission);
     if (wk_scatters(medium) && any_lane(extinction > 0.0f)) {
-        sum->smoke = along3(sum->smoke, sample3(medium, WK_INCOMING, &own->here), extinction * per_metre);
+        sum->smoke = along3(sum->smoke, sample3(medium, WK_INCOMING, &step->here), extinction * per_metre);
     }
     if (with_velocity) {
-        const real mass = extinction * per_metre + shot->gain * largest3(emission);
-        sum->momentum = along3(sum->momentum, velocity_of_gas(shot, medium, &own->here, own->point), mass);
+        const real mass = extinction * per_metre + film->gain * largest3(emission);
+        sum->momentum = along3(sum->momentum, velocity_of_gas(film, medium, &step->here, step->point), mass);
         sum->mass += mass;
     }
 }
 
 /* Takes the next segment through several media, as far as it is nearer than `pause` metres, and returns it. */
-WK_SELDOM coefficients march_one_segment(const wk_shot *shot, marcher *walk, float pause, instant when,
+WK_SELDOM coefficients march_one_segment(const wk_film *film, marcher *walk, float pause, instant when,
                                          bool with_velocity)
 {
     const integer going = walk->active & (walk->count < pause);
     const uint32_t ahead = walk->ahead;
     coefficients sum = {.end = at_most(walk->length, pause)};
     walk->ahead = 0;
-    for (int index = 0; index < shot->stage.media_count; index++) {
+    for (int index = 0; index < film->world.media_count; index++) {
         if ((ahead & BIT_OF_MEDIUM(index)) != 0) {
-            const wk_medium *medium = &shot->stage.media[index];
-            const segment own =
-                segment_at(&shot->stage, medium, &walk->path, walk->count, shot->step, walk->first, going, when);
-            walk->ahead |= any_lane(walk->active & (own.end < NO_HIT)) ? BIT_OF_MEDIUM(index) : 0;
-            sum.end = minimum(sum.end, own.end);
-            if (any_lane(own.here.filled)) {
-                add_medium(shot, medium, &own, when, with_velocity, &sum);
+            const wk_medium *medium = &film->world.media[index];
+            const medium_step step =
+                step_at(&film->world, medium, &walk->path, walk->count, film->step, walk->first, going, when);
+            walk->ahead |= any_lane(walk->active & (step.end < NO_HIT)) ? BIT_OF_MEDIUM(index) : 0;
+            sum.end = minimum(sum.end, step.end);
+            if (any_lane(step.here.filled)) {
+                add_medium(film, medium, &step, when, with_velocity, &sum);
             }
         }
     }
@@ -252,20 +252,20 @@ WK_SELDOM coefficients march_one_segment(const wk_shot *shot, marcher *walk, flo
     return sum;
 }
 
-WK_SELDOM void march_through_several(const wk_shot *shot, marcher *walk, float until, instant when)
+WK_SELDOM void march_through_several(const wk_film *film, marcher *walk, float until, instant when)
 {
     while (any_lane(walk->active & (walk->count < until))) {
-        march_one_segment(shot, walk, until, when, false);
+        march_one_segment(film, walk, until, when, false);
     }
 }
 
 /* Takes what is nearer than so many metres. `when` is the instant that the march was started at. */
-WK_INLINE void march_until(const wk_shot *shot, marcher *walk, float until, instant when)
+WK_INLINE void march_until(const wk_film *film, marcher *walk, float until, instant when)
 {
-    if (shot->stage.media_count > 0) {
-        march_through_several(shot, walk, until, when);
+    if (film->world.media_count > 0) {
+        march_through_several(film, walk, until, when);
     } else {
-        march_to(shot, walk, until / shot->stage.medium.voxel_size - walk->first, when);
+        march_to(film, walk, until / film->world.medium.voxel_size - walk->first, when);
     }
 }
 

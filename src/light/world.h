@@ -1,6 +1,6 @@
 /* The media, solids and lamps of one frame, as the kernels see them. */
-#ifndef WK_LIGHT_STAGE_H
-#define WK_LIGHT_STAGE_H
+#ifndef WK_LIGHT_WORLD_H
+#define WK_LIGHT_WORLD_H
 
 #include "geometry/noise.h"
 #include "geometry/pose.h"
@@ -89,7 +89,7 @@ WK_ARGUMENTS(wk_medium,
           float gas_glow;    /* per voxel's length */
           float edge, rim;   /* the edge is an extinction */
           float albedo[3], anisotropy;
-          float soak[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
+          float shadow_albedo[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
 
           /* For the motion layer. Against the camera, the gas goes WK_SWEEP voxels in a second: this times its velocity,
            * plus the rest. A volume is also carried by its body, which has that motion about `origin`. */
@@ -110,22 +110,22 @@ static inline bool wk_scatters(const wk_medium *medium)
 #define wk_sweep_cells(grid) ((ptrdiff_t)(grid)->counts[0] * (grid)->counts[1] * (grid)->counts[2])
 
 /* A place counts tiles from the medium's first. */
-static inline void wk_place_of_brick(const wk_medium *medium, int brick, int at[3])
+static inline void wk_brick_coordinates(const wk_medium *medium, int brick, int at[3])
 {
     for (int axis = 0; axis < 3; axis++) {
         at[axis] = wk_tile_at(medium->grid, medium->bricks[brick].slot)->at[axis] - medium->first_tile[axis];
     }
 }
 
-static inline GLOBAL int32_t *wk_block_at_place(const wk_medium *medium, const int at[3])
+static inline GLOBAL int32_t *wk_page_start_at(const wk_medium *medium, const int at[3])
 {
     return &medium->blocks[(at[0] >> 3) +
                            medium->block_counts[0] * ((at[1] >> 3) + medium->block_counts[1] * (at[2] >> 3))];
 }
 
-static inline int wk_entry_at_place(const wk_medium *medium, const int at[3])
+static inline int wk_page_entry_at(const wk_medium *medium, const int at[3])
 {
-    return *wk_block_at_place(medium, at) + wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
+    return *wk_page_start_at(medium, at) + wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
 }
 
 /* The extinction, per cell's length, of the particles that cast shadows. The outermost cells are 0. */
@@ -136,15 +136,15 @@ WK_ARGUMENTS(wk_opacity_grid,
 
 typedef GLOBAL struct wk_lamp {
     bool is_sun;
-    float place[3]; /* the way to the sun, or the point's position */
+    float place[3]; /* the direction to the sun, or the point's position */
     float radius;
     float intensity[3];
     int map;            /* which shadow map it has, from 1; 0 for none */
-    int first_photon;   /* it sends those up to the next lamp's */
+    int first_photon;   /* it emits those up to the next lamp's */
     float photon_share; /* of its power that each carries */
 } wk_lamp;
 
-/* A shadow map has two hemispheres for each level, and all that twice: for direct light, and for what soaks through. */
+/* A shadow map has two hemispheres for each level, and all that twice: for direct light, and for scattered light. */
 #define WK_MAP_SIDE 40
 #define WK_MAP_LEVELS 5
 #define WK_MAP_RUN 80 /* texels in an item of work */
@@ -156,7 +156,7 @@ WK_RECORD(wk_surface,
           float color[3];
           float reach; /* of a ball that holds it */
           float mottle;
-          float carving;  /* metres */
+          float displacement;  /* metres */
           float slide[3]; /* from a plane's position to its centre, along its own axes; the mottle stays behind */
           struct wk_noise noise;
           wk_motion motion;));
@@ -171,8 +171,8 @@ typedef GLOBAL struct wk_bvh_node {
 } wk_bvh_node;
 
 /* All that light meets in one frame. */
-WK_ARGUMENTS(wk_stage,
-    /* The only medium; or if there are several, a copy of the one in focus, which is being filled or lit. */
+WK_ARGUMENTS(wk_world,
+    /* The only medium; or if there are several, a copy of the current one, which is being filled or lit. */
     EMBEDDED(wk_medium, medium),
     RECORDS(wk_medium, media, media_count),
     COPIED(wk_lamp, lamps, lamp_count),
@@ -183,7 +183,7 @@ WK_ARGUMENTS(wk_stage,
     EMBEDDED_ARRAY(wk_clusters, clusters, WK_EMITTER_KINDS),
     EMBEDDED(wk_fluence, fluence),
     PLAIN(int media_count; /* 0 unless there are several */
-          int focus;       /* -1 for none */
+          int current; /* -1 for none */
           int lamp_count, surface_count, bvh_count;
           bool scatters_photons;
           struct wk_camera camera;
@@ -197,10 +197,10 @@ WK_ARGUMENTS(wk_stage,
           float subframe[2];               /* its start and end, from -0.5 as the shutter opens to 0.5 */));
 
 WK_ARGUMENTS(wk_brick_index_args,
-    RECORD(wk_stage, stage),
-    BUFFER(GLOBAL double *, places), /* how many bricks come before each tile */
-    BUFFER(GLOBAL double *, answers)); /* the lowest and the highest tile along each axis, and how many there are */
+    RECORD(wk_world, world),
+    BUFFER(GLOBAL double *, offsets), /* how many bricks come before each tile */
+    BUFFER(GLOBAL double *, results)); /* the lowest and the highest tile along each axis, and how many there are */
 
-WK_ARGUMENTS(wk_shadow_map_args, RECORD(wk_stage, stage), PLAIN(int lamp;));
+WK_ARGUMENTS(wk_shadow_map_args, RECORD(wk_world, world), PLAIN(int lamp;));
 
 #endif
