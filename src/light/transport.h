@@ -84,10 +84,12 @@ static inline double wk_photon_radius(const wick_scene *scene)
 bool wk_map_photons(wk_transport *light, const wk_particles *particles);    /* photons.c */
 bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles); /* emission.c */
 bool wk_emit_from_lamps(wk_transport *light);
-float wk_near_distance(const wk_transport *light, wk_photon *photons, int count, float voxel_size);
 bool wk_sum_media_power(wk_transport *light);         /* before the fire's photons are emitted from several */
 bool wk_make_clusters(wk_transport *light, int kind); /* maps.c */
 bool wk_bin_for_cylinder(wk_transport *light);        /* cylinder.c */
+
+/* emission.c too: the `near` of wk_clusters, for some new photons. */
+float wk_near_distance(const wk_transport *light, wk_photon *photons, int count, float voxel_size);
 
 /* maps.c too: before the photons are traced, and after. */
 bool wk_lay_out_fluence(wk_transport *light);

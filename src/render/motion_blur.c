@@ -232,12 +232,12 @@ static void set_warp(const wk_renderer *renderer, const wk_gas *gas, double seco
 bool wk_open_subframe(wk_renderer *renderer, int subframe, int count)
 {
     wk_film *film = &renderer->film;
-    const int place = (subframe + count / 2 + 1) % count - count / 2;
-    if (count > 1 && !wk_pose_scene(renderer, renderer->light.time + renderer->light.shutter * place / count, true)) {
+    const int offset = (subframe + count / 2 + 1) % count - count / 2;
+    if (count > 1 && !wk_pose_scene(renderer, renderer->light.time + renderer->light.shutter * offset / count, true)) {
         return false;
     }
     for (int end = 0; end < 2 && film->blurred; end++) {
-        const double share = (place + end - 0.5) / count;
+        const double share = (offset + end - 0.5) / count;
         film->world.subframe[end] = (float)share;
         for (int index = 0; index < renderer->light.medium_count; index++) {
             wk_medium *medium = wk_medium_at(&renderer->light, index);

@@ -30,21 +30,10 @@ WK_INLINE shadow read_hemisphere(GLOBAL const float *map, integer level, real3 d
     const real scale = MAP_TEXELS_PER_UNIT / at_least(1.0f + (lower ? -direction.z : direction.z), 0.5f);
     const real x = clamped(direction.x * scale + MAP_MIDDLE - 0.5f, 0.0f, WK_MAP_SIDE - 2.001f);
     const real y = clamped(direction.y * scale + MAP_MIDDLE - 0.5f, 0.0f, WK_MAP_SIDE - 2.001f);
-    const real3 across = spline_weights(fraction(x));
-    const real3 down = spline_weights(fraction(y));
     const integer first =
         (2 * level + (lower ? 1 : 0)) * WK_HEMISPHERE_TEXELS + truncated(y) * WK_MAP_SIDE + truncated(x);
-    real sums[2];
-    for (int part = 0; part < 2; part++) {
-        real rows[3];
-        for (int row = 0; row < 3; row++) {
-            real texels[3];
-            gather_three(map, first + (part * WK_MAP_TEXELS + row * WK_MAP_SIDE), texels);
-            rows[row] = dot3(make3(texels[0], texels[1], texels[2]), across);
-        }
-        sums[part] = dot3(make3(rows[0], rows[1], rows[2]), down);
-    }
-    return (shadow){sums[0], sums[1]};
+    const spline at = {.node = first, .x = spline_weights(fraction(x)), .y = spline_weights(fraction(y))};
+    return (shadow){smooth_plane(map, WK_MAP_SIDE, &at), smooth_plane(map + WK_MAP_TEXELS, WK_MAP_SIDE, &at)};
 }
 
 WK_SELDOM shadow read_shadow_map(GLOBAL const float *map, integer level, real3 direction)

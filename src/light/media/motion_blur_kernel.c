@@ -78,15 +78,15 @@ WK_KERNEL(sweep_brick, wk_world, world)
     enum { ACROSS = WK_SIDE / WK_SWEEP_SIDE };
     const wk_medium *medium = &world->medium;
     const wk_sweep_grid *grid = &medium->sweep;
-    int place[3];
-    wk_brick_coordinates(medium, item + 1, place);
+    int tile[3];
+    wk_brick_coordinates(medium, item + 1, tile);
     EACH_STRIDED (cube, 0, ACROSS * ACROSS * ACROSS) {
         const int first[3] = {cube % ACROSS * WK_SWEEP_SIDE, cube / ACROSS % ACROSS * WK_SWEEP_SIDE,
                               cube / (ACROSS * ACROSS) * WK_SWEEP_SIDE};
         const parcel gas = weigh_cube(medium, item + 1, first);
         float centre[3];
         EACH_AXIS (axis) {
-            centre[axis] = (float)(place[axis] * WK_SIDE + first[axis]) + 0.5f * (WK_SWEEP_SIDE + 1);
+            centre[axis] = (float)(tile[axis] * WK_SIDE + first[axis]) + 0.5f * (WK_SWEEP_SIDE + 1);
         }
         /* Half a cell apart at most, so that no part of the gas is left without a velocity. */
         const int each = 1 + (int)(2 * length3(gas.sweep) / (grid->side * (float)grid->slices));

@@ -99,17 +99,18 @@ WK_INLINE real smooth_row(GLOBAL const float *nodes, const spline *at)
     return dot3(make3(row[0], row[1], row[2]), at->x);
 }
 
-WK_INLINE real smooth_plane(GLOBAL const float *nodes, const spline *at)
+WK_INLINE real smooth_plane(GLOBAL const float *nodes, int row, const spline *at)
 {
-    GLOBAL const float *middle = nodes + WK_BRICK_SIDE;
-    return dot3(make3(smooth_row(nodes, at), smooth_row(middle, at), smooth_row(middle + WK_BRICK_SIDE, at)), at->y);
+    GLOBAL const float *middle = nodes + row;
+    return dot3(make3(smooth_row(nodes, at), smooth_row(middle, at), smooth_row(middle + row, at)), at->y);
 }
 
 static inline real smooth_sample(const wk_medium *medium, int channel, const spline *at)
 {
     const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
     GLOBAL const float *nodes = medium->channels[channel];
-    return dot3(make3(smooth_plane(nodes, at), smooth_plane(nodes + plane, at), smooth_plane(nodes + 2 * plane, at)),
+    return dot3(make3(smooth_plane(nodes, WK_BRICK_SIDE, at), smooth_plane(nodes + plane, WK_BRICK_SIDE, at),
+                      smooth_plane(nodes + 2 * plane, WK_BRICK_SIDE, at)),
                 at->z);
 }
 

@@ -74,9 +74,10 @@ WK_ARGUMENTS(wk_trace_photons_args,
     BUFFER(wk_photon *, next_photons),
     BUFFER(wk_stored_photon *, compacted),
     PLAIN(int room;),                /* in `compacted` */
-    BUFFER(GLOBAL double *, results)); /* how many are stored and
-                                                                                                 how many fly on; or the
-                                                                                                 photons' spread */
+    BUFFER(GLOBAL double *, results)); /* how many are stored
+                                                                                                    and how many fly on;
+                                                                                                    or the photons'
+                                                                                                    spread */
 
 /* A run of the sorted photons, which is a cluster unless it holds more than one class. */
 typedef GLOBAL struct wk_subtree {

@@ -96,13 +96,13 @@ WK_GROUP_KERNEL(build_radix_tree, wk_cluster_args, args)
     for (int begin = 0, end = 1; begin < end; begin = end, end = (int)count) {
         EACH_IN_LOCKSTEP (index, begin, end) {
             const int split = index < end ? split_of(args, &args->subtrees[index]) : 0;
-            const int place = (int)group_scan(work_group, split != 0 ? 2 : 0, &count);
+            const int child = (int)group_scan(work_group, split != 0 ? 2 : 0, &count);
             if (split != 0) {
                 const struct wk_subtree subtree = args->subtrees[index];
                 const uint8_t depth = subtree.is_cluster ? (uint8_t)(subtree.depth + 1) : 0;
-                args->subtrees[place] = (struct wk_subtree){
+                args->subtrees[child] = (struct wk_subtree){
                     subtree.begin, split, depth, subtree.is_cluster ? (uint8_t)(subtree.above + 1) : 0, false};
-                args->subtrees[place + 1] = (struct wk_subtree){split, subtree.end, depth, 0, false};
+                args->subtrees[child + 1] = (struct wk_subtree){split, subtree.end, depth, 0, false};
             }
         }
         group_barrier();

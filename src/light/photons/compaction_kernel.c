@@ -59,9 +59,9 @@ WK_GROUP_KERNEL(compact_photons, wk_trace_photons_args, trace)
     EACH_IN_LOCKSTEP (index, item * WK_BATCH, BATCH_END(trace->count)) {
         const int fate = fate_of(trace, index);
         const int before = (int)group_scan(work_group, fate, &fates);
-        const int place = (int)trace->offsets[item] + before % SURVIVES;
-        if (fate % SURVIVES != 0 && place < trace->room) {
-            trace->compacted[place] = trace->stored[index];
+        const int slot = (int)trace->offsets[item] + before % SURVIVES;
+        if (fate % SURVIVES != 0 && slot < trace->room) {
+            trace->compacted[slot] = trace->stored[index];
         }
         if (fate >= SURVIVES) {
             trace->next_photons[(int)(of_live[item] - *of_live) + before / SURVIVES] = trace->photons[index];

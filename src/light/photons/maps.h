@@ -8,8 +8,7 @@
 /* The fire's photons and the lamps' are emitted and kept apart, since their powers may differ by any factor. */
 enum { WK_FROM_FIRE, WK_FROM_LAMPS, WK_EMITTER_KINDS };
 
-/* How a photon's present segment began. A lamp's direct light is exact without photons, so that segment leaves no
- * trace. */
+/* How a photon's path segment began. A lamp's direct light is exact without photons, so that one leaves no trace. */
 enum { WK_ENDED, WK_BORN_IN_GAS, WK_BORN_ON_PARTICLE, WK_BORN_AT_LAMP, WK_SCATTERED, WK_SCATTERED_BY_HAZE, WK_BOUNCED };
 
 /* In place of a count of bounces, for a sun's photon that falls far off. It stands for so wide an area that it would

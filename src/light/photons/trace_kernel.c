@@ -1,8 +1,7 @@
 /* One segment of each photon's path: through the smoke, to where it scatters, meets a solid or leaves the scene.
  *
  * Absorption lowers a photon's weight instead of ending it, so that the depths of the smoke get many faint photons and
- * not a few bright ones. Russian roulette (Arvo and Kirk 1990) decides where it scatters, and whether a faint one goes
- * on. */
+ * not a few bright ones. Russian roulette (Arvo and Kirk 1990) decides where it scatters, and if a faint one lives. */
 #include "light/photons/mixed_tracking.h"
 #include "light/photons/sampling.h"
 #include "light/solids/rays.h"

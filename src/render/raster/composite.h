@@ -79,8 +79,7 @@ WK_INLINE void blend_fragment(const wk_film *film, const fragment_setup *setup, 
 }
 
 /* The pieces of a blurred ribbon pass over a pixel one after another, so their alphas add up, and none hides the next.
- * Once they have filled the shutter's time, they start another layer. Raises the fragment so that blending it does
- * that. */
+ * Once they have filled the shutter's time, they start another layer. Raises the alpha so that blending does that. */
 static inline void join_ribbon(fragment *color, integer shown, packet *state)
 {
     const real fits = clamped((1.0f - state->ribbon_time) / at_least(color->inside, 1e-9f), 0.0f, 1.0f);

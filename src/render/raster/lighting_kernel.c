@@ -52,17 +52,16 @@ static void light_vector(const wk_setup_args *args, int first)
 {
     const wk_film *film = args->film;
     const shading_points points = load_shading_points(args, first);
-    const integer all = EVERY_LANE;
     /* Rays start outside the particle's own share of the opacity grid. */
     const real clear =
         args->system->draw.shadows ? at_least(0.8f * points.radius, film->world.opacity.cell_size) : splat(0.0f);
     real3 open = make3(splat(1.0f), splat(1.0f), splat(1.0f));
     if (film->world.medium.brick_count > 0 || film->world.opacity.cells != NULL) {
-        open = sky_visibility(&film->world, points.position, clear, points.albedo, all);
+        open = sky_visibility(&film->world, points.position, clear, points.albedo, EVERY_LANE);
     }
     received_light sum = {.even = product3(splat3(film->world.ambient), open)};
     for (const wk_lamp *lamp = film->world.lamps; lamp < film->world.lamps + film->world.lamp_count; lamp++) {
-        light_sample light = sample_lamp(&film->world, lamp, points.position, all, -1);
+        light_sample light = sample_lamp(&film->world, lamp, points.position, EVERY_LANE, -1);
         light.toward.origin = along3(points.position, light.toward.direction, clear);
         light.distance -= clear;
         const real3 passed =
@@ -71,7 +70,7 @@ static void light_vector(const wk_setup_args *args, int first)
         receive(args, &points, arriving, light.toward.direction, &sum);
     }
     receivers lit = {.at = {.point = points.position, .convex = splat_integer(-1)},
-                     .active = all,
+                     .active = EVERY_LANE,
                      .fineness = {0.12f, 0.04f},
                      .clear = clear};
     for (int kind = 0; kind < WK_EMITTER_KINDS; kind++) {
