@@ -4,7 +4,7 @@
 
 #include "compute/work_group.h"
 #include "light/media/scattering.h"
-#include "light/stage.h"
+#include "light/world.h"
 
 #define NO_HIT 1e30f
 
@@ -24,6 +24,13 @@ WK_INLINE interval inside_box(const ray *path, real3 low, real3 high, real far)
     real3 b = product3(minus3(high, path->origin), inverse);
     return (interval){at_least(largest3(make3(minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z))), 0.0f),
                       minimum(minimum(maximum(a.x, b.x), maximum(a.y, b.y)), minimum(maximum(a.z, b.z), far))};
+}
+
+/* Between voxels, the temperature is the mean over the matter that can glow. A plain mean would mix in the cold clear
+ * air beside a thin sheet of flame, and ripple the sheet wherever it crosses a layer of voxels. */
+WK_INLINE real glow_weight(const wk_medium *medium, real extinction)
+{
+    return extinction + (medium->gas_glow + 1e-12f);
 }
 
 /* 0 inside it. */
