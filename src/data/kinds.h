@@ -21,7 +21,27 @@ enum wk_shape_type {
     WK_MESH /* a signed distance function counts it as its box */
 };
 
-enum wk_force_type { WK_RANDOM_FORCE, WK_ATTRACT, WK_VORTEX, WK_ELECTROMAGNETIC, WK_FLOW, WK_EDDY };
+/* The keys that placed forces share. One with a `strength` is an acceleration field. */
+enum { WK_STRENGTH_KEY = 1, WK_POSITION_KEY = 2, WK_AXIS_KEY = 4, WK_FALLOFF_KEY = 8, WK_CORE_KEY = 16 };
+
+/* Each force's type, its name in a scene, and its shared keys. An acceleration field needs only its row, and its case
+ * in field_acceleration() of geometry/forces/fields.h. Add rows at the end, since a type is part of a cache's hash. */
+/* clang-format off */
+#define WK_FORCE_TYPES(ROW, arg) \
+    ROW(arg, WK_RANDOM_FORCE, "random", WK_STRENGTH_KEY) \
+    ROW(arg, WK_ATTRACT, "attract", WK_STRENGTH_KEY | WK_POSITION_KEY | WK_AXIS_KEY | WK_FALLOFF_KEY | WK_CORE_KEY) \
+    ROW(arg, WK_VORTEX, "vortex", WK_POSITION_KEY | WK_CORE_KEY) \
+    ROW(arg, WK_ELECTROMAGNETIC, "electromagnetic", 0) \
+    ROW(arg, WK_FLOW, "flow", 0) \
+    ROW(arg, WK_EDDY, "eddy", 0)
+/* clang-format on */
+
+#define WK_FORCE_TYPE(unused, type, name, keys) type,
+enum wk_force_type { WK_FORCE_TYPES(WK_FORCE_TYPE, 0) };
+
+/* A bit for each type that has the key. */
+#define WK_FORCE_BIT(key, type, name, keys) | (unsigned)((keys) / (key) % 2) << (type)
+#define WK_FORCES_WITH(key) (0U WK_FORCE_TYPES(WK_FORCE_BIT, key))
 
 enum { WK_MATTE, WK_HOLDOUT, WK_CATCHER };
 

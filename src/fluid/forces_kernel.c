@@ -64,9 +64,8 @@ WK_KERNEL(curl, wk_step, step)
 static real3 forced_velocity(const wk_step *step, const wk_gas_force *on_gas, real3 point, real3 velocity)
 {
     const wk_force *force = &on_gas->placed.force;
-    if (force->type == WK_RANDOM_FORCE || force->type == WK_ATTRACT) {
-        real3 pull = force->type == WK_ATTRACT ? attraction(force, point) : noise_curl(&force->noise, point);
-        return along3(velocity, pull, splat(on_gas->strength * step->dt));
+    if (is_acceleration_field(force)) {
+        return along3(velocity, field_acceleration(force, point), splat(on_gas->strength * step->dt));
     }
     if (force->type == WK_FLOW) {
         real3 flow = flow_at(&on_gas->placed, splat3(on_gas->velocity), point);

@@ -7,15 +7,15 @@
 
 /* clang-format off */
 #define FORCE(field) KEY(wk_force_settings, field)
+#define FORCE_WORD(unused, type, name, keys) {name, type},
 static const wk_parameter force_rows[] = {
     {FORCE(type), WK_WORD, NULL, NO_RANGE,
      "`random`, `attract` and `electromagnetic` accelerate. `vortex`, `flow` and `eddy` carry a particle and leave its "
      "own velocity alone.", .flags = WK_REQUIRED,
-     WORDS({"random", WK_RANDOM_FORCE}, {"attract", WK_ATTRACT}, {"vortex", WK_VORTEX},
-           {"electromagnetic", WK_ELECTROMAGNETIC}, {"flow", WK_FLOW}, {"eddy", WK_EDDY})},
+     .words = (const wk_word[]){WK_FORCE_TYPES(FORCE_WORD, 0) {NULL, 0}}},
     {FORCE(strength), WK_VALUE, "1", "m/s^2", -STRONG, STRONG,
      "The longest random acceleration, or the RMS of curl noise; for `attract`, the pull one metre away. Below 0, it "
-     "repels.", .only_for = FOR(WK_RANDOM_FORCE) | FOR(WK_ATTRACT)},
+     "repels.", .only_for = WK_FORCES_WITH(WK_STRENGTH_KEY)},
     {FORCE(size), WK_NUMBER, NULL, "m", 1e-4, FAR,
      "Makes it smooth curl noise, with features this large. Left out, the gas takes `turbulence_size`.",
      .only_for = FOR(WK_RANDOM_FORCE)},
@@ -24,20 +24,20 @@ static const wk_parameter force_rows[] = {
     {FORCE(interval), WK_NUMBER, "0.05", "s", 0.001, LONG, "With no `size`, each particle draws anew this often.",
      .only_for = FOR(WK_RANDOM_FORCE)},
     {FORCE(position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "The point, or a point of the axis.", .components = 3,
-     .only_for = FOR(WK_ATTRACT) | FOR(WK_VORTEX)},
+     .only_for = WK_FORCES_WITH(WK_POSITION_KEY)},
     {FORCE(axis), WK_VALUE, NULL, NULL, -FAR, FAR, "Makes it pull toward a line.", .components = 3,
-     .only_for = FOR(WK_ATTRACT)},
+     .only_for = WK_FORCES_WITH(WK_AXIS_KEY)},
     {FORCE(axis), WK_VALUE, "[0, 0, 1]", NULL, -FAR, FAR, "It turns anticlockwise when this points at the viewer.",
      .components = 3, .only_for = FOR(WK_VORTEX)},
     {FORCE(falloff), WK_NUMBER, "2", NULL, -4, 4, "The pull is `strength` / R to this power.",
-     .only_for = FOR(WK_ATTRACT)},
+     .only_for = WK_FORCES_WITH(WK_FALLOFF_KEY)},
     {FORCE(magnitude), WK_VALUE, "1", "rad/s", -1e6, 1e6, "How fast it turns, one metre from the axis.",
      .only_for = FOR(WK_VORTEX)},
     {FORCE(tightness), WK_NUMBER, "1", NULL, -4, 4,
      "It turns at `magnitude` / R to this power: 0 is a rigid wheel, and 2 a free vortex.", .only_for = FOR(WK_VORTEX)},
     {FORCE(core), WK_NUMBER, "0.05", "m", 1e-4, FAR,
      "R counts as at least this. Inside it, a pull fades to nothing at the centre.",
-     .only_for = FOR(WK_ATTRACT) | FOR(WK_VORTEX)},
+     .only_for = WK_FORCES_WITH(WK_CORE_KEY)},
     {FORCE(electric), WK_VALUE, "[0, 0, 0]", "N/C", -STRONG, STRONG, "A uniform field.", .components = 3,
      .only_for = FOR(WK_ELECTROMAGNETIC)},
     {FORCE(magnetic), WK_VALUE, "[0, 0, 0]", "T", -STRONG, STRONG, "A uniform field.", .components = 3,

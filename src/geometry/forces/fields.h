@@ -20,12 +20,26 @@ WK_INLINE real3 from_axis(const wk_force *force, real3 point)
     return across3(minus3(point, splat3(force->position)), splat3(force->axis));
 }
 
-/* For a strength of 1. Inside the core it falls in a straight line, as inside a planet. */
-WK_INLINE real3 attraction(const wk_force *force, real3 point)
+WK_INLINE bool is_acceleration_field(const wk_force *force)
 {
-    real3 offset = from_axis(force, point);
-    real distance = at_least(length3(offset), force->core);
-    return times3(offset, -1.0f / (distance * raised(distance, force->power)));
+    return (WK_FORCES_WITH(WK_STRENGTH_KEY) >> force->type & 1) != 0;
+}
+
+/* For a strength of 1. */
+WK_INLINE real3 field_acceleration(const wk_force *force, real3 point)
+{
+    switch (force->type) {
+    case WK_ATTRACT: {
+        /* Inside the core it falls in a straight line, as inside a planet. */
+        real3 offset = from_axis(force, point);
+        real distance = at_least(length3(offset), force->core);
+        return times3(offset, -1.0f / (distance * raised(distance, force->power)));
+    }
+    case WK_RANDOM_FORCE:
+        return noise_curl(&force->noise, point);
+    default:
+        return zero3();
+    }
 }
 
 /* In radians a second. */

@@ -17,9 +17,6 @@ struct wk_placed_force wk_place_force(const wk_instance *instance, const wk_forc
 
 static inline const wk_value *wk_strength_of(const wk_force_settings *settings)
 {
-    if (settings->type == WK_EDDY) {
-        return &settings->diffusivity;
-    }
     return settings->type == WK_VORTEX ? &settings->magnitude : &settings->strength;
 }
 

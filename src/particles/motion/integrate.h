@@ -106,11 +106,9 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
             pull = along3(pull, splat3(force->electric), charge);
             on.spin = bounded3(along3(on.spin, splat3(force->magnetic), -charge));
             on.spins = true;
-        } else if (force->type == WK_ATTRACT) {
-            pull = along3(pull, attraction(force, middle), mean_number(&settings->strength, whose));
-        } else if (force->type == WK_RANDOM_FORCE) {
-            real3 way =
-                settings->size > 0 ? noise_curl(&force->noise, middle) : random_pull(settings, whose, (unsigned)index);
+        } else if (is_acceleration_field(force)) {
+            const bool white_noise = force->type == WK_RANDOM_FORCE && settings->size == 0;
+            real3 way = white_noise ? random_pull(settings, whose, (unsigned)index) : field_acceleration(force, middle);
             pull = along3(pull, way, mean_number(&settings->strength, whose));
         }
     }
