@@ -31,6 +31,15 @@ static inline double wk_clamp(double x, double low, double high)
     return x < high ? x : high;
 }
 
+/* Binary search, as pbrt's FindInterval. Declares `index` as the last below `count` for which `holds` is true, or as 0.
+ * `holds` speaks of `index`, is true up to some point and false after it, and is never asked about 0. */
+#define WK_FIND_LAST(index, count, holds) \
+    int index = 0; \
+    for (int index##_low = 0, index##_high = (count); index##_high - index##_low > 1; (index) = index##_low) { \
+        (index) = index##_low + (index##_high - index##_low) / 2; \
+        *((holds) ? &index##_low : &index##_high) = (index); \
+    }
+
 typedef struct wk_vector {
     double v[3];
 } wk_vector;

@@ -2,6 +2,8 @@
 
 #include "compute/random.h"
 
+WK_DEFINE_VARY(vary_doubles, double, double, wk_clamp)
+
 static inline void copy_components(double *to, GLOBAL const double *from)
 {
     for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
@@ -29,20 +31,17 @@ static double slope_at(const wk_value *value, int index, int component)
 static void interpolate(const wk_value *value, double at, double out[WK_MOST_COMPONENTS])
 {
     const wk_key *keys = FOLLOW(value->keys);
-    int before = 0;
-    int after = value->key_count - 1;
-    if (after == 0) {
+    const int last = value->key_count - 1;
+    if (last == 0) {
         copy_components(out, keys[0].value);
         return;
     }
     if (value->loop) {
-        double period = keys[after].at - keys[0].at;
+        double period = keys[last].at - keys[0].at;
         at -= period * floor((at - keys[0].at) / period);
     }
-    while (after - before > 1) {
-        int middle = (before + after) / 2;
-        *(keys[middle].at <= at ? &before : &after) = middle;
-    }
+    WK_FIND_LAST(before, last, keys[before].at <= at)
+    const int after = before + 1;
     double span = keys[after].at - keys[before].at;
     double share = wk_clamp((at - keys[before].at) / span, 0, 1);
     for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
@@ -61,20 +60,11 @@ static inline void evaluate(const wk_value *value, const wk_moment *moment, int 
 {
     if (value->key_count == 0) {
         copy_components(out, value->mean);
-    } else if (value->over_life) {
-        interpolate(value, (moment->time - moment->life_from) / fmax(moment->life_to - moment->life_from, 1e-12), out);
     } else {
-        interpolate(value, moment->time, out);
+        const wk_key_clock timing = wk_key_clock_of(value, moment);
+        interpolate(value, value->over_life ? (moment->time - timing.zero) / timing.unit : moment->time, out);
     }
-    const uint32_t draw = mixed(moment->draw ^ value->stream);
-    const double ratio =
-        value->vary_ratio > 0 ? 1 + value->vary_ratio * (double)random_signed(draw, WK_MOST_COMPONENTS) : 1;
-    for (int component = 0; component < components; component++) {
-        if (value->vary[component] != 0) {
-            out[component] += value->vary[component] * (double)random_signed(draw, (unsigned)component);
-        }
-        out[component] = wk_clamp(out[component] * ratio, value->low, value->high);
-    }
+    vary_doubles(value, components, moment->draw, out);
 }
 
 double wk_varying_number(const wk_value *value, const wk_moment *moment)
@@ -127,12 +117,10 @@ double wk_integral(const wk_value *value, const wk_moment *moment, double from)
     if (value->key_count == 0) {
         return wk_number(value, moment) * (moment->time - from);
     }
-    double zero = value->over_life ? moment->life_from : 0;
-    double unit = value->over_life ? fmax(moment->life_to - moment->life_from, 1e-12) : 1;
-    double area =
-        looped_area_up_to(value, (moment->time - zero) / unit) - looped_area_up_to(value, (from - zero) / unit);
-    return area * unit *
-           (1 + value->vary_ratio * (double)random_signed(mixed(moment->draw ^ value->stream), WK_MOST_COMPONENTS));
+    const wk_key_clock timing = wk_key_clock_of(value, moment);
+    double area = looped_area_up_to(value, (moment->time - timing.zero) / timing.unit) -
+                  looped_area_up_to(value, (from - timing.zero) / timing.unit);
+    return area * timing.unit * vary_doubles_ratio(value, moment->draw);
 }
 
 /* The greatest of the component times `sign`. */

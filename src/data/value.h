@@ -35,6 +35,35 @@ typedef struct wk_moment {
     uint32_t draw; /* picks the random draws: the seed, hashed with a lasting id if the owner is one of many */
 } wk_moment;
 
+/* Keys are timed in seconds, or in lives: a time is `zero + at * unit`. */
+typedef struct wk_key_clock {
+    double zero, unit;
+} wk_key_clock;
+
+static inline wk_key_clock wk_key_clock_of(const wk_value *value, const wk_moment *moment)
+{
+    return value->over_life ? (wk_key_clock){moment->life_from, fmax(moment->life_to - moment->life_from, 1e-12)}
+                            : (wk_key_clock){0, 1};
+}
+
+/* Defines the random variation of a value's `numbers`, for one double or a vector of floats. */
+#define WK_DEFINE_VARY(name, number, scalar, clamp) \
+    WK_INLINE number name##_ratio(const wk_value *value, word draw) \
+    { \
+        return 1 + (scalar)value->vary_ratio * (number)random_signed(mixed(draw ^ value->stream), WK_MOST_COMPONENTS); \
+    } \
+    WK_INLINE void name(const wk_value *value, int components, word draw, number *numbers) \
+    { \
+        const number ratio = value->vary_ratio > 0 ? name##_ratio(value, draw) : (number){0} + 1; \
+        for (int component = 0; component < components; component++) { \
+            if (value->vary[component] != 0) { \
+                numbers[component] += (scalar)value->vary[component] * \
+                                      (number)random_signed(mixed(draw ^ value->stream), (unsigned)component); \
+            } \
+            numbers[component] = clamp(numbers[component] * ratio, (scalar)value->low, (scalar)value->high); \
+        } \
+    }
+
 void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_MOST_COMPONENTS]);
 double wk_varying_number(const wk_value *value, const wk_moment *moment);
 wk_vector wk_varying_triple(const wk_value *value, const wk_moment *moment);

@@ -1,5 +1,6 @@
-/* Values for a vector of particles, in floats. value.c serves one thing at a time, in the doubles that a place
- * far from the origin needs. */
+/* Values for a vector of particles, in floats. value.c serves one thing at a time, in the doubles that a place far from
+ * the origin needs. Lanes lie between different keys, so these sweep a value's `lines` where that searches its spline.
+ */
 #ifndef WK_DATA_VALUE_LANES_H
 #define WK_DATA_VALUE_LANES_H
 
@@ -58,18 +59,7 @@ WK_INLINE key_place place_among_keys(const wk_value *value, const life_span *who
     return among;
 }
 
-WK_INLINE real4 varied(const wk_value *value, int components, word draw, real4 plain)
-{
-    draw = mixed(draw ^ value->stream);
-    real ratio = 1.0f + (float)value->vary_ratio * random_signed(draw, WK_MOST_COMPONENTS);
-    for (int component = 0; component < components; component++) {
-        if (value->vary[component] != 0) {
-            plain.v[component] += (float)value->vary[component] * random_signed(draw, (unsigned)component);
-        }
-        plain.v[component] = clamped(plain.v[component] * ratio, (float)value->low, (float)value->high);
-    }
-    return plain;
-}
+WK_DEFINE_VARY(vary_lanes, real, float, clamped)
 
 static inline real4 keyed_value(const wk_value *value, int components, const life_span *whose)
 {
@@ -94,7 +84,10 @@ static inline real4 keyed_value(const wk_value *value, int components, const lif
 WK_INLINE real4 value_at(const wk_value *value, int components, const life_span *whose)
 {
     real4 found = value->key_count == 0 ? splat4(value->mean) : keyed_value(value, components, whose);
-    return value->varies ? varied(value, components, whose->draw, found) : found;
+    if (value->varies) {
+        vary_lanes(value, components, whose->draw, found.v);
+    }
+    return found;
 }
 
 WK_INLINE real number_at(const wk_value *value, const life_span *whose)
@@ -159,8 +152,8 @@ WK_INLINE means means_of(const wk_value *value, int components, const life_span 
     }
     means sum = keyed_means(value, components, whose);
     if (value->varies) {
-        sum = (means){varied(value, components, whose->draw, sum.even),
-                      varied(value, components, whose->draw, sum.early)};
+        vary_lanes(value, components, whose->draw, sum.even.v);
+        vary_lanes(value, components, whose->draw, sum.early.v);
     }
     return sum;
 }

@@ -20,11 +20,7 @@ static double poses_before(const wk_mesh *mesh, double time, bool loop)
     if (time < times[0] || time >= times[last]) {
         return time < times[0] ? -1 : last;
     }
-    int before = 0;
-    for (int after = last; after - before > 1;) {
-        const int middle = (before + after) / 2;
-        *(times[middle] <= time ? &before : &after) = middle;
-    }
+    WK_FIND_LAST(before, last, times[before] <= time)
     return before + fmin((time - times[before]) / (times[before + 1] - times[before]), 1 - 1e-8);
 }
 

@@ -128,12 +128,7 @@ static candidate in_mesh(const wk_mesh *mesh, const wk_posed_mesh *posed, real3 
         return inside;
     }
     const double wanted = first * FOLLOW(mesh->areas)[mesh->count - 1];
-    int low = 0;
-    for (int high = mesh->count - 1; low < high;) {
-        int middle = (low + high) / 2;
-        *(FOLLOW(mesh->areas)[middle] > wanted ? &high : &low) =
-            FOLLOW(mesh->areas)[middle] > wanted ? middle : middle + 1;
-    }
+    WK_FIND_LAST(low, mesh->count, FOLLOW(mesh->areas)[low - 1] <= wanted)
     const facet own = facet_of(posed, posed->vertices, low);
     const double before = low > 0 ? FOLLOW(mesh->areas)[low - 1] : 0;
     const float out = (float)sqrt(wk_clamp((wanted - before) / (FOLLOW(mesh->areas)[low] - before), 0, 1));

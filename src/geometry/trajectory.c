@@ -35,17 +35,12 @@ static double next_key(const wk_value *value, const wk_moment *moment)
         return HUGE_VAL;
     }
     const wk_key *keys = value->keys;
-    const double zero = value->over_life ? moment->life_from : 0;
-    const double unit = value->over_life ? fmax(moment->life_to - moment->life_from, 1e-12) : 1;
+    const wk_key_clock timing = wk_key_clock_of(value, moment);
     const double period = keys[value->key_count - 1].at - keys->at;
-    const double at = (moment->time - zero) / unit;
+    const double at = (moment->time - timing.zero) / timing.unit;
     const double loops = value->loop ? period * floor((at - keys->at) / period) : 0;
-    int low = 0;
-    for (int high = value->key_count - (value->loop ? 1 : 0); low < high;) {
-        const int middle = (low + high) / 2;
-        *(keys[middle].at + loops > at ? &high : &low) = keys[middle].at + loops > at ? middle : middle + 1;
-    }
-    return low < value->key_count ? zero + (keys[low].at + loops) * unit : HUGE_VAL;
+    WK_FIND_LAST(next, value->key_count + (value->loop ? 0 : 1), keys[next - 1].at + loops <= at)
+    return next < value->key_count ? timing.zero + (keys[next].at + loops) * timing.unit : HUGE_VAL;
 }
 
 static bool is_animated(const wk_geometry *shape)

@@ -23,11 +23,8 @@ WK_SELDOM integer segments_at(const wk_segment *segments, int count, real time, 
             continue;
         }
         if (own < segments[low].start || own >= segments[low].end) {
-            low = 0;
-            for (int high = count; high - low > 1;) {
-                const int middle = (low + high) / 2;
-                *(segments[middle].start <= own ? &low : &high) = middle;
-            }
+            WK_FIND_LAST(index, count, segments[index].start <= own)
+            low = index;
         }
         LANE(found, lane) = low;
     }

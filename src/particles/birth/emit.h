@@ -63,11 +63,7 @@ static inline kinematics spot_in_fire(const wk_emission *args, uint32_t draw)
     const wk_air *air = &args->tick->air;
     GLOBAL const double *weights = args->weights;
     double wanted = (rehashed(draw, WK_FOR_FIRE) + 0.5) / 4294967296.0 * weights[air->grid->count];
-    int low = 0;
-    for (int high = air->grid->count - 1; low < high;) {
-        int middle = (low + high) / 2;
-        *(weights[middle + 1] > wanted ? &high : &low) = weights[middle + 1] > wanted ? middle : middle + 1;
-    }
+    WK_FIND_LAST(low, air->grid->count, weights[low] <= wanted)
     wanted -= weights[low];
     const wk_tile *tile = wk_tile_in_order(air->grid, low);
     GLOBAL const float *values = wk_channel(tile, args->system->parent.fire == WK_IN_FLAME ? WK_FLAME : WK_SOOT);

@@ -39,11 +39,7 @@ WK_KERNEL(spawn, wk_spawn_args, args)
         wk_birth_batch batch = args->batch;
         int rank = birth;
         if (args->parent_count > 0) {
-            int low = 0;
-            for (int high = args->parent_count; high - low > 1;) {
-                const int middle = low + (high - low) / 2;
-                *(args->before[middle] <= birth ? &low : &high) = middle;
-            }
+            WK_FIND_LAST(low, args->parent_count, args->before[low] <= birth)
             batch_of(args, low, &batch);
             rank -= (int)args->before[low];
         }
