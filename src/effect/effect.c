@@ -184,7 +184,7 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     WK_TRY(wk_update_plate(renderer, effect->loader, effect->time, error));
     const wk_frame_context context = wk_frame_context_of(effect);
     wk_frame_gases *gases = &effect->extras->gases;
-    WK_TRY(wk_outcome(&effect->machine, wk_gather_gases(gases, &context, error), false, error));
+    WK_TRY(wk_outcome(&effect->machine, wk_load_gases(gases, &context, false, error), false, error));
     WK_TRY(wk_finish(effect,
                      wk_light_frame(renderer, gases->gases, gases->count, &effect->particles, effect->time, error),
                      &effect->stats.light_seconds, &since, error));
@@ -204,7 +204,7 @@ static wick_status export_frame(wick_effect *effect, wick_error *error)
         return wk_export(&extras->exporter, effect->fire, effect->time, error);
     }
     const wk_frame_context context = wk_frame_context_of(effect);
-    WK_TRY(wk_read_gases(&extras->gases, &context, error));
+    WK_TRY(wk_load_gases(&extras->gases, &context, true, error));
     return wk_export_gases(&extras->exporter, &extras->gases, &context, error);
 }
 

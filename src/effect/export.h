@@ -20,7 +20,7 @@ typedef struct wk_exporter {
     wk_buffer slots, corners, memory;
 } wk_exporter;
 
-/* The fire alone; or all of what wk_read_gases has read. */
+/* The fire alone; or all of what wk_load_gases has loaded for exporting. */
 wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_error *error);
 wick_status wk_export_gases(wk_exporter *exporter, const wk_frame_gases *gases, const wk_frame_context *context,
                             wick_error *error);

@@ -20,8 +20,4 @@ static inline int wk_components_of_grid(int meaning)
 /* The density is the extinction, or with `raw_density` the soot. False for want of memory. */
 bool wk_merge_gases(wk_merger *merger, const wk_frame_gases *gases, const wk_frame_context *context, bool raw_density);
 
-/* volume_texture.c: to texels that hold the fire, laid out as for wick_effect_fill_texture. */
-void wk_add_volumes_to_texture(const wk_frame_gases *gases, const wk_frame_context *context, const float low[3],
-                               const float step[3], const int counts[3], float *texels);
-
 #endif

@@ -73,7 +73,12 @@ wick_status wk_follow_emitters(wick_effect *effect, double from, double to, wick
     if (wk_dot(shift, shift) == 0 || !(wk_length(origin) <= WK_FARTHEST_ORIGIN)) {
         return WICK_OK;
     }
-    wk_shift_particles(&effect->particles, shift);
+    const wk_frame unmoved = wk_world_frame();
+    wk_frame moved = unmoved;
+    moved.origin = shift;
+    for (int system = 0; system < effect->instance.scene->particles.count; system++) {
+        wk_carry_system(&effect->particles, system, &unmoved, &moved);
+    }
     if (!wk_set_origin(effect, origin)) {
         return WK_NO_MEMORY(error);
     }

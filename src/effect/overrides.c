@@ -32,25 +32,6 @@ static wick_status review(wick_effect *effect, bool was_tinted, wick_error *erro
     return wk_fire_start(effect->fire, &effect->instance, voxel_size, &effect->machine, error);
 }
 
-/* The key's entry in the list, which gains an empty one if need be; NULL for want of memory. */
-static wk_override *entry_for(wk_extras *extras, const char *key)
-{
-    wk_override **link = &extras->overrides;
-    while (*link != NULL && strcmp((*link)->key, key) != 0) {
-        link = &(*link)->next;
-    }
-    if (*link == NULL) {
-        wk_override *added = wk_arena_take(&extras->arena, sizeof *added);
-        const char *copy = wk_arena_copy(&extras->arena, key, strlen(key) + 1);
-        if (added == NULL || copy == NULL) {
-            return NULL;
-        }
-        *added = (wk_override){.key = copy};
-        *link = added;
-    }
-    return *link;
-}
-
 static wick_status amend(wick_effect *effect, const char *key, const double *numbers, int count, wick_error *error)
 {
     wk_extras *extras = effect->extras;
@@ -76,19 +57,25 @@ static wick_status amend(wick_effect *effect, const char *key, const double *num
 
 wick_status wk_override_key(wick_effect *effect, const wk_override *wanted, wick_error *error)
 {
-    for (const wk_override *entry = effect->extras->overrides; entry != NULL && wanted->restored; entry = entry->next) {
-        if (!entry->restored && strcmp(entry->key, wanted->key) == 0) {
-            return WICK_OK;
-        }
+    wk_arena *arena = &effect->extras->arena;
+    wk_override **link = &effect->extras->overrides;
+    while (*link != NULL && strcmp((*link)->key, wanted->key) != 0) {
+        link = &(*link)->next;
+    }
+    if (*link != NULL && wanted->restored && !(*link)->restored) {
+        return WICK_OK;
     }
     WK_TRY(amend(effect, wanted->key, wanted->numbers, wanted->count, error));
-    wk_override *entry = entry_for(effect->extras, wanted->key);
-    if (entry == NULL) {
+    wk_override entry = *wanted;
+    entry.key = *link != NULL ? (*link)->key : wk_arena_text(arena, wanted->key, strlen(wanted->key));
+    entry.next = *link != NULL ? (*link)->next : NULL;
+    if (*link == NULL && entry.key != NULL) {
+        *link = wk_arena_take(arena, sizeof entry);
+    }
+    if (*link == NULL) {
         return WK_NO_MEMORY(error);
     }
-    entry->count = wanted->count;
-    entry->restored = wanted->restored;
-    memcpy(entry->numbers, wanted->numbers, sizeof entry->numbers);
+    **link = entry;
     return WICK_OK;
 }
 

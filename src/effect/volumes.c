@@ -340,7 +340,7 @@ static bool clear_voxels(wk_fire *voxels, const wk_frame_context *context)
     return true;
 }
 
-static wick_status load_gases(wk_frame_gases *gases, const wk_frame_context *context, bool exporting, wick_error *error)
+wick_status wk_load_gases(wk_frame_gases *gases, const wk_frame_context *context, bool exporting, wick_error *error)
 {
     const wk_list *list = &context->instance->scene->volumes;
     const wk_volume_settings *volumes = list->items;
@@ -366,16 +366,6 @@ static wick_status load_gases(wk_frame_gases *gases, const wk_frame_context *con
         }
     }
     return WICK_OK;
-}
-
-wick_status wk_gather_gases(wk_frame_gases *gases, const wk_frame_context *context, wick_error *error)
-{
-    return load_gases(gases, context, false, error);
-}
-
-wick_status wk_read_gases(wk_frame_gases *gases, const wk_frame_context *context, wick_error *error)
-{
-    return load_gases(gases, context, true, error);
 }
 
 void wk_frame_gases_free(wk_frame_gases *gases, wk_budget *budget)

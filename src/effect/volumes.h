@@ -23,10 +23,9 @@ typedef struct wk_frame_context {
     double time;
 } wk_frame_context;
 
-/* The first makes the gases ready for the renderer. The second leaves them on the host, with the velocity as it is in
+/* Makes the gases ready for the renderer. `exporting` leaves them on the host instead, with the velocity as it is in
  * the world, and with each further grid of `export.grids` in the channel that wk_export_channel gives. */
-wick_status wk_gather_gases(wk_frame_gases *gases, const wk_frame_context *context, wick_error *error);
-wick_status wk_read_gases(wk_frame_gases *gases, const wk_frame_context *context, wick_error *error);
+wick_status wk_load_gases(wk_frame_gases *gases, const wk_frame_context *context, bool exporting, wick_error *error);
 void wk_frame_gases_free(wk_frame_gases *gases, wk_budget *budget);
 
 /* For the grid at that place in `export.grids`. The channels before the velocity are otherwise unused. */

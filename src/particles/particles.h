@@ -65,9 +65,8 @@ void wk_thin_particles(wk_particles *particles, double most);
  * group. A group has one scene, one dt and one `keeps_events`. */
 void wk_step_particles(wk_particles *const *group, int count, bool early);
 
-/* motion/plan.c: takes the particles of a local space along as it jumps from one frame to another. */
+/* motion/plan.c: takes the particles along as their local space, or the origin, jumps from one frame to another. */
 void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, const wk_frame *to);
-void wk_shift_particles(wk_particles *particles, wk_vector shift);
 
 /* feeds.c: after the early systems, lists what they give to the fire. A want of memory sets no message. */
 wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error *error);

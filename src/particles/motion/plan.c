@@ -156,21 +156,9 @@ void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, 
     for (int own = 0; own < 3; own++) {
         change += wk_length(wk_minus(to->axes[own], from->axes[own]));
     }
-    if (change > 0) {
+    if (change > 0 && storage->count > 0) {
         const wk_frame back = wk_inverse_frame(from);
         const wk_frame map = wk_frame_in(to, &back);
         WK_RUN(particles->machine, jump_particles, (&(wk_jump_args){storage, rigid_of(&map)}), storage->block_count);
-    }
-}
-
-void wk_shift_particles(wk_particles *particles, wk_vector shift)
-{
-    const wk_frame from = wk_world_frame();
-    wk_frame to = from;
-    to.origin = shift;
-    for (int system = 0; system < particles->instance->scene->particles.count; system++) {
-        if (particles->system_states[system].storage.count > 0) {
-            wk_carry_system(particles, system, &from, &to);
-        }
     }
 }
