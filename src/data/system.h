@@ -93,6 +93,12 @@ static inline bool wk_meets_solids(const wk_system *system)
     return system->bounces || (system->deaths & WK_DIES_ON_HIT) != 0 || (system->children >> WK_AT_HIT & 1) != 0;
 }
 
+/* Vega's, which add to the motion without building up. */
+static inline bool wk_has_velocity_terms(const wk_system *system)
+{
+    return system->velocity.present || system->spherical_velocity.present || system->random_velocity.present;
+}
+
 /* Whether it is drawn back to where it has been. */
 static inline bool wk_has_tail(const wk_system *system)
 {

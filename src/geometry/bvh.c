@@ -11,12 +11,9 @@
 #define DEEPEST_CHOICE 48 /* deeper nodes are halved by count, so that no mesh makes a chain */
 #define BOX_SLACK 2e-6f   /* of the mesh's size */
 
-typedef wk_aabb extent;
-typedef wk_bvh_primitive bvh_primitive;
+static const wk_aabb empty_box = {{HUGE_VALF, HUGE_VALF, HUGE_VALF}, {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
 
-static const extent empty_box = {{HUGE_VALF, HUGE_VALF, HUGE_VALF}, {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
-
-static void expand(extent *box, const float *low, const float *high)
+static void expand(wk_aabb *box, const float *low, const float *high)
 {
     for (int axis = 0; axis < 3; axis++) {
         box->low[axis] = minimum(box->low[axis], low[axis]);
@@ -24,7 +21,7 @@ static void expand(extent *box, const float *low, const float *high)
     }
 }
 
-static void widen_by_corners(extent *box, const float *vertices, const int32_t *corners, int count)
+static void widen_by_corners(wk_aabb *box, const float *vertices, const int32_t *corners, int count)
 {
     for (int corner = 0; corner < count; corner++) {
         const float *vertex = vertices + 3 * (ptrdiff_t)corners[corner];
@@ -32,13 +29,13 @@ static void widen_by_corners(extent *box, const float *vertices, const int32_t *
     }
 }
 
-static float cost_of(const extent *box, int count)
+static float cost_of(const wk_aabb *box, int count)
 {
     const real3 sides = minus3(splat3(box->high), splat3(box->low));
     return count > 0 ? (float)count * dot3(sides, make3(sides.y, sides.z, sides.x)) : HUGE_VALF;
 }
 
-static int bin_of(const bvh_primitive *item, const extent *middles, int axis)
+static int bin_of(const wk_bvh_primitive *item, const wk_aabb *middles, int axis)
 {
     const float share =
         (item->box.low[axis] + item->box.high[axis] - middles->low[axis]) / (middles->high[axis] - middles->low[axis]);
@@ -46,21 +43,21 @@ static int bin_of(const bvh_primitive *item, const extent *middles, int axis)
 }
 
 /* The first bin of the second half. */
-static int cheapest_bin(const bvh_primitive *items, int count, const extent *middles, int axis)
+static int cheapest_bin(const wk_bvh_primitive *items, int count, const wk_aabb *middles, int axis)
 {
-    extent boxes[BINS];
+    wk_aabb boxes[BINS];
     int counts[BINS] = {0};
     for (int bin = 0; bin < BINS; bin++) {
         boxes[bin] = empty_box;
     }
-    for (const bvh_primitive *item = items; item < items + count; item++) {
+    for (const wk_bvh_primitive *item = items; item < items + count; item++) {
         const int bin = bin_of(item, middles, axis);
         expand(&boxes[bin], item->box.low, item->box.high);
         counts[bin]++;
     }
     float costs[BINS] = {0};
     for (int side = 0; side < 2; side++) {
-        extent box = empty_box;
+        wk_aabb box = empty_box;
         for (int taken = 1, held = 0; taken < BINS; taken++) {
             const int bin = side == 0 ? taken - 1 : BINS - taken;
             expand(&box, boxes[bin].low, boxes[bin].high);
@@ -76,10 +73,10 @@ static int cheapest_bin(const bvh_primitive *items, int count, const extent *mid
 }
 
 /* Returns how many items make the first half. */
-static int split(bvh_primitive *items, int count)
+static int split(wk_bvh_primitive *items, int count)
 {
-    extent middles = empty_box; /* doubled */
-    for (const bvh_primitive *item = items; item < items + count; item++) {
+    wk_aabb middles = empty_box; /* doubled */
+    for (const wk_bvh_primitive *item = items; item < items + count; item++) {
         const float *low = item->box.low;
         const float middle[3] = {low[0] + item->box.high[0], low[1] + item->box.high[1], low[2] + item->box.high[2]};
         expand(&middles, middle, middle);
@@ -92,7 +89,7 @@ static int split(bvh_primitive *items, int count)
     int first = 0;
     for (int index = 0; index < count; index++) {
         if (bin_of(&items[index], &middles, axis) < bin) {
-            const bvh_primitive moved = items[index];
+            const wk_bvh_primitive moved = items[index];
             items[index] = items[first];
             items[first++] = moved;
         }
@@ -101,7 +98,7 @@ static int split(bvh_primitive *items, int count)
 }
 
 /* Returns the index after the node's last descendant. */
-static int build_subtree(wk_mesh_node *nodes, int index, bvh_primitive *items, int first, int count, int depth)
+static int build_subtree(wk_mesh_node *nodes, int index, wk_bvh_primitive *items, int first, int count, int depth)
 {
     int next = index + 1;
     if (count > LARGEST_LEAF) {
@@ -122,10 +119,10 @@ static void refit(const wk_mesh *mesh, int pose)
 {
     const float *vertices = mesh->vertices + 3 * (ptrdiff_t)mesh->vertex_count * pose;
     const float slack = BOX_SLACK * (float)wk_largest(mesh->half);
-    extent *boxes = (extent *)mesh->boxes + (ptrdiff_t)mesh->node_count * pose;
+    wk_aabb *boxes = (wk_aabb *)mesh->boxes + (ptrdiff_t)mesh->node_count * pose;
     for (int index = mesh->node_count - 1; index >= 0; index--) {
         const wk_mesh_node *node = &mesh->nodes[index];
-        extent *box = &boxes[index];
+        wk_aabb *box = &boxes[index];
         *box = empty_box;
         widen_by_corners(box, vertices, mesh->triangles + 3 * (ptrdiff_t)node->first, 3 * node->count);
         for (int axis = 0; axis < 3; axis++) {
@@ -140,8 +137,8 @@ static void refit(const wk_mesh *mesh, int pose)
 
 bool wk_build_mesh_bvh(wk_arena *arena, wk_mesh *mesh)
 {
-    const size_t bytes = (size_t)mesh->count * (sizeof(bvh_primitive) + 2 * sizeof(wk_mesh_node));
-    bvh_primitive *items = wk_allocate(arena->allocator, bytes);
+    const size_t bytes = (size_t)mesh->count * (sizeof(wk_bvh_primitive) + 2 * sizeof(wk_mesh_node));
+    wk_bvh_primitive *items = wk_allocate(arena->allocator, bytes);
     if (items == NULL) {
         return false;
     }
@@ -157,7 +154,7 @@ bool wk_build_mesh_bvh(wk_arena *arena, wk_mesh *mesh)
     }
     mesh->nodes = wk_arena_copy(arena, nodes, (size_t)mesh->node_count * sizeof *nodes);
     wk_deallocate(arena->allocator, items, bytes);
-    mesh->boxes = wk_arena_take(arena, (size_t)mesh->node_count * (size_t)mesh->pose_count * sizeof(extent));
+    mesh->boxes = wk_arena_take(arena, (size_t)mesh->node_count * (size_t)mesh->pose_count * sizeof(wk_aabb));
     if (mesh->nodes == NULL || mesh->boxes == NULL) {
         return false;
     }

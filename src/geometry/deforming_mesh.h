@@ -6,25 +6,21 @@
 
 WK_INLINE real3 corner_velocity(const wk_shape *shape, int triangle, int corner)
 {
-    const wk_posed_mesh *mesh = &shape->mesh;
-    GLOBAL const float *at = FOLLOW_POSED(mesh->vertices) + 3L * FOLLOW_POSED(mesh->triangles)[3 * triangle + corner];
-    const real3 run = minus3(between_poses(at + mesh->vertex_pitch, 0, 0.0f), between_poses(at, 0, 0.0f));
-    return times3(product3(run, splat3(shape->scale)), splat(mesh->pace));
+    return times3(product3(corner_shift(&shape->mesh, triangle, corner), splat3(shape->scale)),
+                  splat(shape->mesh.pace));
 }
 
 /* After `scale`. The mesh must have a pace. */
 WK_INLINE facet corner_velocities(const wk_shape *shape, int triangle)
 {
-    facet made = {corner_velocity(shape, triangle, 0), corner_velocity(shape, triangle, 1),
-                  corner_velocity(shape, triangle, 2)};
-    return made;
+    return (facet){corner_velocity(shape, triangle, 0), corner_velocity(shape, triangle, 1),
+                   corner_velocity(shape, triangle, 2)};
 }
 
 WK_INLINE facet moved_facet(facet own, facet velocities, real seconds)
 {
-    facet made = {along3(own.a, velocities.a, seconds), along3(own.b, velocities.b, seconds),
-                  along3(own.c, velocities.c, seconds)};
-    return made;
+    return (facet){along3(own.a, velocities.a, seconds), along3(own.b, velocities.b, seconds),
+                   along3(own.c, velocities.c, seconds)};
 }
 
 /* The gradients of a triangle's second and third barycentric coordinates; 0 if it has next to no area. */
@@ -41,8 +37,7 @@ WK_INLINE facet_basis basis_of(facet own)
     const real square = dot3(area, area);
     const integer sound = square > 1e-8f * dot3(first, first) * dot3(second, second) + 1e-36f;
     const real inverse = only_if(sound, 1.0f / at_least(square, 1e-36f));
-    facet_basis made = {times3(cross3(second, area), inverse), times3(cross3(area, first), inverse), sound};
-    return made;
+    return (facet_basis){times3(cross3(second, area), inverse), times3(cross3(area, first), inverse), sound};
 }
 
 /* That of the origin's foot on the triangle's plane. */

@@ -1,6 +1,6 @@
 /* A frame is made of the centroid of some vertices and of two of their moments about it, whose weights are fixed by the
  * first pose. Under a rigid motion all three move exactly as the mesh does, and else they follow it smoothly. */
-#include "geometry/mesh_frame.h"
+#include "geometry/pose.h"
 
 #define SAMPLED_TRIANGLES 16
 

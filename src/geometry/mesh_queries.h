@@ -24,19 +24,18 @@ typedef struct mesh_hit {
 WK_INLINE real3 between_poses(GLOBAL const float *at, int pitch, float share)
 {
     if (share == 0.0f) {
-        return make3(splat(at[0]), splat(at[1]), splat(at[2]));
+        return splat3(at);
     }
     return make3(splat(at[0] + (at[pitch] - at[0]) * share), splat(at[1] + (at[pitch + 1] - at[1]) * share),
                  splat(at[2] + (at[pitch + 2] - at[2]) * share));
 }
 
-/* These four are in the mesh's own space, before `scale`. */
+/* These five are in the mesh's own space, before `scale`. */
 WK_INLINE bounds branch_bounds(const wk_posed_mesh *mesh, int node)
 {
     GLOBAL const float *box = FOLLOW_POSED(mesh->boxes) + 6L * node;
-    bounds made = {between_poses(box, mesh->box_pitch, mesh->share),
-                   between_poses(box + 3, mesh->box_pitch, mesh->share)};
-    return made;
+    return (bounds){between_poses(box, mesh->box_pitch, mesh->share),
+                    between_poses(box + 3, mesh->box_pitch, mesh->share)};
 }
 
 WK_INLINE real3 corner_of(const wk_posed_mesh *mesh, GLOBAL const float *values, int triangle, int corner)
@@ -47,9 +46,15 @@ WK_INLINE real3 corner_of(const wk_posed_mesh *mesh, GLOBAL const float *values,
 
 WK_INLINE facet facet_of(const wk_posed_mesh *mesh, GLOBAL const float *values, int triangle)
 {
-    facet made = {corner_of(mesh, values, triangle, 0), corner_of(mesh, values, triangle, 1),
-                  corner_of(mesh, values, triangle, 2)};
-    return made;
+    return (facet){corner_of(mesh, values, triangle, 0), corner_of(mesh, values, triangle, 1),
+                   corner_of(mesh, values, triangle, 2)};
+}
+
+/* From this pose to the next. */
+WK_INLINE real3 corner_shift(const wk_posed_mesh *mesh, int triangle, int corner)
+{
+    GLOBAL const float *at = FOLLOW_POSED(mesh->vertices) + 3L * FOLLOW_POSED(mesh->triangles)[3 * triangle + corner];
+    return minus3(splat3(at + mesh->vertex_pitch), splat3(at));
 }
 
 /* The mean of its corners'. */
@@ -57,19 +62,25 @@ WK_INLINE real3 facet_velocity(const wk_posed_mesh *mesh, int triangle)
 {
     real3 sum = zero3();
     for (int corner = 0; corner < 3 && mesh->pace > 0.0f; corner++) {
-        GLOBAL const float *at =
-            FOLLOW_POSED(mesh->vertices) + 3L * FOLLOW_POSED(mesh->triangles)[3 * triangle + corner];
-        sum = plus3(sum, minus3(between_poses(at + mesh->vertex_pitch, 0, 0.0f), between_poses(at, 0, 0.0f)));
+        sum = plus3(sum, corner_shift(mesh, triangle, corner));
     }
     return times3(sum, splat(mesh->pace / 3.0f));
+}
+
+/* After `scale`, and wider by `margin` on every side. */
+WK_INLINE bounds padded_bounds(const wk_shape *shape, int node, real margin)
+{
+    const bounds box = branch_bounds(&shape->mesh, node);
+    const real3 scale = splat3(shape->scale);
+    const real3 padding = make3(margin, margin, margin);
+    return (bounds){minus3(product3(box.low, scale), padding), plus3(product3(box.high, scale), padding)};
 }
 
 WK_INLINE facet scaled_facet(const wk_shape *shape, int triangle)
 {
     facet own = facet_of(&shape->mesh, FOLLOW_POSED(shape->mesh.vertices), triangle);
     real3 scale = splat3(shape->scale);
-    facet made = {product3(own.a, scale), product3(own.b, scale), product3(own.c, scale)};
-    return made;
+    return (facet){product3(own.a, scale), product3(own.b, scale), product3(own.c, scale)};
 }
 
 WK_INLINE real3 facet_area(facet own)
@@ -79,8 +90,7 @@ WK_INLINE real3 facet_area(facet own)
 
 WK_INLINE facet seen_from(facet own, real3 origin)
 {
-    facet made = {minus3(own.a, origin), minus3(own.b, origin), minus3(own.c, origin)};
-    return made;
+    return (facet){minus3(own.a, origin), minus3(own.b, origin), minus3(own.c, origin)};
 }
 
 /* The corners' weights, to some scale, where a line through the origin meets the triangle's plane. Two triangles give

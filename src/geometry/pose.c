@@ -86,21 +86,13 @@ wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment
 }
 
 #if !WK_ON_DEVICE
-static bool any_keys(const wk_value *const *values)
-{
-    while (*values != NULL && (*values)->key_count == 0) {
-        values++;
-    }
-    return *values != NULL;
-}
-
 bool wk_body_changes(const wk_body *body)
 {
     const wk_geometry *shape = &body->shape;
-    const wk_value *const values[] = {&body->position, &body->rotation,   &body->scale,
-                                      &shape->radius,  &shape->thickness, &shape->length,
-                                      &shape->height,  &shape->size,      NULL};
-    return any_keys(values) || (shape->mesh != NULL && shape->mesh->pose_count > 1) ||
+    const int keys = body->position.key_count + body->rotation.key_count + body->scale.key_count +
+                     shape->radius.key_count + shape->thickness.key_count + shape->length.key_count +
+                     shape->height.key_count + shape->size.key_count;
+    return keys > 0 || (shape->mesh != NULL && shape->mesh->pose_count > 1) ||
            (body->parent != NULL && wk_body_changes(body->parent));
 }
 

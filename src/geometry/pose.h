@@ -13,6 +13,9 @@ struct wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk
 /* Both at once, counted from `origin`. The centre of a plane that stands still slides along it to lie near there. */
 struct wk_shape wk_pose(const wk_body *body, const wk_moment *moment, wk_vector origin);
 
+/* mesh_frame.c: a frame that moves and turns with an animated mesh as a whole, in the space of the mesh's body. */
+wk_frame wk_mesh_frame(const wk_mesh *mesh, const wk_posed_mesh *posed, wk_vector scale);
+
 /* Whether its pose depends on the time, and on the draw. */
 bool wk_body_changes(const wk_body *body);
 bool wk_body_varies(const wk_body *body);

@@ -1,8 +1,6 @@
 /* The step is cut at every key, and each piece is halved until a quadratic through its ends and its middle fits. */
 #include "geometry/trajectory.h"
 
-#include "geometry/mesh_frame.h"
-
 #define SOLID_TOLERANCE 2e-4   /* of a segment's own motion; its velocity is then within 0.2% */
 #define EMITTER_TOLERANCE 2e-5 /* its segments cost the particles nothing */
 #define NEGLIGIBLE 1e-7        /* metres, or radians */

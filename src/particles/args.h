@@ -51,7 +51,6 @@ WK_ARGUMENTS(wk_motion_args,
 
           bool ballistic;    /* all have one constant pull and drag, so only those with more to do leave the plain loop */
           bool only_newborn; /* those past `old_count` */
-          bool compacts;     /* nothing waits to hear of the dead */
 
           int solid_count, segment_count, force_count, placed_count;
           int busiest;          /* the most segments that a solid has */

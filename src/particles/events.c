@@ -75,8 +75,7 @@ static void list_events_of(wk_particles *particles, int system, wk_block *block,
         add_event(particles, with_normal, WICK_HIT,
                   wk_clamp(history.birth + (double)wk_array(block, hit + WK_HIT_AGE)[index], history.times[0],
                            history.times[1]),
-                  (kinematics){wk_triple_at(block, hit + WK_HIT_POSITION, index),
-                               wk_triple_at(block, hit + WK_HIT_VELOCITY, index)});
+                  wk_state_at(block, hit + WK_HIT_POSITION, index));
     }
     if (wk_marked(block->dead, index)) {
         add_event(particles, event, WICK_DEATH, history.times[1], history.ends[1]);

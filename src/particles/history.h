@@ -13,6 +13,12 @@ static inline real3 wk_triple_at(wk_block *block, int channel, int index)
                  wk_array(block, channel + 2)[index]);
 }
 
+/* A position, and the velocity that follows it. */
+static inline kinematics wk_state_at(wk_block *block, int channel, int index)
+{
+    return (kinematics){wk_triple_at(block, channel, index), wk_triple_at(block, channel + 3, index)};
+}
+
 static inline wk_history wk_history_of(const wk_tick *tick, const wk_particle_storage *storage, wk_block *block,
                                        int index)
 {
@@ -28,14 +34,13 @@ static inline wk_history wk_history_of(const wk_tick *tick, const wk_particle_st
             wk_clamp(history.birth + (double)wk_array(block, has->end)[index], history.times[0], tick->to);
     }
     kinematics *now = &history.ends[1];
-    *now = (kinematics){wk_triple_at(block, WK_POSITION, index), wk_triple_at(block, WK_OWN_VELOCITY, index)};
+    *now = wk_state_at(block, WK_POSITION, index);
     if (has->drift != 0) {
         now->velocity = plus3(now->velocity, wk_triple_at(block, has->drift, index));
     }
     history.ends[0] = *now;
     if (has->before != 0) {
-        history.ends[0] =
-            (kinematics){wk_triple_at(block, has->before, index), wk_triple_at(block, has->before + 3, index)};
+        history.ends[0] = wk_state_at(block, has->before, index);
     }
     if (has->drift != 0 && (has->trailed || history.birth >= tick->from - WK_BIRTH_ROUNDING)) {
         history.ends[0].velocity = plus3(history.ends[0].velocity, wk_triple_at(block, has->drift, index));

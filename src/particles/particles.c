@@ -163,7 +163,7 @@ wick_status wk_end_particle_step(wk_particles *particles, wick_error *error)
         if (particles->keeps_events) {
             wk_list_events(particles, scene->order[rank]);
         }
-        if (!wk_backend_of(particles)->compact(particles, system_state)) {
+        if (!wk_backend_of(particles)->compact(particles, &system_state->storage)) {
             particles->starved = 1 + scene->order[rank];
         }
         particles->alive += system_state->storage.count;

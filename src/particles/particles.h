@@ -26,7 +26,6 @@ typedef struct wk_system_state {
     bool ballistic; /* as in wk_motion_args */
     bool curved;    /* its motion has no closed form, and needs substeps */
     bool parabolic; /* so its path follows from the two ends of a step */
-    bool heard;     /* its dead must stay until the step ends */
     bool fixed;     /* its emitter has one pose */
     wk_fixed_pose pose;
 } wk_system_state;

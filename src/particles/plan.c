@@ -20,8 +20,8 @@ static bool has_force(const wk_system *system, int type)
 
 static bool drifts(const wk_system *system)
 {
-    return system->velocity.present || system->spherical_velocity.present || system->random_velocity.present ||
-           system->space == WK_LOCAL_SPACE || has_force(system, WK_FLOW) || has_force(system, WK_VORTEX);
+    return wk_has_velocity_terms(system) || system->space == WK_LOCAL_SPACE || has_force(system, WK_FLOW) ||
+           has_force(system, WK_VORTEX);
 }
 
 static wk_channels channels_of(const wk_system *system, bool events)
@@ -64,7 +64,6 @@ static void review_system(const wk_particles *particles, const wk_system *system
     system_state->curved = forced || asks_host || (keyed && wk_greatest(&system->drag, 0) > 0) ||
                            (meets && (keyed || terms_keyed || particles->solids_move || !particles->solids_are_flat));
     system_state->parabolic = constant && !forced && !meets && !drifts(system) && system->drag.mean[0] == 0;
-    system_state->heard = system_state->storage.channels.end != 0;
     system_state->fixed = !wk_body_changes(&system->body) && !wk_body_varies(&system->body);
     const wk_moment moment = wk_scene_moment(scene, 0);
     system_state->pose.frame = wk_body_frame(&system->body, &moment);

@@ -52,7 +52,7 @@ typedef struct wk_particle_backend {
     void (*add_children)(wk_birth_queue *queue);
     void (*retrace)(wk_particles *particles, const wk_retrace_args *args);
     void (*move)(wk_particles *particles, const wk_motion_args *plan, int cpu_items);
-    bool (*compact)(wk_particles *particles, wk_system_state *system_state); /* false for want of memory */
+    bool (*compact)(wk_particles *particles, wk_particle_storage *storage); /* false for want of memory */
 } wk_particle_backend;
 
 extern const wk_particle_backend wk_cpu_particles, wk_device_particles;

@@ -49,14 +49,6 @@ static bool add_slab(wk_particle_storage *storage, wk_budget *budget)
     return true;
 }
 
-wk_block *wk_open_block(wk_particle_storage *storage, wk_budget *budget)
-{
-    if (storage->block_count > 0 && wk_block_at(storage, storage->block_count - 1)->count < storage->capacity) {
-        return wk_block_at(storage, storage->block_count - 1);
-    }
-    return wk_new_block(storage, budget);
-}
-
 wk_block *wk_new_block(wk_particle_storage *storage, wk_budget *budget)
 {
     if (storage->free == NULL && !add_slab(storage, budget)) {

@@ -24,7 +24,7 @@ typedef SHARED struct wk_channels {
     uint8_t profile;  /* 1: of `velocity_profile` */
     uint8_t drift;    /* 3: the whole velocity, less the particle's own */
     uint8_t tangents; /* 6: two, that span a surface particle's facet */
-    uint8_t end;      /* 1: the age at which it died */
+    uint8_t end;      /* 1: the age at which it died; with this, the dead stay until the step ends */
     uint8_t hit;      /* its first in the step */
     uint8_t moving;   /* how many channels, up to here, motion reads or writes */
     uint8_t strand;   /* 1: which ribbon it belongs to */
@@ -117,8 +117,7 @@ static inline size_t wk_room_of(const wk_particle_storage *storage)
 void wk_storage_start(wk_particle_storage *storage, double expected);
 void wk_storage_free(wk_particle_storage *storage, wk_budget *budget);
 
-/* The last block, if it has room; else a new one, or NULL for want of memory. */
-wk_block *wk_open_block(wk_particle_storage *storage, wk_budget *budget);
+/* An empty one at the end, or NULL for want of memory. */
 wk_block *wk_new_block(wk_particle_storage *storage, wk_budget *budget);
 
 /* Closes the gaps that the dead leave, and clears the marks. */

@@ -10,7 +10,9 @@ static void add_births(wk_birth_queue *queue, const wk_birth_batch *batch, doubl
     wk_particle_storage *storage = &queue->system_state->storage;
     const int64_t allowed = wk_births_allowed(queue, count);
     for (int64_t rank = 0; rank < allowed;) {
-        wk_block *block = wk_open_block(storage, &particles->machine->budget);
+        wk_block *last = storage->block_count > 0 ? wk_block_at(storage, storage->block_count - 1) : NULL;
+        wk_block *block =
+            last != NULL && last->count < storage->capacity ? last : wk_new_block(storage, &particles->machine->budget);
         if (block == NULL) {
             wk_refuse_births(queue, (double)(allowed - rank));
             return;
@@ -87,11 +89,10 @@ static void compact_block(const void *args, int item, void *scratch)
     wk_compact_block(wk_block_at(storage, item), storage->channels.count);
 }
 
-static bool compact(wk_particles *particles, wk_system_state *system_state)
+static bool compact(wk_particles *particles, wk_particle_storage *storage)
 {
-    wk_run(particles->machine, compact_block, &system_state->storage,
-           system_state->heard ? system_state->storage.block_count : 0);
-    wk_merge_blocks(&system_state->storage);
+    wk_run(particles->machine, compact_block, storage, storage->channels.end != 0 ? storage->block_count : 0);
+    wk_merge_blocks(storage);
     return true;
 }
 

@@ -109,9 +109,8 @@ static void move(wk_particles *particles, const wk_motion_args *planned, int cpu
     WK_RUN(machine, integrate_particles, &plan, wk_min(items, MOST_TRAVELLING_ITEMS));
 }
 
-static bool compact(wk_particles *particles, wk_system_state *system_state)
+static bool compact(wk_particles *particles, wk_particle_storage *storage)
 {
-    wk_particle_storage *storage = &system_state->storage;
     wk_machine *machine = particles->machine;
     if (storage->count == 0) {
         return true;

@@ -68,8 +68,7 @@ static inline double child_batch(const wk_emission *args, int which, int index, 
         return batch_at(args, batch, batch->parent.times[1], batch->parent.ends[1]);
     }
     return batch_at(args, batch, batch->parent.birth + (double)wk_array(block, hit + WK_HIT_AGE)[index],
-                    (kinematics){wk_triple_at(block, hit + WK_HIT_POSITION, index),
-                                 wk_triple_at(block, hit + WK_HIT_VELOCITY, index)});
+                    wk_state_at(block, hit + WK_HIT_POSITION, index));
 }
 
 static inline double reborn_batch(const wk_emission *args, wk_block *block, int index, wk_birth_batch *batch)

@@ -20,9 +20,7 @@ typedef struct birth_slot {
 
 static inline wk_moment emitter_moment(const wk_system *system, double time, uint32_t draw)
 {
-    wk_moment moment = wk_body_moment(&system->body, time);
-    moment.draw = draw;
-    return moment;
+    return (wk_moment){time, system->body.life.life_from, system->body.life.life_to, draw};
 }
 
 /* A child's emitter is placed by its parent, so the effect only turns it. */
@@ -206,8 +204,7 @@ static inline double posing_time(const wk_emission *args, double time)
 }
 
 /* `still` is the emitter's frame, if that is the same for the whole batch. */
-static inline void emit(const wk_emission *args, const wk_birth_batch *batch, birth_slot at, const wk_frame *still,
-                        wk_moment moment)
+static inline void emit(const wk_emission *args, const wk_birth_batch *batch, birth_slot at, const wk_frame *still)
 {
     const wk_instance *instance = args->instance;
     const wk_system *system = args->system;
@@ -215,8 +212,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     const uint32_t id = (uint32_t)at.id;
     const uint32_t draw = particle_seed(id, args->storage->key);
     const double time = wk_clamp(birth_time(batch, at.rank), args->tick->from, args->tick->to);
-    moment.time = time;
-    moment.draw = draw;
+    const wk_moment moment = emitter_moment(system, time, draw);
 
     const double posed = posing_time(args, time);
     wk_frame moving;
@@ -231,7 +227,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     float profile = 1;
     const wk_sample_request request = request_of(args, batch, at, draw);
     if (system->body.shape.type != WK_POINT) {
-        const wk_moment then = {posed, moment.life_from, moment.life_to, draw};
+        const wk_moment then = emitter_moment(system, posed, draw);
 #if WK_ON_DEVICE
         shape = wk_shape_in(frame, &system->body, &then);
 #else

@@ -46,6 +46,6 @@ WK_KERNEL(spawn, wk_spawn_args, args)
         const int place = args->place + birth;
         const birth_slot at = {wk_block_at(storage, place / storage->capacity), place % storage->capacity, rank,
                                args->id + birth};
-        emit(&args->emission, &batch, at, NULL, emitter_moment(args->emission.system, 0, 0));
+        emit(&args->emission, &batch, at, NULL);
     }
 }

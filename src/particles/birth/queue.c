@@ -11,10 +11,9 @@ static void emit_batch(const void *argument, int item, void *scratch)
     const wk_placed_batch *placed = &queue->batches[item];
     const wk_frame still =
         placed_emitter(args->instance, args->system, args->tick->to, queue->system_state->pose.frame);
-    const wk_moment moment = emitter_moment(args->system, 0, 0);
     for (birth_slot at = placed->first; at.index < placed->first.index + placed->count;
          at.index++, at.rank++, at.id++) {
-        emit(args, &placed->batch, at, args->fixed != NULL && !args->instance->sweeping ? &still : NULL, moment);
+        emit(args, &placed->batch, at, args->fixed != NULL && !args->instance->sweeping ? &still : NULL);
     }
 }
 

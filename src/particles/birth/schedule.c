@@ -24,9 +24,7 @@ static time_interval emitting_interval(const wk_birth_queue *queue)
 /* What is not a particle's own is drawn for a purpose and a turn. */
 static wk_moment moment_of(const wk_birth_queue *queue, double time, uint32_t turn)
 {
-    wk_moment moment = wk_body_moment(&queue->system->body, time);
-    moment.draw = wk_hash(queue->system_state->storage.key, turn);
-    return moment;
+    return emitter_moment(queue->system, time, wk_hash(queue->system_state->storage.key, turn));
 }
 
 /* The shape's shadow at the scale of its centre, cut down by how much of its box lies outside the picture. A point

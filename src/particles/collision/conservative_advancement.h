@@ -7,9 +7,7 @@
 #ifndef WK_PARTICLES_COLLISION_CONSERVATIVE_ADVANCEMENT_H
 #define WK_PARTICLES_COLLISION_CONSERVATIVE_ADVANCEMENT_H
 
-#include "particles/args.h"
 #include "particles/collision/moving_solids.h"
-#include "particles/collision/response.h"
 
 #define MOST_ITERATIONS 96    /* in a substep; a particle that needs more waits out the rest of it */
 #define LOOKS_PER_SEGMENT 192 /* more, among solids that move */
@@ -19,16 +17,13 @@
 WK_SELDOM void consider_mesh(particle_path *path, contact_query *ahead, const wk_shape *shape, integer going)
 {
     const wk_posed_mesh *mesh = &shape->mesh;
-    const real3 scale = splat3(shape->scale);
     const real skin = skin_at(path->position, extent_of(shape));
     const real3 start = shape_space(shape, path->position);
     const real3 inverse = inverse3(transformed3(shape->axes, path->velocity));
     const real room = 0.5f * length3(ahead->acceleration) * path->left * path->left + 4.0f * skin;
-    const real3 slack = make3(room, room, room);
     for (int index = 0; index < mesh->node_count;) {
         const wk_mesh_node branch = FOLLOW_POSED(mesh->nodes)[index];
-        bounds box = branch_bounds(mesh, index);
-        box = (bounds){minus3(product3(box.low, scale), slack), plus3(product3(box.high, scale), slack)};
+        const bounds box = padded_bounds(shape, index, room);
         const integer near =
             going & crosses_bounds(box, start, inverse, splat(0.0f), minimum(path->left, ahead->clear));
         index = any_lane(near) ? index + 1 : branch.skip;
@@ -65,7 +60,8 @@ WK_INLINE void find_contacts(particle_path *path, contact_query *ahead, real sec
 {
     ahead->clear = ahead->sliding;
     ahead->touches = splat_integer(0);
-    for (const wk_trajectory *solid = path->solids; solid < path->solids + path->solid_count; solid++) {
+    for (const wk_trajectory *solid = path->plan->solids; solid < path->plan->solids + path->plan->solid_count;
+         solid++) {
         if (solid->count > 0) {
             consider_moving_solid(path, ahead, solid, seconds, going);
         } else if (solid->shape.type == WK_MESH) {
@@ -107,6 +103,13 @@ static inline void support(particle_path *path, contact_query *ahead, integer re
     ahead->supports += resting & 1;
 }
 
+/* v' = (1 - friction) v_t - restitution v_n (Sims 1990). */
+WK_INLINE real3 rebound(real3 velocity, real3 normal, real restitution, real friction)
+{
+    real inward = dot3(velocity, normal);
+    return along3(times3(along3(velocity, normal, -inward), 1.0f - friction), normal, -restitution * inward);
+}
+
 /* Returns those that bounced. */
 WK_INLINE integer resolve_contact(particle_path *path, contact_query *ahead)
 {
@@ -117,7 +120,7 @@ WK_INLINE integer resolve_contact(particle_path *path, contact_query *ahead)
         hits &= -dot3(relative, normal) >
                 resting_speed(dot3(minus3(ahead->acceleration, ahead->touched.acceleration), normal));
     }
-    if (!path->fatal && path->busiest > 0) {
+    if (!path->fatal && path->plan->busiest > 0) {
         /* Or the friction of its support would undo each slow push, and no time would pass. */
         hits &= (ahead->supports == 0) | (-dot3(relative, normal) > 2 * STILL_SPEED);
     }
@@ -145,7 +148,7 @@ static inline void sail(particle_path *path, integer going)
 {
     const real end = path->start + path->left;
     contact_query ahead = {.acceleration = along3(path->pull, path->velocity, -path->drag), .sliding = splat(WK_NEVER)};
-    for (int looks = 0; looks < MOST_ITERATIONS + LOOKS_PER_SEGMENT * path->busiest && any_lane(going); looks++) {
+    for (int looks = 0; looks < MOST_ITERATIONS + LOOKS_PER_SEGMENT * path->plan->busiest && any_lane(going); looks++) {
         find_contacts(path, &ahead, end - path->left, going);
         integer freed = going & inverted(ahead.touches);
         if (any_lane(freed)) {

@@ -38,6 +38,22 @@ WK_INLINE integer may_reach(const wk_trajectory *solid, real3 point, real length
     return shape_distance(shape, point) < 1.05f * length + 3.0f * skin_at(point, extent_of(shape));
 }
 
+WK_INLINE real longest_flight(real3 velocity, real3 acceleration, real seconds)
+{
+    return seconds * (length3(velocity) + 0.5f * seconds * length3(acceleration));
+}
+
+static inline integer may_reach_solids(const wk_motion_args *plan, real3 point, real3 velocity, real3 acceleration,
+                                       real seconds)
+{
+    const real length = longest_flight(velocity, acceleration, seconds);
+    integer near = NO_LANE;
+    for (int index = 0; index < plan->solid_count; index++) {
+        near |= may_reach(&plan->solids[index], point, length);
+    }
+    return near;
+}
+
 WK_INLINE real3 own_point(const relative_motion *with, real3 point)
 {
     return product3(to_own_axes(&with->body, minus3(point, with->body.centre)), with->shrink);
@@ -75,7 +91,7 @@ static inline relative_motion relative_motion_of(const particle_path *path, cons
               along3(plus3(cross3(body->spin_rate, offset), cross3(body->spin, swing)), coriolis, splat(2.0f)));
     with.velocity = product3(to_own_axes(body, relative), with.shrink);
     with.skin = skin_at(path->position, extent_of(&segment->shape)) +
-                TIME_ROUNDING * path->dt * (length3(with.carried) + segment->shape.mesh.speed);
+                TIME_ROUNDING * path->plan->dt * (length3(with.carried) + segment->shape.mesh.speed);
 
     with.stretching = length3(stretching);
     with.stretch_rate = length3(stretch_rate);
@@ -203,18 +219,16 @@ WK_SELDOM void consider_moving_mesh(particle_path *path, contact_query *ahead, c
 {
     const wk_shape *shape = &segment->shape;
     const wk_posed_mesh *mesh = &shape->mesh;
-    const real3 scale = splat3(shape->scale);
     const real3 start = own_point(with, path->position);
     const real3 inverse = inverse3(with->velocity);
     const real bending = length3(minus3(ahead->acceleration, with->driven)) +
                          jerk_bound(with, length3(with->body.spin), length3(with->body.spin_rate)) * span / 3.0f;
-    const real room = (0.5f * bending * span * span + 4.0f * with->skin) * largest3(with->shrink) +
-                      mesh->speed * largest3(scale) * maximum(-with->seconds, absolute(with->seconds + span));
-    const real3 slack = make3(room, room, room);
+    const real room =
+        (0.5f * bending * span * span + 4.0f * with->skin) * largest3(with->shrink) +
+        mesh->speed * largest3(splat3(shape->scale)) * maximum(-with->seconds, absolute(with->seconds + span));
     for (int index = 0; index < mesh->node_count;) {
         const wk_mesh_node branch = FOLLOW_POSED(mesh->nodes)[index];
-        bounds box = branch_bounds(mesh, index);
-        box = (bounds){minus3(product3(box.low, scale), slack), plus3(product3(box.high, scale), slack)};
+        const bounds box = padded_bounds(shape, index, room);
         const integer near = going & crosses_bounds(box, start, inverse, splat(0.0f), minimum(span, ahead->clear));
         index = any_lane(near) ? index + 1 : branch.skip;
         for (int triangle = branch.first; triangle < branch.first + branch.count && any_lane(near); triangle++) {
@@ -236,10 +250,9 @@ WK_SELDOM void consider_moving_mesh(particle_path *path, contact_query *ahead, c
 WK_SELDOM void consider_moving_solid(particle_path *path, contact_query *ahead, const wk_trajectory *solid, real time,
                                      integer going)
 {
-    const real length = path->left * (length3(path->velocity) + 0.5f * path->left * length3(ahead->acceleration));
-    going &= may_reach(solid, path->position, length);
-    const wk_segment *segments = path->segments + solid->first;
-    const integer which = segments_at(segments, solid->count, time + TIME_ROUNDING * path->dt, going);
+    going &= may_reach(solid, path->position, longest_flight(path->velocity, ahead->acceleration, path->left));
+    const wk_segment *segments = path->plan->segments + solid->first;
+    const integer which = segments_at(segments, solid->count, time + TIME_ROUNDING * path->plan->dt, going);
     EACH_DISTINCT (index, which) {
         const wk_segment *segment = segments + index;
         const integer near = which == index;

@@ -4,6 +4,7 @@
 #define WK_PARTICLES_COLLISION_QUERIES_H
 
 #include "geometry/trajectory_lanes.h"
+#include "particles/args.h"
 #include "particles/motion/ballistics.h"
 
 #define MOST_HOST_PLANES 3
@@ -30,11 +31,7 @@ typedef struct host_plane {
 
 typedef struct particle_path {
     /* Given */
-    const wk_trajectory *solids;
-    const wk_segment *segments;
-    int solid_count;
-    int busiest; /* the most segments that a solid has */
-    float dt;    /* of the whole step */
+    const wk_motion_args *plan;
     bool fatal;
     host_plane planes[MOST_HOST_PLANES];
     int plane_count;

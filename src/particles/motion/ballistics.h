@@ -27,8 +27,7 @@ WK_INLINE ballistic_terms ballistic_terms_of(real drag, real seconds)
         first = choose(stiff, (1.0f - kept) * inverse, first);
         second = choose(stiff, (1.0f - first) * inverse, second);
     }
-    ballistic_terms made = {kept, first * seconds, second * seconds * seconds};
-    return made;
+    return (ballistic_terms){kept, first * seconds, second * seconds * seconds};
 }
 
 WK_INLINE real3 flown_offset(ballistic_terms over, real3 velocity, real3 pull)
@@ -70,9 +69,8 @@ WK_INLINE kinematics hermite_between(kinematics from, kinematics to, real second
     real3 leaving = minus3(times3(from.velocity, seconds), run);
     real3 arriving = minus3(times3(to.velocity, seconds), run);
     real3 bulge = along3(times3(leaving, 1.0f - share), arriving, -share);
-    kinematics made = {along3(along3(from.position, run, share), bulge, share * (1.0f - share)),
-                       blend3(from.velocity, to.velocity, share)};
-    return made;
+    return (kinematics){along3(along3(from.position, run, share), bulge, share * (1.0f - share)),
+                        blend3(from.velocity, to.velocity, share)};
 }
 
 #endif

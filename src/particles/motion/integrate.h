@@ -34,11 +34,6 @@ WK_INLINE real3 bounded3(real3 a)
                  clamped(a.z, -FARTHEST, FARTHEST));
 }
 
-WK_INLINE bool has_keyed_terms(const wk_system *system)
-{
-    return system->velocity.present || system->spherical_velocity.present || system->random_velocity.present;
-}
-
 /* The mean of Vega's terms, which do not build up. */
 static inline real3 keyed_velocity(const wk_system *system, const particle_lanes *particle)
 {
@@ -210,13 +205,8 @@ static inline void meet_solids(const wk_motion_args *plan, particle_path *start,
                                particle_lanes *particle)
 {
     const wk_system *system = plan->system;
-    const real3 acceleration = along3(start->pull, start->velocity, -start->drag);
-    const real length = start->left * (length3(start->velocity) + 0.5f * start->left * length3(acceleration));
-    integer near = splat_integer(0);
-    for (int index = 0; index < start->solid_count; index++) {
-        near |= may_reach(&start->solids[index], start->position, length);
-    }
-    near &= active;
+    const integer near = active & may_reach_solids(plan, start->position, start->velocity,
+                                                   along3(start->pull, start->velocity, -start->drag), start->left);
     if (!(ASKS_HOST(plan) || any_lane(near))) {
         return;
     }
@@ -271,7 +261,7 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
     const real seconds = particle->lives.span;
     const bool forced = plan->force_count > 0;
     const wk_placed_force *forces = forced ? plan->forces + (ptrdiff_t)substep * plan->force_count : NULL;
-    const real3 keyed = has_keyed_terms(system) ? plus3(keyed_velocity(system, particle), ride) : ride;
+    const real3 keyed = wk_has_velocity_terms(system) ? plus3(keyed_velocity(system, particle), ride) : ride;
     const real3 heading = plus3(particle->velocity, keyed);
     real3 carried = zero3();
     if (forced) {
@@ -298,11 +288,7 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
     particle->velocity = choose3(active, flown_velocity(over, velocity, on.pull), particle->velocity);
     if (wk_meets_solids(system)) {
         particle_path path; /* most of it is set only for a flight that comes near a solid */
-        path.solids = plan->solids;
-        path.segments = plan->segments;
-        path.solid_count = plan->solid_count;
-        path.busiest = plan->busiest;
-        path.dt = plan->dt;
+        path.plan = plan;
         path.fatal = (system->deaths & WK_DIES_ON_HIT) != 0;
         path.plane_count = 0;
         path.start = particle->lives.time;

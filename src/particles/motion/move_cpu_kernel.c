@@ -219,7 +219,7 @@ WK_KERNEL_WITH(move_particles, wk_motion_args, plan, batch)
         }
     }
     move_gathered(plan, work);
-    for (int which = 0; which < plan->storage_count && plan->compacts; which++) {
+    for (int which = 0; which < plan->storage_count && plan->storage->channels.end == 0; which++) {
         const wk_particle_storage *storage = plan->storages[which];
         for (int index = item; index < (alone ? item + 1 : storage->block_count); index++) {
             wk_compact_block(wk_block_at(storage, index), storage->channels.count);

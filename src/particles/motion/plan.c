@@ -91,8 +91,7 @@ static bool is_zero(const wk_value *value)
 static bool is_driven(const wk_system *system)
 {
     return !is_zero(&system->gravity) || !is_zero(&system->wind) || !is_zero(&system->drag) ||
-           system->velocity.present || system->spherical_velocity.present || system->random_velocity.present ||
-           system->forces.count > 0 || system->follow_fire.present;
+           wk_has_velocity_terms(system) || system->forces.count > 0 || system->follow_fire.present;
 }
 
 static int substeps_of(const wk_motion_args *plan, const wk_system_state *system_state)
@@ -122,7 +121,6 @@ bool wk_plan_motion(wk_particles *particles, int index, wk_motion_args *plan)
                              .dt = tick->dt,
                              .number = tick->number,
                              .ballistic = system_state->ballistic,
-                             .compacts = !system_state->heard,
                              .air = tick->air};
     wk_to_floats(particles->instance->origin, plan->origin);
     if (wk_meets_solids(system)) {

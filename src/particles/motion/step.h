@@ -184,17 +184,6 @@ static ballistics ballistics_of(const wk_motion_args *plan)
     return all;
 }
 
-static integer comes_near_solids(const wk_motion_args *plan, const ballistics *all, real3 position, real3 velocity)
-{
-    const real3 acceleration = along3(all->pull, velocity, -all->drag);
-    const real length = plan->dt * (length3(velocity) + 0.5f * plan->dt * length3(acceleration));
-    integer near = splat_integer(0);
-    for (int index = 0; index < plan->solid_count; index++) {
-        near |= may_reach(&plan->solids[index], position, length);
-    }
-    return near;
-}
-
 /* The short way. Returns the lanes that it leaves: those of `more`, and those that are born, die or come near a solid.
  */
 WK_INLINE integer stream_vector(const wk_motion_args *plan, const ballistics *all, int solids, GLOBAL float *first,
@@ -209,7 +198,7 @@ WK_INLINE integer stream_vector(const wk_motion_args *plan, const ballistics *al
         /* Its height cannot dip and rise again within the step. */
         more |= dot3(there, all->up) - all->height < 3.0f * skin_at(there, all->extent);
     } else if (solids == ANY_SOLIDS) {
-        more |= comes_near_solids(plan, all, position, velocity);
+        more |= may_reach_solids(plan, position, velocity, along3(all->pull, velocity, -all->drag), dt);
     }
     STORE3(WK_POSITION, choose3(more, position, there));
     STORE3(WK_OWN_VELOCITY, choose3(more, velocity, along3(all->gained, velocity, all->over.kept)));
