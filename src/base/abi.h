@@ -18,8 +18,8 @@ static inline bool wk_copy_fields(void *to, const void *from)
     return true;
 }
 
-/* `own` is {.size = sizeof own}, so the fields that `given` lacks stay 0. False if `given` is NULL, or ends before
+/* `copy` is {.size = sizeof copy}, so the fields that `given` lacks stay 0. False if `given` is NULL, or ends before
  * `last`: the struct's last field in the release that brought it. */
-#define WK_READ_SIZED(own, given, last) ((given) != NULL && WK_HAS_FIELD(given, last) && wk_copy_fields(own, given))
+#define WK_READ_SIZED(copy, given, last) ((given) != NULL && WK_HAS_FIELD(given, last) && wk_copy_fields(copy, given))
 
 #endif

@@ -16,7 +16,7 @@ static size_t rounded_up(size_t size, size_t unit)
     return (size + unit - 1) / unit * unit;
 }
 
-static void *instance(const wick_allocator *allocator, size_t size, size_t alignment)
+static void *allocate_aligned(const wick_allocator *allocator, size_t size, size_t alignment)
 {
     return allocator != NULL ? allocator->allocate(allocator->context, size, alignment)
                              : wk_aligned_alloc(alignment, size);
@@ -24,7 +24,7 @@ static void *instance(const wick_allocator *allocator, size_t size, size_t align
 
 void *wk_allocate(const wick_allocator *allocator, size_t size)
 {
-    void *memory = instance(allocator, rounded_up(size, WK_CACHE_LINE), WK_CACHE_LINE);
+    void *memory = allocate_aligned(allocator, rounded_up(size, WK_CACHE_LINE), WK_CACHE_LINE);
     return memory != NULL ? memset(memory, 0, size) : NULL;
 }
 
@@ -49,7 +49,7 @@ static bool allocate(wk_budget *budget, wk_buffer *buffer, size_t size, bool wit
     }
     size_t alignment = size >= WK_HUGE_PAGE && budget->allocator == NULL ? WK_HUGE_PAGE : WK_CACHE_LINE;
     size = rounded_up(size > 0 ? size : 1, alignment);
-    buffer->data = wk_budget_allows(budget, size) ? instance(budget->allocator, size, alignment) : NULL;
+    buffer->data = wk_budget_allows(budget, size) ? allocate_aligned(budget->allocator, size, alignment) : NULL;
     if (buffer->data == NULL) {
         return false;
     }

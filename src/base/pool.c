@@ -40,9 +40,9 @@ struct wick_pool {
     wk_task *task;
     const void *job;
     int run;
-    atomic_bool open;   /* whether threads may join the loop */
-    atomic_int joined;  /* how many are in it */
-    atomic_uint notice; /* changes when there is something new to do */
+    atomic_bool open;       /* whether threads may join the loop */
+    atomic_int joined;      /* how many are in it */
+    atomic_uint generation; /* changes when there is something new to do */
     atomic_int sleepers;
     atomic_bool closing;
 
@@ -106,9 +106,9 @@ static void drain(wick_pool *pool, int self)
     leave_float_mode(mode);
 }
 
-static void announce(wick_pool *pool)
+static void wake_workers(wick_pool *pool)
 {
-    pool->notice++;
+    pool->generation++;
     if (pool->sleepers > 0) {
         pthread_mutex_lock(&pool->lock);
         pthread_cond_broadcast(&pool->wake);
@@ -116,21 +116,21 @@ static void announce(wick_pool *pool)
     }
 }
 
-static unsigned await_notice(wick_pool *pool, unsigned seen)
+static unsigned await_generation(wick_pool *pool, unsigned seen)
 {
-    for (int spins = 1; spins < SPINS_BEFORE_SLEEP && pool->notice == seen; spins++) {
+    for (int spins = 1; spins < SPINS_BEFORE_SLEEP && pool->generation == seen; spins++) {
         spin(spins);
     }
-    if (pool->notice == seen) {
+    if (pool->generation == seen) {
         pthread_mutex_lock(&pool->lock);
         pool->sleepers++;
-        while (pool->notice == seen) {
+        while (pool->generation == seen) {
             pthread_cond_wait(&pool->wake, &pool->lock);
         }
         pool->sleepers--;
         pthread_mutex_unlock(&pool->lock);
     }
-    return pool->notice;
+    return pool->generation;
 }
 
 static void *work(void *argument)
@@ -138,7 +138,7 @@ static void *work(void *argument)
     worker *self = argument;
     wick_pool *pool = self->pool;
     for (unsigned seen = 0;;) {
-        seen = await_notice(pool, seen);
+        seen = await_generation(pool, seen);
         if (pool->closing) {
             return NULL;
         }
@@ -191,7 +191,7 @@ void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count)
         return;
     }
     pool->open = true;
-    announce(pool);
+    wake_workers(pool);
     drain(pool, 0);
     pool->open = false;
     for (int spins = 1; pool->joined > 0; spins = spins % SPINS_PER_YIELD + 1) {
@@ -210,7 +210,7 @@ void wick_pool_start_chore(wick_pool *pool, void (*chore)(void *context), void *
     pool->chore_context = context;
     pool->chore_unfinished = true;
     pool->chore_offered = true;
-    announce(pool);
+    wake_workers(pool);
 }
 
 void wick_pool_finish_chore(wick_pool *pool)
@@ -286,11 +286,11 @@ wick_status wick_pool_create(int threads, wick_pool **pool, wick_error *error)
 wick_status wick_pool_borrow(const wick_jobs *jobs, wick_pool **pool, wick_error *error)
 {
     *pool = NULL;
-    wick_jobs own = {.size = sizeof own};
-    if (!WK_READ_SIZED(&own, jobs, allocator) || own.run == NULL) {
+    wick_jobs copy = {.size = sizeof copy};
+    if (!WK_READ_SIZED(&copy, jobs, allocator) || copy.run == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_jobs needs its size and a function to run jobs");
     }
-    return make_pool(&own, pool, error);
+    return make_pool(&copy, pool, error);
 }
 
 void wick_pool_destroy(wick_pool *pool)
@@ -300,7 +300,7 @@ void wick_pool_destroy(wick_pool *pool)
     }
     wick_pool_finish_chore(pool);
     pool->closing = true;
-    announce(pool);
+    wake_workers(pool);
     for (int index = 1; index < pool->started; index++) {
         pthread_join(pool->workers[index].thread, NULL);
     }

@@ -24,9 +24,9 @@ void wk_sort(uint64_t *entries, int count)
             continue;
         }
         for (int value = 0, before = 0; value < VALUES; value++) {
-            const int own = places[digit][value];
+            const int bucket_size = places[digit][value];
             places[digit][value] = before;
-            before += own;
+            before += bucket_size;
         }
         for (int index = 0; index < count; index++) {
             to[places[digit][digit_of(from[index], digit)]++] = from[index];

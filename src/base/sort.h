@@ -24,7 +24,7 @@ static inline uint32_t wk_distance_key(float distance)
     return distance > 0 ? both.bits : 0;
 }
 
-/* Sorts by rising key, keeping the order of equal ones. `entries` has room for twice `count`. */
+/* A radix sort by rising key, keeping the order of equal ones. `entries` has room for twice `count`. */
 void wk_sort(uint64_t *entries, int count);
 
 #endif

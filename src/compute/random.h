@@ -6,7 +6,7 @@
 
 /* Each purpose has room for a few numbers after it. */
 enum {
-    WK_FOR_SPOT = 0,
+    WK_FOR_POSITION = 0,
     WK_FOR_AIM = 16,
     WK_FOR_OUTWARD = 32,
     WK_FOR_RANDOM_VELOCITY = 48,

@@ -64,7 +64,7 @@ static inline void evaluate(const wk_value *value, const wk_moment *moment, int 
         const wk_key_clock timing = wk_key_clock_of(value, moment);
         interpolate(value, value->over_life ? (moment->time - timing.zero) / timing.unit : moment->time, out);
     }
-    vary_doubles(value, components, moment->draw, out);
+    vary_doubles(value, components, moment->seed, out);
 }
 
 double wk_varying_number(const wk_value *value, const wk_moment *moment)
@@ -120,7 +120,7 @@ double wk_integral(const wk_value *value, const wk_moment *moment, double from)
     const wk_key_clock timing = wk_key_clock_of(value, moment);
     double area = looped_area_up_to(value, (moment->time - timing.zero) / timing.unit) -
                   looped_area_up_to(value, (from - timing.zero) / timing.unit);
-    return area * timing.unit * vary_doubles_ratio(value, moment->draw);
+    return area * timing.unit * vary_doubles_ratio(value, moment->seed);
 }
 
 /* The greatest of the component times `sign`. */

@@ -27,12 +27,12 @@ WK_RECORD(wk_value,
           bool over_life, loop, smooth;
           bool amended;     /* by a host, so it counts as given */));
 
-/* When a value is asked for, and for whom. */
+/* The time and the owner for which a value is evaluated. */
 typedef struct wk_moment {
     double time;      /* simulated seconds; the warm-up lies before 0 */
     double life_from; /* the owner's life, in the same seconds */
     double life_to;
-    uint32_t draw; /* picks the random draws: the seed, hashed with a lasting id if the owner is one of many */
+    uint32_t seed; /* of its random numbers: the scene's, hashed with a lasting id if the owner is one of many */
 } wk_moment;
 
 /* Keys are timed in seconds, or in lives: a time is `zero + at * unit`. */
@@ -48,17 +48,17 @@ static inline wk_key_clock wk_key_clock_of(const wk_value *value, const wk_momen
 
 /* Defines the random variation of a value's `numbers`, for one double or a vector of floats. */
 #define WK_DEFINE_VARY(name, number, scalar, clamp) \
-    WK_INLINE number name##_ratio(const wk_value *value, word draw) \
+    WK_INLINE number name##_ratio(const wk_value *value, word seed) \
     { \
-        return 1 + (scalar)value->vary_ratio * (number)random_signed(mixed(draw ^ value->stream), WK_MOST_COMPONENTS); \
+        return 1 + (scalar)value->vary_ratio * (number)random_signed(mixed(seed ^ value->stream), WK_MOST_COMPONENTS); \
     } \
-    WK_INLINE void name(const wk_value *value, int components, word draw, number *numbers) \
+    WK_INLINE void name(const wk_value *value, int components, word seed, number *numbers) \
     { \
-        const number ratio = value->vary_ratio > 0 ? name##_ratio(value, draw) : (number){0} + 1; \
+        const number ratio = value->vary_ratio > 0 ? name##_ratio(value, seed) : (number){0} + 1; \
         for (int component = 0; component < components; component++) { \
             if (value->vary[component] != 0) { \
                 numbers[component] += (scalar)value->vary[component] * \
-                                      (number)random_signed(mixed(draw ^ value->stream), (unsigned)component); \
+                                      (number)random_signed(mixed(seed ^ value->stream), (unsigned)component); \
             } \
             numbers[component] = clamp(numbers[component] * ratio, (scalar)value->low, (scalar)value->high); \
         } \

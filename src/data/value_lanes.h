@@ -11,13 +11,13 @@
 #define MOST_LOOPS 64 /* in one span; past them, a looped value counts as its last key */
 
 /* A stretch of some particles' lives. */
-typedef struct life_span {
-    word draw;
+typedef struct life_interval {
+    word seed;
     real age, life; /* as it starts */
     real time;      /* when it starts, in seconds from `base` */
     real span;
     double base;
-} life_span;
+} life_interval;
 
 typedef struct real4 {
     real v[WK_MOST_COMPONENTS];
@@ -35,39 +35,39 @@ WK_INLINE real4 splat4(GLOBAL const double *numbers)
 }
 
 /* Where lives start among a value's keys, from `zero`, and how many units of the keys a second is. */
-typedef struct key_place {
+typedef struct key_time {
     real at, pace;
     double zero;
-} key_place;
+} key_time;
 
-WK_INLINE key_place place_among_keys(const wk_value *value, const life_span *whose)
+WK_INLINE key_time key_time_of(const wk_value *value, const life_interval *lives)
 {
     const wk_key *lines = FOLLOW(value->lines);
-    key_place among = {whose->time, splat(1.0f), whose->base};
+    key_time when = {lives->time, splat(1.0f), lives->base};
     if (value->over_life) {
-        among.pace = 1.0f / at_least(whose->life, 1e-9f);
-        among.at = clamped(whose->age * among.pace, 0.0f, 1.0f);
-        among.zero = 0;
+        when.pace = 1.0f / at_least(lives->life, 1e-9f);
+        when.at = clamped(lives->age * when.pace, 0.0f, 1.0f);
+        when.zero = 0;
     }
     const double period = lines[value->line_count - 1].at - lines->at;
     if (value->loop && period > 0) {
-        const double past = among.zero - lines->at;
-        among.at += (float)(past - period * floor(past / period));
-        among.at -= (float)period * to_real(floored(clamped(among.at / (float)period, -1e9f, 1e9f)));
-        among.zero = lines->at;
+        const double past = when.zero - lines->at;
+        when.at += (float)(past - period * floor(past / period));
+        when.at -= (float)period * to_real(floored(clamped(when.at / (float)period, -1e9f, 1e9f)));
+        when.zero = lines->at;
     }
-    return among;
+    return when;
 }
 
 WK_DEFINE_VARY(vary_lanes, real, float, clamped)
 
-static inline real4 keyed_value(const wk_value *value, int components, const life_span *whose)
+static inline real4 keyed_value(const wk_value *value, int components, const life_interval *lives)
 {
     const wk_key *lines = FOLLOW(value->lines);
-    const key_place among = place_among_keys(value, whose);
+    const key_time when = key_time_of(value, lives);
     real4 found = splat4(lines->value);
     for (const wk_key *key = lines; key < lines + value->line_count - 1; key++) {
-        real past = among.at - (float)(key->at - among.zero);
+        real past = when.at - (float)(key->at - when.zero);
         if (!any_lane(past > 0.0f)) {
             break;
         }
@@ -81,24 +81,24 @@ static inline real4 keyed_value(const wk_value *value, int components, const lif
 }
 
 /* At the start of the stretch. */
-WK_INLINE real4 value_at(const wk_value *value, int components, const life_span *whose)
+WK_INLINE real4 value_at(const wk_value *value, int components, const life_interval *lives)
 {
-    real4 found = value->key_count == 0 ? splat4(value->mean) : keyed_value(value, components, whose);
+    real4 found = value->key_count == 0 ? splat4(value->mean) : keyed_value(value, components, lives);
     if (value->varies) {
-        vary_lanes(value, components, whose->draw, found.v);
+        vary_lanes(value, components, lives->seed, found.v);
     }
     return found;
 }
 
-WK_INLINE real number_at(const wk_value *value, const life_span *whose)
+WK_INLINE real number_at(const wk_value *value, const life_interval *lives)
 {
-    return value_at(value, 1, whose).v[0];
+    return value_at(value, 1, lives).v[0];
 }
 
 /* The mean over the stretch; and the mean that weighs each moment by the time left after it, which is what an
  * acceleration adds to a position. */
 typedef struct means {
-    real4 even, early;
+    real4 mean, weighted;
 } means;
 
 /* Adds the part of the stretch from `from` to `to`, as shares of it, over which a line between two keys goes from
@@ -109,29 +109,29 @@ WK_INLINE void add_piece(means *sum, int components, GLOBAL const double *low, G
     for (int component = 0; component < components; component++) {
         real start = blend(splat((float)low[component]), splat((float)high[component]), first);
         real end = blend(splat((float)low[component]), splat((float)high[component]), last);
-        sum->even.v[component] += 0.5f * (to - from) * (start + end);
-        sum->early.v[component] +=
+        sum->mean.v[component] += 0.5f * (to - from) * (start + end);
+        sum->weighted.v[component] +=
             (to - from) * ((1.0f - from) * (2.0f * start + end) + (1.0f - to) * (start + 2.0f * end)) * (1.0f / 3.0f);
     }
 }
 
-static inline means keyed_means(const wk_value *value, int components, const life_span *whose)
+static inline means keyed_means(const wk_value *value, int components, const life_interval *lives)
 {
     const wk_key *lines = FOLLOW(value->lines);
-    const key_place among = place_among_keys(value, whose);
+    const key_time when = key_time_of(value, lives);
     const wk_key *last = lines + value->line_count - 1;
     const double period = value->loop ? last->at - lines->at : 0;
-    const real width = at_least(whose->span * among.pace, 1e-12f);
+    const real width = at_least(lives->span * when.pace, 1e-12f);
     const real per_width = 1.0f / width;
     const real none = splat(0.0f);
     means sum = {0};
-    real from = clamped(((float)(lines->at - among.zero) - among.at) * per_width, 0.0f, 1.0f);
+    real from = clamped(((float)(lines->at - when.zero) - when.at) * per_width, 0.0f, 1.0f);
     add_piece(&sum, components, lines->value, lines->value, none, from, none, none);
     for (int turn = 0; turn < (period > 0 ? MOST_LOOPS : 1) && any_lane(from < 1.0f); turn++) {
         for (const wk_key *key = lines; key < last && any_lane(from < 1.0f); key++) {
-            real to = clamped(((float)(key[1].at + turn * period - among.zero) - among.at) * per_width, 0.0f, 1.0f);
+            real to = clamped(((float)(key[1].at + turn * period - when.zero) - when.at) * per_width, 0.0f, 1.0f);
             if (any_lane(to > from)) {
-                real past = among.at - (float)(key->at + turn * period - among.zero);
+                real past = when.at - (float)(key->at + turn * period - when.zero);
                 float per_gap = (float)(1 / (key[1].at - key->at));
                 add_piece(&sum, components, key->value, key[1].value, from, maximum(to, from),
                           clamped((past + from * width) * per_gap, 0.0f, 1.0f),
@@ -144,28 +144,28 @@ static inline means keyed_means(const wk_value *value, int components, const lif
     return sum;
 }
 
-WK_INLINE means means_of(const wk_value *value, int components, const life_span *whose)
+WK_INLINE means means_of(const wk_value *value, int components, const life_interval *lives)
 {
     if (value->key_count == 0) {
-        real4 constant = value_at(value, components, whose);
+        real4 constant = value_at(value, components, lives);
         return (means){constant, constant};
     }
-    means sum = keyed_means(value, components, whose);
+    means sum = keyed_means(value, components, lives);
     if (value->varies) {
-        vary_lanes(value, components, whose->draw, sum.even.v);
-        vary_lanes(value, components, whose->draw, sum.early.v);
+        vary_lanes(value, components, lives->seed, sum.mean.v);
+        vary_lanes(value, components, lives->seed, sum.weighted.v);
     }
     return sum;
 }
 
-WK_INLINE real mean_number(const wk_value *value, const life_span *whose)
+WK_INLINE real mean_number(const wk_value *value, const life_interval *lives)
 {
-    return means_of(value, 1, whose).even.v[0];
+    return means_of(value, 1, lives).mean.v[0];
 }
 
-WK_INLINE real3 mean_triple(const wk_value *value, const life_span *whose)
+WK_INLINE real3 mean_triple(const wk_value *value, const life_interval *lives)
 {
-    return first3(means_of(value, 3, whose).even);
+    return first3(means_of(value, 3, lives).mean);
 }
 
 #endif

@@ -28,8 +28,9 @@ static void include_sources(const wk_instance *instance, double time, wk_box *bo
         wk_moment moment = wk_body_moment(&source->body, wk_clamp(time, source->start, source->stop));
         wk_shape shape = wk_pose(&source->body, &moment, instance->origin);
         wk_thicken(&shape, scene->fire.voxel_size);
-        const wk_box own = wk_box_of(&shape);
-        wk_include_box(box, (wk_box){wk_along(own.low, instance->origin, 1), wk_along(own.high, instance->origin, 1)});
+        const wk_box source_box = wk_box_of(&shape);
+        wk_include_box(box, (wk_box){wk_along(source_box.low, instance->origin, 1),
+                                     wk_along(source_box.high, instance->origin, 1)});
     }
 }
 
@@ -54,7 +55,7 @@ static visibility visibility_at(const wick_scene *scene, double time)
     return seen;
 }
 
-static bool can_be_seen(const visibility *seen, const wk_fire *fire, const wk_tile *tile, int voxel)
+static bool is_visible(const visibility *seen, const wk_fire *fire, const wk_tile *tile, int voxel)
 {
     double soot = (double)wk_channel(tile, WK_SOOT)[voxel];
     int step = (int)wk_clamp((double)wk_channel(tile, WK_HEAT)[voxel] / GLOW_STEP_K + 0.5, 0, GLOW_STEPS - 1);
@@ -72,7 +73,7 @@ static void include_fire(const wk_fire *fire, double time, wk_box *box)
     for (int index = 0; index < fire->grid.count; index++) {
         const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
         for (int voxel = 0; voxel < WK_VOXELS && wk_tile_info_of(tile)->occupied; voxel++) {
-            if (can_be_seen(&seen, fire, tile, voxel)) {
+            if (is_visible(&seen, fire, tile, voxel)) {
                 wk_vector centre;
                 for (int axis = 0; axis < 3; axis++) {
                     centre.v[axis] = (tile->at[axis] * WK_SIDE + wk_coordinate(voxel, axis) + 0.5) * size;

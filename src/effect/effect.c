@@ -40,8 +40,10 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
         return WK_NO_MEMORY(error);
     }
     made->scene = scene;
-    made->instance = (wk_instance){
-        .scene = scene, .seed = (uint32_t)scene->seed + options->seed * 0x9e3779b9U, .stop = HUGE_VAL, .to.turn[3] = 1};
+    made->instance = (wk_instance){.scene = scene,
+                                   .seed = (uint32_t)scene->seed + options->seed * 0x9e3779b9U,
+                                   .stop = HUGE_VAL,
+                                   .to.rotation[3] = 1};
     made->machine = (wk_machine){.budget = {.limit = options->max_memory, .allocator = options->allocator},
                                  .keep_going = options->keep_going,
                                  .collide = options->collide,
@@ -65,16 +67,16 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
 wick_status wick_effect_create(const wick_scene *scene, const wick_effect_options *options, wick_effect **effect,
                                wick_error *error)
 {
-    wick_effect_options own = {.size = sizeof own};
+    wick_effect_options copy = {.size = sizeof copy};
     *effect = NULL;
-    if (scene == NULL || (options != NULL && !WK_READ_SIZED(&own, options, display_only)) || own.max_particles < 0) {
+    if (scene == NULL || (options != NULL && !WK_READ_SIZED(&copy, options, display_only)) || copy.max_particles < 0) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "an effect needs a scene, and its options need their size and no negative budget");
     }
-    if (own.device != NULL && own.collide != NULL) {
+    if (copy.device != NULL && copy.collide != NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "an effect on a device cannot call `collide`");
     }
-    return wk_make_effect(scene, &own, scene->fire.voxel_size, effect, error);
+    return wk_make_effect(scene, &copy, scene->fire.voxel_size, effect, error);
 }
 
 static void drop_renderer(wick_effect *effect)
@@ -113,14 +115,14 @@ void wick_effect_destroy(wick_effect *effect)
     wk_deallocate(budget->allocator, effect, sizeof *effect);
 }
 
-wick_status wk_check_whole(const wick_effect *effect, wick_error *error)
+wick_status wk_check_usable(const wick_effect *effect, wick_error *error)
 {
     return effect->broken ? WK_FAIL(error, WICK_FAILED, "the effect failed in an earlier step") : WICK_OK;
 }
 
 wick_status wk_need_extras(wick_effect *effect, wick_error *error)
 {
-    WK_TRY(wk_check_whole(effect, error));
+    WK_TRY(wk_check_usable(effect, error));
     if (effect->extras == NULL) {
         effect->extras = wk_allocate(effect->machine.budget.allocator, sizeof *effect->extras);
     }

@@ -60,7 +60,7 @@ struct wick_effect {
 /* effect.c; the fire starts with that size of voxel. */
 wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *options, double voxel_size,
                            wick_effect **effect, wick_error *error);
-wick_status wk_check_whole(const wick_effect *effect, wick_error *error);
+wick_status wk_check_usable(const wick_effect *effect, wick_error *error);
 wick_status wk_need_extras(wick_effect *effect, wick_error *error);
 wk_frame_context wk_frame_context_of(wick_effect *effect);
 

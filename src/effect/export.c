@@ -119,18 +119,18 @@ static bool lay_out_grids(wk_exporter *exporter, wk_budget *budget, size_t block
 /* `per_soot` is the exported density for the gas's soot of 1. */
 static wick_look look_of(const wk_gas *gas, bool floor, double per_soot, const wk_moment *moment)
 {
-    const wk_look *own = &gas->look;
+    const wk_look *settings = &gas->look;
     wick_look look = {.known = true,
                       .floor = floor,
-                      .brightness = wk_number(&own->brightness, moment),
-                      .contrast = wk_number(&own->contrast, moment),
-                      .gas_glow = wk_number(&own->gas_glow, moment),
-                      .edge = wk_number(&own->edge, moment) * per_soot,
-                      .rim = wk_number(&own->rim, moment),
-                      .anisotropy = wk_number(&own->anisotropy, moment),
+                      .brightness = wk_number(&settings->brightness, moment),
+                      .contrast = wk_number(&settings->contrast, moment),
+                      .gas_glow = wk_number(&settings->gas_glow, moment),
+                      .edge = wk_number(&settings->edge, moment) * per_soot,
+                      .rim = wk_number(&settings->rim, moment),
+                      .anisotropy = wk_number(&settings->anisotropy, moment),
                       .air_temperature = gas->air_k};
-    memcpy(look.smoke_color, wk_triple(&own->smoke_color, moment).v, sizeof look.smoke_color);
-    memcpy(look.graph, own->colors.channels, sizeof look.graph);
+    memcpy(look.smoke_color, wk_triple(&settings->smoke_color, moment).v, sizeof look.smoke_color);
+    memcpy(look.graph, settings->colors.channels, sizeof look.graph);
     return look;
 }
 

@@ -43,7 +43,7 @@ static wick_status set_transform(wick_effect *effect, const wick_pose *pose, boo
                        WK_FARTHEST_POSE);
     }
     for (int part = 0; part < 4; part++) {
-        transform.turn[part] = length > 0 ? (double)pose->rotation[part] / length : part == 3;
+        transform.rotation[part] = length > 0 ? (double)pose->rotation[part] / length : part == 3;
     }
     if (!sweeps || !effect->begun) {
         wk_jump_to(effect, transform);
@@ -81,15 +81,15 @@ bool wick_effect_finished(const wick_effect *effect)
 
 wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wick_error *error)
 {
-    wick_view own = {.size = sizeof own};
-    if (!WK_READ_SIZED(&own, view, pixels) || wk_min(view->pixels[0], view->pixels[1]) < 1 ||
+    wick_view copy = {.size = sizeof copy};
+    if (!WK_READ_SIZED(&copy, view, pixels) || wk_min(view->pixels[0], view->pixels[1]) < 1 ||
         !((view->height > 0 && isfinite(view->height)) || (view->height == 0 && view->fov > 0 && view->fov < 180)) ||
         !isfinite(wk_length(wk_from_floats(view->position)) + wk_length(wk_from_floats(view->forward)) +
                   wk_length(wk_from_floats(view->up)))) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "a view needs its size, finite vectors, its pixels, and a height or a fov under 180");
     }
-    effect->view = own;
+    effect->view = copy;
     effect->has_view = true;
     return WICK_OK;
 }

@@ -26,18 +26,18 @@ enum {
     QUANTITIES = FURTHER + WK_MOST_GRIDS
 };
 
-typedef struct source {
+typedef struct gas_input {
     const wk_gas *gas;
     wk_tile_box tiles;
     double ratio, shift[3]; /* from the new lattice to its own, in voxels */
     float per_soot, gas_glow, edge, absorbed[3];
     float glow[GLOW_STEPS + 1][3]; /* by the square root of the temperature */
-} source;
+} gas_input;
 
 typedef struct merging {
     const wk_merger *merger;
     const wk_list *grids;
-    const source *sources;
+    const gas_input *sources;
     int count;
     bool adds_glow; /* whether the tint makes up for what the first gas's look does not give */
     float wind[3], air_k;
@@ -96,11 +96,11 @@ static void choose_lattice(wk_merger *merger, const wick_scene *scene)
     wk_vector corner = {{0}};
     for (int index = 0; index < scene->volumes.count; index++) {
         const wk_volume_settings *volume = &volumes[volumes[index].by_name];
-        double own[2];
-        range_of_sides(volume, &own[0], &own[1]);
-        corner = own[0] < finest && !scene->has_fire ? first_corner(scene, volume) : corner;
-        finest = fmin(finest, own[0]);
-        bearable = fmax(bearable, own[1]);
+        double sides[2];
+        range_of_sides(volume, &sides[0], &sides[1]);
+        corner = sides[0] < finest && !scene->has_fire ? first_corner(scene, volume) : corner;
+        finest = fmin(finest, sides[0]);
+        bearable = fmax(bearable, sides[1]);
     }
     const bool given = !scene->has_fire && wk_given(&scene->fire.item, "voxel_size");
     const double side = given || !isfinite(finest) ? scene->fire.voxel_size : fmax(finest, bearable);
@@ -116,64 +116,64 @@ static double snapped(double number, double tolerance)
     return fabs(number - floor(number + 0.5)) < tolerance ? floor(number + 0.5) : number;
 }
 
-static void describe(source *own, const merging *args, const wk_moment *moment, bool raw_density)
+static void describe(gas_input *input, const merging *args, const wk_moment *moment, bool raw_density)
 {
-    const wk_look *look = &own->gas->look;
-    const wk_fire *voxels = own->gas->voxels;
+    const wk_look *look = &input->gas->look;
+    const wk_fire *voxels = input->gas->voxels;
     const double ratio = args->merger->voxel_size / voxels->voxel_size;
-    own->ratio = fabs(ratio - 1) < 1e-6 ? 1 : ratio;
+    input->ratio = fabs(ratio - 1) < 1e-6 ? 1 : ratio;
     for (int axis = 0; axis < 3; axis++) {
-        own->shift[axis] =
-            snapped((args->merger->origin.v[axis] - own->gas->offset.v[axis]) / voxels->voxel_size, 1e-3);
+        input->shift[axis] =
+            snapped((args->merger->origin.v[axis] - input->gas->offset.v[axis]) / voxels->voxel_size, 1e-3);
     }
-    own->per_soot = raw_density ? 1 : (float)wk_number(&look->smoke_density, moment);
-    own->gas_glow =
+    input->per_soot = raw_density ? 1 : (float)wk_number(&look->smoke_density, moment);
+    input->gas_glow =
         (float)(wk_number(&look->gas_glow, moment) / (raw_density ? wk_number(&look->smoke_density, moment) : 1)) +
         1e-9f;
-    own->edge = own->per_soot * (float)wk_number(&look->edge, moment);
-    wk_to_floats(wk_minus((wk_vector){{1, 1, 1}}, wk_triple(&look->smoke_color, moment)), own->absorbed);
+    input->edge = input->per_soot * (float)wk_number(&look->edge, moment);
+    wk_to_floats(wk_minus((wk_vector){{1, 1, 1}}, wk_triple(&look->smoke_color, moment)), input->absorbed);
     for (int step = 0; step <= GLOW_STEPS && args->adds_glow; step++) {
         const double kelvin = HOTTEST * step * step / (GLOW_STEPS * GLOW_STEPS);
         const double strength =
             wk_glow_strength(wk_number(&look->brightness, moment), wk_number(&look->contrast, moment), kelvin);
-        wk_to_floats(wk_times(wk_color_of(look, kelvin), fmin(strength, 1e12)), own->glow[step]);
+        wk_to_floats(wk_times(wk_color_of(look, kelvin), fmin(strength, 1e12)), input->glow[step]);
     }
 }
 
 /* How far past its own faces a voxel counts: a coarse one is a tent, so that finer voxels do not show it as a block. */
-static double overhang(const source *own)
+static double overhang(const gas_input *input)
 {
-    return own->ratio < 1 ? 0.5 : 0;
+    return input->ratio < 1 ? 0.5 : 0;
 }
 
 /* The share of a voxel that lies before a point, `past` its centre. */
-static double share_before(const source *own, double past)
+static double share_before(const gas_input *input, double past)
 {
-    if (own->ratio >= 1) {
+    if (input->ratio >= 1) {
         return wk_clamp(past + 0.5, 0, 1);
     }
     past = wk_clamp(past, -1, 1);
     return 0.5 + past - 0.5 * past * fabs(past);
 }
 
-static bool add_tiles(wk_grid *grid, source *own)
+static bool add_tiles(wk_grid *grid, gas_input *input)
 {
-    const wk_grid *from = &own->gas->voxels->grid;
-    own->tiles = wk_no_tiles();
+    const wk_grid *from = &input->gas->voxels->grid;
+    input->tiles = wk_no_tiles();
     for (int index = 0; index < from->count; index++) {
         const wk_tile *tile = wk_tile_in_order(from, index);
         wk_tile_box box;
         int32_t at[3];
-        if (own->gas->body == NULL && !wk_tile_info_of(tile)->occupied) {
+        if (input->gas->body == NULL && !wk_tile_info_of(tile)->occupied) {
             continue;
         }
         for (int axis = 0; axis < 3; axis++) {
-            const double low = WK_SIDE * tile->at[axis] - own->shift[axis] - overhang(own);
-            const double high = low + WK_SIDE + 2 * overhang(own);
-            box.low[axis] = (int)wk_clamp(floor(low / own->ratio / WK_SIDE), -FARTHEST_TILE, FARTHEST_TILE);
-            box.high[axis] = (int)wk_clamp(ceil(high / own->ratio / WK_SIDE) - 1, -FARTHEST_TILE, FARTHEST_TILE);
-            own->tiles.low[axis] = wk_min(own->tiles.low[axis], tile->at[axis]);
-            own->tiles.high[axis] = wk_max(own->tiles.high[axis], tile->at[axis]);
+            const double low = WK_SIDE * tile->at[axis] - input->shift[axis] - overhang(input);
+            const double high = low + WK_SIDE + 2 * overhang(input);
+            box.low[axis] = (int)wk_clamp(floor(low / input->ratio / WK_SIDE), -FARTHEST_TILE, FARTHEST_TILE);
+            box.high[axis] = (int)wk_clamp(ceil(high / input->ratio / WK_SIDE) - 1, -FARTHEST_TILE, FARTHEST_TILE);
+            input->tiles.low[axis] = wk_min(input->tiles.low[axis], tile->at[axis]);
+            input->tiles.high[axis] = wk_max(input->tiles.high[axis], tile->at[axis]);
         }
         EACH_TILE_IN (at, box) {
             if (wk_grid_touch(grid, at) == 0) {
@@ -184,37 +184,37 @@ static bool add_tiles(wk_grid *grid, source *own)
     return true;
 }
 
-static void read_grid(const merging *args, const source *own, const wk_tile *tile, int meaning, int channel, int axis,
-                      float *out)
+static void read_grid(const merging *args, const gas_input *input, const wk_tile *tile, int meaning, int channel,
+                      int axis, float *out)
 {
-    if (own->gas->body == NULL) {
-        wk_read_fire(own->gas->voxels, args->wind, tile, meaning, axis, out);
+    if (input->gas->body == NULL) {
+        wk_read_fire(input->gas->voxels, args->wind, tile, meaning, axis, out);
     } else {
         memcpy(out, wk_channel(tile, channel + axis), WK_VOXELS * sizeof *out);
     }
 }
 
-static void read_tile(const merging *args, const source *own, const wk_tile *tile, float (*out)[WK_VOXELS])
+static void read_tile(const merging *args, const gas_input *input, const wk_tile *tile, float (*out)[WK_VOXELS])
 {
-    read_grid(args, own, tile, WK_GRID_DENSITY, WK_SOOT, 0, out[EXTINCTION]);
-    read_grid(args, own, tile, WK_GRID_TEMPERATURE, WK_VOLUME_KELVIN, 0, out[HEAT]);
+    read_grid(args, input, tile, WK_GRID_DENSITY, WK_SOOT, 0, out[EXTINCTION]);
+    read_grid(args, input, tile, WK_GRID_TEMPERATURE, WK_VOLUME_KELVIN, 0, out[HEAT]);
     for (int axis = 0; axis < 3; axis++) {
-        read_grid(args, own, tile, WK_GRID_VELOCITY, WK_VELOCITY, axis, out[MOMENTUM + axis]);
-        read_grid(args, own, tile, WK_GRID_FLAME_COLOR, WK_VOLUME_TINT, axis, out[TINT + axis]);
+        read_grid(args, input, tile, WK_GRID_VELOCITY, WK_VELOCITY, axis, out[MOMENTUM + axis]);
+        read_grid(args, input, tile, WK_GRID_FLAME_COLOR, WK_VOLUME_TINT, axis, out[TINT + axis]);
     }
     for (int index = 0; index < args->grids->count; index++) {
         const int meaning = ((const wk_choice *)args->grids->items)[index].meaning;
         memset(out[FURTHER + index], 0, sizeof out[0]);
         if (wk_is_further_grid(meaning)) {
-            read_grid(args, own, tile, meaning, wk_export_channel(index), 0, out[FURTHER + index]);
+            read_grid(args, input, tile, meaning, wk_export_channel(index), 0, out[FURTHER + index]);
         }
     }
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-        const float extinction = out[EXTINCTION][voxel] *= own->per_soot;
+        const float extinction = out[EXTINCTION][voxel] *= input->per_soot;
         const float glow = out[HEAT][voxel] + out[TINT][voxel] + out[TINT + 1][voxel] + out[TINT + 2][voxel];
         out[HEATED][voxel] = out[HEAT][voxel] > 0 ? 1 : 0;
-        out[HEAT][voxel] = out[HEATED][voxel] * (out[HEAT][voxel] - args->air_k) * (extinction + own->gas_glow);
-        out[MASS][voxel] = extinction + (glow > 0 ? own->gas_glow : 0);
+        out[HEAT][voxel] = out[HEATED][voxel] * (out[HEAT][voxel] - args->air_k) * (extinction + input->gas_glow);
+        out[MASS][voxel] = extinction + (glow > 0 ? input->gas_glow : 0);
         for (int axis = 0; axis < 3; axis++) {
             out[MOMENTUM + axis][voxel] *= out[MASS][voxel];
         }
@@ -233,19 +233,20 @@ static void resample_axis(float weights[WK_SIDE][WK_SIDE], const float *from, fl
     }
 }
 
-static void add_tile(const merging *args, const source *own, const wk_tile *from, const wk_tile *to, workspace *work)
+static void add_tile(const merging *args, const gas_input *input, const wk_tile *from, const wk_tile *to,
+                     workspace *work)
 {
     float weights[3][WK_SIDE][WK_SIDE];
     for (int index = 0; index < 3 * WK_SIDE * WK_SIDE; index++) {
         const int axis = wk_coordinate(index, 2);
         const int made = wk_coordinate(index, 1);
         const int read = wk_coordinate(index, 0);
-        const double past =
-            (WK_SIDE * to->at[axis] + made) * own->ratio + own->shift[axis] - (WK_SIDE * from->at[axis] + read + 0.5);
+        const double past = (WK_SIDE * to->at[axis] + made) * input->ratio + input->shift[axis] -
+                            (WK_SIDE * from->at[axis] + read + 0.5);
         weights[axis][made][read] =
-            (float)((share_before(own, past + own->ratio) - share_before(own, past)) / own->ratio);
+            (float)((share_before(input, past + input->ratio) - share_before(input, past)) / input->ratio);
     }
-    read_tile(args, own, from, work->read);
+    read_tile(args, input, from, work->read);
     for (int quantity = 0; quantity < FURTHER + args->grids->count; quantity++) {
         float between[2][WK_VOXELS] = {{0}};
         resample_axis(weights[2], work->read[quantity], between[0]);
@@ -255,47 +256,48 @@ static void add_tile(const merging *args, const source *own, const wk_tile *from
 }
 
 /* Leaves one gas's quantities in `one`; false if it has none there. */
-static bool resample(const merging *args, const source *own, const wk_tile *to, workspace *work)
+static bool resample(const merging *args, const gas_input *input, const wk_tile *to, workspace *work)
 {
-    const wk_grid *grid = &own->gas->voxels->grid;
+    const wk_grid *grid = &input->gas->voxels->grid;
     wk_tile_box box;
     int32_t at[3];
     bool found = false;
     for (int axis = 0; axis < 3; axis++) {
-        const double low = WK_SIDE * to->at[axis] * own->ratio + own->shift[axis];
-        box.low[axis] = (int)wk_clamp(floor((low - overhang(own)) / WK_SIDE), own->tiles.low[axis], INT32_MAX);
-        box.high[axis] = (int)wk_clamp(ceil((low + WK_SIDE * own->ratio + overhang(own)) / WK_SIDE) - 1, -INT32_MAX,
-                                       own->tiles.high[axis]);
+        const double low = WK_SIDE * to->at[axis] * input->ratio + input->shift[axis];
+        box.low[axis] = (int)wk_clamp(floor((low - overhang(input)) / WK_SIDE), input->tiles.low[axis], INT32_MAX);
+        box.high[axis] = (int)wk_clamp(ceil((low + WK_SIDE * input->ratio + overhang(input)) / WK_SIDE) - 1, -INT32_MAX,
+                                       input->tiles.high[axis]);
     }
     EACH_TILE_IN (at, box) {
         const int slot = wk_grid_find(grid, at);
         if (slot != 0) {
             memset(work->one, 0, found ? 0 : (size_t)(FURTHER + args->grids->count) * sizeof work->one[0]);
-            add_tile(args, own, &grid->tiles[slot], to, work);
+            add_tile(args, input, &grid->tiles[slot], to, work);
             found = true;
         }
     }
     return found;
 }
 
-static float emission_of(const source *own, float extinction, float kelvin, int channel)
+static float emission_of(const gas_input *input, float extinction, float kelvin, int channel)
 {
     const float step = square_root(clamped(kelvin / (float)HOTTEST, 0, 0.9999f)) * GLOW_STEPS;
-    const float glow = blend(own->glow[(int)step][channel], own->glow[(int)step + 1][channel], step - (float)(int)step);
-    const float sooty = glowing_soot(extinction, extinction, own->edge, 0);
-    return kelvin > (float)own->gas->air_k + 1 ? (own->absorbed[channel] * sooty + own->gas_glow) * glow : 0;
+    const float glow =
+        blend(input->glow[(int)step][channel], input->glow[(int)step + 1][channel], step - (float)(int)step);
+    const float sooty = glowing_soot(extinction, extinction, input->edge, 0);
+    return kelvin > (float)input->gas->air_k + 1 ? (input->absorbed[channel] * sooty + input->gas_glow) * glow : 0;
 }
 
-static void add_gas(const merging *args, const source *own, workspace *work)
+static void add_gas(const merging *args, const gas_input *input, workspace *work)
 {
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
         const float extinction = work->one[EXTINCTION][voxel];
-        const float weight = extinction + (work->one[HEATED][voxel] > 0 ? own->gas_glow : 0);
+        const float weight = extinction + (work->one[HEATED][voxel] > 0 ? input->gas_glow : 0);
         work->weight[voxel] += weight;
         work->heaviest[voxel] = maximum(work->heaviest[voxel], weight);
         for (int channel = 0; channel < 3 && args->adds_glow && weight > 0; channel++) {
             work->emission[channel][voxel] +=
-                emission_of(own, extinction, args->air_k + work->one[HEAT][voxel] / weight, channel);
+                emission_of(input, extinction, args->air_k + work->one[HEAT][voxel] / weight, channel);
         }
     }
     for (int quantity = 0; quantity < FURTHER + args->grids->count; quantity++) {
@@ -366,9 +368,9 @@ static void merge_tile(const void *argument, int item, void *scratch)
     memset(work->weight, 0, sizeof work->weight);
     memset(work->heaviest, 0, sizeof work->heaviest);
     memset(work->emission, 0, sizeof work->emission);
-    for (const source *own = args->sources; own < args->sources + args->count; own++) {
-        if (resample(args, own, tile, work)) {
-            add_gas(args, own, work);
+    for (const gas_input *input = args->sources; input < args->sources + args->count; input++) {
+        if (resample(args, input, tile, work)) {
+            add_gas(args, input, work);
         }
     }
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
@@ -400,12 +402,12 @@ bool wk_merge_gases(wk_merger *merger, const wk_frame_gases *gases, const wk_fra
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
     choose_lattice(merger, scene);
     if ((merger->grid.slots == 0 && !wk_grid_start(&merger->grid, budget, channels)) ||
-        !wk_reserve(budget, &merger->sources, (size_t)args.count * sizeof(source))) {
+        !wk_reserve(budget, &merger->sources, (size_t)args.count * sizeof(gas_input))) {
         wk_grid_free(&merger->grid);
         return false;
     }
     wk_grid_clear(&merger->grid);
-    source *sources = merger->sources.data;
+    gas_input *sources = merger->sources.data;
     for (int index = 0; index < args.count; index++) {
         sources[index].gas = &gases->gases[index];
         describe(&sources[index], &args, &moment, raw_density);

@@ -77,8 +77,8 @@ static void read_for(void *context)
 wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wick_error *error)
 {
     *scene = NULL;
-    wick_scene_text own = {.size = sizeof own};
-    if (!WK_READ_SIZED(&own, text, allocator) || own.text == NULL) {
+    wick_scene_text copy = {.size = sizeof copy};
+    if (!WK_READ_SIZED(&copy, text, allocator) || copy.text == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_scene_text needs its size and a text");
     }
     wick_scene *made = wk_allocate(text->allocator, sizeof *made);
@@ -86,7 +86,7 @@ wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wic
         return WK_NO_MEMORY(error);
     }
     made->arena.allocator = text->allocator;
-    reading args = {&own, made, error, WICK_OK};
+    reading args = {&copy, made, error, WICK_OK};
     const wick_status status = wk_in_plain_locale(read_for, &args) ? args.status : WK_NO_MEMORY(error);
     if (status == WICK_OK) {
         *scene = made;

@@ -19,190 +19,190 @@ typedef struct archive {
     bool damaged, full;
 } archive;
 
-static bool is_sound(const archive *own)
+static bool is_intact(const archive *stream)
 {
-    return !own->damaged && !own->full;
+    return !stream->damaged && !stream->full;
 }
 
-static void serialize_bytes(archive *own, void *bytes, size_t size)
+static void serialize_bytes(archive *stream, void *bytes, size_t size)
 {
-    wk_buffer *memory = &own->effect->extras->state;
-    if (!is_sound(own) || size == 0) {
+    wk_buffer *memory = &stream->effect->extras->state;
+    if (!is_intact(stream) || size == 0) {
         return;
     }
-    if (own->from != NULL) {
-        own->damaged = size > own->size - own->at;
-        memcpy(bytes, own->from + own->at, own->damaged ? 0 : size);
+    if (stream->from != NULL) {
+        stream->damaged = size > stream->size - stream->at;
+        memcpy(bytes, stream->from + stream->at, stream->damaged ? 0 : size);
     } else {
-        own->full = own->at + size > memory->size &&
-                    !wk_grow(&own->effect->machine.budget, memory, own->at + size + own->at / 4);
-        if (!own->full) {
-            memcpy((char *)memory->data + own->at, bytes, size);
+        stream->full = stream->at + size > memory->size &&
+                       !wk_grow(&stream->effect->machine.budget, memory, stream->at + size + stream->at / 4);
+        if (!stream->full) {
+            memcpy((char *)memory->data + stream->at, bytes, size);
         }
     }
-    own->at += size;
+    stream->at += size;
 }
 
-#define SERIALIZE(own, field) serialize_bytes(own, &(field), sizeof(field))
+#define SERIALIZE(stream, field) serialize_bytes(stream, &(field), sizeof(field))
 
-static void serialize_flag(archive *own, bool *flag)
+static void serialize_flag(archive *stream, bool *flag)
 {
     uint8_t byte = *flag;
-    SERIALIZE(own, byte);
+    SERIALIZE(stream, byte);
     *flag = byte != 0;
 }
 
-static void serialize_count(archive *own, int *count, int low, int high)
+static void serialize_count(archive *stream, int *count, int low, int high)
 {
-    SERIALIZE(own, *count);
+    SERIALIZE(stream, *count);
     if (*count < low || *count > high) {
-        own->damaged = true;
+        stream->damaged = true;
         *count = low;
     }
 }
 
 /* Rows of zeros are left out. */
-static void serialize_channel(archive *own, float *values)
+static void serialize_channel(archive *stream, float *values)
 {
     uint64_t rows = 0;
-    for (ptrdiff_t row = 0; row < WK_VOXELS / WK_SIDE && own->from == NULL; row++) {
+    for (ptrdiff_t row = 0; row < WK_VOXELS / WK_SIDE && stream->from == NULL; row++) {
         uint64_t bits[ROW_BYTES / sizeof(uint64_t)];
         memcpy(bits, values + WK_SIDE * row, sizeof bits);
         rows |= (uint64_t)((bits[0] | bits[1] | bits[2] | bits[3]) != 0) << row;
     }
-    SERIALIZE(own, rows);
+    SERIALIZE(stream, rows);
     while (rows != 0) {
         const int first = __builtin_ctzll(rows);
         const uint64_t rest = rows & (rows + ((uint64_t)1 << first));
-        serialize_bytes(own, values + (ptrdiff_t)WK_SIDE * first,
+        serialize_bytes(stream, values + (ptrdiff_t)WK_SIDE * first,
                         (size_t)__builtin_popcountll(rows ^ rest) * ROW_BYTES);
         rows = rest;
     }
 }
 
-static void serialize_tile(archive *own, wk_fire *fire, int index)
+static void serialize_tile(archive *stream, wk_fire *fire, int index)
 {
     const wk_layout *layout = &fire->step.layout;
-    int slot = own->from == NULL ? fire->grid.order[index] : 0;
+    int slot = stream->from == NULL ? fire->grid.order[index] : 0;
     int32_t at[3];
     for (int axis = 0; axis < 3; axis++) {
         at[axis] = fire->grid.tiles[slot].at[axis];
-        serialize_count(own, &at[axis], -WK_FARTHEST_VOXEL / 4, WK_FARTHEST_VOXEL / 4);
+        serialize_count(stream, &at[axis], -WK_FARTHEST_VOXEL / 4, WK_FARTHEST_VOXEL / 4);
     }
-    slot = own->from != NULL && is_sound(own) ? wk_grid_touch(&fire->grid, at) : slot;
+    slot = stream->from != NULL && is_intact(stream) ? wk_grid_touch(&fire->grid, at) : slot;
     if (slot == 0) {
-        own->full = !own->damaged;
+        stream->full = !stream->damaged;
         return;
     }
     const wk_tile *tile = &fire->grid.tiles[slot];
     wk_tile_info *info = wk_tile_info_of(tile);
-    serialize_flag(own, &info->occupied);
-    SERIALIZE(own, info->idle);
-    SERIALIZE(own, info->low);
-    SERIALIZE(own, info->high);
-    SERIALIZE(own, info->slowest);
-    SERIALIZE(own, info->fastest);
-    serialize_channel(own, wk_channel(tile, WK_PRESSURE));
+    serialize_flag(stream, &info->occupied);
+    SERIALIZE(stream, info->idle);
+    SERIALIZE(stream, info->low);
+    SERIALIZE(stream, info->high);
+    SERIALIZE(stream, info->slowest);
+    SERIALIZE(stream, info->fastest);
+    serialize_channel(stream, wk_channel(tile, WK_PRESSURE));
     for (int channel = WK_FLAME; channel < layout->more_bundles; channel++) {
-        serialize_channel(own, wk_channel(tile, channel));
+        serialize_channel(stream, wk_channel(tile, channel));
     }
 }
 
-static void serialize_solid_fuel(archive *own, wk_fire *fire)
+static void serialize_solid_fuel(archive *stream, wk_fire *fire)
 {
     const wk_fire_settings *settings = &fire->instance->scene->fire;
     for (int index = 0; index < settings->sources.count; index++) {
-        serialize_flag(own, (bool *)fire->stocked.data + index);
+        serialize_flag(stream, (bool *)fire->stocked.data + index);
     }
-    serialize_count(own, &fire->vent_count, 0, INT32_MAX);
-    own->full |= !wk_grow(&fire->machine->budget, &fire->vents, (size_t)fire->vent_count * sizeof(wk_vent));
-    for (int index = 0; index < fire->vent_count && is_sound(own); index++) {
+    serialize_count(stream, &fire->vent_count, 0, INT32_MAX);
+    stream->full |= !wk_grow(&fire->machine->budget, &fire->vents, (size_t)fire->vent_count * sizeof(wk_vent));
+    for (int index = 0; index < fire->vent_count && is_intact(stream); index++) {
         wk_vent *vent = (wk_vent *)fire->vents.data + index;
-        if (own->from != NULL) {
+        if (stream->from != NULL) {
             *vent = (wk_vent){0};
         }
-        SERIALIZE(own, vent->place);
-        SERIALIZE(own, vent->worth);
-        SERIALIZE(own, vent->left);
-        serialize_bytes(own, &vent->source, own->version == 1 ? 1 : sizeof vent->source);
-        SERIALIZE(own, vent->fuel);
-        serialize_flag(own, &vent->glows);
-        own->damaged |= vent->source >= settings->sources.count || vent->fuel >= settings->fuels.count;
+        SERIALIZE(stream, vent->place);
+        SERIALIZE(stream, vent->worth);
+        SERIALIZE(stream, vent->left);
+        serialize_bytes(stream, &vent->source, stream->version == 1 ? 1 : sizeof vent->source);
+        SERIALIZE(stream, vent->fuel);
+        serialize_flag(stream, &vent->glows);
+        stream->damaged |= vent->source >= settings->sources.count || vent->fuel >= settings->fuels.count;
     }
 }
 
-static void serialize_fire(archive *own, wk_fire *fire)
+static void serialize_fire(archive *stream, wk_fire *fire)
 {
     int tiles = fire->grid.count;
     int channels = fire->step.layout.more_bundles - WK_FLAME + 1;
-    serialize_count(own, &channels, channels, channels);
-    serialize_count(own, &tiles, 0, WK_MOST_TILES);
-    SERIALIZE(own, fire->last_dt);
-    SERIALIZE(own, fire->step.wind);
-    if (own->version > 1) {
-        serialize_flag(own, &fire->has_floor);
+    serialize_count(stream, &channels, channels, channels);
+    serialize_count(stream, &tiles, 0, WK_MOST_TILES);
+    SERIALIZE(stream, fire->last_dt);
+    SERIALIZE(stream, fire->step.wind);
+    if (stream->version > 1) {
+        serialize_flag(stream, &fire->has_floor);
     } else {
         fire->has_floor = fire->instance->scene->fire.floor;
     }
     fire->step.floor = wk_floor_is_near(fire);
-    if (own->from != NULL) {
+    if (stream->from != NULL) {
         wk_grid_clear(&fire->grid);
     }
-    for (int index = 0; index < tiles && is_sound(own); index++) {
-        serialize_tile(own, fire, index);
+    for (int index = 0; index < tiles && is_intact(stream); index++) {
+        serialize_tile(stream, fire, index);
     }
-    serialize_solid_fuel(own, fire);
-    if (own->from != NULL && is_sound(own)) {
-        own->full = !wk_send_fire(fire);
+    serialize_solid_fuel(stream, fire);
+    if (stream->from != NULL && is_intact(stream)) {
+        stream->full = !wk_send_fire(fire);
     }
 }
 
 /* In runs that are each as long as a block is. */
-static void write_particles(archive *own, const wk_particle_storage *storage)
+static void write_particles(archive *stream, const wk_particle_storage *storage)
 {
     int runs = storage->block_count;
-    SERIALIZE(own, runs);
+    SERIALIZE(stream, runs);
     for (int run = 0; run < runs; run++) {
         wk_block *block = wk_block_at(storage, run);
-        SERIALIZE(own, block->count);
+        SERIALIZE(stream, block->count);
         for (int channel = 0; channel < storage->channels.count; channel++) {
-            serialize_bytes(own, wk_array(block, channel), (size_t)block->count * sizeof(float));
+            serialize_bytes(stream, wk_array(block, channel), (size_t)block->count * sizeof(float));
         }
     }
 }
 
 /* The writer's blocks were larger than the reader's if its scene had a higher rate. */
-static void read_run(archive *own, wk_particle_storage *storage)
+static void read_run(archive *stream, wk_particle_storage *storage)
 {
     int count = 0;
-    serialize_count(own, &count, 0, WK_LARGEST_BLOCK);
-    const size_t start = own->at;
+    serialize_count(stream, &count, 0, WK_LARGEST_BLOCK);
+    const size_t start = stream->at;
     const size_t channel_bytes = (size_t)count * sizeof(float);
-    own->damaged = own->damaged || channel_bytes * storage->channels.count > own->size - start;
-    for (int done = 0; done < count && is_sound(own); done += storage->capacity) {
-        wk_block *block = wk_new_block(storage, &own->effect->machine.budget);
+    stream->damaged = stream->damaged || channel_bytes * storage->channels.count > stream->size - start;
+    for (int done = 0; done < count && is_intact(stream); done += storage->capacity) {
+        wk_block *block = wk_new_block(storage, &stream->effect->machine.budget);
         if (block == NULL) {
-            own->full = true;
+            stream->full = true;
             return;
         }
         block->count = wk_min(count - done, storage->capacity);
         for (int channel = 0; channel < storage->channels.count; channel++) {
-            own->at = start + (size_t)channel * channel_bytes + (size_t)done * sizeof(float);
-            serialize_bytes(own, wk_array(block, channel), (size_t)block->count * sizeof(float));
+            stream->at = start + (size_t)channel * channel_bytes + (size_t)done * sizeof(float);
+            serialize_bytes(stream, wk_array(block, channel), (size_t)block->count * sizeof(float));
         }
     }
 }
 
-static void read_particles(archive *own, wk_particle_storage *storage)
+static void read_particles(archive *stream, wk_particle_storage *storage)
 {
     int runs = 0;
-    serialize_count(own, &runs, 0, INT32_MAX);
+    serialize_count(stream, &runs, 0, INT32_MAX);
     for (int index = 0; index < storage->block_count; index++) {
         wk_block_at(storage, index)->count = 0;
     }
     wk_merge_blocks(storage);
-    for (int run = 0; run < runs && is_sound(own); run++) {
-        read_run(own, storage);
+    for (int run = 0; run < runs && is_intact(stream); run++) {
+        read_run(stream, storage);
     }
     wk_merge_blocks(storage);
 }
@@ -224,22 +224,22 @@ static bool tails_fit(const wick_scene *scene, const wk_system *system, const wk
     return found <= most && (found >= least || oldest <= (most + 1) * frame);
 }
 
-static void serialize_system_state(archive *own, const wk_system *system, wk_system_state *system_state)
+static void serialize_system_state(archive *stream, const wk_system *system, wk_system_state *system_state)
 {
     int channels = system_state->storage.channels.count;
-    serialize_count(own, &channels, channels, channels);
-    SERIALIZE(own, system_state->owed);
-    SERIALIZE(own, system_state->next_burst);
-    SERIALIZE(own, system_state->bursts);
-    SERIALIZE(own, system_state->started);
-    SERIALIZE(own, system_state->tail_times);
-    SERIALIZE(own, system_state->storage.next_id);
-    SERIALIZE(own, system_state->storage.clock);
-    SERIALIZE(own, system_state->storage.epoch);
-    wk_machine *machine = &own->effect->machine;
-    if (own->from == NULL) {
+    serialize_count(stream, &channels, channels, channels);
+    SERIALIZE(stream, system_state->owed);
+    SERIALIZE(stream, system_state->next_burst);
+    SERIALIZE(stream, system_state->bursts);
+    SERIALIZE(stream, system_state->started);
+    SERIALIZE(stream, system_state->tail_times);
+    SERIALIZE(stream, system_state->storage.next_id);
+    SERIALIZE(stream, system_state->storage.clock);
+    SERIALIZE(stream, system_state->storage.epoch);
+    wk_machine *machine = &stream->effect->machine;
+    if (stream->from == NULL) {
         wk_fetch_storage(machine, &system_state->storage);
-        write_particles(own, &system_state->storage);
+        write_particles(stream, &system_state->storage);
         return;
     }
     wk_particle_storage staged = {.capacity = system_state->storage.capacity,
@@ -247,145 +247,145 @@ static void serialize_system_state(archive *own, const wk_system *system, wk_sys
                                   .channels = system_state->storage.channels,
                                   .first_blocks = 1};
     wk_particle_storage *read = machine->backend->shares_memory ? &system_state->storage : &staged;
-    read_particles(own, read);
-    system_state->storage.key = wk_hash_text(own->effect->instance.seed, system->body.item.name);
-    own->damaged |=
-        own->version == 1 && is_sound(own) && !tails_fit(own->effect->instance.scene, system, system_state, read);
-    own->full |= read == &staged && is_sound(own) && !wk_send_storage(machine, &system_state->storage, &staged);
+    read_particles(stream, read);
+    system_state->storage.key = wk_hash_text(stream->effect->instance.seed, system->body.item.name);
+    stream->damaged |= stream->version == 1 && is_intact(stream) &&
+                       !tails_fit(stream->effect->instance.scene, system, system_state, read);
+    stream->full |= read == &staged && is_intact(stream) && !wk_send_storage(machine, &system_state->storage, &staged);
     wk_storage_free(&staged, &machine->budget);
 }
 
-static void serialize_transform(archive *own, wk_transform *transform)
+static void serialize_transform(archive *stream, wk_transform *transform)
 {
-    SERIALIZE(own, transform->position.v);
-    SERIALIZE(own, transform->turn);
+    SERIALIZE(stream, transform->position.v);
+    SERIALIZE(stream, transform->rotation);
     double norm = 0;
     for (int part = 0; part < 4; part++) {
-        norm += transform->turn[part] * transform->turn[part];
+        norm += transform->rotation[part] * transform->rotation[part];
     }
-    own->damaged |= !(wk_length(transform->position) <= WK_FARTHEST_POSE && fabs(norm - 1) < 1e-6);
+    stream->damaged |= !(wk_length(transform->position) <= WK_FARTHEST_POSE && fabs(norm - 1) < 1e-6);
 }
 
 /* What the host has done to the effect. */
-static void serialize_instance(archive *own, wk_instance *instance)
+static void serialize_instance(archive *stream, wk_instance *instance)
 {
     const uint32_t seed = instance->seed;
-    SERIALIZE(own, instance->seed);
-    own->effect->has_subject &= instance->seed == seed;
-    SERIALIZE(own, instance->stop);
-    serialize_flag(own, &instance->placed);
-    serialize_flag(own, &instance->sweeping);
+    SERIALIZE(stream, instance->seed);
+    stream->effect->has_subject &= instance->seed == seed;
+    SERIALIZE(stream, instance->stop);
+    serialize_flag(stream, &instance->placed);
+    serialize_flag(stream, &instance->sweeping);
     if (instance->sweeping) {
-        serialize_transform(own, &instance->from);
+        serialize_transform(stream, &instance->from);
     }
-    serialize_transform(own, &instance->to);
-    SERIALIZE(own, own->effect->particles.dropped);
-    own->damaged |= isnan(instance->stop) || own->effect->particles.dropped < 0;
+    serialize_transform(stream, &instance->to);
+    SERIALIZE(stream, stream->effect->particles.dropped);
+    stream->damaged |= isnan(instance->stop) || stream->effect->particles.dropped < 0;
 }
 
-static void serialize_origin(archive *own)
+static void serialize_origin(archive *stream)
 {
-    wk_vector origin = own->version > 1 ? own->effect->instance.origin : (wk_vector){{0}};
-    serialize_bytes(own, origin.v, own->version > 1 ? sizeof origin.v : 0);
-    own->damaged |= !(wk_length(origin) <= WK_FARTHEST_ORIGIN);
-    own->full |= own->from != NULL && is_sound(own) && !wk_set_origin(own->effect, origin);
+    wk_vector origin = stream->version > 1 ? stream->effect->instance.origin : (wk_vector){{0}};
+    serialize_bytes(stream, origin.v, stream->version > 1 ? sizeof origin.v : 0);
+    stream->damaged |= !(wk_length(origin) <= WK_FARTHEST_ORIGIN);
+    stream->full |= stream->from != NULL && is_intact(stream) && !wk_set_origin(stream->effect, origin);
 }
 
-static void serialize_numbers(archive *own, wk_override *entry)
+static void serialize_numbers(archive *stream, wk_override *entry)
 {
-    serialize_count(own, &entry->count, 1, WK_COUNT(entry->numbers));
-    serialize_bytes(own, entry->numbers, (size_t)entry->count * sizeof *entry->numbers);
+    serialize_count(stream, &entry->count, 1, WK_COUNT(entry->numbers));
+    serialize_bytes(stream, entry->numbers, (size_t)entry->count * sizeof *entry->numbers);
 }
 
 /* Each key ends with a zero byte, and an empty one ends the list. */
-static void write_overrides(archive *own)
+static void write_overrides(archive *stream)
 {
-    for (wk_override *entry = own->effect->extras->overrides; entry != NULL; entry = entry->next) {
-        serialize_bytes(own, (char *)entry->key, strlen(entry->key) + 1);
-        serialize_numbers(own, entry);
+    for (wk_override *entry = stream->effect->extras->overrides; entry != NULL; entry = entry->next) {
+        serialize_bytes(stream, (char *)entry->key, strlen(entry->key) + 1);
+        serialize_numbers(stream, entry);
     }
-    serialize_bytes(own, &(char){0}, 1);
+    serialize_bytes(stream, &(char){0}, 1);
 }
 
-static wick_status read_overrides(archive *own, wick_error *error)
+static wick_status read_overrides(archive *stream, wick_error *error)
 {
-    while (is_sound(own)) {
-        wk_override entry = {.key = own->from + own->at, .restored = true};
-        own->damaged = memchr(entry.key, 0, own->size - own->at) == NULL;
-        own->at += own->damaged ? 0 : strlen(entry.key) + 1;
-        if (own->damaged || entry.key[0] == 0) {
+    while (is_intact(stream)) {
+        wk_override entry = {.key = stream->from + stream->at, .restored = true};
+        stream->damaged = memchr(entry.key, 0, stream->size - stream->at) == NULL;
+        stream->at += stream->damaged ? 0 : strlen(entry.key) + 1;
+        if (stream->damaged || entry.key[0] == 0) {
             break;
         }
-        serialize_numbers(own, &entry);
-        WK_TRY(is_sound(own) ? wk_override_key(own->effect, &entry, error) : WICK_OK);
-        own->effect->broken = true;
+        serialize_numbers(stream, &entry);
+        WK_TRY(is_intact(stream) ? wk_override_key(stream->effect, &entry, error) : WICK_OK);
+        stream->effect->broken = true;
     }
     return WICK_OK;
 }
 
 /* Version 1 starts with its frame, which is positive, and later ones with minus their version and with their scene. */
-static wick_status serialize_heading(archive *own, wick_error *error)
+static wick_status serialize_heading(archive *stream, wick_error *error)
 {
-    uint64_t *digests = own->effect->extras->digests;
+    uint64_t *digests = stream->effect->extras->digests;
     if (digests[1] == 0) {
-        digests[0] = wick_scene_digest(own->effect->scene, WICK_OF_SIMULATION);
-        digests[1] = wk_layout_digest(own->effect->scene);
+        digests[0] = wick_scene_digest(stream->effect->scene, WICK_OF_SIMULATION);
+        digests[1] = wk_layout_digest(stream->effect->scene);
     }
     int32_t mark = -VERSION;
     uint64_t found[2] = {digests[0], digests[1]};
-    SERIALIZE(own, mark);
-    own->version = mark > 0 ? 1 : VERSION;
-    if (own->version == 1) {
-        own->at = 0;
+    SERIALIZE(stream, mark);
+    stream->version = mark > 0 ? 1 : VERSION;
+    if (stream->version == 1) {
+        stream->at = 0;
         return WICK_OK;
     }
     if (mark != -VERSION) {
         return WK_FAIL(error, WICK_BAD_INPUT, "the saved frame is damaged, or is of a later version of Wick");
     }
-    SERIALIZE(own, found);
+    SERIALIZE(stream, found);
     if (found[0] != digests[0] && found[1] != digests[1]) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "the saved frame is of another scene; only the numbers of keys marked ~ may differ");
     }
-    serialize_instance(own, &own->effect->instance);
+    serialize_instance(stream, &stream->effect->instance);
     return WICK_OK;
 }
 
-static wick_status serialize_effect(archive *own, wick_error *error)
+static wick_status serialize_effect(archive *stream, wick_error *error)
 {
-    wick_effect *effect = own->effect;
+    wick_effect *effect = stream->effect;
     const wick_scene *scene = effect->scene;
     wick_stats *stats = &effect->stats;
     int systems = scene->particles.count;
     int fires = scene->has_fire ? 1 : 0;
-    WK_TRY(serialize_heading(own, error));
-    serialize_origin(own);
-    if (own->from == NULL) {
-        write_overrides(own);
-    } else if (own->version > 1) {
-        WK_TRY(read_overrides(own, error));
+    WK_TRY(serialize_heading(stream, error));
+    serialize_origin(stream);
+    if (stream->from == NULL) {
+        write_overrides(stream);
+    } else if (stream->version > 1) {
+        WK_TRY(read_overrides(stream, error));
     }
-    serialize_count(own, &stats->frame, 1, INT32_MAX - 1);
-    SERIALIZE(own, stats->substeps);
-    SERIALIZE(own, stats->pressure_iterations);
-    SERIALIZE(own, stats->voxels);
-    SERIALIZE(own, stats->particles);
-    SERIALIZE(own, stats->divergence);
-    SERIALIZE(own, stats->solid_fuel);
-    serialize_count(own, &fires, fires, fires);
-    serialize_count(own, &systems, systems, systems);
-    if (scene->has_fire && is_sound(own)) {
-        serialize_fire(own, effect->fire);
+    serialize_count(stream, &stats->frame, 1, INT32_MAX - 1);
+    SERIALIZE(stream, stats->substeps);
+    SERIALIZE(stream, stats->pressure_iterations);
+    SERIALIZE(stream, stats->voxels);
+    SERIALIZE(stream, stats->particles);
+    SERIALIZE(stream, stats->divergence);
+    SERIALIZE(stream, stats->solid_fuel);
+    serialize_count(stream, &fires, fires, fires);
+    serialize_count(stream, &systems, systems, systems);
+    if (scene->has_fire && is_intact(stream)) {
+        serialize_fire(stream, effect->fire);
     }
     for (int index = 0; index < systems; index++) {
-        serialize_system_state(own, wk_system_at(effect->instance.scene, index),
+        serialize_system_state(stream, wk_system_at(effect->instance.scene, index),
                                &effect->particles.system_states[index]);
     }
     WK_TRY(wk_outcome(&effect->machine, WICK_OK, true, error));
-    if (own->full) {
+    if (stream->full) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for a copy of the frame");
     }
-    if (own->damaged || (own->from != NULL && own->at != own->size)) {
+    if (stream->damaged || (stream->from != NULL && stream->at != stream->size)) {
         return WK_FAIL(error, WICK_BAD_INPUT, "the saved frame is damaged, or is of another scene");
     }
     return WICK_OK;
@@ -400,9 +400,9 @@ wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error 
     if (effect->instance.scene->has_fire) {
         WK_TRY(wk_need_host_fire(effect->fire, error));
     }
-    archive own = {.effect = effect};
-    WK_TRY(serialize_effect(&own, error));
-    *state = (wick_state){effect->extras->state.data, own.at, effect->stats.frame};
+    archive stream = {.effect = effect};
+    WK_TRY(serialize_effect(&stream, error));
+    *state = (wick_state){effect->extras->state.data, stream.at, effect->stats.frame};
     return WICK_OK;
 }
 
@@ -416,8 +416,9 @@ wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wi
     effect->broken = false;
     effect->begun = effect->by_frames = true;
     effect->steps = (uint32_t)effect->stats.frame;
-    effect->instance.from_time = effect->particles.tick.from = wk_frame_time(scene, effect->stats.frame - 1);
-    effect->instance.to_time = effect->particles.tick.to = effect->time = wk_frame_time(scene, effect->stats.frame);
+    effect->instance.from_time = effect->particles.time_step.from = wk_frame_time(scene, effect->stats.frame - 1);
+    effect->instance.to_time = effect->particles.time_step.to = effect->time =
+        wk_frame_time(scene, effect->stats.frame);
     effect->particles.alive = effect->stats.particles;
     effect->stats.dropped = effect->particles.dropped;
     effect->particles.event_count = 0;

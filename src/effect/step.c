@@ -24,16 +24,16 @@ wk_air wk_air_of(const wick_effect *effect, double time)
     return air;
 }
 
-static wick_status begin_tick(wick_effect *effect, double from, double to, double dt, uint32_t number,
-                              wick_error *error)
+static wick_status begin_time_step(wick_effect *effect, double from, double to, double dt, uint32_t number,
+                                   wick_error *error)
 {
-    wk_tick *tick = &effect->particles.tick;
+    wk_time_step *time_step = &effect->particles.time_step;
     WK_TRY(wk_follow_emitters(effect, from, to, error));
-    *tick =
-        (wk_tick){.from = from, .to = to, .dt = (float)dt, .number = number, .air = wk_air_of(effect, from + dt / 2)};
+    *time_step = (wk_time_step){
+        .from = from, .to = to, .dt = (float)dt, .number = number, .air = wk_air_of(effect, from + dt / 2)};
     if (effect->instance.scene->watches && !effect->draft) {
         WK_TRY(wk_need_camera(effect, to, error));
-        tick->camera = &effect->camera;
+        time_step->camera = &effect->camera;
     }
     return WICK_OK;
 }
@@ -43,15 +43,15 @@ static wick_status burn(wick_effect *effect, wick_error *error)
     wk_particles *particles = &effect->particles;
     wk_fire *fire = effect->fire;
     /* A particle system may warm up for longer than the fire. */
-    const double from = fmax(particles->tick.from, -effect->instance.scene->warm_up);
-    if (particles->tick.to - from <= 1e-9) {
+    const double from = fmax(particles->time_step.from, -effect->instance.scene->warm_up);
+    if (particles->time_step.to - from <= 1e-9) {
         return WICK_OK;
     }
     const wick_status listed = wk_list_feeds(particles, fire->voxel_size, error);
     WK_TRY(listed == WICK_OUT_OF_MEMORY ? wk_fire_too_large(fire, error) : listed);
     fire->step.feeds = particles->feeds.data;
     fire->step.feed_count = particles->feed_count;
-    WK_TRY(wk_fire_advance(fire, from, particles->tick.to, error));
+    WK_TRY(wk_fire_advance(fire, from, particles->time_step.to, error));
     effect->stats.substeps = fire->substeps;
     effect->stats.pressure_iterations = fire->iterations;
     effect->stats.voxels = (int64_t)fire->step.grid->count * WK_VOXELS;
@@ -60,7 +60,7 @@ static wick_status burn(wick_effect *effect, wick_error *error)
     return WICK_OK;
 }
 
-static wick_status end_tick(wick_effect *effect, wick_error *error)
+static wick_status end_time_step(wick_effect *effect, wick_error *error)
 {
     WK_TRY(wk_end_particle_step(&effect->particles, error));
     effect->stats.particles = effect->particles.alive;
@@ -69,16 +69,17 @@ static wick_status end_tick(wick_effect *effect, wick_error *error)
     return WICK_OK;
 }
 
-static wick_status tick(wick_effect *effect, double from, double to, double dt, uint32_t number, wick_error *error)
+static wick_status run_time_step(wick_effect *effect, double from, double to, double dt, uint32_t number,
+                                 wick_error *error)
 {
     wk_particles *const particles = &effect->particles;
-    WK_TRY(begin_tick(effect, from, to, dt, number, error));
+    WK_TRY(begin_time_step(effect, from, to, dt, number, error));
     if (effect->instance.scene->has_fire) {
         wk_step_particles(&particles, 1, true);
         WK_TRY(burn(effect, error));
     }
     wk_step_particles(&particles, 1, false);
-    WK_TRY(end_tick(effect, error));
+    WK_TRY(end_time_step(effect, error));
     return wk_poll(&effect->machine, error);
 }
 
@@ -88,8 +89,8 @@ static wick_status warm_up(wick_effect *effect, wick_error *error)
     const wick_scene *scene = effect->instance.scene;
     const double seconds = wk_frame_time(scene, 1);
     for (int frame = effect->begun ? 0 : -(int)ceil(-scene->earliest / seconds - 1e-9); frame < 0; frame++) {
-        WK_TRY(tick(effect, wk_frame_time(scene, frame), wk_frame_time(scene, frame + 1), seconds, (uint32_t)frame,
-                    error));
+        WK_TRY(run_time_step(effect, wk_frame_time(scene, frame), wk_frame_time(scene, frame + 1), seconds,
+                             (uint32_t)frame, error));
         effect->particles.event_count = 0;
     }
     effect->begun = true;
@@ -116,7 +117,7 @@ wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
 {
     const wick_scene *scene = effect->instance.scene;
     double since = wk_seconds();
-    WK_TRY(wk_check_whole(effect, error));
+    WK_TRY(wk_check_usable(effect, error));
     if (effect->begun && !effect->by_frames) {
         return WK_FAIL(error, WICK_BAD_INPUT, "an effect that has been stepped cannot advance by frames");
     }
@@ -124,7 +125,8 @@ wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
     begin_step(effect, wk_frame_time(scene, effect->stats.frame + 1));
     wick_status status = warm_up(effect, error);
     if (status == WICK_OK) {
-        status = tick(effect, effect->time, effect->instance.to_time, wk_frame_time(scene, 1), effect->steps++, error);
+        status = run_time_step(effect, effect->time, effect->instance.to_time, wk_frame_time(scene, 1), effect->steps++,
+                               error);
     }
     WK_TRY(wk_finish(effect, status, &effect->stats.simulate_seconds, &since, error));
     end_step(effect);
@@ -133,7 +135,7 @@ wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
 
 static wick_status step(wick_effect *effect, double seconds, wick_error *error)
 {
-    WK_TRY(wk_check_whole(effect, error));
+    WK_TRY(wk_check_usable(effect, error));
     const int pieces = (int)ceil(seconds / LONGEST_PIECE);
     const double from = effect->time;
     effect->by_frames = false;
@@ -144,7 +146,7 @@ static wick_status step(wick_effect *effect, double seconds, wick_error *error)
     WK_TRY(warm_up(effect, error));
     for (int piece = 0; piece < pieces; piece++) {
         const double to = piece + 1 < pieces ? from + seconds * (piece + 1) / pieces : from + seconds;
-        WK_TRY(tick(effect, from + seconds * piece / pieces, to, seconds / pieces, effect->steps++, error));
+        WK_TRY(run_time_step(effect, from + seconds * piece / pieces, to, seconds / pieces, effect->steps++, error));
     }
     end_step(effect);
     return WICK_OK;
@@ -194,14 +196,14 @@ static int step_group(const effect_batch *all, wick_effect *const *effects, int 
         effect->machine.scratch = scratch;
         effect->by_frames = false;
         begin_step(effect, effect->time + all->seconds);
-        begin_tick(effect, effect->time, effect->instance.to_time, all->seconds, effect->steps++, NULL);
+        begin_time_step(effect, effect->time, effect->instance.to_time, all->seconds, effect->steps++, NULL);
         group[member] = &effect->particles;
     }
     wk_step_particles(group, count, false);
     const double share = (wk_seconds() - since) / count;
     for (int member = 0; member < count; member++) {
         wick_effect *effect = effects[member];
-        if (end_tick(effect, NULL) == WICK_OK && effect->machine.keep_going == NULL) {
+        if (end_time_step(effect, NULL) == WICK_OK && effect->machine.keep_going == NULL) {
             end_step(effect);
             ended++;
         }

@@ -59,7 +59,7 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
 {
     const wick_scene *scene = effect->instance.scene;
     const wk_moment moment = wk_scene_moment(scene, effect->time);
-    WK_TRY(wk_check_whole(effect, error));
+    WK_TRY(wk_check_usable(effect, error));
     texture_args args = {.air = wk_air_of(effect, effect->time),
                          .counts = counts,
                          .fuels = scene->fire.fuels.count,

@@ -110,8 +110,8 @@ static void copy_voxel(const loading *args, const file_grids *grids, ptrdiff_t f
         for (int other = 0; other < 3; other++) {
             const double at =
                 (tile->at[other] * WK_SIDE + wk_coordinate(voxel, other) + 0.5) * args->asked.wish.voxel_size;
-            const double own = grids->velocity != NULL ? (double)grids->velocity[3 * from + other] : 0;
-            speed += args->asked.wish.to_world[axis][other] * own + (double)args->motion.gradient[axis][other] * at;
+            const double in_file = grids->velocity != NULL ? (double)grids->velocity[3 * from + other] : 0;
+            speed += args->asked.wish.to_world[axis][other] * in_file + (double)args->motion.gradient[axis][other] * at;
         }
         wk_channel(tile, WK_VELOCITY + axis)[voxel] = (float)speed;
     }

@@ -15,12 +15,12 @@ wk_frame wk_inverse_transform(const wk_frame *frame)
 {
     const double determinant = wk_dot(frame->axes[0], wk_cross(frame->axes[1], frame->axes[2]));
     wk_frame inverse = wk_world_frame();
-    for (int own = 0; own < 3 && fabs(determinant) > 1e-60; own++) {
+    for (int local_axis = 0; local_axis < 3 && fabs(determinant) > 1e-60; local_axis++) {
         const wk_vector row =
-            wk_times(wk_cross(frame->axes[(own + 1) % 3], frame->axes[(own + 2) % 3]), 1 / determinant);
-        inverse.origin.v[own] = -wk_dot(frame->origin, row);
+            wk_times(wk_cross(frame->axes[(local_axis + 1) % 3], frame->axes[(local_axis + 2) % 3]), 1 / determinant);
+        inverse.origin.v[local_axis] = -wk_dot(frame->origin, row);
         for (int axis = 0; axis < 3; axis++) {
-            inverse.axes[axis].v[own] = row.v[axis];
+            inverse.axes[axis].v[local_axis] = row.v[axis];
         }
     }
     return inverse;

@@ -13,10 +13,10 @@ wk_frame wk_frame_in(const wk_frame *outer, const wk_frame *inner)
 wk_frame wk_inverse_frame(const wk_frame *frame)
 {
     wk_frame inverse;
-    for (int own = 0; own < 3; own++) {
-        inverse.origin.v[own] = -wk_dot(frame->origin, frame->axes[own]);
+    for (int local_axis = 0; local_axis < 3; local_axis++) {
+        inverse.origin.v[local_axis] = -wk_dot(frame->origin, frame->axes[local_axis]);
         for (int axis = 0; axis < 3; axis++) {
-            inverse.axes[axis].v[own] = frame->axes[own].v[axis];
+            inverse.axes[axis].v[local_axis] = frame->axes[local_axis].v[axis];
         }
     }
     return inverse;
@@ -25,41 +25,42 @@ wk_frame wk_inverse_frame(const wk_frame *frame)
 /* The quaternion may have any length. */
 static wk_frame frame_of(wk_transform transform)
 {
-    const wk_vector q = {{transform.turn[0], transform.turn[1], transform.turn[2]}};
-    const double w = transform.turn[3];
+    const wk_vector q = {{transform.rotation[0], transform.rotation[1], transform.rotation[2]}};
+    const double w = transform.rotation[3];
     const double twice = 2 / (wk_dot(q, q) + w * w);
     wk_frame frame = wk_world_frame();
     frame.origin = transform.position;
-    for (int own = 0; own < 3; own++) {
-        wk_vector swing = wk_cross(q, frame.axes[own]);
-        frame.axes[own] = wk_along(frame.axes[own], wk_along(wk_cross(q, swing), swing, w), twice);
+    for (int local_axis = 0; local_axis < 3; local_axis++) {
+        wk_vector swing = wk_cross(q, frame.axes[local_axis]);
+        frame.axes[local_axis] = wk_along(frame.axes[local_axis], wk_along(wk_cross(q, swing), swing, w), twice);
     }
     return frame;
 }
 
-static double agreement_of(const wk_transform *a, const wk_transform *b)
+static double quaternion_dot(const wk_transform *a, const wk_transform *b)
 {
-    return a->turn[0] * b->turn[0] + a->turn[1] * b->turn[1] + a->turn[2] * b->turn[2] + a->turn[3] * b->turn[3];
+    return a->rotation[0] * b->rotation[0] + a->rotation[1] * b->rotation[1] + a->rotation[2] * b->rotation[2] +
+           a->rotation[3] * b->rotation[3];
 }
 
-/* Shoemake's slerp, with no sine: the arc is halved until it is as good as straight. */
-static wk_transform transform_between(wk_transform from, wk_transform to, double share)
+/* Slerp (Shoemake 1985), with no sine: the arc is halved until it is as good as straight. */
+static wk_transform slerp_transform(wk_transform from, wk_transform to, double share)
 {
     wk_transform between = {.position = wk_along(from.position, wk_minus(to.position, from.position), share)};
-    const double side = agreement_of(&from, &to) < 0 ? -1 : 1;
+    const double side = quaternion_dot(&from, &to) < 0 ? -1 : 1;
     for (int part = 0; part < 4; part++) {
-        to.turn[part] *= side;
+        to.rotation[part] *= side;
     }
-    for (int halving = 0; halving < MOST_HALVINGS && agreement_of(&from, &to) < STRAIGHT_ARC; halving++) {
-        const double per_length = 1 / sqrt(2 + 2 * agreement_of(&from, &to));
+    for (int halving = 0; halving < MOST_HALVINGS && quaternion_dot(&from, &to) < STRAIGHT_ARC; halving++) {
+        const double per_length = 1 / sqrt(2 + 2 * quaternion_dot(&from, &to));
         wk_transform *moved = share < 0.5 ? &to : &from;
         for (int part = 0; part < 4; part++) {
-            moved->turn[part] = (from.turn[part] + to.turn[part]) * per_length;
+            moved->rotation[part] = (from.rotation[part] + to.rotation[part]) * per_length;
         }
         share = share < 0.5 ? 2 * share : 2 * share - 1;
     }
     for (int part = 0; part < 4; part++) {
-        between.turn[part] = from.turn[part] * (1 - share) + to.turn[part] * share;
+        between.rotation[part] = from.rotation[part] * (1 - share) + to.rotation[part] * share;
     }
     return between;
 }
@@ -88,8 +89,8 @@ wk_frame wk_world_placement(const wk_instance *instance, double time)
     if (!instance->sweeping) {
         return instance->placed ? frame_of(instance->to) : wk_world_frame();
     }
-    return frame_of(transform_between(instance->from, instance->to,
-                                      (time - instance->from_time) / (instance->to_time - instance->from_time)));
+    return frame_of(slerp_transform(instance->from, instance->to,
+                                    (time - instance->from_time) / (instance->to_time - instance->from_time)));
 }
 
 wk_frame wk_placement(const wk_instance *instance, double time)
@@ -99,12 +100,12 @@ wk_frame wk_placement(const wk_instance *instance, double time)
     return place;
 }
 
-wk_frame wk_placed(const wk_instance *instance, double time, wk_frame own)
+wk_frame wk_placed(const wk_instance *instance, double time, wk_frame local)
 {
     if (!instance->placed) {
-        own.origin = wk_minus(own.origin, instance->origin);
-        return own;
+        local.origin = wk_minus(local.origin, instance->origin);
+        return local;
     }
     const wk_frame outer = wk_placement(instance, time);
-    return wk_frame_in(&outer, &own);
+    return wk_frame_in(&outer, &local);
 }

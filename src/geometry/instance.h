@@ -14,14 +14,15 @@ static inline wk_frame wk_world_frame(void)
     return (wk_frame){.axes = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
 }
 
-static inline wk_vector wk_turned_by(const wk_frame *frame, wk_vector own)
+static inline wk_vector wk_turned_by(const wk_frame *frame, wk_vector local)
 {
-    return wk_along(wk_along(wk_times(frame->axes[0], own.v[0]), frame->axes[1], own.v[1]), frame->axes[2], own.v[2]);
+    return wk_along(wk_along(wk_times(frame->axes[0], local.v[0]), frame->axes[1], local.v[1]), frame->axes[2],
+                    local.v[2]);
 }
 
-static inline wk_vector wk_point_in(const wk_frame *frame, wk_vector own)
+static inline wk_vector wk_point_in(const wk_frame *frame, wk_vector local)
 {
-    return wk_along(frame->origin, wk_turned_by(frame, own), 1);
+    return wk_along(frame->origin, wk_turned_by(frame, local), 1);
 }
 
 /* `inner` is given in `outer`'s own space. */
@@ -30,7 +31,7 @@ wk_frame wk_inverse_frame(const wk_frame *frame);
 
 typedef struct wk_transform {
     wk_vector position;
-    double turn[4]; /* a unit quaternion, its real part last */
+    double rotation[4]; /* a unit quaternion, its real part last */
 } wk_transform;
 
 WK_ARGUMENTS(wk_instance,
@@ -53,6 +54,6 @@ wk_frame wk_world_placement(const wk_instance *instance, double time);
 wk_frame wk_placement(const wk_instance *instance, double time);
 
 /* A frame of the scene's, from the instance's origin. */
-wk_frame wk_placed(const wk_instance *instance, double time, wk_frame own);
+wk_frame wk_placed(const wk_instance *instance, double time, wk_frame local);
 
 #endif

@@ -24,7 +24,7 @@ static int walk_inside(const wk_mesh *mesh, int trials, int wanted, float (*out)
         if (out != NULL) {
             wk_to_floats(point, out[found]);
         }
-        found += wk_mesh_holds(&first, point) ? 1 : 0;
+        found += wk_mesh_contains(&first, point) ? 1 : 0;
     }
     return found;
 }
@@ -45,7 +45,7 @@ static void measure_poses(wk_mesh *mesh)
     const ptrdiff_t pitch = 3 * (ptrdiff_t)mesh->vertex_count;
     mesh->box = wk_empty_box();
     for (int pose = 0; pose < mesh->pose_count; pose++) {
-        const float pace = pose > 0 ? (float)wk_pace_of_pose(mesh, pose - 1) : 0;
+        const float pace = pose > 0 ? (float)wk_pose_rate(mesh, pose - 1) : 0;
         for (int corner = 0; corner < 3 * mesh->count; corner++) {
             const float *vertex = mesh->vertices + pitch * pose + 3 * (ptrdiff_t)mesh->triangles[corner];
             for (int axis = 0; axis < 3; axis++) {
@@ -75,7 +75,7 @@ bool wk_complete_mesh(wk_arena *arena, wk_mesh *mesh)
     const wk_posed_mesh first = wk_mesh_at(mesh, 0, false);
     double sum = 0;
     for (int index = 0; index < mesh->count; index++) {
-        sum += wk_length(vector_of(facet_area(facet_of(&first, first.vertices, index)))) / 2;
+        sum += wk_length(vector_of(area_vector(triangle_at(&first, first.vertices, index)))) / 2;
         mesh->areas[index] = sum;
     }
     const wk_vector sides = wk_minus(mesh->box.high, mesh->box.low);

@@ -7,7 +7,7 @@
 #include "geometry/posed_mesh.h"
 
 /* Poses a second, from this one to the next; 0 for a jump, which is no motion. */
-static inline double wk_pace_of_pose(const wk_mesh *mesh, ptrdiff_t pose)
+static inline double wk_pose_rate(const wk_mesh *mesh, ptrdiff_t pose)
 {
     if (FOLLOW(mesh->times) == NULL) {
         return mesh->poses_per_second;
@@ -30,7 +30,7 @@ struct wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop);
 
 /* Before `scale`. */
 wk_box wk_box_of_pose(const wk_posed_mesh *mesh);
-bool wk_mesh_holds(const wk_posed_mesh *mesh, wk_vector point);
+bool wk_mesh_contains(const wk_posed_mesh *mesh, wk_vector point);
 
 /* bvh.c: sets the nodes and their boxes. */
 bool wk_build_mesh_bvh(wk_arena *arena, wk_mesh *mesh);

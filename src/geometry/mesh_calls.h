@@ -33,7 +33,7 @@ WK_SELDOM real3 warp_velocity(const wk_shape *shape, integer triangles)
 {
     real3 velocity = zero3();
     EACH_DISTINCT (triangle, triangles) {
-        velocity = choose3(triangles == triangle, facet_velocity(&shape->mesh, triangle), velocity);
+        velocity = choose3(triangles == triangle, triangle_velocity(&shape->mesh, triangle), velocity);
     }
     return combined3(shape->axes, product3(velocity, splat3(shape->scale)));
 }

@@ -4,15 +4,15 @@
 
 #define SAMPLED_TRIANGLES 16
 
-typedef struct cloud {
+typedef struct point_set {
     wk_vector centroid, offsets[3 * SAMPLED_TRIANGLES];
     int count;
-} cloud;
+} point_set;
 
-static cloud cloud_of(const wk_mesh *mesh, const float *vertices, double share, wk_vector scale)
+static point_set sample_vertices(const wk_mesh *mesh, const float *vertices, double share, wk_vector scale)
 {
     const int triangles = wk_min(mesh->count, SAMPLED_TRIANGLES);
-    cloud made = {.count = 3 * triangles};
+    point_set made = {.count = 3 * triangles};
     for (int index = 0; index < made.count; index++) {
         const int64_t triangle = (int64_t)(index / 3) * mesh->count / triangles;
         const float *at = vertices + 3 * (ptrdiff_t)mesh->triangles[3 * triangle + index % 3];
@@ -34,7 +34,7 @@ static wk_vector across(wk_vector way, wk_vector unit)
 }
 
 /* The way to the point that lies farthest from an axis, or from the centroid if that is 0. */
-static wk_vector widest_way(const cloud *points, wk_vector axis)
+static wk_vector widest_direction(const point_set *points, wk_vector axis)
 {
     wk_vector widest = {{0}};
     for (int index = 0; index < points->count; index++) {
@@ -44,7 +44,7 @@ static wk_vector widest_way(const cloud *points, wk_vector axis)
     return wk_unit(widest, (wk_vector){{0}});
 }
 
-static wk_vector moment_along(const cloud *first, const cloud *now, wk_vector way)
+static wk_vector moment_along(const point_set *first, const point_set *now, wk_vector way)
 {
     wk_vector sum = {{0}};
     double weights = 1e-30;
@@ -58,11 +58,11 @@ static wk_vector moment_along(const cloud *first, const cloud *now, wk_vector wa
 wk_frame wk_mesh_frame(const wk_mesh *mesh, const wk_posed_mesh *posed, wk_vector scale)
 {
     const wk_vector none = {{0}};
-    const cloud first = cloud_of(mesh, mesh->vertices, 0, (wk_vector){{1, 1, 1}});
-    const cloud now = cloud_of(mesh, posed->vertices, (double)posed->share, scale);
-    const wk_vector length = widest_way(&first, none);
+    const point_set first = sample_vertices(mesh, mesh->vertices, 0, (wk_vector){{1, 1, 1}});
+    const point_set now = sample_vertices(mesh, posed->vertices, (double)posed->share, scale);
+    const wk_vector length = widest_direction(&first, none);
     const wk_vector x = wk_unit(moment_along(&first, &now, length), none);
-    const wk_vector y = wk_unit(across(moment_along(&first, &now, widest_way(&first, length)), x), none);
+    const wk_vector y = wk_unit(across(moment_along(&first, &now, widest_direction(&first, length)), x), none);
     wk_frame frame = {now.centroid, {x, y, wk_cross(x, y)}};
     if (wk_length(frame.axes[2]) < 0.5) {
         frame = wk_world_frame();

@@ -1,4 +1,4 @@
-/* Smooth noise that drifts and changes: two layers of lattice noise that slide through each other. */
+/* Smooth noise that drifts and changes: two layers of value noise that slide through each other. */
 #ifndef WK_GEOMETRY_NOISE_H
 #define WK_GEOMETRY_NOISE_H
 
@@ -87,7 +87,8 @@ WK_INLINE real3 layer_curl(const wk_noise_layer *layer, real3 point)
     return times3(combined3(layer->to_lattice, curl), 12.0f / 1023.0f / length3(splat3(layer->to_lattice[0])));
 }
 
-/* A field with no divergence, whose length has an RMS of about 1. */
+/* Curl noise (Bridson, Hourihan and Nordenstam 2007): a field with no divergence, whose length has an RMS of about 1.
+ */
 WK_INLINE real3 noise_curl(const wk_noise *noise, real3 point)
 {
     return times3(plus3(layer_curl(&noise->layers[0], point), layer_curl(&noise->layers[1], point)), splat(0.434f));

@@ -2,7 +2,7 @@
 
 #define THINNEST 1e-6 /* metres; a tube of no thickness would divide by zero */
 
-static wk_vector turned(wk_vector v, int axis, double degrees)
+static wk_vector rotated(wk_vector v, int axis, double degrees)
 {
     int a = (axis + 1) % 3;
     int b = (axis + 2) % 3;
@@ -15,14 +15,14 @@ static wk_vector turned(wk_vector v, int axis, double degrees)
 }
 
 /* From the body's own space to that of whatever carries it. */
-static void carry(wk_frame *place, const wk_body *body, const wk_moment *moment)
+static void apply_transform(wk_frame *place, const wk_body *body, const wk_moment *moment)
 {
     wk_vector rotation = wk_triple(&body->rotation, moment);
     for (int axis = 0; axis < 3; axis++) {
         if (rotation.v[axis] != 0) {
-            place->origin = turned(place->origin, axis, rotation.v[axis]);
-            for (int own = 0; own < 3; own++) {
-                place->axes[own] = turned(place->axes[own], axis, rotation.v[axis]);
+            place->origin = rotated(place->origin, axis, rotation.v[axis]);
+            for (int local_axis = 0; local_axis < 3; local_axis++) {
+                place->axes[local_axis] = rotated(place->axes[local_axis], axis, rotation.v[axis]);
             }
         }
     }
@@ -53,10 +53,10 @@ wk_frame wk_body_frame(const wk_body *body, const wk_moment *moment)
             place.origin.v[axis] = FOLLOW(body->shape.mesh)->centre.v[axis] * scale.v[axis];
         }
     }
-    carry(&place, body, moment);
+    apply_transform(&place, body, moment);
     for (body = FOLLOW(body->parent); body != NULL; body = FOLLOW(body->parent)) {
-        const wk_moment own = wk_body_moment(body, moment->time);
-        carry(&place, body, &own);
+        const wk_moment parent_moment = wk_body_moment(body, moment->time);
+        apply_transform(&place, body, &parent_moment);
     }
     return place;
 }
@@ -138,12 +138,12 @@ wk_box wk_box_of(const wk_shape *shape)
     wk_vector centre = wk_from_floats(shape->centre);
     wk_vector half = wk_times((wk_vector){{1, 1, 1}}, (double)shape->padding);
     const wk_box mesh = shape->type == WK_MESH ? wk_box_of_pose(&shape->mesh) : wk_empty_box();
-    for (int own = 0; own < 3; own++) {
-        const wk_vector axis = wk_from_floats(shape->axes[own]);
-        double reach = (double)shape->half_size[own];
+    for (int local_axis = 0; local_axis < 3; local_axis++) {
+        const wk_vector axis = wk_from_floats(shape->axes[local_axis]);
+        double reach = (double)shape->half_size[local_axis];
         if (shape->type == WK_MESH) {
-            reach = (mesh.high.v[own] - mesh.low.v[own]) / 2 * (double)shape->scale[own];
-            centre = wk_along(centre, axis, mesh.low.v[own] * (double)shape->scale[own] + reach);
+            reach = (mesh.high.v[local_axis] - mesh.low.v[local_axis]) / 2 * (double)shape->scale[local_axis];
+            centre = wk_along(centre, axis, mesh.low.v[local_axis] * (double)shape->scale[local_axis] + reach);
         }
         half = wk_along(half, (wk_vector){{fabs(axis.v[0]), fabs(axis.v[1]), fabs(axis.v[2])}}, reach);
     }
@@ -151,17 +151,17 @@ wk_box wk_box_of(const wk_shape *shape)
 }
 
 /* How far the tip of one of the shape's half-axes moves about its centre. */
-static wk_vector swing(const wk_shape *from, const wk_shape *to, int own)
+static wk_vector axis_shift(const wk_shape *from, const wk_shape *to, int local_axis)
 {
-    return wk_minus(wk_times(wk_from_floats(to->axes[own]), (double)to->half_size[own]),
-                    wk_times(wk_from_floats(from->axes[own]), (double)from->half_size[own]));
+    return wk_minus(wk_times(wk_from_floats(to->axes[local_axis]), (double)to->half_size[local_axis]),
+                    wk_times(wk_from_floats(from->axes[local_axis]), (double)from->half_size[local_axis]));
 }
 
 double wk_travel(const wk_shape *from, const wk_shape *to)
 {
     double travel = wk_length(wk_minus(wk_from_floats(to->centre), wk_from_floats(from->centre)));
-    for (int own = 0; own < 3; own++) {
-        travel += wk_length(swing(from, to, own));
+    for (int local_axis = 0; local_axis < 3; local_axis++) {
+        travel += wk_length(axis_shift(from, to, local_axis));
     }
     const float warp = fmaxf(from->mesh.speed, to->mesh.speed) * fabsf(to->mesh.time - from->mesh.time);
     return travel + (double)(warp * largest3(splat3(from->scale)));
@@ -172,11 +172,12 @@ wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const 
     wk_motion motion = {0};
     wk_to_floats(wk_times(wk_minus(wk_from_floats(to->centre), wk_from_floats(from->centre)), 1 / seconds),
                  motion.centre);
-    for (int own = 0; own < 3; own++) {
-        wk_vector rate = wk_times(swing(from, to, own), 1 / (seconds * (double)middle->half_size[own]));
+    for (int local_axis = 0; local_axis < 3; local_axis++) {
+        wk_vector rate =
+            wk_times(axis_shift(from, to, local_axis), 1 / (seconds * (double)middle->half_size[local_axis]));
         for (int row = 0; row < 3; row++) {
             for (int column = 0; column < 3; column++) {
-                motion.gradient[row][column] += (float)rate.v[row] * middle->axes[own][column];
+                motion.gradient[row][column] += (float)rate.v[row] * middle->axes[local_axis][column];
             }
         }
     }

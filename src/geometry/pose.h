@@ -16,7 +16,7 @@ struct wk_shape wk_pose(const wk_body *body, const wk_moment *moment, wk_vector 
 /* mesh_frame.c: a frame that moves and turns with an animated mesh as a whole, in the space of the mesh's body. */
 wk_frame wk_mesh_frame(const wk_mesh *mesh, const wk_posed_mesh *posed, wk_vector scale);
 
-/* Whether its pose depends on the time, and on the draw. */
+/* Whether its pose depends on the time, and on the seed. */
 bool wk_body_changes(const wk_body *body);
 bool wk_body_varies(const wk_body *body);
 

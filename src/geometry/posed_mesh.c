@@ -36,7 +36,7 @@ wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop)
                            .box_pitch = 6 * mesh->node_count,
                            .vertex_pitch = 3 * mesh->vertex_count,
                            .share = moves ? (float)(at - (double)pose) : 0,
-                           .pace = moves ? (float)wk_pace_of_pose(mesh, pose) : 0,
+                           .pace = moves ? (float)wk_pose_rate(mesh, pose) : 0,
                            .time = (float)time,
                            .speed = moves ? FOLLOW(mesh->speeds)[pose] : 0};
     posed.boxes = FOLLOW(mesh->boxes) + pose * posed.box_pitch;
@@ -47,11 +47,11 @@ wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop)
 
 wk_box wk_box_of_pose(const wk_posed_mesh *mesh)
 {
-    const bounds root = branch_bounds(mesh, 0);
+    const bounds root = node_bounds(mesh, 0);
     return (wk_box){vector_of(root.low), vector_of(root.high)};
 }
 
-bool wk_mesh_holds(const wk_posed_mesh *mesh, wk_vector point)
+bool wk_mesh_contains(const wk_posed_mesh *mesh, wk_vector point)
 {
-    return mesh_holds(mesh, make3((float)point.v[0], (float)point.v[1], (float)point.v[2]), 1) != 0;
+    return mesh_contains(mesh, make3((float)point.v[0], (float)point.v[1], (float)point.v[2]), 1) != 0;
 }

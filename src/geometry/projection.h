@@ -49,7 +49,7 @@ WK_INLINE real3 sight_line(const wk_camera *camera, real3 point)
 
 #define WK_VELOCITY_DT 2e-3f /* seconds; the time over which the camera's motion is measured */
 
-/* Pixels a second, to the right and upward. `earlier` is the camera a glimpse before. */
+/* Pixels a second, to the right and upward. `earlier` is the camera that long before. */
 WK_INLINE real3 screen_motion(const wk_camera *camera, const wk_camera *earlier, real3 point, real3 velocity)
 {
     const projection now = projected(camera, point);

@@ -1,5 +1,5 @@
 /* Each shape maps three even numbers to an even spread of places, so that random numbers and lattices both serve. What
- * no such map gives is had by drawing again. */
+ * no such map gives is had by rejection sampling. */
 #include "geometry/sampling.h"
 
 #include "base/random.h"
@@ -68,7 +68,7 @@ static candidate in_box(real3 half, real3 n, bool surface)
 }
 
 /* A cylinder, or with `cone` a cone. Inside, the normal is that of the nearest face. */
-static candidate in_column(real3 half, real3 n, bool surface, bool cone)
+static candidate in_cylinder_or_cone(real3 half, real3 n, bool surface, bool cone)
 {
     const float radius = half.x;
     const float height = 2 * half.z;
@@ -93,11 +93,11 @@ static candidate in_column(real3 half, real3 n, bool surface, bool cone)
 }
 
 /* The tube's outer side is larger than its inner, so a place on the inner may swap to its mirror image. */
-static candidate in_torus(const wk_shape *shape, real3 n, bool surface, uint32_t draw)
+static candidate in_torus(const wk_shape *shape, real3 n, bool surface, uint32_t seed)
 {
     rotation2 round = turning_of(n.y);
     float depth = surface ? 1 : square_root(n.z);
-    if (random_unit(draw, WK_FOR_SPOT + 3) * shape->radius < -shape->tube * depth * round.cosine) {
+    if (random_unit(seed, WK_FOR_POSITION + 3) * shape->radius < -shape->tube * depth * round.cosine) {
         round.cosine = -round.cosine;
     }
     real3 normal = about_z(round.cosine, n.x, round.sine);
@@ -122,17 +122,16 @@ static candidate in_mesh(const wk_mesh *mesh, const wk_posed_mesh *posed, real3 
         const wk_vector size = wk_minus(box.high, box.low);
         wk_vector point =
             wk_along(box.low, (wk_vector){{size.v[0] * first, size.v[1] * (double)n.y, size.v[2] * (double)n.z}}, 1);
-        real3 own = make3((float)point.v[0], (float)point.v[1], (float)point.v[2]);
-        candidate inside = at(own, unit3(own), half);
-        inside.valid = wk_mesh_holds(posed, point);
+        candidate inside = at(real3_of(point), unit3(real3_of(point)), half);
+        inside.valid = wk_mesh_contains(posed, point);
         return inside;
     }
     const double wanted = first * FOLLOW(mesh->areas)[mesh->count - 1];
     WK_FIND_LAST(low, mesh->count, FOLLOW(mesh->areas)[low - 1] <= wanted)
-    const facet own = facet_of(posed, posed->vertices, low);
+    const triangle3 tri = triangle_at(posed, posed->vertices, low);
     const double before = low > 0 ? FOLLOW(mesh->areas)[low - 1] : 0;
     const float out = (float)sqrt(wk_clamp((wanted - before) / (FOLLOW(mesh->areas)[low] - before), 0, 1));
-    candidate on = at(blend3(own.a, blend3(own.b, own.c, n.y), out), unit3(facet_area(own)), half);
+    candidate on = at(blend3(tri.a, blend3(tri.b, tri.c, n.y), out), unit3(area_vector(tri)), half);
     on.triangle = low;
     return on;
 }
@@ -144,7 +143,7 @@ static bool is_flat(const wk_shape *shape)
 
 /* `first` is n.x with more digits, to pick among a mesh's many triangles. */
 static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double first, real3 n, bool surface,
-                              uint32_t draw)
+                              uint32_t seed)
 {
     const real3 half = make3(shape->half_size[0] / shape->scale[0], shape->half_size[1] / shape->scale[1],
                              shape->half_size[2] / shape->scale[2]);
@@ -162,18 +161,18 @@ static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double
     case WK_RING:
         return in_ring(shape, n);
     case WK_TORUS:
-        return in_torus(shape, n, surface, draw);
+        return in_torus(shape, n, surface, seed);
     case WK_BOX:
         return in_box(half, n, surface);
     case WK_CYLINDER:
     case WK_CONE:
-        return in_column(half, n, surface, shape->type == WK_CONE);
+        return in_cylinder_or_cone(half, n, surface, shape->type == WK_CONE);
     default:
         return mesh != NULL ? in_mesh(mesh, &shape->mesh, half, first, n, surface) : at(zero3(), UPWARD, half);
     }
 }
 
-/* Shares the lot's places among `parts` as evenly as can be. Narrows the lot to its own part, and returns where that
+/* Shares the request's places among `parts` as evenly as can be. Narrows it to its own part, and returns where that
  * part's middle lies. */
 static double split(wk_sample_request *request, double parts)
 {
@@ -225,15 +224,16 @@ wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *mesh, cons
         return (wk_shape_sample){product3(point, scale), unit3(product3(point, shrink)), -1};
     }
     for (int attempt = 0;; attempt++) {
-        const uint32_t draw = request->draw + (uint32_t)attempt * 0x85ebca6bU;
+        const uint32_t seed = request->seed + (uint32_t)attempt * 0x85ebca6bU;
         surface |= attempt == MOST_ATTEMPTS;
-        wk_vector n = {{(rehashed(draw, WK_FOR_SPOT) + 0.5) / 4294967296.0, (double)random_unit(draw, WK_FOR_SPOT + 1),
-                        (double)random_unit(draw, WK_FOR_SPOT + 2)}};
+        wk_vector n = {{(rehashed(seed, WK_FOR_POSITION) + 0.5) / 4294967296.0,
+                        (double)random_unit(seed, WK_FOR_POSITION + 1),
+                        (double)random_unit(seed, WK_FOR_POSITION + 2)}};
         if (regular && (surface || mesh == NULL)) {
             n = regular_numbers(shape, *request, shape->type == WK_LINE ? 1 : 3 - surface);
         }
         candidate next =
-            candidate_of(shape, mesh, n.v[0], make3((float)n.v[0], (float)n.v[1], (float)n.v[2]), surface, draw);
+            candidate_of(shape, mesh, n.v[0], make3((float)n.v[0], (float)n.v[1], (float)n.v[2]), surface, seed);
         real3 normal = product3(next.normal, shrink);
         float kept = next.valid ? 1 : 0;
         if (stretched && attempt < MOST_ATTEMPTS_AT_STRETCH) {
@@ -242,16 +242,16 @@ wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *mesh, cons
         if (request->spacing == WK_GAUSSIAN_SPACING) {
             kept *= exponential(-4.5f * (next.off_centre - (hollow ? 1.0f : 0.0f)));
         }
-        if (kept >= 1 || random_unit(draw, WK_FOR_SPOT + 4) < kept || attempt == MOST_ATTEMPTS) {
+        if (kept >= 1 || random_unit(seed, WK_FOR_POSITION + 4) < kept || attempt == MOST_ATTEMPTS) {
             return (wk_shape_sample){product3(next.point, scale), unit3(normal), next.triangle};
         }
     }
 }
 
 /* A triangle's normal, at a length that grows as the triangle does. */
-static real3 scaled_normal(facet own)
+static real3 scaled_normal(triangle3 tri)
 {
-    const real3 area = facet_area(own);
+    const real3 area = area_vector(tri);
     return times3(area, 1 / at_least(square_root(length3(area)), 1e-18f));
 }
 
@@ -264,14 +264,14 @@ static real3 deforming_velocity(const wk_shape *shape, const wk_shape_sample *sa
     if (triangle < 0) {
         return zero3();
     }
-    const facet own = seen_from(scaled_facet(shape, triangle), sampled->point);
-    const facet moves = corner_velocities(shape, triangle);
-    const real3 in_plane = foot_velocity(own, moves, basis_of(own));
-    const real3 normal = scaled_normal(own);
-    const float height = sampled->triangle >= 0 ? 0 : -dot3(own.a, normal) / at_least(dot3(normal, normal), 1e-30f);
+    const triangle3 tri = relative_to(scaled_triangle(shape, triangle), sampled->point);
+    const triangle3 moves = corner_velocities(shape, triangle);
+    const real3 in_plane = foot_velocity(tri, moves, basis_of(tri));
+    const real3 normal = scaled_normal(tri);
+    const float height = sampled->triangle >= 0 ? 0 : -dot3(tri.a, normal) / at_least(dot3(normal, normal), 1e-30f);
     const float period = 1 / shape->mesh.pace;
-    const real3 first = scaled_normal(moved_facet(own, moves, -shape->mesh.share * period));
-    const real3 last = scaled_normal(moved_facet(own, moves, (1 - shape->mesh.share) * period));
+    const real3 first = scaled_normal(moved_triangle(tri, moves, -shape->mesh.share * period));
+    const real3 last = scaled_normal(moved_triangle(tri, moves, (1 - shape->mesh.share) * period));
     return along3(in_plane, minus3(last, first), height * shape->mesh.pace);
 }
 
@@ -293,32 +293,33 @@ static wk_vector resized(const wk_geometry *shape, wk_vector point, const wk_mom
     return point;
 }
 
-wk_vector wk_spot_velocity(const wk_body *body, const wk_shape *shape, const wk_shape_sample *sampled,
-                           const wk_moment *from, const wk_moment *to)
+wk_vector wk_deformation_velocity(const wk_body *body, const wk_shape *shape, const wk_shape_sample *sampled,
+                                  const wk_moment *from, const wk_moment *to)
 {
     const wk_vector before = wk_triple(&body->scale, from);
     const wk_vector after = wk_triple(&body->scale, to);
-    wk_vector own = vector_of(sampled->point);
+    wk_vector local = vector_of(sampled->point);
     for (int axis = 0; axis < 3; axis++) {
-        own.v[axis] /= before.v[axis];
+        local.v[axis] /= before.v[axis];
     }
-    wk_vector velocity = resized(&body->shape, own, from, to);
+    wk_vector velocity = resized(&body->shape, local, from, to);
     for (int axis = 0; axis < 3; axis++) {
-        velocity.v[axis] = (velocity.v[axis] * after.v[axis] - own.v[axis] * before.v[axis]) / (to->time - from->time);
+        velocity.v[axis] =
+            (velocity.v[axis] * after.v[axis] - local.v[axis] * before.v[axis]) / (to->time - from->time);
     }
     return shape->mesh.pace > 0 ? wk_along(velocity, vector_of(deforming_velocity(shape, sampled)), 1) : velocity;
 }
 
-double wk_shadow_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view)
+double wk_projected_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view)
 {
     const wk_vector half = wk_from_floats(shape->half_size);
     const wk_vector scale = wk_from_floats(shape->scale);
-    wk_vector own;
+    wk_vector local_view;
     wk_vector faces; /* what the view sees of a quarter of each face of the shape's box */
     for (int axis = 0; axis < 3; axis++) {
-        own.v[axis] = wk_dot(view, wk_from_floats(shape->axes[axis]));
-        faces.v[axis] = fabs(own.v[axis]) * half.v[(axis + 1) % 3] * half.v[(axis + 2) % 3];
-        own.v[axis] *= scale.v[(axis + 1) % 3] * scale.v[(axis + 2) % 3];
+        local_view.v[axis] = wk_dot(view, wk_from_floats(shape->axes[axis]));
+        faces.v[axis] = fabs(local_view.v[axis]) * half.v[(axis + 1) % 3] * half.v[(axis + 2) % 3];
+        local_view.v[axis] *= scale.v[(axis + 1) % 3] * scale.v[(axis + 2) % 3];
     }
     const double side = sqrt(faces.v[0] * faces.v[0] + faces.v[1] * faces.v[1]);
     const double end = WK_PI * faces.v[2];
@@ -338,8 +339,8 @@ double wk_shadow_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view
     case WK_POLYGON:
     case WK_MESH:
         for (int index = 0; index < mesh->count; index++) {
-            const real3 twice = facet_area(facet_of(&shape->mesh, shape->mesh.vertices, index));
-            area += fabs(wk_dot(vector_of(twice), own)) / 2;
+            const real3 twice = area_vector(triangle_at(&shape->mesh, shape->mesh.vertices, index));
+            area += fabs(wk_dot(vector_of(twice), local_view)) / 2;
         }
         return mesh->volume > 0 ? area / 2 : area;
     default:

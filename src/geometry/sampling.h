@@ -8,7 +8,7 @@
 /* Which place is wanted. */
 typedef struct wk_sample_request {
     int from, spacing;
-    uint32_t draw;
+    uint32_t seed;
     uint64_t rank, total; /* for regular spacing; with a total of 0, any run of ranks is evenly spread */
 } wk_sample_request;
 
@@ -23,11 +23,11 @@ wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *mesh, cons
 
 /* The velocity that a change of the shape gives to one of its points, along its own axes: by its sizes from one moment
  * to a later one, and by a mesh's poses. */
-wk_vector wk_spot_velocity(const wk_body *body, const wk_shape *shape, const wk_shape_sample *sampled,
-                           const wk_moment *from, const wk_moment *to);
+wk_vector wk_deformation_velocity(const wk_body *body, const wk_shape *shape, const wk_shape_sample *sampled,
+                                  const wk_moment *from, const wk_moment *to);
 
-/* The area of the shape's shadow along a unit vector: exact for convex shapes that are not stretched, and close else.
+/* The shape's projected area along a unit vector: exact for convex shapes that are not stretched, and close else.
  */
-double wk_shadow_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view);
+double wk_projected_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view);
 
 #endif

@@ -70,7 +70,7 @@ WK_INLINE real polygon_distance(const wk_shape *shape, real x, real y)
 }
 
 /* The shapes that are a profile turned about z. */
-WK_INLINE real turned_distance(const wk_shape *shape, real3 point)
+WK_INLINE real revolution_distance(const wk_shape *shape, real3 point)
 {
     real x = (absolute(point.x) + 1e-9f) / shape->scale[0];
     real y = point.y / shape->scale[1];
@@ -115,7 +115,7 @@ WK_INLINE real bare_distance(const wk_shape *shape, real3 point)
             edge_distance(absolute(point.x) - shape->half_size[0], absolute(point.y) - shape->half_size[1]),
             absolute(point.z) - shape->half_size[2]);
     default:
-        return turned_distance(shape, point);
+        return revolution_distance(shape, point);
     }
 }
 

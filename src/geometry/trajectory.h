@@ -31,17 +31,18 @@ typedef struct wk_segments {
 } wk_segments;
 
 /* A solid, or the emitter of `system`, from one time to another. */
-typedef struct wk_mover {
+typedef struct wk_moving_body {
     const wk_instance *instance;
     const wk_body *body;
     const wk_system *system;
     double from, to;
-} wk_mover;
+} wk_moving_body;
 
 typedef enum wk_fit_outcome { WK_FITTED, WK_NO_ROOM_TO_FIT, WK_TOO_FAST_TO_FIT } wk_fit_outcome;
 
 /* Adds its segments to the list. */
-wk_fit_outcome wk_fit_trajectory(const wk_mover *mover, wk_budget *budget, wk_segments *list, wk_trajectory *out);
+wk_fit_outcome wk_fit_trajectory(const wk_moving_body *moving_body, wk_budget *budget, wk_segments *list,
+                                 wk_trajectory *out);
 #endif
 
 /* A pose is read this share of a step after its time, so that rounding cannot put it before a jump in the keys. */

@@ -18,12 +18,12 @@ WK_SELDOM integer segments_at(const wk_segment *segments, int count, real time, 
     integer found = splat_integer(-1);
     int low = 0;
     WK_EACH_LANE (lane) {
-        const float own = LANE(time, lane);
+        const float lane_time = LANE(time, lane);
         if (LANE(wanted, lane) == 0) {
             continue;
         }
-        if (own < segments[low].start || own >= segments[low].end) {
-            WK_FIND_LAST(index, count, segments[index].start <= own)
+        if (lane_time < segments[low].start || lane_time >= segments[low].end) {
+            WK_FIND_LAST(index, count, segments[index].start <= lane_time)
             low = index;
         }
         LANE(found, lane) = low;
@@ -56,10 +56,10 @@ WK_SELDOM rigid_state state_in(const wk_segment *segment, real time)
     body.acceleration = splat3(segment->shift[1]);
     body.spin = times3(plus3(rate, cross3(gibbs, rate)), twice);
     body.spin_rate = times3(along3(plus3(bend, cross3(gibbs, bend)), body.spin, -dot3(gibbs, rate)), twice);
-    for (int own = 0; own < 3; own++) {
-        const real3 axis = splat3(segment->shape.axes[own]);
+    for (int local_axis = 0; local_axis < 3; local_axis++) {
+        const real3 axis = splat3(segment->shape.axes[local_axis]);
         const real3 swing = cross3(gibbs, axis);
-        body.axes[own] = along3(axis, plus3(swing, cross3(gibbs, swing)), twice);
+        body.axes[local_axis] = along3(axis, plus3(swing, cross3(gibbs, swing)), twice);
     }
     return body;
 }
@@ -73,18 +73,18 @@ WK_SELDOM rigid_state state_along(const wk_segment *segments, int count, real ti
     const integer which = segments_at(segments, count, time, EVERY_LANE);
     rigid_state body = {0};
     EACH_DISTINCT (index, which) {
-        const rigid_state own = state_in(segments + index, time);
-        body.centre = choose3(which == index, own.centre, body.centre);
-        body.velocity = choose3(which == index, own.velocity, body.velocity);
-        body.spin = choose3(which == index, own.spin, body.spin);
+        const rigid_state state = state_in(segments + index, time);
+        body.centre = choose3(which == index, state.centre, body.centre);
+        body.velocity = choose3(which == index, state.velocity, body.velocity);
+        body.spin = choose3(which == index, state.spin, body.spin);
         for (int axis = 0; axis < 3; axis++) {
-            body.axes[axis] = choose3(which == index, own.axes[axis], body.axes[axis]);
+            body.axes[axis] = choose3(which == index, state.axes[axis], body.axes[axis]);
         }
     }
     return body;
 }
 
-WK_INLINE real3 to_own_axes(const rigid_state *body, real3 way)
+WK_INLINE real3 to_local_axes(const rigid_state *body, real3 way)
 {
     return transformation3(body->axes[0], body->axes[1], body->axes[2], way);
 }
@@ -98,7 +98,7 @@ WK_INLINE real3 to_world_axes(const rigid_state *body, real3 way)
 WK_INLINE real3 turned_with(const rigid_state *from, const rigid_state *to, real3 way)
 {
     return plus3(way, combination3(minus3(to->axes[0], from->axes[0]), minus3(to->axes[1], from->axes[1]),
-                                   minus3(to->axes[2], from->axes[2]), to_own_axes(from, way)));
+                                   minus3(to->axes[2], from->axes[2]), to_local_axes(from, way)));
 }
 
 /* How far the body carries a point. */

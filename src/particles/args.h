@@ -15,7 +15,7 @@
 #define WK_MOST_SUBSTEPS 256
 
 /* The step in hand. */
-WK_ARGUMENTS(wk_tick,
+WK_ARGUMENTS(wk_time_step,
     PLAIN(double from, to;
           float dt;
           uint32_t number;),
@@ -53,7 +53,7 @@ WK_ARGUMENTS(wk_motion_args,
           bool only_newborn; /* those past `old_count` */
 
           int solid_count, segment_count, force_count, placed_count;
-          int busiest;          /* the most segments that a solid has */
+          int most_segments;          /* the most segments that a solid has */
           int emitter_segments; /* how many of them are the emitter's */
           float origin[3];      /* the instance's */
 
@@ -89,12 +89,12 @@ WK_ARGUMENTS(wk_compaction_args,
     BUFFER(GLOBAL char *, to));
 
 /* What some styles need to know of a particle, besides a wick_particle. */
-typedef GLOBAL struct wk_traits {
+typedef GLOBAL struct wk_style_data {
     float tail[3], tail_size;
     float tail_color[4]; /* straight alpha, with its brightness */
     float normal[3];
     uint32_t strand;
-} wk_traits;
+} wk_style_data;
 
 /* A ribbon's neighbours in order of birth, or -1. */
 typedef struct wk_link {
@@ -103,7 +103,7 @@ typedef struct wk_link {
 } wk_link;
 
 WK_ARGUMENTS(wk_ribbon_args,
-    BUFFER(const wk_traits *, traits),
+    BUFFER(const wk_style_data *, style_data),
     PLAIN(int count;),
     BUFFER(GLOBAL uint64_t *, entries),
     BUFFER(GLOBAL wk_link *, links));
@@ -115,8 +115,8 @@ WK_ARGUMENTS(wk_attribute_args,
     PLAIN(double time;
           float tail_ages[2]; /* seconds since the older and the newer of the earlier states */
           float shift[3];     /* added to each place */
-          bool streams;),     /* a surface particle's normal is its velocity times its first tangent */
+          bool normal_follows_flow;),     /* a surface particle's normal is its velocity times its first tangent */
     BUFFER(wick_particle *, particles),
-    BUFFER(wk_traits *, traits)); /* or NULL */
+    BUFFER(wk_style_data *, style_data)); /* or NULL */
 
 #endif

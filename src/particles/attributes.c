@@ -1,19 +1,19 @@
 #include "particles/stages.h"
 
 void wk_evaluate_particles(const wk_particles *particles, int system, wk_vector origin, wick_particle *out,
-                           wk_traits *traits)
+                           wk_style_data *style_data)
 {
     const wk_system_state *system_state = &particles->system_states[system];
-    const double now = particles->tick.to;
+    const double now = particles->time_step.to;
     wk_attribute_args args = {
         .system = wk_system_at(particles->instance->scene, system),
         .storage = &system_state->storage,
         .time = now,
         .tail_ages = {(float)fmin(now - system_state->tail_times[0], 1e9),
                       (float)fmin(now - system_state->tail_times[1], 1e9)},
-        .streams = wk_streams(wk_system_at(particles->instance->scene, system)),
+        .normal_follows_flow = wk_normal_follows_flow(wk_system_at(particles->instance->scene, system)),
         .particles = out,
-        .traits = traits,
+        .style_data = style_data,
     };
     wk_to_floats(wk_minus(particles->instance->origin, origin), args.shift);
     wk_number_blocks(&system_state->storage);

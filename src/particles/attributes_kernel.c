@@ -24,31 +24,32 @@ static real3 tail_of(const wk_attribute_args *args, wk_block *block, int i, kine
 static real3 normal_of(const wk_attribute_args *args, wk_block *block, int i, real3 velocity)
 {
     const kinematics tangents = state_at(block, args->storage->channels.tangents, i);
-    const real3 own = cross3(tangents.position, tangents.velocity);
+    const real3 spanned = cross3(tangents.position, tangents.velocity);
     const real3 streaming = cross3(velocity, tangents.position);
-    return args->streams ? unit3(choose3(dot3(streaming, streaming) > 1e-12f, streaming, own)) : own;
+    return args->normal_follows_flow ? unit3(choose3(dot3(streaming, streaming) > 1e-12f, streaming, spanned))
+                                     : spanned;
 }
 
-static void add_traits(const wk_attribute_args *args, wk_block *block, int i, kinematics now, life_span whose)
+static void write_style_data(const wk_attribute_args *args, wk_block *block, int i, kinematics now, life_interval lives)
 {
     const wk_system *system = args->system;
     const wk_channels *has = &args->storage->channels;
-    const real ago = at_most(whose.age, has->older != 0 ? (float)system->draw.length : 0);
-    const real3 tail = has->older != 0 ? tail_of(args, block, i, now, whose.age, ago) : now.position;
+    const real ago = at_most(lives.age, has->older != 0 ? (float)system->draw.length : 0);
+    const real3 tail = has->older != 0 ? tail_of(args, block, i, now, lives.age, ago) : now.position;
     const real3 normal = has->tangents != 0 ? normal_of(args, block, i, now.velocity) : zero3();
-    whose.age -= ago;
-    whose.time -= ago;
-    const real size = number_at(&system->size, &whose);
-    const real4 color = value_at(&system->color, 4, &whose);
-    const real3 light = times3(first3(color), number_at(&system->brightness, &whose));
+    lives.age -= ago;
+    lives.time -= ago;
+    const real size = number_at(&system->size, &lives);
+    const real4 color = value_at(&system->color, 4, &lives);
+    const real3 light = times3(first3(color), number_at(&system->brightness, &lives));
     for (int lane = 0; lane < wk_min(WK_LANES, block->count - i); lane++) {
-        wk_traits *traits = &args->traits[block->first + i + lane];
-        get_lane(traits->tail, plus3(tail, splat3(args->shift)), lane);
-        get_lane(traits->tail_color, light, lane);
-        get_lane(traits->normal, normal, lane);
-        traits->tail_color[3] = LANE(at_most(color.v[3], 1.0f), lane) * (1 - (float)system->draw.taper);
-        traits->tail_size = LANE(size, lane) * (1 - (float)system->draw.taper / 2);
-        traits->strand = has->strand != 0 ? wk_word_at(block, has->strand, i + lane) : 0;
+        wk_style_data *style_data = &args->style_data[block->first + i + lane];
+        get_lane(style_data->tail, plus3(tail, splat3(args->shift)), lane);
+        get_lane(style_data->tail_color, light, lane);
+        get_lane(style_data->normal, normal, lane);
+        style_data->tail_color[3] = LANE(at_most(color.v[3], 1.0f), lane) * (1 - (float)system->draw.taper);
+        style_data->tail_size = LANE(size, lane) * (1 - (float)system->draw.taper / 2);
+        style_data->strand = has->strand != 0 ? wk_word_at(block, has->strand, i + lane) : 0;
     }
 }
 
@@ -58,8 +59,8 @@ WK_KERNEL(evaluate_particles, wk_attribute_args, args)
     const wk_particle_storage *storage = args->storage;
     wk_block *block = wk_block_at(storage, item);
     EACH_VECTOR_IN (i, 0, block->count) {
-        const life_span now = lives_in(storage, block, i, args->time);
-        const life_span so_far = {now.draw, splat(0.0f), now.life, -now.age, now.age, now.base};
+        const life_interval now = life_interval_at(storage, block, i, args->time);
+        const life_interval so_far = {now.seed, splat(0.0f), now.life, -now.age, now.age, now.base};
         kinematics state = state_at(block, WK_POSITION, i);
         if (storage->channels.drift != 0) {
             state.velocity =
@@ -83,8 +84,8 @@ WK_KERNEL(evaluate_particles, wk_attribute_args, args)
             get_lane(particle->position, plus3(state.position, splat3(args->shift)), lane);
             get_lane(particle->velocity, state.velocity, lane);
         }
-        if (args->traits != NULL) {
-            add_traits(args, block, i, state, now);
+        if (args->style_data != NULL) {
+            write_style_data(args, block, i, state, now);
         }
     }
 }

@@ -6,7 +6,7 @@ static bool link_ribbons(wk_draw_list *draw_list, wk_machine *machine, size_t ro
         !wk_reserve(&machine->budget, &draw_list->entries, 2 * room * sizeof(uint64_t))) {
         return false;
     }
-    const wk_ribbon_args args = {draw_list->traits, draw_list->count, draw_list->entries.data,
+    const wk_ribbon_args args = {draw_list->style_data, draw_list->count, draw_list->entries.data,
                                  draw_list->link_memory.data};
     WK_RUN(machine, key_strands, &args, wk_batches(args.count));
     if (!wk_sort_entries(machine, args.entries, args.count, 32)) {
@@ -25,15 +25,16 @@ bool wk_fill_draw_list(wk_draw_list *draw_list, const wk_particles *particles, i
     draw_list->count = (int)particles->system_states[system].storage.count;
     const size_t room = wk_room_of(&particles->system_states[system].storage);
     const int style = draw_list->system->draw.style;
-    const bool with_traits = wk_has_tail(draw_list->system) || style == WK_RIBBON_STYLE || style == WK_SURFACE_STYLE;
+    const bool with_style_data =
+        wk_has_tail(draw_list->system) || style == WK_RIBBON_STYLE || style == WK_SURFACE_STYLE;
     if (!wk_reserve(budget, &draw_list->particle_memory, room * sizeof(wick_particle)) ||
-        (with_traits && !wk_reserve(budget, &draw_list->trait_memory, room * sizeof(wk_traits)))) {
+        (with_style_data && !wk_reserve(budget, &draw_list->style_memory, room * sizeof(wk_style_data)))) {
         return false;
     }
-    wk_traits *traits = with_traits ? draw_list->trait_memory.data : NULL;
-    wk_evaluate_particles(particles, system, origin, draw_list->particle_memory.data, traits);
+    wk_style_data *style_data = with_style_data ? draw_list->style_memory.data : NULL;
+    wk_evaluate_particles(particles, system, origin, draw_list->particle_memory.data, style_data);
     draw_list->particles = draw_list->particle_memory.data;
-    draw_list->traits = traits;
+    draw_list->style_data = style_data;
     return style != WK_RIBBON_STYLE || link_ribbons(draw_list, particles->machine, room);
 }
 
@@ -41,13 +42,13 @@ void wk_fetch_draw_list(const wk_draw_list *draw_list, const wk_machine *machine
 {
     const size_t count = (size_t)draw_list->count;
     wk_fetch(machine, draw_list->particle_memory.data, count * sizeof(wick_particle));
-    wk_fetch(machine, draw_list->trait_memory.data, draw_list->traits != NULL ? count * sizeof(wk_traits) : 0);
+    wk_fetch(machine, draw_list->style_memory.data, draw_list->style_data != NULL ? count * sizeof(wk_style_data) : 0);
     wk_fetch(machine, draw_list->link_memory.data,
              draw_list->system->draw.style == WK_RIBBON_STYLE ? count * sizeof(wk_link) : 0);
 }
 
 void wk_draw_list_free(wk_draw_list *draw_list, wk_budget *budget)
 {
-    WK_RELEASE_ALL(budget, &draw_list->particle_memory, &draw_list->trait_memory, &draw_list->link_memory,
+    WK_RELEASE_ALL(budget, &draw_list->particle_memory, &draw_list->style_memory, &draw_list->link_memory,
                    &draw_list->entries);
 }

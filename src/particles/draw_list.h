@@ -9,9 +9,9 @@ typedef struct wk_draw_list {
     const wk_system *system;
     int index, count;
     const wick_particle *particles;
-    const wk_traits *traits; /* NULL for the styles that need none */
-    wk_link *links;          /* of a ribbon */
-    wk_buffer particle_memory, trait_memory, link_memory, entries;
+    const wk_style_data *style_data; /* NULL for the styles that need none */
+    wk_link *links;                  /* of a ribbon */
+    wk_buffer particle_memory, style_memory, link_memory, entries;
 } wk_draw_list;
 
 /* Places count from `origin`. False for want of memory. */

@@ -9,7 +9,7 @@ static void add_event(wk_particles *particles, wick_event event, wick_event_kind
     const size_t needed = ((size_t)particles->event_count + 1) * sizeof event;
     if (needed > particles->events.size &&
         !wk_grow(&particles->machine->budget, &particles->events, 2 * needed + FEWEST_EVENTS * sizeof event)) {
-        particles->starved = particles->most == 0 ? 1 + event.system : 0;
+        particles->failed_system = particles->most == 0 ? 1 + event.system : 0;
         return;
     }
     event.kind = kind;
@@ -28,7 +28,7 @@ static real3 added_velocity(const wk_particles *particles, int which, wk_block *
     const wk_moment moment = wk_life_moment(history, history->times[end]);
     real3 sum = real3_of(wk_triple(&system->velocity, &moment));
     sum.z *= has->profile != 0 ? wk_array(block, has->profile)[index] : 1;
-    sum = along3(sum, in_unit_ball(history->draw, WK_FOR_RANDOM_VELOCITY),
+    sum = along3(sum, in_unit_ball(history->seed, WK_FOR_RANDOM_VELOCITY),
                  (float)wk_number(&system->random_velocity, &moment));
     if (has->outward != 0) {
         sum = along3(sum, wk_triple_at(block, has->outward, index),
@@ -62,7 +62,7 @@ static kinematics state_at_birth(const wk_particles *particles, int system, wk_b
 static void list_events_of(wk_particles *particles, int system, wk_block *block, int index, bool newborn)
 {
     const wk_particle_storage *storage = &particles->system_states[system].storage;
-    const wk_history history = wk_history_of(&particles->tick, storage, block, index);
+    const wk_history history = wk_history_of(&particles->time_step, storage, block, index);
     const wick_event event = {.system = system, .id = wk_whole_id(storage, history.id)};
     if (newborn) {
         add_event(particles, event, WICK_BIRTH, history.times[0],

@@ -19,7 +19,7 @@ static wick_status list_system(wk_particles *particles, wk_feed_args *args, wick
         return WK_REJECT(error, args->system->feeds_fire.item.node,
                          "at %.3g s a particle sweeps more than the limit of %d voxels in a step; slow it, raise "
                          "fire.voxel_size (now %g m), or give fire.bounds",
-                         args->tick->from, WK_LONGEST_SWEEP, particles->instance->scene->fire.voxel_size);
+                         args->time_step->from, WK_LONGEST_SWEEP, particles->instance->scene->fire.voxel_size);
     }
     if (more + particles->feed_count > WK_MOST_PARTICLES ||
         !wk_enlarge(machine, &particles->feeds, kept + (size_t)more * sizeof(wk_feed), kept)) {
@@ -37,7 +37,7 @@ wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error
     particles->feed_count = 0;
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
-        wk_feed_args args = {.tick = &particles->tick,
+        wk_feed_args args = {.time_step = &particles->time_step,
                              .system = system,
                              .fuels = system->feeds_fire.fuel.items,
                              .fuel_count = system->feeds_fire.fuel.count,

@@ -19,19 +19,19 @@ static inline kinematics wk_state_at(wk_block *block, int channel, int index)
     return (kinematics){wk_triple_at(block, channel, index), wk_triple_at(block, channel + 3, index)};
 }
 
-static inline wk_history wk_history_of(const wk_tick *tick, const wk_particle_storage *storage, wk_block *block,
-                                       int index)
+static inline wk_history wk_history_of(const wk_time_step *time_step, const wk_particle_storage *storage,
+                                       wk_block *block, int index)
 {
     const wk_channels *has = &storage->channels;
     wk_history history = {.birth = storage->epoch + (double)wk_array(block, WK_BIRTH)[index],
                           .life = (double)wk_array(block, WK_LIFE)[index],
                           .id = wk_word_at(block, WK_ID, index)};
-    history.draw = particle_seed(history.id, storage->key);
-    history.times[0] = wk_clamp(history.birth, tick->from, tick->to);
-    history.times[1] = tick->to;
+    history.seed = particle_seed(history.id, storage->key);
+    history.times[0] = wk_clamp(history.birth, time_step->from, time_step->to);
+    history.times[1] = time_step->to;
     if (wk_marked(block->dead, index)) {
         history.times[1] =
-            wk_clamp(history.birth + (double)wk_array(block, has->end)[index], history.times[0], tick->to);
+            wk_clamp(history.birth + (double)wk_array(block, has->end)[index], history.times[0], time_step->to);
     }
     kinematics *now = &history.ends[1];
     *now = wk_state_at(block, WK_POSITION, index);
@@ -42,7 +42,7 @@ static inline wk_history wk_history_of(const wk_tick *tick, const wk_particle_st
     if (has->before != 0) {
         history.ends[0] = wk_state_at(block, has->before, index);
     }
-    if (has->drift != 0 && (has->trailed || history.birth >= tick->from - WK_BIRTH_ROUNDING)) {
+    if (has->drift != 0 && (has->trailed || history.birth >= time_step->from - WK_BIRTH_ROUNDING)) {
         history.ends[0].velocity = plus3(history.ends[0].velocity, wk_triple_at(block, has->drift, index));
     }
     return history;
@@ -57,7 +57,7 @@ static inline kinematics wk_kinematics_at(const wk_history *history, double time
 
 static inline wk_moment wk_life_moment(const wk_history *history, double time)
 {
-    return (wk_moment){time, history->birth, history->birth + history->life, history->draw};
+    return (wk_moment){time, history->birth, history->birth + history->life, history->seed};
 }
 
 /* A macro, so that it serves every address space. */

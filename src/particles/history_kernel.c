@@ -38,7 +38,7 @@ WK_KERNEL(count_feeds, wk_feed_args, args)
 {
     wk_block *block = wk_block_at(args->storage, item);
     EACH_STRIDED (index, 0, block->count) {
-        const wk_history history = wk_history_of(args->tick, args->storage, block, index);
+        const wk_history history = wk_history_of(args->time_step, args->storage, block, index);
         const double length = (double)length3(minus3(history.ends[1].position, history.ends[0].position));
         args->before[block->first + index] =
             length > args->longest ? WK_TOO_MANY_FEEDS
@@ -50,7 +50,7 @@ WK_KERNEL(list_feeds, wk_feed_args, args)
 {
     wk_block *block = wk_block_at(args->storage, item);
     EACH_STRIDED (index, 0, block->count) {
-        const wk_history history = wk_history_of(args->tick, args->storage, block, index);
+        const wk_history history = wk_history_of(args->time_step, args->storage, block, index);
         const int first = (int)args->before[block->first + index];
         const int pieces = (int)args->before[block->first + index + 1] - first;
         const double seconds = (history.times[1] - history.times[0]) / pieces;

@@ -18,7 +18,7 @@
     CPU(move_particles, wk_motion_args, "") \
     DEVICE(stream_particles, wk_motion_args, "particles/motion/move_device.cl") \
     DEVICE(integrate_particles, wk_motion_args, "particles/motion/move_device.cl") \
-    DEVICE(head_blocks, wk_compaction_args, "particles/storage_device.cl") \
+    DEVICE(write_block_headers, wk_compaction_args, "particles/storage_device.cl") \
     DEVICE(count_living, wk_compaction_args, "particles/storage_device.cl") \
     DEVICE(copy_living, wk_compaction_args, "particles/storage_device.cl") \
     BOTH(evaluate_particles, wk_attribute_args, "particles/attributes_kernel.c") \

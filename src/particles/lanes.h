@@ -6,12 +6,12 @@
 #include "particles/storage.h"
 
 /* The present moment of a block's particles from i on. */
-WK_INLINE life_span lives_in(const wk_particle_storage *storage, wk_block *block, int i, double time)
+WK_INLINE life_interval life_interval_at(const wk_particle_storage *storage, wk_block *block, int i, double time)
 {
-    return (life_span){.draw = particle_seed((word)bits_of(load(wk_array(block, WK_ID) + i)), storage->key),
-                       .age = at_least(storage->clock - load(wk_array(block, WK_BIRTH) + i), 0.0f),
-                       .life = load(wk_array(block, WK_LIFE) + i),
-                       .base = time};
+    return (life_interval){.seed = particle_seed((word)bits_of(load(wk_array(block, WK_ID) + i)), storage->key),
+                           .age = at_least(storage->clock - load(wk_array(block, WK_BIRTH) + i), 0.0f),
+                           .life = load(wk_array(block, WK_LIFE) + i),
+                           .base = time};
 }
 
 WK_INLINE real3 load_three(GLOBAL const float *first, ptrdiff_t pitch)

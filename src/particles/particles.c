@@ -7,13 +7,14 @@
 
 static void set_clock(const wk_particles *particles, wk_particle_storage *storage)
 {
-    const wk_tick *tick = &particles->tick;
-    if (storage->count == 0 || tick->from - storage->epoch > EPOCH_SECONDS) {
-        const wk_compaction_args shift = {.storage = storage, .seconds = (float)(floor(tick->from) - storage->epoch)};
+    const wk_time_step *time_step = &particles->time_step;
+    if (storage->count == 0 || time_step->from - storage->epoch > EPOCH_SECONDS) {
+        const wk_compaction_args shift = {.storage = storage,
+                                          .seconds = (float)(floor(time_step->from) - storage->epoch)};
         WK_RUN(particles->machine, shift_births, &shift, storage->block_count);
-        storage->epoch = floor(tick->from);
+        storage->epoch = floor(time_step->from);
     }
-    storage->clock = (float)(tick->to - storage->epoch);
+    storage->clock = (float)(time_step->to - storage->epoch);
 }
 
 /* Bears children along paths that only flying them again can give. */
@@ -23,14 +24,14 @@ static void emit_along_paths(wk_birth_queue *queue)
     const wk_system *system = queue->system;
     wk_particle_storage *storage = &queue->system_state->storage;
     wk_particle_storage *parents = &particles->system_states[system->parent.index].storage;
-    const wk_moment spell = wk_body_moment(&system->body, particles->tick.from);
+    const wk_moment emitter_life = wk_body_moment(&system->body, particles->time_step.from);
     wk_retrace_args args = {.system = system,
                             .storage = storage,
                             .first_block = wk_max(storage->block_count - 1, 0),
                             .old_count = storage->count,
                             .first_id = (uint32_t)storage->next_id,
-                            .system_age = (float)(spell.time - spell.life_from),
-                            .system_life = (float)(spell.life_to - spell.life_from)};
+                            .system_age = (float)(emitter_life.time - emitter_life.life_from),
+                            .system_life = (float)(emitter_life.life_to - emitter_life.life_from)};
     queue->emission.retraced = wk_plan_motion(particles, system->parent.index, &args.plan);
     args.plan.storage = parents;
     wk_backend_of(particles)->add_children(queue);
@@ -40,7 +41,7 @@ static void emit_along_paths(wk_birth_queue *queue)
     }
 }
 
-static void give_birth(wk_particles *particles, int system)
+static void emit_system(wk_particles *particles, int system)
 {
     wk_birth_queue queue;
     wk_open_birth_queue(&queue, particles, system);
@@ -85,7 +86,7 @@ static void move(wk_particles *const *group, int count, int index)
     wk_motion_args plan;
     if (!wk_plan_motion(particles, index, &plan)) {
         /* With a budget they wait out the step. */
-        particles->starved = particles->most == 0 ? 1 + index : 0;
+        particles->failed_system = particles->most == 0 ? 1 + index : 0;
         return;
     }
     plan.storage = storages[0];
@@ -98,14 +99,14 @@ static void move(wk_particles *const *group, int count, int index)
 }
 
 /* The older state is kept at least a tail's length ago. */
-static void time_tails(const wk_tick *tick, const wk_system *system, wk_system_state *system_state)
+static void time_tails(const wk_time_step *time_step, const wk_system *system, wk_system_state *system_state)
 {
     system_state->storage.shifts_tails =
         wk_has_tail(system) &&
-        (system_state->tail_times[1] <= tick->to - system->draw.length || system_state->storage.count == 0);
+        (system_state->tail_times[1] <= time_step->to - system->draw.length || system_state->storage.count == 0);
     if (system_state->storage.shifts_tails) {
         system_state->tail_times[0] = system_state->tail_times[1];
-        system_state->tail_times[1] = tick->from;
+        system_state->tail_times[1] = time_step->from;
     }
 }
 
@@ -131,8 +132,8 @@ void wk_step_particles(wk_particles *const *group, int count, bool early)
         bool together = true;
         for (int member = 0; member < count; member++) {
             wk_system_state *system_state = &group[member]->system_states[index];
-            time_tails(&group[member]->tick, system, system_state);
-            give_birth(group[member], index);
+            time_tails(&group[member]->time_step, system, system_state);
+            emit_system(group[member], index);
             together &= moves_alike(group[member], system, system_state, group[0]->instance->origin);
         }
         for (int member = 0; member < (together ? 1 : count); member++) {
@@ -141,16 +142,17 @@ void wk_step_particles(wk_particles *const *group, int count, bool early)
     }
 }
 
-static wick_status complain_of_memory(const wk_particles *particles, wick_error *error)
+static wick_status report_out_of_memory(const wk_particles *particles, wick_error *error)
 {
     const size_t limit = particles->machine->budget.limit;
     char memory[64] = "the machine's memory";
     if (limit != 0) {
         snprintf(memory, sizeof memory, "the memory limit of %zu MiB", limit >> 20);
     }
-    return WK_FAIL(
-        error, WICK_OUT_OF_MEMORY, "particles.%.60s outgrew %s, or %.0f particles; lower its rate, count or life",
-        wk_system_at(particles->instance->scene, particles->starved - 1)->body.item.name, memory, WK_MOST_PARTICLES);
+    return WK_FAIL(error, WICK_OUT_OF_MEMORY,
+                   "particles.%.60s outgrew %s, or %.0f particles; lower its rate, count or life",
+                   wk_system_at(particles->instance->scene, particles->failed_system - 1)->body.item.name, memory,
+                   WK_MOST_PARTICLES);
 }
 
 wick_status wk_end_particle_step(wk_particles *particles, wick_error *error)
@@ -164,7 +166,7 @@ wick_status wk_end_particle_step(wk_particles *particles, wick_error *error)
             wk_list_events(particles, scene->order[rank]);
         }
         if (!wk_backend_of(particles)->compact(particles, &system_state->storage)) {
-            particles->starved = 1 + scene->order[rank];
+            particles->failed_system = 1 + scene->order[rank];
         }
         particles->alive += system_state->storage.count;
     }
@@ -179,5 +181,5 @@ wick_status wk_particle_outcome(const wk_particles *particles, wick_error *error
                        "pieces of motion (some hundreds of turns) in a step; slow it down or raise fps",
                        particles->too_fast->item.name, WK_MOST_SEGMENTS);
     }
-    return particles->starved == 0 ? WICK_OK : complain_of_memory(particles, error);
+    return particles->failed_system == 0 ? WICK_OK : report_out_of_memory(particles, error);
 }

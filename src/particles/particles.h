@@ -37,20 +37,20 @@ typedef struct wk_particles {
     int64_t alive;
     int64_t most; /* 0: no budget */
     int64_t dropped;
-    int starved;             /* one more than the index of a system that ran out of memory with no budget, or 0 */
+    int failed_system;       /* one more than the index of a system that ran out of memory with no budget, or 0 */
     const wk_body *too_fast; /* one whose motion had too many segments, or NULL */
     bool keeps_events, solids_move, solids_are_flat;
     bool solids_fitted; /* to the step in hand */
-    int solid_segments, busiest;
+    int solid_segments, most_segments;
     wk_segments segments;
-    wk_tick tick;
+    wk_time_step time_step;
 
     int64_t event_count;
     int feed_count;
     wk_buffer memory, solids, forces, weights, events, feeds, places;
 } wk_particles;
 
-/* `particles` starts zeroed but for its take, machine, budget and `keeps_events`. False for want of memory. */
+/* `particles` starts zeroed but for its instance, machine, budget and `keeps_events`. False for want of memory. */
 bool wk_particles_start(wk_particles *particles);
 void wk_particles_free(wk_particles *particles);
 
@@ -60,7 +60,7 @@ bool wk_review_particles(wk_particles *particles);
 /* Thins the births out to about `most` alive in each system, but for those that the fire depends on. */
 void wk_thin_particles(wk_particles *particles, double most);
 
-/* Bears and moves the systems that come before the fire, or those that come after it, for the `tick` of each of a
+/* Bears and moves the systems that come before the fire, or those that come after it, for the `time_step` of each of a
  * group. A group has one scene, one dt and one `keeps_events`. */
 void wk_step_particles(wk_particles *const *group, int count, bool early);
 
@@ -87,9 +87,9 @@ bool wk_particles_live(const wk_particles *particles, double time);
 void wk_fetch_storage(const wk_machine *machine, const wk_particle_storage *storage);
 bool wk_send_storage(wk_machine *machine, wk_particle_storage *storage, const wk_particle_storage *from);
 
-/* attributes.c: `traits` may be NULL. Each has room for the system's particles. Places count from `origin`. */
+/* attributes.c: `style_data` may be NULL. Each has room for the system's particles. Places count from `origin`. */
 void wk_evaluate_particles(const wk_particles *particles, int system, wk_vector origin, wick_particle *out,
-                           wk_traits *traits);
+                           wk_style_data *style_data);
 
 /* Widens a box, in the world, to hold them, at the largest size that each system has. */
 void wk_include_particles(const wk_particles *particles, wk_box *box);

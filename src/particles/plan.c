@@ -82,7 +82,7 @@ bool wk_review_particles(wk_particles *particles)
         return false;
     }
     particles->solids_move = false;
-    particles->solid_segments = particles->busiest = 0;
+    particles->solid_segments = particles->most_segments = 0;
     particles->solids_are_flat = true;
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;

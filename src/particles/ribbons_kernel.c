@@ -8,7 +8,7 @@
 WK_KERNEL(key_strands, wk_ribbon_args, args)
 {
     EACH_OF_BATCH (index, args->count) {
-        args->entries[index] = wk_entry(args->traits[index].strand, index);
+        args->entries[index] = wk_entry(args->style_data[index].strand, index);
     }
 }
 

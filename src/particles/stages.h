@@ -62,8 +62,8 @@ static inline const wk_particle_backend *wk_backend_of(const wk_particles *parti
     return particles->machine->backend->kind == WK_CPU ? &wk_cpu_particles : &wk_device_particles;
 }
 
-/* Whether a facet's normal is the velocity times a tangent, rather than the emitter's own. */
-static inline bool wk_streams(const wk_system *system)
+/* Whether a surface particle's normal is the velocity times a tangent, rather than the emitter's own. */
+static inline bool wk_normal_follows_flow(const wk_system *system)
 {
     const int type = system->body.shape.type;
     return type == WK_POINT || type == WK_LINE || (type == WK_RING && !system->count.present);

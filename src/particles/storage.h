@@ -23,7 +23,7 @@ typedef SHARED struct wk_channels {
     uint8_t outward;  /* 3: the way of `spherical_velocity` */
     uint8_t profile;  /* 1: of `velocity_profile` */
     uint8_t drift;    /* 3: the whole velocity, less the particle's own */
-    uint8_t tangents; /* 6: two, that span a surface particle's facet */
+    uint8_t tangents; /* 6: two, that span a surface particle's plane */
     uint8_t end;      /* 1: the age at which it died; with this, the dead stay until the step ends */
     uint8_t hit;      /* its first in the step */
     uint8_t moving;   /* how many channels, up to here, motion reads or writes */

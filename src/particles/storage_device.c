@@ -4,14 +4,15 @@
 
 #include <string.h>
 
-#define MOST_TRAVELLING_ITEMS 8192
+#define MOST_INTEGRATION_ITEMS 8192
 
-static void head_blocks(const wk_machine *machine, wk_particle_storage *storage, int64_t count, int64_t old_count)
+static void write_block_headers(const wk_machine *machine, wk_particle_storage *storage, int64_t count,
+                                int64_t old_count)
 {
     storage->count = count;
     storage->block_count = (int)((count + storage->capacity - 1) / storage->capacity);
     const wk_compaction_args args = {.storage = storage, .old_count = (int)old_count};
-    WK_RUN(machine, head_blocks, &args, wk_batches(storage->block_count - args.old_count / storage->capacity));
+    WK_RUN(machine, write_block_headers, &args, wk_batches(storage->block_count - args.old_count / storage->capacity));
 }
 
 static bool make_room(wk_machine *machine, wk_particle_storage *storage, int64_t count)
@@ -40,7 +41,7 @@ static void spawn(wk_birth_queue *queue, wk_spawn_args *args, double wanted)
     args->place = (int)storage->count;
     args->count = (int)count;
     args->id = storage->next_id;
-    head_blocks(particles->machine, storage, storage->count + count, storage->count);
+    write_block_headers(particles->machine, storage, storage->count + count, storage->count);
     WK_RUN(particles->machine, spawn, args, wk_batches(args->count));
     storage->next_id += (uint64_t)count;
     particles->alive += count;
@@ -106,7 +107,7 @@ static void move(wk_particles *particles, const wk_motion_args *planned, int cpu
         WK_RUN(machine, stream_particles, &plan, storage->block_count);
     }
     const int items = ((int)storage->count - plan.first + WK_DEVICE_GROUP_SIZE - 1) / WK_DEVICE_GROUP_SIZE;
-    WK_RUN(machine, integrate_particles, &plan, wk_min(items, MOST_TRAVELLING_ITEMS));
+    WK_RUN(machine, integrate_particles, &plan, wk_min(items, MOST_INTEGRATION_ITEMS));
 }
 
 static bool compact(wk_particles *particles, wk_particle_storage *storage)
@@ -132,7 +133,7 @@ static bool compact(wk_particles *particles, wk_particle_storage *storage)
         storage->packed[1] = old;
         storage->blocks = storage->packed[0].data;
     }
-    head_blocks(machine, storage, living, 0);
+    write_block_headers(machine, storage, living, 0);
     return true;
 }
 
@@ -163,6 +164,6 @@ bool wk_send_storage(wk_machine *machine, wk_particle_storage *storage, const wk
     }
     wk_send(machine, storage->blocks,
             (size_t)((place + storage->capacity - 1) / storage->capacity) * wk_block_bytes(storage));
-    head_blocks(machine, storage, place, 0);
+    write_block_headers(machine, storage, place, 0);
     return true;
 }

@@ -5,7 +5,7 @@
 #define WORDS (WK_LARGEST_BLOCK / 64)
 
 /* An item is a batch of the blocks that have changed. */
-WK_KERNEL(head_blocks, wk_compaction_args, args)
+WK_KERNEL(write_block_headers, wk_compaction_args, args)
 {
     const wk_particle_storage *storage = args->storage;
     const int first = args->old_count / storage->capacity;

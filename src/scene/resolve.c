@@ -117,7 +117,7 @@ static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
 static wk_moment life_from(const wick_scene *scene, double start, double stop)
 {
     const wk_moment whole = wk_scene_moment(scene, 0);
-    return (wk_moment){0, start, isfinite(stop) ? stop : fmax(whole.life_to, start), whole.draw};
+    return (wk_moment){0, start, isfinite(stop) ? stop : fmax(whole.life_to, start), whole.seed};
 }
 
 void wk_set_lives(wick_scene *scene)

@@ -193,7 +193,7 @@ static inline double wk_frame_time(const wick_scene *scene, int frame)
 /* For all that lives as long as the scene. */
 static inline wk_moment wk_scene_moment(const wick_scene *scene, double time)
 {
-    return (wk_moment){.time = time, .life_to = scene->duration * scene->time_scale, .draw = (uint32_t)scene->seed};
+    return (wk_moment){.time = time, .life_to = scene->duration * scene->time_scale, .seed = (uint32_t)scene->seed};
 }
 
 /* Whether the scene itself gives the key. */

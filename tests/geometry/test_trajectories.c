@@ -208,7 +208,7 @@ TEST(motion_too_fast_to_follow_is_an_error_that_names_the_solid)
 }
 
 /* Each is born at the time 0.5, with the velocity `shift + gradient * place`, and `spin` about z. */
-TEST(a_birth_inherits_the_velocity_of_its_own_spot)
+TEST(a_birth_inherits_the_velocity_of_its_own_point)
 {
     static const struct {
         const char *keys;
@@ -420,7 +420,7 @@ int main(void)
         RUN(a_blade_pushes_a_bead_along_itself_and_a_turntable_takes_one_round),
         RUN(a_tumbling_or_deforming_box_keeps_all_its_beads),
         RUN(motion_too_fast_to_follow_is_an_error_that_names_the_solid),
-        RUN(a_birth_inherits_the_velocity_of_its_own_spot),
+        RUN(a_birth_inherits_the_velocity_of_its_own_point),
         RUN(children_start_from_where_their_parent_was_and_at_its_speed),
         RUN(particles_and_their_events_report_their_true_place_and_speed),
         RUN(a_local_space_keeps_its_births_through_loops_and_meets_solids_on_its_way),

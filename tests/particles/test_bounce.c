@@ -7,7 +7,7 @@
                text(__VA_ARGS__)))
 #define GROUND "ground: {shape: {type: plane}}"
 
-TEST(a_drop_rebounds_to_the_square_of_its_restitution)
+TEST(a_drop_bounces_to_the_square_of_its_restitution)
 {
     static const char *const floors[] = {GROUND, "slab: {shape: {type: box, size: [9, 9, 2]}, position: [0, 0, -1]}",
                                          "sheet: {shape: {type: disc, radius: 9}}"};
@@ -146,7 +146,7 @@ TEST(a_flow_or_an_eddy_carries_nothing_through_a_wall)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        RUN(a_drop_rebounds_to_the_square_of_its_restitution),
+        RUN(a_drop_bounces_to_the_square_of_its_restitution),
         RUN(no_drop_passes_a_thin_slab),
         RUN(slow_particles_come_to_rest_and_stay),
         RUN(a_particle_slides_down_a_slope_by_coulombs_law),

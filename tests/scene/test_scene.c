@@ -48,12 +48,12 @@ TEST(draws_are_uniform_and_apart_for_each_component)
     double most_soot = 0;
     const uint32_t draws = 20000;
     for (uint32_t seed = 0; seed < draws; seed++) {
-        wk_vector position = wk_triple(&first_source(&playing)->body.position, &(wk_moment){.draw = seed});
+        wk_vector position = wk_triple(&first_source(&playing)->body.position, &(wk_moment){.seed = seed});
         assert_between(position.v[0], 0.5, 1.5);
         sum += position.v[0] - 1;
         squares += pow(position.v[0] - 1, 2);
         products += (position.v[0] - 1) * (position.v[1] - 1);
-        most_soot = fmax(most_soot, wk_number(&first_source(&playing)->soot, &(wk_moment){.draw = seed}));
+        most_soot = fmax(most_soot, wk_number(&first_source(&playing)->soot, &(wk_moment){.seed = seed}));
     }
     assert_near(sum / draws, 0, 0.01);
     assert_near(squares / draws, 0.25 / 3, 0.002);

@@ -55,7 +55,7 @@ WK_INLINE real3 vortex_velocity(const wk_force *force, real3 point, real magnitu
 }
 
 /* How far the tip of `offset`, which is square to the axis, moves as it turns. Half angles keep small turns exact. */
-WK_INLINE real3 swing3(real3 offset, real3 axis, real radians)
+WK_INLINE real3 rotation_offset3(real3 offset, real3 axis, real radians)
 {
     rotation2 part = turning_of(radians * (0.25f / WK_PI_F));
     return times3(along3(times3(cross3(axis, offset), part.cosine), offset, -part.sine), 2.0f * part.sine);
@@ -65,14 +65,14 @@ WK_INLINE real3 swing3(real3 offset, real3 axis, real radians)
 WK_INLINE real3 vortex_shift(const wk_force *force, real3 point, real magnitude, real seconds)
 {
     real3 offset = from_axis(force, point);
-    return swing3(offset, splat3(force->axis), vortex_rate(force, offset, magnitude) * seconds);
+    return rotation_offset3(offset, splat3(force->axis), vortex_rate(force, offset, magnitude) * seconds);
 }
 
 /* A charge's velocity turns about `spin`, which is -charge / mass * magnetic. */
 WK_INLINE real3 gyrated(real3 velocity, real3 spin, real seconds)
 {
     real3 axis = unit3(spin);
-    return plus3(velocity, swing3(across3(velocity, axis), axis, length3(spin) * seconds));
+    return plus3(velocity, rotation_offset3(across3(velocity, axis), axis, length3(spin) * seconds));
 }
 
 /* A helix's chord is shorter than its arc. This is the difference as a velocity, from that at the arc's middle. */

@@ -27,7 +27,7 @@ typedef struct incoming_light {
 } incoming_light;
 
 /* The smoke near the cluster counts only by as much as it is thicker than the cluster's moments could tell. */
-WK_INLINE real through_smoke(const wk_stage *stage, float near, const beam *shaft, integer active)
+WK_INLINE real through_smoke(const wk_stage *stage, float near, const shadow_cone *shaft, integer active)
 {
     const float step = 3 * stage->shadow_step;
     ray outward = {along3(shaft->origin, shaft->direction, shaft->length), minus3(zero3(), shaft->direction)};
@@ -140,8 +140,8 @@ WK_SELDOM real clearance_of_corners(const wk_stage *stage, const wk_cluster *clu
     real sums[2] = {splat(0.0f), splat(1e-30f)};
     for (int corner = 0; corner < 4; corner++) {
         const real3 to_representative = minus3(splat3(cluster->representatives[corner]), who->at.point);
-        const beam shaft = {who->at.point, unit3(to_representative), length3(to_representative), 0.6f * opening,
-                            0.3f * opening};
+        const shadow_cone shaft = {who->at.point, unit3(to_representative), length3(to_representative), 0.6f * opening,
+                                   0.3f * opening};
         const integer lit = active & (own->parts[corner] > 0.0f);
         if (any_lane(lit)) {
             const real passed = clearance(stage, &shaft, lit, who->at.convex, cluster->alone ? cluster->convex : -1);
@@ -155,7 +155,7 @@ WK_SELDOM real clearance_of_corners(const wk_stage *stage, const wk_cluster *clu
 /* One wide beam would lose all of a flat cluster behind any thin thing, and cast a false shadow of it. So a cluster
  * that is `notable`, from 0 to 1, gets back what its corners show. */
 WK_INLINE real clearance_of_cluster(const wk_stage *stage, const wk_cluster *cluster, const receivers *who,
-                                    const incidence *own, const beam *shaft, real notable, integer active)
+                                    const incidence *own, const shadow_cone *shaft, real notable, integer active)
 {
     const real passed = clearance(stage, shaft, active, who->at.convex, cluster->convex);
     const real doubt = only_if(active, notable * (1.0f - passed));
@@ -173,7 +173,7 @@ WK_INLINE void shine(const wk_stage *stage, const wk_cluster *cluster, float nea
     if (!any_lane(lit)) {
         return;
     }
-    beam shaft = {
+    shadow_cone shaft = {
         .origin = who->at.point, .direction = unit3(own.to_representative), .length = length3(own.to_representative)};
     shaft.opening = clamped(PENUMBRA * square_root(cluster->spread / own.square), 0.005f, MOST_SOFTNESS);
     shaft.closing = (cluster->on_solid ? 0.5f : 2.0f) * shaft.opening;

@@ -65,7 +65,8 @@ WK_INLINE bool next_on_ray(const wk_stage *stage, traversal *walk, const ray *pa
     return false;
 }
 
-WK_INLINE bool next_in_beam(const wk_stage *stage, traversal *walk, const beam *light, real3 inverse, integer active)
+WK_INLINE bool next_in_beam(const wk_stage *stage, traversal *walk, const shadow_cone *light, real3 inverse,
+                            integer active)
 {
     if (stage->bvh == NULL) {
         return next_in_list(stage, walk, active);

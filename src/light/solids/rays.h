@@ -155,13 +155,13 @@ WK_SELDOM void stand_on_mesh(const wk_shape *shape, const ray *local, real dista
     const real3 hit = along3(local->origin, local->direction, distance);
     const real3 inverse = inverse3(splat3(shape->scale));
     EACH_DISTINCT (triangle, triangles) {
-        const facet own = seen_from(scaled_facet(shape, triangle), hit);
-        const real3 area = unit3(facet_area(own));
+        const triangle3 own = relative_to(scaled_triangle(shape, triangle), hit);
+        const real3 area = unit3(area_vector(own));
         const real3 flat = times3(area, choose(dot3(area, local->direction) > 0.0f, splat(-1.0f), splat(1.0f)));
         real3 normal = flat;
         real rise = splat(0.0f);
         if (FOLLOW_POSED(shape->mesh.normals) != NULL) {
-            const facet given = facet_of(&shape->mesh, FOLLOW_POSED(shape->mesh.normals), triangle);
+            const triangle3 given = triangle_at(&shape->mesh, FOLLOW_POSED(shape->mesh.normals), triangle);
             const real3 corners[3][2] = {{own.a, given.a}, {own.b, given.b}, {own.c, given.c}};
             const real3 weights = corner_weights(own, area);
             const real shares[3] = {weights.x, weights.y, weights.z};
@@ -226,14 +226,14 @@ static inline surface_point stance_at(const wk_stage *stage, const ray *world, c
     return all;
 }
 
-WK_SELDOM real clearance_of_mesh(const wk_shape *shape, const beam *light, integer active)
+WK_SELDOM real clearance_of_mesh(const wk_shape *shape, const shadow_cone *light, integer active)
 {
     active &= hit_mesh(shape, light->origin, light->direction, light->length, active, 1).triangle < 0;
     return only_if(active, mesh_clearance(shape, light, active));
 }
 
 /* Stretched space makes the shape a unit ball, whose nearest approach has a closed form. */
-WK_INLINE real clearance_of_ball(const wk_shape *shape, const beam *light)
+WK_INLINE real clearance_of_ball(const wk_shape *shape, const shadow_cone *light)
 {
     const real3 inverse = inverse3(splat3(shape->half_size));
     const real3 origin = product3(light->origin, inverse);
@@ -242,10 +242,11 @@ WK_INLINE real clearance_of_ball(const wk_shape *shape, const beam *light)
     const real3 nearest = along3(origin, run, along);
     const real level = length3(nearest);
     const real gap = at_least(level - 1.0f, 0.0f) * level / at_least(length3(product3(nearest, inverse)), 1e-20f);
-    return gap / beam_radius(light, along);
+    return gap / shadow_cone_radius(light, along);
 }
 
-static __attribute__((noinline)) real clearance_by_steps(const wk_shape *shape, const beam *light, integer active)
+static __attribute__((noinline)) real clearance_by_steps(const wk_shape *shape, const shadow_cone *light,
+                                                         integer active)
 {
     const real touching = touching_distance(shape, length3(light->origin));
     const ray axis = {light->origin, light->direction};
@@ -256,7 +257,8 @@ static __attribute__((noinline)) real clearance_by_steps(const wk_shape *shape, 
     integer going = active & (distance < span.far);
     for (int step = 0; step < MOST_SURFACE_STEPS && any_lane(going); step++) {
         const real gap = bare_distance(shape, along3(light->origin, light->direction, distance));
-        open = choose(going, minimum(open, only_if(gap > 0.1f * touching, gap) / beam_radius(light, distance)), open);
+        open = choose(going, minimum(open, only_if(gap > 0.1f * touching, gap) / shadow_cone_radius(light, distance)),
+                      open);
         going &= open > 0.02f;
         distance += only_if(going, 0.8f * gap);
         going &= distance < span.far;
@@ -265,7 +267,7 @@ static __attribute__((noinline)) real clearance_by_steps(const wk_shape *shape, 
 }
 
 /* From 0 to 1: how much of a beam the solids let by. It is 0 if they block its axis. Two solids may be ignored. */
-static __attribute__((noinline)) real clearance(const wk_stage *stage, const beam *light, integer active,
+static __attribute__((noinline)) real clearance(const wk_stage *stage, const shadow_cone *light, integer active,
                                                 integer ignored, int also_ignored)
 {
     const ray world = {light->origin, light->direction};
@@ -289,8 +291,8 @@ static __attribute__((noinline)) real clearance(const wk_stage *stage, const bea
         const ray local = into_shape(shape, &world);
         const real widest =
             WIDEST_PENUMBRA * surface->reach / (at_least(-dot3(local.origin, local.direction), 0.0f) + surface->reach);
-        const beam own = {local.origin, local.direction, light->length, minimum(light->opening, widest),
-                          light->closing};
+        const shadow_cone own = {local.origin, local.direction, light->length, minimum(light->opening, widest),
+                                 light->closing};
         const real open = shape->type == WK_SPHERE ? clearance_of_ball(shape, &own)
                           : shape->type == WK_MESH ? clearance_of_mesh(shape, &own, near)
                                                    : clearance_by_steps(shape, &own, near);
@@ -319,7 +321,7 @@ WK_INLINE light_sample light_from(const wk_stage *stage, const wk_lamp *lamp, re
         light.strength = 1.0f / (apart * apart);
         softness = at_most(lamp->radius / apart, MOST_SOFTNESS);
     }
-    const beam shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
+    const shadow_cone shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
     if (stage->shadows && stage->surface_count > (ignored >= 0 ? 1 : 0)) {
         light.strength *= clearance(stage, &shaft, active, splat_integer(-1), ignored);
     }

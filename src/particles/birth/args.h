@@ -13,7 +13,7 @@ typedef struct wk_history {
     double birth, life;
     double times[2]; /* the part of the step in which it lived */
     kinematics ends[2];
-    uint32_t id, draw;
+    uint32_t id, seed;
 } wk_history;
 
 /* Births that differ only in their rank. */
@@ -31,7 +31,7 @@ typedef struct wk_birth_batch {
 /* One system in one step. */
 WK_ARGUMENTS(wk_emission,
     RECORD(wk_instance, instance),
-    RECORD(wk_tick, tick),
+    RECORD(wk_time_step, time_step),
     RECORD(wk_system, system),
     RECORD(wk_particle_storage, storage),
     RECORD(wk_particle_storage, parents), /* of a child; for rebirths, its own */
@@ -59,7 +59,7 @@ WK_ARGUMENTS(wk_weigh_tiles_args, RECORD(wk_grid, grid), PLAIN(int channel;), BU
 
 /* An item is a block. */
 WK_ARGUMENTS(wk_feed_args,
-    RECORD(wk_tick, tick),
+    RECORD(wk_time_step, time_step),
     RECORD(wk_system, system),
     RECORD(wk_particle_storage, storage),
     RECORDS(wk_amount, fuels, fuel_count),

@@ -14,21 +14,22 @@ static inline double batch_at(const wk_emission *args, wk_birth_batch *batch, do
         return 0;
     }
     wk_moment moment = wk_life_moment(&batch->parent, time);
-    moment.draw =
-        rehashed(moment.draw, (uint32_t)(args->storage->key + (uint64_t)((time - batch->parent.birth) * 1e3)));
+    moment.seed =
+        rehashed(moment.seed, (uint32_t)(args->storage->key + (uint64_t)((time - batch->parent.birth) * 1e3)));
     batch->time = time;
     batch->total = (int64_t)ceil(floor(wk_number(&system->count, &moment) + 0.5) * args->share);
     batch->parent.ends[0] = batch->parent.ends[1] = state;
     return (double)batch->total;
 }
 
-/* How many the parent has borne by then, with the fraction. It needs no memory, and so no frame rate can change it. */
-static inline double borne_by(const wk_emission *args, const wk_history *parent, double time)
+/* How many children the parent has had by then, with the fraction. It needs no memory, and so no frame rate can change
+ * it. */
+static inline double births_until(const wk_emission *args, const wk_history *parent, double time)
 {
     const wk_system *system = args->system;
     const double first = wk_clamp(parent->birth, system->start, system->stop);
     wk_moment moment = wk_life_moment(parent, wk_clamp(time, first, system->stop));
-    moment.draw = rehashed(moment.draw, args->storage->key);
+    moment.seed = rehashed(moment.seed, args->storage->key);
     double births = system->rate.present ? wk_integral(&system->rate, &moment, first) : 0;
     births += system->count.present ? wk_integral(&system->count, &moment, first) / parent->life : 0;
     return births * args->share * (1 + TRAIL_ROUNDING);
@@ -37,8 +38,8 @@ static inline double borne_by(const wk_emission *args, const wk_history *parent,
 static inline double batch_along(const wk_emission *args, wk_birth_batch *batch)
 {
     const wk_history *parent = &batch->parent;
-    const double before = borne_by(args, parent, parent->times[0]);
-    const double after = borne_by(args, parent, parent->times[1]);
+    const double before = births_until(args, parent, parent->times[0]);
+    const double after = births_until(args, parent, parent->times[1]);
     if (!(floor(after) > floor(before))) {
         return 0;
     }
@@ -56,7 +57,7 @@ static inline double child_batch(const wk_emission *args, int which, int index, 
     if (at != WK_ALONG_TRAIL && !wk_marked(at == WK_AT_DEATH ? block->dead : block->hit, index)) {
         return 0;
     }
-    *batch = (wk_birth_batch){.parent = wk_history_of(args->tick, args->parents, block, index),
+    *batch = (wk_birth_batch){.parent = wk_history_of(args->time_step, args->parents, block, index),
                               .slot = wk_slot_of(which, index)};
     if (at == WK_ALONG_TRAIL) {
         return batch_along(args, batch);
@@ -78,7 +79,7 @@ static inline double reborn_batch(const wk_emission *args, wk_block *block, int 
     }
     *batch = (wk_birth_batch){.time = args->storage->epoch + (double)wk_array(block, WK_BIRTH)[index] +
                                       (double)wk_array(block, args->storage->channels.end)[index]};
-    return fmin(batch->time, args->tick->to) <= args->last_rebirth ? 1 : 0;
+    return fmin(batch->time, args->time_step->to) <= args->last_rebirth ? 1 : 0;
 }
 
 #endif

@@ -18,31 +18,31 @@ typedef struct birth_slot {
     uint64_t id;
 } birth_slot;
 
-static inline wk_moment emitter_moment(const wk_system *system, double time, uint32_t draw)
+static inline wk_moment emitter_moment(const wk_system *system, double time, uint32_t seed)
 {
-    return (wk_moment){time, system->body.life.life_from, system->body.life.life_to, draw};
+    return (wk_moment){time, system->body.life.life_from, system->body.life.life_to, seed};
 }
 
 /* A child's emitter is placed by its parent, so the effect only turns it. */
-static inline wk_frame placed_emitter(const wk_instance *instance, const wk_system *system, double time, wk_frame own)
+static inline wk_frame placed_emitter(const wk_instance *instance, const wk_system *system, double time, wk_frame local)
 {
     if (!wk_has_parent(system)) {
-        return wk_placed(instance, time, own);
+        return wk_placed(instance, time, local);
     }
     if (!instance->placed) {
-        return own;
+        return local;
     }
     wk_frame outer = wk_world_placement(instance, time);
     outer.origin = (wk_vector){{0}};
-    return wk_frame_in(&outer, &own);
+    return wk_frame_in(&outer, &local);
 }
 
 static inline wk_frame wk_emitter_frame(const wk_instance *instance, const wk_system *system, double time,
-                                        uint32_t draw)
+                                        uint32_t seed)
 {
-    const wk_moment moment = emitter_moment(system, time, draw);
-    const wk_frame own = wk_body_frame(&system->body, &moment);
-    return placed_emitter(instance, system, time, own);
+    const wk_moment moment = emitter_moment(system, time, seed);
+    const wk_frame local = wk_body_frame(&system->body, &moment);
+    return placed_emitter(instance, system, time, local);
 }
 
 static inline double birth_time(const wk_birth_batch *batch, int64_t rank)
@@ -56,11 +56,11 @@ static inline double birth_time(const wk_birth_batch *batch, int64_t rank)
 }
 
 /* A point of the gas, in proportion to the system's grid. */
-static inline kinematics spot_in_fire(const wk_emission *args, uint32_t draw)
+static inline kinematics sample_fire_point(const wk_emission *args, uint32_t seed)
 {
-    const wk_air *air = &args->tick->air;
+    const wk_air *air = &args->time_step->air;
     GLOBAL const double *weights = args->weights;
-    double wanted = (rehashed(draw, WK_FOR_FIRE) + 0.5) / 4294967296.0 * weights[air->grid->count];
+    double wanted = (rehashed(seed, WK_FOR_FIRE) + 0.5) / 4294967296.0 * weights[air->grid->count];
     WK_FIND_LAST(low, air->grid->count, weights[low] <= wanted)
     wanted -= weights[low];
     const wk_tile *tile = wk_tile_in_order(air->grid, low);
@@ -73,7 +73,7 @@ static inline kinematics spot_in_fire(const wk_emission *args, uint32_t draw)
     float point[3];
     float velocity[3];
     for (int axis = 0; axis < 3; axis++) {
-        float within = random_unit(draw, WK_FOR_FIRE + 1 + (unsigned)axis);
+        float within = random_unit(seed, WK_FOR_FIRE + 1 + (unsigned)axis);
         point[axis] = ((float)(tile->at[axis] * WK_SIDE + wk_coordinate(voxel, axis)) + within) * air->voxel_size;
     }
     wk_air_velocity(air, point, velocity);
@@ -81,19 +81,19 @@ static inline kinematics spot_in_fire(const wk_emission *args, uint32_t draw)
 }
 
 static inline wk_sample_request request_of(const wk_emission *args, const wk_birth_batch *batch, birth_slot at,
-                                           uint32_t draw)
+                                           uint32_t seed)
 {
     const wk_system *system = args->system;
     const uint64_t id = at.id;
     const uint64_t turns = (uint64_t)(system->sites > 0 ? system->sites : system->steady);
-    wk_sample_request request = {system->from, system->spacing, draw, id, 0};
+    wk_sample_request request = {system->from, system->spacing, seed, id, 0};
     if (system->sites == 0 && batch->total > 0) {
         request.rank = (uint64_t)at.rank;
         request.total = (uint64_t)batch->total;
     } else if (turns > 0) {
         request.rank = id % turns;
         request.total = turns;
-        request.draw = system->sites > 0 ? wk_hash(args->storage->key, (uint32_t)request.rank) : draw;
+        request.seed = system->sites > 0 ? wk_hash(args->storage->key, (uint32_t)request.rank) : seed;
     }
     return request;
 }
@@ -108,15 +108,15 @@ static inline float profile_at(int profile, const wk_shape *shape, real3 point)
 }
 
 /* Uniform over the cap about a unit vector. */
-static inline real3 spread_about(real3 aim, double degrees, uint32_t draw)
+static inline real3 spread_about(real3 aim, double degrees, uint32_t seed)
 {
     if (degrees == 0) {
         return aim;
     }
     const float half_chord = turning_of((float)degrees / 720).sine;
-    const float drop = 2 * half_chord * half_chord * random_unit(draw, WK_FOR_AIM);
+    const float drop = 2 * half_chord * half_chord * random_unit(seed, WK_FOR_AIM);
     const float out = square_root(at_least(drop * (2 - drop), 0));
-    const rotation2 about = turning_of(random_unit(draw, WK_FOR_AIM + 1));
+    const rotation2 about = turning_of(random_unit(seed, WK_FOR_AIM + 1));
     const real3 side = square_to3(aim);
     return along3(along3(times3(aim, 1 - drop), side, out * about.cosine), cross3(aim, side), out * about.sine);
 }
@@ -133,17 +133,17 @@ static inline real3 launch_velocity(const wk_system *system, const wk_birth_batc
         const wk_frame inverse = wk_inverse_frame(frame);
         aim = real3_of(wk_turned_by(&inverse, wk_from_floats(batch->normal)));
     }
-    aim = dot3(aim, aim) > 0 ? unit3(aim) : any_direction(moment->draw, WK_FOR_AIM + 2);
-    real3 velocity = times3(spread_about(aim, wk_number(&system->spread, moment), moment->draw), speed);
+    aim = dot3(aim, aim) > 0 ? unit3(aim) : any_direction(moment->seed, WK_FOR_AIM + 2);
+    real3 velocity = times3(spread_about(aim, wk_number(&system->spread, moment), moment->seed), speed);
     velocity.z *= profile;
     return real3_of(wk_turned_by(frame, vector_of(velocity)));
 }
 
 static inline void put_tangents(const wk_system *system, const wk_frame *frame, const wk_shape_sample *sampled,
-                                uint32_t draw, GLOBAL float *to, ptrdiff_t pitch)
+                                uint32_t seed, GLOBAL float *to, ptrdiff_t pitch)
 {
     const int type = system->body.shape.type;
-    real3 normal = type == WK_POINT ? any_direction(draw, WK_FOR_OUTWARD + 2) : sampled->normal;
+    real3 normal = type == WK_POINT ? any_direction(seed, WK_FOR_OUTWARD + 2) : sampled->normal;
     real3 first = type == WK_LINE ? make3(0, 0, 1) : square_to3(normal);
     if (type == WK_RING) {
         first = unit3(cross3(normal, sampled->point));
@@ -162,45 +162,47 @@ static inline float life_of(const wk_system *system, const wk_moment *moment)
 }
 
 /* The mean velocity of a point of the emitter, over a short while from `time` on. */
-static inline wk_vector spot_velocity_from(const wk_emission *args, const wk_shape *shape,
-                                           const wk_shape_sample *sampled, double time, uint32_t draw)
+static inline wk_vector emitter_velocity_from(const wk_emission *args, const wk_shape *shape,
+                                              const wk_shape_sample *sampled, double time, uint32_t seed)
 {
     const wk_system *system = args->system;
-    const wk_moment from = emitter_moment(system, time, draw);
-    const wk_moment to = emitter_moment(system, time + VELOCITY_SECONDS, draw);
-    const wk_frame first = wk_emitter_frame(args->instance, system, from.time, draw);
-    const wk_frame last = wk_emitter_frame(args->instance, system, to.time, draw);
+    const wk_moment from = emitter_moment(system, time, seed);
+    const wk_moment to = emitter_moment(system, time + VELOCITY_SECONDS, seed);
+    const wk_frame first = wk_emitter_frame(args->instance, system, from.time, seed);
+    const wk_frame last = wk_emitter_frame(args->instance, system, to.time, seed);
     const wk_vector point = vector_of(sampled->point);
     const wk_vector carried =
         wk_times(wk_minus(wk_point_in(&last, point), wk_point_in(&first, point)), 1 / (to.time - from.time));
     if (args->fixed != NULL || system->body.shape.type == WK_POINT) {
         return carried;
     }
-    return wk_along(carried, wk_turned_by(&first, wk_spot_velocity(&system->body, shape, sampled, &from, &to)), 1);
+    return wk_along(carried, wk_turned_by(&first, wk_deformation_velocity(&system->body, shape, sampled, &from, &to)),
+                    1);
 }
 
 /* At a key, that with which it leaves. Where looped keys start over it jumps, which is no velocity. */
-static inline real3 spot_velocity(const wk_emission *args, const wk_shape *shape, const wk_shape_sample *sampled,
-                                  double time, uint32_t draw)
+static inline real3 emitter_velocity(const wk_emission *args, const wk_shape *shape, const wk_shape_sample *sampled,
+                                     double time, uint32_t seed)
 {
-    const wk_vector velocity = spot_velocity_from(args, shape, sampled, time, draw);
+    const wk_vector velocity = emitter_velocity_from(args, shape, sampled, time, seed);
     if (wk_length(velocity) < LEAST_JUMP / VELOCITY_SECONDS) {
         return real3_of(velocity);
     }
-    const wk_vector later = spot_velocity_from(args, shape, sampled, time + VELOCITY_SECONDS, draw);
+    const wk_vector later = emitter_velocity_from(args, shape, sampled, time + VELOCITY_SECONDS, seed);
     return real3_of(wk_length(velocity) > 4 * wk_length(later) ? later : velocity);
 }
 
 /* A local space is read at just the time from which the particle's first flight will start. */
 static inline double posing_time(const wk_emission *args, double time)
 {
-    const wk_tick *tick = args->tick;
+    const wk_time_step *time_step = args->time_step;
     if (args->system->space != WK_LOCAL_SPACE) {
         return time;
     }
     const float age = args->storage->clock - (float)(time - args->storage->epoch);
-    const float born = WK_POSED_BIRTH(at_least(tick->dt - age, 0), tick->dt);
-    return born < tick->dt ? tick->from + (double)born : tick->to + WK_KEY_MARGIN * (double)tick->dt;
+    const float born = WK_POSED_BIRTH(at_least(time_step->dt - age, 0), time_step->dt);
+    return born < time_step->dt ? time_step->from + (double)born
+                                : time_step->to + WK_KEY_MARGIN * (double)time_step->dt;
 }
 
 /* `still` is the emitter's frame, if that is the same for the whole batch. */
@@ -210,24 +212,24 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     const wk_system *system = args->system;
     const wk_channels *has = &args->storage->channels;
     const uint32_t id = (uint32_t)at.id;
-    const uint32_t draw = particle_seed(id, args->storage->key);
-    const double time = wk_clamp(birth_time(batch, at.rank), args->tick->from, args->tick->to);
-    const wk_moment moment = emitter_moment(system, time, draw);
+    const uint32_t seed = particle_seed(id, args->storage->key);
+    const double time = wk_clamp(birth_time(batch, at.rank), args->time_step->from, args->time_step->to);
+    const wk_moment moment = emitter_moment(system, time, seed);
 
     const double posed = posing_time(args, time);
     wk_frame moving;
     const wk_frame *frame = still;
     if (still == NULL) {
         moving = args->fixed != NULL ? placed_emitter(instance, system, posed, args->fixed->frame)
-                                     : wk_emitter_frame(instance, system, posed, draw);
+                                     : wk_emitter_frame(instance, system, posed, seed);
         frame = &moving;
     }
     wk_shape shape;
     wk_shape_sample sampled = {zero3(), zero3(), -1};
     float profile = 1;
-    const wk_sample_request request = request_of(args, batch, at, draw);
+    const wk_sample_request request = request_of(args, batch, at, seed);
     if (system->body.shape.type != WK_POINT) {
-        const wk_moment then = emitter_moment(system, posed, draw);
+        const wk_moment then = emitter_moment(system, posed, seed);
 #if WK_ON_DEVICE
         shape = wk_shape_in(frame, &system->body, &then);
 #else
@@ -241,10 +243,10 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     const float inherit = (float)wk_number(&system->inherit, &moment);
     kinematics anchor = {zero3(), zero3()};
     if (wk_has_parent(system) && !args->retraced) {
-        anchor = system->of_fire ? spot_in_fire(args, draw) : wk_kinematics_at(&batch->parent, time);
+        anchor = system->of_fire ? sample_fire_point(args, seed) : wk_kinematics_at(&batch->parent, time);
     }
     if (inherit != 0 && (instance->sweeping || args->fixed == NULL)) {
-        anchor.velocity = plus3(anchor.velocity, spot_velocity(args, &shape, &sampled, time, draw));
+        anchor.velocity = plus3(anchor.velocity, emitter_velocity(args, &shape, &sampled, time, seed));
     }
     const real3 position = plus3(anchor.position, real3_of(place));
     const real3 velocity =
@@ -259,7 +261,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     *(wk_stored_word *)(slot + WK_ID * pitch) = args->retraced ? batch->slot : id;
     if (has->outward != 0) {
         wk_put3(slot + has->outward * pitch, pitch,
-                real3_of(wk_unit(away, vector_of(any_direction(draw, WK_FOR_OUTWARD)))));
+                real3_of(wk_unit(away, vector_of(any_direction(seed, WK_FOR_OUTWARD)))));
     }
     if (has->profile != 0) {
         slot[has->profile * pitch] = profile;
@@ -268,7 +270,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
         wk_put3(slot + has->drift * pitch, pitch, zero3());
     }
     if (has->tangents != 0) {
-        put_tangents(system, frame, &sampled, draw, slot + has->tangents * pitch, pitch);
+        put_tangents(system, frame, &sampled, seed, slot + has->tangents * pitch, pitch);
     }
     if (has->strand != 0) {
         *(wk_stored_word *)(slot + has->strand * pitch) =

@@ -10,7 +10,7 @@ static void emit_batch(const void *argument, int item, void *scratch)
     const wk_emission *args = &queue->emission;
     const wk_placed_batch *placed = &queue->batches[item];
     const wk_frame still =
-        placed_emitter(args->instance, args->system, args->tick->to, queue->system_state->pose.frame);
+        placed_emitter(args->instance, args->system, args->time_step->to, queue->system_state->pose.frame);
     for (birth_slot at = placed->first; at.index < placed->first.index + placed->count;
          at.index++, at.rank++, at.id++) {
         emit(args, &placed->batch, at, args->fixed != NULL && !args->instance->sweeping ? &still : NULL);
@@ -31,7 +31,7 @@ void wk_open_birth_queue(wk_birth_queue *queue, wk_particles *particles, int sys
     queue->system_state = &particles->system_states[system];
     const int parent = queue->system->parent.index;
     queue->emission = (wk_emission){.instance = particles->instance,
-                                    .tick = &particles->tick,
+                                    .time_step = &particles->time_step,
                                     .system = queue->system,
                                     .storage = &queue->system_state->storage,
                                     .parents = &particles->system_states[parent >= 0 ? parent : system].storage,
@@ -57,7 +57,7 @@ void wk_refuse_births(wk_birth_queue *queue, double births)
     wk_particles *particles = queue->particles;
     particles->dropped = (int64_t)fmin((double)particles->dropped + births, 9e18);
     if (particles->most == 0) {
-        particles->starved = 1 + (int)(queue->system_state - particles->system_states);
+        particles->failed_system = 1 + (int)(queue->system_state - particles->system_states);
     }
 }
 
@@ -66,7 +66,7 @@ int64_t wk_births_allowed(wk_birth_queue *queue, double wanted)
 {
     const wk_particles *particles = queue->particles;
     const wk_particle_storage *storage = &queue->system_state->storage;
-    if (particles->starved != 0) {
+    if (particles->failed_system != 0) {
         return 0;
     }
     double room = WK_MOST_PARTICLES - (double)storage->count;

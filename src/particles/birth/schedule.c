@@ -14,11 +14,11 @@ typedef struct time_interval {
 static time_interval emitting_interval(const wk_birth_queue *queue)
 {
     const wk_system *system = queue->system;
-    const wk_tick *tick = &queue->particles->tick;
+    const wk_time_step *time_step = &queue->particles->time_step;
     const double begin = system->start > -system->warm_up ? system->start : -system->warm_up;
     const double stop =
         system->of_fire ? system->stop : wk_clamp(queue->particles->instance->stop, -HUGE_VAL, system->stop);
-    return (time_interval){begin, wk_clamp(tick->from, begin, HUGE_VAL), wk_clamp(tick->to, -HUGE_VAL, stop)};
+    return (time_interval){begin, wk_clamp(time_step->from, begin, HUGE_VAL), wk_clamp(time_step->to, -HUGE_VAL, stop)};
 }
 
 /* What is not a particle's own is drawn for a purpose and a turn. */
@@ -27,13 +27,13 @@ static wk_moment moment_of(const wk_birth_queue *queue, double time, uint32_t tu
     return emitter_moment(queue->system, time, wk_hash(queue->system_state->storage.key, turn));
 }
 
-/* The shape's shadow at the scale of its centre, cut down by how much of its box lies outside the picture. A point
- * covers one pixel, and a line is one wide. */
+/* The shape's projected area at the scale of its centre, cut down by how much of its box lies outside the picture. A
+ * point covers one pixel, and a line is one wide. */
 static double pixels_covered(const wk_birth_queue *queue, const wk_moment *moment)
 {
-    const wk_camera *camera = queue->particles->tick.camera;
+    const wk_camera *camera = queue->particles->time_step.camera;
     const wk_body *body = &queue->system->body;
-    const wk_frame frame = wk_emitter_frame(queue->particles->instance, queue->system, moment->time, moment->draw);
+    const wk_frame frame = wk_emitter_frame(queue->particles->instance, queue->system, moment->time, moment->seed);
     const wk_shape shape = wk_shape_in(&frame, body, moment);
     const projection seen = projected(camera, splat3(shape.centre));
     const float middle[2] = {seen.x, seen.y};
@@ -52,7 +52,7 @@ static double pixels_covered(const wk_birth_queue *queue, const wk_moment *momen
     wk_put3(view, 1, sight_line(camera, splat3(shape.centre)));
     /* Away from the middle of a perspective picture, things are drawn larger. */
     const double scale = (double)(seen.scale * seen.scale * seen.distance / at_least(seen.depth, WK_NEAREST_DEPTH));
-    const double pixels = fmax(wk_shadow_area(&shape, body->shape.mesh, wk_from_floats(view)) * scale,
+    const double pixels = fmax(wk_projected_area(&shape, body->shape.mesh, wk_from_floats(view)) * scale,
                                shape.type == WK_LINE ? 2 * (double)length2(reach[0], reach[1]) : 1);
     return wk_clamp(pixels * (double)inside, 0, (double)(sides[0] * sides[1]));
 }
@@ -62,7 +62,7 @@ static void schedule_rate(wk_birth_queue *queue, const time_interval *now)
     const wk_system *system = queue->system;
     wk_system_state *system_state = queue->system_state;
     const double seconds = now->to - now->from;
-    wk_moment moment = moment_of(queue, now->to, queue->particles->tick.number);
+    wk_moment moment = moment_of(queue, now->to, queue->particles->time_step.number);
     double births = system->rate.present ? wk_integral(&system->rate, &moment, now->from) : 0;
     double climb = 0;
     if (system->rate.key_count > 0) {
@@ -71,7 +71,7 @@ static void schedule_rate(wk_birth_queue *queue, const time_interval *now)
         climb -= wk_number(&system->rate, &moment);
         moment.time = now->to;
     }
-    if (system->rate_per_pixel.present && queue->particles->tick.camera != NULL) {
+    if (system->rate_per_pixel.present && queue->particles->time_step.camera != NULL) {
         births += wk_integral(&system->rate_per_pixel, &moment, now->from) * pixels_covered(queue, &moment);
     } else if (system->rate_per_pixel.present) {
         births += 1000 * seconds; /* some, so that a camera can be found for them */
@@ -136,9 +136,9 @@ static void schedule_steady(wk_birth_queue *queue, const time_interval *now)
 static bool weigh_fire(wk_birth_queue *queue)
 {
     wk_particles *particles = queue->particles;
-    const wk_grid *grid = particles->tick.air.grid;
+    const wk_grid *grid = particles->time_step.air.grid;
     if (!wk_reserve(&particles->machine->budget, &particles->weights, ((size_t)grid->count + 1) * sizeof(double))) {
-        particles->starved = particles->most == 0 ? 1 + (int)(queue->system_state - particles->system_states) : 0;
+        particles->failed_system = particles->most == 0 ? 1 + (int)(queue->system_state - particles->system_states) : 0;
         return false;
     }
     const wk_weigh_tiles_args args = {grid, queue->system->parent.fire == WK_IN_FLAME ? WK_FLAME : WK_SOOT,

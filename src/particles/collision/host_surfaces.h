@@ -29,15 +29,15 @@ static inline integer ask_host(const wk_motion_args *plan, particle_path *path, 
     const wick_ray *ray = rays;
     WK_EACH_LANE (lane) {
         if (asking[lane] != 0 && ray->hit) {
-            integer own = lane_numbers() == lane;
+            integer this_lane = lane_numbers() == lane;
             real3 point = blend3(minus3(from, origin), minus3(to, origin), clamped(splat(ray->share), 0.0f, 1.0f));
             real3 normal = unit3(splat3(ray->normal));
             normal = choose3(dot3(normal, minus3(splat3(ray->to), splat3(ray->from))) > 0.0f, minus3(zero3(), normal),
                              normal);
-            plane->point = choose3(own, point, plane->point);
-            plane->normal = choose3(own, normal, plane->normal);
-            plane->velocity = choose3(own, splat3(ray->velocity), plane->velocity);
-            plane->found |= own;
+            plane->point = choose3(this_lane, point, plane->point);
+            plane->normal = choose3(this_lane, normal, plane->normal);
+            plane->velocity = choose3(this_lane, splat3(ray->velocity), plane->velocity);
+            plane->found |= this_lane;
         }
         ray += asking[lane] != 0 ? 1 : 0;
     }
@@ -45,8 +45,8 @@ static inline integer ask_host(const wk_motion_args *plan, particle_path *path, 
 }
 
 /* Each surface that the host names joins the solids as a plane, and the substep is flown again. */
-static inline void meet_host(const wk_motion_args *plan, particle_path *start, particle_path *path, integer sailed,
-                             real3 keyed, integer asking, particle_lanes *particle)
+static inline void collide_with_host(const wk_motion_args *plan, particle_path *start, particle_path *path,
+                                     integer sailed, real3 keyed, integer asking, particle_lanes *particle)
 {
     path->position = particle->position;
     path->last_touch = choose3(sailed, path->last_touch, start->position);
@@ -59,8 +59,8 @@ static inline void meet_host(const wk_motion_args *plan, particle_path *start, p
         }
         start->planes[start->plane_count++] = plane;
         *path = *start;
-        sail(path, found);
-        take_outcome(path, found, keyed, particle);
+        advance_among_solids(path, found);
+        store_path_end(path, found, keyed, particle);
         sailed = asking = found;
         if (start->plane_count == MOST_HOST_PLANES) {
             /* What lies past the last touch is unknown, so it waits there. */

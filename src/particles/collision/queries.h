@@ -1,4 +1,4 @@
-/* What a particle finds when it looks at a solid, and how long it may then fly.
+/* The distance from a particle to a solid, and how long it may then fly.
  * particles/collision/conservative_advancement.h has the method. */
 #ifndef WK_PARTICLES_COLLISION_QUERIES_H
 #define WK_PARTICLES_COLLISION_QUERIES_H
@@ -82,12 +82,12 @@ WK_INLINE contact_plane probe_shape(const wk_shape *shape, real3 local, real ski
 }
 
 /* Close to a triangle, its own plane serves wherever the point is clear of that, so that a particle slides from one
- * triangle to the next without tripping on their edge. `own` is seen from the point. */
-WK_INLINE contact_plane probe_facet(facet own, real skin)
+ * triangle to the next without tripping on their edge. `tri` is relative to the point. */
+WK_INLINE contact_plane probe_triangle(triangle3 tri, real skin)
 {
-    const real3 nearest = nearest_on_facet(own);
-    const real3 face = unit3(facet_area(own));
-    const real height = -dot3(own.a, face);
+    const real3 nearest = nearest_on_triangle(tri);
+    const real3 face = unit3(area_vector(tri));
+    const real height = -dot3(tri.a, face);
     const real gap = length3(nearest) - skin;
     const real over = absolute(height) - skin;
     const integer by_face = (gap < 3.0f * skin) & (over > minimum(-0.5f * skin, gap - 0.1f * skin));
@@ -106,7 +106,7 @@ WK_INLINE contact_plane probe_plane(const host_plane *plane, real3 point, real s
                            .velocity = plane->velocity};
 }
 
-/* What one look finds. */
+/* What one iteration finds. */
 typedef struct contact_query {
     real3 acceleration;
     integer supports; /* how many surfaces hold it */
@@ -119,8 +119,8 @@ typedef struct contact_query {
 
 /* A ring, a polygon or a torus can reach past the plane, but not into the ball of the gap, nor a flat one out of its
  * own plane. The velocity and the acceleration are relative to it, and `surge` is how much faster it may come. */
-WK_INLINE real clear_of_hollows(const wk_shape *shape, const contact_plane *near, real3 axis, real height,
-                                real3 velocity, real3 acceleration, real surge)
+WK_INLINE real time_clear_of_concave(const wk_shape *shape, const contact_plane *near, real3 axis, real height,
+                                     real3 velocity, real3 acceleration, real surge)
 {
     real room =
         at_least(near->gap, 0.0f) + (shape->type == WK_TORUS ? splat(0.1f * shape->half_thickness) : near->skin);
@@ -134,7 +134,7 @@ WK_INLINE real clear_of_hollows(const wk_shape *shape, const contact_plane *near
                                                                 dot3(acceleration, away) - near->allowance)));
 }
 
-WK_INLINE bool has_hollows(const wk_shape *shape)
+WK_INLINE bool is_concave(const wk_shape *shape)
 {
     return shape->type == WK_RING || shape->type == WK_POLYGON || shape->type == WK_TORUS;
 }
@@ -144,47 +144,48 @@ WK_INLINE real resting_speed(real acceleration)
     return square_root(2.0f * WK_LOWEST_HOP * at_least(-acceleration, 0.0f));
 }
 
-WK_INLINE void consider(particle_path *path, contact_query *ahead, const contact_plane *near, integer going, bool moves)
+WK_INLINE void query_plane(particle_path *path, contact_query *query, const contact_plane *near, integer going,
+                           bool moves)
 {
     path->position =
         choose3(going & (near->gap < 0.0f), along3(path->position, near->normal, -near->gap), path->position);
     const real3 relative = minus3(path->velocity, near->velocity);
     const real speed = dot3(relative, near->normal);
     const integer touching = near->gap <= near->skin;
-    real acceleration = dot3(ahead->acceleration, near->normal);
+    real acceleration = dot3(query->acceleration, near->normal);
     real least = acceleration;
     real noise = dot3(relative, relative);
     if (moves) {
-        const real own = dot3(near->acceleration, near->normal);
-        least = choose(path->drag > 0.0f, at_most(acceleration, 0.0f), acceleration) - own - near->allowance;
-        acceleration -= own;
+        const real driven = dot3(near->acceleration, near->normal);
+        least = choose(path->drag > 0.0f, at_most(acceleration, 0.0f), acceleration) - driven - near->allowance;
+        acceleration -= driven;
         noise += 0.01f * dot3(near->velocity, near->velocity);
     }
-    integer held = touching & (ahead->supports > 0);
+    integer held = touching & (query->supports > 0);
     if (any_lane(held)) {
-        held &= (ahead->supports > 2) | (dot3(near->normal, ahead->first_normal) > 0.999f) |
-                (dot3(near->normal, ahead->second_normal) > 0.999f);
+        held &= (query->supports > 2) | (dot3(near->normal, query->first_normal) > 0.999f) |
+                (dot3(near->normal, query->second_normal) > 0.999f);
     }
     real clear = time_of_impact(at_least(near->gap, 0.0f), speed, least);
     integer pressed = touching & inverted(held);
     if (any_lane(pressed)) {
         /* One that only grazes may go on to the surface itself, or rounding could hold it back for ever. */
         clear = choose(pressed, time_of_impact(at_least(near->gap, 0.0f) + 0.5f * near->skin, speed, least), clear);
-        pressed &= going & inverted(ahead->touches) &
+        pressed &= going & inverted(query->touches) &
                    ((speed * absolute(speed) < -1e-10f * noise) |
                     ((acceleration < 0.0f) & (speed < resting_speed(acceleration))));
-        ahead->touched.normal = choose3(pressed, near->normal, ahead->touched.normal);
-        ahead->touched.velocity = choose3(pressed, near->velocity, ahead->touched.velocity);
-        ahead->touched.acceleration = choose3(pressed, near->acceleration, ahead->touched.acceleration);
-        ahead->touches |= pressed;
+        query->touched.normal = choose3(pressed, near->normal, query->touched.normal);
+        query->touched.velocity = choose3(pressed, near->velocity, query->touched.velocity);
+        query->touched.acceleration = choose3(pressed, near->acceleration, query->touched.acceleration);
+        query->touches |= pressed;
     }
     if (moves) {
         /* A second support may have changed what the first must give. One that is crushed still gets on. */
         const real unheld = time_of_impact(at_least(near->gap, 0.0f) + 0.5f * near->skin, speed, acceleration);
         clear = choose(held, maximum(unheld, 0.1f * near->horizon), clear);
-        ahead->clear = minimum(ahead->clear, minimum(clear, near->horizon));
+        query->clear = minimum(query->clear, minimum(clear, near->horizon));
     } else {
-        ahead->clear = choose(held, ahead->clear, minimum(ahead->clear, clear));
+        query->clear = choose(held, query->clear, minimum(query->clear, clear));
     }
 }
 

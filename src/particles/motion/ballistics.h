@@ -30,12 +30,12 @@ WK_INLINE ballistic_terms ballistic_terms_of(real drag, real seconds)
     return (ballistic_terms){kept, first * seconds, second * seconds * seconds};
 }
 
-WK_INLINE real3 flown_offset(ballistic_terms over, real3 velocity, real3 pull)
+WK_INLINE real3 ballistic_offset(ballistic_terms over, real3 velocity, real3 pull)
 {
     return along3(times3(velocity, over.reach), pull, over.bend);
 }
 
-WK_INLINE real3 flown_velocity(ballistic_terms over, real3 velocity, real3 pull)
+WK_INLINE real3 ballistic_velocity(ballistic_terms over, real3 velocity, real3 pull)
 {
     return along3(times3(velocity, over.kept), pull, over.reach);
 }
@@ -53,7 +53,7 @@ WK_INLINE real time_of_impact(real gap, real speed, real acceleration)
 }
 
 /* Rounding may not keep a particle alive for a frame more, at any frame rate. */
-WK_INLINE integer is_spent(real age, real life)
+WK_INLINE integer is_expired(real age, real life)
 {
     return age >= life * (1.0f - 1e-6f) - 1e-6f;
 }

@@ -13,7 +13,7 @@ typedef struct particle_lanes {
     real3 outward, scatter;   /* the ways of `spherical_velocity` and `random_velocity` */
     real profile;
     real3 tangents[2];
-    life_span lives; /* over the substep */
+    life_interval lives; /* over the substep */
 
     integer stopped, hit;
     real hit_age;
@@ -22,7 +22,7 @@ typedef struct particle_lanes {
 
 /* What acts over one substep: dv/dt = pull - drag * v, and a turning about `spin`. */
 typedef struct acceleration_terms {
-    real3 pull, early_pull;
+    real3 pull, weighted_pull;
     real drag;
     real3 spin;
     bool spins;
@@ -65,16 +65,16 @@ static inline real3 air_velocity_at(const wk_air *air, real3 point)
 }
 
 /* The draws last a fixed time of the particle's life, so the frame rate does not change how far they scatter it. */
-static inline real3 random_pull(const wk_force_settings *settings, const life_span *whose, unsigned index)
+static inline real3 random_pull(const wk_force_settings *settings, const life_interval *lives, unsigned index)
 {
     const float per_second = (float)(1 / settings->interval);
-    const real first = at_most(whose->age * per_second, 1e9f);
-    const real width = at_least(whose->span * per_second, 1e-9f);
-    const word draw = rehashed(whose->draw, WK_FOR_FORCES + index) + (word)truncated(first);
-    const real3 earlier = in_unit_ball(mixed(draw), 0);
+    const real first = at_most(lives->age * per_second, 1e9f);
+    const real width = at_least(lives->span * per_second, 1e-9f);
+    const word seed = rehashed(lives->seed, WK_FOR_FORCES + index) + (word)truncated(first);
+    const real3 earlier = in_unit_ball(mixed(seed), 0);
     const real later = at_least(1.0f - (to_real(truncated(first)) + 1.0f - first) / width, 0.0f);
     return any_lane(later > 0.0f)
-               ? choose3(later > 0.0f, blend3(earlier, in_unit_ball(mixed(draw + 1U), 0), later), earlier)
+               ? choose3(later > 0.0f, blend3(earlier, in_unit_ball(mixed(seed + 1U), 0), later), earlier)
                : earlier;
 }
 
@@ -82,14 +82,14 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
                                                const particle_lanes *particle, real3 middle)
 {
     const wk_system *system = plan->system;
-    const life_span *whose = &particle->lives;
-    const means gravity = means_of(&system->gravity, 3, whose);
-    const means wind = means_of(&system->wind, 3, whose);
-    const real per_mass = 1.0f / mean_number(&system->mass, whose);
-    acceleration_terms on = {.drag = at_most(mean_number(&system->drag, whose) * per_mass, 1e9f)};
-    real3 pull = times3(mean_triple(&system->air_velocity, whose), on.drag);
+    const life_interval *lives = &particle->lives;
+    const means gravity = means_of(&system->gravity, 3, lives);
+    const means wind = means_of(&system->wind, 3, lives);
+    const real per_mass = 1.0f / mean_number(&system->mass, lives);
+    acceleration_terms on = {.drag = at_most(mean_number(&system->drag, lives) * per_mass, 1e9f)};
+    real3 pull = times3(mean_triple(&system->air_velocity, lives), on.drag);
     if (system->follow_fire.present) {
-        real follow = mean_number(&system->follow_fire, whose);
+        real follow = mean_number(&system->follow_fire, lives);
         pull = along3(pull, air_velocity_at(&plan->air, middle), follow);
         on.drag += follow;
     }
@@ -97,50 +97,50 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
         const wk_force *force = &forces[index].force;
         const wk_force_settings *settings = FOLLOW(forces[index].settings);
         if (force->type == WK_ELECTROMAGNETIC) {
-            real charge = mean_number(&system->charge, whose) * per_mass;
+            real charge = mean_number(&system->charge, lives) * per_mass;
             pull = along3(pull, splat3(force->electric), charge);
             on.spin = bounded3(along3(on.spin, splat3(force->magnetic), -charge));
             on.spins = true;
         } else if (is_acceleration_field(force)) {
             const bool white_noise = force->type == WK_RANDOM_FORCE && settings->size == 0;
-            real3 way = white_noise ? random_pull(settings, whose, (unsigned)index) : field_acceleration(force, middle);
-            pull = along3(pull, way, mean_number(&settings->strength, whose));
+            real3 way = white_noise ? random_pull(settings, lives, (unsigned)index) : field_acceleration(force, middle);
+            pull = along3(pull, way, mean_number(&settings->strength, lives));
         }
     }
-    on.pull = plus3(pull, plus3(first3(gravity.even), first3(wind.even)));
-    on.early_pull = plus3(pull, plus3(first3(gravity.early), first3(wind.early)));
+    on.pull = plus3(pull, plus3(first3(gravity.mean), first3(wind.mean)));
+    on.weighted_pull = plus3(pull, plus3(first3(gravity.weighted), first3(wind.weighted)));
     return on;
 }
 
 /* The mean velocity at which the flows and vortices carry a point over the substep, while `other` moves it too. Flows
  * are read halfway, and a vortex turns it exactly between the two halves of all else. */
-static inline real3 carried_velocity(const wk_motion_args *plan, const wk_placed_force *forces, const life_span *whose,
-                                     real3 point, real3 other)
+static inline real3 carried_velocity(const wk_motion_args *plan, const wk_placed_force *forces,
+                                     const life_interval *lives, real3 point, real3 other)
 {
     const wk_placed_force *end = forces + plan->force_count;
     real3 flow = zero3();
     for (const wk_placed_force *placed = forces; placed < end; placed++) {
         if (placed->force.type == WK_FLOW) {
-            real3 uniform = mean_triple(&FOLLOW(placed->settings)->velocity, whose);
+            real3 uniform = mean_triple(&FOLLOW(placed->settings)->velocity, lives);
             real3 first = flow_at(placed, uniform, point);
             bool varies = FOLLOW(FOLLOW(placed->settings)->field.values) != NULL;
-            flow = plus3(flow, varies ? flow_at(placed, uniform, along3(point, plus3(first, other), 0.5f * whose->span))
+            flow = plus3(flow, varies ? flow_at(placed, uniform, along3(point, plus3(first, other), 0.5f * lives->span))
                                       : first);
         }
     }
-    const real seconds = at_least(whose->span, 1e-9f);
-    const real3 middle = along3(point, plus3(flow, other), 0.5f * whose->span);
+    const real seconds = at_least(lives->span, 1e-9f);
+    const real3 middle = along3(point, plus3(flow, other), 0.5f * lives->span);
     real3 swung = zero3();
     for (const wk_placed_force *placed = forces; placed < end; placed++) {
         if (placed->force.type == WK_VORTEX) {
-            real magnitude = mean_number(&FOLLOW(placed->settings)->magnitude, whose);
+            real magnitude = mean_number(&FOLLOW(placed->settings)->magnitude, lives);
             swung = plus3(swung, vortex_shift(&placed->force, plus3(middle, swung), magnitude, seconds));
         }
     }
     return along3(flow, swung, 1.0f / seconds);
 }
 
-/* Hin and Post's walk. The drift up the gradient keeps an even crowd even. */
+/* A random walk (Hin and Post 1993). The drift up the gradient keeps an even density even. */
 static inline real3 eddy_velocity(const wk_motion_args *plan, const wk_placed_force *forces,
                                   const particle_lanes *particle, int substep)
 {
@@ -150,10 +150,10 @@ static inline real3 eddy_velocity(const wk_motion_args *plan, const wk_placed_fo
             real3 gradient;
             real factor = mean_number(&FOLLOW(forces[index].settings)->diffusivity, &particle->lives);
             real diffusivity = factor * diffusivity_at(&forces[index], particle->position, &gradient);
-            word draw = rehashed(rehashed(particle->lives.draw, WK_FOR_FORCES + (unsigned)index),
+            word seed = rehashed(rehashed(particle->lives.seed, WK_FOR_FORCES + (unsigned)index),
                                  plan->number * WK_MOST_SUBSTEPS + (unsigned)substep);
             real speed = square_root(2.0f * diffusivity / at_least(particle->lives.span, 1e-9f));
-            sum = plus3(sum, along3(times3(gradient, factor), normal_deviates(draw), speed));
+            sum = plus3(sum, along3(times3(gradient, factor), normal_deviates(seed), speed));
         }
     }
     return sum;
@@ -175,7 +175,7 @@ static inline void carry_tangents(const wk_motion_args *plan, const wk_placed_fo
     particle->tangents[1] = choose3(active, unit3(across3(moved[1], moved[0])), particle->tangents[1]);
 }
 
-WK_INLINE void take_outcome(const particle_path *path, integer lanes, real3 keyed, particle_lanes *particle)
+WK_INLINE void store_path_end(const particle_path *path, integer lanes, real3 keyed, particle_lanes *particle)
 {
     particle->position = choose3(lanes, path->position, particle->position);
     particle->velocity = choose3(lanes, minus3(path->velocity, plus3(keyed, path->carried)), particle->velocity);
@@ -194,15 +194,15 @@ WK_INLINE void note_hits(const particle_path *path, integer lanes, particle_lane
 
 #if WK_ON_DEVICE
 #define ASKS_HOST(plan) false
-#define meet_host(plan, start, path, sailed, keyed, asking, particle)
+#define collide_with_host(plan, start, path, sailed, keyed, asking, particle)
 #else
 #include "particles/collision/host_surfaces.h"
 #endif
 
 /* Flies the substep again among the solids, for those that come near one. `particle` has flown it freely from `start`.
  */
-static inline void meet_solids(const wk_motion_args *plan, particle_path *start, real3 keyed, integer active,
-                               particle_lanes *particle)
+static inline void collide_with_solids(const wk_motion_args *plan, particle_path *start, real3 keyed, integer active,
+                                       particle_lanes *particle)
 {
     const wk_system *system = plan->system;
     const integer near = active & may_reach_solids(plan, start->position, start->velocity,
@@ -222,17 +222,17 @@ static inline void meet_solids(const wk_motion_args *plan, particle_path *start,
         again = *start;
         path = &again;
     }
-    sail(path, near);
-    take_outcome(path, near, keyed, particle);
+    advance_among_solids(path, near);
+    store_path_end(path, near, keyed, particle);
     if (ASKS_HOST(plan)) {
-        meet_host(plan, start, path, near, keyed, active, particle);
+        collide_with_host(plan, start, path, near, keyed, active, particle);
     } else {
         note_hits(path, near, particle);
     }
 }
 
 /* Whether the system's space is local, and moves in this step. */
-WK_INLINE bool rides_emitter(const wk_motion_args *plan)
+WK_INLINE bool in_moving_space(const wk_motion_args *plan)
 {
     return plan->emitter_segments > 0;
 }
@@ -253,15 +253,16 @@ WK_SELDOM void turn_particle(const rigid_state *from, const rigid_state *to, int
     }
 }
 
-/* `ride` is the mean velocity at which its space carries it. */
-WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 ride, integer active,
+/* `local_motion` is the mean velocity at which its space carries it. */
+WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 local_motion, integer active,
                                  particle_lanes *particle)
 {
     const wk_system *system = plan->system;
     const real seconds = particle->lives.span;
     const bool forced = plan->force_count > 0;
     const wk_placed_force *forces = forced ? plan->forces + (ptrdiff_t)substep * plan->force_count : NULL;
-    const real3 keyed = wk_has_velocity_terms(system) ? plus3(keyed_velocity(system, particle), ride) : ride;
+    const real3 keyed =
+        wk_has_velocity_terms(system) ? plus3(keyed_velocity(system, particle), local_motion) : local_motion;
     const real3 heading = plus3(particle->velocity, keyed);
     real3 carried = zero3();
     if (forced) {
@@ -283,9 +284,9 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
     const real3 position = particle->position;
     const real3 added = plus3(keyed, carried);
     const ballistic_terms over = ballistic_terms_of(on.drag, seconds);
-    particle->position =
-        choose3(active, plus3(position, along3(flown_offset(over, velocity, on.early_pull), added, seconds)), position);
-    particle->velocity = choose3(active, flown_velocity(over, velocity, on.pull), particle->velocity);
+    particle->position = choose3(
+        active, plus3(position, along3(ballistic_offset(over, velocity, on.weighted_pull), added, seconds)), position);
+    particle->velocity = choose3(active, ballistic_velocity(over, velocity, on.pull), particle->velocity);
     if (wk_meets_solids(system)) {
         particle_path path; /* most of it is set only for a flight that comes near a solid */
         path.plan = plan;
@@ -298,7 +299,7 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
         path.velocity = plus3(velocity, added);
         path.carried = carried;
         path.left = seconds;
-        meet_solids(plan, &path, keyed, active, particle);
+        collide_with_solids(plan, &path, keyed, active, particle);
     }
     if (on.spins) {
         particle->velocity = choose3(active, gyrated(particle->velocity, on.spin, 0.5f * seconds), particle->velocity);
@@ -318,33 +319,37 @@ typedef struct local_substep {
 
 #define SHORTEST_CHORD 1e-4f /* seconds; over less, rounding would hide the velocity */
 
-WK_SELDOM void begin_ride(const wk_motion_args *plan, real since, real until, integer active, particle_lanes *particle,
-                          local_substep *ride)
+WK_SELDOM void begin_local_substep(const wk_motion_args *plan, real since, real until, integer active,
+                                   particle_lanes *particle, local_substep *local_motion)
 {
     const real seconds = particle->lives.span;
     const rigid_state start = emitter_at(plan, since);
-    ride->middle = emitter_at(plan, particle->lives.time + 0.5f * seconds);
-    ride->end = emitter_at(plan, until);
-    ride->start = particle->position;
-    ride->shift = shift_with(&start, &ride->end, particle->position);
-    turn_particle(&start, &ride->middle, active, particle);
-    const real3 own = plus3(particle->velocity, keyed_velocity(plan->system, particle));
-    const real3 swerve = minus3(turned_with(&ride->middle, &ride->end, own), own);
-    ride->velocity =
-        choose3(seconds > SHORTEST_CHORD, along3(swerve, ride->shift, 1.0f / at_least(seconds, SHORTEST_CHORD)),
+    local_motion->middle = emitter_at(plan, particle->lives.time + 0.5f * seconds);
+    local_motion->end = emitter_at(plan, until);
+    local_motion->start = particle->position;
+    local_motion->shift = shift_with(&start, &local_motion->end, particle->position);
+    turn_particle(&start, &local_motion->middle, active, particle);
+    const real3 relative = plus3(particle->velocity, keyed_velocity(plan->system, particle));
+    const real3 swerve = minus3(turned_with(&local_motion->middle, &local_motion->end, relative), relative);
+    local_motion->velocity =
+        choose3(seconds > SHORTEST_CHORD, along3(swerve, local_motion->shift, 1.0f / at_least(seconds, SHORTEST_CHORD)),
                 velocity_with(&start, particle->position));
 }
 
 /* The flight went by a chord, which is right but for how the space turns what an acceleration added. Among solids it
  * stands, since a correction could lead through one. */
-WK_SELDOM void end_ride(const wk_motion_args *plan, const local_substep *ride, integer active, particle_lanes *particle)
+WK_SELDOM void end_local_substep(const wk_motion_args *plan, const local_substep *local_motion, integer active,
+                                 particle_lanes *particle)
 {
     if (!wk_meets_solids(plan->system)) {
-        const real3 own = along3(minus3(particle->position, ride->start), ride->velocity, -particle->lives.span);
-        const real3 there = plus3(ride->start, plus3(ride->shift, turned_with(&ride->middle, &ride->end, own)));
+        const real3 relative =
+            along3(minus3(particle->position, local_motion->start), local_motion->velocity, -particle->lives.span);
+        const real3 there =
+            plus3(local_motion->start,
+                  plus3(local_motion->shift, turned_with(&local_motion->middle, &local_motion->end, relative)));
         particle->position = choose3(active, there, particle->position);
     }
-    turn_particle(&ride->middle, &ride->end, active, particle);
+    turn_particle(&local_motion->middle, &local_motion->end, active, particle);
 }
 
 /* Flies each particle from the step's start, or its birth, to the step's end, its death or `until` seconds into the
@@ -365,15 +370,15 @@ WK_INLINE void integrate(const wk_motion_args *plan, real age, real until, parti
         if (!any_lane(active)) {
             continue;
         }
-        local_substep ride;
-        if (rides_emitter(plan)) {
+        local_substep local_motion;
+        if (in_moving_space(plan)) {
             const integer newborn = (age <= plan->dt) & (born >= start);
-            begin_ride(plan, choose(newborn, WK_POSED_BIRTH(born, plan->dt), particle->lives.time), at_most(dies, end),
-                       active, particle, &ride);
+            begin_local_substep(plan, choose(newborn, WK_POSED_BIRTH(born, plan->dt), particle->lives.time),
+                                at_most(dies, end), active, particle, &local_motion);
         }
-        integrate_substep(plan, substep, rides_emitter(plan) ? ride.velocity : zero3(), active, particle);
-        if (rides_emitter(plan)) {
-            end_ride(plan, &ride, active, particle);
+        integrate_substep(plan, substep, in_moving_space(plan) ? local_motion.velocity : zero3(), active, particle);
+        if (in_moving_space(plan)) {
+            end_local_substep(plan, &local_motion, active, particle);
         }
     }
     const real last_age =

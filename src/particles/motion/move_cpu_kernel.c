@@ -6,7 +6,7 @@
 #define BATCH 256
 #define PREFETCH_AHEAD 96 /* particles */
 
-/* Here WK_BIRTH holds the age at the step's end, and WK_ID the draw. */
+/* Here WK_BIRTH holds the age at the step's end, and WK_ID the seed. */
 typedef struct batch {
     float channels[WK_MOST_MOVING_CHANNELS][BATCH + WK_WIDEST_VECTOR];
     struct {
@@ -118,11 +118,11 @@ static void gather(const wk_motion_args *plan, const wk_particle_storage *storag
     }
     work->channels[WK_BIRTH][entry] = storage->clock - home[WK_BIRTH * pitch];
     /* Nothing else of such a system is drawn at random, and the ids lie outside the cache. */
-    word draw = {0};
+    word seed = {0};
     if (plan->system->bounce.restitution.varies || plan->system->bounce.friction.varies) {
-        draw = particle_seed(draw + wk_word_at(block, WK_ID, index), storage->key);
+        seed = particle_seed(seed + wk_word_at(block, WK_ID, index), storage->key);
     }
-    memcpy(&work->channels[WK_ID][entry], &draw, sizeof(float));
+    memcpy(&work->channels[WK_ID][entry], &seed, sizeof(float));
     work->homes[entry].block = block;
     work->homes[entry].index = index;
     if (work->count == BATCH) {
@@ -139,47 +139,47 @@ typedef struct slow_lanes {
 WK_INLINE int stream(const wk_motion_args *plan, const ballistics *all, const wk_particle_storage *storage,
                      wk_block *block, int solids, slow_lanes *slow)
 {
-    const ballistics own = *all; /* which the stores cannot change */
+    const ballistics constants = *all; /* which the stores cannot change */
     const ptrdiff_t pitch = block->pitch;
     const int count = block->count;
     const real clock = splat(storage->clock);
     const real dt = splat(plan->dt);
     integer unused = lane_numbers() - count;
-    int odd_count = 0;
+    int slow_count = 0;
     for (int i = 0; i < count; i += WK_LANES, unused += WK_LANES) {
         float *data = block->data + i;
-        const unsigned lanes = lane_bits(stream_vector(plan, &own, solids, data, pitch, clock, dt, unused > -1));
-        slow[odd_count] = (slow_lanes){(uint16_t)i, (uint16_t)lanes};
-        odd_count += lanes != 0 ? 1 : 0;
+        const unsigned lanes = lane_bits(stream_vector(plan, &constants, solids, data, pitch, clock, dt, unused > -1));
+        slow[slow_count] = (slow_lanes){(uint16_t)i, (uint16_t)lanes};
+        slow_count += lanes != 0 ? 1 : 0;
         UNROLLED
         for (int channel = 0; channel < WK_ID; channel++) {
             __builtin_prefetch(data + channel * pitch + PREFETCH_AHEAD);
         }
     }
-    return odd_count;
+    return slow_count;
 }
 
-static void move_plainly(const wk_motion_args *plan, const ballistics *all, const wk_particle_storage *storage,
-                         wk_block *block, batch *work)
+static void move_ballistic(const wk_motion_args *plan, const ballistics *all, const wk_particle_storage *storage,
+                           wk_block *block, batch *work)
 {
     const int count = block->count;
     const float clock = storage->clock;
     slow_lanes slow[WK_LARGEST_BLOCK / WK_LANES];
-    int odd_count = 0;
+    int slow_count = 0;
     if (all->solids == ONE_FLOOR) {
-        odd_count = stream(plan, all, storage, block, ONE_FLOOR, slow);
+        slow_count = stream(plan, all, storage, block, ONE_FLOOR, slow);
     } else if (all->solids == NO_SOLIDS) {
-        odd_count = stream(plan, all, storage, block, NO_SOLIDS, slow);
+        slow_count = stream(plan, all, storage, block, NO_SOLIDS, slow);
     } else {
-        odd_count = stream(plan, all, storage, block, ANY_SOLIDS, slow);
+        slow_count = stream(plan, all, storage, block, ANY_SOLIDS, slow);
     }
-    for (int entry = 0; entry < odd_count; entry++) {
+    for (int entry = 0; entry < slow_count; entry++) {
         const int i = slow[entry].i;
         unsigned bits = slow[entry].lanes & lane_bits(lane_numbers() < count - i);
         if (storage->channels.end == 0) {
             /* No one asks where these died. */
             const real age = clock - load(wk_array(block, WK_BIRTH) + i);
-            const unsigned spent = bits & lane_bits(is_spent(age, load(wk_array(block, WK_LIFE) + i)));
+            const unsigned spent = bits & lane_bits(is_expired(age, load(wk_array(block, WK_LIFE) + i)));
             for (unsigned left = spent; left != 0; left &= left - 1) {
                 block->dead_count++;
             }
@@ -199,7 +199,7 @@ static void move_block(const wk_motion_args *plan, const ballistics *all, const 
     const int first = plan->only_newborn && index == storage->old_blocks - 1 ? storage->old_count : 0;
     keep_states(plan, storage, block, first, block->count);
     if (plan->ballistic && !plan->only_newborn) {
-        move_plainly(plan, all, storage, block, work);
+        move_ballistic(plan, all, storage, block, work);
     } else {
         move_run(plan, storage, block, first, work);
     }
@@ -248,7 +248,8 @@ static void gather_parents(const wk_retrace_args *args, wk_block *children, int 
         const real age = parents->clock - load(work->channels[WK_BIRTH] + i);
         store(work->channels[WK_BIRTH] + i, age);
         store(work->channels[WK_ID] + i, (real)particle_seed((word)load(work->channels[WK_ID] + i), parents->key));
-        store(work->until + i, only_if(lane_numbers() + i < work->count, trailing_at(args, children, first + i).time));
+        store(work->until + i,
+              only_if(lane_numbers() + i < work->count, pending_children_at(args, children, first + i).time));
         if (has->outward != 0) {
             float *outward = work->channels[0] + (ptrdiff_t)has->outward * (BATCH + WK_WIDEST_VECTOR) + i;
             store_three(outward, BATCH + WK_WIDEST_VECTOR,
@@ -262,7 +263,7 @@ static void place_children(const wk_retrace_args *args, wk_block *children, int 
 {
     const int drift = args->plan.storage->channels.drift;
     for (int i = 0; i < work->count; i += WK_LANES) {
-        const pending_children born = trailing_at(args, children, first + i);
+        const pending_children born = pending_children_at(args, children, first + i);
         for (int lane = 0; lane < wk_min(WK_LANES, work->count - i); lane++) {
             float state[6];
             for (int axis = 0; axis < 3; axis++) {

@@ -28,7 +28,7 @@ WK_KERNEL_WITH(stream_particles, wk_motion_args, plan, slow_list)
         if (stream_vector(plan, &all, all.solids, wk_array(block, 0) + index, block->pitch, storage->clock, plan->dt,
                           NO_LANE)) {
             if (storage->channels.end == 0 &&
-                is_spent(storage->clock - wk_array(block, WK_BIRTH)[index], wk_array(block, WK_LIFE)[index])) {
+                is_expired(storage->clock - wk_array(block, WK_BIRTH)[index], wk_array(block, WK_LIFE)[index])) {
                 mark_particle(block->dead, &block->dead_count, index);
             } else {
                 work->indices[atomic_next(&work->count)] = index;
@@ -83,7 +83,7 @@ WK_KERNEL(retrace_parents, wk_retrace_args, args)
         wk_block *block = wk_block_at(parents, slot / WK_LARGEST_BLOCK);
         GLOBAL const float *first = wk_array(block, 0) + slot % WK_LARGEST_BLOCK;
         const ptrdiff_t pitch = block->pitch;
-        const pending_children born = trailing_at(args, children, index);
+        const pending_children born = pending_children_at(args, children, index);
         const float age = parents->clock - first[WK_BIRTH * pitch];
         particle_lanes particle = load_particles(
             plan, first, pitch, particle_seed(wk_word_at(block, WK_ID, slot % WK_LARGEST_BLOCK), parents->key));

@@ -7,8 +7,8 @@ static wk_rigid rigid_of(const wk_frame *frame)
 {
     wk_rigid rigid;
     wk_to_floats(frame->origin, rigid.origin);
-    for (int own = 0; own < 3; own++) {
-        wk_to_floats(frame->axes[own], rigid.axes[own]);
+    for (int local_axis = 0; local_axis < 3; local_axis++) {
+        wk_to_floats(frame->axes[local_axis], rigid.axes[local_axis]);
     }
     return rigid;
 }
@@ -43,19 +43,21 @@ static void set_deaths(const wk_particles *particles, wk_motion_args *plan)
 {
     const wick_scene *scene = particles->instance->scene;
     const wk_background *background = &scene->render.background;
-    const wk_moment moment = wk_scene_moment(scene, particles->tick.to);
+    const wk_moment moment = wk_scene_moment(scene, particles->time_step.to);
     const wk_frame place = wk_placement(particles->instance, moment.time);
     const wk_frame inverse = wk_inverse_frame(&place);
     plan->to_bounds = rigid_of(&inverse);
-    plan->camera = particles->tick.camera;
+    plan->camera = particles->time_step.camera;
     wk_to_floats(background->color.present ? wk_triple(&background->color, &moment) : (wk_vector){{-1, -1, -1}},
                  plan->background);
 }
 
 static bool fit(wk_particles *particles, const wk_body *body, const wk_system *system, wk_trajectory *out)
 {
-    const wk_mover mover = {particles->instance, body, system, particles->tick.from, particles->tick.to};
-    const wk_fit_outcome outcome = wk_fit_trajectory(&mover, &particles->machine->budget, &particles->segments, out);
+    const wk_moving_body moving_body = {particles->instance, body, system, particles->time_step.from,
+                                        particles->time_step.to};
+    const wk_fit_outcome outcome =
+        wk_fit_trajectory(&moving_body, &particles->machine->budget, &particles->segments, out);
     particles->too_fast = outcome == WK_TOO_FAST_TO_FIT ? body : particles->too_fast;
     return outcome == WK_FITTED;
 }
@@ -67,7 +69,7 @@ static bool fit_solids(wk_particles *particles)
     if (!particles->solids_move || particles->solids_fitted) {
         return true;
     }
-    particles->segments.count = particles->busiest = 0;
+    particles->segments.count = particles->most_segments = 0;
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
         wk_trajectory *path = (wk_trajectory *)particles->solids.data + index;
@@ -75,7 +77,7 @@ static bool fit_solids(wk_particles *particles)
             particles->solid_segments = 0;
             return false;
         }
-        particles->busiest = wk_max(particles->busiest, path->count);
+        particles->most_segments = wk_max(particles->most_segments, path->count);
     }
     particles->solid_segments = particles->segments.count;
     particles->solids_fitted = true;
@@ -113,15 +115,15 @@ static int substeps_of(const wk_motion_args *plan, const wk_system_state *system
 bool wk_plan_motion(wk_particles *particles, int index, wk_motion_args *plan)
 {
     const wk_system *system = wk_system_at(particles->instance->scene, index);
-    const wk_tick *tick = &particles->tick;
+    const wk_time_step *time_step = &particles->time_step;
     const wk_system_state *system_state = &particles->system_states[index];
     *plan = (wk_motion_args){.system = system,
                              .machine = particles->machine,
-                             .from = tick->from,
-                             .dt = tick->dt,
-                             .number = tick->number,
+                             .from = time_step->from,
+                             .dt = time_step->dt,
+                             .number = time_step->number,
                              .ballistic = system_state->ballistic,
-                             .air = tick->air};
+                             .air = time_step->air};
     wk_to_floats(particles->instance->origin, plan->origin);
     if (wk_meets_solids(system)) {
         if (!fit_solids(particles)) {
@@ -129,7 +131,7 @@ bool wk_plan_motion(wk_particles *particles, int index, wk_motion_args *plan)
         }
         plan->solids = particles->solids.data;
         plan->solid_count = particles->instance->scene->solids.count;
-        plan->busiest = particles->busiest;
+        plan->most_segments = particles->most_segments;
     }
     particles->segments.count = particles->solid_segments;
     wk_trajectory emitter = {0};
@@ -151,8 +153,8 @@ void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, 
 {
     const wk_particle_storage *storage = &particles->system_states[system].storage;
     double change = wk_length(wk_minus(to->origin, from->origin));
-    for (int own = 0; own < 3; own++) {
-        change += wk_length(wk_minus(to->axes[own], from->axes[own]));
+    for (int local_axis = 0; local_axis < 3; local_axis++) {
+        change += wk_length(wk_minus(to->axes[local_axis], from->axes[local_axis]));
     }
     if (change > 0 && storage->count > 0) {
         const wk_frame back = wk_inverse_frame(from);

@@ -12,17 +12,17 @@ WK_INLINE real3 mapped(const wk_rigid *map, real3 point)
     return plus3(splat3(map->origin), combined3(map->axes, point));
 }
 
-static integer is_invisible(const wk_motion_args *plan, const life_span *whose)
+static integer is_invisible(const wk_motion_args *plan, const life_interval *lives)
 {
-    const real4 color = value_at(&plan->system->color, 4, whose);
-    const real3 light = times3(first3(color), number_at(&plan->system->brightness, whose));
+    const real4 color = value_at(&plan->system->color, 4, lives);
+    const real3 light = times3(first3(color), number_at(&plan->system->brightness, lives));
     const real3 off = minus3(light, splat3(plan->background));
     integer hidden = largest3(light) <= INVISIBLE;
     if (plan->system->draw.blend == WK_ALPHA) {
         hidden = largest3(make3(absolute(off.x), absolute(off.y), absolute(off.z))) <= SAME_COLOR;
     }
     /* One that fades in is clear at the moment of its birth. */
-    return (hidden | (color.v[3] <= INVISIBLE)) & (whose->age > 1e-3f * plan->dt);
+    return (hidden | (color.v[3] <= INVISIBLE)) & (lives->age > 1e-3f * plan->dt);
 }
 
 static integer is_lost(const wk_motion_args *plan, const particle_lanes *particle)
@@ -30,8 +30,8 @@ static integer is_lost(const wk_motion_args *plan, const particle_lanes *particl
     const wk_system *system = plan->system;
     integer lost = splat_integer(0);
     if ((system->deaths & WK_DIES_OUTSIDE) != 0) {
-        const real3 own = mapped(&plan->to_bounds, particle->position);
-        const real along[3] = {own.x, own.y, own.z};
+        const real3 local = mapped(&plan->to_bounds, particle->position);
+        const real along[3] = {local.x, local.y, local.z};
         for (int axis = 0; axis < 3; axis++) {
             lost |= (along[axis] < (float)system->bounds.min[axis]) | (along[axis] > (float)system->bounds.max[axis]);
         }
@@ -56,19 +56,19 @@ typedef struct step_outcome {
 
 /* `first` is their first channel. */
 WK_INLINE particle_lanes load_particles(const wk_motion_args *plan, GLOBAL const float *first, ptrdiff_t pitch,
-                                        word draw)
+                                        word seed)
 {
     const wk_system *system = plan->system;
     const wk_channels *has = &plan->storage->channels;
     particle_lanes particle;
     particle.position = LOAD3(WK_POSITION);
     particle.velocity = LOAD3(WK_OWN_VELOCITY);
-    particle.lives.draw = draw;
+    particle.lives.seed = seed;
     particle.lives.life = load(first + WK_LIFE * pitch);
     particle.lives.base = plan->from;
     particle.outward = has->outward != 0 ? LOAD3(has->outward) : zero3();
     particle.scatter =
-        system->random_velocity.present ? in_unit_ball(particle.lives.draw, WK_FOR_RANDOM_VELOCITY) : zero3();
+        system->random_velocity.present ? in_unit_ball(particle.lives.seed, WK_FOR_RANDOM_VELOCITY) : zero3();
     particle.profile = has->profile != 0 ? load(first + has->profile * pitch) : splat(1.0f);
     particle.tangents[0] = has->tangents != 0 ? LOAD3(has->tangents) : zero3();
     particle.tangents[1] = has->tangents != 0 ? LOAD3(has->tangents + 3) : zero3();
@@ -83,7 +83,7 @@ WK_INLINE real3 drift_of(const wk_motion_args *plan, const particle_lanes *parti
 {
     const wk_system *system = plan->system;
     real3 drift = keyed_velocity(system, particle);
-    if (rides_emitter(plan)) {
+    if (in_moving_space(plan)) {
         const rigid_state emitter = emitter_at(plan, particle->lives.time);
         drift = plus3(drift, velocity_with(&emitter, particle->position));
     }
@@ -104,7 +104,7 @@ WK_INLINE real3 drift_of(const wk_motion_args *plan, const particle_lanes *parti
 /* The way of `spherical_velocity` as the step began, for one that has flown it up to `last_age`. */
 WK_INLINE real3 first_outward(const wk_motion_args *plan, real3 outward, real age, real last_age)
 {
-    if (!rides_emitter(plan)) {
+    if (!in_moving_space(plan)) {
         return outward;
     }
     const rigid_state last = emitter_at(plan, plan->dt - (age - last_age));
@@ -114,11 +114,11 @@ WK_INLINE real3 first_outward(const wk_motion_args *plan, real3 outward, real ag
 
 /* The long way. `age` is that at the step's end, and `until` is as in integrate(). */
 WK_INLINE step_outcome move_vector(const wk_motion_args *plan, GLOBAL float *first, ptrdiff_t pitch, real age,
-                                   real until, word draw)
+                                   real until, word seed)
 {
     const wk_system *system = plan->system;
     const wk_channels *has = &plan->storage->channels;
-    particle_lanes particle = load_particles(plan, first, pitch, draw);
+    particle_lanes particle = load_particles(plan, first, pitch, seed);
     integrate(plan, age, until, &particle);
 
     STORE3(WK_POSITION, particle.position);
@@ -142,7 +142,7 @@ WK_INLINE step_outcome move_vector(const wk_motion_args *plan, GLOBAL float *fir
         STORE3(has->hit + WK_HIT_VELOCITY, particle.hit_velocity);
         STORE3(has->hit + WK_HIT_NORMAL, particle.hit_normal);
     }
-    integer dead = particle.stopped | is_spent(age, particle.lives.life);
+    integer dead = particle.stopped | is_expired(age, particle.lives.life);
     if ((system->deaths & ~(unsigned)WK_DIES_ON_HIT) != 0) {
         dead |= is_lost(plan, &particle);
     }
@@ -193,7 +193,7 @@ WK_INLINE integer stream_vector(const wk_motion_args *plan, const ballistics *al
     const real3 velocity = LOAD3(WK_OWN_VELOCITY);
     const real age = clock - load(first + WK_BIRTH * pitch);
     const real3 there = plus3(position, along3(all->bent, velocity, all->over.reach));
-    more |= (age <= dt) | is_spent(age, load(first + WK_LIFE * pitch));
+    more |= (age <= dt) | is_expired(age, load(first + WK_LIFE * pitch));
     if (solids == ONE_FLOOR) {
         /* Its height cannot dip and rise again within the step. */
         more |= dot3(there, all->up) - all->height < 3.0f * skin_at(there, all->extent);
@@ -247,16 +247,16 @@ typedef struct pending_children {
     word id;
 } pending_children;
 
-WK_INLINE pending_children trailing_at(const wk_retrace_args *args, wk_block *block, int i)
+WK_INLINE pending_children pending_children_at(const wk_retrace_args *args, wk_block *block, int i)
 {
     const word id = (word)lane_numbers() + (args->first_id + (uint32_t)(block->first + i - args->old_count));
     const real time = args->plan.dt - (args->storage->clock - load(wk_array(block, WK_BIRTH) + i));
-    const life_span spell = {.draw = particle_seed(id, args->storage->key),
-                             .age = args->system_age + time,
-                             .life = splat(args->system_life),
-                             .time = time,
-                             .base = args->plan.from};
-    return (pending_children){time, number_at(&args->system->inherit, &spell), id};
+    const life_interval emitter_life = {.seed = particle_seed(id, args->storage->key),
+                                        .age = args->system_age + time,
+                                        .life = splat(args->system_life),
+                                        .time = time,
+                                        .base = args->plan.from};
+    return (pending_children){time, number_at(&args->system->inherit, &emitter_life), id};
 }
 
 /* Gives one child its parent's position, and its share of the velocity. */

@@ -90,7 +90,7 @@ WK_ARGUMENTS(wk_particle_light_args,
     RECORD(wk_shot, shot),
     RECORD(wk_system, system),
     BUFFER(const wick_particle *, particles),
-    BUFFER(const wk_traits *, traits),
+    BUFFER(const wk_style_data *, style_data),
     PLAIN(int count;),
     BUFFER(wk_received *, received));
 
@@ -100,7 +100,7 @@ WK_ARGUMENTS(wk_setup_args,
     RECORD(wk_system, system),
     PLAIN(int index, count;),
     BUFFER(const wick_particle *, particles),
-    BUFFER(const wk_traits *, traits),
+    BUFFER(const wk_style_data *, style_data),
     BUFFER(GLOBAL wk_link *, links),
     BUFFER(const wk_received *, received), /* NULL if the system is not lit */
     BUFFER(const wk_texture *, puffs),

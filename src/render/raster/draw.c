@@ -37,15 +37,15 @@ static bool add_primitives(wk_renderer *renderer, const wk_particles *particles,
         return false;
     }
     const wk_particle_light_args lighting = {&renderer->shot,      draw_list->system,
-                                             draw_list->particles, draw_list->traits,
+                                             draw_list->particles, draw_list->style_data,
                                              draw_list->count,     lit ? renderer->received.data : NULL};
-    const double time = particles->tick.to;
+    const double time = particles->time_step.to;
     const wk_setup_args setup = {.shot = &renderer->shot,
                                  .system = draw_list->system,
                                  .index = draw_list->index,
                                  .count = draw_list->count,
                                  .particles = draw_list->particles,
-                                 .traits = draw_list->traits,
+                                 .style_data = draw_list->style_data,
                                  .links = draw_list->links,
                                  .received = lighting.received,
                                  .puffs = renderer->puffs.data,
@@ -101,7 +101,7 @@ bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles)
     for (int index = 0; index < scene->particles.count && drawn; index++) {
         if (draws_as_points(renderer, wk_system_at(scene, index), occluded)) {
             wk_point_args args = {&renderer->shot, wk_system_at(scene, index), &particles->system_states[index].storage,
-                                  .time = particles->tick.to};
+                                  .time = particles->time_step.to};
             drawn = rasterizer_of(renderer)->draw_points(renderer, &args);
         } else {
             drawn = add_primitives(renderer, particles, index, next);

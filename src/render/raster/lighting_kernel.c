@@ -19,8 +19,8 @@ static shading_points sitters_from(const wk_particle_light_args *lighting, int f
         set_lane(&who.position, lane, lighting->particles[index].position);
         set_lane(&who.albedo, lane, lighting->particles[index].color);
         LANE(who.radius, lane) = lighting->particles[index].size / 2;
-        if (lighting->traits != NULL) {
-            set_lane(&who.normal, lane, lighting->traits[index].normal);
+        if (lighting->style_data != NULL) {
+            set_lane(&who.normal, lane, lighting->style_data[index].normal);
         }
     }
     who.albedo = make3(at_most(who.albedo.x, WHITEST), at_most(who.albedo.y, WHITEST), at_most(who.albedo.z, WHITEST));

@@ -15,7 +15,7 @@ typedef struct point_lanes {
 WK_INLINE point_lanes dots_at(const wk_point_args *dotting, wk_block *block, int i)
 {
     const wk_camera *camera = &dotting->shot->stage.camera;
-    const life_span now = lives_in(dotting->storage, block, i, dotting->time);
+    const life_interval now = life_interval_at(dotting->storage, block, i, dotting->time);
     const real4 color = value_at(&dotting->system->color, 4, &now);
     const real strength = number_at(&dotting->system->brightness, &now) * at_most(color.v[3], 1.0f);
     const projection seen = projected(camera, load_three(wk_array(block, WK_POSITION) + i, block->pitch));

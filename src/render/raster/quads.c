@@ -58,8 +58,8 @@ static void lay_out(const quad_args *args, int index, wick_quad *quad)
         return;
     }
     if (wk_has_tail(draw_list->system)) {
-        const real3 tail = splat3(draw_list->traits[index].tail);
-        const float tail_radius = draw_list->traits[index].tail_size / 2;
+        const real3 tail = splat3(draw_list->style_data[index].tail);
+        const float tail_radius = draw_list->style_data[index].tail_size / 2;
         const real3 side = side_of(args->camera, centre, minus3(centre, tail));
         const real3 ahead = unit3(cross3(side, sight_line(args->camera, centre)));
         span(quad, along3(tail, ahead, -tail_radius), times3(side, tail_radius), along3(centre, ahead, radius),
@@ -69,8 +69,8 @@ static void lay_out(const quad_args *args, int index, wick_quad *quad)
     real3 right = unit3(splat3(args->camera->right));
     real3 up = times3(unit3(splat3(args->camera->down)), -1);
     if (draw_list->system->draw.style == WK_SURFACE_STYLE) {
-        right = square_to3(splat3(draw_list->traits[index].normal));
-        up = cross3(splat3(draw_list->traits[index].normal), right);
+        right = square_to3(splat3(draw_list->style_data[index].normal));
+        up = cross3(splat3(draw_list->style_data[index].normal), right);
     }
     const rotation2 about = turning_of(particle->angle / 360);
     const real3 across = times3(along3(times3(right, about.cosine), up, about.sine), radius);

@@ -111,7 +111,7 @@ static void shape_flat(const wk_setup_args *args, int index, float radius, wk_pr
     float half[2] = {radius, primitive->kind == WK_BALL ? radius : radius * (float)draw->aspect};
     if (draw->style == WK_SURFACE_STYLE) {
         const real3 normal =
-            as_seen(&args->shot->stage.camera, splat3(particle->position), splat3(args->traits[index].normal));
+            as_seen(&args->shot->stage.camera, splat3(particle->position), splat3(args->style_data[index].normal));
         const float tilt = length2(normal.x, normal.y);
         about = tilt > 1e-4f ? (rotation2){normal.y / tilt, normal.x / tilt} : (rotation2){1, 0};
         half[1] = radius * fabsf(normal.z);
@@ -227,21 +227,21 @@ static projection clipped(const wk_camera *camera, end *own, const end *other)
 static bool shape_long(const wk_setup_args *args, int index, wk_primitive *primitive)
 {
     const wk_camera *camera = &args->shot->stage.camera;
-    const wk_traits *traits = &args->traits[index];
+    const wk_style_data *style_data = &args->style_data[index];
     const int older = primitive->kind == WK_BAND ? args->links[index].older : index;
     if (older < 0) {
         return false;
     }
     end head = {.point = splat3(args->particles[index].position), .size = args->particles[index].size};
-    end tail = {.point = splat3(traits->tail), .size = args->particles[older].size};
+    end tail = {.point = splat3(style_data->tail), .size = args->particles[older].size};
     color_of(&args->particles[older], primitive->tail.color);
     if (primitive->kind == WK_BAND) {
         tail.point = splat3(args->particles[older].position);
         cut_at(args, index, primitive->tail.cuts[0]);
         cut_at(args, older, primitive->tail.cuts[1]);
     } else if (args->system->draw.style == WK_STREAK_STYLE) {
-        tail.size = traits->tail_size;
-        COPY(primitive->tail.color, traits->tail_color, 4);
+        tail.size = style_data->tail_size;
+        COPY(primitive->tail.color, style_data->tail_color, 4);
     }
     light_evenly(args, index, primitive->color);
     light_evenly(args, older, primitive->tail.color);
