@@ -16,7 +16,7 @@ void check_range(double found, double low, double high, const char *what, const 
 
 double draw(uint32_t *seed, double low, double high)
 {
-    return low + (high - low) * (wk_signed_unit(wk_hash((*seed)++, 0)) + 1) / 2;
+    return low + (high - low) * (wk_hash((*seed)++, 0) / (double)UINT32_MAX);
 }
 
 const char *text(const char *format, ...)

@@ -244,9 +244,10 @@ static wick_status start_workers(wick_pool *pool, wick_error *error)
     return WICK_OK;
 }
 
-static wick_status make_pool(const wick_jobs *host, wick_pool **pool, wick_error *error)
+wick_status wk_pool_create(const wick_jobs *host, wick_pool **pool, wick_error *error)
 {
     const int threads = host->threads;
+    *pool = NULL;
     if (threads < 1 || threads > WICK_MOST_THREADS) {
         return WK_FAIL(error, WICK_BAD_INPUT, "expected from 1 to %d threads, not %d", WICK_MOST_THREADS, threads);
     }
@@ -272,15 +273,9 @@ static wick_status make_pool(const wick_jobs *host, wick_pool **pool, wick_error
     return status;
 }
 
-wick_status wk_pool_create(int threads, const wick_allocator *allocator, wick_pool **pool, wick_error *error)
-{
-    *pool = NULL;
-    return make_pool(&(wick_jobs){.threads = threads, .allocator = allocator}, pool, error);
-}
-
 wick_status wick_pool_create(int threads, wick_pool **pool, wick_error *error)
 {
-    return wk_pool_create(threads, NULL, pool, error);
+    return wk_pool_create(&(wick_jobs){.threads = threads}, pool, error);
 }
 
 wick_status wick_pool_borrow(const wick_jobs *jobs, wick_pool **pool, wick_error *error)
@@ -290,7 +285,7 @@ wick_status wick_pool_borrow(const wick_jobs *jobs, wick_pool **pool, wick_error
     if (!WK_READ_SIZED(&copy, jobs, allocator) || copy.run == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "wick_jobs needs its size and a function to run jobs");
     }
-    return make_pool(&copy, pool, error);
+    return wk_pool_create(&copy, pool, error);
 }
 
 void wick_pool_destroy(wick_pool *pool)

@@ -12,7 +12,8 @@ typedef void wk_task(const void *job, int item, void *scratch);
 /* Runs items 0 to count - 1 in any order, with denormal numbers flushed to zero. */
 void wk_parallel(wick_pool *pool, wk_task *task, const void *job, int count);
 
-wick_status wk_pool_create(int threads, const wick_allocator *allocator, wick_pool **pool, wick_error *error);
+/* With no `run`, it starts threads of its own. */
+wick_status wk_pool_create(const wick_jobs *host, wick_pool **pool, wick_error *error);
 int wk_thread_count(const wick_pool *pool);
 
 #endif

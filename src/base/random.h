@@ -20,12 +20,6 @@ static inline uint32_t wk_hash_text(uint32_t state, const char *text)
     return state;
 }
 
-/* Uniform from -1 to 1. */
-static inline double wk_signed_unit(uint32_t hash)
-{
-    return hash / 2147483647.5 - 1;
-}
-
 /* From 0 to 1: one coordinate of a sequence whose every run is evenly spread over a line, a square or a cube. The steps
  * are Roberts's generalised golden ratios. A line has a second coordinate too, for an angle about it. */
 static inline double wk_lattice(int64_t rank, int dimensions, int axis)

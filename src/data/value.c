@@ -4,13 +4,6 @@
 
 WK_DEFINE_VARY(vary_doubles, double, double, wk_clamp)
 
-static inline void copy_components(double *to, GLOBAL const double *from)
-{
-    for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
-        to[component] = from[component];
-    }
-}
-
 /* The slope at a key is that between its neighbours. A loop's ends are neighbours; other ends ease in and out. */
 static double slope_at(const wk_value *value, int index, int component)
 {
@@ -28,14 +21,10 @@ static double slope_at(const wk_value *value, int index, int component)
     return rise / (keys[1].at - keys[0].at + keys[last].at - keys[last - 1].at);
 }
 
-static void interpolate(const wk_value *value, double at, double out[WK_MOST_COMPONENTS])
+static void interpolate(const wk_value *value, double at, int components, double *out)
 {
     const wk_key *keys = FOLLOW(value->keys);
     const int last = value->key_count - 1;
-    if (last == 0) {
-        copy_components(out, keys[0].value);
-        return;
-    }
     if (value->loop) {
         double period = keys[last].at - keys[0].at;
         at -= period * floor((at - keys[0].at) / period);
@@ -44,7 +33,7 @@ static void interpolate(const wk_value *value, double at, double out[WK_MOST_COM
     const int after = before + 1;
     double span = keys[after].at - keys[before].at;
     double share = wk_clamp((at - keys[before].at) / span, 0, 1);
-    for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
+    for (int component = 0; component < components; component++) {
         double rise = keys[after].value[component] - keys[before].value[component];
         out[component] = keys[before].value[component] + rise * share;
         if (value->smooth) {
@@ -55,35 +44,19 @@ static void interpolate(const wk_value *value, double at, double out[WK_MOST_COM
     }
 }
 
-static inline void evaluate(const wk_value *value, const wk_moment *moment, int components,
-                            double out[WK_MOST_COMPONENTS])
+void wk_evaluate(const wk_value *value, const wk_moment *moment, int components, double *out)
 {
-    if (value->key_count == 0) {
-        copy_components(out, value->mean);
-    } else {
+    if (value->key_count > 1) {
         const wk_key_clock timing = wk_key_clock_of(value, moment);
-        interpolate(value, value->over_life ? (moment->time - timing.zero) / timing.unit : moment->time, out);
+        interpolate(value, value->over_life ? (moment->time - timing.zero) / timing.unit : moment->time, components,
+                    out);
+    } else {
+        GLOBAL const double *numbers = value->key_count == 0 ? value->mean : FOLLOW(value->keys)->value;
+        for (int component = 0; component < components; component++) {
+            out[component] = numbers[component];
+        }
     }
     vary_doubles(value, components, moment->seed, out);
-}
-
-double wk_varying_number(const wk_value *value, const wk_moment *moment)
-{
-    double out[WK_MOST_COMPONENTS];
-    evaluate(value, moment, 1, out);
-    return out[0];
-}
-
-void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_MOST_COMPONENTS])
-{
-    evaluate(value, moment, WK_MOST_COMPONENTS, out);
-}
-
-wk_vector wk_varying_triple(const wk_value *value, const wk_moment *moment)
-{
-    double out[WK_MOST_COMPONENTS];
-    evaluate(value, moment, 3, out);
-    return (wk_vector){{out[0], out[1], out[2]}};
 }
 
 /* From the first key to `at`, with no loop. */

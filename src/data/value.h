@@ -64,9 +64,7 @@ static inline wk_key_clock wk_key_clock_of(const wk_value *value, const wk_momen
         } \
     }
 
-void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_MOST_COMPONENTS]);
-double wk_varying_number(const wk_value *value, const wk_moment *moment);
-wk_vector wk_varying_triple(const wk_value *value, const wk_moment *moment);
+void wk_evaluate(const wk_value *value, const wk_moment *moment, int components, double *out);
 
 /* Of the first component, from `from` up to the moment's time. */
 double wk_integral(const wk_value *value, const wk_moment *moment, double from);
@@ -82,13 +80,20 @@ static inline bool wk_is_constant(const wk_value *value)
 
 static inline double wk_number(const wk_value *value, const wk_moment *moment)
 {
-    return wk_is_constant(value) ? value->mean[0] : wk_varying_number(value, moment);
+    double number = value->mean[0];
+    if (!wk_is_constant(value)) {
+        wk_evaluate(value, moment, 1, &number);
+    }
+    return number;
 }
 
 static inline wk_vector wk_triple(const wk_value *value, const wk_moment *moment)
 {
-    return wk_is_constant(value) ? (wk_vector){{value->mean[0], value->mean[1], value->mean[2]}}
-                                 : wk_varying_triple(value, moment);
+    wk_vector triple = {{value->mean[0], value->mean[1], value->mean[2]}};
+    if (!wk_is_constant(value)) {
+        wk_evaluate(value, moment, 3, triple.v);
+    }
+    return triple;
 }
 
 /* Keeps the value's range. Components past `count` become 0, and a colour's alpha 1. */

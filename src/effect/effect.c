@@ -22,7 +22,7 @@ static wick_status start(wick_effect *effect, const wick_effect_options *options
 {
     WK_TRY(wick_isa_in_use(&effect->stats.isa, error));
     if (options->pool == NULL) {
-        WK_TRY(wk_pool_create(1, options->allocator, &effect->own_pool, error));
+        WK_TRY(wk_pool_create(&(wick_jobs){.threads = 1, .allocator = options->allocator}, &effect->own_pool, error));
     }
     effect->machine.pool = options->pool != NULL ? options->pool : effect->own_pool;
     if (!wk_machine_start(&effect->machine, effect->stats.isa, options->device, &effect->instance.scene->arena) ||
@@ -164,12 +164,6 @@ static wick_status make_renderer(wick_effect *effect, wick_error *error)
     return status;
 }
 
-wk_frame_context wk_frame_context_of(wick_effect *effect)
-{
-    return (wk_frame_context){&effect->instance, &effect->machine, effect->loader,
-                              effect->instance.scene->has_fire ? effect->fire : NULL, effect->time};
-}
-
 wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error)
 {
     double since = wk_seconds();
@@ -184,9 +178,8 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     renderer->scene = effect->instance.scene;
     renderer->subject = wk_subject_at(effect, effect->time);
     WK_TRY(wk_update_plate(renderer, effect->loader, effect->time, error));
-    const wk_frame_context context = wk_frame_context_of(effect);
-    wk_frame_gases *gases = &effect->extras->gases;
-    WK_TRY(wk_outcome(&effect->machine, wk_load_gases(gases, &context, false, error), false, error));
+    const wk_frame_gases *gases = &effect->extras->gases;
+    WK_TRY(wk_outcome(&effect->machine, wk_load_gases(effect, false, error), false, error));
     WK_TRY(wk_finish(effect,
                      wk_light_frame(renderer, gases->gases, gases->count, &effect->particles, effect->time, error),
                      &effect->stats.light_seconds, &since, error));
@@ -198,16 +191,10 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
 
 static wick_status export_frame(wick_effect *effect, wick_error *error)
 {
-    const wick_scene *scene = effect->instance.scene;
-    wk_extras *extras = effect->extras;
-    WK_TRY(need_fire(effect, scene->fire.voxel_size, error));
+    WK_TRY(need_fire(effect, effect->instance.scene->fire.voxel_size, error));
     WK_TRY(wk_need_host_fire(effect->fire, error));
-    if (!wk_gives_volumes(effect)) {
-        return wk_export(&extras->exporter, effect->fire, effect->time, error);
-    }
-    const wk_frame_context context = wk_frame_context_of(effect);
-    WK_TRY(wk_load_gases(&extras->gases, &context, true, error));
-    return wk_export_gases(&extras->exporter, &extras->gases, &context, error);
+    return wk_gives_volumes(effect) ? wk_export_gases(effect, error)
+                                    : wk_export(&effect->extras->exporter, effect->fire, effect->time, error);
 }
 
 wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error)

@@ -62,7 +62,6 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
                            wick_effect **effect, wick_error *error);
 wick_status wk_check_usable(const wick_effect *effect, wick_error *error);
 wick_status wk_need_extras(wick_effect *effect, wick_error *error);
-wk_frame_context wk_frame_context_of(wick_effect *effect);
 
 /* Whether its voxels include the scene's `volumes`. A host that has given no loader may still take the fire's. */
 static inline bool wk_gives_volumes(const wick_effect *effect)

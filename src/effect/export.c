@@ -1,4 +1,4 @@
-#include "effect/export.h"
+#include "effect/effect.h"
 
 #include <string.h>
 
@@ -184,11 +184,13 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
                : wk_fire_too_large(fire, error);
 }
 
-wick_status wk_export_gases(wk_exporter *exporter, const wk_frame_gases *gases, const wk_frame_context *context,
-                            wick_error *error)
+wick_status wk_export_gases(wick_effect *effect, wick_error *error)
 {
-    const wick_scene *scene = context->instance->scene;
-    const wk_moment moment = wk_scene_moment(scene, context->time);
+    WK_TRY(wk_load_gases(effect, true, error));
+    wk_exporter *exporter = &effect->extras->exporter;
+    const wk_frame_gases *gases = &effect->extras->gases;
+    const wick_scene *scene = effect->instance.scene;
+    const wk_moment moment = wk_scene_moment(scene, effect->time);
     const wk_gas *lead = gases->gases;
     wk_merger *merger = &exporter->merger;
     const double per_soot = wk_number(&lead->look.smoke_density, &moment);
@@ -197,7 +199,7 @@ wick_status wk_export_gases(wk_exporter *exporter, const wk_frame_gases *gases, 
     exporter->scene = scene;
     exporter->fire = NULL;
     exporter->grid = &merger->grid;
-    const bool merged = wk_merge_gases(merger, gases, context, as_read);
+    const bool merged = wk_merge_gases(merger, effect, as_read);
     const wk_vector origin = wk_times(merger->origin, scene->export.scale);
     const bool y_up = scene->export.up_axis == WK_Y_UP;
     const bool floor = lead->voxels->step.floor && origin.v[2] == 0;
@@ -205,7 +207,7 @@ wick_status wk_export_gases(wk_exporter *exporter, const wk_frame_gases *gases, 
         (wick_volume_metadata){sizeof exporter->metadata,
                                {origin.v[0], origin.v[y_up ? 2 : 1], y_up ? -origin.v[1] : origin.v[2]},
                                as_read ? per_soot : 1};
-    if (!merged || !copy_tiles(exporter, context->machine, merger->voxel_size, 1,
+    if (!merged || !copy_tiles(exporter, &effect->machine, merger->voxel_size, 1,
                                look_of(lead, floor, as_read ? 1 : per_soot, &moment))) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left to export the volumes in voxels of %g m",
                        merger->voxel_size);

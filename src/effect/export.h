@@ -2,8 +2,23 @@
 #ifndef WK_EFFECT_EXPORT_H
 #define WK_EFFECT_EXPORT_H
 
-#include "effect/merging.h"
-#include "wick/effect.h"
+#include "effect/volumes.h"
+
+/* The fire and the scene's `volumes` on one lattice, which is the same in every frame. Starts zeroed. */
+typedef struct wk_merger {
+    wk_grid grid; /* a channel for each component of `export.grids`, in the scene's units */
+    double voxel_size;
+    wk_vector origin; /* the corner of voxel 0, 0, 0 */
+    wk_buffer sources;
+} wk_merger;
+
+static inline int wk_components_of_grid(int meaning)
+{
+    return meaning == WK_GRID_VELOCITY || meaning == WK_GRID_FLAME_COLOR ? 3 : 1;
+}
+
+/* merging.c: the density is the extinction, or with `raw_density` the soot. False for want of memory. */
+bool wk_merge_gases(wk_merger *merger, wick_effect *effect, bool raw_density);
 
 /* Starts zeroed. */
 typedef struct wk_exporter {
@@ -20,10 +35,9 @@ typedef struct wk_exporter {
     wk_buffer slots, corners, memory;
 } wk_exporter;
 
-/* The fire alone; or all of what wk_load_gases has loaded for exporting. */
+/* The fire alone; or with the scene's `volumes`, into the exporter of the effect's extras. */
 wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_error *error);
-wick_status wk_export_gases(wk_exporter *exporter, const wk_frame_gases *gases, const wk_frame_context *context,
-                            wick_error *error);
+wick_status wk_export_gases(wick_effect *effect, wick_error *error);
 void wk_exporter_free(wk_exporter *exporter, wk_budget *budget);
 
 /* A component of one grid over a tile, in the tile's own order and the scene's own units. The density is the soot. */

@@ -1,7 +1,5 @@
 /* Each new voxel takes the mean of each gas over its own extent, so nothing is gained or lost at any resolution. */
-#include "effect/merging.h"
-
-#include "effect/export.h"
+#include "effect/effect.h"
 #include "geometry/affine.h"
 #include "light/blackbody.h"
 #include "light/media/scattering.h"
@@ -387,11 +385,12 @@ static void merge_tile(const void *argument, int item, void *scratch)
     }
 }
 
-bool wk_merge_gases(wk_merger *merger, const wk_frame_gases *gases, const wk_frame_context *context, bool raw_density)
+bool wk_merge_gases(wk_merger *merger, wick_effect *effect, bool raw_density)
 {
-    const wick_scene *scene = context->instance->scene;
-    const wk_moment moment = wk_scene_moment(scene, context->time);
-    wk_budget *budget = &context->machine->budget;
+    const wk_frame_gases *gases = &effect->extras->gases;
+    const wick_scene *scene = effect->instance.scene;
+    const wk_moment moment = wk_scene_moment(scene, effect->time);
+    wk_budget *budget = &effect->machine.budget;
     merging args = {merger, &scene->export.grids, .count = gases->count, .air_k = (float)gases->gases->air_k};
     int channels = 0;
     for (int index = 0; index < args.grids->count; index++) {
@@ -416,6 +415,6 @@ bool wk_merge_gases(wk_merger *merger, const wk_frame_gases *gases, const wk_fra
         }
     }
     args.sources = sources;
-    wk_parallel(context->machine->pool, merge_tile, &args, merger->grid.count);
+    wk_parallel(effect->machine.pool, merge_tile, &args, merger->grid.count);
     return true;
 }

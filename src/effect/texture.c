@@ -82,10 +82,9 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
     if (!wk_gives_volumes(effect)) {
         return WICK_OK;
     }
-    const wk_frame_context context = wk_frame_context_of(effect);
     WK_TRY(wk_need_extras(effect, error));
-    wk_frame_gases *gases = &effect->extras->gases;
-    WK_TRY(wk_load_gases(gases, &context, true, error));
+    WK_TRY(wk_load_gases(effect, true, error));
+    const wk_frame_gases *gases = &effect->extras->gases;
     for (const wk_gas *gas = gases->gases; gas < gases->gases + gases->count; gas++) {
         args.volume = gas;
         args.air = (wk_air){.grid = &gas->voxels->grid, .voxel_size = (float)gas->voxels->voxel_size};

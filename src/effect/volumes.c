@@ -1,4 +1,4 @@
-#include "effect/volumes.h"
+#include "effect/effect.h"
 
 #include "geometry/affine.h"
 #include "geometry/projection.h"
@@ -30,7 +30,7 @@ double wk_voxel_in_world(const wk_volume_settings *volume, double side, wk_vecto
 
 /* One volume's frame on its way into tiles. */
 typedef struct loading {
-    const wk_frame_context *context;
+    wick_effect *effect;
     const wk_volume_settings *volume;
     wk_gas *gas;
     wk_frame place;
@@ -42,9 +42,9 @@ typedef struct loading {
 /* The file's own voxels are kept wherever the volume is put, unless it is turned. False if there are none. */
 static bool choose_lattice(loading *args, const wk_volume_lattice *lattice)
 {
-    const wick_scene *scene = args->context->instance->scene;
+    const wick_scene *scene = args->effect->instance.scene;
     const wk_volume_settings *volume = args->volume;
-    const wk_moment moment = wk_scene_moment(scene, args->context->time);
+    const wk_moment moment = wk_scene_moment(scene, args->effect->time);
     const wk_vector scale = wk_triple(&volume->body.scale, &moment);
     double side = wk_voxel_in_world(volume, lattice->voxel_size, scale);
     if (!(side > SMALLEST_VOXEL) || wk_is_empty(&volume->box)) {
@@ -144,7 +144,7 @@ static bool copy_blocks(const loading *args, const wick_asset *asset)
 
 static wick_status load(const loading *args, wick_error *error)
 {
-    const wick_loader *loader = args->context->loader;
+    const wick_loader *loader = args->effect->loader;
     wick_asset asset = args->asked;
     wick_error cause = {WICK_BAD_INPUT, "a scene with `volumes` needs a loader in its effect's options"};
     if (loader == NULL || loader->load(loader->context, &asset, &cause) != WICK_OK) {
@@ -163,7 +163,7 @@ static wick_status load(const loading *args, wick_error *error)
 /* Each is asked for as if it were the smoke. */
 static wick_status load_further_grids(loading args, wick_error *error)
 {
-    const wk_list *grids = &args.context->instance->scene->export.grids;
+    const wk_list *grids = &args.effect->instance.scene->export.grids;
     args.asked.wish.with_velocity = false;
     for (int index = 0; index < grids->count; index++) {
         const wk_choice *choice = (const wk_choice *)grids->items + index;
@@ -176,21 +176,21 @@ static wick_status load_further_grids(loading args, wick_error *error)
     return WICK_OK;
 }
 
-static wick_status load_volume(const wk_frame_context *context, const wk_volume_settings *volume, bool exporting,
-                               wk_gas *gas, wick_error *error)
+static wick_status load_volume(wick_effect *effect, const wk_volume_settings *volume, bool exporting, wk_gas *gas,
+                               wick_error *error)
 {
-    const wick_scene *scene = context->instance->scene;
-    const double number = volume->first_frame + fmax(floor(context->time / wk_frame_time(scene, 1) + 0.5) - 1, 0);
+    const wick_scene *scene = effect->instance.scene;
+    const double number = volume->first_frame + fmax(floor(effect->time / wk_frame_time(scene, 1) + 0.5) - 1, 0);
     if (volume->numbered &&
         (number < volume->lowest_frame || number >= volume->last_frame + (double)volume->frame_step)) {
         return WICK_OK;
     }
     const int file = volume->numbered ? (int)((number - volume->lowest_frame) / volume->frame_step) : 0;
     loading args = {
-        context,
+        effect,
         volume,
         gas,
-        wk_body_transform(&volume->body, context->time),
+        wk_body_transform(&volume->body, effect->time),
         {.size = sizeof(wick_asset),
          .kind = WICK_VOLUME,
          .file = volume->file,
@@ -204,7 +204,7 @@ static wick_status load_volume(const wk_frame_context *context, const wk_volume_
         return WICK_OK;
     }
     if (exporting) {
-        args.motion = wk_body_motion(&volume->body, context->time, (double)WK_VELOCITY_DT, gas->offset);
+        args.motion = wk_body_motion(&volume->body, effect->time, (double)WK_VELOCITY_DT, gas->offset);
     }
     WK_TRY(load(&args, error));
     return exporting ? load_further_grids(args, error) : WICK_OK;
@@ -306,10 +306,10 @@ static bool finish(wk_fire *all)
     return true;
 }
 
-static bool make_room(wk_frame_gases *gases, const wk_frame_context *context)
+static bool make_room(wk_frame_gases *gases, wick_effect *effect)
 {
-    const int volumes = context->instance->scene->volumes.count;
-    wk_budget *budget = &context->machine->budget;
+    const int volumes = effect->instance.scene->volumes.count;
+    wk_budget *budget = &effect->machine.budget;
     if (gases->gases != NULL) {
         return true;
     }
@@ -325,12 +325,12 @@ static bool make_room(wk_frame_gases *gases, const wk_frame_context *context)
     return true;
 }
 
-static bool clear_voxels(wk_fire *voxels, const wk_frame_context *context)
+static bool clear_voxels(wk_fire *voxels, wick_effect *effect)
 {
-    const int channels = WK_VOLUME_TINT + 3 + wk_max(context->instance->scene->export.grids.count - WK_VELOCITY, 0);
-    voxels->instance = context->instance;
-    voxels->machine = context->machine;
-    voxels->voxel_size = context->instance->scene->fire.voxel_size;
+    const int channels = WK_VOLUME_TINT + 3 + wk_max(effect->instance.scene->export.grids.count - WK_VELOCITY, 0);
+    voxels->instance = &effect->instance;
+    voxels->machine = &effect->machine;
+    voxels->voxel_size = effect->instance.scene->fire.voxel_size;
     voxels->step.layout.tint = 0;
     if (voxels->grid.slots == 0 && !wk_start_grids(voxels, channels)) {
         wk_grid_free(&voxels->grid);
@@ -340,27 +340,28 @@ static bool clear_voxels(wk_fire *voxels, const wk_frame_context *context)
     return true;
 }
 
-wick_status wk_load_gases(wk_frame_gases *gases, const wk_frame_context *context, bool exporting, wick_error *error)
+wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error)
 {
-    const wk_list *list = &context->instance->scene->volumes;
+    wk_frame_gases *gases = &effect->extras->gases;
+    const wk_list *list = &effect->instance.scene->volumes;
     const wk_volume_settings *volumes = list->items;
-    if (!make_room(gases, context)) {
+    if (!make_room(gases, effect)) {
         return WK_NO_MEMORY(error);
     }
     gases->count = 0;
-    if (context->fire != NULL) {
-        gases->gases[gases->count++] = wk_gas_of_fire(context->fire);
+    if (effect->instance.scene->has_fire) {
+        gases->gases[gases->count++] = wk_gas_of_fire(effect->fire);
     }
     for (int index = 0; index < list->count; index++) {
         const wk_volume_settings *volume = &volumes[volumes[index].by_name];
         wk_gas *gas = &gases->gases[gases->count++];
-        wk_note_host_work(context->machine, WICK_LOADING_VOLUMES);
+        wk_note_host_work(&effect->machine, WICK_LOADING_VOLUMES);
         *gas = (wk_gas){.voxels = (wk_fire *)gases->volumes.data + index,
                         .body = &volume->body,
                         .look = volume->look,
                         .air_k = volume->air_temperature};
-        WK_TRY(clear_voxels(gas->voxels, context) ? load_volume(context, volume, exporting, gas, error)
-                                                  : wk_gas_too_large(gas, error));
+        WK_TRY(clear_voxels(gas->voxels, effect) ? load_volume(effect, volume, exporting, gas, error)
+                                                 : wk_gas_too_large(gas, error));
         if (!exporting && !(finish(gas->voxels) && wk_send_fire(gas->voxels))) {
             return wk_gas_too_large(gas, error);
         }

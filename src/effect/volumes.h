@@ -3,6 +3,7 @@
 #define WK_EFFECT_VOLUMES_H
 
 #include "light/media/gas.h"
+#include "wick/effect.h"
 
 /* A volume's tiles have the fire's velocity, soot and heat, and these. */
 enum { WK_VOLUME_KELVIN = WK_GAS /* 0 where the file has no temperature */, WK_VOLUME_TINT = WK_FUEL };
@@ -15,17 +16,9 @@ typedef struct wk_frame_gases {
     wk_buffer gas_memory, volumes; /* the second holds a wk_fire for each, with only what is drawn of one */
 } wk_frame_gases;
 
-typedef struct wk_frame_context {
-    const wk_instance *instance;
-    wk_machine *machine;
-    const wick_loader *loader;
-    wk_fire *fire; /* or NULL */
-    double time;
-} wk_frame_context;
-
-/* Makes the gases ready for the renderer. `exporting` leaves them on the host instead, with the velocity as it is in
- * the world, and with each further grid of `export.grids` in the channel that wk_export_channel gives. */
-wick_status wk_load_gases(wk_frame_gases *gases, const wk_frame_context *context, bool exporting, wick_error *error);
+/* Makes the gases of its extras ready for the renderer. `exporting` leaves them on the host instead, with the velocity
+ * as it is in the world, and with each further grid of `export.grids` in the channel that wk_export_channel gives. */
+wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error);
 void wk_frame_gases_free(wk_frame_gases *gases, wk_budget *budget);
 
 /* For the grid at that place in `export.grids`. The channels before the velocity are otherwise unused. */

@@ -34,10 +34,10 @@ static void emit_along_paths(wk_birth_queue *queue)
                             .system_life = (float)(emitter_life.life_to - emitter_life.life_from)};
     queue->emission.retraced = wk_plan_motion(particles, system->parent.index, &args.plan);
     args.plan.storage = parents;
-    wk_backend_of(particles)->add_children(queue);
+    particles->backend->add_children(queue);
     wk_flush_births(queue);
     if (queue->emission.retraced && storage->count != args.old_count) {
-        wk_backend_of(particles)->retrace(particles, &args);
+        particles->backend->retrace(particles, &args);
     }
 }
 
@@ -53,14 +53,13 @@ static void emit_system(wk_particles *particles, int system)
     } else if (parent->at == WK_ALONG_TRAIL && !particles->system_states[parent->index].parabolic) {
         emit_along_paths(&queue);
     } else {
-        wk_backend_of(particles)->add_children(&queue);
+        particles->backend->add_children(&queue);
     }
     wk_flush_births(&queue);
 }
 
 static void renew_steady_flow(wk_particles *particles, int system, wk_motion_args *plan)
 {
-    const wk_particle_storage *storage = &particles->system_states[system].storage;
     wk_birth_queue queue;
     wk_open_birth_queue(&queue, particles, system);
     plan->only_newborn = true;
@@ -69,7 +68,7 @@ static void renew_steady_flow(wk_particles *particles, int system, wk_motion_arg
                                                                                     : wk_least(&plan->system->life, 0));
     for (int round = 0; round < fmin(rounds, MOST_REBIRTHS) && wk_schedule_rebirths(&queue, round == 0); round++) {
         wk_flush_births(&queue);
-        wk_backend_of(particles)->move(particles, plan, storage->block_count - storage->old_blocks + 1);
+        particles->backend->move(particles, plan);
     }
 }
 
@@ -78,7 +77,6 @@ static void move(wk_particles *const *group, int count, int index)
 {
     wk_particles *particles = group[0];
     const wk_system *system = wk_system_at(particles->instance->scene, index);
-    wk_system_state *system_state = &particles->system_states[index];
     wk_particle_storage *storages[WK_LARGEST_GROUP];
     for (int member = 0; member < count; member++) {
         storages[member] = &group[member]->system_states[index].storage;
@@ -92,7 +90,7 @@ static void move(wk_particles *const *group, int count, int index)
     plan.storage = storages[0];
     plan.storages = storages;
     plan.storage_count = count;
-    wk_backend_of(particles)->move(particles, &plan, count == 1 ? system_state->storage.block_count : 1);
+    particles->backend->move(particles, &plan);
     if (system->steady > 0) {
         renew_steady_flow(particles, index, &plan);
     }
@@ -165,7 +163,7 @@ wick_status wk_end_particle_step(wk_particles *particles, wick_error *error)
         if (particles->keeps_events) {
             wk_list_events(particles, scene->order[rank]);
         }
-        if (!wk_backend_of(particles)->compact(particles, &system_state->storage)) {
+        if (!particles->backend->compact(particles, &system_state->storage)) {
             particles->failed_system = 1 + scene->order[rank];
         }
         particles->alive += system_state->storage.count;

@@ -33,6 +33,7 @@ typedef struct wk_system_state {
 typedef struct wk_particles {
     const wk_instance *instance;
     wk_machine *machine;
+    const struct wk_particle_backend *backend;
     wk_system_state *system_states;
     int64_t alive;
     int64_t most; /* 0: no budget */

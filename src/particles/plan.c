@@ -105,6 +105,7 @@ bool wk_particles_start(wk_particles *particles)
         return false;
     }
     particles->system_states = particles->memory.data;
+    particles->backend = particles->machine->backend->kind == WK_CPU ? &wk_cpu_particles : &wk_device_particles;
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
         wk_system_state *system_state = &particles->system_states[index];

@@ -51,16 +51,11 @@ typedef struct wk_particle_backend {
     void (*replace_dead)(wk_birth_queue *queue, bool first_round);
     void (*add_children)(wk_birth_queue *queue);
     void (*retrace)(wk_particles *particles, const wk_retrace_args *args);
-    void (*move)(wk_particles *particles, const wk_motion_args *plan, int cpu_items);
+    void (*move)(wk_particles *particles, const wk_motion_args *plan);
     bool (*compact)(wk_particles *particles, wk_particle_storage *storage); /* false for want of memory */
 } wk_particle_backend;
 
 extern const wk_particle_backend wk_cpu_particles, wk_device_particles;
-
-static inline const wk_particle_backend *wk_backend_of(const wk_particles *particles)
-{
-    return particles->machine->backend->kind == WK_CPU ? &wk_cpu_particles : &wk_device_particles;
-}
 
 /* Whether a surface particle's normal is the velocity times a tangent, rather than the emitter's own. */
 static inline bool wk_normal_follows_flow(const wk_system *system)

@@ -77,9 +77,10 @@ static void retrace(wk_particles *particles, const wk_retrace_args *args)
     WK_RUN(particles->machine, retrace_blocks, args, args->storage->block_count - args->first_block);
 }
 
-static void move(wk_particles *particles, const wk_motion_args *plan, int items)
+static void move(wk_particles *particles, const wk_motion_args *plan)
 {
-    WK_RUN(particles->machine, move_particles, plan, items);
+    const int blocks = plan->storage->block_count - (plan->only_newborn ? plan->storage->old_blocks - 1 : 0);
+    WK_RUN(particles->machine, move_particles, plan, plan->storage_count == 1 ? blocks : 1);
 }
 
 static void compact_block(const void *args, int item, void *scratch)

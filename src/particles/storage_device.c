@@ -94,9 +94,8 @@ static void retrace(wk_particles *particles, const wk_retrace_args *args)
     WK_RUN(particles->machine, retrace_parents, args, wk_batches((int)(args->storage->count - args->old_count)));
 }
 
-static void move(wk_particles *particles, const wk_motion_args *planned, int cpu_items)
+static void move(wk_particles *particles, const wk_motion_args *planned)
 {
-    (void)cpu_items;
     wk_motion_args plan = *planned;
     wk_machine *machine = particles->machine;
     const wk_particle_storage *storage = plan.storage;

@@ -218,7 +218,8 @@ static wick_status draw_lines(wk_reader *in, wk_value *value)
         lines[index] = *key;
         if (index % LINES_PER_SPAN != 0) {
             lines[index].at += (key[1].at - key->at) * (index % LINES_PER_SPAN) / LINES_PER_SPAN;
-            wk_evaluate(&plain, &(wk_moment){.time = lines[index].at, .life_to = 1}, lines[index].value);
+            wk_evaluate(&plain, &(wk_moment){.time = lines[index].at, .life_to = 1}, WK_MOST_COMPONENTS,
+                        lines[index].value);
         }
     }
     value->lines = lines;

@@ -81,13 +81,11 @@ static void schedule_rate(wk_birth_queue *queue, const time_interval *now)
     if (count > 0) {
         const double mean = births / seconds;
         climb = wk_clamp(climb * system_state->share, -2 * mean, 2 * mean);
-        wk_backend_of(queue->particles)
-            ->add_births(queue,
-                         &(wk_birth_batch){.time = now->from,
-                                           .first = 1 - system_state->owed,
-                                           .rate = mean - climb / 2,
-                                           .slope = climb / seconds},
-                         count);
+        queue->particles->backend->add_births(
+            queue,
+            &(wk_birth_batch){
+                .time = now->from, .first = 1 - system_state->owed, .rate = mean - climb / 2, .slope = climb / seconds},
+            count);
     }
     system_state->owed += births - count;
 }
@@ -100,8 +98,8 @@ static void schedule_bursts(wk_birth_queue *queue, const time_interval *now, boo
     while (system_state->next_burst <= now->to + WK_SAME_TIME) {
         const wk_moment moment = moment_of(queue, system_state->next_burst, system_state->bursts++);
         const double count = ceil(floor(wk_number(&system->count, &moment) + 0.5) * system_state->share);
-        wk_backend_of(queue->particles)
-            ->add_births(queue, &(wk_birth_batch){.time = moment.time, .total = (int64_t)count}, can_emit ? count : 0);
+        queue->particles->backend->add_births(queue, &(wk_birth_batch){.time = moment.time, .total = (int64_t)count},
+                                              can_emit ? count : 0);
         system_state->next_burst += system->every.present ? wk_number(&system->every, &moment) : HUGE_VAL;
     }
 }
@@ -119,15 +117,12 @@ static void schedule_steady(wk_birth_queue *queue, const time_interval *now)
     const double rate = all / (wk_number(&life, &moment) *
                                (frames ? wk_frame_time(scene, 1) / wk_number(&system->attenuation, &moment) : 1));
     /* Those whom a budget refused are owed. */
-    wk_backend_of(queue->particles)
-        ->add_births(queue, &(wk_birth_batch){.time = now->from},
-                     fmax((double)(system_state->started - system_state->storage.count), 0));
+    queue->particles->backend->add_births(queue, &(wk_birth_batch){.time = now->from},
+                                          fmax((double)(system_state->started - system_state->storage.count), 0));
     const double due = fmin(floor((now->to - now->begin) * rate + ROUNDING) + 1, all) - (double)system_state->started;
     if (due > 0) {
-        wk_backend_of(queue->particles)
-            ->add_births(queue,
-                         &(wk_birth_batch){.time = now->begin, .first = (double)system_state->started, .rate = rate},
-                         due);
+        queue->particles->backend->add_births(
+            queue, &(wk_birth_batch){.time = now->begin, .first = (double)system_state->started, .rate = rate}, due);
         system_state->started += (int64_t)due;
     }
 }
@@ -175,6 +170,6 @@ bool wk_schedule_rebirths(wk_birth_queue *queue, bool first_round)
     const time_interval now = emitting_interval(queue);
     const uint64_t next_id = storage->next_id;
     queue->emission.last_rebirth = queue->particles->instance->stop > now.from ? now.to : -HUGE_VAL;
-    wk_backend_of(queue->particles)->replace_dead(queue, first_round);
+    queue->particles->backend->replace_dead(queue, first_round);
     return storage->next_id != next_id;
 }
