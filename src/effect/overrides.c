@@ -66,16 +66,17 @@ wick_status wk_override_key(wick_effect *effect, const wk_override *wanted, wick
         return WICK_OK;
     }
     WK_TRY(amend(effect, wanted->key, wanted->numbers, wanted->count, error));
-    wk_override entry = *wanted;
-    entry.key = *link != NULL ? (*link)->key : wk_arena_text(arena, wanted->key, strlen(wanted->key));
-    entry.next = *link != NULL ? (*link)->next : NULL;
-    if (*link == NULL && entry.key != NULL) {
-        *link = wk_arena_take(arena, sizeof entry);
-    }
     if (*link == NULL) {
+        const wk_override added = {.key = wk_arena_text(arena, wanted->key, strlen(wanted->key))};
+        *link = added.key != NULL ? wk_arena_copy(arena, &added, sizeof added) : NULL;
+    }
+    wk_override *entry = *link;
+    if (entry == NULL) {
         return WK_NO_MEMORY(error);
     }
-    **link = entry;
+    entry->count = wanted->count;
+    entry->restored = wanted->restored;
+    memcpy(entry->numbers, wanted->numbers, sizeof entry->numbers);
     return WICK_OK;
 }
 
