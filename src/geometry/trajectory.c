@@ -66,10 +66,6 @@ static double next_break(const wk_moving_body *moving_body, double time)
 {
     const wk_geometry *shape = &moving_body->body->shape;
     double next = moving_body->to;
-    for (const wk_body *body = moving_body->body; body != NULL; body = body->parent) {
-        const wk_moment moment = moment_of(moving_body, body, time);
-        next = fmin(next, fmin(next_key(&body->position, &moment), next_key(&body->rotation, &moment)));
-    }
     if (moving_body->system == NULL || is_animated(shape)) {
         const wk_moment moment = moment_of(moving_body, moving_body->body, time);
         const wk_value *const sizes[] = {
@@ -77,6 +73,10 @@ static double next_break(const wk_moving_body *moving_body, double time)
         for (int index = 0; index < WK_COUNT(sizes); index++) {
             next = fmin(next, next_key(sizes[index], &moment));
         }
+    }
+    for (const wk_body *body = moving_body->body; body != NULL; body = body->parent) {
+        const wk_moment moment = moment_of(moving_body, body, time);
+        next = fmin(next, fmin(next_key(&body->position, &moment), next_key(&body->rotation, &moment)));
     }
     return fmax(is_animated(shape) ? next_pose(shape, time, next) : next, time);
 }
