@@ -2,12 +2,7 @@
 
 #include "compute/random.h"
 
-static inline void copy_components(double *to, GLOBAL const double *from)
-{
-    for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
-        to[component] = from[component];
-    }
-}
+WK_DEFINE_VARY(vary_doubles, double, double, wk_clamp)
 
 /* The slope at a key is that between its neighbours. A loop's ends are neighbours; other ends ease in and out. */
 static double slope_at(const wk_value *value, int index, int component)
@@ -26,26 +21,19 @@ static double slope_at(const wk_value *value, int index, int component)
     return rise / (keys[1].at - keys[0].at + keys[last].at - keys[last - 1].at);
 }
 
-static void interpolate(const wk_value *value, double at, double out[WK_MOST_COMPONENTS])
+static void interpolate(const wk_value *value, double at, int components, double *out)
 {
     const wk_key *keys = FOLLOW(value->keys);
-    int before = 0;
-    int after = value->key_count - 1;
-    if (after == 0) {
-        copy_components(out, keys[0].value);
-        return;
-    }
+    const int last = value->key_count - 1;
     if (value->loop) {
-        double period = keys[after].at - keys[0].at;
+        double period = keys[last].at - keys[0].at;
         at -= period * floor((at - keys[0].at) / period);
     }
-    while (after - before > 1) {
-        int middle = (before + after) / 2;
-        *(keys[middle].at <= at ? &before : &after) = middle;
-    }
+    WK_FIND_LAST(before, last, keys[before].at <= at)
+    const int after = before + 1;
     double span = keys[after].at - keys[before].at;
     double share = wk_clamp((at - keys[before].at) / span, 0, 1);
-    for (int component = 0; component < WK_MOST_COMPONENTS; component++) {
+    for (int component = 0; component < components; component++) {
         double rise = keys[after].value[component] - keys[before].value[component];
         out[component] = keys[before].value[component] + rise * share;
         if (value->smooth) {
@@ -56,44 +44,19 @@ static void interpolate(const wk_value *value, double at, double out[WK_MOST_COM
     }
 }
 
-static inline void evaluate(const wk_value *value, const wk_moment *moment, int components,
-                            double out[WK_MOST_COMPONENTS])
+void wk_evaluate(const wk_value *value, const wk_moment *moment, int components, double *out)
 {
-    if (value->key_count == 0) {
-        copy_components(out, value->mean);
-    } else if (value->over_life) {
-        interpolate(value, (moment->time - moment->life_from) / fmax(moment->life_to - moment->life_from, 1e-12), out);
+    if (value->key_count > 1) {
+        const wk_key_clock timing = wk_key_clock_of(value, moment);
+        interpolate(value, value->over_life ? (moment->time - timing.zero) / timing.unit : moment->time, components,
+                    out);
     } else {
-        interpolate(value, moment->time, out);
-    }
-    const uint32_t draw = mixed(moment->draw ^ value->stream);
-    const double ratio =
-        value->vary_ratio > 0 ? 1 + value->vary_ratio * (double)random_signed(draw, WK_MOST_COMPONENTS) : 1;
-    for (int component = 0; component < components; component++) {
-        if (value->vary[component] != 0) {
-            out[component] += value->vary[component] * (double)random_signed(draw, (unsigned)component);
+        GLOBAL const double *numbers = value->key_count == 0 ? value->mean : FOLLOW(value->keys)->value;
+        for (int component = 0; component < components; component++) {
+            out[component] = numbers[component];
         }
-        out[component] = wk_clamp(out[component] * ratio, value->low, value->high);
     }
-}
-
-double wk_varying_number(const wk_value *value, const wk_moment *moment)
-{
-    double out[WK_MOST_COMPONENTS];
-    evaluate(value, moment, 1, out);
-    return out[0];
-}
-
-void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_MOST_COMPONENTS])
-{
-    evaluate(value, moment, WK_MOST_COMPONENTS, out);
-}
-
-wk_vector wk_varying_triple(const wk_value *value, const wk_moment *moment)
-{
-    double out[WK_MOST_COMPONENTS];
-    evaluate(value, moment, 3, out);
-    return (wk_vector){{out[0], out[1], out[2]}};
+    vary_doubles(value, components, moment->seed, out);
 }
 
 /* From the first key to `at`, with no loop. */
@@ -127,12 +90,10 @@ double wk_integral(const wk_value *value, const wk_moment *moment, double from)
     if (value->key_count == 0) {
         return wk_number(value, moment) * (moment->time - from);
     }
-    double zero = value->over_life ? moment->life_from : 0;
-    double unit = value->over_life ? fmax(moment->life_to - moment->life_from, 1e-12) : 1;
-    double area =
-        looped_area_up_to(value, (moment->time - zero) / unit) - looped_area_up_to(value, (from - zero) / unit);
-    return area * unit *
-           (1 + value->vary_ratio * (double)random_signed(mixed(moment->draw ^ value->stream), WK_MOST_COMPONENTS));
+    const wk_key_clock timing = wk_key_clock_of(value, moment);
+    double area = looped_area_up_to(value, (moment->time - timing.zero) / timing.unit) -
+                  looped_area_up_to(value, (from - timing.zero) / timing.unit);
+    return area * timing.unit * vary_doubles_ratio(value, moment->seed);
 }
 
 /* The greatest of the component times `sign`. */

@@ -27,17 +27,44 @@ WK_RECORD(wk_value,
           bool over_life, loop, smooth;
           bool amended;     /* by a host, so it counts as given */));
 
-/* When a value is asked for, and for whom. */
+/* The time and the owner for which a value is evaluated. */
 typedef struct wk_moment {
     double time;      /* simulated seconds; the warm-up lies before 0 */
     double life_from; /* the owner's life, in the same seconds */
     double life_to;
-    uint32_t draw; /* picks the random draws: the seed, hashed with a lasting id if the owner is one of many */
+    uint32_t seed; /* of its random numbers: the scene's, hashed with a lasting id if the owner is one of many */
 } wk_moment;
 
-void wk_evaluate(const wk_value *value, const wk_moment *moment, double out[WK_MOST_COMPONENTS]);
-double wk_varying_number(const wk_value *value, const wk_moment *moment);
-wk_vector wk_varying_triple(const wk_value *value, const wk_moment *moment);
+/* Keys are timed in seconds, or in lives: a time is `zero + at * unit`. */
+typedef struct wk_key_clock {
+    double zero, unit;
+} wk_key_clock;
+
+static inline wk_key_clock wk_key_clock_of(const wk_value *value, const wk_moment *moment)
+{
+    return value->over_life ? (wk_key_clock){moment->life_from, fmax(moment->life_to - moment->life_from, 1e-12)}
+                            : (wk_key_clock){0, 1};
+}
+
+/* Defines the random variation of a value's `numbers`, for one double or a vector of floats. */
+#define WK_DEFINE_VARY(name, number, scalar, clamp) \
+    WK_INLINE number name##_ratio(const wk_value *value, word seed) \
+    { \
+        return 1 + (scalar)value->vary_ratio * (number)random_signed(mixed(seed ^ value->stream), WK_MOST_COMPONENTS); \
+    } \
+    WK_INLINE void name(const wk_value *value, int components, word seed, number *numbers) \
+    { \
+        const number ratio = value->vary_ratio > 0 ? name##_ratio(value, seed) : (number){0} + 1; \
+        for (int component = 0; component < components; component++) { \
+            if (value->vary[component] != 0) { \
+                numbers[component] += (scalar)value->vary[component] * \
+                                      (number)random_signed(mixed(seed ^ value->stream), (unsigned)component); \
+            } \
+            numbers[component] = clamp(numbers[component] * ratio, (scalar)value->low, (scalar)value->high); \
+        } \
+    }
+
+void wk_evaluate(const wk_value *value, const wk_moment *moment, int components, double *out);
 
 /* Of the first component, from `from` up to the moment's time. */
 double wk_integral(const wk_value *value, const wk_moment *moment, double from);
@@ -53,13 +80,20 @@ static inline bool wk_is_constant(const wk_value *value)
 
 static inline double wk_number(const wk_value *value, const wk_moment *moment)
 {
-    return wk_is_constant(value) ? value->mean[0] : wk_varying_number(value, moment);
+    double number = value->mean[0];
+    if (!wk_is_constant(value)) {
+        wk_evaluate(value, moment, 1, &number);
+    }
+    return number;
 }
 
 static inline wk_vector wk_triple(const wk_value *value, const wk_moment *moment)
 {
-    return wk_is_constant(value) ? (wk_vector){{value->mean[0], value->mean[1], value->mean[2]}}
-                                 : wk_varying_triple(value, moment);
+    wk_vector triple = {{value->mean[0], value->mean[1], value->mean[2]}};
+    if (!wk_is_constant(value)) {
+        wk_evaluate(value, moment, 3, triple.v);
+    }
+    return triple;
 }
 
 /* Keeps the value's range. Components past `count` become 0, and a colour's alpha 1. */

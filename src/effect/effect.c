@@ -22,7 +22,7 @@ static wick_status start(wick_effect *effect, const wick_effect_options *options
 {
     WK_TRY(wick_isa_in_use(&effect->stats.isa, error));
     if (options->pool == NULL) {
-        WK_TRY(wk_pool_create(1, options->allocator, &effect->own_pool, error));
+        WK_TRY(wk_pool_create(&(wick_jobs){.threads = 1, .allocator = options->allocator}, &effect->own_pool, error));
     }
     effect->machine.pool = options->pool != NULL ? options->pool : effect->own_pool;
     if (!wk_machine_start(&effect->machine, effect->stats.isa, options->device, &effect->instance.scene->arena) ||
@@ -40,8 +40,10 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
         return WK_NO_MEMORY(error);
     }
     made->scene = scene;
-    made->instance = (wk_instance){
-        .scene = scene, .seed = (uint32_t)scene->seed + options->seed * 0x9e3779b9U, .stop = HUGE_VAL, .to.turn[3] = 1};
+    made->instance = (wk_instance){.scene = scene,
+                                   .seed = (uint32_t)scene->seed + options->seed * 0x9e3779b9U,
+                                   .stop = HUGE_VAL,
+                                   .to.rotation[3] = 1};
     made->machine = (wk_machine){.budget = {.limit = options->max_memory, .allocator = options->allocator},
                                  .keep_going = options->keep_going,
                                  .collide = options->collide,
@@ -65,16 +67,16 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
 wick_status wick_effect_create(const wick_scene *scene, const wick_effect_options *options, wick_effect **effect,
                                wick_error *error)
 {
-    wick_effect_options own = {.size = sizeof own};
+    wick_effect_options copy = {.size = sizeof copy};
     *effect = NULL;
-    if (scene == NULL || (options != NULL && !WK_READ_SIZED(&own, options, display_only)) || own.max_particles < 0) {
+    if (scene == NULL || (options != NULL && !WK_READ_SIZED(&copy, options, display_only)) || copy.max_particles < 0) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "an effect needs a scene, and its options need their size and no negative budget");
     }
-    if (own.device != NULL && own.collide != NULL) {
+    if (copy.device != NULL && copy.collide != NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "an effect on a device cannot call `collide`");
     }
-    return wk_make_effect(scene, &own, scene->fire.voxel_size, effect, error);
+    return wk_make_effect(scene, &copy, scene->fire.voxel_size, effect, error);
 }
 
 static void drop_renderer(wick_effect *effect)
@@ -113,14 +115,14 @@ void wick_effect_destroy(wick_effect *effect)
     wk_deallocate(budget->allocator, effect, sizeof *effect);
 }
 
-wick_status wk_check_whole(const wick_effect *effect, wick_error *error)
+wick_status wk_check_usable(const wick_effect *effect, wick_error *error)
 {
     return effect->broken ? WK_FAIL(error, WICK_FAILED, "the effect failed in an earlier step") : WICK_OK;
 }
 
 wick_status wk_need_extras(wick_effect *effect, wick_error *error)
 {
-    WK_TRY(wk_check_whole(effect, error));
+    WK_TRY(wk_check_usable(effect, error));
     if (effect->extras == NULL) {
         effect->extras = wk_allocate(effect->machine.budget.allocator, sizeof *effect->extras);
     }
@@ -162,12 +164,6 @@ static wick_status make_renderer(wick_effect *effect, wick_error *error)
     return status;
 }
 
-wk_frame_context wk_frame_context_of(wick_effect *effect)
-{
-    return (wk_frame_context){&effect->instance, &effect->machine, effect->loader,
-                              effect->instance.scene->has_fire ? effect->fire : NULL, effect->time};
-}
-
 wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error)
 {
     double since = wk_seconds();
@@ -182,9 +178,8 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     renderer->scene = effect->instance.scene;
     renderer->subject = wk_subject_at(effect, effect->time);
     WK_TRY(wk_update_plate(renderer, effect->loader, effect->time, error));
-    const wk_frame_context context = wk_frame_context_of(effect);
-    wk_frame_gases *gases = &effect->extras->gases;
-    WK_TRY(wk_outcome(&effect->machine, wk_gather_gases(gases, &context, error), false, error));
+    const wk_frame_gases *gases = &effect->extras->gases;
+    WK_TRY(wk_outcome(&effect->machine, wk_load_gases(effect, false, error), false, error));
     WK_TRY(wk_finish(effect,
                      wk_light_frame(renderer, gases->gases, gases->count, &effect->particles, effect->time, error),
                      &effect->stats.light_seconds, &since, error));
@@ -196,16 +191,10 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
 
 static wick_status export_frame(wick_effect *effect, wick_error *error)
 {
-    const wick_scene *scene = effect->instance.scene;
-    wk_extras *extras = effect->extras;
-    WK_TRY(need_fire(effect, scene->fire.voxel_size, error));
+    WK_TRY(need_fire(effect, effect->instance.scene->fire.voxel_size, error));
     WK_TRY(wk_need_host_fire(effect->fire, error));
-    if (!wk_gives_volumes(effect)) {
-        return wk_export(&extras->exporter, effect->fire, effect->time, error);
-    }
-    const wk_frame_context context = wk_frame_context_of(effect);
-    WK_TRY(wk_read_gases(&extras->gases, &context, error));
-    return wk_export_gases(&extras->exporter, &extras->gases, &context, error);
+    return wk_gives_volumes(effect) ? wk_export_gases(effect, error)
+                                    : wk_export(&effect->extras->exporter, effect->fire, effect->time, error);
 }
 
 wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error)

@@ -1,4 +1,4 @@
-#include "effect/export.h"
+#include "effect/effect.h"
 
 #include <string.h>
 
@@ -119,18 +119,18 @@ static bool lay_out_grids(wk_exporter *exporter, wk_budget *budget, size_t block
 /* `per_soot` is the exported density for the gas's soot of 1. */
 static wick_look look_of(const wk_gas *gas, bool floor, double per_soot, const wk_moment *moment)
 {
-    const wk_look *own = &gas->look;
+    const wk_look *settings = &gas->look;
     wick_look look = {.known = true,
                       .floor = floor,
-                      .brightness = wk_number(&own->brightness, moment),
-                      .contrast = wk_number(&own->contrast, moment),
-                      .gas_glow = wk_number(&own->gas_glow, moment),
-                      .edge = wk_number(&own->edge, moment) * per_soot,
-                      .rim = wk_number(&own->rim, moment),
-                      .anisotropy = wk_number(&own->anisotropy, moment),
+                      .brightness = wk_number(&settings->brightness, moment),
+                      .contrast = wk_number(&settings->contrast, moment),
+                      .gas_glow = wk_number(&settings->gas_glow, moment),
+                      .edge = wk_number(&settings->edge, moment) * per_soot,
+                      .rim = wk_number(&settings->rim, moment),
+                      .anisotropy = wk_number(&settings->anisotropy, moment),
                       .air_temperature = gas->air_k};
-    memcpy(look.smoke_color, wk_triple(&own->smoke_color, moment).v, sizeof look.smoke_color);
-    memcpy(look.graph, own->colors.channels, sizeof look.graph);
+    memcpy(look.smoke_color, wk_triple(&settings->smoke_color, moment).v, sizeof look.smoke_color);
+    memcpy(look.graph, settings->colors.channels, sizeof look.graph);
     return look;
 }
 
@@ -184,11 +184,13 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
                : wk_fire_too_large(fire, error);
 }
 
-wick_status wk_export_gases(wk_exporter *exporter, const wk_frame_gases *gases, const wk_frame_context *context,
-                            wick_error *error)
+wick_status wk_export_gases(wick_effect *effect, wick_error *error)
 {
-    const wick_scene *scene = context->instance->scene;
-    const wk_moment moment = wk_scene_moment(scene, context->time);
+    WK_TRY(wk_load_gases(effect, true, error));
+    wk_exporter *exporter = &effect->extras->exporter;
+    const wk_frame_gases *gases = &effect->extras->gases;
+    const wick_scene *scene = effect->instance.scene;
+    const wk_moment moment = wk_scene_moment(scene, effect->time);
     const wk_gas *lead = gases->gases;
     wk_merger *merger = &exporter->merger;
     const double per_soot = wk_number(&lead->look.smoke_density, &moment);
@@ -197,7 +199,7 @@ wick_status wk_export_gases(wk_exporter *exporter, const wk_frame_gases *gases, 
     exporter->scene = scene;
     exporter->fire = NULL;
     exporter->grid = &merger->grid;
-    const bool merged = wk_merge_gases(merger, gases, context, as_read);
+    const bool merged = wk_merge_gases(merger, effect, as_read);
     const wk_vector origin = wk_times(merger->origin, scene->export.scale);
     const bool y_up = scene->export.up_axis == WK_Y_UP;
     const bool floor = lead->voxels->step.floor && origin.v[2] == 0;
@@ -205,7 +207,7 @@ wick_status wk_export_gases(wk_exporter *exporter, const wk_frame_gases *gases, 
         (wick_volume_metadata){sizeof exporter->metadata,
                                {origin.v[0], origin.v[y_up ? 2 : 1], y_up ? -origin.v[1] : origin.v[2]},
                                as_read ? per_soot : 1};
-    if (!merged || !copy_tiles(exporter, context->machine, merger->voxel_size, 1,
+    if (!merged || !copy_tiles(exporter, &effect->machine, merger->voxel_size, 1,
                                look_of(lead, floor, as_read ? 1 : per_soot, &moment))) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left to export the volumes in voxels of %g m",
                        merger->voxel_size);

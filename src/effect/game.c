@@ -43,7 +43,7 @@ static wick_status set_transform(wick_effect *effect, const wick_pose *pose, boo
                        WK_FARTHEST_POSE);
     }
     for (int part = 0; part < 4; part++) {
-        transform.turn[part] = length > 0 ? (double)pose->rotation[part] / length : part == 3;
+        transform.rotation[part] = length > 0 ? (double)pose->rotation[part] / length : part == 3;
     }
     if (!sweeps || !effect->begun) {
         wk_jump_to(effect, transform);
@@ -81,15 +81,15 @@ bool wick_effect_finished(const wick_effect *effect)
 
 wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wick_error *error)
 {
-    wick_view own = {.size = sizeof own};
-    if (!WK_READ_SIZED(&own, view, pixels) || wk_min(view->pixels[0], view->pixels[1]) < 1 ||
+    wick_view copy = {.size = sizeof copy};
+    if (!WK_READ_SIZED(&copy, view, pixels) || wk_min(view->pixels[0], view->pixels[1]) < 1 ||
         !((view->height > 0 && isfinite(view->height)) || (view->height == 0 && view->fov > 0 && view->fov < 180)) ||
         !isfinite(wk_length(wk_from_floats(view->position)) + wk_length(wk_from_floats(view->forward)) +
                   wk_length(wk_from_floats(view->up)))) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "a view needs its size, finite vectors, its pixels, and a height or a fov under 180");
     }
-    effect->view = own;
+    effect->view = copy;
     effect->has_view = true;
     return WICK_OK;
 }
@@ -134,71 +134,5 @@ wick_status wick_effect_quads(wick_effect *effect, const wick_quad **quads, int6
     WK_TRY(wk_outcome(&effect->machine, WICK_OK, false, error));
     *quads = effect->extras->quads.sorted.data;
     *count = effect->extras->quads.count;
-    return WICK_OK;
-}
-
-typedef struct texturing {
-    wk_air air;
-    float low[3], step[3];
-    const int *counts;
-    int fuels;
-    float extinction_per_soot, air_k;
-    float *texels;
-} texturing;
-
-static void fill_slice(const void *argument, int z, void *scratch)
-{
-    (void)scratch;
-    const texturing *args = argument;
-    float *texel = args->texels + 4 * (ptrdiff_t)args->counts[0] * args->counts[1] * z;
-    for (int y = 0; y < args->counts[1]; y++) {
-        for (int x = 0; x < args->counts[0]; x++, texel += 4) {
-            const float point[3] = {args->low[0] + ((float)x + 0.5f) * args->step[0],
-                                    args->low[1] + ((float)y + 0.5f) * args->step[1],
-                                    args->low[2] + ((float)z + 0.5f) * args->step[2]};
-            float gas[WK_FUEL + WK_MOST_FUELS] = {0};
-            wk_sample_air(&args->air, point, WK_FLAME, WK_FUEL + args->fuels - WK_FLAME, gas + WK_FLAME);
-            texel[0] = gas[WK_SOOT] * args->extinction_per_soot;
-            texel[1] = gas[WK_HEAT] + args->air_k;
-            texel[2] = gas[WK_FLAME];
-            texel[3] = 0;
-            for (int fuel = 0; fuel < args->fuels; fuel++) {
-                texel[3] += gas[WK_FUEL + fuel];
-            }
-        }
-    }
-}
-
-wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], const float high[3], const int counts[3],
-                                     float *texels, wick_error *error)
-{
-    const wick_scene *scene = effect->instance.scene;
-    const wk_moment moment = wk_scene_moment(scene, effect->time);
-    WK_TRY(wk_check_whole(effect, error));
-    texturing args = {.air = wk_air_of(effect, effect->time),
-                      .counts = counts,
-                      .fuels = scene->fire.fuels.count,
-                      .extinction_per_soot = (float)wk_number(&scene->fire.look.smoke_density, &moment),
-                      .air_k = (float)scene->fire.air_temperature};
-    args.texels = texels;
-    if (scene->has_fire) {
-        WK_TRY(wk_need_host_fire(effect->fire, error));
-        args.air.grid = &effect->fire->grid;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        if (texels == NULL || counts[axis] < 1 || !(high[axis] >= low[axis]) || !isfinite(high[axis] - low[axis])) {
-            return WK_FAIL(error, WICK_BAD_INPUT,
-                           "a texture needs texels, at least one along each axis, and a finite box");
-        }
-        args.low[axis] = (float)((double)low[axis] - effect->instance.origin.v[axis]);
-        args.step[axis] = (high[axis] - low[axis]) / (float)counts[axis];
-    }
-    wk_run(&effect->machine, fill_slice, &args, counts[2]);
-    if (wk_gives_volumes(effect)) {
-        const wk_frame_context context = wk_frame_context_of(effect);
-        WK_TRY(wk_need_extras(effect, error));
-        WK_TRY(wk_read_gases(&effect->extras->gases, &context, error));
-        wk_add_volumes_to_texture(&effect->extras->gases, &context, low, args.step, counts, texels);
-    }
     return WICK_OK;
 }

@@ -27,7 +27,7 @@ typedef struct incoming_light {
 } incoming_light;
 
 /* The smoke near the cluster counts only by as much as it is thicker than the cluster's moments could tell. */
-WK_INLINE real through_smoke(const wk_world *world, float near, const beam *shaft, integer active)
+WK_INLINE real through_smoke(const wk_world *world, float near, const shadow_cone *shaft, integer active)
 {
     const float step = 3 * world->shadow_step;
     ray outward = {along3(shaft->origin, shaft->direction, shaft->length), minus3(zero3(), shaft->direction)};
@@ -134,15 +134,15 @@ static inline real least_height(const wk_clusters *clusters, int root, const rec
     return at_least(leaf_size - gap, 0.0f);
 }
 
-/* The share of a flat cluster's light that a narrower beam to each corner finds. */
+/* The share of a flat cluster's light that a narrower shadow cone to each corner finds. */
 WK_SELDOM real corner_visibility(const wk_world *world, const wk_cluster *cluster, const receivers *points,
                                  const incidence *incident, real opening, integer active)
 {
     real sums[2] = {splat(0.0f), splat(1e-30f)};
     for (int corner = 0; corner < 4; corner++) {
         const real3 to_representative = minus3(splat3(cluster->representatives[corner]), points->at.point);
-        const beam shaft = {points->at.point, unit3(to_representative), length3(to_representative), 0.6f * opening,
-                            0.3f * opening};
+        const shadow_cone shaft = {points->at.point, unit3(to_representative), length3(to_representative),
+                                   0.6f * opening, 0.3f * opening};
         const integer lit = active & (incident->parts[corner] > 0.0f);
         if (any_lane(lit)) {
             const real passed =
@@ -154,10 +154,10 @@ WK_SELDOM real corner_visibility(const wk_world *world, const wk_cluster *cluste
     return sums[0] / sums[1];
 }
 
-/* One wide beam would lose all of a flat cluster behind any thin thing, and cast a false shadow of it. So a cluster
- * that is `importance`, from 0 to 1, gets back what its corners show. */
+/* One wide shadow cone would lose all of a flat cluster behind any thin thing, and cast a false shadow of it. So a
+ * cluster that is `importance`, from 0 to 1, gets back what its corners show. */
 WK_INLINE real cluster_visibility(const wk_world *world, const wk_cluster *cluster, const receivers *points,
-                                  const incidence *incident, const beam *shaft, real importance, integer active)
+                                  const incidence *incident, const shadow_cone *shaft, real importance, integer active)
 {
     const real passed = visibility(world, shaft, active, points->at.convex, cluster->convex);
     const real refinement = only_if(active, importance * (1.0f - passed));
@@ -176,9 +176,9 @@ WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluste
     if (!any_lane(lit)) {
         return;
     }
-    beam shaft = {.origin = points->at.point,
-                  .direction = unit3(incident.to_representative),
-                  .length = length3(incident.to_representative)};
+    shadow_cone shaft = {.origin = points->at.point,
+                         .direction = unit3(incident.to_representative),
+                         .length = length3(incident.to_representative)};
     shaft.opening = clamped(PENUMBRA * square_root(cluster->spread / incident.square), 0.005f, MOST_SOFTNESS);
     shaft.closing = (cluster->on_solid ? 0.5f : 2.0f) * shaft.opening;
     real importance = splat(0.0f);

@@ -65,7 +65,8 @@ WK_INLINE bool next_on_ray(const wk_world *world, traversal *walk, const ray *pa
     return false;
 }
 
-WK_INLINE bool next_in_beam(const wk_world *world, traversal *walk, const beam *light, real3 inverse, integer active)
+WK_INLINE bool next_in_beam(const wk_world *world, traversal *walk, const shadow_cone *light, real3 inverse,
+                            integer active)
 {
     if (world->bvh == NULL) {
         return next_in_list(world, walk, active);

@@ -39,17 +39,13 @@ WK_KERNEL(spawn, wk_spawn_args, args)
         wk_birth_batch batch = args->batch;
         int rank = birth;
         if (args->parent_count > 0) {
-            int low = 0;
-            for (int high = args->parent_count; high - low > 1;) {
-                const int middle = low + (high - low) / 2;
-                *(args->before[middle] <= birth ? &low : &high) = middle;
-            }
+            WK_FIND_LAST(low, args->parent_count, args->before[low] <= birth)
             batch_of(args, low, &batch);
             rank -= (int)args->before[low];
         }
         const int place = args->place + birth;
         const birth_slot at = {wk_block_at(storage, place / storage->capacity), place % storage->capacity, rank,
                                args->id + birth};
-        emit(&args->emission, &batch, at, NULL, emitter_moment(args->emission.system, 0, 0));
+        emit(&args->emission, &batch, at, NULL);
     }
 }

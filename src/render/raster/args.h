@@ -101,7 +101,7 @@ WK_ARGUMENTS(wk_setup_args,
     RECORD(wk_system, system),
     PLAIN(int index, count;),
     BUFFER(const wick_particle *, particles),
-    BUFFER(const wk_traits *, traits),
+    BUFFER(const wk_style_data *, style_data),
     BUFFER(GLOBAL wk_link *, links),
     BUFFER(wk_incident_light *, received), /* NULL if the system is not lit */
     BUFFER(const wk_texture *, puffs),

@@ -36,13 +36,13 @@ static bool add_primitives(wk_renderer *renderer, const wk_particles *particles,
                            (size_t)draw_list->count * sizeof(wk_incident_light))) {
         return false;
     }
-    const double time = particles->tick.to;
+    const double time = particles->time_step.to;
     const wk_setup_args setup = {.film = &renderer->film,
                                  .system = draw_list->system,
                                  .index = draw_list->index,
                                  .count = draw_list->count,
                                  .particles = draw_list->particles,
-                                 .traits = draw_list->traits,
+                                 .style_data = draw_list->style_data,
                                  .links = draw_list->links,
                                  .received = lit ? renderer->received.data : NULL,
                                  .puffs = renderer->puffs.data,
@@ -98,7 +98,7 @@ bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles)
     for (int index = 0; index < scene->particles.count && drawn; index++) {
         if (draws_as_points(renderer, wk_system_at(scene, index), occluded)) {
             wk_point_args args = {&renderer->film, wk_system_at(scene, index), &particles->system_states[index].storage,
-                                  .time = particles->tick.to};
+                                  .time = particles->time_step.to};
             drawn = rasterizer_of(renderer)->draw_points(renderer, &args);
         } else {
             drawn = add_primitives(renderer, particles, index, next);

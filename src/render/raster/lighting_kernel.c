@@ -19,8 +19,8 @@ static shading_points load_shading_points(const wk_setup_args *args, int first)
         set_lane(&points.position, lane, args->particles[index].position);
         set_lane(&points.albedo, lane, args->particles[index].color);
         LANE(points.radius, lane) = args->particles[index].size / 2;
-        if (args->traits != NULL) {
-            set_lane(&points.normal, lane, args->traits[index].normal);
+        if (args->style_data != NULL) {
+            set_lane(&points.normal, lane, args->style_data[index].normal);
         }
     }
     points.albedo =

@@ -15,7 +15,7 @@ typedef struct point_lanes {
 WK_INLINE point_lanes project_lanes(const wk_point_args *args, wk_block *block, int i)
 {
     const wk_camera *camera = &args->film->world.camera;
-    const life_span now = lives_in(args->storage, block, i, args->time);
+    const life_interval now = life_interval_at(args->storage, block, i, args->time);
     const real4 color = value_at(&args->system->color, 4, &now);
     const real strength = number_at(&args->system->brightness, &now) * at_most(color.v[3], 1.0f);
     const projection seen = projected(camera, load_three(wk_array(block, WK_POSITION) + i, block->pitch));

@@ -106,8 +106,8 @@ static void set_up_flat(const wk_setup_args *args, int index, float radius, wk_p
     rotation2 about = turning_of(primitive->kind == WK_BALL ? 0 : particle->angle / 360);
     float half[2] = {radius, primitive->kind == WK_BALL ? radius : radius * (float)draw->aspect};
     if (draw->style == WK_SURFACE_STYLE) {
-        const real3 normal =
-            to_view_space(&args->film->world.camera, splat3(particle->position), splat3(args->traits[index].normal));
+        const real3 normal = to_view_space(&args->film->world.camera, splat3(particle->position),
+                                           splat3(args->style_data[index].normal));
         const float tilt = length2(normal.x, normal.y);
         about = tilt > 1e-4f ? (rotation2){normal.y / tilt, normal.x / tilt} : (rotation2){1, 0};
         half[1] = radius * fabsf(normal.z);
@@ -223,21 +223,21 @@ static projection clipped(const wk_camera *camera, end *tip, const end *other)
 static bool set_up_capsule(const wk_setup_args *args, int index, wk_primitive *primitive)
 {
     const wk_camera *camera = &args->film->world.camera;
-    const wk_traits *traits = &args->traits[index];
+    const wk_style_data *style_data = &args->style_data[index];
     const int older = primitive->kind == WK_RIBBON_PIECE ? args->links[index].older : index;
     if (older < 0) {
         return false;
     }
     end head = {.point = splat3(args->particles[index].position), .size = args->particles[index].size};
-    end tail = {.point = splat3(traits->tail), .size = args->particles[older].size};
+    end tail = {.point = splat3(style_data->tail), .size = args->particles[older].size};
     color_of(&args->particles[older], primitive->tail.color);
     if (primitive->kind == WK_RIBBON_PIECE) {
         tail.point = splat3(args->particles[older].position);
         cut_at(args, index, primitive->tail.cuts[0]);
         cut_at(args, older, primitive->tail.cuts[1]);
     } else if (args->system->draw.style == WK_STREAK_STYLE) {
-        tail.size = traits->tail_size;
-        COPY(primitive->tail.color, traits->tail_color, 4);
+        tail.size = style_data->tail_size;
+        COPY(primitive->tail.color, style_data->tail_color, 4);
     }
     light_evenly(args, index, primitive->color);
     light_evenly(args, older, primitive->tail.color);
