@@ -41,12 +41,10 @@ foreach(headers IN ITEMS then now)
 endforeach()
 target_include_directories(promised-then BEFORE PRIVATE promises/include)
 
-# The closed forms hold on a device too. The sanitizers cannot see into it, so their build leaves these out.
-set(on_device test_device)
+# The closed forms hold on a device too.
 foreach(name IN ITEMS births bodies bounce burn coupling drawing light meshes motion opacity origin photons pyrolysis trajectories)
   add_test(NAME test_${name}-on-device COMMAND ${CMAKE_COMMAND} -E env WICK_TEST_ON_DEVICE=1 $<TARGET_FILE:test_${name}>)
-  set_tests_properties(test_${name}-on-device PROPERTIES DISABLED $<CONFIG:Sanitize>)
-  list(APPEND on_device test_${name}-on-device)
+  list(APPEND long_on_device test_${name}-on-device)
 endforeach()
 
 add_executable(write-programs write_programs.c)
@@ -56,25 +54,33 @@ add_library(losing-layer MODULE losing_layer.c)
 set_target_properties(losing-layer PROPERTIES C_VISIBILITY_PRESET default)
 
 set(pytest /usr/bin/python3 -B -m pytest -q -p no:cacheprovider)
-add_test(NAME command COMMAND ${pytest} command -n 2 --dist loadfile
-  -m "not on_device$<$<CONFIG:Sanitize>: and not long>"
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-add_test(NAME command-on-device COMMAND ${pytest} command -m "on_device$<$<CONFIG:Sanitize>: and not long>"
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+function(wick_test_command name marks)
+  add_test(NAME ${name} COMMAND ${pytest} command -m "${marks}" ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endfunction()
+wick_test_command(command "not on_device and not long" -n 2 --dist loadfile)
+wick_test_command(command-long "not on_device and long")
+wick_test_command(command-on-device "on_device and not long")
+wick_test_command(command-on-device-long "on_device and long")
+list(APPEND long_on_device command-on-device-long)
+set(on_device test_device command-on-device ${long_on_device})
 
 # Python cannot load a sanitized library, and nor can the programs that the installation's tests build.
 add_test(NAME package COMMAND ${pytest} package WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(package PROPERTIES DISABLED $<CONFIG:Sanitize> ENVIRONMENT WICK=$<TARGET_FILE:wick-command>)
 
-# PoCL takes minutes to compile the kernels, so the tests take turns and all builds share its cache. Wick's own would make
-# it compile each twice. LeakSanitizer guesses at the thread-local blocks of libraries that are opened late, such as PoCL,
-# and at times crashes on a wrong guess.
-set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losing-layer>
-  POCL_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/pocl XDG_CACHE_HOME=/dev/null ASAN_OPTIONS=intercept_tls_get_addr=0
+# PoCL takes minutes to compile the kernels, so the tests take turns and all builds share its cache and Wick's. Were it to
+# specialise them, it would compile each twice. LeakSanitizer guesses at the thread-local blocks of libraries that are opened
+# late, such as PoCL, and at times crashes on a wrong guess.
+set(programs ${PROJECT_SOURCE_DIR}/build/pocl)
+file(MAKE_DIRECTORY ${programs}/wick)
+target_compile_definitions(test-support PRIVATE PROGRAMS="${programs}/wick")
+set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losing-layer> POCL_CACHE_DIR=${programs}
+  XDG_CACHE_HOME=${programs} POCL_WORK_GROUP_SPECIALIZATION=0 ASAN_OPTIONS=intercept_tls_get_addr=0
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0)
-set_tests_properties(command command-on-device ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600)
-set_tests_properties(command-on-device ${on_device} PROPERTIES RESOURCE_LOCK device LABELS device)
-set_tests_properties(command command-on-device ${on_device} PROPERTIES COST 1000) # the longest, and so the first to start
+set_tests_properties(command command-long ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600
+  COST 1000) # the longest, and so the first to start
+set_tests_properties(${on_device} PROPERTIES RESOURCE_LOCK device)
+set_tests_properties(command-long ${long_on_device} PROPERTIES LABELS long)
 
 function(wick_test_example name expected)
   add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)

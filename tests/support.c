@@ -41,7 +41,8 @@ static void close_device(void)
 wick_device *the_device(void)
 {
     if (device == NULL) {
-        SUCCEED(wick_device_open(&(wick_device_options){.size = sizeof(wick_device_options)}, &device, &error));
+        const wick_device_options options = {.size = sizeof options, .cache_folder = PROGRAMS};
+        SUCCEED(wick_device_open(&options, &device, &error));
         atexit(close_device);
     }
     return device;

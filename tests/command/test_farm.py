@@ -87,6 +87,7 @@ def test_a_changed_scene_renders_its_frames_again(wick):
     assert pictures[0] == pictures[2] != pictures[1]
 
 
+@pytest.mark.long
 def test_new_contents_in_any_file_that_a_scene_names_are_noticed(wick):
     def pictures(folder):
         return [path.read_bytes() for path in sorted(Path(folder).iterdir())]

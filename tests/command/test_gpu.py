@@ -108,7 +108,7 @@ def test_without_a_device_the_cpu_still_works_and_is_never_used_in_silence(wick,
 
 
 def test_a_failed_compile_shows_its_log(wick):
-    env = with_env(**POCL, POCL_EXTRA_BUILD_FLAGS="-Dsquare_to3=7")
+    env = with_env(**POCL, XDG_CACHE_HOME=os.devnull, POCL_EXTRA_BUILD_FLAGS="-Dsquare_to3=7")
     said = wick("run", TINY, "-o", "a.png", "--device", "gpu", status=1, **env).stderr
     assert "could not compile" in said and "compute/maths.h:" in said
 
