@@ -164,9 +164,9 @@ void note_assets(file_uses *uses, const input *in)
         note_file(uses, files.paths.list[index], INPUT);
     }
     for (int index = 0; index < files.sequences.count; index++) {
+        add_string(&uses->sequences, "%s", files.sequences.list[index]);
         /* A file under the pattern's own name would be read in place of the sequence. */
         note_file(uses, files.sequences.list[index], INPUT);
-        add_string(&uses->sequences, "%s", files.sequences.list[index]);
     }
     uses->status = uses->status == EXIT_DONE && uses->sequences.failed ? out_of_memory() : uses->status;
     free_input_files(&files);
