@@ -61,6 +61,13 @@ WK_INLINE key_time key_time_of(const wk_value *value, const life_interval *lives
 
 WK_DEFINE_VARY(vary_lanes, real, float, clamped)
 
+/* By value, so that the callers' numbers can stay in registers. */
+WK_INLINE real4 varied(const wk_value *value, int components, word seed, real4 plain)
+{
+    vary_lanes(value, components, seed, plain.v);
+    return plain;
+}
+
 static inline real4 keyed_value(const wk_value *value, int components, const life_interval *lives)
 {
     const wk_key *lines = FOLLOW(value->lines);
@@ -84,10 +91,7 @@ static inline real4 keyed_value(const wk_value *value, int components, const lif
 WK_INLINE real4 value_at(const wk_value *value, int components, const life_interval *lives)
 {
     real4 found = value->key_count == 0 ? splat4(value->mean) : keyed_value(value, components, lives);
-    if (value->varies) {
-        vary_lanes(value, components, lives->seed, found.v);
-    }
-    return found;
+    return value->varies ? varied(value, components, lives->seed, found) : found;
 }
 
 WK_INLINE real number_at(const wk_value *value, const life_interval *lives)
@@ -152,8 +156,8 @@ WK_INLINE means means_of(const wk_value *value, int components, const life_inter
     }
     means sum = keyed_means(value, components, lives);
     if (value->varies) {
-        vary_lanes(value, components, lives->seed, sum.mean.v);
-        vary_lanes(value, components, lives->seed, sum.weighted.v);
+        sum = (means){varied(value, components, lives->seed, sum.mean),
+                      varied(value, components, lives->seed, sum.weighted)};
     }
     return sum;
 }
