@@ -17,7 +17,7 @@ typedef struct search {
 static float draw(uint32_t *state)
 {
     *state = wk_hash(*state, 1);
-    return (float)wk_signed_unit(*state);
+    return (float)(*state / 2147483647.5 - 1);
 }
 
 static void count_inside(void *context, const wk_stored_photon *begin, const wk_stored_photon *end)
