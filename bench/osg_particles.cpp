@@ -29,10 +29,12 @@ constexpr float LIFE_S = 2, SPREAD_DEGREES = 30, DRAG_PER_S = 0.1f;
 // Uniform over the cap. The stock RadialShooter is uniform in angle, which crowds the axis.
 struct CapShooter : Shooter {
     CapShooter() = default;
-    CapShooter(const CapShooter &other, const osg::CopyOp &how) : Shooter(other, how) {}
+    CapShooter(const CapShooter &other, const osg::CopyOp &how) : Shooter(other, how)
+    {
+    }
     META_Object(peers, CapShooter)
 
-    void shoot(Particle *particle) const override
+        void shoot(Particle *particle) const override
     {
         float up = rangef(std::cos(osg::DegreesToRadians(SPREAD_DEGREES)), 1).get_random();
         float out = std::sqrt(1 - up * up), turn = rangef(0, 2 * osg::PIf).get_random();

@@ -98,6 +98,7 @@ typedef struct input {
     size_t length;
     bool is_preset;
     strings assets;          /* the files as the scene names them, each after a digit for its wick_asset_kind */
+    strings migrated;        /* the settings that an old cache needs, in place of those given; or none */
     char name[NAME_MAX + 1]; /* without folder or extension */
     int threads;
     int device; /* its index, or -1 for the CPU */

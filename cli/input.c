@@ -95,9 +95,9 @@ static void unload(const void *context, wick_asset *asset)
 
 wick_scene_text scene_text_of(const options *given, const input *in)
 {
-    return (wick_scene_text){
-        sizeof(wick_scene_text),   given->scene_name, in->text, in->length, (const char *const *)given->settings,
-        count_of(given->settings), &in->loader,       NULL};
+    char **settings = in->migrated.list != NULL ? in->migrated.list : given->settings;
+    return (wick_scene_text){sizeof(wick_scene_text),       given->scene_name,  in->text,    in->length,
+                             (const char *const *)settings, count_of(settings), &in->loader, NULL};
 }
 
 /* A scene of one volume, which is named `volume`; or NULL. */
@@ -148,6 +148,51 @@ static int read_scene(const options *given, input *in)
     return wick_scene_read(&text, &in->scene, &error) == WICK_OK ? EXIT_DONE : report_error(&error);
 }
 
+/* The version of the cache's first frame of a scene, or 0. A state starts with its frame in format 1, and since then
+ * with minus its version. */
+static int cached_version(const char *folder, const wick_scene *scene)
+{
+    wick_cache *cache = NULL;
+    wick_state state = {0};
+    int32_t mark = 0;
+    const bool exists =
+        wick_cache_open(folder, scene, &cache, NULL) == WICK_OK && access(wick_cache_folder(cache), F_OK) == 0;
+    for (int frame = 1; exists && frame <= wick_scene_describe(scene)->frames && state.length < sizeof mark; frame++) {
+        wick_cache_read(cache, frame, &state, &(bool){false}, NULL);
+    }
+    if (state.length >= sizeof mark) {
+        memcpy(&mark, state.bytes, sizeof mark);
+    }
+    wick_cache_close(cache);
+    return mark > 0 ? 1 : -mark;
+}
+
+/* In a cache of format 1, a scene that declares no fuel burnt by the paper's model, and must go on doing so. */
+static void follow_cache(const options *given, input *in)
+{
+    if (given->cache == NULL || access(given->cache, F_OK) != 0 || cached_version(given->cache, in->scene) != 0) {
+        return;
+    }
+    add_strings(&in->migrated, given->settings);
+    add_string(&in->migrated, "fire.combustion=paper");
+    const wick_scene_text text = scene_text_of(given, in);
+    wick_scene *scene = NULL;
+    if (!in->migrated.failed && wick_scene_read(&text, &scene, NULL) == WICK_OK &&
+        cached_version(given->cache, scene) == 1) {
+        if (given->quiet == 0) {
+            print_error(
+                0, "the frames in %s have fire.combustion: paper, so this run has too; another cache gets real fuels",
+                given->cache);
+        }
+        wick_scene_destroy(in->scene);
+        in->scene = scene;
+        return;
+    }
+    wick_scene_destroy(scene);
+    free_list(in->migrated.list);
+    in->migrated = (strings){0};
+}
+
 /* Less its extension, and a sequence's field where that comes last. */
 static size_t stem_length(const char *scene_name)
 {
@@ -176,6 +221,9 @@ int read_input(const options *given, input *in)
     snprintf(in->name, sizeof in->name, "%.*s", (int)stem_length(given->scene_name), name_in(given->scene_name));
     int status = read_machine_options(given, in);
     status = status == EXIT_DONE ? read_scene(given, in) : status;
+    if (status == EXIT_DONE) {
+        follow_cache(given, in);
+    }
     return status == EXIT_DONE ? read_frames(given->frames, in) : status;
 }
 
@@ -196,6 +244,7 @@ void free_input(input *in)
     wick_scene_destroy(in->scene);
     free(in->text);
     free_list(in->assets.list);
+    free_list(in->migrated.list);
 }
 
 static void add_input_file(void *context, const char *path, bool is_sequence)

@@ -24,6 +24,19 @@ static void print_table(const wick_measurement *own)
     }
 }
 
+static void add_centerline(cJSON *json, const wick_measurement *own)
+{
+    cJSON *points = cJSON_AddArrayToObject(json, "centerline");
+    for (const wick_centerline_point *point = own->centerline; point - own->centerline < own->centerline_count;
+         point++) {
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddItemToArray(points, row);
+        add_rounded(row, "z", point->z, 9);
+        add_rounded(row, "temperature", point->temperature, 6);
+        add_rounded(row, "speed", point->speed, 6);
+    }
+}
+
 static cJSON *json_of(const wick_measurement *own)
 {
     cJSON *json = start_json();
@@ -37,6 +50,9 @@ static cJSON *json_of(const wick_measurement *own)
             group = cJSON_AddObjectToObject(systems, system);
         }
         add_rounded(group, one->name, one->value, 9);
+    }
+    if (own->centerline_count > 0) {
+        add_centerline(json, own);
     }
     return json;
 }

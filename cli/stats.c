@@ -64,6 +64,7 @@ int write_stats(const char *path, const player *play, const wick_stats *frames, 
         cJSON_AddNumberToObject(row, "particles", (double)stats->particles);
         add_rounded(row, "divergence", stats->divergence, 6);
         cJSON_AddNumberToObject(row, "pressure_iterations", stats->pressure_iterations);
+        add_rounded(row, "heat_release", stats->heat_release, 6);
         add_rounded(row, "solid_fuel", stats->solid_fuel, 9);
     }
     if (play->device != NULL) {

@@ -2,6 +2,7 @@
 duration: 3
 warm_up: 4
 fire:
+  combustion: paper
   voxel_size: 0.02
   bounds: {min: [-1.5, -2, 0], max: [4, 2, 4.7]}
   max_substeps: 2

@@ -96,11 +96,12 @@ typedef struct wick_stats {
     int pressure_iterations; /* over the frame's steps */
     int64_t voxels;          /* held in memory */
     double divergence;       /* RMS error in div u after the frame's last pressure solve, over that before it */
-    double solid_fuel;       /* what is left, in cubic metres of gas fuel */
+    double solid_fuel;       /* what is left: kg of real fuels, or cubic metres of the paper's */
     size_t peak_bytes;
     wick_isa isa;
     double simulate_seconds, light_seconds, render_seconds, export_seconds; /* since the effect was made */
     unsigned on_host;                                                       /* the wick_host_work that there has been */
+    double heat_release; /* of real fuels, in kW: the mean over the last frame or step */
 } wick_stats;
 
 WICK_API const wick_stats *wick_effect_stats(const wick_effect *effect);

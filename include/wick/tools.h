@@ -100,11 +100,21 @@ typedef struct wick_quantity {
     const double *series; /* at each of the measurement's frames; NULL for one that has no value at a frame */
 } wick_quantity;
 
+/* Means over the frames, on the vertical through the middle of the burning. */
+typedef struct wick_centerline_point {
+    double z;
+    double temperature; /* K */
+    double speed;       /* upward, in m/s */
+} wick_centerline_point;
+
 typedef struct wick_measurement {
     size_t size;
     int quantity_count;
     int frame_count, first_frame, frame_step;
     double frame_seconds; /* simulated: frame n is at n times this */
+    int centerline_count; /* a point for each voxel that gas has reached, from the lowest */
+    const wick_centerline_point *centerline;
+    size_t centerline_stride;
 } wick_measurement;
 
 WICK_API wick_status wick_measure(const wick_scene_text *text, const wick_playback *playback,

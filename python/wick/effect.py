@@ -45,6 +45,7 @@ class Stats:
     divergence: float
     solid_fuel: float
     peak_bytes: int
+    heat_release: float
 
 
 def _destroy(handle: c.CData, machine: Machine, _scene: Scene) -> None:

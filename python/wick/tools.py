@@ -182,6 +182,7 @@ class Measurement:
     units: dict[str, str]
     series: dict[str, NDArray[np.float64]] = field(repr=False)  # of those that have a value at each frame
     times: NDArray[np.float64] = field(repr=False)  # of those frames, in simulated seconds
+    centerline: NDArray[np.float64] = field(repr=False)  # rows of z, and the mean temperature and upward speed there
 
 
 def measure(
@@ -207,6 +208,7 @@ def measure(
             c.call(formats.wick_write_measurement, c.c_path(path), made)
         quantities = (formats.wick_quantity_at(made, index) for index in range(made.quantity_count))
         named = {c.string(quantity.path): quantity for quantity in quantities}
+        points = (made.centerline[index] for index in range(made.centerline_count))
         return Measurement(
             {name: each.value for name, each in named.items()},
             {name: c.string(each.unit) for name, each in named.items()},
@@ -216,6 +218,7 @@ def measure(
                 if each.series
             },
             (made.first_frame + made.frame_step * np.arange(made.frame_count)) * made.frame_seconds,
+            np.array([[at.z, at.temperature, at.speed] for at in points]).reshape(-1, 3),
         )
 
 

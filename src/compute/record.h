@@ -8,7 +8,7 @@
  * - WK_RECORDs may be many. They stay in one read-only buffer with the scene's arrays, and point only into that, by an
  *   offset from the pointer's own place, as in NanoVDB. Kernels read such a pointer through FOLLOW().
  *
- * Both take the struct's name, and then up to twelve of:
+ * Both take the struct's name, and then up to sixteen of:
  *
  *     BUFFER(pointer type, names...)        into one of the effect's buffers or the scene's memory, or NULL
  *     BUFFER_ARRAY(pointer type, name, length)
@@ -28,9 +28,10 @@
 enum { WK_AS_IT_IS, WK_IN_ARGUMENTS, WK_NO_ARGUMENTS, WK_IN_BUFFER };
 
 /* clang-format off */
-#define WK_EACH_MEMBER(as, ...) WK_TWELVE(as, __VA_ARGS__, END, END, END, END, END, END, END, END, END, END, END, END)
-#define WK_TWELVE(as, a, b, c, d, e, f, g, h, i, j, k, l, ...) \
-    as##a as##b as##c as##d as##e as##f as##g as##h as##i as##j as##k as##l
+#define WK_EACH_MEMBER(as, ...) \
+    WK_SIXTEEN(as, __VA_ARGS__, END, END, END, END, END, END, END, END, END, END, END, END, END, END, END, END)
+#define WK_SIXTEEN(as, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...) \
+    as##a as##b as##c as##d as##e as##f as##g as##h as##i as##j as##k as##l as##m as##n as##o as##p
 
 #define WK_MEMBER_BUFFER(type, ...) __typeof__(type) __VA_ARGS__;
 #define WK_MEMBER_BUFFER_ARRAY(type, name, length) __typeof__(type) name[length];

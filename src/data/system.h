@@ -43,7 +43,7 @@ WK_RECORD(wk_bounce, HOST(wk_item item;), EMBEDDED(wk_value, restitution, fricti
 WK_RECORD(wk_feed_settings,
     HOST(wk_item item;
          struct wk_list fuel;), /* wk_amount */
-    EMBEDDED(wk_value, soot, heat, size));
+    EMBEDDED(wk_value, soot, heat, size, power, mass));
 
 WK_RECORD(wk_draw_settings,
     HOST(wk_item item;

@@ -11,6 +11,7 @@
 /* Gas is in the picture if a layer of it, half as thick as the source is wide, would be this opaque or this bright. */
 #define VISIBLE_DEPTH 0.3
 #define VISIBLE_LIGHT 0.1
+#define VISIBLE_FLAME 0.003 /* of a voxel's oxygen, burnt in the slowest time of mixing */
 
 #define GLOW_STEP_K 50
 #define GLOW_STEPS 128
@@ -55,7 +56,7 @@ static visibility visibility_at(const wick_scene *scene, double time)
     return seen;
 }
 
-static bool is_visible(const visibility *seen, const wk_fire *fire, const wk_tile *tile, int voxel)
+static double light_of(const visibility *seen, const wk_fire *fire, const wk_tile *tile, int voxel)
 {
     double soot = (double)wk_channel(tile, WK_SOOT)[voxel];
     int step = (int)wk_clamp((double)wk_channel(tile, WK_HEAT)[voxel] / GLOW_STEP_K + 0.5, 0, GLOW_STEPS - 1);
@@ -63,7 +64,16 @@ static bool is_visible(const visibility *seen, const wk_fire *fire, const wk_til
     for (int channel = 0; channel < 3 && fire->step.layout.tint != 0; channel++) {
         light += seen->per_tint * (double)wk_channel(tile, fire->step.layout.tint + channel)[voxel];
     }
-    return light > 1 || soot * seen->per_soot > 1;
+    return light;
+}
+
+/* A real fire's smoke has no end, so there only the flame counts. */
+static bool is_visible(const visibility *seen, const wk_fire *fire, const wk_tile *tile, int voxel)
+{
+    if (fire->step.layout.is_real && fire->step.layout.fuels > 0) {
+        return (double)wk_channel(tile, WK_FLAME)[voxel] > VISIBLE_FLAME * (double)fire->step.falling_rate;
+    }
+    return light_of(seen, fire, tile, voxel) > 1 || (double)wk_channel(tile, WK_SOOT)[voxel] * seen->per_soot > 1;
 }
 
 static void include_fire(const wk_fire *fire, double time, wk_box *box)
@@ -136,8 +146,10 @@ wick_status wk_need_subject(wick_effect *effect, wick_error *error)
                                          .context = machine->context};
     wick_effect *draft = NULL;
     wk_note_host_work(&effect->machine, WICK_FINDING_THE_CAMERA);
-    WK_TRY(wk_make_effect(scene, &options, fmax(scene->fire.voxel_size, scene->source_size / VOXELS_ACROSS_SOURCE),
-                          &draft, error));
+    WK_TRY(wk_make_effect(
+        scene, &options,
+        fmax(scene->fire.voxel_size * scene->fire.velocity_voxel_scale, scene->source_size / VOXELS_ACROSS_SOURCE),
+        &draft, error));
     draft->instance.seed = effect->instance.seed;
     effect->subject = effect->volumes = wk_empty_box();
     const wk_box emitters = wk_box_of_emitters(draft, scene->earliest, HUGE_VAL);

@@ -101,6 +101,13 @@ wk_box wk_box_of_emitters(const wick_effect *effect, double from, double to);
 /* Changes what the places of its gas and particles count from, and leaves their numbers. False for want of memory. */
 bool wk_set_origin(wick_effect *effect, wk_vector origin);
 
+/* fire_step.c: through the particles' time step, once those that feed the fire have moved. */
+wick_status wk_step_fire(wick_effect *effect, wick_error *error);
+
+/* state.c: the fire alone, to and from its checkpoint. */
+wick_status wk_save_checkpoint(wick_effect *effect, wick_error *error);
+wick_status wk_restore_checkpoint(wick_effect *effect, wick_error *error);
+
 /* step.c */
 wk_air wk_air_of(const wick_effect *effect, double time);
 

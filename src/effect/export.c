@@ -1,5 +1,7 @@
 #include "effect/effect.h"
 
+#include "fluid/combustion/real_gas.h"
+
 #include <string.h>
 
 void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile, int meaning, int axis, float *out)
@@ -7,13 +9,21 @@ void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile,
     const wk_step *step = &fire->step;
     static const int channels[] = {
         [WK_GRID_DENSITY] = WK_SOOT,      [WK_GRID_TEMPERATURE] = WK_HEAT, [WK_GRID_FLAME] = WK_FLAME,
-        [WK_GRID_VELOCITY] = WK_VELOCITY, [WK_GRID_SOOT] = WK_SOOT,        [WK_GRID_GAS] = WK_GAS};
+        [WK_GRID_VELOCITY] = WK_VELOCITY, [WK_GRID_SOOT] = WK_SOOT,        [WK_GRID_GAS] = WK_GAS,
+        [WK_GRID_HEAT_RELEASE] = WK_FLAME};
     memset(out, 0, WK_VOXELS * sizeof *out);
-    if (meaning == WK_GRID_FUEL) {
+    if (meaning == WK_GRID_FUEL || meaning == WK_GRID_OXYGEN) {
         for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
             for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
                 out[voxel] += wk_channel(tile, WK_FUEL + fuel)[voxel];
             }
+        }
+        for (int voxel = 0; voxel < WK_VOXELS && meaning == WK_GRID_OXYGEN; voxel++) {
+            const float heat = wk_channel(tile, WK_HEAT)[voxel];
+            const float gas = wk_channel(tile, WK_GAS)[voxel];
+            const float density = step->layout.is_real ? 1 - lightness_of(heat, out[voxel], step->air_k) : 1;
+            out[voxel] =
+                heat + gas + wk_channel(tile, WK_SOOT)[voxel] > 0 ? step->oxygen * fminf((1 - gas) / density, 1) : 0;
         }
         return;
     }
@@ -25,6 +35,9 @@ void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile,
         channel = (meaning == WK_GRID_FLAME_COLOR ? step->layout.tint : channels[meaning]) + axis;
     }
     memcpy(out, wk_channel(tile, channel), WK_VOXELS * sizeof *out);
+    for (int voxel = 0; voxel < WK_VOXELS && meaning == WK_GRID_HEAT_RELEASE; voxel++) {
+        out[voxel] *= WK_HEAT_PER_FLAME;
+    }
     if (meaning == WK_GRID_TEMPERATURE || meaning == WK_GRID_VELOCITY) {
         float still_air = meaning == WK_GRID_TEMPERATURE ? step->air_k : wind[axis];
         for (int voxel = 0; voxel < WK_VOXELS; voxel++) {

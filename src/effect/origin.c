@@ -39,7 +39,7 @@ wk_box wk_box_of_emitters(const wick_effect *effect, double from, double to)
 /* Tiles keep to one lattice wherever the origin is, and the solver knows a floor only at its own height of 0. */
 static wk_vector suit_to_fire(const wk_fire *fire, wk_vector origin, double low, double high, double reach)
 {
-    const double tile = WK_SIDE * fire->voxel_size;
+    const double tile = WK_SIDE * wk_flow_of(fire)->voxel_size;
     const bool stays_closed = high > -reach || wk_given(&fire->instance->scene->fire.item, "floor");
     origin.v[2] = fire->has_floor && stays_closed && low < 4 * reach ? 0 : origin.v[2];
     for (int axis = 0; axis < 3; axis++) {

@@ -9,7 +9,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
 
 #define ROW_BYTES (WK_SIDE * sizeof(float))
-#define VERSION 2
+#define VERSION 3
 
 typedef struct archive {
     wick_effect *effect;
@@ -17,6 +17,7 @@ typedef struct archive {
     size_t at, size;
     int version;
     bool damaged, full;
+    wk_buffer *memory; /* while saving */
 } archive;
 
 static bool is_intact(const archive *stream)
@@ -26,7 +27,7 @@ static bool is_intact(const archive *stream)
 
 static void serialize_bytes(archive *stream, void *bytes, size_t size)
 {
-    wk_buffer *memory = &stream->effect->extras->state;
+    wk_buffer *memory = stream->memory;
     if (!is_intact(stream) || size == 0) {
         return;
     }
@@ -96,6 +97,7 @@ static void serialize_tile(archive *stream, wk_fire *fire, int index)
     }
     const wk_tile *tile = &fire->grid.tiles[slot];
     wk_tile_info *info = wk_tile_info_of(tile);
+    info->filled = true;
     serialize_flag(stream, &info->occupied);
     SERIALIZE(stream, info->idle);
     SERIALIZE(stream, info->low);
@@ -145,6 +147,7 @@ static void serialize_fire(archive *stream, wk_fire *fire)
         fire->has_floor = fire->instance->scene->fire.floor;
     }
     fire->step.floor = wk_floor_is_near(fire);
+    serialize_bytes(stream, &fire->step.oxygen, stream->version > 2 ? sizeof fire->step.oxygen : 0);
     if (stream->from != NULL) {
         wk_grid_clear(&fire->grid);
     }
@@ -154,6 +157,70 @@ static void serialize_fire(archive *stream, wk_fire *fire)
     serialize_solid_fuel(stream, fire);
     if (stream->from != NULL && is_intact(stream)) {
         stream->full = !wk_send_fire(fire);
+    }
+}
+
+static void serialize_resolutions(archive *stream, wk_fire *fire)
+{
+    serialize_fire(stream, fire);
+    if (fire->flow != NULL) {
+        serialize_fire(stream, fire->flow);
+    }
+}
+
+wick_status wk_save_checkpoint(wick_effect *effect, wick_error *error)
+{
+    wk_checkpoint *checkpoint = &effect->fire->checkpoint;
+    archive stream = {.effect = effect, .version = VERSION, .memory = &checkpoint->bytes};
+    WK_TRY(wk_need_host_fire(effect->fire, error));
+    serialize_resolutions(&stream, effect->fire);
+    checkpoint->length = stream.at;
+    return is_intact(&stream) ? WICK_OK : wk_fire_too_large(effect->fire, error);
+}
+
+wick_status wk_restore_checkpoint(wick_effect *effect, wick_error *error)
+{
+    const wk_checkpoint *checkpoint = &effect->fire->checkpoint;
+    archive stream = {effect, checkpoint->bytes.data, .size = checkpoint->length, .version = VERSION};
+    serialize_resolutions(&stream, effect->fire);
+    if (stream.damaged) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "the saved frame is damaged");
+    }
+    return stream.full ? wk_fire_too_large(effect->fire, error) : WICK_OK;
+}
+
+/* With the feeds since its time. */
+static void serialize_checkpoint(archive *stream, wk_checkpoint *checkpoint)
+{
+    wk_particles *particles = &stream->effect->particles;
+    wk_machine *machine = &stream->effect->machine;
+    checkpoint->open &= stream->version > 2;
+    if (stream->version > 2) {
+        serialize_flag(stream, &checkpoint->open);
+    }
+    if (!checkpoint->open) {
+        return;
+    }
+    uint64_t length = checkpoint->length;
+    SERIALIZE(stream, checkpoint->time);
+    SERIALIZE(stream, checkpoint->released);
+    SERIALIZE(stream, length);
+    serialize_count(stream, &particles->feed_count, 0, INT32_MAX);
+    const size_t feed_bytes = (size_t)particles->feed_count * sizeof(wk_feed);
+    const double age = wk_frame_time(stream->effect->scene, stream->effect->stats.frame) - checkpoint->time;
+    if (stream->from != NULL) {
+        stream->damaged |=
+            length == 0 || length > stream->size || feed_bytes > stream->size || !(age > 0 && age < WICK_LONGEST_STEP);
+        stream->full |= is_intact(stream) && !(wk_reserve(&machine->budget, &checkpoint->bytes, length) &&
+                                               wk_enlarge(machine, &particles->feeds, feed_bytes, 0));
+    } else {
+        wk_fetch(machine, particles->feeds.data, feed_bytes);
+    }
+    checkpoint->length = length;
+    serialize_bytes(stream, checkpoint->bytes.data, length);
+    serialize_bytes(stream, particles->feeds.data, feed_bytes);
+    if (stream->from != NULL && is_intact(stream)) {
+        wk_send(machine, particles->feeds.data, feed_bytes);
     }
 }
 
@@ -334,12 +401,12 @@ static wick_status serialize_heading(archive *stream, wick_error *error)
     int32_t mark = -VERSION;
     uint64_t found[2] = {digests[0], digests[1]};
     SERIALIZE(stream, mark);
-    stream->version = mark > 0 ? 1 : VERSION;
+    stream->version = mark > 0 ? 1 : mark == -2 ? 2 : VERSION;
     if (stream->version == 1) {
         stream->at = 0;
         return WICK_OK;
     }
-    if (mark != -VERSION) {
+    if (mark != -stream->version) {
         return WK_FAIL(error, WICK_BAD_INPUT, "the saved frame is damaged, or is of a later version of Wick");
     }
     SERIALIZE(stream, found);
@@ -372,10 +439,12 @@ static wick_status serialize_effect(archive *stream, wick_error *error)
     SERIALIZE(stream, stats->particles);
     SERIALIZE(stream, stats->divergence);
     SERIALIZE(stream, stats->solid_fuel);
+    serialize_bytes(stream, &stats->heat_release, stream->version > 2 ? sizeof stats->heat_release : 0);
     serialize_count(stream, &fires, fires, fires);
     serialize_count(stream, &systems, systems, systems);
     if (scene->has_fire && is_intact(stream)) {
-        serialize_fire(stream, effect->fire);
+        serialize_resolutions(stream, effect->fire);
+        serialize_checkpoint(stream, &effect->fire->checkpoint);
     }
     for (int index = 0; index < systems; index++) {
         serialize_system_state(stream, wk_system_at(effect->instance.scene, index),
@@ -400,7 +469,7 @@ wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error 
     if (effect->instance.scene->has_fire) {
         WK_TRY(wk_need_host_fire(effect->fire, error));
     }
-    archive stream = {.effect = effect};
+    archive stream = {.effect = effect, .memory = &effect->extras->state};
     WK_TRY(serialize_effect(&stream, error));
     *state = (wick_state){effect->extras->state.data, stream.at, effect->stats.frame};
     return WICK_OK;

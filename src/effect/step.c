@@ -16,9 +16,10 @@ wk_air wk_air_of(const wick_effect *effect, double time)
     const wk_moment moment = wk_scene_moment(scene, time);
     wk_air air = {0};
     if (scene->has_fire) {
-        air.grid = effect->fire->step.grid;
-        air.floor = effect->fire->step.floor;
-        air.voxel_size = (float)effect->fire->voxel_size;
+        const wk_fire *flow = wk_flow_of(effect->fire);
+        air.grid = flow->step.grid;
+        air.floor = flow->step.floor;
+        air.voxel_size = (float)flow->voxel_size;
     }
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), air.wind);
     return air;
@@ -38,28 +39,6 @@ static wick_status begin_time_step(wick_effect *effect, double from, double to, 
     return WICK_OK;
 }
 
-static wick_status burn(wick_effect *effect, wick_error *error)
-{
-    wk_particles *particles = &effect->particles;
-    wk_fire *fire = effect->fire;
-    /* A particle system may warm up for longer than the fire. */
-    const double from = fmax(particles->time_step.from, -effect->instance.scene->warm_up);
-    if (particles->time_step.to - from <= 1e-9) {
-        return WICK_OK;
-    }
-    const wick_status listed = wk_list_feeds(particles, fire->voxel_size, error);
-    WK_TRY(listed == WICK_OUT_OF_MEMORY ? wk_fire_too_large(fire, error) : listed);
-    fire->step.feeds = particles->feeds.data;
-    fire->step.feed_count = particles->feed_count;
-    WK_TRY(wk_fire_advance(fire, from, particles->time_step.to, error));
-    effect->stats.substeps = fire->substeps;
-    effect->stats.pressure_iterations = fire->iterations;
-    effect->stats.voxels = (int64_t)fire->step.grid->count * WK_VOXELS;
-    effect->stats.divergence = fire->divergence;
-    effect->stats.solid_fuel = fire->solid_fuel;
-    return WICK_OK;
-}
-
 static wick_status end_time_step(wick_effect *effect, wick_error *error)
 {
     WK_TRY(wk_end_particle_step(&effect->particles, error));
@@ -76,7 +55,7 @@ static wick_status run_time_step(wick_effect *effect, double from, double to, do
     WK_TRY(begin_time_step(effect, from, to, dt, number, error));
     if (effect->instance.scene->has_fire) {
         wk_step_particles(&particles, 1, true);
-        WK_TRY(burn(effect, error));
+        WK_TRY(wk_step_fire(effect, error));
     }
     wk_step_particles(&particles, 1, false);
     WK_TRY(end_time_step(effect, error));

@@ -67,8 +67,10 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
                          .air_k = (float)scene->fire.air_temperature};
     args.texels = texels;
     if (scene->has_fire) {
-        WK_TRY(wk_need_host_fire(effect->fire, error));
-        args.air.grid = &effect->fire->grid;
+        wk_fire *whole = NULL;
+        WK_TRY(wk_need_whole_fire(effect->fire, &whole, error));
+        args.air.grid = &whole->grid;
+        args.air.voxel_size = (float)whole->voxel_size;
     }
     for (int axis = 0; axis < 3; axis++) {
         if (texels == NULL || counts[axis] < 1 || !(high[axis] >= low[axis]) || !isfinite(high[axis] - low[axis])) {

@@ -350,7 +350,9 @@ wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error
     }
     gases->count = 0;
     if (effect->instance.scene->has_fire) {
-        gases->gases[gases->count++] = wk_gas_of_fire(effect->fire);
+        wk_fire *fire = effect->fire;
+        WK_TRY(exporting ? wk_need_whole_fire(effect->fire, &fire, error) : WICK_OK);
+        gases->gases[gases->count++] = wk_gas_of_fire(fire);
     }
     for (int index = 0; index < list->count; index++) {
         const wk_volume_settings *volume = &volumes[volumes[index].by_name];

@@ -19,11 +19,16 @@
 WK_RECORD(wk_emitter,
     RECORDS(wk_shape, poses, pose_count), /* along the path that it sweeps */
     PLAIN(int pose_count;
-          float fuel[WK_MOST_FUELS];
+          float fuel[WK_MOST_FUELS]; /* a real one's is all that the step adds, as kg/m^3 in one voxel */
           float soot, heat;
-          bool blows;
+          float fuel_excess; /* a real fuel's temperature above the air's */
+          bool blows, lit;
           float velocity[3]; /* relative to the wind */
           float noise_depth;
+          float spray_radius; /* of a burst, or 0 */
+          float tank[3], tank_radius; /* where that comes from */
+          float kick; /* m/s that it adds to the gas in the step, along `jets` */
+          struct wk_noise jets;
           struct wk_noise noise; /* about the centre of the last pose */));
 
 WK_RECORD(wk_gas_force,
@@ -42,15 +47,49 @@ typedef GLOBAL struct wk_tile_summary {
     wk_tile_box tiles;
     wk_gas_extent gas;
     bool occupied; /* whether there is any */
+    double flame;
 } wk_tile_summary;
+
+/* Of one scalar in a block of voxels. See advection/moments.h. */
+typedef GLOBAL struct wk_block_moments {
+    float amount, weight;
+    float centroid[3]; /* in voxels from the centre of the tile's first */
+} wk_block_moments;
+
+/* In fixed point, so that the order of their terms does not matter. */
+#define WK_BALANCE_UNIT 0x1p34f
+typedef GLOBAL struct wk_node_balance {
+    int64_t missing, weight;
+} wk_node_balance;
+
+/* In WK_FLAME, until real fuels burn: a source keeps a flame there. */
+#define WK_PILOT (-1.0f)
+
+/* Which of two resolutions a step works on. See refinement/prolongation.h. */
+enum { WK_ONLY_LEVEL, WK_COARSE_LEVEL, WK_FINE_LEVEL };
+
+enum { WK_NEAREST_VOXEL, WK_LINEAR_SPLINE, WK_CUBIC_SPLINE, WK_SPLINES };
+#define WK_WINDOW_MARGIN 2
+
+#define WK_EDDY_MODES 6
+#define WK_PHASES 1024 /* in a turn */
+
+/* A shear wave, which has no divergence. */
+typedef GLOBAL struct wk_eddy_mode {
+    int32_t wave[3], phase; /* the first per voxel */
+    float amplitude[3];
+} wk_eddy_mode;
 
 /* The part of a step that kernels read from global memory. */
 WK_RECORD(wk_step_tables,
     PLAIN(float floor_cells[WK_VOXELS]; /* what WK_CELL reads as below the floor */
-          struct wk_noise turbulence;));
+          struct wk_noise turbulence, backscatter;
+          float prolongation[WK_SPLINES][WK_SIDE][WK_SIDE]; /* of each coarse voxel of a window, in each fine one */
+          struct wk_eddy_mode eddies[WK_EDDY_MODES];));
 
 WK_ARGUMENTS(wk_step,
     RECORD(wk_grid, grid),
+    RECORD(wk_grid, other), /* that of the other resolution, or NULL */
     RECORD(wk_step_tables, tables),
     RECORDS(wk_emitter, emitters, emitter_count),
     RECORDS(wk_obstacle, obstacles, obstacle_count), /* their motion is relative to the wind */
@@ -59,27 +98,52 @@ WK_ARGUMENTS(wk_step,
     EMBEDDED(wk_spatial_hash, poses_by_place, obstacles_by_place),
     BUFFER(const wk_feed *, feeds),
     BUFFER(GLOBAL double *, sums), /* two for each tile, from the kernels that sum */
+    BUFFER(GLOBAL uint32_t *, fuel_parts), /* among which each emitter shares out its real fuel */
     BUFFER(wk_tile_summary *, summary),
-    PLAIN(int emitter_count, obstacle_count, force_count, feed_count;
+    BUFFER(wk_block_moments *, moments), /* for each block, before advection and of its traces' ends */
+    BUFFER(wk_node_balance *, balances), /* for each scalar, of each slot */
+    PLAIN(int emitter_count, obstacle_count, force_count, feed_count, tiles_per_balance;
+          int level;
+          int refinement; /* so many halvings lead from the flow's voxels to the fine ones */
           struct wk_layout layout;
           double time, per_voxel;
           double margin; /* voxels of air around the gas */
           float dt, voxel_size;
+          float reaction_dt; /* the paper's reactions are those of a step so long, in proportion */
           int32_t low[3], high[3]; /* the bounds in voxels, without the high end */
           bool floor, cubic, has_vents;
 
           struct wk_fuel_law fuels[WK_MOST_FUELS];
-          float oxygen, air_k, range_k, cooling, cutoff;
+          float oxygen, air_k, range_k, cooling;
+          float cutoff, least_kept;   /* under the first gas needs no tiles, and under the second it is still air */
+          float per_soot, per_fuel, per_gas; /* what these count for against them */
+          float coolest_needed; /* the least heat that needs tiles by itself */
+          float falling_rate;   /* the slowest that real fuels mix, per second */
+          int flame_reach;      /* voxels that a flame runs through unlit fuel in the step; -1 if there is none */
+          float soot_formed;    /* the share of what can, in the step */
+          float backscatter;    /* m/s^2, in gas with no weight */
+          float finer_strain;   /* of the fine voxels' eddies, over the flow's */
+          float most_lightness;
           float gas_kept, soot_kept; /* the share that fading leaves after the step */
           float lightness, buoyancy, vorticity, turbulence, expansion;
           float wind[3];
           float pressure_kept; /* scales the last step's pressure into this step's first guess */));
+
+/* The flow's channels, between its voxels, into those of the fine tiles that have not been filled, or of all. */
+WK_ARGUMENTS(wk_prolong_args,
+    RECORD(wk_step, step),
+    PLAIN(int first, end;
+          bool only_unfilled;));
+
+#define WK_STABLE_RATIO (1.0f / 7.0f) /* explicit diffusion stays smooth below a sixth */
 
 /* One explicit step of diffusion, from a run of channels into another. */
 WK_ARGUMENTS(wk_diffusion_args,
     RECORD(wk_step, step),
     PLAIN(int from, to, count;
           float ratio;  /* diffusivity * dt / voxel_size^2 */
+          int varying;  /* a channel that adds to that, times `seconds`; or 0 */
+          float seconds;
           bool no_slip; /* solids take part, with the value that they hold */));
 
 /* Two Jacobi sweeps with these dampings are the Chebyshev polynomial that best removes what a coarser level cannot
@@ -122,7 +186,8 @@ WK_ARGUMENTS(wk_multigrid_args,
 WK_ARGUMENTS(wk_flood_fill_args,
     RECORD(wk_grid, grid),
     BUFFER(GLOBAL int32_t *, lists), /* room for three of all the tiles */
-    PLAIN(int parity; /* of the tiles that `flood_tiles` works on, like a chessboard's colour */));
+    PLAIN(int parity; /* of the tiles that `flood_tiles` works on, like a chessboard's colour */
+          float swelling_per_residual; /* so that sealed gas leaks what it cannot swell by; or 0 */));
 
 /* One fuel, solid, that leaves through one voxel. */
 typedef GLOBAL struct wk_vent {
@@ -135,7 +200,7 @@ typedef GLOBAL struct wk_vent {
 
 typedef struct wk_pyrolysis_law {
     float pyrolysis, ember; /* above the air's temperature */
-    float released;         /* by a voxel's worth in this step */
+    float released;         /* by a voxel's worth in this step; a real fuel's by a voxel's face */
 } wk_pyrolysis_law;
 
 /* The vents of one source. */

@@ -10,7 +10,7 @@ static wk_shape solid_pose(const wk_fire *fire, const wk_solid *solid, double ti
 {
     wk_moment moment = wk_scene_moment(fire->instance->scene, time);
     wk_shape shape = wk_pose(&solid->body, &moment, fire->instance->origin);
-    wk_thicken(&shape, THINNEST_SOLID * fire->voxel_size);
+    wk_thicken(&shape, THINNEST_SOLID * wk_flow_of(fire)->voxel_size);
     return shape;
 }
 
@@ -71,7 +71,7 @@ double wk_steps_for_solids(const wk_fire *fire, double time, double seconds)
         const wk_solid *solid = (const wk_solid *)scene->solids.items + index;
         wk_shape from = solid_pose(fire, solid, time);
         wk_shape to = solid_pose(fire, solid, time + seconds);
-        steps = fmax(steps, wk_travel(&from, &to) / (SOLID_VOXELS_PER_STEP * fire->voxel_size));
+        steps = fmax(steps, wk_travel(&from, &to) / (SOLID_VOXELS_PER_STEP * wk_flow_of(fire)->voxel_size));
     }
     return steps;
 }

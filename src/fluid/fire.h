@@ -8,49 +8,76 @@
 #include "fluid/sources/feed.h"
 #include "scene/scene.h"
 
+/* Steps divide so many seconds, or with real fuels may be a multiple. */
+#define WK_BEAT (1.0 / 24)
+#define WK_NEAR_ENOUGH 0.05 /* the share by which a step may change to fit a frame */
+
+/* The fire at the start of the step within which the last frame ended. See effect/fire_step.c. */
+typedef struct wk_checkpoint {
+    bool open;
+    double time;
+    double released; /* kJ since then */
+    wk_buffer bytes;
+    size_t length;
+} wk_checkpoint;
+
 typedef struct wk_fire {
     const wk_instance *instance;
     wk_machine *machine;
     double voxel_size;
+    struct wk_fire *flow;  /* with two resolutions, the coarse one; else NULL */
+    struct wk_fire *whole; /* both in one grid, for export; made when it is asked for */
 
     /* All that outlives a step: the tiles with their info, the length of the step that left their pressure, and the
      * solid fuel. */
     wk_grid grid; /* the host's; with a device, a copy of `far` that is made when it is asked for */
     wk_grid far;
-    bool fetched, too_wide;
-    bool has_floor; /* the step knows of it only while the instance's origin lies on it */
+    bool fetched, joined, too_wide; /* the first two: whether `grid` and `whole` are up to date */
+    bool has_floor;                 /* the step knows of it only while the instance's origin lies on it */
     wk_tile_summary summary;
     double last_dt;
     wk_buffer vents;
     int vent_count;
     wk_buffer stocked; /* a bool for each source */
 
+    wk_checkpoint checkpoint;
+
     wk_step_tables tables;
     wk_step step;                   /* its grid is the one that the kernels use */
     wk_grid levels[WK_MOST_LEVELS]; /* each half as fine as the one before, starting from `grid` */
     int level_count;
+    double reaction_seconds;     /* of the whole step of which this may be a part */
+    double diffusion, viscosity; /* the scene's in this step, over the voxel's area */
     wk_buffer emitters, poses, obstacles, forces, requests, sums, progress, flood, tally, counters, packets;
-    wk_buffer hashed_poses, hashed_obstacles;
+    wk_buffer hashed_poses, hashed_obstacles, fuel_parts, moments, balances;
 
-    /* Of the last call of wk_fire_advance */
+    /* Of the last call of wk_fire_advance. But for the solid fuel, they are the flow's. */
     int substeps, iterations;
-    double solid_fuel;   /* what is left, in cubic metres of gas fuel */
+    double released;     /* kJ */
+    double solid_fuel;   /* what is left: cubic metres of the paper's fuels, or kg */
     double error_before; /* the norm of the error in the divergence before the last solve, in m/s */
     double divergence;   /* the share of it that was left */
 } wk_fire;
+
+/* The resolution that has the velocity, and all the gas. */
+#define wk_flow_of(fire) ((fire)->flow != NULL ? (fire)->flow : (fire))
 
 static inline bool wk_floor_is_near(const wk_fire *fire)
 {
     return fire->has_floor && fire->instance->origin.v[2] == 0;
 }
 
-/* `voxel_size` may differ from the scene's, for a quick coarse run. The fire must not move afterwards. */
+/* `voxel_size` may differ from the scene's, for a quick coarse run at one resolution. The fire must not move
+ * afterwards. */
 wick_status wk_fire_start(wk_fire *fire, const wk_instance *instance, double voxel_size, wk_machine *machine,
                           wick_error *error);
 void wk_fire_free(wk_fire *fire);
 
 /* Brings `grid` and the vents up to date. */
 wick_status wk_need_host_fire(wk_fire *fire, wick_error *error);
+
+/* refinement/whole.c: the same, and gives a fire whose `grid` holds all the gas in fine voxels. */
+wick_status wk_need_whole_fire(wk_fire *fire, wk_fire **whole, wick_error *error);
 
 /* Both return false for want of memory. The first makes those the fire's after the host has changed them, and the
  * second starts the grids of a fire that is only to be drawn. */
@@ -60,8 +87,12 @@ bool wk_start_grids(wk_fire *fire, int channels);
 /* Moves the gas by whole tiles, after the instance's origin has moved the other way. */
 wick_status wk_shift_fire(wk_fire *fire, wk_vector shift, wick_error *error);
 
-/* Simulates a frame's worth of time, or less, in as many steps as it needs, with the feeds that `step` has. */
-wick_status wk_fire_advance(wk_fire *fire, double from, double to, wick_error *error);
+/* Simulates in as many steps as it needs, with the feeds that `step` has. If that is one, it is the first part of a
+ * step that lasts `rest` seconds more. */
+wick_status wk_fire_advance(wk_fire *fire, double from, double to, double rest, wick_error *error);
+
+/* time_step.c: the length of step that the flow asks for; 0 if the scene gives its own, or has no buoyancy. */
+double wk_natural_step(const wk_fire *fire, double time);
 
 /* Whether there is gas, or a source that has yet to stop. */
 bool wk_fire_lives(const wk_fire *fire, double time);

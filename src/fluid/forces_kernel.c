@@ -3,35 +3,47 @@
 #include "fluid/stencil.h"
 #include "geometry/forces/sampled_fields.h"
 
+#define FAINTEST_STIRRED 0.1f /* lightness */
+
 enum { SPIN = WK_SPARE, SPIN_LENGTH = WK_SPARE + 3 };
 
 WK_KERNEL(diffuse, wk_diffusion_args, spread)
 {
     const wk_tile *tile = wk_tile_in_order(spread->step->grid, item);
     const neighborhood cells = around_in_fire(spread->step, tile, WK_CELL);
-    const float lowest_cell = spread->no_slip ? WK_CELL_SOLID : WK_CELL_OPEN_AIR;
+    const neighborhood varying = around_of(spread->step->grid, tile, spread->varying != 0 ? spread->varying : WK_CELL);
+    /* Beyond the fine tiles there is more gas, which the flow mixes. */
+    const float lowest_cell = spread->no_slip                        ? WK_CELL_SOLID
+                              : spread->step->level == WK_FINE_LEVEL ? WK_CELL_GAS
+                                                                     : WK_CELL_OPEN_AIR;
+    const float half_seconds = spread->varying != 0 ? 0.5f * spread->seconds : 0;
+    neighborhood fields[WK_CELL - WK_SPARE];
     for (int index = 0; index < spread->count; index++) {
-        const neighborhood field = around_of(spread->step->grid, tile, spread->from + index);
-        EACH_VECTOR (i) {
-            real own = load(field.own + i);
+        fields[index] = around_of(spread->step->grid, tile, spread->from + index);
+    }
+    EACH_VECTOR_BY_PLANE (i) {
+        const integer gas = load(cells.own + i) == WK_CELL_GAS;
+        real ratios[6];
+        UNROLLED
+        for (int face = 0; face < 6; face++) {
+            const real both = load(varying.own + i) + beside(&varying, i, face / 2, face % 2 * 2 - 1);
+            ratios[face] = only_if(gas & (beside(&cells, i, face / 2, face % 2 * 2 - 1) >= lowest_cell),
+                                   at_most(spread->ratio + half_seconds * both, WK_STABLE_RATIO));
+        }
+        for (int index = 0; index < spread->count; index++) {
+            const real own = load(fields[index].own + i);
             real inflow = splat(0.0f);
-            EACH_AXIS (axis) {
-                inflow += only_if(beside(&cells, i, axis, -1) >= lowest_cell, beside(&field, i, axis, -1) - own) +
-                          only_if(beside(&cells, i, axis, 1) >= lowest_cell, beside(&field, i, axis, 1) - own);
+            UNROLLED
+            for (int face = 0; face < 6; face++) {
+                inflow += ratios[face] * (beside(&fields[index], i, face / 2, face % 2 * 2 - 1) - own);
             }
-            store(wk_channel(tile, spread->to + index) + i,
-                  choose(load(cells.own + i) == WK_CELL_GAS, own + spread->ratio * inflow, own));
+            store(wk_channel(tile, spread->to + index) + i, own + inflow);
         }
     }
     /* Gas may have come in from a neighbour. */
     if (IS_FIRST_IN_GROUP && !spread->no_slip) {
         wk_tile_info_of(tile)->occupied = true;
     }
-}
-
-WK_INLINE real slope(const neighborhood *field, int i, int axis)
-{
-    return 0.5f * (beside(field, i, axis, 1) - beside(field, i, axis, -1));
 }
 
 static bool near_gas(const wk_grid *grid, const wk_tile *tile)
@@ -99,6 +111,11 @@ WK_KERNEL(apply_forces, wk_step, step)
         if (step->turbulence > 0) {
             real3 stir = noise_vector(&step->tables->turbulence, voxel_centres(tile, i, step->voxel_size));
             acceleration = along3(acceleration, stir, step->turbulence * stirred_share(heat, step->range_k));
+        }
+        const real lightness = heat / (heat + step->air_k);
+        if (step->backscatter > 0 && any_lane(lightness > FAINTEST_STIRRED)) {
+            real3 stir = noise_vector(&step->tables->backscatter, voxel_centres(tile, i, step->voxel_size));
+            acceleration = along3(acceleration, stir, step->backscatter * at_least(lightness - FAINTEST_STIRRED, 0.0f));
         }
         acceleration.z += buoyant_acceleration(heat, step->air_k, step->lightness, step->buoyancy);
         real3 velocity = load3(tile, WK_VELOCITY, i);

@@ -23,6 +23,10 @@
     BOTH(feed_gas, wk_step, "fluid/sources/feed_kernel.c") \
     BOTH(apply_sources, wk_step, "fluid/combustion/burn_kernel.c") /* solids and sources */ \
     BOTH(burn_gas, wk_step, "fluid/combustion/burn_kernel.c") /* burning, cooling and fading */ \
+    BOTH(find_strain, wk_step, "fluid/combustion/eddy_dissipation_kernel.c") \
+    BOTH(spread_flame, wk_step, "fluid/combustion/eddy_dissipation_kernel.c") \
+    BOTH(find_eddies, wk_step, "fluid/combustion/eddy_dissipation_kernel.c") \
+    BOTH(burn_mixed, wk_step, "fluid/combustion/eddy_dissipation_kernel.c") \
     BOTH(release_fuel, wk_pyrolysis_args, "fluid/combustion/pyrolysis_kernel.c") \
     BOTH(sum_fuel, wk_pyrolysis_args, "fluid/combustion/pyrolysis_kernel.c") \
     BOTH(diffuse, wk_diffusion_args, "fluid/forces_kernel.c") \
@@ -44,7 +48,14 @@
     BOTH(update_solution, wk_multigrid_args, "fluid/pressure/multigrid_kernel.c") /* sums the new residual's square */ \
     BOTH(sum_partials, wk_multigrid_args, "fluid/pressure/multigrid_kernel.c") \
     BOTH(bundle, wk_step, "fluid/advection/advect_device.cl") /* centres the velocity, and packs what is carried */ \
-    BOTH(advect, wk_step, "fluid/advection/advect_device.cl")
+    BOTH(advect, wk_step, "fluid/advection/advect_device.cl") \
+    BOTH(start_from_flow, wk_step, "fluid/refinement/prolong_kernel.c") \
+    BOTH(follow_flow, wk_step, "fluid/refinement/prolong_kernel.c") \
+    BOTH(match_flow, wk_step, "fluid/refinement/prolong_kernel.c") \
+    BOTH(prolong_gas, wk_prolong_args, "fluid/refinement/prolong_kernel.c") \
+    BOTH(restrict_gas, wk_step, "fluid/refinement/restrict_kernel.c") \
+    BOTH(balance_nodes, wk_step, "fluid/advection/balance_kernel.c") \
+    BOTH(conserve, wk_step, "fluid/advection/conserve_kernel.c")
 /* clang-format on */
 
 enum {

@@ -5,8 +5,28 @@
 #include "fluid/fire.h"
 
 /* conditions.c: the scene's values for the step from `time`, into fire->step. */
-void wk_set_constants(wk_fire *fire);
+void wk_set_constants(wk_fire *fire, int level);
 void wk_set_conditions(wk_fire *fire, double time, double dt);
+
+static inline double wk_voxel_volume(const wk_fire *fire)
+{
+    return fire->voxel_size * fire->voxel_size * fire->voxel_size;
+}
+
+/* refinement/tables.c: for the fine voxels' kernels. */
+void wk_weigh_prolongation(wk_step_tables *tables, int scale);
+void wk_choose_eddies(wk_step_tables *tables, int scale, uint32_t seed);
+
+/* fire.c: sets `summary`. */
+void wk_summarize_tiles(wk_fire *fire);
+
+/* time_step.c: the next steps from `time`, all of one length, on the way to `to`. */
+typedef struct wk_steps {
+    double end;
+    int count;
+} wk_steps;
+
+wk_steps wk_plan_steps(const wk_fire *fire, double time, double to);
 
 /* floor.c: takes away a floor that the scene does not ask for, once something that feeds the fire lies under it. */
 void wk_open_floor(wk_fire *fire, double time, double dt);
@@ -18,8 +38,19 @@ bool wk_source_acts(const wk_fire *fire, const wk_source *source, double time, d
 wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time);
 wk_emitter wk_emitter_of(const wk_fire *fire, const wk_source *source, double time); /* with no poses */
 
-/* How many steps keep jets from leaving their source in slices, and sweeps within their limit. */
+/* How many steps keep jets from leaving their source in slices, and sweeps within their limit; and how many keep the
+ * wind from taking it in beads. */
 double wk_steps_for_sources(const wk_fire *fire, double time, double seconds);
+double wk_steps_for_wind(const wk_fire *fire, double time, double seconds);
+
+/* real_fuel.c: how far a burst's spray has come; how fast a source's fuel leaves it; and what it gives in a step. */
+double wk_spray_radius(const wk_source *source, double time);
+double wk_exit_speed(const wk_fire *fire, const wk_source *source, const wk_shape *pose, double time);
+void wk_set_real_fuels(const wk_fire *fire, const wk_source *source, const wk_shape *pose, double from, double to,
+                       wk_emitter *emitter);
+
+/* Whether nothing ever gives that real fuel off unlit. Then its flame cannot be left behind, however fast it comes. */
+bool wk_always_lit(const wick_scene *scene, int fuel);
 
 /* bodies.c: solids and placed forces; and how many steps keep solids from jumping over gas. */
 bool wk_place_bodies(wk_fire *fire, double time, double dt);

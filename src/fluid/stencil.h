@@ -4,6 +4,7 @@
 
 #include "compute/work_group.h"
 #include "fluid/args.h"
+#include "fluid/combustion/real_gas.h"
 
 #define EACH_VECTOR(i) EACH_VECTOR_IN (i, 0, WK_VOXELS)
 
@@ -176,6 +177,52 @@ WK_INLINE real beside(const neighborhood *field, int i, int axis, int offset)
     }
 #endif
     return load(row_beside(field, i, axis, offset));
+}
+
+/* Per voxel. */
+WK_INLINE real slope(const neighborhood *field, int i, int axis)
+{
+    return 0.5f * (beside(field, i, axis, 1) - beside(field, i, axis, -1));
+}
+
+WK_INLINE void add_to(GLOBAL float *values, real more)
+{
+    store(values, load(values) + more);
+}
+
+WK_INLINE real all_fuel_at(const wk_step *step, const wk_tile *tile, int i)
+{
+    real sum = splat(0.0f);
+    for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
+        sum += load(wk_channel(tile, WK_FUEL + fuel) + i);
+    }
+    return sum;
+}
+
+WK_INLINE real lightness_at(const wk_step *step, const wk_tile *tile, int i)
+{
+    return lightness_of(load(wk_channel(tile, WK_HEAT) + i), all_fuel_at(step, tile, i), step->air_k);
+}
+
+WK_INLINE void note_solids(const wk_tile *tile, wk_mask solid)
+{
+    uint64_t any_solid = 0;
+    for (int z = 0; z < WK_SIDE; z++) {
+        any_solid |= solid.planes[z];
+    }
+    if (IS_FIRST_IN_GROUP) {
+        wk_tile_info_of(tile)->solid = solid;
+        wk_tile_info_of(tile)->has_solid = any_solid != 0;
+    }
+}
+
+WK_INLINE void put_out(const wk_step *step, const wk_tile *tile, int i)
+{
+    store(wk_channel(tile, WK_FLAME) + i, splat(0.0f));
+    store(wk_channel(tile, WK_SWELLING) + i, splat(0.0f));
+    if (step->layout.tint != 0) {
+        store3(tile, step->layout.tint, i, zero3());
+    }
 }
 
 #if WK_ON_DEVICE

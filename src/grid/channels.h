@@ -21,16 +21,24 @@ enum {
     WK_SEARCH = WK_LEVEL_CHANNELS,
 
     /* Before the solve, its eight channels serve other kernels. After it they hold the first bundle. */
-    WK_SPARE = WK_COUPLING,       /* up to WK_CELL */
-    WK_CELL = WK_RESIDUAL,        /* WK_CELL_GAS and so on */
-    WK_NEW_FACES = WK_CORRECTION, /* x, y and z of the velocity */
+    WK_SPARE = WK_COUPLING,         /* up to WK_CELL */
+    WK_CELL = WK_RESIDUAL,          /* WK_CELL_GAS and so on */
+    WK_NEW_FACES = WK_CORRECTION,   /* x, y and z of the velocity */
+    WK_DIFFUSIVITY = WK_CORRECTION, /* these three per second, over the voxel's area */
+    WK_VISCOSITY,
+    WK_MIXING_RATE,
+    WK_STRAIN = WK_MIXING_RATE, /* before them */
 
-    WK_PRESSURE = WK_BUNDLE, /* times dt, over the air's density and the voxel size */
+    WK_SWELLING = WK_BUNDLE,    /* the volume that a voxel's gas gains in the step */
+    WK_LIGHTNESS = WK_SWELLING, /* the flow's, after advection; see combustion/real_gas.h */
+    WK_PRESSURE,                /* times dt, over the air's density and the voxel size */
     WK_FLAME,
 
     /* The carried channels. Velocity is relative to the wind, and at the cell's centre, except that it is at the low
-     * faces from the solve until advection. Heat is kelvin above the air. */
+     * faces from the solve until advection. Heat is kelvin above the air. With real fuels, soot is in g/m^3, fuel is
+     * in kg/m^3, and gas is the share of fresh air's oxygen that is missing from the voxel. */
     WK_VELOCITY,
+    WK_COVERAGE = WK_VELOCITY, /* on fine voxels, after advection: the share that came from fine tiles */
     WK_SOOT = WK_VELOCITY + 3,
     WK_HEAT,
     WK_GAS,
@@ -39,20 +47,31 @@ enum {
 
 /* The channels whose number depends on the scene. */
 typedef SHARED struct wk_layout {
+    bool is_real;
     int fuels;
+    int young_soot; /* with real fuels, the part of the soot that may yet burn; else 0 */
+    int carried_end;
     int tint;         /* the first of three, or 0 if no fuel has a tint */
     int bundles;      /* how many the carried channels fill */
     int more_bundles; /* where all but the first are packed */
+    int traced;       /* with two resolutions, three more: the velocity along each trace */
     int channels;
 } wk_layout;
 
-static inline struct wk_layout wk_lay_out(int fuels, bool tinted)
+static inline struct wk_layout wk_lay_out(int fuels, bool is_real, bool tinted, bool refined)
 {
-    struct wk_layout layout = {.fuels = fuels, .tint = tinted ? WK_FUEL + fuels : 0};
-    layout.bundles = (WK_FUEL + fuels - WK_VELOCITY + WK_BUNDLE - 1) / WK_BUNDLE;
-    layout.more_bundles = WK_FUEL + fuels + (tinted ? 3 : 0);
-    layout.channels = layout.more_bundles + (layout.bundles - 1) * WK_BUNDLE;
+    const int end = WK_FUEL + fuels + (is_real ? 1 : 0);
+    struct wk_layout layout = {is_real, fuels, is_real ? end - 1 : 0, end, .tint = tinted ? end : 0};
+    layout.bundles = (end - WK_VELOCITY + WK_BUNDLE - 1) / WK_BUNDLE;
+    layout.more_bundles = end + (tinted ? 3 : 0);
+    layout.traced = layout.more_bundles + (layout.bundles - 1) * WK_BUNDLE;
+    layout.channels = layout.traced + (refined ? 3 : 0);
     return layout;
+}
+
+static inline int wk_scalar_count(const wk_layout *layout)
+{
+    return layout->carried_end - WK_SOOT;
 }
 
 /* A bit for each voxel of a tile, in the voxels' order. */
@@ -75,10 +94,12 @@ typedef GLOBAL struct wk_tile_info {
     /* On the fire's own */
     bool has_solid;
     bool fed;                     /* by a particle, in this step */
+    bool filled;                  /* a fine tile has had its first values from the flow's */
     bool occupied;                /* some voxel is not still air */
     uint8_t idle;                 /* steps since the tile was last needed */
-    int8_t low[3], high[3];       /* the box of occupied voxels after advection, ends included */
+    int8_t low[3], high[3];       /* the box of the voxels over the cutoff after advection, ends included */
     float slowest[3], fastest[3]; /* their least and greatest velocity along each axis */
+    float flame;                  /* with real fuels, its sum in the last step */
     wk_mask solid;
     wk_mask sealed;  /* solved cells that no flood has reached yet */
     wk_mask flooded; /* those that one has; at first, the cells beside open air */
@@ -90,6 +111,12 @@ _Static_assert(sizeof(wk_tile_info) <= WK_TILE_INFO_BYTES, "a tile's notes must 
 static inline wk_tile_info *wk_tile_info_of(const wk_tile *tile)
 {
     return wk_tile_header(tile);
+}
+
+/* Gas under the cutoff lasts only while other gas needs its tile. */
+static inline bool wk_needs_tiles(const wk_tile_info *info)
+{
+    return info->occupied && info->low[0] <= info->high[0];
 }
 
 /* `child` has a bit for each axis along which it is the upper one. */

@@ -13,7 +13,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#define FORMAT_VERSION 2
+#define FORMAT_VERSION 3
 #define NAME_LENGTH 16
 
 struct wick_cache {

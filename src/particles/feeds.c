@@ -34,7 +34,6 @@ static wick_status list_system(wk_particles *particles, wk_feed_args *args, wick
 wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error *error)
 {
     const wick_scene *scene = particles->instance->scene;
-    particles->feed_count = 0;
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
         wk_feed_args args = {.time_step = &particles->time_step,
@@ -45,6 +44,11 @@ wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error
                              .voxel_size = voxel_size,
                              .longest =
                                  scene->fire.bounds.item.node != NULL ? HUGE_VAL : WK_LONGEST_SWEEP * voxel_size};
+        for (int fuel = 0; fuel < scene->fire.fuels.count && scene->fire.combustion == WK_REAL_FUELS; fuel++) {
+            const wk_fuel *own = (const wk_fuel *)scene->fire.fuels.items + fuel;
+            args.pool_flux[fuel] = (float)own->pool_flux;
+            args.kg_per_kj[fuel] = (float)(1e-3 / own->heat_of_combustion);
+        }
         if (args.system->feeds_fire.item.node != NULL && args.storage->count > 0) {
             WK_TRY(list_system(particles, &args, error));
         }

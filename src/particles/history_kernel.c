@@ -10,6 +10,19 @@
 
 #define MOST_PIECES 4096 /* of one particle's path in a step */
 
+/* A real fuel's is in kg/s. */
+static double full_amount(const wk_feed_args *args, int fuel, const wk_moment *moment, float radius)
+{
+    const wk_feed_settings *settings = &args->system->feeds_fire;
+    if (settings->power.present) {
+        return wk_number(&settings->power, moment) * (double)args->kg_per_kj[fuel];
+    }
+    if (settings->mass.present) {
+        return wk_number(&settings->mass, moment) / fmax(moment->life_to - moment->life_from, 1e-6);
+    }
+    return args->kg_per_kj[fuel] > 0 ? (double)(4 * WK_PI_F * radius * radius * args->pool_flux[fuel]) : 1;
+}
+
 /* One that gives nothing has a radius below 0. */
 static struct wk_feed feed_of(const wk_feed_args *args, const wk_history *history, double from, double to)
 {
@@ -24,7 +37,8 @@ static struct wk_feed feed_of(const wk_feed_args *args, const wk_history *histor
     wk_put3(feed.ends[0], 1, wk_kinematics_at(history, from).position);
     wk_put3(feed.ends[1], 1, wk_kinematics_at(history, to).position);
     for (const wk_amount *amount = args->fuels; amount < args->fuels + args->fuel_count; amount++) {
-        feed.fuel[amount->fuel] = (float)wk_number(&amount->share, &moment);
+        feed.fuel[amount->fuel] =
+            (float)(wk_number(&amount->share, &moment) * full_amount(args, amount->fuel, &moment, feed.radius));
     }
     float all = feed.soot + feed.heat;
     for (int fuel = 0; fuel < WK_MOST_FUELS; fuel++) {

@@ -87,7 +87,7 @@ static void move(wk_particles *const *group, int count, int index)
         particles->failed_system = particles->most == 0 ? 1 + index : 0;
         return;
     }
-    plan.storage = storages[0];
+    plan.storage = &particles->system_states[index].storage;
     plan.storages = storages;
     plan.storage_count = count;
     particles->backend->move(particles, &plan);

@@ -68,7 +68,7 @@ void wk_step_particles(wk_particles *const *group, int count, bool early);
 /* motion/plan.c: takes the particles along as their local space, or the origin, jumps from one frame to another. */
 void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, const wk_frame *to);
 
-/* feeds.c: after the early systems, lists what they give to the fire. A want of memory sets no message. */
+/* feeds.c: after the early systems, adds what they give to the fire to the feeds. A want of memory sets no message. */
 wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error *error);
 
 /* After all of them: adds the step's events, and removes its dead. */

@@ -109,7 +109,7 @@ void wk_describe_row(const wk_parameter *row, char *text, size_t size)
         snprintf(text, size, "a list of %d to %d lists of %d numbers", row->fewest, row->most, row->components);
         break;
     case WK_AMOUNTS:
-        snprintf(text, size, "a number for the first fuel, or a map from fuels' names to numbers");
+        snprintf(text, size, "a fuel's name, a number for the first fuel, or a map from fuels' names to numbers");
         break;
     default:
         describe_numbers(row, text, size);

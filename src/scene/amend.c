@@ -184,7 +184,8 @@ static const char *objection_of_system(const wk_system *system, const wk_value *
     if (value == &system->attenuation && !system->life_frames.present) {
         return "needs life_frames to take from";
     }
-    if ((value == &feed->soot || value == &feed->heat) && feed->item.node == NULL) {
+    if ((value == &feed->soot || value == &feed->heat || value == &feed->power || value == &feed->mass) &&
+        feed->item.node == NULL) {
         return "needs the scene to give the system feeds_fire";
     }
     if (is_bounce(system, value) && !wk_meets_solids(system) && change->playing &&
@@ -210,6 +211,14 @@ static const char *objection(const wick_scene *scene, const finding *found, cons
 {
     if (found->list == &scene->particles) {
         return objection_of_system(found->owner, found->value, change);
+    }
+    const bool is_real = scene->fire.combustion == WK_REAL_FUELS;
+    if (found->list == &scene->fire.sources && found->value == &((const wk_source *)found->owner)->power &&
+        (!is_real || wk_given(found->owner, "mass"))) {
+        return "needs a source of real fuel that has no mass";
+    }
+    if (found->list == &scene->fire.fuels && is_real && wk_is_paper_key(found->row->name)) {
+        return "is a key of the paper's fuels, and this one is real";
     }
     if (found->value == &scene->camera.fov && scene->camera.height.present) {
         return "cannot stand beside height, which makes the camera orthographic; set that";

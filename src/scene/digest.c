@@ -10,6 +10,7 @@
 typedef struct digest {
     wk_outdated last; /* of the keys that count */
     bool layout_only; /* leaves out the numbers that may change while an effect plays */
+    bool is_real;
     uint32_t halves[2];
     bool over_life; /* whether any value follows a life, which may last as long as the scene */
 } digest;
@@ -158,7 +159,9 @@ static void add_section(digest *sum, const wk_section *section, const char *item
         /* Such a default changes with the source's size. The voxels' own size is what a state is laid out by. */
         const bool follows = sum->layout_only && wk_follows_the_source(row) &&
                              !wk_given((const wk_item *)item, row->name) && strcmp(row->name, "voxel_size") != 0;
-        if (row->outdates <= sum->last && !is_duration && !follows) {
+        const bool left_out = ((row->flags & WK_WHERE_GIVEN) != 0 && !wk_given((const wk_item *)item, row->name)) ||
+                              ((row->flags & WK_WHERE_REAL) != 0 && !sum->is_real);
+        if (row->outdates <= sum->last && !is_duration && !follows && !left_out) {
             add_field(sum, row, item + row->offset);
         }
     }
@@ -189,6 +192,9 @@ static void add_given_keys(digest *sum, const wick_scene *scene)
     }
     for (int index = 0; index < fire->sources.count; index++) {
         const wk_source *source = (const wk_source *)fire->sources.items + index;
+        if (sum->is_real) {
+            add_text(sum, wk_given(&source->body.item, "temperature") ? "temperature" : NULL);
+        }
         if (source->solid_fuel.count > 0 && source->fuel.count == 0 && !source->only_solid) {
             add_text(sum, source->body.item.name);
         }
@@ -239,7 +245,8 @@ static uint64_t total_of(const digest *sum)
 uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind)
 {
     const wk_outdated needed = scene->watches ? WK_PICTURE : WK_SIMULATION;
-    digest sum = {.last = kind == WICK_OF_SCENE ? WK_EXPORT : needed};
+    digest sum = {.last = kind == WICK_OF_SCENE ? WK_EXPORT : needed,
+                  .is_real = scene->fire.combustion == WK_REAL_FUELS};
     add_section(&sum, &wk_scene_section, (const char *)scene);
     for (int index = 0; index < scene->particles.count; index++) {
         if ((wk_system_at(scene, index)->deaths & WK_DIES_INVISIBLE) != 0) {
@@ -265,7 +272,7 @@ uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind)
 
 uint64_t wk_layout_digest(const wick_scene *scene)
 {
-    digest sum = {.last = WK_SIMULATION, .layout_only = true};
+    digest sum = {.last = WK_SIMULATION, .layout_only = true, .is_real = scene->fire.combustion == WK_REAL_FUELS};
     add_section(&sum, &wk_scene_section, (const char *)scene);
     add_drawing(&sum, scene);
     return total_of(&sum);

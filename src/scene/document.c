@@ -114,14 +114,15 @@ static wk_node *list_item(const wk_node *list, const char *number)
 }
 
 /* Moves `node` on to its child of that name. */
-static wick_status update_solution(wk_arena *arena, wk_node **node, const char *name, const char *origin,
+static wick_status descend(wk_arena *arena, wk_node **node, const char *name, const char *origin,
                                    wick_error *error)
 {
     wk_node *parent = *node;
     if (*name == '\0') {
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has an empty part", origin);
     }
-    if (parent->kind == WK_SCALAR) {
+    /* A bare name stands for a map with that key. */
+    if (parent->kind == WK_SCALAR && strcmp(parent->text, name) != 0) {
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: \"%.60s\" is asked of a single value; set that value whole", origin,
                        name);
     }
@@ -176,7 +177,7 @@ wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting
         if (depth == WK_MOST_DEPTH) {
             return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has more than %d parts", origin, WK_MOST_DEPTH);
         }
-        WK_TRY(update_solution(arena, &target, wk_next_part(&path), origin, error));
+        WK_TRY(descend(arena, &target, wk_next_part(&path), origin, error));
     }
     if (value->kind == WK_NOTHING && target->key != NULL) {
         remove_entry(target);

@@ -191,7 +191,7 @@ static wick_status write_setting(const edit *own, wk_arena *arena, const char *n
     }
     const wk_node *before = roots[0];
     const wk_node *after = roots[1];
-    while (path != NULL && !before->spelling.alias && before->kind != WK_NOTHING) {
+    while (path != NULL && !before->spelling.alias && before->kind != WK_NOTHING && before->kind != WK_SCALAR) {
         const char *part = wk_next_part(&path);
         const wk_node *old = child_named(before, part);
         const wk_node *new = child_named(after, part);

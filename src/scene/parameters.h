@@ -4,6 +4,8 @@
 
 #include "scene/scene.h"
 
+#include <string.h>
+
 /* The size of source, in metres, for which the table's defaults are written. */
 #define WK_REFERENCE_SIZE 0.6
 
@@ -30,19 +32,12 @@ typedef enum wk_outdated { WK_SIMULATION, WK_LIGHT, WK_PICTURE, WK_EXPORT } wk_o
 
 enum {
     WK_REQUIRED = 1,
-    WK_ONE_FOR_ALL = 2, /* a single number may stand for every component */
-    WK_WHOLE = 4,       /* a WK_NUMBER with no fraction */
-    WK_OPEN = 8         /* WK_WORDS that the scene's own names add to */
+    WK_ONE_FOR_ALL = 2,  /* a single number may stand for every component */
+    WK_WHOLE = 4,        /* a WK_NUMBER with no fraction */
+    WK_OPEN = 8,         /* WK_WORDS that the scene's own names add to */
+    WK_WHERE_GIVEN = 16, /* it enters a digest only if the scene gives it, so that it orphans no cache */
+    WK_WHERE_REAL = 32   /* the same, only if real fuels burn */
 };
-
-/* The built-in fuel burns in three ways: as a campfire does, without turbulence, and too richly to burn off its soot.
- */
-typedef enum wk_regime { WK_CLEAN, WK_LAMINAR, WK_SOOTY, WK_REGIMES } wk_regime;
-
-typedef struct wk_regime_default {
-    bool given;
-    double number;
-} wk_regime_default;
 
 typedef struct wk_word {
     const char *text;
@@ -61,7 +56,8 @@ typedef struct wk_parameter {
     int components;    /* 0 is 1 */
     double size_power; /* the default is multiplied by (source size / WK_REFERENCE_SIZE) to this power */
     double bulk_power; /* and by its bulk, from 1 for a flat source to 2 for a ball, to this one */
-    wk_regime_default regimes[WK_REGIMES]; /* in place of the default when the built-in fuel burns */
+    bool has_real_default;
+    double real_default; /* with real fuels, in place of all that */
     int fewest, most;
     unsigned flags;
     unsigned only_for; /* a bit for each `type` of the section that has this key; 0: all */
@@ -77,7 +73,7 @@ typedef struct wk_section {
 } wk_section;
 
 extern const wk_section wk_scene_section;
-extern const wk_word wk_style_words[];
+extern const wk_word wk_style_words[], wk_real_fuel_words[];
 
 static inline int wk_components(const wk_parameter *row)
 {
@@ -86,8 +82,7 @@ static inline int wk_components(const wk_parameter *row)
 
 static inline bool wk_follows_the_source(const wk_parameter *row)
 {
-    return row->size_power != 0 || row->bulk_power != 0 || row->regimes[WK_CLEAN].given ||
-           row->regimes[WK_LAMINAR].given || row->regimes[WK_SOOTY].given;
+    return row->size_power != 0 || row->bulk_power != 0 || row->has_real_default;
 }
 
 static inline bool wk_row_applies(const wk_parameter *row, int type)
@@ -95,8 +90,15 @@ static inline bool wk_row_applies(const wk_parameter *row, int type)
     return row->only_for == 0 || (row->only_for >> type & 1) != 0;
 }
 
-/* Such as "clean `21`, sooty `1`", or nothing. */
-void wk_describe_regimes(const wk_parameter *row, char *text, size_t size);
+/* It must have one. */
+static inline const wk_parameter *wk_row_named(const wk_section *section, const char *name)
+{
+    const wk_parameter *row = section->rows;
+    while (strcmp(row->name, name) != 0) {
+        row++;
+    }
+    return row;
+}
 
 /* Such as "a number from 0 to 1, or auto". */
 void wk_describe_row(const wk_parameter *row, char *text, size_t size);

@@ -88,6 +88,12 @@ static wick_status read_amounts(wk_reader *in, const wk_parameter *row, const wk
     bool alone = node->kind == WK_SCALAR || wk_child(node, "mean") != NULL || wk_child(node, "over_time") != NULL ||
                  wk_child(node, "over_life") != NULL;
     WK_TRY(make_list(in, alone ? 1 : node->count, sizeof(wk_amount), out));
+    if (node->kind == WK_SCALAR && isalpha((unsigned char)node->text[0]) != 0) {
+        wk_amount *amount = out->items;
+        *amount = (wk_amount){.item = {node->text, node}, .share = {.low = row->low, .high = row->high}};
+        wk_make_constant(&amount->share, &(double){1}, 1);
+        return WICK_OK;
+    }
     if (alone) {
         return wk_read_value(in, &share, node, &((wk_amount *)out->items)->share);
     }

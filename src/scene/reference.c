@@ -23,16 +23,14 @@ static void print_row(const wk_printer *out, const wk_section *section, const wk
     } else if ((row->flags & WK_REQUIRED) != 0) {
         wk_print(out, "required");
     }
-    char regimes[128];
-    wk_describe_regimes(row, regimes, sizeof regimes);
-    if (*regimes != '\0') {
-        wk_print(out, " (%s)", regimes);
-    }
     if (row->size_power != 0) {
         wk_print(out, " k^%g", row->size_power);
     }
     if (row->bulk_power != 0) {
         wk_print(out, " b^%g", row->bulk_power);
+    }
+    if (row->has_real_default) {
+        wk_print(out, " (real `%g`)", row->real_default);
     }
     wk_print(out, " | %s | %s", stages[row->outdates], row->help);
     const char *separator = " For: ";

@@ -2,15 +2,6 @@
 
 #include <string.h>
 
-static const wk_parameter *row_named(const wk_section *section, const char *name)
-{
-    const wk_parameter *row = section->rows;
-    while (strcmp(row->name, name) != 0) {
-        row++;
-    }
-    return row;
-}
-
 int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller)
 {
     const wk_node *first = list->count > 0 ? ((const wk_item *)list->items)->node : NULL;
@@ -20,6 +11,9 @@ int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller)
     }
     for (int index = 0; index < list->count; index++) {
         const wk_item *item = (const void *)((const char *)list->items + (size_t)index * item_size);
+        if (strcmp(item->name, speller->written) == 0) {
+            return index;
+        }
         wk_consider(speller, item->name);
     }
     return -1;
@@ -45,11 +39,15 @@ wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body)
     return WICK_OK;
 }
 
-static wick_status resolve_fuel(wk_reader *in, wk_fire_settings *fire, wk_amount *amount)
+static wick_status resolve_fuel(wk_reader *in, wk_fire_settings *fire, wk_amount *amount, bool solid)
 {
+    if (fire->combustion == WK_REAL_FUELS) {
+        return wk_resolve_real_fuel(in, fire, amount, solid);
+    }
     if (amount->item.name == NULL) {
-        const wk_section *section = row_named(&wk_scene_section, "fire")->section;
-        return fire->fuels.count > 0 ? WICK_OK : wk_read_text(in, row_named(section, "fuels"), "{default: {}}", fire);
+        const wk_section *section = wk_row_named(&wk_scene_section, "fire")->section;
+        return fire->fuels.count > 0 ? WICK_OK
+                                     : wk_read_text(in, wk_row_named(section, "fuels"), "{default: {}}", fire);
     }
     wk_speller speller = {.written = amount->item.name};
     amount->fuel = wk_find_named(&fire->fuels, sizeof(wk_fuel), &speller);
@@ -58,10 +56,10 @@ static wick_status resolve_fuel(wk_reader *in, wk_fire_settings *fire, wk_amount
                : WK_REJECT(in->error, amount->item.node, "no such fuel under fire.fuels; %s", wk_advice(&speller));
 }
 
-wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts)
+wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts, bool solid)
 {
     for (int index = 0; index < amounts->count; index++) {
-        WK_TRY(resolve_fuel(in, fire, (wk_amount *)amounts->items + index));
+        WK_TRY(resolve_fuel(in, fire, (wk_amount *)amounts->items + index, solid));
     }
     return WICK_OK;
 }
@@ -79,8 +77,10 @@ static wick_status resolve_source(wk_reader *in, wick_scene *scene, wk_source *s
         source->only_solid = source->fuel.count == 0 && !wk_given(item, "temperature") && !wk_given(item, "soot") &&
                              !wk_given(item, "velocity");
     }
-    WK_TRY(wk_resolve_fuels(in, &scene->fire, &source->solid_fuel));
-    return wk_resolve_fuels(in, &scene->fire, &source->fuel);
+    WK_TRY(wk_check_amount_of_fuel(in, item, source->fuel.count > 0));
+    WK_TRY(scene->fire.combustion == WK_REAL_FUELS ? wk_time_release(in, source) : WICK_OK);
+    WK_TRY(wk_resolve_fuels(in, &scene->fire, &source->solid_fuel, true));
+    return wk_resolve_fuels(in, &scene->fire, &source->fuel, false);
 }
 
 static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
@@ -98,11 +98,14 @@ static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
         return WK_REJECT(in->error, list, "is empty; name at least one grid, such as density");
     }
     WK_EACH_CHILD (item, list) {
+        if (grids[item->index].meaning == WK_GRID_HEAT_RELEASE && scene->fire.combustion != WK_REAL_FUELS) {
+            return WK_REJECT(in->error, item, "only real fuels have it; export flame, or use a fuel such as propane");
+        }
         if (grids[item->index].meaning >= 0) {
             continue;
         }
         if (strncmp(item->text, prefix, strlen(prefix)) != 0) {
-            return WK_REJECT_TYPE(in, row_named(row_named(&wk_scene_section, "export")->section, "grids"), item);
+            return WK_REJECT_TYPE(in, wk_row_named(wk_row_named(&wk_scene_section, "export")->section, "grids"), item);
         }
         wk_speller speller = {.written = item->text + strlen(prefix)};
         int fuel = wk_find_named(&scene->fire.fuels, sizeof(wk_fuel), &speller);
@@ -141,6 +144,7 @@ void wk_set_lives(wick_scene *scene)
 wick_status wk_resolve(wk_reader *in, wick_scene *scene)
 {
     const int declared_fuels = scene->fire.fuels.count;
+    WK_TRY(wk_choose_combustion(in, scene));
     for (int index = 0; index < scene->solids.count; index++) {
         WK_TRY(wk_attach(in, scene, &((wk_solid *)scene->solids.items)[index].body));
     }

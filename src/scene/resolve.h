@@ -10,10 +10,27 @@ wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body);
 
 /* Gives each body its `life`, by the scene's duration. */
 void wk_set_lives(wick_scene *scene);
-wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts);
+wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts, bool solid);
 
-/* scaled_defaults.c */
+/* real_fuels.c. The first also completes the real fuels that the scene declares, and the second adds one that it only
+ * names. The third checks the `power` and `mass` of a source or a `feeds_fire`, and the fourth gives a source that
+ * acts once the time to give its fuel. */
+wick_status wk_choose_combustion(wk_reader *in, wick_scene *scene);
+wick_status wk_resolve_real_fuel(wk_reader *in, wk_fire_settings *fire, wk_amount *amount, bool solid);
+wick_status wk_check_amount_of_fuel(wk_reader *in, const wk_item *item, bool has_fuel);
+wick_status wk_time_release(wk_reader *in, wk_source *source);
+bool wk_is_paper_key(const char *key); /* of a fuel */
+
+/* scaled_defaults.c. The bulk is from 1 for a flat source to 2 for a ball. */
+typedef struct wk_source_measures {
+    double size, bulk;
+} wk_source_measures;
+
+wk_source_measures wk_measure_source(const wk_source *source);
 void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fuel);
+
+/* cache_format_1.c: before that scales them. Returns the share of the powers of the bulk that apply. */
+double wk_restore_tuned_fuel(wick_scene *scene, double source_size);
 
 /* The index of a named item in a list of sections, or -1 with the names shown to the speller. */
 int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller);

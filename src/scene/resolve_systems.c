@@ -84,7 +84,8 @@ static wick_status resolve_system(wk_reader *in, wick_scene *scene, wk_system *s
     wk_feed_settings *feed = &system->feeds_fire;
     WK_TRY(wk_attach(in, scene, &system->body));
     WK_TRY(find_parent(in, scene, system));
-    WK_TRY(wk_resolve_fuels(in, &scene->fire, &feed->fuel));
+    WK_TRY(wk_check_amount_of_fuel(in, &feed->item, feed->fuel.count > 0));
+    WK_TRY(wk_resolve_fuels(in, &scene->fire, &feed->fuel, false));
     if (feed->fuel.count > 0 && !wk_given(&feed->item, "heat")) {
         give(&feed->heat, feed->heat.high, KINDLING_HEAT);
     }

@@ -4,7 +4,7 @@
 
 #include "scene/parameters.h"
 
-extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, wk_force_section;
+extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, wk_force_section, wk_fuel_section;
 
 /* A row starts: key, type, default, unit, least, greatest, help. */
 #define KEY(owner, field) .name = #field, offsetof(owner, field)
@@ -31,9 +31,7 @@ extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, 
 #define PER_LENGTH .size_power = -1
 
 /* clang-format off */
-#define CLEAN(number) .regimes[WK_CLEAN] = {true, number}
-#define LAMINAR(number) .regimes[WK_LAMINAR] = {true, number}
-#define SOOTY(number) .regimes[WK_SOOTY] = {true, number}
+#define REAL(number) .has_real_default = true, .real_default = number
 
 #define PLACE_ROWS(...) \
     {KEY(wk_body, position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "Z is up.", .components = 3, __VA_ARGS__}, \

@@ -1,31 +1,24 @@
 /* Makes the fire's defaults suit the size of its source. */
 #include "scene/resolve.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #define SIZE_OF_A_POINT 0.1 /* metres */
 #define SIZE_SAMPLES 16
+#define NOISE_PER_SIZE 0.15
+
+/* Across a real fire's characteristic diameter. A flame that is not laminar has fine voxels of half that size. */
+#define FLOW_VOXELS 14
+#define FEWEST_FLOW_VOXELS 8
+#define LARGEST_LAMINAR 0.06 /* metres */
 
 /* A fire that only particles feed spreads far and thin, so its defaults are those of a source much wider than they. */
 #define SMALLEST_FED_FIRE 1.8 /* metres */
 #define FED_FIRE_PER_WIDTH 12
 
-/* In metres. Between two regimes, their defaults blend. */
-#define LARGEST_LAMINAR 0.012
-#define SMALLEST_CLEAN 0.2
-#define LARGEST_CLEAN 3
-#define SMALLEST_SOOTY 6
-
-typedef struct measures {
-    double size, bulk;
-} measures;
-
 /* The size is the side of a square as large as the source's broadest view, at its largest. A line counts as 16 times
  * longer than wide. A bulky source feeds a fire far more than a flat one of the same size. */
-static measures measure_source(const wk_source *source)
+wk_source_measures wk_measure_source(const wk_source *source)
 {
-    measures largest = {0, 1};
+    wk_source_measures largest = {0, 1};
     wk_moment moment = wk_body_moment(&source->body, 0);
     for (int sample = 0; sample <= SIZE_SAMPLES; sample++) {
         moment.time = moment.life_from + (moment.life_to - moment.life_from) * sample / SIZE_SAMPLES;
@@ -37,60 +30,91 @@ static measures measure_source(const wk_source *source)
         double longest = fmax(x, fmax(y, z));
         double size = 2 * sqrt(fmax(fmax(x * y, longest * longest / 16), fmax(x * z, y * z)));
         if (size > largest.size) {
-            largest = (measures){size, 1 + sqrt(2 * fmin(x, fmin(y, z)) / size)};
+            largest = (wk_source_measures){size, 1 + sqrt(2 * fmin(x, fmin(y, z)) / size)};
         }
     }
-    return largest.size > 0 ? largest : (measures){SIZE_OF_A_POINT, 2};
+    return largest.size > 0 ? largest : (wk_source_measures){SIZE_OF_A_POINT, 2};
 }
 
-static double share_between(double size, double none, double all)
+static double suited(double usual, const wk_parameter *row, wk_source_measures source, double bulk_share, bool is_real)
 {
-    return wk_clamp(wk_log(size / none) / wk_log(all / none), 0, 1);
-}
-
-/* By ratio where it can be, since the two may be far apart. */
-static double toward(double usual, wk_regime_default other, double share)
-{
-    if (!other.given || share == 0) {
-        return usual;
+    if (is_real && row->has_real_default) {
+        return row->real_default;
     }
-    return usual * other.number > 0 ? usual * wk_power(other.number / usual, share)
-                                    : usual + (other.number - usual) * share;
-}
-
-static double suited(double usual, const wk_parameter *row, measures source, const double shares[WK_REGIMES])
-{
-    usual = row->regimes[WK_CLEAN].given && shares[WK_CLEAN] > 0 ? row->regimes[WK_CLEAN].number : usual;
-    usual = toward(usual, row->regimes[WK_LAMINAR], shares[WK_LAMINAR]);
-    usual = toward(usual, row->regimes[WK_SOOTY], shares[WK_SOOTY]);
-    /* A laminar flame lives on what diffuses out of the source's surface, whatever its bulk. */
     return usual * wk_power(source.size / WK_REFERENCE_SIZE, row->size_power) *
-           wk_power(source.bulk, row->bulk_power * (1 - shares[WK_LAMINAR]));
+           wk_power(source.bulk, row->bulk_power * bulk_share);
 }
 
-static void suit(const wk_scalable *scalable, measures source, const double shares[WK_REGIMES])
+static void suit(const wk_scalable *scalable, wk_source_measures source, double bulk_share, bool is_real)
 {
     const wk_parameter *row = scalable->row;
     if (row->type == WK_INTEGER) {
         int *count = scalable->field;
-        *count = (int)round(suited(*count, row, source, shares));
+        *count = (int)round(suited(*count, row, source, bulk_share, is_real));
         return;
     }
     double *numbers = row->type == WK_NUMBER ? scalable->field : ((wk_value *)scalable->field)->mean;
     for (int index = 0; index < (row->type == WK_COLOR ? 3 : 1); index++) {
-        numbers[index] = suited(numbers[index], row, source, shares);
+        numbers[index] = suited(numbers[index], row, source, bulk_share, is_real);
+    }
+}
+
+/* The scale of a real fire's eddies: the characteristic diameter D* of its power, or a fireball's radius. */
+static double fire_diameter(const wick_scene *scene, const wk_source *source, wk_source_measures own)
+{
+    double power = 0;
+    for (int index = 0; index < source->fuel.count; index++) {
+        const wk_amount *amount = (const wk_amount *)source->fuel.items + index;
+        const wk_fuel *fuel = (const wk_fuel *)scene->fire.fuels.items + amount->fuel;
+        const double kj_per_kg = 1000 * fuel->heat_of_combustion;
+        double full = kj_per_kg * wk_pool_mass_flow(fuel, WK_PI / 4 * own.size * own.size * own.bulk * own.bulk);
+        full = source->mass > 0 ? kj_per_kg * source->mass / (source->stop - source->start) : full;
+        power += wk_greatest(&amount->share, 0) * (source->power.present ? wk_greatest(&source->power, 0) : full);
+    }
+    const double diameter = power > 0 ? wk_power(power / 1116, 0.4) : own.size;
+    return source->mass > 0 ? fmin(diameter, 2.2 * wk_power(source->mass, 1.0 / 3)) : diameter;
+}
+
+/* The smallest fire has its way, until the largest would have too many voxels. */
+static void size_real_voxels(wick_scene *scene)
+{
+    wk_fire_settings *fire = &scene->fire;
+    double finest = HUGE_VAL;
+    double coarsest = 0;
+    double largest = fire->sources.count > 0 ? 0 : scene->source_size / 2;
+    for (int index = 0; index < fire->sources.count; index++) {
+        wk_source *source = (wk_source *)fire->sources.items + index;
+        const wk_source_measures own = wk_measure_source(source);
+        const double diameter = fire_diameter(scene, source, own);
+        const double across =
+            fmax(fmin(diameter, fmax(2 * own.size, 2 * source->spray_radius)), fmax(diameter / 2, own.size / 6));
+        const double size = across / FLOW_VOXELS / (diameter > LARGEST_LAMINAR ? 2 : 1);
+        finest = fmin(finest, size);
+        coarsest = fmax(coarsest, size);
+        largest = fmax(largest, source->fuel.count + source->solid_fuel.count > 0 ? diameter : 0);
+        if (!wk_given(&source->body.item, "noise_size")) {
+            source->noise_size = NOISE_PER_SIZE * own.size;
+        }
+    }
+    if (fire->sources.count > 0 && !wk_given(&fire->item, "voxel_size")) {
+        fire->voxel_size = fmax(finest, coarsest / 1.5);
+    }
+    if (fire->velocity_voxel_scale == 0) {
+        const bool spares = largest > fmax(LARGEST_LAMINAR, 2 * FEWEST_FLOW_VOXELS * fire->voxel_size);
+        fire->velocity_voxel_scale = fire->fuels.count > 0 && spares ? 2 : 1;
     }
 }
 
 void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fuel)
 {
     wk_source *sources = scene->fire.sources.items;
-    measures largest = {scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE, 1};
+    wk_source_measures largest = {scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE, 1};
     for (int index = 0; index < scene->fire.sources.count; index++) {
-        measures next = measure_source(&sources[index]);
+        wk_source_measures next = wk_measure_source(&sources[index]);
         /* A voxel's worth of fuel makes no flame to look at. */
         int type = sources[index].body.shape.type;
-        if (built_in_fuel && !wk_given(&scene->fire.item, "voxel_size") && (type == WK_POINT || type == WK_LINE)) {
+        if (built_in_fuel && !wk_given(&scene->fire.item, "voxel_size") && (type == WK_POINT || type == WK_LINE) &&
+            !sources[index].power.present && sources[index].mass == 0) {
             sources[index].body_radius = next.size / (type == WK_POINT ? 2 : 20);
         }
         largest = next.size > largest.size ? next : largest;
@@ -104,25 +128,17 @@ void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fue
         }
     }
     scene->source_size = largest.size;
-    double shares[WK_REGIMES] = {[WK_CLEAN] = built_in_fuel ? 1 : 0};
-    if (built_in_fuel && scene->fire.sources.count > 0) {
-        shares[WK_LAMINAR] = share_between(largest.size, SMALLEST_CLEAN, LARGEST_LAMINAR);
-        shares[WK_SOOTY] = share_between(largest.size, LARGEST_CLEAN, SMALLEST_SOOTY);
+    const bool is_real = scene->fire.combustion == WK_REAL_FUELS;
+    double bulk_share = is_real ? 0 : 1;
+    if (built_in_fuel && !is_real) {
+        bulk_share = wk_restore_tuned_fuel(scene, largest.size);
     }
     for (const wk_scalable *scalable = in->scalables; scalable != NULL; scalable = scalable->next) {
-        suit(scalable, largest, shares);
+        suit(scalable, largest, bulk_share, is_real);
     }
-}
-
-void wk_describe_regimes(const wk_parameter *row, char *text, size_t size)
-{
-    static const char *const names[WK_REGIMES] = {"clean", "laminar", "sooty"};
-    *text = '\0';
-    for (int regime = 0; regime < WK_REGIMES; regime++) {
-        const size_t used = strlen(text);
-        if (row->regimes[regime].given) {
-            snprintf(text + used, size - used, "%s%s `%g`", used > 0 ? ", " : "", names[regime],
-                     row->regimes[regime].number);
-        }
+    if (is_real) {
+        size_real_voxels(scene);
+    } else {
+        scene->fire.velocity_voxel_scale = 1;
     }
 }

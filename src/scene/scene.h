@@ -18,7 +18,8 @@
 #define WK_FARTHEST_VOXEL 4000000  /* from an instance's origin along an axis; floats still resolve half a voxel */
 #define WK_FARTHEST_TILE 125000000 /* of that origin from the world's; exported voxels are numbered in 32 bits */
 #define WK_LONGEST_SWEEP 4096      /* voxels that a source or a burning particle may cross in a step */
-#define WK_MOST_SPREAD 1000        /* diffusion times a frame's seconds, in voxels squared */
+#define WK_MOST_FIRE_STEPS 1000
+#define WK_MOST_SPREAD 1000 /* diffusion times a frame's seconds, in voxels squared */
 
 /* An entry in a list of words. */
 typedef struct wk_choice {
@@ -38,15 +39,24 @@ typedef struct wk_solid {
 typedef struct wk_fuel {
     wk_item item;
     wk_value heat, burn_rate, oxygen, ignition, soot, tint, pyrolysis, release, ember;
+    int like; /* a real fuel's row in real_fuels.c, from 1 */
+    double heat_of_combustion, soot_yield, radiant_share;
+
+    double oxygen_per_kg, sooting, pool_flux, pool_extinction; /* as in that row */
 } wk_fuel;
+
+/* real_fuels.c: what a pool of so many square metres burns, in kg/s. */
+double wk_pool_mass_flow(const wk_fuel *fuel, double area);
 
 typedef struct wk_source {
     wk_body body;
     wk_list fuel, solid_fuel; /* wk_amount */
     bool only_solid;          /* it holds the gas at nothing */
-    wk_value soot, temperature, velocity, noise;
-    double noise_size, start, stop;
-    double body_radius; /* what a point or a line is thickened to, if that is more than a voxel */
+    wk_value soot, temperature, velocity, noise, power;
+    double mass, noise_size, start, stop;
+    double burst;        /* from 0 for a `mass` that leaks out, to 1 for one that comes faster than it can burn */
+    double spray_radius; /* what a burst spreads over */
+    double body_radius;  /* what a point or a line is thickened to, if that is more than a voxel */
 } wk_source;
 
 typedef struct wk_color_graph {
@@ -61,13 +71,14 @@ typedef struct wk_look {
 } wk_look;
 
 enum { WK_CUBIC, WK_LINEAR };
+enum { WK_PAPER_FUELS, WK_REAL_FUELS };
 
 typedef struct wk_fire_settings {
     wk_item item;
     double voxel_size;
     wk_bounds bounds;
     bool floor, sparse;
-    int margin, substeps, max_substeps, advection;
+    int margin, substeps, max_substeps, advection, combustion, velocity_voxel_scale;
     double cutoff, pressure_tolerance, air_temperature, max_temperature, turbulence_size;
     wk_value oxygen, cooling, diffusion, dissipation, soot_decay, lightness, buoyancy, vorticity, turbulence, wind,
         viscosity, expansion;
@@ -151,6 +162,8 @@ enum {
     WK_GRID_GAS,
     WK_GRID_FUEL,
     WK_GRID_FLAME_COLOR,
+    WK_GRID_HEAT_RELEASE,
+    WK_GRID_OXYGEN,
     WK_GRID_ONE_FUEL
 };
 

@@ -88,7 +88,7 @@ static void print_alternatives(const wk_printer *out, const wk_parameter *row)
     case WK_AMOUNTS:
         wk_print(out, "{\"type\": \"object\", \"additionalProperties\": {\"anyOf\": [");
         print_value_forms(out, row);
-        wk_print(out, "]}}, ");
+        wk_print(out, "]}}, {\"type\": \"string\", \"pattern\": \"^[A-Za-z]\"}, ");
         print_value_forms(out, row);
         break;
     case WK_LISTED:
@@ -133,10 +133,8 @@ static void print_object(const wk_printer *out, const wk_section *section, const
             wk_print(out, " Default: %s%s.", row->fallback,
                      row->size_power != 0 || row->bulk_power != 0 ? ", following the source's size" : "");
         }
-        char regimes[128];
-        wk_describe_regimes(row, regimes, sizeof regimes);
-        if (*regimes != '\0') {
-            wk_print(out, " With the built-in fuel: %s.", regimes);
+        if (row->has_real_default) {
+            wk_print(out, " With real fuels: %g.", row->real_default);
         }
         wk_print(out, "\", \"anyOf\": [");
         if (type != NULL && row == section->rows) {

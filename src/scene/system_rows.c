@@ -74,7 +74,12 @@ static const wk_parameter bounce_rows[] = {
 static const wk_section bounce_section = SECTION(wk_bounce, bounce_rows);
 
 static const wk_parameter feed_rows[] = {
-    {KEY(wk_feed_settings, fuel), WK_AMOUNTS, NULL, NULL, 0, 1, "The least share of each voxel on its path that is fuel."},
+    {KEY(wk_feed_settings, fuel), WK_AMOUNTS, NULL, NULL, 0, 1,
+     "A real fuel's share of the `power` or `mass`; for one of the paper's, the least share of each voxel on its path."},
+    {KEY(wk_feed_settings, power), WK_VALUE, NULL, "kW", 0, 1e10,
+     "What each particle's real fuel gives. Left out, what a pool as large as a ball of that `size` gives.", .flags = WK_WHERE_GIVEN},
+    {KEY(wk_feed_settings, mass), WK_VALUE, NULL, "kg", 0, 1e8, "In place of `power`: what each gives off over its life.",
+     .flags = WK_WHERE_GIVEN},
     {KEY(wk_feed_settings, soot), WK_VALUE, "0", NULL, 0, 1000, "The least soot there."},
     {KEY(wk_feed_settings, heat), WK_VALUE, "0", "K", 0, HOT,
      "The least rise there above the air's temperature. With `fuel`, the default is 800."},

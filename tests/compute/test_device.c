@@ -143,12 +143,12 @@ static void launch_on(wk_fire *fire, const launch *what)
                                      .from = what->from,
                                      .to = what->to,
                                      .damping = WK_INNER_DAMPING};
-    const wk_diffusion_args there = {&fire->step, what->from, what->to, 3, 0.1f, what->from == WK_VELOCITY};
+    const wk_diffusion_args there = {&fire->step, what->from, what->to, 3, 0.1f, .no_slip = what->from == WK_VELOCITY};
     if (what->pass >= WK_KERNEL_coarsen && what->pass <= WK_KERNEL_sum_partials) {
         fire->machine->backend->run(fire->machine, what->pass, &sweep,
                                     what->pass == WK_KERNEL_sum_partials ? 1 : level->count);
     } else if (what->pass == WK_KERNEL_balance_pockets) {
-        fire->machine->backend->run(fire->machine, what->pass, &(wk_flood_fill_args){level, fire->flood.data, 0}, 1);
+        fire->machine->backend->run(fire->machine, what->pass, &(wk_flood_fill_args){level, fire->flood.data, .parity = 0}, 1);
     } else if (what->pass == WK_KERNEL_release_fuel) {
         wk_release_solid_fuel(fire, fire->step.time, (double)fire->step.dt);
     } else {

@@ -51,6 +51,8 @@ TEST(any_thread_count_and_instruction_set_give_the_same_bits)
     const char *const scenes[][5] = {
         {"everything.yaml"},
         {"everything.yaml", "render.gather=cylinder", "duration=0.1"},
+        {"every-real.yaml"},
+        {"every-real.yaml", "fire.velocity_voxel_scale=4"},
         {"every-particle.yaml", "render.photons.count=6000"},
         {"bonfire.yaml", "fire.voxel_size=0.04", "duration=0.6", "render={size: [40, 40], photons: {count: 20000}}"}};
     const int threads[] = {1, 7, 2};
@@ -86,7 +88,7 @@ TEST(a_picture_does_not_depend_on_earlier_ones_but_does_on_the_seed)
 
 TEST(an_effect_that_is_restored_at_every_frame_ends_with_the_same_bits)
 {
-    const char *const scenes[] = {"everything.yaml", "every-particle.yaml"};
+    const char *const scenes[] = {"everything.yaml", "every-real.yaml", "every-particle.yaml"};
     for (int scene = 0; scene < COUNT(scenes); scene++) {
         show playing = START(scenes[scene], "render.photons.count=6000");
         for (int frame = 0; frame < wick_scene_describe(playing.scene)->frames; frame++) {

@@ -91,8 +91,8 @@ TEST(wind_carries_a_puff_many_tiles_a_step_and_cubic_advection_keeps_it_sharper)
             PLAY("calm.yaml", "duration=0.8", "fire.substeps=1", "fire.wind=[16.5, -2.2, 0.3]", schemes[index]);
         moments puff = moments_of(volume_of(&playing), "soot");
         assert_near(wk_length(wk_minus(puff.mean, (wk_vector){{13.2, -1.76, 0.24}})), 0, 0.005);
-        assert_near(puff.total / (4 * WK_PI * 0.008 / 3), 1, 0.04);
-        assert_between(puff.peak, 0.9, 1.00001);
+        assert_near(puff.total / (4 * WK_PI * 0.008 / 3), 1, 0.02);
+        assert_between(puff.peak, 0.9, 1 + 20 * 0.007); /* the mass fixer undoes some of each step's blur */
         widths[index] = puff.variance.v[0] - 0.04 / 5;
         end_show(&playing);
     }
@@ -175,7 +175,7 @@ TEST(a_sparse_flame_is_as_tall_as_a_dense_one)
 
 TEST(a_fire_with_no_bounds_stops_growing)
 {
-    show playing = START("fire: {voxel_size: 0.06, sources: {pool: {shape: {type: disc, radius: 0.3}}}}");
+    show playing = START("fire: {voxel_size: 0.06, fuels: {a: {}}, sources: {pool: {shape: {type: disc, radius: 0.3}}}}");
     double most[2] = {0};
     for (int frame = 0; frame < 60 * 24; frame++) {
         advance(&playing, 1);
@@ -188,7 +188,7 @@ TEST(a_fire_with_no_bounds_stops_growing)
 TEST(a_fire_four_times_larger_is_the_same_at_half_the_speed)
 {
     const char *scene =
-        "{duration: 0.5, export: {grids: [soot]}, fire: {voxel_size: 0.03, sources: {a: {shape: {type: disc}}}}}";
+        "{duration: 0.5, export: {grids: [soot]}, fire: {voxel_size: 0.03, substeps: 2, fuels: {a: {}}, sources: {a: {shape: {type: disc}}}}}";
     show small = PLAY(scene);
     show large = PLAY(scene, "time_scale=2", "fire.voxel_size=0.12", "fire.sources.a.scale=4");
     moments little = moments_of(volume_of(&small), "soot");

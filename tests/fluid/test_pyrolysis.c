@@ -30,7 +30,7 @@ TEST(solid_fuel_turns_into_gas_at_its_rate_only_where_it_is_hot_enough)
 TEST(a_log_keeps_its_fuel_until_a_flame_reaches_it_and_then_burns_out)
 {
     /* The match burns far away at first, and passes under the log at 0.5 s. The log is turning all the while. */
-    show playing = START("{fire: {voxel_size: 0.025, sources: {"
+    show playing = START("{fire: {combustion: paper, voxel_size: 0.025, sources: {"
                          "wood: {attach_to: log, " LOG_SHAPE ", solid_fuel: 2},"
                          "match: {shape: {type: sphere, radius: 0.1}, stop: 1,"
                          " position: {over_time: {0.4: [0, 1.5, 0.2], 0.5: [0, 0, 0.2]}}}}},"

@@ -166,7 +166,7 @@ TEST(the_camera_finds_a_fire_of_any_size_and_holds_all_of_it)
             }
         }
         assert_between(top, 1, 26);
-        assert_between(bottom, 50, 62);
+        assert_between(bottom, 45, 62); /* a flame's root is dim */
         end_show(&playing);
     }
 }

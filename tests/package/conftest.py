@@ -1,8 +1,7 @@
-"""Lays the Python package out as its wheel does, around the command and the libraries that were built beside it."""
+"""Puts the Python package, with the command and the libraries that were built, on the path."""
 
 import os
 import runpy
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,14 +20,8 @@ FLAME = {
     "render": {"size": [32, 24], "lighting": "none"},
 }
 
-shutil.rmtree(PACKAGE, ignore_errors=True)
-shutil.copytree(ROOT / "python" / "wick", PACKAGE)
-runpy.run_path(ROOT / "python" / "build_ffi.py")["build"]("cc", ROOT / "include", PACKAGE / "_ffi.py")
-for name in ("wick", "libwick.so.0", "libwick-io.so.0"):
-    shutil.copy(BUILD / name, PACKAGE)
-for folder in BUILD.glob("wick-io-*/"):
-    shutil.copytree(folder, PACKAGE / folder.name)
-sys.path.insert(0, str(PACKAGE.parent))
+runpy.run_path(ROOT / "python" / "lay_out.py")["lay_out"](BUILD)
+sys.path[:0] = [str(PACKAGE.parent), str(ROOT / "validation")]
 
 
 def command(*words):

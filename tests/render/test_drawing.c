@@ -287,7 +287,7 @@ TEST(a_shutter_smears_particles_along_their_motion_and_keeps_their_light)
 TEST(a_shutter_smears_a_flame_in_the_wind)
 {
     const char *scene = "{" STAGE ", fire: {voxel_size: 0.1, margin: 10, floor: false, buoyancy: 0, turbulence: 0, "
-                        "vorticity: 0, cooling: 0, dissipation: 0, wind: [10, 0, 0],"
+                        "look: {gas_glow: 0.1}, vorticity: 0, cooling: 0, dissipation: 0, wind: [10, 0, 0],"
                         " sources: {puff: {shape: {type: sphere, radius: 0.5}, fuel: {}, temperature: 1500, noise: 0, "
                         "start: 0.9, stop: 0.9}}}}";
     const blot sharp = blot_of(PLAY(scene));

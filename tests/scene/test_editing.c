@@ -33,6 +33,7 @@ TEST(an_edit_changes_only_its_own_characters)
         {"a: {b: [1,  2, 3]} # c\n", "a.b.1=5", "a: {b: [1,  5, 3]} # c\n"},
         {"a:\n    b: 1 # one\n# next\nd: 2\n", "a.c=3", "a:\n    b: 1 # one\n    c: 3\n# next\nd: 2\n"},
         {"a: {b: 1}\n", "a.c.d=3", "a: {b: 1, c: {d: 3}}\n"},
+        {"a: wax # b\n", "a.wax=0.5", "a: {wax: 0.5} # b\n"},
         {"a: {}\n", "a.c=3", "a: {c: 3}\n"},
         {"a:\nb: 1\n", "a.c=3", "a: {c: 3}\nb: 1\n"},
         {"a: 1", "b=2", "a: 1\nb: 2"},
@@ -109,7 +110,7 @@ TEST(an_edited_preset_holds_the_new_number_and_its_comments)
 
 TEST(a_key_tells_its_value_its_limits_and_what_it_outdates)
 {
-    wick_scene *scene = scene_of("fire: {sources: {pool: {shape: {type: disc, radius: 0.6}}}}\n"
+    wick_scene *scene = scene_of("fire: {fuels: {a: {}}, sources: {pool: {shape: {type: disc, radius: 0.6}}}}\n"
                                  "particles: {a: {life: {mean: 2, vary: 1}, size: {over_life: {0: 1, 1: 3}}}}",
                                  NULL);
     wick_key key = {.size = sizeof key};

@@ -134,7 +134,7 @@ static bool try_edit(walk *own, const wk_parameter *row, const char *path, const
 
 static bool try_numbers(walk *own, const wk_parameter *row, const char *path)
 {
-    static const double numbers[] = {0.4, 3, 700, 5000};
+    static const double numbers[] = {0.4, 3, 700, 5000, 2};
     bool noticed = false;
     for (int index = 0; index < COUNT(numbers) && !noticed; index++) {
         const double at = numbers[index];
@@ -208,6 +208,22 @@ TEST(an_edit_of_any_key_changes_the_digest_or_leaves_the_simulation_alone)
 {
     walk own = start_walk("seed=1");
     try_section(&own, &wk_scene_section, (const char *)own.scene, "");
+    static const char *const of_real_fuels[] = {
+        "fire={voxel_size: 0.2, fuels: {oil: {like: propane}}, sources: {a: {shape: {type: disc}, stop: 1}}}",
+        "fire={voxel_size: 0.2, sources: {a: {shape: {type: disc}}}}"};
+    for (int index = 0; index < COUNT(of_real_fuels); index++) {
+        walk real = start_walk(of_real_fuels[index]);
+        try_section(&real, wk_row_named(&wk_scene_section, "fire")->section, (const char *)&real.scene->fire, "fire.");
+        const wk_section *system = wk_row_named(&wk_scene_section, "particles")->section;
+        try_section(&real, wk_row_named(system, "feeds_fire")->section, (const char *)&wk_system_at(real.scene, 0)->feeds_fire,
+                    "particles.sparks.feeds_fire.");
+        for (int row = 0; row < real.edited_count; row++) {
+            if (!was_edited(&own, real.edited[row])) {
+                own.edited[own.edited_count++] = real.edited[row];
+            }
+        }
+        end_walk(&real);
+    }
     expect_all_edited(&own, &wk_scene_section);
     assert_true(own.kept > 100);
     end_walk(&own);

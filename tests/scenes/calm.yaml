@@ -2,6 +2,7 @@
 fps: 25
 duration: 0.04
 fire:
+  combustion: paper
   voxel_size: 0.025
   floor: false
   cutoff: 0.00001

@@ -22,7 +22,7 @@ particles:
     speed: 2
     color: {over_life: {0: 1, 0.1: 0}}
     bounce: {}
-    feeds_fire: {fuel: {oil: 0.5}}
+    feeds_fire: {fuel: 0.5}
     draw: {style: streak}
     forces:
       - {type: random}

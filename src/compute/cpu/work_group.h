@@ -44,6 +44,8 @@ WK_INLINE double group_scan(UNUSED wk_work_group *work_group, double amount, dou
 
 /* Writes that other items may make to the same place. The CPU runs such kernels by WK_RUN_IN_TURN. */
 #define atomic_add_to(sum, amount) (*(sum) += (amount))
+#define atomic_add_long atomic_add_to
+#define atomic_count(sum, amount) __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED) /* safe in any kernel */
 #define atomic_raise_to(value, least) (*(value) = maximum(*(value), least))
 
 /* A number that no other thread gets from that counter. */

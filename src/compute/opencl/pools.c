@@ -11,7 +11,7 @@ static wick_status add_pool(wick_device *device, size_t size, wk_pool *pool, wic
 {
     cl_int result = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     size_t wanted = device->guarded ? size : device->held > SMALLEST_POOL ? device->held : SMALLEST_POOL;
-    for (bool least = pool == NULL; result != CL_SUCCESS && !least; wanted /= 2) {
+    for (bool least = false; result != CL_SUCCESS && !least; wanted /= 2) {
         least = wanted <= size;
         pool->size = least ? size : wanted;
         if (pool->size <= device->largest_buffer && device->held + pool->size <= device->stats.facts.memory) {
@@ -65,6 +65,9 @@ wick_status wk_allocate_on_device(wick_device *device, size_t size, wk_allocatio
             return WICK_OK;
         }
         unused = unused == NULL && pool->memory == NULL ? pool : unused;
+    }
+    if (unused == NULL) {
+        return wk_check_call(device, CL_MEM_OBJECT_ALLOCATION_FAILURE, "taking memory", error);
     }
     WK_TRY(add_pool(device, size, unused, error));
     fit_in(device, unused, size, piece);

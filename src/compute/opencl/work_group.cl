@@ -155,6 +155,16 @@ WK_INLINE void atomic_add_to(GLOBAL float *sum, float amount)
     }
 }
 
+/* By halves, with the carry, since OpenCL 1.2 has only atomics of 32 bits. */
+WK_INLINE void atomic_add_long(GLOBAL long *sum, long amount)
+{
+    if (amount != 0) {
+        const uint before = atomic_add((GLOBAL uint *)sum, (uint)amount);
+        atomic_add((GLOBAL int *)sum + 1, (int)(amount >> 32) + (before + (uint)amount < before ? 1 : 0));
+    }
+}
+
 /* For a `least` that is not negative. */
 #define atomic_raise_to(value, least) atomic_max((GLOBAL int *)(value), as_int(least))
+#define atomic_count atomic_add
 #define atomic_next atomic_inc

@@ -17,7 +17,7 @@ static double channels_of_tile(wk_kernel id, const void *args)
     const bool of_step =
         id == WK_KERNEL_apply_sources || id == WK_KERNEL_burn_gas || id == WK_KERNEL_bundle || id == WK_KERNEL_advect;
     const wk_step *step = args;
-    const int scalars = of_step ? WK_FUEL + step->layout.fuels - WK_SOOT : 0;
+    const int scalars = of_step ? wk_scalar_count(&step->layout) : 0;
     const int burning = 2 * scalars + 3 + (of_step && step->layout.tint != 0 ? 3 : 0);
     switch (id) {
     case WK_KERNEL_apply_sources:

@@ -7,7 +7,6 @@
 #define WK_MOST_LANES 8 /* a bundle's width */
 
 #include "fluid/advection/bundles.h"
-#include "fluid/advection/finish.h"
 #include "fluid/advection/limiter.h"
 
 /* Odd sides spread the window's rows over the cache's sets. */
@@ -19,9 +18,9 @@
 typedef struct workspace {
     float window[WINDOW_HEIGHT * WINDOW_PLANE];
     float fetched[WK_VOXELS * WK_BUNDLE];
-    float velocity[3 * WK_VOXELS]; /* at the start of each trace, and then halfway along it */
-    float ends[3][WK_VOXELS];      /* in voxels from the centre of the tile's first */
-    int32_t cells[3][WK_VOXELS];   /* the low corner of the cell that each end lies in */
+    float velocity[3 * WK_PITCH]; /* at the start of each trace, and then halfway along it */
+    float ends[3][WK_VOXELS];     /* in voxels from the centre of the tile's first */
+    int32_t cells[3][WK_VOXELS];  /* the low corner of the cell that each end lies in */
 } workspace;
 
 /* In voxels from the tile's first, ends included. */
@@ -184,12 +183,12 @@ static void fetch_range(const fetch *args, int begin, int end)
     }
 }
 
-static void trace_back(const wk_step *step, const wk_tile *tile, workspace *work, float seconds)
+static void trace_back(const wk_step *step, const wk_tile *tile, const float *velocity, float seconds, workspace *work)
 {
     EACH_AXIS (axis) {
         const tracing back = tracing_of(step, tile, axis, seconds);
         EACH_VECTOR (i) {
-            real end = trace_end(back, i, axis, load(work->velocity + (axis * WK_VOXELS + i)));
+            real end = trace_end(back, i, axis, load(velocity + (axis * WK_PITCH + i)));
             store(work->ends[axis] + i, end);
             store_integer(work->cells[axis] + i, floored(end));
         }
@@ -240,11 +239,14 @@ WK_KERNEL_WITH(advect, wk_step, step, workspace)
                   .later = later->data,
                   .under_later = wk_tile_data(wk_tile_beside(step->grid, later, 2, -1)),
                   .channel = bundle_channel(&step->layout, 0)};
-    unpack(wk_channel(tile, read.channel), 3, work->velocity, WK_VOXELS);
-    trace_back(step, tile, work, 0.5f * step->dt);
-    fetch_range(&read, 0, WK_VOXELS);
-    unpack(work->fetched, 3, work->velocity, WK_VOXELS);
-    trace_back(step, tile, work, step->dt);
+    float *velocity = step->level == WK_ONLY_LEVEL ? work->velocity : wk_channel(tile, step->layout.traced);
+    if (step->level != WK_FINE_LEVEL) {
+        unpack(wk_channel(tile, read.channel), 3, velocity, WK_PITCH);
+        trace_back(step, tile, velocity, 0.5f * step->dt, work);
+        fetch_range(&read, 0, WK_VOXELS);
+        unpack(work->fetched, 3, velocity, WK_PITCH);
+    }
+    trace_back(step, tile, velocity, step->dt, work);
 
     read.cubic = step->cubic;
     read.minds_solids = step->obstacle_count > 0 && passes_solids(step->grid, tile, work);
@@ -257,5 +259,7 @@ WK_KERNEL_WITH(advect, wk_step, step, workspace)
         unpack(work->fetched, bundle_width(&step->layout, bundle), wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE),
                WK_PITCH);
     }
-    prune_voxels(step, tile, work_group);
+    if (step->level != WK_FINE_LEVEL) {
+        measure_after(step, tile, item, (const float *)work->ends);
+    }
 }

@@ -1,7 +1,6 @@
 /* Advection with a thread for each voxel. A tap is an aligned read of half a bundle, through the cache; whole ones
  * would fill the registers. */
 #include "fluid/advection/backtrace.h"
-#include "fluid/advection/finish.h"
 #include "fluid/advection/limiter.h"
 
 #define OFF_THE_MAP (-0x20000000)
@@ -9,7 +8,11 @@
 WK_KERNEL_WITH(bundle, wk_step, step, centred_velocity)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    centre_velocity(step, tile, work);
+    const bool has_flow = step->level != WK_FINE_LEVEL;
+    if (has_flow) {
+        centre_velocity(step, tile, work);
+        measure_before(step, tile, item, work);
+    }
     for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
         const int width = bundle_width(&step->layout, bundle);
         EACH_VECTOR (i) {
@@ -17,7 +20,7 @@ WK_KERNEL_WITH(bundle, wk_step, step, centred_velocity)
             UNROLLED
             for (int part = 0; part < WK_BUNDLE; part++) {
                 values[part] = part < width ? wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE + part)[i] : 0;
-                values[part] = bundle == 0 && part < 3 ? work->along[part % 3][i] : values[part];
+                values[part] = has_flow && bundle == 0 && part < 3 ? work->along[part % 3][i] : values[part];
             }
             ((GLOBAL float8 *)wk_channel(tile, bundle_channel(&step->layout, bundle)))[i] = vload8(0, values);
         }
@@ -103,27 +106,46 @@ WK_INLINE void trace_back(const wk_step *step, const wk_tile *tile, int i, real3
     }
 }
 
-WK_GROUP_KERNEL(advect, wk_step, step)
+WK_INLINE real3 halfway_velocity(const wk_step *step, const wk_tile *tile, int i)
+{
+    float ends[3];
+    float corners[WK_CORNER_TAPS];
+    const int first = bundle_channel(&step->layout, 0);
+    trace_back(step, tile, i, splat3(wk_channel(tile, first) + i * WK_BUNDLE), 0.5f * step->dt, ends);
+    const taps all = taps_around(step, tile, ends);
+    weigh_corners(&all, false, corners);
+    const float4 halfway = fetch(step->grid, first * WK_PITCH, &all, corners, false, false);
+    return make3(halfway.s0, halfway.s1, halfway.s2);
+}
+
+typedef SHARED struct trace_ends {
+    float values[3 * WK_VOXELS] __attribute__((aligned(16)));
+} trace_ends;
+
+WK_KERNEL_WITH(advect, wk_step, step, trace_ends)
 {
     const wk_grid *grid = step->grid;
     const wk_tile *tile = wk_tile_in_order(grid, item);
     _Pragma("unroll 1") EACH_VECTOR (i)
     {
         float ends[3];
-        GLOBAL const float *own = wk_channel(tile, bundle_channel(&step->layout, 0)) + i * WK_BUNDLE;
-        trace_back(step, tile, i, splat3(own), 0.5f * step->dt, ends);
-        taps all = taps_around(step, tile, ends);
-        float corners[WK_CORNER_TAPS];
-        weigh_corners(&all, false, corners);
-        const float4 halfway = fetch(grid, bundle_channel(&step->layout, 0) * WK_PITCH, &all, corners, false, false);
-        trace_back(step, tile, i, make3(halfway.s0, halfway.s1, halfway.s2), step->dt, ends);
+        const real3 velocity =
+            step->level == WK_FINE_LEVEL ? load3(tile, step->layout.traced, i) : halfway_velocity(step, tile, i);
+        if (step->level == WK_COARSE_LEVEL) {
+            store3(tile, step->layout.traced, i, velocity);
+        }
+        trace_back(step, tile, i, velocity, step->dt, ends);
         if (step->obstacle_count > 0) {
             stop_at_solids(grid, tile, i, ends);
         }
-        all = taps_around(step, tile, ends);
+        EACH_AXIS (axis) {
+            work->values[axis * WK_VOXELS + i] = ends[axis];
+        }
+        const taps all = taps_around(step, tile, ends);
+        float corners[WK_CORNER_TAPS];
         weigh_corners(&all, step->cubic, corners);
         const bool walled = step->obstacle_count > 0 && leave_out_solids(grid, tile, all.cell, all.axes, 0, corners);
-        const int carried = WK_FUEL + step->layout.fuels - WK_VELOCITY;
+        const int carried = step->layout.carried_end - WK_VELOCITY;
         for (int first = 0; first < carried; first += 4) {
             const int half = bundle_channel(&step->layout, first / WK_BUNDLE) * WK_PITCH + first % WK_BUNDLE;
             const float4 values = fetch(grid, half, &all, corners, step->cubic && !walled, step->cubic);
@@ -135,5 +157,7 @@ WK_GROUP_KERNEL(advect, wk_step, step)
             }
         }
     }
-    prune_voxels(step, tile, work_group);
+    if (step->level != WK_FINE_LEVEL) {
+        measure_after(step, tile, item, work->values);
+    }
 }

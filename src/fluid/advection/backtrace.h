@@ -2,6 +2,7 @@
 #ifndef WK_FLUID_ADVECTION_BACKTRACE_H
 #define WK_FLUID_ADVECTION_BACKTRACE_H
 
+#include "fluid/advection/blocks.h"
 #include "fluid/advection/interpolation.h"
 #include "fluid/flow.h"
 #include "fluid/stencil.h"
@@ -10,6 +11,7 @@
 
 typedef SHARED struct centred_velocity {
     float along[3][WK_VOXELS];
+    float gains[WK_VOXELS] __attribute__((aligned(16)));
 } centred_velocity;
 
 /* Brings the projected velocity back from the faces to the cells' centres. A solid cell's is that of its high face. */
@@ -30,6 +32,55 @@ WK_INLINE void centre_velocity(const wk_step *step, const wk_tile *tile, centred
     }
 }
 
+/* Notes what advection must bring somewhere: the gas as it will have swollen, but for what leaves the bounds. */
+WK_INLINE void measure_before(const wk_step *step, const wk_tile *tile, int item, centred_velocity *work)
+{
+    const extent bounds = extent_in_bounds(step, tile);
+    const bool occupied = wk_tile_info_of(tile)->occupied;
+    EACH_VECTOR_IN (i, 0, occupied ? WK_VOXELS : 0) {
+        real gain = at_least(1.0f + load(wk_channel(tile, WK_SWELLING) + i), 0.0f);
+        EACH_AXIS (axis) {
+            const real run = (load(work->along[axis] + i) + step->wind[axis]) * (step->dt / step->voxel_size);
+            const real arrival = to_real(coordinates(i, axis)) + run;
+            gain *= clamped((float)bounds.high[axis] - arrival, 0.0f, 1.0f);
+            gain *= axis == 2 && step->floor && step->low[2] == 0
+                        ? splat(1.0f)
+                        : clamped(arrival + 1.0f - (float)bounds.low[axis], 0.0f, 1.0f);
+        }
+        store(work->gains + i, gain);
+        if (step->layout.is_real) {
+            store(wk_channel(tile, WK_HEAT) + i, lightness_at(step, tile, i));
+        }
+    }
+    group_barrier();
+    EACH_BLOCK_JOB (job, step) {
+        *wk_moments_at(step, item, job) =
+            occupied ? measure_block(step, tile, job, work->gains, NULL) : (struct wk_block_moments){0};
+    }
+}
+
+/* Those in solids or outside the bounds. */
+WK_INLINE void clear_closed_voxels(const wk_step *step, const wk_tile *tile)
+{
+    const extent bounds = extent_in_bounds(step, tile);
+    EACH_VECTOR (i) {
+        const integer open = within(&bounds, i) & inverted(in_solid(tile, i));
+        for (int channel = WK_VELOCITY; channel < step->layout.carried_end && any_lane(inverted(open)); channel++) {
+            store(wk_channel(tile, channel) + i, only_if(open, load(wk_channel(tile, channel) + i)));
+        }
+    }
+}
+
+/* Notes where the gas came from. */
+WK_INLINE void measure_after(const wk_step *step, const wk_tile *tile, int item, SHARED const float *ends)
+{
+    clear_closed_voxels(step, tile);
+    group_barrier();
+    EACH_BLOCK_JOB (job, step) {
+        wk_moments_at(step, item, job)[1] = measure_block(step, tile, job, NULL, ends);
+    }
+}
+
 static inline int bundle_channel(const wk_layout *layout, int bundle)
 {
     return bundle == 0 ? 0 : layout->more_bundles + (bundle - 1) * WK_BUNDLE;
@@ -38,7 +89,7 @@ static inline int bundle_channel(const wk_layout *layout, int bundle)
 /* How many of the bundle's places hold a channel. */
 static inline int bundle_width(const wk_layout *layout, int bundle)
 {
-    return wk_min(WK_FUEL + layout->fuels - WK_VELOCITY - bundle * WK_BUNDLE, WK_BUNDLE);
+    return wk_min(layout->carried_end - WK_VELOCITY - bundle * WK_BUNDLE, WK_BUNDLE);
 }
 
 /* What all of a tile's traces share along one axis. */

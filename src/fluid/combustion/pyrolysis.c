@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define VENT_HEIGHT 1.4f /* voxels above the surface, which clears the solid's own */
-#define BORDER 3         /* voxels */
+#define BORDER 3         /* both in the flow's voxels */
 
 /* A box of voxels about a source, and how many voxels' worth of its fuel leave through each. */
 typedef struct survey {
@@ -19,7 +19,7 @@ typedef struct survey {
 
 static bool is_buried(const wk_fire *fire, real3 point)
 {
-    const float skin = 0.5f * (float)fire->voxel_size;
+    const float skin = (fire->flow != NULL ? 0.75f : 0.5f) * (float)wk_flow_of(fire)->voxel_size;
     const float tile = WK_SIDE * (float)fire->voxel_size;
     wk_candidates near = wk_candidates_at(&fire->step.obstacles_by_place, (int32_t)floorf(point.x / tile),
                                           (int32_t)floorf(point.y / tile), (int32_t)floorf(point.z / tile));
@@ -79,12 +79,13 @@ static bool stock_source(wk_fire *fire, int index, double time)
     const float voxel = (float)fire->voxel_size;
     survey own = {.fire = fire, .shape = wk_source_pose(fire, source, time)};
     const wk_box box = wk_box_of(&own.shape);
+    const int border = BORDER << fire->step.refinement;
     double cells = 1;
     for (int axis = 0; axis < 3; axis++) {
         own.low[axis] =
-            (int)wk_clamp(floor(box.low.v[axis] / fire->voxel_size), -WK_FARTHEST_VOXEL, WK_FARTHEST_VOXEL) - BORDER;
+            (int)wk_clamp(floor(box.low.v[axis] / fire->voxel_size), -WK_FARTHEST_VOXEL, WK_FARTHEST_VOXEL) - border;
         own.counts[axis] =
-            (int)wk_clamp(box.high.v[axis] / fire->voxel_size - own.low[axis], 0, WK_FARTHEST_VOXEL) + 1 + BORDER;
+            (int)wk_clamp(box.high.v[axis] / fire->voxel_size - own.low[axis], 0, WK_FARTHEST_VOXEL) + 1 + border;
         cells *= own.counts[axis];
     }
     if (cells > WK_MOST_VOXELS || !wk_reserve(&fire->machine->budget, &fire->flood, (size_t)cells * sizeof(float))) {
@@ -92,18 +93,25 @@ static bool stock_source(wk_fire *fire, int index, double time)
     }
     own.worth = memset(fire->flood.data, 0, (size_t)cells * sizeof(float));
     size_t count = (size_t)fire->vent_count;
+    double voxels = 0;
     for (size_t cell = 0; cell < (size_t)cells; cell++) {
         const real3 point = centre_of(&own, cell);
         const float cover = source_cover(distance_within(&own.shape, point, voxel), voxel);
         if (cover > 0) {
-            float *worth = &own.worth[is_buried(fire, point) ? cell_at(&own, way_out(&own.shape, point, voxel)) : cell];
+            float *worth =
+                &own.worth[is_buried(fire, point)
+                               ? cell_at(&own, way_out(&own.shape, point, (float)wk_flow_of(fire)->voxel_size))
+                               : cell];
             count += *worth == 0 ? (size_t)source->solid_fuel.count : 0;
             *worth += cover;
+            voxels += (double)cover;
         }
     }
     if (count > INT32_MAX || !wk_grow(&fire->machine->budget, &fire->vents, count * sizeof(wk_vent))) {
         return false;
     }
+    /* A real fuel's amount is that of the whole shape. */
+    const double per_amount = fire->step.layout.is_real ? 1 / (voxels * wk_voxel_volume(fire)) : 1;
     for (size_t cell = 0; cell < (size_t)cells; cell++) {
         for (int which = 0; which < source->solid_fuel.count && own.worth[cell] > 0; which++) {
             const wk_amount *amount = (const wk_amount *)source->solid_fuel.items + which;
@@ -112,7 +120,7 @@ static bool stock_source(wk_fire *fire, int index, double time)
             ((wk_vent *)fire->vents.data)[fire->vent_count++] =
                 (wk_vent){{local.x, local.y, local.z},
                           own.worth[cell],
-                          own.worth[cell] * (float)wk_number(&amount->share, &moment),
+                          own.worth[cell] * (float)(per_amount * wk_number(&amount->share, &moment)),
                           (uint16_t)index,
                           (uint8_t)amount->fuel,
                           false};
@@ -151,6 +159,9 @@ void wk_release_solid_fuel(wk_fire *fire, double time, double dt)
         args.laws[index] = (wk_pyrolysis_law){(float)(wk_number(&fuel->pyrolysis, &moment) - settings->air_temperature),
                                               (float)(wk_number(&fuel->ember, &moment) - settings->air_temperature),
                                               (float)(wk_number(&fuel->release, &moment) * dt)};
+        if (fire->step.layout.is_real) {
+            args.laws[index].released = (float)(wk_pool_mass_flow(fuel, 1) * dt / fire->voxel_size);
+        }
     }
     for (const wk_vent *end = args.vents + fire->vent_count; args.vents < end; args.vents += args.count) {
         const wk_source *source = (const wk_source *)settings->sources.items + args.vents->source;
@@ -169,10 +180,10 @@ void wk_release_solid_fuel(wk_fire *fire, double time, double dt)
 
 void wk_weigh_solid_fuel(wk_fire *fire)
 {
-    const wk_pyrolysis_args args = {.vents = fire->vents.data, .count = fire->vent_count, .left = fire->progress.data};
+    const wk_pyrolysis_args args = {
+        .vents = fire->vents.data, .count = fire->vent_count, .left = wk_flow_of(fire)->progress.data};
     if (args.count > 0) {
         WK_RUN(fire->machine, sum_fuel, &args, 1);
-        fire->solid_fuel =
-            wk_fetched(fire->machine, args.left) * fire->voxel_size * fire->voxel_size * fire->voxel_size;
+        fire->solid_fuel = wk_fetched(fire->machine, args.left) * wk_voxel_volume(fire);
     }
 }

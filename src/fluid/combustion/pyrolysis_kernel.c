@@ -14,13 +14,22 @@ static void release(const wk_pyrolysis_args *args, wk_vent *vent, real3 offset, 
     const int voxel = wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
     GLOBAL float *heat = wk_channel(tile, WK_HEAT) + voxel;
     GLOBAL float *gas = wk_channel(tile, WK_GAS) + voxel;
+    const float lasting = step->layout.is_real ? HUGE_VALF : law.ember;
     vent->glows = wk_channel(tile, WK_CELL)[voxel] == WK_CELL_GAS &&
-                  maximum(*heat, vent->glows ? law.ember : -HUGE_VALF) >= law.pyrolysis;
+                  maximum(*heat, vent->glows ? lasting : -HUGE_VALF) >= law.pyrolysis;
     if (!vent->glows) {
         return;
     }
     const float share =
         args->source->noise_depth > 0 ? 1 - args->source->noise_depth * noise_patches(&args->source->noise, offset) : 1;
+    wk_tile_info_of(tile)->occupied = true;
+    if (step->layout.is_real) {
+        const float mass = minimum(vent->left, share * law.released * minimum(vent->worth, 1));
+        vent->left -= mass;
+        wk_channel(tile, WK_FUEL + vent->fuel)[voxel] += mass;
+        wk_channel(tile, WK_FLAME)[voxel] = WK_PILOT;
+        return;
+    }
     float all_fuel = 0;
     for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
         all_fuel += wk_channel(tile, WK_FUEL + fuel)[voxel];
@@ -30,7 +39,6 @@ static void release(const wk_pyrolysis_args *args, wk_vent *vent, real3 offset, 
     wk_channel(tile, WK_FUEL + vent->fuel)[voxel] += amount;
     *gas = at_most(*gas + amount, 1);
     *heat = maximum(*heat, share * law.ember);
-    wk_tile_info_of(tile)->occupied = true;
 }
 
 WK_KERNEL(release_fuel, wk_pyrolysis_args, args)

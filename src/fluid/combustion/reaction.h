@@ -5,12 +5,15 @@
 #include "compute/maths.h"
 
 typedef SHARED struct wk_fuel_law {
-    float heat;      /* kelvin per unit burnt */
-    float burn_rate; /* per second */
-    float oxygen;    /* needed per unit */
+    float heat;   /* per unit burnt: kelvin, or a real fuel's kJ */
+    float oxygen; /* needed per unit */
     float ignition_excess;
     float soot; /* made per unit burnt */
     float tint[3];
+    float burn_rate;     /* the paper's, per second */
+    float radiant_share; /* a real fuel's */
+    float sooting;       /* the most young soot in its flame, in g for each kg of it */
+    bool always_lit;
 } wk_fuel_law;
 
 /* The share of a voxel that a source covers, from the distance between its centre and the source's surface. */

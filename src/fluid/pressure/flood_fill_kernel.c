@@ -144,7 +144,7 @@ static int flood_next_pocket(flood *water, GLOBAL const int32_t *dry, int done, 
 }
 
 /* Adds `change` to the residual of every flooded cell, and to `sums` their residuals and their number. */
-static void shift_flooded(const flood *water, float change, double sums[2])
+static void shift_flooded(const flood *water, float change, float swelling_per_residual, double sums[2])
 {
     for (int index = 0; index < water->listed; index++) {
         const wk_tile *tile = wk_tile_at(water->grid, water->list[index]);
@@ -152,6 +152,7 @@ static void shift_flooded(const flood *water, float change, double sums[2])
         EACH_STRIDED (voxel, 0, WK_VOXELS) {
             if (wk_mask_has(&wk_tile_info_of(tile)->flooded, voxel)) {
                 residual[voxel] += change;
+                wk_channel(tile, WK_SWELLING)[voxel] += change * swelling_per_residual;
                 sums[0] += (double)residual[voxel];
                 sums[1]++;
             }
@@ -190,10 +191,10 @@ WK_GROUP_KERNEL(balance_pockets, wk_flood_fill_args, args)
         }
         group_max_int(work_group, &water.listed, 1);
         double sums[2] = {0, 0};
-        shift_flooded(&water, 0, sums);
+        shift_flooded(&water, 0, 0, sums);
         const double sum = group_sum(work_group, sums[0]);
         const double cells = group_sum(work_group, sums[1]);
-        shift_flooded(&water, -(float)(sum / fmax(cells, 1)), sums);
+        shift_flooded(&water, -(float)(sum / fmax(cells, 1)), args->swelling_per_residual, sums);
         group_barrier();
     } while (water.listed > 0);
 }

@@ -37,21 +37,21 @@ WK_KERNEL(find_faces, wk_step, step)
 /* What the flow out of a cell falls short of its expansion. */
 typedef struct balance {
     neighborhood faces[3];
-    GLOBAL const float *flame;
-    float expansion;
+    GLOBAL const float *swelling;
+    float speed; /* that carries a voxel's volume through a face in the step */
 } balance;
 
 WK_INLINE balance balance_of(const wk_step *step, const wk_tile *tile)
 {
     return (balance){{around_of(step->grid, tile, WK_NEW_FACES), around_of(step->grid, tile, WK_NEW_FACES + 1),
                       around_of(step->grid, tile, WK_NEW_FACES + 2)},
-                     wk_channel(tile, WK_FLAME),
-                     step->expansion * step->voxel_size};
+                     wk_channel(tile, WK_SWELLING),
+                     step->voxel_size / step->dt};
 }
 
 WK_INLINE real shortfall(const balance *of, int i)
 {
-    real sum = load(of->flame + i) * of->expansion;
+    real sum = load(of->swelling + i) * of->speed;
     EACH_AXIS (axis) {
         sum -= beside(&of->faces[axis], i, axis, 1) - load(of->faces[axis].own + i);
     }

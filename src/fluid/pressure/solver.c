@@ -95,7 +95,8 @@ static bool balance_pockets(wk_fire *fire)
     if (!wk_reserve(&fire->machine->budget, &fire->flood, 3 * (size_t)count * sizeof(int32_t))) {
         return false;
     }
-    wk_flood_fill_args args = {fire->step.grid, fire->flood.data, 0};
+    wk_flood_fill_args args = {fire->step.grid, fire->flood.data, 0,
+                               fire->step.layout.is_real ? fire->step.dt / fire->step.voxel_size : 0};
     for (int round = 0; wk_tiling_of(fire)->floods_in_rounds &&
                         round < 3 + wk_min(box->high[0] - box->low[0], box->high[1] - box->low[1]) / 2;
          round++) {

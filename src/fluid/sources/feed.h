@@ -14,6 +14,7 @@ typedef GLOBAL struct wk_feed {
     float radius;
     float fuel[WK_MOST_FUELS];
     float soot, heat;
+    float padding; /* since saved states hold feeds */
 } wk_feed;
 
 #endif

@@ -5,8 +5,16 @@
 
 #define SAME_TIME 1e-9      /* seconds */
 #define THINNEST_SOURCE 1.0 /* voxels of half thickness, which cover the nearest voxel in full */
+#define THINNEST_BURNER 0.5 /* the same for real fuels, whose amounts do not depend on it */
+#define MOST_SWELLING 0.5   /* of a source's voxels by its own fuel, in a step */
+#define MOST_CROSSED 0.25   /* of a source by the wind, in a step */
 #define PATH_SAMPLES 8
 #define MOST_EVEN_POSES 4096
+
+static bool gives_real_fuel(const wk_fire *fire, const wk_source *source)
+{
+    return fire->step.layout.is_real && source->fuel.count > 0;
+}
 
 wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time)
 {
@@ -14,7 +22,11 @@ wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double tim
     wk_frame place = wk_placed(fire->instance, time, wk_body_frame(&source->body, &moment));
     wk_shape shape = wk_shape_in(&place, &source->body, &moment);
     wk_fill(&shape, &source->body.shape);
-    wk_thicken(&shape, fmax(THINNEST_SOURCE * fire->voxel_size, source->body_radius));
+    wk_thicken(&shape, fmax((gives_real_fuel(fire, source) ? THINNEST_BURNER : THINNEST_SOURCE) * fire->voxel_size,
+                            fmax(source->body_radius, wk_spray_radius(source, time))));
+    if (source->burst > 0 && fire->step.floor) {
+        shape.centre[2] = fmaxf(shape.centre[2], (float)wk_spray_radius(source, time));
+    }
     return shape;
 }
 
@@ -138,7 +150,8 @@ static void add_poses(sweep *own, double from, double to)
 wick_status wk_place_sources(wk_fire *fire, double time, double dt, wick_error *error)
 {
     const wk_list *sources = &fire->instance->scene->fire.sources;
-    if (!wk_reserve(&fire->machine->budget, &fire->emitters, (size_t)sources->count * sizeof(wk_emitter))) {
+    if (!wk_reserve(&fire->machine->budget, &fire->emitters, (size_t)sources->count * sizeof(wk_emitter)) ||
+        !wk_reserve(&fire->machine->budget, &fire->fuel_parts, (size_t)sources->count * sizeof(uint32_t))) {
         return wk_fire_too_large(fire, error);
     }
     wk_emitter *emitters = fire->emitters.data;
@@ -163,6 +176,10 @@ wick_status wk_place_sources(wk_fire *fire, double time, double dt, wick_error *
             return wk_fire_too_large(fire, error);
         }
         emitters[count] = wk_emitter_of(fire, source, (from + to) / 2);
+        if (gives_real_fuel(fire, source)) {
+            wk_set_real_fuels(fire, source, (const wk_shape *)fire->poses.data + poses + path.count - 1, from, to,
+                              &emitters[count]);
+        }
         emitters[count++].pose_count = path.count;
         poses += (size_t)path.count;
     }
@@ -173,6 +190,8 @@ wick_status wk_place_sources(wk_fire *fire, double time, double dt, wick_error *
     }
     fire->step.emitters = emitters;
     fire->step.emitter_count = count;
+    fire->step.fuel_parts =
+        wk_zero(fire->machine, fire->fuel_parts.data, fire->step.layout.is_real ? (size_t)count * sizeof(uint32_t) : 0);
     return WICK_OK;
 }
 
@@ -186,9 +205,33 @@ double wk_steps_for_sources(const wk_fire *fire, double time, double seconds)
             const wk_moment moment = wk_body_moment(&source->body, time);
             const wk_shape shape = wk_source_pose(fire, source, time);
             const wk_shape later = wk_source_pose(fire, source, time + seconds);
-            const double thickness = 2 * (double)(shape.half_thickness + shape.padding);
+            const wk_shape in_flow = wk_source_pose(wk_flow_of(fire), source, time);
+            const double thickness = 2 * (double)(in_flow.half_thickness + in_flow.padding);
             steps = fmax(steps, wk_length(wk_triple(&source->velocity, &moment)) * seconds / thickness);
             steps = fmax(steps, voxels_between(fire, &shape, &later) / (WK_LONGEST_SWEEP - 1));
+            if (gives_real_fuel(fire, source)) {
+                steps =
+                    fmax(steps, wk_exit_speed(fire, source, &in_flow, time) * seconds / (MOST_SWELLING * thickness));
+            }
+        }
+    }
+    return steps;
+}
+
+double wk_steps_for_wind(const wk_fire *fire, double time, double seconds)
+{
+    const wick_scene *scene = fire->instance->scene;
+    const wk_moment moment = wk_scene_moment(scene, time);
+    const wk_vector wind = wk_triple(&scene->fire.wind, &moment);
+    double steps = 0;
+    for (int index = 0; index < scene->fire.sources.count && wk_length(wind) > 0; index++) {
+        const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
+        if (wk_source_acts(fire, source, time, seconds)) {
+            const wk_shape shape = wk_source_pose(fire, source, time);
+            for (int axis = 0; axis < 3; axis++) {
+                const double across = fabs(wk_dot(wind, wk_from_floats(shape.axes[axis]))) * seconds;
+                steps = fmax(steps, across / (MOST_CROSSED * 2 * (double)(shape.half_size[axis] + shape.padding)));
+            }
         }
     }
     return steps;

@@ -4,9 +4,9 @@
 
 #include "fluid/args.h"
 
-#define STEPS_BEFORE_RETIRING 4
-#define SPEED_ALLOWANCE 1.25f /* the speeds are the last step's, and gas may gain on them */
-#define FARTHEST_GROWTH 64.0  /* voxels in a step; gas that would go farther is lost */
+#define STEPS_BEFORE_RETIRING 4 /* but none for a fine tile, whose gas the flow keeps */
+#define SPEED_ALLOWANCE 1.25f   /* the speeds are the last step's, and gas may gain on them */
+#define FARTHEST_GROWTH 64.0    /* voxels in a step; gas that would go farther is lost */
 
 /* In voxels from the origin. */
 typedef struct region {

@@ -44,6 +44,11 @@ static bool still_needed(const wk_tile *tile)
     return wk_tile_info_of(tile)->idle++ < STEPS_BEFORE_RETIRING;
 }
 
+static bool needed_now(const wk_tile *tile)
+{
+    return wk_tile_info_of(tile)->idle++ == 0;
+}
+
 static bool retile(wk_fire *fire, int request_count)
 {
     wk_grid *grid = &fire->grid;
@@ -51,7 +56,7 @@ static bool retile(wk_fire *fire, int request_count)
     bool grown = true;
     for (int index = 0, count = grid->count; index < count && grown; index++) {
         const wk_tile *tile = wk_tile_in_order(grid, index);
-        if (wk_tile_info_of(tile)->occupied) {
+        if (wk_needs_tiles(wk_tile_info_of(tile))) {
             grown = need_tiles(grid, tiles_around_gas(&fire->step, extent_of_gas(tile)), grid->order[index]);
         }
     }
@@ -63,7 +68,7 @@ static bool retile(wk_fire *fire, int request_count)
         const wk_tile_box tiles = tiles_around_feed(&fire->step, &fire->step.feeds[index]);
         grown = wk_grid_could_hold(grid, wk_tiles_in(tiles)) && need_tiles(grid, tiles, 0);
     }
-    wk_grid_settle(grid, still_needed);
+    wk_grid_settle(grid, fire->flow != NULL ? needed_now : still_needed);
     return grown;
 }
 

@@ -47,7 +47,7 @@ WK_KERNEL(want_around_gas, wk_retile_args, args)
 {
     EACH_OF_BATCH (index, args->grid->count) {
         const wk_tile *tile = wk_tile_in_order(args->grid, index);
-        if (wk_tile_info_of(tile)->occupied) {
+        if (wk_needs_tiles(wk_tile_info_of(tile))) {
             want(args->grid, tiles_around_gas(args->step, extent_of_gas(tile)));
         }
     }
@@ -82,7 +82,8 @@ WK_KERNEL(age_tiles, wk_retile_args, args)
         wk_tile_info *info = wk_tile_info_of(tile);
         GLOBAL int32_t *cell = cell_of(grid, tile->at);
         info->idle = *cell == WANTED ? 1 : info->idle + 1;
-        *cell = tile->near[ITSELF] = info->idle <= STEPS_BEFORE_RETIRING ? grid->order[index] : 0;
+        *cell = tile->near[ITSELF] =
+            info->idle <= (args->step->level == WK_FINE_LEVEL ? 1 : STEPS_BEFORE_RETIRING) ? grid->order[index] : 0;
     }
 }
 

@@ -65,6 +65,7 @@ WK_ARGUMENTS(wk_feed_args,
     RECORDS(wk_amount, fuels, fuel_count),
     PLAIN(int fuel_count;
           double voxel_size;
+          float pool_flux[WK_MOST_FUELS], kg_per_kj[WK_MOST_FUELS]; /* 0 for the paper's fuels */
           double longest;),          /* metres; a longer path counts as WK_TOO_MANY_FEEDS */
     BUFFER(GLOBAL double *, before), /* the feeds before each particle's */
     BUFFER(wk_feed *, feeds));

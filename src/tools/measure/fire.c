@@ -25,13 +25,15 @@ static bool make_profile(const wick_volume *volume, int axis, wk_profile *own)
         last = corners[block][axis] > last ? corners[block][axis] : last;
     }
     own->count = last - own->first + WICK_BLOCK_SIDE;
-    own->maxima = calloc((size_t)own->count, sizeof *own->maxima);
+    own->maxima = calloc(2 * (size_t)own->count, sizeof *own->maxima);
+    own->sums = own->maxima != NULL ? own->maxima + own->count : NULL;
     for (int block = 0; block < volume->block_count && own->maxima != NULL; block++) {
         const float *flame = volume->grids[0].values + (size_t)block * WICK_BLOCK_VOXELS;
         float *maxima = own->maxima + (corners[block][axis] - own->first);
         for (int voxel = 0; voxel < WICK_BLOCK_VOXELS; voxel++) {
             const int slice = voxel / strides[axis] % WICK_BLOCK_SIDE;
             maxima[slice] = flame[voxel] > maxima[slice] ? flame[voxel] : maxima[slice];
+            maxima[own->count + slice] += flame[voxel];
         }
     }
     return own->maxima != NULL;
@@ -126,7 +128,7 @@ static bool make_median(const wk_fire_statistics *own, int axis, const int *fram
 }
 
 /* In cycles a sample: the peak of the periodogram, with the trend taken out and a Hann window. */
-static double dominant_frequency(const double *samples, int count, double *windowed)
+static double dominant_frequency(double *samples, int count)
 {
     const double middle = (count - 1) / 2.0;
     double mean = 0;
@@ -136,8 +138,7 @@ static double dominant_frequency(const double *samples, int count, double *windo
         slope += samples[index] * (index - middle) * 12 / (count * ((double)count * count - 1));
     }
     for (int index = 0; index < count; index++) {
-        windowed[index] =
-            (samples[index] - mean - slope * (index - middle)) * pow(sin(M_PI * (index + 0.5) / count), 2);
+        samples[index] = (samples[index] - mean - slope * (index - middle)) * pow(sin(M_PI * (index + 0.5) / count), 2);
     }
     double strongest = LEAST_FLICKER * mean * count / 4;
     double found = NAN;
@@ -146,7 +147,7 @@ static double dominant_frequency(const double *samples, int count, double *windo
         const double turn = 2 * cos(2 * M_PI * frequency); /* Goertzel 1958 */
         double last[2] = {0, 0};
         for (int index = 0; index < count; index++) {
-            const double next = windowed[index] + turn * last[0] - last[1];
+            const double next = samples[index] + turn * last[0] - last[1];
             last[1] = last[0];
             last[0] = next;
         }
@@ -159,8 +160,20 @@ static double dominant_frequency(const double *samples, int count, double *windo
     return found;
 }
 
-/* From when the fire first burns at its usual rate, which leaves out its ignition. */
-static double puffing_of(const double *rates, const int *frames, int count, double *scratch)
+static double flame_below(const wk_fire_statistics *own, int frame, double height)
+{
+    const wk_profile *upward = &own->profiles[frame][2];
+    double sum = 0;
+    for (int slice = 0; slice < upward->count && (upward->first + slice) * own->voxel_size < height; slice++) {
+        sum += (double)upward->sums[slice];
+    }
+    return sum;
+}
+
+/* Of the flame below `height`, since puffs merge farther up. From when the fire first burns at its usual rate, which
+ * leaves out its ignition. */
+static double puffing_of(const wk_fire_statistics *own, const double *rates, const int *frames, int count,
+                         double height, double *scratch)
 {
     for (int index = 0; index < count; index++) {
         scratch[index] = rates[frames[index]];
@@ -171,7 +184,10 @@ static double puffing_of(const double *rates, const int *frames, int count, doub
     while (first < end && rates[first] < usual) {
         first++;
     }
-    return end - first >= FEWEST_SAMPLES ? dominant_frequency(rates + first, end - first, scratch) : (double)NAN;
+    for (int frame = first; frame < end; frame++) {
+        scratch[frame - first] = flame_below(own, frame, height);
+    }
+    return end - first >= FEWEST_SAMPLES ? dominant_frequency(scratch, end - first) : (double)NAN;
 }
 
 static bool summarize_burning(const wk_fire_statistics *own, const wk_measurement *to, const int *frames, int count,
@@ -189,7 +205,14 @@ static bool summarize_burning(const wk_fire_statistics *own, const wk_measuremen
     for (int axis = 0; axis < 3; axis++) {
         free(medians[axis].maxima);
     }
-    of[PUFFING].facts.value = puffing_of(of[BURN_RATE].series, frames, count, scratch) / to->sample_seconds;
+    double released = 0;
+    for (int index = 0; index < count; index++) {
+        released += of[HEAT_RELEASE].series[frames[index]];
+    }
+    of[HEAT_RELEASE].facts.value = released > 0 ? released / count : (double)NAN;
+    const double foot =
+        of[BASE].facts.value + fmin(of[HEIGHT].facts.value - of[BASE].facts.value, of[WIDTH].facts.value) / 2;
+    of[PUFFING].facts.value = puffing_of(own, of[BURN_RATE].series, frames, count, foot, scratch) / to->sample_seconds;
     of[BURN_RATE].facts.value = of[FUEL_BURNT].facts.value / of[BURN_TIME].facts.value;
     return made;
 }

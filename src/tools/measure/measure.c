@@ -20,7 +20,9 @@ static const struct definition {
                               {"peak_temperature", "K", true},
                               {"burn_rate", "m3/s", true},
                               {"fuel_burnt", "m3", true},
-                              {"burn_time", "s", false}},
+                              {"burn_time", "s", false},
+                              {"heat_release", "kW", true},
+                              {"flame_height", "m", false}},
   of_system[SYSTEM_QUANTITIES] = {{"count", "", true},    {"rise", "m", true},   {"drift", "m", true},
                                   {"drift_y", "m", true}, {"spread", "m", true}, {"duration", "s", false}};
 
@@ -46,7 +48,7 @@ static bool define_quantity(wk_quantity *own, const char *system, int kind, int 
 wick_status wk_plan_measurement(wk_measurement *own, const wk_playback *play, wk_settings *more, wick_error *error)
 {
     wk_frame_range range;
-    wk_add_setting(more, "export={grids: [flame, temperature], temperature_unit: 1}");
+    wk_add_setting(more, "export={grids: [flame, temperature, vel], temperature_unit: 1}");
     wk_add_setting(more, "volumes={}"); /* they would be exported with the fire, and are no part of the simulation */
     WK_TRY(wk_read_variant(play, more, &own->scene, error));
     WK_TRY(wk_pick_frames(play, own->scene, &range, error));
@@ -59,8 +61,8 @@ wick_status wk_plan_measurement(wk_measurement *own, const wk_playback *play, wk
                        play->text.name != NULL ? play->text.name : "the scene",
                        count == 0 ? "fire and no particles" : "frames");
     }
-    own->facts =
-        (wick_measurement){sizeof own->facts, count, range.count, range.first, range.step, time_scale / scene->fps};
+    own->facts = (wick_measurement){sizeof own->facts, count,      range.count,
+                                    range.first,       range.step, .frame_seconds = time_scale / scene->fps};
     own->has_fire = scene->has_fire;
     own->sample_seconds = range.step * time_scale / scene->fps;
     bool made = (own->quantities = calloc((size_t)count, sizeof *own->quantities)) != NULL;
@@ -73,10 +75,11 @@ wick_status wk_plan_measurement(wk_measurement *own, const wk_playback *play, wk
 }
 
 typedef struct run {
-    const wk_measurement *to;
+    wk_measurement *to;
     int last_frame, system_count;
     wick_effect *effect;
     wk_fire_statistics fire;
+    wk_height_profile heights;
     wk_system_statistics *systems;
 } run;
 
@@ -88,7 +91,10 @@ static wick_status sample_frame(run *own, int frame, wick_error *error)
     const wick_particles *particles = NULL;
     if (to->has_fire) {
         WK_TRY(wick_effect_export(own->effect, &volume, error));
-        WK_TRY(wk_sample_fire(&own->fire, volume, sample, to) ? WICK_OK : WK_NO_MEMORY(error));
+        if (!wk_sample_fire(&own->fire, volume, sample, to) || !wk_sample_heights(&own->heights, volume)) {
+            return WK_NO_MEMORY(error);
+        }
+        to->quantities[HEAT_RELEASE].series[sample] = wick_effect_stats(own->effect)->heat_release;
     }
     WK_TRY(wick_effect_particles(own->effect, &particles, error));
     for (int index = 0; index < own->system_count; index++) {
@@ -121,11 +127,14 @@ static wick_status play_frames(run *own, const wk_playback *play, bool with_seri
         }
         WK_TRY(wk_report_frame(play, frame, own->last_frame, error));
     }
-    return !own->to->has_fire || wk_summarize_fire(&own->fire, own->to) ? WICK_OK : WK_NO_MEMORY(error);
+    return !own->to->has_fire ||
+                   (wk_summarize_fire(&own->fire, own->to) && wk_summarize_heights(&own->heights, own->to))
+               ? WICK_OK
+               : WK_NO_MEMORY(error);
 }
 
 /* `factor` is how many times as many particles the limits of oversampling allow. */
-static wick_status run_once(const wk_measurement *to, const wk_playback *play, bool with_series, double *factor,
+static wick_status run_once(wk_measurement *to, const wk_playback *play, bool with_series, double *factor,
                             wick_error *error)
 {
     run own = {to, to->facts.first_frame + (to->facts.frame_count - 1) * to->facts.frame_step,
@@ -144,6 +153,7 @@ static wick_status run_once(const wk_measurement *to, const wk_playback *play, b
     }
     *factor = floor(fmin(MOST_BIRTHS / births, MOST_UPDATES / (alive * own.last_frame)));
     free(own.systems);
+    free(own.heights.layers);
     wk_free_fire_statistics(&own.fire);
     wick_effect_destroy(own.effect);
     return status;
@@ -194,6 +204,7 @@ void wk_free_measurement(wk_measurement *own)
         free(own->quantities[index].series);
     }
     free(own->quantities);
+    free((void *)own->facts.centerline);
     wick_scene_destroy(own->scene);
 }
 

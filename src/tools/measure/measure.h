@@ -4,7 +4,19 @@
 
 #include "tools/playback.h"
 
-enum { HEIGHT, BASE, WIDTH, PUFFING, PEAK_TEMPERATURE, BURN_RATE, FUEL_BURNT, BURN_TIME, FIRE_QUANTITIES };
+enum {
+    HEIGHT,
+    BASE,
+    WIDTH,
+    PUFFING,
+    PEAK_TEMPERATURE,
+    BURN_RATE,
+    FUEL_BURNT,
+    BURN_TIME,
+    HEAT_RELEASE,
+    FLAME_HEIGHT,
+    FIRE_QUANTITIES
+};
 enum { COUNT, RISE, DRIFT, DRIFT_Y, SPREAD, DURATION, SYSTEM_QUANTITIES };
 
 typedef struct wk_quantity {
@@ -29,11 +41,27 @@ wick_status wk_plan_measurement(wk_measurement *own, const wk_playback *play, wk
 wick_status wk_run_measurement(wk_measurement *own, const wk_playback *play, bool oversample, wick_error *error);
 void wk_free_measurement(wk_measurement *own);
 
-/* The most flame in each slice of voxels across one axis. */
+/* The most flame in each slice of voxels across one axis, and all of it. */
 typedef struct wk_profile {
     int first, count;
-    float *maxima;
+    float *maxima, *sums; /* in one block */
 } wk_profile;
+
+/* Sums over the frames, for one height. */
+typedef struct wk_layer_sums {
+    double flame, excess, speed;
+} wk_layer_sums;
+
+/* centerline.c. It starts zeroed. Its functions give false if memory ran out. */
+typedef struct wk_height_profile {
+    wk_layer_sums *layers;
+    int first, count, frames;
+    double moments[3]; /* of all the flame so far: times x and y in voxels, and its sum */
+    double voxel_size, air_temperature;
+} wk_height_profile;
+
+bool wk_sample_heights(wk_height_profile *profile, const wick_volume *volume);
+bool wk_summarize_heights(const wk_height_profile *profile, wk_measurement *to);
 
 /* Both kinds of statistics start zeroed. Functions that return a bool give false if memory ran out. */
 typedef struct wk_fire_statistics {

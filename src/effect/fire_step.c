@@ -1,0 +1,107 @@
+/* A fire's steps come from its flow, and others would make another fire. So a frame that ends within a step is reached
+ * by a part of that step, from a checkpoint at its start, and the next frame goes back to there. */
+#include "effect/effect.h"
+
+#include <string.h>
+
+#define SAME_TIME 1e-6 /* of a frame */
+#define FINE_ENOUGH 3  /* so many steps in a frame are cut to fit it instead */
+
+/* A host's sweep is known for one frame only. */
+static bool keeps_own_steps(const wick_effect *effect, double time, double seconds)
+{
+    if (!effect->by_frames || effect->instance.sweeping) {
+        return false;
+    }
+    const double steps = seconds / fmax(wk_natural_step(effect->fire, time), 1e-30);
+    return steps < FINE_ENOUGH && fabs(steps - round(steps)) > WK_NEAR_ENOUGH * steps;
+}
+
+static wick_status advance(wick_effect *effect, double from, double to, double rest, double *released,
+                           wick_error *error)
+{
+    const wk_fire *flow = wk_flow_of(effect->fire);
+    WK_TRY(wk_fire_advance(effect->fire, from, to, rest, error));
+    effect->stats.substeps += flow->substeps;
+    effect->stats.pressure_iterations += flow->iterations;
+    *released += flow->released;
+    return WICK_OK;
+}
+
+static void drop_feeds(wick_effect *effect, int count)
+{
+    wk_particles *particles = &effect->particles;
+    wk_feed *feeds = particles->feeds.data;
+    if (count > 0) {
+        wk_fetch(&effect->machine, feeds, (size_t)particles->feed_count * sizeof *feeds);
+        effect->fire->step.feed_count = particles->feed_count -= count;
+        memmove(feeds, feeds + count, (size_t)particles->feed_count * sizeof *feeds);
+        wk_send(&effect->machine, feeds, (size_t)particles->feed_count * sizeof *feeds);
+    }
+}
+
+/* `old_feeds` are those of earlier frames. */
+static wick_status follow_own_steps(wick_effect *effect, double time, int old_feeds, double *released,
+                                    wick_error *error)
+{
+    wk_checkpoint *checkpoint = &effect->fire->checkpoint;
+    const double to = effect->particles.time_step.to;
+    const double slack = SAME_TIME * (to - effect->particles.time_step.from);
+    double end = time + wk_natural_step(effect->fire, time);
+    while (end < to + slack) {
+        end = end > to - slack ? to : end;
+        checkpoint->open = false;
+        WK_TRY(advance(effect, time, end, 0, released, error));
+        if (end == to) {
+            return WICK_OK;
+        }
+        time = end;
+        const double natural = wk_natural_step(effect->fire, time);
+        end = natural > 0 ? time + natural : to;
+    }
+    if (!checkpoint->open) {
+        drop_feeds(effect, old_feeds);
+        WK_TRY(wk_save_checkpoint(effect, error));
+    }
+    WK_TRY(advance(effect, time, to, end - to, released, error));
+    checkpoint->open = true;
+    checkpoint->time = time;
+    checkpoint->released = wk_flow_of(effect->fire)->released;
+    return WICK_OK;
+}
+
+wick_status wk_step_fire(wick_effect *effect, wick_error *error)
+{
+    wk_particles *particles = &effect->particles;
+    wk_fire *fire = effect->fire;
+    wk_checkpoint *checkpoint = &fire->checkpoint;
+    const wk_fire *flow = wk_flow_of(fire);
+    /* A particle system may warm up for longer than the fire. */
+    const double from = fmax(particles->time_step.from, -effect->instance.scene->warm_up);
+    const double to = particles->time_step.to;
+    if (to - from <= 1e-9) {
+        return WICK_OK;
+    }
+    checkpoint->open &= !effect->instance.sweeping && effect->by_frames;
+    WK_TRY(checkpoint->open ? wk_restore_checkpoint(effect, error) : WICK_OK);
+    const double time = checkpoint->open ? checkpoint->time : from;
+    const int old_feeds = particles->feed_count = checkpoint->open ? particles->feed_count : 0;
+    const wick_status listed = wk_list_feeds(particles, fire->voxel_size, error);
+    WK_TRY(listed == WICK_OUT_OF_MEMORY ? wk_fire_too_large(fire, error) : listed);
+    fire->step.feeds = particles->feeds.data;
+    fire->step.feed_count = particles->feed_count;
+
+    double released = checkpoint->open ? -checkpoint->released : 0;
+    effect->stats.substeps = effect->stats.pressure_iterations = 0;
+    if (keeps_own_steps(effect, time, to - from)) {
+        WK_TRY(follow_own_steps(effect, time, old_feeds, &released, error));
+    } else {
+        checkpoint->open = false;
+        WK_TRY(advance(effect, time, to, 0, &released, error));
+    }
+    effect->stats.voxels = ((int64_t)fire->step.grid->count + (flow != fire ? flow->step.grid->count : 0)) * WK_VOXELS;
+    effect->stats.divergence = flow->divergence;
+    effect->stats.heat_release = fmax(released, 0) / (to - from);
+    effect->stats.solid_fuel = fire->solid_fuel;
+    return WICK_OK;
+}

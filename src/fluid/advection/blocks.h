@@ -1,0 +1,72 @@
+/* Sums over the blocks of moments.h, a row of four voxels at a time, so that every instruction set rounds them alike.
+ */
+#ifndef WK_FLUID_ADVECTION_BLOCKS_H
+#define WK_FLUID_ADVECTION_BLOCKS_H
+
+#include "fluid/advection/moments.h"
+#include "fluid/stencil.h"
+
+#define EACH_BLOCK_JOB(job, step) EACH_STRIDED (job, 0, 8 * wk_scalar_count(&(step)->layout))
+
+#define EACH_ROW_OF_BLOCK(row) \
+    UNROLLED \
+    for (int row = 0; (row) < WK_BLOCK_SIDE * WK_BLOCK_SIDE; (row)++)
+
+WK_INLINE int first_voxel_of(int job)
+{
+    return WK_BLOCK_SIDE * wk_voxel(job & 1, job >> 1 & 1, job >> 2 & 1);
+}
+
+WK_INLINE int row_offset(int row)
+{
+    return wk_voxel(0, row % WK_BLOCK_SIDE, row / WK_BLOCK_SIDE);
+}
+
+/* From the block's first voxel. */
+WK_INLINE quad row_coordinates(int row, int axis)
+{
+    const float own = (float)wk_coordinate(row_offset(row), axis);
+    const float rise = axis == 0 ? 1 : 0;
+    const quad four = {own, own + rise, own + 2 * rise, own + 3 * rise};
+    return four;
+}
+
+WK_INLINE float sum_of(quad four)
+{
+    return (four[0] + four[1]) + (four[2] + four[3]);
+}
+
+/* `gains` multiply the values. `places` are where the voxels count as lying, an axis after another; NULL for their own.
+ */
+WK_INLINE struct wk_block_moments measure_block(const wk_step *step, const wk_tile *tile, int job,
+                                                SHARED const float *gains, SHARED const float *places)
+{
+    const int first = first_voxel_of(job);
+    GLOBAL const float *values = wk_channel(tile, WK_SOOT + job / 8) + first;
+    quad sums[5] = {0};
+    EACH_ROW_OF_BLOCK (row) {
+        const int at = first + row_offset(row);
+        quad amounts = *(GLOBAL const quad *)(values + row_offset(row));
+        if (gains != NULL) {
+            amounts *= *(SHARED const quad *)(gains + at);
+        }
+        EACH_AXIS (axis) {
+            if (places != NULL) {
+                sums[axis] += amounts * *(SHARED const quad *)(places + (axis * WK_VOXELS + at));
+            } else {
+                sums[axis] += amounts * row_coordinates(row, axis);
+            }
+        }
+        sums[3] += amounts;
+        sums[4] += amounts * (1.0f - amounts);
+    }
+    struct wk_block_moments block = {.amount = sum_of(sums[3])};
+    block.weight = wk_is_share(&step->layout, WK_SOOT + job / 8) ? sum_of(sums[4]) : block.amount;
+    EACH_AXIS (axis) {
+        block.centroid[axis] = (places != NULL ? 0 : (float)wk_coordinate(first, axis)) +
+                               (block.amount > 1e-30f ? sum_of(sums[axis]) / block.amount : 0);
+    }
+    return block;
+}
+
+#endif

@@ -1,0 +1,201 @@
+/* The order of a step's stages. */
+#include "fluid/combustion/real_gas.h"
+#include "fluid/stages.h"
+
+#define MOST_EDDY_RATIO 0.2 /* of their diffusion in a step, as in wk_diffusion_args */
+#define MOLECULES_SHOW 0.1  /* advection's own blur hides a smaller ratio of their viscosity */
+#define FINE_MARGIN 1       /* voxels; the flow has the air that gives inertia */
+
+#define ON_TILES(fire, kernel) WK_RUN((fire)->machine, kernel, &(fire)->step, (fire)->step.grid->count)
+
+/* As a ratio of wk_diffusion_args. */
+static double ratio_of(const wk_fire *fire, const wk_value *diffusivity, double time, double dt)
+{
+    const wk_moment moment = wk_scene_moment(fire->instance->scene, time + dt / 2);
+    return wk_number(diffusivity, &moment) * (dt / (fire->voxel_size * fire->voxel_size));
+}
+
+/* Goes to the spare channels and back, in as many pairs of kernels as it takes to stay stable. `varying` is the channel
+ * of a diffusivity that adds up to `most` to the ratio, or 0. */
+static void diffuse(wk_fire *fire, int first, int count, double ratio, int varying, double most)
+{
+    int pairs = (int)ceil((ratio + most) / (2 * (double)WK_STABLE_RATIO));
+    for (int done = 0; done < count && pairs > 0; done += WK_CELL - WK_SPARE) {
+        wk_diffusion_args there = {.step = &fire->step,
+                                   .from = first + done,
+                                   .to = WK_SPARE,
+                                   .count = wk_min(count - done, WK_CELL - WK_SPARE),
+                                   .ratio = (float)(ratio / (2 * pairs)),
+                                   .varying = varying,
+                                   .seconds = fire->step.dt / (float)(2 * pairs),
+                                   .no_slip = first == WK_VELOCITY};
+        wk_diffusion_args back = there;
+        back.from = there.to;
+        back.to = there.from;
+        for (int pair = 0; pair < pairs; pair++) {
+            WK_RUN(fire->machine, diffuse, &there, fire->step.grid->count);
+            WK_RUN(fire->machine, diffuse, &back, fire->step.grid->count);
+        }
+    }
+}
+
+/* Once the strain is known. Soot is left to the eddies that move it, since its grains barely diffuse. */
+static void mix_and_burn(wk_fire *fire)
+{
+    const wk_step *step = &fire->step;
+    const double molecular = step->layout.fuels == 0 ? 0 :
+        (double)(molecular_diffusivity(WK_USUAL_FLAME) * step->dt) * step->per_voxel * step->per_voxel;
+    const bool viscous = molecular > MOLECULES_SHOW;
+    ON_TILES(fire, find_eddies);
+    diffuse(fire, WK_HEAT, step->layout.young_soot - WK_HEAT, fire->diffusion, WK_DIFFUSIVITY,
+            MOST_EDDY_RATIO + molecular);
+    if (step->level != WK_FINE_LEVEL) {
+        diffuse(fire, WK_VELOCITY, 3, fire->viscosity, viscous ? WK_VISCOSITY : 0,
+                viscous ? (double)WK_PRANDTL * molecular : 0);
+    }
+    ON_TILES(fire, burn_mixed);
+}
+
+static void burn_and_mix(wk_fire *fire)
+{
+    const wk_step *step = &fire->step;
+    WK_RUN(fire->machine, burn_gas, step, step->has_vents ? step->grid->count : 0);
+    diffuse(fire, WK_HEAT, step->layout.carried_end - WK_HEAT, fire->diffusion, 0, 0);
+    diffuse(fire, WK_VELOCITY, 3, fire->viscosity, 0, 0);
+}
+
+static wick_status prepare(wk_fire *fire, double time, double dt, wick_error *error)
+{
+    const wk_fire_settings *settings = &fire->instance->scene->fire;
+    wk_set_conditions(fire, time, dt);
+    fire->diffusion = ratio_of(fire, &settings->diffusion, time, dt);
+    fire->viscosity = ratio_of(fire, &settings->viscosity, time, dt);
+    fire->step.margin = (fire->flow != NULL ? FINE_MARGIN : settings->margin) + 3 * sqrt(2 * fire->diffusion);
+    fire->fetched = fire->joined = false;
+    WK_TRY(wk_place_sources(fire, time, dt, error));
+    if (!wk_place_bodies(fire, time, dt) || !wk_hash_bodies(fire) ||
+        (fire->step.level != WK_COARSE_LEVEL && !wk_stock_solid_fuel(fire, time, dt)) || !wk_retile(fire)) {
+        return wk_fire_too_large(fire, error);
+    }
+    fire->step.has_vents = fire->vent_count > 0;
+    return WICK_OK;
+}
+
+static void feed_and_burn(wk_fire *fire, double time, double dt)
+{
+    wk_fire *flow = fire->flow;
+    if (flow != NULL) {
+        ON_TILES(flow, apply_sources);
+        ON_TILES(flow, find_strain);
+        ON_TILES(fire, start_from_flow);
+        mix_and_burn(flow);
+    }
+    WK_RUN_IN_TURN(fire->machine, feed_gas, &fire->step, fire->step.feed_count);
+    ON_TILES(fire, apply_sources);
+    if (fire->step.has_vents) {
+        wk_release_solid_fuel(fire, time, dt);
+    }
+    if (fire->step.layout.is_real) {
+        WK_RUN(fire->machine, spread_flame, &fire->step, fire->step.flame_reach >= 0 ? fire->step.grid->count : 0);
+        WK_RUN(fire->machine, find_strain, &fire->step, flow == NULL ? fire->step.grid->count : 0);
+        mix_and_burn(fire);
+    } else {
+        burn_and_mix(fire);
+    }
+    if (flow != NULL) {
+        ON_TILES(flow, restrict_gas);
+    }
+}
+
+static bool accelerate(wk_fire *flow)
+{
+    if (flow->step.vorticity > 0) {
+        ON_TILES(flow, curl);
+    }
+    ON_TILES(flow, apply_forces);
+    if (!wk_solve_pressure(flow)) {
+        return false;
+    }
+    ON_TILES(flow, project);
+    return true;
+}
+
+static bool advect(wk_fire *fire)
+{
+    wk_machine *machine = fire->machine;
+    wk_step *step = &fire->step;
+    const int tiles = step->grid->count;
+    const size_t scalars = (size_t)wk_scalar_count(&step->layout);
+    const size_t slots = (size_t)step->grid->capacity;
+    if (!wk_reserve(&machine->budget, &fire->moments, 16 * scalars * slots * sizeof(wk_block_moments)) ||
+        !wk_reserve(&machine->budget, &fire->balances, scalars * slots * sizeof(wk_node_balance))) {
+        return false;
+    }
+    step->moments = fire->moments.data;
+    step->balances = wk_zero(machine, fire->balances.data, scalars * slots * sizeof(wk_node_balance));
+    step->tiles_per_balance = machine->backend->has_atomics ? WK_DEVICE_GROUP_SIZE / 16 : wk_max(tiles, 1);
+    if (fire->flow != NULL) {
+        ON_TILES(fire, follow_flow);
+    }
+    ON_TILES(fire, bundle);
+    ON_TILES(fire, advect);
+    if (fire->flow != NULL) {
+        ON_TILES(fire, match_flow);
+    }
+    WK_RUN(machine, balance_nodes, step,
+           (int)scalars * ((tiles + step->tiles_per_balance - 1) / step->tiles_per_balance));
+    ON_TILES(fire, conserve);
+    wk_summarize_tiles(fire);
+    return true;
+}
+
+static wick_status step(wk_fire *fire, double time, double dt, wick_error *error)
+{
+    wk_fire *flow = wk_flow_of(fire);
+    wk_open_floor(fire, time, dt);
+    WK_TRY(prepare(fire, time, dt, error));
+    if (flow != fire) {
+        flow->has_floor = fire->has_floor;
+        flow->step.floor = fire->step.floor;
+        flow->step.feeds = fire->step.feeds;
+        flow->step.feed_count = fire->step.feed_count;
+        WK_TRY(prepare(flow, time, dt, error));
+    }
+    feed_and_burn(fire, time, dt);
+    if (!accelerate(flow) || !advect(flow) || (flow != fire && !advect(fire))) {
+        return wk_fire_too_large(fire, error);
+    }
+    flow->substeps++;
+    flow->released += flow->summary.flame * (double)WK_HEAT_PER_FLAME * wk_voxel_volume(flow) * dt;
+    flow->last_dt = dt;
+
+    if (!isfinite(flow->divergence)) {
+        return WK_FAIL(error, WICK_FAILED,
+                       "the flow grew without bound at %.3g s; lower fire.vorticity or fire.expansion, or raise "
+                       "fire.substeps",
+                       time);
+    }
+    return wk_poll(fire->machine, error);
+}
+
+wick_status wk_fire_advance(wk_fire *fire, double from, double to, double rest, wick_error *error)
+{
+    wk_fire *flow = wk_flow_of(fire);
+    flow->substeps = flow->iterations = 0;
+    flow->released = 0;
+    for (double time = from; time < to;) {
+        const wk_steps steps = wk_plan_steps(fire, time, to);
+        const double dt = (steps.end - time) / steps.count;
+        fire->reaction_seconds = dt + (time == from && steps.end == to && steps.count == 1 ? rest : 0);
+        for (int index = 0; index < steps.count; index++) {
+            WK_TRY(step(fire, time + index * dt, dt, error));
+        }
+        time = steps.end;
+    }
+    if (flow != fire) {
+        const wk_prolong_args velocity = {&fire->step, WK_VELOCITY, WK_VELOCITY + 3, false};
+        WK_RUN(fire->machine, prolong_gas, &velocity, fire->step.grid->count);
+    }
+    wk_weigh_solid_fuel(fire);
+    return WICK_OK;
+}
