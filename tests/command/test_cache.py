@@ -73,7 +73,7 @@ def test_a_damaged_frame_is_made_again(wick, spoil):
     wick("run", SCENE, "--cache", "c", "--frames", "1-4", "-o", "first/#.ply")
     victim = list(frames())[2]
     whole = victim.read_bytes()
-    assert struct.unpack_from("<8sIiQQ", whole) == (b"WICKFRM\0", 2, 3, int(victim.parent.name, 16), len(whole) - 40)
+    assert struct.unpack_from("<8sIiQQ", whole) == (b"WICKFRM\0", 3, 3, int(victim.parent.name, 16), len(whole) - 40)
     victim.write_bytes(spoil(whole))
     assert "frame 3" in wick("run", SCENE, "--cache", "c", "--frames", "1-4", "-o", "second/#.ply").stderr
     assert victim.read_bytes() == whole and contents("first") == contents("second")

@@ -45,7 +45,7 @@ def test_abidiff_finds_no_break_since_the_release():
 @pytest.mark.parametrize(
     "header, old, new, named",
     [
-        ("effect.h", "} wick_stats;", "int more; } wick_stats;", "more"),  # in its padding
+        ("effect.h", "double heat_release;", "int more; double heat_release;", "more"),  # in its padding
         ("effect.h", "} wick_particle;", "double more; } wick_particle;", "more"),  # an array's element
         ("assets.h", "} wick_volume;", "double more; } wick_volume;", "wick_asset"),  # within another struct
         ("assets.h", "int components; /* that", "float components; /* that", "components"),  # in one that has grown

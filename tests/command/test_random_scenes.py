@@ -72,6 +72,13 @@ def peaks():
     return {name: float(np.abs(values).max()) for name, values in found.items()}
 
 
+def most_fuel():
+    """The paper's is a share of a voxel. A real one is in kg/m^3, and as particles' drops it is at most a liquid."""
+    fire = json.loads(Path("a.json").read_text()).get("fire", {})
+    of_paper = any("like" not in fuel for fuel in fire.get("fuels", {}).values())
+    return 1.001 if of_paper or fire.get("combustion") == "paper" else 1000
+
+
 def check_peaks(**limits):
     found = peaks()
     assert {name: found[name] for name, limit in limits.items() if found[name] > limit} == {}
@@ -84,7 +91,7 @@ def test_a_scene_near_the_defaults_burns_like_a_fire_of_its_size(seed):
     dice.spread, dice.ends = 3, 0
     done = draw_and_play(dice, LONGER)
     assert done.returncode == 0, done.stderr
-    check_peaks(vel=50, temperature=6000, fuel=1.001, soot=30, pixels=5000, voxels=400000)
+    check_peaks(vel=50, temperature=6000, fuel=most_fuel(), soot=30, pixels=5000, voxels=400000)
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
@@ -92,14 +99,14 @@ def test_a_scene_with_extreme_values_does_not_blow_up(seed):
     done = draw_and_play(Dice(seed), [])
     # A fire that blows up runs out of memory too, so what is too large is made to fit and then judged.
     smaller = []
-    for cause, settings in 2 * [("the fire outgrew", BOXED), ("particles", ["particles={a: {count: 1}}"])]:
+    for cause, settings in 2 * [("the fire outgrew", BOXED), ("the box around", BOXED), ("particles", ["particles={a: {count: 1}}"])]:
         if done.returncode in (1, 2) and cause in done.stderr and re.search("memory|limit", done.stderr):
             smaller += settings
             done = play(smaller)
     assert done.returncode == 0, done.stderr
     numbers = []
     json.loads(Path("a.json").read_text(), parse_float=numbers.append, parse_int=numbers.append)
-    check_peaks(vel=100 * max(100, *(abs(float(number)) for number in numbers)), temperature=1e5, fuel=1.001)
+    check_peaks(vel=100 * max(100, *(abs(float(number)) for number in numbers)), temperature=1e5, fuel=most_fuel())
 
 
 @pytest.mark.parametrize(("vorticity", "substeps"), [(48, 1), (100, 4), (10000, 4)])

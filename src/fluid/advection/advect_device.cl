@@ -11,8 +11,8 @@ WK_KERNEL_WITH(bundle, wk_step, step, centred_velocity)
     const bool has_flow = step->level != WK_FINE_LEVEL;
     if (has_flow) {
         centre_velocity(step, tile, work);
-        measure_before(step, tile, item, work);
     }
+    measure_before(step, tile, item, work);
     for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
         const int width = bundle_width(&step->layout, bundle);
         EACH_VECTOR (i) {
@@ -157,7 +157,5 @@ WK_KERNEL_WITH(advect, wk_step, step, trace_ends)
             }
         }
     }
-    if (step->level != WK_FINE_LEVEL) {
-        measure_after(step, tile, item, work->values);
-    }
+    measure_after(step, tile, item, work->values);
 }

@@ -32,11 +32,14 @@ WK_INLINE void centre_velocity(const wk_step *step, const wk_tile *tile, centred
     }
 }
 
-/* Notes what advection must bring somewhere: the gas as it will have swollen, but for what leaves the bounds. */
+/* Notes what advection must bring somewhere: the gas as it will have swollen, but for what leaves the bounds.
+ *
+ * Fine tiles are measured against the flow instead. A device makes this call and measure_after for them too,
+ * since PoCL 3.1 miscompiles these barriers under a condition. */
 WK_INLINE void measure_before(const wk_step *step, const wk_tile *tile, int item, centred_velocity *work)
 {
     const extent bounds = extent_in_bounds(step, tile);
-    const bool occupied = wk_tile_info_of(tile)->occupied;
+    const bool occupied = wk_tile_info_of(tile)->occupied && step->level != WK_FINE_LEVEL;
     EACH_VECTOR_IN (i, 0, occupied ? WK_VOXELS : 0) {
         real gain = at_least(1.0f + load(wk_channel(tile, WK_SWELLING) + i), 0.0f);
         EACH_AXIS (axis) {
@@ -55,7 +58,7 @@ WK_INLINE void measure_before(const wk_step *step, const wk_tile *tile, int item
     group_barrier();
     EACH_BLOCK_JOB (job, step) {
         *wk_moments_at(step, item, job) =
-            occupied ? measure_block(step, tile, job, work->gains, NULL) : (struct wk_block_moments){0};
+            occupied ? measure_block(step, tile, job, work->gains, HOLDS_GAINS) : (struct wk_block_moments){0};
     }
 }
 
@@ -76,8 +79,8 @@ WK_INLINE void measure_after(const wk_step *step, const wk_tile *tile, int item,
 {
     clear_closed_voxels(step, tile);
     group_barrier();
-    EACH_BLOCK_JOB (job, step) {
-        wk_moments_at(step, item, job)[1] = measure_block(step, tile, job, NULL, ends);
+    EACH_STRIDED (job, 0, step->level != WK_FINE_LEVEL ? 8 * wk_scalar_count(&step->layout) : 0) {
+        wk_moments_at(step, item, job)[1] = measure_block(step, tile, job, ends, HOLDS_PLACES);
     }
 }
 

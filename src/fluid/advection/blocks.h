@@ -36,10 +36,11 @@ WK_INLINE float sum_of(quad four)
     return (four[0] + four[1]) + (four[2] + four[3]);
 }
 
-/* `gains` multiply the values. `places` are where the voxels count as lying, an axis after another; NULL for their own.
- */
+/* What a workspace holds for each voxel: a factor, or the place where it counts as lying, an axis after another. */
+enum { HOLDS_NOTHING, HOLDS_GAINS, HOLDS_PLACES };
+
 WK_INLINE struct wk_block_moments measure_block(const wk_step *step, const wk_tile *tile, int job,
-                                                SHARED const float *gains, SHARED const float *places)
+                                                SHARED const float *work, int holds)
 {
     const int first = first_voxel_of(job);
     GLOBAL const float *values = wk_channel(tile, WK_SOOT + job / 8) + first;
@@ -47,12 +48,12 @@ WK_INLINE struct wk_block_moments measure_block(const wk_step *step, const wk_ti
     EACH_ROW_OF_BLOCK (row) {
         const int at = first + row_offset(row);
         quad amounts = *(GLOBAL const quad *)(values + row_offset(row));
-        if (gains != NULL) {
-            amounts *= *(SHARED const quad *)(gains + at);
+        if (holds == HOLDS_GAINS) {
+            amounts *= *(SHARED const quad *)(work + at);
         }
         EACH_AXIS (axis) {
-            if (places != NULL) {
-                sums[axis] += amounts * *(SHARED const quad *)(places + (axis * WK_VOXELS + at));
+            if (holds == HOLDS_PLACES) {
+                sums[axis] += amounts * *(SHARED const quad *)(work + (axis * WK_VOXELS + at));
             } else {
                 sums[axis] += amounts * row_coordinates(row, axis);
             }
@@ -63,7 +64,7 @@ WK_INLINE struct wk_block_moments measure_block(const wk_step *step, const wk_ti
     struct wk_block_moments block = {.amount = sum_of(sums[3])};
     block.weight = wk_is_share(&step->layout, WK_SOOT + job / 8) ? sum_of(sums[4]) : block.amount;
     EACH_AXIS (axis) {
-        block.centroid[axis] = (places != NULL ? 0 : (float)wk_coordinate(first, axis)) +
+        block.centroid[axis] = (holds == HOLDS_PLACES ? 0 : (float)wk_coordinate(first, axis)) +
                                (block.amount > 1e-30f ? sum_of(sums[axis]) / block.amount : 0);
     }
     return block;

@@ -59,11 +59,12 @@ WK_KERNEL(spread_flame, wk_step, step)
     const float faintest = FAINTEST_SPREADING * step->falling_rate;
     const neighborhood cells = around_of(step->grid, tile, WK_CELL);
     EACH_VECTOR (i) {
-        const int reach = any_lane(all_fuel_at(step, tile, i) > 0.0f) ? step->flame_reach : 0;
+        const integer fuelled = all_fuel_at(step, tile, i) > 0.0f;
+        const int reach = any_lane(fuelled) ? step->flame_reach : 0;
         integer reached = load(flame.own + i) > faintest;
         UNROLLED
         for (int face = 0; face < 6; face++) {
-            integer open = EVERY_LANE;
+            integer open = fuelled;
             UNROLLED
             for (int away = 1; away <= FARTHEST_SPREAD; away++) {
                 if (away <= reach) {

@@ -138,7 +138,7 @@ WK_KERNEL_WITH(match_flow, wk_step, step, prolongation_space)
     clear_closed_voxels(step, tile);
     group_barrier();
     EACH_BLOCK_JOB (job, step) {
-        struct wk_block_moments block = measure_block(step, tile, job, NULL, NULL);
+        struct wk_block_moments block = measure_block(step, tile, job, NULL, HOLDS_NOTHING);
         block.amount -= coarse_amount(step, &parent, job);
         wk_moments_at(step, item, job)[0] = (struct wk_block_moments){0};
         wk_moments_at(step, item, job)[1] = block;

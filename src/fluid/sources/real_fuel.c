@@ -8,6 +8,16 @@
 #define SPRAY_STIR 90  /* m/s that its strongest jets add while its volume grows e-fold */
 #define SPRAY_JETS 0.2 /* their width, over the spray's radius */
 
+static double polygon_area(const wk_shape *pose, const float (*corners)[2])
+{
+    double twice = 0;
+    for (int index = 0; index < pose->corner_count; index++) {
+        const float *next = corners[(index + 1) % pose->corner_count];
+        twice += (double)(corners[index][0] * next[1] - corners[index][1] * next[0]);
+    }
+    return fabs(twice) / 2 * (double)pose->scale[0] * (double)pose->scale[1];
+}
+
 /* For a flat shape, of one side. By Cauchy's formula, from its shadows along the axes of an icosahedron. */
 static double surface_area(const wk_source *source, const wk_shape *pose)
 {
@@ -16,7 +26,10 @@ static double surface_area(const wk_source *source, const wk_shape *pose)
         const double radius = fmax(source->body_radius, (double)pose->padding);
         return 4 * WK_PI * radius * (radius + (double)pose->half_size[2]);
     }
-    if (type == WK_DISC || type == WK_RING || type == WK_RECTANGLE || type == WK_POLYGON) {
+    if (type == WK_POLYGON) {
+        return polygon_area(pose, source->body.shape.points.items);
+    }
+    if (type == WK_DISC || type == WK_RING || type == WK_RECTANGLE) {
         return wk_projected_area(pose, source->body.shape.mesh, wk_from_floats(pose->axes[2]));
     }
     double sum = 0;
