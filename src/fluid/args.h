@@ -65,6 +65,8 @@ typedef GLOBAL struct wk_node_balance {
 /* In WK_FLAME, until real fuels burn: a source keeps a flame there. */
 #define WK_PILOT (-1.0f)
 
+#define WK_MOST_SWELLING 0.5f /* of a voxel by the fuel that it is given, in a step */
+
 /* Which of two resolutions a step works on. See refinement/prolongation.h. */
 enum { WK_ONLY_LEVEL, WK_COARSE_LEVEL, WK_FINE_LEVEL };
 
@@ -111,7 +113,7 @@ WK_ARGUMENTS(wk_step,
           float dt, voxel_size;
           float reaction_dt; /* the paper's reactions are those of a step so long, in proportion */
           int32_t low[3], high[3]; /* the bounds in voxels, without the high end */
-          bool floor, cubic, has_vents;
+          bool floor, cubic, has_vents, has_drops;
 
           struct wk_fuel_law fuels[WK_MOST_FUELS];
           float oxygen, air_k, range_k, cooling;

@@ -54,6 +54,9 @@ void wk_set_constants(wk_fire *fire, int level)
         step->per_soot = (float)(WK_SOOT_EXTINCTION * DEPTH_VOXELS * fire->instance->scene->fire.voxel_size);
         step->per_fuel = PER_FUEL;
         step->per_gas = 0;
+        for (int index = 0; index < fire->instance->scene->particles.count; index++) {
+            step->has_drops |= wk_system_at(fire->instance->scene, index)->feeds_fire.fuel.count > 0;
+        }
         step->falling_rate = (float)sqrt(WK_GRAVITY / (2 * fire->voxel_size));
     }
     if (level == WK_FINE_LEVEL) {

@@ -9,7 +9,7 @@ import abi
 import pytest
 from conftest import WICK
 from pytest import approx
-from readers import ROOT, grids
+from readers import ROOT, grids, image
 from schema import alternatives, key_paths
 
 PROMISES = ROOT / "tests" / "promises"
@@ -67,6 +67,10 @@ def test_stored_scenes_open(wick, scene):
     assert "good" in wick("check", scene).stdout
 
 
+def density_in(path):
+    return sum(voxel["value"] * voxel["count"] for voxel in grids(path)["density"].citerOnValues())
+
+
 def test_a_stored_cache_opens_whole_and_plays_on(wick):
     shutil.copytree(PROMISES / "cache", "cache")
     [folder] = Path("cache").iterdir()
@@ -75,8 +79,16 @@ def test_a_stored_cache_opens_whole_and_plays_on(wick):
     assert list(Path("cache").iterdir()) == [folder] and (folder / "000003.frame").exists()
     assert all(path.read_bytes() == content for path, content in stored.items())
     assert Path("2.csv").read_text() == (PROMISES / "cached.csv").read_text()
-    totals = [
-        sum(voxel["value"] * voxel["count"] for voxel in grids(f"{frame}.vdb")["density"].citerOnValues())
-        for frame in (2, 3)
-    ]
-    assert totals[0] == approx(128.55859375, rel=1e-7) and totals[1] > 0
+    assert density_in("2.vdb") == approx(128.55859375, rel=1e-7) and density_in("3.vdb") > 0
+
+
+def test_a_stored_cache_of_the_built_in_fuel_opens_whole_and_burns_on_as_it_did(wick):
+    shutil.copytree(PROMISES / "cache-of-no-fuel", "cache")
+    [folder] = Path("cache").iterdir()
+    scene = PROMISES / "cached-no-fuel.yaml"
+    said = wick("run", scene, "--cache", "cache", "--frames", "3-4", "-o", "#.vdb", "-o", "#.png").stderr
+    assert "fire.combustion: paper" in said
+    assert list(Path("cache").iterdir()) == [folder] and (folder / "000004.frame").exists()
+    assert density_in("3.vdb") == approx(32.74613571166992, rel=1e-7)
+    assert density_in("4.vdb") == approx(41.39610290527344, rel=0.1)
+    assert image("3.png").max() > 0.1

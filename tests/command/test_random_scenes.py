@@ -37,11 +37,15 @@ def play(settings):
 
 
 def draw_and_play(dice, settings):
-    """Keys that each lie in range may still contradict each other. Those that the reader names are dropped."""
     scene = {name: dice.key(keys()[name]) for name in ("fire", "particles", "solids", "lights", "render", "export")}
     scene["fire"].setdefault("sources", {"a": {"shape": {"type": "sphere", "radius": 0.2}}})
     for system in scene["particles"].values():
         system.setdefault("rate", 300)
+    return play_what_reads(scene, settings)
+
+
+def play_what_reads(scene, settings):
+    """Keys that each lie in range may still contradict each other. Those that the reader names are dropped."""
     while True:
         Path("a.json").write_text(json.dumps(scene))
         done = play(settings)
@@ -102,7 +106,7 @@ def test_a_scene_with_extreme_values_does_not_blow_up(seed):
     for cause, settings in 2 * [("the fire outgrew", BOXED), ("the box around", BOXED), ("particles", ["particles={a: {count: 1}}"])]:
         if done.returncode in (1, 2) and cause in done.stderr and re.search("memory|limit", done.stderr):
             smaller += settings
-            done = play(smaller)
+            done = play_what_reads(json.loads(Path("a.json").read_text()), smaller)
     assert done.returncode == 0, done.stderr
     numbers = []
     json.loads(Path("a.json").read_text(), parse_float=numbers.append, parse_int=numbers.append)

@@ -122,6 +122,15 @@ static void add_fuel(const wk_step *step, const wk_tile *tile, const wk_emitter 
     }
 }
 
+/* Particles leave their fuel as drops, which take room only as they boil. */
+WK_INLINE void boil_drops(const wk_step *step, const wk_tile *tile, int i)
+{
+    const real vapour = all_fuel_at(step, tile, i) * (step->air_k / WK_AIR_KG_KELVIN);
+    const real volume = clamped(vapour - load(wk_channel(tile, WK_GAS) + i), 0.0f, WK_MOST_SWELLING);
+    add_to(wk_channel(tile, WK_GAS) + i, volume);
+    add_to(wk_channel(tile, WK_SWELLING) + i, volume);
+}
+
 /* A voxel's gas before it burns. Amounts are in what was one voxel's volume, and so per cubic metre of that. */
 typedef struct mixture {
     real volume, kelvin;
@@ -228,6 +237,9 @@ WK_KERNEL_WITH(burn_mixed, wk_step, step, spare_tile)
     wk_candidates near = wk_candidates_at(&step->poses_by_place, tile->at[0], tile->at[1], tile->at[2]);
     EACH_VECTOR (i) {
         store(wk_channel(tile, WK_SWELLING) + i, splat(0.0f));
+        if (step->has_drops) {
+            boil_drops(step, tile, i);
+        }
     }
     for (int32_t next = wk_next_candidate(&near); next != WK_NO_SHAPE && step->level != WK_COARSE_LEVEL;) {
         const int index = next / WK_MOST_POSES;

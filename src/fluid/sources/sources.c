@@ -6,7 +6,6 @@
 #define SAME_TIME 1e-9      /* seconds */
 #define THINNEST_SOURCE 1.0 /* voxels of half thickness, which cover the nearest voxel in full */
 #define THINNEST_BURNER 0.5 /* the same for real fuels, whose amounts do not depend on it */
-#define MOST_SWELLING 0.5   /* of a source's voxels by its own fuel, in a step */
 #define MOST_CROSSED 0.25   /* of a source by the wind, in a step */
 #define PATH_SAMPLES 8
 #define MOST_EVEN_POSES 4096
@@ -211,7 +210,7 @@ double wk_steps_for_sources(const wk_fire *fire, double time, double seconds)
             steps = fmax(steps, voxels_between(fire, &shape, &later) / (WK_LONGEST_SWEEP - 1));
             if (gives_real_fuel(fire, source)) {
                 steps =
-                    fmax(steps, wk_exit_speed(fire, source, &in_flow, time) * seconds / (MOST_SWELLING * thickness));
+                    fmax(steps, wk_exit_speed(fire, source, &in_flow, time) * seconds / ((double)WK_MOST_SWELLING * thickness));
             }
         }
     }
