@@ -11,6 +11,8 @@
 #define WK_HEAT_PER_FLAME 3650.0f   /* kJ/m^3: a `flame` of 1 burns the oxygen of cold air once in a second */
 #define WK_SOOT_EXTINCTION 8.7      /* m^2/g (Mulholland and Croarkin 2000) */
 
+#define WK_LARGEST_LAMINAR 0.06 /* metres of a fire's characteristic diameter */
+
 /* The heat that swells any gas by a cubic metre, in kJ. */
 #define WK_HEAT_PER_SWELLING (WK_AIR_KG_KELVIN * WK_HEAT_CAPACITY)
 

@@ -65,6 +65,7 @@ typedef GLOBAL struct wk_node_balance {
 /* In WK_FLAME, until real fuels burn: a source keeps a flame there. */
 #define WK_PILOT (-1.0f)
 
+#define WK_COOLEST_FLAME 700.0f /* kelvin above the air; cooler gas barely glows */
 #define WK_MOST_SWELLING 0.5f /* of a voxel by the fuel that it is given, in a step */
 
 /* Which of two resolutions a step works on. See refinement/prolongation.h. */
@@ -120,6 +121,8 @@ WK_ARGUMENTS(wk_step,
           float cutoff, least_kept;   /* under the first gas needs no tiles, and under the second it is still air */
           float per_soot, per_fuel, per_gas; /* what these count for against them */
           float coolest_needed; /* the least heat that needs tiles by itself */
+          int32_t plume_low[3], plume_high[3]; /* in tiles, ends included; see sources/plume.c */
+          float thin_soot_lost; /* beyond them, in the step */
           float falling_rate;   /* the slowest that real fuels mix, per second */
           int flame_reach;      /* voxels that a flame runs through unlit fuel in the step; -1 if there is none */
           float soot_formed;    /* the share of what can, in the step */

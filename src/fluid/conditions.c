@@ -8,12 +8,11 @@
 #define MOST_CONFINEMENT 0.6
 
 /* With real fuels, soot counts against the cutoff by its optical depth across so many voxels. */
-#define DEPTH_VOXELS 20
+#define DEPTH_VOXELS 8
 #define FAINTEST_KEPT 0.05f /* of the cutoff */
 #define PER_FUEL 10.0f      /* m^3/kg */
 
 #define FLASH_SPEED 2.0 /* m/s, at which a flame crosses a layer of vapour */
-#define COOLEST_FLAME 700.0f /* kelvin above the air; cooler gas barely glows, and needs no fine voxels */
 
 /* Unresolved eddies stir the flow at random (Mason and Thomson 1992), unless the voxels are so small that the
  * molecules smooth them. The Reynolds numbers are of the gas that rises through one such eddy. */
@@ -60,7 +59,7 @@ void wk_set_constants(wk_fire *fire, int level)
         step->falling_rate = (float)sqrt(WK_GRAVITY / (2 * fire->voxel_size));
     }
     if (level == WK_FINE_LEVEL) {
-        step->coolest_needed = COOLEST_FLAME;
+        step->coolest_needed = WK_COOLEST_FLAME;
         step->finer_strain = (float)wk_power(settings->velocity_voxel_scale, 2.0 / 3); /* Kolmogorov 1941 */
         wk_weigh_prolongation(&fire->tables, settings->velocity_voxel_scale);
     }

@@ -49,6 +49,9 @@ double wk_exit_speed(const wk_fire *fire, const wk_source *source, const wk_shap
 void wk_set_real_fuels(const wk_fire *fire, const wk_source *source, const wk_shape *pose, double from, double to,
                        wk_emitter *emitter);
 
+/* plume.c: sets the step's box, beyond which faint gas is let go. */
+void wk_bound_plume(wk_fire *fire, double time, double dt);
+
 /* Whether nothing ever gives that real fuel off unlit. Then its flame cannot be left behind, however fast it comes. */
 bool wk_always_lit(const wick_scene *scene, int fuel);
 

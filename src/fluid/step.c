@@ -72,6 +72,7 @@ static wick_status prepare(wk_fire *fire, double time, double dt, wick_error *er
     fire->viscosity = ratio_of(fire, &settings->viscosity, time, dt);
     fire->step.margin = (fire->flow != NULL ? FINE_MARGIN : settings->margin) + 3 * sqrt(2 * fire->diffusion);
     fire->fetched = fire->joined = false;
+    wk_bound_plume(fire, time, dt);
     WK_TRY(wk_place_sources(fire, time, dt, error));
     if (!wk_place_bodies(fire, time, dt) || !wk_hash_bodies(fire) ||
         (fire->step.level != WK_COARSE_LEVEL && !wk_stock_solid_fuel(fire, time, dt)) || !wk_retile(fire)) {

@@ -190,6 +190,9 @@ static void add_given_keys(digest *sum, const wick_scene *scene)
     if (fire->floor && wk_given(&fire->item, "floor")) {
         add_text(sum, "floor");
     }
+    if (wk_given(&fire->item, "max_substeps")) {
+        add_text(sum, "max_substeps");
+    }
     for (int index = 0; index < fire->sources.count; index++) {
         const wk_source *source = (const wk_source *)fire->sources.items + index;
         if (sum->is_real) {

@@ -159,7 +159,7 @@ static const wk_parameter fire_rows[] = {
      "Air that is simulated around the gas. Air beyond it has no inertia."},
     {FIRE(cutoff), WK_NUMBER, "0.002", NULL, 0, 0.5,
      "A voxel with less soot, gas and heat (as a share of the temperature range) than this is still air again. With "
-     "real fuels such gas lasts while stronger gas is near, and soot counts by its optical depth across 20 voxels.", REAL(0.02)},
+     "real fuels such gas lasts while stronger gas is near, and soot counts by its optical depth across 8 voxels.", REAL(0.02)},
     {FIRE(substeps), WK_INTEGER, "auto", NULL, 1, 1000,
      "Steps per frame. `auto` lets the fastest gas cross about eight voxels a step, or five of the flow's with real fuels.", WORDS({"auto", 0})},
     {FIRE(max_substeps), WK_INTEGER, "6", NULL, 1, WK_MOST_FIRE_STEPS,

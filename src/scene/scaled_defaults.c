@@ -1,4 +1,5 @@
 /* Makes the fire's defaults suit the size of its source. */
+#include "data/real_fuels.h"
 #include "scene/resolve.h"
 
 #define SIZE_OF_A_POINT 0.1 /* metres */
@@ -8,7 +9,6 @@
 /* Across a real fire's characteristic diameter. A flame that is not laminar has fine voxels of half that size. */
 #define FLOW_VOXELS 14
 #define FEWEST_FLOW_VOXELS 8
-#define LARGEST_LAMINAR 0.06 /* metres */
 
 /* A fire that only particles feed spreads far and thin, so its defaults are those of a source much wider than they. */
 #define SMALLEST_FED_FIRE 1.8 /* metres */
@@ -86,9 +86,10 @@ static void size_real_voxels(wick_scene *scene)
         wk_source *source = (wk_source *)fire->sources.items + index;
         const wk_source_measures own = wk_measure_source(source);
         const double diameter = fire_diameter(scene, source, own);
+        source->fire_diameter = diameter;
         const double across =
             fmax(fmin(diameter, fmax(2 * own.size, 2 * source->spray_radius)), fmax(diameter / 2, own.size / 6));
-        const double size = across / FLOW_VOXELS / (diameter > LARGEST_LAMINAR ? 2 : 1);
+        const double size = across / FLOW_VOXELS / (diameter > WK_LARGEST_LAMINAR ? 2 : 1);
         finest = fmin(finest, size);
         coarsest = fmax(coarsest, size);
         largest = fmax(largest, source->fuel.count + source->solid_fuel.count > 0 ? diameter : 0);
@@ -100,7 +101,7 @@ static void size_real_voxels(wick_scene *scene)
         fire->voxel_size = fmax(finest, coarsest / 1.5);
     }
     if (fire->velocity_voxel_scale == 0) {
-        const bool spares = largest > fmax(LARGEST_LAMINAR, 2 * FEWEST_FLOW_VOXELS * fire->voxel_size);
+        const bool spares = largest > fmax(WK_LARGEST_LAMINAR, 2 * FEWEST_FLOW_VOXELS * fire->voxel_size);
         fire->velocity_voxel_scale = fire->fuels.count > 0 && spares ? 2 : 1;
     }
 }

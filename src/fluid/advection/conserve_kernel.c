@@ -2,6 +2,7 @@
 #include "fluid/advection/blocks.h"
 
 #define ROUNDING 3e-6f /* of a node's sums; still gas must stay as it is */
+#define THICK_SMOKE 4  /* times the cutoff */
 
 /* The share by which the gas that came from around a node must grow. */
 WK_INLINE float correction_of(const wk_node_balance *node)
@@ -78,16 +79,36 @@ static inline void note_gas(wk_tile_info *info, const wk_mask *strong, const flo
     }
 }
 
+WK_INLINE bool is_beyond_plume(const wk_step *step, const wk_tile *tile)
+{
+    bool beyond = false;
+    EACH_AXIS (axis) {
+        beyond |= tile->at[axis] < step->plume_low[axis] || tile->at[axis] > step->plume_high[axis];
+    }
+    return beyond;
+}
+
+WK_INLINE void fade_thin_smoke(const wk_step *step, GLOBAL float *soot)
+{
+    const real thin = at_least(1.0f - load(soot) * (step->per_soot / fmaxf(THICK_SMOKE * step->cutoff, 1e-9f)), 0.0f);
+    store(soot, load(soot) * (1.0f - step->thin_soot_lost * thin));
+}
+
 /* Returns faint voxels to still air, and notes where the rest are and how they move. */
 WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_group *work_group)
 {
     const wk_layout *layout = &step->layout;
     const int moving = step->level == WK_FINE_LEVEL ? layout->traced : WK_VELOCITY;
+    const bool beyond = is_beyond_plume(step, tile);
+    const float coolest_needed = beyond ? WK_COOLEST_FLAME : step->coolest_needed;
     marks strong_voxels = {0};
     integer any_kept = NO_LANE;
     real slowest[3] = {0};
     real fastest[3] = {0};
     EACH_VECTOR (i) {
+        if (beyond) {
+            fade_thin_smoke(step, wk_channel(tile, WK_SOOT) + i);
+        }
         const real all_fuel = all_fuel_at(step, tile, i);
         const real carried_heat = load(wk_channel(tile, WK_HEAT) + i);
         const real heat = layout->is_real
@@ -99,7 +120,7 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_gr
                                     all_fuel * step->per_fuel);
         const real most = maximum(matter, heat * (1.0f / step->range_k));
         const integer kept = (most >= step->least_kept) & (most > 0.0f);
-        const integer strong = kept & (choose(heat >= step->coolest_needed, most, matter) >= step->cutoff);
+        const integer strong = kept & (choose(heat >= coolest_needed, most, matter) >= step->cutoff);
         if (step->level == WK_COARSE_LEVEL) {
             store(wk_channel(tile, WK_LIGHTNESS) + i, only_if(kept, carried_heat));
         }
