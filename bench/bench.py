@@ -16,7 +16,6 @@ from typing import Any
 import light
 import numpy as np
 import particles
-import pools
 import pyopenvdb
 import scaling
 import viewer
@@ -196,8 +195,6 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "particles": particles.beside_osg,
     "millions": particles.millions,
     "effects": particles.many_effects,
-    "pools": pools.beside_real_fires,
-    "halving": pools.halved_voxels,
     "viewer": viewer.viewer,
 }
 

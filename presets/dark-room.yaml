@@ -6,7 +6,7 @@ fire:
   bounds: {min: [-0.6, -0.6, 0.5], max: [0.6, 0.6, 2.2]}
   soot_decay: 3
   sources:
-    coals: {shape: {type: disc, radius: 0.27}, position: [0, 0, 0.67], fuel: propane, power: 60}
+    coals: {shape: {type: disc, radius: 0.27}, position: [0, 0, 0.67], fuel: propane, power: 90}
 solids:
   floor: {shape: {type: plane}, color: [0.22, 0.25, 0.27], mottle: 0.35, mottle_size: 0.12}
   ceiling: &wall {shape: {type: plane}, position: [0, 0, 3.2], rotation: [180, 0, 0], color: [0.3, 0.36, 0.4], mottle: 0.3, mottle_size: 0.2}
@@ -24,4 +24,4 @@ solids:
   crate: {shape: {type: box, size: 0.5}, position: [-0.75, 1.5, 0.25], rotation: [0, 0, 20], color: [0.3, 0.26, 0.2]}
 lights: {}
 camera: {position: [0.9, -4.4, 1.2], look_at: [0, 0, 1.1], fov: 36}
-render: {ambient: 0, haze: 0.015, bloom: 0.06, photons: {strength: 6}}
+render: {ambient: 0, haze: 0.015, bloom: 0.06, photons: {strength: 12}}

@@ -11,6 +11,7 @@
 /* Gas is in the picture if a layer of it, half as thick as the source is wide, would be this opaque or this bright. */
 #define VISIBLE_DEPTH 0.3
 #define VISIBLE_LIGHT 0.1
+#define HEADROOM 0.12       /* over a real flame, whose tallest puff the draft may not have */
 #define VISIBLE_FLAME 0.003 /* of a voxel's oxygen, burnt in the slowest time of mixing */
 
 #define GLOW_STEP_K 50
@@ -146,10 +147,9 @@ wick_status wk_need_subject(wick_effect *effect, wick_error *error)
                                          .context = machine->context};
     wick_effect *draft = NULL;
     wk_note_host_work(&effect->machine, WICK_FINDING_THE_CAMERA);
-    WK_TRY(wk_make_effect(
-        scene, &options,
-        fmax(scene->fire.voxel_size * scene->fire.velocity_voxel_scale, scene->source_size / VOXELS_ACROSS_SOURCE),
-        &draft, error));
+    const bool is_real = scene->fire.combustion == WK_REAL_FUELS;
+    const double least = scene->fire.voxel_size * (is_real ? wk_max(scene->fire.velocity_voxel_scale, 2) : 1);
+    WK_TRY(wk_make_effect(scene, &options, fmax(least, scene->source_size / VOXELS_ACROSS_SOURCE), &draft, error));
     draft->instance.seed = effect->instance.seed;
     effect->subject = effect->volumes = wk_empty_box();
     const wk_box emitters = wk_box_of_emitters(draft, scene->earliest, HUGE_VAL);
@@ -158,6 +158,9 @@ wick_status wk_need_subject(wick_effect *effect, wick_error *error)
                                    ? watch(draft, &effect->subject, &effect->volumes, error)
                                    : WK_NO_MEMORY(error);
     wick_effect_destroy(draft);
+    if (is_real && !wk_is_empty(&effect->subject)) {
+        effect->subject.high.v[2] += HEADROOM * (effect->subject.high.v[2] - effect->subject.low.v[2]);
+    }
     effect->has_subject = status == WICK_OK;
     return status;
 }

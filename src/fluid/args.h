@@ -66,7 +66,7 @@ typedef GLOBAL struct wk_node_balance {
 #define WK_PILOT (-1.0f)
 
 #define WK_COOLEST_FLAME 700.0f /* kelvin above the air; cooler gas barely glows */
-#define WK_MOST_SWELLING 0.5f /* of a voxel by the fuel that it is given, in a step */
+#define WK_MOST_SWELLING 0.5f   /* of a voxel by the fuel that it is given, in a step */
 
 /* Which of two resolutions a step works on. See refinement/prolongation.h. */
 enum { WK_ONLY_LEVEL, WK_COARSE_LEVEL, WK_FINE_LEVEL };

@@ -156,7 +156,8 @@ void wk_set_conditions(wk_fire *fire, double time, double dt)
         wk_drifting_noise(wk_hash_text(fire->instance->seed, "turbulence"), settings->turbulence_size, moment.time);
     if (step->layout.is_real) {
         step->most_lightness = most_lightness(fire->instance->scene);
-        step->backscatter = (float)(BACKSCATTER * WK_GRAVITY * turbulent_share(BACKSCATTER_VOXELS * fire->voxel_size)) * fabsf(step->buoyancy);
+        step->backscatter = (float)(BACKSCATTER * WK_GRAVITY * turbulent_share(BACKSCATTER_VOXELS * fire->voxel_size)) *
+                            fabsf(step->buoyancy);
         fire->tables.backscatter = wk_drifting_noise(wk_hash_text(fire->instance->seed, "backscatter"),
                                                      BACKSCATTER_VOXELS * fire->voxel_size, moment.time);
     }

@@ -43,8 +43,9 @@ static void diffuse(wk_fire *fire, int first, int count, double ratio, int varyi
 static void mix_and_burn(wk_fire *fire)
 {
     const wk_step *step = &fire->step;
-    const double molecular = step->layout.fuels == 0 ? 0 :
-        (double)(molecular_diffusivity(WK_USUAL_FLAME) * step->dt) * step->per_voxel * step->per_voxel;
+    const double molecular = step->layout.fuels == 0 ? 0
+                                                     : (double)(molecular_diffusivity(WK_USUAL_FLAME) * step->dt) *
+                                                           step->per_voxel * step->per_voxel;
     const bool viscous = molecular > MOLECULES_SHOW;
     ON_TILES(fire, find_eddies);
     diffuse(fire, WK_HEAT, step->layout.young_soot - WK_HEAT, fire->diffusion, WK_DIFFUSIVITY,

@@ -4,7 +4,9 @@
 /* Voxels that the fastest gas may cross in a step. A real flame burns where it mixes, so its steps must be shorter. */
 #define PAPER_COURANT 8.0
 #define REAL_COURANT 5.0
-#define REAL_START 64 /* voxels; a real flame starts as if it had risen through so many */
+#define MOST_STRETCH 1.5 /* of a real flame's steps by `max_substeps`; longer ones would make it taller and brighter \
+                          */
+#define REAL_START 64    /* voxels; a real flame starts as if it had risen through so many */
 
 static double fastest_speed(const wk_fire *fire, const wk_moment *moment)
 {
@@ -30,9 +32,9 @@ static double steps_needed(const wk_fire *fire, double time, double seconds)
     double steps =
         fastest_speed(flow, &moment) * seconds / ((is_real ? REAL_COURANT : PAPER_COURANT) * flow->voxel_size);
     steps = fmax(steps, fmax(wk_steps_for_solids(fire, time, seconds), wk_steps_for_sources(fire, time, seconds)));
-    const double cap = settings->max_substeps;
+    const double cap = fmax(settings->max_substeps, is_real ? ceil(steps / MOST_STRETCH) : 0);
     if (wk_given(&settings->item, "max_substeps")) {
-        return fmin(fmax(steps, wk_steps_for_wind(fire, time, seconds)), cap);
+        return fmin(fmax(steps, wk_steps_for_wind(fire, time, seconds)), fmin(cap, WK_MOST_FIRE_STEPS));
     }
     return fmin(fmax(fmin(steps, cap), wk_steps_for_wind(fire, time, seconds)), WK_MOST_FIRE_STEPS);
 }

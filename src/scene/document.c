@@ -114,8 +114,7 @@ static wk_node *list_item(const wk_node *list, const char *number)
 }
 
 /* Moves `node` on to its child of that name. */
-static wick_status descend(wk_arena *arena, wk_node **node, const char *name, const char *origin,
-                                   wick_error *error)
+static wick_status descend(wk_arena *arena, wk_node **node, const char *name, const char *origin, wick_error *error)
 {
     wk_node *parent = *node;
     if (*name == '\0') {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define LEAST_POOL_FLUX 0.016 /* kg/m^2/s; a small pool is heated by convection, and not by its flame's glow */
-#define DEFAULT_YIELD 0.005 /* a small fire's smoke is then too thin to need voxels, and a large one's is thick */
+#define DEFAULT_YIELD 0.005   /* a small fire's smoke is then too thin to need voxels, and a large one's is thick */
 
 /* Each for a kilogram, and growing as the cube root of the mass. */
 #define QUICKEST_RELEASE 0.05 /* seconds */

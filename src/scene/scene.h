@@ -54,10 +54,10 @@ typedef struct wk_source {
     bool only_solid;          /* it holds the gas at nothing */
     wk_value soot, temperature, velocity, noise, power;
     double mass, noise_size, start, stop;
-    double burst;        /* from 0 for a `mass` that leaks out, to 1 for one that comes faster than it can burn */
-    double spray_radius; /* what a burst spreads over */
+    double burst;         /* from 0 for a `mass` that leaks out, to 1 for one that comes faster than it can burn */
+    double spray_radius;  /* what a burst spreads over */
     double fire_diameter; /* the scale of its real flame's eddies */
-    double body_radius;  /* what a point or a line is thickened to, if that is more than a voxel */
+    double body_radius;   /* what a point or a line is thickened to, if that is more than a voxel */
 } wk_source;
 
 typedef struct wk_color_graph {

@@ -148,7 +148,8 @@ static void launch_on(wk_fire *fire, const launch *what)
         fire->machine->backend->run(fire->machine, what->pass, &sweep,
                                     what->pass == WK_KERNEL_sum_partials ? 1 : level->count);
     } else if (what->pass == WK_KERNEL_balance_pockets) {
-        fire->machine->backend->run(fire->machine, what->pass, &(wk_flood_fill_args){level, fire->flood.data, .parity = 0}, 1);
+        fire->machine->backend->run(fire->machine, what->pass,
+                                    &(wk_flood_fill_args){level, fire->flood.data, .parity = 0}, 1);
     } else if (what->pass == WK_KERNEL_release_fuel) {
         wk_release_solid_fuel(fire, fire->step.time, (double)fire->step.dt);
     } else {

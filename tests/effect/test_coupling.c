@@ -2,7 +2,8 @@
 #include "support.h"
 
 #define STILL \
-    "combustion: paper, voxel_size: 0.05, floor: false, buoyancy: 0, turbulence: 0, vorticity: 0, soot_decay: 0, dissipation: 0, " \
+    "combustion: paper, voxel_size: 0.05, floor: false, buoyancy: 0, turbulence: 0, vorticity: 0, soot_decay: 0, " \
+    "dissipation: 0, " \
     "cooling: 0"
 #define PUFF "shape: {type: sphere, radius: 0.2}, fuel: {}, noise: 0, temperature: 0"
 

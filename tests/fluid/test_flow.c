@@ -175,7 +175,8 @@ TEST(a_sparse_flame_is_as_tall_as_a_dense_one)
 
 TEST(a_fire_with_no_bounds_stops_growing)
 {
-    show playing = START("fire: {voxel_size: 0.06, fuels: {a: {}}, sources: {pool: {shape: {type: disc, radius: 0.3}}}}");
+    show playing =
+        START("fire: {voxel_size: 0.06, fuels: {a: {}}, sources: {pool: {shape: {type: disc, radius: 0.3}}}}");
     double most[2] = {0};
     for (int frame = 0; frame < 60 * 24; frame++) {
         advance(&playing, 1);
@@ -187,8 +188,8 @@ TEST(a_fire_with_no_bounds_stops_growing)
 
 TEST(a_fire_four_times_larger_is_the_same_at_half_the_speed)
 {
-    const char *scene =
-        "{duration: 0.5, export: {grids: [soot]}, fire: {voxel_size: 0.03, substeps: 2, fuels: {a: {}}, sources: {a: {shape: {type: disc}}}}}";
+    const char *scene = "{duration: 0.5, export: {grids: [soot]}, fire: {voxel_size: 0.03, substeps: 2, fuels: {a: "
+                        "{}}, sources: {a: {shape: {type: disc}}}}}";
     show small = PLAY(scene);
     show large = PLAY(scene, "time_scale=2", "fire.voxel_size=0.12", "fire.sources.a.scale=4");
     moments little = moments_of(volume_of(&small), "soot");

@@ -25,7 +25,8 @@ TEST(all_the_fuel_that_a_power_stands_for_burns_or_is_still_there)
 {
     EACH_SCALE(scale)
     {
-        show playing = START(POOL, SCALE(scale), scale == 4 ? "fire.voxel_size=0.02" : "seed=1", "export.grids=[fuel, heat_release]");
+        show playing = START(POOL, SCALE(scale), scale == 4 ? "fire.voxel_size=0.02" : "seed=1",
+                             "export.grids=[fuel, heat_release]");
         const double burnt = released_in(&playing, 18);
         assert_near((burnt + 46300 * total_of(&playing, "fuel")) / (30 * 0.75), 1, 0.02);
         assert_between(burnt / (30 * 0.75), 0.5, 1);

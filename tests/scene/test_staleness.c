@@ -215,8 +215,8 @@ TEST(an_edit_of_any_key_changes_the_digest_or_leaves_the_simulation_alone)
         walk real = start_walk(of_real_fuels[index]);
         try_section(&real, wk_row_named(&wk_scene_section, "fire")->section, (const char *)&real.scene->fire, "fire.");
         const wk_section *system = wk_row_named(&wk_scene_section, "particles")->section;
-        try_section(&real, wk_row_named(system, "feeds_fire")->section, (const char *)&wk_system_at(real.scene, 0)->feeds_fire,
-                    "particles.sparks.feeds_fire.");
+        try_section(&real, wk_row_named(system, "feeds_fire")->section,
+                    (const char *)&wk_system_at(real.scene, 0)->feeds_fire, "particles.sparks.feeds_fire.");
         for (int row = 0; row < real.edited_count; row++) {
             if (!was_edited(&own, real.edited[row])) {
                 own.edited[own.edited_count++] = real.edited[row];

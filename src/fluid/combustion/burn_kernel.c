@@ -125,7 +125,8 @@ static void burn(const wk_step *step, const wk_tile *tile)
             flame += burnt;
             tint = along3(tint, splat3(law->tint), burnt);
         }
-        react(wk_channel(tile, WK_HEAT) + i, cooled_excess(heat, step->range_k, step->cooling, dt), share, step->gas_kept);
+        react(wk_channel(tile, WK_HEAT) + i, cooled_excess(heat, step->range_k, step->cooling, dt), share,
+              step->gas_kept);
         react(wk_channel(tile, WK_SOOT) + i, soot, share, step->soot_kept);
         store(wk_channel(tile, WK_GAS) + i, gas * step->gas_kept);
         store(wk_channel(tile, WK_FLAME) + i, flame * (1.0f / dt));

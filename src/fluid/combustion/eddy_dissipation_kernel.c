@@ -15,7 +15,7 @@
 #define FLAMELET_OXYGEN_USED 0.02f
 #define LAST_TRACE 1e-7f /* kg/m^3 of fuel, which burn at once so that a fire ends */
 
-#define FARTHEST_SPREAD 4 /* voxels in a step */
+#define FARTHEST_SPREAD 4        /* voxels in a step */
 #define FAINTEST_SPREADING 0.03f /* of a voxel's oxygen, burnt in the slowest time of mixing */
 enum { KINDLED = WK_SPARE };
 
@@ -180,7 +180,8 @@ static void burn_vector(const wk_step *step, const wk_tile *tile, int i)
         const real amount = load(wk_channel(tile, WK_FUEL + fuel) + i);
         const integer lit =
             law->always_lit ? EVERY_LANE : gas.holds_flame | (gas.kelvin >= step->air_k + law->ignition_excess);
-        const real burnt = only_if(lit, choose((amount < LAST_TRACE) & (gas.burning > 0.0f), amount, gas.burning * amount));
+        const real burnt =
+            only_if(lit, choose((amount < LAST_TRACE) & (gas.burning > 0.0f), amount, gas.burning * amount));
         store(wk_channel(tile, WK_FUEL + fuel) + i, amount - burnt);
         released += law->heat * burnt;
         swelling += law->heat * (1 - law->radiant_share) / WK_HEAT_PER_SWELLING * burnt;

@@ -9,7 +9,7 @@
 
 #define WK_USUAL_FLAME 2000.0f /* kelvin */
 #define WK_SOOT_FORMING 6.0    /* per second */
-#define WK_HOTTEST_GAS 2100.0 /* kelvin above the air, unless a source is hotter */
+#define WK_HOTTEST_GAS 2100.0  /* kelvin above the air, unless a source is hotter */
 
 /* In the next two, `fuel` is in kg/m^3. */
 WK_INLINE real lightness_of(real excess, real fuel, float air_k)

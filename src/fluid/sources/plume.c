@@ -3,7 +3,8 @@
 #include "data/real_fuels.h"
 #include "fluid/stages.h"
 
-/* At the usual cutoff the box reaches this many of a fire's characteristic diameters, or half as many of a laminar one's, which is about twice its height. A plume thins as the power -5/3 of the distance (McCaffrey 1979). */
+/* At the usual cutoff the box reaches this many of a fire's characteristic diameters, or half as many of a laminar
+ * one's, which is about twice its height. A plume thins as the power -5/3 of the distance (McCaffrey 1979). */
 #define DIAMETERS 7
 #define USUAL_CUTOFF 0.02
 #define THINNING 1.0 /* per time of a free fall through the diameter */
@@ -28,7 +29,8 @@ void wk_bound_plume(wk_fire *fire, double time, double dt)
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
         if (source->start < time + dt) {
             const wk_shape pose = wk_source_pose(fire, source, wk_clamp(time, source->start, source->stop));
-            const double reach = diameters * source->fire_diameter / (source->fire_diameter > WK_LARGEST_LAMINAR ? 1 : 2);
+            const double reach =
+                diameters * source->fire_diameter / (source->fire_diameter > WK_LARGEST_LAMINAR ? 1 : 2);
             wk_box own = wk_box_of(&pose);
             for (int axis = 0; axis < 3; axis++) {
                 own.low.v[axis] -= reach;

@@ -209,8 +209,8 @@ double wk_steps_for_sources(const wk_fire *fire, double time, double seconds)
             steps = fmax(steps, wk_length(wk_triple(&source->velocity, &moment)) * seconds / thickness);
             steps = fmax(steps, voxels_between(fire, &shape, &later) / (WK_LONGEST_SWEEP - 1));
             if (gives_real_fuel(fire, source)) {
-                steps =
-                    fmax(steps, wk_exit_speed(fire, source, &in_flow, time) * seconds / ((double)WK_MOST_SWELLING * thickness));
+                steps = fmax(steps, wk_exit_speed(fire, source, &in_flow, time) * seconds /
+                                        ((double)WK_MOST_SWELLING * thickness));
             }
         }
     }
