@@ -75,7 +75,7 @@ void wick_write_reference(wick_text_sink *sink, void *context)
              "Every key, as `wick schema --markdown` prints it from the parameter table.\n\n"
              "- A key marked ~ takes every [value form](manual.md#values).\n"
              "- Defaults are written for a flat source %g m across. One marked k^p or b^p is multiplied by that power\n"
-             "  of the largest source's [relative size k or bulk b](manual.md#size-and-defaults).\n"
+             "  of the largest source's [relative size k or bulk b](manual.md#the-papers-fuels).\n"
              "- With real fuels, a default in brackets replaces the other, at any size.\n"
              "- \"Outdates\" is the first stage whose results a change to the key alters.\n"
              "- A `shape`, `bounds` or `forces` has the same keys wherever it stands, and is listed once.\n",
