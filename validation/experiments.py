@@ -70,9 +70,9 @@ def plume_heat(fire: measured.Fire, coarser: float = 1, puffs: float = 25) -> fl
     return float(np.mean(fluxes))
 
 
-def default_pool(fuel: str, diameter: float, puffs: float = 20) -> dict[str, float]:
+def default_pool(fuel: str, diameter: float, top: float, puffs: float = 20) -> dict[str, float]:
     """With the voxels and the power that Wick chooses."""
-    return wick.measure(wick.Scene(pool(fuel, diameter, None, 8 * diameter**0.75, puffs))).values
+    return wick.measure(wick.Scene(pool(fuel, diameter, None, top, puffs))).values
 
 
 def flame_height(keys: Keys) -> float:
@@ -95,7 +95,7 @@ def mean_light(keys: Keys, step: int = 1) -> float:
 def lamp(combustion: str, voxel_size: float, puffs: float) -> Keys:
     """A 60 cm pool, of propane or of a fuel that takes the paper's defaults."""
     fuel = {"like": "propane"} if combustion == "real" else {}
-    return pool("gas", 0.6, 150 if combustion == "real" else None, 2.2, puffs, voxel_size=voxel_size, fuels={"gas": fuel})
+    return pool("gas", 0.6, 150 if combustion == "real" else None, 2, puffs, voxel_size=voxel_size, fuels={"gas": fuel})
 
 
 def light_at(combustion: str, fps: float, time_scale: float = 1, voxel_size: float = 0.04, seconds: float = 30) -> float:

@@ -10,7 +10,9 @@ import measured
 import numpy as np
 
 DOCS = Path(__file__).parents[1] / "docs"
-POOLS = [("heptane", 0.1), ("heptane", 0.3), ("heptane", 1), ("heptane", 3), ("heptane", 10), ("wood", 1), ("diesel", 30)]
+# Each has its fuel, its diameter, and the height of its bounds.
+POOLS = [("heptane", 0.1, 0.75), ("heptane", 0.3, 2), ("heptane", 1, 7), ("heptane", 3, 19), ("heptane", 10, 46)]
+POOLS += [("wood", 1, 1.6), ("diesel", 30, 70)]
 
 
 def table(heading: list[str], rows: Iterable[list[str]]) -> str:
@@ -22,7 +24,9 @@ def percent(error: float) -> str:
 
 
 def beside(ours: float, theirs: float) -> str:
-    return f"{ours:.3g} against {theirs:.3g} ({ours / theirs - 1:+.0%})"
+    if np.isnan(ours):
+        return f"none, against {theirs:.3g}"
+    return f"{ours:.3g} against {theirs:.3g} ({round(100 * (ours / theirs - 1)):+d}%)"
 
 
 def save(name: str) -> None:
@@ -62,18 +66,19 @@ def fires() -> str:
 These are NIST's pool fires in the MaCFP database (Hamins, Falkenstein-Smith, Sung and others; MIT licence), which are good to
 about 5% in temperature and 13% in speed. An error is the mean, over a fire's heights, of the relative error in the rise above
 293 K or in the speed. FDS's are over four such fires, from its results for MaCFP in 2021. Each run is 50 puffs long, and
-another seed moves its errors by a few points. The strength of the random stir was chosen on these three fires.
+another seed moves its errors by a few points. The strength of the random stir was chosen on these three fires, and the
+flame's stand-off on them and on the pools below.
 
 {table(["Fire", "Temperature", "Speed", "kW", "Flame, m", "Puffs a second"], rows)}
 
 ![Temperature and speed on the axis](validation-fires.png)
 
-At 1.7 flame heights, the methane's plume carries {plume} kW, the power that is not radiated."""
+At 1.7 flame heights, the methane's plume carries the kW that are not radiated: {plume}."""
 
 
 def pools() -> str:
-    found = [experiments.default_pool(fuel, diameter) for fuel, diameter in POOLS]
-    sizes = [diameter for _, diameter in POOLS]
+    found = [experiments.default_pool(*each) for each in POOLS]
+    sizes = [diameter for _, diameter, _ in POOLS]
     heights = [(each["fire.flame_height"], measured.heskestad_height(each["fire.heat_release"], size)) for each, size in zip(found, sizes)]
     puffs = [(each["fire.puffing"], measured.cetegen_puffing(size)) for each, size in zip(found, sizes)]
     _, axes = plots.subplots(1, 2, figsize=(13, 4))
@@ -85,7 +90,7 @@ def pools() -> str:
     save("validation-pools.png")
     rows = [
         [f"{fuel}, {size:g} m", f"{each['fire.heat_release']:,.0f}", beside(*height), beside(*puff)]
-        for (fuel, size), each, height, puff in zip(POOLS, found, heights, puffs)
+        for (fuel, size, _), each, height, puff in zip(POOLS, found, heights, puffs)
     ]
     candle = beside(1000 * experiments.candle()["fire.flame_height"], 1000 * measured.CANDLE_HEIGHT)
     return f"""## Other sizes
@@ -97,7 +102,7 @@ Each is a disc with a fuel, at the power and voxel size that Wick chooses, over 
 
 ![Height and puffing against the laws](validation-pools.png)
 
-A candle of 77 W has a flame of {candle} mm, as Hamins, Bundy and Dillon measured it."""
+A candle of 77 W has a flame whose height in mm is {candle}, as Hamins, Bundy and Dillon measured it."""
 
 
 def fireballs() -> str:
@@ -112,10 +117,10 @@ the heat is released. The [spray](model.md#sources) takes its reach and its time
 
 
 def convergence() -> str:
-    sizes = (0.04, 0.02, 0.01)
-    scenes = [experiments.lamp("real", size, 30) for size in sizes]
+    sizes = (0.032, 0.016, 0.008)
+    scenes = [experiments.lamp("real", size, 20) for size in sizes]
     rows = [
-        [f"{100 * size:g}", f"{experiments.flame_height(keys):.2f}", f"{experiments.mean_light(keys):.4f}"]
+        [f"{100 * size:g}", f"{experiments.flame_height(keys):.2f}", f"{experiments.mean_light(keys, 3):.4f}"]
         for size, keys in zip(sizes, scenes)
     ]
     clocks = {"1 fps": (1, 1), "240 fps": (240, 1), "`time_scale` 0.1": (24, 0.1)}
@@ -125,7 +130,7 @@ def convergence() -> str:
         lights.append([model, *(f"{experiments.light_at(model, *clock) / usual - 1:+.0%}" for clock in clocks.values())])
     return f"""## Voxels and frames
 
-A pool of 60 cm and 150 kW of propane, over 30 puffs. The light is the mean of pictures from the side.
+A pool of 60 cm and 150 kW of propane, over 20 puffs. The light is the mean of pictures from the side.
 
 {table(["Voxel, cm", "Flame, m", "Light"], rows)}
 

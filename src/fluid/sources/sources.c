@@ -7,6 +7,8 @@
 #define THINNEST_SOURCE 1.0 /* voxels of half thickness, which cover the nearest voxel in full */
 #define THINNEST_BURNER 0.5 /* the same for real fuels, whose amounts do not depend on it */
 #define MOST_CROSSED 0.25   /* of a source by the wind, in a step */
+#define STAND_OFF 0.05 /* of a pool's width, at a Q* of 1 */
+#define RESOLVED_POOL 26 /* of the flow's voxels across */
 #define PATH_SAMPLES 8
 #define MOST_EVEN_POSES 4096
 
@@ -15,12 +17,28 @@ static bool gives_real_fuel(const wk_fire *fire, const wk_source *source)
     return fire->step.layout.is_real && source->fuel.count > 0;
 }
 
+/* A flame stands off its pool on a layer of vapour, which thickens with the dimensionless power Q*. In the voxel next
+ * to a wall it could not rise, and the pool would not puff. Fine voxels resolve that layer themselves. */
+static double stand_off(const wk_fire *fire, const wk_source *source, const wk_shape *pose)
+{
+    if (pose->type != WK_DISC && pose->type != WK_RING && pose->type != WK_RECTANGLE && pose->type != WK_POLYGON) {
+        return 0;
+    }
+    const double width = 2 * (double)fminf(pose->half_size[0], pose->half_size[1]);
+    const double length = 2 * (double)fmaxf(pose->half_size[0], pose->half_size[1]);
+    const double power = fmin(wk_power(source->fire_diameter / sqrt(width * length), 2.5), 2);
+    const double voxel = wk_flow_of(fire)->voxel_size;
+    const double unresolved = wk_clamp(3 * (1 - width / (RESOLVED_POOL * voxel)), 0, 1);
+    return fabs((double)pose->axes[2][2]) * unresolved * fmin(STAND_OFF * power * width, voxel);
+}
+
 wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double time)
 {
     wk_moment moment = wk_body_moment(&source->body, time);
     wk_frame place = wk_placed(fire->instance, time, wk_body_frame(&source->body, &moment));
     wk_shape shape = wk_shape_in(&place, &source->body, &moment);
     wk_fill(&shape, &source->body.shape);
+    shape.centre[2] += gives_real_fuel(fire, source) ? (float)stand_off(fire, source, &shape) : 0;
     wk_thicken(&shape, fmax((gives_real_fuel(fire, source) ? THINNEST_BURNER : THINNEST_SOURCE) * fire->voxel_size,
                             fmax(source->body_radius, wk_spray_radius(source, time))));
     if (source->burst > 0 && fire->step.floor) {
