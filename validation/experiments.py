@@ -50,7 +50,9 @@ def centerline(fire: measured.Fire, coarser: float = 1, puffs: float = 50) -> Ce
         errors = [abs(np.interp(cm / 100, z, ours) - value) / (value - zero) for cm, value in theirs.items()]
         return float(np.mean(errors)) if errors else np.nan
 
-    return Centerline(found.values, found.centerline, error(kelvin, fire.kelvin, measured.AIR), error(speed, fire.speed, 0))
+    return Centerline(
+        found.values, found.centerline, error(kelvin, fire.kelvin, measured.AIR), error(speed, fire.speed, 0)
+    )
 
 
 def plume_heat(fire: measured.Fire, coarser: float = 1, puffs: float = 25) -> float:
@@ -75,21 +77,23 @@ def default_pool(fuel: str, diameter: float, top: float, puffs: float = 20) -> d
     return wick.measure(wick.Scene(pool(fuel, diameter, None, top, puffs))).values
 
 
-def flame_height(keys: Keys) -> float:
-    return wick.measure(wick.Scene(keys)).values["fire.flame_height"]
-
-
-def mean_light(keys: Keys, step: int = 1) -> float:
-    """Of pictures from the side, with no light but the fire's own."""
-    top = keys["fire"]["bounds"]["max"][2]
+def height_and_light(keys: Keys, step: int) -> tuple[float, float]:
+    """The height below which 97% burns, and the mean of pictures from the side, with no light but the fire's own."""
+    bounds = keys["fire"]["bounds"]
+    top = bounds["max"][2]
     camera = {"position": [0, -5 * top, top / 2], "look_at": [0, 0, top / 2], "height": top}
-    scene = wick.Scene(keys | {"camera": camera, "lights": {}, "render": {"size": [64, 64], "lighting": "none", "ambient": 0, "bloom": 0}})
-    means = []
+    render = {"size": [64, 64], "lighting": "none", "ambient": 0, "bloom": 0}
+    scene = wick.Scene(keys | {"camera": camera, "lights": {}, "render": render, "export": {"grids": ["flame"]}})
+    means, layers = [], []
     with wick.Effect(scene) as effect:
         for _ in range(scene.frames // step):
             effect.advance(step)
             means.append(effect.picture().linear[..., :3].mean())
-    return float(np.mean(means))
+            volume = effect.volume(box=(bounds["min"], bounds["max"]))
+            layers.append(volume.grids["flame"].sum(axis=(0, 1)))
+    below = np.cumsum(np.sum(layers, axis=0))
+    voxels = np.interp(0.97 * below[-1], below, np.arange(1, len(below) + 1))
+    return float(volume.corner[2] + voxels * volume.voxel_size), float(np.mean(means))
 
 
 def lamp(combustion: str, voxel_size: float, puffs: float) -> Keys:
@@ -98,9 +102,11 @@ def lamp(combustion: str, voxel_size: float, puffs: float) -> Keys:
     return pool("gas", 0.6, 150 if combustion == "real" else None, 2, puffs, voxel_size=voxel_size, fuels={"gas": fuel})
 
 
-def light_at(combustion: str, fps: float, time_scale: float = 1, voxel_size: float = 0.04, seconds: float = 30) -> float:
+def light_at(
+    combustion: str, fps: float, time_scale: float = 1, voxel_size: float = 0.032, seconds: float = 30
+) -> float:
     keys = lamp(combustion, voxel_size, 1) | {"fps": fps, "time_scale": time_scale, "duration": seconds / time_scale}
-    return mean_light(keys, round(fps / time_scale / 12) + 1 if fps > 1 else 1)
+    return height_and_light(keys, round(fps / time_scale / 12) + 1 if fps > 1 else 1)[1]
 
 
 def fireball(mass: float, **fire: Any) -> tuple[float, float]:
@@ -109,7 +115,9 @@ def fireball(mass: float, **fire: Any) -> tuple[float, float]:
     tank = {"shape": {"type": "sphere", "radius": 0.215 * size}, "position": [0, 0, 0.215 * size], "fuel": "petrol"}
     source = tank | {"mass": mass, "start": 0, "stop": 0.043 * size}
     seconds = 3 * size**0.5
-    found = wick.measure(wick.Scene({"fps": 60 / seconds, "duration": seconds, "fire": {"sources": {"tank": source}, **fire}}))
+    found = wick.measure(
+        wick.Scene({"fps": 60 / seconds, "duration": seconds, "fire": {"sources": {"tank": source}, **fire}})
+    )
     burnt = found.series["fire.fuel_burnt"]
     return float(np.nanmax(found.series["fire.width"])), float(np.interp(0.95 * burnt[-1], burnt, found.times))
 
@@ -119,7 +127,11 @@ def candle(**fire: Any) -> dict[str, float]:
     wick_ = {"shape": {"type": "cylinder", "radius": 0.001, "height": 0.012}, "position": [0, 0, 0.006]}
     source = wick_ | {"fuel": "wax", "power": measured.CANDLE_POWER}
     bounds = {"min": [-0.02, -0.02, -0.01], "max": [0.02, 0.02, 0.08]}
-    keys = {"warm_up": 0.5, "duration": 0.5, "fire": {"floor": False, "bounds": bounds, "sources": {"wick": source}, **fire}}
+    keys = {
+        "warm_up": 0.5,
+        "duration": 0.5,
+        "fire": {"floor": False, "bounds": bounds, "sources": {"wick": source}, **fire},
+    }
     return wick.measure(wick.Scene(keys)).values
 
 
@@ -134,7 +146,11 @@ def box_of(side: float) -> Keys:
     return walls
 
 
-PADDLE = {"shape": {"type": "box", "size": [1, 0.1, 0.3]}, "position": [0, 0, -0.3], "rotation": {"over_time": {0: [0, 0, 0], 2: [0, 0, 720]}}}
+PADDLE = {
+    "shape": {"type": "box", "size": [1, 0.1, 0.3]},
+    "position": [0, 0, -0.3],
+    "rotation": {"over_time": {0: [0, 0, 0], 2: [0, 0, 720]}},
+}
 SURROUNDINGS: dict[str, Keys] = {
     "sealed": {"solids": box_of(1.2)},
     "in the open": {},
@@ -150,10 +166,26 @@ MODELS: dict[str, Keys] = {
 
 def soot_kept(surroundings: str, model: Keys, voxel_size: float = 0.05) -> float:
     """The share of a warm puff's soot that is left after two seconds."""
-    puff = {"shape": {"type": "sphere", "radius": 0.25}, "position": [0.15, 0, 0.15], "fuel": {}, "soot": 1, "noise": 0, "stop": 0}
+    puff = {
+        "shape": {"type": "sphere", "radius": 0.25},
+        "position": [0.15, 0, 0.15],
+        "fuel": {},
+        "soot": 1,
+        "noise": 0,
+        "stop": 0,
+    }
     puff["temperature"] = measured.AIR if surroundings == "stirred by a paddle" else 600
-    fire = {"voxel_size": voxel_size, "floor": False, "cutoff": 1e-5, "soot_decay": 0, "sources": {"puff": puff}, **model}
-    scene = wick.Scene({"duration": 2, "fire": fire, "export": {"grids": ["soot"], "half": False}}, SURROUNDINGS[surroundings])
+    fire = {
+        "voxel_size": voxel_size,
+        "floor": False,
+        "cutoff": 1e-5,
+        "soot_decay": 0,
+        "sources": {"puff": puff},
+        **model,
+    }
+    scene = wick.Scene(
+        {"duration": 2, "fire": fire, "export": {"grids": ["soot"], "half": False}}, SURROUNDINGS[surroundings]
+    )
     with wick.Effect(scene) as effect:
         effect.advance()
         first = effect.volume().grids["soot"].sum(dtype=np.float64)

@@ -59,8 +59,13 @@ def fires() -> str:
         )
     axes[0, 0].legend()
     save("validation-fires.png")
-    rows += [["FDS at 1 cm", "10% (5 to 21)", "9% (7 to 12)", "", "", ""], ["FDS at 2 cm", "21% (15 to 30)", "22% (10 to 32)", "", "", ""]]
-    plume = beside(experiments.plume_heat(measured.METHANE), (1 - measured.METHANE.radiant_share) * measured.METHANE.power)
+    rows += [
+        ["FDS at 1 cm", "10% (5 to 21)", "9% (7 to 12)", "", "", ""],
+        ["FDS at 2 cm", "21% (15 to 30)", "22% (10 to 32)", "", "", ""],
+    ]
+    plume = beside(
+        experiments.plume_heat(measured.METHANE), (1 - measured.METHANE.radiant_share) * measured.METHANE.power
+    )
     return f"""## Measured fires
 
 These are NIST's pool fires in the MaCFP database (Hamins, Falkenstein-Smith, Sung and others; MIT licence), which are good to
@@ -79,10 +84,15 @@ At 1.7 flame heights, the methane's plume carries the kW that are not radiated: 
 def pools() -> str:
     found = [experiments.default_pool(*each) for each in POOLS]
     sizes = [diameter for _, diameter, _ in POOLS]
-    heights = [(each["fire.flame_height"], measured.heskestad_height(each["fire.heat_release"], size)) for each, size in zip(found, sizes)]
+    heights = [
+        (each["fire.flame_height"], measured.heskestad_height(each["fire.heat_release"], size))
+        for each, size in zip(found, sizes)
+    ]
     puffs = [(each["fire.puffing"], measured.cetegen_puffing(size)) for each, size in zip(found, sizes)]
     _, axes = plots.subplots(1, 2, figsize=(13, 4))
-    for plot, pairs, name, law in zip(axes, (heights, puffs), ("Flame, m", "Puffs a second"), ("Heskestad", "Cetegen and Ahmed")):
+    for plot, pairs, name, law in zip(
+        axes, (heights, puffs), ("Flame, m", "Puffs a second"), ("Heskestad", "Cetegen and Ahmed")
+    ):
         plot.loglog(sizes, [ours for ours, _ in pairs], "o", label="Wick")
         plot.loglog(sizes, [theirs for _, theirs in pairs], "k+", markersize=14, label=law)
         plot.set(xlabel="Diameter, m", ylabel=name)
@@ -118,23 +128,22 @@ the heat is released. The [spray](model.md#sources) takes its reach and its time
 
 def convergence() -> str:
     sizes = (0.032, 0.016, 0.008)
-    scenes = [experiments.lamp("real", size, 20) for size in sizes]
-    rows = [
-        [f"{100 * size:g}", f"{experiments.flame_height(keys):.2f}", f"{experiments.mean_light(keys, 3):.4f}"]
-        for size, keys in zip(sizes, scenes)
-    ]
+    found = [experiments.height_and_light(experiments.lamp("real", size, 16), 3) for size in sizes]
+    rows = [[f"{100 * size:g}", f"{height:.2f}", f"{light:.3f}"] for size, (height, light) in zip(sizes, found)]
     clocks = {"1 fps": (1, 1), "240 fps": (240, 1), "`time_scale` 0.1": (24, 0.1)}
     lights = []
     for model in ("real", "paper"):
         usual = experiments.light_at(model, 24)
-        lights.append([model, *(f"{experiments.light_at(model, *clock) / usual - 1:+.0%}" for clock in clocks.values())])
+        lights.append(
+            [model, *(f"{experiments.light_at(model, *clock) / usual - 1:+.0%}" for clock in clocks.values())]
+        )
     return f"""## Voxels and frames
 
-A pool of 60 cm and 150 kW of propane, over 20 puffs. The light is the mean of pictures from the side.
+A pool of 60 cm and 150 kW of propane, over 16 puffs; its default voxel is 1.6 cm. The light is the mean of pictures from the side.
 
 {table(["Voxel, cm", "Flame, m", "Light"], rows)}
 
-Its light over 30 s at 4 cm, against that at 24 fps:
+Its light over 30 s at 3.2 cm, against that at 24 fps:
 
 {table(["Fuel", *clocks], lights)}"""
 
@@ -151,7 +160,9 @@ What is left of a puff of soot after 2 s, with no decay and a `cutoff` of 0.0000
 {table(["", *experiments.MODELS], rows)}"""
 
 
-SECTIONS: dict[str, Callable[[], str]] = {each.__name__: each for each in (fires, pools, fireballs, convergence, conservation)}
+SECTIONS: dict[str, Callable[[], str]] = {
+    each.__name__: each for each in (fires, pools, fireballs, convergence, conservation)
+}
 HEADING = """# Validation
 
 `./dev validate` writes this page. One set of constants serves all the fires, and [the model](model.md) says what they are."""

@@ -5,7 +5,6 @@
 #define WK_AIR_KG_KELVIN 353.0f     /* density times temperature */
 #define WK_HEAT_CAPACITY 1.01f      /* kJ/kg/K, of air and burnt gas when cold */
 #define WK_CAPACITY_RISE 3.7e-4f    /* of that, for each kelvin */
-#define WK_FUEL_CAPACITY 4.5f       /* of a fuel's vapour, with the heat that cracks it in a flame */
 #define WK_OXYGEN_WEIGHT 1.105f     /* of a molecule, over air's mean */
 #define WK_HEAT_PER_OXYGEN 13100.0f /* kJ/kg, for nearly any fuel (Huggett 1980) */
 #define WK_HEAT_PER_FLAME 3650.0f   /* kJ/m^3: a `flame` of 1 burns the oxygen of cold air once in a second */

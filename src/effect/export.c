@@ -14,8 +14,9 @@ void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile,
     memset(out, 0, WK_VOXELS * sizeof *out);
     if (meaning == WK_GRID_FUEL || meaning == WK_GRID_OXYGEN) {
         for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
+            const float weight = meaning == WK_GRID_OXYGEN ? step->fuels[fuel].extra_capacity : 1;
             for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-                out[voxel] += wk_channel(tile, WK_FUEL + fuel)[voxel];
+                out[voxel] += weight * wk_channel(tile, WK_FUEL + fuel)[voxel];
             }
         }
         for (int voxel = 0; voxel < WK_VOXELS && meaning == WK_GRID_OXYGEN; voxel++) {

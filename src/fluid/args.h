@@ -123,6 +123,7 @@ WK_ARGUMENTS(wk_step,
           float coolest_needed; /* the least heat that needs tiles by itself */
           int32_t plume_low[3], plume_high[3]; /* in tiles, ends included; see sources/plume.c */
           float thin_soot_lost; /* beyond them, in the step */
+          float per_flame_lightness; /* one over that of the hottest gas that the fuels can make */
           float falling_rate;   /* the slowest that real fuels mix, per second */
           int flame_reach;      /* voxels that a flame runs through unlit fuel in the step; -1 if there is none */
           float soot_formed;    /* the share of what can, in the step */

@@ -12,6 +12,7 @@
 #define FAINTEST_KEPT 0.05f /* of the cutoff */
 #define PER_FUEL 10.0f      /* m^3/kg */
 
+#define LEAST_FLAME_LIGHTNESS 0.8f
 #define FLASH_SPEED 2.0 /* m/s, at which a flame crosses a layer of vapour */
 
 /* Unresolved eddies stir the flow at random (Mason and Thomson 1992), unless the voxels are so small that the
@@ -25,6 +26,11 @@ static double turbulent_share(double size)
 {
     const double reynolds = sqrt(WK_GRAVITY * size) * size / (double)(WK_PRANDTL * molecular_diffusivity(1500.0f));
     return wk_clamp((reynolds - LAMINAR_REYNOLDS) / (TURBULENT_REYNOLDS - LAMINAR_REYNOLDS), 0, 1);
+}
+
+static float extra_capacity(const wk_fuel *fuel)
+{
+    return (float)fuel->heat_capacity / WK_HEAT_CAPACITY - 1;
 }
 
 void wk_set_constants(wk_fire *fire, int level)
@@ -53,6 +59,9 @@ void wk_set_constants(wk_fire *fire, int level)
         step->per_soot = (float)(WK_SOOT_EXTINCTION * DEPTH_VOXELS * fire->instance->scene->fire.voxel_size);
         step->per_fuel = PER_FUEL;
         step->per_gas = 0;
+        for (int index = 0; index < settings->fuels.count; index++) {
+            step->fuels[index].extra_capacity = extra_capacity((const wk_fuel *)settings->fuels.items + index);
+        }
         for (int index = 0; index < fire->instance->scene->particles.count; index++) {
             step->has_drops |= wk_system_at(fire->instance->scene, index)->feeds_fire.fuel.count > 0;
         }
@@ -101,6 +110,7 @@ static wk_fuel_law law_of(const wk_fuel *fuel, const wk_moment *moment, double a
         law.oxygen = (float)fuel->oxygen_per_kg;
         law.soot = (float)(1000 * fuel->soot_yield);
         law.sooting = (float)(1000 * fuel->sooting);
+        law.extra_capacity = extra_capacity(fuel);
         law.radiant_share = (float)fuel->radiant_share;
     }
     wk_to_floats(wk_triple(&fuel->tint, moment), law.tint);
@@ -119,6 +129,18 @@ static float most_lightness(const wick_scene *scene)
         excess = fmax(excess, wk_greatest(&wk_system_at(scene, index)->feeds_fire.heat, 0));
     }
     return lightness_of((float)excess, 0, (float)scene->fire.air_temperature);
+}
+
+/* Of fresh air that has burnt all that it can. */
+static float flame_lightness(const wk_step *step)
+{
+    const float oxygen = step->oxygen * WK_OXYGEN_WEIGHT * WK_AIR_KG_KELVIN / step->air_k;
+    float most = step->layout.fuels > 0 ? LEAST_FLAME_LIGHTNESS : 1;
+    for (const wk_fuel_law *law = step->fuels; law < step->fuels + step->layout.fuels; law++) {
+        const float swelling = oxygen / law->oxygen * law->heat * (1 - law->radiant_share) / WK_HEAT_PER_SWELLING;
+        most = fmaxf(most, swelling / (1 + swelling));
+    }
+    return most;
 }
 
 static void set_flame_spread(wk_fire *fire, double time, double dt)
@@ -174,6 +196,7 @@ void wk_set_conditions(wk_fire *fire, double time, double dt)
         step->fuels[index].always_lit = step->layout.is_real && wk_always_lit(fire->instance->scene, index);
     }
     if (step->layout.is_real) {
+        step->per_flame_lightness = 1 / flame_lightness(step);
         set_flame_spread(fire, time, dt);
     }
 }

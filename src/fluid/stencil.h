@@ -199,9 +199,19 @@ WK_INLINE real all_fuel_at(const wk_step *step, const wk_tile *tile, int i)
     return sum;
 }
 
+/* What real fuels' vapour adds to the heat capacity, as kg/m^3 more of air. */
+WK_INLINE real fuel_capacity_at(const wk_step *step, const wk_tile *tile, int i)
+{
+    real sum = splat(0.0f);
+    for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
+        sum += step->fuels[fuel].extra_capacity * load(wk_channel(tile, WK_FUEL + fuel) + i);
+    }
+    return sum;
+}
+
 WK_INLINE real lightness_at(const wk_step *step, const wk_tile *tile, int i)
 {
-    return lightness_of(load(wk_channel(tile, WK_HEAT) + i), all_fuel_at(step, tile, i), step->air_k);
+    return lightness_of(load(wk_channel(tile, WK_HEAT) + i), fuel_capacity_at(step, tile, i), step->air_k);
 }
 
 WK_INLINE void note_solids(const wk_tile *tile, wk_mask solid)

@@ -4,9 +4,10 @@
 /* Voxels that the fastest gas may cross in a step. A real flame burns where it mixes, so its steps must be shorter. */
 #define PAPER_COURANT 8.0
 #define REAL_COURANT 5.0
-#define MOST_STRETCH 1.5 /* of a real flame's steps by `max_substeps`; longer ones would make it taller and brighter \
-                          */
-#define REAL_START 64    /* voxels; a real flame starts as if it had risen through so many */
+#define MOST_STRETCH \
+    1.5               /* of a real flame's steps by `max_substeps`; longer ones would make it taller and brighter \
+                       */
+#define REAL_START 64 /* voxels; a real flame starts as if it had risen through so many */
 
 static double fastest_speed(const wk_fire *fire, const wk_moment *moment)
 {

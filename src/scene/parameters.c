@@ -115,7 +115,7 @@ static const wk_parameter look_rows[] = {
      "The colour of each temperature: Planck's law, or a graph for each channel.", WK_LIGHT, WORDS({"blackbody", 0}),
      .section = &graph_section},
     {KEY(wk_look, brightness), WK_VALUE, "30", NULL, 0, BRIGHT, "The glow of opaque matter at 2000 K. With real fuels the default is higher for a small fire.", WK_LIGHT,
-     .bulk_power = -2.2, REAL(60)},
+     .bulk_power = -2.2, REAL(110)},
     {KEY(wk_look, contrast), WK_VALUE, "7", NULL, 0, 16, "The glow grows as this power of the temperature.", WK_LIGHT, REAL(7)},
     {KEY(wk_look, gas_glow), WK_VALUE, "0.1", "1/m", 0, 1e6, "Lets hot gas shine with no soot in it.", WK_LIGHT,
      PER_LENGTH, REAL(0)},

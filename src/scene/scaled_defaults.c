@@ -8,7 +8,7 @@
 
 /* Across a real fire's characteristic diameter. A flame that is not laminar has fine voxels of half that size. */
 #define FLOW_VOXELS 14
-#define FEWEST_FLOW_VOXELS 8
+#define FEWEST_FLOW_VOXELS 6
 
 #define USUAL_DIAMETER 0.7    /* metres, for which `brightness` has its default */
 #define THICK_EXPOSURE 0.3    /* of that, for a flame that is opaque */

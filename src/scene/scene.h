@@ -42,7 +42,7 @@ typedef struct wk_fuel {
     int like; /* a real fuel's row in real_fuels.c, from 1 */
     double heat_of_combustion, soot_yield, radiant_share;
 
-    double oxygen_per_kg, sooting, pool_flux, pool_extinction; /* as in that row */
+    double oxygen_per_kg, heat_capacity, sooting, pool_flux, pool_extinction; /* as in that row */
 } wk_fuel;
 
 /* real_fuels.c: what a pool of so many square metres burns, in kg/s. */

@@ -103,7 +103,11 @@ def test_a_scene_with_extreme_values_does_not_blow_up(seed):
     done = draw_and_play(Dice(seed), [])
     # A fire that blows up runs out of memory too, so what is too large is made to fit and then judged.
     smaller = []
-    for cause, settings in 2 * [("the fire outgrew", BOXED), ("the box around", BOXED), ("particles", ["particles={a: {count: 1}}"])]:
+    for cause, settings in 2 * [
+        ("the fire outgrew", BOXED),
+        ("the box around", BOXED),
+        ("particles", ["particles={a: {count: 1}}"]),
+    ]:
         if done.returncode in (1, 2) and cause in done.stderr and re.search("memory|limit", done.stderr):
             smaller += settings
             done = play_what_reads(json.loads(Path("a.json").read_text()), smaller)

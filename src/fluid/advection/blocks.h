@@ -31,6 +31,16 @@ WK_INLINE quad row_coordinates(int row, int axis)
     return four;
 }
 
+WK_INLINE quad correction_weights(quad amounts, float per_full)
+{
+    quad room = 1.0f - amounts * per_full;
+    UNROLLED
+    for (int lane = 0; lane < 4; lane++) {
+        room[lane] = room[lane] > 0 ? room[lane] : 0;
+    }
+    return amounts * room;
+}
+
 WK_INLINE float sum_of(quad four)
 {
     return (four[0] + four[1]) + (four[2] + four[3]);
@@ -44,6 +54,7 @@ WK_INLINE struct wk_block_moments measure_block(const wk_step *step, const wk_ti
 {
     const int first = first_voxel_of(job);
     GLOBAL const float *values = wk_channel(tile, WK_SOOT + job / 8) + first;
+    const float per_full = wk_per_full(step, WK_SOOT + job / 8);
     quad sums[5] = {0};
     EACH_ROW_OF_BLOCK (row) {
         const int at = first + row_offset(row);
@@ -59,10 +70,10 @@ WK_INLINE struct wk_block_moments measure_block(const wk_step *step, const wk_ti
             }
         }
         sums[3] += amounts;
-        sums[4] += amounts * (1.0f - amounts);
+        sums[4] += correction_weights(amounts, per_full);
     }
     struct wk_block_moments block = {.amount = sum_of(sums[3])};
-    block.weight = wk_is_share(&step->layout, WK_SOOT + job / 8) ? sum_of(sums[4]) : block.amount;
+    block.weight = sum_of(sums[4]);
     EACH_AXIS (axis) {
         block.centroid[axis] = (holds == HOLDS_PLACES ? 0 : (float)wk_coordinate(first, axis)) +
                                (block.amount > 1e-30f ? sum_of(sums[axis]) / block.amount : 0);

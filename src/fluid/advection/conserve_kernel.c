@@ -43,7 +43,7 @@ WK_INLINE quad correction_at(const wk_step *step, const wk_tile *tile, int scala
 WK_INLINE void correct_block(const wk_step *step, const wk_tile *tile, int job, const wk_block_moments *block)
 {
     const quad correction = correction_at(step, tile, job / 8, block->centroid);
-    const float bounded = wk_is_share(&step->layout, WK_SOOT + job / 8) ? 1 : 0;
+    const float per_full = wk_per_full(step, WK_SOOT + job / 8);
     GLOBAL float *values = wk_channel(tile, WK_SOOT + job / 8) + first_voxel_of(job);
     quad rises[WK_BLOCK_SIDE * WK_BLOCK_SIDE];
     quad sum = {0, 0, 0, 0};
@@ -51,12 +51,12 @@ WK_INLINE void correct_block(const wk_step *step, const wk_tile *tile, int job, 
         const quad own = *(GLOBAL const quad *)(values + row_offset(row));
         rises[row] = correction[1] * row_coordinates(row, 0) + correction[2] * row_coordinates(row, 1) +
                      correction[3] * row_coordinates(row, 2);
-        sum += own * (1.0f - bounded * own) * rises[row];
+        sum += correction_weights(own, per_full) * rises[row];
     }
     const float level = correction[0] - sum_of(sum) / block->weight;
     EACH_ROW_OF_BLOCK (row) {
         GLOBAL quad *own = (GLOBAL quad *)(values + row_offset(row));
-        *own += *own * (1.0f - bounded * *own) * (level + rises[row]);
+        *own += correction_weights(*own, per_full) * (level + rises[row]);
     }
 }
 
@@ -111,9 +111,9 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_gr
         }
         const real all_fuel = all_fuel_at(step, tile, i);
         const real carried_heat = load(wk_channel(tile, WK_HEAT) + i);
-        const real heat = layout->is_real
-                              ? excess_of(minimum(carried_heat, splat(step->most_lightness)), all_fuel, step->air_k)
-                              : carried_heat;
+        const real heat = layout->is_real ? excess_of(minimum(carried_heat, splat(step->most_lightness)),
+                                                      fuel_capacity_at(step, tile, i), step->air_k)
+                                          : carried_heat;
         const real gas =
             at_most(maximum(load(wk_channel(tile, WK_GAS) + i), layout->is_real ? carried_heat : all_fuel), 1.0f);
         const real matter = maximum(maximum(gas * step->per_gas, load(wk_channel(tile, WK_SOOT) + i) * step->per_soot),

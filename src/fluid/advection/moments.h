@@ -11,10 +11,13 @@
 
 #define WK_BLOCK_SIDE 4
 
-/* A share cannot pass 1, so it takes less of a correction the nearer it is. */
-static inline bool wk_is_share(const wk_layout *layout, int channel)
+/* One over the most that a channel can hold, or 0. A voxel takes less of a correction the nearer it is to that. */
+static inline float wk_per_full(const wk_step *step, int channel)
 {
-    return channel == WK_GAS || (layout->is_real ? channel == WK_HEAT : channel >= WK_FUEL);
+    if (step->layout.is_real && channel == WK_HEAT) {
+        return step->per_flame_lightness;
+    }
+    return channel == WK_GAS || (!step->layout.is_real && channel >= WK_FUEL) ? 1 : 0;
 }
 
 /* `job` counts the blocks of one channel after another, from WK_SOOT on. */

@@ -152,7 +152,7 @@ WK_INLINE mixture mixture_at(const wk_step *step, const wk_tile *tile, int i, re
         air -= amount;
     }
     const real lightness = load(wk_channel(tile, WK_HEAT) + i) / gas.volume;
-    gas.kelvin = step->air_k + excess_of(lightness, (mass - air) / gas.volume, step->air_k);
+    gas.kelvin = step->air_k + excess_of(lightness, fuel_capacity_at(step, tile, i) / gas.volume, step->air_k);
     gas.oxygen = fresh * minimum(air_density * at_least(gas.volume - load(wk_channel(tile, WK_GAS) + i), 0.0f), mass);
     const integer piloted = load(wk_channel(tile, WK_FLAME) + i) == WK_PILOT;
     const integer feeds_flame =
@@ -203,7 +203,7 @@ static void burn_vector(const wk_step *step, const wk_tile *tile, int i)
     const real smoking = eased(clamped((lightness - LEAST_SMOKING) * (1 / (FULL_SMOKING - LEAST_SMOKING)), 0.0f, 1.0f));
     const real soot = at_least(load(wk_channel(tile, WK_SOOT) + i) + smoke * smoking + left - young, 0.0f);
     store(wk_channel(tile, WK_HEAT) + i,
-          cooled_excess(excess_of(lightness, all_fuel_at(step, tile, i) * thinning, step->air_k), step->range_k,
+          cooled_excess(excess_of(lightness, fuel_capacity_at(step, tile, i) * thinning, step->air_k), step->range_k,
                         step->cooling, dt) *
               step->gas_kept);
     store(wk_channel(tile, WK_GAS) + i,

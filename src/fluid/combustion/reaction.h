@@ -10,9 +10,10 @@ typedef SHARED struct wk_fuel_law {
     float ignition_excess;
     float soot; /* made per unit burnt */
     float tint[3];
-    float burn_rate;     /* the paper's, per second */
-    float radiant_share; /* a real fuel's */
-    float sooting;       /* the most young soot in its flame, in g for each kg of it */
+    float burn_rate;      /* the paper's, per second */
+    float radiant_share;  /* a real fuel's */
+    float sooting;        /* the most young soot in its flame, in g for each kg of it */
+    float extra_capacity; /* its vapour's heat capacity over air's, less 1 */
     bool always_lit;
 } wk_fuel_law;
 

@@ -11,18 +11,18 @@
 #define WK_SOOT_FORMING 6.0    /* per second */
 #define WK_HOTTEST_GAS 2100.0  /* kelvin above the air, unless a source is hotter */
 
-/* In the next two, `fuel` is in kg/m^3. */
+/* In the next two, `fuel` is the heat capacity that vapour adds, as kg/m^3 more of air. */
 WK_INLINE real lightness_of(real excess, real fuel, float air_k)
 {
     const real of_gas = excess * (1.0f + WK_CAPACITY_RISE / 2 / WK_HEAT_CAPACITY * excess);
-    const real of_fuel = excess * fuel * ((WK_FUEL_CAPACITY / WK_HEAT_CAPACITY - 1) / WK_AIR_KG_KELVIN * air_k);
+    const real of_fuel = excess * fuel * (air_k / WK_AIR_KG_KELVIN);
     return (of_gas + of_fuel) / (of_gas + air_k);
 }
 
 WK_INLINE real excess_of(real lightness, real fuel, float air_k)
 {
     const real density = at_least(1.0f - lightness, 1e-3f);
-    const real linear = density + fuel * ((WK_FUEL_CAPACITY / WK_HEAT_CAPACITY - 1) / WK_AIR_KG_KELVIN * air_k);
+    const real linear = density + fuel * (air_k / WK_AIR_KG_KELVIN);
     const real heat = 2.0f * air_k * lightness;
     return heat / (linear +
                    square_root(at_least(linear * linear + WK_CAPACITY_RISE / WK_HEAT_CAPACITY * density * heat, 0.0f)));

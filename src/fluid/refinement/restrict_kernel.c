@@ -88,7 +88,7 @@ WK_KERNEL_WITH(restrict_gas, wk_step, step, row_sums)
     group_barrier();
     EACH_VECTOR (i) {
         GLOBAL float *heat = wk_channel(tile, WK_HEAT) + i;
-        store(heat, excess_of(load(heat), all_fuel_at(step, tile, i), step->air_k));
+        store(heat, excess_of(load(heat), fuel_capacity_at(step, tile, i), step->air_k));
     }
     const double flame = tile_dot(work_group, wk_channel(tile, WK_FLAME), wk_channel(tile, WK_CELL));
     if (IS_FIRST_IN_GROUP) {

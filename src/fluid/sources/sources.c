@@ -7,8 +7,8 @@
 #define THINNEST_SOURCE 1.0 /* voxels of half thickness, which cover the nearest voxel in full */
 #define THINNEST_BURNER 0.5 /* the same for real fuels, whose amounts do not depend on it */
 #define MOST_CROSSED 0.25   /* of a source by the wind, in a step */
-#define STAND_OFF 0.05 /* of a pool's width, at a Q* of 1 */
-#define RESOLVED_POOL 26 /* of the flow's voxels across */
+#define STAND_OFF 0.05      /* of a pool's width, at a Q* of 1 */
+#define RESOLVED_POOL 26    /* of the flow's voxels across */
 #define PATH_SAMPLES 8
 #define MOST_EVEN_POSES 4096
 

@@ -127,7 +127,8 @@ static bool make_median(const wk_fire_statistics *own, int axis, const int *fram
     return median->maxima != NULL;
 }
 
-/* In cycles a sample: the peak of the periodogram, with the trend taken out and a Hann window. */
+/* In cycles a sample: the peak of the premultiplied periodogram, which slow wandering does not swamp, with the trend
+ * taken out and a Hann window. */
 static double dominant_frequency(double *samples, int count)
 {
     const double middle = (count - 1) / 2.0;
@@ -140,7 +141,8 @@ static double dominant_frequency(double *samples, int count)
     for (int index = 0; index < count; index++) {
         samples[index] = (samples[index] - mean - slope * (index - middle)) * pow(sin(M_PI * (index + 0.5) / count), 2);
     }
-    double strongest = LEAST_FLICKER * mean * count / 4;
+    const double faintest = LEAST_FLICKER * mean * count / 4;
+    double strongest = 0;
     double found = NAN;
     for (int step = 2 * STEPS_PER_BIN; step <= count * STEPS_PER_BIN / 2; step++) {
         const double frequency = (double)step / (count * STEPS_PER_BIN);
@@ -152,8 +154,8 @@ static double dominant_frequency(double *samples, int count)
             last[0] = next;
         }
         const double strength = sqrt(fmax(last[0] * last[0] + last[1] * last[1] - turn * last[0] * last[1], 0));
-        if (strength > strongest) {
-            strongest = strength;
+        if (strength > faintest && strength * strength * frequency > strongest) {
+            strongest = strength * strength * frequency;
             found = step > 2 * STEPS_PER_BIN ? frequency : (double)NAN; /* a peak at the edge is only a slow change */
         }
     }
@@ -211,7 +213,7 @@ static bool summarize_burning(const wk_fire_statistics *own, const wk_measuremen
     }
     of[HEAT_RELEASE].facts.value = released > 0 ? released / count : (double)NAN;
     const double foot =
-        of[BASE].facts.value + fmin(of[HEIGHT].facts.value - of[BASE].facts.value, of[WIDTH].facts.value) / 2;
+        of[BASE].facts.value + fmin(of[HEIGHT].facts.value - of[BASE].facts.value, of[WIDTH].facts.value) / 3;
     of[PUFFING].facts.value = puffing_of(own, of[BURN_RATE].series, frames, count, foot, scratch) / to->sample_seconds;
     of[BURN_RATE].facts.value = of[FUEL_BURNT].facts.value / of[BURN_TIME].facts.value;
     return made;
