@@ -1,4 +1,4 @@
-"""Lays the package out in BUILD/python as its wheel does, around the command and the libraries that were built there."""
+"""Lays the package out in BUILD/python as its wheel does, around the command and libraries built there."""
 
 import runpy
 import shutil

@@ -110,7 +110,7 @@ def light_at(
 
 
 def fireball(mass: float, **fire: Any) -> tuple[float, float]:
-    """Its greatest width, and the time in which it releases 95% of its heat. The fuel bursts from a tank on the ground."""
+    """Its greatest width, and the time for 95% of its heat. The fuel bursts from a tank on the ground."""
     size = mass ** (1 / 3)
     tank = {"shape": {"type": "sphere", "radius": 0.215 * size}, "position": [0, 0, 0.215 * size], "fuel": "petrol"}
     source = tank | {"mass": mass, "start": 0, "stop": 0.043 * size}

@@ -37,9 +37,9 @@ def save(name: str) -> None:
 def fires() -> str:
     _, axes = plots.subplots(2, len(measured.FIRES), figsize=(13, 7))
     rows = []
-    for fire, column in zip(measured.FIRES, axes.T):
+    for fire, column in zip(measured.FIRES, axes.T, strict=True):
         found = experiments.centerline(fire)
-        for index, (plot, points, unit) in enumerate(zip(column, (fire.kelvin, fire.speed), ("K", "m/s"))):
+        for index, (plot, points, unit) in enumerate(zip(column, (fire.kelvin, fire.speed), ("K", "m/s"), strict=True)):
             shown = found.rows[found.rows[:, 0] < 0.011 * max(fire.kelvin | fire.speed)]
             law = np.linspace(0.2 * fire.power**0.4, shown[-1, 0])
             mccaffrey = [measured.mccaffrey_plume(fire.power, z)[index] + (1 - index) * measured.AIR for z in law]
@@ -68,11 +68,11 @@ def fires() -> str:
     )
     return f"""## Measured fires
 
-These are NIST's pool fires in the MaCFP database (Hamins, Falkenstein-Smith, Sung and others; MIT licence), which are good to
-about 5% in temperature and 13% in speed. An error is the mean, over a fire's heights, of the relative error in the rise above
-293 K or in the speed. FDS's are over four such fires, from its results for MaCFP in 2021. Each run is 50 puffs long, and
-another seed moves its errors by a few points. The strength of the random stir was chosen on these three fires, and the
-flame's stand-off on them and on the pools below.
+These are NIST's pool fires in the MaCFP database (Hamins, Falkenstein-Smith, Sung and others; MIT licence), which are
+good to about 5% in temperature and 13% in speed. An error is the mean, over a fire's heights, of the relative error
+in the rise above 293 K or in the speed. FDS's are over four such fires, from its results for MaCFP in 2021. Each run
+is 50 puffs long, and another seed moves its errors by a few points. The strength of the random stir was chosen on
+these three fires, and the flame's stand-off on them and on the pools below.
 
 {table(["Fire", "Temperature", "Speed", "kW", "Flame, m", "Puffs a second"], rows)}
 
@@ -86,12 +86,12 @@ def pools() -> str:
     sizes = [diameter for _, diameter, _ in POOLS]
     heights = [
         (each["fire.flame_height"], measured.heskestad_height(each["fire.heat_release"], size))
-        for each, size in zip(found, sizes)
+        for each, size in zip(found, sizes, strict=True)
     ]
-    puffs = [(each["fire.puffing"], measured.cetegen_puffing(size)) for each, size in zip(found, sizes)]
+    puffs = [(each["fire.puffing"], measured.cetegen_puffing(size)) for each, size in zip(found, sizes, strict=True)]
     _, axes = plots.subplots(1, 2, figsize=(13, 4))
     for plot, pairs, name, law in zip(
-        axes, (heights, puffs), ("Flame, m", "Puffs a second"), ("Heskestad", "Cetegen and Ahmed")
+        axes, (heights, puffs), ("Flame, m", "Puffs a second"), ("Heskestad", "Cetegen and Ahmed"), strict=True
     ):
         plot.loglog(sizes, [ours for ours, _ in pairs], "o", label="Wick")
         plot.loglog(sizes, [theirs for _, theirs in pairs], "k+", markersize=14, label=law)
@@ -100,7 +100,7 @@ def pools() -> str:
     save("validation-pools.png")
     rows = [
         [f"{fuel}, {size:g} m", f"{each['fire.heat_release']:,.0f}", beside(*height), beside(*puff)]
-        for (fuel, size, _), each, height, puff in zip(POOLS, found, heights, puffs)
+        for (fuel, size, _), each, height, puff in zip(POOLS, found, heights, puffs, strict=True)
     ]
     candle = beside(1000 * experiments.candle()["fire.flame_height"], 1000 * measured.CANDLE_HEIGHT)
     return f"""## Other sizes
@@ -120,8 +120,9 @@ def fireballs() -> str:
     rows = [[f"{mass:,}", *map(beside, experiments.fireball(mass), measured.roberts_fireball(mass))] for mass in masses]
     return f"""## Fireballs
 
-Petrol bursts from a tank on the ground, beside Roberts's `5.8 M^(1/3)` m and `0.45 M^(1/3)` s. The time is that in which 95% of
-the heat is released. The [spray](model.md#sources) takes its reach and its time from those laws, so this is a check and no prediction.
+Petrol bursts from a tank on the ground, beside Roberts's `5.8 M^(1/3)` m and `0.45 M^(1/3)` s. The time is that in
+which 95% of the heat is released. The [spray](model.md#sources) takes its reach and its time from those laws, so this
+is a check and no prediction.
 
 {table(["kg", "Greatest width, m", "Time, s"], rows)}"""
 
@@ -129,7 +130,9 @@ the heat is released. The [spray](model.md#sources) takes its reach and its time
 def convergence() -> str:
     sizes = (0.032, 0.016, 0.008)
     found = [experiments.height_and_light(experiments.lamp("real", size, 16), 3) for size in sizes]
-    rows = [[f"{100 * size:g}", f"{height:.2f}", f"{light:.3f}"] for size, (height, light) in zip(sizes, found)]
+    rows = [
+        [f"{100 * size:g}", f"{height:.2f}", f"{light:.3f}"] for size, (height, light) in zip(sizes, found, strict=True)
+    ]
     clocks = {"1 fps": (1, 1), "240 fps": (240, 1), "`time_scale` 0.1": (24, 0.1)}
     lights = []
     for model in ("real", "paper"):
@@ -139,7 +142,8 @@ def convergence() -> str:
         )
     return f"""## Voxels and frames
 
-A pool of 60 cm and 150 kW of propane, over 16 puffs; its default voxel is 1.6 cm. The light is the mean of pictures from the side.
+A pool of 60 cm and 150 kW of propane, over 16 puffs; its default voxel is 1.6 cm. The light is the mean of pictures
+from the side.
 
 {table(["Voxel, cm", "Flame, m", "Light"], rows)}
 
@@ -165,7 +169,8 @@ SECTIONS: dict[str, Callable[[], str]] = {
 }
 HEADING = """# Validation
 
-`./dev validate` writes this page. One set of constants serves all the fires, and [the model](model.md) says what they are."""
+`./dev validate` writes this page. One set of constants serves all the fires, and [the model](model.md) says what they
+are."""
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):

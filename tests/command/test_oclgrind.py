@@ -23,7 +23,9 @@ def test_oclgrind_finds_no_race_and_no_stray_access():
     Path("sparks.yaml").write_text(SPARKS + "\nrender: {size: [8, 8]}")
     subprocess.run([WICK, "run", TINY, "--frames", "1", "--cache", "cache", "--stats", "stats.json"], check=True)
     passes = set()
-    for scene in ([TINY, "--cache", "cache"], ["sparks.yaml"]):
+    bare = [TINY, "--set", "particles=", "--set", "render={size: [2, 2], lighting: none}", "--set"]
+    others = [[*bare, "fire.combustion=paper"], [*bare, "fire.velocity_voxel_scale=2"], ["sparks.yaml"]]
+    for scene in ([TINY, "--cache", "cache"], *others):
         command = [WICK, "run", *scene, "--device", "gpu", "--frames", "2", "-o", "a.exr", "--stats", "stats.json"]
         done = subprocess.run(command, env={**os.environ, **env}, capture_output=True, text=True)
         assert done.returncode == 0 and "Oclgrind" not in done.stderr, done.stderr
@@ -37,4 +39,4 @@ def test_oclgrind_finds_no_race_and_no_stray_access():
             if "static array" in text and name in ("composite_bins", "set_up_primitives")
         ]
         assert lines == harmless
-    assert len(passes) > 90
+    assert len(passes) > 90 and {"burn_gas", "burn_mixed", "match_flow"} <= passes

@@ -198,6 +198,49 @@ TEST(the_smoke_nears_the_fuels_yield)
     end_show(&playing);
 }
 
+TEST(a_plume_with_no_bounds_stops_growing)
+{
+    show playing = START(POOL);
+    advance(&playing, 72);
+    const double voxels = (double)wick_effect_stats(playing.effect)->voxels;
+    advance(&playing, 120);
+    assert_between((double)wick_effect_stats(playing.effect)->voxels / voxels, 0.4, 1.3);
+    end_show(&playing);
+}
+
+TEST(no_resolution_is_hotter_than_the_fuel_can_make_it)
+{
+    EACH_SCALE(scale)
+    {
+        show playing =
+            START(POOL, SCALE(scale), "fire.voxel_size=0.02", "export={grids: [temperature], temperature_unit: 1}");
+        advance(&playing, 18);
+        const wick_volume *volume = volume_of(&playing);
+        const float *kelvin = values_of(volume, "temperature");
+        double peak = 0;
+        EACH_VOXEL (voxel, volume) {
+            peak = fmax(peak, (double)kelvin[voxel]);
+        }
+        assert_between(peak, 1500, 1950);
+        end_show(&playing);
+    }
+}
+
+TEST(a_polygon_burns_as_a_rectangle_of_its_area)
+{
+    const char *const shapes[] = {"{type: rectangle, size: [0.4, 0.2]}",
+                                  "{type: polygon, points: [[0, 0], [0, 0.4], [0.4, 0]]}"};
+    double given[2];
+    for (int index = 0; index < 2; index++) {
+        show playing = START(POOL, "fire.sources.pool.power=", text("fire.sources.pool.shape=%s", shapes[index]),
+                             "export.grids=[fuel]");
+        given[index] = released_in(&playing, 6);
+        given[index] += 46300 * total_of(&playing, "fuel");
+        end_show(&playing);
+    }
+    assert_near(given[1] / given[0], 1, 0.02);
+}
+
 TEST(frames_within_a_step_leave_the_fire_as_it_would_be_without_them)
 {
     for (int real = 0; real < 2; real++) {
@@ -229,6 +272,9 @@ int main(void)
         RUN(a_larger_source_far_away_changes_nothing),
         RUN(a_match_beside_a_bonfire_is_still_a_match),
         RUN(the_smoke_nears_the_fuels_yield),
+        RUN(a_plume_with_no_bounds_stops_growing),
+        RUN(no_resolution_is_hotter_than_the_fuel_can_make_it),
+        RUN(a_polygon_burns_as_a_rectangle_of_its_area),
         RUN(frames_within_a_step_leave_the_fire_as_it_would_be_without_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

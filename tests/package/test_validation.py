@@ -29,3 +29,9 @@ def test_a_fireball_follows_roberts():
 @pytest.mark.parametrize("surroundings", experiments.SURROUNDINGS)
 def test_soot_is_conserved(surroundings, model):
     assert experiments.soot_kept(surroundings, experiments.MODELS[model]) == approx(1, abs=0.02)
+
+
+def test_a_default_pool_has_the_laws_height_and_puffing():
+    found = experiments.default_pool("heptane", 3, top=19, puffs=10)
+    assert found["fire.flame_height"] == approx(measured.heskestad_height(found["fire.heat_release"], 3), rel=0.2)
+    assert found["fire.puffing"] == approx(measured.cetegen_puffing(3), rel=0.15)
