@@ -1,6 +1,6 @@
 """Wick's side of each comparison. A scene gives only what the laboratory did: the fuel, its power and the burner.
 
-`coarser` multiplies the voxels' size, and `puffs` is how long a run is averaged over.
+`coarser` multiplies the voxels' size, with the flow on the same ones, and `puffs` is how long a run is averaged over.
 """
 
 from dataclasses import dataclass
@@ -31,7 +31,8 @@ def pool(fuel: str, diameter: float, power: float | None, top: float, puffs: flo
 
 def laboratory(fire: measured.Fire, coarser: float, puffs: float) -> Keys:
     top = 0.012 * max(fire.kelvin | fire.speed) + 0.1
-    return pool(fire.fuel, fire.diameter, fire.power, top, puffs, voxel_size=coarser * fire.voxel_size)
+    voxels = {"voxel_size": coarser * fire.voxel_size, "velocity_voxel_scale": "auto" if coarser == 1 else 1}
+    return pool(fire.fuel, fire.diameter, fire.power, top, puffs, **voxels)
 
 
 @dataclass(frozen=True)

@@ -154,8 +154,10 @@ static double dominant_frequency(double *samples, int count)
             last[0] = next;
         }
         const double strength = sqrt(fmax(last[0] * last[0] + last[1] * last[1] - turn * last[0] * last[1], 0));
-        if (strength > faintest && strength * strength * frequency > strongest) {
-            strongest = strength * strength * frequency;
+        /* As the frequency, but falling again toward Nyquist's, where the beat of frames against steps lies. */
+        const double weighted = strength * strength * sin(2 * M_PI * frequency);
+        if (strength > faintest && weighted > strongest) {
+            strongest = weighted;
             found = step > 2 * STEPS_PER_BIN ? frequency : (double)NAN; /* a peak at the edge is only a slow change */
         }
     }
