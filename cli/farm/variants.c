@@ -98,7 +98,7 @@ static int plan_variant(const farm *all, int index)
         const char *varied = all->given->varied[key];
         const char *value = "";
         const int count = find_value(varied, -1, &value);
-        period /= count;
+        period = period > count ? period / count : 1;
         find_value(varied, index / period % count, &value);
         add_string(&own->settings, "%.*s=%.*s", (int)strcspn(varied, "="), varied, (int)value_length(value), value);
     }
