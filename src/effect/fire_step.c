@@ -76,8 +76,9 @@ wick_status wk_step_fire(wick_effect *effect, wick_error *error)
     wk_fire *fire = effect->fire;
     wk_checkpoint *checkpoint = &fire->checkpoint;
     const wk_fire *flow = wk_flow_of(fire);
-    /* A particle system may warm up for longer than the fire. */
-    const double from = fmax(particles->time_step.from, -effect->instance.scene->warm_up);
+    /* A particle system may warm up for longer than the fire. C libraries differ on fmax(0, -0), and this time is
+     * saved. */
+    const double from = fmax(particles->time_step.from, 0 - effect->instance.scene->warm_up);
     const double to = particles->time_step.to;
     if (to - from <= 1e-9) {
         return WICK_OK;
