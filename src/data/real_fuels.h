@@ -12,6 +12,20 @@
 
 #define WK_LARGEST_LAMINAR 0.06 /* metres of a fire's characteristic diameter */
 
+#define WK_SHEET_WIDTH 0.001 /* metres, of a flame's layer of soot */
+
+/* That layer holds the soot of so many metres of the gas around it, in a fire of that characteristic diameter. */
+static inline double wk_sheet_reach(double diameter)
+{
+    return 0.006 + 0.03 * diameter;
+}
+
+/* The share of the soot's glow that is left in the voxels. A large fire has more folds than they can hold. */
+static inline double wk_volume_share(double diameter)
+{
+    return 0.1 + 0.9 * diameter * diameter / (diameter * diameter + 4);
+}
+
 /* The heat that swells any gas by a cubic metre, in kJ. */
 #define WK_HEAT_PER_SWELLING (WK_AIR_KG_KELVIN * WK_HEAT_CAPACITY)
 

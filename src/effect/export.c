@@ -1,6 +1,8 @@
 #include "effect/effect.h"
 
 #include "fluid/combustion/real_gas.h"
+#include "light/sheet/args.h"
+#include "light/sheet/sheet.h"
 
 #include <string.h>
 
@@ -25,6 +27,13 @@ void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile,
             const float density = step->layout.is_real ? 1 - lightness_of(heat, out[voxel], step->air_k) : 1;
             out[voxel] =
                 heat + gas + wk_channel(tile, WK_SOOT)[voxel] > 0 ? step->oxygen * fminf((1 - gas) / density, 1) : 0;
+        }
+        return;
+    }
+    if (meaning == WK_GRID_FLAME_COLOR && wk_has_real_flames(fire->instance->scene)) {
+        for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+            out[voxel] = wk_channel(tile, WK_SHEET_LIGHT + axis)[voxel] * wk_channel(tile, WK_SHEET_AREA)[voxel] /
+                         step->voxel_size;
         }
         return;
     }
@@ -130,13 +139,22 @@ static bool lay_out_grids(wk_exporter *exporter, wk_budget *budget, size_t block
     return true;
 }
 
-/* `per_soot` is the exported density for the gas's soot of 1. */
+static bool exports_tint(const wick_scene *scene)
+{
+    bool found = false;
+    for (int index = 0; index < scene->export.grids.count; index++) {
+        found |= ((const wk_choice *)scene->export.grids.items)[index].meaning == WK_GRID_FLAME_COLOR;
+    }
+    return found;
+}
+
+/* Without the sheet's light, the voxels get all the glow. `per_soot` is the exported density for the gas's soot of 1. */
 static wick_look look_of(const wk_gas *gas, bool floor, double per_soot, const wk_moment *moment)
 {
     const wk_look *settings = &gas->look;
     wick_look look = {.known = true,
                       .floor = floor,
-                      .brightness = wk_number(&settings->brightness, moment),
+                      .brightness = exports_tint(gas->voxels->instance->scene) ? wk_gas_brightness(gas, moment) : wk_number(&settings->brightness, moment),
                       .contrast = wk_number(&settings->contrast, moment),
                       .gas_glow = wk_number(&settings->gas_glow, moment),
                       .edge = wk_number(&settings->edge, moment) * per_soot,
@@ -189,6 +207,9 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
     const double per_soot = wk_number(&gas.look.smoke_density, &moment);
     exporter->scene = scene;
     exporter->fire = fire;
+    if (exports_tint(scene)) {
+        wk_shape_sheet(&gas, time, true);
+    }
     exporter->grid = &fire->grid;
     exporter->metadata = (wick_volume_metadata){.size = sizeof exporter->metadata, .smoke_density = 1};
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), exporter->wind);

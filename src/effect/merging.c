@@ -133,7 +133,7 @@ static void describe(gas_input *input, const merging *args, const wk_moment *mom
     for (int step = 0; step <= GLOW_STEPS && args->adds_glow; step++) {
         const double kelvin = HOTTEST * step * step / (GLOW_STEPS * GLOW_STEPS);
         const double strength =
-            wk_glow_strength(wk_number(&look->brightness, moment), wk_number(&look->contrast, moment), kelvin);
+            wk_glow_strength(wk_gas_brightness(input->gas, moment), wk_number(&look->contrast, moment), kelvin);
         wk_to_floats(wk_times(wk_color_of(look, kelvin), fmin(strength, 1e12)), input->glow[step]);
     }
 }

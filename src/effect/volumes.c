@@ -2,6 +2,7 @@
 
 #include "geometry/affine.h"
 #include "geometry/projection.h"
+#include "light/sheet/sheet.h"
 
 #include <string.h>
 
@@ -352,7 +353,8 @@ wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error
     if (effect->instance.scene->has_fire) {
         wk_fire *fire = effect->fire;
         WK_TRY(exporting ? wk_need_whole_fire(effect->fire, &fire, error) : WICK_OK);
-        gases->gases[gases->count++] = wk_gas_of_fire(fire);
+        gases->gases[0] = wk_gas_of_fire(fire);
+        wk_shape_sheet(&gases->gases[gases->count++], effect->time, exporting);
     }
     for (int index = 0; index < list->count; index++) {
         const wk_volume_settings *volume = &volumes[volumes[index].by_name];
@@ -361,7 +363,8 @@ wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error
         *gas = (wk_gas){.voxels = (wk_fire *)gases->volumes.data + index,
                         .body = &volume->body,
                         .look = volume->look,
-                        .air_k = volume->air_temperature};
+                        .air_k = volume->air_temperature,
+                        .volume_share = 1};
         WK_TRY(clear_voxels(gas->voxels, effect) ? load_volume(effect, volume, exporting, gas, error)
                                                  : wk_gas_too_large(gas, error));
         if (!exporting && !(finish(gas->voxels) && wk_send_fire(gas->voxels))) {

@@ -7,6 +7,7 @@
 #include "geometry/projection.h"
 #include "grid/channels.h"
 #include "light/photons/maps.h"
+#include "light/sheet/args.h"
 
 /* A brick holds a tile's voxels and those around them, so that any point reads all that it needs from one brick. It
  * serves the points from the centre of the voxel before the tile, its node 0, to that of the tile's last, node 8.
@@ -33,13 +34,14 @@ enum {
     WK_KELVIN,
     WK_EXTINCTION,
     WK_INCOMING,
-    WK_TINT = WK_INCOMING + 3,
-    WK_SWEEP = WK_TINT + 3,
+    WK_TINT = WK_INCOMING + 3, /* or with a sheet, its light */
+    WK_BRICK_RICHNESS = WK_TINT + 3,
+    WK_SWEEP,
     WK_BRICK_CHANNELS = WK_SWEEP + 3
 };
 
 /* What the spline may read from within a cell. */
-enum { WK_NEAR_SMOKE = 1, WK_NEAR_GLOW = 2 };
+enum { WK_NEAR_SMOKE = 1, WK_NEAR_GLOW = 2, WK_NEAR_SHEET = 4, WK_NEAR_LEAN = 8 };
 
 #define WK_THICK_DEPTH 6.0f
 
@@ -47,6 +49,7 @@ typedef GLOBAL struct wk_brick {
     int32_t slot;  /* of its tile */
     int32_t entry; /* in the medium's pages */
     bool smoky, glows;
+    bool tinted; /* else those nodes hold nothing */
 } wk_brick;
 
 #define WK_SWEEP_SIDE 4 /* voxels; so many across move as one */
@@ -74,6 +77,8 @@ WK_ARGUMENTS(wk_medium,
     BUFFER(GLOBAL float (*)[WK_GLOW_ENTRIES + 1], glow), /* for each channel */
     EMBEDDED(wk_sweep_grid, sweep),
     PLAIN(int tint; /* the grid's channel, or 0 */
+          bool has_sheet;
+          float sheet_width; /* voxels */
           bool floor;
           bool thick; /* whether some row of a brick has a quarter of WK_THICK_DEPTH */
           float air_k, extinction_per_soot;

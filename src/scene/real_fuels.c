@@ -21,7 +21,6 @@ typedef struct real_fuel {
     double pool_flux;       /* kg/m^2/s, of a large pool */
     double pool_extinction; /* 1/m, in Babrauskas's (1983) law for smaller ones; 0 if the size does not matter */
     double heat_capacity;   /* kJ/kg/K, of its vapour near 900 K */
-    double blue;            /* the reaction's own light, where soot does not outshine it */
 } real_fuel;
 
 /* clang-format off */
@@ -30,14 +29,14 @@ const wk_word wk_real_fuel_words[] = {
     {"wax", 8}, {NULL, 0}};
 
 static const real_fuel real_fuels[] = {
-    {50.0, 3.99, 0.21, 0,     0.01, 810, 0.078, 1.1, 4.4, 0.1},
-    {46.3, 3.63, 0.28, 0.01,  0.05, 740, 0.099, 1.4, 3.8, 0},
-    {19.9, 1.50, 0.22, 0,     0,    710, 0.016, 0,   2.6, 0.3},
-    {44.6, 3.51, 0.31, 0.02,  0.08, 490, 0.080, 1.1, 3.6, 0},
-    {43.7, 3.4,  0.3,  0.06,  0.15, 550, 0.055, 2.1, 3.5, 0},
-    {43.0, 3.4,  0.3,  0.1,   0.2,  500, 0.039, 3.5, 3.5, 0},
-    {15.0, 1.2,  0.3,  0.015, 0.03, 700, 0.011, 0,   2.0, 0},
-    {43.8, 3.45, 0.17, 0,     0.15, 520, 0.022, 0,   3.5, 0},
+    {50.0, 3.99, 0.21, 0,     0.01, 810, 0.078, 1.1, 4.4},
+    {46.3, 3.63, 0.28, 0.01,  0.05, 740, 0.099, 1.4, 3.8},
+    {19.9, 1.50, 0.22, 0,     0,    710, 0.016, 0,   2.6},
+    {44.6, 3.51, 0.31, 0.02,  0.08, 490, 0.080, 1.1, 3.6},
+    {43.7, 3.4,  0.3,  0.06,  0.15, 550, 0.055, 2.1, 3.5},
+    {43.0, 3.4,  0.3,  0.1,   0.2,  500, 0.039, 3.5, 3.5},
+    {15.0, 1.2,  0.3,  0.015, 0.03, 700, 0.011, 0,   2.0},
+    {43.8, 3.45, 0.17, 0,     0.15, 520, 0.022, 0,   3.5},
 };
 /* clang-format on */
 _Static_assert(WK_COUNT(real_fuels) + 1 == WK_COUNT(wk_real_fuel_words), "each has a name");
@@ -73,9 +72,6 @@ static void complete(wk_fuel *fuel)
     fuel->pool_extinction = like->pool_extinction;
     if (!wk_given(item, "ignition")) {
         wk_make_constant(&fuel->ignition, &like->ignition, 1);
-    }
-    if (!wk_given(item, "tint")) {
-        wk_make_constant(&fuel->tint, (double[3]){0.12 * like->blue, 0.25 * like->blue, like->blue}, 3);
     }
 }
 

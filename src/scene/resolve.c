@@ -89,7 +89,7 @@ static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
     wk_choice *grids = scene->export.grids.items;
     const wk_node *list = wk_child(scene->export.item.node, "grids");
     if (list == NULL) {
-        if (scene->tinted) {
+        if (scene->tinted || wk_has_real_flames(scene)) {
             grids[scene->export.grids.count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
         }
         return WICK_OK;

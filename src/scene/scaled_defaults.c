@@ -10,10 +10,6 @@
 #define FLOW_VOXELS 14
 #define FEWEST_FLOW_VOXELS 6
 
-#define USUAL_DIAMETER 0.7    /* metres, for which `brightness` has its default */
-#define THICK_EXPOSURE 0.3    /* of that, for a flame that is opaque */
-#define SMALLEST_EXPOSED 0.02 /* metres */
-
 /* A fire that only particles feed spreads far and thin, so its defaults are those of a source much wider than they. */
 #define SMALLEST_FED_FIRE 1.8 /* metres */
 #define FED_FIRE_PER_WIDTH 12
@@ -104,33 +100,10 @@ static void size_real_voxels(wick_scene *scene)
     if (fire->sources.count > 0 && !wk_given(&fire->item, "voxel_size")) {
         fire->voxel_size = fmax(finest, coarsest / 1.5);
     }
+    scene->flame_diameter = largest > 0 ? largest : scene->source_size / 2;
     if (fire->velocity_voxel_scale == 0) {
         const bool spares = largest > fmax(WK_LARGEST_LAMINAR, 2 * FEWEST_FLOW_VOXELS * fire->voxel_size);
         fire->velocity_voxel_scale = fire->fuels.count > 0 && spares ? 2 : 1;
-    }
-}
-
-/* A small flame is see-through, and so dim. As a photographer would, expose for the fire that the camera looks at. */
-static void expose_real_flames(wick_scene *scene)
-{
-    const wk_moment start = wk_scene_moment(scene, 0);
-    const bool is_aimed = wk_given(&scene->camera.item, "look_at");
-    double diameter = USUAL_DIAMETER;
-    double most = 0;
-    for (int index = 0; index < scene->fire.sources.count; index++) {
-        const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
-        const wk_moment moment = wk_body_moment(&source->body, 0);
-        const double away =
-            wk_length(wk_minus(wk_triple(&source->body.position, &moment), wk_triple(&scene->camera.look_at, &start)));
-        const double seen = source->fire_diameter / (is_aimed ? source->fire_diameter + away : 1);
-        if (source->fuel.count + source->solid_fuel.count > 0 && seen > most) {
-            most = seen;
-            diameter = source->fire_diameter;
-        }
-    }
-    if (!wk_given(&scene->fire.look.item, "brightness")) {
-        scene->fire.look.brightness.mean[0] *=
-            THICK_EXPOSURE + (1 - THICK_EXPOSURE) * USUAL_DIAMETER / fmax(diameter, SMALLEST_EXPOSED);
     }
 }
 
@@ -167,7 +140,6 @@ void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fue
     }
     if (is_real) {
         size_real_voxels(scene);
-        expose_real_flames(scene);
     } else {
         scene->fire.velocity_voxel_scale = 1;
     }

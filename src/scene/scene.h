@@ -68,7 +68,7 @@ typedef struct wk_color_graph {
 typedef struct wk_look {
     wk_item item;
     wk_color_graph colors;
-    wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim;
+    wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim, wrinkles;
 } wk_look;
 
 enum { WK_CUBIC, WK_LINEAR };
@@ -189,6 +189,7 @@ struct wick_scene {
     wk_export_settings export;
 
     double source_size;      /* metres; what the defaults follow */
+    double flame_diameter;   /* the characteristic one of its largest real fire */
     bool tinted;             /* whether any fuel has a tint */
     bool has_fire;           /* whether a source or a particle feeds one */
     bool watches;            /* whether some particles depend on the screen */
@@ -208,6 +209,11 @@ static inline double wk_frame_time(const wick_scene *scene, int frame)
 static inline wk_moment wk_scene_moment(const wick_scene *scene, double time)
 {
     return (wk_moment){.time = time, .life_to = scene->duration * scene->time_scale, .seed = (uint32_t)scene->seed};
+}
+
+static inline bool wk_has_real_flames(const wick_scene *scene)
+{
+    return scene->fire.combustion == WK_REAL_FUELS && scene->fire.fuels.count > 0;
 }
 
 /* Whether the scene itself gives the key. */

@@ -204,7 +204,7 @@ wick_status wk_survey_volumes(wk_reader *in, const wick_loader *loader, wick_sce
         volume->air_temperature = own->known ? wk_clamp(own->air_temperature, 1, 20000) : air;
     }
     order_by_name(volumes, scene->volumes.count);
-    if (tinted && !scene->tinted && !wk_given(&scene->export.item, "grids")) {
+    if (tinted && !scene->tinted && !wk_has_real_flames(scene) && !wk_given(&scene->export.item, "grids")) {
         wk_list *grids = &scene->export.grids;
         ((wk_choice *)grids->items)[grids->count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
     }

@@ -68,7 +68,7 @@ typedef SHARED struct dilation {
     }
 
 /* The temperatures have no weights yet. */
-WK_INLINE void mark_nearby(const wk_medium *medium, int brick, dilation *work)
+WK_INLINE void mark_nearby(const wk_medium *medium, int brick, bool tinted, dilation *work)
 {
     GLOBAL const float *restrict extinction = brick_channel(medium, brick, WK_EXTINCTION);
     GLOBAL const float *restrict kelvin = brick_channel(medium, brick, WK_KELVIN);
@@ -78,7 +78,13 @@ WK_INLINE void mark_nearby(const wk_medium *medium, int brick, dilation *work)
         work->marks[0][node] =
             (uint8_t)((extinction[node] != 0 ? WK_NEAR_SMOKE : 0) | (kelvin[node] > dark_k ? WK_NEAR_GLOW : 0));
     }
-    for (int channel = 0; channel < 3 && medium->tint != 0; channel++) {
+    if (medium->has_sheet && tinted) {
+        GLOBAL const float *restrict richness = brick_channel(medium, brick, WK_BRICK_RICHNESS);
+        EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
+            work->marks[0][node] |= (uint8_t)(richness[node] > WK_BALANCED ? WK_NEAR_SHEET : WK_NEAR_LEAN);
+        }
+    }
+    for (int channel = 0; channel < 3 && tinted && !medium->has_sheet; channel++) {
         GLOBAL const float *restrict tint = brick_channel(medium, brick, WK_TINT + channel);
         EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
             work->marks[0][node] |= (uint8_t)(tint[node] != 0 ? WK_NEAR_GLOW : 0);
@@ -89,7 +95,12 @@ WK_INLINE void mark_nearby(const wk_medium *medium, int brick, dilation *work)
     group_barrier();
     DILATE(work->marks[0], work->marks[1], WK_BRICK_SIDE)
     group_barrier();
-    DILATE(nearby, work->marks[0], WK_BRICK_SIDE * WK_BRICK_SIDE)
+    DILATE(work->marks[1], work->marks[0], WK_BRICK_SIDE * WK_BRICK_SIDE)
+    group_barrier();
+    EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
+        const uint8_t marks = work->marks[1][node];
+        nearby[node] = marks & (WK_NEAR_SMOKE | WK_NEAR_GLOW | (marks >> 1 & WK_NEAR_SHEET));
+    }
 }
 
 WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
@@ -107,10 +118,14 @@ WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
     }
     float largest[3] = {copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0, extinction),
                         copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, kelvin), 0};
+    const bool tinted =
+        medium->has_sheet ? group_any(work_group, copy_nodes(medium, tile, WK_RICHNESS, 1, 0,
+                                                             brick_channel(medium, index, WK_BRICK_RICHNESS)) > WK_BALANCED)
+                          : medium->tint != 0;
     for (int channel = 0; channel < 3; channel++) {
         clear_nodes(brick_channel(medium, index, WK_INCOMING + channel));
-        if (medium->tint != 0) {
-            largest[2] = fmaxf(largest[2], copy_nodes(medium, tile, medium->tint + channel, medium->voxel_size, 0,
+        if (tinted) {
+            largest[2] = fmaxf(largest[2], copy_nodes(medium, tile, medium->tint + channel, medium->has_sheet ? 1 : medium->voxel_size, 0,
                                                       brick_channel(medium, index, WK_TINT + channel)));
         }
         if (medium->sweep_per_speed > 0) {
@@ -118,12 +133,13 @@ WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
                        brick_channel(medium, index, WK_SWEEP + channel));
         }
     }
-    mark_nearby(medium, index, work);
+    mark_nearby(medium, index, tinted, work);
     EACH_NODE (i) {
         store(kelvin + i, load(kelvin + i) * glow_weight(medium, load(extinction + i)));
     }
     group_max(work_group, largest, 3);
     if (IS_FIRST_IN_GROUP) {
+        brick->tinted = tinted;
         brick->smoky = largest[0] > FAINTEST_EXTINCTION;
         brick->glows = largest[1] > medium->glow_from_k || largest[2] > 0;
         medium->pages[brick->entry] = brick->smoky || brick->glows ? index : 0;

@@ -2,6 +2,7 @@
 #ifndef WK_LIGHT_MEDIA_GAS_H
 #define WK_LIGHT_MEDIA_GAS_H
 
+#include "data/real_fuels.h"
 #include "fluid/fire.h"
 
 typedef struct wk_gas {
@@ -10,13 +11,29 @@ typedef struct wk_gas {
     const wk_body *body; /* what places a volume; NULL for the fire */
     wk_look look;
     double air_k;
+    bool has_sheet;
+    double volume_share; /* of the look's brightness, which the voxels glow with */
 } wk_gas;
 
 static inline wk_gas wk_gas_of_fire(wk_fire *fire)
 {
-    const wk_fire_settings *settings = &fire->instance->scene->fire;
-    return (wk_gas){
-        .voxels = fire, .offset = fire->instance->origin, .look = settings->look, .air_k = settings->air_temperature};
+    const wick_scene *scene = fire->instance->scene;
+    wk_gas gas = {.voxels = fire,
+                  .offset = fire->instance->origin,
+                  .look = scene->fire.look,
+                  .air_k = scene->fire.air_temperature,
+                  .has_sheet = wk_has_real_flames(scene),
+                  .volume_share = 1};
+    if (gas.has_sheet) {
+        gas.volume_share = wk_volume_share(scene->flame_diameter);
+        wk_make_constant(&gas.look.edge, &(double){0}, 1);
+    }
+    return gas;
+}
+
+static inline double wk_gas_brightness(const wk_gas *gas, const wk_moment *moment)
+{
+    return gas->volume_share * wk_number(&gas->look.brightness, moment);
 }
 
 static inline wick_status wk_gas_too_large(const wk_gas *gas, wick_error *error)

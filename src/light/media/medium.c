@@ -5,6 +5,7 @@
 
 #define MOST_BLOCKS 67108864.0
 #define LARGEST_GLOW 1e12
+#define THINNEST_SHEET 0.15 /* voxels */
 
 static double kelvin_of_entry(int entry)
 {
@@ -48,7 +49,7 @@ static bool set_look(wk_transport *light, const wk_gas *gas, wk_medium_store *st
     const wk_look *look = &gas->look;
     const double voxel_size = gas->voxels->voxel_size;
     wk_medium *medium = &light->world->medium;
-    const double brightness = wk_number(&look->brightness, moment);
+    const double brightness = wk_gas_brightness(gas, moment);
     const double contrast = wk_number(&look->contrast, moment);
     if (store->glow.data == NULL || brightness != store->glow_of[0] || contrast != store->glow_of[1]) {
         if (!wk_reserve(&light->machine->budget, &store->glow, 3 * sizeof *medium->glow)) {
@@ -121,14 +122,15 @@ static bool reserve_nodes(wk_transport *light, wk_medium_store *store)
     wk_medium *medium = &light->world->medium;
     const bool tinted = medium->tint != 0;
     const bool swept = medium->sweep_per_speed > 0;
-    size_t channels = WK_TINT + (tinted ? 3U : 0U) + (swept ? 3U : 0U);
+    const size_t unswept = medium->has_sheet ? WK_SWEEP : tinted ? WK_BRICK_RICHNESS : WK_TINT;
+    const size_t channels = unswept + (swept ? 3U : 0U);
     size_t nodes = ((size_t)medium->brick_count + 1) * WK_BRICK_PITCH;
     if (!wk_reserve(&light->machine->budget, &store->nodes, nodes * (channels * sizeof(float) + 1))) {
         return false;
     }
     medium->nearby = (uint8_t *)store->nodes.data + channels * nodes * sizeof(float);
     for (size_t channel = 0; channel < channels; channel++) {
-        medium->channels[channel >= WK_TINT && !tinted ? channel + 3 : channel] =
+        medium->channels[channel < unswept ? channel : channel - unswept + WK_SWEEP] =
             (float *)store->nodes.data + channel * nodes;
     }
     return true;
@@ -167,7 +169,9 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
     clear_medium(light, &gas->look, true, moment);
     medium->gas = index;
     medium->grid = gas->voxels->step.grid;
-    medium->tint = gas->voxels->step.layout.tint;
+    medium->has_sheet = gas->has_sheet;
+    medium->sheet_width = (float)wk_clamp(WK_SHEET_WIDTH / gas->voxels->voxel_size, THINNEST_SHEET, 1);
+    medium->tint = gas->has_sheet ? WK_SHEET_LIGHT : gas->voxels->step.layout.tint;
     medium->floor = gas->voxels->step.floor;
     wk_to_floats(wk_minus(gas->offset, light->origin), medium->offset);
     if (!set_look(light, gas, store, moment) || !list_bricks(light, gas, store)) {

@@ -12,8 +12,9 @@ typedef struct parcel {
 } parcel;
 
 /* How much of a voxel is seen. */
-static float mass_of(const wk_medium *medium, ptrdiff_t node)
+static float mass_of(const wk_medium *medium, int brick, int at)
 {
+    const ptrdiff_t node = (ptrdiff_t)brick * WK_BRICK_PITCH + at;
     const float extinction = medium->channels[WK_EXTINCTION][node];
     const float emissivity = glow_weight(medium, extinction);
     const float kelvin = medium->channels[WK_KELVIN][node] / emissivity;
@@ -22,7 +23,7 @@ static float mass_of(const wk_medium *medium, ptrdiff_t node)
     for (int channel = 0; channel < 3; channel++) {
         const int entry = (int)clamped(square_root(kelvin) * WK_GLOW_SPACING, 0, WK_GLOW_ENTRIES - 1);
         glow += (hot ? emissivity * medium->glow[channel][entry] : 0) +
-                (medium->tint != 0 ? medium->channels[WK_TINT + channel][node] : 0);
+                (medium->bricks[brick].tinted ? medium->channels[WK_TINT + channel][node] : 0);
     }
     return extinction + glow > 0 || hot ? clamped(extinction, 0, 1) + clamped(glow, 0, 1) + FAINTEST : 0;
 }
@@ -36,7 +37,7 @@ static parcel weigh_cube(const wk_medium *medium, int brick, const int first[3])
         const int x = first[0] + index % WK_SWEEP_SIDE;
         const int y = first[1] + index / WK_SWEEP_SIDE % WK_SWEEP_SIDE;
         const int z = first[2] + index / (WK_SWEEP_SIDE * WK_SWEEP_SIDE);
-        const float mass = mass_of(medium, (ptrdiff_t)brick * WK_BRICK_PITCH + wk_brick_node(x + 1, y + 1, z + 1));
+        const float mass = mass_of(medium, brick, wk_brick_node(x + 1, y + 1, z + 1));
         GLOBAL const float *speed = wk_channel(tile, WK_VELOCITY) + wk_voxel(x, y, z);
         sum.sweep = along3(sum.sweep, make3(speed[0], speed[WK_PITCH], speed[WK_PITCH + WK_PITCH]), mass);
         sum.mass += mass;

@@ -73,6 +73,11 @@ WK_INLINE real sample(const wk_medium *medium, int channel, const brick_point *h
     return trilinear(medium->channels[channel], WK_BRICK_SIDE, WK_BRICK_SIDE, here->node, here->share);
 }
 
+WK_INLINE real3 sample3(const wk_medium *medium, int channel, const brick_point *here)
+{
+    return make3(sample(medium, channel, here), sample(medium, channel + 1, here), sample(medium, channel + 2, here));
+}
+
 /* A quadratic B-spline over 27 nodes. What the camera sees is read this way: straight lines between nodes would show
  * the voxels in every sharp edge. */
 typedef struct spline {

@@ -68,15 +68,15 @@ WK_INLINE void smooth_nodes(GLOBAL const float *restrict nodes, workspace *work,
     group_barrier();
 }
 
-/* Per voxel's length. */
-static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float extinction, float weighted_kelvin)
+/* Per voxel's length. `tinted` is how many times the tint counts. */
+static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float extinction, float weighted_kelvin, float tinted)
 {
     const wk_medium *medium = &args->world->medium;
     GLOBAL const float *soot = medium->channels[WK_EXTINCTION] + node;
     const float kelvin = weighted_kelvin / glow_weight(medium, extinction);
     float light[3] = {0};
-    for (int channel = 0; channel < 3 && medium->tint != 0; channel++) {
-        light[channel] = at_least(medium->channels[WK_TINT + channel][node], 0);
+    for (int channel = 0; channel < 3 && tinted > 0; channel++) {
+        light[channel] = tinted * at_least(medium->channels[WK_TINT + channel][node], 0);
     }
     if (kelvin <= medium->glow_from_k || (double)kelvin <= args->min_temperature) {
         return splat3(light);
@@ -126,6 +126,7 @@ WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_wor
     const wk_medium *medium = &args->world->medium;
     const double area = 4 * WK_PI * (double)medium->voxel_size * (double)medium->voxel_size;
     const ptrdiff_t first = (ptrdiff_t)(item + 1) * WK_BRICK_PITCH;
+    const wk_brick *brick = &medium->bricks[item + 1];
     smooth_nodes(medium->channels[WK_KELVIN] + first, work, WK_KELVIN);
     smooth_nodes(medium->channels[WK_EXTINCTION] + first, work, WK_EXTINCTION);
     find_depths(args, item + 1, &work->escape);
@@ -135,8 +136,9 @@ WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_wor
     EACH_IN_LOCKSTEP (voxel, 0, WK_VOXELS) {
         const int at[3] = {wk_coordinate(voxel, 0), wk_coordinate(voxel, 1), wk_coordinate(voxel, 2)};
         const int node = wk_brick_node(at[0] + 1, at[1] + 1, at[2] + 1);
+        const float tinted = !brick->tinted ? 0 : medium->has_sheet ? wk_channel(wk_tile_at(medium->grid, brick->slot), WK_SHEET_AREA)[voxel] : 1;
         const real3 light =
-            emission_of(args, first + node, work->smooth[WK_EXTINCTION][node], work->smooth[WK_KELVIN][node]);
+            emission_of(args, first + node, work->smooth[WK_EXTINCTION][node], work->smooth[WK_KELVIN][node], tinted);
         const float depth = sum3(light) > 1e-30f ? work->escape.depths[voxel] : 0;
         const float probability = depth > SHALLOW ? at_least(exponential(diffusion * (SHALLOW - depth)), RAREST) : 1;
         const double power = sum3(light) > 1e-30f ? area * (double)sum3(light) * (double)probability : 0;

@@ -3,6 +3,7 @@
 #define WK_RENDER_VOLUME_MARCHER_H
 
 #include "light/media/mixture.h"
+#include "light/sheet/crossing.h"
 #include "render/args.h"
 
 #define OPAQUE 5e-4f        /* the transmittance at which a ray stops */
@@ -46,17 +47,12 @@ WK_INLINE ray camera_ray(const wk_film *film, real x, real y)
     return (ray){splat3(camera->position), unit3(plus3(splat3(camera->forward), aside))};
 }
 
-WK_INLINE real3 sample3(const wk_medium *medium, int channel, const brick_point *here)
-{
-    return make3(sample(medium, channel, here), sample(medium, channel + 1, here), sample(medium, channel + 2, here));
-}
-
 /* The temperature is interpolated before it becomes a colour, which keeps a flame's edge sharper than a voxel. */
 WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer filled, real extinction,
                             real last_extinction)
 {
     real3 emission = zero3();
-    if (medium->tint != 0) {
+    if (medium->tint != 0 && !medium->has_sheet) {
         emission = make3(smooth_sample(medium, WK_TINT, at), smooth_sample(medium, WK_TINT + 1, at),
                          smooth_sample(medium, WK_TINT + 2, at));
     }
@@ -78,6 +74,14 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer f
         glow[channel] = emissivity * linear_at(medium->glow[channel], truncated(position), fraction(position));
     }
     return choose3(glowing, plus3(emission, make3(glow[0], glow[1], glow[2])), emission);
+}
+
+/* In voxels, so many metres from the camera: no thinner than a pixel. */
+WK_INLINE real sheet_width_at(const wk_film *film, const wk_medium *medium, real metres)
+{
+    const wk_camera *camera = &film->world.camera;
+    const real pixel = (camera->orthographic ? splat(1.0f) : metres) * (camera->pixel / medium->voxel_size);
+    return clamped(1.3f * pixel, medium->sheet_width, INNER_WIDTH);
 }
 
 /* Samples lie at whole steps from the camera, shifted by the pixel's jitter, whatever empty space is skipped. */
@@ -152,6 +156,13 @@ WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant 
             add_emission(&state.sum, emission_at(medium, &at, may_glow, extinction, state.last_extinction), weight,
                          only_if(here.filled, metres));
         }
+        const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
+        if (any_lane(by_sheet)) {
+            add_emission(&state.sum,
+                         sheet_emission(medium, &here, &at, state.path.direction, step,
+                                        sheet_width_at(film, medium, metres), by_sheet),
+                         weight, only_if(here.filled, metres));
+        }
         state.last_extinction = choose(going, extinction, state.last_extinction);
         if (lit && any_lane(extinction > 0.0f)) {
             state.sum.smoke = along3(state.sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction);
@@ -203,6 +214,11 @@ WK_INLINE void add_medium(const wk_film *film, const wk_medium *medium, const me
     if (any_lane(may_glow)) {
         const real last = medium->edge > 0 ? last_extinction_of(film, medium, step, when) : extinction;
         emission = times3(emission_at(medium, &at, may_glow, extinction, last), per_metre);
+    }
+    const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
+    if (any_lane(by_sheet)) {
+        const real width = sheet_width_at(film, medium, step->end);
+        emission = along3(emission, sheet_emission(medium, &step->here, &at, step->direction, film->step, width, by_sheet), per_metre);
     }
     sum->extinction += extinction * per_metre;
     sum->emission = plus3(sum->emission, emission);

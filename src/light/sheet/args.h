@@ -1,0 +1,44 @@
+/* A real flame's light comes from a layer of soot, far thinner than a voxel, on the rich side of the surface where fuel
+ * and oxygen balance (Burke and Schumann 1928). A smooth field locates that surface between the voxels. */
+#ifndef WK_LIGHT_SHEET_ARGS_H
+#define WK_LIGHT_SHEET_ARGS_H
+
+#include "geometry/noise.h"
+#include "grid/channels.h"
+
+/* Between the fire's steps, its solver's channels hold these. */
+enum {
+    WK_RICHNESS = WK_SPARE, /* 0 in fresh air, and WK_BALANCED on the sheet */
+    WK_SHEET_LIGHT,         /* three: the radiance of the nearest part of the sheet, seen face on */
+    WK_SHEET_AREA = WK_SHEET_LIGHT + 3, /* within the voxel, in its faces */
+    WK_NEAREST_ON_SHEET = WK_SHEET_AREA /* three, before that is known */
+};
+
+/* The share of a voxel's oxygen that its fuel must need. Eddies within it make it partly rich before its mean is. */
+#define WK_BALANCED 0.6f
+
+#define WK_SHEET_KNOTS 4
+#define WK_COOLEST_KNOT 1250.0f /* kelvin */
+#define WK_KNOT_SPACING 250.0f
+
+/* An item is a tile. */
+WK_ARGUMENTS(wk_sheet_args,
+    RECORD(wk_grid, grid),
+    PLAIN(struct wk_layout layout;
+          bool floor;
+          float needs[WK_MOST_FUELS]; /* of a kg/m^3 of each fuel, over the oxygen in fresh air */
+          float air_k, wind[3];
+          float voxel_size;
+
+          float brightness, contrast;
+          float colors[WK_SHEET_KNOTS][3];
+          float depth_per_soot; /* the sheet's optical depth, for the soot in the voxels around it */
+
+          float wrinkles;    /* voxels */
+          float per_cell;    /* from voxels to the lattice of the wrinkles */
+          float risen;       /* cells by which that has moved up */
+          float updraught;   /* m/s; slower gas is wrinkled as if it rose */
+          uint32_t seed;
+          struct wk_noise_layer patches;));
+
+#endif

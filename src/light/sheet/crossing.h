@@ -1,0 +1,70 @@
+/* What a camera ray gets from the flame's sheet in one step. */
+#ifndef WK_LIGHT_SHEET_CROSSING_H
+#define WK_LIGHT_SHEET_CROSSING_H
+
+#include "light/media/rays.h"
+#include "light/sheet/args.h"
+
+/* Behind the thin layer, a fainter one reaches so many voxels into the fuel. */
+#define INNER_SHARE 0.25f
+#define INNER_WIDTH 1.0f
+
+typedef struct sloped {
+    real value;
+    real3 slope;
+} sloped;
+
+/* The slopes of spline_weights, from those weights. */
+WK_INLINE real3 spline_slopes(real3 weights)
+{
+    const real share = 0.5f + weights.z - weights.x;
+    return make3(share - 1.0f, 1.0f - 2.0f * share, share);
+}
+
+WK_INLINE sloped smooth_slope(GLOBAL const float *nodes, const spline *at)
+{
+    const real3 slopes[3] = {spline_slopes(at->x), spline_slopes(at->y), spline_slopes(at->z)};
+    real planes[3][3]; /* the value, and its slopes along x and y */
+    UNROLLED
+    for (int z = 0; z < 3; z++) {
+        real rows[2][3];
+        UNROLLED
+        for (int y = 0; y < 3; y++) {
+            real row[3];
+            gather_three(nodes + (ptrdiff_t)WK_BRICK_SIDE * (y + WK_BRICK_SIDE * z), at->node, row);
+            rows[0][y] = dot3(make3(row[0], row[1], row[2]), at->x);
+            rows[1][y] = dot3(make3(row[0], row[1], row[2]), slopes[0]);
+        }
+        planes[0][z] = dot3(make3(rows[0][0], rows[0][1], rows[0][2]), at->y);
+        planes[1][z] = dot3(make3(rows[1][0], rows[1][1], rows[1][2]), at->y);
+        planes[2][z] = dot3(make3(rows[0][0], rows[0][1], rows[0][2]), slopes[1]);
+    }
+    const real3 values = make3(planes[0][0], planes[0][1], planes[0][2]);
+    return (sloped){dot3(values, at->z),
+                    make3(dot3(make3(planes[1][0], planes[1][1], planes[1][2]), at->z),
+                          dot3(make3(planes[2][0], planes[2][1], planes[2][2]), at->z), dot3(values, slopes[2]))};
+}
+
+/* The share of the sheet's light that lies within so many voxels of its surface. */
+WK_INLINE real sheet_within(real depth, real per_width)
+{
+    const real rest = 1.0f - clamped(depth * (1 / INNER_WIDTH), 0.0f, 1.0f);
+    return (1 - INNER_SHARE) * eased(clamped(depth * per_width, 0.0f, 1.0f)) + INNER_SHARE * (1.0f - rest * rest);
+}
+
+/* Per voxel of a step of that length, about a point. The layer is integrated across the step in closed form, so that
+ * no step misses it. `width` is its own, in voxels. */
+WK_INLINE real3 sheet_emission(const wk_medium *medium, const brick_point *here, const spline *at, real3 direction,
+                               float step, real width, integer active)
+{
+    const sloped richness = smooth_slope(medium->channels[WK_BRICK_RICHNESS], at);
+    const real per_richness = 1.0f / at_least(length3(richness.slope), 1e-6f);
+    const real depth = (richness.value - WK_BALANCED) * per_richness;
+    const real half = at_least(absolute(dot3(richness.slope, direction)) * per_richness * (0.5f * step), 0.005f);
+    const real per_width = 1.0f / width;
+    const real density = (sheet_within(depth + half, per_width) - sheet_within(depth - half, per_width)) / (2.0f * half);
+    active &= density > 0.0f;
+    return any_lane(active) ? choose3(active, times3(sample3(medium, WK_TINT, here), density), zero3()) : zero3();
+}
+
+#endif

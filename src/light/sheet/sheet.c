@@ -1,0 +1,71 @@
+#include "light/sheet/sheet.h"
+
+#include "base/random.h"
+#include "data/real_fuels.h"
+#include "geometry/noise_drift.h"
+#include "light/blackbody.h"
+#include "light/kernel_list.h"
+#include "light/sheet/args.h"
+
+#define WRINKLE_CELL 5.0           /* voxels, or if that is more: */
+#define SMALLEST_WRINKLE_CELL 0.02 /* metres; the molecules smooth out finer ones */
+#define WRINKLE_HEIGHT 0.18        /* of a cell */
+#define PATCH_CELLS 1.5
+#define THIN_SOOT_SHIFT 100 /* kelvin; thin soot emits more at short wavelengths, and so looks hotter */
+
+static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment *moment)
+{
+    const wk_instance *instance = gas->voxels->instance;
+    const double diameter = instance->scene->flame_diameter;
+    const double cell = fmax(WRINKLE_CELL, SMALLEST_WRINKLE_CELL / gas->voxels->voxel_size);
+    const double turbulent = wk_clamp(diameter / WK_LARGEST_LAMINAR - 1, 0, 1);
+    const double speed = sqrt(WK_GRAVITY * diameter);
+    const double risen = 0.5 * speed * moment->time / (cell * gas->voxels->voxel_size);
+    args->wrinkles = (float)(WRINKLE_HEIGHT * cell * turbulent * wk_number(&gas->look.wrinkles, moment));
+    args->per_cell = (float)(1 / cell);
+    args->risen = (float)fmod(risen, WK_NOISE_PERIOD);
+    args->updraught = (float)(0.3 * speed);
+    args->seed = wk_hash_text(instance->seed, "wrinkles");
+    args->patches = wk_drifting_noise(args->seed, PATCH_CELLS, 0).layers[0];
+}
+
+void wk_shape_sheet(const wk_gas *gas, double time, bool on_host)
+{
+    if (!gas->has_sheet) {
+        return;
+    }
+    wk_fire *fire = gas->voxels;
+    const wick_scene *scene = fire->instance->scene;
+    const wk_moment moment = wk_scene_moment(scene, time);
+    const double absorbed = 1 - wk_triple(&gas->look.smoke_color, &moment).v[0];
+    const double oxygen = fmax(wk_number(&scene->fire.oxygen, &moment), 0.01) *
+                          (double)(WK_OXYGEN_WEIGHT * WK_AIR_KG_KELVIN) / gas->air_k;
+    wk_sheet_args args = {
+        .grid = on_host ? &fire->grid : fire->step.grid,
+        .layout = fire->step.layout,
+        .floor = fire->step.floor,
+        .air_k = (float)gas->air_k,
+        .voxel_size = (float)fire->voxel_size,
+        .brightness = (float)wk_number(&gas->look.brightness, &moment),
+        .contrast = (float)wk_number(&gas->look.contrast, &moment),
+        .depth_per_soot = (float)(absorbed * wk_number(&gas->look.smoke_density, &moment) *
+                                  wk_sheet_reach(scene->flame_diameter)),
+    };
+    wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
+    for (int index = 0; index < scene->fire.fuels.count; index++) {
+        args.needs[index] = (float)(((const wk_fuel *)scene->fire.fuels.items)[index].oxygen_per_kg / oxygen);
+    }
+    for (int knot = 0; knot < WK_SHEET_KNOTS; knot++) {
+        const double kelvin = (double)WK_COOLEST_KNOT + knot * (double)WK_KNOT_SPACING;
+        wk_to_floats(wk_color_of(&gas->look, kelvin + THIN_SOOT_SHIFT), args.colors[knot]);
+    }
+    set_wrinkles(&args, gas, &moment);
+    const wk_machine *machine = fire->machine;
+    if (on_host) {
+        wk_run(machine, machine->table->tasks[WK_KERNEL_shape_sheet], &args, args.grid->count);
+        wk_run(machine, machine->table->tasks[WK_KERNEL_measure_sheet], &args, args.grid->count);
+    } else {
+        WK_RUN(fire->machine, shape_sheet, &args, args.grid->count);
+        WK_RUN(fire->machine, measure_sheet, &args, args.grid->count);
+    }
+}

@@ -1,0 +1,9 @@
+#ifndef WK_LIGHT_SHEET_SHEET_H
+#define WK_LIGHT_SHEET_SHEET_H
+
+#include "light/media/gas.h"
+
+/* Fills the sheet's channels, if the gas has one: in the tiles that the kernels use, or in the host's. */
+void wk_shape_sheet(const wk_gas *gas, double time, bool on_host);
+
+#endif

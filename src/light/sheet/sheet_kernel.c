@@ -1,0 +1,259 @@
+/* Finds the flame's sheet in the tiles, wrinkles it, and gives it its light. */
+#include "fluid/stencil.h"
+#include "light/media/scattering.h"
+#include "light/sheet/args.h"
+
+/* A window is a tile and so many voxels around it. */
+#define REACH 3
+#define WINDOW_ROWS (WK_SIDE + 2 * REACH)
+#define WINDOW_ROW 16
+#define WINDOW_PLANE (WINDOW_ROW * WINDOW_ROWS)
+
+#define STRETCH 2.5f        /* of the wrinkles' cells, upward */
+#define WAVES_IN_CELL 1.3f
+#define SKEW 0.3f           /* of a wave's direction, at random */
+#define CREST_SOOT 0.7f     /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
+#define PATCH_K 110.0f      /* the spread of the temperature along the sheet */
+
+/* A voxel's mean is cooler than the sheet in it, so the sheet follows it only in part. Where the richness is nearly level,
+ * the fuel is running out and the soot cools. */
+#define SHEET_BASE_K 1100.0f
+#define SHEET_SHARE 0.42f
+#define BURNT_OUT_K 170.0f
+#define FULL_SLOPE 0.07f
+#define DEEPEST_SHEET 0.25f /* optically; a sheet that would be deeper is left to the voxels' own glow */
+#define USUAL_DEPTH 0.02f
+#define SOOT_POWER 0.75f    /* of the soot, in the sheet's depth */
+
+/* The reaction spreads over so many voxels, and its radicals shine so much for each unit of `flame`, per metre. */
+#define REACTION_VOXELS 2.5f
+#define RADICALS make3(splat(0.003f), splat(0.010f), splat(0.05f))
+
+typedef SHARED struct window {
+    float values[WINDOW_PLANE * WINDOW_ROWS];
+} window;
+
+/* Adds a channel times a factor, or with `first` starts afresh. The layer on the floor is repeated below it. */
+WK_INLINE void read_window(const wk_sheet_args *args, const wk_tile *tile, int channel, float factor, bool first,
+                           window *work)
+{
+    const int lowest = args->floor && tile->at[2] == 0 ? 0 : -REACH;
+    group_barrier();
+    EACH_STRIDED (row, 0, WINDOW_ROWS * WINDOW_ROWS) {
+        const int y = row % WINDOW_ROWS - REACH;
+        const int z = wk_max(row / WINDOW_ROWS - REACH, lowest);
+        SHARED float *to = work->values + (ptrdiff_t)row * WINDOW_ROW;
+        UNROLLED
+        for (int quarter = 0; quarter < 4; quarter++) {
+            const int x = 4 * quarter - 4;
+            GLOBAL const float *from =
+                wk_channel(wk_tile_at(args->grid, tile->near[wk_near(x >> 3, y >> 3, z >> 3)]), channel) +
+                wk_voxel(x & 7, y & 7, z & 7);
+            for (int index = 0; index < 4; index++) {
+                to[4 * quarter + index] = (first ? 0 : to[4 * quarter + index]) + factor * from[index];
+            }
+        }
+    }
+    group_barrier();
+}
+
+WK_INLINE real in_row(const window *work, integer node, real share)
+{
+#if WK_ON_DEVICE
+    return blend(work->values[node], work->values[node + 1], share);
+#else
+    const real_pair pair = gather_pair(work->values, node);
+    return blend(pair.low, pair.high, share);
+#endif
+}
+
+/* In voxels from the centre of the tile's first. */
+WK_INLINE real in_window(const window *work, real3 point)
+{
+    const float last = WK_SIDE + REACH - 1.001f;
+    const real3 at = make3(clamped(point.x, -REACH, last) + 4.0f, clamped(point.y, -REACH, last) + (float)REACH,
+                           clamped(point.z, -REACH, last) + (float)REACH);
+    const integer node = truncated(at.x) + WINDOW_ROW * truncated(at.y) + WINDOW_PLANE * truncated(at.z);
+    const real3 share = fraction3(at);
+    return blend(blend(in_row(work, node, share.x), in_row(work, node + WINDOW_ROW, share.x), share.y),
+                 blend(in_row(work, node + WINDOW_PLANE, share.x),
+                       in_row(work, node + (WINDOW_PLANE + WINDOW_ROW), share.x), share.y),
+                 share.z);
+}
+
+WK_INLINE real3 place_of(int i)
+{
+    return make3(to_real(coordinates(i, 0)), to_real(coordinates(i, 1)), to_real(coordinates(i, 2)));
+}
+
+WK_INLINE real3 slope_in_window(const window *work, int i)
+{
+    const integer node =
+        coordinates(i, 0) + 4 + WINDOW_ROW * (coordinates(i, 1) + REACH) + WINDOW_PLANE * (coordinates(i, 2) + REACH);
+    const real none = splat(0.0f);
+    return times3(make3(in_row(work, node + 1, none) - in_row(work, node - 1, none),
+                        in_row(work, node + WINDOW_ROW, none) - in_row(work, node - WINDOW_ROW, none),
+                        in_row(work, node + WINDOW_PLANE, none) - in_row(work, node - WINDOW_PLANE, none)),
+                  splat(0.5f));
+}
+
+/* Eddies too small for the voxels fold the sheet into ribs that lie along the flow. This is Gabor noise (Lagae,
+ * Lefebvre, Drettakis and Dutre 2009) with one wave at each node of a lattice, and an RMS of about a half. */
+WK_INLINE real ribs_at(const wk_sheet_args *args, real3 at, real3 across)
+{
+    const integer x = floored(at.x);
+    const integer y = floored(at.y);
+    const integer z = floored(at.z);
+    real sum = splat(0.0f);
+    real squares = splat(0.0f);
+    for (int corner = 0; corner < 8; corner++) {
+        const integer node[3] = {x + (corner & 1), y + (corner >> 1 & 1), z + (corner >> 2)};
+        const real3 offset = minus3(at, make3(to_real(node[0]), to_real(node[1]), to_real(node[2])));
+        const real weight =
+            eased(1.0f - absolute(offset.x)) * eased(1.0f - absolute(offset.y)) * eased(1.0f - absolute(offset.z));
+        const real3 drawn = times3(corner_values(lattice_key(node[0], 0x8da6b343U) + lattice_key(node[1], 0xd8163841U) +
+                                                 lattice_key(node[2], 0xcb1ab31fU) + args->seed),
+                                   splat(1.0f / 512));
+        const real3 way = along3(across, make3(drawn.x - 1.0f, drawn.y - 1.0f, drawn.z - 1.0f), splat(SKEW));
+        const real waves = WAVES_IN_CELL * (0.65f + 0.8f * fraction(23.0f * drawn.y));
+        const real phase =
+            64.0f + 29.0f * drawn.x + waves * (way.x * offset.x + way.y * offset.y + STRETCH * way.z * offset.z);
+        const real turn = 2.0f * fraction(phase) - 1.0f; /* a parabola for each half of a sine */
+        sum += weight * 4.0f * turn * (1.0f - absolute(turn));
+        squares += weight * weight;
+    }
+    return 0.7f * sum / square_root(squares);
+}
+
+/* Leaves the logarithm of the soot's gain and the change of temperature in the first two channels of the light. */
+WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, const window *work)
+{
+    const real3 slope = slope_in_window(work, i);
+    const real steepness = at_least(length3(slope), 1e-5f);
+    const real3 inward = times3(slope, 1.0f / steepness);
+    const real3 voxel = voxel_centres(tile, i, 1);
+    real3 point = place_of(i);
+    real ribs = splat(0.0f);
+    real3 patches = zero3();
+    if (args->wrinkles > 0) {
+        real3 flow = plus3(load3(tile, WK_VELOCITY, i), splat3(args->wind));
+        flow.z += args->updraught;
+        const real3 across = cross3(inward, unit3(flow));
+        const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
+                               voxel.z * (args->per_cell / STRETCH) - args->risen);
+        patches = layer_noise(&args->patches, at);
+        ribs = ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f))) + 0.7f * patches.x;
+        point = along3(point, inward, clamped(args->wrinkles * ribs, -2.0f, 2.0f));
+    }
+    const real richness = in_window(work, point);
+    const float strength = fminf(args->wrinkles, 1);
+    store(wk_channel(tile, WK_RICHNESS) + i, richness);
+    store3(tile, WK_NEAREST_ON_SHEET, i,
+           along3(point, inward, clamped((WK_BALANCED - richness) / steepness, -1.0f, 1.0f)));
+    store(wk_channel(tile, WK_SHEET_LIGHT) + i, strength * CREST_SOOT * ribs);
+    store(wk_channel(tile, WK_SHEET_LIGHT + 1) + i,
+          strength * (PATCH_K * patches.y - BURNT_OUT_K * (1.0f - eased(at_most(steepness / FULL_SLOPE, 1.0f)))));
+}
+
+WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin)
+{
+    real3 color = splat3(args->colors[0]);
+    for (int knot = 1; knot < WK_SHEET_KNOTS; knot++) {
+        const real share = clamped((kelvin - WK_COOLEST_KNOT) * (1 / WK_KNOT_SPACING) - (float)(knot - 1), 0.0f, 1.0f);
+        color = along3(color, minus3(splat3(args->colors[knot]), splat3(args->colors[knot - 1])), share);
+    }
+    return times3(color, args->brightness * raised(at_least(kelvin, 1.0f) * (1.0f / 2000), args->contrast));
+}
+
+WK_INLINE real on_sheet(const wk_tile *tile, int i, const window *work)
+{
+    return at_least(in_window(work, load3(tile, WK_NEAREST_ON_SHEET, i)), 0.0f);
+}
+
+WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, window *work)
+{
+    read_window(args, tile, WK_SOOT, args->depth_per_soot / USUAL_DEPTH, true, work);
+    EACH_VECTOR (i) {
+        GLOBAL float *gain = wk_channel(tile, WK_SHEET_LIGHT) + i;
+        const real soot = on_sheet(tile, i, work) * exponential(load(gain));
+        const real depth = only_if(soot > 1e-6f, USUAL_DEPTH * raised(at_least(soot, 1e-6f), SOOT_POWER));
+        store(gain, depth * DEEPEST_SHEET / (depth + DEEPEST_SHEET));
+    }
+    read_window(args, tile, WK_HEAT, 1, true, work);
+    EACH_VECTOR (i) {
+        const real3 known = load3(tile, WK_SHEET_LIGHT, i);
+        const real gas_k = on_sheet(tile, i, work) + args->air_k;
+        const real kelvin = minimum(SHEET_BASE_K + SHEET_SHARE * gas_k, 2.0f * gas_k) + known.y;
+        store3(tile, WK_SHEET_LIGHT, i, times3(glow_of_sheet(args, kelvin), known.x));
+    }
+    const float metres = REACTION_VOXELS * args->voxel_size;
+    read_window(args, tile, WK_FLAME, metres, true, work);
+    EACH_VECTOR (i) {
+        store3(tile, WK_SHEET_LIGHT, i, along3(load3(tile, WK_SHEET_LIGHT, i), RADICALS, on_sheet(tile, i, work)));
+    }
+    for (int channel = 0; channel < (args->layout.tint != 0 ? 3 : 0); channel++) {
+        read_window(args, tile, args->layout.tint + channel, metres, true, work);
+        EACH_VECTOR (i) {
+            add_to(wk_channel(tile, WK_SHEET_LIGHT + channel) + i, on_sheet(tile, i, work));
+        }
+    }
+}
+
+/* Returns whether a voxel's fuel needs a fair part of what would put the sheet there. */
+WK_INLINE bool find_richness(const wk_sheet_args *args, const wk_tile *tile)
+{
+    integer near = NO_LANE;
+    EACH_VECTOR (i) {
+        real needed = splat(0.0f);
+        for (int fuel = 0; fuel < args->layout.fuels; fuel++) {
+            needed += args->needs[fuel] * load(wk_channel(tile, WK_FUEL + fuel) + i);
+        }
+        near |= needed > 0.002f;
+        store(wk_channel(tile, WK_RICHNESS) + i, needed + WK_BALANCED * load(wk_channel(tile, WK_GAS) + i));
+        store3(tile, WK_SHEET_LIGHT, i, zero3());
+    }
+    return any_lane(near);
+}
+
+WK_KERNEL_WITH(shape_sheet, wk_sheet_args, args, window)
+{
+    const wk_tile *tile = wk_tile_in_order(args->grid, item);
+    if (!group_any(work_group, find_richness(args, tile))) {
+        return;
+    }
+    read_window(args, tile, WK_GAS, WK_BALANCED, true, work);
+    for (int fuel = 0; fuel < args->layout.fuels; fuel++) {
+        read_window(args, tile, WK_FUEL + fuel, args->needs[fuel], false, work);
+    }
+    EACH_VECTOR (i) {
+        wrinkle(args, tile, i, work);
+    }
+    light_sheet(args, tile, work);
+}
+
+/* By the coarea formula, from the richness as the camera's spline smooths it. */
+WK_KERNEL(measure_sheet, wk_sheet_args, args)
+{
+    const wk_tile *tile = wk_tile_in_order(args->grid, item);
+    neighborhood richness = around_of(args->grid, tile, WK_RICHNESS);
+    if (args->floor && tile->at[2] == 0) {
+        richness.sides[2][0] = richness.own - wk_voxel(0, 0, WK_SIDE - 1);
+    }
+    EACH_VECTOR_BY_PLANE (i) {
+        const real own = load(richness.own + i);
+        real smooth = 0.25f * own;
+        real least = own;
+        real most = own;
+        EACH_AXIS (axis) {
+            const real before = beside(&richness, i, axis, -1);
+            const real after = beside(&richness, i, axis, 1);
+            smooth += 0.125f * (before + after);
+            least = minimum(least, minimum(before, after));
+            most = maximum(most, maximum(before, after));
+        }
+        const real steepness = length3(make3(slope(&richness, i, 0), slope(&richness, i, 1), slope(&richness, i, 2)));
+        const real away = absolute(smooth - WK_BALANCED) / at_least(steepness, 1e-6f);
+        store(wk_channel(tile, WK_SHEET_AREA) + i,
+              only_if((least < WK_BALANCED) & (most > WK_BALANCED), at_least(1.0f - away, 0.0f)));
+    }
+}
