@@ -17,7 +17,7 @@ typedef struct options {
     const char *scene_name; /* a scene or a preset */
     char **outputs, **settings;
     char *frames, *stats, *threads, *device, *max_memory, *cache;
-    int quiet, markdown;
+    int quiet, markdown, preview;
 
     char *grid, *cell, *maps, *alpha, *camera;
     int loop, v_down;

@@ -50,6 +50,26 @@ int report_error(const wick_error *error)
     return print_error(EXIT_FAILED, "%s", error->message);
 }
 
+/* They come before the user's own, which may undo them. */
+static bool add_implied_settings(const command *chosen, options *given)
+{
+    bool film = chosen->perform == run_command && given->outputs == NULL;
+    for (int index = 0; index < count_of(given->outputs); index++) {
+        film |= wick_is_video(given->outputs[index]);
+    }
+    strings all = {0};
+    if (film) {
+        add_string(&all, "render.film=true");
+    }
+    if (given->preview != 0) {
+        add_string(&all, "preview=true");
+    }
+    add_strings(&all, given->settings);
+    free_list(given->settings);
+    given->settings = all.list;
+    return !all.failed;
+}
+
 static int parse_and_perform(const command *chosen, poptContext context, options *given)
 {
     poptSetOtherOptionHelp(context, chosen->usage);
@@ -69,7 +89,7 @@ static int parse_and_perform(const command *chosen, poptContext context, options
         return print_error(EXIT_BAD_INPUT, "%s needs a scene file or a preset; `wick new` lists the presets",
                            chosen->name);
     }
-    return chosen->perform(given);
+    return add_implied_settings(chosen, given) ? chosen->perform(given) : out_of_memory();
 }
 
 static int dispatch(int count, const char **arguments, options *given)
@@ -100,6 +120,7 @@ static int dispatch(int count, const char **arguments, options *given)
     struct poptOption for_run[] = {
         {"output", 'o', POPT_ARG_ARGV, &given->outputs, 0,
          list_extensions(" ", "; ####, %04d or $F4 is the frame number; repeatable (default: NAME.mp4)"), "FILE"},
+        {"preview", 0, POPT_ARG_NONE, &given->preview, 0, "a coarse, small version, for a quick look", NULL},
         {"stats", 0, POPT_ARG_STRING, &given->stats, 0, "write times and counts as JSON", "FILE"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, for_playing, 0, NULL, NULL},
         POPT_AUTOHELP POPT_TABLEEND};

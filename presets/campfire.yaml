@@ -1,40 +1,33 @@
 # A log fire at night
 duration: 3
-warm_up: 0.75
+warm_up: 0.9
 fire:
   voxel_size: 0.006
-  bounds: {min: [-0.6, -0.6, 0], max: [0.6, 0.6, 1.1]}
-  # These four trade exactness that the eye does not miss for speed.
-  max_substeps: 5
-  pressure_tolerance: 0.03
-  margin: 3
-  cutoff: 0.04
-  # Heat and soot go quickly, so only the burning sheets shine.
-  cooling: 150000
-  dissipation: 3
-  soot_decay: 25
-  vorticity: 3
-  turbulence: 12
-  turbulence_size: 0.05
-  expansion: 1.5
-  fuels:
-    wood: {heat: 16000, burn_rate: 80, oxygen: 3, ignition: 400, soot: 2}
+  velocity_voxel_scale: 4
+  max_substeps: 2
+  bounds: {min: [-0.36, -0.36, 0], max: [0.36, 0.36, 0.9]}
   sources:
-    bed:
-      shape: {type: disc, radius: 0.17}
-      position: [0, 0, 0.03]
-      fuel: {wood: 1}
-      noise_size: 0.05
+    bed: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.02], fuel: wood, power: 15}
     bark1: &bark
-      shape: {type: cylinder, radius: 0.053, height: 0.3}
-      attach_to: log1
-      position: [0, 0, 0.08]
-      fuel: {wood: 1}
-      noise_size: 0.045
+      {attach_to: log1, shape: {type: cylinder, radius: 0.053, height: 0.24}, position: [0, 0, 0.1], fuel: wood, power: 3.5}
     bark2: {<<: *bark, attach_to: log2}
     bark3: {<<: *bark, attach_to: log3}
     bark4: {<<: *bark, attach_to: log4}
-  look: {brightness: 48, contrast: 8, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 6, smoke_color: 0}
+  look: {smoke_color: [0.35, 0.42, 0.5]}
+particles:
+  embers:
+    parent: {fire: flame}
+    rate: 70
+    life: {mean: 0.7, vary: 0.55}
+    inherit: 0.5
+    speed: 0.5
+    spread: 180
+    follow_fire: 4
+    forces: [{type: random, strength: 9, size: 0.1}]
+    size: {mean: 0.0012, vary: 0.0009}
+    color: {over_life: {0: "#ff9030", 1: "#ff300000"}}
+    brightness: {mean: 2, vary: 1.7}
+    draw: {style: streak, length: 0.008, taper: 1}
 solids:
   ground: {shape: {type: plane}, color: [0.065, 0.07, 0.07], mottle: 0.8, mottle_size: 0.035}
   # Stretching a short cylinder stretches its mottling into the grain of bark.
@@ -60,6 +53,6 @@ solids:
   stone12: {<<: *stone, position: [0.25, -0.42, 0.02], rotation: [-6, 8, 301], scale: [0.8, 1.2, 0.9]}
   stone13: {<<: *stone, position: [0.42, -0.20, 0.02], rotation: [15, 12, 353], scale: [1.0, 1.1, 0.8]}
 lights:
-  moon: {type: sun, direction: [0.6, -0.3, -0.6], color: [0.5, 0.7, 1], intensity: 0.2}
-camera: {position: [0.45, -1.95, 0.68], look_at: [0, 0, 0.34], fov: 33}
-render: {ambient: [0.01, 0.015, 0.025], bloom: 0.06, photons: {strength: 6}}
+  moon: {type: sun, direction: [0.6, -0.3, -0.6], color: [0.55, 0.7, 1], intensity: 0.03}
+camera: {position: [0.45, -1.9, 0.95], look_at: [0, 0, 0.3], fov: 29}
+render: {ambient: [0.001, 0.0015, 0.0025], bloom: 0.06, shimmer: 3, photons: {strength: 12, count: 50000}}

@@ -4,9 +4,9 @@ warm_up: 0.75
 fire:
   voxel_size: 0.009
   bounds: {min: [-0.6, -0.6, 0.5], max: [0.6, 0.6, 2.2]}
-  soot_decay: 3
+  velocity_voxel_scale: 4
   sources:
-    coals: {shape: {type: disc, radius: 0.27}, position: [0, 0, 0.67], fuel: propane, power: 90}
+    coals: {shape: {type: disc, radius: 0.27}, position: [0, 0, 0.67], fuel: wood, power: 70}
 solids:
   floor: {shape: {type: plane}, color: [0.22, 0.25, 0.27], mottle: 0.35, mottle_size: 0.12}
   ceiling: &wall {shape: {type: plane}, position: [0, 0, 3.2], rotation: [180, 0, 0], color: [0.3, 0.36, 0.4], mottle: 0.3, mottle_size: 0.2}

@@ -1,56 +1,47 @@
 # A petrol explosion that rolls up into black smoke
-duration: 2.5
+duration: 3
 fire:
-  voxel_size: 0.07
-  max_substeps: 4
-  pressure_tolerance: 0.03
-  margin: 5
-  cutoff: 0.02
-  cooling: 40000
-  dissipation: 0.15
-  soot_decay: 0.3
-  buoyancy: 1
-  lightness: 3
-  vorticity: 9
-  turbulence: {over_time: {0: 500, 0.3: 120, 0.7: 50}}
-  turbulence_size: 0.45
-  expansion: {over_time: {0: 12, 0.35: 5.5}}
-  # The vapour gives the first flash, and the slow oil keeps fire in the folds.
-  fuels:
-    vapour: {heat: 9000, burn_rate: 14, oxygen: 0.3, ignition: 350, soot: 1}
-    oil: {heat: 34000, burn_rate: 10, oxygen: 2.6, ignition: 350, soot: 2.5}
+  voxel_size: 0.11
+  bounds: {min: [-10, -10, 0], max: [10, 10, 24]}
   sources:
-    flash:
-      shape: {type: sphere, radius: 1}
-      position: [0, 0, 0.5]
-      fuel: {vapour: 0.3}
-      temperature: 1500
-      noise_size: 0.35
-      stop: 0.12
-    tank:
-      shape: {type: sphere, radius: 1}
-      position: [0, 0, 1.1]
-      fuel: {oil: 0.7}
-      temperature: 1500
-      noise_size: 0.5
-      stop: 0.4
-    pool:
-      shape: {type: disc, radius: 1.4}
-      position: [0, 0, 0.1]
-      fuel: {vapour: {over_life: {0: 0.2, 1: 0.1}}, oil: {over_life: {0: 0.7, 1: 0.3}}}
-      temperature: 1500
-      noise_size: 0.35
-      start: 0.3
-  # The young fireball is evenly hot. Dense smoke and a steep contrast show its cooler skin, and so its folds.
-  look:
-    brightness: {over_time: {0: 70, 0.25: 38, 0.5: 52, 0.7: 55, 1.1: 75, 1.7: 40}}
-    contrast: {over_time: {1.1: 16, 1.7: 12}}
-    gas_glow: 0
-    smoke_density: {over_time: {0: 36, 0.25: 26, 0.5: 28, 0.7: 15, 1: 4.5}}
-    smoke_color: [0.15, 0.14, 0.13]
+    tank: {shape: {type: sphere, radius: 0.4}, position: [0, 0, 0.5], fuel: petrol, mass: 5, start: 0, stop: 0}
+    spill: {shape: {type: disc, radius: 1.5}, fuel: petrol, start: 0.2}
+particles:
+  flash:
+    position: [0, 0, 1]
+    count: 1
+    life: 0.13
+    size: 7
+    color: {over_life: {0: "#ffe0b0", 1: "#ff802000"}}
+    brightness: {over_life: {0: 8, 0.5: 1.5, 1: 0}}
+    draw: {blend: add}
+  sparks:
+    position: [0, 0, 0.5]
+    count: 500
+    life: {mean: 0.8, vary: 0.7}
+    speed: {mean: 32, vary: 28}
+    spread: 85
+    gravity: [0, 0, -9.81]
+    drag: 2.2
+    size: {mean: 0.025, vary: 0.02}
+    color: {over_life: {0: "#ffd090", 0.4: "#ff8020", 1: "#ff200000"}}
+    brightness: {mean: 3, vary: 2.5}
+    draw: {style: streak, taper: 1}
+  dust:
+    shape: {type: ring, radius: 0.8, thickness: 0.3}
+    position: [0, 0, 0.25]
+    count: 260
+    life: {mean: 3, vary: 0.8}
+    spherical_velocity: {over_life: {0: 24, 0.05: 9, 0.2: 2, 1: 0.4}, vary_ratio: 0.6}
+    velocity: {mean: [0, 0, 0.2], vary: [0, 0, 0.2]}
+    size: {over_life: {0: 0.4, 0.1: 1.1, 1: 2.4}, vary_ratio: 0.7}
+    angle: {mean: 0, vary: 180}
+    spin: {mean: 0, vary: 30}
+    color: {over_life: {0: [0.3, 0.24, 0.17, 0.4], 0.2: [0.26, 0.21, 0.15, 0.14], 1: [0.3, 0.25, 0.2, 0]}}
+    draw: {sprite: puff, lit: true, shadows: true}
 solids:
-  ground: {shape: {type: plane}, color: [0.045, 0.043, 0.04], mottle: 0.5, mottle_size: 1}
+  ground: {shape: {type: plane}, color: [0.09, 0.08, 0.065], mottle: 0.5, mottle_size: 1}
 lights:
-  sun: {type: sun, direction: [0.8, 0.2, -0.5], color: [1, 0.9, 0.8], intensity: 3}
-camera: {position: [8.5, -27, 2], look_at: [0, 0, 6.8], fov: 33}
-render: {background: "#1a212d", ambient: [0.05, 0.065, 0.09], bloom: 0.04, photons: {strength: 8}}
+  sun: {type: sun, direction: [0.8, 0.2, -0.4], color: [1, 0.88, 0.75], intensity: 2}
+camera: {position: [12, -42, 2], look_at: [0, 0, 9.5], fov: 30}
+render: {background: "#3b485b", ambient: [0.07, 0.09, 0.13], bloom: 0.04, photons: {strength: 3}}

@@ -1,43 +1,30 @@
 # A blast that throws up earth, and debris that trails flame and smoke
 duration: 2.5
 fire:
-  voxel_size: 0.06
-  max_substeps: 3
-  pressure_tolerance: 0.03
-  margin: 3
-  cutoff: 0.025
-  buoyancy: 0.45
-  cooling: 28000
-  dissipation: 0.3
-  soot_decay: 0.25
-  lightness: 3
-  vorticity: 7
-  turbulence: {over_time: {0: 400, 0.3: 70, 0.7: 25}}
-  turbulence_size: 0.4
-  expansion: {over_time: {0: 9, 0.35: 4}}
-  fuels:
-    vapour: {heat: 9000, burn_rate: 14, oxygen: 0.3, ignition: 350, soot: 1}
-    oil: {heat: 34000, burn_rate: 10, oxygen: 2.6, ignition: 350, soot: 2.5}
+  voxel_size: 0.07
+  bounds: {min: [-9, -7, 0], max: [9, 7, 13]}
   sources:
-    charge: {shape: {type: sphere, radius: 0.7}, position: [0, 0, 0.4], fuel: {vapour: 0.3, oil: 0.4}, temperature: 1500, noise_size: 0.3, stop: 0.15}
-    crater: {shape: {type: disc, radius: 0.8}, position: [0, 0, 0.1], fuel: {vapour: 0.15, oil: {over_life: {0: 0.6, 1: 0.25}}}, temperature: 1500, noise_size: 0.3, start: 0.15}
-  look:
-    brightness: {over_time: {0: 14, 0.3: 9, 0.55: 18, 0.8: 55, 1.1: 60, 1.6: 35}}
-    contrast: {over_time: {1.1: 16, 1.6: 12}}
-    gas_glow: 0
-    smoke_density: {over_time: {0: 36, 0.5: 28, 0.8: 9, 1: 5}}
-    smoke_color: [0.15, 0.14, 0.13]
+    charge: {shape: {type: sphere, radius: 0.3}, position: [0, 0, 0.3], fuel: diesel, mass: 0.8, start: 0, stop: 0}
+  look: {smoke_color: [0.3, 0.26, 0.22]}
 particles:
+  flash:
+    position: [0, 0, 0.6]
+    count: 1
+    life: 0.13
+    size: 5
+    color: {over_life: {0: "#ffe0b0", 1: "#ff802000"}}
+    brightness: {over_life: {0: 8, 0.5: 1.5, 1: 0}}
+    draw: {blend: add}
   # Short-lived gobs of fuel give the fireball its spikes.
   gobs:
     position: [0, 0, 0.3]
-    count: 26
-    life: {mean: 0.22, vary: 0.1}
-    speed: {mean: 17, vary: 8}
-    spread: 65
+    count: 16
+    life: {mean: 0.25, vary: 0.1}
+    speed: {mean: 26, vary: 10}
+    spread: 55
     drag: 5
     size: 0
-    feeds_fire: {fuel: {vapour: 0.1, oil: 0.4}, heat: 1200, size: {over_life: {0: 0.7, 1: 0.3}}}
+    feeds_fire: {fuel: diesel, mass: 0.035, size: 0.4}
   debris:
     position: [0, 0, 0.3]
     count: 10
@@ -47,7 +34,7 @@ particles:
     gravity: [0, 0, -9.81]
     drag: 1.15
     bounce: {restitution: 0.3, friction: 0.5}
-    feeds_fire: {fuel: {vapour: 0.12}, soot: 1.8, heat: 1500, size: 0.24}
+    feeds_fire: {fuel: diesel, power: 60, soot: 1, size: 0.2}
     size: 0.16
     spin: {mean: 0, vary: 700}
     color: 0.02
@@ -79,20 +66,20 @@ particles:
     color: {over_life: {0: [0.3, 0.24, 0.17, 0.4], 0.2: [0.26, 0.21, 0.15, 0.14], 1: [0.3, 0.25, 0.2, 0]}}
     draw: {sprite: puff, lit: true, shadows: true}
   sparks:
-    parent: {fire: flame}
-    rate: {over_time: {0: 2500, 0.4: 500, 1.5: 0}}
-    life: {mean: 0.9, vary: 0.7}
-    inherit: 1
-    speed: {mean: 6, vary: 5}
-    spread: 180
-    gravity: [0, 0, -6]
-    follow_fire: 1.5
-    size: {mean: 0.018, vary: 0.013}
-    color: {over_life: {0: "#ffc060", 1: "#ff300000"}}
-    draw: {style: streak, length: 0.025}
+    position: [0, 0, 0.3]
+    count: 500
+    life: {mean: 0.8, vary: 0.7}
+    speed: {mean: 32, vary: 28}
+    spread: 70
+    gravity: [0, 0, -9.81]
+    drag: 2.2
+    size: {mean: 0.025, vary: 0.02}
+    color: {over_life: {0: "#ffd090", 0.4: "#ff8020", 1: "#ff200000"}}
+    brightness: {mean: 3, vary: 2.5}
+    draw: {style: streak, taper: 1}
 solids:
   ground: {shape: {type: plane}, color: [0.06, 0.05, 0.038], mottle: 0.55, mottle_size: 0.3}
 lights:
   sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.9, 0.8], intensity: 4}
 camera: {position: [5, -22.5, 2], look_at: [0, 0, 4.7], fov: 30}
-render: {background: "#3b485b", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 5}}
+render: {background: "#3b485b", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 3}}

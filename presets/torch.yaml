@@ -1,27 +1,28 @@
 # A torch, carried through a light breeze
 duration: 3
-warm_up: 0.5
+warm_up: 0.8
 fire:
-  voxel_size: 0.0032
-  bounds: {min: [-0.25, -0.16, -0.08], max: [0.35, 0.16, 0.6]}
+  voxel_size: 0.004
+  velocity_voxel_scale: 4
+  bounds: {min: [-0.2, -0.14, -0.08], max: [0.32, 0.14, 0.62]}
   floor: false
-  max_substeps: 7
-  pressure_tolerance: 0.03
-  margin: 3
-  cutoff: 0.04
-  cooling: 150000
-  dissipation: 3
-  soot_decay: 28
-  turbulence: 12
-  turbulence_size: 0.03
-  vorticity: 3
-  expansion: 1
   wind: {over_time: {0: [0.2, 0, 0], 0.7: [0.45, 0.1, 0], 1.3: [0.1, -0.1, 0], 2: [0.2, 0, 0]}, loop: true, smooth: true}
-  fuels:
-    pitch: {heat: 16000, burn_rate: 110, oxygen: 3, ignition: 400, soot: 2}
   sources:
-    rags: {shape: {type: cylinder, radius: 0.046, height: 0.09}, attach_to: head, position: [0, 0, 0.008], noise_size: 0.025}
-  look: {brightness: 32, contrast: 7, gas_glow: 0, edge: 0.13, rim: 4, smoke_density: 12, smoke_color: 0}
+    rags: {attach_to: head, shape: {type: cylinder, radius: 0.044, height: 0.09}, position: [0, 0, 0.008], fuel: {wood: 0.5, heptane: 0.5}, power: 7}
+particles:
+  embers:
+    parent: {fire: flame}
+    rate: 15
+    life: {mean: 0.7, vary: 0.55}
+    inherit: 0.5
+    speed: 0.5
+    spread: 180
+    follow_fire: 4
+    forces: [{type: random, strength: 9, size: 0.1}]
+    size: {mean: 0.0012, vary: 0.0009}
+    color: {over_life: {0: "#ff9030", 1: "#ff300000"}}
+    brightness: {mean: 2, vary: 1.7}
+    draw: {style: streak, length: 0.008, taper: 1}
 solids:
   head:
     shape: {type: cylinder, radius: 0.036, height: 0.4}
@@ -40,5 +41,5 @@ solids:
     mottle: 0.6
     mottle_size: 0.005
 lights: {}
-camera: {position: [0.3, -1.3, 0.2], look_at: [0.04, 0, 0.19], fov: 30}
-render: {ambient: [0.05, 0.055, 0.07], bloom: 0.06, haze: 0.02, photons: {strength: 3}}
+camera: {position: [0.3, -1.3, 0.2], look_at: [0.04, 0, 0.22], fov: 30}
+render: {ambient: [0.01, 0.011, 0.014], bloom: 0.06, photons: {strength: 4, count: 50000}}

@@ -20,6 +20,11 @@ static inline double wk_sheet_reach(double diameter)
     return 0.006 + 0.03 * diameter;
 }
 
+/* The layer's optical depth, from that of the gas whose soot it holds. A deep one is left to the voxels' own glow. */
+#define WK_SHEET_DEPTH(of_gas) (1 / (4 + 2.66f / raised(of_gas, 0.75f)))
+
+#define WK_RADICALS_BLUE 0.04f /* the light of the reaction, per metre and unit of `flame` */
+
 /* The share of the soot's glow that is left in the voxels. A large fire has more folds than they can hold. */
 static inline double wk_volume_share(double diameter)
 {

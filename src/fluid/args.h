@@ -150,6 +150,7 @@ WK_ARGUMENTS(wk_diffusion_args,
           float ratio;  /* diffusivity * dt / voxel_size^2 */
           int varying;  /* a channel that adds to that, times `seconds`; or 0 */
           float seconds;
+          float done;   /* the part of the sum that earlier steps have taken; what is past WK_STABLE_RATIO is left to later ones */
           bool no_slip; /* solids take part, with the value that they hold */));
 
 /* Two Jacobi sweeps with these dampings are the Chebyshev polynomial that best removes what a coarser level cannot

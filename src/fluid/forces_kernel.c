@@ -7,9 +7,23 @@
 
 enum { SPIN = WK_SPARE, SPIN_LENGTH = WK_SPARE + 3 };
 
+/* Then nothing crosses any of its faces, and its neighbours take nothing from its spare channels. */
+WK_INLINE bool is_finished(const wk_diffusion_args *spread, const wk_tile *tile)
+{
+    bool finished = true;
+    for (int face = 0; face < 7; face++) {
+        const wk_tile *other = face < 6 ? wk_tile_beside(spread->step->grid, tile, face / 2, face % 2 * 2 - 1) : tile;
+        finished &= spread->ratio + spread->seconds * wk_tile_info_of(other)->most_diffusivity <= spread->done;
+    }
+    return finished;
+}
+
 WK_KERNEL(diffuse, wk_diffusion_args, spread)
 {
     const wk_tile *tile = wk_tile_in_order(spread->step->grid, item);
+    if (spread->done > 0 && is_finished(spread, tile)) {
+        return;
+    }
     const neighborhood cells = around_in_fire(spread->step, tile, WK_CELL);
     const neighborhood varying = around_of(spread->step->grid, tile, spread->varying != 0 ? spread->varying : WK_CELL);
     /* Beyond the fine tiles there is more gas, which the flow mixes. */
@@ -28,7 +42,7 @@ WK_KERNEL(diffuse, wk_diffusion_args, spread)
         for (int face = 0; face < 6; face++) {
             const real both = load(varying.own + i) + beside(&varying, i, face / 2, face % 2 * 2 - 1);
             ratios[face] = only_if(gas & (beside(&cells, i, face / 2, face % 2 * 2 - 1) >= lowest_cell),
-                                   at_most(spread->ratio + half_seconds * both, WK_STABLE_RATIO));
+                                   clamped(spread->ratio + half_seconds * both - spread->done, 0.0f, WK_STABLE_RATIO));
         }
         for (int index = 0; index < spread->count; index++) {
             const real own = load(fields[index].own + i);

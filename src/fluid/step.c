@@ -25,14 +25,15 @@ static void diffuse(wk_fire *fire, int first, int count, double ratio, int varyi
                                    .from = first + done,
                                    .to = WK_SPARE,
                                    .count = wk_min(count - done, WK_CELL - WK_SPARE),
-                                   .ratio = (float)(ratio / (2 * pairs)),
+                                   .ratio = (float)(ratio / (varying != 0 ? 2 : 2 * pairs)),
                                    .varying = varying,
-                                   .seconds = fire->step.dt / (float)(2 * pairs),
+                                   .seconds = fire->step.dt / 2,
                                    .no_slip = first == WK_VELOCITY};
         wk_diffusion_args back = there;
         back.from = there.to;
         back.to = there.from;
         for (int pair = 0; pair < pairs; pair++) {
+            there.done = back.done = varying != 0 ? (float)pair * WK_STABLE_RATIO : 0;
             WK_RUN(fire->machine, diffuse, &there, fire->step.grid->count);
             WK_RUN(fire->machine, diffuse, &back, fire->step.grid->count);
         }

@@ -100,6 +100,7 @@ typedef GLOBAL struct wk_tile_info {
     int8_t low[3], high[3];       /* the box of the voxels over the cutoff after advection, ends included */
     float slowest[3], fastest[3]; /* their least and greatest velocity along each axis */
     float flame;                  /* with real fuels, its sum in the last step */
+    float most_diffusivity;       /* with real fuels, in this step */
     wk_mask solid;
     wk_mask sealed;  /* solved cells that no flood has reached yet */
     wk_mask flooded; /* those that one has; at first, the cells beside open air */

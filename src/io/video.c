@@ -25,7 +25,7 @@
     ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv " \
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
 #define OVER_BLACK "format=gbrap,premultiply=inplace=1,"
-#define H264 EVEN REC_709("yuv420p") "-c:v libx264 -preset fast -crf 16 -movflags +faststart "
+#define H264 EVEN REC_709("yuv420p") "-c:v libx264 -preset veryfast -crf 16 -movflags +faststart "
 #define VP9 "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm"
 #define PALETTE "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif"
 

@@ -12,7 +12,7 @@
 
 /* What is kept for the medium of one gas. */
 typedef struct wk_medium_store {
-    wk_buffer glow, bricks, nodes, blocks, pages, sweep;
+    wk_buffer glow, bricks, nodes, blocks, pages, sweep, coarse;
     double glow_of[2]; /* the brightness and contrast that `glow` holds */
     float glow_from_k;
     double power; /* of its glow, if there are several media */
@@ -26,6 +26,7 @@ typedef struct wk_transport {
     wk_vector origin;  /* in the world; all places in `world` count from here */
     double shutter;    /* seconds */
     double time;       /* the frame's */
+    bool sweeps;       /* whether rays are to follow the media while the shutter is open */
     bool keeps_motion; /* of the media, for that layer */
     bool has_blackbody;
     float blackbody[WK_GLOW_ENTRIES + 1][3];
@@ -74,6 +75,12 @@ bool wk_map_shadows(wk_transport *light);
 static inline bool wk_has_photons(const wick_scene *scene)
 {
     return scene->render.lighting == WK_PHOTONS && scene->render.photons.count > 0;
+}
+
+/* Whether light may take it in long steps, and rays may be few. */
+static inline bool wk_has_thin_smoke(const wick_scene *scene)
+{
+    return scene->voxel_depth * scene->render.quality < 0.025 && scene->volumes.count == 0 && scene->render.gather == WK_MARCH;
 }
 
 static inline double wk_photon_radius(const wick_scene *scene)

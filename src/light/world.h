@@ -66,6 +66,12 @@ WK_ARGUMENTS(wk_sweep_grid,
           float reach[3];     /* how far past the medium's box the gas may get */
           float per_speed;    /* from m/s to those voxels */));
 
+/* The extinction, per cell's length, of thin smoke or of the particles that cast shadows. The outermost cells are 0. */
+WK_ARGUMENTS(wk_opacity_grid,
+    BUFFER(GLOBAL float *, cells), /* NULL if there are none */
+    PLAIN(int counts[3];
+          float origin[3], cell_size; /* metres */));
+
 /* One frame's fire or volume, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers.
  */
 WK_ARGUMENTS(wk_medium,
@@ -76,6 +82,7 @@ WK_ARGUMENTS(wk_medium,
     BUFFER(GLOBAL int32_t *, blocks, pages), /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
     BUFFER(GLOBAL float (*)[WK_GLOW_ENTRIES + 1], glow), /* for each channel */
     EMBEDDED(wk_sweep_grid, sweep),
+    EMBEDDED(wk_opacity_grid, coarse), /* if its smoke is thin: a cell for each brick, which shadow rays read instead */
     PLAIN(int tint; /* the grid's channel, or 0 */
           bool has_sheet;
           float sheet_width; /* voxels */
@@ -132,12 +139,6 @@ static inline int wk_page_entry_at(const wk_medium *medium, const int at[3])
 {
     return *wk_page_start_at(medium, at) + wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
 }
-
-/* The extinction, per cell's length, of the particles that cast shadows. The outermost cells are 0. */
-WK_ARGUMENTS(wk_opacity_grid,
-    BUFFER(GLOBAL float *, cells), /* NULL if there are none */
-    PLAIN(int counts[3];
-          float origin[3], cell_size; /* metres */));
 
 typedef GLOBAL struct wk_lamp {
     bool is_sun;

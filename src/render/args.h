@@ -10,6 +10,51 @@
 
 WK_ARGUMENTS(wk_halo_level, BUFFER(GLOBAL float *, rgb), PLAIN(int width, height;));
 
+#define WK_EDGE_RAYS 16
+#define WK_EDGES_AT_ONCE 128
+#define WK_KEPT_LAMPS 2
+#define WK_SOLID_BITS 16 /* of a surface ID; they hold the solid's number from 1, and the rest tell its sides apart */
+
+/* Where a camera ray meets a solid: an entry of a G-buffer (Saito and Takahashi 1990). */
+typedef GLOBAL struct wk_hit {
+    float distance;
+    float point[3], normal[3];  /* of the bare shape; other rays may start there */
+    float bump[3];              /* what displacement and mottling add to that normal */
+    float tone;                 /* mottling's factor on the colour */
+    float lamps[WK_KEPT_LAMPS]; /* the irradiance from each of the first, for a unit intensity and clear air */
+} wk_hit;
+
+#define WK_BURNER_SIDE 16
+enum { WK_CHARRED, WK_SMOULDERING, WK_BURNER_CHANNELS };
+#define WK_BURNER_FLOATS (WK_BURNER_CHANNELS * WK_BURNER_SIDE * WK_BURNER_SIDE * WK_BURNER_SIDE)
+
+/* A source that chars the solids within it. */
+WK_RECORD(wk_burner,
+    EMBEDDED(wk_shape, shape),
+    PLAIN(float reach;      /* past its surface, in metres */
+          float crack_size; /* of the pieces that the char breaks into */
+          float everywhere[WK_BURNER_CHANNELS];
+          int grid; /* or where its nodes start, which span its box and that reach; else -1 */));
+
+WK_ARGUMENTS(wk_charring,
+    RECORDS(wk_burner, burners, count),
+    BUFFER(GLOBAL float *, nodes),
+    BUFFER(GLOBAL float *, glows), /* each solid's `embers`, or 0 if no burner touches it */
+    PLAIN(int count;
+          struct wk_noise draught;     /* these two count in pieces */
+          struct wk_noise_layer grain;));
+
+#define WK_SPARSE_RAYS 4 /* pixels between the rays through thin smoke, and through hot air */
+
+/* What such a ray finds in the smoke. Its distances are in voxels. */
+typedef GLOBAL struct wk_smoke_ray {
+    float end; /* where it leaves the medium's box or meets a solid */
+    float emission[3], smoke[3], transmittance;
+    float glow_moment, depth;
+    float sheet_from, sheet_to; /* the bricks that hold the sheet, hidden ones too */
+    float before_sheet;         /* the transmittance halfway through those */
+} wk_smoke_ray;
+
 /* One frame's picture in the making. */
 WK_ARGUMENTS(wk_film,
     EMBEDDED(wk_world, world),
@@ -17,8 +62,16 @@ WK_ARGUMENTS(wk_film,
      * cylinder, the second holds the flames. */
     BUFFER(wk_irradiance *, on_solids, in_haze),
     BUFFER(GLOBAL float *, linear), /* RGBA; `tone_map` adds the background to it */
+    BUFFER(GLOBAL float *, glow),   /* if not NULL, the flames' light goes here as RGBA instead */
     BUFFER_ARRAY(GLOBAL float *, layers, WK_LAYER_KINDS),
-    BUFFER(GLOBAL int32_t *, surface_ids), /* which face of which solid each pixel shows */
+    /* Two sets of hits, each with which face of which solid it is on: one for each pixel, and WK_EDGE_RAYS for each of
+     * those on an edge. NULL if there are no solids. */
+    BUFFER_ARRAY(wk_hit *, hits, 2),
+    BUFFER_ARRAY(GLOBAL int32_t *, surface_ids, 2),
+    BUFFER(GLOBAL int32_t *, edge_pixels),
+    BUFFER(GLOBAL double *, edge_starts), /* of each row, in that list */
+    BUFFER(wk_smoke_ray *, smoke_rays), /* NULL unless the pixels' own rays are only for the sheet */
+    EMBEDDED(wk_charring, charring),
     /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated, and
      * `edges` holds the nearest and the share of the pixel that that covers. */
     BUFFER(GLOBAL float *, distances, edges),
@@ -29,7 +82,8 @@ WK_ARGUMENTS(wk_film,
           float frame_seconds;
           float fading; /* the cylinder's k3 */
           float step;   /* voxels */
-          int haze_samples;
+          float cache_pixel; /* what a pixel counts for in the irradiance cache, which a large picture need not refine */
+          int haze_samples, edge_count;
           bool blurred; /* whether any medium moves across the picture while the shutter is open */
           int time_samples;  /* if so, rays for each pixel in a subframe */
 
@@ -46,9 +100,19 @@ static inline ptrdiff_t wk_pixel_index(int x, int y, int width, int height)
     return wk_nearest_index(x, width) + (ptrdiff_t)width * wk_nearest_index(y, height);
 }
 
+static inline int wk_sparse_rays(int pixels)
+{
+    return (pixels + WK_SPARSE_RAYS - 1) / WK_SPARSE_RAYS;
+}
+
 static inline int wk_buckets_across(const wk_film *film)
 {
     return (film->width + WK_BUCKET_WIDTH - 1) / WK_BUCKET_WIDTH;
+}
+
+static inline int wk_bucket_count(const wk_film *film)
+{
+    return wk_buckets_across(film) * ((film->height + WK_BUCKET_HEIGHT - 1) / WK_BUCKET_HEIGHT);
 }
 
 /* The side, in pixels, of the screen tiles that each have an irradiance cache. */
@@ -60,15 +124,11 @@ static inline int wk_cache_tiles(int pixels)
     return (pixels + WK_CACHE_SIDE - 1) / WK_CACHE_SIDE;
 }
 
-typedef GLOBAL struct wk_cache_record {
-    float point[3], normal[3];
-    float distance;
-    float extent; /* of the haze that it sees, from 0 to 2 */
-    int16_t solid, convex;
-} wk_cache_record;
+#define WK_CACHE_BLOCKS 4 /* along a side */
 
 typedef GLOBAL struct wk_irradiance_cache {
-    struct wk_cache_record records[WK_CACHE_RECORDS];
+    float extents[WK_CACHE_RECORDS];                /* of the haze that each record sees, from 0 to 2 */
+    bool rough[WK_CACHE_BLOCKS * WK_CACHE_BLOCKS]; /* whether a block needs more than its coarsest records */
     struct wk_irradiance irradiances[WK_CACHE_RECORDS];
     int32_t requests[WK_CACHE_RECORDS];
     int request_count;
@@ -84,6 +144,25 @@ WK_ARGUMENTS(wk_cylinder_args,
     RECORD(wk_film, film),
     HOST(GLOBAL const struct wk_voxel_lists *in_air, *on_solids;), /* of the first, one for each axis */
     PLAIN(float radius, nearest, k1, k2;));
+
+
+/* In pixels: how far the hot air shifts what is behind it, and how far it goes while the shutter is open. */
+enum { WK_BENT, WK_BLOWN = 2, WK_AIR_DEPTH = 4, WK_AIR_NUMBERS };
+
+/* Shimmer, and the blur of flames. */
+WK_ARGUMENTS(wk_hot_air_args,
+    RECORD(wk_film, film),
+    RECORD(wk_grid, grid),
+    BUFFER(GLOBAL float *, nodes), /* a dense grid: 1 - density / air's, and the three of the velocity */
+    BUFFER(GLOBAL float *, rays),  /* WK_AIR_NUMBERS for each */
+    BUFFER(GLOBAL float *, picture, plate), /* what is made from the film's */
+    PLAIN(int counts[3], first[3]; /* the second is the voxel of node 1 */
+          int shift;               /* from voxels to nodes */
+          int columns, rows;
+          float origin[3], spacing; /* metres */
+          float air_k, wind[3];
+          float refractivity; /* of still air, times `shimmer` */
+          float shutter;      /* seconds; 0 if the rays blur the flames themselves */));
 
 /* Adds a subframe's values to the sums of those before. */
 WK_ARGUMENTS(wk_accumulate_args,

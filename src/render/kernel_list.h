@@ -7,9 +7,17 @@
 /* clang-format off */
 #define WK_RENDER_KERNELS(BOTH, CPU, DEVICE) \
     CPU(gather_cylinders, wk_cylinder_args, "") \
+    BOTH(find_hits, wk_film, "render/surface/hits_kernel.c") \
+    BOTH(count_edges, wk_film, "render/surface/edges_kernel.c") \
+    BOTH(list_edges, wk_film, "render/surface/edges_kernel.c") \
+    BOTH(find_edge_hits, wk_film, "render/surface/hits_kernel.c") \
     BOTH(gather_irradiance, wk_gather_args, "render/surface/gather_kernel.c") \
+    BOTH(trace_thin_smoke, wk_film, "render/volume/thin_smoke_kernel.c") \
     BOTH(trace_bucket, wk_film, "render/volume/march_kernel.c") \
-    BOTH(antialias_bucket, wk_film, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
+    BOTH(antialias_edges, wk_film, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
+    BOTH(copy_hot_air, wk_hot_air_args, "render/volume/hot_air_kernel.c") \
+    BOTH(trace_hot_air, wk_hot_air_args, "render/volume/hot_air_kernel.c") \
+    BOTH(warp_picture, wk_hot_air_args, "render/post/warp_kernel.c") \
     BOTH(add_subframe, wk_accumulate_args, "render/post/accumulate_kernel.c") \
     BOTH(trace_motion, wk_film, "render/volume/motion_vectors_kernel.c") \
     BOTH(light_particles, wk_setup_args, "render/raster/lighting_kernel.c") \

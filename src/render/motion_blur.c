@@ -11,6 +11,8 @@
 #define USUAL_TIME_SAMPLES 6 /* these at `quality: 1` */
 #define MOST_TIME_SAMPLES 96
 #define MOST_SUBFRAMES 128
+#define FILM_SUBFRAMES 3 /* the most, for the shutter that a film has by default */
+#define UNBLURRED_SMOKE 3 /* voxels that the wind may take it while the flames alone are blurred */
 #define MOST_BENDS 15
 #define LAMP_SUBFRAMES 7 /* for the shadows of a lamp that moves */
 
@@ -188,6 +190,24 @@ static double follow_medium(motion_probe *probe, const wk_medium *medium, double
     return probe->travel + sweep > UNSEEN ? (probe->travel + 2 * sweep) / fmax(voxel, 1) : 0;
 }
 
+bool wk_can_smear_flames(const wk_renderer *renderer)
+{
+    const wick_scene *scene = renderer->scene;
+    const double shutter = renderer->light.shutter;
+    if (shutter == 0 || !wk_has_real_flames(scene) || scene->volumes.count > 0 || scene->render.quality > 1 ||
+        renderer->film.world.cylinder) {
+        return false;
+    }
+    const wk_frame opening = camera_at(renderer, renderer->light.time - shutter / 2);
+    const wk_frame closing = camera_at(renderer, renderer->light.time + shutter / 2);
+    const wk_moment moment = wk_scene_moment(scene, renderer->light.time);
+    double change = wk_length(wk_minus(closing.origin, opening.origin));
+    for (int axis = 0; axis < 3; axis++) {
+        change += wk_length(wk_minus(closing.axes[axis], opening.axes[axis]));
+    }
+    return change == 0 && wk_length(wk_triple(&scene->fire.wind, &moment)) * shutter < UNBLURRED_SMOKE * scene->fire.voxel_size;
+}
+
 int wk_plan_subframes(wk_renderer *renderer)
 {
     const double quality = renderer->scene->render.quality;
@@ -203,10 +223,12 @@ int wk_plan_subframes(wk_renderer *renderer)
     }
     double subframes = follow_solids(&probe);
     double time_samples = 0;
-    for (int index = 0; index < renderer->light.medium_count; index++) {
+    for (int index = 0; index < renderer->light.medium_count && !renderer->smears_flames; index++) {
         time_samples = fmax(time_samples, follow_medium(&probe, wk_medium_at(&renderer->light, index), &subframes));
     }
-    const int count = (int)ceil(fmin(subframes, MOST_SUBFRAMES * quality)) | 1;
+    const bool asked = wk_given(&renderer->scene->render.item, "shutter");
+    time_samples = asked ? time_samples : fmin(time_samples, USUAL_TIME_SAMPLES);
+    const int count = (int)ceil(fmin(subframes, (asked ? MOST_SUBFRAMES : FILM_SUBFRAMES) * quality)) | 1;
     film->blurred = time_samples > 0;
     film->time_samples = (int)ceil(wk_clamp(time_samples, USUAL_TIME_SAMPLES, MOST_TIME_SAMPLES) * quality / count);
     return count;

@@ -4,7 +4,17 @@
 #define USUAL_STEP 0.7
 #define LONGEST_STEP 1.0
 
+#define SPARSEST_RAYS 1.3 /* voxels between those through thin smoke */
+
+#define USUAL_CACHE_ROWS 540
 #define USUAL_HAZE_SAMPLES 20
+
+static wick_status too_many_pixels(const wk_film *film, wick_error *error)
+{
+    return WK_FAIL(error, WICK_OUT_OF_MEMORY,
+                   "no memory is left for a picture of %d by %d; lower render.size or raise fire.voxel_size",
+                   film->width, film->height);
+}
 
 static bool reserve_pixels(wk_renderer *renderer)
 {
@@ -15,7 +25,6 @@ static bool reserve_pixels(wk_renderer *renderer)
     bool reserved =
         wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
         wk_reserve(budget, &renderer->display, pixels * 4) &&
-        wk_reserve(budget, &renderer->surface_ids, pixels * sizeof(int32_t)) &&
         wk_reserve(budget, &renderer->halo, wk_halo_bytes(film)) &&
         (settings->background.file == NULL || wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
     for (int index = 0; index < settings->layers.count && reserved; index++) {
@@ -35,7 +44,6 @@ static bool reserve_pixels(wk_renderer *renderer)
     film->edges = renderer->edges.data;
     film->linear = renderer->linear.data;
     film->display = renderer->display.data;
-    film->surface_ids = renderer->surface_ids.data;
     film->plate = renderer->plate.data;
     return reserved;
 }
@@ -55,12 +63,11 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     film->filmic = settings->tone == WK_FILMIC;
     film->transparent = settings->background.transparent;
     film->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
+    film->cache_pixel = (float)fmin(USUAL_CACHE_ROWS * settings->quality / film->height, 1);
     film->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
     film->fading = settings->gather == WK_CYLINDER_GATHER ? (float)settings->photons.k3 : 0;
     if (!wk_transport_start(&renderer->light, scene, machine, &film->world) || !reserve_pixels(renderer)) {
-        return WK_FAIL(error, WICK_OUT_OF_MEMORY,
-                       "no memory is left for a picture of %d by %d; lower render.size or raise fire.voxel_size",
-                       film->width, film->height);
+        return too_many_pixels(film, error);
     }
     renderer->picture = (wick_picture){.size = sizeof(wick_picture),
                                        .width = film->width,
@@ -78,11 +85,15 @@ void wk_renderer_free(wk_renderer *renderer)
     if (renderer->machine == NULL) {
         return;
     }
-    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display, &renderer->surface_ids,
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display,
                    &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->received,
                    &renderer->primitives, &renderer->bin_starts, &renderer->binned, &renderer->points, &renderer->puffs,
                    &renderer->pairs, &renderer->caches, &renderer->linear_sums, &renderer->irradiances[0],
                    &renderer->irradiances[1]);
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->hits[0], &renderer->hits[1], &renderer->surface_ids[0],
+                   &renderer->surface_ids[1], &renderer->edge_pixels, &renderer->edge_starts, &renderer->signature,
+                   &renderer->burners, &renderer->char_nodes, &renderer->unwarped, &renderer->warped_plate,
+                   &renderer->air_nodes, &renderer->air_rays, &renderer->smoke_rays);
     wk_transport_free(&renderer->light);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
         WK_RELEASE_ALL(&renderer->machine->budget, &renderer->layer_values[index], &renderer->subframe_sums[index]);
@@ -128,8 +139,13 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_c
     light->scene = renderer->scene;
     light->time = time;
     light->origin = wk_origin_of_picture(renderer->scene, time, &renderer->subject, particles->instance->origin);
-    return wk_pose_scene(renderer, time, false) ? wk_transport_light(light, gases, gas_count, particles, error)
-                                                : WK_NO_MEMORY(error);
+    renderer->fire = renderer->scene->has_fire ? gases->voxels : NULL;
+    if (!wk_pose_scene(renderer, time, false) || !wk_find_charring(renderer, renderer->fire)) {
+        return WK_NO_MEMORY(error);
+    }
+    renderer->smears_flames = wk_can_smear_flames(renderer);
+    light->sweeps = light->shutter > 0 && !renderer->smears_flames;
+    return wk_transport_light(light, gases, gas_count, particles, error);
 }
 
 static void fetch_picture(const wk_renderer *renderer)
@@ -144,18 +160,46 @@ static void fetch_picture(const wk_renderer *renderer)
     }
 }
 
+static bool trace_thin_smoke(wk_renderer *renderer)
+{
+    wk_film *film = &renderer->film;
+    const wk_medium *medium = &film->world.medium;
+    const wk_camera *camera = &film->world.camera;
+    film->smoke_rays = NULL;
+    if (medium->brick_count == 0 || medium->coarse.cells == NULL || film->blurred) {
+        return true;
+    }
+    const wk_box box = wk_box_of_medium(medium);
+    const double distance = camera->orthographic ? 1 : wk_length(wk_minus(wk_middle(&box), wk_from_floats(camera->position)));
+    if (WK_SPARSE_RAYS * (double)camera->pixel * distance > SPARSEST_RAYS * (double)medium->voxel_size) {
+        return true;
+    }
+    const int rows = wk_sparse_rays(film->height);
+    if (!wk_reserve(&renderer->machine->budget, &renderer->smoke_rays, (size_t)wk_sparse_rays(film->width) * (size_t)rows * sizeof(wk_smoke_ray))) {
+        return false;
+    }
+    film->smoke_rays = renderer->smoke_rays.data;
+    WK_RUN(renderer->machine, trace_thin_smoke, film, (rows + WK_BUCKET_HEIGHT - 1) / WK_BUCKET_HEIGHT);
+    return true;
+}
+
 static wick_status trace_subframe(wk_renderer *renderer, int subframe, int count, wick_error *error)
 {
     const wk_film *film = &renderer->film;
-    const int buckets = wk_buckets_across(film) * ((film->height + WK_BUCKET_HEIGHT - 1) / WK_BUCKET_HEIGHT);
-    if (!wk_open_subframe(renderer, subframe, count)) {
-        return WK_NO_MEMORY(error);
+    if (!wk_open_subframe(renderer, subframe, count) || !wk_need_hits(renderer)) {
+        return too_many_pixels(film, error);
     }
     if (!wk_gather_photons(renderer)) {
         return wk_too_many_photons(error);
     }
-    WK_RUN(renderer->machine, trace_bucket, film, buckets);
-    WK_RUN(renderer->machine, antialias_bucket, film, film->world.surface_count > 0 ? buckets : 0);
+    if (!trace_thin_smoke(renderer) || !wk_begin_hot_air(renderer)) {
+        return too_many_pixels(film, error);
+    }
+    WK_RUN(renderer->machine, trace_bucket, film, wk_bucket_count(film));
+    WK_RUN(renderer->machine, antialias_edges, film, (film->edge_count + WK_EDGES_AT_ONCE - 1) / WK_EDGES_AT_ONCE);
+    if (!wk_finish_hot_air(renderer)) {
+        return too_many_pixels(film, error);
+    }
     if (!wk_close_subframe(renderer, subframe, count)) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for motion blur; lower render.size");
     }

@@ -1,4 +1,4 @@
-/* Turns one frame of an effect into a picture. Nothing that it keeps from one frame changes the next. */
+/* Turns one frame of an effect into a picture. Nothing that it keeps from one frame changes the next one's. */
 #ifndef WK_RENDER_RENDERER_H
 #define WK_RENDER_RENDERER_H
 
@@ -15,11 +15,18 @@ typedef struct wk_renderer {
     wk_film film;
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
-    wk_buffer linear, display, surface_ids, plate, halo, layer_values[WK_LAYER_KINDS];
+    wk_buffer linear, display, plate, halo, layer_values[WK_LAYER_KINDS];
     wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], caches, irradiances[2];
     bool display_only;
     bool has_plate;
     int plate_number;
+
+    wk_buffer hits[2], surface_ids[2], edge_pixels, edge_starts, signature;
+    bool has_hits;
+
+    wk_fire *fire;      /* of this frame, or NULL */
+    bool smears_flames; /* in the picture, in place of rays at several instants */
+    wk_buffer burners, char_nodes, unwarped, warped_plate, air_nodes, air_rays, smoke_rays;
 
     wk_buffer puffs; /* a wk_texture, made when first needed */
     wk_buffer distances, edges, received, primitives, bin_starts, binned, pairs, points;
@@ -39,12 +46,19 @@ wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, 
  * False for want of memory. */
 bool wk_pose_scene(wk_renderer *renderer, double time, bool keeps_maps);
 
-/* motion_blur.c. The first gives the number of subframes, and each is traced between the other two. */
+/* motion_blur.c: whether real flames are all the gas, and move so plainly that their picture can be blurred. */
+bool wk_can_smear_flames(const wk_renderer *renderer);
+
+/* The first gives the number of subframes, and each is traced between the other two. */
 int wk_plan_subframes(wk_renderer *renderer);
 bool wk_open_subframe(wk_renderer *renderer, int subframe, int count);
 bool wk_close_subframe(wk_renderer *renderer, int subframe, int count);
 
 /* These too return false for want of memory. */
+bool wk_need_hits(wk_renderer *renderer);
+bool wk_find_charring(wk_renderer *renderer, wk_fire *fire);
+bool wk_begin_hot_air(wk_renderer *renderer); /* before the camera's rays */
+bool wk_finish_hot_air(wk_renderer *renderer);
 bool wk_gather_photons(wk_renderer *renderer);
 bool wk_make_puffs(wk_renderer *renderer);
 bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles);

@@ -240,7 +240,7 @@ static void toggle_tint(wick_scene *scene)
     }
     if (choices[grids->count - 1].meaning != WK_GRID_FLAME_COLOR) {
         choices[grids->count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
-    } else if (scene->volumes.count == 0) {
+    } else if (scene->volumes.count == 0 && !wk_has_real_flames(scene)) {
         grids->count--;
     }
 }

@@ -57,6 +57,11 @@ static int real_fuel_named(const char *name)
     return (int)word->meaning;
 }
 
+bool wk_is_wood(const wk_fuel *fuel)
+{
+    return fuel->like == real_fuel_named("wood");
+}
+
 static void complete(wk_fuel *fuel)
 {
     const real_fuel *like = &real_fuels[fuel->like - 1];

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define FILM_SHUTTER 0.25 /* a camera that exposes for a flame closes sooner than at the usual half */
+
 int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller)
 {
     const wk_node *first = list->count > 0 ? ((const wk_item *)list->items)->node : NULL;
@@ -160,5 +162,11 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene)
     }
     wk_scale_defaults(in, scene, scene->fire.fuels.count > declared_fuels);
     wk_scale_systems(scene);
+    wk_meter_exposure(scene);
+    if (scene->preview) {
+        wk_coarsen_for_preview(scene);
+    } else if (scene->render.film && !wk_given(&scene->render.item, "shutter")) {
+        scene->render.shutter = FILM_SHUTTER;
+    }
     return resolve_grids(in, scene);
 }

@@ -29,6 +29,12 @@ typedef struct wk_source_measures {
 wk_source_measures wk_measure_source(const wk_source *source);
 void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fuel);
 
+/* exposure.c: finds `render.exposure: auto`, and the scene's `voxel_depth`. */
+void wk_meter_exposure(wick_scene *scene);
+
+/* preview.c: once the defaults are scaled. */
+void wk_coarsen_for_preview(wick_scene *scene);
+
 /* cache_format_1.c: before that scales them. Returns the share of the powers of the bulk that apply. */
 double wk_restore_tuned_fuel(wick_scene *scene, double source_size);
 

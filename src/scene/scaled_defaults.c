@@ -75,6 +75,40 @@ static double fire_diameter(const wick_scene *scene, const wk_source *source, wk
     return source->mass > 0 ? fmin(diameter, 2.2 * wk_power(source->mass, 1.0 / 3)) : diameter;
 }
 
+static wk_vector first_place(const wk_source *source)
+{
+    wk_vector place = {{0}};
+    for (const wk_body *body = &source->body; body != NULL; body = body->parent) {
+        const wk_moment moment = wk_body_moment(body, 0);
+        place = wk_along(place, wk_triple(&body->position, &moment), 1);
+    }
+    return place;
+}
+
+static double burning_diameter(const wk_source *source)
+{
+    return source->fuel.count + source->solid_fuel.count > 0 ? source->fire_diameter : 0;
+}
+
+/* That of the largest fire, with the power of the sources whose flames join it. */
+static double merged_diameter(const wick_scene *scene)
+{
+    const wk_source *sources = scene->fire.sources.items;
+    const wk_source *end = sources + scene->fire.sources.count;
+    const wk_source *largest = sources;
+    for (const wk_source *source = sources; source < end; source++) {
+        largest = burning_diameter(source) > burning_diameter(largest) ? source : largest;
+    }
+    double power = 0;
+    for (const wk_source *source = sources; source < end; source++) {
+        const double apart = wk_length(wk_minus(first_place(source), first_place(largest)));
+        if (burning_diameter(source) > 0 && apart <= source->fire_diameter + largest->fire_diameter) {
+            power += wk_power(source->fire_diameter, 2.5);
+        }
+    }
+    return wk_power(power, 0.4);
+}
+
 /* The smallest fire has its way, until the largest would have too many voxels. */
 static void size_real_voxels(wick_scene *scene)
 {
@@ -100,7 +134,7 @@ static void size_real_voxels(wick_scene *scene)
     if (fire->sources.count > 0 && !wk_given(&fire->item, "voxel_size")) {
         fire->voxel_size = fmax(finest, coarsest / 1.5);
     }
-    scene->flame_diameter = largest > 0 ? largest : scene->source_size / 2;
+    scene->flame_diameter = fire->sources.count > 0 && largest > 0 ? merged_diameter(scene) : scene->source_size / 2;
     if (fire->velocity_voxel_scale == 0) {
         const bool spares = largest > fmax(WK_LARGEST_LAMINAR, 2 * FEWEST_FLOW_VOXELS * fire->voxel_size);
         fire->velocity_voxel_scale = fire->fuels.count > 0 && spares ? 2 : 1;
@@ -113,6 +147,7 @@ void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fue
     wk_source_measures largest = {scene->fire.sources.count > 0 ? 0 : WK_REFERENCE_SIZE, 1};
     for (int index = 0; index < scene->fire.sources.count; index++) {
         wk_source_measures next = wk_measure_source(&sources[index]);
+        sources[index].size = next.size;
         /* A voxel's worth of fuel makes no flame to look at. */
         int type = sources[index].body.shape.type;
         if (built_in_fuel && !wk_given(&scene->fire.item, "voxel_size") && (type == WK_POINT || type == WK_LINE) &&

@@ -33,7 +33,7 @@ typedef struct wk_solid {
     wk_body body;
     int role;
     wk_value color;
-    double mottle, mottle_size;
+    double mottle, mottle_size, embers;
 } wk_solid;
 
 typedef struct wk_fuel {
@@ -44,6 +44,8 @@ typedef struct wk_fuel {
 
     double oxygen_per_kg, heat_capacity, sooting, pool_flux, pool_extinction; /* as in that row */
 } wk_fuel;
+
+bool wk_is_wood(const wk_fuel *fuel);
 
 /* real_fuels.c: what a pool of so many square metres burns, in kg/s. */
 double wk_pool_mass_flow(const wk_fuel *fuel, double area);
@@ -57,6 +59,7 @@ typedef struct wk_source {
     double burst;         /* from 0 for a `mass` that leaks out, to 1 for one that comes faster than it can burn */
     double spray_radius;  /* what a burst spreads over */
     double fire_diameter; /* the scale of its real flame's eddies */
+    double size;          /* the side of a square as large as its broadest view */
     double body_radius;   /* what a point or a line is thickened to, if that is more than a voxel */
 } wk_source;
 
@@ -145,9 +148,9 @@ typedef struct wk_photon_settings {
 typedef struct wk_render_settings {
     wk_item item;
     double size[2], quality, haze, shutter;
-    wk_value exposure, bloom, ambient;
+    wk_value exposure, bloom, ambient, shimmer;
     int tone, lighting, gather, role;
-    bool shadows;
+    bool shadows, film;
     wk_photon_settings photons;
     wk_background background;
     wk_list layers; /* wk_choice */
@@ -182,6 +185,7 @@ struct wick_scene {
     wk_item item;
     double fps, duration, warm_up, time_scale;
     int seed;
+    bool preview;
     wk_fire_settings fire;
     wk_list volumes, particles, solids, lights;
     wk_camera_settings camera;
@@ -190,6 +194,7 @@ struct wick_scene {
 
     double source_size;      /* metres; what the defaults follow */
     double flame_diameter;   /* the characteristic one of its largest real fire */
+    double voxel_depth;      /* about the optical depth of a voxel of its real flames and smoke */
     bool tinted;             /* whether any fuel has a tint */
     bool has_fire;           /* whether a source or a particle feeds one */
     bool watches;            /* whether some particles depend on the screen */

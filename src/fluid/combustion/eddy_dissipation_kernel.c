@@ -78,12 +78,13 @@ WK_KERNEL(spread_flame, wk_step, step)
 }
 
 /* The eddies' diffusivity, over the molecules' own, which matters only to a flame. */
-WK_KERNEL(find_eddies, wk_step, step)
+WK_GROUP_KERNEL(find_eddies, wk_step, step)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     const float per_area = step->layout.fuels > 0 ? 1 / (step->voxel_size * step->voxel_size) : 0;
     const float falling_rate = step->falling_rate;
     const float finer = step->level == WK_FINE_LEVEL ? step->finer_strain : 1;
+    real most = splat(0.0f);
     EACH_VECTOR (i) {
         const real strain = load(wk_channel(tile, WK_STRAIN) + i) * finer;
         const real molecular = molecular_diffusivity(load(wk_channel(tile, WK_HEAT) + i) + step->air_k) * per_area;
@@ -93,9 +94,15 @@ WK_KERNEL(find_eddies, wk_step, step)
         }
         store(wk_channel(tile, WK_HEAT) + i, lightness_at(step, tile, i));
         store(wk_channel(tile, WK_DIFFUSIVITY) + i, molecular + SMAGORINSKY * SMAGORINSKY / TURBULENT_SCHMIDT * strain);
+        most = maximum(most, load(wk_channel(tile, WK_DIFFUSIVITY) + i));
         store(wk_channel(tile, WK_VISCOSITY) + i, WK_PRANDTL * molecular);
         store(wk_channel(tile, WK_MIXING_RATE) + i,
               at_least(maximum(molecular, MIXING_PER_STRAIN * strain), falling_rate));
+    }
+    float largest = largest_lane(most);
+    group_max(work_group, &largest, 1);
+    if (IS_FIRST_IN_GROUP) {
+        wk_tile_info_of(tile)->most_diffusivity = largest;
     }
 }
 

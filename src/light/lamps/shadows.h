@@ -63,6 +63,10 @@ WK_INLINE real depth_toward_lamp(const wk_world *world, const ray *toward, real 
         if (medium->extinction_per_soot == 0) {
             continue;
         }
+        if (medium->coarse.cells != NULL) {
+            sum += dense_depth(&medium->coarse, toward, far, active);
+            continue;
+        }
         real reached;
         real depth = exact_medium_depth(medium, toward, far, on_solid ? OPAQUE_DEPTH : DARK_DEPTH, active, &reached);
         const integer dark = active & (depth >= DARK_DEPTH);
@@ -109,7 +113,7 @@ WK_INLINE real3 lamp_through_smoke(const wk_world *world, const wk_lamp *lamp, c
 {
     real depth = splat(0.0f);
     if (world->opacity.cells != NULL) {
-        depth = particle_depth(&world->opacity, &light->toward, light->distance, active);
+        depth = dense_depth(&world->opacity, &light->toward, light->distance, active);
     }
     if (lamp->map == 0) {
         depth += depth_toward_lamp(world, &light->toward, light->distance, active, on_solid);

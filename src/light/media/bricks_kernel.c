@@ -146,6 +146,26 @@ WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
     }
 }
 
+/* An item is a batch of bricks. */
+WK_KERNEL(coarsen_bricks, wk_world, world)
+{
+    const wk_medium *medium = &world->medium;
+    EACH_OF_BATCH (index, medium->brick_count) {
+        GLOBAL const float *soot = wk_channel(wk_tile_at(medium->grid, medium->bricks[index + 1].slot), WK_SOOT);
+        float sums[WK_SIDE] = {0};
+        for (int row = 0; row < WK_VOXELS; row += WK_SIDE) {
+            for (int x = 0; x < WK_SIDE; x++) {
+                sums[x] += soot[row + x];
+            }
+        }
+        int at[3];
+        wk_brick_coordinates(medium, index + 1, at);
+        medium->coarse.cells[at[0] + 1 + medium->coarse.counts[0] * (at[1] + 1 + medium->coarse.counts[1] * (at[2] + 1))] =
+            (((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]))) *
+            (medium->extinction_per_soot / (WK_SIDE * WK_SIDE));
+    }
+}
+
 static real3 from_lamps(const wk_world *world, real3 point, integer active)
 {
     real3 view = sight_line(&world->camera, point);
@@ -200,7 +220,7 @@ WK_INLINE bool lights_smoke(GLOBAL const uint8_t *nearby, const int at[3], int s
 {
     const int cells = stride > 2 ? 3 : 2; /* along each axis, whose splines cover that reach between them */
     const int offsets[3] = {-stride, stride - 1, 0};
-    int marks = 0;
+    int marks = stride == WK_SIDE ? WK_NEAR_SMOKE : 0;
     for (int z = 0; z < cells; z++) {
         for (int y = 0; y < cells; y++) {
             for (int x = 0; x < cells; x++) {
@@ -281,17 +301,23 @@ WK_INLINE void add_light(const wk_world *world, int index, int stride, int sourc
     }
 }
 
+/* The light in thin smoke changes slowly. */
+WK_INLINE int thinned(const wk_world *world, int stride)
+{
+    return world->medium.coarse.cells != NULL ? wk_min(4 * stride, WK_SIDE) : stride;
+}
+
 WK_KERNEL_WITH(light_by_lamps, wk_world, world, workspace)
 {
     if (world->medium.bricks[item + 1].smoky) {
-        add_light(world, item + 1, world->lamp_stride, LAMPS, work);
+        add_light(world, item + 1, thinned(world, world->lamp_stride), LAMPS, work);
     }
 }
 
 WK_KERNEL_WITH(light_by_sky, wk_world, world, workspace)
 {
     if (world->medium.bricks[item + 1].smoky) {
-        add_light(world, item + 1, world->ambient_stride, SKY, work);
+        add_light(world, item + 1, thinned(world, world->ambient_stride), SKY, work);
     }
 }
 
@@ -326,5 +352,5 @@ WK_KERNEL_WITH(add_fluence, wk_world, world, workspace)
     const float reach = (float)(WK_SIDE + world->fluence.side) * medium->voxel_size;
     const real3 centre = along3(splat3(medium->offset), splat3(middle), splat(medium->voxel_size));
     const bool walled = any_lane(wall_distance(world, centre, reach) < reach);
-    add_light(world, item + 1, walled ? 1 : wk_min(world->fluence.side, 2), walled ? PHOTONS_BY_WALLS : PHOTONS, work);
+    add_light(world, item + 1, thinned(world, walled ? 1 : wk_min(world->fluence.side, 2)), walled ? PHOTONS_BY_WALLS : PHOTONS, work);
 }

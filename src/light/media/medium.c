@@ -4,6 +4,7 @@
 #include "light/transport.h"
 
 #define MOST_BLOCKS 67108864.0
+#define MOST_COARSE_CELLS 1e6
 #define LARGEST_GLOW 1e12
 #define THINNEST_SHEET 0.15 /* voxels */
 
@@ -44,6 +45,12 @@ static void tabulate_glow(wk_transport *light, const wk_look *look, wk_medium_st
     wk_send(light->machine, glow, 3 * sizeof *glow);
 }
 
+/* Beside a flame, cooler soot is not seen to glow. */
+static float unseen_k(double contrast)
+{
+    return (float)(2000 * wk_power(1e-4, 1 / fmax(contrast, 0.1)));
+}
+
 static bool set_look(wk_transport *light, const wk_gas *gas, wk_medium_store *store, const wk_moment *moment)
 {
     const wk_look *look = &gas->look;
@@ -62,7 +69,7 @@ static bool set_look(wk_transport *light, const wk_gas *gas, wk_medium_store *st
     medium->glow = store->glow.data;
     medium->air_k = (float)gas->air_k;
     /* Still air never glows, whatever the graph says: it would show the outline of the tiles. */
-    medium->glow_from_k = fmaxf(store->glow_from_k, medium->air_k);
+    medium->glow_from_k = fmaxf(fmaxf(store->glow_from_k, medium->air_k), gas->has_sheet ? unseen_k(contrast) : 0);
     medium->voxel_size = (float)voxel_size;
     medium->extinction_per_soot = (float)(wk_number(&look->smoke_density, moment) * voxel_size);
     medium->edge = medium->extinction_per_soot * (float)wk_number(&look->edge, moment);
@@ -136,6 +143,29 @@ static bool reserve_nodes(wk_transport *light, wk_medium_store *store)
     return true;
 }
 
+static bool coarsen(wk_transport *light, wk_medium_store *store)
+{
+    wk_medium *medium = &light->world->medium;
+    wk_opacity_grid grid = {.cell_size = WK_SIDE * medium->voxel_size};
+    double cells = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        grid.counts[axis] = (int)medium->high[axis] / WK_SIDE + 2;
+        grid.origin[axis] = medium->origin[axis] + (0.5f - 0.5f * WK_SIDE) * medium->voxel_size;
+        cells *= grid.counts[axis];
+    }
+    if (cells > MOST_COARSE_CELLS) {
+        return true;
+    }
+    const size_t bytes = ((size_t)cells + 1) * sizeof(float);
+    if (!wk_reserve(&light->machine->budget, &store->coarse, bytes)) {
+        return false;
+    }
+    grid.cells = wk_zero(light->machine, store->coarse.data, bytes);
+    medium->coarse = grid;
+    WK_RUN(light->machine, coarsen_bricks, light->world, wk_batches(medium->brick_count));
+    return true;
+}
+
 static void set_motion(wk_transport *light, const wk_gas *gas)
 {
     wk_medium *medium = &light->world->medium;
@@ -192,7 +222,10 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
         return wk_gas_too_large(gas, error);
     }
     WK_RUN(light->machine, fill_brick, light->world, medium->brick_count);
-    return wk_lay_out_sweep(light, gas, &store->sweep) ? WICK_OK : wk_gas_too_large(gas, error);
+    if (gas->has_sheet && wk_has_thin_smoke(light->scene) && !coarsen(light, store)) {
+        return wk_gas_too_large(gas, error);
+    }
+    return !light->sweeps || wk_lay_out_sweep(light, gas, &store->sweep) ? WICK_OK : wk_gas_too_large(gas, error);
 }
 
 wick_status wk_fill_media(wk_transport *light, int gas_count, wick_error *error)

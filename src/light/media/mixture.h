@@ -211,7 +211,7 @@ WK_SELDOM real3 mixed_sky_visibility(const wk_world *world, real3 point, integer
         real3 depth = zero3();
         if (world->opacity.cells != NULL) {
             depth = times3(diffusion_rate(splat3(world->medium.albedo)),
-                           particle_depth(&world->opacity, &outward, splat(NO_HIT), active));
+                           dense_depth(&world->opacity, &outward, splat(NO_HIT), active));
         }
         sum = plus3(sum, transmittance3(plus3(depth, sum_albedos(world, &outward, splat(NO_HIT), active).diffusion)));
     }

@@ -119,6 +119,28 @@ static inline real smooth_sample(const wk_medium *medium, int channel, const spl
                 at->z);
 }
 
+static inline real dense_depth(const wk_opacity_grid *opacity, const ray *world_ray, real far, integer active)
+{
+    SHARED const int *counts = opacity->counts;
+    const float last[3] = {(float)counts[0] - 1.001f, (float)counts[1] - 1.001f, (float)counts[2] - 1.001f};
+    const ray path = {times3(minus3(world_ray->origin, splat3(opacity->origin)), splat(1.0f / opacity->cell_size)),
+                      world_ray->direction};
+    const interval span = inside_box(&path, zero3(), splat3(last), far * (1.0f / opacity->cell_size));
+    real depth = splat(0.0f);
+    /* Whole steps from the ray's own start, so that the box, which changes from frame to frame, does not shift them. */
+    for (real distance = to_real(truncated(at_most(span.near + 0.5f, 1e7f))) + 0.5f;; distance += 1.0f) {
+        const real length = at_most(span.far - distance + 0.5f, 1.0f);
+        active &= (length > 0.0f) & (distance < 8e6f) & (depth < OPAQUE_DEPTH);
+        if (!any_lane(active)) {
+            return depth;
+        }
+        real3 at = along3(path.origin, path.direction, distance - 0.5f * (1.0f - length));
+        at = make3(clamped(at.x, 0.0f, last[0]), clamped(at.y, 0.0f, last[1]), clamped(at.z, 0.0f, last[2]));
+        const integer index = truncated(at.x) + counts[0] * (truncated(at.y) + counts[1] * truncated(at.z));
+        depth += only_if(active, trilinear(opacity->cells, counts[0], counts[1], index, fraction3(at)) * length);
+    }
+}
+
 /* Steps lengthen with the distance from where the ray enters the box, as shadows blur with it. Skipping empty space
  * keeps to the same steps, so tiles leave no marks. The last step is cut to the ray's end, or a lamp would have rings.
  */
@@ -129,6 +151,9 @@ static inline real medium_depth(const wk_medium *medium, const ray *world_ray, r
     real depth = splat(0.0f);
     if (medium->extinction_per_soot == 0) {
         return depth;
+    }
+    if (medium->coarse.cells != NULL) {
+        return minimum(dense_depth(&medium->coarse, world_ray, far, active), most);
     }
     ray path = into_medium(medium, world_ray);
     interval span = inside_box(&path, splat3(medium->low), splat3(medium->high), far * (1.0f / medium->voxel_size));
@@ -237,28 +262,6 @@ static inline real exact_medium_depth(const wk_medium *medium, const ray *world_
     }
 }
 
-static inline real particle_depth(const wk_opacity_grid *opacity, const ray *world_ray, real far, integer active)
-{
-    SHARED const int *counts = opacity->counts;
-    const float last[3] = {(float)counts[0] - 1.001f, (float)counts[1] - 1.001f, (float)counts[2] - 1.001f};
-    const ray path = {times3(minus3(world_ray->origin, splat3(opacity->origin)), splat(1.0f / opacity->cell_size)),
-                      world_ray->direction};
-    const interval span = inside_box(&path, zero3(), splat3(last), far * (1.0f / opacity->cell_size));
-    real depth = splat(0.0f);
-    /* Whole steps from the ray's own start, so that the box, which changes from frame to frame, does not shift them. */
-    for (real distance = to_real(truncated(at_most(span.near + 0.5f, 1e7f))) + 0.5f;; distance += 1.0f) {
-        const real length = at_most(span.far - distance + 0.5f, 1.0f);
-        active &= (length > 0.0f) & (distance < 8e6f) & (depth < OPAQUE_DEPTH);
-        if (!any_lane(active)) {
-            return depth;
-        }
-        real3 at = along3(path.origin, path.direction, distance - 0.5f * (1.0f - length));
-        at = make3(clamped(at.x, 0.0f, last[0]), clamped(at.y, 0.0f, last[1]), clamped(at.z, 0.0f, last[2]));
-        const integer index = truncated(at.x) + counts[0] * (truncated(at.y) + counts[1] * truncated(at.z));
-        depth += only_if(active, trilinear(opacity->cells, counts[0], counts[1], index, fraction3(at)) * length);
-    }
-}
-
 /* The eight directions along the diagonals of a tilted cube, none of which follows an axis. */
 WK_INLINE real3 sky_direction(int index)
 {
@@ -283,7 +286,7 @@ static inline real3 sky_visibility(const wk_world *world, real3 point, real clea
             depth = smoke_depth_up_to(world, &outward, splat(NO_HIT), world->shadow_step, most, active);
         }
         if (world->opacity.cells != NULL) {
-            depth += particle_depth(&world->opacity, &outward, splat(NO_HIT), active);
+            depth += dense_depth(&world->opacity, &outward, splat(NO_HIT), active);
         }
         sum = plus3(sum, transmittance3(times3(diffusion_rate(albedo), depth)));
     }

@@ -12,6 +12,11 @@
 #define PENUMBRA 0.45f  /* of a cluster's spread */
 #define IMPORTANT 0.01f /* a cluster's light, over all that the receiver has had so far */
 
+/* A bounce that is fainter still gets no shadow ray, but the usual share, as in Ward's adaptive shadow testing (1991). */
+#define UNTESTED 0.003f
+#define USUALLY_SEEN 0.7f
+#define UNOPENED 0.02f
+
 typedef struct receivers {
     surface_point at;
     integer active;
@@ -167,6 +172,11 @@ WK_INLINE real cluster_visibility(const wk_world *world, const wk_cluster *clust
     return passed + refinement * corner_visibility(world, cluster, points, incident, shaft->opening, refinement > 0.0f);
 }
 
+WK_INLINE real light_so_far(const wk_world *world, const incoming_light *sum)
+{
+    return at_least(sum3(along3(sum->light, splat3(world->ambient), splat(WK_PI_F))), 1e-30f);
+}
+
 WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluster, float near, const receivers *points,
                                  real weight, real lift, incoming_light *sum)
 {
@@ -182,11 +192,18 @@ WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluste
     shaft.opening = clamped(PENUMBRA * square_root(cluster->spread / incident.square), 0.005f, MOST_SOFTNESS);
     shaft.closing = (cluster->on_solid ? 0.5f : 2.0f) * shaft.opening;
     real importance = splat(0.0f);
+    real tested = splat(1.0f);
     if (cluster->on_solid) {
-        const real so_far = at_least(sum3(along3(sum->light, splat3(world->ambient), splat(WK_PI_F))), 1e-30f);
-        importance = clamped(incident.amount * sum3(splat3(cluster->power)) / (IMPORTANT * so_far) - 1.0f, 0.0f, 1.0f);
+        const real share = incident.amount * sum3(splat3(cluster->power)) / light_so_far(world, sum);
+        importance = clamped(share * (1 / IMPORTANT) - 1.0f, 0.0f, 1.0f);
+        tested = clamped(share * (1 / UNTESTED) - 1.0f, 0.0f, 1.0f);
     }
-    real strength = weight * cluster_visibility(world, cluster, points, &incident, &shaft, importance, lit);
+    real strength = splat(USUALLY_SEEN);
+    if (any_lane(lit & (tested > 0.0f))) {
+        const real seen = cluster_visibility(world, cluster, points, &incident, &shaft, importance, lit & (tested > 0.0f));
+        strength = choose(tested > 0.0f, blend(strength, seen, tested), strength);
+    }
+    strength *= weight;
     if (world->haze > 0) {
         strength *= exponential(-world->haze * shaft.length);
     }
@@ -196,12 +213,20 @@ WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluste
     if (world->opacity.cells != NULL && !points->unshaded) {
         const ray beyond = {along3(shaft.origin, shaft.direction, points->clear), shaft.direction};
         strength *= exponential(
-            -particle_depth(&world->opacity, &beyond, shaft.length - points->clear, lit & (strength > 0.0f)));
+            -dense_depth(&world->opacity, &beyond, shaft.length - points->clear, lit & (strength > 0.0f)));
     }
     sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * incident.amount), sum->light);
     sum->toward = choose3(
         lit, along3(sum->toward, incident.direction, strength * incident.fluence * sum3(splat3(cluster->power))),
         sum->toward);
+}
+
+/* From 0 to 1: whether the most that a cluster could give is worth its children's trouble. */
+WK_INLINE real notability(const wk_world *world, const wk_cluster *cluster, real away, const incoming_light *sum)
+{
+    const float power = cluster->power[0] + cluster->power[1] + cluster->power[2];
+    const real most = power / (WK_PI_F * at_least(away * away, cluster->spread));
+    return clamped(most / (UNOPENED * light_so_far(world, sum)) - 1.0f, 0.0f, 1.0f);
 }
 
 static inline void gather_clusters(const wk_world *world, const wk_clusters *clusters, const receivers *points,
@@ -222,14 +247,16 @@ static inline void gather_clusters(const wk_world *world, const wk_clusters *clu
                                              lanes_if(!cluster->one_solid)),
                              weight);
         }
-        if (cluster->depth == 0 && cluster->on_solid && any_lane(weight > 0.0f)) {
-            lift = least_height(clusters, index, points, weight > 0.0f);
+        const real away = length3(minus3(splat3(cluster->centre), points->at.point));
+        const real notable = notability(world, cluster, away, sum);
+        if (cluster->depth == 0 && cluster->on_solid) {
+            const integer lifted = (weight > 0.0f) & (notable > 0.0f);
+            lift = any_lane(lifted) ? only_if(lifted, notable * least_height(clusters, index, points, lifted)) : splat(0.0f);
         }
         real passed = splat(0.0f);
         if (cluster->reach > 0) {
-            const real away = length3(minus3(splat3(cluster->centre), points->at.point));
             passed =
-                weight * clamped(4.5f - away * (4.0f / (cluster->reach * points->fineness[cluster->on_solid ? 1 : 0])),
+                weight * notable * clamped(4.5f - away * (4.0f / (cluster->reach * points->fineness[cluster->on_solid ? 1 : 0])),
                                  0.0f, 1.0f);
             weights[cluster->depth + 1] = passed;
         }

@@ -4,6 +4,7 @@
 #include "light/transport.h"
 
 #define FEWEST_PHOTONS 2000 /* that thinning leaves */
+#define PALE 0.6 /* an albedo that gets all the lamps' photons */
 
 static bool start_emission(wk_transport *light, uint32_t kind, wk_emit_photons_args *args)
 {
@@ -214,6 +215,20 @@ static void allocate_photons(wk_lamp *lamps, int count, const wk_emit_photons_ar
     }
 }
 
+/* The lamps' photons carry only indirect light, whose noise goes as this over the root of their number. */
+static double palest_albedo(const wk_transport *light)
+{
+    const wk_world *world = light->world;
+    double palest = 0;
+    for (int index = 0; index < light->medium_count; index++) {
+        palest = fmax(palest, wk_largest(wk_from_floats(wk_medium_at(light, index)->albedo)));
+    }
+    for (const wk_surface *surface = world->surfaces; surface < world->surfaces + world->surface_count; surface++) {
+        palest = fmax(palest, wk_largest(wk_from_floats(surface->color)));
+    }
+    return palest;
+}
+
 bool wk_emit_from_lamps(wk_transport *light)
 {
     const wk_world *world = light->world;
@@ -221,6 +236,8 @@ bool wk_emit_from_lamps(wk_transport *light)
     if (!start_emission(light, WK_FROM_LAMPS, &args)) {
         return false;
     }
+    const double albedo = fmin(palest_albedo(light) / PALE, 1);
+    args.count = wk_max((int)(args.count * albedo * albedo), wk_min(args.count, FEWEST_PHOTONS));
     wk_box box = wk_empty_box();
     for (int index = 0; index < light->medium_count; index++) {
         wk_include_box(&box, wk_box_of_medium(wk_medium_at(light, index)));

@@ -3,7 +3,7 @@
 
 #define LEAVES 1500       /* about; more would each have too few photons to tell how they shine */
 #define SMALLEST_LEAF 48  /* photons */
-#define LAMPS_QUALITY 0.3 /* their bounced light is wide and smooth */
+#define SOFT_QUALITY 0.3 /* for the lamps' bounced light and a see-through flame's, which are wide and smooth */
 
 #define MOST_CELLS 400000
 #define MOST_GROUPS 16
@@ -52,7 +52,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
                             .subtrees = store->subtrees.data,
                             .starts = light->offsets.data,
                             .unit = store->unit,
-                            .quality = light->scene->render.quality * (kind == WK_FROM_LAMPS ? LAMPS_QUALITY : 1),
+                            .quality = light->scene->render.quality * (kind == WK_FROM_LAMPS || light->world->medium.coarse.cells != NULL ? SOFT_QUALITY : 1),
                             .central = kind == WK_FROM_FIRE};
     if (!build_tree(machine, &args) ||
         !wk_reserve(&machine->budget, &store->clusters[kind], (size_t)args.node_count * sizeof(wk_cluster))) {
@@ -74,7 +74,7 @@ bool wk_lay_out_fluence(wk_transport *light)
     wk_machine *machine = light->machine;
     const double radius = light->scene->render.photons.radius;
     /* Cells twice as wide would save a tenth of a picture's time, for half the detail. */
-    const double wanted = radius > 0 ? radius / (double)medium->voxel_size : 2;
+    const double wanted = radius > 0 ? radius / (double)medium->voxel_size : medium->coarse.cells != NULL ? WK_SIDE : 2;
     for (fluence->side = 1;; fluence->side *= 2) {
         double cells = 1;
         for (int axis = 0; axis < 3; axis++) {

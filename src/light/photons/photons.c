@@ -3,6 +3,7 @@
 #include "light/transport.h"
 
 #define MOST_SEGMENTS 96
+#define THIN_STEPS 3 /* times as long, in thin smoke */
 #define FULLY_LIT_MEDIA 4 /* more than these share their photons */
 #define MOST_STORED 8     /* for each that is emitted; later ones are left out, which only a white room would notice */
 
@@ -93,8 +94,9 @@ static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
 {
     const wk_photon_settings *settings = &light->scene->render.photons;
     wk_photon_store *store = &light->photons;
+    const bool thin = light->world->medium.coarse.cells != NULL;
     store->near = HUGE_VALF;
-    if (kind == WK_FROM_FIRE && !light->world->cylinder) {
+    if (kind == WK_FROM_FIRE && !light->world->cylinder && !thin) {
         store->near = store->widest_near > 0 ? store->widest_near
                                              : wk_near_distance(light, store->live.data, store->live_count,
                                                                 (float)light->scene->fire.voxel_size);
@@ -103,7 +105,7 @@ static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
                                    .results = light->results.data,
                                    .tallies = tallies ? store->tallies.data : NULL,
                                    .tally_scale = store->tally_scale,
-                                   .step = (float)settings->step,
+                                   .step = (float)settings->step * (thin ? THIN_STEPS : 1),
                                    .cutoff = (float)settings->cutoff,
                                    .haze = kind == WK_FROM_FIRE ? (float)light->scene->render.haze : 0,
                                    .near = store->near,

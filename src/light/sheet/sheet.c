@@ -7,9 +7,10 @@
 #include "light/kernel_list.h"
 #include "light/sheet/args.h"
 
-#define WRINKLE_CELL 5.0           /* voxels, or if that is more: */
-#define SMALLEST_WRINKLE_CELL 0.02 /* metres; the molecules smooth out finer ones */
-#define WRINKLE_HEIGHT 0.18        /* of a cell */
+#define WRINKLE_CELL 6.0           /* voxels, or if that is more: */
+#define SMALLEST_WRINKLE_CELL 0.03 /* metres; the molecules smooth out finer ones */
+#define WRINKLE_HEIGHT 0.12        /* of a cell */
+#define SOOT_ABSORBS 0.88 /* of its extinction, whatever colour the smoke has later */
 #define PATCH_CELLS 1.5
 #define THIN_SOOT_SHIFT 100 /* kelvin; thin soot emits more at short wavelengths, and so looks hotter */
 
@@ -20,7 +21,7 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     const double cell = fmax(WRINKLE_CELL, SMALLEST_WRINKLE_CELL / gas->voxels->voxel_size);
     const double turbulent = wk_clamp(diameter / WK_LARGEST_LAMINAR - 1, 0, 1);
     const double speed = sqrt(WK_GRAVITY * diameter);
-    const double risen = 0.5 * speed * moment->time / (cell * gas->voxels->voxel_size);
+    const double risen = 0.4 * speed * moment->time / (cell * gas->voxels->voxel_size);
     args->wrinkles = (float)(WRINKLE_HEIGHT * cell * turbulent * wk_number(&gas->look.wrinkles, moment));
     args->per_cell = (float)(1 / cell);
     args->risen = (float)fmod(risen, WK_NOISE_PERIOD);
@@ -37,7 +38,6 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool on_host)
     wk_fire *fire = gas->voxels;
     const wick_scene *scene = fire->instance->scene;
     const wk_moment moment = wk_scene_moment(scene, time);
-    const double absorbed = 1 - wk_triple(&gas->look.smoke_color, &moment).v[0];
     const double oxygen = fmax(wk_number(&scene->fire.oxygen, &moment), 0.01) *
                           (double)(WK_OXYGEN_WEIGHT * WK_AIR_KG_KELVIN) / gas->air_k;
     wk_sheet_args args = {
@@ -48,7 +48,7 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool on_host)
         .voxel_size = (float)fire->voxel_size,
         .brightness = (float)wk_number(&gas->look.brightness, &moment),
         .contrast = (float)wk_number(&gas->look.contrast, &moment),
-        .depth_per_soot = (float)(absorbed * wk_number(&gas->look.smoke_density, &moment) *
+        .depth_per_soot = (float)(SOOT_ABSORBS * wk_number(&gas->look.smoke_density, &moment) *
                                   wk_sheet_reach(scene->flame_diameter)),
     };
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);

@@ -9,11 +9,11 @@
 #define WINDOW_ROW 16
 #define WINDOW_PLANE (WINDOW_ROW * WINDOW_ROWS)
 
-#define STRETCH 2.5f        /* of the wrinkles' cells, upward */
+#define STRETCH 3.5f        /* of the wrinkles' cells, upward */
 #define WAVES_IN_CELL 1.3f
-#define SKEW 0.3f           /* of a wave's direction, at random */
+#define SKEW 0.17f           /* of a wave's direction, at random */
 #define CREST_SOOT 0.7f     /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
-#define PATCH_K 110.0f      /* the spread of the temperature along the sheet */
+#define PATCH_K 130.0f      /* the spread of the temperature along the sheet */
 
 /* A voxel's mean is cooler than the sheet in it, so the sheet follows it only in part. Where the richness is nearly level,
  * the fuel is running out and the soot cools. */
@@ -21,13 +21,10 @@
 #define SHEET_SHARE 0.42f
 #define BURNT_OUT_K 170.0f
 #define FULL_SLOPE 0.07f
-#define DEEPEST_SHEET 0.25f /* optically; a sheet that would be deeper is left to the voxels' own glow */
-#define USUAL_DEPTH 0.02f
-#define SOOT_POWER 0.75f    /* of the soot, in the sheet's depth */
 
-/* The reaction spreads over so many voxels, and its radicals shine so much for each unit of `flame`, per metre. */
+/* The reaction spreads over so many voxels, and its CH and C2 radicals shine blue. */
 #define REACTION_VOXELS 2.5f
-#define RADICALS make3(splat(0.003f), splat(0.010f), splat(0.05f))
+#define RADICALS times3(make3(splat(0.05f), splat(0.22f), splat(1.0f)), splat(WK_RADICALS_BLUE))
 
 typedef SHARED struct window {
     float values[WINDOW_PLANE * WINDOW_ROWS];
@@ -142,7 +139,7 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, co
         const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
                                voxel.z * (args->per_cell / STRETCH) - args->risen);
         patches = layer_noise(&args->patches, at);
-        ribs = ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f))) + 0.7f * patches.x;
+        ribs = ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f))) + 0.5f * patches.x;
         point = along3(point, inward, clamped(args->wrinkles * ribs, -2.0f, 2.0f));
     }
     const real richness = in_window(work, point);
@@ -172,12 +169,11 @@ WK_INLINE real on_sheet(const wk_tile *tile, int i, const window *work)
 
 WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, window *work)
 {
-    read_window(args, tile, WK_SOOT, args->depth_per_soot / USUAL_DEPTH, true, work);
+    read_window(args, tile, WK_SOOT, args->depth_per_soot, true, work);
     EACH_VECTOR (i) {
         GLOBAL float *gain = wk_channel(tile, WK_SHEET_LIGHT) + i;
         const real soot = on_sheet(tile, i, work) * exponential(load(gain));
-        const real depth = only_if(soot > 1e-6f, USUAL_DEPTH * raised(at_least(soot, 1e-6f), SOOT_POWER));
-        store(gain, depth * DEEPEST_SHEET / (depth + DEEPEST_SHEET));
+        store(gain, only_if(soot > 1e-8f, WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
     }
     read_window(args, tile, WK_HEAT, 1, true, work);
     EACH_VECTOR (i) {

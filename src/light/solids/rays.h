@@ -250,6 +250,27 @@ WK_INLINE real ball_visibility(const wk_shape *shape, const shadow_cone *light)
     return gap / shadow_cone_radius(light, along);
 }
 
+/* A round cylinder comes nearest to a ray where that passes its axis, or crosses the plane of an end. */
+WK_INLINE real cylinder_visibility(const wk_shape *shape, const shadow_cone *light)
+{
+    const real3 from = light->origin;
+    const real3 way = light->direction;
+    const real per_rise = inverse_of(way.z);
+    const real ends[2] = {(-shape->half_size[2] - from.z) * per_rise, (shape->half_size[2] - from.z) * per_rise};
+    const real passing = -(from.x * way.x + from.y * way.y) / at_least(way.x * way.x + way.y * way.y, 1e-12f);
+    const real places[2] = {passing, maximum(minimum(passing, maximum(ends[0], ends[1])), minimum(ends[0], ends[1]))};
+    real open = splat(1.0f);
+    UNROLLED
+    for (int index = 0; index < 2; index++) {
+        const real along = minimum(at_least(places[index], 0.0f), light->length);
+        const real3 point = along3(from, way, along);
+        const real gap = length2(at_least(length2(point.x, point.y) - shape->half_size[0], 0.0f),
+                                 at_least(absolute(point.z) - shape->half_size[2], 0.0f));
+        open = minimum(open, gap / shadow_cone_radius(light, along));
+    }
+    return open;
+}
+
 static __attribute__((noinline)) real sdf_visibility(const wk_shape *shape, const shadow_cone *light, integer active)
 {
     const real touching = touching_distance(shape, length3(light->origin));
@@ -299,6 +320,7 @@ static __attribute__((noinline)) real visibility(const wk_world *world, const sh
         const shadow_cone local_beam = {local.origin, local.direction, light->length, minimum(light->opening, widest),
                                         light->closing};
         const real open = shape->type == WK_SPHERE ? ball_visibility(shape, &local_beam)
+                          : shape->type == WK_CYLINDER && shape->half_size[0] == shape->half_size[1] ? cylinder_visibility(shape, &local_beam)
                           : shape->type == WK_MESH ? mesh_visibility(shape, &local_beam, near)
                                                    : sdf_visibility(shape, &local_beam, near);
         passed *= choose(near, eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f)), splat(1.0f));
@@ -313,24 +335,37 @@ typedef struct light_sample {
     real strength; /* times the lamp's intensity */
 } light_sample;
 
-/* `ignored` is a solid that casts no shadow on these points, or -1. */
-WK_INLINE light_sample sample_lamp(const wk_world *world, const wk_lamp *lamp, real3 point, integer active, int ignored)
+/* Before the solids' shadows too. */
+WK_INLINE light_sample toward_lamp(const wk_lamp *lamp, real3 point)
 {
     light_sample light = {{point, splat3(lamp->place)}, splat(NO_HIT), splat(1.0f)};
-    real softness = splat(SUN_SOFTNESS);
     if (!lamp->is_sun) {
         real3 offset = minus3(splat3(lamp->place), point);
         light.toward.direction = unit3(offset);
         light.distance = length3(offset);
         real apart = at_least(light.distance, lamp->radius);
         light.strength = 1.0f / (apart * apart);
-        softness = at_most(lamp->radius / apart, MOST_SOFTNESS);
     }
+    return light;
+}
+
+/* `ignored` is a solid that casts no shadow on these points, or -1. */
+WK_INLINE light_sample sample_lamp(const wk_world *world, const wk_lamp *lamp, real3 point, integer active, int ignored)
+{
+    light_sample light = toward_lamp(lamp, point);
+    const real softness = lamp->is_sun ? splat(SUN_SOFTNESS) : at_most(lamp->radius / at_least(light.distance, lamp->radius), MOST_SOFTNESS);
     const shadow_cone shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
     if (world->shadows && world->surface_count > (ignored >= 0 ? 1 : 0)) {
         light.strength *= visibility(world, &shaft, active, splat_integer(-1), ignored);
     }
     return light;
+}
+
+/* The irradiance from a lamp of unit intensity, in clear air. */
+WK_INLINE real lamp_on_solid(const wk_world *world, const wk_lamp *lamp, int solid, real3 point, real3 normal, integer active)
+{
+    const light_sample light = sample_lamp(world, lamp, point, active, is_convex(&world->surfaces[solid].shape) ? solid : -1);
+    return light.strength * at_least(dot3(normal, light.toward.direction), 0.0f);
 }
 
 #endif

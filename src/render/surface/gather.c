@@ -9,7 +9,7 @@ bool wk_gather_photons(wk_renderer *renderer)
     const wk_photon_store *store = &renderer->light.photons;
     wk_machine *machine = renderer->machine;
     wk_film *film = &renderer->film;
-    const size_t bytes = (size_t)film->width * (size_t)film->height * sizeof(wk_irradiance);
+    const size_t bytes = ((size_t)film->width * (size_t)film->height + 1) * sizeof(wk_irradiance);
     const int from_fire = film->world.clusters[WK_FROM_FIRE].count;
     const bool wanted[2] = {film->world.surface_count > 0 &&
                                 (film->world.cylinder || from_fire + film->world.clusters[WK_FROM_LAMPS].count > 0),

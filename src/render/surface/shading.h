@@ -1,40 +1,9 @@
-/* What a solid looks like where a camera ray meets it. */
+/* What a solid looks like where a camera ray has met it. */
 #ifndef WK_RENDER_SURFACE_SHADING_H
 #define WK_RENDER_SURFACE_SHADING_H
 
 #include "light/lamps/shadows.h"
-#include "render/args.h"
-
-#define MOTTLE_OCTAVES 4
-#define SOLID_BITS 16 /* of a surface ID; they hold the solid's number from 1, and the rest tell its sides apart */
-
-/* Features fade out as they shrink to the `footprint` of a pixel, in metres, where they would glitter. */
-static real3 mottle_at(const wk_surface *surface, real3 local, real footprint)
-{
-    real3 point = unstretched(&surface->shape, plus3(local, splat3(surface->slide)));
-    real blur = footprint * length3(splat3(surface->noise.layers[0].to_lattice[0]));
-    real3 sum = zero3();
-    float weight = 0.7f * surface->mottle;
-    for (int octave = 0; octave < MOTTLE_OCTAVES; octave++) {
-        real3 noise = layer_noise(&surface->noise.layers[octave % WK_NOISE_LAYERS], point);
-        sum = along3(sum, noise, weight / (1.0f + 4.0f * blur * blur));
-        point = times3(point, splat(2.3f));
-        blur *= 2.3f;
-        weight *= 0.8f;
-    }
-    return sum;
-}
-
-/* A mesh may hide itself, so its sides go by their distance too. */
-WK_INLINE integer side_of(const wk_shape *shape, real3 normal, real distance)
-{
-    if (shape->type != WK_MESH) {
-        return choose_integer(absolute(normal.z) > 0.7f, splat_integer(2), (absolute(normal.y) > 0.999f) & 1);
-    }
-    const integer facing =
-        choose_integer(absolute(normal.z) > 0.65f, splat_integer(2), (absolute(normal.y) > absolute(normal.x)) & 1);
-    return facing + 4 * (bits_of(distance) >> 20 & 31);
-}
+#include "render/surface/charring.h"
 
 /* Which pixels' irradiance the rays take: each its own, or with `among` one pixel's and its neighbours'. */
 typedef struct pixel_lookup {
@@ -45,11 +14,11 @@ typedef struct pixel_lookup {
 static ptrdiff_t pixel_with_id(const wk_film *film, int x, int y, int surface_id)
 {
     TABLE int offsets[9][2] = {{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
-    for (int mask = ~0; mask != 0; mask = mask == ~0 ? (1 << SOLID_BITS) - 1 : 0) {
+    for (int mask = ~0; mask != 0; mask = mask == ~0 ? (1 << WK_SOLID_BITS) - 1 : 0) {
         for (int which = 0; which < 9; which++) {
             const ptrdiff_t pixel =
                 wk_pixel_index(x + offsets[which][0], y + offsets[which][1], film->width, film->height);
-            if (((film->surface_ids[pixel] ^ surface_id) & mask) == 0) {
+            if (((film->surface_ids[0][pixel] ^ surface_id) & mask) == 0) {
                 return pixel;
             }
         }
@@ -60,99 +29,82 @@ static ptrdiff_t pixel_with_id(const wk_film *film, int x, int y, int surface_id
 WK_INLINE void read_irradiances(const wk_film *film, const wk_irradiance *irradiances, const pixel_lookup *where,
                                 integer surface_id, real3 out[2])
 {
-    float numbers[6][WK_LANES];
-    WK_EACH_LANE (lane) {
-        const int x = wk_min(LANE(where->x, lane), film->width - 1);
-        const int y = wk_min(LANE(where->y, lane), film->height - 1);
-        const wk_irradiance *irradiance = &irradiances[where->among ? pixel_with_id(film, x, y, LANE(surface_id, lane))
-                                                                    : x + (ptrdiff_t)film->width * y];
-        for (int channel = 0; channel < 3; channel++) {
-            numbers[channel][lane] = irradiance->light[channel];
-            numbers[3 + channel][lane] = irradiance->gradient[channel];
-        }
+    integer pixels = pixel_numbers(film, where->x, where->y);
+    for (int lane = 0; lane < WK_LANES && where->among; lane++) {
+        LANE(pixels, lane) = (int)pixel_with_id(film, LANE(where->x, lane), LANE(where->y, lane), LANE(surface_id, lane));
     }
-    out[0] = make3(load(numbers[0]), load(numbers[1]), load(numbers[2]));
-    out[1] = make3(load(numbers[3]), load(numbers[4]), load(numbers[5]));
+    UNROLLED
+    for (int half_way = 0; half_way < 2; half_way++) {
+        real parts[3];
+        gather_three((GLOBAL const float *)irradiances + (ptrdiff_t)3 * half_way, 6 * pixels, parts);
+        out[half_way] = make3(parts[0], parts[1], parts[2]);
+    }
 }
 
-WK_INLINE real3 lamps_on_solid(const wk_film *film, int ignored, real3 point, real3 normal, integer active)
+/* The lanes' entries of the G-buffer. */
+typedef struct hit_lanes {
+    real distance;
+    real3 point, normal, bump;
+    real tone, lamps[WK_KEPT_LAMPS];
+} hit_lanes;
+
+_Static_assert(sizeof(hit_lanes) == WK_LANES * sizeof(wk_hit), "it is their transpose");
+
+WK_INLINE hit_lanes load_hits(const wk_hit *hits, integer index)
+{
+    enum { FLOATS = sizeof(wk_hit) / sizeof(float) };
+    real all[FLOATS + 2];
+    UNROLLED
+    for (int first = 0; first < FLOATS; first += 3) {
+        gather_three((GLOBAL const float *)hits + first, index * FLOATS, all + first);
+    }
+    return (hit_lanes){all[0], make3(all[1], all[2], all[3]), make3(all[4], all[5], all[6]),
+                       make3(all[7], all[8], all[9]), all[10], {all[11], all[12]}};
+}
+
+WK_INLINE real3 lamps_on_solid(const wk_world *world, int solid, const hit_lanes *at, integer active)
 {
     real3 sum = zero3();
-    for (const wk_lamp *lamp = film->world.lamps; lamp < film->world.lamps + film->world.lamp_count; lamp++) {
-        light_sample light = sample_lamp(&film->world, lamp, point, active, ignored);
-        real irradiance = light.strength * at_least(dot3(normal, light.toward.direction), 0.0f);
-        const integer lit = active & (irradiance > 0.0f);
-        const real3 albedo = shadow_albedo_along(&film->world, &light.toward, light.distance, lit);
-        const real3 passed = lamp_through_smoke(&film->world, lamp, &light, albedo, lit, true);
-        sum = along3(sum, product3(splat3(lamp->intensity), passed), irradiance);
+    for (int index = 0; index < world->lamp_count; index++) {
+        const wk_lamp *lamp = &world->lamps[index];
+        const light_sample light = toward_lamp(lamp, at->point);
+        const real irradiance =
+            only_if(active, index < WK_KEPT_LAMPS ? at->lamps[index]
+                                  : lamp_on_solid(world, lamp, solid, at->point, plus3(at->normal, at->bump), active));
+        const integer lit = irradiance > 0.0f;
+        if (any_lane(lit)) {
+            const real3 albedo = shadow_albedo_along(world, &light.toward, light.distance, lit);
+            const real3 passed = lamp_through_smoke(world, lamp, &light, albedo, lit, true);
+            sum = choose3(lit, along3(sum, product3(splat3(lamp->intensity), passed), irradiance), sum);
+        }
     }
     return sum;
 }
 
-/* What shading needs of a hit, in the world. */
-typedef struct surface_interaction {
-    real3 point, normal, color;
-    real3 bump; /* the part of the normal that displacement and mottling add */
-    integer side;
-} surface_interaction;
-
-WK_INLINE surface_interaction plane_interaction(const wk_surface *surface, const ray *eye, real distance)
-{
-    const wk_shape *shape = &surface->shape;
-    const real lift = 4.0f * touching_distance(shape, length3(minus3(eye->origin, splat3(shape->centre))) + distance);
-    const real3 normal = splat3(shape->axes[2]);
-    return (surface_interaction){along3(along3(eye->origin, eye->direction, distance), normal, lift), normal,
-                                 splat3(surface->color), zero3(), splat_integer(0)};
-}
-
-static __attribute__((noinline)) surface_interaction interaction_of(const wk_film *film, const wk_surface *surface,
-                                                                    const ray *eye, const ray_hit *hit, integer active)
-{
-    const wk_shape *shape = &surface->shape;
-    const real distance = only_if(active, hit->distance);
-    const ray local_eye = into_shape(shape, eye);
-    const local_hit on = local_hit_on(surface, &local_eye, hit, active);
-    real3 normal = surface->displacement > 0 ? normal_at(surface, on.local, 0.25f * on.lift, true) : on.normal;
-    real3 color = splat3(surface->color);
-    if (surface->mottle > 0) {
-        real pixel =
-            length3(splat3(film->world.camera.right)) * (film->world.camera.orthographic ? splat(1.0f) : distance);
-        real3 mottle =
-            mottle_at(surface, on.local, pixel / square_root(at_least(-dot3(normal, local_eye.direction), 1e-4f)));
-        color = times3(color, clamped(1.0f + mottle.x, 0.05f, 2.0f));
-        normal = unit3(along3(normal, make3(mottle.y, mottle.z, mottle.x), splat(0.6f)));
-    }
-    const bool has_sides = surface->displacement == 0 && shape->type != WK_PLANE;
-    return (surface_interaction){out_of_shape(shape, on.point), combined3(shape->axes, normal), color,
-                                 combined3(shape->axes, minus3(normal, on.normal)),
-                                 has_sides ? side_of(shape, on.normal, distance) : splat_integer(0)};
-}
-
 /* A matte surface of colour c under irradiance E and ambient light A shows c (E / pi + A). */
-WK_INLINE real3 shade_solid(const wk_film *film, int index, const ray *eye, const ray_hit *hit,
-                            const pixel_lookup *where, integer *surface_id)
+WK_INLINE real3 shade_solid(const wk_film *film, int index, const hit_lanes *at, const pixel_lookup *where,
+                            integer surface_id)
 {
     const wk_surface *surface = &film->world.surfaces[index];
-    const integer active = hit->solid == index;
-    const surface_interaction at = surface->shape.type == WK_PLANE && surface->mottle == 0
-                                       ? plane_interaction(surface, eye, only_if(active, hit->distance))
-                                       : interaction_of(film, surface, eye, hit, active);
-    *surface_id = 1 + index + (at.side << SOLID_BITS);
+    const integer active = solid_of(surface_id) == index;
     if (surface->role == WK_HOLDOUT) {
         return zero3();
     }
+    finish matter = {times3(splat3(surface->color), at->tone), zero3()};
     real3 irradiance = zero3();
     if (film->on_solids != NULL) {
         real3 cached[2];
-        read_irradiances(film, film->on_solids, where, *surface_id, cached);
-        irradiance = times3(cached[0], at_least(1.0f + dot3(cached[1], at.bump), 0.1f));
+        read_irradiances(film, film->on_solids, where, surface_id, cached);
+        irradiance = times3(cached[0], at_least(1.0f + dot3(cached[1], at->bump), 0.1f));
     }
     if (surface->role == WK_CATCHER) {
-        return product3(at.color, times3(irradiance, splat(1.0f / WK_PI_F)));
+        return product3(matter.color, times3(irradiance, splat(1.0f / WK_PI_F)));
     }
-    irradiance =
-        plus3(irradiance, lamps_on_solid(film, is_convex(&surface->shape) ? index : -1, at.point, at.normal, active));
-    return product3(at.color, along3(splat3(film->world.ambient), irradiance, splat(1.0f / WK_PI_F)));
+    if (film->charring.count > 0 && film->charring.glows[index] > 0) {
+        char_solid(film, index, at->point, plus3(at->normal, at->bump), at->distance, active, &matter);
+    }
+    irradiance = plus3(irradiance, lamps_on_solid(&film->world, index, at, active));
+    return plus3(matter.glow, product3(matter.color, along3(splat3(film->world.ambient), irradiance, splat(1.0f / WK_PI_F))));
 }
 
 #endif

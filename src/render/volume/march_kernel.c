@@ -1,8 +1,6 @@
 /* Rays from the camera: to the nearest solid, and through the fire and smoke in front of it. */
 #include "render/surface/shading.h"
-#include "render/volume/marcher.h"
-
-#define EDGE_RAYS 16
+#include "render/volume/thin_smoke.h"
 
 typedef struct ray_result {
     march_result gas;
@@ -12,20 +10,23 @@ typedef struct ray_result {
     integer hides;      /* whether the solid hides the background */
 } ray_result;
 
-WK_INLINE void shade_solids(const wk_film *film, const ray *eye, const pixel_lookup *where, ray_result *view)
+WK_INLINE void shade_solids(const wk_film *film, int set, integer entries, const pixel_lookup *where, ray_result *view)
 {
-    const ray_hit hit = nearest_solid(&film->world, eye, splat(NO_HIT), EVERY_LANE, splat_integer(-1), true);
-    EACH_DISTINCT (index, hit.solid) {
-        const integer shown = hit.solid == index;
-        integer surface_id;
-        view->surface = choose3(shown, shade_solid(film, index, eye, &hit, where, &surface_id), view->surface);
-        view->surface_id = choose_integer(shown, surface_id, view->surface_id);
+    view->surface_id = gather_integer(film->surface_ids[set], entries);
+    if (!any_lane(view->surface_id != 0)) {
+        return;
+    }
+    const hit_lanes hit = load_hits(film->hits[set], entries);
+    const integer solids = solid_of(view->surface_id);
+    EACH_DISTINCT (index, solids) {
+        const integer shown = solids == index;
+        view->surface = choose3(shown, shade_solid(film, index, &hit, where, view->surface_id), view->surface);
         view->hides |= film->world.surfaces[index].role == WK_MATTE ? shown : splat_integer(0);
     }
     view->far = hit.distance;
     if (film->fading > 0) {
         view->surface =
-            times3(view->surface, exponential(-film->fading * only_if(hit.solid >= 0, hit.distance * hit.distance)));
+            times3(view->surface, exponential(-film->fading * only_if(solids >= 0, hit.distance * hit.distance)));
     }
 }
 
@@ -76,16 +77,21 @@ WK_INLINE real depth_of(const wk_film *film, const ray_result *view)
     return choose(outshone, view->far, choose(gas->depth > 0.0f, gas->depth, of_glow));
 }
 
-WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, real x, real y, real jitter, real when,
+/* `entries` are those of the G-buffer's edge rays if the pixels are `among`, and else of its pixels. */
+WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, integer entries, ray eye, real jitter, real when,
                            int time_samples)
 {
     ray_result view;
     view.gas = (march_result){zero3(), zero3(), splat(1.0f), splat(0.0f), splat(0.0f)};
     view.surface = zero3();
     view.surface_id = view.hides = splat_integer(0);
-    ray eye = camera_ray(film, x, y);
-    shade_solids(film, &eye, where, &view);
-    if (film->world.medium.brick_count > 0) {
+    view.far = splat(NO_HIT);
+    if (film->world.surface_count > 0) {
+        shade_solids(film, where->among ? 1 : 0, entries, where, &view);
+    }
+    if (film->smoke_rays != NULL) {
+        view.gas = march_thin(film, &eye, where->x, where->y, view.far, jitter);
+    } else if (film->world.medium.brick_count > 0) {
         view.gas = film->blurred ? march_blurred(film, &eye, view.far, jitter, when, time_samples)
                                  : march(film, &eye, view.far, jitter);
     }
@@ -100,9 +106,10 @@ WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, real 
     return view;
 }
 
-WK_INLINE real3 all_light(const ray_result *view)
+/* What goes in `linear`. */
+WK_INLINE real3 all_light(const wk_film *film, const ray_result *view)
 {
-    return plus3(plus3(view->gas.emission, view->gas.smoke), view->surface);
+    return plus3(plus3(film->glow == NULL ? view->gas.emission : zero3(), view->gas.smoke), view->surface);
 }
 
 /* `pixels` may be NULL. */
@@ -135,9 +142,11 @@ WK_INLINE void add_to_layers(const wk_film *film, ptrdiff_t pixel, const ray_res
 WK_INLINE void put_packet(const wk_film *film, int x, int y, const ray_result *view)
 {
     const ptrdiff_t pixel = x + (ptrdiff_t)film->width * y;
-    const real3 light = all_light(view);
+    const real3 light = all_light(film, view);
     ((GLOBAL quad *)film->linear)[pixel] = (quad){light.x, light.y, light.z, 1.0f - view->gas.transmittance};
-    film->surface_ids[pixel] = view->surface_id;
+    if (film->glow != NULL) {
+        ((GLOBAL quad *)film->glow)[pixel] = (quad){view->gas.emission.x, view->gas.emission.y, view->gas.emission.z, 0};
+    }
     if (film->distances != NULL) {
         film->distances[pixel] = view->far;
     }
@@ -160,15 +169,19 @@ WK_INLINE void put_row(void *to, const void *from, size_t size, int count)
 
 WK_INLINE void put_packet(const wk_film *film, int left, int top, const ray_result *view)
 {
-    const real3 light = all_light(view);
+    const real3 light = all_light(film, view);
     const int count = film->width - left;
     quad pixels[WK_LANES];
     interleave((const real[4]){light.x, light.y, light.z, 1.0f - view->gas.transmittance}, pixels);
+    quad glows[WK_LANES];
+    interleave((const real[4]){view->gas.emission.x, view->gas.emission.y, view->gas.emission.z, splat(0.0f)}, glows);
     for (int row = 0; row < PACKET_HEIGHT && top + row < film->height; row++) {
         const ptrdiff_t pixel = left + (ptrdiff_t)film->width * (top + row);
         const int lane = row * PACKET_WIDTH;
         put_row(film->linear + 4 * pixel, pixels + lane, sizeof(quad), count);
-        put_row(film->surface_ids + pixel, (const int32_t *)&view->surface_id + lane, sizeof(int32_t), count);
+        if (film->glow != NULL) {
+            put_row(film->glow + 4 * pixel, glows + lane, sizeof(quad), count);
+        }
         if (film->distances != NULL) {
             put_row(film->distances + pixel, (const float *)&view->far + lane, sizeof(float), count);
         }
@@ -184,19 +197,6 @@ WK_INLINE void put_packet(const wk_film *film, int left, int top, const ray_resu
 
 #endif
 
-/* In pixels, without the right and the bottom. */
-typedef struct bucket {
-    int left, top, right, bottom;
-} bucket;
-
-static bucket bucket_of(const wk_film *film, int item)
-{
-    const int left = item % wk_buckets_across(film) * WK_BUCKET_WIDTH;
-    const int top = item / wk_buckets_across(film) * WK_BUCKET_HEIGHT;
-    return (bucket){left, top, wk_min(left + WK_BUCKET_WIDTH, film->width),
-                    wk_min(top + WK_BUCKET_HEIGHT, film->height)};
-}
-
 WK_KERNEL(trace_bucket, wk_film, film)
 {
     const bucket area = bucket_of(film, item);
@@ -204,63 +204,53 @@ WK_KERNEL(trace_bucket, wk_film, film)
         integer x = column + lane_numbers() % PACKET_WIDTH;
         integer y = row + lane_numbers() / PACKET_WIDTH;
         const pixel_lookup where = {x, y, false};
-        ray_result view = trace(film, &where, to_real(x) + 0.5f, to_real(y) + 0.5f, pixel_jitter(x, y),
+        ray_result view = trace(film, &where, pixel_numbers(film, x, y), camera_ray(film, to_real(x) + 0.5f, to_real(y) + 0.5f), pixel_jitter(x, y),
                                 pixel_jitter(y, x), film->time_samples);
         put_packet(film, column, row, &view);
     }
 }
 
-/* Whether the pixels from `left` up to `right` of a row, or their neighbours, show more than one surface ID. */
-static bool has_an_edge(const wk_film *film, int left, int right, int y)
-{
-    GLOBAL const int32_t *row = film->surface_ids + (ptrdiff_t)film->width * y;
-    GLOBAL const int32_t *above = row - (y > 0 ? film->width : 0);
-    GLOBAL const int32_t *below = row + (y + 1 < film->height ? film->width : 0);
-    int differences = (row[wk_max(left - 1, 0)] ^ row[left]) | (row[wk_min(right, film->width - 1)] ^ row[left]);
-    for (int x = left; x < right; x++) {
-        differences |= (row[x] ^ row[left]) | (above[x] ^ row[left]) | (below[x] ^ row[left]);
-    }
-    return differences != 0;
-}
-
-static void note_edge(const wk_film *film, ptrdiff_t pixel, const float distances[EDGE_RAYS])
+static void note_edge(const wk_film *film, ptrdiff_t pixel, const float distances[WK_EDGE_RAYS])
 {
     float near = NO_HIT;
     float far = 0;
-    for (int index = 0; index < EDGE_RAYS; index++) {
+    for (int index = 0; index < WK_EDGE_RAYS; index++) {
         near = fminf(near, distances[index]);
         far = fmaxf(far, distances[index]);
     }
     int covered = 0;
-    for (int index = 0; index < EDGE_RAYS; index++) {
+    for (int index = 0; index < WK_EDGE_RAYS; index++) {
         covered += distances[index] <= fminf(0.5f * (near + far), 1.1f * near) ? 1 : 0;
     }
     film->distances[pixel] = -far;
     film->edges[2 * pixel] = near;
-    film->edges[2 * pixel + 1] = (float)covered / EDGE_RAYS;
+    film->edges[2 * pixel + 1] = (float)covered / WK_EDGE_RAYS;
 }
 
-static void supersample(const wk_film *film, int x, int y)
+static void supersample(const wk_film *film, int edge)
 {
-    const ptrdiff_t pixel = x + (ptrdiff_t)film->width * y;
+    const int number = film->edge_pixels[edge];
+    const ptrdiff_t pixel = number;
+    const pixel_lookup where = {splat_integer(number % film->width), splat_integer(number / film->width), true};
     GLOBAL float *linear = film->linear + 4 * pixel;
-    float distances[EDGE_RAYS];
+    float distances[WK_EDGE_RAYS];
     *(GLOBAL quad *)linear = (quad){0, 0, 0, 0};
+    if (film->glow != NULL) {
+        ((GLOBAL quad *)film->glow)[pixel] = (quad){0, 0, 0, 0};
+    }
     clear_layers(film, pixel);
-    for (int first = 0; first < EDGE_RAYS; first += WK_LANES) {
-        /* A lattice with one ray in every row and every column of the pixel. */
-        integer number = lane_numbers() + first;
-        const pixel_lookup where = {splat_integer(x), splat_integer(y), true};
-        ray_result view = trace(film, &where, (float)x + (to_real(number) + 0.5f) / EDGE_RAYS,
-                                (float)y + (to_real(number * 7 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
-                                (to_real(number * 3 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
-                                (to_real(number * 5 % EDGE_RAYS) + 0.5f) / EDGE_RAYS,
-                                (film->time_samples + EDGE_RAYS - 1) / EDGE_RAYS);
+    for (int first = 0; first < WK_EDGE_RAYS; first += WK_LANES) {
+        const integer rays = lane_numbers() + first;
+        ray_result view = trace(film, &where, rays + edge * WK_EDGE_RAYS, edge_ray(film, number, rays),
+                                (to_real(rays * 3 % WK_EDGE_RAYS) + 0.5f) / WK_EDGE_RAYS,
+                                (to_real(rays * 5 % WK_EDGE_RAYS) + 0.5f) / WK_EDGE_RAYS,
+                                (film->time_samples + WK_EDGE_RAYS - 1) / WK_EDGE_RAYS);
         store(distances + first, view.far);
         WK_EACH_LANE (lane) {
-            add_color(linear, 0, all_light(&view), lane, 1.0f / EDGE_RAYS);
-            linear[3] += (1.0f - LANE(view.gas.transmittance, lane)) / EDGE_RAYS;
-            add_to_layers(film, pixel, &view, lane, 1.0f / EDGE_RAYS);
+            add_color(linear, 0, all_light(film, &view), lane, 1.0f / WK_EDGE_RAYS);
+            add_color(film->glow, 4 * pixel, view.gas.emission, lane, 1.0f / WK_EDGE_RAYS);
+            linear[3] += (1.0f - LANE(view.gas.transmittance, lane)) / WK_EDGE_RAYS;
+            add_to_layers(film, pixel, &view, lane, 1.0f / WK_EDGE_RAYS);
         }
     }
     if (film->distances != NULL) {
@@ -268,20 +258,10 @@ static void supersample(const wk_film *film, int x, int y)
     }
 }
 
-WK_KERNEL(antialias_bucket, wk_film, film)
+/* An item is WK_EDGES_AT_ONCE of the pixels on edges. */
+WK_KERNEL(antialias_edges, wk_film, film)
 {
-    const bucket area = bucket_of(film, item);
-    /* A thread takes a run of a row at a time, and most have no edge. */
-    enum { RUN = WK_ON_DEVICE ? 1 : WK_BUCKET_WIDTH, RUNS = WK_BUCKET_WIDTH / RUN };
-    EACH_STRIDED (run, 0, RUNS * (area.bottom - area.top)) {
-        const int y = area.top + run / RUNS;
-        const int left = area.left + run % RUNS * RUN;
-        const int right = wk_min(left + RUN, area.right);
-        const bool any = left < right && has_an_edge(film, left, right, y);
-        for (int x = left; x < right && any; x++) {
-            if (has_an_edge(film, x, x + 1, y)) {
-                supersample(film, x, y);
-            }
-        }
+    EACH_STRIDED (edge, item * WK_EDGES_AT_ONCE, wk_min((item + 1) * WK_EDGES_AT_ONCE, film->edge_count)) {
+        supersample(film, edge);
     }
 }

@@ -4,21 +4,10 @@
 
 #include "light/media/mixture.h"
 #include "light/sheet/crossing.h"
-#include "render/args.h"
+#include "render/packets.h"
 
 #define OPAQUE 5e-4f        /* the transmittance at which a ray stops */
 #define FAINTEST_GLOW 0.01f /* on the film; a flame that is fainter leaves the depth to the solid behind it */
-
-/* A vector's pixels lie in a block, and so do a work-group's, in blocks of 32 threads. */
-#define PACKET_WIDTH (WK_LANES == 1 ? 1 : WK_LANES == 4 ? 2 : 4)
-#define PACKET_HEIGHT (WK_LANES / PACKET_WIDTH)
-#define GROUP_WIDTH (WK_ON_DEVICE ? 16 : PACKET_WIDTH)
-#define GROUP_HEIGHT (WK_GROUP_SIZE * WK_LANES / GROUP_WIDTH)
-#define MEMBER_X ((LOCAL_ID & 7) | (LOCAL_ID >> 2 & 8))
-#define MEMBER_Y ((LOCAL_ID >> 3 & 3) | (LOCAL_ID >> 4 & 4))
-#define EACH_PACKET(column, row, left, top, right, bottom) \
-    for (int row = (top) + MEMBER_Y; (row) < (bottom); (row) += GROUP_HEIGHT) \
-        for (int column = (left) + MEMBER_X; (column) < (right); (column) += GROUP_WIDTH)
 
 typedef struct march_result {
     real3 emission, smoke;
@@ -35,17 +24,6 @@ typedef struct marcher {
     march_result sum;
     uint32_t ahead; /* a mask of the media */
 } marcher;
-
-WK_INLINE ray camera_ray(const wk_film *film, real x, real y)
-{
-    const wk_camera *camera = &film->world.camera;
-    real3 aside = along3(times3(splat3(camera->right), x - 0.5f * (float)film->width), splat3(camera->down),
-                         y - 0.5f * (float)film->height);
-    if (camera->orthographic) {
-        return (ray){plus3(splat3(camera->position), aside), splat3(camera->forward)};
-    }
-    return (ray){splat3(camera->position), unit3(plus3(splat3(camera->forward), aside))};
-}
 
 /* The temperature is interpolated before it becomes a colour, which keeps a flame's edge sharper than a voxel. */
 WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer filled, real extinction,
@@ -117,7 +95,7 @@ WK_INLINE void attenuate(march_result *sum, real passed, real metres)
 }
 
 /* Through the only medium. Takes the samples that are nearer than `pause` voxels past the first. */
-WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant when)
+WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant when, bool with_sheet)
 {
     const wk_medium *medium = &film->world.medium;
     const float step = film->step;
@@ -157,7 +135,7 @@ WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant 
                          only_if(here.filled, metres));
         }
         const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
-        if (any_lane(by_sheet)) {
+        if (with_sheet && any_lane(by_sheet)) {
             add_emission(&state.sum,
                          sheet_emission(medium, &here, &at, state.path.direction, step,
                                         sheet_width_at(film, medium, metres), by_sheet),
@@ -281,7 +259,7 @@ WK_INLINE void march_until(const wk_film *film, marcher *walk, float until, inst
     if (film->world.media_count > 0) {
         march_through_several(film, walk, until, when);
     } else {
-        march_to(film, walk, until / film->world.medium.voxel_size - walk->first, when);
+        march_to(film, walk, until / film->world.medium.voxel_size - walk->first, when, true);
     }
 }
 

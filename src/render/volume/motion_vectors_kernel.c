@@ -43,7 +43,7 @@ static real3 motion_of_step(const wk_film *film, marcher *walk)
     } else {
         const real3 voxel = along3(walk->path.origin, walk->path.direction, walk->count * film->step);
         const brick_point here = locate(medium, voxel, voxel, walk->active);
-        march_to(film, walk, (walk->count + 0.5f) * film->step, AT_FRAME_TIME);
+        march_to(film, walk, (walk->count + 0.5f) * film->step, AT_FRAME_TIME, true);
         point = along3(splat3(medium->origin), voxel, splat(medium->voxel_size));
         velocity = any_lane(here.filled) ? velocity_of_gas(film, medium, &here, voxel) : zero3();
     }

@@ -1,0 +1,127 @@
+/* A solid within a burner turns to charcoal, which cracks into pieces and glows in the cracks. */
+#ifndef WK_RENDER_SURFACE_CHARRING_H
+#define WK_RENDER_SURFACE_CHARRING_H
+
+#include "geometry/mesh_calls.h"
+#include "light/media/rays.h"
+#include "render/packets.h"
+
+#define CHARCOAL 0.02f /* albedos */
+#define ASH 0.22f
+#define COOLEST_EMBER 950.0f /* kelvin */
+#define HOTTEST_EMBER 1480.0f
+
+typedef struct finish {
+    real3 color, glow;
+} finish;
+
+/* Worley's (1996) cells. */
+typedef struct piece {
+    real to_border; /* about so many cells */
+    real3 drawn;    /* its own three numbers, from 0 to 1 */
+} piece;
+
+WK_INLINE piece piece_at(real3 at)
+{
+    const integer cell[3] = {floored(at.x), floored(at.y), floored(at.z)};
+    const real3 within = minus3(at, make3(to_real(cell[0]), to_real(cell[1]), to_real(cell[2])));
+    real nearest = splat(9.0f);
+    real second = nearest;
+    real3 drawn = zero3();
+    for (int way = 0; way < 27; way++) {
+        const int away[3] = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1};
+        const real3 own = times3(corner_values(lattice_key(cell[0] + away[0], 0x8da6b343U) + lattice_key(cell[1] + away[1], 0xd8163841U) +
+                                               lattice_key(cell[2] + away[2], 0xcb1ab31fU)), splat(1.0f / 1024));
+        const real3 offset = minus3(make3(own.x + (float)away[0], own.y + (float)away[1], own.z + (float)away[2]), within);
+        const real square = dot3(offset, offset);
+        drawn = choose3(square < nearest, own, drawn);
+        second = minimum(second, maximum(square, nearest));
+        nearest = minimum(nearest, square);
+    }
+    return (piece){square_root(second) - square_root(nearest), drawn};
+}
+
+typedef struct burning {
+    real amounts[WK_BURNER_CHANNELS];
+    real crack_size;
+} burning;
+
+WK_INLINE real burner_amount(const wk_charring *charring, const wk_burner *burner, int channel, real3 point)
+{
+    if (burner->grid < 0) {
+        return splat(burner->everywhere[channel]);
+    }
+    const real3 local = shape_space(&burner->shape, point);
+    const real parts[3] = {local.x, local.y, local.z};
+    real at[3];
+    EACH_AXIS (axis) {
+        const real share = 0.5f + parts[axis] * (0.5f / (burner->shape.half_size[axis] + burner->reach));
+        at[axis] = clamped(share * (WK_BURNER_SIDE - 1), 0.0f, WK_BURNER_SIDE - 1.001f);
+    }
+    return trilinear(charring->nodes + burner->grid + (ptrdiff_t)channel * (WK_BURNER_FLOATS / WK_BURNER_CHANNELS), WK_BURNER_SIDE, WK_BURNER_SIDE,
+                     truncated(at[0]) + WK_BURNER_SIDE * (truncated(at[1]) + WK_BURNER_SIDE * truncated(at[2])),
+                     fraction3(make3(at[0], at[1], at[2])));
+}
+
+WK_INLINE burning burning_at(const wk_charring *charring, real3 point, integer active)
+{
+    burning most = {{splat(0.0f), splat(0.0f)}, splat(1.0f)};
+    for (const wk_burner *burner = charring->burners; burner < charring->burners + charring->count; burner++) {
+        const real3 offset = minus3(point, splat3(burner->shape.centre));
+        const float radius = burner->shape.half_size[0] + burner->shape.half_size[1] + burner->shape.half_size[2] + burner->reach;
+        const integer near = active & (dot3(offset, offset) < radius * radius);
+        if (!any_lane(near)) {
+            continue;
+        }
+        const real gap = distance_to(&burner->shape, point, 1.01f * burner->reach);
+        const real depth = only_if(near, clamped(1.0f - gap * (1 / burner->reach), 0.0f, 1.0f));
+        for (int channel = 0; channel < WK_BURNER_CHANNELS; channel++) {
+            most.amounts[channel] = maximum(most.amounts[channel], depth * burner_amount(charring, burner, channel, point));
+        }
+        most.crack_size = choose(depth > 0.0f, minimum(most.crack_size, splat(burner->crack_size)), most.crack_size);
+    }
+    return most;
+}
+
+/* A black body's, from 900 to 1500 K. */
+WK_INLINE real3 ember_glow(real kelvin)
+{
+    const real red = 46.0f * raised(kelvin * (1.0f / 2000), 13.5f);
+    return make3(red, 0.3f * red * exponential(2.85f - 5700.0f / kelvin), 0.002f * red);
+}
+
+WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 normal, real distance, integer active,
+                          finish *matter)
+{
+    const burning state = burning_at(&film->charring, point, active);
+    active &= state.amounts[WK_CHARRED] > 0.0f;
+    if (!any_lane(active)) {
+        return;
+    }
+    const wk_surface *surface = &film->world.surfaces[index];
+    const real3 local = plus3(shape_space(&surface->shape, point), splat3(surface->slide));
+    const real3 grain = make3(local.x / sqrtf(surface->shape.scale[0]), local.y / sqrtf(surface->shape.scale[1]),
+                              local.z / sqrtf(surface->shape.scale[2]));
+    const real3 at = choose3(active, times3(grain, 1.0f / state.crack_size), zero3());
+    const real3 fine = layer_noise(&film->charring.grain, at);
+    const real3 draught = noise_vector(&film->charring.draught, at);
+    const piece own = piece_at(along3(at, fine, splat(0.11f)));
+
+    /* Cracks fade to their mean as they shrink to a pixel. */
+    const real pixel = film->world.camera.pixel * (film->world.camera.orthographic ? splat(1.0f) : distance) / state.crack_size;
+    const real width = 0.1f + 0.07f * fine.y + pixel;
+    const real crack = (1.0f - eased(at_most(own.to_border / width, 1.0f))) * (width - pixel) / width;
+    const real charred = eased(clamped(2.2f * state.amounts[WK_CHARRED] - 0.3f + 0.28f * fine.x, 0.0f, 1.0f));
+    const real ashen = state.amounts[WK_CHARRED] * eased(clamped(own.drawn.z + 0.5f * (normal.z + fine.z) - 0.7f, 0.0f, 1.0f));
+    const real grey = blend(splat(CHARCOAL), splat(ASH), ashen) * (1.0f - 0.8f * crack);
+    matter->color = choose3(active, blend3(matter->color, make3(grey, grey, grey), charred), matter->color);
+
+    /* The rim of each piece is hotter than its face, and ash and the open sky cool that. */
+    const real rim = at_least(1.0f - 2.2f * own.to_border, 0.0f);
+    const real fanned = 0.62f + 0.3f * draught.x - 0.12f * normal.z;
+    const real heat = state.amounts[WK_SMOULDERING] * (fanned + 0.3f * crack + 0.14f * rim + 0.3f * (own.drawn.x - 0.8f) + 0.08f * fine.z - 0.35f * ashen);
+    const real kelvin = blend(splat(COOLEST_EMBER), splat(HOTTEST_EMBER), clamped(heat, 0.0f, 1.0f));
+    matter->glow = times3(ember_glow(kelvin), only_if(active, charred * clamped(4.0f * heat, 0.0f, 1.0f) * film->charring.glows[index]));
+}
+
+#endif

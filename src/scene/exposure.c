@@ -1,0 +1,96 @@
+/* The automatic exposure comes from what the scene says of its fuels and lights, as an incident-light meter's does, and
+ * not from its pictures. So it holds for a whole shot, and is the same for every frame on every machine. */
+#include "compute/maths.h"
+#include "data/real_fuels.h"
+#include "scene/resolve.h"
+
+/* Fitted to simulated pools: the soot about a flame's sheet, and how fast it burns there. */
+#define SOOT_PER_ROOT_METRE 9.0 /* g/m^3 for a `sooting` of 1 */
+#define SOOTIEST_DIAMETER 4.0   /* metres */
+#define SMOKE_PER_YIELD 12.0    /* g/m^3 */
+#define BURNING_PER_ROOT_METRE 0.1
+
+/* What a black body shows at the usual temperatures of the sheet and of the soot around it. */
+#define SHEET_GLOW 8.0
+#define VOLUME_GLOW 0.8
+#define THICKEST_GLOW 0.9 /* of the two together; smoke hides the rest */
+
+#define SOOTY_KEY 0.5 /* what one sheet is to show */
+#define CLEAN_KEY 0.25
+#define DAYLIGHT 1.32       /* what white shows under the default sun and sky */
+#define PARTICLES_GAIN 4.0 /* the most, where particles shine by themselves */
+
+static double soot_of(const wk_fuel *fuel, double diameter)
+{
+    return SOOT_PER_ROOT_METRE * fuel->sooting * sqrt(fmin(diameter, SOOTIEST_DIAMETER));
+}
+
+static double voxel_depth_of(const wick_scene *scene)
+{
+    const wk_fire_settings *fire = &scene->fire;
+    double soot = 0;
+    for (int index = 0; index < fire->fuels.count; index++) {
+        const wk_fuel *fuel = (const wk_fuel *)fire->fuels.items + index;
+        soot = fmax(soot, fmax(soot_of(fuel, scene->flame_diameter), SMOKE_PER_YIELD * fuel->soot_yield));
+    }
+    for (int index = 0; index < fire->sources.count; index++) {
+        soot = fmax(soot, wk_greatest(&((const wk_source *)fire->sources.items)[index].soot, 0));
+    }
+    for (int index = 0; index < scene->particles.count; index++) {
+        const wk_feed_settings *feed = &wk_system_at(scene, index)->feeds_fire;
+        soot = fmax(soot, feed->item.node != NULL ? wk_greatest(&feed->soot, 0) : 0);
+    }
+    return soot * wk_greatest(&fire->look.smoke_density, 0) * fire->voxel_size;
+}
+
+/* Over what it is to show. */
+static double radiance_of(const wk_fuel *fuel, double diameter)
+{
+    const double extinction = WK_SOOT_EXTINCTION * soot_of(fuel, diameter);
+    const double of_soot = SHEET_GLOW * (double)WK_SHEET_DEPTH((float)fmax(extinction * wk_sheet_reach(diameter), 1e-12)) +
+                           VOLUME_GLOW * wk_volume_share(diameter) * (1 - wk_exp(-extinction * diameter));
+    const double tint = fmax(wk_greatest(&fuel->tint, 0), fmax(wk_greatest(&fuel->tint, 1), wk_greatest(&fuel->tint, 2)));
+    const double of_reaction = ((double)WK_RADICALS_BLUE + tint) * BURNING_PER_ROOT_METRE * sqrt(fmax(diameter, 0.05));
+    return fmax(fmin(of_soot, THICKEST_GLOW) / SOOTY_KEY, of_reaction / CLEAN_KEY);
+}
+
+static double brightest(const wk_value *color)
+{
+    return fmax(wk_greatest(color, 0), fmax(wk_greatest(color, 1), wk_greatest(color, 2)));
+}
+
+/* From the lights that the scene itself gives. Lamps are too local to count. */
+static double daylight_of(const wick_scene *scene)
+{
+    double white = wk_given(&scene->render.item, "ambient") ? brightest(&scene->render.ambient) : 0;
+    for (int index = 0; index < scene->lights.count && wk_given(&scene->item, "lights"); index++) {
+        const wk_light *light = (const wk_light *)scene->lights.items + index;
+        white += light->type == WK_SUN ? wk_greatest(&light->intensity, 0) * brightest(&light->color) / WK_PI : 0;
+    }
+    return white / DAYLIGHT;
+}
+
+void wk_meter_exposure(wick_scene *scene)
+{
+    scene->voxel_depth = voxel_depth_of(scene);
+    const wk_node *given = wk_child(scene->render.item.node, "exposure");
+    if (!wk_has_real_flames(scene) || (given != NULL && wk_find_word((wk_word[]){{"auto", 0}, {NULL, 0}}, given) == NULL)) {
+        return;
+    }
+    double metered = daylight_of(scene);
+    for (int index = 0; index < scene->fire.fuels.count; index++) {
+        metered = fmax(metered, radiance_of((const wk_fuel *)scene->fire.fuels.items + index, scene->flame_diameter));
+    }
+    for (int index = 0; index < scene->particles.count; index++) {
+        metered = wk_system_at(scene, index)->draw.lit ? metered : fmax(metered, 1 / PARTICLES_GAIN);
+    }
+    wk_make_constant(&scene->render.exposure, &(double){-wk_log(metered) / wk_log(2)}, 1);
+
+    /* The default lights are there to show the scene, whatever its flame. */
+    for (int channel = 0; channel < 3 && !wk_given(&scene->render.item, "ambient"); channel++) {
+        scene->render.ambient.mean[channel] *= metered;
+    }
+    if (!wk_given(&scene->item, "lights")) {
+        ((wk_light *)scene->lights.items)->intensity.mean[0] *= metered;
+    }
+}
