@@ -1,11 +1,12 @@
 # A shell that bursts in the air: flash, fireball, burning fragments and smoke
-duration: 3
+duration: 2.5
 fire:
-  voxel_size: 0.13
+  voxel_size: 0.08
+  velocity_voxel_scale: 4
   floor: false
-  bounds: {min: [-12, -10, -10], max: [12, 10, 17]}
+  bounds: {min: [-9, -9, -8], max: [9, 9, 14]}
   sources:
-    shell: {shape: {type: sphere, radius: 0.3}, fuel: diesel, mass: 5, start: 0, stop: 0}
+    shell: {shape: {type: sphere, radius: 0.3}, fuel: {petrol: 0.5, heptane: 0.5}, mass: 4, start: 0, stop: 0}
 particles:
   flash:
     count: 1
@@ -40,7 +41,7 @@ particles:
     color: {over_life: {0: [0.08, 0.07, 0.06, 0.5], 0.3: [0.16, 0.155, 0.15, 0.14], 1: [0.25, 0.25, 0.25, 0]}}
     draw: {sprite: puff, lit: true}
   sparks:
-    count: 500
+    count: 300
     life: {mean: 0.8, vary: 0.7}
     speed: {mean: 32, vary: 28}
     spread: 180
@@ -48,9 +49,9 @@ particles:
     drag: 2.2
     size: {mean: 0.04, vary: 0.03}
     color: {over_life: {0: "#ffd090", 0.4: "#ff8020", 1: "#ff200000"}}
-    brightness: {mean: 3, vary: 2.5}
+    brightness: {mean: 1.2, vary: 1.1}
     draw: {style: streak, taper: 1}
 lights:
-  sun: {type: sun, direction: [0.75, 0.3, -0.55], color: [1, 0.9, 0.78], intensity: 3}
-camera: {position: [0, -46, -6], look_at: [0, 0, 2.5], fov: 30}
+  sun: {type: sun, direction: [0.75, 0.3, -0.55], color: [1, 0.9, 0.78], intensity: 2}
+camera: {position: [0, -36, -6], look_at: [0, 0, 3], fov: 30}
 render: {background: "#33465f", ambient: [0.14, 0.19, 0.28], bloom: 0.06, photons: {strength: 3}}

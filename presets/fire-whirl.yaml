@@ -2,13 +2,13 @@
 duration: 3
 warm_up: 2
 fire:
-  voxel_size: 0.012
-  bounds: {min: [-0.6, -0.6, 0], max: [0.6, 0.6, 2.9]}
+  voxel_size: 0.013
+  bounds: {min: [-0.7, -0.7, 0], max: [0.7, 0.7, 3.2]}
   forces:
-    - {type: vortex, magnitude: 2, core: 0.12, coupling: 5}
-    - {type: attract, axis: [0, 0, 1], strength: 8, falloff: 0}
+    - {type: vortex, magnitude: 1.6, core: 0.18, coupling: 6}
+    - {type: attract, axis: [0, 0, 1], strength: 3, falloff: 0}
   sources:
-    pool: {shape: {type: disc, radius: 0.3}, power: 160}
+    pool: {shape: {type: disc, radius: 0.3}, power: 260}
 particles:
   embers:
     parent: {fire: flame}
@@ -26,5 +26,5 @@ particles:
 solids:
   ground: {shape: {type: plane}, color: [0.08, 0.08, 0.08], mottle: 0.8, mottle_size: 0.05}
 lights: {}
-camera: {position: [0.8, -5.4, 1.1], look_at: [0, 0, 1.2], fov: 30}
-render: {ambient: 0, bloom: 0.06, photons: {strength: 8}}
+camera: {position: [0.8, -5.4, 1.1], look_at: [0, 0, 1.3], fov: 33}
+render: {ambient: 0, bloom: 0.06, photons: {strength: 14}}

@@ -1,10 +1,11 @@
 # A petrol explosion that rolls up into black smoke
-duration: 3
+duration: 2.5
 fire:
-  voxel_size: 0.11
-  bounds: {min: [-10, -10, 0], max: [10, 10, 24]}
+  voxel_size: 0.07
+  velocity_voxel_scale: 4
+  bounds: {min: [-8, -8, 0], max: [8, 8, 18]}
   sources:
-    tank: {shape: {type: sphere, radius: 0.4}, position: [0, 0, 0.5], fuel: petrol, mass: 5, start: 0, stop: 0}
+    tank: {shape: {type: sphere, radius: 0.4}, position: [0, 0, 0.5], fuel: {petrol: 0.5, heptane: 0.5}, mass: 4, start: 0, stop: 0}
     spill: {shape: {type: disc, radius: 1.5}, fuel: petrol, start: 0.2}
 particles:
   flash:
@@ -17,7 +18,7 @@ particles:
     draw: {blend: add}
   sparks:
     position: [0, 0, 0.5]
-    count: 500
+    count: 250
     life: {mean: 0.8, vary: 0.7}
     speed: {mean: 32, vary: 28}
     spread: 85
@@ -25,7 +26,7 @@ particles:
     drag: 2.2
     size: {mean: 0.025, vary: 0.02}
     color: {over_life: {0: "#ffd090", 0.4: "#ff8020", 1: "#ff200000"}}
-    brightness: {mean: 3, vary: 2.5}
+    brightness: {mean: 1, vary: 0.9}
     draw: {style: streak, taper: 1}
   dust:
     shape: {type: ring, radius: 0.8, thickness: 0.3}
@@ -40,8 +41,8 @@ particles:
     color: {over_life: {0: [0.3, 0.24, 0.17, 0.4], 0.2: [0.26, 0.21, 0.15, 0.14], 1: [0.3, 0.25, 0.2, 0]}}
     draw: {sprite: puff, lit: true, shadows: true}
 solids:
-  ground: {shape: {type: plane}, color: [0.09, 0.08, 0.065], mottle: 0.5, mottle_size: 1}
+  ground: {shape: {type: plane}, color: [0.13, 0.115, 0.095], mottle: 0.5, mottle_size: 0.4}
 lights:
-  sun: {type: sun, direction: [0.8, 0.2, -0.4], color: [1, 0.88, 0.75], intensity: 2}
-camera: {position: [12, -42, 2], look_at: [0, 0, 9.5], fov: 30}
-render: {background: "#3b485b", ambient: [0.07, 0.09, 0.13], bloom: 0.04, photons: {strength: 3}}
+  sun: {type: sun, direction: [0.8, 0.2, -0.4], color: [1, 0.88, 0.75], intensity: 1}
+camera: {position: [9, -31, 1.8], look_at: [0, 0, 7.3], fov: 31}
+render: {background: "#2c3544", ambient: [0.025, 0.033, 0.05], bloom: 0.04, photons: {strength: 3}}

@@ -8,8 +8,8 @@ fire:
   sources:
     burner: {shape: {type: disc, radius: 0.0685}, position: [0, 0, 0.005], fuel: propane, power: 15}
 solids:
-  sand: {shape: {type: cylinder, radius: 0.0685, height: 0.3}, position: [0, 0, -0.152], color: 0.06, mottle: 0.7, mottle_size: 0.002}
-  rim: {shape: {type: torus, radius: 0.072, thickness: 0.008}, position: [0, 0, -0.002], color: 0.1}
+  sand: {shape: {type: cylinder, radius: 0.0685, height: 0.3}, position: [0, 0, -0.152], color: 0.1, mottle: 0.7, mottle_size: 0.002}
+  rim: {shape: {type: torus, radius: 0.072, thickness: 0.008}, position: [0, 0, -0.002], color: 0.2}
 lights: {}
 camera: {position: [0, -2, 1], look_at: [0, 0, 0.36], fov: 23}
-render: {ambient: 0, bloom: 0.03}
+render: {ambient: 0.01, bloom: 0.03, photons: {strength: 3}}

@@ -3,13 +3,12 @@ duration: 2
 warm_up: 0.3
 fire:
   voxel_size: 0.0012
-  velocity_voxel_scale: 2
-  bounds: {min: [-0.085, -0.085, 0.008], max: [0.085, 0.085, 0.07]}
+  bounds: {min: [-0.085, -0.085, 0.008], max: [0.085, 0.085, 0.06]}
   fuels:
     premixed: {like: methanol} # it needs little air and makes no soot
   sources:
     jet1: &jet
-      {position: [0.047, 0, 0.022], velocity: [0.5, 0, 0.25], shape: {type: sphere, radius: 0.0022}, power: 0.04, noise: 0}
+      {position: [0.047, 0, 0.022], velocity: [0.5, 0, 0.25], shape: {type: sphere, radius: 0.0016}, power: 0.028, noise: 0}
     jet2: {<<: *jet, position: [0.0454, 0.0122, 0.022], velocity: [0.483, 0.129, 0.25]}
     jet3: {<<: *jet, position: [0.0407, 0.0235, 0.022], velocity: [0.433, 0.25, 0.25]}
     jet4: {<<: *jet, position: [0.0332, 0.0332, 0.022], velocity: [0.354, 0.354, 0.25]}

@@ -1,11 +1,12 @@
 # A blast that throws up earth, and debris that trails flame and smoke
 duration: 2.5
 fire:
-  voxel_size: 0.07
-  bounds: {min: [-9, -7, 0], max: [9, 7, 13]}
+  voxel_size: 0.05
+  velocity_voxel_scale: 4
+  bounds: {min: [-8, -6, 0], max: [8, 6, 11.5]}
   sources:
     charge: {shape: {type: sphere, radius: 0.3}, position: [0, 0, 0.3], fuel: diesel, mass: 0.8, start: 0, stop: 0}
-  look: {smoke_color: [0.3, 0.26, 0.22]}
+  look: {smoke_color: [0.2, 0.17, 0.14]}
 particles:
   flash:
     position: [0, 0, 0.6]
@@ -34,7 +35,7 @@ particles:
     gravity: [0, 0, -9.81]
     drag: 1.15
     bounce: {restitution: 0.3, friction: 0.5}
-    feeds_fire: {fuel: diesel, power: 60, soot: 1, size: 0.2}
+    feeds_fire: {fuel: diesel, power: 150, size: 0.2}
     size: 0.16
     spin: {mean: 0, vary: 700}
     color: 0.02
@@ -67,7 +68,7 @@ particles:
     draw: {sprite: puff, lit: true, shadows: true}
   sparks:
     position: [0, 0, 0.3]
-    count: 500
+    count: 250
     life: {mean: 0.8, vary: 0.7}
     speed: {mean: 32, vary: 28}
     spread: 70
@@ -75,11 +76,11 @@ particles:
     drag: 2.2
     size: {mean: 0.025, vary: 0.02}
     color: {over_life: {0: "#ffd090", 0.4: "#ff8020", 1: "#ff200000"}}
-    brightness: {mean: 3, vary: 2.5}
+    brightness: {mean: 1, vary: 0.9}
     draw: {style: streak, taper: 1}
 solids:
-  ground: {shape: {type: plane}, color: [0.06, 0.05, 0.038], mottle: 0.55, mottle_size: 0.3}
+  ground: {shape: {type: plane}, color: [0.11, 0.09, 0.065], mottle: 0.55, mottle_size: 0.3}
 lights:
-  sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.9, 0.8], intensity: 4}
+  sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.9, 0.8], intensity: 2.5}
 camera: {position: [5, -22.5, 2], look_at: [0, 0, 4.7], fov: 30}
 render: {background: "#3b485b", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 3}}

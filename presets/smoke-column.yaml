@@ -2,17 +2,17 @@
 duration: 3
 warm_up: 4
 fire:
-  voxel_size: 0.02
-  velocity_voxel_scale: 2
-  bounds: {min: [-1.2, -1.4, 0], max: [3, 1.4, 4.4]}
+  voxel_size: 0.017
+  velocity_voxel_scale: 4
+  bounds: {min: [-1.1, -1.3, 0], max: [2.8, 1.3, 4.3]}
   wind: [0.3, 0, 0]
-  turbulence: 25
+  turbulence: 40
   sources:
-    vent: {shape: {type: sphere, radius: 0.35}, scale: [1, 1, 0.6], fuel: {}, soot: 7, temperature: 650, noise: 1}
+    vent: {shape: {type: sphere, radius: 0.35}, scale: [1, 1, 0.6], fuel: {}, soot: 3, temperature: 650, noise: 1}
   look: {smoke_color: 0.9}
 solids:
   ground: {shape: {type: plane}, color: [0.03, 0.03, 0.03], mottle: 0.3, mottle_size: 0.4}
 lights:
   sun: {type: sun, direction: [0.85, -0.05, -0.5], color: [1, 0.92, 0.8], intensity: 7}
-camera: {position: [3, -9, 1.2], look_at: [0.6, 0, 1.85], fov: 26}
+camera: {position: [3, -9, 1.2], look_at: [0.6, 0, 1.85], fov: 25}
 render: {background: "#2a333f", ambient: [0.1, 0.125, 0.17]}

@@ -2,13 +2,12 @@
 duration: 3
 warm_up: 0.8
 fire:
-  voxel_size: 0.004
-  velocity_voxel_scale: 4
+  voxel_size: 0.0045
   bounds: {min: [-0.2, -0.14, -0.08], max: [0.32, 0.14, 0.62]}
   floor: false
   wind: {over_time: {0: [0.2, 0, 0], 0.7: [0.45, 0.1, 0], 1.3: [0.1, -0.1, 0], 2: [0.2, 0, 0]}, loop: true, smooth: true}
   sources:
-    rags: {attach_to: head, shape: {type: cylinder, radius: 0.044, height: 0.09}, position: [0, 0, 0.008], fuel: {wood: 0.5, heptane: 0.5}, power: 7}
+    rags: {attach_to: head, shape: {type: cylinder, radius: 0.044, height: 0.09}, position: [0, 0, 0.008], fuel: {wood: 0.5, heptane: 0.5}, power: 9}
 particles:
   embers:
     parent: {fire: flame}

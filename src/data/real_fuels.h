@@ -25,10 +25,17 @@ static inline double wk_sheet_reach(double diameter)
 
 #define WK_RADICALS_BLUE 0.04f /* the light of the reaction, per metre and unit of `flame` */
 
-/* The share of the soot's glow that is left in the voxels. A large fire has more folds than they can hold. */
+/* A large fire has more folds than its voxels can hold. This share of its sheet lies within them. */
+static inline double wk_folded_share(double diameter)
+{
+    return diameter * diameter / (diameter * diameter + 2);
+}
+
+/* The share of the soot's glow that is left in the voxels. A laminar flame is not much wider than its layer of soot. */
 static inline double wk_volume_share(double diameter)
 {
-    return 0.1 + 0.9 * diameter * diameter / (diameter * diameter + 4);
+    const double square = diameter * diameter;
+    return 0.1 + 0.9 * (wk_folded_share(diameter) + 1 / (1 + square * square / 4e-6));
 }
 
 /* The heat that swells any gas by a cubic metre, in kJ. */

@@ -31,10 +31,7 @@ void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile,
         return;
     }
     if (meaning == WK_GRID_FLAME_COLOR && wk_has_real_flames(fire->instance->scene)) {
-        for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-            out[voxel] = wk_channel(tile, WK_SHEET_LIGHT + axis)[voxel] * wk_channel(tile, WK_SHEET_AREA)[voxel] /
-                         step->voxel_size;
-        }
+        memcpy(out, wk_channel(tile, WK_SHEET_LIGHT + axis), WK_VOXELS * sizeof *out);
         return;
     }
     if (meaning == WK_GRID_FLAME_COLOR && step->layout.tint == 0) {

@@ -5,7 +5,7 @@
 #include "scene/resolve.h"
 
 /* Fitted to simulated pools: the soot about a flame's sheet, and how fast it burns there. */
-#define SOOT_PER_ROOT_METRE 9.0 /* g/m^3 for a `sooting` of 1 */
+#define SOOT_PER_ROOT_METRE 32.0 /* g/m^3, for a `sooting` of 1 and a kg of oxygen to each kg */
 #define SOOTIEST_DIAMETER 4.0   /* metres */
 #define SMOKE_PER_YIELD 12.0    /* g/m^3 */
 #define BURNING_PER_ROOT_METRE 0.1
@@ -13,16 +13,16 @@
 /* What a black body shows at the usual temperatures of the sheet and of the soot around it. */
 #define SHEET_GLOW 8.0
 #define VOLUME_GLOW 0.8
-#define THICKEST_GLOW 0.9 /* of the two together; smoke hides the rest */
+#define THICKEST_GLOW 0.4 /* of the two together; smoke hides the rest */
 
-#define SOOTY_KEY 0.5 /* what one sheet is to show */
+#define SOOTY_KEY 0.75 /* what one sheet is to show */
 #define CLEAN_KEY 0.25
 #define DAYLIGHT 1.32       /* what white shows under the default sun and sky */
 #define PARTICLES_GAIN 4.0 /* the most, where particles shine by themselves */
 
 static double soot_of(const wk_fuel *fuel, double diameter)
 {
-    return SOOT_PER_ROOT_METRE * fuel->sooting * sqrt(fmin(diameter, SOOTIEST_DIAMETER));
+    return SOOT_PER_ROOT_METRE * fuel->sooting / fuel->oxygen_per_kg * sqrt(fmin(diameter, SOOTIEST_DIAMETER));
 }
 
 static double voxel_depth_of(const wick_scene *scene)

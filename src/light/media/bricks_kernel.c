@@ -117,7 +117,7 @@ WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
         }
     }
     float largest[3] = {copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0, extinction),
-                        copy_nodes(medium, tile, WK_HEAT, 1, medium->air_k, kelvin), 0};
+                        copy_nodes(medium, tile, medium->has_sheet ? WK_SEEN_HEAT : WK_HEAT, 1, medium->air_k, kelvin), 0};
     const bool tinted =
         medium->has_sheet ? group_any(work_group, copy_nodes(medium, tile, WK_RICHNESS, 1, 0,
                                                              brick_channel(medium, index, WK_BRICK_RICHNESS)) > WK_BALANCED)

@@ -11,7 +11,8 @@ enum {
     WK_RICHNESS = WK_SPARE, /* 0 in fresh air, and WK_BALANCED on the sheet */
     WK_SHEET_LIGHT,         /* three: the radiance of the nearest part of the sheet, seen face on */
     WK_SHEET_AREA = WK_SHEET_LIGHT + 3, /* within the voxel, in its faces */
-    WK_NEAREST_ON_SHEET = WK_SHEET_AREA /* three, before that is known */
+    WK_NEAREST_ON_SHEET = WK_SHEET_AREA, /* three, before that is known */
+    WK_SEEN_HEAT = WK_NEAREST_ON_SHEET + 3 /* the voxel's, raised by the flames within it */
 };
 
 /* The share of a voxel's oxygen that its fuel must need. Eddies within it make it partly rich before its mean is. */
@@ -33,6 +34,11 @@ WK_ARGUMENTS(wk_sheet_args,
           float brightness, contrast;
           float colors[WK_SHEET_KNOTS][3];
           float depth_per_soot; /* the sheet's optical depth, for the soot in the voxels around it */
+
+          float folded;         /* the share of the sheet that is folded up within the voxels */
+          float per_flame;      /* one over the `flame` at which a voxel is full of that */
+          float absorption;     /* per metre and unit of soot, times the voxels' share of the glow */
+          bool exports;         /* then WK_SHEET_LIGHT ends as all that the voxel's own glow lacks, per metre */
 
           float wrinkles;    /* voxels */
           float per_cell;    /* from voxels to the lattice of the wrinkles */

@@ -11,6 +11,7 @@
 #define SMALLEST_WRINKLE_CELL 0.03 /* metres; the molecules smooth out finer ones */
 #define WRINKLE_HEIGHT 0.12        /* of a cell */
 #define SOOT_ABSORBS 0.88 /* of its extinction, whatever colour the smoke has later */
+#define FULL_FLAME 0.015 /* of a voxel's oxygen, in the time of a fall through it */
 #define PATCH_CELLS 1.5
 #define THIN_SOOT_SHIFT 100 /* kelvin; thin soot emits more at short wavelengths, and so looks hotter */
 
@@ -30,7 +31,7 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     args->patches = wk_drifting_noise(args->seed, PATCH_CELLS, 0).layers[0];
 }
 
-void wk_shape_sheet(const wk_gas *gas, double time, bool on_host)
+void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
 {
     if (!gas->has_sheet) {
         return;
@@ -41,7 +42,7 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool on_host)
     const double oxygen = fmax(wk_number(&scene->fire.oxygen, &moment), 0.01) *
                           (double)(WK_OXYGEN_WEIGHT * WK_AIR_KG_KELVIN) / gas->air_k;
     wk_sheet_args args = {
-        .grid = on_host ? &fire->grid : fire->step.grid,
+        .grid = exports ? &fire->grid : fire->step.grid,
         .layout = fire->step.layout,
         .floor = fire->step.floor,
         .air_k = (float)gas->air_k,
@@ -50,6 +51,10 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool on_host)
         .contrast = (float)wk_number(&gas->look.contrast, &moment),
         .depth_per_soot = (float)(SOOT_ABSORBS * wk_number(&gas->look.smoke_density, &moment) *
                                   wk_sheet_reach(scene->flame_diameter)),
+        .folded = (float)wk_folded_share(scene->flame_diameter),
+        .per_flame = (float)(1 / (FULL_FLAME * sqrt(WK_GRAVITY / fire->voxel_size))),
+        .absorption = (float)(gas->volume_share * wk_number(&gas->look.smoke_density, &moment) * (1 - wk_triple(&gas->look.smoke_color, &moment).v[0])),
+        .exports = exports,
     };
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
     for (int index = 0; index < scene->fire.fuels.count; index++) {
@@ -61,7 +66,7 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool on_host)
     }
     set_wrinkles(&args, gas, &moment);
     const wk_machine *machine = fire->machine;
-    if (on_host) {
+    if (exports) {
         wk_run(machine, machine->table->tasks[WK_KERNEL_shape_sheet], &args, args.grid->count);
         wk_run(machine, machine->table->tasks[WK_KERNEL_measure_sheet], &args, args.grid->count);
     } else {

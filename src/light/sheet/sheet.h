@@ -3,7 +3,7 @@
 
 #include "light/media/gas.h"
 
-/* Fills the sheet's channels, if the gas has one: in the tiles that the kernels use, or in the host's. */
-void wk_shape_sheet(const wk_gas *gas, double time, bool on_host);
+/* Fills the sheet's channels, if the gas has one: in the tiles that the kernels use, or for an export in the host's. */
+void wk_shape_sheet(const wk_gas *gas, double time, bool exports);
 
 #endif

@@ -22,6 +22,10 @@
 #define BURNT_OUT_K 170.0f
 #define FULL_SLOPE 0.07f
 
+/* In a large fire, a voxel that burns shows the flames in it and not its mean temperature. */
+#define FOLDED_K 1600.0f
+#define FOLDED_SPREAD 130.0f
+
 /* The reaction spreads over so many voxels, and its CH and C2 radicals shine blue. */
 #define REACTION_VOXELS 2.5f
 #define RADICALS times3(make3(splat(0.05f), splat(0.22f), splat(1.0f)), splat(WK_RADICALS_BLUE))
@@ -143,6 +147,10 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, co
         point = along3(point, inward, clamped(args->wrinkles * ribs, -2.0f, 2.0f));
     }
     const real richness = in_window(work, point);
+    GLOBAL float *heat = wk_channel(tile, WK_SEEN_HEAT) + i;
+    const real flame_k = FOLDED_K + FOLDED_SPREAD * ribs + PATCH_K * patches.y;
+    const real aflame = args->folded * eased(clamped(load(wk_channel(tile, WK_FLAME) + i) * args->per_flame, 0.0f, 1.0f));
+    store(heat, load(heat) + aflame * at_least(flame_k - args->air_k - load(heat), 0.0f));
     const float strength = fminf(args->wrinkles, 1);
     store(wk_channel(tile, WK_RICHNESS) + i, richness);
     store3(tile, WK_NEAREST_ON_SHEET, i,
@@ -207,6 +215,7 @@ WK_INLINE bool find_richness(const wk_sheet_args *args, const wk_tile *tile)
         near |= needed > 0.002f;
         store(wk_channel(tile, WK_RICHNESS) + i, needed + WK_BALANCED * load(wk_channel(tile, WK_GAS) + i));
         store3(tile, WK_SHEET_LIGHT, i, zero3());
+        store(wk_channel(tile, WK_SEEN_HEAT) + i, load(wk_channel(tile, WK_HEAT) + i));
     }
     return any_lane(near);
 }
@@ -225,6 +234,15 @@ WK_KERNEL_WITH(shape_sheet, wk_sheet_args, args, window)
         wrinkle(args, tile, i, work);
     }
     light_sheet(args, tile, work);
+}
+
+WK_INLINE void export_light(const wk_sheet_args *args, const wk_tile *tile, int i)
+{
+    const real3 raised_by = minus3(glow_of_sheet(args, load(wk_channel(tile, WK_SEEN_HEAT) + i) + args->air_k),
+                                   glow_of_sheet(args, load(wk_channel(tile, WK_HEAT) + i) + args->air_k));
+    store3(tile, WK_SHEET_LIGHT, i,
+           along3(times3(load3(tile, WK_SHEET_LIGHT, i), load(wk_channel(tile, WK_SHEET_AREA) + i) * (1 / args->voxel_size)),
+                  raised_by, args->absorption * load(wk_channel(tile, WK_SOOT) + i)));
 }
 
 /* By the coarea formula, from the richness as the camera's spline smooths it. */
@@ -251,5 +269,8 @@ WK_KERNEL(measure_sheet, wk_sheet_args, args)
         const real away = absolute(smooth - WK_BALANCED) / at_least(steepness, 1e-6f);
         store(wk_channel(tile, WK_SHEET_AREA) + i,
               only_if((least < WK_BALANCED) & (most > WK_BALANCED), at_least(1.0f - away, 0.0f)));
+        if (args->exports) {
+            export_light(args, tile, i);
+        }
     }
 }
