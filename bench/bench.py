@@ -13,6 +13,7 @@ from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any
 
+import films
 import light
 import numpy as np
 import particles
@@ -106,6 +107,23 @@ def beside_mantaflow(args: argparse.Namespace, folder: Path) -> None:
         )
 
 
+def beside_mantaflow_noise(args: argparse.Namespace, folder: Path) -> None:
+    peer = blender("blender_fire.py", "--noise", "2", "--out", str(folder / "mantaflow-noise"))
+    files = ["-o", str(folder / "refined" / "fire.####.vdb")]
+    refined = ["fire.voxel_size=0.01", "fire.velocity_voxel_scale=2"]
+    [wick] = run_in_turn([Case("Wick", refined, files)], folder, args.repeats)
+    [alone] = run_in_turn([Case("Wick", refined)], folder, 1)
+    table(
+        ["100³ under 200³", "Seconds", "Peak MiB"],
+        ["Mantaflow, adaptive, noise 2", peer["bake_seconds"], peer["peak_mib"]],
+        ["Wick", f"{wick.seconds:.2f}", wick.peak_bytes // MIB],
+    )
+    print(
+        f"Wick is {peer['bake_seconds'] / wick.seconds:.1f} times faster. With no files it has "
+        f"{alone.stats['peak_bytes'] / max(alone.voxels):.1f} bytes for each voxel that it holds.\n"
+    )
+
+
 def gains(title: str, cases: Sequence[Case], args: argparse.Namespace, folder: Path) -> None:
     results = run_in_turn(cases, folder, args.repeats)
     rows = [
@@ -183,6 +201,9 @@ def kernels(_: argparse.Namespace, __: Path) -> None:
 PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "kernels": kernels,
     "mantaflow": beside_mantaflow,
+    "noise": beside_mantaflow_noise,
+    "campfire": films.beside_release,
+    "preview": films.previews,
     "threads": threads,
     "isa": instruction_sets,
     "bounds": bounds,
@@ -203,6 +224,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--only", action="append", choices=PARTS, help="a part to run; repeatable (default: all)")
     parser.add_argument("--resolution", action="append", type=int, choices=VOXEL_SIZES, help="default: 100 and 150")
+    parser.add_argument("--preset", action="append", help="for the previews; repeatable (default: all)")
     parser.add_argument("--repeats", type=int, default=3, help="runs of Wick, of which the median counts")
     args = parser.parse_args()
     print(subprocess.check_output([WICK, "devices"], text=True), flush=True)

@@ -11,9 +11,9 @@ particles:
   flash:
     count: 1
     life: 0.13
-    size: 14
+    size: 9
     color: {over_life: {0: "#ffe0b0", 1: "#ff802000"}}
-    brightness: {over_life: {0: 8, 0.5: 1.5, 1: 0}}
+    brightness: {over_life: {0: 20, 0.5: 5, 1: 0}}
     draw: {blend: add}
   fragments:
     count: 22
@@ -54,4 +54,4 @@ particles:
 lights:
   sun: {type: sun, direction: [0.75, 0.3, -0.55], color: [1, 0.9, 0.78], intensity: 2}
 camera: {position: [0, -36, -6], look_at: [0, 0, 3], fov: 30}
-render: {background: "#33465f", ambient: [0.14, 0.19, 0.28], bloom: 0.06, photons: {strength: 3}}
+render: {background: "#33465f", ambient: [0.14, 0.19, 0.28], bloom: 0.06, photons: {strength: 1}}

@@ -38,21 +38,20 @@ solids:
   log3: {<<: *log, position: [0.15, 0.11, 0.11], rotation: [0, 70, 215]}
   log4: {<<: *log, position: [-0.15, 0.13, 0.13], rotation: [0, 64, 335]}
   stone1: &stone
-    {position: [0.45, -0.02, 0.02], rotation: [-3, 0, -13], scale: [0.8, 1.1, 0.8],
-     shape: {type: sphere, radius: 0.08}, color: [0.16, 0.18, 0.19], mottle: 0.8, mottle_size: 0.035}
-  stone2: {<<: *stone, position: [0.44, 0.21, 0.02], rotation: [-14, -8, 39], scale: [1.0, 1.2, 0.7]}
-  stone3: {<<: *stone, position: [0.28, 0.36, 0.02], rotation: [14, -15, 48], scale: [1.0, 1.2, 0.7]}
-  stone4: {<<: *stone, position: [0.05, 0.48, 0.02], rotation: [12, 12, 87], scale: [0.8, 1.3, 0.8]}
-  stone5: {<<: *stone, position: [-0.16, 0.43, 0.02], rotation: [0, -7, 95], scale: [1.1, 1.4, 0.9]}
-  stone6: {<<: *stone, position: [-0.35, 0.28, 0.02], rotation: [-6, 3, 140], scale: [1.1, 1.3, 0.7]}
-  stone7: {<<: *stone, position: [-0.46, 0.11, 0.02], rotation: [-10, -8, 165], scale: [0.9, 1.4, 0.6]}
-  stone8: {<<: *stone, position: [-0.48, -0.11, 0.02], rotation: [1, 2, 203], scale: [1.0, 1.2, 0.8]}
-  stone9: {<<: *stone, position: [-0.38, -0.30, 0.02], rotation: [5, 5, 226], scale: [0.9, 1.2, 0.8]}
-  stone10: {<<: *stone, position: [-0.18, -0.44, 0.02], rotation: [13, -5, 233], scale: [1.1, 1.4, 0.7]}
-  stone11: {<<: *stone, position: [0.06, -0.48, 0.02], rotation: [-12, -5, 268], scale: [0.9, 1.1, 0.7]}
-  stone12: {<<: *stone, position: [0.25, -0.42, 0.02], rotation: [-6, 8, 301], scale: [0.8, 1.2, 0.9]}
-  stone13: {<<: *stone, position: [0.42, -0.20, 0.02], rotation: [15, 12, 353], scale: [1.0, 1.1, 0.8]}
+    {position: [0.42, 0.09, 0.01], rotation: [3, 5, -4], scale: [0.8, 1.0, 0.6],
+     shape: {type: sphere, radius: 0.082}, color: [0.15, 0.16, 0.17], mottle: 0.7, mottle_size: 0.022}
+  stone2: {<<: *stone, position: [0.33, 0.29, 0.01], rotation: [-19, -11, 48], scale: [1.0, 1.2, 0.7]}
+  stone3: {<<: *stone, position: [0.16, 0.40, 0.01], rotation: [-9, -24, 84], scale: [1.1, 0.9, 0.9]}
+  stone4: {<<: *stone, position: [-0.02, 0.44, 0.01], rotation: [18, 21, 90], scale: [0.8, 0.9, 0.8]}
+  stone5: {<<: *stone, position: [-0.24, 0.38, 0.01], rotation: [-11, -10, 126], scale: [0.9, 1.2, 1.0]}
+  stone6: {<<: *stone, position: [-0.43, 0.20, 0.01], rotation: [-3, -25, 148], scale: [1.0, 1.3, 1.0]}
+  stone7: {<<: *stone, position: [-0.44, -0.09, 0.01], rotation: [4, 2, 204], scale: [0.9, 1.4, 0.8]}
+  stone8: {<<: *stone, position: [-0.32, -0.29, 0.01], rotation: [-20, -20, 198], scale: [0.9, 1.0, 1.0]}
+  stone9: {<<: *stone, position: [-0.16, -0.43, 0.01], rotation: [22, -4, 233], scale: [1.1, 1.1, 0.7]}
+  stone10: {<<: *stone, position: [0.07, -0.43, 0.01], rotation: [18, 3, 271], scale: [0.8, 1.1, 0.8]}
+  stone11: {<<: *stone, position: [0.29, -0.36, 0.01], rotation: [-10, -5, 289], scale: [1.1, 1.2, 0.9]}
+  stone12: {<<: *stone, position: [0.42, -0.17, 0.01], rotation: [-7, -18, 333], scale: [1.1, 1.0, 0.7]}
 lights:
-  moon: {type: sun, direction: [0.6, -0.3, -0.6], color: [0.55, 0.7, 1], intensity: 0.03}
+  moon: {type: sun, direction: [0.6, -0.3, -0.6], color: [0.55, 0.7, 1], intensity: 0.07}
 camera: {position: [0.45, -1.9, 0.95], look_at: [0, 0, 0.3], fov: 29}
-render: {ambient: [0.001, 0.0015, 0.0025], bloom: 0.06, shimmer: 3, photons: {strength: 12, count: 50000}}
+render: {ambient: [0.001, 0.0015, 0.0025], bloom: 0.06, shimmer: 3, photons: {strength: 14, count: 50000}}

@@ -18,6 +18,6 @@ solids:
   wick: {shape: {type: cylinder, radius: 0.0007, height: 0.011}, position: [0.0001, 0, 0.004], rotation: [0, 3, 0], color: 0.02, mottle: 1, mottle_size: 0.0006}
 lights:
   # Stands in for the light that soaks through the wax.
-  wax: {type: point, position: [0.005, -0.026, 0.005], radius: 0.01, color: [1, 0.4, 0.1], intensity: 0.00006}
+  wax: {type: point, position: [0.005, -0.026, 0.005], radius: 0.01, color: [1, 0.4, 0.1], intensity: 0.00003}
 camera: {position: [0.04, -0.17, 0.04], look_at: [0, 0, 0.016], fov: 26}
-render: {exposure: 3.3, ambient: [0.003, 0.0012, 0.0004], bloom: 0.08, photons: {strength: 1}}
+render: {exposure: 4.2, ambient: [0.0015, 0.0006, 0.0002], bloom: 0.08, photons: {strength: 1}}

@@ -4,6 +4,7 @@ fire:
   voxel_size: 0.07
   velocity_voxel_scale: 4
   bounds: {min: [-8, -8, 0], max: [8, 8, 18]}
+  look: {smoke_color: 0.2}
   sources:
     tank: {shape: {type: sphere, radius: 0.4}, position: [0, 0, 0.5], fuel: {petrol: 0.5, heptane: 0.5}, mass: 4, start: 0, stop: 0}
     spill: {shape: {type: disc, radius: 1.5}, fuel: petrol, start: 0.2}
@@ -43,6 +44,6 @@ particles:
 solids:
   ground: {shape: {type: plane}, color: [0.13, 0.115, 0.095], mottle: 0.5, mottle_size: 0.4}
 lights:
-  sun: {type: sun, direction: [0.8, 0.2, -0.4], color: [1, 0.88, 0.75], intensity: 1}
+  sun: {type: sun, direction: [0.8, 0.2, -0.4], color: [1, 0.88, 0.75], intensity: 1.3}
 camera: {position: [9, -31, 1.8], look_at: [0, 0, 7.3], fov: 31}
-render: {background: "#2c3544", ambient: [0.025, 0.033, 0.05], bloom: 0.04, photons: {strength: 3}}
+render: {background: "#2c3544", ambient: [0.025, 0.033, 0.05], bloom: 0.04, photons: {strength: 6}}

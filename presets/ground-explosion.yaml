@@ -3,7 +3,7 @@ duration: 2.5
 fire:
   voxel_size: 0.05
   velocity_voxel_scale: 4
-  bounds: {min: [-8, -6, 0], max: [8, 6, 11.5]}
+  bounds: {min: [-8, -6, 0], max: [8, 6, 13]}
   sources:
     charge: {shape: {type: sphere, radius: 0.3}, position: [0, 0, 0.3], fuel: diesel, mass: 0.8, start: 0, stop: 0}
   look: {smoke_color: [0.2, 0.17, 0.14]}
@@ -82,5 +82,5 @@ solids:
   ground: {shape: {type: plane}, color: [0.11, 0.09, 0.065], mottle: 0.55, mottle_size: 0.3}
 lights:
   sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.9, 0.8], intensity: 2.5}
-camera: {position: [5, -22.5, 2], look_at: [0, 0, 4.7], fov: 30}
-render: {background: "#3b485b", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 3}}
+camera: {position: [5, -22.5, 2], look_at: [0, 0, 5.4], fov: 34}
+render: {background: "#3b485b", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 6}}

@@ -3,11 +3,13 @@ duration: 10
 fire:
   voxel_size: 0.008
   velocity_voxel_scale: 4
-  bounds: {min: [-0.5, -0.5, 0], max: [0.5, 0.5, 1.3]}
+  bounds: {min: [-0.5, -0.5, 0], max: [0.5, 0.5, 1.35]}
+  fuels:
+    wood: {like: wood, pyrolysis: 400} # it catches as soon as a flame has warmed it
   sources:
-    kindling: {shape: {type: disc, radius: 0.14}, position: [0.02, -0.1, 0.02], fuel: wood, power: 25, stop: 3}
+    kindling: {shape: {type: disc, radius: 0.2}, position: [0.02, -0.05, 0.02], power: {over_time: {0: 10, 1: 25, 3: 25, 6: 0}}}
     # Only the skin of each log burns, so that the film is short.
-    wood1: &wood {attach_to: log1, shape: {type: cylinder, radius: 0.045, height: 0.6}, solid_fuel: 0.005}
+    wood1: &wood {attach_to: log1, shape: {type: cylinder, radius: 0.045, height: 0.6}, solid_fuel: 0.012}
     wood2: {<<: *wood, attach_to: log2}
     wood3: {<<: *wood, attach_to: log3}
     wood4: {<<: *wood, attach_to: log4}
@@ -42,6 +44,6 @@ solids:
   log4: {<<: *log, position: [0.03, 0.1, 0.135], rotation: [0, 90, -9]}
   log5: {<<: *log, position: [-0.04, -0.01, 0.225], rotation: [0, 90, 58]}
 lights:
-  moon: {type: sun, direction: [0.6, 0.1, -0.6], color: [0.55, 0.7, 1], intensity: 0.05}
-camera: {position: [0.4, -1.9, 1.15], look_at: [0, 0, 0.38], fov: 34}
+  moon: {type: sun, direction: [0.6, 0.1, -0.6], color: [0.55, 0.7, 1], intensity: 0.1}
+camera: {position: [0.4, -1.9, 1.15], look_at: [0, 0, 0.45], fov: 37}
 render: {ambient: [0.002, 0.003, 0.005], bloom: 0.06, photons: {strength: 10, count: 50000}}

@@ -6,15 +6,17 @@ fire:
   bounds: {min: [-0.016, -0.012, -0.012], max: [0.022, 0.012, 0.05]}
   floor: false
   wind: {over_time: {0: [0, 0, 0], 0.7: [0.04, 0, 0], 1.2: [-0.03, 0.01, 0], 2: [0, 0, 0]}, loop: true, smooth: true}
+  fuels:
+    wood: {like: wood, soot_yield: 0}
   sources:
     wood: {attach_to: stick, shape: {type: cylinder, radius: 0.002, height: 0.011}, position: [0, 0, 0.0205], fuel: wood, power: 0.06, noise: 0}
 solids:
   stick:
     {shape: {type: box, size: [0.0023, 0.0023, 0.05]}, position: [0.02, 0, -0.008], rotation: [0, -68, 8],
-     color: [0.6, 0.42, 0.22], mottle: 0.25, mottle_size: 0.001}
+     color: [0.6, 0.42, 0.22], mottle: 0.25, mottle_size: 0.001, embers: 0.03}
   head:
     {attach_to: stick, shape: {type: sphere, radius: 0.0019}, scale: [1, 1, 1.5], position: [0, 0, 0.0245],
-     color: 0.03, mottle: 0.8, mottle_size: 0.0006}
+     color: 0.03, mottle: 0.8, mottle_size: 0.0006, embers: 0.02}
 lights: {}
 camera: {position: [0, -0.16, 0.025], look_at: [0.004, 0, 0.012], fov: 19}
 render: {ambient: 0.0005, bloom: 0.08, photons: {strength: 3}}

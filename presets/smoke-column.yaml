@@ -8,11 +8,11 @@ fire:
   wind: [0.3, 0, 0]
   turbulence: 40
   sources:
-    vent: {shape: {type: sphere, radius: 0.35}, scale: [1, 1, 0.6], fuel: {}, soot: 3, temperature: 650, noise: 1}
-  look: {smoke_color: 0.9}
+    vent: {shape: {type: sphere, radius: 0.35}, scale: [1, 1, 0.6], fuel: {}, soot: 5, temperature: 650, noise: 1}
+  look: {smoke_color: 0.82}
 solids:
-  ground: {shape: {type: plane}, color: [0.03, 0.03, 0.03], mottle: 0.3, mottle_size: 0.4}
+  ground: {shape: {type: plane}, color: [0.07, 0.065, 0.055], mottle: 0.3, mottle_size: 0.4}
 lights:
   sun: {type: sun, direction: [0.85, -0.05, -0.5], color: [1, 0.92, 0.8], intensity: 7}
 camera: {position: [3, -9, 1.2], look_at: [0.6, 0, 1.85], fov: 25}
-render: {background: "#2a333f", ambient: [0.1, 0.125, 0.17]}
+render: {background: "#5b7fb0", ambient: [0.1, 0.14, 0.22]}

@@ -31,6 +31,7 @@ solids:
     color: [0.05, 0.04, 0.03]
     mottle: 1
     mottle_size: 0.012
+    embers: 0.25
   handle:
     shape: {type: cylinder, radius: 0.016, height: 0.1}
     attach_to: head

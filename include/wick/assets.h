@@ -84,11 +84,12 @@ typedef struct wick_volume {
     double scale; /* its units in a metre */
 } wick_volume;
 
-/* What else is to be said of an exported volume, if the scene has `volumes`. */
+/* What else is to be said of an exported volume. */
 typedef struct wick_volume_metadata {
     size_t size;
     double origin[3];     /* added to each voxel's centre, so that another tool's voxels need no resampling */
     double smoke_density; /* the look's extinction for a `density` of 1; another tool's densities stay as they were */
+    double exposure;      /* stops; what `render.exposure: auto` found for a real fuel's flame */
 } wick_volume_metadata;
 
 /* What is wanted of one of a scene's `volumes`: with a voxel size, the grids `density`, `temperature`, `flame_color`
@@ -117,6 +118,7 @@ typedef struct wick_volume_details {
     int step;                              /* between the numbers of a sequence; 0 is 1 */
     double corner[3];                      /* of any of its voxels, so that they can be taken as they are */
     double smoke_density;                  /* as in wick_volume_metadata; 0 is 1 */
+    double exposure;                       /* the same */
 } wick_volume_details;
 
 typedef enum wick_asset_kind { WICK_IMAGE, WICK_MESH, WICK_FIELD, WICK_CAMERA, WICK_VOLUME } wick_asset_kind;

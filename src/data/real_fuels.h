@@ -23,7 +23,7 @@ static inline double wk_sheet_reach(double diameter)
 /* The layer's optical depth, from that of the gas whose soot it holds. A deep one is left to the voxels' own glow. */
 #define WK_SHEET_DEPTH(of_gas) (1 / (4 + 2.66f / raised(of_gas, 0.75f)))
 
-#define WK_RADICALS_BLUE 0.04f /* the light of the reaction, per metre and unit of `flame` */
+#define WK_RADICALS_BLUE 0.03f /* the light of the reaction, per metre and unit of `flame` */
 
 /* A large fire has more folds than its voxels can hold. This share of its sheet lies within them. */
 static inline double wk_folded_share(double diameter)
@@ -31,11 +31,17 @@ static inline double wk_folded_share(double diameter)
     return diameter * diameter / (diameter * diameter + 2);
 }
 
-/* The share of the soot's glow that is left in the voxels. A laminar flame is not much wider than its layer of soot. */
-static inline double wk_volume_share(double diameter)
+/* A laminar flame is not much wider than its layer of soot. This share of that is resolved by the voxels. */
+static inline double wk_laminar_share(double diameter)
 {
     const double square = diameter * diameter;
-    return 0.1 + 0.9 * (wk_folded_share(diameter) + 1 / (1 + square * square / 4e-6));
+    return 1 / (1 + square * square / 4e-6);
+}
+
+/* The share of the soot's glow that is left in the voxels. */
+static inline double wk_volume_share(double diameter)
+{
+    return 0.1 + 0.9 * (wk_folded_share(diameter) + wk_laminar_share(diameter));
 }
 
 /* The heat that swells any gas by a cubic metre, in kJ. */

@@ -145,13 +145,16 @@ static bool exports_tint(const wick_scene *scene)
     return found;
 }
 
-/* Without the sheet's light, the voxels get all the glow. `per_soot` is the exported density for the gas's soot of 1. */
+/* Without the sheet's light, the voxels get all the glow. `per_soot` is the exported density for the gas's soot of 1.
+ */
 static wick_look look_of(const wk_gas *gas, bool floor, double per_soot, const wk_moment *moment)
 {
     const wk_look *settings = &gas->look;
     wick_look look = {.known = true,
                       .floor = floor,
-                      .brightness = exports_tint(gas->voxels->instance->scene) ? wk_gas_brightness(gas, moment) : wk_number(&settings->brightness, moment),
+                      .brightness = exports_tint(gas->voxels->instance->scene)
+                                        ? wk_gas_brightness(gas, moment)
+                                        : wk_number(&settings->brightness, moment),
                       .contrast = wk_number(&settings->contrast, moment),
                       .gas_glow = wk_number(&settings->gas_glow, moment),
                       .edge = wk_number(&settings->edge, moment) * per_soot,
@@ -208,7 +211,8 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
         wk_shape_sheet(&gas, time, true);
     }
     exporter->grid = &fire->grid;
-    exporter->metadata = (wick_volume_metadata){.size = sizeof exporter->metadata, .smoke_density = 1};
+    exporter->metadata =
+        (wick_volume_metadata){.size = sizeof exporter->metadata, .smoke_density = 1, .exposure = scene->metered};
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), exporter->wind);
     return copy_tiles(exporter, fire->machine, fire->voxel_size, per_soot,
                       look_of(&gas, fire->step.floor, per_soot, &moment))
@@ -238,7 +242,8 @@ wick_status wk_export_gases(wick_effect *effect, wick_error *error)
     exporter->metadata =
         (wick_volume_metadata){sizeof exporter->metadata,
                                {origin.v[0], origin.v[y_up ? 2 : 1], y_up ? -origin.v[1] : origin.v[2]},
-                               as_read ? per_soot : 1};
+                               as_read ? per_soot : 1,
+                               scene->metered};
     if (!merged || !copy_tiles(exporter, &effect->machine, merger->voxel_size, 1,
                                look_of(lead, floor, as_read ? 1 : per_soot, &moment))) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left to export the volumes in voxels of %g m",

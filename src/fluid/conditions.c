@@ -52,7 +52,9 @@ void wk_set_constants(wk_fire *fire, int level)
         .cutoff = (float)settings->cutoff,
         .least_kept = (float)settings->cutoff,
         .per_soot = 1,
-        .per_gas = 1,
+        .per_gas = level == WK_FINE_LEVEL ? 0 : 1,
+        .per_fuel = level == WK_FINE_LEVEL ? 1 : 0,
+        .flame_reach = -1,
     };
     if (step->layout.is_real) {
         step->least_kept = FAINTEST_KEPT * step->cutoff;

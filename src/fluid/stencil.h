@@ -209,9 +209,11 @@ WK_INLINE real fuel_capacity_at(const wk_step *step, const wk_tile *tile, int i)
     return sum;
 }
 
+/* The form of the heat that mixes linearly, which for the paper's fuels is the temperature itself. */
 WK_INLINE real lightness_at(const wk_step *step, const wk_tile *tile, int i)
 {
-    return lightness_of(load(wk_channel(tile, WK_HEAT) + i), fuel_capacity_at(step, tile, i), step->air_k);
+    const real excess = load(wk_channel(tile, WK_HEAT) + i);
+    return step->layout.is_real ? lightness_of(excess, fuel_capacity_at(step, tile, i), step->air_k) : excess;
 }
 
 WK_INLINE void note_solids(const wk_tile *tile, wk_mask solid)

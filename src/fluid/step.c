@@ -63,7 +63,11 @@ static void burn_and_mix(wk_fire *fire)
     const wk_step *step = &fire->step;
     WK_RUN(fire->machine, burn_gas, step, step->has_vents ? step->grid->count : 0);
     diffuse(fire, WK_HEAT, step->layout.carried_end - WK_HEAT, fire->diffusion, 0, 0);
-    diffuse(fire, WK_VELOCITY, 3, fire->viscosity, 0, 0);
+    if (step->level == WK_FINE_LEVEL) {
+        ON_TILES(fire, find_eddies);
+    } else {
+        diffuse(fire, WK_VELOCITY, 3, fire->viscosity, 0, 0);
+    }
 }
 
 static wick_status prepare(wk_fire *fire, double time, double dt, wick_error *error)
@@ -91,7 +95,7 @@ static void feed_and_burn(wk_fire *fire, double time, double dt)
         ON_TILES(flow, apply_sources);
         ON_TILES(flow, find_strain);
         ON_TILES(fire, start_from_flow);
-        mix_and_burn(flow);
+        (flow->step.layout.is_real ? mix_and_burn : burn_and_mix)(flow);
     }
     WK_RUN_IN_TURN(fire->machine, feed_gas, &fire->step, fire->step.feed_count);
     ON_TILES(fire, apply_sources);

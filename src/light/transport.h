@@ -80,7 +80,8 @@ static inline bool wk_has_photons(const wick_scene *scene)
 /* Whether light may take it in long steps, and rays may be few. */
 static inline bool wk_has_thin_smoke(const wick_scene *scene)
 {
-    return scene->voxel_depth * scene->render.quality < 0.03 && scene->volumes.count == 0 && scene->render.gather == WK_MARCH;
+    return scene->voxel_depth * scene->render.quality < 0.03 && scene->volumes.count == 0 &&
+           scene->render.gather == WK_MARCH;
 }
 
 static inline double wk_photon_radius(const wick_scene *scene)

@@ -127,7 +127,7 @@ static inline int wk_cache_tiles(int pixels)
 #define WK_CACHE_BLOCKS 4 /* along a side */
 
 typedef GLOBAL struct wk_irradiance_cache {
-    float extents[WK_CACHE_RECORDS];                /* of the haze that each record sees, from 0 to 2 */
+    float extents[WK_CACHE_RECORDS];               /* of the haze that each record sees, from 0 to 2 */
     bool rough[WK_CACHE_BLOCKS * WK_CACHE_BLOCKS]; /* whether a block needs more than its coarsest records */
     struct wk_irradiance irradiances[WK_CACHE_RECORDS];
     int32_t requests[WK_CACHE_RECORDS];
@@ -144,7 +144,6 @@ WK_ARGUMENTS(wk_cylinder_args,
     RECORD(wk_film, film),
     HOST(GLOBAL const struct wk_voxel_lists *in_air, *on_solids;), /* of the first, one for each axis */
     PLAIN(float radius, nearest, k1, k2;));
-
 
 /* In pixels: how far the hot air shifts what is behind it, and how far it goes while the shutter is open. */
 enum { WK_BENT, WK_BLOWN = 2, WK_AIR_DEPTH = 4, WK_AIR_NUMBERS };

@@ -11,7 +11,7 @@
 #define USUAL_TIME_SAMPLES 6 /* these at `quality: 1` */
 #define MOST_TIME_SAMPLES 96
 #define MOST_SUBFRAMES 128
-#define FILM_SUBFRAMES 3 /* the most, for the shutter that a film has by default */
+#define FILM_SUBFRAMES 3  /* the most, for the shutter that a film has by default */
 #define UNBLURRED_SMOKE 3 /* voxels that the wind may take it while the flames alone are blurred */
 #define MOST_BENDS 15
 #define LAMP_SUBFRAMES 7 /* for the shadows of a lamp that moves */
@@ -205,7 +205,8 @@ bool wk_can_smear_flames(const wk_renderer *renderer)
     for (int axis = 0; axis < 3; axis++) {
         change += wk_length(wk_minus(closing.axes[axis], opening.axes[axis]));
     }
-    return change == 0 && wk_length(wk_triple(&scene->fire.wind, &moment)) * shutter < UNBLURRED_SMOKE * scene->fire.voxel_size;
+    return change == 0 &&
+           wk_length(wk_triple(&scene->fire.wind, &moment)) * shutter < UNBLURRED_SMOKE * scene->fire.voxel_size;
 }
 
 int wk_plan_subframes(wk_renderer *renderer)

@@ -59,7 +59,9 @@ WK_INLINE real distance_to_solid(const wk_film *film, integer x, integer y)
 {
     return film->world.surface_count == 0
                ? splat(NO_HIT)
-               : gather_pair(&film->hits[0]->distance, pixel_numbers(film, x, y) * (int)(sizeof(wk_hit) / sizeof(float))).low;
+               : gather_pair(&film->hits[0]->distance,
+                             pixel_numbers(film, x, y) * (int)(sizeof(wk_hit) / sizeof(float)))
+                     .low;
 }
 
 /* -1 for none. */

@@ -85,11 +85,10 @@ void wk_renderer_free(wk_renderer *renderer)
     if (renderer->machine == NULL) {
         return;
     }
-    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display,
-                   &renderer->plate, &renderer->halo, &renderer->distances, &renderer->edges, &renderer->received,
-                   &renderer->primitives, &renderer->bin_starts, &renderer->binned, &renderer->points, &renderer->puffs,
-                   &renderer->pairs, &renderer->caches, &renderer->linear_sums, &renderer->irradiances[0],
-                   &renderer->irradiances[1]);
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display, &renderer->plate, &renderer->halo,
+                   &renderer->distances, &renderer->edges, &renderer->received, &renderer->primitives,
+                   &renderer->bin_starts, &renderer->binned, &renderer->points, &renderer->puffs, &renderer->pairs,
+                   &renderer->caches, &renderer->linear_sums, &renderer->irradiances[0], &renderer->irradiances[1]);
     WK_RELEASE_ALL(&renderer->machine->budget, &renderer->hits[0], &renderer->hits[1], &renderer->surface_ids[0],
                    &renderer->surface_ids[1], &renderer->edge_pixels, &renderer->edge_starts, &renderer->signature,
                    &renderer->burners, &renderer->char_nodes, &renderer->unwarped, &renderer->warped_plate,
@@ -170,12 +169,14 @@ static bool trace_thin_smoke(wk_renderer *renderer)
         return true;
     }
     const wk_box box = wk_box_of_medium(medium);
-    const double distance = camera->orthographic ? 1 : wk_length(wk_minus(wk_middle(&box), wk_from_floats(camera->position)));
+    const double distance =
+        camera->orthographic ? 1 : wk_length(wk_minus(wk_middle(&box), wk_from_floats(camera->position)));
     if (WK_SPARSE_RAYS * (double)camera->pixel * distance > SPARSEST_RAYS * (double)medium->voxel_size) {
         return true;
     }
     const int rows = wk_sparse_rays(film->height);
-    if (!wk_reserve(&renderer->machine->budget, &renderer->smoke_rays, (size_t)wk_sparse_rays(film->width) * (size_t)rows * sizeof(wk_smoke_ray))) {
+    if (!wk_reserve(&renderer->machine->budget, &renderer->smoke_rays,
+                    (size_t)wk_sparse_rays(film->width) * (size_t)rows * sizeof(wk_smoke_ray))) {
         return false;
     }
     film->smoke_rays = renderer->smoke_rays.data;

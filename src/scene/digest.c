@@ -160,7 +160,8 @@ static void add_section(digest *sum, const wk_section *section, const char *item
         const bool follows = sum->layout_only && wk_follows_the_source(row) &&
                              !wk_given((const wk_item *)item, row->name) && strcmp(row->name, "voxel_size") != 0;
         const bool left_out = ((row->flags & WK_WHERE_GIVEN) != 0 && !wk_given((const wk_item *)item, row->name)) ||
-                              ((row->flags & WK_WHERE_REAL) != 0 && !sum->is_real);
+                              ((row->flags & WK_WHERE_REAL) != 0 && !sum->is_real &&
+                               !(row->type == WK_INTEGER && *(const int *)(item + row->offset) > 1));
         if (row->outdates <= sum->last && !is_duration && !follows && !left_out) {
             add_field(sum, row, item + row->offset);
         }

@@ -6,18 +6,19 @@
 
 /* Fitted to simulated pools: the soot about a flame's sheet, and how fast it burns there. */
 #define SOOT_PER_ROOT_METRE 32.0 /* g/m^3, for a `sooting` of 1 and a kg of oxygen to each kg */
-#define SOOTIEST_DIAMETER 4.0   /* metres */
-#define SMOKE_PER_YIELD 12.0    /* g/m^3 */
+#define SOOTIEST_DIAMETER 4.0    /* metres */
+#define SMOKE_PER_YIELD 12.0     /* g/m^3 */
 #define BURNING_PER_ROOT_METRE 0.1
 
 /* What a black body shows at the usual temperatures of the sheet and of the soot around it. */
-#define SHEET_GLOW 8.0
+#define SHEET_GLOW 9.0
 #define VOLUME_GLOW 0.8
-#define THICKEST_GLOW 0.4 /* of the two together; smoke hides the rest */
+#define HOTTEST_DIAMETER 0.16 /* metres; the voxels of a larger fire are cooler */
+#define THICKEST_GLOW 0.53    /* of the two together; smoke hides the rest */
 
-#define SOOTY_KEY 0.75 /* what one sheet is to show */
+#define SOOTY_KEY 1.0 /* what one sheet is to show */
 #define CLEAN_KEY 0.25
-#define DAYLIGHT 1.32       /* what white shows under the default sun and sky */
+#define DAYLIGHT 1.32      /* what white shows under the default sun and sky */
 #define PARTICLES_GAIN 4.0 /* the most, where particles shine by themselves */
 
 static double soot_of(const wk_fuel *fuel, double diameter)
@@ -47,9 +48,13 @@ static double voxel_depth_of(const wick_scene *scene)
 static double radiance_of(const wk_fuel *fuel, double diameter)
 {
     const double extinction = WK_SOOT_EXTINCTION * soot_of(fuel, diameter);
-    const double of_soot = SHEET_GLOW * (double)WK_SHEET_DEPTH((float)fmax(extinction * wk_sheet_reach(diameter), 1e-12)) +
+    const double depth = (double)WK_SHEET_DEPTH((float)fmax(extinction * wk_sheet_reach(diameter), 1e-12));
+    const double cooler = wk_clamp(HOTTEST_DIAMETER / diameter, 0.3, 1);
+    const double laminar = wk_laminar_share(diameter);
+    const double of_soot = SHEET_GLOW * cooler * (1 - 0.6 * laminar) * depth +
                            VOLUME_GLOW * wk_volume_share(diameter) * (1 - wk_exp(-extinction * diameter));
-    const double tint = fmax(wk_greatest(&fuel->tint, 0), fmax(wk_greatest(&fuel->tint, 1), wk_greatest(&fuel->tint, 2)));
+    const double tint =
+        fmax(wk_greatest(&fuel->tint, 0), fmax(wk_greatest(&fuel->tint, 1), wk_greatest(&fuel->tint, 2)));
     const double of_reaction = ((double)WK_RADICALS_BLUE + tint) * BURNING_PER_ROOT_METRE * sqrt(fmax(diameter, 0.05));
     return fmax(fmin(of_soot, THICKEST_GLOW) / SOOTY_KEY, of_reaction / CLEAN_KEY);
 }
@@ -70,11 +75,29 @@ static double daylight_of(const wick_scene *scene)
     return white / DAYLIGHT;
 }
 
+void wk_apply_exposure(wick_scene *scene, double stops)
+{
+    const wk_node *given = wk_child(scene->render.item.node, "exposure");
+    const double dimming = wk_power(2, -stops);
+    scene->metered = stops;
+    if (given != NULL && wk_find_word((wk_word[]){{"auto", 0}, {NULL, 0}}, given) == NULL) {
+        return;
+    }
+    wk_make_constant(&scene->render.exposure, &stops, 1);
+
+    /* The default lights are there to show the scene, whatever its flame. */
+    for (int channel = 0; channel < 3 && !wk_given(&scene->render.item, "ambient"); channel++) {
+        scene->render.ambient.mean[channel] *= dimming;
+    }
+    if (!wk_given(&scene->item, "lights")) {
+        ((wk_light *)scene->lights.items)->intensity.mean[0] *= dimming;
+    }
+}
+
 void wk_meter_exposure(wick_scene *scene)
 {
     scene->voxel_depth = voxel_depth_of(scene);
-    const wk_node *given = wk_child(scene->render.item.node, "exposure");
-    if (!wk_has_real_flames(scene) || (given != NULL && wk_find_word((wk_word[]){{"auto", 0}, {NULL, 0}}, given) == NULL)) {
+    if (!wk_has_real_flames(scene)) {
         return;
     }
     double metered = daylight_of(scene);
@@ -84,13 +107,5 @@ void wk_meter_exposure(wick_scene *scene)
     for (int index = 0; index < scene->particles.count; index++) {
         metered = wk_system_at(scene, index)->draw.lit ? metered : fmax(metered, 1 / PARTICLES_GAIN);
     }
-    wk_make_constant(&scene->render.exposure, &(double){-wk_log(metered) / wk_log(2)}, 1);
-
-    /* The default lights are there to show the scene, whatever its flame. */
-    for (int channel = 0; channel < 3 && !wk_given(&scene->render.item, "ambient"); channel++) {
-        scene->render.ambient.mean[channel] *= metered;
-    }
-    if (!wk_given(&scene->item, "lights")) {
-        ((wk_light *)scene->lights.items)->intensity.mean[0] *= metered;
-    }
+    wk_apply_exposure(scene, wk_clamp(-wk_log(metered) / wk_log(2), -30, 30));
 }

@@ -150,8 +150,8 @@ static const wk_parameter fire_rows[] = {
      "`real` fuels use up oxygen and need no tuning; the `paper`'s are Min's. Left out, `paper` if the scene declares a "
      "fuel with no `like`, and else `real`.", .flags = WK_WHERE_REAL, WORDS({"real", WK_REAL_FUELS}, {"paper", WK_PAPER_FUELS})},
     {FIRE(velocity_voxel_scale), WK_INTEGER, "auto", NULL, 1, 4,
-     "1, 2 or 4: with real fuels, the flow's voxels are this many times `voxel_size`, and fine ones lie only in flame "
-     "and smoke. `auto` is 2 for a turbulent flame that has voxels to spare, and else 1.", .flags = WK_WHERE_REAL,
+     "1, 2 or 4: the flow's voxels are this many times `voxel_size`, and fine ones lie only in flame "
+     "and smoke. `auto` is 2 for a real, turbulent flame that has voxels to spare, and else 1.", .flags = WK_WHERE_REAL,
      WORDS({"auto", 0})},
     {FIRE(bounds), WK_SECTION, NULL, NO_RANGE,
      "Gas that leaves this box is gone. It snaps to the nearest voxel faces. Left out, the fire may go anywhere.",

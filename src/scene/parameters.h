@@ -36,7 +36,7 @@ enum {
     WK_WHOLE = 4,        /* a WK_NUMBER with no fraction */
     WK_OPEN = 8,         /* WK_WORDS that the scene's own names add to */
     WK_WHERE_GIVEN = 16, /* it enters a digest only if the scene gives it, so that it orphans no cache */
-    WK_WHERE_REAL = 32   /* the same, only if real fuels burn */
+    WK_WHERE_REAL = 32   /* the same, only if real fuels burn or it is a count over 1 */
 };
 
 typedef struct wk_word {

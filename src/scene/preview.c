@@ -24,5 +24,6 @@ void wk_coarsen_for_preview(wick_scene *scene)
     }
     render->quality = fmin(render->quality, 0.5);
     render->shutter = 0;
-    render->photons.count = wk_max(render->photons.count / FEWER_PHOTONS, wk_min(render->photons.count, FEWEST_PHOTONS));
+    render->photons.count =
+        wk_max(render->photons.count / FEWER_PHOTONS, wk_min(render->photons.count, FEWEST_PHOTONS));
 }

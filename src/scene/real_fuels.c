@@ -135,7 +135,7 @@ static const wk_node *needs_real_fuels(const wick_scene *scene)
 {
     static const char *const amounts[] = {"power", "mass", NULL};
     const wk_fire_settings *fire = &scene->fire;
-    const wk_node *found = fire->velocity_voxel_scale > 1 ? wk_child(fire->item.node, "velocity_voxel_scale") : NULL;
+    const wk_node *found = NULL;
     for (int index = 0; index < fire->fuels.count && found == NULL; index++) {
         found = wk_child(((const wk_fuel *)fire->fuels.items)[index].item.node, "like");
     }

@@ -31,6 +31,7 @@ void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fue
 
 /* exposure.c: finds `render.exposure: auto`, and the scene's `voxel_depth`. */
 void wk_meter_exposure(wick_scene *scene);
+void wk_apply_exposure(wick_scene *scene, double stops); /* once, unless the scene gives its own */
 
 /* preview.c: once the defaults are scaled. */
 void wk_coarsen_for_preview(wick_scene *scene);

@@ -176,6 +176,6 @@ void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fue
     if (is_real) {
         size_real_voxels(scene);
     } else {
-        scene->fire.velocity_voxel_scale = 1;
+        scene->fire.velocity_voxel_scale = wk_max(scene->fire.velocity_voxel_scale, 1);
     }
 }

@@ -195,6 +195,7 @@ struct wick_scene {
     double source_size;      /* metres; what the defaults follow */
     double flame_diameter;   /* the characteristic one of its largest real fire */
     double voxel_depth;      /* about the optical depth of a voxel of its real flames and smoke */
+    double metered;          /* the stops of `render.exposure: auto`, whether or not that is used */
     bool tinted;             /* whether any fuel has a tint */
     bool has_fire;           /* whether a source or a particle feeds one */
     bool watches;            /* whether some particles depend on the screen */

@@ -191,6 +191,7 @@ wick_status wk_survey_volumes(wk_reader *in, const wick_loader *loader, wick_sce
     const bool mixed = scene->volumes.count > (scene->has_fire ? 0 : 1);
     bool tinted = mixed && scene->has_fire; /* an export holds as a tint the glow that its one look would not give */
     double finest = HUGE_VAL;
+    double exposure = HUGE_VAL;
     int frames = 1;
     for (wk_volume_settings *volume = volumes; volume < volumes + scene->volumes.count; volume++) {
         findings found;
@@ -200,6 +201,7 @@ wick_status wk_survey_volumes(wk_reader *in, const wick_loader *loader, wick_sce
         const double length = (double)volume->last_frame - volume->first_frame + volume->frame_step;
         finest = fmin(finest, usual_voxel(volume, &found));
         frames = wk_max(frames, volume->numbered ? (int)fmin(length, WK_MOST_FRAMES) : 1);
+        exposure = fmin(exposure, found.last.details.exposure);
         tinted |= found.tinted || (mixed && found.hottest + found.temperature_unit > 0);
         volume->air_temperature = own->known ? wk_clamp(own->air_temperature, 1, 20000) : air;
     }
@@ -209,6 +211,7 @@ wick_status wk_survey_volumes(wk_reader *in, const wick_loader *loader, wick_sce
         ((wk_choice *)grids->items)[grids->count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
     }
     if (scene->volumes.count > 0 && !scene->has_fire) {
+        wk_apply_exposure(scene, wk_clamp(exposure, -30, 30));
         scene->fire.look = volumes->look;
         scene->fire.air_temperature = volumes->air_temperature;
         scene->fire.voxel_size = wk_given(&scene->fire.item, "voxel_size") ? scene->fire.voxel_size : finest;

@@ -86,7 +86,7 @@ WK_KERNEL_WITH(restrict_gas, wk_step, step, row_sums)
         step->refinement == 1 ? restrict_children(step, tile, 1, work) : restrict_children(step, tile, 2, work);
 #endif
     group_barrier();
-    EACH_VECTOR (i) {
+    EACH_VECTOR_IN (i, 0, step->layout.is_real ? WK_VOXELS : 0) {
         GLOBAL float *heat = wk_channel(tile, WK_HEAT) + i;
         store(heat, excess_of(load(heat), fuel_capacity_at(step, tile, i), step->air_k));
     }

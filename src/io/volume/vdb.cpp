@@ -107,6 +107,9 @@ void write_volume(const char *path, const wick_volume &volume, const wick_volume
         file_metadata.insertMeta("wick_floor", openvdb::BoolMetadata(volume.look.floor));
         file_metadata.insertMeta("wick_y_up", openvdb::BoolMetadata(volume.y_up));
         file_metadata.insertMeta("wick_scale", openvdb::DoubleMetadata(volume.scale));
+        if (metadata.exposure != 0) {
+            file_metadata.insertMeta("wick_exposure", openvdb::DoubleMetadata(metadata.exposure));
+        }
         if (metadata.smoke_density != 1) {
             file_metadata.insertMeta("wick_smoke_density", openvdb::DoubleMetadata(metadata.smoke_density));
         }
@@ -128,7 +131,7 @@ wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_err
 wick_status wick_write_vdb_with(const char *path, const wick_volume *volume, const wick_volume_metadata *metadata,
                                 wick_error *error)
 {
-    const wick_volume_metadata usual = {sizeof usual, {0, 0, 0}, 1};
+    const wick_volume_metadata usual = {sizeof usual, {0, 0, 0}, 1, 0};
     wk_atomic_file output;
     const wick_status status = wk_atomic_open(&output, path, error);
     if (status != WICK_OK) {

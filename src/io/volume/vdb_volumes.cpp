@@ -119,6 +119,7 @@ void survey(File &file, const Fog &fog, wick_asset &asset)
         found.low[axis] = box.min()[axis];
         found.high[axis] = box.max()[axis];
     }
+    details.exposure = metadata_of(file.file_metadata(), "wick_exposure", 0.0);
     details.smoke_density = metadata_of(file.file_metadata(), "wick_smoke_density", 0.0);
     details.tinted = fog.tint != nullptr;
     found.densest = details.without_densest ? 0 : peak_of(file, fog.density);

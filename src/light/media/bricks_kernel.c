@@ -81,7 +81,8 @@ WK_INLINE void mark_nearby(const wk_medium *medium, int brick, bool tinted, dila
     if (medium->has_sheet && tinted) {
         GLOBAL const float *restrict richness = brick_channel(medium, brick, WK_BRICK_RICHNESS);
         EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
-            work->marks[0][node] |= (uint8_t)(richness[node] > WK_BALANCED ? WK_NEAR_SHEET : WK_NEAR_LEAN);
+            work->marks[0][node] |= (uint8_t)((richness[node] > WK_BALANCED ? WK_NEAR_SHEET : 0) |
+                                              (richness[node] < WK_BALANCED + WK_STEEPEST ? WK_NEAR_LEAN : 0));
         }
     }
     for (int channel = 0; channel < 3 && tinted && !medium->has_sheet; channel++) {
@@ -117,15 +118,18 @@ WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
         }
     }
     float largest[3] = {copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0, extinction),
-                        copy_nodes(medium, tile, medium->has_sheet ? WK_SEEN_HEAT : WK_HEAT, 1, medium->air_k, kelvin), 0};
+                        copy_nodes(medium, tile, medium->has_sheet ? WK_SEEN_HEAT : WK_HEAT, 1, medium->air_k, kelvin),
+                        0};
     const bool tinted =
-        medium->has_sheet ? group_any(work_group, copy_nodes(medium, tile, WK_RICHNESS, 1, 0,
-                                                             brick_channel(medium, index, WK_BRICK_RICHNESS)) > WK_BALANCED)
-                          : medium->tint != 0;
+        medium->has_sheet
+            ? group_any(work_group, copy_nodes(medium, tile, WK_RICHNESS, 1, 0,
+                                               brick_channel(medium, index, WK_BRICK_RICHNESS)) > WK_BALANCED)
+            : medium->tint != 0;
     for (int channel = 0; channel < 3; channel++) {
         clear_nodes(brick_channel(medium, index, WK_INCOMING + channel));
         if (tinted) {
-            largest[2] = fmaxf(largest[2], copy_nodes(medium, tile, medium->tint + channel, medium->has_sheet ? 1 : medium->voxel_size, 0,
+            largest[2] = fmaxf(largest[2], copy_nodes(medium, tile, medium->tint + channel,
+                                                      medium->has_sheet ? 1 : medium->voxel_size, 0,
                                                       brick_channel(medium, index, WK_TINT + channel)));
         }
         if (medium->sweep_per_speed > 0) {
@@ -160,7 +164,8 @@ WK_KERNEL(coarsen_bricks, wk_world, world)
         }
         int at[3];
         wk_brick_coordinates(medium, index + 1, at);
-        medium->coarse.cells[at[0] + 1 + medium->coarse.counts[0] * (at[1] + 1 + medium->coarse.counts[1] * (at[2] + 1))] =
+        medium->coarse
+            .cells[at[0] + 1 + medium->coarse.counts[0] * (at[1] + 1 + medium->coarse.counts[1] * (at[2] + 1))] =
             (((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]))) *
             (medium->extinction_per_soot / (WK_SIDE * WK_SIDE));
     }
@@ -352,5 +357,6 @@ WK_KERNEL_WITH(add_fluence, wk_world, world, workspace)
     const float reach = (float)(WK_SIDE + world->fluence.side) * medium->voxel_size;
     const real3 centre = along3(splat3(medium->offset), splat3(middle), splat(medium->voxel_size));
     const bool walled = any_lane(wall_distance(world, centre, reach) < reach);
-    add_light(world, item + 1, thinned(world, walled ? 1 : wk_min(world->fluence.side, 2)), walled ? PHOTONS_BY_WALLS : PHOTONS, work);
+    add_light(world, item + 1, thinned(world, walled ? 1 : wk_min(world->fluence.side, 2)),
+              walled ? PHOTONS_BY_WALLS : PHOTONS, work);
 }

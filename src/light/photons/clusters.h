@@ -12,7 +12,8 @@
 #define PENUMBRA 0.45f  /* of a cluster's spread */
 #define IMPORTANT 0.01f /* a cluster's light, over all that the receiver has had so far */
 
-/* A bounce that is fainter still gets no shadow ray, but the usual share, as in Ward's adaptive shadow testing (1991). */
+/* A bounce that is fainter still gets no shadow ray, but the usual share, as in Ward's adaptive shadow testing (1991).
+ */
 #define UNTESTED 0.003f
 #define USUALLY_SEEN 0.7f
 #define UNOPENED 0.02f
@@ -200,7 +201,8 @@ WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluste
     }
     real strength = splat(USUALLY_SEEN);
     if (any_lane(lit & (tested > 0.0f))) {
-        const real seen = cluster_visibility(world, cluster, points, &incident, &shaft, importance, lit & (tested > 0.0f));
+        const real seen =
+            cluster_visibility(world, cluster, points, &incident, &shaft, importance, lit & (tested > 0.0f));
         strength = choose(tested > 0.0f, blend(strength, seen, tested), strength);
     }
     strength *= weight;
@@ -212,8 +214,8 @@ WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluste
     }
     if (world->opacity.cells != NULL && !points->unshaded) {
         const ray beyond = {along3(shaft.origin, shaft.direction, points->clear), shaft.direction};
-        strength *= exponential(
-            -dense_depth(&world->opacity, &beyond, shaft.length - points->clear, lit & (strength > 0.0f)));
+        strength *=
+            exponential(-dense_depth(&world->opacity, &beyond, shaft.length - points->clear, lit & (strength > 0.0f)));
     }
     sum->light = choose3(lit, along3(sum->light, splat3(cluster->power), strength * incident.amount), sum->light);
     sum->toward = choose3(
@@ -251,13 +253,14 @@ static inline void gather_clusters(const wk_world *world, const wk_clusters *clu
         const real notable = notability(world, cluster, away, sum);
         if (cluster->depth == 0 && cluster->on_solid) {
             const integer lifted = (weight > 0.0f) & (notable > 0.0f);
-            lift = any_lane(lifted) ? only_if(lifted, notable * least_height(clusters, index, points, lifted)) : splat(0.0f);
+            lift = any_lane(lifted) ? only_if(lifted, notable * least_height(clusters, index, points, lifted))
+                                    : splat(0.0f);
         }
         real passed = splat(0.0f);
         if (cluster->reach > 0) {
-            passed =
-                weight * notable * clamped(4.5f - away * (4.0f / (cluster->reach * points->fineness[cluster->on_solid ? 1 : 0])),
-                                 0.0f, 1.0f);
+            passed = weight * notable *
+                     clamped(4.5f - away * (4.0f / (cluster->reach * points->fineness[cluster->on_solid ? 1 : 0])),
+                             0.0f, 1.0f);
             weights[cluster->depth + 1] = passed;
         }
         if (any_lane(weight > passed)) {

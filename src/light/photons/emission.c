@@ -4,7 +4,7 @@
 #include "light/transport.h"
 
 #define FEWEST_PHOTONS 2000 /* that thinning leaves */
-#define PALE 0.6 /* an albedo that gets all the lamps' photons */
+#define PALE 0.6            /* an albedo that gets all the lamps' photons */
 
 static bool start_emission(wk_transport *light, uint32_t kind, wk_emit_photons_args *args)
 {

@@ -69,7 +69,8 @@ WK_INLINE void smooth_nodes(GLOBAL const float *restrict nodes, workspace *work,
 }
 
 /* Per voxel's length. `tinted` is how many times the tint counts. */
-static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float extinction, float weighted_kelvin, float tinted)
+static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float extinction, float weighted_kelvin,
+                         float tinted)
 {
     const wk_medium *medium = &args->world->medium;
     GLOBAL const float *soot = medium->channels[WK_EXTINCTION] + node;
@@ -136,7 +137,10 @@ WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_wor
     EACH_IN_LOCKSTEP (voxel, 0, WK_VOXELS) {
         const int at[3] = {wk_coordinate(voxel, 0), wk_coordinate(voxel, 1), wk_coordinate(voxel, 2)};
         const int node = wk_brick_node(at[0] + 1, at[1] + 1, at[2] + 1);
-        const float tinted = !brick->tinted ? 0 : medium->has_sheet ? wk_channel(wk_tile_at(medium->grid, brick->slot), WK_SHEET_AREA)[voxel] : 1;
+        const float tinted = !brick->tinted ? 0
+                             : medium->has_sheet
+                                 ? wk_channel(wk_tile_at(medium->grid, brick->slot), WK_SHEET_AREA)[voxel]
+                                 : 1;
         const real3 light =
             emission_of(args, first + node, work->smooth[WK_EXTINCTION][node], work->smooth[WK_KELVIN][node], tinted);
         const float depth = sum3(light) > 1e-30f ? work->escape.depths[voxel] : 0;

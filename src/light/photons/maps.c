@@ -1,8 +1,8 @@
 /* The order of making the photons' two maps: the clusters, and the fluence in the smoke. */
 #include "light/transport.h"
 
-#define LEAVES 1500       /* about; more would each have too few photons to tell how they shine */
-#define SMALLEST_LEAF 48  /* photons */
+#define LEAVES 1500      /* about; more would each have too few photons to tell how they shine */
+#define SMALLEST_LEAF 48 /* photons */
 #define SOFT_QUALITY 0.3 /* for the lamps' bounced light and a see-through flame's, which are wide and smooth */
 
 #define MOST_CELLS 400000
@@ -52,7 +52,9 @@ bool wk_make_clusters(wk_transport *light, int kind)
                             .subtrees = store->subtrees.data,
                             .starts = light->offsets.data,
                             .unit = store->unit,
-                            .quality = light->scene->render.quality * (kind == WK_FROM_LAMPS || light->world->medium.coarse.cells != NULL ? SOFT_QUALITY : 1),
+                            .quality =
+                                light->scene->render.quality *
+                                (kind == WK_FROM_LAMPS || light->world->medium.coarse.cells != NULL ? SOFT_QUALITY : 1),
                             .central = kind == WK_FROM_FIRE};
     if (!build_tree(machine, &args) ||
         !wk_reserve(&machine->budget, &store->clusters[kind], (size_t)args.node_count * sizeof(wk_cluster))) {

@@ -3,7 +3,7 @@
 #include "light/transport.h"
 
 #define MOST_SEGMENTS 96
-#define THIN_STEPS 3 /* times as long, in thin smoke */
+#define THIN_STEPS 3      /* times as long, in thin smoke */
 #define FULLY_LIT_MEDIA 4 /* more than these share their photons */
 #define MOST_STORED 8     /* for each that is emitted; later ones are left out, which only a white room would notice */
 

@@ -148,8 +148,7 @@ static void scatter(const wk_trace_photons_args *trace, const photon_lanes *lane
     const real3 color = albedo_at(world, lanes, hit);
     real throughput = lanes->end.throughput;
     if (world->opacity.cells != NULL) {
-        throughput *=
-            exponential(-dense_depth(&world->opacity, &lanes->path, lanes->end.far, lanes->end.far < NO_HIT));
+        throughput *= exponential(-dense_depth(&world->opacity, &lanes->path, lanes->end.far, lanes->end.far < NO_HIT));
     }
     /* A dark solid sends on fewer photons and fainter ones, in equal measure. */
     const real brightest = at_least(largest3(color), 1e-20f);

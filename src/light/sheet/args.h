@@ -8,15 +8,26 @@
 
 /* Between the fire's steps, its solver's channels hold these. */
 enum {
-    WK_RICHNESS = WK_SPARE, /* 0 in fresh air, and WK_BALANCED on the sheet */
-    WK_SHEET_LIGHT,         /* three: the radiance of the nearest part of the sheet, seen face on */
-    WK_SHEET_AREA = WK_SHEET_LIGHT + 3, /* within the voxel, in its faces */
-    WK_NEAREST_ON_SHEET = WK_SHEET_AREA, /* three, before that is known */
+    WK_RICHNESS = WK_SPARE,                /* 0 in fresh air, and WK_BALANCED on the sheet */
+    WK_SHEET_LIGHT,                        /* three: the radiance of the nearest part of the sheet, seen face on */
+    WK_SHEET_AREA = WK_SHEET_LIGHT + 3,    /* within the voxel, in its faces */
+    WK_NEAREST_ON_SHEET = WK_SHEET_AREA,   /* three, before that is known */
     WK_SEEN_HEAT = WK_NEAREST_ON_SHEET + 3 /* the voxel's, raised by the flames within it */
 };
 
 /* The share of a voxel's oxygen that its fuel must need. Eddies within it make it partly rich before its mean is. */
 #define WK_BALANCED 0.6f
+
+/* How much richer the gas is a voxel behind the sheet, where its light ends. Where the richness levels out, the flame
+ * is ending and its soot is a haze; where that is steep, the flame is strained and its layer is thin. */
+#define WK_LEVEL_SLOPE 0.04f
+#define WK_STEEPEST 0.25f
+
+WK_INLINE real wk_richness_of_layer(real steepness)
+{
+    const real square = steepness * steepness + WK_LEVEL_SLOPE * WK_LEVEL_SLOPE;
+    return square_root(square * (WK_STEEPEST * WK_STEEPEST) / (square + WK_STEEPEST * WK_STEEPEST));
+}
 
 #define WK_SHEET_KNOTS 4
 #define WK_COOLEST_KNOT 1250.0f /* kelvin */
@@ -35,6 +46,7 @@ WK_ARGUMENTS(wk_sheet_args,
           float colors[WK_SHEET_KNOTS][3];
           float depth_per_soot; /* the sheet's optical depth, for the soot in the voxels around it */
 
+          float thin;           /* the share of the soot that lies in a layer thinner than the flame */
           float folded;         /* the share of the sheet that is folded up within the voxels */
           float per_flame;      /* one over the `flame` at which a voxel is full of that */
           float absorption;     /* per metre and unit of soot, times the voxels' share of the glow */

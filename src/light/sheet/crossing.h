@@ -6,7 +6,7 @@
 #include "light/sheet/args.h"
 
 /* Behind the thin layer, a fainter one reaches so many voxels into the fuel. */
-#define INNER_SHARE 0.25f
+#define INNER_SHARE 0.35f
 #define INNER_WIDTH 1.0f
 
 typedef struct sloped {
@@ -52,17 +52,24 @@ WK_INLINE real sheet_within(real depth, real per_width)
     return (1 - INNER_SHARE) * eased(clamped(depth * per_width, 0.0f, 1.0f)) + INNER_SHARE * (1.0f - rest * rest);
 }
 
-/* Per voxel of a step of that length, about a point. The layer is integrated across the step in closed form, so that
- * no step misses it. `width` is its own, in voxels. */
+#define NO_RICHNESS (-1.0f)
+
+/* Per voxel of a step of that length, which ends at a point. The layer is integrated across the step in closed form, so
+ * that no step misses it. `width` is its own, in voxels. `last` is the richness where the step began, or NO_RICHNESS,
+ * and becomes this point's. */
 WK_INLINE real3 sheet_emission(const wk_medium *medium, const brick_point *here, const spline *at, real3 direction,
-                               float step, real width, integer active)
+                               float step, real width, integer active, real *last)
 {
     const sloped richness = smooth_slope(medium->channels[WK_BRICK_RICHNESS], at);
-    const real per_richness = 1.0f / at_least(length3(richness.slope), 1e-6f);
-    const real depth = (richness.value - WK_BALANCED) * per_richness;
-    const real half = at_least(absolute(dot3(richness.slope, direction)) * per_richness * (0.5f * step), 0.005f);
-    const real per_width = 1.0f / width;
-    const real density = (sheet_within(depth + half, per_width) - sheet_within(depth - half, per_width)) / (2.0f * half);
+    const real change = choose(*last != NO_RICHNESS, richness.value - *last, dot3(richness.slope, direction) * step);
+    *last = choose(active, richness.value, *last);
+
+    const real per_richness = 1.0f / wk_richness_of_layer(length3(richness.slope));
+    const real per_width = 1.0f / maximum(width, WK_LEVEL_SLOPE * INNER_WIDTH * per_richness);
+    const real depth = (richness.value - 0.5f * change - WK_BALANCED) * per_richness;
+    const real half_way = at_least(0.5f * absolute(change) * per_richness, 0.005f);
+    const real density =
+        (sheet_within(depth + half_way, per_width) - sheet_within(depth - half_way, per_width)) / (2.0f * half_way);
     active &= density > 0.0f;
     return any_lane(active) ? choose3(active, times3(sample3(medium, WK_TINT, here), density), zero3()) : zero3();
 }

@@ -10,8 +10,9 @@
 #define WRINKLE_CELL 6.0           /* voxels, or if that is more: */
 #define SMALLEST_WRINKLE_CELL 0.03 /* metres; the molecules smooth out finer ones */
 #define WRINKLE_HEIGHT 0.12        /* of a cell */
-#define SOOT_ABSORBS 0.88 /* of its extinction, whatever colour the smoke has later */
-#define FULL_FLAME 0.015 /* of a voxel's oxygen, in the time of a fall through it */
+#define SOOT_ABSORBS 0.88          /* of its extinction, whatever colour the smoke has later */
+#define FULL_FLAME 0.015           /* of a voxel's oxygen, in the time of a fall through it */
+#define LEAST_BLUE 0.1 /* of the green; a flame lies just outside Rec. 709, where a camera does not clip it to none */
 #define PATCH_CELLS 1.5
 #define THIN_SOOT_SHIFT 100 /* kelvin; thin soot emits more at short wavelengths, and so looks hotter */
 
@@ -51,9 +52,11 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
         .contrast = (float)wk_number(&gas->look.contrast, &moment),
         .depth_per_soot = (float)(SOOT_ABSORBS * wk_number(&gas->look.smoke_density, &moment) *
                                   wk_sheet_reach(scene->flame_diameter)),
+        .thin = (float)(1 - 0.6 * wk_laminar_share(scene->flame_diameter)),
         .folded = (float)wk_folded_share(scene->flame_diameter),
         .per_flame = (float)(1 / (FULL_FLAME * sqrt(WK_GRAVITY / fire->voxel_size))),
-        .absorption = (float)(gas->volume_share * wk_number(&gas->look.smoke_density, &moment) * (1 - wk_triple(&gas->look.smoke_color, &moment).v[0])),
+        .absorption = (float)(gas->volume_share * wk_number(&gas->look.smoke_density, &moment) *
+                              (1 - wk_triple(&gas->look.smoke_color, &moment).v[0])),
         .exports = exports,
     };
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
@@ -62,7 +65,9 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
     }
     for (int knot = 0; knot < WK_SHEET_KNOTS; knot++) {
         const double kelvin = (double)WK_COOLEST_KNOT + knot * (double)WK_KNOT_SPACING;
-        wk_to_floats(wk_color_of(&gas->look, kelvin + THIN_SOOT_SHIFT), args.colors[knot]);
+        wk_vector color = wk_color_of(&gas->look, kelvin + THIN_SOOT_SHIFT);
+        color.v[2] = fmax(color.v[2], gas->look.colors.item.node == NULL ? LEAST_BLUE * color.v[1] : 0);
+        wk_to_floats(color, args.colors[knot]);
     }
     set_wrinkles(&args, gas, &moment);
     const wk_machine *machine = fire->machine;

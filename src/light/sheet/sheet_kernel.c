@@ -9,18 +9,20 @@
 #define WINDOW_ROW 16
 #define WINDOW_PLANE (WINDOW_ROW * WINDOW_ROWS)
 
-#define STRETCH 3.5f        /* of the wrinkles' cells, upward */
+#define STRETCH 3.5f /* of the wrinkles' cells, upward */
 #define WAVES_IN_CELL 1.3f
-#define SKEW 0.17f           /* of a wave's direction, at random */
-#define CREST_SOOT 0.7f     /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
-#define PATCH_K 130.0f      /* the spread of the temperature along the sheet */
+#define SKEW 0.17f  /* of a wave's direction, at random */
+#define STREAK 3.0f /* voxels along the flow, over which the same eddies smooth it */
+#define LONGEST_STREAK 2.3f
+#define CREST_SOOT 0.7f /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
+#define PATCH_K 150.0f  /* the spread of the temperature along the sheet */
 
-/* A voxel's mean is cooler than the sheet in it, so the sheet follows it only in part. Where the richness is nearly level,
- * the fuel is running out and the soot cools. */
-#define SHEET_BASE_K 1100.0f
-#define SHEET_SHARE 0.42f
-#define BURNT_OUT_K 170.0f
-#define FULL_SLOPE 0.07f
+/* A voxel's mean is cooler than the sheet in it, so the sheet follows it only in part. Where the richness is nearly
+ * level, the fuel is running out and the soot cools. */
+#define SHEET_BASE_K 950.0f
+#define SHEET_SHARE 0.52f
+#define BURNT_OUT_K 240.0f
+#define FULL_SLOPE 0.11f
 
 /* In a large fire, a voxel that burns shows the flames in it and not its mean temperature. */
 #define FOLDED_K 1600.0f
@@ -28,7 +30,7 @@
 
 /* The reaction spreads over so many voxels, and its CH and C2 radicals shine blue. */
 #define REACTION_VOXELS 2.5f
-#define RADICALS times3(make3(splat(0.05f), splat(0.22f), splat(1.0f)), splat(WK_RADICALS_BLUE))
+#define RADICALS times3(make3(splat(0.03f), splat(0.27f), splat(1.0f)), splat(WK_RADICALS_BLUE))
 
 typedef SHARED struct window {
     float values[WINDOW_PLANE * WINDOW_ROWS];
@@ -136,20 +138,26 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, co
     real3 point = place_of(i);
     real ribs = splat(0.0f);
     real3 patches = zero3();
+    real3 streak = zero3();
     if (args->wrinkles > 0) {
         real3 flow = plus3(load3(tile, WK_VELOCITY, i), splat3(args->wind));
         flow.z += args->updraught;
+        streak = times3(flow, fminf(STREAK * args->wrinkles, LONGEST_STREAK) /
+                                  square_root(dot3(flow, flow) + args->updraught * args->updraught));
         const real3 across = cross3(inward, unit3(flow));
         const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
                                voxel.z * (args->per_cell / STRETCH) - args->risen);
         patches = layer_noise(&args->patches, at);
         ribs = ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f))) + 0.5f * patches.x;
-        point = along3(point, inward, clamped(args->wrinkles * ribs, -2.0f, 2.0f));
+        point = along3(point, inward, clamped(args->wrinkles * ribs, -1.5f, 1.5f));
     }
-    const real richness = in_window(work, point);
+    const real richness =
+        (in_window(work, minus3(point, streak)) + in_window(work, point) + in_window(work, plus3(point, streak))) *
+        (1.0f / 3);
     GLOBAL float *heat = wk_channel(tile, WK_SEEN_HEAT) + i;
     const real flame_k = FOLDED_K + FOLDED_SPREAD * ribs + PATCH_K * patches.y;
-    const real aflame = args->folded * eased(clamped(load(wk_channel(tile, WK_FLAME) + i) * args->per_flame, 0.0f, 1.0f));
+    const real aflame =
+        args->folded * eased(clamped(load(wk_channel(tile, WK_FLAME) + i) * args->per_flame, 0.0f, 1.0f));
     store(heat, load(heat) + aflame * at_least(flame_k - args->air_k - load(heat), 0.0f));
     const float strength = fminf(args->wrinkles, 1);
     store(wk_channel(tile, WK_RICHNESS) + i, richness);
@@ -181,7 +189,7 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
     EACH_VECTOR (i) {
         GLOBAL float *gain = wk_channel(tile, WK_SHEET_LIGHT) + i;
         const real soot = on_sheet(tile, i, work) * exponential(load(gain));
-        store(gain, only_if(soot > 1e-8f, WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
+        store(gain, only_if(soot > 1e-8f, args->thin * WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
     }
     read_window(args, tile, WK_HEAT, 1, true, work);
     EACH_VECTOR (i) {
@@ -241,9 +249,12 @@ WK_INLINE void export_light(const wk_sheet_args *args, const wk_tile *tile, int 
     const real3 raised_by = minus3(glow_of_sheet(args, load(wk_channel(tile, WK_SEEN_HEAT) + i) + args->air_k),
                                    glow_of_sheet(args, load(wk_channel(tile, WK_HEAT) + i) + args->air_k));
     store3(tile, WK_SHEET_LIGHT, i,
-           along3(times3(load3(tile, WK_SHEET_LIGHT, i), load(wk_channel(tile, WK_SHEET_AREA) + i) * (1 / args->voxel_size)),
+           along3(times3(load3(tile, WK_SHEET_LIGHT, i),
+                         load(wk_channel(tile, WK_SHEET_AREA) + i) * (1 / args->voxel_size)),
                   raised_by, args->absorption * load(wk_channel(tile, WK_SOOT) + i)));
 }
+
+#define MIDDLE_OF_LAYER 0.25f
 
 /* By the coarea formula, from the richness as the camera's spline smooths it. */
 WK_KERNEL(measure_sheet, wk_sheet_args, args)
@@ -256,19 +267,19 @@ WK_KERNEL(measure_sheet, wk_sheet_args, args)
     EACH_VECTOR_BY_PLANE (i) {
         const real own = load(richness.own + i);
         real smooth = 0.25f * own;
-        real least = own;
         real most = own;
         EACH_AXIS (axis) {
             const real before = beside(&richness, i, axis, -1);
             const real after = beside(&richness, i, axis, 1);
             smooth += 0.125f * (before + after);
-            least = minimum(least, minimum(before, after));
             most = maximum(most, maximum(before, after));
         }
         const real steepness = length3(make3(slope(&richness, i, 0), slope(&richness, i, 1), slope(&richness, i, 2)));
-        const real away = absolute(smooth - WK_BALANCED) / at_least(steepness, 1e-6f);
+        const real layer = wk_richness_of_layer(steepness);
+        const real per_width = 1.0f / maximum(steepness, 0.5f * layer);
+        const real away = absolute(smooth - WK_BALANCED - MIDDLE_OF_LAYER * layer) * per_width;
         store(wk_channel(tile, WK_SHEET_AREA) + i,
-              only_if((least < WK_BALANCED) & (most > WK_BALANCED), at_least(1.0f - away, 0.0f)));
+              only_if(most > WK_BALANCED, at_least(1.0f - away, 0.0f) * layer * per_width));
         if (args->exports) {
             export_light(args, tile, i);
         }

@@ -320,7 +320,8 @@ static __attribute__((noinline)) real visibility(const wk_world *world, const sh
         const shadow_cone local_beam = {local.origin, local.direction, light->length, minimum(light->opening, widest),
                                         light->closing};
         const real open = shape->type == WK_SPHERE ? ball_visibility(shape, &local_beam)
-                          : shape->type == WK_CYLINDER && shape->half_size[0] == shape->half_size[1] ? cylinder_visibility(shape, &local_beam)
+                          : shape->type == WK_CYLINDER && shape->half_size[0] == shape->half_size[1]
+                              ? cylinder_visibility(shape, &local_beam)
                           : shape->type == WK_MESH ? mesh_visibility(shape, &local_beam, near)
                                                    : sdf_visibility(shape, &local_beam, near);
         passed *= choose(near, eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f)), splat(1.0f));
@@ -353,7 +354,8 @@ WK_INLINE light_sample toward_lamp(const wk_lamp *lamp, real3 point)
 WK_INLINE light_sample sample_lamp(const wk_world *world, const wk_lamp *lamp, real3 point, integer active, int ignored)
 {
     light_sample light = toward_lamp(lamp, point);
-    const real softness = lamp->is_sun ? splat(SUN_SOFTNESS) : at_most(lamp->radius / at_least(light.distance, lamp->radius), MOST_SOFTNESS);
+    const real softness = lamp->is_sun ? splat(SUN_SOFTNESS)
+                                       : at_most(lamp->radius / at_least(light.distance, lamp->radius), MOST_SOFTNESS);
     const shadow_cone shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
     if (world->shadows && world->surface_count > (ignored >= 0 ? 1 : 0)) {
         light.strength *= visibility(world, &shaft, active, splat_integer(-1), ignored);
@@ -362,9 +364,11 @@ WK_INLINE light_sample sample_lamp(const wk_world *world, const wk_lamp *lamp, r
 }
 
 /* The irradiance from a lamp of unit intensity, in clear air. */
-WK_INLINE real lamp_on_solid(const wk_world *world, const wk_lamp *lamp, int solid, real3 point, real3 normal, integer active)
+WK_INLINE real lamp_on_solid(const wk_world *world, const wk_lamp *lamp, int solid, real3 point, real3 normal,
+                             integer active)
 {
-    const light_sample light = sample_lamp(world, lamp, point, active, is_convex(&world->surfaces[solid].shape) ? solid : -1);
+    const light_sample light =
+        sample_lamp(world, lamp, point, active, is_convex(&world->surfaces[solid].shape) ? solid : -1);
     return light.strength * at_least(dot3(normal, light.toward.direction), 0.0f);
 }
 

@@ -55,8 +55,10 @@ WK_INLINE quad smeared(const wk_film *film, int x, int y, float across, float do
     float count = 0.01f;
     for (int tap = 0; tap < taps; tap++) {
         const float share = ((float)tap + jitter) * (1 / (float)taps) - 0.5f;
-        const ptrdiff_t other = wk_pixel_index((int)((float)x + 0.5f + share * across), (int)((float)y + 0.5f + share * down), film->width, film->height);
-        if (ids == NULL || ids[other] == ids[own] || minimum(film->hits[0][other].distance, film->hits[0][own].distance) > depth) {
+        const ptrdiff_t other = wk_pixel_index((int)((float)x + 0.5f + share * across),
+                                               (int)((float)y + 0.5f + share * down), film->width, film->height);
+        if (ids == NULL || ids[other] == ids[own] ||
+            minimum(film->hits[0][other].distance, film->hits[0][own].distance) > depth) {
             sum += glow[other];
             count++;
         }
@@ -75,10 +77,12 @@ WK_INLINE void warp_pixel(const wk_hot_air_args *args, int x, int y)
 {
     const wk_film *film = args->film;
     const ptrdiff_t pixel = x + (ptrdiff_t)film->width * y;
-    const between ray_at = between_pixels((float)x / WK_SPARSE_RAYS, (float)y / WK_SPARSE_RAYS, args->columns, args->rows);
+    const between ray_at =
+        between_pixels((float)x / WK_SPARSE_RAYS, (float)y / WK_SPARSE_RAYS, args->columns, args->rows);
     const quad air = quad_between(args->rays, WK_AIR_NUMBERS, &ray_at);
-    const between bent = between_pixels((float)x + clamped(air[WK_BENT], -FARTHEST_BEND, FARTHEST_BEND),
-                                        (float)y + clamped(air[WK_BENT + 1], -FARTHEST_BEND, FARTHEST_BEND), film->width, film->height);
+    const between bent =
+        between_pixels((float)x + clamped(air[WK_BENT], -FARTHEST_BEND, FARTHEST_BEND),
+                       (float)y + clamped(air[WK_BENT + 1], -FARTHEST_BEND, FARTHEST_BEND), film->width, film->height);
     const quad sharp = ((GLOBAL const quad *)film->glow)[pixel];
     const quad behind = quad_between(film->linear, 4, &bent);
     quad glow = sharp;
@@ -105,7 +109,9 @@ WK_INLINE bool is_disturbed(const wk_hot_air_args *args, int column, int y)
 {
     float most = 0;
     for (int corner = 0; corner < 4; corner++) {
-        GLOBAL const float *numbers = args->rays + WK_AIR_NUMBERS * wk_pixel_index(column + corner % 2, y / WK_SPARSE_RAYS + corner / 2, args->columns, args->rows);
+        GLOBAL const float *numbers =
+            args->rays + WK_AIR_NUMBERS * wk_pixel_index(column + corner % 2, y / WK_SPARSE_RAYS + corner / 2,
+                                                         args->columns, args->rows);
         for (int which = 0; which < 4; which++) {
             most = maximum(most, fabsf(numbers[which]));
         }
@@ -124,7 +130,8 @@ WK_KERNEL(warp_picture, wk_hot_air_args, args)
                 warp_pixel(args, x, item);
                 continue;
             }
-            ((GLOBAL quad *)args->picture)[pixel] = ((GLOBAL const quad *)film->linear)[pixel] + ((GLOBAL const quad *)film->glow)[pixel];
+            ((GLOBAL quad *)args->picture)[pixel] =
+                ((GLOBAL const quad *)film->linear)[pixel] + ((GLOBAL const quad *)film->glow)[pixel];
             if (film->plate != NULL) {
                 COPY(args->plate + 3 * pixel, film->plate + 3 * pixel, 3);
             }

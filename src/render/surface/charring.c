@@ -7,7 +7,7 @@
 
 #define CHARRING_SECONDS 2.0
 #define COOLING_SECONDS 20.0
-#define REACH 0.3      /* of the source's size */
+#define REACH 0.3       /* of the source's size */
 #define CRACK_SIZE 0.09 /* the same, up to: */
 #define LARGEST_CRACK 0.05
 #define SPENT_HEAT 0.6f /* of solid fuel that has all gone */
@@ -20,7 +20,8 @@ static bool chars(const wick_scene *scene, const wk_source *source, double time)
 {
     bool wood = false;
     for (int index = 0; index < source->fuel.count; index++) {
-        wood |= wk_is_wood((const wk_fuel *)scene->fire.fuels.items + ((const wk_amount *)source->fuel.items)[index].fuel);
+        wood |=
+            wk_is_wood((const wk_fuel *)scene->fire.fuels.items + ((const wk_amount *)source->fuel.items)[index].fuel);
     }
     return (wood || source->solid_fuel.count > 0) && source->start < time;
 }
@@ -28,7 +29,8 @@ static bool chars(const wick_scene *scene, const wk_source *source, double time)
 static wk_burner burner_of(const wk_renderer *renderer, const wk_fire *fire, const wk_source *source)
 {
     const double time = renderer->light.time;
-    const double lit = wk_given(&source->body.item, "start") ? fmin(time, source->stop) - source->start : 100 * CHARRING_SECONDS;
+    const double lit =
+        wk_given(&source->body.item, "start") ? fmin(time, source->stop) - source->start : 100 * CHARRING_SECONDS;
     const double charred = 1 - wk_exp(-lit / CHARRING_SECONDS);
     const double out = fmax(time - fmin(source->stop, fire->instance->stop), 0);
     wk_burner burner = {.shape = wk_source_pose(fire, source, time),
@@ -59,14 +61,16 @@ static void splat_vent(const wk_burner *burner, const wk_vent *vent, const float
     int first[3];
     for (int axis = 0; axis < 3; axis++) {
         const float half_size = burner->shape.half_size[axis] + burner->reach;
-        const float at = (0.5f + 0.5f * vent->place[axis] * burner->shape.scale[axis] / half_size) * (WK_BURNER_SIDE - 1);
+        const float at =
+            (0.5f + 0.5f * vent->place[axis] * burner->shape.scale[axis] / half_size) * (WK_BURNER_SIDE - 1);
         first[axis] = (int)clamped(at - 1, 0, WK_BURNER_SIDE - 4);
         for (int node = 0; node < 4; node++) {
             along[axis][node] = at_least(2 - fabsf((float)(first[axis] + node) - at), 0);
         }
     }
     for (int node = 0; node < 64; node++) {
-        const int index = first[0] + node % 4 + WK_BURNER_SIDE * (first[1] + node / 4 % 4 + WK_BURNER_SIDE * (first[2] + node / 16));
+        const int index =
+            first[0] + node % 4 + WK_BURNER_SIDE * (first[1] + node / 4 % 4 + WK_BURNER_SIDE * (first[2] + node / 16));
         const float weight = along[0][node % 4] * along[1][node / 4 % 4] * along[2][node / 16];
         weights[index] += weight;
         for (int channel = 0; channel < WK_BURNER_CHANNELS; channel++) {

@@ -7,7 +7,7 @@
 #include "render/packets.h"
 
 #define CHARCOAL 0.02f /* albedos */
-#define ASH 0.22f
+#define ASH 0.12f
 #define COOLEST_EMBER 950.0f /* kelvin */
 #define HOTTEST_EMBER 1480.0f
 
@@ -30,9 +30,12 @@ WK_INLINE piece piece_at(real3 at)
     real3 drawn = zero3();
     for (int way = 0; way < 27; way++) {
         const int away[3] = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1};
-        const real3 own = times3(corner_values(lattice_key(cell[0] + away[0], 0x8da6b343U) + lattice_key(cell[1] + away[1], 0xd8163841U) +
-                                               lattice_key(cell[2] + away[2], 0xcb1ab31fU)), splat(1.0f / 1024));
-        const real3 offset = minus3(make3(own.x + (float)away[0], own.y + (float)away[1], own.z + (float)away[2]), within);
+        const real3 own = times3(corner_values(lattice_key(cell[0] + away[0], 0x8da6b343U) +
+                                               lattice_key(cell[1] + away[1], 0xd8163841U) +
+                                               lattice_key(cell[2] + away[2], 0xcb1ab31fU)),
+                                 splat(1.0f / 1024));
+        const real3 offset =
+            minus3(make3(own.x + (float)away[0], own.y + (float)away[1], own.z + (float)away[2]), within);
         const real square = dot3(offset, offset);
         drawn = choose3(square < nearest, own, drawn);
         second = minimum(second, maximum(square, nearest));
@@ -58,7 +61,8 @@ WK_INLINE real burner_amount(const wk_charring *charring, const wk_burner *burne
         const real share = 0.5f + parts[axis] * (0.5f / (burner->shape.half_size[axis] + burner->reach));
         at[axis] = clamped(share * (WK_BURNER_SIDE - 1), 0.0f, WK_BURNER_SIDE - 1.001f);
     }
-    return trilinear(charring->nodes + burner->grid + (ptrdiff_t)channel * (WK_BURNER_FLOATS / WK_BURNER_CHANNELS), WK_BURNER_SIDE, WK_BURNER_SIDE,
+    return trilinear(charring->nodes + burner->grid + (ptrdiff_t)channel * (WK_BURNER_FLOATS / WK_BURNER_CHANNELS),
+                     WK_BURNER_SIDE, WK_BURNER_SIDE,
                      truncated(at[0]) + WK_BURNER_SIDE * (truncated(at[1]) + WK_BURNER_SIDE * truncated(at[2])),
                      fraction3(make3(at[0], at[1], at[2])));
 }
@@ -68,7 +72,8 @@ WK_INLINE burning burning_at(const wk_charring *charring, real3 point, integer a
     burning most = {{splat(0.0f), splat(0.0f)}, splat(1.0f)};
     for (const wk_burner *burner = charring->burners; burner < charring->burners + charring->count; burner++) {
         const real3 offset = minus3(point, splat3(burner->shape.centre));
-        const float radius = burner->shape.half_size[0] + burner->shape.half_size[1] + burner->shape.half_size[2] + burner->reach;
+        const float radius =
+            burner->shape.half_size[0] + burner->shape.half_size[1] + burner->shape.half_size[2] + burner->reach;
         const integer near = active & (dot3(offset, offset) < radius * radius);
         if (!any_lane(near)) {
             continue;
@@ -76,7 +81,8 @@ WK_INLINE burning burning_at(const wk_charring *charring, real3 point, integer a
         const real gap = distance_to(&burner->shape, point, 1.01f * burner->reach);
         const real depth = only_if(near, clamped(1.0f - gap * (1 / burner->reach), 0.0f, 1.0f));
         for (int channel = 0; channel < WK_BURNER_CHANNELS; channel++) {
-            most.amounts[channel] = maximum(most.amounts[channel], depth * burner_amount(charring, burner, channel, point));
+            most.amounts[channel] =
+                maximum(most.amounts[channel], depth * burner_amount(charring, burner, channel, point));
         }
         most.crack_size = choose(depth > 0.0f, minimum(most.crack_size, splat(burner->crack_size)), most.crack_size);
     }
@@ -108,20 +114,24 @@ WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 nor
     const piece own = piece_at(along3(at, fine, splat(0.11f)));
 
     /* Cracks fade to their mean as they shrink to a pixel. */
-    const real pixel = film->world.camera.pixel * (film->world.camera.orthographic ? splat(1.0f) : distance) / state.crack_size;
+    const real pixel =
+        film->world.camera.pixel * (film->world.camera.orthographic ? splat(1.0f) : distance) / state.crack_size;
     const real width = 0.1f + 0.07f * fine.y + pixel;
     const real crack = (1.0f - eased(at_most(own.to_border / width, 1.0f))) * (width - pixel) / width;
     const real charred = eased(clamped(2.2f * state.amounts[WK_CHARRED] - 0.3f + 0.28f * fine.x, 0.0f, 1.0f));
-    const real ashen = state.amounts[WK_CHARRED] * eased(clamped(own.drawn.z + 0.5f * (normal.z + fine.z) - 0.7f, 0.0f, 1.0f));
+    const real ashen =
+        state.amounts[WK_CHARRED] * eased(clamped(own.drawn.z + 0.5f * (normal.z + fine.z) - 0.7f, 0.0f, 1.0f));
     const real grey = blend(splat(CHARCOAL), splat(ASH), ashen) * (1.0f - 0.8f * crack);
     matter->color = choose3(active, blend3(matter->color, make3(grey, grey, grey), charred), matter->color);
 
     /* The rim of each piece is hotter than its face, and ash and the open sky cool that. */
-    const real rim = at_least(1.0f - 2.2f * own.to_border, 0.0f);
-    const real fanned = 0.62f + 0.3f * draught.x - 0.12f * normal.z;
-    const real heat = state.amounts[WK_SMOULDERING] * (fanned + 0.3f * crack + 0.14f * rim + 0.3f * (own.drawn.x - 0.8f) + 0.08f * fine.z - 0.35f * ashen);
+    const real rim = at_least(1.0f - 1.7f * own.to_border, 0.0f);
+    const real fanned = 0.5f + 0.36f * draught.x - 0.1f * normal.z;
+    const real heat = state.amounts[WK_SMOULDERING] * (fanned + 0.2f * crack + 0.24f * rim * rim +
+                                                       0.16f * (own.drawn.x - 0.8f) + 0.1f * fine.z - 0.3f * ashen);
     const real kelvin = blend(splat(COOLEST_EMBER), splat(HOTTEST_EMBER), clamped(heat, 0.0f, 1.0f));
-    matter->glow = times3(ember_glow(kelvin), only_if(active, charred * clamped(4.0f * heat, 0.0f, 1.0f) * film->charring.glows[index]));
+    matter->glow = times3(ember_glow(kelvin),
+                          only_if(active, charred * clamped(4.0f * heat, 0.0f, 1.0f) * film->charring.glows[index]));
 }
 
 #endif

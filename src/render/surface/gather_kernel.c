@@ -8,7 +8,7 @@
 #define WIDEST_GAP 8
 #define BLOCK (WK_CACHE_SIDE / WK_CACHE_BLOCKS)
 #define STRAIGHT 0.025f /* how far the light across a block may stray from a straight line */
-#define UNSEEN 0.004f /* a difference of light on the film that may be spread over the gap */
+#define UNSEEN 0.004f   /* a difference of light on the film that may be spread over the gap */
 
 typedef struct cache_tile {
     const wk_film *film;
@@ -56,7 +56,8 @@ WK_INLINE real distances_of(const cache_tile *tile, integer records)
 
 WK_INLINE ray rays_of(const cache_tile *tile, integer records)
 {
-    return camera_ray(tile->film, to_real(records % SIDE + tile->left) + 0.5f, to_real(records / SIDE + tile->top) + 0.5f);
+    return camera_ray(tile->film, to_real(records % SIDE + tile->left) + 0.5f,
+                      to_real(records / SIDE + tile->top) + 0.5f);
 }
 
 static void measure_haze(cache_tile *tile)
@@ -205,7 +206,8 @@ WK_INLINE bool interpolate(cache_tile *tile, int index, int first, int second, i
         tile->work->irradiances[index].light[channel] = sum.light[channel] * (1 / (float)count);
         tile->work->irradiances[index].gradient[channel] = sum.gradient[channel] * (1 / (float)count);
     }
-    return most - least <= tolerance * (most + ambient_of(tile)) || (2 * least >= most && (most - least) * gain_at(tile, index) < UNSEEN);
+    return most - least <= tolerance * (most + ambient_of(tile)) ||
+           (2 * least >= most && (most - least) * gain_at(tile, index) < UNSEEN);
 }
 
 WK_INLINE bool takes_light(const cache_tile *tile, int index)
@@ -299,7 +301,10 @@ WK_INLINE void refine(cache_tile *tile, int index, int first, int second, int pa
     const float width = (float)gap * tile->film->cache_pixel;
     if (!takes_light(tile, index)) {
         tile->work->irradiances[index] = (struct wk_irradiance){0};
-    } else if (!interpolate(tile, index, first, second, pairs, tile->haze || width > 2 ? 0 : width > 0.5f ? 2 * pairs - 2 : 3,
+    } else if (!interpolate(tile, index, first, second, pairs,
+                            tile->haze || width > 2 ? 0
+                            : width > 0.5f          ? 2 * pairs - 2
+                                                    : 3,
                             (tile->haze ? 0.6f : 0.3f) / width)) {
         request(tile, index);
     }
@@ -332,7 +337,8 @@ static void fill_sides(cache_tile *tile, int gap)
              x += PARTS * 2 * gap) {
             const bool across = x % BLOCK != 0;
             if (within_columns(columns, x)) {
-                refine(tile, x + SIDE * y, across ? gap : gap * SIDE, gap * SIDE, across && y % BLOCK != 0 ? 2 : 1, gap);
+                refine(tile, x + SIDE * y, across ? gap : gap * SIDE, gap * SIDE, across && y % BLOCK != 0 ? 2 : 1,
+                       gap);
             }
         }
     }

@@ -1,5 +1,5 @@
-/* What does not move is traced once: the G-buffer is kept for as long as the camera, the solids and the lamps stay where
- * they are. */
+/* What does not move is traced once: the G-buffer is kept for as long as the camera, the solids and the lamps stay
+ * where they are. */
 #include "render/renderer.h"
 
 /* All that it depends on is a run of 32-bit numbers. */
@@ -79,7 +79,8 @@ bool wk_need_hits(wk_renderer *renderer)
     if (film->world.surface_count == 0) {
         return true;
     }
-    const size_t bytes = sizeof(wk_camera) + (size_t)film->world.surface_count * sizeof(wk_surface) + WK_KEPT_LAMPS * sizeof(wk_lamp);
+    const size_t bytes =
+        sizeof(wk_camera) + (size_t)film->world.surface_count * sizeof(wk_surface) + WK_KEPT_LAMPS * sizeof(wk_lamp);
     if (!wk_reserve(&renderer->machine->budget, &renderer->signature, bytes)) {
         return false;
     }

@@ -61,7 +61,8 @@ WK_INLINE surface_interaction interaction_of(const wk_film *film, const wk_surfa
                                  has_sides ? side_of(shape, on.normal, distance) : splat_integer(0)};
 }
 
-static __attribute__((noinline)) void record_hits(const wk_film *film, int set, const ray *eye, integer entries, integer active)
+static __attribute__((noinline)) void record_hits(const wk_film *film, int set, const ray *eye, integer entries,
+                                                  integer active)
 {
     const wk_world *world = &film->world;
     const ray_hit hit = nearest_solid(world, eye, splat(NO_HIT), active, splat_integer(-1), true);

@@ -31,7 +31,8 @@ WK_INLINE void read_irradiances(const wk_film *film, const wk_irradiance *irradi
 {
     integer pixels = pixel_numbers(film, where->x, where->y);
     for (int lane = 0; lane < WK_LANES && where->among; lane++) {
-        LANE(pixels, lane) = (int)pixel_with_id(film, LANE(where->x, lane), LANE(where->y, lane), LANE(surface_id, lane));
+        LANE(pixels, lane) =
+            (int)pixel_with_id(film, LANE(where->x, lane), LANE(where->y, lane), LANE(surface_id, lane));
     }
     UNROLLED
     for (int half_way = 0; half_way < 2; half_way++) {
@@ -58,8 +59,12 @@ WK_INLINE hit_lanes load_hits(const wk_hit *hits, integer index)
     for (int first = 0; first < FLOATS; first += 3) {
         gather_three((GLOBAL const float *)hits + first, index * FLOATS, all + first);
     }
-    return (hit_lanes){all[0], make3(all[1], all[2], all[3]), make3(all[4], all[5], all[6]),
-                       make3(all[7], all[8], all[9]), all[10], {all[11], all[12]}};
+    return (hit_lanes){all[0],
+                       make3(all[1], all[2], all[3]),
+                       make3(all[4], all[5], all[6]),
+                       make3(all[7], all[8], all[9]),
+                       all[10],
+                       {all[11], all[12]}};
 }
 
 WK_INLINE real3 lamps_on_solid(const wk_world *world, int solid, const hit_lanes *at, integer active)
@@ -69,8 +74,9 @@ WK_INLINE real3 lamps_on_solid(const wk_world *world, int solid, const hit_lanes
         const wk_lamp *lamp = &world->lamps[index];
         const light_sample light = toward_lamp(lamp, at->point);
         const real irradiance =
-            only_if(active, index < WK_KEPT_LAMPS ? at->lamps[index]
-                                  : lamp_on_solid(world, lamp, solid, at->point, plus3(at->normal, at->bump), active));
+            only_if(active, index < WK_KEPT_LAMPS
+                                ? at->lamps[index]
+                                : lamp_on_solid(world, lamp, solid, at->point, plus3(at->normal, at->bump), active));
         const integer lit = irradiance > 0.0f;
         if (any_lane(lit)) {
             const real3 albedo = shadow_albedo_along(world, &light.toward, light.distance, lit);
@@ -104,7 +110,8 @@ WK_INLINE real3 shade_solid(const wk_film *film, int index, const hit_lanes *at,
         char_solid(film, index, at->point, plus3(at->normal, at->bump), at->distance, active, &matter);
     }
     irradiance = plus3(irradiance, lamps_on_solid(&film->world, index, at, active));
-    return plus3(matter.glow, product3(matter.color, along3(splat3(film->world.ambient), irradiance, splat(1.0f / WK_PI_F))));
+    return plus3(matter.glow,
+                 product3(matter.color, along3(splat3(film->world.ambient), irradiance, splat(1.0f / WK_PI_F))));
 }
 
 #endif

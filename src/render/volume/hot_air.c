@@ -74,7 +74,8 @@ bool wk_finish_hot_air(wk_renderer *renderer)
     wk_to_floats(wk_triple(&renderer->scene->fire.wind, &moment), args.wind);
     const size_t bytes = 4 * lay_out_nodes(&args, renderer) * sizeof(float);
     const bool reserved = wk_reserve(&machine->budget, &renderer->air_nodes, bytes) &&
-                          wk_reserve(&machine->budget, &renderer->air_rays, (size_t)args.columns * (size_t)args.rows * sizeof(float[WK_AIR_NUMBERS]));
+                          wk_reserve(&machine->budget, &renderer->air_rays,
+                                     (size_t)args.columns * (size_t)args.rows * sizeof(float[WK_AIR_NUMBERS]));
     if (reserved) {
         args.nodes = wk_zero(machine, renderer->air_nodes.data, bytes);
         args.rays = renderer->air_rays.data;

@@ -41,8 +41,9 @@ typedef struct air_sums {
 WK_INLINE void add_air(const wk_hot_air_args *args, real3 point, real metres, real far, integer active, air_sums *sums)
 {
     SHARED const int *counts = args->counts;
-    const real3 at = make3(clamped(point.x, 0.0f, (float)counts[0] - 1.001f), clamped(point.y, 0.0f, (float)counts[1] - 1.001f),
-                           clamped(point.z, 0.0f, (float)counts[2] - 1.001f));
+    const real3 at =
+        make3(clamped(point.x, 0.0f, (float)counts[0] - 1.001f), clamped(point.y, 0.0f, (float)counts[1] - 1.001f),
+              clamped(point.z, 0.0f, (float)counts[2] - 1.001f));
     const integer node = truncated(at.x) + counts[0] * (truncated(at.y) + counts[1] * truncated(at.z));
     const real3 share = fraction3(at);
     real_pair rows[4];
@@ -59,7 +60,8 @@ WK_INLINE void add_air(const wk_hot_air_args *args, real3 point, real metres, re
                               lightness - in_cell(rows, make3(share.x, share.y - 1.0f, share.z)),
                               lightness - in_cell(rows, make3(share.x, share.y, share.z - 1.0f)));
     /* A turn just before what the ray meets hardly shifts that. */
-    const real lever = args->film->world.camera.orthographic ? choose(far < NO_HIT, far - metres, metres) : 1.0f - metres / far;
+    const real lever =
+        args->film->world.camera.orthographic ? choose(far < NO_HIT, far - metres, metres) : 1.0f - metres / far;
     sums->turn = along3(sums->turn, slope, choose(lightness > 0.0f, -args->refractivity * STEP * lever, none));
 
     /* Flames are where it is hottest. */
@@ -70,9 +72,11 @@ WK_INLINE void add_air(const wk_hot_air_args *args, real3 point, real metres, re
     if (args->shutter > 0 && any_lane(lightness > 0.2f)) {
         real velocity[3];
         EACH_AXIS (axis) {
-            velocity[axis] = trilinear(args->nodes + (axis + 1) * node_count(args), counts[0], counts[1], node, share) + args->wind[axis];
+            velocity[axis] = trilinear(args->nodes + (axis + 1) * node_count(args), counts[0], counts[1], node, share) +
+                             args->wind[axis];
         }
-        sums->velocity = along3(sums->velocity, make3(velocity[0], velocity[1], velocity[2]), only_if(lightness > 0.2f, weight));
+        sums->velocity =
+            along3(sums->velocity, make3(velocity[0], velocity[1], velocity[2]), only_if(lightness > 0.2f, weight));
     }
 }
 
@@ -105,7 +109,9 @@ WK_KERNEL(trace_hot_air, wk_hot_air_args, args)
         const ray eye = camera_ray(film, to_real(x) + 0.5f, to_real(y) + 0.5f);
         const air_sums sums = march_air(args, &eye, distance_to_solid(film, x, y));
         const real distance = sums.distance / sums.weight;
-        const real3 way = times3(sums.velocity, args->shutter / sums.weight / (camera->orthographic ? splat(1.0f) : at_least(distance, WK_NEAREST_DEPTH)));
+        const real3 way =
+            times3(sums.velocity, args->shutter / sums.weight /
+                                      (camera->orthographic ? splat(1.0f) : at_least(distance, WK_NEAREST_DEPTH)));
         const real3 shifts[2] = {across3(sums.turn, eye.direction), across3(way, eye.direction)};
         real numbers[WK_AIR_NUMBERS] = {[WK_AIR_DEPTH] = distance};
         for (int which = 0; which < 4; which++) {
@@ -114,7 +120,8 @@ WK_KERNEL(trace_hot_air, wk_hot_air_args, args)
         }
         for (int lane = 0; lane < wk_min(WK_LANES, args->columns - first); lane++) {
             for (int which = 0; which < WK_AIR_NUMBERS; which++) {
-                args->rays[WK_AIR_NUMBERS * (first + lane + (ptrdiff_t)args->columns * item) + which] = LANE(numbers[which], lane);
+                args->rays[WK_AIR_NUMBERS * (first + lane + (ptrdiff_t)args->columns * item) + which] =
+                    LANE(numbers[which], lane);
             }
         }
     }

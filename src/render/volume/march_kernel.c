@@ -78,8 +78,8 @@ WK_INLINE real depth_of(const wk_film *film, const ray_result *view)
 }
 
 /* `entries` are those of the G-buffer's edge rays if the pixels are `among`, and else of its pixels. */
-WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, integer entries, ray eye, real jitter, real when,
-                           int time_samples)
+WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, integer entries, ray eye, real jitter,
+                           real when, int time_samples)
 {
     ray_result view;
     view.gas = (march_result){zero3(), zero3(), splat(1.0f), splat(0.0f), splat(0.0f)};
@@ -145,7 +145,8 @@ WK_INLINE void put_packet(const wk_film *film, int x, int y, const ray_result *v
     const real3 light = all_light(film, view);
     ((GLOBAL quad *)film->linear)[pixel] = (quad){light.x, light.y, light.z, 1.0f - view->gas.transmittance};
     if (film->glow != NULL) {
-        ((GLOBAL quad *)film->glow)[pixel] = (quad){view->gas.emission.x, view->gas.emission.y, view->gas.emission.z, 0};
+        ((GLOBAL quad *)film->glow)[pixel] =
+            (quad){view->gas.emission.x, view->gas.emission.y, view->gas.emission.z, 0};
     }
     if (film->distances != NULL) {
         film->distances[pixel] = view->far;
@@ -204,8 +205,9 @@ WK_KERNEL(trace_bucket, wk_film, film)
         integer x = column + lane_numbers() % PACKET_WIDTH;
         integer y = row + lane_numbers() / PACKET_WIDTH;
         const pixel_lookup where = {x, y, false};
-        ray_result view = trace(film, &where, pixel_numbers(film, x, y), camera_ray(film, to_real(x) + 0.5f, to_real(y) + 0.5f), pixel_jitter(x, y),
-                                pixel_jitter(y, x), film->time_samples);
+        ray_result view =
+            trace(film, &where, pixel_numbers(film, x, y), camera_ray(film, to_real(x) + 0.5f, to_real(y) + 0.5f),
+                  pixel_jitter(x, y), pixel_jitter(y, x), film->time_samples);
         put_packet(film, column, row, &view);
     }
 }

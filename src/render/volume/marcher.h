@@ -19,7 +19,7 @@ typedef struct march_result {
  * its end and to where it has got. */
 typedef struct marcher {
     ray path; /* from the first sample */
-    real first, length, count, last_extinction;
+    real first, length, count, last_extinction, last_richness;
     integer active;
     march_result sum;
     uint32_t ahead; /* a mask of the media */
@@ -66,7 +66,11 @@ WK_INLINE real sheet_width_at(const wk_film *film, const wk_medium *medium, real
 WK_INLINE marcher start_march(const wk_film *film, const ray *eye, real far, real jitter, instant when)
 {
     const wk_medium *medium = &film->world.medium;
-    marcher walk = {.path = *eye, .first = jitter, .length = far, .sum.transmittance = splat(1.0f)};
+    marcher walk = {.path = *eye,
+                    .first = jitter,
+                    .length = far,
+                    .last_richness = splat(NO_RICHNESS),
+                    .sum.transmittance = splat(1.0f)};
     if (film->world.media_count > 0) {
         walk.active = far > 0.0f;
         walk.ahead = EVERY_MEDIUM;
@@ -117,6 +121,8 @@ WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant 
         state.count += only_if(
             going, 1.0f + only_if(inverted(here.filled), to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f)))));
         const integer nearby = integer_if(here.filled, gather_bytes(medium->nearby, here.node));
+        const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
+        state.last_richness = choose(going & inverted(by_sheet), splat(NO_RICHNESS), state.last_richness);
         here.filled = nearby != 0;
         if (!any_lane(here.filled)) {
             state.last_extinction = only_if(inverted(going), state.last_extinction);
@@ -134,11 +140,10 @@ WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant 
             add_emission(&state.sum, emission_at(medium, &at, may_glow, extinction, state.last_extinction), weight,
                          only_if(here.filled, metres));
         }
-        const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
         if (with_sheet && any_lane(by_sheet)) {
             add_emission(&state.sum,
                          sheet_emission(medium, &here, &at, state.path.direction, step,
-                                        sheet_width_at(film, medium, metres), by_sheet),
+                                        sheet_width_at(film, medium, metres), by_sheet, &state.last_richness),
                          weight, only_if(here.filled, metres));
         }
         state.last_extinction = choose(going, extinction, state.last_extinction);
@@ -196,7 +201,10 @@ WK_INLINE void add_medium(const wk_film *film, const wk_medium *medium, const me
     const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
     if (any_lane(by_sheet)) {
         const real width = sheet_width_at(film, medium, step->end);
-        emission = along3(emission, sheet_emission(medium, &step->here, &at, step->direction, film->step, width, by_sheet), per_metre);
+        real last = splat(NO_RICHNESS);
+        emission = along3(emission,
+                          sheet_emission(medium, &step->here, &at, step->direction, film->step, width, by_sheet, &last),
+                          per_metre);
     }
     sum->extinction += extinction * per_metre;
     sum->emission = plus3(sum->emission, emission);

@@ -10,7 +10,10 @@ WK_INLINE interval span_of_sheet(const wk_medium *medium, const ray *path)
     for (real distance = box.near; any_lane(distance < box.far);) {
         const real3 point = along3(path->origin, path->direction, distance);
         const brick_point here = locate(medium, point, inverse, distance < box.far);
-        const real next = surely_past(distance, distance + 0.05f + at_least(choose(here.filled, to_cell_exit(point, splat_integer(WK_SIDE), inverse), here.clear), 0.0f));
+        const real next = surely_past(
+            distance,
+            distance + 0.05f +
+                at_least(choose(here.filled, to_cell_exit(point, splat_integer(WK_SIDE), inverse), here.clear), 0.0f));
         for (unsigned left = lane_bits(here.filled); left != 0; left &= left - 1) {
             const int lane = first_lane(left);
             if (medium->bricks[LANE(here.node, lane) / WK_BRICK_PITCH].tinted) {
@@ -39,7 +42,8 @@ WK_KERNEL(trace_thin_smoke, wk_film, film)
         march_to(film, &walk, splat(NO_HIT), AT_FRAME_TIME, false);
         const interval sheet = span_of_sheet(medium, &path);
         const integer meets = sheet.near < sheet.far;
-        const real before = exponential(-dense_depth(&medium->coarse, &eye, only_if(meets, sheet.near + sheet.far) * (0.5f * medium->voxel_size), meets));
+        const real before = exponential(-dense_depth(
+            &medium->coarse, &eye, only_if(meets, sheet.near + sheet.far) * (0.5f * medium->voxel_size), meets));
         const real last = end_in_medium(medium, &path, far);
         for (unsigned left = lane_bits((x < columns) & (y < end)); left != 0; left &= left - 1) {
             const int lane = first_lane(left);
