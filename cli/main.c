@@ -54,11 +54,13 @@ int report_error(const wick_error *error)
 static bool add_implied_settings(const command *chosen, options *given)
 {
     bool film = chosen->perform == run_command && given->outputs == NULL;
+    bool stills = false;
     for (int index = 0; index < count_of(given->outputs); index++) {
         film |= wick_is_video(given->outputs[index]);
+        stills |= ends_in(given->outputs[index], ".png") || ends_in(given->outputs[index], ".exr");
     }
     strings all = {0};
-    if (film) {
+    if (film && !stills) {
         add_string(&all, "render.film=true");
     }
     if (given->preview != 0) {

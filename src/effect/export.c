@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define SHEET_IN_VOXELS 0.5 /* about the sheet's light, over what its soot would give at the voxels' temperatures */
+
 void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile, int meaning, int axis, float *out)
 {
     const wk_step *step = &fire->step;
@@ -145,16 +147,15 @@ static bool exports_tint(const wick_scene *scene)
     return found;
 }
 
-/* Without the sheet's light, the voxels get all the glow. `per_soot` is the exported density for the gas's soot of 1.
+/* Without the sheet's light, the voxels glow more. `per_soot` is the exported density for the gas's soot of 1.
  */
 static wick_look look_of(const wk_gas *gas, bool floor, double per_soot, const wk_moment *moment)
 {
+    const double of_sheet = exports_tint(gas->voxels->instance->scene) ? 0 : SHEET_IN_VOXELS * (1 - gas->volume_share);
     const wk_look *settings = &gas->look;
     wick_look look = {.known = true,
                       .floor = floor,
-                      .brightness = exports_tint(gas->voxels->instance->scene)
-                                        ? wk_gas_brightness(gas, moment)
-                                        : wk_number(&settings->brightness, moment),
+                      .brightness = (gas->volume_share + of_sheet) * wk_number(&settings->brightness, moment),
                       .contrast = wk_number(&settings->contrast, moment),
                       .gas_glow = wk_number(&settings->gas_glow, moment),
                       .edge = wk_number(&settings->edge, moment) * per_soot,

@@ -193,7 +193,8 @@ wick_status wk_fire_advance(wk_fire *fire, double from, double to, double rest, 
     for (double time = from; time < to;) {
         const wk_steps steps = wk_plan_steps(fire, time, to);
         const double dt = (steps.end - time) / steps.count;
-        fire->reaction_seconds = dt + (time == from && steps.end == to && steps.count == 1 ? rest : 0);
+        fire->reaction_seconds = flow->reaction_seconds =
+            dt + (time == from && steps.end == to && steps.count == 1 ? rest : 0);
         for (int index = 0; index < steps.count; index++) {
             WK_TRY(step(fire, time + index * dt, dt, error));
         }

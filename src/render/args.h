@@ -40,9 +40,8 @@ WK_ARGUMENTS(wk_charring,
     RECORDS(wk_burner, burners, count),
     BUFFER(GLOBAL float *, nodes),
     BUFFER(GLOBAL float *, glows), /* each solid's `embers`, or 0 if no burner touches it */
-    PLAIN(int count;
-          struct wk_noise draught;     /* these two count in pieces */
-          struct wk_noise_layer grain;));
+    COPIED(wk_noise, noises, noise_count), /* the draught and the grain, which count in pieces */
+    PLAIN(int count, noise_count;));
 
 #define WK_SPARSE_RAYS 4 /* pixels between the rays through thin smoke, and through hot air */
 

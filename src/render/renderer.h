@@ -26,6 +26,7 @@ typedef struct wk_renderer {
 
     wk_fire *fire;      /* of this frame, or NULL */
     bool smears_flames; /* in the picture, in place of rays at several instants */
+    wk_noise char_noises[2];
     wk_buffer burners, char_nodes, unwarped, warped_plate, air_nodes, air_rays, smoke_rays;
 
     wk_buffer puffs; /* a wk_texture, made when first needed */

@@ -297,7 +297,7 @@ static const wk_parameter render_rows[] = {
      "Blurs all that moves over this share of a frame, centred on its time. Left out, 0.25 in a `film`, and else 0.",
      WK_PICTURE},
     {RENDER(film), WK_FLAG, "false", NO_RANGE,
-     "Whether the pictures are to be played. The command sets it if an output is a film.", WK_PICTURE},
+     "Whether the pictures are to be played. The command sets it if it writes a film and no PNG or EXR.", WK_PICTURE},
     {RENDER(shimmer), WK_VALUE, "0", NULL, 0, 100,
      "Scales how the fire's hot air bends the view of solids and backdrops. 1 is the physics.", WK_PICTURE, REAL(1)},
     {RENDER(background), WK_BACKGROUND, "0", NULL, 0, BRIGHT,

@@ -9,6 +9,7 @@ from readers import SCENES, image
 
 pytestmark = pytest.mark.on_device
 
+THIN = SCENES / "thin-flame.yaml"
 TINY = SCENES / "tiny.yaml"
 POCL = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd"}
 SPARKS = (
@@ -43,6 +44,13 @@ def test_every_preset_gives_the_cpus_picture(wick, preset):
     assert stats["device"] == "gpu" and stats["gpu"]["passes"]["tone_map"]["launches"] == 1
     assert set(stats["gpu"]["on_host"]) <= {"finding the camera", "stocking solid fuel"}
     assert_alike("cpu.exr", "gpu.exr", 0.05)
+
+
+def test_a_device_draws_thin_smoke_hot_air_and_embers_as_the_cpu_does(wick):
+    wick("run", THIN, "--cache", "cache", "-o", "cpu.exr")
+    passes = stats_of(wick, THIN, "--cache", "cache", "-o", "gpu.exr")["gpu"]["passes"]
+    assert {"shape_sheet", "trace_thin_smoke", "warp_picture", "antialias_edges"} <= set(passes)
+    assert_alike("cpu.exr", "gpu.exr", 0.01)
 
 
 def test_devices_are_listed_and_picked(wick):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import WICK
-from test_gpu import SPARKS, TINY
+from test_gpu import SPARKS, THIN, TINY
 
 
 @pytest.mark.long
@@ -25,6 +25,17 @@ def test_oclgrind_finds_no_race_and_no_stray_access():
     passes = set()
     bare = [TINY, "--set", "particles=", "--set", "render={size: [2, 2], lighting: none}", "--set"]
     others = [[*bare, "fire.combustion=paper"], [*bare, "fire.velocity_voxel_scale=2"], ["sparks.yaml"]]
+    thin = [
+        THIN,
+        "--set",
+        "render={size: [8, 6], film: true, lighting: none}",
+        "--set",
+        "camera.fov=2",
+        "--cache",
+        "thin",
+    ]
+    subprocess.run([WICK, "run", *thin, "--frames", "2", "--stats", "stats.json"], check=True)
+    others.append(thin)
     for scene in ([TINY, "--cache", "cache"], *others):
         command = [WICK, "run", *scene, "--device", "gpu", "--frames", "2", "-o", "a.exr", "--stats", "stats.json"]
         done = subprocess.run(command, env={**os.environ, **env}, capture_output=True, text=True)
@@ -39,4 +50,4 @@ def test_oclgrind_finds_no_race_and_no_stray_access():
             if "static array" in text and name in ("composite_bins", "set_up_primitives")
         ]
         assert lines == harmless
-    assert len(passes) > 90 and {"burn_gas", "burn_mixed", "match_flow"} <= passes
+    assert len(passes) > 90 and {"burn_gas", "burn_mixed", "match_flow", "trace_thin_smoke", "warp_picture"} <= passes

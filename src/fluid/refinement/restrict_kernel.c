@@ -93,6 +93,6 @@ WK_KERNEL_WITH(restrict_gas, wk_step, step, row_sums)
     const double flame = tile_dot(work_group, wk_channel(tile, WK_FLAME), wk_channel(tile, WK_CELL));
     if (IS_FIRST_IN_GROUP) {
         wk_tile_info_of(tile)->occupied |= occupied;
-        wk_tile_info_of(tile)->flame = (float)flame;
+        wk_tile_info_of(tile)->flame = step->layout.is_real ? (float)flame : 0;
     }
 }

@@ -57,6 +57,7 @@ WK_ARGUMENTS(wk_sheet_args,
           float risen;       /* cells by which that has moved up */
           float updraught;   /* m/s; slower gas is wrinkled as if it rose */
           uint32_t seed;
-          struct wk_noise_layer patches;));
+          int layer_count;),
+    COPIED(wk_noise_layer, patches, layer_count));
 
 #endif

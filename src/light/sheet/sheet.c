@@ -29,7 +29,6 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     args->risen = (float)fmod(risen, WK_NOISE_PERIOD);
     args->updraught = (float)(0.3 * speed);
     args->seed = wk_hash_text(instance->seed, "wrinkles");
-    args->patches = wk_drifting_noise(args->seed, PATCH_CELLS, 0).layers[0];
 }
 
 void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
@@ -70,6 +69,9 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
         wk_to_floats(color, args.colors[knot]);
     }
     set_wrinkles(&args, gas, &moment);
+    const wk_noise patches = wk_drifting_noise(args.seed, PATCH_CELLS, 0);
+    args.patches = patches.layers;
+    args.layer_count = 1;
     const wk_machine *machine = fire->machine;
     if (exports) {
         wk_run(machine, machine->table->tasks[WK_KERNEL_shape_sheet], &args, args.grid->count);

@@ -147,7 +147,7 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, co
         const real3 across = cross3(inward, unit3(flow));
         const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
                                voxel.z * (args->per_cell / STRETCH) - args->risen);
-        patches = layer_noise(&args->patches, at);
+        patches = layer_noise(args->patches, at);
         ribs = ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f))) + 0.5f * patches.x;
         point = along3(point, inward, clamped(args->wrinkles * ribs, -1.5f, 1.5f));
     }

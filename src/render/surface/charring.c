@@ -12,6 +12,7 @@
 #define LARGEST_CRACK 0.05
 #define SPENT_HEAT 0.6f /* of solid fuel that has all gone */
 #define DRAUGHT_PIECES 3.5
+#define GRAIN_PIECES 0.3
 #define DRAUGHT_PACE 0.5
 
 enum { NODES = WK_BURNER_FLOATS / WK_BURNER_CHANNELS };
@@ -168,7 +169,9 @@ bool wk_find_charring(wk_renderer *renderer, wk_fire *fire)
     mark_solids(renderer, charring->glows);
     wk_send(machine, charring->nodes, floats * sizeof(float));
     const uint32_t seed = wk_hash_text(fire->instance->seed, "embers");
-    charring->draught = wk_drifting_noise(seed, DRAUGHT_PIECES, DRAUGHT_PACE * renderer->light.time);
-    charring->grain = wk_drifting_noise(seed + 1, 0.3, 0).layers[0];
+    renderer->char_noises[0] = wk_drifting_noise(seed, DRAUGHT_PIECES, DRAUGHT_PACE * renderer->light.time);
+    renderer->char_noises[1] = wk_drifting_noise(seed + 1, GRAIN_PIECES, 0);
+    charring->noises = renderer->char_noises;
+    charring->noise_count = 2;
     return true;
 }

@@ -109,8 +109,8 @@ WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 nor
     const real3 grain = make3(local.x / sqrtf(surface->shape.scale[0]), local.y / sqrtf(surface->shape.scale[1]),
                               local.z / sqrtf(surface->shape.scale[2]));
     const real3 at = choose3(active, times3(grain, 1.0f / state.crack_size), zero3());
-    const real3 fine = layer_noise(&film->charring.grain, at);
-    const real3 draught = noise_vector(&film->charring.draught, at);
+    const real3 fine = layer_noise(film->charring.noises[1].layers, at);
+    const real3 draught = noise_vector(&film->charring.noises[0], at);
     const piece own = piece_at(along3(at, fine, splat(0.11f)));
 
     /* Cracks fade to their mean as they shrink to a pixel. */

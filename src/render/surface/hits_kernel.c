@@ -78,7 +78,7 @@ static __attribute__((noinline)) void record_hits(const wk_film *film, int set, 
             lamps[lamp] = lamp_on_solid(world, &world->lamps[lamp], index, at.point, plus3(at.normal, at.bump), on_it);
         }
         for (unsigned left = lane_bits(on_it); left != 0; left &= left - 1) {
-            const int lane = first_lane(left);
+            __attribute__((unused)) const int lane = first_lane(left);
             wk_hit *entry = &film->hits[set][LANE(entries, lane)];
             entry->distance = LANE(hit.distance, lane);
             get_lane(entry->point, at.point, lane);

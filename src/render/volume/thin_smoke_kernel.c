@@ -15,7 +15,7 @@ WK_INLINE interval span_of_sheet(const wk_medium *medium, const ray *path)
             distance + 0.05f +
                 at_least(choose(here.filled, to_cell_exit(point, splat_integer(WK_SIDE), inverse), here.clear), 0.0f));
         for (unsigned left = lane_bits(here.filled); left != 0; left &= left - 1) {
-            const int lane = first_lane(left);
+            __attribute__((unused)) const int lane = first_lane(left);
             if (medium->bricks[LANE(here.node, lane) / WK_BRICK_PITCH].tinted) {
                 LANE(sheet.near, lane) = fminf(LANE(sheet.near, lane), LANE(distance, lane) - 1);
                 LANE(sheet.far, lane) = LANE(next, lane) + 1;
@@ -46,7 +46,7 @@ WK_KERNEL(trace_thin_smoke, wk_film, film)
             &medium->coarse, &eye, only_if(meets, sheet.near + sheet.far) * (0.5f * medium->voxel_size), meets));
         const real last = end_in_medium(medium, &path, far);
         for (unsigned left = lane_bits((x < columns) & (y < end)); left != 0; left &= left - 1) {
-            const int lane = first_lane(left);
+            __attribute__((unused)) const int lane = first_lane(left);
             wk_smoke_ray *found = &film->smoke_rays[LANE(x, lane) + (ptrdiff_t)columns * LANE(y, lane)];
             *found = (struct wk_smoke_ray){.end = LANE(last, lane),
                                            .transmittance = LANE(walk.sum.transmittance, lane),
