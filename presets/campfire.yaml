@@ -39,7 +39,7 @@ solids:
   log4: {<<: *log, position: [-0.15, 0.13, 0.13], rotation: [0, 64, 335]}
   stone1: &stone
     {position: [0.42, 0.09, 0.01], rotation: [3, 5, -4], scale: [0.8, 1.0, 0.6],
-     shape: {type: sphere, radius: 0.082}, color: [0.15, 0.16, 0.17], mottle: 0.7, mottle_size: 0.022}
+     shape: {type: sphere, radius: 0.082}, color: [0.15, 0.16, 0.17], mottle: 0.8, mottle_size: 0.012}
   stone2: {<<: *stone, position: [0.33, 0.29, 0.01], rotation: [-19, -11, 48], scale: [1.0, 1.2, 0.7]}
   stone3: {<<: *stone, position: [0.16, 0.40, 0.01], rotation: [-9, -24, 84], scale: [1.1, 0.9, 0.9]}
   stone4: {<<: *stone, position: [-0.02, 0.44, 0.01], rotation: [18, 21, 90], scale: [0.8, 0.9, 0.8]}

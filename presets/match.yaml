@@ -13,10 +13,10 @@ fire:
 solids:
   stick:
     {shape: {type: box, size: [0.0023, 0.0023, 0.05]}, position: [0.02, 0, -0.008], rotation: [0, -68, 8],
-     color: [0.6, 0.42, 0.22], mottle: 0.25, mottle_size: 0.001, embers: 0.03}
+     color: [0.6, 0.42, 0.22], mottle: 0.25, mottle_size: 0.001, embers: 0.01}
   head:
     {attach_to: stick, shape: {type: sphere, radius: 0.0019}, scale: [1, 1, 1.5], position: [0, 0, 0.0245],
-     color: 0.03, mottle: 0.8, mottle_size: 0.0006, embers: 0.02}
+     color: 0.03, mottle: 0.8, mottle_size: 0.0006, embers: 0.004}
 lights: {}
 camera: {position: [0, -0.16, 0.025], look_at: [0.004, 0, 0.012], fov: 19}
-render: {ambient: 0.0005, bloom: 0.08, photons: {strength: 3}}
+render: {exposure: 4, ambient: 0.0005, bloom: 0.08, photons: {strength: 3}}

@@ -55,6 +55,9 @@ static wick_status read_scene(const wick_scene_text *text, wick_scene *scene, wi
     WK_TRY(wk_load_geometry(&reader, text->loader, scene));
     WK_TRY(wk_resolve(&reader, scene));
     WK_TRY(wk_validate(scene, error));
+    if (scene->preview) {
+        wk_thin_for_preview(scene);
+    }
     WK_TRY(wk_spread_inner_points(&reader, scene));
     WK_TRY(wk_load_assets(&reader, text->loader, scene));
     WK_TRY(wk_survey_volumes(&reader, text->loader, scene));

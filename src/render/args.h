@@ -32,7 +32,6 @@ enum { WK_CHARRED, WK_SMOULDERING, WK_BURNER_CHANNELS };
 WK_RECORD(wk_burner,
     EMBEDDED(wk_shape, shape),
     PLAIN(float reach;      /* past its surface, in metres */
-          float crack_size; /* of the pieces that the char breaks into */
           float everywhere[WK_BURNER_CHANNELS];
           int grid; /* or where its nodes start, which span its box and that reach; else -1 */));
 
@@ -80,6 +79,7 @@ WK_ARGUMENTS(wk_film,
     PLAIN(struct wk_camera earlier; /* by WK_VELOCITY_DT */
           float frame_seconds;
           float fading; /* the cylinder's k3 */
+          float fog;    /* per metre */
           float step;   /* voxels */
           float cache_pixel; /* what a pixel counts for in the irradiance cache, which a large picture need not refine */
           int haze_samples, edge_count;

@@ -64,6 +64,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     film->transparent = settings->background.transparent;
     film->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
     film->cache_pixel = (float)fmin(USUAL_CACHE_ROWS * settings->quality / film->height, 1);
+    film->fog = (float)settings->fog;
     film->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
     film->fading = settings->gather == WK_CYLINDER_GATHER ? (float)settings->photons.k3 : 0;
     if (!wk_transport_start(&renderer->light, scene, machine, &film->world) || !reserve_pixels(renderer)) {

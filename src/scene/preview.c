@@ -1,18 +1,23 @@
 /* A scene's quick version. */
+#include "data/real_fuels.h"
 #include "scene/resolve.h"
 
 #define COARSER 2.4
-#define SMALLER 4
+#define LAMINAR_COARSER 1.5 /* a candle has no voxels to spare */
+#define SMALLER 5
 #define FEWEST_ROWS 180
+#define ENOUGH_PARTICLES 6000.0 /* in a system */
+#define FEWEST_KEPT 0.05
 #define FEWER_PHOTONS 16
-#define FEWEST_PHOTONS 5000
+#define FEWEST_PHOTONS 3000
 
 void wk_coarsen_for_preview(wick_scene *scene)
 {
     wk_fire_settings *fire = &scene->fire;
     wk_render_settings *render = &scene->render;
+    const bool laminar = wk_has_real_flames(scene) && scene->flame_diameter < WK_LARGEST_LAMINAR;
     /* The flow's voxels, which shape the fire, grow less than the fine ones. */
-    fire->voxel_size *= COARSER;
+    fire->voxel_size *= laminar ? LAMINAR_COARSER : COARSER;
     fire->velocity_voxel_scale = wk_min(fire->velocity_voxel_scale, 2);
     fire->substeps = (int)ceil(fire->substeps / COARSER);
     fire->max_substeps = (int)ceil(fire->max_substeps / COARSER);
@@ -22,8 +27,47 @@ void wk_coarsen_for_preview(wick_scene *scene)
     for (int axis = 0; axis < 2; axis++) {
         render->size[axis] = ceil(render->size[axis] / shrink);
     }
-    render->quality = fmin(render->quality, 0.5);
+    render->quality = fmin(render->quality, 0.3);
     render->shutter = 0;
     render->photons.count =
         wk_max(render->photons.count / FEWER_PHOTONS, wk_min(render->photons.count, FEWEST_PHOTONS));
+}
+
+/* The share of a system's particles that is left, with what its parents have lost. */
+static double share_kept(const wick_scene *scene, int index)
+{
+    if (index < 0) {
+        return 1;
+    }
+    const wk_system *system = wk_system_at(scene, index);
+    const double inherited = share_kept(scene, system->parent.index);
+    return system->early ? inherited : fmin(fmax(ENOUGH_PARTICLES / fmax(system->alive, 1), FEWEST_KEPT), inherited);
+}
+
+/* Its keys are the scene's own. */
+static void scale_value(wk_value *value, double factor)
+{
+    value->mean[0] *= factor;
+    value->vary[0] *= factor;
+    for (int index = 0; index < value->key_count; index++) {
+        ((wk_key *)value->keys)[index].value[0] *= factor;
+    }
+    for (int index = 0; index < value->line_count && value->lines != value->keys; index++) {
+        ((wk_key *)value->lines)[index].value[0] *= factor;
+    }
+}
+
+void wk_thin_for_preview(wick_scene *scene)
+{
+    for (int index = 0; index < scene->particles.count; index++) {
+        wk_system *system = (wk_system *)scene->particles.items + index;
+        const double kept = share_kept(scene, index);
+        const double own = kept / share_kept(scene, system->parent.index);
+        const bool joined = system->draw.style == WK_RIBBON_STYLE || system->draw.style == WK_SURFACE_STYLE;
+        scale_value(&system->rate, own);
+        scale_value(&system->rate_per_pixel, own);
+        scale_value(&system->count, wk_least(&system->count, 0) * own >= 1 ? own : 1);
+        system->steady = (int)ceil(system->steady * own);
+        scale_value(&system->size, joined ? 1 : wk_power(kept, -0.4));
+    }
 }

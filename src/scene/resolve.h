@@ -33,8 +33,9 @@ void wk_scale_defaults(const wk_reader *in, wick_scene *scene, bool built_in_fue
 void wk_meter_exposure(wick_scene *scene);
 void wk_apply_exposure(wick_scene *scene, double stops); /* once, unless the scene gives its own */
 
-/* preview.c: once the defaults are scaled. */
+/* preview.c: the first once the defaults are scaled, and the second once the particles are counted. */
 void wk_coarsen_for_preview(wick_scene *scene);
+void wk_thin_for_preview(wick_scene *scene);
 
 /* cache_format_1.c: before that scales them. Returns the share of the powers of the bulk that apply. */
 double wk_restore_tuned_fuel(wick_scene *scene, double source_size);

@@ -147,7 +147,7 @@ typedef struct wk_photon_settings {
 
 typedef struct wk_render_settings {
     wk_item item;
-    double size[2], quality, haze, shutter;
+    double size[2], quality, haze, fog, shutter;
     wk_value exposure, bloom, ambient, shimmer;
     int tone, lighting, gather, role;
     bool shadows, film;

@@ -141,7 +141,8 @@ def test_a_ball_of_hot_air_bends_rays_outward_as_snells_law_says(wick):
 duration: 0.042
 fire:
   {{voxel_size: 0.01, floor: false, buoyancy: 0, lightness: 1, combustion: paper, cooling: 0, dissipation: 0,
-   turbulence: 0, sources: {{a: {{shape: {{type: sphere, radius: {radius}}}, fuel: {{}}, temperature: {kelvin}, noise: 0}}}}}}
+   turbulence: 0,
+   sources: {{a: {{shape: {{type: sphere, radius: {radius}}}, fuel: {{}}, temperature: {kelvin}, noise: 0}}}}}}
 camera: {{position: [0, -3, 0], look_at: [0, 0, 0], fov: 10}}
 render: {{size: [{SIDE}, {SIDE}], background: ramp.exr, shimmer: {gain}}}
 """)

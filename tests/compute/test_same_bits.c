@@ -52,8 +52,8 @@ TEST(any_thread_count_and_instruction_set_give_the_same_bits)
         {"everything.yaml"},
         {"everything.yaml", "render.gather=cylinder", "duration=0.1"},
         {"every-real.yaml"},
-        {"thin-flame.yaml", "fire.voxel_size=0.01", "fire.look.smoke_density=6"},
-        {"bonfire.yaml", "fire.velocity_voxel_scale=2"},
+        {"thin-flame.yaml", "fire.voxel_size=0.007"},
+        {"everything.yaml", "fire.velocity_voxel_scale=2", "duration=0.2"},
         {"every-real.yaml", "fire.velocity_voxel_scale=4"},
         {"every-particle.yaml", "render.photons.count=6000"},
         {"bonfire.yaml", "fire.voxel_size=0.04", "duration=0.6", "render={size: [40, 40], photons: {count: 20000}}"}};

@@ -46,6 +46,7 @@ WK_ARGUMENTS(wk_sheet_args,
           float colors[WK_SHEET_KNOTS][3];
           float depth_per_soot; /* the sheet's optical depth, for the soot in the voxels around it */
 
+          float unresolved_k;   /* what voxels that are too large for the fire take from its temperature */
           float thin;           /* the share of the soot that lies in a layer thinner than the flame */
           float folded;         /* the share of the sheet that is folded up within the voxels */
           float per_flame;      /* one over the `flame` at which a voxel is full of that */
@@ -53,6 +54,7 @@ WK_ARGUMENTS(wk_sheet_args,
           bool exports;         /* then WK_SHEET_LIGHT ends as all that the voxel's own glow lacks, per metre */
 
           float wrinkles;    /* voxels */
+          float streak;      /* voxels along the flow, over which the same eddies smooth the sheet */
           float per_cell;    /* from voxels to the lattice of the wrinkles */
           float risen;       /* cells by which that has moved up */
           float updraught;   /* m/s; slower gas is wrinkled as if it rose */

@@ -12,9 +12,26 @@
 #define WRINKLE_HEIGHT 0.12        /* of a cell */
 #define SOOT_ABSORBS 0.88          /* of its extinction, whatever colour the smoke has later */
 #define FULL_FLAME 0.015           /* of a voxel's oxygen, in the time of a fall through it */
-#define LEAST_BLUE 0.1 /* of the green; a flame lies just outside Rec. 709, where a camera does not clip it to none */
+#define LEAST_BLUE 0.1  /* of the green; a flame lies just outside Rec. 709, where a camera does not clip it to none */
+#define USUAL_VOXELS 34 /* across a fire's characteristic diameter */
+#define COARSEST 5
+
+/* Coarser voxels are leaner and cooler than the flames in them. These are fitted to keep a fire's light. */
+#define UNMIXED_POWER 0.3
+#define UNRESOLVED_K 150
+
+#define STREAK 3.0 /* times the wrinkles' height */
+#define LONGEST_STREAK 2.3
 #define PATCH_CELLS 1.5
 #define THIN_SOOT_SHIFT 100 /* kelvin; thin soot emits more at short wavelengths, and so looks hotter */
+
+/* From 1 on: how much larger the voxels are than those for which the sheet's constants hold. */
+static double coarseness_of(const wk_gas *gas)
+{
+    const double diameter = gas->voxels->instance->scene->flame_diameter;
+    const double across = USUAL_VOXELS * (1 - 0.4 * wk_laminar_share(diameter));
+    return wk_clamp(gas->voxels->voxel_size * across / diameter, 1, COARSEST);
+}
 
 static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment *moment)
 {
@@ -25,6 +42,7 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     const double speed = sqrt(WK_GRAVITY * diameter);
     const double risen = 0.4 * speed * moment->time / (cell * gas->voxels->voxel_size);
     args->wrinkles = (float)(WRINKLE_HEIGHT * cell * turbulent * wk_number(&gas->look.wrinkles, moment));
+    args->streak = (float)fmin(STREAK * (double)args->wrinkles, LONGEST_STREAK / coarseness_of(gas));
     args->per_cell = (float)(1 / cell);
     args->risen = (float)fmod(risen, WK_NOISE_PERIOD);
     args->updraught = (float)(0.3 * speed);
@@ -41,6 +59,7 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
     const wk_moment moment = wk_scene_moment(scene, time);
     const double oxygen = fmax(wk_number(&scene->fire.oxygen, &moment), 0.01) *
                           (double)(WK_OXYGEN_WEIGHT * WK_AIR_KG_KELVIN) / gas->air_k;
+    const double coarseness = coarseness_of(gas);
     wk_sheet_args args = {
         .grid = exports ? &fire->grid : fire->step.grid,
         .layout = fire->step.layout,
@@ -49,8 +68,9 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
         .voxel_size = (float)fire->voxel_size,
         .brightness = (float)wk_number(&gas->look.brightness, &moment),
         .contrast = (float)wk_number(&gas->look.contrast, &moment),
-        .depth_per_soot = (float)(SOOT_ABSORBS * wk_number(&gas->look.smoke_density, &moment) *
+        .depth_per_soot = (float)(SOOT_ABSORBS * coarseness * wk_number(&gas->look.smoke_density, &moment) *
                                   wk_sheet_reach(scene->flame_diameter)),
+        .unresolved_k = (float)(UNRESOLVED_K * fmin(wk_log(coarseness) * wk_log(coarseness), 1)),
         .thin = (float)(1 - 0.6 * wk_laminar_share(scene->flame_diameter)),
         .folded = (float)wk_folded_share(scene->flame_diameter),
         .per_flame = (float)(1 / (FULL_FLAME * sqrt(WK_GRAVITY / fire->voxel_size))),
@@ -60,7 +80,8 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
     };
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
     for (int index = 0; index < scene->fire.fuels.count; index++) {
-        args.needs[index] = (float)(((const wk_fuel *)scene->fire.fuels.items)[index].oxygen_per_kg / oxygen);
+        args.needs[index] = (float)(((const wk_fuel *)scene->fire.fuels.items)[index].oxygen_per_kg / oxygen *
+                                    wk_power(coarseness, UNMIXED_POWER));
     }
     for (int knot = 0; knot < WK_SHEET_KNOTS; knot++) {
         const double kelvin = (double)WK_COOLEST_KNOT + knot * (double)WK_KNOT_SPACING;

@@ -11,9 +11,7 @@
 
 #define STRETCH 3.5f /* of the wrinkles' cells, upward */
 #define WAVES_IN_CELL 1.3f
-#define SKEW 0.17f  /* of a wave's direction, at random */
-#define STREAK 3.0f /* voxels along the flow, over which the same eddies smooth it */
-#define LONGEST_STREAK 2.3f
+#define SKEW 0.17f      /* of a wave's direction, at random */
 #define CREST_SOOT 0.7f /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
 #define PATCH_K 150.0f  /* the spread of the temperature along the sheet */
 
@@ -128,6 +126,20 @@ WK_INLINE real ribs_at(const wk_sheet_args *args, real3 at, real3 across)
     return 0.7f * sum / square_root(squares);
 }
 
+/* In voxels, along the flow. */
+WK_INLINE real3 streak_at(const wk_sheet_args *args, const wk_tile *tile, int i)
+{
+    real3 flow = plus3(load3(tile, WK_VELOCITY, i), splat3(args->wind));
+    flow.z += args->updraught;
+    return times3(flow, args->streak / square_root(dot3(flow, flow) + args->updraught * args->updraught));
+}
+
+WK_INLINE real along_streak(const window *work, real3 point, real3 streak)
+{
+    return (in_window(work, minus3(point, streak)) + in_window(work, point) + in_window(work, plus3(point, streak))) *
+           (1.0f / 3);
+}
+
 /* Leaves the logarithm of the soot's gain and the change of temperature in the first two channels of the light. */
 WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, const window *work)
 {
@@ -138,34 +150,31 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, co
     real3 point = place_of(i);
     real ribs = splat(0.0f);
     real3 patches = zero3();
-    real3 streak = zero3();
+    const real3 streak = streak_at(args, tile, i);
     if (args->wrinkles > 0) {
-        real3 flow = plus3(load3(tile, WK_VELOCITY, i), splat3(args->wind));
-        flow.z += args->updraught;
-        streak = times3(flow, fminf(STREAK * args->wrinkles, LONGEST_STREAK) /
-                                  square_root(dot3(flow, flow) + args->updraught * args->updraught));
-        const real3 across = cross3(inward, unit3(flow));
+        const real3 across = cross3(inward, unit3(streak));
         const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
                                voxel.z * (args->per_cell / STRETCH) - args->risen);
         patches = layer_noise(args->patches, at);
         ribs = ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f))) + 0.5f * patches.x;
         point = along3(point, inward, clamped(args->wrinkles * ribs, -1.5f, 1.5f));
     }
-    const real richness =
-        (in_window(work, minus3(point, streak)) + in_window(work, point) + in_window(work, plus3(point, streak))) *
-        (1.0f / 3);
+    const real richness = along_streak(work, point, streak);
     GLOBAL float *heat = wk_channel(tile, WK_SEEN_HEAT) + i;
     const real flame_k = FOLDED_K + FOLDED_SPREAD * ribs + PATCH_K * patches.y;
     const real aflame =
         args->folded * eased(clamped(load(wk_channel(tile, WK_FLAME) + i) * args->per_flame, 0.0f, 1.0f));
     store(heat, load(heat) + aflame * at_least(flame_k - args->air_k - load(heat), 0.0f));
+    const real3 nearest = along3(point, inward, clamped((WK_BALANCED - richness) / steepness, -1.0f, 1.0f));
+    const real fall = 0.5f * at_least(along_streak(work, plus3(nearest, inward), streak) -
+                                          along_streak(work, minus3(nearest, inward), streak),
+                                      0.0f);
     const float strength = fminf(args->wrinkles, 1);
     store(wk_channel(tile, WK_RICHNESS) + i, richness);
-    store3(tile, WK_NEAREST_ON_SHEET, i,
-           along3(point, inward, clamped((WK_BALANCED - richness) / steepness, -1.0f, 1.0f)));
+    store3(tile, WK_NEAREST_ON_SHEET, i, nearest);
     store(wk_channel(tile, WK_SHEET_LIGHT) + i, strength * CREST_SOOT * ribs);
     store(wk_channel(tile, WK_SHEET_LIGHT + 1) + i,
-          strength * (PATCH_K * patches.y - BURNT_OUT_K * (1.0f - eased(at_most(steepness / FULL_SLOPE, 1.0f)))));
+          strength * (PATCH_K * patches.y - BURNT_OUT_K * (1.0f - eased(at_most(fall / FULL_SLOPE, 1.0f)))));
 }
 
 WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin)
@@ -178,9 +187,9 @@ WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin)
     return times3(color, args->brightness * raised(at_least(kelvin, 1.0f) * (1.0f / 2000), args->contrast));
 }
 
-WK_INLINE real on_sheet(const wk_tile *tile, int i, const window *work)
+WK_INLINE real on_sheet(const wk_sheet_args *args, const wk_tile *tile, int i, const window *work)
 {
-    return at_least(in_window(work, load3(tile, WK_NEAREST_ON_SHEET, i)), 0.0f);
+    return at_least(along_streak(work, load3(tile, WK_NEAREST_ON_SHEET, i), streak_at(args, tile, i)), 0.0f);
 }
 
 WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, window *work)
@@ -188,25 +197,26 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
     read_window(args, tile, WK_SOOT, args->depth_per_soot, true, work);
     EACH_VECTOR (i) {
         GLOBAL float *gain = wk_channel(tile, WK_SHEET_LIGHT) + i;
-        const real soot = on_sheet(tile, i, work) * exponential(load(gain));
+        const real soot = on_sheet(args, tile, i, work) * exponential(load(gain));
         store(gain, only_if(soot > 1e-8f, args->thin * WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
     }
     read_window(args, tile, WK_HEAT, 1, true, work);
     EACH_VECTOR (i) {
         const real3 known = load3(tile, WK_SHEET_LIGHT, i);
-        const real gas_k = on_sheet(tile, i, work) + args->air_k;
-        const real kelvin = minimum(SHEET_BASE_K + SHEET_SHARE * gas_k, 2.0f * gas_k) + known.y;
+        const real gas_k = on_sheet(args, tile, i, work) + args->air_k;
+        const real kelvin = minimum(SHEET_BASE_K + args->unresolved_k + SHEET_SHARE * gas_k, 2.0f * gas_k) + known.y;
         store3(tile, WK_SHEET_LIGHT, i, times3(glow_of_sheet(args, kelvin), known.x));
     }
     const float metres = REACTION_VOXELS * args->voxel_size;
     read_window(args, tile, WK_FLAME, metres, true, work);
     EACH_VECTOR (i) {
-        store3(tile, WK_SHEET_LIGHT, i, along3(load3(tile, WK_SHEET_LIGHT, i), RADICALS, on_sheet(tile, i, work)));
+        store3(tile, WK_SHEET_LIGHT, i,
+               along3(load3(tile, WK_SHEET_LIGHT, i), RADICALS, on_sheet(args, tile, i, work)));
     }
     for (int channel = 0; channel < (args->layout.tint != 0 ? 3 : 0); channel++) {
         read_window(args, tile, args->layout.tint + channel, metres, true, work);
         EACH_VECTOR (i) {
-            add_to(wk_channel(tile, WK_SHEET_LIGHT + channel) + i, on_sheet(tile, i, work));
+            add_to(wk_channel(tile, WK_SHEET_LIGHT + channel) + i, on_sheet(args, tile, i, work));
         }
     }
 }

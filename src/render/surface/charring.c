@@ -8,12 +8,10 @@
 #define CHARRING_SECONDS 2.0
 #define COOLING_SECONDS 20.0
 #define REACH 0.3       /* of the source's size */
-#define CRACK_SIZE 0.09 /* the same, up to: */
-#define LARGEST_CRACK 0.05
 #define SPENT_HEAT 0.6f /* of solid fuel that has all gone */
-#define DRAUGHT_PIECES 3.5
+#define DRAUGHT_PIECES 2.5
 #define GRAIN_PIECES 0.3
-#define DRAUGHT_PACE 0.5
+#define DRAUGHT_PACE 1.3
 
 enum { NODES = WK_BURNER_FLOATS / WK_BURNER_CHANNELS };
 
@@ -36,7 +34,6 @@ static wk_burner burner_of(const wk_renderer *renderer, const wk_fire *fire, con
     const double out = fmax(time - fmin(source->stop, fire->instance->stop), 0);
     wk_burner burner = {.shape = wk_source_pose(fire, source, time),
                         .reach = (float)(REACH * source->size),
-                        .crack_size = (float)fmin(CRACK_SIZE * source->size, LARGEST_CRACK),
                         .everywhere = {(float)charred, (float)(charred * wk_exp(-out / COOLING_SECONDS))},
                         .grid = -1};
     const wk_vector centre = wk_along(wk_from_floats(burner.shape.centre), fire->instance->origin, 1);

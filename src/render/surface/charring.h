@@ -8,6 +8,7 @@
 
 #define CHARCOAL 0.02f /* albedos */
 #define ASH 0.12f
+#define LARGEST_PIECE 0.03f  /* metres */
 #define COOLEST_EMBER 950.0f /* kelvin */
 #define HOTTEST_EMBER 1480.0f
 
@@ -46,7 +47,6 @@ WK_INLINE piece piece_at(real3 at)
 
 typedef struct burning {
     real amounts[WK_BURNER_CHANNELS];
-    real crack_size;
 } burning;
 
 WK_INLINE real burner_amount(const wk_charring *charring, const wk_burner *burner, int channel, real3 point)
@@ -69,7 +69,7 @@ WK_INLINE real burner_amount(const wk_charring *charring, const wk_burner *burne
 
 WK_INLINE burning burning_at(const wk_charring *charring, real3 point, integer active)
 {
-    burning most = {{splat(0.0f), splat(0.0f)}, splat(1.0f)};
+    burning most = {{splat(0.0f), splat(0.0f)}};
     for (const wk_burner *burner = charring->burners; burner < charring->burners + charring->count; burner++) {
         const real3 offset = minus3(point, splat3(burner->shape.centre));
         const float radius =
@@ -84,7 +84,6 @@ WK_INLINE burning burning_at(const wk_charring *charring, real3 point, integer a
             most.amounts[channel] =
                 maximum(most.amounts[channel], depth * burner_amount(charring, burner, channel, point));
         }
-        most.crack_size = choose(depth > 0.0f, minimum(most.crack_size, splat(burner->crack_size)), most.crack_size);
     }
     return most;
 }
@@ -105,17 +104,19 @@ WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 nor
         return;
     }
     const wk_surface *surface = &film->world.surfaces[index];
+    const float size = surface->shape.type == WK_PLANE
+                           ? LARGEST_PIECE
+                           : fminf(0.35f * surface->shape.half_thickness + 1e-4f, LARGEST_PIECE);
     const real3 local = plus3(shape_space(&surface->shape, point), splat3(surface->slide));
     const real3 grain = make3(local.x / sqrtf(surface->shape.scale[0]), local.y / sqrtf(surface->shape.scale[1]),
                               local.z / sqrtf(surface->shape.scale[2]));
-    const real3 at = choose3(active, times3(grain, 1.0f / state.crack_size), zero3());
+    const real3 at = choose3(active, times3(grain, splat(1 / size)), zero3());
     const real3 fine = layer_noise(film->charring.noises[1].layers, at);
     const real3 draught = noise_vector(&film->charring.noises[0], at);
     const piece own = piece_at(along3(at, fine, splat(0.11f)));
 
     /* Cracks fade to their mean as they shrink to a pixel. */
-    const real pixel =
-        film->world.camera.pixel * (film->world.camera.orthographic ? splat(1.0f) : distance) / state.crack_size;
+    const real pixel = film->world.camera.pixel * (film->world.camera.orthographic ? splat(1.0f) : distance) / size;
     const real width = 0.1f + 0.07f * fine.y + pixel;
     const real crack = (1.0f - eased(at_most(own.to_border / width, 1.0f))) * (width - pixel) / width;
     const real charred = eased(clamped(2.2f * state.amounts[WK_CHARRED] - 0.3f + 0.28f * fine.x, 0.0f, 1.0f));
@@ -126,7 +127,7 @@ WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 nor
 
     /* The rim of each piece is hotter than its face, and ash and the open sky cool that. */
     const real rim = at_least(1.0f - 1.7f * own.to_border, 0.0f);
-    const real fanned = 0.5f + 0.36f * draught.x - 0.1f * normal.z;
+    const real fanned = 0.46f + 0.45f * draught.x - 0.1f * normal.z;
     const real heat = state.amounts[WK_SMOULDERING] * (fanned + 0.2f * crack + 0.24f * rim * rim +
                                                        0.16f * (own.drawn.x - 0.8f) + 0.1f * fine.z - 0.3f * ashen);
     const real kelvin = blend(splat(COOLEST_EMBER), splat(HOTTEST_EMBER), clamped(heat, 0.0f, 1.0f));

@@ -101,8 +101,9 @@ WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, integ
     if (film->in_haze != NULL) {
         add_haze(film, where, &view);
     }
-    view.surface = times3(view.surface, view.gas.transmittance);
-    view.gas.transmittance = only_if(inverted(view.hides), view.gas.transmittance);
+    const real clear = film->fog > 0 ? exponential(-film->fog * at_most(view.far, 1e20f)) : splat(1.0f);
+    view.surface = times3(view.surface, view.gas.transmittance * clear);
+    view.gas.transmittance *= choose(view.hides, 1.0f - clear, splat(1.0f));
     return view;
 }
 
