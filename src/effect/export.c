@@ -204,7 +204,7 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
 {
     const wick_scene *scene = fire->instance->scene;
     const wk_moment moment = wk_scene_moment(scene, time);
-    const wk_gas gas = wk_gas_of_fire(fire);
+    wk_gas gas = wk_gas_of_fire(fire);
     const double per_soot = wk_number(&gas.look.smoke_density, &moment);
     exporter->scene = scene;
     exporter->fire = fire;

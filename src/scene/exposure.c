@@ -11,7 +11,7 @@
 #define BURNING_PER_ROOT_METRE 0.1
 
 /* What a black body shows at the usual temperatures of the sheet and of the soot around it. */
-#define SHEET_GLOW 9.0
+#define SHEET_GLOW 15.5
 #define VOLUME_GLOW 0.8
 #define HOTTEST_DIAMETER 0.16 /* metres; the voxels of a larger fire are cooler */
 #define THICKEST_GLOW 0.53    /* of the two together; smoke hides the rest */
@@ -49,7 +49,8 @@ static double radiance_of(const wk_fuel *fuel, double diameter)
 {
     const double extinction = WK_SOOT_EXTINCTION * soot_of(fuel, diameter);
     const double depth = (double)WK_SHEET_DEPTH((float)fmax(extinction * wk_sheet_reach(diameter), 1e-12));
-    const double cooler = wk_clamp(HOTTEST_DIAMETER / diameter, 0.3, 1);
+    /* A fuel that needs little oxygen is much of its own flame's mass, and so cools it. */
+    const double cooler = wk_clamp(HOTTEST_DIAMETER / diameter, 0.3, 1) * sqrt(fuel->oxygen_per_kg / 3.5);
     const double laminar = wk_laminar_share(diameter);
     const double of_soot = SHEET_GLOW * cooler * (1 - 0.6 * laminar) * depth +
                            VOLUME_GLOW * wk_volume_share(diameter) * (1 - wk_exp(-extinction * diameter));

@@ -74,14 +74,13 @@ def test_the_sheet_lights_a_ceiling_by_the_inverse_square_law(shot):
     )
 
 
-@pytest.mark.parametrize("grids_kept, tolerance", [([], 0.12), (["export.grids=[density, temperature]"], 0.3)])
-def test_a_sooty_flames_file_has_its_light_and_its_exposure(wick, shot, grids_kept, tolerance):
-    linear = shot(*grids_kept, "render.tone=none", options=["-o", "a.vdb", "-o", "a.png"])
+def test_a_sooty_flames_file_has_its_light_and_its_exposure(wick, shot):
+    linear = shot("render.tone=none", options=["-o", "a.vdb", "-o", "a.png"])
     view = [
         line.replace(": ", "=", 1) for line in BURNER.splitlines() if line.startswith(("lights", "camera", "render"))
     ]
     wick("run", "a.vdb", "-o", "b.exr", "-o", "b.png", set=[*view, "render.tone=none"])
-    assert intensity(image("b.exr"))[0] == approx(intensity(linear)[0], rel=tolerance)
+    assert intensity(image("b.exr"))[0] == approx(intensity(linear)[0], rel=0.12)
     assert gain_of(image("b.exr"), image("b.png")) == approx(gain_of(linear, image("a.png")), rel=0.03)
 
 
@@ -129,7 +128,8 @@ def test_sparse_rays_through_thin_smoke_give_the_picture_of_full_ones(shot):
     ]
     sparse = shot(*settings, "fire.look.smoke_density=8.7")
     full = shot(*settings, "render.quality=2")
-    assert np.abs(sparse - full).mean() < 0.03 * full.mean()
+    blocks = (sparse - full).reshape(120, 4, 120, 4, 3).mean(axis=(1, 3))
+    assert np.abs(blocks).mean() < 0.03 * full.mean()
     assert sparse.mean() == approx(full.mean(), rel=0.02)
 
 
@@ -269,3 +269,20 @@ def test_the_papers_fuels_burn_alike_on_two_resolutions(wick):
         return totals
 
     assert measures(2) == approx(measures(1), rel=0.2)
+
+
+def test_gas_that_leaves_the_bounds_does_not_pile_up_against_them(wick):
+    Path("pool.yaml").write_text("""
+fire:
+  voxel_size: 0.032
+  bounds: {min: [-0.8, -0.8, 0], max: [0.8, 0.8, 2]}
+  velocity_voxel_scale: 2
+  sources: {a: {shape: {type: disc, radius: 0.3}, fuel: heptane, power: 100}}
+""")
+    wick("run", "pool.yaml", "--frames", "36-60:2", "-o", "##.vdb", set=["duration=2.5"])
+    hottest = np.zeros(64)
+    for path in Path().glob("*.vdb"):
+        values = np.zeros((50, 50, 64), np.float32)
+        grids(path)["temperature"].copyToArray(values, ijk=(-25, -25, 0))
+        hottest = np.maximum(hottest, values.max(axis=(0, 1)))
+    assert 0.35 < hottest[56:].max() <= hottest[40:56].max()

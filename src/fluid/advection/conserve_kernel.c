@@ -40,9 +40,13 @@ WK_INLINE quad correction_at(const wk_step *step, const wk_tile *tile, int scala
 }
 
 /* The slopes keep blocks from showing. They are about the centroid of the weights, and so add nothing. */
-WK_INLINE void correct_block(const wk_step *step, const wk_tile *tile, int job, const wk_block_moments *block)
+WK_INLINE void correct_block(const wk_step *step, const wk_tile *tile, int job, const wk_block_moments *block,
+                             bool leaving)
 {
     const quad correction = correction_at(step, tile, job / 8, block->centroid);
+    if (leaving && correction[0] > 0) {
+        return;
+    }
     const float per_full = wk_per_full(step, WK_SOOT + job / 8);
     GLOBAL float *values = wk_channel(tile, WK_SOOT + job / 8) + first_voxel_of(job);
     quad rises[WK_BLOCK_SIDE * WK_BLOCK_SIDE];
@@ -150,13 +154,31 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_gr
     }
 }
 
+/* What seems to be missing there has left, and would pile up against the bounds if it were given back. */
+WK_INLINE bool is_leaving_bounds(const wk_step *step, const wk_tile *tile)
+{
+    const wk_tile_info *info = wk_tile_info_of(tile);
+    const extent bounds = extent_in_bounds(step, tile);
+    bool leaving = false;
+    for (int face = 0; face < 6 && !info->has_solid; face++) {
+        const int axis = face / 2;
+        const bool high = face % 2 != 0;
+        const int gap = high ? bounds.high[axis] - WK_SIDE : -bounds.low[axis];
+        const float speed = high ? info->fastest[axis] + step->wind[axis] : -info->slowest[axis] - step->wind[axis];
+        leaving |= gap < WK_SIDE && speed > 0 && !(face == 4 && step->floor && step->low[2] == 0) &&
+                   !wk_tile_info_of(wk_tile_beside(step->grid, tile, axis, high ? 1 : -1))->has_solid;
+    }
+    return leaving;
+}
+
 WK_GROUP_KERNEL(conserve, wk_step, step)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    const bool leaving = is_leaving_bounds(step, tile);
     EACH_BLOCK_JOB (job, step) {
         const wk_block_moments *block = wk_moments_at(step, item, job) + 1;
         if (block->weight > 1e-30f) {
-            correct_block(step, tile, job, block);
+            correct_block(step, tile, job, block, leaving);
         }
     }
     group_barrier();

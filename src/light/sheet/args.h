@@ -29,9 +29,9 @@ WK_INLINE real wk_richness_of_layer(real steepness)
     return square_root(square * (WK_STEEPEST * WK_STEEPEST) / (square + WK_STEEPEST * WK_STEEPEST));
 }
 
-#define WK_SHEET_KNOTS 4
-#define WK_COOLEST_KNOT 1250.0f /* kelvin */
-#define WK_KNOT_SPACING 250.0f
+#define WK_SHEET_KNOTS 5
+#define WK_COOLEST_KNOT 900.0f /* kelvin */
+#define WK_KNOT_SPACING 280.0f
 
 /* An item is a tile. */
 WK_ARGUMENTS(wk_sheet_args,
@@ -50,8 +50,8 @@ WK_ARGUMENTS(wk_sheet_args,
           float thin;           /* the share of the soot that lies in a layer thinner than the flame */
           float folded;         /* the share of the sheet that is folded up within the voxels */
           float per_flame;      /* one over the `flame` at which a voxel is full of that */
-          float absorption;     /* per metre and unit of soot, times the voxels' share of the glow */
-          bool exports;         /* then WK_SHEET_LIGHT ends as all that the voxel's own glow lacks, per metre */
+          float absorption, gas_glow;     /* per metre, the first for a unit of soot; times the voxels' share of the glow */
+          bool exports;         /* then WK_SHEET_LIGHT ends as all the voxel's light, per metre */
 
           float wrinkles;    /* voxels */
           float streak;      /* voxels along the flow, over which the same eddies smooth the sheet */

@@ -49,7 +49,7 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     args->seed = wk_hash_text(instance->seed, "wrinkles");
 }
 
-void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
+void wk_shape_sheet(wk_gas *gas, double time, bool exports)
 {
     if (!gas->has_sheet) {
         return;
@@ -76,6 +76,7 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
         .per_flame = (float)(1 / (FULL_FLAME * sqrt(WK_GRAVITY / fire->voxel_size))),
         .absorption = (float)(gas->volume_share * wk_number(&gas->look.smoke_density, &moment) *
                               (1 - wk_triple(&gas->look.smoke_color, &moment).v[0])),
+        .gas_glow = (float)(gas->volume_share * wk_number(&gas->look.gas_glow, &moment)),
         .exports = exports,
     };
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
@@ -95,6 +96,7 @@ void wk_shape_sheet(const wk_gas *gas, double time, bool exports)
     args.layer_count = 1;
     const wk_machine *machine = fire->machine;
     if (exports) {
+        gas->volume_share = 0;
         wk_run(machine, machine->table->tasks[WK_KERNEL_shape_sheet], &args, args.grid->count);
         wk_run(machine, machine->table->tasks[WK_KERNEL_measure_sheet], &args, args.grid->count);
     } else {

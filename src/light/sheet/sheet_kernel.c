@@ -254,14 +254,14 @@ WK_KERNEL_WITH(shape_sheet, wk_sheet_args, args, window)
     light_sheet(args, tile, work);
 }
 
-WK_INLINE void export_light(const wk_sheet_args *args, const wk_tile *tile, int i)
+WK_INLINE void export_light(const wk_sheet_args *args, const wk_tile *tile, int i, real excess)
 {
-    const real3 raised_by = minus3(glow_of_sheet(args, load(wk_channel(tile, WK_SEEN_HEAT) + i) + args->air_k),
-                                   glow_of_sheet(args, load(wk_channel(tile, WK_HEAT) + i) + args->air_k));
+    const real kelvin = excess + args->air_k;
+    const real emissivity =
+        only_if(kelvin > WK_COOLEST_KNOT, args->absorption * load(wk_channel(tile, WK_SOOT) + i) + args->gas_glow);
+    const real area = load(wk_channel(tile, WK_SHEET_AREA) + i) * (1 / args->voxel_size);
     store3(tile, WK_SHEET_LIGHT, i,
-           along3(times3(load3(tile, WK_SHEET_LIGHT, i),
-                         load(wk_channel(tile, WK_SHEET_AREA) + i) * (1 / args->voxel_size)),
-                  raised_by, args->absorption * load(wk_channel(tile, WK_SOOT) + i)));
+           along3(times3(load3(tile, WK_SHEET_LIGHT, i), area), glow_of_sheet(args, kelvin), emissivity));
 }
 
 #define MIDDLE_OF_LAYER 0.25f
@@ -270,6 +270,7 @@ WK_INLINE void export_light(const wk_sheet_args *args, const wk_tile *tile, int 
 WK_KERNEL(measure_sheet, wk_sheet_args, args)
 {
     const wk_tile *tile = wk_tile_in_order(args->grid, item);
+    const neighborhood heat = around_of(args->grid, tile, WK_SEEN_HEAT);
     neighborhood richness = around_of(args->grid, tile, WK_RICHNESS);
     if (args->floor && tile->at[2] == 0) {
         richness.sides[2][0] = richness.own - wk_voxel(0, 0, WK_SIDE - 1);
@@ -291,7 +292,11 @@ WK_KERNEL(measure_sheet, wk_sheet_args, args)
         store(wk_channel(tile, WK_SHEET_AREA) + i,
               only_if(most > WK_BALANCED, at_least(1.0f - away, 0.0f) * layer * per_width));
         if (args->exports) {
-            export_light(args, tile, i);
+            real excess = 0.25f * load(heat.own + i);
+            EACH_AXIS (axis) {
+                excess += 0.125f * (beside(&heat, i, axis, -1) + beside(&heat, i, axis, 1));
+            }
+            export_light(args, tile, i, excess);
         }
     }
 }
