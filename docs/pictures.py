@@ -16,7 +16,7 @@ FLOOR = "solids.floor={shape: {type: plane}, color: 0.4}"
 HIDDEN_FLOOR = "render.role=holdout"
 LIT = "render.photons.strength=3"
 USUAL_FRAME = 6
-FRAMES = {"fireball": 22, "ground-explosion": 17, "air-explosion": 16, "fireworks": 72, "log-pile": 60}
+FRAMES = {"fireball": 28, "ground-explosion": 17, "air-explosion": 24, "fireworks": 72, "log-pile": 60, "campfire": 10}
 FRAMES |= {"vega-explosion": 80, "flow-study": 48, "vega-burn": 30, "aircraft": 47}
 
 

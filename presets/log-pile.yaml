@@ -46,4 +46,4 @@ solids:
 lights:
   moon: {type: sun, direction: [0.6, 0.1, -0.6], color: [0.55, 0.7, 1], intensity: 0.1}
 camera: {position: [0.4, -1.9, 1.15], look_at: [0, 0, 0.45], fov: 37}
-render: {ambient: [0.002, 0.003, 0.005], bloom: 0.06, photons: {strength: 10, count: 50000}}
+render: {exposure: 1.2, ambient: [0.002, 0.003, 0.005], bloom: 0.06, photons: {strength: 10, count: 50000}}

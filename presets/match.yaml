@@ -1,4 +1,4 @@
-# A match that burns down from its head
+# A match that burns at its head
 duration: 3
 warm_up: 0.5
 fire:
@@ -19,4 +19,4 @@ solids:
      color: 0.03, mottle: 0.8, mottle_size: 0.0006, embers: 0.004}
 lights: {}
 camera: {position: [0, -0.16, 0.025], look_at: [0.004, 0, 0.012], fov: 19}
-render: {exposure: 4, ambient: 0.0005, bloom: 0.08, photons: {strength: 3}}
+render: {exposure: 5.3, ambient: 0.0005, bloom: 0.08, photons: {strength: 3}}
