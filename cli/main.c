@@ -55,9 +55,9 @@ static bool add_implied_settings(const command *chosen, options *given)
 {
     bool film = chosen->perform == run_command && given->outputs == NULL;
     bool stills = false;
-    for (int index = 0; index < count_of(given->outputs); index++) {
-        film |= wick_is_video(given->outputs[index]);
-        stills |= ends_in(given->outputs[index], ".png") || ends_in(given->outputs[index], ".exr");
+    for (char **output = given->outputs; output != NULL && *output != NULL; output++) {
+        film |= wick_is_video(*output);
+        stills |= ends_in(*output, ".png") || ends_in(*output, ".exr");
     }
     strings all = {0};
     if (film && !stills) {

@@ -105,7 +105,7 @@ static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
                                    .results = light->results.data,
                                    .tallies = tallies ? store->tallies.data : NULL,
                                    .tally_scale = store->tally_scale,
-                                   .step = (float)settings->step * (thin ? THIN_STEPS : 1),
+                                   .step = (float)(settings->step * (thin ? THIN_STEPS : 1)),
                                    .cutoff = (float)settings->cutoff,
                                    .haze = kind == WK_FROM_FIRE ? (float)light->scene->render.haze : 0,
                                    .near = store->near,

@@ -93,7 +93,7 @@ static void fill_grid(const wk_fire *fire, const wk_burner *burner, int index, f
         full[amount->fuel] = wk_number(&amount->share, &moment) / fmax(volume, 1e-30);
     }
     float weights[NODES] = {0};
-    memset(nodes, 0, WK_BURNER_FLOATS * sizeof *nodes);
+    memset(nodes, 0, sizeof(float[WK_BURNER_FLOATS]));
     for (const wk_vent *vent = vents; vent < vents + fire->vent_count; vent++) {
         if (vent->source == index) {
             const float charred = charred_at(fire, vent, full[vent->fuel]);
