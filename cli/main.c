@@ -55,9 +55,9 @@ static bool add_implied_settings(const command *chosen, options *given)
 {
     bool film = chosen->perform == run_command && given->outputs == NULL;
     bool stills = false;
-    for (char **output = given->outputs; output != NULL && *output != NULL; output++) {
-        film |= wick_is_video(*output);
-        stills |= ends_in(*output, ".png") || ends_in(*output, ".exr");
+    for (char **name = given->outputs; name != NULL && *name != NULL; name++) {
+        film |= wick_is_video(*name);
+        stills |= ends_in(*name, ".png") || ends_in(*name, ".exr");
     }
     strings all = {0};
     if (film && !stills) {

@@ -260,9 +260,11 @@ static void compare_pictures(const pair *both)
                         (size_t)cpu->world.opacity.counts[2]);
     assert_int_equal(device->world.medium.brick_count, cpu->world.medium.brick_count);
     for (int channel = 0; channel < WK_BRICK_CHANNELS && cpu->world.medium.brick_count > 0; channel++) {
-        const bool partly_filled = cpu->world.medium.has_sheet && channel >= WK_TINT && channel < WK_BRICK_RICHNESS;
-        compare_fetched(both, text("the bricks' channel %d", channel),
-                        partly_filled ? NULL : cpu->world.medium.channels[channel],
+        /* Only the bricks that a sheet passes through hold its light. */
+        if (cpu->world.medium.has_sheet && channel >= WK_TINT && channel < WK_BRICK_RICHNESS) {
+            continue;
+        }
+        compare_fetched(both, text("the bricks' channel %d", channel), cpu->world.medium.channels[channel],
                         device->world.medium.channels[channel], (size_t)cpu->world.medium.brick_count * WK_BRICK_PITCH);
     }
     compare_fetched(both, "the fluence", cpu->world.fluence.cells, device->world.fluence.cells,
