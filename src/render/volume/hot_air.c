@@ -39,7 +39,7 @@ static size_t lay_out_nodes(wk_hot_air_args *args, const wk_renderer *renderer)
     for (;; args->shift++) {
         double count = 1;
         for (int axis = 0; axis < 3; axis++) {
-            args->first[axis] = gas->low[axis] >> args->shift << args->shift;
+            args->first[axis] = gas->low[axis] & -(1 << args->shift);
             args->counts[axis] = ((gas->high[axis] - args->first[axis]) >> args->shift) + 3;
             count *= args->counts[axis];
             args->origin[axis] = (float)((args->first[axis] + 0.5 - (1 << args->shift)) * flow->voxel_size +
