@@ -192,10 +192,9 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
 static wick_status export_frame(wick_effect *effect, wick_error *error)
 {
     WK_TRY(need_fire(effect, effect->instance.scene->fire.voxel_size, error));
-    wk_fire *whole = NULL;
-    WK_TRY(wk_need_whole_fire(effect->fire, &whole, error));
+    WK_TRY(wk_need_whole_fire(effect->fire, error));
     return wk_gives_volumes(effect) ? wk_export_gases(effect, error)
-                                    : wk_export(&effect->extras->exporter, whole, effect->time, error);
+                                    : wk_export(&effect->extras->exporter, effect->fire, effect->time, error);
 }
 
 wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, wick_error *error)

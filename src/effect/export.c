@@ -8,52 +8,75 @@
 
 #define SHEET_IN_VOXELS 0.5 /* about the sheet's light, over what its soot would give at the voxels' temperatures */
 
-void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile, int meaning, int axis, float *out)
+/* The sum of the fuels, each times its weight or 1. */
+static void sum_fuels(wk_whole_tile *tile, bool by_capacity, float *restrict out)
 {
-    const wk_step *step = &fire->step;
+    const wk_step *step = &tile->fire->step;
+    memset(out, 0, WK_VOXELS * sizeof *out);
+    for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
+        const float weight = by_capacity ? step->fuels[fuel].extra_capacity : 1;
+        const float *amounts = wk_whole_channel(tile, WK_FUEL + fuel);
+        for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+            out[voxel] += weight * amounts[voxel];
+        }
+    }
+}
+
+static void read_oxygen(wk_whole_tile *tile, float *out)
+{
+    const wk_step *step = &tile->fire->step;
+    const float *heat = wk_whole_channel(tile, WK_HEAT);
+    const float *gas = wk_whole_channel(tile, WK_GAS);
+    sum_fuels(tile, true, out);
+    for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+        const float density = step->layout.is_real ? 1 - lightness_of(heat[voxel], out[voxel], step->air_k) : 1;
+        out[voxel] = step->oxygen * fminf((1 - gas[voxel]) / density, 1);
+    }
+}
+
+/* And leaves 0 where there is only still air. */
+static void add_in_gas(wk_whole_tile *tile, float amount, float *restrict out)
+{
+    const float *soot = wk_whole_channel(tile, WK_SOOT);
+    const float *heat = wk_whole_channel(tile, WK_HEAT);
+    const float *gas = wk_whole_channel(tile, WK_GAS);
+    for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+        out[voxel] = (out[voxel] + amount) * (soot[voxel] + heat[voxel] + gas[voxel] > 0 ? 1.0f : 0.0f) + 0.0f;
+    }
+}
+
+static int channel_of(const wk_fire *fire, int meaning)
+{
     static const int channels[] = {
         [WK_GRID_DENSITY] = WK_SOOT,      [WK_GRID_TEMPERATURE] = WK_HEAT, [WK_GRID_FLAME] = WK_FLAME,
         [WK_GRID_VELOCITY] = WK_VELOCITY, [WK_GRID_SOOT] = WK_SOOT,        [WK_GRID_GAS] = WK_GAS,
         [WK_GRID_HEAT_RELEASE] = WK_FLAME};
-    memset(out, 0, WK_VOXELS * sizeof *out);
-    if (meaning == WK_GRID_FUEL || meaning == WK_GRID_OXYGEN) {
-        for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
-            const float weight = meaning == WK_GRID_OXYGEN ? step->fuels[fuel].extra_capacity : 1;
-            for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-                out[voxel] += weight * wk_channel(tile, WK_FUEL + fuel)[voxel];
-            }
-        }
-        for (int voxel = 0; voxel < WK_VOXELS && meaning == WK_GRID_OXYGEN; voxel++) {
-            const float heat = wk_channel(tile, WK_HEAT)[voxel];
-            const float gas = wk_channel(tile, WK_GAS)[voxel];
-            const float density = step->layout.is_real ? 1 - lightness_of(heat, out[voxel], step->air_k) : 1;
-            out[voxel] =
-                heat + gas + wk_channel(tile, WK_SOOT)[voxel] > 0 ? step->oxygen * fminf((1 - gas) / density, 1) : 0;
-        }
-        return;
+    if (meaning == WK_GRID_FLAME_COLOR) {
+        return wk_has_real_flames(fire->instance->scene) ? WK_SHEET_LIGHT : fire->step.layout.tint;
     }
-    if (meaning == WK_GRID_FLAME_COLOR && wk_has_real_flames(fire->instance->scene)) {
-        memcpy(out, wk_channel(tile, WK_SHEET_LIGHT + axis), WK_VOXELS * sizeof *out);
-        return;
+    return meaning < WK_GRID_ONE_FUEL ? channels[meaning] : WK_FUEL + meaning - WK_GRID_ONE_FUEL;
+}
+
+void wk_read_fire(wk_whole_tile *tile, const float wind[3], int meaning, int axis, float *out)
+{
+    if (meaning == WK_GRID_FUEL) {
+        sum_fuels(tile, false, out);
+    } else if (meaning == WK_GRID_OXYGEN) {
+        read_oxygen(tile, out);
+    } else if (meaning == WK_GRID_FLAME_COLOR && channel_of(tile->fire, meaning) == 0) {
+        memset(out, 0, WK_VOXELS * sizeof *out);
+    } else {
+        memcpy(out, wk_whole_channel(tile, channel_of(tile->fire, meaning) + axis), WK_VOXELS * sizeof *out);
     }
-    if (meaning == WK_GRID_FLAME_COLOR && step->layout.tint == 0) {
-        return;
-    }
-    int channel = WK_FUEL + meaning - WK_GRID_ONE_FUEL;
-    if (meaning < WK_GRID_ONE_FUEL) {
-        channel = (meaning == WK_GRID_FLAME_COLOR ? step->layout.tint : channels[meaning]) + axis;
-    }
-    memcpy(out, wk_channel(tile, channel), WK_VOXELS * sizeof *out);
     for (int voxel = 0; voxel < WK_VOXELS && meaning == WK_GRID_HEAT_RELEASE; voxel++) {
         out[voxel] *= WK_HEAT_PER_FLAME;
     }
-    if (meaning == WK_GRID_TEMPERATURE || meaning == WK_GRID_VELOCITY) {
-        float still_air = meaning == WK_GRID_TEMPERATURE ? step->air_k : wind[axis];
-        for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
-            float gas =
-                wk_channel(tile, WK_SOOT)[voxel] + wk_channel(tile, WK_HEAT)[voxel] + wk_channel(tile, WK_GAS)[voxel];
-            out[voxel] = gas > 0 ? out[voxel] + still_air : 0;
-        }
+    if (meaning == WK_GRID_TEMPERATURE || meaning == WK_GRID_VELOCITY || meaning == WK_GRID_OXYGEN) {
+        add_in_gas(tile,
+                   meaning == WK_GRID_TEMPERATURE ? tile->fire->step.air_k
+                   : meaning == WK_GRID_VELOCITY  ? wind[axis]
+                                                  : 0,
+                   out);
     }
 }
 
@@ -84,16 +107,20 @@ static void copy_block(const void *args, int block, void *scratch)
     corner[0] = WK_SIDE * at[0];
     corner[1] = WK_SIDE * (y_up ? at[2] : at[1]);
     corner[2] = WK_SIDE * (y_up ? -1 - at[1] : at[2]);
+    float values[WK_VOXELS];
+    if (exporter->fire != NULL) {
+        wk_open_whole_tile(scratch, exporter->fire, tile);
+    }
     for (int index = 0, channel = 0; index < settings->grids.count; channel += exporter->grids[index++].components) {
         const wick_grid *grid = &exporter->grids[index];
         for (int component = 0; component < grid->components; component++) {
             bool turned = y_up && grid->is_velocity && component > 0;
             const int axis = turned ? 3 - component : component;
             if (exporter->fire != NULL) {
-                wk_read_fire(exporter->fire, exporter->wind, tile,
-                             ((const wk_choice *)settings->grids.items)[index].meaning, axis, scratch);
+                wk_read_fire(scratch, exporter->wind, ((const wk_choice *)settings->grids.items)[index].meaning, axis,
+                             values);
             }
-            write_component(exporter->fire != NULL ? scratch : wk_channel(tile, channel + axis), y_up,
+            write_component(exporter->fire != NULL ? values : wk_channel(tile, channel + axis), y_up,
                             turned && component == 2 ? -exporter->factors[index] : exporter->factors[index],
                             grid->components,
                             exporter->values[index] + (ptrdiff_t)block * WK_VOXELS * grid->components + component);
@@ -211,7 +238,7 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
     if (exports_tint(scene)) {
         wk_shape_sheet(&gas, time, true);
     }
-    exporter->grid = &fire->grid;
+    exporter->grid = wk_outline_of(fire);
     exporter->metadata =
         (wick_volume_metadata){.size = sizeof exporter->metadata, .smoke_density = 1, .exposure = scene->metered};
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), exporter->wind);

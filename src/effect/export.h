@@ -3,6 +3,7 @@
 #define WK_EFFECT_EXPORT_H
 
 #include "effect/volumes.h"
+#include "fluid/refinement/whole.h"
 
 /* The fire and the scene's `volumes` on one lattice, which is the same in every frame. Starts zeroed. */
 typedef struct wk_merger {
@@ -24,7 +25,7 @@ bool wk_merge_gases(wk_merger *merger, wick_effect *effect, bool raw_density);
 typedef struct wk_exporter {
     const wick_scene *scene;
     const wk_grid *grid;
-    const wk_fire *fire; /* whose grid that is; NULL if it is the merger's */
+    const wk_fire *fire; /* whose outline that is; NULL if it is the merger's */
     wk_merger merger;
     wick_volume volume;
     wick_volume_metadata metadata;
@@ -41,6 +42,6 @@ wick_status wk_export_gases(wick_effect *effect, wick_error *error);
 void wk_exporter_free(wk_exporter *exporter, wk_budget *budget);
 
 /* A component of one grid over a tile, in the tile's own order and the scene's own units. The density is the soot. */
-void wk_read_fire(const wk_fire *fire, const float wind[3], const wk_tile *tile, int meaning, int axis, float *out);
+void wk_read_fire(wk_whole_tile *tile, const float wind[3], int meaning, int axis, float *out);
 
 #endif

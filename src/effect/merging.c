@@ -44,6 +44,7 @@ typedef struct merging {
 typedef struct workspace {
     float read[QUANTITIES][WK_VOXELS], one[QUANTITIES][WK_VOXELS], all[QUANTITIES][WK_VOXELS];
     float weight[WK_VOXELS], heaviest[WK_VOXELS], kelvin[WK_VOXELS], emission[3][WK_VOXELS];
+    wk_whole_tile whole;
 } workspace;
 
 _Static_assert(sizeof(workspace) <= WK_SCRATCH_BYTES, "the workspace must fit");
@@ -156,7 +157,7 @@ static double share_before(const gas_input *input, double past)
 
 static bool add_tiles(wk_grid *grid, gas_input *input)
 {
-    const wk_grid *from = &input->gas->voxels->grid;
+    const wk_grid *from = wk_outline_of(input->gas->voxels);
     input->tiles = wk_no_tiles();
     for (int index = 0; index < from->count; index++) {
         const wk_tile *tile = wk_tile_in_order(from, index);
@@ -182,17 +183,17 @@ static bool add_tiles(wk_grid *grid, gas_input *input)
     return true;
 }
 
-static void read_grid(const merging *args, const gas_input *input, const wk_tile *tile, int meaning, int channel,
+static void read_grid(const merging *args, const gas_input *input, wk_whole_tile *tile, int meaning, int channel,
                       int axis, float *out)
 {
     if (input->gas->body == NULL) {
-        wk_read_fire(input->gas->voxels, args->wind, tile, meaning, axis, out);
+        wk_read_fire(tile, args->wind, meaning, axis, out);
     } else {
-        memcpy(out, wk_channel(tile, channel + axis), WK_VOXELS * sizeof *out);
+        memcpy(out, wk_channel(tile->own, channel + axis), WK_VOXELS * sizeof *out);
     }
 }
 
-static void read_tile(const merging *args, const gas_input *input, const wk_tile *tile, float (*out)[WK_VOXELS])
+static void read_tile(const merging *args, const gas_input *input, wk_whole_tile *tile, float (*out)[WK_VOXELS])
 {
     read_grid(args, input, tile, WK_GRID_DENSITY, WK_SOOT, 0, out[EXTINCTION]);
     read_grid(args, input, tile, WK_GRID_TEMPERATURE, WK_VOLUME_KELVIN, 0, out[HEAT]);
@@ -244,7 +245,8 @@ static void add_tile(const merging *args, const gas_input *input, const wk_tile 
         weights[axis][made][read] =
             (float)((share_before(input, past + input->ratio) - share_before(input, past)) / input->ratio);
     }
-    read_tile(args, input, from, work->read);
+    wk_open_whole_tile(&work->whole, input->gas->voxels, from);
+    read_tile(args, input, &work->whole, work->read);
     for (int quantity = 0; quantity < FURTHER + args->grids->count; quantity++) {
         float between[2][WK_VOXELS] = {{0}};
         resample_axis(weights[2], work->read[quantity], between[0]);
@@ -256,7 +258,7 @@ static void add_tile(const merging *args, const gas_input *input, const wk_tile 
 /* Leaves one gas's quantities in `one`; false if it has none there. */
 static bool resample(const merging *args, const gas_input *input, const wk_tile *to, workspace *work)
 {
-    const wk_grid *grid = &input->gas->voxels->grid;
+    const wk_grid *grid = wk_outline_of(input->gas->voxels);
     wk_tile_box box;
     int32_t at[3];
     bool found = false;
@@ -400,7 +402,7 @@ bool wk_merge_gases(wk_merger *merger, wick_effect *effect, bool raw_density)
     }
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
     choose_lattice(merger, scene);
-    if ((merger->grid.slots == 0 && !wk_grid_start(&merger->grid, budget, channels)) ||
+    if ((merger->grid.slots == 0 && !wk_grid_start(&merger->grid, budget, 0, channels)) ||
         !wk_reserve(budget, &merger->sources, (size_t)args.count * sizeof(gas_input))) {
         wk_grid_free(&merger->grid);
         return false;

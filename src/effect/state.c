@@ -81,9 +81,14 @@ static void serialize_channel(archive *stream, float *values)
     }
 }
 
+/* Fine tiles have no pressure and no velocity. */
+static int stored_channels(const wk_fire *fire)
+{
+    return fire->step.layout.kept_end + (fire->step.level == WK_FINE_LEVEL ? 0 : 4);
+}
+
 static void serialize_tile(archive *stream, wk_fire *fire, int index)
 {
-    const wk_layout *layout = &fire->step.layout;
     int slot = stream->from == NULL ? fire->grid.order[index] : 0;
     int32_t at[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -104,8 +109,9 @@ static void serialize_tile(archive *stream, wk_fire *fire, int index)
     SERIALIZE(stream, info->high);
     SERIALIZE(stream, info->slowest);
     SERIALIZE(stream, info->fastest);
-    serialize_channel(stream, wk_channel(tile, WK_PRESSURE));
-    for (int channel = WK_FLAME; channel < layout->more_bundles; channel++) {
+    static const int first_five[] = {WK_PRESSURE, WK_FLAME, WK_VELOCITY, WK_VELOCITY + 1, WK_VELOCITY + 2};
+    for (int part = 0; part < stored_channels(fire); part++) {
+        const int channel = fire->step.level == WK_FINE_LEVEL ? part : part < 5 ? first_five[part] : WK_SOOT + part - 5;
         serialize_channel(stream, wk_channel(tile, channel));
     }
 }
@@ -136,7 +142,7 @@ static void serialize_solid_fuel(archive *stream, wk_fire *fire)
 static void serialize_fire(archive *stream, wk_fire *fire)
 {
     int tiles = fire->grid.count;
-    int channels = fire->step.layout.more_bundles - WK_FLAME + 1;
+    int channels = stored_channels(fire);
     serialize_count(stream, &channels, channels, channels);
     serialize_count(stream, &tiles, 0, WK_MOST_TILES);
     SERIALIZE(stream, fire->last_dt);

@@ -2,7 +2,7 @@
 #include "effect/effect.h"
 
 typedef struct texture_args {
-    wk_air air;
+    wk_air air, flow;     /* the second is read beyond the fine tiles */
     const wk_gas *volume; /* to be added; NULL for the fire, which comes first */
     float low[3], step[3];
     const int *counts;
@@ -14,7 +14,9 @@ typedef struct texture_args {
 static void sample_fire(const texture_args *args, const float point[3], float *texel)
 {
     float gas[WK_FUEL + WK_MOST_FUELS] = {0};
-    wk_sample_air(&args->air, point, WK_FLAME, WK_FUEL + args->fuels - WK_FLAME, gas + WK_FLAME);
+    if (!wk_sample_air(&args->air, point, WK_FLAME, WK_FUEL + args->fuels, gas) && args->flow.grid != NULL) {
+        wk_sample_air(&args->flow, point, WK_FLAME, WK_FUEL + args->fuels, gas);
+    }
     texel[0] = gas[WK_SOOT] * args->extinction_per_soot;
     texel[1] = gas[WK_HEAT] + args->air_k;
     texel[2] = gas[WK_FLAME];
@@ -67,10 +69,11 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
                          .air_k = (float)scene->fire.air_temperature};
     args.texels = texels;
     if (scene->has_fire) {
-        wk_fire *whole = NULL;
-        WK_TRY(wk_need_whole_fire(effect->fire, &whole, error));
-        args.air.grid = &whole->grid;
-        args.air.voxel_size = (float)whole->voxel_size;
+        WK_TRY(wk_need_host_fire(effect->fire, error));
+        args.flow = args.air;
+        args.flow.grid = effect->fire->flow != NULL ? &effect->fire->flow->grid : NULL;
+        args.air.grid = &effect->fire->grid;
+        args.air.voxel_size = (float)effect->fire->voxel_size;
     }
     for (int axis = 0; axis < 3; axis++) {
         if (texels == NULL || counts[axis] < 1 || !(high[axis] >= low[axis]) || !isfinite(high[axis] - low[axis])) {

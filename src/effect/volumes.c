@@ -328,12 +328,13 @@ static bool make_room(wk_frame_gases *gases, wick_effect *effect)
 
 static bool clear_voxels(wk_fire *voxels, wick_effect *effect)
 {
-    const int channels = WK_VOLUME_TINT + 3 + wk_max(effect->instance.scene->export.grids.count - WK_VELOCITY, 0);
+    const int channels =
+        WK_VOLUME_TINT + 3 + wk_max(effect->instance.scene->export.grids.count - WK_UNUSED_CHANNELS, 0);
     voxels->instance = &effect->instance;
     voxels->machine = &effect->machine;
     voxels->voxel_size = effect->instance.scene->fire.voxel_size;
     voxels->step.layout.tint = 0;
-    if (voxels->grid.slots == 0 && !wk_start_grids(voxels, channels)) {
+    if (voxels->grid.slots == 0 && !wk_start_grids(voxels, WK_VELOCITY, channels)) {
         wk_grid_free(&voxels->grid);
         return false;
     }
@@ -351,9 +352,8 @@ wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error
     }
     gases->count = 0;
     if (effect->instance.scene->has_fire) {
-        wk_fire *fire = effect->fire;
-        WK_TRY(exporting ? wk_need_whole_fire(effect->fire, &fire, error) : WICK_OK);
-        gases->gases[0] = wk_gas_of_fire(fire);
+        WK_TRY(exporting ? wk_need_whole_fire(effect->fire, error) : WICK_OK);
+        gases->gases[0] = wk_gas_of_fire(effect->fire);
         wk_shape_sheet(&gases->gases[gases->count++], effect->time, exporting);
     }
     for (int index = 0; index < list->count; index++) {

@@ -21,10 +21,12 @@ typedef struct wk_frame_gases {
 wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error);
 void wk_frame_gases_free(wk_frame_gases *gases, wk_budget *budget);
 
-/* For the grid at that place in `export.grids`. The channels before the velocity are otherwise unused. */
+/* For the grid at that place in `export.grids`. The solver's channels are otherwise unused. */
+#define WK_UNUSED_CHANNELS (WK_FLAME - WK_SEARCH)
+
 static inline int wk_export_channel(int index)
 {
-    return index < WK_VELOCITY ? index : WK_VOLUME_TINT + 3 + index - WK_VELOCITY;
+    return index < WK_UNUSED_CHANNELS ? WK_SEARCH + index : WK_VOLUME_TINT + 3 + index - WK_UNUSED_CHANNELS;
 }
 
 /* Whether a volume has it in a channel of the kind above. */

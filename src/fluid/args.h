@@ -68,11 +68,14 @@ typedef GLOBAL struct wk_node_balance {
 #define WK_COOLEST_FLAME 700.0f /* kelvin above the air; cooler gas barely glows */
 #define WK_MOST_SWELLING 0.5f   /* of a voxel by the fuel that it is given, in a step */
 
-/* Which of two resolutions a step works on. See refinement/prolongation.h. */
-enum { WK_ONLY_LEVEL, WK_COARSE_LEVEL, WK_FINE_LEVEL };
-
 enum { WK_NEAREST_VOXEL, WK_LINEAR_SPLINE, WK_CUBIC_SPLINE, WK_SPLINES };
 #define WK_WINDOW_MARGIN 2
+
+/* Along an axis, each fine voxel reads four of a window's coarse ones. */
+typedef struct wk_taps {
+    int32_t first[WK_SIDE];
+    float weights[4][WK_SIDE];
+} wk_taps;
 
 #define WK_EDDY_MODES 6
 #define WK_PHASES 1024 /* in a turn */
@@ -87,7 +90,7 @@ typedef GLOBAL struct wk_eddy_mode {
 WK_RECORD(wk_step_tables,
     PLAIN(float floor_cells[WK_VOXELS]; /* what WK_CELL reads as below the floor */
           struct wk_noise turbulence, backscatter;
-          float prolongation[WK_SPLINES][WK_SIDE][WK_SIDE]; /* of each coarse voxel of a window, in each fine one */
+          wk_taps prolongation[WK_SPLINES];
           struct wk_eddy_mode eddies[WK_EDDY_MODES];));
 
 WK_ARGUMENTS(wk_step,
@@ -103,7 +106,7 @@ WK_ARGUMENTS(wk_step,
     BUFFER(GLOBAL double *, sums), /* two for each tile, from the kernels that sum */
     BUFFER(GLOBAL uint32_t *, fuel_parts), /* among which each emitter shares out its real fuel */
     BUFFER(wk_tile_summary *, summary),
-    BUFFER(wk_block_moments *, moments), /* for each block, before advection and of its traces' ends */
+    BUFFER(wk_block_moments *, moments), /* for each block, before advection and of its traces' ends; fine tiles hold their own */
     BUFFER(wk_node_balance *, balances), /* for each scalar, of each slot */
     PLAIN(int emitter_count, obstacle_count, force_count, feed_count, tiles_per_balance;
           int level;
@@ -135,11 +138,12 @@ WK_ARGUMENTS(wk_step,
           float wind[3];
           float pressure_kept; /* scales the last step's pressure into this step's first guess */));
 
-/* The flow's channels, between its voxels, into those of the fine tiles that have not been filled, or of all. */
+/* One of the flow's channels, between its voxels, at those of a fine tile. */
 WK_ARGUMENTS(wk_prolong_args,
     RECORD(wk_step, step),
-    PLAIN(int first, end;
-          bool only_unfilled;));
+    BUFFER(GLOBAL float *, out),
+    PLAIN(int32_t at[3];
+          int channel;));
 
 #define WK_STABLE_RATIO (1.0f / 7.0f) /* explicit diffusion stays smooth below a sixth */
 

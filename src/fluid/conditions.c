@@ -40,7 +40,7 @@ void wk_set_constants(wk_fire *fire, int level)
     *step = (wk_step){
         .per_voxel = 1 / fire->voxel_size,
         .layout = wk_lay_out(settings->fuels.count, settings->combustion == WK_REAL_FUELS,
-                             fire->instance->scene->tinted, level != WK_ONLY_LEVEL),
+                             fire->instance->scene->tinted, wk_greatest(&settings->diffusion, 0) > 0, level),
         .level = level,
         .refinement = level == WK_ONLY_LEVEL ? 0 : settings->velocity_voxel_scale / 2,
         .voxel_size = (float)fire->voxel_size,
@@ -55,6 +55,7 @@ void wk_set_constants(wk_fire *fire, int level)
         .per_gas = level == WK_FINE_LEVEL ? 0 : 1,
         .per_fuel = level == WK_FINE_LEVEL ? 1 : 0,
         .flame_reach = -1,
+        .finer_strain = (float)wk_power(settings->velocity_voxel_scale, 2.0 / 3), /* Kolmogorov 1941 */
     };
     if (step->layout.is_real) {
         step->least_kept = FAINTEST_KEPT * step->cutoff;
@@ -71,7 +72,6 @@ void wk_set_constants(wk_fire *fire, int level)
     }
     if (level == WK_FINE_LEVEL) {
         step->coolest_needed = WK_COOLEST_FLAME;
-        step->finer_strain = (float)wk_power(settings->velocity_voxel_scale, 2.0 / 3); /* Kolmogorov 1941 */
         wk_weigh_prolongation(&fire->tables, settings->velocity_voxel_scale);
     }
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {

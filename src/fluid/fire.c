@@ -19,13 +19,13 @@ wick_status wk_fire_too_large(const wk_fire *fire, wick_error *error)
                    limit, fire->instance->scene->fire.voxel_size);
 }
 
-bool wk_start_grids(wk_fire *fire, int channels)
+bool wk_start_grids(wk_fire *fire, int first_channel, int end_channel)
 {
     wk_budget *budget = &fire->machine->budget;
-    fire->far = (wk_grid){.budget = budget, .channels = channels};
+    fire->far = (wk_grid){.budget = budget, .first_channel = first_channel, .end_channel = end_channel};
     fire->step.grid = fire->machine->backend->shares_memory ? &fire->grid : &fire->far;
-    const bool started =
-        wk_grid_start(&fire->grid, budget, channels) && wk_reserve(budget, &fire->tally, sizeof(wk_tile_summary));
+    const bool started = wk_grid_start(&fire->grid, budget, first_channel, end_channel) &&
+                         wk_reserve(budget, &fire->tally, sizeof(wk_tile_summary));
     fire->step.summary = fire->tally.data;
     return started;
 }
@@ -82,7 +82,7 @@ static bool start_level(wk_fire *fire, const wk_instance *instance, double voxel
         .instance = instance, .machine = machine, .voxel_size = voxel_size, .has_floor = instance->scene->fire.floor};
     wk_set_constants(fire, level);
     const size_t sources = (size_t)instance->scene->fire.sources.count;
-    if (!wk_start_grids(fire, fire->step.layout.channels) ||
+    if (!wk_start_grids(fire, fire->step.layout.first, fire->step.layout.end) ||
         !wk_reserve(&machine->budget, &fire->stocked, sources * sizeof(bool))) {
         return false;
     }
@@ -117,9 +117,7 @@ void wk_fire_free(wk_fire *fire)
         return;
     }
     wk_fire_free(fire->flow);
-    wk_fire_free(fire->whole);
     wk_deallocate(fire->machine->budget.allocator, fire->flow, sizeof *fire);
-    wk_deallocate(fire->machine->budget.allocator, fire->whole, sizeof *fire);
     WK_RELEASE_ALL(&fire->machine->budget, &fire->emitters, &fire->poses, &fire->obstacles, &fire->forces, &fire->sums,
                    &fire->flood, &fire->vents, &fire->requests, &fire->progress, &fire->tally, &fire->counters,
                    &fire->packets, &fire->stocked, &fire->hashed_poses, &fire->hashed_obstacles, &fire->fuel_parts,
@@ -129,6 +127,7 @@ void wk_fire_free(wk_fire *fire)
     }
     wk_grid_free(&fire->grid);
     wk_grid_free(&fire->far);
+    wk_grid_free(&fire->outline);
 }
 
 bool wk_fire_lives(const wk_fire *fire, double time)

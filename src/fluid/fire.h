@@ -25,14 +25,15 @@ typedef struct wk_fire {
     const wk_instance *instance;
     wk_machine *machine;
     double voxel_size;
-    struct wk_fire *flow;  /* with two resolutions, the coarse one; else NULL */
-    struct wk_fire *whole; /* both in one grid, for export; made when it is asked for */
+    struct wk_fire *flow; /* with two resolutions, the coarse one; else NULL */
+    wk_grid outline;      /* see refinement/whole.h */
 
     /* All that outlives a step: the tiles with their info, the length of the step that left their pressure, and the
      * solid fuel. */
     wk_grid grid; /* the host's; with a device, a copy of `far` that is made when it is asked for */
     wk_grid far;
-    bool fetched, joined, too_wide; /* the first two: whether `grid` and `whole` are up to date */
+    bool fetched, joined, too_wide; /* the first two: whether `grid` and `outline` are up to date */
+    bool only_marks;                /* retiling adds no tiles for now */
     bool has_floor;                 /* the step knows of it only while the instance's origin lies on it */
     wk_tile_summary summary;
     double last_dt;
@@ -62,6 +63,16 @@ typedef struct wk_fire {
 /* The resolution that has the velocity, and all the gas. */
 #define wk_flow_of(fire) ((fire)->flow != NULL ? (fire)->flow : (fire))
 
+/* All of a step that prolongation reads. */
+static inline wk_step wk_refinement_of(const wk_fire *fire, bool on_host)
+{
+    const wk_fire *flow = wk_flow_of(fire);
+    return (wk_step){.other = on_host ? &flow->grid : flow->step.grid,
+                     .tables = &fire->tables,
+                     .refinement = fire->step.refinement,
+                     .floor = fire->step.floor};
+}
+
 static inline bool wk_floor_is_near(const wk_fire *fire)
 {
     return fire->has_floor && fire->instance->origin.v[2] == 0;
@@ -76,13 +87,10 @@ void wk_fire_free(wk_fire *fire);
 /* Brings `grid` and the vents up to date. */
 wick_status wk_need_host_fire(wk_fire *fire, wick_error *error);
 
-/* refinement/whole.c: the same, and gives a fire whose `grid` holds all the gas in fine voxels. */
-wick_status wk_need_whole_fire(wk_fire *fire, wk_fire **whole, wick_error *error);
-
 /* Both return false for want of memory. The first makes those the fire's after the host has changed them, and the
  * second starts the grids of a fire that is only to be drawn. */
 bool wk_send_fire(wk_fire *fire);
-bool wk_start_grids(wk_fire *fire, int channels);
+bool wk_start_grids(wk_fire *fire, int first_channel, int end_channel);
 
 /* Moves the gas by whole tiles, after the instance's origin has moved the other way. */
 wick_status wk_shift_fire(wk_fire *fire, wk_vector shift, wick_error *error);

@@ -5,7 +5,7 @@
 
 #define FAINTEST_STIRRED 0.1f /* lightness */
 
-enum { SPIN = WK_SPARE, SPIN_LENGTH = WK_SPARE + 3 };
+enum { SPIN = WK_COUPLING, SPIN_LENGTH = SPIN + 3 };
 
 /* Then nothing crosses any of its faces, and its neighbours take nothing from its spare channels. */
 WK_INLINE bool is_finished(const wk_diffusion_args *spread, const wk_tile *tile)

@@ -49,11 +49,13 @@
     BOTH(sum_partials, wk_multigrid_args, "fluid/pressure/multigrid_kernel.c") \
     BOTH(bundle, wk_step, "fluid/advection/advect_device.cl") /* centres the velocity, and packs what is carried */ \
     BOTH(advect, wk_step, "fluid/advection/advect_device.cl") \
+    BOTH(trace_flow, wk_step, "fluid/advection/advect_device.cl") \
+    BOTH(advect_fine, wk_step, "fluid/advection/advect_fine_device.cl") \
     BOTH(start_from_flow, wk_step, "fluid/refinement/prolong_kernel.c") \
-    BOTH(follow_flow, wk_step, "fluid/refinement/prolong_kernel.c") \
     BOTH(match_flow, wk_step, "fluid/refinement/prolong_kernel.c") \
-    BOTH(prolong_gas, wk_prolong_args, "fluid/refinement/prolong_kernel.c") \
-    BOTH(restrict_gas, wk_step, "fluid/refinement/restrict_kernel.c") \
+    CPU(prolong_gas, wk_prolong_args, "") \
+    BOTH(restrict_gas, wk_step, "fluid/refinement/restrict_kernel.c") /* and packs the fine tile's bundles */ \
+    BOTH(note_restricted, wk_step, "fluid/refinement/restrict_kernel.c") \
     BOTH(balance_nodes, wk_step, "fluid/advection/balance_kernel.c") \
     BOTH(conserve, wk_step, "fluid/advection/conserve_kernel.c")
 /* clang-format on */

@@ -8,14 +8,20 @@
 
 #define EACH_VECTOR(i) EACH_VECTOR_IN (i, 0, WK_VOXELS)
 
+/* For stencils: with a plane's rows unrolled, which tile each neighbouring row lies in is known when compiling. */
 #if WK_ON_DEVICE
+#define EACH_PLANE(plane, first, end) \
+    for (int plane = (first) + LOCAL_ID / 64; (plane) < (end); (plane) += WK_GROUP_SIZE / 64)
+#define EACH_VECTOR_OF_PLANE(i, plane) for (int i = (plane)*64 + LOCAL_ID % 64, once = 0; once < 1; once++)
 #define EACH_VECTOR_BY_PLANE EACH_VECTOR
 #else
-/* For stencils: with a plane's rows unrolled, which tile each neighbouring row lies in is known when compiling. */
+#define EACH_PLANE(plane, first, end) for (int plane = first; (plane) < (end); (plane)++)
+#define EACH_VECTOR_OF_PLANE(i, plane) \
+    UNROLLED \
+    for (int in_plane = 0, i = (plane)*64; in_plane < 64; in_plane += WK_LANES, (i) = (plane)*64 + in_plane)
 #define EACH_VECTOR_BY_PLANE(i) \
-    for (int plane = 0; plane < WK_SIDE; plane++) \
-        UNROLLED \
-    for (int row = 0, i = plane * 64; row < 64; row += WK_LANES, i = plane * 64 + row)
+    EACH_PLANE (plane, 0, WK_SIDE) \
+        EACH_VECTOR_OF_PLANE (i, plane)
 #endif
 
 /* The tile that this thread is likely to reach after that many more. */
@@ -42,8 +48,17 @@ WK_INLINE void prefetch_channels(GLOBAL const float *voxels, int first, int coun
     UNROLLED
     for (int channel = first; channel < first + count; channel++) {
         if (i % (WK_CACHE_LINE / (int)sizeof(float)) == 0) {
-            WK_PREFETCH_FAR(voxels + (channel * WK_PITCH + i));
+            WK_PREFETCH_FAR(voxels + (wk_channel_offset(channel) + i));
         }
+    }
+}
+
+/* The same for the scalars, whose number is not a constant. */
+WK_INLINE void prefetch_scalars(const wk_step *step, GLOBAL const float *voxels, int i)
+{
+    prefetch_channels(voxels, WK_SOOT, WK_FUEL + 1 - WK_SOOT, i);
+    if (step->layout.carried_end > WK_FUEL + 1) {
+        prefetch_channels(voxels, WK_FUEL + 1, 1, i);
     }
 }
 
@@ -214,6 +229,13 @@ WK_INLINE real lightness_at(const wk_step *step, const wk_tile *tile, int i)
 {
     const real excess = load(wk_channel(tile, WK_HEAT) + i);
     return step->layout.is_real ? lightness_of(excess, fuel_capacity_at(step, tile, i), step->air_k) : excess;
+}
+
+/* The flow's, on either level: how fast the eddies that only fine voxels hold move the gas, in m/s. The
+ * paper's fuels need the strain for nothing else, so they find it once the swelling has been used. */
+WK_INLINE int stirring_channel(const wk_step *step)
+{
+    return step->layout.is_real ? step->layout.kept_end : WK_SWELLING;
 }
 
 WK_INLINE void note_solids(const wk_tile *tile, wk_mask solid)

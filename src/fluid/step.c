@@ -63,9 +63,7 @@ static void burn_and_mix(wk_fire *fire)
     const wk_step *step = &fire->step;
     WK_RUN(fire->machine, burn_gas, step, step->has_vents ? step->grid->count : 0);
     diffuse(fire, WK_HEAT, step->layout.carried_end - WK_HEAT, fire->diffusion, 0, 0);
-    if (step->level == WK_FINE_LEVEL) {
-        ON_TILES(fire, find_eddies);
-    } else {
+    if (step->level != WK_FINE_LEVEL) {
         diffuse(fire, WK_VELOCITY, 3, fire->viscosity, 0, 0);
     }
 }
@@ -93,7 +91,7 @@ static void feed_and_burn(wk_fire *fire, double time, double dt)
     wk_fire *flow = fire->flow;
     if (flow != NULL) {
         ON_TILES(flow, apply_sources);
-        ON_TILES(flow, find_strain);
+        WK_RUN(flow->machine, find_strain, &flow->step, flow->step.layout.is_real ? flow->step.grid->count : 0);
         ON_TILES(fire, start_from_flow);
         (flow->step.layout.is_real ? mix_and_burn : burn_and_mix)(flow);
     }
@@ -110,7 +108,8 @@ static void feed_and_burn(wk_fire *fire, double time, double dt)
         burn_and_mix(fire);
     }
     if (flow != NULL) {
-        ON_TILES(flow, restrict_gas);
+        ON_TILES(fire, restrict_gas);
+        ON_TILES(flow, note_restricted);
     }
 }
 
@@ -127,33 +126,47 @@ static bool accelerate(wk_fire *flow)
     return true;
 }
 
-static bool advect(wk_fire *fire)
+static bool conserve(wk_fire *fire)
 {
     wk_machine *machine = fire->machine;
     wk_step *step = &fire->step;
     const int tiles = step->grid->count;
-    const size_t scalars = (size_t)wk_scalar_count(&step->layout);
-    const size_t slots = (size_t)step->grid->capacity;
-    if (!wk_reserve(&machine->budget, &fire->moments, 16 * scalars * slots * sizeof(wk_block_moments)) ||
-        !wk_reserve(&machine->budget, &fire->balances, scalars * slots * sizeof(wk_node_balance))) {
+    const int scalars = wk_scalar_count(&step->layout);
+    const size_t bytes = (size_t)scalars * (size_t)step->grid->capacity * sizeof(wk_node_balance);
+    if (!wk_reserve(&machine->budget, &fire->balances, bytes)) {
         return false;
     }
-    step->moments = fire->moments.data;
-    step->balances = wk_zero(machine, fire->balances.data, scalars * slots * sizeof(wk_node_balance));
-    step->tiles_per_balance = machine->backend->has_atomics ? WK_DEVICE_GROUP_SIZE / 16 : wk_max(tiles, 1);
-    if (fire->flow != NULL) {
-        ON_TILES(fire, follow_flow);
-    }
-    ON_TILES(fire, bundle);
-    ON_TILES(fire, advect);
-    if (fire->flow != NULL) {
-        ON_TILES(fire, match_flow);
-    }
-    WK_RUN(machine, balance_nodes, step,
-           (int)scalars * ((tiles + step->tiles_per_balance - 1) / step->tiles_per_balance));
+    step->balances = wk_zero(machine, fire->balances.data, bytes);
+    step->tiles_per_balance = machine->backend->has_atomics ? WK_DEVICE_GROUP_SIZE / 2 : wk_max(tiles, 1);
+    WK_RUN(machine, balance_nodes, step, scalars * ((tiles + step->tiles_per_balance - 1) / step->tiles_per_balance));
     ON_TILES(fire, conserve);
     wk_summarize_tiles(fire);
     return true;
+}
+
+/* Fine tiles go first, while the flow still has its traces, and the gas that they take in from beyond their rim. */
+static bool advect(wk_fire *fire)
+{
+    wk_fire *flow = wk_flow_of(fire);
+    const size_t blocks = 16 * (size_t)wk_scalar_count(&flow->step.layout) * (size_t)flow->step.grid->count;
+    if (!wk_reserve(&flow->machine->budget, &flow->moments, blocks * sizeof(wk_block_moments))) {
+        return false;
+    }
+    flow->step.moments = flow->moments.data;
+    ON_TILES(flow, bundle);
+    if (flow != fire) {
+        ON_TILES(flow, trace_flow);
+        WK_RUN(flow->machine, find_strain, &flow->step, flow->step.layout.is_real ? 0 : flow->step.grid->count);
+        ON_TILES(fire, advect_fine);
+    }
+    ON_TILES(flow, advect);
+    if (!conserve(flow)) {
+        return false;
+    }
+    if (flow != fire) {
+        ON_TILES(fire, match_flow);
+    }
+    return flow == fire || conserve(fire);
 }
 
 static wick_status step(wk_fire *fire, double time, double dt, wick_error *error)
@@ -169,7 +182,7 @@ static wick_status step(wk_fire *fire, double time, double dt, wick_error *error
         WK_TRY(prepare(flow, time, dt, error));
     }
     feed_and_burn(fire, time, dt);
-    if (!accelerate(flow) || !advect(flow) || (flow != fire && !advect(fire))) {
+    if (!accelerate(flow) || !advect(fire)) {
         return wk_fire_too_large(fire, error);
     }
     flow->substeps++;
@@ -199,10 +212,6 @@ wick_status wk_fire_advance(wk_fire *fire, double from, double to, double rest, 
             WK_TRY(step(fire, time + index * dt, dt, error));
         }
         time = steps.end;
-    }
-    if (flow != fire) {
-        const wk_prolong_args velocity = {&fire->step, WK_VELOCITY, WK_VELOCITY + 3, false};
-        WK_RUN(fire->machine, prolong_gas, &velocity, fire->step.grid->count);
     }
     wk_weigh_solid_fuel(fire);
     return WICK_OK;

@@ -10,14 +10,15 @@ WK_ARGUMENTS(wk_air,
           bool floor;
           float wind[3];));
 
-/* A run of channels at a point in metres, between the nearest voxels' centres. */
-static inline void wk_sample_air(const wk_air *air, const float point[3], int channel, int count, float *out)
+/* A run of channels at a point in metres, between the nearest voxels' centres. Returns whether all of those have
+ * tiles. */
+static inline bool wk_sample_air(const wk_air *air, const float point[3], int channel, int count, float *out)
 {
     for (int index = 0; index < count; index++) {
         out[index] = 0;
     }
     if (air->grid == NULL) {
-        return;
+        return false;
     }
     int low[3];
     float share[3];
@@ -31,6 +32,7 @@ static inline void wk_sample_air(const wk_air *air, const float point[3], int ch
     }
     const int32_t first[3] = {low[0] >> 3, low[1] >> 3, low[2] >> 3};
     const int home = wk_grid_find(air->grid, first);
+    bool whole = true;
     for (int corner = 0; corner < 8; corner++) {
         int32_t at[3];
         int away[3];
@@ -50,7 +52,9 @@ static inline void wk_sample_air(const wk_air *air, const float point[3], int ch
         for (int index = 0; index < count && slot != 0; index++) {
             out[index] += weight * wk_channel(wk_tile_at(air->grid, slot), channel + index)[voxel];
         }
+        whole &= slot != 0;
     }
+    return whole;
 }
 
 /* With the wind. */

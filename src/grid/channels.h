@@ -7,43 +7,49 @@
 /* Advection reads this many carried channels of a voxel from one place. */
 #define WK_BUNDLE 8
 
+/* Fine tiles hold only the last few of the channels below 0; see wk_lay_out. */
 enum {
-    /* Every level of the solver has these. A cell owns its three low faces. */
-    WK_COUPLING,     /* x, y and z: a face's weight; on the fire's own level, negated if it leads to open air */
-    WK_DIAGONAL = 3, /* the sum of the weights of all six faces; 0 where nothing is solved for */
-    WK_RESIDUAL,     /* on coarse levels, the right-hand side */
-    WK_CORRECTION,   /* what a V-cycle gives */
-    WK_HALFWAY,      /* the correction between two sweeps */
-    WK_LEVEL_CHANNELS,
-    WK_LEAK = WK_CORRECTION, /* while a coarse level is made: the part of the diagonal that leads to open air */
+    /* Relative to the wind, and at the cell's centre. From the solve until advection it is at the low faces, and while
+     * fine tiles are advected it is that along each trace. */
+    WK_VELOCITY = -13,
+    WK_PRESSURE = WK_VELOCITY + 3, /* times dt, over the air's density and the voxel size */
 
-    /* Only the fire's own level has the rest. */
-    WK_SEARCH = WK_LEVEL_CHANNELS,
+    WK_SEARCH,
+
+    /* Every level of the solver has these. A cell owns its three low faces. */
+    WK_CORRECTION, /* what a V-cycle gives */
+    WK_HALFWAY,    /* the correction between two sweeps */
+    WK_COUPLING,   /* x, y and z: a face's weight; on the fire's own level, negated if it leads to open air */
+    WK_DIAGONAL = WK_COUPLING + 3, /* the sum of the weights of all six faces; 0 where nothing is solved for */
+    WK_RESIDUAL,                   /* on coarse levels, the right-hand side */
+    WK_LEAK = WK_CORRECTION,       /* while a coarse level is made: the part of the diagonal that leads to open air */
 
     /* Before the solve, its eight channels serve other kernels. After it they hold the first bundle. */
-    WK_SPARE = WK_COUPLING,         /* up to WK_CELL */
-    WK_CELL = WK_RESIDUAL,          /* WK_CELL_GAS and so on */
-    WK_NEW_FACES = WK_CORRECTION,   /* x, y and z of the velocity */
-    WK_DIFFUSIVITY = WK_CORRECTION, /* these three per second, over the voxel's area */
-    WK_VISCOSITY,
+    WK_FIRST_BUNDLE = WK_SEARCH,
+    WK_NEW_FACES = WK_SEARCH,     /* x, y and z of the velocity */
+    WK_VISCOSITY = WK_CORRECTION, /* these three per second, over the voxel's area */
     WK_MIXING_RATE,
-    WK_STRAIN = WK_MIXING_RATE, /* before them */
+    WK_DIFFUSIVITY,
+    WK_SPARE,                   /* up to WK_CELL */
+    WK_STRAIN = WK_MIXING_RATE, /* before that is known */
+    WK_CELL = WK_RESIDUAL,      /* WK_CELL_GAS and so on */
 
-    WK_SWELLING = WK_BUNDLE,    /* the volume that a voxel's gas gains in the step */
-    WK_LIGHTNESS = WK_SWELLING, /* the flow's, after advection; see combustion/real_gas.h */
-    WK_PRESSURE,                /* times dt, over the air's density and the voxel size */
+    WK_SWELLING,                /* the volume that a voxel's gas gains in the step */
+    WK_LIGHTNESS = WK_SWELLING, /* a real flow's, after advection; see combustion/real_gas.h */
     WK_FLAME,
 
-    /* The carried channels. Velocity is relative to the wind, and at the cell's centre, except that it is at the low
-     * faces from the solve until advection. Heat is kelvin above the air. With real fuels, soot is in g/m^3, fuel is
-     * in kg/m^3, and gas is the share of fresh air's oxygen that is missing from the voxel. */
-    WK_VELOCITY,
-    WK_COVERAGE = WK_VELOCITY, /* on fine voxels, after advection: the share that came from fine tiles */
-    WK_SOOT = WK_VELOCITY + 3,
+    /* The scalars. Heat is kelvin above the air. With real fuels, soot is in g/m^3, fuel is in kg/m^3, and gas is the
+     * share of fresh air's oxygen that is missing from the voxel. */
+    WK_SOOT,
     WK_HEAT,
     WK_GAS,
     WK_FUEL
 };
+
+_Static_assert(WK_FLAME == 0, "the channels below 0 are those that fine tiles may lack");
+
+/* Which of two resolutions a grid has. See fluid/refinement/prolongation.h. */
+enum { WK_ONLY_LEVEL, WK_COARSE_LEVEL, WK_FINE_LEVEL };
 
 /* The channels whose number depends on the scene. */
 typedef SHARED struct wk_layout {
@@ -52,26 +58,55 @@ typedef SHARED struct wk_layout {
     int young_soot; /* with real fuels, the part of the soot that may yet burn; else 0 */
     int carried_end;
     int tint;         /* the first of three, or 0 if no fuel has a tint */
-    int bundles;      /* how many the carried channels fill */
-    int more_bundles; /* where all but the first are packed */
-    int traced;       /* with two resolutions, three more: the velocity along each trace */
-    int channels;
+    int kept_end;     /* the channels from here on hold nothing between steps */
+    int bundles;      /* how many the velocity and the scalars fill; on fine tiles, the scalars alone */
+    int more_bundles; /* where all but the first of those are packed */
+    int packed_width; /* of a fine tile's bundles, in 16-bit numbers; they end at channel 0 */
+    int first, end;
 } wk_layout;
-
-static inline struct wk_layout wk_lay_out(int fuels, bool is_real, bool tinted, bool refined)
-{
-    const int end = WK_FUEL + fuels + (is_real ? 1 : 0);
-    struct wk_layout layout = {is_real, fuels, is_real ? end - 1 : 0, end, .tint = tinted ? end : 0};
-    layout.bundles = (end - WK_VELOCITY + WK_BUNDLE - 1) / WK_BUNDLE;
-    layout.more_bundles = end + (tinted ? 3 : 0);
-    layout.traced = layout.more_bundles + (layout.bundles - 1) * WK_BUNDLE;
-    layout.channels = layout.traced + (refined ? 3 : 0);
-    return layout;
-}
 
 static inline int wk_scalar_count(const wk_layout *layout)
 {
     return layout->carried_end - WK_SOOT;
+}
+
+#if !WK_ON_DEVICE
+static inline wk_layout wk_lay_out(int fuels, bool is_real, bool tinted, bool diffuses, int level)
+{
+    const int end = WK_FUEL + fuels + (is_real ? 1 : 0);
+    wk_layout layout = {is_real, fuels, is_real ? end - 1 : 0, end, .tint = tinted ? end : 0, .first = WK_VELOCITY};
+    const int scalars = wk_scalar_count(&layout);
+    layout.end = layout.kept_end = end + (tinted ? 3 : 0);
+    layout.bundles = (scalars + (level == WK_FINE_LEVEL ? 0 : 3) + WK_BUNDLE - 1) / WK_BUNDLE;
+    if (level == WK_FINE_LEVEL) {
+        layout.packed_width = scalars > WK_BUNDLE / 2 ? WK_BUNDLE : WK_BUNDLE / 2;
+        layout.first = wk_min(is_real    ? WK_MIXING_RATE
+                              : diffuses ? WK_SPARE
+                                         : WK_CELL,
+                              -layout.bundles * layout.packed_width / 2);
+        return layout;
+    }
+    layout.more_bundles = layout.kept_end + (level == WK_COARSE_LEVEL && is_real ? 1 : 0);
+    layout.end = layout.more_bundles + (layout.bundles - 1) * WK_BUNDLE;
+    return layout;
+}
+#endif
+
+/* What advection carries on all but fine tiles: the velocity, and then the scalars. */
+static inline int wk_carried_channel(int index)
+{
+    return index < 3 ? WK_VELOCITY + index : WK_SOOT + index - 3;
+}
+
+/* The channels that outlive a step follow one another in this order, from the first that a grid has. */
+static inline int wk_first_kept(const wk_grid *grid)
+{
+    return grid->first_channel == WK_VELOCITY ? WK_VELOCITY : WK_FLAME;
+}
+
+static inline int wk_next_kept(int channel)
+{
+    return channel == WK_PRESSURE ? WK_FLAME : channel + 1;
 }
 
 /* A bit for each voxel of a tile, in the voxels' order. */
@@ -102,8 +137,13 @@ typedef GLOBAL struct wk_tile_info {
     float flame;                  /* with real fuels, its sum in the last step */
     float most_diffusivity;       /* with real fuels, in this step */
     wk_mask solid;
-    wk_mask sealed;  /* solved cells that no flood has reached yet */
-    wk_mask flooded; /* those that one has; at first, the cells beside open air */
+    union {
+        struct {
+            wk_mask sealed;  /* solved cells that no flood has reached yet */
+            wk_mask flooded; /* those that one has; at first, the cells beside open air */
+        };
+        float units[4 * WK_BUNDLE]; /* a fine tile's: what a 1 stands for at each place in its bundles */
+    };
     bool queued, listed;
 } wk_tile_info;
 

@@ -64,7 +64,7 @@ static bool add_chunk(wk_grid *grid)
     }
     ((wk_buffer *)grid->chunks.data)[grid->chunk_count++] = chunk;
     for (char *memory = chunk.data; (size_t)grid->capacity < capacity; memory += wk_tile_bytes(grid)) {
-        grid->tiles[grid->capacity++].data = (float *)(memory + WK_TILE_INFO_BYTES);
+        grid->tiles[grid->capacity++].data = (float *)(memory + wk_bytes_before_info(grid) + WK_TILE_INFO_BYTES);
     }
     if (entries != (size_t)grid->table_mask + 1) {
         grid->table_mask = (uint32_t)(entries - 1);
@@ -85,13 +85,13 @@ static int take_slot(wk_grid *grid)
         return -1;
     }
     grid->tiles[slot] = (wk_tile){.data = grid->tiles[slot].data};
-    memset(wk_tile_header(&grid->tiles[slot]), 0, wk_tile_bytes(grid));
+    memset((char *)wk_tile_header(&grid->tiles[slot]) - wk_bytes_before_info(grid), 0, wk_tile_bytes(grid));
     return slot;
 }
 
-bool wk_grid_start(wk_grid *grid, wk_budget *budget, int channels)
+bool wk_grid_start(wk_grid *grid, wk_budget *budget, int first_channel, int end_channel)
 {
-    *grid = (wk_grid){.budget = budget, .channels = channels};
+    *grid = (wk_grid){.budget = budget, .first_channel = first_channel, .end_channel = end_channel};
     return take_slot(grid) == 0;
 }
 

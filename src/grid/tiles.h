@@ -1,7 +1,9 @@
 /* A sparse grid of 8^3 tiles, as the leaves of VDB are (Museth 2013), all of whose channels share one topology.
  *
  * A tile is addressed by its slot. Slot 0 is a tile of zeros that stands in for every absent one, so reads need no
- * branch. No result may depend on a slot's number: loops run over `order`, which is sorted by position. */
+ * branch. No result may depend on a slot's number: loops run over `order`, which is sorted by position.
+ *
+ * A grid holds a range of channels. Those below 0 lie before a tile's info, and the rest after it. */
 #ifndef WK_GRID_TILES_H
 #define WK_GRID_TILES_H
 
@@ -22,12 +24,13 @@ typedef GLOBAL struct wk_tile {
 } wk_tile;
 
 WK_ARGUMENTS(wk_grid,
-    PLAIN(int channels, count;
+    PLAIN(int first_channel, end_channel; /* the first is 0 or less */
+          int count;
           int capacity;), /* the slots that have memory */
     BUFFER(GLOBAL int32_t *, order),
 
-    /* A device's grid has its slots side by side, each a wk_tile and then its voxels. It finds them by a dense map of a
-     * box of tiles. */
+    /* A device's grid has its slots side by side, each with its wk_tile before its info. It finds them by a dense
+     * map of a box of tiles. */
     BUFFER(GLOBAL char *, packed),
     BUFFER(GLOBAL int32_t *, map),
     PLAIN(int32_t map_low[3], map_counts[3];),
@@ -40,7 +43,7 @@ WK_ARGUMENTS(wk_grid,
          int chunk_count;
          wk_buffer tile_memory, order_memory, table, chunks;));
 
-bool wk_grid_start(wk_grid *grid, wk_budget *budget, int channels);
+bool wk_grid_start(wk_grid *grid, wk_budget *budget, int first_channel, int end_channel);
 void wk_grid_free(wk_grid *grid);
 
 /* False if the memory limit could never hold that many. */
@@ -48,7 +51,12 @@ bool wk_grid_could_hold(const wk_grid *grid, double tiles);
 
 static inline size_t wk_tile_bytes(const wk_grid *grid)
 {
-    return WK_TILE_INFO_BYTES + (size_t)grid->channels * WK_PITCH * sizeof(float);
+    return WK_TILE_INFO_BYTES + (size_t)(grid->end_channel - grid->first_channel) * WK_PITCH * sizeof(float);
+}
+
+static inline size_t wk_bytes_before_info(const wk_grid *grid)
+{
+    return (size_t)-grid->first_channel * WK_PITCH * sizeof(float);
 }
 
 static inline size_t wk_packed_tile_bytes(const wk_grid *grid)
@@ -81,9 +89,12 @@ static inline int wk_grid_find(const wk_grid *grid, const int32_t at[3])
     return cell >= 0 ? grid->map[cell] : 0;
 }
 
-#define wk_tile_at(grid, slot) ((wk_tile *)((grid)->packed + (slot)*wk_packed_tile_bytes(grid)))
+#define WK_HEADER_BYTES (sizeof(wk_tile) + WK_TILE_INFO_BYTES)
+#define wk_tile_at(grid, slot) \
+    ((wk_tile *)((grid)->packed + (slot)*wk_packed_tile_bytes(grid) + wk_bytes_before_info(grid)))
 #define wk_tile_data(tile) ((GLOBAL float *)((tile) + 1) + WK_TILE_INFO_BYTES / sizeof(float))
 #else
+#define WK_HEADER_BYTES WK_TILE_INFO_BYTES
 #define wk_tile_at(grid, slot) (&(grid)->tiles[slot])
 #define wk_tile_data(tile) ((tile)->data)
 
@@ -166,9 +177,15 @@ static inline int wk_slot_from(const wk_grid *grid, const wk_tile *tile, int x, 
     return wk_slot_at(grid, tile->at[0] + x, tile->at[1] + y, tile->at[2] + z);
 }
 
+/* In floats from channel 0. */
+static inline int wk_channel_offset(int channel)
+{
+    return channel * WK_PITCH - (channel < 0 ? (int)(WK_HEADER_BYTES / sizeof(float)) : 0);
+}
+
 static inline GLOBAL float *wk_channel(const wk_tile *tile, int channel)
 {
-    return wk_tile_data(tile) + (ptrdiff_t)channel * WK_PITCH;
+    return wk_tile_data(tile) + wk_channel_offset(channel);
 }
 
 static inline GLOBAL void *wk_tile_header(const wk_tile *tile)

@@ -6,6 +6,7 @@
 #include "geometry/pose.h"
 #include "geometry/projection.h"
 #include "grid/channels.h"
+#include "grid/parents.h"
 #include "light/photons/maps.h"
 #include "light/sheet/args.h"
 
@@ -76,6 +77,7 @@ WK_ARGUMENTS(wk_opacity_grid,
  */
 WK_ARGUMENTS(wk_medium,
     RECORD(wk_grid, grid),
+    RECORD(wk_grid, flow), /* has its velocity, in voxels 2^refinement times as wide */
     BUFFER(wk_brick *, bricks),                                /* brick 0 is empty */
     BUFFER_ARRAY(GLOBAL float *, channels, WK_BRICK_CHANNELS), /* extinction and tint are per voxel; kelvin is weighted */
     BUFFER(GLOBAL uint8_t *, nearby),                          /* for the cell above each node */
@@ -84,6 +86,7 @@ WK_ARGUMENTS(wk_medium,
     EMBEDDED(wk_sweep_grid, sweep),
     EMBEDDED(wk_opacity_grid, coarse), /* if its smoke is thin: a cell for each brick, which shadow rays read instead */
     PLAIN(int tint; /* the grid's channel, or 0 */
+          int refinement;
           bool has_sheet;
           float sheet_width; /* voxels */
           bool floor;

@@ -75,7 +75,7 @@ TEST(tiles_keep_their_neighbours_and_order_as_they_come_and_go)
     uint32_t seed = 3;
     wk_budget budget = {0};
     wk_grid grid;
-    assert_true(wk_grid_start(&grid, &budget, 1));
+    assert_true(wk_grid_start(&grid, &budget, 0, 1));
     for (int round = 0; round < 30; round++) {
         for (int added = 0; added < 150; added++) {
             int32_t at[3] = {(int)draw(&seed, -5, 5), (int)draw(&seed, -5, 5), (int)draw(&seed, -5, 5)};

@@ -75,12 +75,15 @@ static void fetch_grid(const wk_machine *machine, const wk_grid *grid)
 
 static const wk_tile *fetched_tile(const wk_grid *grid, int index)
 {
-    return (const wk_tile *)(grid->packed + (size_t)grid->order[index] * wk_packed_tile_bytes(grid));
+    return (const wk_tile *)(grid->packed + (size_t)grid->order[index] * wk_packed_tile_bytes(grid) +
+                             wk_bytes_before_info(grid));
 }
 
-static float *fetched_data(const wk_grid *grid, int index)
+static float *fetched_channel(const wk_grid *grid, int index, int channel)
 {
-    return (float *)((char *)(fetched_tile(grid, index) + 1) + WK_TILE_INFO_BYTES);
+    const wk_tile *tile = fetched_tile(grid, index);
+    return (float *)(channel < 0 ? (char *)tile : (char *)(tile + 1) + WK_TILE_INFO_BYTES) +
+           (ptrdiff_t)channel * WK_PITCH;
 }
 
 static const wk_tile *same_tile(const wk_grid *here, const wk_grid *far, int index)
@@ -99,8 +102,10 @@ static void give_same_input(const wk_fire *cpu, const wk_fire *device)
         assert_int_equal(far->count, wk_level_at(cpu, level)->count);
         fetch_grid(device->machine, far);
         for (int index = 0; index < far->count; index++) {
-            memcpy(fetched_data(far, index), same_tile(wk_level_at(cpu, level), far, index)->data,
-                   wk_tile_bytes(far) - WK_TILE_INFO_BYTES);
+            for (int channel = far->first_channel; channel < far->end_channel; channel++) {
+                memcpy(fetched_channel(far, index, channel),
+                       wk_channel(same_tile(wk_level_at(cpu, level), far, index), channel), sizeof(float[WK_PITCH]));
+            }
         }
         wk_send(device->machine, far->packed, (size_t)far->capacity * wk_packed_tile_bytes(far));
     }
@@ -112,11 +117,11 @@ static void compare_grids(const wk_fire *cpu, const wk_fire *device, int pass)
     for (int level = 0; level < cpu->level_count; level++) {
         const wk_grid *far = wk_level_at(device, level);
         fetch_grid(device->machine, far);
-        for (int channel = 0; channel < far->channels; channel++) {
+        for (int channel = far->first_channel; channel < far->end_channel; channel++) {
             difference all = {0};
             for (int index = 0; index < far->count; index++) {
                 add_values(&all, wk_channel(same_tile(wk_level_at(cpu, level), far, index), channel),
-                           fetched_data(far, index) + (ptrdiff_t)channel * WK_PITCH, WK_VOXELS, 1);
+                           fetched_channel(far, index, channel), WK_VOXELS, 1);
             }
             check_difference(text("after %s, channel %d of level %d",
                                   wick_device_report(the_device())->passes[pass].name, channel, level),

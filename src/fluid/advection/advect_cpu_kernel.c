@@ -1,234 +1,51 @@
-/* Semi-Lagrangian advection (Stam 1999). All carried channels of a voxel are packed side by side, so one vector load
- * reads a tap for all of them and one trace serves them all. The voxels that a tile's traces end among are first copied
- * into a dense window, however many tiles away they lie.
+/* Semi-Lagrangian advection (Stam 1999) of the velocity and the scalars.
  *
  * Bundles of 16-bit floats would save a tenth of a step, but leave three digits, and SSE2 cannot convert them. Linear
  * interpolation in the tiles that hold only air would save nothing. */
 #define WK_MOST_LANES 8 /* a bundle's width */
 
-#include "fluid/advection/bundles.h"
-#include "fluid/advection/limiter.h"
+#include "fluid/advection/window.h"
 
-/* Odd sides spread the window's rows over the cache's sets. */
-#define WINDOW_SIDE 23
-#define WINDOW_HEIGHT 31
-#define WINDOW_ROW (WINDOW_SIDE * WK_BUNDLE)
-#define WINDOW_PLANE (WINDOW_SIDE * WINDOW_ROW)
-
-typedef struct workspace {
-    float window[WINDOW_HEIGHT * WINDOW_PLANE];
-    float fetched[WK_VOXELS * WK_BUNDLE];
-    float velocity[3 * WK_PITCH]; /* at the start of each trace, and then halfway along it */
-    float ends[3][WK_VOXELS];     /* in voxels from the centre of the tile's first */
-    int32_t cells[3][WK_VOXELS];  /* the low corner of the cell that each end lies in */
-} workspace;
-
-/* In voxels from the tile's first, ends included. */
-typedef struct box {
-    int low[3], high[3];
-} box;
-
-static box box_of_cells(const workspace *work, int begin, int end, int before, int after)
+WK_INLINE void copy_part(const float *bundles, int length, const box *part, float *window)
 {
-    box cells;
-    EACH_AXIS (axis) {
-        int low = INT32_MAX;
-        int high = INT32_MIN;
-        for (int voxel = begin; voxel < end; voxel++) {
-            low = wk_min(low, work->cells[axis][voxel]);
-            high = wk_max(high, work->cells[axis][voxel]);
-        }
-        cells.low[axis] = low - before;
-        cells.high[axis] = high + after;
-    }
-    return cells;
-}
-
-/* Copies the part of the window that one tile supplies. */
-static void copy_part(const float *bundles, const box *part, const box *all, float *window)
-{
-    int length = (part->high[0] - part->low[0] + 1) * WK_BUNDLE;
-    for (int z = part->low[2]; z <= part->high[2]; z++) {
+    const int rows = part->high[1] - part->low[1] + 1;
+    for (int z = part->low[2]; z <= part->high[2]; z++, window += (ptrdiff_t)WINDOW_PLANE) {
         const float *from = bundles + (ptrdiff_t)WK_BUNDLE * wk_voxel(part->low[0] & 7, part->low[1] & 7, z & 7);
-        float *to = window + ((z - all->low[2]) * WINDOW_PLANE + (part->low[1] - all->low[1]) * WINDOW_ROW +
-                              (part->low[0] - all->low[0]) * WK_BUNDLE);
-        for (int y = part->low[1]; y <= part->high[1]; y++) {
+        float *to = window;
+        for (int y = 0; y < rows; y++, from += (ptrdiff_t)WK_SIDE * WK_BUNDLE, to += (ptrdiff_t)WINDOW_ROW) {
             UNROLLED
-            for (int at = 0; at < WK_SIDE * WK_BUNDLE; at += WK_LANES) {
-                if (at < length) {
-                    store(to + at, load(from + at));
-                }
-            }
-            from += (ptrdiff_t)WK_SIDE * WK_BUNDLE;
-            to += (ptrdiff_t)WINDOW_ROW;
-        }
-    }
-}
-
-static void fill_window(const wk_step *step, const wk_tile *tile, int channel, const box *all, float *window)
-{
-    for (int z = all->low[2] >> 3; z <= all->high[2] >> 3; z++) {
-        for (int y = all->low[1] >> 3; y <= all->high[1] >> 3; y++) {
-            for (int x = all->low[0] >> 3; x <= all->high[0] >> 3; x++) {
-                const int away[3] = {x, y, z};
-                box part;
-                EACH_AXIS (axis) {
-                    part.low[axis] = wk_max(all->low[axis], away[axis] * WK_SIDE);
-                    part.high[axis] = wk_min(all->high[axis], away[axis] * WK_SIDE + WK_SIDE - 1);
-                }
-                const wk_tile *source = wk_tile_at(step->grid, wk_slot_from(step->grid, tile, x, y, z));
-                copy_part(wk_channel(source, channel), &part, all, window);
+            for (int at = 0; at < length * WK_BUNDLE; at += WK_LANES) {
+                store(to + at, load(from + at));
             }
         }
     }
-    if (step->floor && all->low[2] + tile->at[2] * WK_SIDE < 0) {
-        size_t rows = (size_t)(all->high[1] - all->low[1]) + 1;
-        memcpy(window, window + (ptrdiff_t)WINDOW_PLANE, rows * (size_t)WINDOW_ROW * sizeof(float));
-    }
 }
 
-static void weigh_open_corners(const wk_grid *grid, const wk_tile *tile, const workspace *work, int voxel,
-                               float weights[WK_CUBIC_TAPS][WK_LANES], const axis_weights axes[3])
+static void fill_part(const fetch *args, const int away[3], const box *part, float *window)
 {
-    const int cell[3] = {work->cells[0][voxel], work->cells[1][voxel], work->cells[2][voxel]};
-    float open[WK_CORNER_TAPS];
-    if (leave_out_solids(grid, tile, cell, axes, voxel % WK_LANES, open)) {
-        for (int tap = 0; tap < WK_CUBIC_TAPS; tap++) {
-            weights[tap][voxel % WK_LANES] = tap < WK_CORNER_TAPS ? open[tap] : 0;
-        }
-    }
+    const wk_grid *grid = args->step->grid;
+    const float *bundles = wk_channel(wk_tile_at(grid, wk_slot_from(grid, args->tile, away[0], away[1], away[2])),
+                                      bundle_channel(&args->step->layout, args->bundle));
+    WITH_LENGTH_OF(part, copy_part(bundles, length, part, window));
 }
 
-/* The cubic is held between the least and greatest corner, so it makes no new extremes. */
-WK_INLINE void fetch_voxel(const float *corner, const float *weights, int taps, float *out)
+/* A trace follows the velocity at its own midpoint, so eddies turn rather than spiral outward. */
+static void find_halfway_velocity(const fetch *read, float *const velocity[WK_BUNDLE])
 {
-    UNROLLED
-    for (int part = 0; part < WK_BUNDLE; part += WK_LANES) {
-        real sums[4] = {0};
-        real least = load(corner + part);
-        real greatest = least;
-        UNROLLED
-        for (int tap = 0; tap < taps; tap++) {
-            int offset =
-                tap_offset(tap, 0) * WK_BUNDLE + tap_offset(tap, 1) * WINDOW_ROW + tap_offset(tap, 2) * WINDOW_PLANE;
-            real value = load(corner + offset + part);
-            real term = value * weights[(ptrdiff_t)tap * WK_LANES];
-            sums[tap % 4] = tap < 4 ? term : sums[tap % 4] + term;
-            if (tap > 0 && tap < WK_CORNER_TAPS) {
-                least = minimum(least, value);
-                greatest = maximum(greatest, value);
-            }
-        }
-        real sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-        store(out + part, taps == WK_CUBIC_TAPS ? apply_limiter(sum, least, greatest) : sum);
-    }
+    unpack(wk_channel(read->tile, WK_FIRST_BUNDLE), 3, velocity);
+    trace_back(read->step, read->tile, (const float *const *)velocity, 0.5f * read->step->dt, read->work);
+    fetch_range(read, 0, WK_VOXELS);
+    unpack(read->work->fetched, 3, velocity);
 }
 
-typedef struct fetch {
-    const wk_step *step;
-    const wk_tile *tile;
-    workspace *work;
-    const float *later, *under_later; /* the voxels of two tiles whose first bundles are soon to be read */
-    int channel;
-    bool cubic, minds_solids;
-} fetch;
-
-WK_INLINE void fetch_from_window(const fetch *args, const box *window, int begin, int end, int taps)
+WK_KERNEL_WITH(trace_flow, wk_step, step, workspace)
 {
-    workspace *work = args->work;
-    for (int i = begin / WK_LANES * WK_LANES; i < end; i += WK_LANES) {
-        static const int strides[3] = {WK_BUNDLE, WINDOW_ROW, WINDOW_PLANE};
-        if (taps == WK_CUBIC_TAPS) {
-            prefetch_channels(args->later, 0, WK_BUNDLE, i);
-            prefetch_channels(args->under_later, 0, WK_BUNDLE, i + WK_LANES);
-            prefetch_channels(wk_tile_data(args->tile), WK_VELOCITY, WK_FUEL + 1 - WK_VELOCITY, i);
-        }
-        axis_weights axes[3];
-        integer corners = splat_integer(0);
-        EACH_AXIS (axis) {
-            integer cell = load_integer(work->cells[axis] + i);
-            axes[axis] = weights_along(load(work->ends[axis] + i) - to_real(cell));
-            corners += (cell - window->low[axis]) * strides[axis];
-        }
-        _Alignas(real) float weights[WK_CUBIC_TAPS][WK_LANES];
-        UNROLLED
-        for (int tap = 0; tap < taps; tap++) {
-            store(weights[tap], taps == WK_CUBIC_TAPS ? cubic_weight(axes, tap) : linear_weight(axes, tap));
-        }
-        for (int voxel = wk_max(i, begin); voxel < wk_min(i + WK_LANES, end); voxel++) {
-            if (args->minds_solids) {
-                weigh_open_corners(args->step->grid, args->tile, work, voxel, weights, axes);
-            }
-            fetch_voxel(work->window + corners[voxel - i], &weights[0][voxel - i], taps,
-                        work->fetched + (ptrdiff_t)voxel * WK_BUNDLE);
-        }
-    }
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
+    float *const velocity[WK_BUNDLE] = {wk_channel(tile, WK_VELOCITY), wk_channel(tile, WK_VELOCITY + 1),
+                                        wk_channel(tile, WK_VELOCITY + 2)};
+    find_halfway_velocity(&(fetch){.step = step, .tile = tile, .work = work}, velocity);
 }
 
-/* Traces that spread wider than the window are taken in halves. */
-static void fetch_range(const fetch *args, int begin, int end)
-{
-    box window = box_of_cells(args->work, begin, end, args->cubic ? 1 : 0, args->cubic ? 2 : 1);
-    if (window.high[0] - window.low[0] >= WINDOW_SIDE || window.high[1] - window.low[1] >= WINDOW_SIDE ||
-        window.high[2] - window.low[2] >= WINDOW_HEIGHT) {
-        fetch_range(args, begin, (begin + end) / 2);
-        fetch_range(args, (begin + end) / 2, end);
-        return;
-    }
-    fill_window(args->step, args->tile, args->channel, &window, args->work->window);
-    if (args->cubic) {
-        fetch_from_window(args, &window, begin, end, WK_CUBIC_TAPS);
-    } else {
-        fetch_from_window(args, &window, begin, end, WK_CORNER_TAPS);
-    }
-}
-
-static void trace_back(const wk_step *step, const wk_tile *tile, const float *velocity, float seconds, workspace *work)
-{
-    EACH_AXIS (axis) {
-        const tracing back = tracing_of(step, tile, axis, seconds);
-        EACH_VECTOR (i) {
-            real end = trace_end(back, i, axis, load(velocity + (axis * WK_PITCH + i)));
-            store(work->ends[axis] + i, end);
-            store_integer(work->cells[axis] + i, floored(end));
-        }
-    }
-}
-
-static bool passes_solids(const wk_grid *grid, const wk_tile *tile, const workspace *work)
-{
-    enum { MOST_TILES_SEARCHED = 512 };
-    box tiles = box_of_cells(work, 0, WK_VOXELS, 0, 1);
-    int count = 1;
-    EACH_AXIS (axis) {
-        tiles.low[axis] = wk_min(tiles.low[axis] >> 3, 0);
-        tiles.high[axis] = wk_max(tiles.high[axis] >> 3, 0);
-        count *= tiles.high[axis] - tiles.low[axis] + 1;
-    }
-    bool found = count > MOST_TILES_SEARCHED;
-    for (int z = tiles.low[2]; z <= tiles.high[2] && !found; z++) {
-        for (int y = tiles.low[1]; y <= tiles.high[1]; y++) {
-            for (int x = tiles.low[0]; x <= tiles.high[0]; x++) {
-                found |= wk_tile_info_of(wk_tile_at(grid, wk_slot_from(grid, tile, x, y, z)))->has_solid;
-            }
-        }
-    }
-    return found;
-}
-
-static void stop_all_at_solids(const wk_grid *grid, const wk_tile *tile, workspace *work)
-{
-    EACH_VECTOR (i) {
-        real ends[3] = {load(work->ends[0] + i), load(work->ends[1] + i), load(work->ends[2] + i)};
-        stop_at_solids(grid, tile, i, ends);
-        EACH_AXIS (axis) {
-            store(work->ends[axis] + i, ends[axis]);
-            store_integer(work->cells[axis] + i, floored(ends[axis]));
-        }
-    }
-}
-
-/* The trace follows the velocity at its own midpoint, so eddies turn rather than spiral outward. */
 WK_KERNEL_WITH(advect, wk_step, step, workspace)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
@@ -236,30 +53,25 @@ WK_KERNEL_WITH(advect, wk_step, step, workspace)
     fetch read = {.step = step,
                   .tile = tile,
                   .work = work,
-                  .later = later->data,
-                  .under_later = wk_tile_data(wk_tile_beside(step->grid, later, 2, -1)),
-                  .channel = bundle_channel(&step->layout, 0)};
-    float *velocity = step->level == WK_ONLY_LEVEL ? work->velocity : wk_channel(tile, step->layout.traced);
-    if (step->level != WK_FINE_LEVEL) {
-        unpack(wk_channel(tile, read.channel), 3, velocity, WK_PITCH);
-        trace_back(step, tile, velocity, 0.5f * step->dt, work);
+                  .soon = {wk_channel(later, WK_FIRST_BUNDLE),
+                           wk_channel(wk_tile_beside(step->grid, later, 2, -1), WK_FIRST_BUNDLE),
+                           wk_channel(tile, WK_SOOT)},
+                  .soon_channels = {WK_BUNDLE, WK_BUNDLE, WK_FUEL + 1 - WK_SOOT}};
+    float *channels[WK_BUNDLE] = {0};
+    EACH_AXIS (axis) {
+        channels[axis] = wk_channel(tile, WK_VELOCITY + axis);
+    }
+    if (step->level == WK_ONLY_LEVEL) {
+        find_halfway_velocity(&read, channels);
+    }
+    trace_whole_step(&read, (const float *const *)channels);
+    for (; read.bundle < step->layout.bundles; read.bundle++) {
+        const int width = bundle_width(&step->layout, read.bundle);
+        for (int part = 0; part < width; part++) {
+            channels[part] = wk_channel(tile, wk_carried_channel(read.bundle * WK_BUNDLE + part));
+        }
         fetch_range(&read, 0, WK_VOXELS);
-        unpack(work->fetched, 3, velocity, WK_PITCH);
+        unpack(work->fetched, width, channels);
     }
-    trace_back(step, tile, velocity, step->dt, work);
-
-    read.cubic = step->cubic;
-    read.minds_solids = step->obstacle_count > 0 && passes_solids(step->grid, tile, work);
-    if (read.minds_solids) {
-        stop_all_at_solids(step->grid, tile, work);
-    }
-    for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
-        read.channel = bundle_channel(&step->layout, bundle);
-        fetch_range(&read, 0, WK_VOXELS);
-        unpack(work->fetched, bundle_width(&step->layout, bundle), wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE),
-               WK_PITCH);
-    }
-    if (step->level != WK_FINE_LEVEL) {
-        measure_after(step, tile, item, (const float *)work->ends);
-    }
+    measure_after(step, tile, item, (const float *)work->ends);
 }

@@ -32,14 +32,11 @@ WK_INLINE void centre_velocity(const wk_step *step, const wk_tile *tile, centred
     }
 }
 
-/* Notes what advection must bring somewhere: the gas as it will have swollen, but for what leaves the bounds.
- *
- * Fine tiles are measured against the flow instead. A device makes this call and measure_after for them too,
- * since PoCL 3.1 miscompiles these barriers under a condition. */
+/* Notes what advection must bring somewhere: the gas as it will have swollen, but for what leaves the bounds. */
 WK_INLINE void measure_before(const wk_step *step, const wk_tile *tile, int item, centred_velocity *work)
 {
     const extent bounds = extent_in_bounds(step, tile);
-    const bool occupied = wk_tile_info_of(tile)->occupied && step->level != WK_FINE_LEVEL;
+    const bool occupied = wk_tile_info_of(tile)->occupied;
     EACH_VECTOR_IN (i, 0, occupied ? WK_VOXELS : 0) {
         real gain = at_least(1.0f + load(wk_channel(tile, WK_SWELLING) + i), 0.0f);
         EACH_AXIS (axis) {
@@ -57,7 +54,7 @@ WK_INLINE void measure_before(const wk_step *step, const wk_tile *tile, int item
     }
     group_barrier();
     EACH_BLOCK_JOB (job, step) {
-        *wk_moments_at(step, item, job) =
+        *wk_moments_before(step, item, job) =
             occupied ? measure_block(step, tile, job, work->gains, HOLDS_GAINS) : (struct wk_block_moments){0};
     }
 }
@@ -68,8 +65,10 @@ WK_INLINE void clear_closed_voxels(const wk_step *step, const wk_tile *tile)
     const extent bounds = extent_in_bounds(step, tile);
     EACH_VECTOR (i) {
         const integer open = within(&bounds, i) & inverted(in_solid(tile, i));
-        for (int channel = WK_VELOCITY; channel < step->layout.carried_end && any_lane(inverted(open)); channel++) {
-            store(wk_channel(tile, channel) + i, only_if(open, load(wk_channel(tile, channel) + i)));
+        const int end = any_lane(inverted(open)) ? 3 + wk_scalar_count(&step->layout) : 0;
+        for (int index = step->level == WK_FINE_LEVEL ? 3 : 0; index < end; index++) {
+            GLOBAL float *values = wk_channel(tile, wk_carried_channel(index)) + i;
+            store(values, only_if(open, load(values)));
         }
     }
 }
@@ -79,20 +78,20 @@ WK_INLINE void measure_after(const wk_step *step, const wk_tile *tile, int item,
 {
     clear_closed_voxels(step, tile);
     group_barrier();
-    EACH_STRIDED (job, 0, step->level != WK_FINE_LEVEL ? 8 * wk_scalar_count(&step->layout) : 0) {
-        wk_moments_at(step, item, job)[1] = measure_block(step, tile, job, ends, HOLDS_PLACES);
+    EACH_BLOCK_JOB (job, step) {
+        *wk_moments_after(step, item, job) = measure_block(step, tile, job, ends, HOLDS_PLACES);
     }
 }
 
 static inline int bundle_channel(const wk_layout *layout, int bundle)
 {
-    return bundle == 0 ? 0 : layout->more_bundles + (bundle - 1) * WK_BUNDLE;
+    return bundle == 0 ? WK_FIRST_BUNDLE : layout->more_bundles + (bundle - 1) * WK_BUNDLE;
 }
 
 /* How many of the bundle's places hold a channel. */
 static inline int bundle_width(const wk_layout *layout, int bundle)
 {
-    return wk_min(layout->carried_end - WK_VELOCITY - bundle * WK_BUNDLE, WK_BUNDLE);
+    return wk_min(3 + wk_scalar_count(layout) - bundle * WK_BUNDLE, WK_BUNDLE);
 }
 
 /* What all of a tile's traces share along one axis. */

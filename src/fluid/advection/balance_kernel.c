@@ -1,37 +1,68 @@
 /* Adds the blocks' moments to the nodes around them. An item is one scalar of a run of the tiles. */
-#define WK_ONE_LANE
-
-#include "compute/work_group.h"
 #include "fluid/advection/moments.h"
 
 #define MOST_AMOUNT 4e6f /* of a block, so that a node's sum fits */
 
-static void add_to_nodes(const wk_step *step, const wk_tile *tile, int scalar, const wk_block_moments *block,
-                         bool taken)
+/* What some blocks give to the nodes around one tile. */
+typedef struct node_sums {
+    wk_node_rows present, missing, weight;
+    int middle;
+} node_sums;
+
+WK_INLINE void add_to_nodes(const wk_step *step, int scalar, const node_sums *sums)
 {
-    const wk_spline_nodes nodes = wk_nodes_around(step->grid, tile, block->centroid);
-    const float share = nodes.present > 0 ? WK_BALANCE_UNIT / nodes.present : 0;
-    const float amount = (taken ? -share : share) * block->amount;
-    const float weight = taken ? share * block->weight : 0;
+    GLOBAL const int32_t *near = wk_tile_at(step->grid, sums->middle)->near;
     wk_node_balance *balances = wk_balances_of(step, scalar);
-    UNROLLED
-    for (int way = 0; way < 27; way++) {
-        wk_node_balance *node = &balances[nodes.middle->near[way]];
-        const float part = nodes.middle->near[way] != 0 ? wk_node_weight(&nodes, way) : 0;
-        atomic_add_long(&node->missing, (int64_t)(part * amount));
-        atomic_add_long(&node->weight, (int64_t)(part * weight));
+    for (int row = 0; row < (sums->middle != 0 ? 9 : 0); row++) {
+        UNROLLED
+        for (int x = 0; x < 3; x++) {
+            if (near[3 * row + x] != 0) {
+                atomic_add_long(&balances[near[3 * row + x]].missing, (int64_t)sums->missing.rows[row][x]);
+                atomic_add_long(&balances[near[3 * row + x]].weight, (int64_t)sums->weight.rows[row][x]);
+            }
+        }
     }
+}
+
+WK_INLINE void add_blocks(const wk_step *step, const wk_tile *tile, int scalar, const wk_block_moments *blocks,
+                          bool taken)
+{
+    node_sums sums = {.middle = 0};
+    for (const wk_block_moments *block = blocks; block < blocks + 8; block++) {
+        if (!((block->amount != 0 || block->weight > 0) && fabsf(block->amount) < MOST_AMOUNT &&
+              block->weight < MOST_AMOUNT)) {
+            continue;
+        }
+        const wk_spline_nodes nodes = wk_nodes_around(step->grid, tile, block->centroid);
+        if (nodes.middle != sums.middle) {
+            add_to_nodes(step, scalar, &sums);
+            sums = (node_sums){wk_present_nodes(step->grid, nodes.middle), .middle = nodes.middle};
+        }
+        const float present = wk_spline_of(&sums.present, &nodes)[0];
+        const float share = present > 0 ? WK_BALANCE_UNIT / present : 0;
+        const quad amount = nodes.weights[0] * ((taken ? -share : share) * block->amount);
+        const quad weight = nodes.weights[0] * (taken ? share * block->weight : 0);
+        UNROLLED
+        for (int row = 0; row < 9; row++) {
+            const float across = nodes.weights[1][row % 3] * nodes.weights[2][row / 3];
+            sums.missing.rows[row] += amount * across;
+            sums.weight.rows[row] += weight * across;
+        }
+    }
+    add_to_nodes(step, scalar, &sums);
 }
 
 WK_KERNEL(balance_nodes, wk_step, step)
 {
     const int scalar = item % wk_scalar_count(&step->layout);
     const int first = item / wk_scalar_count(&step->layout) * step->tiles_per_balance;
-    EACH_STRIDED (index, 16 * first, 16 * wk_min(first + step->tiles_per_balance, step->grid->count)) {
-        const wk_block_moments *block = wk_moments_at(step, index / 16, 8 * scalar) + index % 16;
-        if ((block->amount != 0 || block->weight > 0) && fabsf(block->amount) < MOST_AMOUNT &&
-            block->weight < MOST_AMOUNT) {
-            add_to_nodes(step, wk_tile_in_order(step->grid, index / 16), scalar, block, index % 2 != 0);
+    EACH_STRIDED (index, 2 * first, 2 * wk_min(first + step->tiles_per_balance, step->grid->count)) {
+        const bool taken = index % 2 != 0;
+        if (taken || step->level != WK_FINE_LEVEL) {
+            add_blocks(step, wk_tile_in_order(step->grid, index / 2), scalar,
+                       taken ? wk_moments_after(step, index / 2, 8 * scalar)
+                             : wk_moments_before(step, index / 2, 8 * scalar),
+                       taken);
         }
     }
 }

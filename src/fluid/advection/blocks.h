@@ -33,17 +33,13 @@ WK_INLINE quad row_coordinates(int row, int axis)
 
 WK_INLINE quad correction_weights(quad amounts, float per_full)
 {
-    quad room = 1.0f - amounts * per_full;
-    UNROLLED
-    for (int lane = 0; lane < 4; lane++) {
-        room[lane] = room[lane] > 0 ? room[lane] : 0;
-    }
-    return amounts * room;
-}
-
-WK_INLINE float sum_of(quad four)
-{
-    return (four[0] + four[1]) + (four[2] + four[3]);
+    const quad room = 1.0f - amounts * per_full;
+#if WK_ON_DEVICE
+    return amounts * fmax(room, 0.0f);
+#else
+    typedef int32_t four_bits __attribute__((vector_size(sizeof(quad))));
+    return amounts * (quad)((four_bits)room & (room > 0));
+#endif
 }
 
 /* What a workspace holds for each voxel: a factor, or the place where it counts as lying, an axis after another. */
@@ -55,28 +51,37 @@ WK_INLINE struct wk_block_moments measure_block(const wk_step *step, const wk_ti
     const int first = first_voxel_of(job);
     GLOBAL const float *values = wk_channel(tile, WK_SOOT + job / 8) + first;
     const float per_full = wk_per_full(step, WK_SOOT + job / 8);
-    quad sums[5] = {0};
+    const quad none = {0, 0, 0, 0};
+    quad moments[3] = {none, none, none};
+    quad along_y[WK_BLOCK_SIDE] = {none, none, none, none};
+    quad along_z[WK_BLOCK_SIDE] = {none, none, none, none};
+    quad weights = none;
     EACH_ROW_OF_BLOCK (row) {
         const int at = first + row_offset(row);
         quad amounts = *(GLOBAL const quad *)(values + row_offset(row));
         if (holds == HOLDS_GAINS) {
             amounts *= *(SHARED const quad *)(work + at);
         }
-        EACH_AXIS (axis) {
-            if (holds == HOLDS_PLACES) {
-                sums[axis] += amounts * *(SHARED const quad *)(work + (axis * WK_VOXELS + at));
-            } else {
-                sums[axis] += amounts * row_coordinates(row, axis);
+        if (holds == HOLDS_PLACES) {
+            EACH_AXIS (axis) {
+                moments[axis] += amounts * *(SHARED const quad *)(work + (axis * WK_VOXELS + at));
             }
         }
-        sums[3] += amounts;
-        sums[4] += correction_weights(amounts, per_full);
+        along_y[row % WK_BLOCK_SIDE] += amounts;
+        along_z[row / WK_BLOCK_SIDE] += amounts;
+        weights += correction_weights(amounts, per_full);
     }
-    struct wk_block_moments block = {.amount = sum_of(sums[3])};
-    block.weight = sum_of(sums[4]);
+    const quad all = (along_y[0] + along_y[1]) + (along_y[2] + along_y[3]);
+    if (holds != HOLDS_PLACES) {
+        moments[0] = all * row_coordinates(0, 0);
+        moments[1] = along_y[1] + 2.0f * along_y[2] + 3.0f * along_y[3];
+        moments[2] = along_z[1] + 2.0f * along_z[2] + 3.0f * along_z[3];
+    }
+    struct wk_block_moments block = {wk_sum_of(all), holds == HOLDS_GAINS ? 0 : wk_sum_of(weights), {0}};
+    const float per_amount = block.amount > 1e-30f ? 1 / block.amount : 0;
     EACH_AXIS (axis) {
-        block.centroid[axis] = (holds == HOLDS_PLACES ? 0 : (float)wk_coordinate(first, axis)) +
-                               (block.amount > 1e-30f ? sum_of(sums[axis]) / block.amount : 0);
+        block.centroid[axis] =
+            (holds == HOLDS_PLACES ? 0 : (float)wk_coordinate(first, axis)) + wk_sum_of(moments[axis]) * per_amount;
     }
     return block;
 }

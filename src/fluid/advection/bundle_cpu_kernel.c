@@ -6,18 +6,15 @@
 WK_KERNEL_WITH(bundle, wk_step, step, centred_velocity)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    const bool has_flow = step->level != WK_FINE_LEVEL;
-    if (has_flow) {
-        centre_velocity(step, tile, work);
-        measure_before(step, tile, item, work);
-    }
+    centre_velocity(step, tile, work);
+    measure_before(step, tile, item, work);
     for (int bundle = 0; bundle < step->layout.bundles; bundle++) {
         const float *channels[WK_BUNDLE];
         for (int part = 0; part < WK_BUNDLE; part++) {
             channels[part] = part < bundle_width(&step->layout, bundle)
-                                 ? wk_channel(tile, WK_VELOCITY + bundle * WK_BUNDLE + part)
+                                 ? wk_channel(tile, wk_carried_channel(bundle * WK_BUNDLE + part))
                                  : step->grid->tiles->data;
-            channels[part] = has_flow && bundle == 0 && part < 3 ? work->along[part] : channels[part];
+            channels[part] = bundle == 0 && part < 3 ? work->along[part] : channels[part];
         }
         pack(channels, wk_channel(tile, bundle_channel(&step->layout, bundle)));
     }

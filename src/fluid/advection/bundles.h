@@ -60,7 +60,7 @@ static inline void pack(const float *const channels[WK_BUNDLE], float *bundles)
     }
 }
 
-WK_INLINE void unpack(const float *bundles, int width, float *channels, int pitch)
+WK_INLINE void unpack(const float *bundles, int width, float *const channels[WK_BUNDLE])
 {
     EACH_VECTOR (i) {
         UNROLLED
@@ -74,7 +74,7 @@ WK_INLINE void unpack(const float *bundles, int width, float *channels, int pitc
             UNROLLED
             WK_EACH_LANE (row) {
                 if (part + row < width) {
-                    store(channels + ((part + row) * pitch + i), rows[row]);
+                    store(channels[part + row] + i, rows[row]);
                 }
             }
         }

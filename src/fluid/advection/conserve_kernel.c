@@ -1,38 +1,53 @@
 /* The end of a tile's step: the mass fixer of moments.h, and then the cutoff. */
 #include "fluid/advection/blocks.h"
+#include "grid/parents.h"
 
 #define ROUNDING 3e-6f /* of a node's sums; still gas must stay as it is */
 #define THICK_SMOKE 4  /* times the cutoff */
 
-/* The share by which the gas that came from around a node must grow. */
-WK_INLINE float correction_of(const wk_node_balance *node)
+/* The shares by which the gas that came from around three nodes must grow. */
+WK_INLINE quad corrections_of(const wk_node_balance *a, const wk_node_balance *b, const wk_node_balance *c)
 {
-    const float share = node->weight > 0 ? (float)node->missing / (float)node->weight : 0;
-    return fabsf(share) <= ROUNDING ? 0 : share < -0.5f ? -0.5f : share < 1 ? share : 1;
+    const quad missing = {(float)a->missing, (float)b->missing, (float)c->missing, 0};
+    const quad weight = {(float)a->weight, (float)b->weight, (float)c->weight, 0};
+    quad shares = missing / (weight + 0.5f);
+    UNROLLED
+    for (int lane = 0; lane < 4; lane++) {
+        const float share = shares[lane];
+        shares[lane] = weight[lane] > 0 && fabsf(share) > ROUNDING ? (share < -0.5f ? -0.5f
+                                                                      : share < 1   ? share
+                                                                                    : 1)
+                                                                   : 0;
+    }
+    return shares;
 }
 
+/* The nodes around one tile, for one scalar. */
+typedef struct node_corrections {
+    wk_node_rows present, shares;
+    int middle, scalar;
+} node_corrections;
+
 /* The spline's value, and after that its slopes. */
-WK_INLINE quad correction_at(const wk_step *step, const wk_tile *tile, int scalar, GLOBAL const float *place)
+WK_INLINE quad correction_at(const wk_step *step, const wk_tile *tile, int scalar, GLOBAL const float *place,
+                             node_corrections *known)
 {
     const wk_spline_nodes nodes = wk_nodes_around(step->grid, tile, place);
-    const wk_node_balance *balances = wk_balances_of(step, scalar);
-    quad sum = {0, 0, 0, 0};
-    quad present = sum;
-    UNROLLED
-    for (int way = 0; way < 27; way++) {
-        const int x = way % 3;
-        const int y = way / 3 % 3;
-        const int z = way / 9;
-        const quad along_x = {nodes.weights[0][x], nodes.slopes[0][x], nodes.weights[0][x], nodes.weights[0][x]};
-        const quad along_y = {nodes.weights[1][y], nodes.weights[1][y], nodes.slopes[1][y], nodes.weights[1][y]};
-        const quad along_z = {nodes.weights[2][z], nodes.weights[2][z], nodes.weights[2][z], nodes.slopes[2][z]};
-        if (nodes.middle->near[way] != 0) {
-            const quad weights = along_x * (along_y * along_z);
-            sum += weights * correction_of(&balances[nodes.middle->near[way]]);
-            present += weights;
+    if (nodes.middle != known->middle || scalar != known->scalar) {
+        const wk_node_balance *balances = wk_balances_of(step, scalar);
+        GLOBAL const int32_t *near = wk_tile_at(step->grid, nodes.middle)->near;
+        known->present = wk_present_nodes(step->grid, nodes.middle);
+        known->middle = nodes.middle;
+        known->scalar = scalar;
+        UNROLLED
+        for (int row = 0; row < 9; row++) {
+            known->shares.rows[row] =
+                corrections_of(&balances[near[3 * row]], &balances[near[3 * row + 1]], &balances[near[3 * row + 2]]);
         }
     }
-    const float per_present = nodes.present > 0 ? 1 / nodes.present : 0;
+    const quad present = wk_spline_of(&known->present, &nodes);
+    const float per_present = present[0] > 0 ? 1 / present[0] : 0;
+    quad sum = wk_spline_of(&known->shares, &nodes);
     const float value = sum[0] * per_present;
     sum = (sum - present * value) * per_present;
     sum[0] = value;
@@ -40,27 +55,22 @@ WK_INLINE quad correction_at(const wk_step *step, const wk_tile *tile, int scala
 }
 
 /* The slopes keep blocks from showing. They are about the centroid of the weights, and so add nothing. */
-WK_INLINE void correct_block(const wk_step *step, const wk_tile *tile, int job, const wk_block_moments *block,
-                             bool leaving)
+WK_INLINE void correct_block(const wk_step *step, const wk_tile *tile, int job, float weight, quad correction)
 {
-    const quad correction = correction_at(step, tile, job / 8, block->centroid);
-    if (leaving && correction[0] > 0) {
-        return;
-    }
     const float per_full = wk_per_full(step, WK_SOOT + job / 8);
     GLOBAL float *values = wk_channel(tile, WK_SOOT + job / 8) + first_voxel_of(job);
+    quad weights[WK_BLOCK_SIDE * WK_BLOCK_SIDE];
     quad rises[WK_BLOCK_SIDE * WK_BLOCK_SIDE];
     quad sum = {0, 0, 0, 0};
     EACH_ROW_OF_BLOCK (row) {
-        const quad own = *(GLOBAL const quad *)(values + row_offset(row));
-        rises[row] = correction[1] * row_coordinates(row, 0) + correction[2] * row_coordinates(row, 1) +
+        weights[row] = correction_weights(*(GLOBAL const quad *)(values + row_offset(row)), per_full);
+        rises[row] = (correction[1] * row_coordinates(row, 0) + correction[2] * row_coordinates(row, 1)) +
                      correction[3] * row_coordinates(row, 2);
-        sum += correction_weights(own, per_full) * rises[row];
+        sum += weights[row] * rises[row];
     }
-    const float level = correction[0] - sum_of(sum) / block->weight;
+    const float level = correction[0] - wk_sum_of(sum) / weight;
     EACH_ROW_OF_BLOCK (row) {
-        GLOBAL quad *own = (GLOBAL quad *)(values + row_offset(row));
-        *own += correction_weights(*own, per_full) * (level + rises[row]);
+        *(GLOBAL quad *)(values + row_offset(row)) += weights[row] * (level + rises[row]);
     }
 }
 
@@ -83,6 +93,24 @@ static inline void note_gas(wk_tile_info *info, const wk_mask *strong, const flo
     }
 }
 
+/* A fine tile's are the flow's, and its eddies'. */
+WK_INLINE void take_speeds(const wk_step *step, const wk_tile *tile, const wk_mask *strong, float speeds[6])
+{
+    const wk_parent_tile parent = wk_parent_of(step->other, step->refinement, tile);
+    EACH_STRIDED (cell, 0, WK_VOXELS / 8) {
+        const int voxel = 2 * wk_voxel(cell & 3, cell >> 2 & 3, cell >> 4);
+        if (((strong->planes[voxel >> 6] | strong->planes[(voxel >> 6) + 1]) >> (voxel & 63) & 0x303) != 0) {
+            const int coarse = wk_parent_voxel(&parent, voxel);
+            const float stirring = wk_channel(parent.tile, stirring_channel(step))[coarse];
+            EACH_AXIS (axis) {
+                const float velocity = wk_channel(parent.tile, WK_VELOCITY + axis)[coarse];
+                speeds[axis] = stirring - velocity > speeds[axis] ? stirring - velocity : speeds[axis];
+                speeds[3 + axis] = stirring + velocity > speeds[3 + axis] ? stirring + velocity : speeds[3 + axis];
+            }
+        }
+    }
+}
+
 WK_INLINE bool is_beyond_plume(const wk_step *step, const wk_tile *tile)
 {
     bool beyond = false;
@@ -99,10 +127,10 @@ WK_INLINE void fade_thin_smoke(const wk_step *step, GLOBAL float *soot)
 }
 
 /* Returns faint voxels to still air, and notes where the rest are and how they move. */
-WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_group *work_group)
+WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, GLOBAL const float *next,
+                            wk_work_group *work_group)
 {
     const wk_layout *layout = &step->layout;
-    const int moving = step->level == WK_FINE_LEVEL ? layout->traced : WK_VELOCITY;
     const bool beyond = is_beyond_plume(step, tile);
     const float coolest_needed = beyond ? WK_COOLEST_FLAME : step->coolest_needed;
     marks strong_voxels = {0};
@@ -110,6 +138,7 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_gr
     real slowest[3] = {0};
     real fastest[3] = {0};
     EACH_VECTOR (i) {
+        prefetch_scalars(step, next, i);
         if (beyond) {
             fade_thin_smoke(step, wk_channel(tile, WK_SOOT) + i);
         }
@@ -125,7 +154,7 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_gr
         const real most = maximum(matter, heat * (1.0f / step->range_k));
         const integer kept = (most >= step->least_kept) & (most > 0.0f);
         const integer strong = kept & (choose(heat >= coolest_needed, most, matter) >= step->cutoff);
-        if (step->level == WK_COARSE_LEVEL) {
+        if (step->level == WK_COARSE_LEVEL && layout->is_real) {
             store(wk_channel(tile, WK_LIGHTNESS) + i, only_if(kept, carried_heat));
         }
         store(wk_channel(tile, WK_GAS) + i, gas);
@@ -136,7 +165,9 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_gr
         any_kept |= kept;
         mark(&strong_voxels, i, strong);
         EACH_AXIS (axis) {
-            const real velocity = only_if(strong, load(wk_channel(tile, moving + axis) + i));
+            const real velocity = step->level != WK_FINE_LEVEL
+                                      ? only_if(strong, load(wk_channel(tile, WK_VELOCITY + axis) + i))
+                                      : splat(0.0f);
             slowest[axis] = minimum(velocity, slowest[axis]);
             fastest[axis] = maximum(velocity, fastest[axis]);
         }
@@ -146,6 +177,9 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, wk_work_gr
     EACH_AXIS (axis) {
         speeds[axis] = -smallest_lane(slowest[axis]);
         speeds[3 + axis] = largest_lane(fastest[axis]);
+    }
+    if (step->level == WK_FINE_LEVEL) {
+        take_speeds(step, tile, &strong, speeds);
     }
     group_max(work_group, speeds, 7);
     if (IS_FIRST_IN_GROUP) {
@@ -175,12 +209,16 @@ WK_GROUP_KERNEL(conserve, wk_step, step)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     const bool leaving = is_leaving_bounds(step, tile);
+    node_corrections known = {.scalar = -1};
     EACH_BLOCK_JOB (job, step) {
-        const wk_block_moments *block = wk_moments_at(step, item, job) + 1;
+        const wk_block_moments *block = wk_moments_after(step, item, job);
         if (block->weight > 1e-30f) {
-            correct_block(step, tile, job, block, leaving);
+            const quad correction = correction_at(step, tile, job / 8, block->centroid, &known);
+            if (!leaving || correction[0] <= 0) {
+                correct_block(step, tile, job, block->weight, correction);
+            }
         }
     }
     group_barrier();
-    prune_voxels(step, tile, work_group);
+    prune_voxels(step, tile, wk_tile_data(tile_ahead(step->grid, item, 1)), work_group);
 }

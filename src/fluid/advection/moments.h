@@ -7,6 +7,7 @@
 #ifndef WK_FLUID_ADVECTION_MOMENTS_H
 #define WK_FLUID_ADVECTION_MOMENTS_H
 
+#include "compute/work_group.h"
 #include "fluid/args.h"
 
 #define WK_BLOCK_SIDE 4
@@ -21,44 +22,88 @@ static inline float wk_per_full(const wk_step *step, int channel)
 }
 
 /* `job` counts the blocks of one channel after another, from WK_SOOT on. */
-static inline wk_block_moments *wk_moments_at(const wk_step *step, int item, int job)
+static inline wk_block_moments *wk_moments_before(const wk_step *step, int item, int job)
 {
-    return step->moments + 2 * ((ptrdiff_t)item * 8 * wk_scalar_count(&step->layout) + job);
+    return step->moments + (2 * (ptrdiff_t)item * 8 * wk_scalar_count(&step->layout) + job);
 }
 
+/* A fine tile has only these, in the place of its bundles. */
+static inline wk_block_moments *wk_moments_after(const wk_step *step, int item, int job)
+{
+    return step->level == WK_FINE_LEVEL
+               ? (wk_block_moments *)wk_channel(wk_tile_in_order(step->grid, item), WK_CELL) + job
+               : wk_moments_before(step, item, job + 8 * wk_scalar_count(&step->layout));
+}
+
+/* The spline's weights and slopes at a place, for the 3^3 nodes around a tile. The slopes are per voxel. */
 typedef struct wk_spline_nodes {
-    const wk_tile *middle;
-    float weights[3][3], slopes[3][3]; /* for each axis; the second are per voxel */
-    float present;                     /* the sum of the weights of the nodes that have a tile */
+    quad weights[3], slopes[3]; /* for each axis */
+    int middle;                 /* that tile's slot */
 } wk_spline_nodes;
-
-WK_INLINE float wk_node_weight(const wk_spline_nodes *nodes, int way)
-{
-    return nodes->weights[0][way % 3] * nodes->weights[1][way / 3 % 3] * nodes->weights[2][way / 9];
-}
 
 /* `place` is in voxels from the centre of the tile's first. */
 WK_INLINE wk_spline_nodes wk_nodes_around(const wk_grid *grid, const wk_tile *tile, GLOBAL const float *place)
 {
-    wk_spline_nodes nodes = {0};
+    const quad level = {0.5f, 0.5f, 0, 0};
+    const quad rise = {-1, 1, 0, 0};
+    const quad bend = {0.5f, -1, 0.5f, 0};
+    wk_spline_nodes nodes;
     int away[3];
+    UNROLLED
     for (int axis = 0; axis < 3; axis++) {
         const float at = (place[axis] + 0.5f) * (1.0f / WK_SIDE);
         away[axis] = (int)at - (at < 0 ? 1 : 0);
         const float past = at - (float)away[axis];
-        nodes.weights[axis][0] = 0.5f * (1 - past) * (1 - past);
-        nodes.weights[axis][1] = 0.5f + past * (1 - past);
-        nodes.weights[axis][2] = 0.5f * past * past;
-        nodes.slopes[axis][0] = (past - 1) * (1.0f / WK_SIDE);
-        nodes.slopes[axis][1] = (1 - 2 * past) * (1.0f / WK_SIDE);
-        nodes.slopes[axis][2] = past * (1.0f / WK_SIDE);
+        nodes.weights[axis] = level + past * (rise + past * bend);
+        nodes.slopes[axis] = (rise + 2 * past * bend) * (1.0f / WK_SIDE);
     }
-    nodes.middle = wk_tile_at(grid, wk_slot_from(grid, tile, away[0], away[1], away[2]));
-    UNROLLED
-    for (int way = 0; way < 27; way++) {
-        nodes.present += nodes.middle->near[way] != 0 ? wk_node_weight(&nodes, way) : 0;
-    }
+    nodes.middle = wk_slot_from(grid, tile, away[0], away[1], away[2]);
     return nodes;
+}
+
+/* A value for each of those nodes, a row along x at a time. */
+typedef struct wk_node_rows {
+    quad rows[9];
+} wk_node_rows;
+
+/* 1 for the nodes that have a tile. */
+WK_INLINE wk_node_rows wk_present_nodes(const wk_grid *grid, int middle)
+{
+    GLOBAL const int32_t *near = wk_tile_at(grid, middle)->near;
+    wk_node_rows present;
+    UNROLLED
+    for (int row = 0; row < 9; row++) {
+        const quad three = {near[3 * row] != 0 ? 1.0f : 0, near[3 * row + 1] != 0 ? 1.0f : 0,
+                            near[3 * row + 2] != 0 ? 1.0f : 0, 0};
+        present.rows[row] = three;
+    }
+    return present;
+}
+
+WK_INLINE float wk_sum_of(quad four)
+{
+    return (four[0] + four[1]) + (four[2] + four[3]);
+}
+
+/* The spline's value, and after that its slopes. */
+WK_INLINE quad wk_spline_of(const wk_node_rows *values, const wk_spline_nodes *nodes)
+{
+    quad level = {0, 0, 0, 0};
+    quad along_y = level;
+    quad along_z = level;
+    UNROLLED
+    for (int z = 0; z < 3; z++) {
+        const quad *rows = &values->rows[3 * z];
+        const quad plane =
+            rows[0] * nodes->weights[1][0] + rows[1] * nodes->weights[1][1] + rows[2] * nodes->weights[1][2];
+        level += plane * nodes->weights[2][z];
+        along_y += (rows[0] * nodes->slopes[1][0] + rows[1] * nodes->slopes[1][1] + rows[2] * nodes->slopes[1][2]) *
+                   nodes->weights[2][z];
+        along_z += plane * nodes->slopes[2][z];
+    }
+    const quad all = {wk_sum_of(level * nodes->weights[0]), wk_sum_of(level * nodes->slopes[0]),
+                      wk_sum_of(along_y * nodes->weights[0]), wk_sum_of(along_z * nodes->weights[0])};
+    return all;
 }
 
 static inline wk_node_balance *wk_balances_of(const wk_step *step, int scalar)

@@ -59,7 +59,7 @@ static void emit(const wk_step *step, const wk_tile *tile, const wk_emitter *emi
         if (!any_lane(covered)) {
             continue;
         }
-        if (emitter->blows) {
+        if (emitter->blows && step->level != WK_FINE_LEVEL) {
             real3 velocity = load3(tile, WK_VELOCITY, i);
             store3(tile, WK_VELOCITY, i,
                    choose3(covered, blend3(velocity, splat3(emitter->velocity), share), velocity));
@@ -102,12 +102,13 @@ WK_INLINE void react(GLOBAL float *values, real after, float share, float kept)
     store(values, (share < 1 ? blend(load(values), after, splat(share)) : after) * kept);
 }
 
-static void burn(const wk_step *step, const wk_tile *tile)
+static void burn(const wk_step *step, const wk_tile *tile, GLOBAL const float *next)
 {
     const int fuels = step->layout.fuels;
     const float dt = step->reaction_dt;
     const float share = step->dt / dt;
     EACH_VECTOR (i) {
+        prefetch_scalars(step, next, i);
         real heat_before = load(wk_channel(tile, WK_HEAT) + i);
         real gas = load(wk_channel(tile, WK_GAS) + i);
         const real all_fuel = all_fuel_at(step, tile, i);
@@ -184,10 +185,11 @@ WK_INLINE bool hold_tile(const wk_step *step, const wk_tile *tile, spare_tile *c
     return occupied;
 }
 
-static void burn_tile(const wk_step *step, const wk_tile *tile, bool occupied)
+static void burn_tile(const wk_step *step, int item, bool occupied)
 {
+    const wk_tile *tile = wk_tile_in_order(step->grid, item);
     if (occupied) {
-        burn(step, tile);
+        burn(step, tile, wk_tile_data(tile_ahead(step->grid, item, 1)));
         return;
     }
     EACH_VECTOR (i) {
@@ -204,12 +206,11 @@ WK_KERNEL_WITH(apply_sources, wk_step, step, spare_tile)
     }
     const bool occupied = hold_tile(step, tile, work);
     if (!step->has_vents && !step->layout.is_real) {
-        burn_tile(step, tile, occupied);
+        burn_tile(step, item, occupied);
     }
 }
 
 WK_KERNEL(burn_gas, wk_step, step)
 {
-    const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    burn_tile(step, tile, wk_tile_info_of(tile)->occupied);
+    burn_tile(step, item, wk_tile_info_of(wk_tile_in_order(step->grid, item))->occupied);
 }

@@ -28,6 +28,20 @@ enum { KINDLED = WK_SPARE };
 #define LEAST_SMOKING 0.48f
 #define FULL_SMOKING 0.72f
 
+/* The eddies between the two sizes of voxel move gas by so many fine voxels, times the root of their diffusion in a
+ * step. They last about a step, so that root makes their stirring the same for a step of any length. */
+#define EDDY_DISPLACEMENT 1.3f
+
+WK_INLINE real stirring_speed(const wk_step *step, real strain, real excess)
+{
+    const float voxel = step->voxel_size / (float)(1 << step->refinement);
+    const float finer = step->finer_strain;
+    const real of_eddies = SMAGORINSKY * SMAGORINSKY / TURBULENT_SCHMIDT * finer * (finer * finer - 1) * strain;
+    const real molecular =
+        molecular_diffusivity(excess + step->air_k) * (step->layout.fuels > 0 ? 1 / (voxel * voxel) : 0);
+    return square_root(at_least(of_eddies - molecular, 0.0f) * (1 / step->dt)) * (EDDY_DISPLACEMENT * voxel);
+}
+
 /* Smagorinsky's (1963) rate of strain, with Lilly's (1962) term for heavy gas that lies over light. */
 WK_KERNEL(find_strain, wk_step, step)
 {
@@ -36,6 +50,7 @@ WK_KERNEL(find_strain, wk_step, step)
                                       around_in_fire(step, tile, WK_VELOCITY + 1),
                                       around_in_fire(step, tile, WK_VELOCITY + 2)};
     const neighborhood heat = around_in_fire(step, tile, WK_HEAT);
+    GLOBAL float *strain = wk_channel(tile, step->layout.is_real ? WK_STRAIN : stirring_channel(step));
     const float falling = 9.81f / TURBULENT_SCHMIDT * step->buoyancy * step->voxel_size;
     EACH_VECTOR_BY_PLANE (i) {
         const real below = beside(&heat, i, 2, -1);
@@ -47,7 +62,10 @@ WK_KERNEL(find_strain, wk_step, step)
             const real shear = slope(&velocity[axis], i, next) + slope(&velocity[next], i, axis);
             sum += 2.0f * stretch * stretch + shear * shear;
         }
-        store(wk_channel(tile, WK_STRAIN) + i, square_root(sum) * (1.0f / step->voxel_size));
+        store(strain + i, square_root(sum) * (1.0f / step->voxel_size));
+    }
+    EACH_VECTOR_IN (i, 0, step->level == WK_COARSE_LEVEL ? WK_VOXELS : 0) {
+        store(wk_channel(tile, stirring_channel(step)) + i, stirring_speed(step, load(strain + i), load(heat.own + i)));
     }
 }
 
@@ -95,7 +113,9 @@ WK_GROUP_KERNEL(find_eddies, wk_step, step)
         store(wk_channel(tile, WK_HEAT) + i, lightness_at(step, tile, i));
         store(wk_channel(tile, WK_DIFFUSIVITY) + i, molecular + SMAGORINSKY * SMAGORINSKY / TURBULENT_SCHMIDT * strain);
         most = maximum(most, load(wk_channel(tile, WK_DIFFUSIVITY) + i));
-        store(wk_channel(tile, WK_VISCOSITY) + i, WK_PRANDTL * molecular);
+        if (step->level != WK_FINE_LEVEL) {
+            store(wk_channel(tile, WK_VISCOSITY) + i, WK_PRANDTL * molecular);
+        }
         store(wk_channel(tile, WK_MIXING_RATE) + i,
               at_least(maximum(molecular, MIXING_PER_STRAIN * strain), falling_rate));
     }

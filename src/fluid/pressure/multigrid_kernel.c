@@ -103,8 +103,8 @@ typedef SHARED struct face_weights {
 WK_KERNEL_WITH(coarsen, wk_multigrid_args, sweep, face_weights)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
-    EACH_STRIDED (index, 0, WK_LEVEL_CHANNELS * WK_PITCH) {
-        wk_tile_data(tile)[index] = 0;
+    EACH_STRIDED (index, 0, (WK_RESIDUAL + 1 - WK_CORRECTION) * WK_PITCH) {
+        wk_channel(tile, WK_CORRECTION)[index] = 0;
     }
     for (int index = 0; index < 8; index++) {
         int slot = wk_tile_info_of(tile)->children[index];
@@ -113,7 +113,7 @@ WK_KERNEL_WITH(coarsen, wk_multigrid_args, sweep, face_weights)
         }
         const wk_tile *child = wk_tile_at(sweep->other, slot);
         int octant = wk_tile_info_of(child)->octant;
-        if (sweep->other->channels > WK_LEVEL_CHANNELS) {
+        if (sweep->other->first_channel == WK_VELOCITY) {
             sort_out_leaks(sweep->other, child, work->values);
         } else {
             for (int part = 0; part < 4; part++) {

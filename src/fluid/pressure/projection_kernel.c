@@ -76,7 +76,7 @@ WK_KERNEL_WITH(assemble, wk_step, step, spare_tile)
     marks sealed = {0};
     marks flooded = {0};
     EACH_VECTOR_BY_PLANE (i) {
-        prefetch_channels(next, 0, WK_SOOT, i);
+        prefetch_channels(next, WK_VELOCITY, WK_FLAME - WK_VELOCITY, i);
         const real own = load(pressure.own + i);
         real weights = splat(0.0f);
         real inflow = splat(0.0f);
@@ -118,11 +118,10 @@ WK_KERNEL(clear_pressure, wk_step, step)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     const balance flow = balance_of(step, tile);
-    GLOBAL float *data = wk_tile_data(tile);
     EACH_VECTOR_BY_PLANE (i) {
-        const integer solved = load(data + (WK_DIAGONAL * WK_PITCH + i)) > 0.0f;
-        store(data + (WK_RESIDUAL * WK_PITCH + i), only_if(solved, shortfall(&flow, i)));
-        store(data + (WK_PRESSURE * WK_PITCH + i), splat(0.0f));
+        const integer solved = load(wk_channel(tile, WK_DIAGONAL) + i) > 0.0f;
+        store(wk_channel(tile, WK_RESIDUAL) + i, only_if(solved, shortfall(&flow, i)));
+        store(wk_channel(tile, WK_PRESSURE) + i, splat(0.0f));
     }
 }
 

@@ -7,44 +7,16 @@
 #define WK_FLUID_REFINEMENT_PROLONGATION_H
 
 #include "fluid/stencil.h"
+#include "grid/parents.h"
 
 _Static_assert(WK_LANES <= WK_SIDE, "set WK_MOST_LANES before including this");
 
-/* The coarse tile that holds a fine one, and the voxel of it at which that starts. */
-typedef struct parent_tile {
-    const wk_tile *tile;
-    int corner[3];
-} parent_tile;
-
-WK_INLINE parent_tile parent_of(const wk_step *step, const wk_tile *tile)
-{
-    const int shift = step->refinement;
-    parent_tile parent = {wk_tile_at(step->other, wk_slot_at(step->other, tile->at[0] >> shift, tile->at[1] >> shift,
-                                                             tile->at[2] >> shift)),
-                          {0}};
-    EACH_AXIS (axis) {
-        parent.corner[axis] = (tile->at[axis] & ((1 << shift) - 1)) * (WK_SIDE >> shift);
-    }
-    return parent;
-}
-
-WK_INLINE int parent_voxel(const wk_step *step, const parent_tile *parent, int voxel)
-{
-    return wk_voxel(parent->corner[0] + (wk_coordinate(voxel, 0) >> step->refinement),
-                    parent->corner[1] + (wk_coordinate(voxel, 1) >> step->refinement),
-                    parent->corner[2] + (wk_coordinate(voxel, 2) >> step->refinement));
-}
+#define parent_of(step, tile) wk_parent_of((step)->other, (step)->refinement, tile)
 
 typedef SHARED struct prolongation_space {
     float along_x[WK_VOXELS] __attribute__((aligned(16)));
     float along_y[WK_VOXELS];
 } prolongation_space;
-
-/* The first of the four voxels of the window that a fine one reads. */
-WK_INLINE int first_tap(const wk_step *step, int fine)
-{
-    return ((2 * fine + 1 + (1 << step->refinement)) >> (step->refinement + 1));
-}
 
 /* Only the cubic reads the outer two. */
 WK_INLINE int outer_taps(int spline)
@@ -56,54 +28,98 @@ WK_INLINE int outer_taps(int spline)
 WK_INLINE real prolonged_along(const wk_step *step, int spline, SHARED const float *values, int i, int axis)
 {
     const int fine = wk_coordinate(i, axis);
-    const int first = first_tap(step, fine);
     const int stride = 1 << (3 * axis);
+    GLOBAL const wk_taps *taps = &step->tables->prolongation[spline];
+    values += i + (taps->first[fine] - fine) * stride;
     real sum = splat(0.0f);
     UNROLLED
     for (int tap = outer_taps(spline); tap < 4 - outer_taps(spline); tap++) {
-        sum +=
-            load(values + (i + (first + tap - fine) * stride)) * step->tables->prolongation[spline][first + tap][fine];
+        const real term = load(values + (ptrdiff_t)tap * stride) * taps->weights[tap][fine];
+        sum = tap == outer_taps(spline) ? term : sum + term;
+    }
+    return sum;
+}
+
+#if WK_LANES == WK_SIDE
+WK_INLINE real permuted(real row, integer places)
+{
+#ifdef WK_X86
+    return _mm256_permutevar8x32_ps(row, (__m256i)places);
+#else
+    real values = row;
+    WK_EACH_LANE (lane) {
+        values[lane] = row[places[lane]];
+    }
+    return values;
+#endif
+}
+#endif
+
+/* Along x, for the fine voxels from `x` on. The window's row starts `shift` voxels into `low`, and runs on in `high`.
+ */
+WK_INLINE real prolonged_row(GLOBAL const wk_taps *taps, int spline, GLOBAL const float *low, GLOBAL const float *high,
+                             int shift, int x)
+{
+    real sum = splat(0.0f);
+#if WK_LANES == WK_SIDE
+    const real row = choose(lane_numbers() + shift < WK_SIDE, load(low + shift), load(high + (shift - WK_SIDE)));
+#endif
+    UNROLLED
+    for (int tap = outer_taps(spline); tap < 4 - outer_taps(spline); tap++) {
+        const integer places = load_integer(taps->first + x) + tap;
+#if WK_LANES == WK_SIDE
+        const real values = permuted(row, places);
+#else
+        real values;
+        WK_EACH_LANE (lane) {
+            const int at = shift + LANE(places, lane);
+            LANE(values, lane) = at < WK_SIDE ? low[at] : high[at - WK_SIDE];
+        }
+#endif
+        const real term = values * load(taps->weights[tap] + x);
+        sum = tap == outer_taps(spline) ? term : sum + term;
     }
     return sum;
 }
 
 /* The layer on the floor is repeated below it. */
-WK_INLINE void read_window(const wk_step *step, const parent_tile *parent, int channel, SHARED float *window)
+WK_INLINE void prolong_along_x(const wk_step *step, const wk_parent_tile *parent, int channel, int spline,
+                               SHARED float *out)
 {
     const int lowest = step->floor && parent->tile->at[2] == 0 ? 0 : -WK_SIDE;
     const int first_x = parent->corner[0] - WK_WINDOW_MARGIN;
-    EACH_VECTOR_BY_PLANE (i) {
-        const int y = parent->corner[1] - WK_WINDOW_MARGIN + wk_coordinate(i, 1);
-        const int z = wk_max(parent->corner[2] - WK_WINDOW_MARGIN + wk_coordinate(i, 2), lowest);
-        const int way = wk_near(first_x >> 3, y >> 3, z >> 3);
-        const int at = wk_voxel((first_x & 7) + wk_coordinate(i, 0), y & 7, z & 7);
-        GLOBAL const float *low = wk_channel(wk_tile_at(step->other, parent->tile->near[way]), channel);
-        GLOBAL const float *high = wk_channel(wk_tile_at(step->other, parent->tile->near[way + 1]), channel);
-        store(window + i,
-              choose(coordinates(i, 0) + (first_x & 7) < WK_SIDE, load(low + at), load(high + (at - WK_SIDE))));
+    const int first_y = parent->corner[1] - WK_WINDOW_MARGIN;
+    const int skipped = outer_taps(spline);
+    EACH_PLANE (plane, skipped, WK_SIDE - skipped) {
+        const int z = wk_max(parent->corner[2] - WK_WINDOW_MARGIN + plane, lowest);
+        GLOBAL const float *planes[4];
+        UNROLLED
+        for (int part = 0; part < 4; part++) {
+            const int way = wk_near((first_x >> 3) + part % 2, (first_y >> 3) + part / 2, z >> 3);
+            planes[part] =
+                wk_channel(wk_tile_at(step->other, parent->tile->near[way]), channel) + wk_voxel(0, 0, z & 7);
+        }
+        EACH_VECTOR_OF_PLANE (i, plane) {
+            const int y = (first_y & 7) + wk_coordinate(i, 1);
+            const int row = wk_voxel(0, y & 7, 0);
+            store(out + i, prolonged_row(
+                               &step->tables->prolongation[spline], spline, (y < WK_SIDE ? planes[0] : planes[2]) + row,
+                               (y < WK_SIDE ? planes[1] : planes[3]) + row, first_x & 7, wk_coordinate(i, 0)));
+        }
     }
 }
 
 /* Makes all but the last pass, which `prolonged` does. */
-WK_INLINE void start_prolonging(const wk_step *step, const parent_tile *parent, int channel, int spline,
+WK_INLINE void start_prolonging(const wk_step *step, const wk_parent_tile *parent, int channel, int spline,
                                 prolongation_space *work)
 {
-    const int first = outer_taps(spline) * WK_SIDE * WK_SIDE;
     group_barrier();
-    read_window(step, parent, channel, work->along_y);
+    prolong_along_x(step, parent, channel, spline, work->along_x);
     group_barrier();
-    EACH_VECTOR_IN (i, first, WK_VOXELS - first) {
-        real sum = splat(0.0f);
-        UNROLLED
-        for (int tap = outer_taps(spline); tap < WK_SIDE - outer_taps(spline); tap++) {
-            sum += load(step->tables->prolongation[spline][tap] + wk_coordinate(i, 0)) *
-                   work->along_y[(i & -WK_SIDE) + tap];
+    EACH_PLANE (plane, outer_taps(spline), WK_SIDE - outer_taps(spline)) {
+        EACH_VECTOR_OF_PLANE (i, plane) {
+            store(work->along_y + i, prolonged_along(step, spline, work->along_x, i, 1));
         }
-        store(work->along_x + i, sum);
-    }
-    group_barrier();
-    EACH_VECTOR_IN (i, first, WK_VOXELS - first) {
-        store(work->along_y + i, prolonged_along(step, spline, work->along_x, i, 1));
     }
     group_barrier();
 }
@@ -112,5 +128,14 @@ WK_INLINE real prolonged(const wk_step *step, int spline, const prolongation_spa
 {
     return prolonged_along(step, spline, work->along_y, i, 2);
 }
+
+/* A macro, so that `out` may lie in any memory. */
+#define PROLONG_CHANNEL(step, parent, channel, spline, work, out) \
+    do { \
+        start_prolonging(step, parent, channel, spline, work); \
+        EACH_VECTOR_BY_PLANE (prolonged_at) { \
+            store((out) + prolonged_at, prolonged(step, spline, work, prolonged_at)); \
+        } \
+    } while (0)
 
 #endif

@@ -13,12 +13,17 @@ static double catmull_rom(double distance)
 
 void wk_weigh_prolongation(wk_step_tables *tables, int scale)
 {
-    for (int coarse = 0; coarse < WK_SIDE; coarse++) {
-        for (int fine = 0; fine < WK_SIDE; fine++) {
-            const double distance = fabs((fine + 0.5) / scale - 0.5 + WK_WINDOW_MARGIN - coarse);
-            tables->prolongation[WK_NEAREST_VOXEL][coarse][fine] = distance < 0.5 ? 1 : 0;
-            tables->prolongation[WK_LINEAR_SPLINE][coarse][fine] = (float)fmax(1 - distance, 0);
-            tables->prolongation[WK_CUBIC_SPLINE][coarse][fine] = (float)catmull_rom(distance);
+    for (int fine = 0; fine < WK_SIDE; fine++) {
+        const double place = (fine + 0.5) / scale - 0.5 + WK_WINDOW_MARGIN;
+        const int first = (int)place - 1;
+        for (int spline = 0; spline < WK_SPLINES; spline++) {
+            tables->prolongation[spline].first[fine] = first;
+        }
+        for (int tap = 0; tap < 4; tap++) {
+            const double distance = fabs(place - first - tap);
+            tables->prolongation[WK_NEAREST_VOXEL].weights[tap][fine] = distance < 0.5 ? 1 : 0;
+            tables->prolongation[WK_LINEAR_SPLINE].weights[tap][fine] = (float)fmax(1 - distance, 0);
+            tables->prolongation[WK_CUBIC_SPLINE].weights[tap][fine] = (float)catmull_rom(distance);
         }
     }
 }

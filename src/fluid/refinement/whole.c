@@ -1,23 +1,14 @@
-/* Both resolutions in one grid of fine voxels. */
-#include "fluid/stages.h"
+#include "fluid/refinement/whole.h"
 
 #include <string.h>
 
-static bool copy_fine_tiles(const wk_fire *fire, wk_grid *whole)
+static bool add_tile(wk_grid *outline, const int32_t at[3])
 {
-    for (int index = 0; index < fire->grid.count; index++) {
-        const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
-        const int slot = wk_tile_info_of(tile)->occupied ? wk_grid_touch(whole, tile->at) : -1;
-        if (slot == 0) {
-            return false;
-        }
-        if (slot > 0) {
-            *wk_tile_info_of(&whole->tiles[slot]) = *wk_tile_info_of(tile);
-            memcpy(wk_channel(&whole->tiles[slot], WK_FLAME), wk_channel(tile, WK_FLAME),
-                   (size_t)(whole->channels - WK_FLAME) * WK_PITCH * sizeof(float));
-        }
+    const int slot = wk_grid_touch(outline, at);
+    if (slot != 0) {
+        wk_tile_info_of(&outline->tiles[slot])->occupied = true;
     }
-    return true;
+    return slot != 0;
 }
 
 static bool holds_gas(const wk_tile *tile, int corner, int side)
@@ -31,7 +22,7 @@ static bool holds_gas(const wk_tile *tile, int corner, int side)
     return false;
 }
 
-static bool add_children(const wk_fire *fire, const wk_tile *coarse, wk_grid *whole)
+static bool add_children(wk_fire *fire, const wk_tile *coarse)
 {
     const int scale = 1 << fire->step.refinement;
     for (int child = 0; child < scale * scale * scale && wk_tile_info_of(coarse)->occupied; child++) {
@@ -40,12 +31,8 @@ static bool add_children(const wk_fire *fire, const wk_tile *coarse, wk_grid *wh
         const int z = child / (scale * scale);
         const int32_t at[3] = {coarse->at[0] * scale + x, coarse->at[1] * scale + y, coarse->at[2] * scale + z};
         if (wk_grid_find(&fire->grid, at) == 0 &&
-            holds_gas(coarse, wk_voxel(x, y, z) * WK_SIDE / scale, WK_SIDE / scale)) {
-            const int slot = wk_grid_touch(whole, at);
-            if (slot == 0) {
-                return false;
-            }
-            wk_tile_info_of(&whole->tiles[slot])->occupied = true;
+            holds_gas(coarse, wk_voxel(x, y, z) * WK_SIDE / scale, WK_SIDE / scale) && !add_tile(&fire->outline, at)) {
+            return false;
         }
     }
     return true;
@@ -57,41 +44,57 @@ static bool keep_all(const wk_tile *tile)
     return true;
 }
 
-static bool join(const wk_fire *fire, wk_fire *whole)
+static bool make_outline(wk_fire *fire)
 {
-    wk_grid *grid = &whole->grid;
-    whole->instance = fire->instance;
-    whole->machine = fire->machine;
-    whole->voxel_size = fire->voxel_size;
-    whole->step = fire->step;
-    whole->step.grid = grid;
-    whole->step.other = &fire->flow->grid;
-    if (grid->slots == 0 && !wk_grid_start(grid, &fire->machine->budget, fire->step.layout.more_bundles)) {
-        wk_grid_free(grid);
+    if (fire->outline.slots == 0 && !wk_grid_start(&fire->outline, &fire->machine->budget, 0, 0)) {
+        wk_grid_free(&fire->outline);
         return false;
     }
-    wk_grid_clear(grid);
-    bool joined = copy_fine_tiles(fire, grid);
-    for (int index = 0; index < fire->flow->grid.count && joined; index++) {
-        joined = add_children(fire, wk_tile_in_order(&fire->flow->grid, index), grid);
+    wk_grid_clear(&fire->outline);
+    bool made = true;
+    for (int index = 0; index < fire->grid.count && made; index++) {
+        const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
+        made = !wk_tile_info_of(tile)->occupied || add_tile(&fire->outline, tile->at);
     }
-    wk_grid_settle(grid, keep_all);
-    const wk_prolong_args args = {&whole->step, WK_FLAME, grid->channels, true};
-    wk_run(fire->machine, fire->machine->table->tasks[WK_KERNEL_prolong_gas], &args, joined ? grid->count : 0);
-    return joined;
+    for (int index = 0; index < fire->flow->grid.count && made; index++) {
+        made = add_children(fire, wk_tile_in_order(&fire->flow->grid, index));
+    }
+    wk_grid_settle(&fire->outline, keep_all);
+    return made;
 }
 
-wick_status wk_need_whole_fire(wk_fire *fire, wk_fire **whole, wick_error *error)
+wick_status wk_need_whole_fire(wk_fire *fire, wick_error *error)
 {
-    *whole = fire;
     WK_TRY(wk_need_host_fire(fire, error));
-    if (fire->flow == NULL) {
-        return WICK_OK;
-    }
-    if (fire->whole == NULL) {
-        fire->whole = wk_allocate(fire->machine->budget.allocator, sizeof *fire->whole);
-    }
-    fire->joined = fire->whole != NULL && (fire->joined || join(fire, fire->whole));
-    *whole = fire->whole;
+    fire->joined = fire->flow == NULL || fire->joined || make_outline(fire);
     return fire->joined ? WICK_OK : wk_fire_too_large(fire, error);
+}
+
+void wk_open_whole_tile(wk_whole_tile *tile, const wk_fire *fire, const wk_tile *place)
+{
+    const int slot = wk_grid_find(&fire->grid, place->at);
+    tile->fire = fire;
+    tile->place = place;
+    tile->own = slot != 0 ? &fire->grid.tiles[slot] : NULL;
+    tile->known = 0;
+}
+
+const float *wk_whole_channel(wk_whole_tile *tile, int channel)
+{
+    const wk_fire *fire = tile->fire;
+    if (tile->own != NULL && channel >= fire->grid.first_channel) {
+        return wk_channel(tile->own, channel);
+    }
+    if (channel >= WK_PRESSURE && channel < WK_FLAME) {
+        return wk_channel(fire->grid.tiles, WK_FLAME);
+    }
+    const int index = channel - WK_VELOCITY;
+    if ((tile->known >> index & 1) == 0) {
+        const wk_step refinement = wk_refinement_of(fire, true);
+        wk_prolong_args args = {&refinement, tile->made[index], .channel = channel};
+        memcpy(args.at, tile->place->at, sizeof args.at);
+        fire->machine->table->tasks[WK_KERNEL_prolong_gas](&args, 0, tile->work);
+        tile->known |= (uint64_t)1 << index;
+    }
+    return tile->made[index];
 }

@@ -29,7 +29,7 @@ WK_ARGUMENTS(wk_retile_args,
     PLAIN(int32_t corner[3];
           int level;));
 
-/* A tile on its way to or from the host is this, followed by a run of its channels. */
+/* A tile on its way to or from the host is this, followed by the channels that outlive a step. */
 typedef GLOBAL struct wk_packet {
     int32_t at[4];
     int32_t info[WK_TILE_INFO_BYTES / 4];
@@ -39,11 +39,20 @@ WK_ARGUMENTS(wk_tile_transfer_args,
     RECORD(wk_grid, grid),
     BUFFER(GLOBAL char *, packets),
     PLAIN(int count;
-          int first_channel, channels;));
+          int channels;));
 
 static inline size_t wk_packet_bytes(const wk_tile_transfer_args *args)
 {
-    return sizeof(wk_packet) + (size_t)args->channels * WK_PITCH * sizeof(float);
+    return sizeof(wk_packet) + (size_t)args->channels * WK_VOXELS * sizeof(float);
+}
+
+#define EACH_PACKED_CHANNEL(part, channel, args) \
+    for (int part = 0, channel = wk_first_kept((args)->grid); (part) < (args)->channels; \
+         (part)++, (channel) = wk_next_kept(channel))
+
+static inline GLOBAL float *wk_packed_channel(wk_packet *packet, int part)
+{
+    return (GLOBAL float *)(packet + 1) + (ptrdiff_t)part * WK_VOXELS;
 }
 
 static inline wk_packet *wk_packet_at(const wk_tile_transfer_args *args, int index)

@@ -5,12 +5,16 @@
 #include <string.h>
 
 /* `nearby` is the slot of a tile whose table of neighbours may spare a search, or 0. */
-static bool need_tiles(wk_grid *grid, wk_tile_box tiles, int nearby)
+static bool need_tiles(wk_fire *fire, wk_tile_box tiles, int nearby)
 {
+    wk_grid *grid = &fire->grid;
     int32_t at[3];
     EACH_TILE_IN (at, tiles) {
         const wk_tile *from = &grid->tiles[nearby];
         int slot = wk_slot_from(grid, from, at[0] - from->at[0], at[1] - from->at[1], at[2] - from->at[2]);
+        if (slot == 0 && fire->only_marks) {
+            continue;
+        }
         slot = slot != 0 ? slot : wk_grid_touch(grid, at);
         if (slot == 0) {
             return false;
@@ -31,7 +35,7 @@ bool wk_grow_near_shape(wk_fire *fire, const wk_tile_request *request, wk_tile_b
         return true;
     }
     if (tiles.low[longest] == tiles.high[longest]) {
-        return tally != NULL ? wk_grid_could_hold(&fire->grid, ++*tally) : need_tiles(&fire->grid, tiles, 0);
+        return tally != NULL ? wk_grid_could_hold(&fire->grid, ++*tally) : need_tiles(fire, tiles, 0);
     }
     wk_tile_box upper = tiles;
     tiles.high[longest] = (tiles.low[longest] + tiles.high[longest]) >> 1;
@@ -44,12 +48,12 @@ static bool still_needed(const wk_tile *tile)
     return wk_tile_info_of(tile)->idle++ < STEPS_BEFORE_RETIRING;
 }
 
-static bool needed_now(const wk_tile *tile)
+static bool is_needed(const wk_tile *tile)
 {
-    return wk_tile_info_of(tile)->idle++ == 0;
+    return wk_tile_info_of(tile)->idle == 0;
 }
 
-static bool retile(wk_fire *fire, int request_count)
+static bool need_all(wk_fire *fire, int request_count)
 {
     wk_grid *grid = &fire->grid;
     const wk_tile_request *requests = fire->requests.data;
@@ -57,18 +61,30 @@ static bool retile(wk_fire *fire, int request_count)
     for (int index = 0, count = grid->count; index < count && grown; index++) {
         const wk_tile *tile = wk_tile_in_order(grid, index);
         if (wk_needs_tiles(wk_tile_info_of(tile))) {
-            grown = need_tiles(grid, tiles_around_gas(&fire->step, extent_of_gas(tile)), grid->order[index]);
+            grown = need_tiles(fire, tiles_around_gas(&fire->step, extent_of_gas(tile)), grid->order[index]);
         }
     }
     for (const wk_tile_request *request = requests; request < requests + request_count && grown; request++) {
         grown = request->shape != NULL ? wk_grow_near_shape(fire, request, request->tiles, NULL)
-                                       : need_tiles(grid, request->tiles, 0);
+                                       : need_tiles(fire, request->tiles, 0);
     }
     for (int index = 0; index < fire->step.feed_count && grown; index++) {
         const wk_tile_box tiles = tiles_around_feed(&fire->step, &fire->step.feeds[index]);
-        grown = wk_grid_could_hold(grid, wk_tiles_in(tiles)) && need_tiles(grid, tiles, 0);
+        grown = wk_grid_could_hold(grid, wk_tiles_in(tiles)) && need_tiles(fire, tiles, 0);
     }
-    wk_grid_settle(grid, fire->flow != NULL ? needed_now : still_needed);
+    return grown;
+}
+
+/* Many fine tiles come and go in a step, so the needless ones go first, and leave their memory to the new. */
+static bool retile(wk_fire *fire, int request_count)
+{
+    fire->only_marks = fire->flow != NULL;
+    if (fire->only_marks && need_all(fire, request_count)) {
+        wk_grid_settle(&fire->grid, is_needed);
+    }
+    fire->only_marks = false;
+    const bool grown = need_all(fire, request_count);
+    wk_grid_settle(&fire->grid, still_needed);
     return grown;
 }
 
@@ -110,7 +126,7 @@ static bool adopt_tiles(const wk_grid *fine, wk_grid *coarse, bool may_add)
 /* Childless tiles go before new ones come, which then take their memory. */
 static bool tile_coarser_level(const wk_grid *fine, wk_grid *coarse)
 {
-    if (coarse->budget == NULL && !wk_grid_start(coarse, fine->budget, WK_LEVEL_CHANNELS)) {
+    if (coarse->budget == NULL && !wk_grid_start(coarse, fine->budget, WK_CORRECTION, 0)) {
         return false;
     }
     for (int index = 0; index < coarse->count; index++) {

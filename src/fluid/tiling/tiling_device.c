@@ -150,7 +150,7 @@ static bool tile_levels(wk_fire *fire)
             box.low[axis] = 0;
         }
         coarse->budget = &machine->budget;
-        coarse->channels = WK_LEVEL_CHANNELS;
+        coarse->first_channel = WK_CORRECTION;
         if (!lay_out_map(machine, coarse, box)) {
             return false;
         }
@@ -171,11 +171,13 @@ static bool tile_levels(wk_fire *fire)
     return true;
 }
 
-/* The channels before the pressure hold nothing between steps. */
 static bool start_transfer(wk_fire *fire, int count, wk_tile_transfer_args *args)
 {
-    const int end = fire->step.layout.more_bundles > 0 ? fire->step.layout.more_bundles : fire->grid.channels;
-    *args = (wk_tile_transfer_args){&fire->far, NULL, count, WK_PRESSURE, end - WK_PRESSURE};
+    const int end = fire->step.layout.kept_end > 0 ? fire->step.layout.kept_end : fire->grid.end_channel;
+    *args = (wk_tile_transfer_args){&fire->far, NULL, count, 0};
+    for (int channel = wk_first_kept(&fire->grid); channel < end; channel = wk_next_kept(channel)) {
+        args->channels++;
+    }
     const bool reserved = wk_reserve(&fire->machine->budget, &fire->packets, (size_t)count * wk_packet_bytes(args));
     args->packets = fire->packets.data;
     return reserved;
@@ -192,14 +194,16 @@ static bool fetch_tiles(wk_fire *fire)
     wk_fetch(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
     wk_grid_clear(&fire->grid);
     for (int index = 0; index < args.count; index++) {
-        const wk_packet *packet = wk_packet_at(&args, index);
+        wk_packet *packet = wk_packet_at(&args, index);
         const int slot = wk_grid_touch(&fire->grid, packet->at);
         if (slot == 0) {
             return false;
         }
         memcpy(wk_tile_header(&fire->grid.tiles[slot]), packet->info, sizeof packet->info);
-        memcpy(wk_channel(&fire->grid.tiles[slot], args.first_channel), packet + 1,
-               wk_packet_bytes(&args) - sizeof *packet);
+        EACH_PACKED_CHANNEL (part, channel, &args) {
+            memcpy(wk_channel(&fire->grid.tiles[slot], channel), wk_packed_channel(packet, part),
+                   sizeof(float[WK_VOXELS]));
+        }
     }
     fire->fetched = true;
     return true;
@@ -219,7 +223,9 @@ static bool send_tiles(wk_fire *fire)
         wk_packet *packet = wk_packet_at(&args, index);
         memcpy(packet->at, at, sizeof tile->at);
         memcpy(packet->info, wk_tile_header(tile), sizeof packet->info);
-        memcpy(packet + 1, wk_channel(tile, args.first_channel), wk_packet_bytes(&args) - sizeof *packet);
+        EACH_PACKED_CHANNEL (part, channel, &args) {
+            memcpy(wk_packed_channel(packet, part), wk_channel(tile, channel), sizeof(float[WK_VOXELS]));
+        }
         box = wk_joined_tiles(box, (wk_tile_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
     }
     wk_send(fire->machine, args.packets, (size_t)args.count * wk_packet_bytes(&args));

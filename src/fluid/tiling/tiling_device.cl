@@ -162,7 +162,8 @@ WK_GROUP_KERNEL(link_tiles, wk_retile_args, args)
     wk_tile *tile = wk_tile_at(grid, grid->order[item]);
     const bool is_new = tile->near[ITSELF] == 0;
     EACH_STRIDED (index, 0, is_new ? (int)(wk_tile_bytes(grid) / sizeof(float4)) : 0) {
-        ((GLOBAL float4 *)wk_tile_header(tile))[index] = 0;
+        const int from_info = index - (int)(wk_bytes_before_info(grid) / sizeof(float4));
+        (from_info < 0 ? (GLOBAL float4 *)tile : (GLOBAL float4 *)wk_tile_header(tile))[from_info] = 0;
     }
     group_barrier();
     EACH_STRIDED (way, 0, 27) {
@@ -241,13 +242,17 @@ WK_KERNEL(pack_packet, wk_tile_transfer_args, args)
     wk_packet *packet = wk_packet_at(args, item);
     copy_words(packet->at, tile->at, 3);
     copy_words(packet->info, wk_tile_header(tile), WK_COUNT(packet->info));
-    copy_words(packet + 1, wk_channel(tile, args->first_channel), args->channels * WK_PITCH);
+    EACH_PACKED_CHANNEL (part, channel, args) {
+        copy_words(wk_packed_channel(packet, part), wk_channel(tile, channel), WK_VOXELS);
+    }
 }
 
 WK_KERNEL(unpack_packet, wk_tile_transfer_args, args)
 {
-    const wk_packet *packet = wk_packet_at(args, item);
+    wk_packet *packet = wk_packet_at(args, item);
     const wk_tile *tile = wk_tile_at(args->grid, wk_slot_at(args->grid, packet->at[0], packet->at[1], packet->at[2]));
     copy_words(wk_tile_header(tile), packet->info, WK_COUNT(packet->info));
-    copy_words(wk_channel(tile, args->first_channel), packet + 1, args->channels * WK_PITCH);
+    EACH_PACKED_CHANNEL (part, channel, args) {
+        copy_words(wk_channel(tile, channel), wk_packed_channel(packet, part), WK_VOXELS);
+    }
 }

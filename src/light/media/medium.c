@@ -199,6 +199,8 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
     clear_medium(light, &gas->look, true, moment);
     medium->gas = index;
     medium->grid = gas->voxels->step.grid;
+    medium->flow = wk_flow_of(gas->voxels)->step.grid;
+    medium->refinement = gas->voxels->step.refinement;
     medium->has_sheet = gas->has_sheet;
     medium->sheet_width = (float)wk_clamp(WK_SHEET_WIDTH / gas->voxels->voxel_size, THINNEST_SHEET, 1);
     medium->tint = gas->has_sheet ? WK_SHEET_LIGHT : gas->voxels->step.layout.tint;

@@ -32,13 +32,14 @@ static float mass_of(const wk_medium *medium, int brick, int at)
 static parcel weigh_cube(const wk_medium *medium, int brick, const int first[3])
 {
     const wk_tile *tile = wk_tile_at(medium->grid, medium->bricks[brick].slot);
+    const wk_parent_tile parent = wk_parent_of(medium->flow, medium->refinement, tile);
     parcel sum = {zero3(), 0};
     for (int index = 0; index < WK_SWEEP_SIDE * WK_SWEEP_SIDE * WK_SWEEP_SIDE; index++) {
         const int x = first[0] + index % WK_SWEEP_SIDE;
         const int y = first[1] + index / WK_SWEEP_SIDE % WK_SWEEP_SIDE;
         const int z = first[2] + index / (WK_SWEEP_SIDE * WK_SWEEP_SIDE);
         const float mass = mass_of(medium, brick, wk_brick_node(x + 1, y + 1, z + 1));
-        GLOBAL const float *speed = wk_channel(tile, WK_VELOCITY) + wk_voxel(x, y, z);
+        GLOBAL const float *speed = wk_channel(parent.tile, WK_VELOCITY) + wk_parent_voxel(&parent, wk_voxel(x, y, z));
         sum.sweep = along3(sum.sweep, make3(speed[0], speed[WK_PITCH], speed[WK_PITCH + WK_PITCH]), mass);
         sum.mass += mass;
     }

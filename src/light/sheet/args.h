@@ -3,16 +3,14 @@
 #ifndef WK_LIGHT_SHEET_ARGS_H
 #define WK_LIGHT_SHEET_ARGS_H
 
-#include "geometry/noise.h"
-#include "grid/channels.h"
+#include "fluid/args.h"
 
 /* Between the fire's steps, its solver's channels hold these. */
 enum {
-    WK_RICHNESS = WK_SPARE,                /* 0 in fresh air, and WK_BALANCED on the sheet */
-    WK_SHEET_LIGHT,                        /* three: the radiance of the nearest part of the sheet, seen face on */
-    WK_SHEET_AREA = WK_SHEET_LIGHT + 3,    /* within the voxel, in its faces */
-    WK_NEAREST_ON_SHEET = WK_SHEET_AREA,   /* three, before that is known */
-    WK_SEEN_HEAT = WK_NEAREST_ON_SHEET + 3 /* the voxel's, raised by the flames within it */
+    WK_RICHNESS = WK_MIXING_RATE,       /* 0 in fresh air, and WK_BALANCED on the sheet */
+    WK_SHEET_LIGHT,                     /* three: the radiance of the nearest part of the sheet, seen face on */
+    WK_SHEET_AREA = WK_SHEET_LIGHT + 3, /* within the voxel, in its faces */
+    WK_SEEN_HEAT                        /* the voxel's, raised by the flames within it */
 };
 
 /* The share of a voxel's oxygen that its fuel must need. Eddies within it make it partly rich before its mean is. */
@@ -36,6 +34,7 @@ WK_INLINE real wk_richness_of_layer(real steepness)
 /* An item is a tile. */
 WK_ARGUMENTS(wk_sheet_args,
     RECORD(wk_grid, grid),
+    RECORD(wk_step, refinement), /* leads to the velocity */
     PLAIN(struct wk_layout layout;
           bool floor;
           float needs[WK_MOST_FUELS]; /* of a kg/m^3 of each fuel, over the oxygen in fresh air */

@@ -60,7 +60,9 @@ void wk_shape_sheet(wk_gas *gas, double time, bool exports)
     const double oxygen = fmax(wk_number(&scene->fire.oxygen, &moment), 0.01) *
                           (double)(WK_OXYGEN_WEIGHT * WK_AIR_KG_KELVIN) / gas->air_k;
     const double coarseness = coarseness_of(gas);
+    const wk_step refinement = wk_refinement_of(fire, exports);
     wk_sheet_args args = {
+        .refinement = &refinement,
         .grid = exports ? &fire->grid : fire->step.grid,
         .layout = fire->step.layout,
         .floor = fire->step.floor,

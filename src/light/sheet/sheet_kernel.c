@@ -1,5 +1,7 @@
 /* Finds the flame's sheet in the tiles, wrinkles it, and gives it its light. */
-#include "fluid/stencil.h"
+#define WK_MOST_LANES 8
+
+#include "fluid/refinement/prolongation.h"
 #include "light/media/scattering.h"
 #include "light/sheet/args.h"
 
@@ -31,8 +33,22 @@
 #define RADICALS times3(make3(splat(0.03f), splat(0.27f), splat(1.0f)), splat(WK_RADICALS_BLUE))
 
 typedef SHARED struct window {
-    float values[WINDOW_PLANE * WINDOW_ROWS];
+    union {
+        float values[WINDOW_PLANE * WINDOW_ROWS];
+        struct prolongation_space prolonging;
+    };
+    float streaks[3][WK_VOXELS]; /* in voxels, along the flow */
+    float nearest[3][WK_VOXELS]; /* the point on the sheet */
 } window;
+
+#define vector_at(parts, i) make3(load((parts)[0] + (i)), load((parts)[1] + (i)), load((parts)[2] + (i)))
+
+WK_INLINE void set_vector(SHARED float (*parts)[WK_VOXELS], int i, real3 value)
+{
+    store(parts[0] + i, value.x);
+    store(parts[1] + i, value.y);
+    store(parts[2] + i, value.z);
+}
 
 /* Adds a channel times a factor, or with `first` starts afresh. The layer on the floor is repeated below it. */
 WK_INLINE void read_window(const wk_sheet_args *args, const wk_tile *tile, int channel, float factor, bool first,
@@ -126,12 +142,20 @@ WK_INLINE real ribs_at(const wk_sheet_args *args, real3 at, real3 across)
     return 0.7f * sum / square_root(squares);
 }
 
-/* In voxels, along the flow. */
-WK_INLINE real3 streak_at(const wk_sheet_args *args, const wk_tile *tile, int i)
+WK_INLINE void find_streaks(const wk_sheet_args *args, const wk_tile *tile, window *work)
 {
-    real3 flow = plus3(load3(tile, WK_VELOCITY, i), splat3(args->wind));
-    flow.z += args->updraught;
-    return times3(flow, args->streak / square_root(dot3(flow, flow) + args->updraught * args->updraught));
+    const wk_step *step = args->refinement;
+    const wk_parent_tile parent = parent_of(step, tile);
+    for (int axis = 0; axis < (step->refinement > 0 ? 3 : 0); axis++) {
+        PROLONG_CHANNEL(step, &parent, WK_VELOCITY + axis, WK_LINEAR_SPLINE, &work->prolonging, work->streaks[axis]);
+    }
+    EACH_VECTOR (i) {
+        real3 flow =
+            plus3(step->refinement > 0 ? vector_at(work->streaks, i) : load3(tile, WK_VELOCITY, i), splat3(args->wind));
+        flow.z += args->updraught;
+        set_vector(work->streaks, i,
+                   times3(flow, args->streak / square_root(dot3(flow, flow) + args->updraught * args->updraught)));
+    }
 }
 
 WK_INLINE real along_streak(const window *work, real3 point, real3 streak)
@@ -141,7 +165,7 @@ WK_INLINE real along_streak(const window *work, real3 point, real3 streak)
 }
 
 /* Leaves the logarithm of the soot's gain and the change of temperature in the first two channels of the light. */
-WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, const window *work)
+WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, window *work)
 {
     const real3 slope = slope_in_window(work, i);
     const real steepness = at_least(length3(slope), 1e-5f);
@@ -150,7 +174,7 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, co
     real3 point = place_of(i);
     real ribs = splat(0.0f);
     real3 patches = zero3();
-    const real3 streak = streak_at(args, tile, i);
+    const real3 streak = vector_at(work->streaks, i);
     if (args->wrinkles > 0) {
         const real3 across = cross3(inward, unit3(streak));
         const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
@@ -171,7 +195,7 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, co
                                       0.0f);
     const float strength = fminf(args->wrinkles, 1);
     store(wk_channel(tile, WK_RICHNESS) + i, richness);
-    store3(tile, WK_NEAREST_ON_SHEET, i, nearest);
+    set_vector(work->nearest, i, nearest);
     store(wk_channel(tile, WK_SHEET_LIGHT) + i, strength * CREST_SOOT * ribs);
     store(wk_channel(tile, WK_SHEET_LIGHT + 1) + i,
           strength * (PATCH_K * patches.y - BURNT_OUT_K * (1.0f - eased(at_most(fall / FULL_SLOPE, 1.0f)))));
@@ -187,9 +211,9 @@ WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin)
     return times3(color, args->brightness * raised(at_least(kelvin, 1.0f) * (1.0f / 2000), args->contrast));
 }
 
-WK_INLINE real on_sheet(const wk_sheet_args *args, const wk_tile *tile, int i, const window *work)
+WK_INLINE real on_sheet(const window *work, int i)
 {
-    return at_least(along_streak(work, load3(tile, WK_NEAREST_ON_SHEET, i), streak_at(args, tile, i)), 0.0f);
+    return at_least(along_streak(work, vector_at(work->nearest, i), vector_at(work->streaks, i)), 0.0f);
 }
 
 WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, window *work)
@@ -197,26 +221,25 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
     read_window(args, tile, WK_SOOT, args->depth_per_soot, true, work);
     EACH_VECTOR (i) {
         GLOBAL float *gain = wk_channel(tile, WK_SHEET_LIGHT) + i;
-        const real soot = on_sheet(args, tile, i, work) * exponential(load(gain));
+        const real soot = on_sheet(work, i) * exponential(load(gain));
         store(gain, only_if(soot > 1e-8f, args->thin * WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
     }
     read_window(args, tile, WK_HEAT, 1, true, work);
     EACH_VECTOR (i) {
         const real3 known = load3(tile, WK_SHEET_LIGHT, i);
-        const real gas_k = on_sheet(args, tile, i, work) + args->air_k;
+        const real gas_k = on_sheet(work, i) + args->air_k;
         const real kelvin = minimum(SHEET_BASE_K + args->unresolved_k + SHEET_SHARE * gas_k, 2.0f * gas_k) + known.y;
         store3(tile, WK_SHEET_LIGHT, i, times3(glow_of_sheet(args, kelvin), known.x));
     }
     const float metres = REACTION_VOXELS * args->voxel_size;
     read_window(args, tile, WK_FLAME, metres, true, work);
     EACH_VECTOR (i) {
-        store3(tile, WK_SHEET_LIGHT, i,
-               along3(load3(tile, WK_SHEET_LIGHT, i), RADICALS, on_sheet(args, tile, i, work)));
+        store3(tile, WK_SHEET_LIGHT, i, along3(load3(tile, WK_SHEET_LIGHT, i), RADICALS, on_sheet(work, i)));
     }
     for (int channel = 0; channel < (args->layout.tint != 0 ? 3 : 0); channel++) {
         read_window(args, tile, args->layout.tint + channel, metres, true, work);
         EACH_VECTOR (i) {
-            add_to(wk_channel(tile, WK_SHEET_LIGHT + channel) + i, on_sheet(args, tile, i, work));
+            add_to(wk_channel(tile, WK_SHEET_LIGHT + channel) + i, on_sheet(work, i));
         }
     }
 }
@@ -244,6 +267,7 @@ WK_KERNEL_WITH(shape_sheet, wk_sheet_args, args, window)
     if (!group_any(work_group, find_richness(args, tile))) {
         return;
     }
+    find_streaks(args, tile, work);
     read_window(args, tile, WK_GAS, WK_BALANCED, true, work);
     for (int fuel = 0; fuel < args->layout.fuels; fuel++) {
         read_window(args, tile, WK_FUEL + fuel, args->needs[fuel], false, work);
