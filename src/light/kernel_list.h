@@ -15,6 +15,8 @@
     BOTH(index_bricks, wk_brick_index_args, "light/media/index_kernel.c") \
     BOTH(fill_brick, wk_world, "light/media/bricks_kernel.c") \
     BOTH(coarsen_bricks, wk_world, "light/media/bricks_kernel.c") \
+    BOTH(tabulate_billows, wk_billows, "light/media/billows_kernel.c") \
+    BOTH(find_drifts, wk_world, "light/media/drifts_kernel.c") \
     BOTH(sweep_brick, wk_world, "light/media/motion_blur_kernel.c") \
     BOTH(find_swept_density, wk_world, "light/media/motion_blur_kernel.c") \
     BOTH(map_shadows, wk_shadow_map_args, "light/lamps/shadow_maps_kernel.c") \

@@ -12,7 +12,7 @@
 
 /* What is kept for the medium of one gas. */
 typedef struct wk_medium_store {
-    wk_buffer glow, bricks, nodes, blocks, pages, sweep, coarse;
+    wk_buffer glow, bricks, nodes, blocks, pages, sweep, coarse, billows, drifts;
     double glow_of[2]; /* the brightness and contrast that `glow` holds */
     float glow_from_k;
     double power; /* of its glow, if there are several media */
@@ -76,6 +76,9 @@ static inline bool wk_has_photons(const wick_scene *scene)
 {
     return scene->render.lighting == WK_PHOTONS && scene->render.photons.count > 0;
 }
+
+/* media/billows.c: gives the current medium its billows, if its gas has any. False for want of memory. */
+bool wk_add_billows(wk_transport *light, const wk_gas *gas, wk_medium_store *store);
 
 /* Whether light may take it in long steps, and rays may be few. */
 static inline bool wk_has_thin_smoke(const wick_scene *scene)

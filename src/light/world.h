@@ -5,7 +5,7 @@
 #include "geometry/noise.h"
 #include "geometry/pose.h"
 #include "geometry/projection.h"
-#include "grid/channels.h"
+#include "grid/air.h"
 #include "grid/parents.h"
 #include "light/photons/maps.h"
 #include "light/sheet/args.h"
@@ -73,11 +73,28 @@ WK_ARGUMENTS(wk_opacity_grid,
     PLAIN(int counts[3];
           float origin[3], cell_size; /* metres */));
 
+/* See media/billows.h. The table repeats, and its last nodes are its first again. */
+#define WK_BILLOW_PERIOD 48
+#define WK_BILLOW_SIDE (WK_BILLOW_PERIOD + 1)
+#define WK_BILLOW_CYCLES 256 /* after so many the billows repeat */
+#define WK_PHASE_PERIODS 4   /* of the table, across which the phase repeats */
+#define WK_DRIFT_SIDE 3      /* nodes across a brick */
+#define WK_DRIFT_NODES 27
+
+WK_ARGUMENTS(wk_billows,
+    BUFFER(GLOBAL float *, table), /* NULL if the gas has none */
+    BUFFER(GLOBAL float *, drifts), /* [axis][brick][node]: how far the gas goes in a cycle, in the table's nodes */
+    PLAIN(float to_table[3][3], offset[3]; /* from the medium's voxels */
+          float cycle; /* seconds */
+          float phase; /* cycles, less a multiple of WK_BILLOW_CYCLES */
+          float strength;));
+
 /* One frame's fire or volume, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers.
  */
 WK_ARGUMENTS(wk_medium,
     RECORD(wk_grid, grid),
-    RECORD(wk_grid, flow), /* has its velocity, in voxels 2^refinement times as wide */
+    EMBEDDED(wk_air, flow), /* has its velocity, in voxels 2^refinement times as wide */
+    EMBEDDED(wk_billows, billows),
     BUFFER(wk_brick *, bricks),                                /* brick 0 is empty */
     BUFFER_ARRAY(GLOBAL float *, channels, WK_BRICK_CHANNELS), /* extinction and tint are per voxel; kelvin is weighted */
     BUFFER(GLOBAL uint8_t *, nearby),                          /* for the cell above each node */

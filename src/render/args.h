@@ -174,4 +174,6 @@ WK_ARGUMENTS(wk_bloom_args,
     PLAIN(int shrink; /* for the first level, which is made from the picture's RGBA */
           float weight;));
 
+WK_ARGUMENTS(wk_sky_args, RECORD(wk_film, film), BUFFER(GLOBAL float *, plate), PLAIN(float horizon[3];));
+
 #endif

@@ -16,17 +16,23 @@ static wick_status too_many_pixels(const wk_film *film, wick_error *error)
                    film->width, film->height);
 }
 
+static bool has_sky(const wk_render_settings *settings)
+{
+    return wk_given(&settings->item, "horizon") && settings->background.file == NULL &&
+           !settings->background.transparent;
+}
+
 static bool reserve_pixels(wk_renderer *renderer)
 {
     const wk_render_settings *settings = &renderer->scene->render;
     wk_budget *budget = &renderer->machine->budget;
     wk_film *film = &renderer->film;
     size_t pixels = (size_t)film->width * (size_t)film->height;
-    bool reserved =
-        wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
-        wk_reserve(budget, &renderer->display, pixels * 4) &&
-        wk_reserve(budget, &renderer->halo, wk_halo_bytes(film)) &&
-        (settings->background.file == NULL || wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
+    bool reserved = wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
+                    wk_reserve(budget, &renderer->display, pixels * 4) &&
+                    wk_reserve(budget, &renderer->halo, wk_halo_bytes(film)) &&
+                    ((settings->background.file == NULL && !has_sky(settings)) ||
+                     wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
     for (int index = 0; index < settings->layers.count && reserved; index++) {
         const wk_choice *layer = (const wk_choice *)settings->layers.items + index;
         int channels = layer->meaning == WK_DEPTH_LAYER ? 1 : 3;
@@ -208,9 +214,21 @@ static wick_status trace_subframe(wk_renderer *renderer, int subframe, int count
     return subframe + 1 < count ? wk_poll(renderer->machine, error) : WICK_OK;
 }
 
+static void paint_sky(wk_renderer *renderer)
+{
+    const wk_render_settings *settings = &renderer->scene->render;
+    const wk_moment moment = wk_scene_moment(renderer->scene, renderer->light.time);
+    wk_sky_args args = {&renderer->film, renderer->plate.data, {0}};
+    if (has_sky(settings)) {
+        wk_to_floats(wk_triple(&settings->horizon, &moment), args.horizon);
+        WK_RUN(renderer->machine, paint_sky, &args, renderer->film.height);
+    }
+}
+
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
 {
     wk_film *film = &renderer->film;
+    paint_sky(renderer);
     const int subframes = wk_plan_subframes(renderer);
     for (int subframe = 0; subframe < subframes; subframe++) {
         WK_TRY(trace_subframe(renderer, subframe, subframes, error));

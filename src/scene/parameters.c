@@ -126,7 +126,7 @@ static const wk_parameter look_rows[] = {
     {KEY(wk_look, rim), WK_VALUE, "4", NULL, 0, 100,
      "The extra glow of a thin shell at that edge, which draws a flame's folds as bright lines.", WK_LIGHT},
     {KEY(wk_look, wrinkles), WK_VALUE, "1", NULL, 0, 2,
-     "Scales the folds, too small for the voxels, that are added to a real fuel's turbulent flame.", WK_LIGHT},
+     "Scales the detail, too small for the voxels, that is added to real gas: a flame's folds and thick smoke's billows.", WK_LIGHT},
     {KEY(wk_look, smoke_density), WK_VALUE, "14", "1/m", 0, 1e6, "Extinction per unit of soot.", WK_LIGHT, PER_LENGTH, REAL(8.7)},
     {KEY(wk_look, smoke_color), WK_COLOR, "0.25", NULL, 0, 1,
      "The share of that extinction which scatters. The rest absorbs, and glows when hot.", WK_LIGHT, REAL(0.12)},
@@ -303,6 +303,8 @@ static const wk_parameter render_rows[] = {
     {RENDER(background), WK_BACKGROUND, "0", NULL, 0, BRIGHT,
      "A file, or a sequence with #### for its numbers, is scaled and cropped to fill the picture. "
      "Exposure and tone leave the background as it is.", WK_PICTURE},
+    {RENDER(horizon), WK_COLOR, NULL, NULL, 0, BRIGHT,
+     "Makes a `background` of one colour a sky, which turns to this colour toward the horizon and below it.", WK_PICTURE},
     {RENDER(ambient), WK_COLOR, "0.05", NULL, 0, BRIGHT, "Light from every side.", WK_LIGHT},
     {RENDER(lighting), WK_WORD, "photons", NO_RANGE,
      "With `none`, the fire glows but lights nothing else, and no light bounces.", WK_LIGHT,

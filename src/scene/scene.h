@@ -148,7 +148,7 @@ typedef struct wk_photon_settings {
 typedef struct wk_render_settings {
     wk_item item;
     double size[2], quality, haze, fog, shutter;
-    wk_value exposure, bloom, ambient, shimmer;
+    wk_value exposure, bloom, ambient, shimmer, horizon;
     int tone, lighting, gather, role;
     bool shadows, film;
     wk_photon_settings photons;

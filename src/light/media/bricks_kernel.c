@@ -52,13 +52,13 @@ static float copy_nodes(const wk_medium *medium, const wk_tile *tile, int channe
 
 static void copy_velocity(const wk_medium *medium, const wk_tile *tile, int brick)
 {
-    const wk_parent_tile parent = wk_parent_of(medium->flow, medium->refinement, tile);
+    const wk_parent_tile parent = wk_parent_of(medium->flow.grid, medium->refinement, tile);
     const int lowest = medium->floor && tile->at[2] == 0 ? 0 : -2;
     EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
         const int x = parent.corner[0] + ((node % WK_BRICK_SIDE - 2) >> parent.shift);
         const int y = parent.corner[1] + ((node / WK_BRICK_SIDE % WK_BRICK_SIDE - 2) >> parent.shift);
         const int z = parent.corner[2] + (wk_max(node / (WK_BRICK_SIDE * WK_BRICK_SIDE) - 2, lowest) >> parent.shift);
-        const wk_tile *holder = wk_tile_at(medium->flow, parent.tile->near[wk_near(x >> 3, y >> 3, z >> 3)]);
+        const wk_tile *holder = wk_tile_at(medium->flow.grid, parent.tile->near[wk_near(x >> 3, y >> 3, z >> 3)]);
         EACH_AXIS (axis) {
             brick_channel(medium, brick, WK_SWEEP + axis)[node] =
                 wk_channel(holder, WK_VELOCITY + axis)[wk_voxel(x & 7, y & 7, z & 7)] * medium->sweep_per_speed +

@@ -199,7 +199,9 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
     clear_medium(light, &gas->look, true, moment);
     medium->gas = index;
     medium->grid = gas->voxels->step.grid;
-    medium->flow = wk_flow_of(gas->voxels)->step.grid;
+    medium->flow = (wk_air){
+        wk_flow_of(gas->voxels)->step.grid, (float)wk_flow_of(gas->voxels)->voxel_size, gas->voxels->step.floor, {0}};
+    memcpy(medium->flow.wind, gas->voxels->step.wind, sizeof medium->flow.wind);
     medium->refinement = gas->voxels->step.refinement;
     medium->has_sheet = gas->has_sheet;
     medium->sheet_width = (float)wk_clamp(WK_SHEET_WIDTH / gas->voxels->voxel_size, THINNEST_SHEET, 1);
@@ -224,7 +226,8 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
         return wk_gas_too_large(gas, error);
     }
     WK_RUN(light->machine, fill_brick, light->world, medium->brick_count);
-    if (gas->has_sheet && wk_has_thin_smoke(light->scene) && !coarsen(light, store)) {
+    if (gas->has_sheet && wk_has_thin_smoke(light->scene) ? !coarsen(light, store)
+                                                          : !wk_add_billows(light, gas, store)) {
         return wk_gas_too_large(gas, error);
     }
     return !light->sweeps || wk_lay_out_sweep(light, gas, &store->sweep) ? WICK_OK : wk_gas_too_large(gas, error);

@@ -71,7 +71,7 @@ WK_INLINE brick_point locate_at(const wk_world *world, const wk_medium *medium, 
     const real3 share = fraction3(at);
     const real mass = swept_sample(grid, WK_SWEPT_MASS, cell, share);
     const integer reached = active & (mass > 0.0f);
-    brick_point here = {NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
+    brick_point here = {NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f), zero3()};
     if (any_lane(reached)) {
         const real3 momentum = make3(swept_sample(grid, 0, cell, share), swept_sample(grid, 1, cell, share),
                                      swept_sample(grid, 2, cell, share));
@@ -103,7 +103,7 @@ WK_INLINE medium_step step_at(const wk_world *world, const wk_medium *medium, co
     const integer inside = active & ahead & (from >= span.near);
     medium_step next;
     next.end = choose(ahead, span.near, splat(NO_HIT));
-    next.here = (brick_point){NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f)};
+    next.here = (brick_point){NO_LANE, splat_integer(wk_brick_node(0, 0, 0)), zero3(), splat(0.0f), zero3()};
     next.density = splat(1.0f);
     next.point = next.inverse = next.direction = path.direction;
     if (!any_lane(inside)) {

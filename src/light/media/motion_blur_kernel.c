@@ -32,7 +32,7 @@ static float mass_of(const wk_medium *medium, int brick, int at)
 static parcel weigh_cube(const wk_medium *medium, int brick, const int first[3])
 {
     const wk_tile *tile = wk_tile_at(medium->grid, medium->bricks[brick].slot);
-    const wk_parent_tile parent = wk_parent_of(medium->flow, medium->refinement, tile);
+    const wk_parent_tile parent = wk_parent_of(medium->flow.grid, medium->refinement, tile);
     parcel sum = {zero3(), 0};
     for (int index = 0; index < WK_SWEEP_SIDE * WK_SWEEP_SIDE * WK_SWEEP_SIDE; index++) {
         const int x = first[0] + index % WK_SWEEP_SIDE;

@@ -18,6 +18,7 @@ typedef struct brick_point {
     integer node;
     real3 share;
     real clear; /* if not, how far the ray goes before it may meet one */
+    real3 point;
 } brick_point;
 
 WK_INLINE real to_cell_wall(real at, integer side, real inverse)
@@ -47,6 +48,7 @@ WK_INLINE brick_point locate(const wk_medium *medium, real3 point, real3 inverse
         .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) +
                 WK_BRICK_SIDE * ((y & 7) + WK_BRICK_SIDE * (z & 7)),
         .share = fraction3(point),
+        .point = point,
     };
     if (any_lane(active & inverted(here.filled))) {
         here.clear = to_cell_exit(point, choose_integer(page != 0, splat_integer(8), splat_integer(64)), inverse);
@@ -117,6 +119,42 @@ static inline real smooth_sample(const wk_medium *medium, int channel, const spl
     return dot3(make3(smooth_plane(nodes, WK_BRICK_SIDE, at), smooth_plane(nodes + plane, WK_BRICK_SIDE, at),
                       smooth_plane(nodes + 2 * plane, WK_BRICK_SIDE, at)),
                 at->z);
+}
+
+typedef struct sloped {
+    real value;
+    real3 slope;
+} sloped;
+
+/* The slopes of spline_weights, from those weights. */
+WK_INLINE real3 spline_slopes(real3 weights)
+{
+    const real share = 0.5f + weights.z - weights.x;
+    return make3(share - 1.0f, 1.0f - 2.0f * share, share);
+}
+
+WK_INLINE sloped smooth_slope(GLOBAL const float *nodes, const spline *at)
+{
+    const real3 slopes[3] = {spline_slopes(at->x), spline_slopes(at->y), spline_slopes(at->z)};
+    real planes[3][3]; /* the value, and its slopes along x and y */
+    UNROLLED
+    for (int z = 0; z < 3; z++) {
+        real rows[2][3];
+        UNROLLED
+        for (int y = 0; y < 3; y++) {
+            real row[3];
+            gather_three(nodes + (ptrdiff_t)WK_BRICK_SIDE * (y + WK_BRICK_SIDE * z), at->node, row);
+            rows[0][y] = dot3(make3(row[0], row[1], row[2]), at->x);
+            rows[1][y] = dot3(make3(row[0], row[1], row[2]), slopes[0]);
+        }
+        planes[0][z] = dot3(make3(rows[0][0], rows[0][1], rows[0][2]), at->y);
+        planes[1][z] = dot3(make3(rows[1][0], rows[1][1], rows[1][2]), at->y);
+        planes[2][z] = dot3(make3(rows[0][0], rows[0][1], rows[0][2]), slopes[1]);
+    }
+    const real3 values = make3(planes[0][0], planes[0][1], planes[0][2]);
+    return (sloped){dot3(values, at->z),
+                    make3(dot3(make3(planes[1][0], planes[1][1], planes[1][2]), at->z),
+                          dot3(make3(planes[2][0], planes[2][1], planes[2][2]), at->z), dot3(values, slopes[2]))};
 }
 
 static inline real dense_depth(const wk_opacity_grid *opacity, const ray *world_ray, real far, integer active)

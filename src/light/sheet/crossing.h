@@ -9,42 +9,6 @@
 #define INNER_SHARE 0.35f
 #define INNER_WIDTH 1.0f
 
-typedef struct sloped {
-    real value;
-    real3 slope;
-} sloped;
-
-/* The slopes of spline_weights, from those weights. */
-WK_INLINE real3 spline_slopes(real3 weights)
-{
-    const real share = 0.5f + weights.z - weights.x;
-    return make3(share - 1.0f, 1.0f - 2.0f * share, share);
-}
-
-WK_INLINE sloped smooth_slope(GLOBAL const float *nodes, const spline *at)
-{
-    const real3 slopes[3] = {spline_slopes(at->x), spline_slopes(at->y), spline_slopes(at->z)};
-    real planes[3][3]; /* the value, and its slopes along x and y */
-    UNROLLED
-    for (int z = 0; z < 3; z++) {
-        real rows[2][3];
-        UNROLLED
-        for (int y = 0; y < 3; y++) {
-            real row[3];
-            gather_three(nodes + (ptrdiff_t)WK_BRICK_SIDE * (y + WK_BRICK_SIDE * z), at->node, row);
-            rows[0][y] = dot3(make3(row[0], row[1], row[2]), at->x);
-            rows[1][y] = dot3(make3(row[0], row[1], row[2]), slopes[0]);
-        }
-        planes[0][z] = dot3(make3(rows[0][0], rows[0][1], rows[0][2]), at->y);
-        planes[1][z] = dot3(make3(rows[1][0], rows[1][1], rows[1][2]), at->y);
-        planes[2][z] = dot3(make3(rows[0][0], rows[0][1], rows[0][2]), slopes[1]);
-    }
-    const real3 values = make3(planes[0][0], planes[0][1], planes[0][2]);
-    return (sloped){dot3(values, at->z),
-                    make3(dot3(make3(planes[1][0], planes[1][1], planes[1][2]), at->z),
-                          dot3(make3(planes[2][0], planes[2][1], planes[2][2]), at->z), dot3(values, slopes[2]))};
-}
-
 /* The share of the sheet's light that lies within so many voxels of its surface. */
 WK_INLINE real sheet_within(real depth, real per_width)
 {

@@ -14,8 +14,12 @@
 #define STRETCH 3.5f /* of the wrinkles' cells, upward */
 #define WAVES_IN_CELL 1.3f
 #define SKEW 0.17f      /* of a wave's direction, at random */
-#define CREST_SOOT 0.7f /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
+#define CREST_SOOT 1.0f /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
 #define PATCH_K 150.0f  /* the spread of the temperature along the sheet */
+
+/* The eddies leave the fuel uneven by this share, which tears a flame where little of it is left. */
+#define TEARING 0.6f
+#define RICHEST_TORN 0.2f
 
 /* A voxel's mean is cooler than the sheet in it, so the sheet follows it only in part. Where the richness is nearly
  * level, the fuel is running out and the soot cools. */
@@ -23,6 +27,8 @@
 #define SHEET_SHARE 0.52f
 #define BURNT_OUT_K 240.0f
 #define FULL_SLOPE 0.11f
+#define THIN_CORE_K 130.0f /* so does a tongue that is this little richer, two voxels in */
+#define FULL_CORE 0.3f
 
 /* In a large fire, a voxel that burns shows the flames in it and not its mean temperature. */
 #define FOLDED_K 1600.0f
@@ -183,7 +189,10 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, wi
         ribs = ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f))) + 0.5f * patches.x;
         point = along3(point, inward, clamped(args->wrinkles * ribs, -1.5f, 1.5f));
     }
-    const real richness = along_streak(work, point, streak);
+    const float strength = fminf(args->wrinkles, 1);
+    const real mean = along_streak(work, point, streak);
+    const real fuel = clamped(mean - WK_BALANCED * load(wk_channel(tile, WK_GAS) + i), 0.0f, RICHEST_TORN);
+    const real richness = mean + fuel * strength * TEARING * (ribs + 0.6f * patches.z);
     GLOBAL float *heat = wk_channel(tile, WK_SEEN_HEAT) + i;
     const real flame_k = FOLDED_K + FOLDED_SPREAD * ribs + PATCH_K * patches.y;
     const real aflame =
@@ -193,12 +202,13 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, wi
     const real fall = 0.5f * at_least(along_streak(work, plus3(nearest, inward), streak) -
                                           along_streak(work, minus3(nearest, inward), streak),
                                       0.0f);
-    const float strength = fminf(args->wrinkles, 1);
+    const real core = along_streak(work, along3(nearest, inward, splat(2.0f)), streak) - WK_BALANCED;
     store(wk_channel(tile, WK_RICHNESS) + i, richness);
     set_vector(work->nearest, i, nearest);
     store(wk_channel(tile, WK_SHEET_LIGHT) + i, strength * CREST_SOOT * ribs);
     store(wk_channel(tile, WK_SHEET_LIGHT + 1) + i,
-          strength * (PATCH_K * patches.y - BURNT_OUT_K * (1.0f - eased(at_most(fall / FULL_SLOPE, 1.0f)))));
+          strength * (PATCH_K * patches.y - BURNT_OUT_K * (1.0f - eased(at_most(fall / FULL_SLOPE, 1.0f))) -
+                      THIN_CORE_K * (0.7f - eased(clamped(core * (1 / FULL_CORE), 0.0f, 1.0f)))));
 }
 
 WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin)

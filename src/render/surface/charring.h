@@ -2,48 +2,21 @@
 #ifndef WK_RENDER_SURFACE_CHARRING_H
 #define WK_RENDER_SURFACE_CHARRING_H
 
+#include "geometry/cellular_noise.h"
 #include "geometry/mesh_calls.h"
 #include "light/media/rays.h"
 #include "render/packets.h"
 
 #define CHARCOAL 0.02f /* albedos */
-#define ASH 0.12f
+#define ASH 0.08f
 #define LARGEST_PIECE 0.03f  /* metres */
 #define COOLEST_EMBER 950.0f /* kelvin */
 #define HOTTEST_EMBER 1480.0f
 
 typedef struct finish {
     real3 color, glow;
+    real3 bump; /* added to the normal */
 } finish;
-
-/* Worley's (1996) cells. */
-typedef struct piece {
-    real to_border; /* about so many cells */
-    real3 drawn;    /* its own three numbers, from 0 to 1 */
-} piece;
-
-WK_INLINE piece piece_at(real3 at)
-{
-    const integer cell[3] = {floored(at.x), floored(at.y), floored(at.z)};
-    const real3 within = minus3(at, make3(to_real(cell[0]), to_real(cell[1]), to_real(cell[2])));
-    real nearest = splat(9.0f);
-    real second = nearest;
-    real3 drawn = zero3();
-    for (int way = 0; way < 27; way++) {
-        const int away[3] = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1};
-        const real3 own = times3(corner_values(lattice_key(cell[0] + away[0], 0x8da6b343U) +
-                                               lattice_key(cell[1] + away[1], 0xd8163841U) +
-                                               lattice_key(cell[2] + away[2], 0xcb1ab31fU)),
-                                 splat(1.0f / 1024));
-        const real3 offset =
-            minus3(make3(own.x + (float)away[0], own.y + (float)away[1], own.z + (float)away[2]), within);
-        const real square = dot3(offset, offset);
-        drawn = choose3(square < nearest, own, drawn);
-        second = minimum(second, maximum(square, nearest));
-        nearest = minimum(nearest, square);
-    }
-    return (piece){square_root(second) - square_root(nearest), drawn};
-}
 
 typedef struct burning {
     real amounts[WK_BURNER_CHANNELS];
@@ -113,13 +86,20 @@ WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 nor
     const real3 at = choose3(active, times3(grain, splat(1 / size)), zero3());
     const real3 fine = layer_noise(film->charring.noises[1].layers, at);
     const real3 draught = noise_vector(&film->charring.noises[0], at);
-    const piece own = piece_at(along3(at, fine, splat(0.11f)));
+    const nearest_cell own = cell_near(along3(at, fine, splat(0.11f)), WK_NOISE_PERIOD);
 
     /* Cracks fade to their mean as they shrink to a pixel. */
     const real pixel = film->world.camera.pixel * (film->world.camera.orthographic ? splat(1.0f) : distance) / size;
     const real width = 0.1f + 0.07f * fine.y + pixel;
     const real crack = (1.0f - eased(at_most(own.to_border / width, 1.0f))) * (width - pixel) / width;
     const real charred = eased(clamped(2.2f * state.amounts[WK_CHARRED] - 0.3f + 0.28f * fine.x, 0.0f, 1.0f));
+    /* Each piece is a dome, tilted its own way. */
+    const real3 tilt =
+        combined3(surface->shape.axes,
+                  along3(make3(own.drawn.x - 0.5f, own.drawn.y - 0.5f, own.drawn.z - 0.5f), own.offset, splat(-1.3f)));
+    const real3 bump = times3(across3(tilt, normal), only_if(active, charred / (1.0f + 8.0f * pixel)));
+    matter->bump = plus3(matter->bump, bump);
+    normal = unit3(plus3(normal, bump));
     const real ashen =
         state.amounts[WK_CHARRED] * eased(clamped(own.drawn.z + 0.5f * (normal.z + fine.z) - 0.7f, 0.0f, 1.0f));
     const real grey = blend(splat(CHARCOAL), splat(ASH), ashen) * (1.0f - 0.8f * crack);

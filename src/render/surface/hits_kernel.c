@@ -61,6 +61,27 @@ WK_INLINE surface_interaction interaction_of(const wk_film *film, const wk_surfa
                                  has_sides ? side_of(shape, on.normal, distance) : splat_integer(0)};
 }
 
+/* Displacement lays bare some of what lies within a solid's whole shape, and so in its shadow. That is lit as the
+ * nearest point outside is. */
+static real3 outside_displaced(const wk_world *world, int own, real3 point, real3 normal, integer active)
+{
+    const ray probe = {point, normal};
+    const real3 inverse = inverse_for_bvh(world, normal);
+    for (traversal walk = {0}; next_on_ray(world, &walk, &probe, inverse, splat(1e-6f), active);) {
+        const wk_surface *surface = &world->surfaces[walk.solid];
+        if (walk.solid == own || surface->displacement == 0 ||
+            !any_lane(walk.lanes & may_meet(surface, &probe, splat(0.0f), splat(0.0f)))) {
+            continue;
+        }
+        const real3 local = shape_space(&surface->shape, point);
+        const real gap = bare_distance(&surface->shape, local);
+        const real margin = splat(0.1f * surface->displacement);
+        const real3 outward = combined3(surface->shape.axes, normal_at(surface, local, margin, false));
+        point = choose3(walk.lanes & (gap < margin), along3(point, outward, margin - gap), point);
+    }
+    return point;
+}
+
 static __attribute__((noinline)) void record_hits(const wk_film *film, int set, const ray *eye, integer entries,
                                                   integer active)
 {
@@ -72,7 +93,8 @@ static __attribute__((noinline)) void record_hits(const wk_film *film, int set, 
     }
     EACH_DISTINCT (index, hit.solid) {
         const integer on_it = hit.solid == index;
-        const surface_interaction at = interaction_of(film, &world->surfaces[index], eye, &hit, on_it);
+        surface_interaction at = interaction_of(film, &world->surfaces[index], eye, &hit, on_it);
+        at.point = outside_displaced(world, index, at.point, at.normal, on_it);
         real lamps[WK_KEPT_LAMPS] = {0};
         for (int lamp = 0; lamp < wk_min(world->lamp_count, WK_KEPT_LAMPS); lamp++) {
             lamps[lamp] = lamp_on_solid(world, &world->lamps[lamp], index, at.point, plus3(at.normal, at.bump), on_it);

@@ -96,18 +96,18 @@ WK_INLINE real3 shade_solid(const wk_film *film, int index, const hit_lanes *at,
     if (surface->role == WK_HOLDOUT) {
         return zero3();
     }
-    finish matter = {times3(splat3(surface->color), at->tone), zero3()};
+    finish matter = {times3(splat3(surface->color), at->tone), zero3(), at->bump};
+    if (surface->role != WK_CATCHER && film->charring.count > 0 && film->charring.glows[index] > 0) {
+        char_solid(film, index, at->point, plus3(at->normal, at->bump), at->distance, active, &matter);
+    }
     real3 irradiance = zero3();
     if (film->on_solids != NULL) {
         real3 cached[2];
         read_irradiances(film, film->on_solids, where, surface_id, cached);
-        irradiance = times3(cached[0], at_least(1.0f + dot3(cached[1], at->bump), 0.1f));
+        irradiance = times3(cached[0], at_least(1.0f + dot3(cached[1], matter.bump), 0.1f));
     }
     if (surface->role == WK_CATCHER) {
         return product3(matter.color, times3(irradiance, splat(1.0f / WK_PI_F)));
-    }
-    if (film->charring.count > 0 && film->charring.glows[index] > 0) {
-        char_solid(film, index, at->point, plus3(at->normal, at->bump), at->distance, active, &matter);
     }
     irradiance = plus3(irradiance, lamps_on_solid(&film->world, index, at, active));
     return plus3(matter.glow,

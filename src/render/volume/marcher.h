@@ -2,6 +2,7 @@
 #ifndef WK_RENDER_VOLUME_MARCHER_H
 #define WK_RENDER_VOLUME_MARCHER_H
 
+#include "light/media/billows.h"
 #include "light/media/mixture.h"
 #include "light/sheet/crossing.h"
 #include "render/packets.h"
@@ -26,7 +27,7 @@ typedef struct marcher {
 } marcher;
 
 /* The temperature is interpolated before it becomes a colour, which keeps a flame's edge sharper than a voxel. */
-WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer filled, real extinction,
+WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer filled, const billowed *smoke,
                             real last_extinction)
 {
     real3 emission = zero3();
@@ -34,12 +35,12 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer f
         emission = make3(smooth_sample(medium, WK_TINT, at), smooth_sample(medium, WK_TINT + 1, at),
                          smooth_sample(medium, WK_TINT + 2, at));
     }
-    real sooty = glowing_soot(last_extinction, extinction, medium->edge, medium->rim);
+    real sooty = glowing_soot(last_extinction, smoke->extinction, medium->edge, medium->rim);
     integer glowing = filled & (sooty + medium->gas_glow > 0.0f);
     if (!any_lane(glowing)) {
         return emission;
     }
-    real kelvin = smooth_sample(medium, WK_KELVIN, at) / glow_weight(medium, extinction);
+    real kelvin = smooth_sample(medium, WK_KELVIN, at) / glow_weight(medium, smoke->smooth) * smoke->kelvin;
     glowing &= kelvin > medium->glow_from_k;
     if (!any_lane(glowing)) {
         return emission;
@@ -52,6 +53,13 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer f
         glow[channel] = emissivity * linear_at(medium->glow[channel], truncated(position), fraction(position));
     }
     return choose3(glowing, plus3(emission, make3(glow[0], glow[1], glow[2])), emission);
+}
+
+/* As the twelfth power of the temperature. */
+WK_INLINE real gain_of_sheet(const billowed *smoke)
+{
+    const real cube = smoke->kelvin * smoke->kelvin * smoke->kelvin;
+    return (cube * cube) * (cube * cube);
 }
 
 /* In voxels, so many metres from the camera: no thinner than a pixel. */
@@ -129,7 +137,8 @@ WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant 
             continue;
         }
         const spline at = spline_at(&here);
-        real extinction = only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
+        const billowed smoke = smoke_at(medium, &here, &at);
+        const real extinction = only_if(here.filled, smoke.extinction);
         length = when.blurred ? length * density : length;
         real passed = exponential(-extinction * length);
         real weight =
@@ -137,18 +146,19 @@ WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant 
         const integer may_glow = (nearby & WK_NEAR_GLOW) != 0;
         const real metres = (state.first + distance) * medium->voxel_size;
         if (any_lane(may_glow)) {
-            add_emission(&state.sum, emission_at(medium, &at, may_glow, extinction, state.last_extinction), weight,
+            add_emission(&state.sum, emission_at(medium, &at, may_glow, &smoke, state.last_extinction), weight,
                          only_if(here.filled, metres));
         }
         if (with_sheet && any_lane(by_sheet)) {
             add_emission(&state.sum,
                          sheet_emission(medium, &here, &at, state.path.direction, step,
                                         sheet_width_at(film, medium, metres), by_sheet, &state.last_richness),
-                         weight, only_if(here.filled, metres));
+                         weight * gain_of_sheet(&smoke), only_if(here.filled, metres));
         }
         state.last_extinction = choose(going, extinction, state.last_extinction);
         if (lit && any_lane(extinction > 0.0f)) {
-            state.sum.smoke = along3(state.sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction);
+            state.sum.smoke =
+                along3(state.sum.smoke, sample3(medium, WK_INCOMING, &here), weight * extinction * smoke.light);
         }
         attenuate(&state.sum, passed, metres);
     }
@@ -191,12 +201,13 @@ WK_INLINE void add_medium(const wk_film *film, const wk_medium *medium, const me
     }
     const spline at = spline_at(&step->here);
     const real per_metre = only_if(nearby != 0, step->density / medium->voxel_size);
-    const real extinction = only_if(nearby != 0, smooth_sample(medium, WK_EXTINCTION, &at));
+    const billowed smoke = smoke_at(medium, &step->here, &at);
+    const real extinction = only_if(nearby != 0, smoke.extinction);
     const integer may_glow = (nearby & WK_NEAR_GLOW) != 0;
     real3 emission = zero3();
     if (any_lane(may_glow)) {
         const real last = medium->edge > 0 ? last_extinction_of(film, medium, step, when) : extinction;
-        emission = times3(emission_at(medium, &at, may_glow, extinction, last), per_metre);
+        emission = times3(emission_at(medium, &at, may_glow, &smoke, last), per_metre);
     }
     const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
     if (any_lane(by_sheet)) {
@@ -204,12 +215,13 @@ WK_INLINE void add_medium(const wk_film *film, const wk_medium *medium, const me
         real last = splat(NO_RICHNESS);
         emission = along3(emission,
                           sheet_emission(medium, &step->here, &at, step->direction, film->step, width, by_sheet, &last),
-                          per_metre);
+                          per_metre * gain_of_sheet(&smoke));
     }
     sum->extinction += extinction * per_metre;
     sum->emission = plus3(sum->emission, emission);
     if (wk_scatters(medium) && any_lane(extinction > 0.0f)) {
-        sum->smoke = along3(sum->smoke, sample3(medium, WK_INCOMING, &step->here), extinction * per_metre);
+        sum->smoke =
+            along3(sum->smoke, sample3(medium, WK_INCOMING, &step->here), extinction * per_metre * smoke.light);
     }
     if (with_velocity) {
         const real mass = extinction * per_metre + film->gain * largest3(emission);
