@@ -54,4 +54,4 @@ particles:
 lights:
   sun: {type: sun, direction: [0.75, 0.3, -0.55], color: [1, 0.9, 0.78], intensity: 2}
 camera: {position: [0, -36, -6], look_at: [0, 0, 3], fov: 30}
-render: {background: "#33465f", ambient: [0.14, 0.19, 0.28], bloom: 0.06, photons: {strength: 1}}
+render: {background: "#2c4468", horizon: "#75808f", ambient: [0.14, 0.19, 0.28], bloom: 0.06, photons: {strength: 1}}

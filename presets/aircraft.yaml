@@ -172,4 +172,4 @@ camera:
   position: {over_time: {0: [-38, -42, -1], 1: [28, -52, -3], 2: [88, -58, -10], 3: [132, -58, -24], 4: [168, -56, -47], 5: [196, -54, -78]}, smooth: true}
   look_at: {over_time: {0: [-64, 0, -1], 1: [-2, 0, 0], 2: [38, 0, -2], 3: [78, 0, -10], 4: [112, 0, -27], 5: [140, 0, -52]}, smooth: true}
   fov: 30
-render: {background: "#4a6a94", ambient: [0.16, 0.22, 0.33], bloom: 0.06, photons: {strength: 3}}
+render: {background: "#3f6190", horizon: "#8a9db5", ambient: [0.16, 0.22, 0.33], bloom: 0.06, photons: {strength: 3}}

@@ -7,7 +7,7 @@ fire:
   max_substeps: 2
   bounds: {min: [-0.36, -0.36, 0], max: [0.36, 0.36, 0.9]}
   sources:
-    bed: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.02], fuel: wood, power: 15}
+    bed: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.04], fuel: wood, power: 15}
     bark1: &bark
       {attach_to: log1, shape: {type: cylinder, radius: 0.053, height: 0.24}, position: [0, 0, 0.1], fuel: wood, power: 3.5}
     bark2: {<<: *bark, attach_to: log2}
@@ -30,6 +30,7 @@ particles:
     draw: {style: streak, length: 0.008, taper: 1}
 solids:
   ground: {shape: {type: plane}, color: [0.065, 0.07, 0.07], mottle: 0.8, mottle_size: 0.035}
+  coals: {shape: {type: sphere, radius: 0.07}, scale: [2.6, 2.6, 0.5], color: 0.02, mottle: 1, mottle_size: 0.022}
   # Stretching a short cylinder stretches its mottling into the grain of bark.
   log1: &log
     {position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], scale: [1, 1, 3],
@@ -53,5 +54,5 @@ solids:
   stone12: {<<: *stone, position: [0.42, -0.17, 0.01], rotation: [-7, -18, 333], scale: [1.1, 1.0, 0.7]}
 lights:
   moon: {type: sun, direction: [0.6, -0.3, -0.6], color: [0.55, 0.7, 1], intensity: 0.07}
-camera: {position: [0.45, -1.9, 0.95], look_at: [0, 0, 0.3], fov: 29}
-render: {ambient: [0.001, 0.0015, 0.0025], bloom: 0.06, shimmer: 3, photons: {strength: 14, count: 50000}}
+camera: {position: [0.42, -1.8, 0.8], look_at: [0, 0, 0.32], fov: 30}
+render: {fog: 0.12, ambient: [0.001, 0.0015, 0.0025], bloom: 0.06, shimmer: 3, photons: {strength: 14, count: 50000}}

@@ -32,4 +32,4 @@ particles:
 lights:
   sun: {type: sun, direction: [0.75, 0.3, -0.58], color: [1, 0.94, 0.84], intensity: 12}
 camera: {position: [0, -2200, -250], look_at: [0, 0, 230], fov: 22}
-render: {background: "#4f86c6", ambient: [0.4, 0.54, 0.8]}
+render: {background: "#3a72bc", horizon: "#9dbbdc", ambient: [0.4, 0.54, 0.8]}

@@ -8,9 +8,10 @@ fire:
   wind: [1.5, 0, 0]
   sources:
     pool: {shape: {type: disc, radius: 10}, fuel: diesel}
+  look: {smoke_color: 0.12}
 solids:
   ground: {shape: {type: plane}, color: [0.2, 0.17, 0.12], mottle: 0.5, mottle_size: 3}
 lights:
   sun: {type: sun, direction: [0.7, 0.45, -0.5], color: [1, 0.94, 0.85], intensity: 3}
 camera: {position: [10, -95, 2], look_at: [3, 0, 19.5], fov: 27}
-render: {fog: 0.0015, background: "#8aa6c6", ambient: [0.2, 0.25, 0.33], bloom: 0.03, photons: {strength: 4}}
+render: {fog: 0.0015, background: "#5f8ac0", horizon: "#c3cdd6", ambient: [0.2, 0.25, 0.33], bloom: 0.03, photons: {strength: 4}}

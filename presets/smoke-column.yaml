@@ -15,4 +15,4 @@ solids:
 lights:
   sun: {type: sun, direction: [0.85, -0.05, -0.5], color: [1, 0.92, 0.8], intensity: 7}
 camera: {position: [3, -9, 1.2], look_at: [0.6, 0, 1.85], fov: 25}
-render: {fog: 0.012, background: "#5b7fb0", ambient: [0.1, 0.14, 0.22]}
+render: {fog: 0.012, background: "#456fac", horizon: "#a9bdd3", ambient: [0.1, 0.14, 0.22]}

@@ -133,6 +133,7 @@ WK_ARGUMENTS(wk_step,
           float backscatter;    /* m/s^2, in gas with no weight */
           float finer_strain;   /* of the fine voxels' eddies, over the flow's */
           float most_lightness;
+          float lifted_lightness; /* as `lightness`, for buoyancy */
           float gas_kept, soot_kept; /* the share that fading leaves after the step */
           float lightness, buoyancy, vorticity, turbulence, expansion;
           float wind[3];

@@ -22,6 +22,25 @@
 #define LAMINAR_REYNOLDS 15.0
 #define TURBULENT_REYNOLDS 75.0
 
+/* One candle burns steadily, and three that are tied together puff (Kitahata and others 2009). These characteristic
+ * diameters lie between the two. */
+#define LARGEST_STEADY 0.026
+#define SMALLEST_PUFFING 0.033
+#define STEADY_LIFT 2.5 /* the lightness that gives a candle's flame its width */
+
+/* On voxels, even a match would puff. It is the contrast in inertia that makes a plume do so (Chakravarthy, Lesshafft
+ * and Huerre 2018), so the pressure takes a steady flame's gas to be as dense as air. */
+static void set_lightness(wk_step *step, const wick_scene *scene, double lightness)
+{
+    const double puffing =
+        wk_has_real_flames(scene)
+            ? wk_clamp((scene->flame_diameter - LARGEST_STEADY) / (SMALLEST_PUFFING - LARGEST_STEADY), 0, 1)
+            : 1;
+    const double lift = fmin(lightness, STEADY_LIFT);
+    step->lightness = (float)(1 + (lightness - 1) * puffing);
+    step->lifted_lightness = (float)(lift + (lightness - lift) * puffing);
+}
+
 static double turbulent_share(double size)
 {
     const double reynolds = sqrt(WK_GRAVITY * size) * size / (double)(WK_PRANDTL * molecular_diffusivity(1500.0f));
@@ -171,7 +190,7 @@ void wk_set_conditions(wk_fire *fire, double time, double dt)
     step->gas_kept = (float)wk_exp(-wk_number(&settings->dissipation, &moment) * dt);
     step->soot_kept = (float)wk_exp(-wk_number(&settings->soot_decay, &moment) * dt);
     step->soot_formed = (float)(1 - wk_exp(-WK_SOOT_FORMING * dt));
-    step->lightness = (float)wk_number(&settings->lightness, &moment);
+    set_lightness(step, fire->instance->scene, wk_number(&settings->lightness, &moment));
     step->buoyancy = (float)wk_number(&settings->buoyancy, &moment);
     step->vorticity = (float)fmin(wk_number(&settings->vorticity, &moment), MOST_CONFINEMENT / dt);
     step->turbulence = (float)wk_number(&settings->turbulence, &moment);

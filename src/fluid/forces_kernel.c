@@ -131,7 +131,7 @@ WK_KERNEL(apply_forces, wk_step, step)
             real3 stir = noise_vector(&step->tables->backscatter, voxel_centres(tile, i, step->voxel_size));
             acceleration = along3(acceleration, stir, step->backscatter * at_least(lightness - FAINTEST_STIRRED, 0.0f));
         }
-        acceleration.z += buoyant_acceleration(heat, step->air_k, step->lightness, step->buoyancy);
+        acceleration.z += buoyant_acceleration(heat, step->air_k, step->lifted_lightness, step->buoyancy);
         real3 velocity = load3(tile, WK_VELOCITY, i);
         real3 pushed = along3(velocity, acceleration, splat(step->dt));
         for (int index = 0; index < step->force_count; index++) {

@@ -40,7 +40,7 @@ WK_INLINE quad correction_at(const wk_step *step, const wk_tile *tile, int scala
         known->middle = nodes.middle;
         known->scalar = scalar;
         UNROLLED
-        for (int row = 0; row < 9; row++) {
+        for (ptrdiff_t row = 0; row < 9; row++) {
             known->shares.rows[row] =
                 corrections_of(&balances[near[3 * row]], &balances[near[3 * row + 1]], &balances[near[3 * row + 2]]);
         }

@@ -72,7 +72,7 @@ WK_INLINE wk_node_rows wk_present_nodes(const wk_grid *grid, int middle)
     GLOBAL const int32_t *near = wk_tile_at(grid, middle)->near;
     wk_node_rows present;
     UNROLLED
-    for (int row = 0; row < 9; row++) {
+    for (ptrdiff_t row = 0; row < 9; row++) {
         const quad three = {near[3 * row] != 0 ? 1.0f : 0, near[3 * row + 1] != 0 ? 1.0f : 0,
                             near[3 * row + 2] != 0 ? 1.0f : 0, 0};
         present.rows[row] = three;
@@ -92,7 +92,7 @@ WK_INLINE quad wk_spline_of(const wk_node_rows *values, const wk_spline_nodes *n
     quad along_y = level;
     quad along_z = level;
     UNROLLED
-    for (int z = 0; z < 3; z++) {
+    for (ptrdiff_t z = 0; z < 3; z++) {
         const quad *rows = &values->rows[3 * z];
         const quad plane =
             rows[0] * nodes->weights[1][0] + rows[1] * nodes->weights[1][1] + rows[2] * nodes->weights[1][2];

@@ -46,6 +46,7 @@ WK_ARGUMENTS(wk_sheet_args,
           float depth_per_soot; /* the sheet's optical depth, for the soot in the voxels around it */
 
           float unresolved_k;   /* what voxels that are too large for the fire take from its temperature */
+          float peak_gain;      /* times the heat, which makes a laminar flame's peak that of the usual voxels */
           float thin;           /* the share of the soot that lies in a layer thinner than the flame */
           float folded;         /* the share of the sheet that is folded up within the voxels */
           float per_flame;      /* one over the `flame` at which a voxel is full of that */

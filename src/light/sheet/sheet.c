@@ -20,6 +20,10 @@
 #define UNMIXED_POWER 0.3
 #define UNRESOLVED_K 150
 
+/* A laminar flame's temperature has a cusp, which voxels cut off in proportion to their size. */
+#define LAMINAR_VOXELS 24 /* across its characteristic diameter */
+#define CUSP_SLOPE 6.0
+
 #define STREAK 3.0 /* times the wrinkles' height */
 #define LONGEST_STREAK 2.3
 #define PATCH_CELLS 1.5
@@ -31,6 +35,12 @@ static double coarseness_of(const wk_gas *gas)
     const double diameter = gas->voxels->instance->scene->flame_diameter;
     const double across = USUAL_VOXELS * (1 - 0.4 * wk_laminar_share(diameter));
     return wk_clamp(gas->voxels->voxel_size * across / diameter, 1, COARSEST);
+}
+
+static double peak_gain_of(const wk_gas *gas)
+{
+    const double diameter = gas->voxels->instance->scene->flame_diameter;
+    return 1 + wk_laminar_share(diameter) * CUSP_SLOPE * fmin(gas->voxels->voxel_size / diameter - 1.0 / LAMINAR_VOXELS, 0.05);
 }
 
 static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment *moment)
@@ -73,6 +83,7 @@ void wk_shape_sheet(wk_gas *gas, double time, bool exports)
         .depth_per_soot = (float)(SOOT_ABSORBS * coarseness * wk_number(&gas->look.smoke_density, &moment) *
                                   wk_sheet_reach(scene->flame_diameter)),
         .unresolved_k = (float)(UNRESOLVED_K * fmin(wk_log(coarseness) * wk_log(coarseness), 1)),
+        .peak_gain = (float)peak_gain_of(gas),
         .thin = (float)(1 - 0.6 * wk_laminar_share(scene->flame_diameter)),
         .folded = (float)wk_folded_share(scene->flame_diameter),
         .per_flame = (float)(1 / (FULL_FLAME * sqrt(WK_GRAVITY / fire->voxel_size))),

@@ -234,7 +234,7 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
         const real soot = on_sheet(work, i) * exponential(load(gain));
         store(gain, only_if(soot > 1e-8f, args->thin * WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
     }
-    read_window(args, tile, WK_HEAT, 1, true, work);
+    read_window(args, tile, WK_HEAT, args->peak_gain, true, work);
     EACH_VECTOR (i) {
         const real3 known = load3(tile, WK_SHEET_LIGHT, i);
         const real gas_k = on_sheet(work, i) + args->air_k;
@@ -266,7 +266,7 @@ WK_INLINE bool find_richness(const wk_sheet_args *args, const wk_tile *tile)
         near |= needed > 0.002f;
         store(wk_channel(tile, WK_RICHNESS) + i, needed + WK_BALANCED * load(wk_channel(tile, WK_GAS) + i));
         store3(tile, WK_SHEET_LIGHT, i, zero3());
-        store(wk_channel(tile, WK_SEEN_HEAT) + i, load(wk_channel(tile, WK_HEAT) + i));
+        store(wk_channel(tile, WK_SEEN_HEAT) + i, args->peak_gain * load(wk_channel(tile, WK_HEAT) + i));
     }
     return any_lane(near);
 }
