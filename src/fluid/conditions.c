@@ -22,23 +22,15 @@
 #define LAMINAR_REYNOLDS 15.0
 #define TURBULENT_REYNOLDS 75.0
 
-/* One candle burns steadily, and three that are tied together puff (Kitahata and others 2009). These characteristic
- * diameters lie between the two. */
-#define LARGEST_STEADY 0.026
-#define SMALLEST_PUFFING 0.033
 #define STEADY_LIFT 2.5 /* the lightness that gives a candle's flame its width */
 
-/* On voxels, even a match would puff. It is the contrast in inertia that makes a plume do so (Chakravarthy, Lesshafft
- * and Huerre 2018), so the pressure takes a steady flame's gas to be as dense as air. */
+/* On voxels, even a match would puff. It is the contrast in inertia that makes a plume do so, so the pressure takes a
+ * steady flame's gas to be as dense as air. */
 static void set_lightness(wk_step *step, const wick_scene *scene, double lightness)
 {
-    const double puffing =
-        wk_has_real_flames(scene)
-            ? wk_clamp((scene->flame_diameter - LARGEST_STEADY) / (SMALLEST_PUFFING - LARGEST_STEADY), 0, 1)
-            : 1;
-    const double lift = fmin(lightness, STEADY_LIFT);
-    step->lightness = (float)(1 + (lightness - 1) * puffing);
-    step->lifted_lightness = (float)(lift + (lightness - lift) * puffing);
+    const double steady = wk_steady_share(scene);
+    step->lightness = (float)(lightness - steady * (lightness - 1));
+    step->lifted_lightness = (float)(lightness - steady * fmax(lightness - STEADY_LIFT, 0));
 }
 
 static double turbulent_share(double size)

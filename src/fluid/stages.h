@@ -4,6 +4,15 @@
 
 #include "fluid/fire.h"
 
+/* How far the scene's largest flame is one that does not puff. One candle burns steadily, and three that are tied
+ * together do not (Kitahata and others 2009); these characteristic diameters lie between the two. */
+static inline double wk_steady_share(const wick_scene *scene)
+{
+    const double steady = 0.026;
+    const double puffing = 0.033;
+    return wk_has_real_flames(scene) ? wk_clamp((puffing - scene->flame_diameter) / (puffing - steady), 0, 1) : 0;
+}
+
 /* conditions.c: the scene's values for the step from `time`, into fire->step. */
 void wk_set_constants(wk_fire *fire, int level);
 void wk_set_conditions(wk_fire *fire, double time, double dt);

@@ -2,9 +2,10 @@
 #include "fluid/combustion/real_gas.h"
 #include "fluid/stages.h"
 
-#define MOST_EDDY_RATIO 0.2 /* of their diffusion in a step, as in wk_diffusion_args */
-#define MOLECULES_SHOW 0.1  /* advection's own blur hides a smaller ratio of their viscosity */
-#define FINE_MARGIN 1       /* voxels; the flow has the air that gives inertia */
+#define MOST_EDDY_RATIO 0.2   /* of their diffusion in a step, as in wk_diffusion_args */
+#define MOLECULES_SHOW 0.1    /* advection's own blur hides a smaller ratio of their viscosity */
+#define STEADY_VISCOSITY 5e-5 /* m^2/s; damps what is left of a candle's puffing */
+#define FINE_MARGIN 1         /* voxels; the flow has the air that gives inertia */
 
 #define ON_TILES(fire, kernel) WK_RUN((fire)->machine, kernel, &(fire)->step, (fire)->step.grid->count)
 
@@ -73,7 +74,9 @@ static wick_status prepare(wk_fire *fire, double time, double dt, wick_error *er
     const wk_fire_settings *settings = &fire->instance->scene->fire;
     wk_set_conditions(fire, time, dt);
     fire->diffusion = ratio_of(fire, &settings->diffusion, time, dt);
-    fire->viscosity = ratio_of(fire, &settings->viscosity, time, dt);
+    fire->viscosity = ratio_of(fire, &settings->viscosity, time, dt) + wk_steady_share(fire->instance->scene) *
+                                                                           STEADY_VISCOSITY * dt /
+                                                                           (fire->voxel_size * fire->voxel_size);
     fire->step.margin = (fire->flow != NULL ? FINE_MARGIN : settings->margin) + 3 * sqrt(2 * fire->diffusion);
     fire->fetched = fire->joined = false;
     wk_bound_plume(fire, time, dt);

@@ -80,10 +80,12 @@ static inline bool wk_has_photons(const wick_scene *scene)
 /* media/billows.c: gives the current medium its billows, if its gas has any. False for want of memory. */
 bool wk_add_billows(wk_transport *light, const wk_gas *gas, wk_medium_store *store);
 
+#define WK_THIN_DEPTH 0.03 /* of a voxel */
+
 /* Whether light may take it in long steps, and rays may be few. */
 static inline bool wk_has_thin_smoke(const wick_scene *scene)
 {
-    return scene->voxel_depth * scene->render.quality < 0.03 && scene->volumes.count == 0 &&
+    return scene->voxel_depth * scene->render.quality < WK_THIN_DEPTH && scene->volumes.count == 0 &&
            scene->render.gather == WK_MARCH;
 }
 
@@ -104,6 +106,6 @@ float wk_near_distance(const wk_transport *light, wk_photon *photons, int count,
 
 /* maps.c too: before the photons are traced, and after. */
 bool wk_lay_out_fluence(wk_transport *light);
-void wk_estimate_fluence(wk_transport *light);
+bool wk_estimate_fluence(wk_transport *light);
 
 #endif

@@ -286,3 +286,78 @@ fire:
         grids(path)["temperature"].copyToArray(values, ijk=(-25, -25, 0))
         hottest = np.maximum(hottest, values.max(axis=(0, 1)))
     assert 0.35 < hottest[56:].max() <= hottest[40:56].max()
+
+
+def candle_light(wick, power, voxel_size):
+    """In each of some frames, once it has settled."""
+    Path("candle.yaml").write_text(f"""
+fire:
+  voxel_size: {voxel_size}
+  floor: false
+  bounds: {{min: [-0.02, -0.02, -0.006], max: [0.02, 0.02, 0.08]}}
+  sources: {{a: {{shape: {{type: disc, radius: 0.004}}, fuel: wax, power: {power}, noise: 0}}}}
+camera: {{position: [0, -0.3, 0.035], look_at: [0, 0, 0.035], height: 0.1}}
+render: {{size: [32, 64], lighting: none, ambient: 0}}
+lights: {{}}
+""")
+    wick("run", "candle.yaml", "--frames", "14-19", "-o", "##.exr")
+    return np.array([image(f"{frame}.exr")[..., 0].mean() for frame in range(14, 20)])
+
+
+@pytest.mark.long
+def test_one_candle_burns_steadily_on_any_voxels_and_three_puff(wick):
+    fine, coarse, three = (candle_light(wick, *candle) for candle in ((0.077, 0.0011), (0.077, 0.0016), (0.23, 0.0016)))
+    assert fine.std() < 0.1 * fine.mean() and coarse.std() < 0.1 * coarse.mean()
+    assert coarse.mean() == approx(fine.mean(), rel=0.4)
+    assert three.std() > 0.25 * three.mean()
+
+
+def test_billows_roughen_thick_smoke_keep_its_outline_and_move_with_it(wick):
+    Path("ball.yaml").write_text("""
+duration: 0.125
+fire:
+  voxel_size: 0.04
+  floor: false
+  wind: [0.96, 0, 0]
+  sources:
+    a: {shape: {type: sphere, radius: 0.6}, fuel: {}, soot: 5, temperature: 293, noise: 0, velocity: [0.96, 0, 0],
+        stop: 0.02}
+  look: {smoke_color: 0.8}
+lights: {sun: {type: sun, direction: [1, 1, -1]}}
+camera: {position: [0, -3, 0], look_at: [0, 0, 0], height: 2}
+render: {size: [100, 100], background: transparent, lighting: none}
+""")
+    for wrinkles in (0, 1):
+        wick("run", "ball.yaml", "--frames", "2-3", "-o", f"{wrinkles}.#.exr", set=[f"fire.look.wrinkles={wrinkles}"])
+    smooth, rough = (image(f"{wrinkles}.2.exr") for wrinkles in (0, 1))
+    assert rough.mean(axis=(0, 1)) == approx(smooth.mean(axis=(0, 1)), rel=0.15)
+    before, after = ((image(f"1.{frame}.exr") - image(f"0.{frame}.exr"))[35:65, :, 0] for frame in (2, 3))
+    assert before[:, 40:65].std() > 0.05 * smooth[35:65, 40:65, 0].mean()
+    likeness = [np.corrcoef(before[:, 40:65].ravel(), after[:, 40 + x : 65 + x].ravel())[0, 1] for x in range(5)]
+    assert np.argmax(likeness) == 2 and max(likeness) > 0.9
+
+
+def test_a_sky_pales_to_its_horizon_and_fog_fades_the_ground_into_that(shot):
+    sky = ["fire.look.brightness=0", "fire.look.smoke_density=0", "render.shimmer=0", "render.background=0.2"]
+    sky += ["render.horizon=0.8", "camera={position: [0, 5, 1], look_at: [0, 6, 1], fov: 60}"]
+    slope = np.tan(np.radians(30)) * (1 - (2 * np.arange(SIDE) + 1) / SIDE)
+    rise = slope / np.hypot(1, slope)
+    assert shot(*sky)[:, SIDE // 2, 0] == approx(0.2 + 0.6 * np.exp(-np.maximum(rise, 0) / 0.22), rel=0.01)
+    below = slice(SIDE // 2 + 8, None)
+    fogged = shot(*sky, FLOOR, "render.fog=0.2")[below, SIDE // 2, 0]
+    assert fogged == approx(0.8 * (1 - np.exp(0.2 / rise[below])), rel=0.02)
+
+
+def test_a_preview_has_fewer_and_larger_particles(wick):
+    Path("dust.yaml").write_text("""
+duration: 0.042
+particles: {a: {shape: {type: box, size: 1}, count: 60000, life: 1, size: 0.003, draw: {style: sprite, blend: add}}}
+camera: {position: [0, -3, 0], look_at: [0, 0, 0], height: 1.2}
+render: {size: [180, 180]}
+""")
+    counts = []
+    for name, options in (("full", []), ("quick", ["--preview"])):
+        wick("run", "dust.yaml", *options, "-o", f"{name}.exr", "--stats", "a.json")
+        counts.append(json.loads(Path("a.json").read_text())["frames"][-1]["particles"])
+    assert counts == approx([60000, 6000], rel=0.05)
+    assert 0.5 < image("quick.exr")[..., 0].mean() / image("full.exr")[..., 0].mean() < 1.1

@@ -19,4 +19,4 @@ solids:
   log: {shape: *log, position: [0.1, -0.1, 0.15]}
 particles:
   drops: {position: [-0.3, -0.3, 0.3], rate: 30, life: 0.2, speed: 1, size: 0.04, feeds_fire: {fuel: heptane, mass: 0.00002}}
-render: {size: [40, 30], photons: {count: 3000}}
+render: {horizon: 0.1, size: [40, 30], photons: {count: 3000}}

@@ -5,6 +5,8 @@
 
 #define NODES_PER_VOXEL 1.6
 #define CYCLE_VOXELS 11 /* of the flow; the gas goes about so far in a cycle */
+#define LEAST_LIGHTNESS 0.01
+#define JET_SHARE 0.3 /* of its speed, that is left a few diameters on */
 
 /* Metres of a voxel. The molecules smooth out the eddies within a smaller one. */
 #define LARGEST_SMOOTH 0.004
@@ -16,16 +18,32 @@ static double strength_of(const wk_transport *light, const wk_gas *gas)
     if (gas->body != NULL || !gas->voxels->step.layout.is_real) {
         return 0;
     }
-    return wk_number(&gas->look.wrinkles, &moment) *
+    const double thick = gas->has_sheet ? wk_clamp(light->scene->voxel_depth / WK_THIN_DEPTH - 1, 0, 1) : 1;
+    return thick * wk_number(&gas->look.wrinkles, &moment) *
            wk_clamp(fabs(wk_number(&light->scene->fire.buoyancy, &moment)), 0, 1) *
            wk_clamp((gas->voxels->voxel_size - LARGEST_SMOOTH) / (SMALLEST_ROUGH - LARGEST_SMOOTH), 0, 1);
 }
 
+/* Of the gas through the air. Smoke that drifts slowly must not seethe. */
+static double usual_speed(const wick_scene *scene)
+{
+    const double diameter = scene->flame_diameter > 0 ? scene->flame_diameter : scene->source_size;
+    double lightness = wk_has_real_flames(scene) || scene->fire.sources.count == 0 ? 1 : LEAST_LIGHTNESS;
+    double speed = 0;
+    for (int index = 0; index < scene->fire.sources.count; index++) {
+        const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
+        lightness = fmax(lightness, 1 - scene->fire.air_temperature / wk_greatest(&source->temperature, 0));
+        for (int axis = 0; axis < 3; axis++) {
+            const double fastest = fmax(wk_greatest(&source->velocity, axis), -wk_least(&source->velocity, axis));
+            speed = fmax(speed, JET_SHARE * fastest);
+        }
+    }
+    return fmax(speed, sqrt(WK_GRAVITY * diameter * lightness));
+}
+
 static void place_billows(wk_medium *medium, const wk_gas *gas, double time)
 {
-    const wick_scene *scene = gas->voxels->instance->scene;
-    const double diameter = scene->flame_diameter > 0 ? scene->flame_diameter : scene->source_size;
-    const double cycle = CYCLE_VOXELS * (double)medium->flow.voxel_size / sqrt(WK_GRAVITY * diameter);
+    const double cycle = CYCLE_VOXELS * (double)medium->flow.voxel_size / usual_speed(gas->voxels->instance->scene);
     wk_billows *billows = &medium->billows;
     const wk_noise tilted = wk_drifting_noise(0, 1, 0);
     wk_vector corner;

@@ -103,9 +103,11 @@ WK_ARGUMENTS(wk_cluster_args,
 WK_ARGUMENTS(wk_fluence_args,
     RECORD(wk_world, world),
     BUFFER(GLOBAL const uint32_t *, tallies),
+    /* The narrowest takes the place of the first group's tallies, and becomes the fluence's cells. */
+    BUFFER_ARRAY(GLOBAL float *, levels, WK_BLUR_LEVELS),
     PLAIN(int groups;
           float tally_scale;
           double unit;
-          int level, axis; /* the levels lie after the fluence's cells, which are the narrowest */));
+          int level, axis;));
 
 #endif

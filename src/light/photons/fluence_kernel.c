@@ -21,7 +21,7 @@ _Static_assert(sizeof(sums) == sizeof(wk_fluence_cell), "the narrowest level bec
 
 static GLOBAL sums *level_of(const wk_fluence_args *args, int level)
 {
-    return (GLOBAL sums *)args->world->fluence.cells + (size_t)level * wk_cell_count(&args->world->fluence);
+    return (GLOBAL sums *)args->levels[level];
 }
 
 static ptrdiff_t pitch_of(const wk_fluence *fluence, int axis)

@@ -38,8 +38,8 @@ bool wk_make_clusters(wk_transport *light, int kind)
     if (count == 0) {
         return true;
     }
-    if (!wk_reserve(&machine->budget, &store->entries, 3 * count * sizeof(uint64_t)) ||
-        !wk_reserve(&machine->budget, &store->subtrees, 2 * count * sizeof(wk_subtree)) ||
+    if (!wk_reserve(&machine->budget, &store->tallies, 3 * count * sizeof(uint64_t)) ||
+        !wk_reserve(&machine->budget, &store->segments, 2 * count * sizeof(wk_subtree)) ||
         !wk_reserve(&machine->budget, &light->offsets, (count + 2) * sizeof(double))) {
         return false;
     }
@@ -47,9 +47,9 @@ bool wk_make_clusters(wk_transport *light, int kind)
                             .count = store->stored_count,
                             .leaf = wk_max(store->stored_count / LEAVES, SMALLEST_LEAF),
                             .per_voxel = 1 / (float)light->scene->fire.voxel_size,
-                            .keys = store->entries.data,
-                            .entries = (uint64_t *)store->entries.data + count,
-                            .subtrees = store->subtrees.data,
+                            .keys = store->tallies.data,
+                            .entries = (uint64_t *)store->tallies.data + count,
+                            .subtrees = store->segments.data,
                             .starts = light->offsets.data,
                             .unit = store->unit,
                             .quality =
@@ -92,23 +92,33 @@ bool wk_lay_out_fluence(wk_transport *light)
     store->tally_scale =
         (float)(INT32_MAX / HEADROOM / wk_max(light->scene->render.photons.count, 10000) / fluence->side);
     if (!wk_reserve(&machine->budget, &store->tallies, bytes * (size_t)store->groups) ||
-        !wk_reserve(&machine->budget, &store->levels, bytes * WK_BLUR_LEVELS) ||
         !wk_reserve(&machine->budget, &store->walled, wk_cell_count(fluence))) {
         return false;
     }
     wk_zero(machine, store->tallies.data, bytes * (size_t)store->groups);
-    fluence->cells = store->levels.data;
+    fluence->cells = store->tallies.data;
     fluence->walled = store->walled.data;
     WK_RUN(machine, find_walls, light->world, fluence->counts[1] * fluence->counts[2]);
     return true;
 }
 
-void wk_estimate_fluence(wk_transport *light)
+bool wk_estimate_fluence(wk_transport *light)
 {
-    const wk_photon_store *store = &light->photons;
+    wk_photon_store *store = &light->photons;
     const wk_fluence *fluence = &light->world->fluence;
     const int cells = (int)wk_cell_count(fluence);
-    wk_fluence_args args = {light->world, store->tallies.data, store->groups, store->tally_scale, store->unit, 0, 0};
+    wk_fluence_args args = {.world = light->world,
+                            .tallies = store->tallies.data,
+                            .groups = store->groups,
+                            .tally_scale = store->tally_scale,
+                            .unit = store->unit};
+    wk_buffer *const levels[WK_BLUR_LEVELS] = {&store->tallies, &store->live, &store->next_live, &store->segments};
+    for (int level = 0; level < WK_BLUR_LEVELS; level++) {
+        if (!wk_reserve(&light->machine->budget, levels[level], (size_t)cells * sizeof(wk_fluence_cell))) {
+            return false;
+        }
+        args.levels[level] = levels[level]->data;
+    }
     WK_RUN(light->machine, sum_tallies, &args, wk_batches(cells));
     for (args.level = 1; args.level < WK_BLUR_LEVELS; args.level++) {
         for (args.axis = 0; args.axis < 3; args.axis++) {
@@ -117,4 +127,5 @@ void wk_estimate_fluence(wk_transport *light)
     }
     WK_RUN(light->machine, choose_blur_widths, &args, wk_batches(cells));
     WK_RUN(light->machine, add_fluence, light->world, light->world->medium.brick_count);
+    return true;
 }

@@ -160,11 +160,9 @@ static bool emit_and_trace(wk_transport *light, const wk_particles *particles, i
     if (light->scene->render.lighting == WK_UNLIT) {
         return store_in_volume(light);
     }
-    if ((smoke && !wk_lay_out_fluence(light)) || !trace_all(light, kind, smoke, stores)) {
+    if ((smoke && !wk_lay_out_fluence(light)) || !trace_all(light, kind, smoke, stores) ||
+        (smoke && !wk_estimate_fluence(light))) {
         return false;
-    }
-    if (smoke) {
-        wk_estimate_fluence(light);
     }
     store->unit *= kind == WK_FROM_FIRE ? light->scene->render.photons.strength : 1;
     if (light->world->cylinder) {
@@ -240,8 +238,7 @@ bool wk_map_photons(wk_transport *light, const wk_particles *particles)
 
 void wk_photon_store_free(wk_photon_store *store, wk_budget *budget)
 {
-    WK_RELEASE_ALL(budget, &store->live, &store->next_live, &store->segments, &store->subtrees, &store->stored,
-                   &store->volume, &store->cdf, &store->columns, &store->entries, &store->clusters[0],
-                   &store->clusters[1], &store->tallies, &store->levels, &store->walled, &store->lists[0],
-                   &store->lists[1], &store->lists[2], &store->lists[3]);
+    WK_RELEASE_ALL(budget, &store->live, &store->next_live, &store->segments, &store->tallies, &store->stored,
+                   &store->volume, &store->cdf, &store->columns, &store->clusters[0], &store->clusters[1],
+                   &store->walled, &store->lists[0], &store->lists[1], &store->lists[2], &store->lists[3]);
 }

@@ -21,8 +21,8 @@ typedef struct wk_photon_store {
     float widest_near;        /* of the several media that have emitted */
     wk_voxel_lists in_air[3]; /* for the cylinder: one for rays along each axis */
     wk_voxel_lists on_solids;
-    wk_buffer live, next_live, segments, stored, volume, subtrees, cdf, columns, entries, clusters[WK_EMITTER_KINDS];
-    wk_buffer tallies, levels, walled, lists[4];
+    wk_buffer live, next_live, segments, tallies; /* once the photons are traced, the maps are made in these */
+    wk_buffer stored, volume, cdf, columns, clusters[WK_EMITTER_KINDS], walled, lists[4];
 } wk_photon_store;
 
 void wk_photon_store_free(wk_photon_store *store, wk_budget *budget);

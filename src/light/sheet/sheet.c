@@ -40,7 +40,8 @@ static double coarseness_of(const wk_gas *gas)
 static double peak_gain_of(const wk_gas *gas)
 {
     const double diameter = gas->voxels->instance->scene->flame_diameter;
-    return 1 + wk_laminar_share(diameter) * CUSP_SLOPE * fmin(gas->voxels->voxel_size / diameter - 1.0 / LAMINAR_VOXELS, 0.05);
+    return 1 + wk_laminar_share(diameter) * CUSP_SLOPE *
+                   fmin(gas->voxels->voxel_size / diameter - 1.0 / LAMINAR_VOXELS, 0.05);
 }
 
 static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment *moment)
