@@ -26,6 +26,18 @@ def layer(path: Path, name: str = "") -> Floats:
     return np.asarray(image.get_pixels(OpenImageIO.FLOAT)[..., channels])
 
 
+def later_picture(scene: Path, folder: Path) -> float:
+    """The mean seconds of the light and picture of frames 41 to 48, which find their memory and their solids ready."""
+    seconds = []
+    for frames in ("40", "40-48"):
+        command = [WICK, "run", scene, "--quiet", "--frames", frames, "--stats", folder / "stats.json"]
+        command += ["-o", folder / "later.##.exr", "--set", "render.layers=[smoke, solids]"]
+        subprocess.run(list(map(str, command)), check=True)
+        phases = json.loads((folder / "stats.json").read_text())["seconds"]
+        seconds.append(float(phases["light"] + phases["render"]))
+    return (seconds[1] - seconds[0]) / 8
+
+
 def render(scene: Path, folder: Path, *settings: str, volume: bool = False) -> float:
     """Leaves frame 48 in wick.exr, and returns the seconds that its light and picture took."""
     command = [WICK, "run", scene, "--quiet", "--frames", "48", "--stats", folder / "stats.json"]
@@ -54,11 +66,13 @@ def seed_differences(scene: Path, folder: Path) -> list[str]:
 def beside_cycles(args: argparse.Namespace, folder: Path) -> None:
     scene = SCENES / "bonfire.yaml"
     ours = statistics.median(render(scene, folder, volume=True) for _ in range(args.repeats))
+    later = statistics.median(later_picture(scene, folder) for _ in range(args.repeats))
     theirs = cycles(yaml.safe_load(scene.read_text()), folder, 64, exact=False)
     table(
         ["Frame 48 at 512²", "Seconds", "Gain"],
         ["Cycles, 64 samples", f"{theirs:.1f}", ""],
-        ["Wick", f"{ours:.3f}", f"{theirs / ours:.0f}"],
+        ["Wick, as its first picture", f"{ours:.3f}", f"{theirs / ours:.0f}"],
+        ["Wick, within a sequence", f"{later:.3f}", f"{theirs / later:.0f}"],
     )
     table(
         ["Between two seeds", "On solids", "In smoke"],

@@ -37,7 +37,7 @@ typedef struct loading {
     wk_frame place;
     wick_asset asked;
     wk_motion motion; /* of its body about the gas's offset, to be added to the velocity */
-    int channel;      /* of a further grid, or -1 */
+    int channel;      /* of a further grid; WK_SOOT for the usual ones */
 } loading;
 
 /* The file's own voxels are kept wherever the volume is put, unless it is turned. False if there are none. */
@@ -132,7 +132,7 @@ static bool copy_blocks(const loading *args, const wick_asset *asset)
         }
         for (int index = 0; index < WK_VOXELS; index++) {
             const int voxel = wk_voxel(wk_coordinate(index, 2), wk_coordinate(index, 1), wk_coordinate(index, 0));
-            if (args->channel < 0) {
+            if (args->channel == WK_SOOT) {
                 copy_voxel(args, &grids, block * WK_VOXELS + index, &grid->tiles[slot], voxel);
             } else if (grids.density != NULL) {
                 wk_channel(&grid->tiles[slot], args->channel)[voxel] =
@@ -150,8 +150,9 @@ static wick_status load(const loading *args, wick_error *error)
     wick_error cause = {WICK_BAD_INPUT, "a scene with `volumes` needs a loader in its effect's options"};
     if (loader == NULL || loader->load(loader->context, &asset, &cause) != WICK_OK) {
         /* The file has just been read, so it only lacks a further grid. */
-        return args->channel >= 0 && cause.status == WICK_BAD_INPUT ? WICK_OK
-                                                                    : WK_FAIL(error, cause.status, "%s", cause.message);
+        return args->channel != WK_SOOT && cause.status == WICK_BAD_INPUT
+                   ? WICK_OK
+                   : WK_FAIL(error, cause.status, "%s", cause.message);
     }
     wk_take_look(&args->gas->look, &asset.volume.look);
     const bool copied = copy_blocks(args, &asset);
@@ -200,7 +201,7 @@ static wick_status load_volume(wick_effect *effect, const wk_volume_settings *vo
                   .temperature = volume->temperature,
                   .velocity = volume->velocity,
                   .with_velocity = exporting || scene->render.shutter > 0 || scene->render.layers.count > 0}},
-        .channel = -1};
+        .channel = WK_SOOT};
     if (!choose_lattice(&args, &volume->lattices[file])) {
         return WICK_OK;
     }

@@ -4,9 +4,10 @@
 /* Voxels that the fastest gas may cross in a step. A real flame burns where it mixes, so its steps must be shorter. */
 #define PAPER_COURANT 8.0
 #define REAL_COURANT 5.0
-#define MOST_STRETCH \
-    1.5               /* of a real flame's steps by `max_substeps`; longer ones would make it taller and brighter \
-                       */
+#define STEADY_COURANT 3.3
+
+/* Of a real flame's steps by `max_substeps`; longer ones would make it taller and brighter. */
+#define MOST_STRETCH 1.5
 #define REAL_START 64 /* voxels; a real flame starts as if it had risen through so many */
 
 static double fastest_speed(const wk_fire *fire, const wk_moment *moment)
@@ -30,8 +31,10 @@ static double steps_needed(const wk_fire *fire, double time, double seconds)
     const wk_moment moment = wk_scene_moment(fire->instance->scene, time);
     const bool is_real = fire->step.layout.is_real;
     const wk_fire *flow = wk_flow_of(fire);
-    double steps =
-        fastest_speed(flow, &moment) * seconds / ((is_real ? REAL_COURANT : PAPER_COURANT) * flow->voxel_size);
+    const double courant = is_real
+                               ? REAL_COURANT + (STEADY_COURANT - REAL_COURANT) * wk_steady_share(fire->instance->scene)
+                               : PAPER_COURANT;
+    double steps = fastest_speed(flow, &moment) * seconds / (courant * flow->voxel_size);
     steps = fmax(steps, fmax(wk_steps_for_solids(fire, time, seconds), wk_steps_for_sources(fire, time, seconds)));
     const double cap = fmax(settings->max_substeps, is_real ? ceil(steps / MOST_STRETCH) : 0);
     if (wk_given(&settings->item, "max_substeps")) {

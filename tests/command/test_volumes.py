@@ -100,8 +100,8 @@ def test_a_level_set_or_a_fog_is_a_solid_and_a_source(wick):
     Path("s.yaml").write_text("solids: {it: {shape: {type: mesh, file: a.vdb, object: ball}}}")
     assert seen(wick, "s.yaml")[..., 3].sum() / 100 == pytest.approx(np.pi / 4, rel=0.02)
     Path("s.yaml").write_text(
-        "fire: {voxel_size: 0.05, floor: false, soot_decay: 0, look: {smoke_density: 1}, sources: {it: {fuel: {}, "
-        "soot: 1, noise: 0, temperature: 0, shape: {type: mesh, file: a.vdb, object: density}}}}"
+        "fire: {voxel_size: 0.05, floor: false, soot_decay: 0, look: {smoke_density: 1, wrinkles: 0}, sources: {it: "
+        "{fuel: {}, soot: 1, noise: 0, temperature: 0, shape: {type: mesh, file: a.vdb, object: density}}}}"
     )
     assert seen(wick, "s.yaml")[15, 24, 3] == pytest.approx(1 - np.exp(-1.08), abs=0.02)
 

@@ -48,7 +48,7 @@ static void place_billows(wk_medium *medium, const wk_gas *gas, double time)
     const wk_noise tilted = wk_drifting_noise(0, 1, 0);
     wk_vector corner;
     for (int axis = 0; axis < 3; axis++) {
-        corner.v[axis] = medium->first_tile[axis] * WK_SIDE + gas->offset.v[axis] / gas->voxels->voxel_size;
+        corner.v[axis] = medium->first_tile[axis] * WK_SIDE;
     }
     for (int axis = 0; axis < 3; axis++) {
         const wk_vector row =

@@ -38,7 +38,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
     if (count == 0) {
         return true;
     }
-    if (!wk_reserve(&machine->budget, &store->tallies, 3 * count * sizeof(uint64_t)) ||
+    if (!wk_reserve(&machine->budget, &store->live, 3 * count * sizeof(uint64_t)) ||
         !wk_reserve(&machine->budget, &store->segments, 2 * count * sizeof(wk_subtree)) ||
         !wk_reserve(&machine->budget, &light->offsets, (count + 2) * sizeof(double))) {
         return false;
@@ -47,8 +47,8 @@ bool wk_make_clusters(wk_transport *light, int kind)
                             .count = store->stored_count,
                             .leaf = wk_max(store->stored_count / LEAVES, SMALLEST_LEAF),
                             .per_voxel = 1 / (float)light->scene->fire.voxel_size,
-                            .keys = store->tallies.data,
-                            .entries = (uint64_t *)store->tallies.data + count,
+                            .keys = store->live.data,
+                            .entries = (uint64_t *)store->live.data + count,
                             .subtrees = store->segments.data,
                             .starts = light->offsets.data,
                             .unit = store->unit,
