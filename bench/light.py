@@ -31,7 +31,7 @@ def later_picture(scene: Path, folder: Path) -> float:
     seconds = []
     for frames in ("40", "40-48"):
         command = [WICK, "run", scene, "--quiet", "--frames", frames, "--stats", folder / "stats.json"]
-        command += ["-o", folder / "later.##.exr", "--set", "render.layers=[smoke, solids]"]
+        command += ["-o", folder / frames / "wick.##.exr", "--set", "render.layers=[smoke, solids]"]
         subprocess.run(list(map(str, command)), check=True)
         phases = json.loads((folder / "stats.json").read_text())["seconds"]
         seconds.append(float(phases["light"] + phases["render"]))

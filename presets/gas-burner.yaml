@@ -11,4 +11,4 @@ solids:
   rim: {shape: {type: torus, radius: 0.072, thickness: 0.008}, position: [0, 0, -0.008], color: 0.2}
 lights: {}
 camera: {position: [0, -2, 1], look_at: [0, 0, 0.36], fov: 23}
-render: {exposure: 2.2, ambient: 0.005, bloom: 0.03, photons: {strength: 3}}
+render: {ambient: 0.005, bloom: 0.03, photons: {strength: 3}}

@@ -14,9 +14,9 @@
 #define SHEET_GLOW 15.5
 #define VOLUME_GLOW 0.8
 #define HOTTEST_DIAMETER 0.16 /* metres; the voxels of a larger fire are cooler */
-#define THICKEST_GLOW 0.53    /* of the two together; smoke hides the rest */
+#define THICKEST_GLOW 0.74    /* of the two together; smoke hides the rest */
 
-#define SOOTY_KEY 1.0 /* what one sheet is to show */
+#define SOOTY_KEY 1.4 /* what one sheet is to show */
 #define CLEAN_KEY 0.25
 #define DAYLIGHT 1.32      /* what white shows under the default sun and sky */
 #define PARTICLES_GAIN 4.0 /* the most, where particles shine by themselves */

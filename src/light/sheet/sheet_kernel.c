@@ -13,7 +13,7 @@
 
 #define STRETCH 3.5f /* of the wrinkles' cells, upward */
 #define WAVES_IN_CELL 1.3f
-#define SKEW 0.17f      /* of a wave's direction, at random */
+#define SKEW 0.11f      /* of a wave's direction, at random */
 #define CREST_SOOT 1.0f /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
 #define PATCH_K 150.0f  /* the spread of the temperature along the sheet */
 
@@ -36,7 +36,7 @@
 
 /* The reaction spreads over so many voxels, and its CH and C2 radicals shine blue. */
 #define REACTION_VOXELS 2.5f
-#define RADICALS times3(make3(splat(0.03f), splat(0.27f), splat(1.0f)), splat(WK_RADICALS_BLUE))
+#define RADICALS times3(make3(splat(0.075f), splat(0.21f), splat(1.0f)), splat(WK_RADICALS_BLUE))
 
 typedef SHARED struct window {
     union {
