@@ -8,6 +8,8 @@ endfunction()
 
 if(NOT CMAKE_CROSSCOMPILING)
   wick_add_bench(gpu wick)
+  install(TARGETS bench-gpu DESTINATION . COMPONENT gpu-kit EXCLUDE_FROM_ALL)
+  install(PROGRAMS gpu_kit.sh DESTINATION . RENAME run COMPONENT gpu-kit EXCLUDE_FROM_ALL)
 endif()
 if(WICK_IO)
   wick_add_bench(particles wick-io)

@@ -1,8 +1,8 @@
-/* Times the benchmark fire and fountain on an OpenCL device and on the CPU, and each of the device's passes beside its
- * measured bandwidth. A GPU gets a 256^3 fire at 1080p and 100 million particles; any other device gets the scenes as
- * they are. Only the second half of each run counts, so that compiling does not. Prints Markdown tables.
+/* Times fires and a fountain on an OpenCL device and on the CPU, and each of the device's passes beside its measured
+ * bandwidth. A GPU gets large scenes, and any other device small ones. Only the second half of each run counts, so that
+ * compiling does not. Prints Markdown tables. Compiled programs are kept in $WICK_PROGRAMS, if that is set.
  *
- *     bench-gpu SCENES THREADS [DEVICE] */
+ *     bench-gpu SCENES THREADS [DEVICE [TRIAL]] */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,18 +11,19 @@
 enum { MOST_PASSES = 256, MOST_TEXT = 65536 };
 
 #define SMALLEST_SHARE 0.005 /* of the time; passes with less are summed in one row */
+#define FAST_BANDWIDTH 3e12  /* bytes a second, as on an H100 */
 
 typedef struct trial {
-    const char *title, *file;
-    const char *large[4], *small[4];
-    bool drawn;
+    const char *name, *scene; /* a preset or a file */
+    const char *large[5], *small[5];
+    bool drawn, beside_cpu;
 } trial;
 
 /* Over the frames that count. */
 typedef struct result {
     int frames, steps;
     double simulate, light, render; /* seconds */
-    double voxel_steps, particles, brightness, height;
+    double voxel_steps, most_voxels, particles, brightness, height;
     double waits, sent, fetched;
     int pass_count;
     wick_pass_stats passes[MOST_PASSES];
@@ -38,17 +39,27 @@ static void check(wick_status status)
     }
 }
 
-static wick_scene *read_scene(const char *folder, const char *name, const char *const *settings)
+static const char *text_of(const char *folder, const char *name)
 {
     static char text[MOST_TEXT];
+    if (wick_preset_named(name) != NULL) {
+        return wick_preset_named(name)->text;
+    }
     snprintf(text, sizeof text, "%s/%s", folder, name);
     FILE *file = fopen(text, "rb");
     if (file == NULL) {
         perror(text);
         exit(1);
     }
-    wick_scene_text source = {sizeof source, name, text, fread(text, 1, sizeof text, file), settings, 0, NULL, NULL};
+    text[fread(text, 1, sizeof text - 1, file)] = '\0';
     fclose(file);
+    return text;
+}
+
+static wick_scene *read_scene(const char *folder, const char *name, const char *const *settings)
+{
+    const char *text = text_of(folder, name);
+    wick_scene_text source = {sizeof source, name, text, strlen(text), settings, 0, NULL, NULL};
     while (settings[source.setting_count] != NULL) {
         source.setting_count++;
     }
@@ -110,6 +121,7 @@ static void play(const wick_scene *scene, bool drawn, wick_pool *pool, wick_devi
         } else if (frame > frames / 2) {
             sum->steps += stats->substeps > 0 ? stats->substeps : 1;
             sum->voxel_steps += (double)stats->voxels * stats->substeps;
+            sum->most_voxels = (double)stats->voxels > sum->most_voxels ? (double)stats->voxels : sum->most_voxels;
             sum->particles += (double)stats->particles;
         }
         if (frame > frames / 2 && picture != NULL) {
@@ -120,16 +132,17 @@ static void play(const wick_scene *scene, bool drawn, wick_pool *pool, wick_devi
     wick_effect_destroy(effect);
 }
 
-static void print_times(const char *name, const result *sum)
+static void print_times(const char *name, const result *sum, bool drawn)
 {
     const double each = 1e3 / sum->frames;
     printf("| %s | %.2f | %.2f | %.2f | %.1f | ", name, sum->simulate * each, sum->light * each, sum->render * each,
            sum->frames / (sum->simulate + sum->light + sum->render));
-    if (sum->voxel_steps > 0) {
-        printf("%.1f | %.2f | %.3f |\n", 1e-6 * sum->voxel_steps / sum->simulate, sum->brightness / sum->frames,
-               sum->height / sum->frames);
+    printf("%.1f | %.1f | %.0f | ", 1e-6 * sum->most_voxels, 1e-6 * sum->voxel_steps / sum->simulate,
+           sum->particles / sum->frames);
+    if (drawn) {
+        printf("%.2f | %.3f |\n", sum->brightness / sum->frames, sum->height / sum->frames);
     } else {
-        printf("%.0f |\n", sum->particles / sum->frames);
+        puts("| |");
     }
 }
 
@@ -149,15 +162,21 @@ static void print_pass(const wick_pass_stats *pass, int frames, double bandwidth
     }
 }
 
-static void print_passes(result *sum, double bandwidth)
+static wick_pass_stats all_passes(const result *sum)
 {
     wick_pass_stats all = {.name = "All"};
-    wick_pass_stats rest = {.name = "The rest"};
-    qsort(sum->passes, (size_t)sum->pass_count, sizeof *sum->passes, slower);
     for (const wick_pass_stats *pass = sum->passes; pass < sum->passes + sum->pass_count; pass++) {
         all = (wick_pass_stats){all.name, all.launches + pass->launches, all.seconds + pass->seconds,
                                 all.bytes + pass->bytes};
     }
+    return all;
+}
+
+static void print_passes(result *sum, double bandwidth)
+{
+    const wick_pass_stats all = all_passes(sum);
+    wick_pass_stats rest = {.name = "The rest"};
+    qsort(sum->passes, (size_t)sum->pass_count, sizeof *sum->passes, slower);
     puts("| Pass | Launches a frame | ms a frame | MB a frame | Of the bandwidth |\n|---|---|---|---|---|");
     for (const wick_pass_stats *pass = sum->passes; pass < sum->passes + sum->pass_count; pass++) {
         if (pass->seconds >= SMALLEST_SHARE * all.seconds) {
@@ -173,67 +192,91 @@ static void print_passes(result *sum, double bandwidth)
 
 static void print_traffic(const char *what, const result *sum, int count)
 {
-    double launches = 0;
-    double bytes = 0;
-    for (const wick_pass_stats *pass = sum->passes; pass < sum->passes + sum->pass_count; pass++) {
-        launches += (double)pass->launches;
-        bytes += pass->bytes;
-    }
-    printf("| %s | %.0f | %.1f | %.1f | %.1f | %.1f |\n", what, launches / count, sum->waits / count,
-           1e-6 * bytes / count, 1e-3 * sum->sent / count, 1e-3 * sum->fetched / count);
+    const wick_pass_stats all = all_passes(sum);
+    printf("| %s | %.0f | %.1f | %.1f | %.1f | %.1f |\n", what, (double)all.launches / count, sum->waits / count,
+           1e-6 * all.bytes / count, 1e-3 * sum->sent / count, 1e-3 * sum->fetched / count);
 }
 
 static void run_trial(const trial *own, const char *folder, wick_pool *pool, wick_device *const devices[2],
                       double bandwidth)
 {
     static result undrawn;
-    static result timed;
-    static result on_device;
-    static result on_cpu;
+    static result other;
     const bool large = wick_device_report(devices[0])->facts.is_gpu;
-    wick_scene *scene = read_scene(folder, own->file, large ? own->large : own->small);
-    play(scene, own->drawn, pool, devices[1], &timed);
+    wick_scene *scene = read_scene(folder, own->scene, large ? own->large : own->small);
+    printf("| %s | Simulate, ms | Light | Draw | Frames a second | Million voxels | Million voxel-steps a second | "
+           "Particles | Brightness | Height |\n|---|---|---|---|---|---|---|---|---|---|\n",
+           own->name);
     play(scene, false, pool, devices[0], &undrawn);
-    play(scene, own->drawn, pool, devices[0], &on_device);
-    play(scene, own->drawn, pool, NULL, &on_cpu);
-    printf("| %s | Simulate, ms | Light | Draw | Frames a second | %s |\n|---|---|---|---|---|---|%s\n", own->title,
-           own->drawn ? "Million voxel-steps a second | Brightness | Height" : "Alive", own->drawn ? "---|---|" : "");
-    print_times("Device", &on_device);
-    print_times("CPU", &on_cpu);
+    result on_device = undrawn;
+    if (own->drawn) {
+        play(scene, true, pool, devices[0], &on_device);
+    }
+    print_times("Device", &on_device, own->drawn);
+    if (own->beside_cpu) {
+        play(scene, own->drawn, pool, NULL, &other);
+        print_times("CPU", &other, own->drawn);
+    }
     puts("\n| On the device | Launches | Waits | MB streamed | kB sent | kB fetched |\n|---|---|---|---|---|---|");
     print_traffic("A step", &undrawn, undrawn.steps);
     if (own->drawn) {
         print_traffic("A frame with its picture", &on_device, on_device.frames);
     }
+    if (undrawn.voxel_steps > 0) {
+        const double bytes = all_passes(&undrawn).bytes / undrawn.voxel_steps;
+        printf("\nA step streams %.0f bytes a voxel, so 3 TB a second allows %.0f million voxel-steps.\n", bytes,
+               1e-6 * FAST_BANDWIDTH / bytes);
+    }
     puts("");
-    print_passes(&timed, bandwidth);
-    fflush(stdout);
+    play(scene, own->drawn, pool, devices[1], &other);
+    print_passes(&other, bandwidth);
     wick_scene_destroy(scene);
 }
 
+static const trial trials[] = {
+    {"dense",
+     "bonfire.yaml",
+     {"fire.voxel_size=0.0078125", "fire.sparse=false", "duration=1"},
+     {"fire.voxel_size=0.03125", "fire.sparse=false", "duration=0.5"},
+     false,
+     false},
+    {"campfire", "campfire", {"duration=1"}, {"duration=0.25", "warm_up=0.3", "render.size=[480, 270]"}, true, true},
+    {"bonfire", "bonfire.yaml", {"fire.voxel_size=0.0078125", "render.size=[1920, 1080]"}, {NULL}, true, true},
+    {"fountain", "fountain.yaml", {"particles.drops.rate=5e7"}, {NULL}, false, true},
+    {"largest",
+     "bonfire.yaml",
+     {"fire.voxel_size=0.0025", "fire.sparse=false", "duration=0.083"},
+     {"fire.voxel_size=0.0125", "fire.sparse=false", "duration=0.083"},
+     false,
+     false}};
+
+enum { TRIALS = sizeof trials / sizeof *trials };
+
 int main(int count, char **arguments)
 {
-    static const trial trials[] = {
-        {"The bonfire", "bonfire.yaml", {"fire.voxel_size=0.0078125", "render.size=[1920, 1080]"}, {NULL}, true},
-        {"The fountain", "fountain.yaml", {"particles.drops.rate=5e7"}, {NULL}, false}};
-    if (count < 3 || count > 4) {
-        fputs("usage: bench-gpu SCENES THREADS [DEVICE]\n", stderr);
+    int first = 0;
+    while (count == 5 && first < TRIALS && strcmp(trials[first].name, arguments[4]) != 0) {
+        first++;
+    }
+    if (count < 3 || count > 5 || first == TRIALS) {
+        fputs("usage: bench-gpu SCENES THREADS [DEVICE [dense|campfire|bonfire|fountain|largest]]\n", stderr);
         return 2;
     }
     wick_pool *pool = NULL;
     wick_device *devices[2] = {NULL}; /* the second times each pass, which slows it */
     double bandwidth = 0;
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     check(wick_pool_create((int)strtol(arguments[2], NULL, 10), &pool, &error));
     for (int timed = 0; timed < 2; timed++) {
-        const wick_device_options options = {sizeof options, count > 3 ? (int)strtol(arguments[3], NULL, 10) : 0, NULL,
-                                             timed != 0};
+        const wick_device_options options = {sizeof options, count > 3 ? (int)strtol(arguments[3], NULL, 10) : 0,
+                                             getenv("WICK_PROGRAMS"), timed != 0};
         check(wick_device_open(&options, &devices[timed], &error));
     }
     check(wick_device_bandwidth(devices[0], &bandwidth, &error));
     const wick_device_facts *facts = &wick_device_report(devices[0])->facts;
     printf("%s (%s), %s, copies %.1f GB a second. The CPU has %s threads.\n\n", facts->name, facts->platform,
            facts->is_gpu ? "a GPU with the large scenes" : "not a GPU", 1e-9 * bandwidth, arguments[2]);
-    for (size_t index = 0; index < sizeof trials / sizeof *trials; index++) {
+    for (int index = first; index < (count == 5 ? first + 1 : TRIALS); index++) {
         run_trial(&trials[index], arguments[1], pool, devices, bandwidth);
     }
     wick_device_close(devices[0]);

@@ -7,7 +7,7 @@ fire:
   max_substeps: 2
   bounds: {min: [-0.36, -0.36, 0], max: [0.36, 0.36, 0.9]}
   sources:
-    bed: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.04], fuel: wood, power: 15}
+    bed: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.025], fuel: wood, power: 15}
     bark1: &bark
       {attach_to: log1, shape: {type: cylinder, radius: 0.053, height: 0.24}, position: [0, 0, 0.1], fuel: wood, power: 3.5}
     bark2: {<<: *bark, attach_to: log2}
@@ -30,7 +30,13 @@ particles:
     draw: {style: streak, length: 0.008, taper: 1}
 solids:
   ground: {shape: {type: plane}, color: [0.065, 0.07, 0.07], mottle: 0.8, mottle_size: 0.035}
-  coals: {shape: {type: sphere, radius: 0.07}, scale: [2.6, 2.6, 0.5], color: 0.02, mottle: 1, mottle_size: 0.022}
+  coal1: &coal
+    {position: [0.02, -0.11, 0], scale: [1.3, 1, 0.7], shape: {type: sphere, radius: 0.045}, color: 0.02, mottle: 1, mottle_size: 0.02}
+  coal2: {<<: *coal, position: [0.11, -0.05, 0], rotation: [10, 0, 70]}
+  coal3: {<<: *coal, position: [-0.08, -0.09, 0], rotation: [0, 20, 130], scale: 0.8}
+  coal4: {<<: *coal, position: [0, -0.01, 0], rotation: [0, -10, 200], scale: [1.6, 1.2, 0.8]}
+  coal5: {<<: *coal, position: [0.1, -0.15, 0], rotation: [20, 0, 250], scale: 0.5}
+  coal6: {<<: *coal, position: [-0.04, -0.18, 0], rotation: [0, 0, 310], scale: 0.45}
   # Stretching a short cylinder stretches its mottling into the grain of bark.
   log1: &log
     {position: [-0.15, -0.08, 0.1], rotation: [0, 72, 25], scale: [1, 1, 3],

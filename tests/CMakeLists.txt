@@ -42,10 +42,16 @@ endforeach()
 target_include_directories(promised-then BEFORE PRIVATE promises/include)
 
 # The closed forms hold on a device too.
-foreach(name IN ITEMS births bodies bounce burn coupling drawing light meshes motion opacity origin photons pyrolysis real_fuels trajectories)
+set(closed_forms births bodies bounce burn coupling drawing light meshes motion opacity origin photons pyrolysis real_fuels trajectories)
+foreach(name IN LISTS closed_forms)
   add_test(NAME test_${name}-on-device COMMAND ${CMAKE_COMMAND} -E env WICK_TEST_ON_DEVICE=1 $<TARGET_FILE:test_${name}>)
   list(APPEND long_on_device test_${name}-on-device)
 endforeach()
+
+foreach(name IN LISTS closed_forms ITEMS device)
+  install(TARGETS test_${name} DESTINATION tests COMPONENT gpu-kit EXCLUDE_FROM_ALL)
+endforeach()
+install(DIRECTORY scenes DESTINATION . COMPONENT gpu-kit EXCLUDE_FROM_ALL)
 
 add_executable(write-programs write_programs.c)
 target_link_libraries(write-programs PRIVATE test-support)

@@ -31,6 +31,13 @@ const char *text(const char *format, ...)
     return buffer;
 }
 
+/* The GPU kit runs far from the build. */
+static const char *folder_named(const char *variable, const char *usual)
+{
+    const char *given = getenv(variable);
+    return given != NULL ? given : usual;
+}
+
 static wick_device *device;
 
 static void close_device(void)
@@ -41,7 +48,8 @@ static void close_device(void)
 wick_device *the_device(void)
 {
     if (device == NULL) {
-        const wick_device_options options = {.size = sizeof options, .cache_folder = PROGRAMS};
+        const wick_device_options options = {.size = sizeof options,
+                                             .cache_folder = folder_named("WICK_PROGRAMS", PROGRAMS)};
         SUCCEED(wick_device_open(&options, &device, &error));
         atexit(close_device);
     }
@@ -63,9 +71,9 @@ show start_show_on(wick_device *on, int threads, const char *const *scene_and_se
     }
     show made = {0};
     wick_scene_text source = {sizeof source, "scene", scene, strlen(scene), settings, count, NULL, NULL};
-    SUCCEED(strchr(scene, ':') != NULL
-                ? wick_scene_read(&source, &made.scene, &error)
-                : wick_read_scene_file(text(SCENES "/%s", scene), settings, count, &made.scene, &error));
+    SUCCEED(strchr(scene, ':') != NULL ? wick_scene_read(&source, &made.scene, &error)
+                                       : wick_read_scene_file(text("%s/%s", folder_named("WICK_SCENES", SCENES), scene),
+                                                              settings, count, &made.scene, &error));
     SUCCEED(wick_pool_create(threads, &made.pool, &error));
     wick_effect_options options = {.size = sizeof options, .pool = made.pool, .device = on};
     SUCCEED(wick_effect_create(made.scene, &options, &made.effect, &error));

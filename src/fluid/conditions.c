@@ -204,8 +204,11 @@ void wk_set_conditions(wk_fire *fire, double time, double dt)
     step->pressure_kept = fire->last_dt > 0 ? (float)(dt / fire->last_dt) : 0;
     wk_to_floats(wk_triple(&settings->wind, &moment), step->wind);
     for (int index = 0; index < settings->fuels.count; index++) {
-        step->fuels[index] = law_of((const wk_fuel *)settings->fuels.items + index, &moment, settings->air_temperature,
-                                    step->layout.is_real);
+        const wk_fuel *fuel = (const wk_fuel *)settings->fuels.items + index;
+        step->fuels[index] = law_of(fuel, &moment, settings->air_temperature, step->layout.is_real);
+        /* A steady flame is under its smoke point. */
+        step->fuels[index].soot *=
+            wk_given(&fuel->item, "soot_yield") ? 1 : (float)(1 - wk_steady_share(fire->instance->scene));
         step->fuels[index].always_lit = step->layout.is_real && wk_always_lit(fire->instance->scene, index);
     }
     if (step->layout.is_real) {

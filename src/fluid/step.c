@@ -5,6 +5,7 @@
 #define MOST_EDDY_RATIO 0.2   /* of their diffusion in a step, as in wk_diffusion_args */
 #define MOLECULES_SHOW 0.1    /* advection's own blur hides a smaller ratio of their viscosity */
 #define STEADY_VISCOSITY 5e-5 /* m^2/s; damps what is left of a candle's puffing */
+#define STEADY_SLOWING 0.16   /* of its diffusion, as heavy vapour's is slower than air's; fitted to its height */
 #define FINE_MARGIN 1         /* voxels; the flow has the air that gives inertia */
 
 #define ON_TILES(fire, kernel) WK_RUN((fire)->machine, kernel, &(fire)->step, (fire)->step.grid->count)
@@ -20,6 +21,7 @@ static double ratio_of(const wk_fire *fire, const wk_value *diffusivity, double 
  * of a diffusivity that adds up to `most` to the ratio, or 0. */
 static void diffuse(wk_fire *fire, int first, int count, double ratio, int varying, double most)
 {
+    const double slower = first == WK_HEAT ? 1 - STEADY_SLOWING * wk_steady_share(fire->instance->scene) : 1;
     int pairs = (int)ceil((ratio + most) / (2 * (double)WK_STABLE_RATIO));
     for (int done = 0; done < count && pairs > 0; done += WK_CELL - WK_SPARE) {
         wk_diffusion_args there = {.step = &fire->step,
@@ -28,7 +30,7 @@ static void diffuse(wk_fire *fire, int first, int count, double ratio, int varyi
                                    .count = wk_min(count - done, WK_CELL - WK_SPARE),
                                    .ratio = (float)(ratio / (varying != 0 ? 2 : 2 * pairs)),
                                    .varying = varying,
-                                   .seconds = fire->step.dt / 2,
+                                   .seconds = fire->step.dt / 2 * (float)slower,
                                    .no_slip = first == WK_VELOCITY};
         wk_diffusion_args back = there;
         back.from = there.to;

@@ -361,3 +361,18 @@ render: {size: [180, 180]}
         counts.append(json.loads(Path("a.json").read_text())["frames"][-1]["particles"])
     assert counts == approx([60000, 6000], rel=0.05)
     assert 0.5 < image("quick.exr")[..., 0].mean() / image("full.exr")[..., 0].mean() < 1.1
+
+
+@pytest.mark.parametrize(("scale", "half"), [(1, 0.45), (2, 0.9)])
+def test_bounds_that_a_flame_does_not_reach_take_none_of_its_fuel(wick, scale, half):
+    Path("pool.yaml").write_text(f"""
+warm_up: 1
+duration: 2
+fire:
+  voxel_size: 0.032
+  bounds: {{min: [-{half}, -{half}, 0], max: [{half}, {half}, 2.5]}}
+  velocity_voxel_scale: {scale}
+  sources: {{a: {{shape: {{type: disc, radius: 0.3}}, fuel: propane, power: 150}}}}
+""")
+    found = json.loads(wick("measure", "pool.yaml", "--json").stdout)
+    assert found["fire"]["heat_release"] == approx(150, rel=0.04)

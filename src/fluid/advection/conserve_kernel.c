@@ -3,7 +3,8 @@
 #include "grid/parents.h"
 
 #define ROUNDING 3e-6f /* of a node's sums; still gas must stay as it is */
-#define THICK_SMOKE 4  /* times the cutoff */
+#define STEPS_TO_LEAVE 2
+#define THICK_SMOKE 4 /* times the cutoff */
 
 /* The shares by which the gas that came from around three nodes must grow. */
 WK_INLINE quad corrections_of(const wk_node_balance *a, const wk_node_balance *b, const wk_node_balance *c)
@@ -199,7 +200,9 @@ WK_INLINE bool is_leaving_bounds(const wk_step *step, const wk_tile *tile)
         const bool high = face % 2 != 0;
         const int gap = high ? bounds.high[axis] - WK_SIDE : -bounds.low[axis];
         const float speed = high ? info->fastest[axis] + step->wind[axis] : -info->slowest[axis] - step->wind[axis];
-        leaving |= gap < WK_SIDE && speed > 0 && !(face == 4 && step->floor && step->low[2] == 0) &&
+        const int gap_from_gas = gap + (high ? WK_SIDE - 1 - info->high[axis] : info->low[axis]);
+        const bool reaches = (float)gap_from_gas < 1 + STEPS_TO_LEAVE * speed * step->dt / step->voxel_size;
+        leaving |= gap < WK_SIDE && speed > 0 && reaches && !(face == 4 && step->floor && step->low[2] == 0) &&
                    !wk_tile_info_of(wk_tile_beside(step->grid, tile, axis, high ? 1 : -1))->has_solid;
     }
     return leaving;
