@@ -17,4 +17,4 @@ solids:
      color: 0.03, mottle: 0.8, mottle_size: 0.0006, embers: 0.004}
 lights: {}
 camera: {position: [0, -0.16, 0.025], look_at: [0.004, 0, 0.012], fov: 19}
-render: {exposure: 4, ambient: 0.0005, bloom: 0.08, photons: {strength: 3}}
+render: {exposure: 4.4, ambient: 0.0005, bloom: 0.08, photons: {strength: 3}}

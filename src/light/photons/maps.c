@@ -4,6 +4,7 @@
 #define LEAVES 1500      /* about; more would each have too few photons to tell how they shine */
 #define SMALLEST_LEAF 48 /* photons */
 #define SOFT_QUALITY 0.3 /* for the lamps' bounced light and a see-through flame's, which are wide and smooth */
+#define CRUST_QUALITY 4  /* for light from the cracks in a sooty crust, which one shadow ray may hit or miss */
 
 #define MOST_CELLS 400000
 #define MOST_GROUPS 16
@@ -30,6 +31,14 @@ static bool build_tree(wk_machine *machine, wk_cluster_args *args)
     return true;
 }
 
+static double quality_of(const wk_medium *medium, int kind)
+{
+    if (kind == WK_FROM_LAMPS || medium->coarse.cells != NULL) {
+        return SOFT_QUALITY;
+    }
+    return medium->thick && medium->billows.table != NULL ? CRUST_QUALITY : 1;
+}
+
 bool wk_make_clusters(wk_transport *light, int kind)
 {
     wk_photon_store *store = &light->photons;
@@ -52,9 +61,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
                             .subtrees = store->segments.data,
                             .starts = light->offsets.data,
                             .unit = store->unit,
-                            .quality =
-                                light->scene->render.quality *
-                                (kind == WK_FROM_LAMPS || light->world->medium.coarse.cells != NULL ? SOFT_QUALITY : 1),
+                            .quality = light->scene->render.quality * quality_of(&light->world->medium, kind),
                             .central = kind == WK_FROM_FIRE};
     if (!build_tree(machine, &args) ||
         !wk_reserve(&machine->budget, &store->clusters[kind], (size_t)args.node_count * sizeof(wk_cluster))) {
