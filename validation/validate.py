@@ -112,7 +112,8 @@ Each is a disc with a fuel, at the power and voxel size that Wick chooses, over 
 
 ![Height and puffing against the laws](validation-pools.png)
 
-A candle of 77 W has a flame whose height in mm is {candle}, as Hamins, Bundy and Dillon measured it."""
+A candle of 77 W has a flame whose height in mm is {candle}, as Hamins, Bundy and Dillon measured it. A steady flame's
+diffusion was fitted to that."""
 
 
 def fireballs() -> str:
