@@ -20,6 +20,7 @@ def blender(script: str, *arguments: str) -> dict[str, Any]:
     """Runs one of this folder's scripts, and returns the JSON on its last line."""
     command = ["blender", "-b", "--factory-startup", "-P", str(ROOT / "bench" / script), "--", *arguments]
     debians_python_first = {**os.environ, "PATH": "/usr/bin:" + os.environ["PATH"]}
-    output = subprocess.check_output(command, env=debians_python_first, text=True)
+    # Mantaflow leaves a large tile of noise in the working folder.
+    output = subprocess.check_output(command, env=debians_python_first, text=True, cwd=ROOT / "build")
     report: dict[str, Any] = json.loads(output.splitlines()[-1])
     return report
