@@ -14,6 +14,8 @@
     BOTH(list_bricks, wk_brick_index_args, "light/media/index_kernel.c") \
     BOTH(index_bricks, wk_brick_index_args, "light/media/index_kernel.c") \
     BOTH(fill_brick, wk_world, "light/media/bricks_kernel.c") \
+    BOTH(find_empty_space, wk_leap_args, "light/media/leaps_kernel.c") \
+    BOTH(double_leaps, wk_leap_args, "light/media/leaps_kernel.c") \
     BOTH(coarsen_bricks, wk_world, "light/media/bricks_kernel.c") \
     BOTH(tabulate_billows, wk_billows, "light/media/billows_kernel.c") \
     BOTH(find_drifts, wk_world, "light/media/drifts_kernel.c") \

@@ -12,7 +12,7 @@
 
 /* What is kept for the medium of one gas. */
 typedef struct wk_medium_store {
-    wk_buffer glow, bricks, nodes, blocks, pages, sweep, coarse, billows, drifts;
+    wk_buffer glow, bricks, nodes, blocks, pages, leaps, sweep, coarse, billows, drifts;
     double glow_of[2]; /* the brightness and contrast that `glow` holds */
     float glow_from_k;
     double power; /* of its glow, if there are several media */

@@ -73,6 +73,17 @@ WK_ARGUMENTS(wk_opacity_grid,
     PLAIN(int counts[3];
           float origin[3], cell_size; /* metres */));
 
+/* A dense grid by which rays leap over empty space, after Es and Isler's anisotropic chessboard distance (2007). Where
+ * there is anything, an entry is 256 times its brick. Else bit n of byte k tells whether the cube of 2^k entries that
+ * has this one in its corner and lies toward octant n is empty. */
+#define WK_LEAP_SIDE 4 /* voxels */
+#define WK_LEAP_LEVELS 4
+#define WK_EVERY_OCTANT 255
+
+WK_ARGUMENTS(wk_leap_grid,
+    BUFFER(GLOBAL int32_t *, entries), /* NULL if the bricks are too scattered for it */
+    PLAIN(int counts[3];));
+
 /* See media/billows.h. The table repeats, and its last nodes are its first again. */
 #define WK_BILLOW_PERIOD 48
 #define WK_BILLOW_SIDE (WK_BILLOW_PERIOD + 1)
@@ -100,6 +111,7 @@ WK_ARGUMENTS(wk_medium,
     BUFFER(GLOBAL uint8_t *, nearby),                          /* for the cell above each node */
     BUFFER(GLOBAL int32_t *, blocks, pages), /* a dense grid of 8^3 bricks each: the start of its page; page 0 is empty */
     BUFFER(GLOBAL float (*)[WK_GLOW_ENTRIES + 1], glow), /* for each channel */
+    EMBEDDED(wk_leap_grid, leaps),
     EMBEDDED(wk_sweep_grid, sweep),
     EMBEDDED(wk_opacity_grid, coarse), /* if its smoke is thin: a cell for each brick, which shadow rays read instead */
     PLAIN(int tint; /* the grid's channel, or 0 */
@@ -226,6 +238,11 @@ WK_ARGUMENTS(wk_brick_index_args,
     RECORD(wk_world, world),
     BUFFER(GLOBAL double *, offsets), /* how many bricks come before each tile */
     BUFFER(GLOBAL double *, results)); /* the lowest and the highest tile along each axis, and how many there are */
+
+WK_ARGUMENTS(wk_leap_args,
+    RECORD(wk_world, world),
+    BUFFER(GLOBAL int32_t *, from, to),
+    PLAIN(int level;));
 
 WK_ARGUMENTS(wk_shadow_map_args, RECORD(wk_world, world), PLAIN(int lamp;));
 

@@ -42,13 +42,19 @@ WK_ARGUMENTS(wk_charring,
     COPIED(wk_noise, noises, noise_count), /* the draught and the grain, which count in pieces */
     PLAIN(int count, noise_count;));
 
-#define WK_SPARSE_RAYS 4 /* pixels between the rays through thin smoke, and through hot air */
+#define WK_SPARSE_RAYS \
+    4 /* the most pixels between the rays through smoke, and those between the rays through hot air */
 
-/* What such a ray finds in the smoke. Its distances are in voxels. */
+/* What the pixels about a sparse ray through thick smoke need. Each includes those before it. */
+enum { WK_NEEDS_NOTHING, WK_NEEDS_BLEND, WK_NEEDS_DEPTH, WK_NEEDS_RAYS };
+
+/* What a sparse ray finds in the smoke. Its distances are in voxels, but for `depth`. */
 typedef GLOBAL struct wk_smoke_ray {
+    float need;
     float end; /* where it leaves the medium's box or meets a solid */
-    float emission[3], smoke[3], transmittance;
-    float glow_moment, depth;
+    float depth;
+    float emission[3], smoke[3];
+    float transmittance, glow_moment;
     float sheet_from, sheet_to; /* the bricks that hold the sheet, hidden ones too */
     float before_sheet;         /* the transmittance halfway through those */
 } wk_smoke_ray;
@@ -68,7 +74,7 @@ WK_ARGUMENTS(wk_film,
     BUFFER_ARRAY(GLOBAL int32_t *, surface_ids, 2),
     BUFFER(GLOBAL int32_t *, edge_pixels),
     BUFFER(GLOBAL double *, edge_starts), /* of each row, in that list */
-    BUFFER(wk_smoke_ray *, smoke_rays), /* NULL unless the pixels' own rays are only for the sheet */
+    BUFFER(wk_smoke_ray *, smoke_rays), /* NULL if each pixel has a ray of its own */
     EMBEDDED(wk_charring, charring),
     /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated, and
      * `edges` holds the nearest and the share of the pixel that that covers. */
@@ -83,6 +89,7 @@ WK_ARGUMENTS(wk_film,
           float step;   /* voxels */
           float cache_pixel; /* what a pixel counts for in the irradiance cache, which a large picture need not refine */
           int haze_samples, edge_count;
+          int ray_shift, ray_counts[2]; /* from pixels to the smoke's sparse rays; and their columns and rows */
           bool blurred; /* whether any medium moves across the picture while the shutter is open */
           int time_samples;  /* if so, rays for each pixel in a subframe */
 

@@ -13,7 +13,8 @@
     BOTH(list_edges, wk_film, "render/surface/edges_kernel.c") \
     BOTH(find_edge_hits, wk_film, "render/surface/hits_kernel.c") \
     BOTH(gather_irradiance, wk_gather_args, "render/surface/gather_kernel.c") \
-    BOTH(trace_thin_smoke, wk_film, "render/volume/thin_smoke_kernel.c") \
+    BOTH(trace_sparse_rays, wk_film, "render/volume/sparse_rays_kernel.c") \
+    BOTH(find_rough_rays, wk_film, "render/volume/sparse_rays_kernel.c") \
     BOTH(trace_bucket, wk_film, "render/volume/march_kernel.c") \
     BOTH(antialias_edges, wk_film, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
     BOTH(copy_hot_air, wk_hot_air_args, "render/volume/hot_air_kernel.c") \

@@ -4,7 +4,9 @@
 #define USUAL_STEP 0.7
 #define LONGEST_STEP 1.0
 
-#define SPARSEST_RAYS 1.3 /* voxels between those through thin smoke */
+/* Voxels between the sparse rays. */
+#define SPARSEST_IN_THIN_SMOKE 1.3
+#define SPARSEST_IN_THICK_SMOKE 0.75
 
 #define USUAL_CACHE_ROWS 540
 #define USUAL_HAZE_SAMPLES 20
@@ -95,11 +97,11 @@ void wk_renderer_free(wk_renderer *renderer)
     WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display, &renderer->plate, &renderer->halo,
                    &renderer->distances, &renderer->edges, &renderer->received, &renderer->primitives,
                    &renderer->bin_starts, &renderer->binned, &renderer->points, &renderer->puffs, &renderer->pairs,
-                   &renderer->caches, &renderer->linear_sums, &renderer->irradiances[0], &renderer->irradiances[1]);
+                   &renderer->caches, &renderer->linear_sums);
     WK_RELEASE_ALL(&renderer->machine->budget, &renderer->hits[0], &renderer->hits[1], &renderer->surface_ids[0],
                    &renderer->surface_ids[1], &renderer->edge_pixels, &renderer->edge_starts, &renderer->signature,
                    &renderer->burners, &renderer->char_nodes, &renderer->unwarped, &renderer->warped_plate,
-                   &renderer->air_nodes, &renderer->air_rays, &renderer->smoke_rays);
+                   &renderer->air_nodes, &renderer->air_rays);
     wk_transport_free(&renderer->light);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
         WK_RELEASE_ALL(&renderer->machine->budget, &renderer->layer_values[index], &renderer->subframe_sums[index]);
@@ -166,28 +168,36 @@ static void fetch_picture(const wk_renderer *renderer)
     }
 }
 
-static bool trace_thin_smoke(wk_renderer *renderer)
+static bool trace_sparse_rays(wk_renderer *renderer)
 {
     wk_film *film = &renderer->film;
     const wk_medium *medium = &film->world.medium;
     const wk_camera *camera = &film->world.camera;
     film->smoke_rays = NULL;
-    if (medium->brick_count == 0 || medium->coarse.cells == NULL || film->blurred) {
+    if (medium->brick_count == 0 || film->world.media_count > 0 || film->blurred) {
         return true;
     }
     const wk_box box = wk_box_of_medium(medium);
     const double distance =
         camera->orthographic ? 1 : wk_length(wk_minus(wk_middle(&box), wk_from_floats(camera->position)));
-    if (WK_SPARSE_RAYS * (double)camera->pixel * distance > SPARSEST_RAYS * (double)medium->voxel_size) {
+    const bool thin = medium->coarse.cells != NULL;
+    const double widest =
+        thin ? SPARSEST_IN_THIN_SMOKE : SPARSEST_IN_THICK_SMOKE / fmax(renderer->scene->render.quality, 1);
+    const double spacing = widest * (double)medium->voxel_size / ((double)camera->pixel * distance);
+    if (spacing < (thin ? WK_SPARSE_RAYS : 2)) {
         return true;
     }
-    const int rows = wk_sparse_rays(film->height);
-    if (!wk_reserve(&renderer->machine->budget, &renderer->smoke_rays,
-                    (size_t)wk_sparse_rays(film->width) * (size_t)rows * sizeof(wk_smoke_ray))) {
+    film->ray_shift = spacing < WK_SPARSE_RAYS ? 1 : 2;
+    film->ray_counts[0] = ((film->width - 1) >> film->ray_shift) + 1;
+    const int rows = film->ray_counts[1] = ((film->height - 1) >> film->ray_shift) + 1;
+    const size_t bytes = (size_t)film->ray_counts[0] * (size_t)rows * sizeof(wk_smoke_ray);
+    wk_buffer *memory = &renderer->light.photons.segments;
+    if (bytes / sizeof(float) >= INT32_MAX || !wk_reserve(&renderer->machine->budget, memory, bytes)) {
         return false;
     }
-    film->smoke_rays = renderer->smoke_rays.data;
-    WK_RUN(renderer->machine, trace_thin_smoke, film, (rows + WK_BUCKET_HEIGHT - 1) / WK_BUCKET_HEIGHT);
+    film->smoke_rays = memory->data;
+    WK_RUN(renderer->machine, trace_sparse_rays, film, (rows + WK_BUCKET_HEIGHT - 1) / WK_BUCKET_HEIGHT);
+    WK_RUN(renderer->machine, find_rough_rays, film, thin ? 0 : rows);
     return true;
 }
 
@@ -200,7 +210,7 @@ static wick_status trace_subframe(wk_renderer *renderer, int subframe, int count
     if (!wk_gather_photons(renderer)) {
         return wk_too_many_photons(error);
     }
-    if (!trace_thin_smoke(renderer) || !wk_begin_hot_air(renderer)) {
+    if (!trace_sparse_rays(renderer) || !wk_begin_hot_air(renderer)) {
         return too_many_pixels(film, error);
     }
     WK_RUN(renderer->machine, trace_bucket, film, wk_bucket_count(film));

@@ -16,7 +16,7 @@ typedef struct wk_renderer {
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer linear, display, plate, halo, layer_values[WK_LAYER_KINDS];
-    wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], caches, irradiances[2];
+    wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], caches;
     bool display_only;
     bool has_plate;
     int plate_number;
@@ -27,7 +27,7 @@ typedef struct wk_renderer {
     wk_fire *fire;      /* of this frame, or NULL */
     bool smears_flames; /* in the picture, in place of rays at several instants */
     wk_noise char_noises[2];
-    wk_buffer burners, char_nodes, unwarped, warped_plate, air_nodes, air_rays, smoke_rays;
+    wk_buffer burners, char_nodes, unwarped, warped_plate, air_nodes, air_rays;
 
     wk_buffer puffs; /* a wk_texture, made when first needed */
     wk_buffer distances, edges, received, primitives, bin_starts, binned, pairs, points;

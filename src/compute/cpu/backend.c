@@ -1,6 +1,6 @@
 /* Kernels on the CPU's threads. */
 #include "base/clock.h"
-#include "base/sort.h"
+#include "compute/cpu/radix_sort.h"
 #include "compute/kernel_info.h"
 #include "compute/machine.h"
 
@@ -64,9 +64,8 @@ static bool prefix_sum(wk_machine *machine, double *amounts, int count)
 
 static bool sort(wk_machine *machine, uint64_t *entries, int count, int bits)
 {
-    (void)machine;
     (void)bits;
-    wk_sort(entries, count);
+    wk_sort_in_parallel(machine, entries, count);
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 #define MOST_BLOCKS 67108864.0
 #define MOST_COARSE_CELLS 1e6
+#define MOST_LEAPS 128.0 /* entries for each brick */
 #define LARGEST_GLOW 1e12
 #define THINNEST_SHEET 0.15 /* voxels */
 
@@ -143,6 +144,30 @@ static bool reserve_nodes(wk_transport *light, wk_medium_store *store)
     return true;
 }
 
+static bool find_leaps(wk_transport *light, wk_medium_store *store)
+{
+    wk_medium *medium = &light->world->medium;
+    double entries = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        medium->leaps.counts[axis] = (int)medium->high[axis] / WK_LEAP_SIDE + 1;
+        entries *= medium->leaps.counts[axis];
+    }
+    if (entries > MOST_LEAPS * medium->brick_count) {
+        return true;
+    }
+    if (!wk_reserve(&light->machine->budget, &store->leaps, 2 * (size_t)entries * sizeof(int32_t))) {
+        return false;
+    }
+    wk_leap_args args = {light->world, (int32_t *)store->leaps.data + (size_t)entries, store->leaps.data, 0};
+    WK_RUN(light->machine, find_empty_space, &args, medium->leaps.counts[2]);
+    while (args.level + 1 < WK_LEAP_LEVELS) {
+        args = (wk_leap_args){light->world, args.to, args.from, args.level + 1};
+        WK_RUN(light->machine, double_leaps, &args, medium->leaps.counts[2]);
+    }
+    medium->leaps.entries = args.to;
+    return true;
+}
+
 static bool coarsen(wk_transport *light, wk_medium_store *store)
 {
     wk_medium *medium = &light->world->medium;
@@ -226,8 +251,8 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
         return wk_gas_too_large(gas, error);
     }
     WK_RUN(light->machine, fill_brick, light->world, medium->brick_count);
-    if (gas->has_sheet && wk_has_thin_smoke(light->scene) ? !coarsen(light, store)
-                                                          : !wk_add_billows(light, gas, store)) {
+    const bool thin = gas->has_sheet && wk_has_thin_smoke(light->scene);
+    if (!find_leaps(light, store) || !(thin ? coarsen(light, store) : wk_add_billows(light, gas, store))) {
         return wk_gas_too_large(gas, error);
     }
     return !light->sweeps || wk_lay_out_sweep(light, gas, &store->sweep) ? WICK_OK : wk_gas_too_large(gas, error);

@@ -14,10 +14,10 @@ WK_INLINE ray into_medium(const wk_medium *medium, const ray *world_ray)
 
 /* A point in the medium. */
 typedef struct brick_point {
-    integer filled; /* whether it lies in a brick */
+    integer filled; /* whether there may be anything there */
     integer node;
     real3 share;
-    real clear; /* if not, how far the ray goes before it may meet one */
+    real clear; /* if not, how far the ray goes before there may */
     real3 point;
 } brick_point;
 
@@ -33,16 +33,40 @@ WK_INLINE real to_cell_exit(real3 at, integer side, real3 inverse)
                    to_cell_wall(at.z, side, inverse.z));
 }
 
+WK_INLINE real to_leap_wall(real at, integer side, real inverse)
+{
+    return (to_real((truncated(at) & -WK_LEAP_SIDE) + choose_integer(inverse > 0.0f, side, WK_LEAP_SIDE - side)) - at) *
+           inverse;
+}
+
+/* How far a ray goes within the largest empty cube that an entry of the leap grid has ahead of it. */
+WK_INLINE real to_leap_exit(real3 at, integer entry, real3 inverse)
+{
+    const integer bits =
+        entry >> (integer_if(inverse.x > 0.0f, 1) + integer_if(inverse.y > 0.0f, 2) + integer_if(inverse.z > 0.0f, 4));
+    const integer side = WK_LEAP_SIDE * (1 + (bits >> 8 & 1) + (bits >> 15 & 2) + (bits >> 22 & 4));
+    return minimum(minimum(to_leap_wall(at.x, side, inverse.x), to_leap_wall(at.y, side, inverse.y)),
+                   to_leap_wall(at.z, side, inverse.z));
+}
+
 WK_INLINE brick_point locate(const wk_medium *medium, real3 point, real3 inverse, integer active)
 {
+    const wk_leap_grid *leaps = &medium->leaps;
     point = make3(clamped(point.x, 0.0f, medium->high[0]), clamped(point.y, 0.0f, medium->high[1]),
                   clamped(point.z, 0.0f, medium->high[2]));
     integer x = truncated(point.x);
     integer y = truncated(point.y);
     integer z = truncated(point.z);
-    integer page = gather_integer(medium->blocks,
-                                  (x >> 6) + medium->block_counts[0] * ((y >> 6) + medium->block_counts[1] * (z >> 6)));
-    integer brick = gather_integer(medium->pages, page + (x >> 3 & 7) + (y & 56) + ((z & 56) << 3));
+    integer entry;
+    integer brick;
+    if (leaps->entries != NULL) {
+        entry = gather_integer(leaps->entries, (x >> 2) + leaps->counts[0] * ((y >> 2) + leaps->counts[1] * (z >> 2)));
+        brick = integer_if((entry & 1) == 0, entry >> 8);
+    } else {
+        entry = gather_integer(medium->blocks,
+                               (x >> 6) + medium->block_counts[0] * ((y >> 6) + medium->block_counts[1] * (z >> 6)));
+        brick = gather_integer(medium->pages, entry + (x >> 3 & 7) + (y & 56) + ((z & 56) << 3));
+    }
     brick_point here = {
         .filled = active & (brick != 0),
         .node = brick * WK_BRICK_PITCH + wk_brick_node(0, 0, 0) + (x & 7) +
@@ -51,7 +75,10 @@ WK_INLINE brick_point locate(const wk_medium *medium, real3 point, real3 inverse
         .point = point,
     };
     if (any_lane(active & inverted(here.filled))) {
-        here.clear = to_cell_exit(point, choose_integer(page != 0, splat_integer(8), splat_integer(64)), inverse);
+        here.clear =
+            leaps->entries != NULL
+                ? to_leap_exit(point, entry, inverse)
+                : to_cell_exit(point, choose_integer(entry != 0, splat_integer(8), splat_integer(64)), inverse);
     }
     return here;
 }

@@ -56,7 +56,9 @@ WK_ARGUMENTS(wk_splat_args,
     BUFFER(GLOBAL wk_caster_bounds *, bounds),
     EMBEDDED(wk_opacity_grid, opacity));
 
-/* One segment of every photon. Each of `groups` items takes its turn of the batches. */
+#define WK_PHOTON_RUN 1024
+
+/* One segment of every photon. Each of `groups` items takes its turn of the runs. */
 WK_ARGUMENTS(wk_trace_photons_args,
     RECORD(wk_world, world),
     BUFFER(wk_photon *, photons), /* each becomes its next segment */

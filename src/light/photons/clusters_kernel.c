@@ -183,7 +183,10 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
     double total = 1e-30;
     for (int rank = leaf->begin; rank < leaf->end; rank++) {
         const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
-        WK_PREFETCH(&args->photons[wk_entry_index(args->entries[wk_min(rank + LOOKAHEAD, args->count - 1)])].direction);
+        const wk_stored_photon *ahead =
+            &args->photons[wk_entry_index(args->entries[wk_min(rank + LOOKAHEAD, args->count - 1)])];
+        WK_PREFETCH(ahead->position);
+        WK_PREFETCH(&ahead->start);
         const float weight = strength_of(photon->power);
         total += (double)weight;
         for (int axis = 0; axis < 3; axis++) {

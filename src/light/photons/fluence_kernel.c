@@ -29,6 +29,12 @@ static ptrdiff_t pitch_of(const wk_fluence *fluence, int axis)
     return (ptrdiff_t)(axis > 0 ? fluence->counts[0] : 1) * (axis > 1 ? fluence->counts[1] : 1);
 }
 
+static bool is_leapt(const wk_leap_grid *leaps, const int voxel[3])
+{
+    const int at[3] = {voxel[0] / WK_LEAP_SIDE, voxel[1] / WK_LEAP_SIDE, voxel[2] / WK_LEAP_SIDE};
+    return (leaps->entries[at[0] + leaps->counts[0] * (at[1] + leaps->counts[1] * at[2])] & 1) != 0;
+}
+
 /* Adds the smoke in a cube of one brick to `mass`, and returns how many voxels of it the photons tallied. */
 static int weigh_cube(const wk_medium *medium, const int corner[3], int side, float *mass)
 {
@@ -36,6 +42,9 @@ static int weigh_cube(const wk_medium *medium, const int corner[3], int side, fl
     const bool inside =
         (float)corner[0] < medium->high[0] && (float)corner[1] < medium->high[1] && (float)corner[2] < medium->high[2];
     const int brick = inside ? medium->pages[wk_page_entry_at(medium, at)] : 0;
+    if (brick != 0 && medium->leaps.entries != NULL && is_leapt(&medium->leaps, corner)) {
+        return 0;
+    }
     GLOBAL const float *soot = medium->channels[WK_EXTINCTION] + (ptrdiff_t)brick * WK_BRICK_PITCH;
     for (int z = 0; z < side && brick != 0; z++) {
         for (int y = 0; y < side; y++) {
@@ -51,7 +60,7 @@ static int weigh_cube(const wk_medium *medium, const int corner[3], int side, fl
 static float weigh_cell(const wk_world *world, int index, float *mass)
 {
     const wk_fluence *fluence = &world->fluence;
-    const int side = wk_min(fluence->side, WK_SIDE);
+    const int side = wk_min(fluence->side, WK_LEAP_SIDE);
     const int cell[3] = {index % fluence->counts[0], index / fluence->counts[0] % fluence->counts[1],
                          index / fluence->counts[0] / fluence->counts[1]};
     float voxels = 0;

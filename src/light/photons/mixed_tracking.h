@@ -71,7 +71,7 @@ WK_SELDOM integer track_media(const wk_trace_photons_args *trace, GLOBAL uint32_
         const real middle = only_if(filled, state->gone + 0.5f * length);
         if (tallies != NULL && any_lane(here.in_current)) {
             const real3 point = along3(in_current.origin, in_current.direction, middle * per_metre);
-            tally(tallies, cell_of(&world->fluence, tallies, point), state, 0.5f * (end->throughput + throughput),
+            tally(tallies, cell_of(&world->fluence, point), state, 0.5f * (end->throughput + throughput),
                   only_if(here.in_current, length * (per_metre * trace->tally_scale)), here.in_current);
         }
         end->throughput = choose(filled, throughput, end->throughput);

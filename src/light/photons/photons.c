@@ -121,7 +121,7 @@ static bool trace_all(wk_transport *light, int kind, bool tallies, bool stores)
         trace.photons = store->live.data;
         trace.count = store->live_count;
         trace.stored = store->segments.data;
-        trace.groups = wk_min(wk_batches(trace.count),
+        trace.groups = wk_min((trace.count + WK_PHOTON_RUN - 1) / WK_PHOTON_RUN,
                               tallies && !light->machine->backend->has_atomics ? store->groups : INT32_MAX);
         WK_RUN(light->machine, trace_photons, &trace, trace.groups);
         if (!compact_photons(light, &trace, stores ? MOST_STORED * settings->count : 0)) {

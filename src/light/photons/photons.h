@@ -21,7 +21,8 @@ typedef struct wk_photon_store {
     float widest_near;        /* of the several media that have emitted */
     wk_voxel_lists in_air[3]; /* for the cylinder: one for rays along each axis */
     wk_voxel_lists on_solids;
-    wk_buffer live, next_live, segments, tallies; /* once the photons are traced, the maps are made in these */
+    /* Once the photons are traced, the maps are made in these; and the picture then works in the first three. */
+    wk_buffer live, next_live, segments, tallies;
     wk_buffer stored, volume, cdf, columns, clusters[WK_EMITTER_KINDS], walled, lists[4];
 } wk_photon_store;
 

@@ -204,6 +204,9 @@ static void start_segment(const wk_trace_photons_args *trace, int first, photon_
 static void end_segment(const wk_trace_photons_args *trace, int first, const photon_lanes *lanes, ray_hit *hit)
 {
     const int count = wk_min(WK_LANES, trace->count - first);
+    for (int lane = 0; lane < WK_LANES && first + 2 * WK_LANES < trace->count; lane++) {
+        WK_PREFETCH(&trace->stored[first + WK_LANES + lane].start);
+    }
     hit->solid = choose_integer(lanes->end.scatters | (lanes->end.throughput == 0.0f), splat_integer(-1), hit->solid);
     const surface_point end = surface_point_at(trace->world, &lanes->path, hit);
     store_segments(trace, lanes, hit, &end, first, count);
@@ -211,15 +214,22 @@ static void end_segment(const wk_trace_photons_args *trace, int first, const pho
 }
 
 /* A thread traces so many vectors of photons together. */
-enum { WAVEFRONT = WK_ON_DEVICE ? 1 : WK_BATCH / WK_LANES };
+enum { WAVEFRONT = WK_ON_DEVICE ? 1 : WK_PHOTON_RUN / WK_LANES };
 
-static void trace_wavefront(const wk_trace_photons_args *trace, GLOBAL uint32_t *tallies, int first, int count)
-{
-    const bool several = trace->world->media_count > 0;
-    const bool smoky = !several && trace->world->medium.brick_count > 0 && trace->world->medium.extinction_per_soot > 0;
+typedef struct wavefront {
     photon_lanes lanes[WAVEFRONT];
     ray_hit hits[WAVEFRONT];
     tracking_state states[WAVEFRONT];
+} wavefront;
+
+static void trace_wavefront(const wk_trace_photons_args *trace, GLOBAL uint32_t *tallies, int first, int count,
+                            wavefront *work)
+{
+    const bool several = trace->world->media_count > 0;
+    const bool smoky = !several && trace->world->medium.brick_count > 0 && trace->world->medium.extinction_per_soot > 0;
+    photon_lanes *lanes = work->lanes;
+    ray_hit *hits = work->hits;
+    tracking_state *states = work->states;
     for (int index = 0; index * WK_LANES < count; index++) {
         start_segment(trace, first + index * WK_LANES, &lanes[index], &hits[index]);
         if (smoky) {
@@ -239,16 +249,22 @@ static void trace_wavefront(const wk_trace_photons_args *trace, GLOBAL uint32_t 
     }
 }
 
+#if WK_ON_DEVICE
 WK_KERNEL(trace_photons, wk_trace_photons_args, trace)
 {
+    wavefront work[1];
+#else
+WK_KERNEL_WITH(trace_photons, wk_trace_photons_args, trace, wavefront)
+{
+#endif
     GLOBAL uint32_t *tallies = trace->tallies;
     if (tallies != NULL) {
         tallies += (size_t)(WK_ON_DEVICE ? 0 : item) * WK_TALLY_NUMBERS * wk_cell_count(&trace->world->fluence);
     }
-    for (int run = item * WK_BATCH; run < trace->count; run += trace->groups * WK_BATCH) {
-        for (int first = run + LOCAL_ID; first < wk_min(run + WK_BATCH, trace->count);
+    for (int run = item * WK_PHOTON_RUN; run < trace->count; run += trace->groups * WK_PHOTON_RUN) {
+        for (int first = run + LOCAL_ID; first < wk_min(run + WK_PHOTON_RUN, trace->count);
              first += WK_GROUP_SIZE * WAVEFRONT * WK_LANES) {
-            trace_wavefront(trace, tallies, first, wk_min(WAVEFRONT * WK_LANES, trace->count - first));
+            trace_wavefront(trace, tallies, first, wk_min(WAVEFRONT * WK_LANES, trace->count - first), work);
         }
     }
 }

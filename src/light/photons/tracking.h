@@ -32,17 +32,11 @@ WK_INLINE integer cell_along(real at, const wk_fluence *fluence, int axis)
     return truncated(clamped((at - 0.5f) * (1.0f / (float)fluence->side), 0.0f, (float)fluence->counts[axis] - 0.5f));
 }
 
-/* Asks for the cells' tallies too, which then arrive while the smoke is read. */
-WK_INLINE integer cell_of(const wk_fluence *fluence, GLOBAL const uint32_t *tallies, real3 point)
+WK_INLINE integer cell_of(const wk_fluence *fluence, real3 point)
 {
-    const integer cell =
-        cell_along(point.x, fluence, 0) +
-        fluence->counts[0] * (cell_along(point.y, fluence, 1) + fluence->counts[1] * cell_along(point.z, fluence, 2));
-    UNROLLED
-    WK_EACH_LANE (lane) {
-        WK_PREFETCH(tallies + WK_TALLY_NUMBERS * (ptrdiff_t)LANE(cell, lane));
-    }
-    return cell;
+    return cell_along(point.x, fluence, 0) +
+           fluence->counts[0] *
+               (cell_along(point.y, fluence, 1) + fluence->counts[1] * cell_along(point.z, fluence, 2));
 }
 
 /* The dither, from 0 to 1, keeps the rounding of faint photons fair. */
@@ -96,16 +90,34 @@ WK_INLINE float greatest_albedo(const wk_medium *medium)
     return most > medium->albedo[2] ? most : medium->albedo[2];
 }
 
-WK_INLINE void track_one_step(const wk_trace_photons_args *trace, GLOBAL uint32_t *tallies, tracking_state *state)
+/* Where the next step looks at the smoke. */
+typedef struct tracking_step {
+    brick_point here;
+    real length;
+    integer cell;
+} tracking_step;
+
+WK_INLINE tracking_step plan_step(const wk_trace_photons_args *trace, GLOBAL const uint32_t *tallies,
+                                  const tracking_state *state)
 {
     const wk_medium *medium = &trace->world->medium;
     const wk_fluence *fluence = &trace->world->fluence;
     const float longest = trace->step > (float)fluence->side ? trace->step : (float)fluence->side;
+    tracking_step next;
+    next.length = minimum(at_most(trace->step + STEP_GROWTH * state->gone, longest), state->length - state->gone);
+    const real3 point = along3(state->path.origin, state->path.direction, state->gone + 0.5f * next.length);
+    next.here = locate(medium, point, state->inverse, state->going);
+    next.cell = integer_if(next.here.filled, tallies != NULL ? cell_of(fluence, point) : splat_integer(0));
+    return next;
+}
+
+WK_INLINE void take_step(const wk_trace_photons_args *trace, GLOBAL uint32_t *tallies, tracking_state *state,
+                         const tracking_step *next)
+{
+    const wk_medium *medium = &trace->world->medium;
+    const brick_point here = next->here;
     segment_end *end = &state->end;
-    real length = minimum(at_most(trace->step + STEP_GROWTH * state->gone, longest), state->length - state->gone);
-    const real3 point = along3(state->path.origin, state->path.direction, state->gone + 0.5f * length);
-    const integer cell = tallies != NULL ? cell_of(fluence, tallies, point) : splat_integer(0);
-    const brick_point here = locate(medium, point, state->inverse, state->going);
+    real length = next->length;
     if (any_lane(here.filled)) {
         const real extinction = only_if(here.filled, sample(medium, WK_EXTINCTION, &here));
         const integer is_near = (state->entry + state->gone + 0.5f * length) * medium->voxel_size < trace->near;
@@ -115,7 +127,7 @@ WK_INLINE void track_one_step(const wk_trace_photons_args *trace, GLOBAL uint32_
         const real throughput = after_roulette(exponential((greatest_albedo(medium) - 1.0f) * state->depth),
                                                state->cutoff, state->roulette);
         if (tallies != NULL) {
-            tally(tallies, cell, state, 0.5f * (end->throughput + throughput), length * trace->tally_scale,
+            tally(tallies, next->cell, state, 0.5f * (end->throughput + throughput), length * trace->tally_scale,
                   here.filled);
         }
         end->throughput = choose(here.filled, throughput, end->throughput);
@@ -124,7 +136,9 @@ WK_INLINE void track_one_step(const wk_trace_photons_args *trace, GLOBAL uint32_
         end->far = choose(scatters, (state->entry + state->gone + length) * medium->voxel_size, end->far);
         end->scatters |= scatters;
     }
-    state->gone += only_if(state->going, length + only_if(inverted(here.filled), at_least(here.clear - length, 0.0f)));
+    /* Whole steps, or the samples would crowd at the walls of the empty space. */
+    const real skipped = to_real(truncated(clamped(only_if(inverted(here.filled), here.clear) / length, 0.0f, 1e6f)));
+    state->gone += only_if(state->going, length + length * skipped);
     state->going &=
         inverted(end->scatters) & (end->throughput > 0.0f) & (state->gone < state->length * 0.999999f - 1e-3f);
 }
@@ -134,7 +148,8 @@ WK_INLINE void track_smoke(const wk_trace_photons_args *trace, GLOBAL uint32_t *
                            int count)
 {
     while (state->going) {
-        track_one_step(trace, tallies, state);
+        const tracking_step next = plan_step(trace, tallies, state);
+        take_step(trace, tallies, state, &next);
     }
 }
 #else
@@ -148,32 +163,68 @@ WK_INLINE void copy_lane(void *to, int to_lane, const void *from, int from_lane,
     }
 }
 
+/* The photons that one vector has in hand. */
+typedef struct packet {
+    tracking_state now;
+    tracking_step next;
+    int photon_of_lane[WK_LANES];
+    unsigned taken;
+} packet;
+
 /* Paths differ so much in length that a vector would be two thirds idle. So a lane whose photon is through takes the
- * next that waits. */
-static void track_smoke(const wk_trace_photons_args *trace, uint32_t *tallies, tracking_state *state, int count)
+ * next that waits, which this returns. */
+WK_INLINE int refill(packet *lanes, tracking_state *states, int next, int count)
 {
-    const unsigned every_lane = lane_bits(EVERY_LANE);
-    tracking_state now = {0};
-    int photon_of_lane[WK_LANES] = {0};
-    unsigned taken = 0;
-    for (int next = 0; next < count || taken != 0;) {
-        for (unsigned free = every_lane & ~taken; free != 0 && next < count; next++) {
-            if (state[next / WK_LANES].going[next % WK_LANES] != 0) {
-                photon_of_lane[first_lane(free)] = next;
-                copy_lane(&now, first_lane(free), &state[next / WK_LANES], next % WK_LANES, sizeof now);
-                taken |= free & -free;
-                free &= free - 1;
-            }
+    const unsigned going = lane_bits(lanes->now.going);
+    if (__builtin_popcount(going) > (next < count ? WK_LANES - WK_LANES / 4 : 0)) {
+        return next;
+    }
+    for (unsigned through = lanes->taken & ~going; through != 0; through &= through - 1) {
+        const int photon = lanes->photon_of_lane[first_lane(through)];
+        copy_lane(&states[photon / WK_LANES].end, photon % WK_LANES, &lanes->now.end, first_lane(through),
+                  sizeof(segment_end));
+    }
+    lanes->taken = going;
+    for (unsigned free = lane_bits(EVERY_LANE) & ~going; free != 0 && next < count; next++) {
+        if (states[next / WK_LANES].going[next % WK_LANES] != 0) {
+            lanes->photon_of_lane[first_lane(free)] = next;
+            copy_lane(&lanes->now, first_lane(free), &states[next / WK_LANES], next % WK_LANES, sizeof lanes->now);
+            lanes->taken |= free & -free;
+            free &= free - 1;
         }
-        const int enough = next < count ? WK_LANES - WK_LANES / 4 : 0;
-        do {
-            track_one_step(trace, tallies, &now);
-        } while (__builtin_popcount(lane_bits(now.going)) > enough);
-        for (unsigned through = taken & ~lane_bits(now.going); through != 0; through &= through - 1) {
-            const int photon = photon_of_lane[first_lane(through)];
-            copy_lane(&state[photon / WK_LANES].end, photon % WK_LANES, &now.end, first_lane(through), sizeof now.end);
+    }
+    return next;
+}
+
+WK_INLINE void prefetch_step(const wk_medium *medium, const uint32_t *tallies, const tracking_step *next)
+{
+    UNROLLED
+    WK_EACH_LANE (lane) {
+        const float *nodes = medium->channels[WK_EXTINCTION] + next->here.node[lane];
+        WK_PREFETCH(nodes);
+        WK_PREFETCH(nodes + WK_BRICK_SIDE + 1);
+        WK_PREFETCH(nodes + WK_BRICK_SIDE * WK_BRICK_SIDE);
+        WK_PREFETCH(nodes + WK_BRICK_SIDE * WK_BRICK_SIDE + WK_BRICK_SIDE + 1);
+        if (tallies != NULL) {
+            WK_PREFETCH(tallies + WK_TALLY_NUMBERS * (ptrdiff_t)next->cell[lane]);
         }
-        taken = lane_bits(now.going);
+    }
+}
+
+/* Two vectors take turns, so that what one needs comes from memory while the other steps. */
+static void track_smoke(const wk_trace_photons_args *trace, uint32_t *tallies, tracking_state *states, int count)
+{
+    packet packets[2] = {0};
+    for (int next = 0, turn = 0; next < count || (packets[0].taken | packets[1].taken) != 0; turn ^= 1) {
+        packet *lanes = &packets[turn];
+        if (lanes->taken != 0) {
+            take_step(trace, tallies, &lanes->now, &lanes->next);
+        }
+        next = refill(lanes, states, next, count);
+        if (lanes->taken != 0) {
+            lanes->next = plan_step(trace, tallies, &lanes->now);
+            prefetch_step(&trace->world->medium, tallies, &lanes->next);
+        }
     }
 }
 #endif

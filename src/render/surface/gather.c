@@ -6,7 +6,8 @@
 bool wk_gather_photons(wk_renderer *renderer)
 {
     const wk_photon_settings *settings = &renderer->scene->render.photons;
-    const wk_photon_store *store = &renderer->light.photons;
+    wk_photon_store *store = &renderer->light.photons;
+    wk_buffer *const irradiances[2] = {&store->live, &store->next_live};
     wk_machine *machine = renderer->machine;
     wk_film *film = &renderer->film;
     const size_t bytes = ((size_t)film->width * (size_t)film->height + 1) * sizeof(wk_irradiance);
@@ -15,12 +16,12 @@ bool wk_gather_photons(wk_renderer *renderer)
                                 (film->world.cylinder || from_fire + film->world.clusters[WK_FROM_LAMPS].count > 0),
                             film->world.cylinder || (film->world.haze > 0 && from_fire > 0)};
     for (int which = 0; which < 2; which++) {
-        if (wanted[which] && !wk_reserve(&machine->budget, &renderer->irradiances[which], bytes)) {
+        if (wanted[which] && !wk_reserve(&machine->budget, irradiances[which], bytes)) {
             return false;
         }
     }
-    film->on_solids = wanted[0] ? renderer->irradiances[0].data : NULL;
-    film->in_haze = wanted[1] ? renderer->irradiances[1].data : NULL;
+    film->on_solids = wanted[0] ? irradiances[0]->data : NULL;
+    film->in_haze = wanted[1] ? irradiances[1]->data : NULL;
     if (film->world.cylinder) {
         const wk_cylinder_args args = {film,
                                        {store->in_air, &store->on_solids},
@@ -31,7 +32,7 @@ bool wk_gather_photons(wk_renderer *renderer)
         wk_note_host_work(machine, WICK_CYLINDER_GATHER);
         wk_run(machine, machine->table->tasks[WK_KERNEL_gather_cylinders], &args, film->height);
         for (int which = 0; which < 2; which++) {
-            wk_send(machine, renderer->irradiances[which].data, wanted[which] ? bytes : 0);
+            wk_send(machine, irradiances[which]->data, wanted[which] ? bytes : 0);
         }
         film->world.medium.brick_count = 0;
         return true;

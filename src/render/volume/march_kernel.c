@@ -1,6 +1,6 @@
 /* Rays from the camera: to the nearest solid, and through the fire and smoke in front of it. */
 #include "render/surface/shading.h"
-#include "render/volume/thin_smoke.h"
+#include "render/volume/sparse_rays.h"
 
 typedef struct ray_result {
     march_result gas;
@@ -65,6 +65,23 @@ static __attribute__((noinline)) march_result march(const wk_film *film, const r
     return walk.sum;
 }
 
+WK_INLINE march_result march_adaptively(const wk_film *film, const ray *eye, const pixel_lookup *where, real far,
+                                        real jitter)
+{
+    march_result known;
+    const real need = interpolate_rays(film, eye, where->x, where->y, far, &known);
+    const integer marched = need >= (float)WK_NEEDS_DEPTH;
+    const integer unknown = need >= (float)WK_NEEDS_RAYS;
+    if (!any_lane(marched)) {
+        return known;
+    }
+    const march_result found = march(film, eye, only_if(marched, far), jitter);
+    return (march_result){choose3(unknown, found.emission, known.emission), choose3(unknown, found.smoke, known.smoke),
+                          choose(unknown, found.transmittance, known.transmittance),
+                          choose(marched, found.depth, known.depth),
+                          choose(unknown, found.glow_moment, known.glow_moment)};
+}
+
 /* Where the gas becomes half opaque. If it never does, the mean distance of its glow, unless a solid outshines that. */
 WK_INLINE real depth_of(const wk_film *film, const ray_result *view)
 {
@@ -90,7 +107,9 @@ WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, integ
         shade_solids(film, where->among ? 1 : 0, entries, where, &view);
     }
     if (film->smoke_rays != NULL) {
-        view.gas = march_thin(film, &eye, where->x, where->y, view.far, jitter);
+        view.gas = film->world.medium.coarse.cells != NULL
+                       ? march_thin(film, &eye, where->x, where->y, view.far, jitter)
+                       : march_adaptively(film, &eye, where, view.far, jitter);
     } else if (film->world.medium.brick_count > 0) {
         view.gas = film->blurred ? march_blurred(film, &eye, view.far, jitter, when, time_samples)
                                  : march(film, &eye, view.far, jitter);

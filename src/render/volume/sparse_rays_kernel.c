@@ -1,0 +1,115 @@
+/* Traces the sparse rays, and finds where they tell too little. */
+#include "render/volume/sparse_rays.h"
+
+/* For second differences, which are eight times the error of a straight line: a share of the value, and what is added
+ * to that for the light on the film, for the opacity, and in voxels for the depth. */
+#define BEND 0.08f
+#define UNSEEN_LIGHT 2e-3f
+#define UNSEEN_OPACITY 0.02f
+#define DEPTH_BEND 2.0f
+
+/* From the first brick that holds some of the sheet to the last. */
+WK_INLINE interval span_of_sheet(const wk_medium *medium, const ray *path)
+{
+    const interval box = span_at(medium, path, splat(NO_HIT), AT_FRAME_TIME);
+    const real3 inverse = inverse3(path->direction);
+    interval sheet = {splat(NO_HIT), splat(0.0f)};
+    for (real distance = box.near; any_lane(distance < box.far);) {
+        const real3 point = along3(path->origin, path->direction, distance);
+        const brick_point here = locate(medium, point, inverse, distance < box.far);
+        const real next = surely_past(
+            distance,
+            distance + 0.05f +
+                at_least(choose(here.filled, to_cell_exit(point, splat_integer(WK_SIDE), inverse), here.clear), 0.0f));
+        for (unsigned left = lane_bits(here.filled); left != 0; left &= left - 1) {
+            __attribute__((unused)) const int lane = first_lane(left);
+            if (medium->bricks[LANE(here.node, lane) / WK_BRICK_PITCH].tinted) {
+                LANE(sheet.near, lane) = fminf(LANE(sheet.near, lane), LANE(distance, lane) - 1);
+                LANE(sheet.far, lane) = LANE(next, lane) + 1;
+            }
+        }
+        distance = choose(distance < box.far, next, distance);
+    }
+    return sheet;
+}
+
+/* An item is WK_BUCKET_HEIGHT rows of them. */
+WK_KERNEL(trace_sparse_rays, wk_film, film)
+{
+    const wk_medium *medium = &film->world.medium;
+    const bool thin = medium->coarse.cells != NULL;
+    const int columns = film->ray_counts[0];
+    const int end = wk_min((item + 1) * WK_BUCKET_HEIGHT, film->ray_counts[1]);
+    EACH_PACKET (column, row, 0, item * WK_BUCKET_HEIGHT, columns, end) {
+        const integer x = column + lane_numbers() % PACKET_WIDTH;
+        const integer y = row + lane_numbers() / PACKET_WIDTH;
+        const ray eye = camera_ray(film, to_real(x << film->ray_shift) + 0.5f, to_real(y << film->ray_shift) + 0.5f);
+        const ray path = into_medium(medium, &eye);
+        const real far = distance_to_solid(film, x << film->ray_shift, y << film->ray_shift);
+        /* Where a step is too long for thick smoke, the jitter makes the rays differ, and so rough. */
+        marcher walk = start_march(film, &eye, far, thin ? splat(0.5f) : pixel_jitter(x, y), AT_FRAME_TIME);
+        march_to(film, &walk, splat(NO_HIT), AT_FRAME_TIME, false);
+        const interval sheet =
+            medium->has_sheet ? span_of_sheet(medium, &path) : (interval){splat(NO_HIT), splat(0.0f)};
+        const integer meets = sheet.near < sheet.far;
+        const real halfway = only_if(meets, sheet.near + sheet.far) * (0.5f * medium->voxel_size);
+        const real before = thin ? exponential(-dense_depth(&medium->coarse, &eye, halfway, meets)) : splat(1.0f);
+        const real last = end_in_medium(medium, &path, far);
+        for (unsigned left = lane_bits((x < columns) & (y < end)); left != 0; left &= left - 1) {
+            __attribute__((unused)) const int lane = first_lane(left);
+            wk_smoke_ray *found = &film->smoke_rays[LANE(x, lane) + (ptrdiff_t)columns * LANE(y, lane)];
+            *found = (struct wk_smoke_ray){.end = LANE(last, lane),
+                                           .transmittance = LANE(walk.sum.transmittance, lane),
+                                           .glow_moment = LANE(walk.sum.glow_moment, lane),
+                                           .depth = LANE(walk.sum.depth, lane),
+                                           .sheet_from = LANE(sheet.near, lane),
+                                           .sheet_to = LANE(sheet.far, lane),
+                                           .before_sheet = LANE(before, lane)};
+            get_lane(found->emission, walk.sum.emission, lane);
+            get_lane(found->smoke, walk.sum.smoke, lane);
+        }
+    }
+}
+
+#define sum_of(channels) ((channels)[0] + (channels)[1] + (channels)[2])
+
+WK_INLINE bool bends(float before, float middle, float after, float allowed)
+{
+    return fabsf(before + after - 2 * middle) > allowed;
+}
+
+static bool is_rough(const wk_film *film, const wk_smoke_ray *before, const wk_smoke_ray *middle,
+                     const wk_smoke_ray *after)
+{
+    const float unseen = UNSEEN_LIGHT / film->gain;
+    const float passed = middle->transmittance;
+    bool rough = bends(before->transmittance, passed, after->transmittance,
+                       BEND * (passed < 0.5f ? passed : 1 - passed) + UNSEEN_OPACITY);
+    rough |= bends(sum_of(before->emission), sum_of(middle->emission), sum_of(after->emission),
+                   BEND * sum_of(middle->emission) + unseen);
+    return rough || bends(sum_of(before->smoke), sum_of(middle->smoke), sum_of(after->smoke),
+                          BEND * sum_of(middle->smoke) + unseen);
+}
+
+/* An item is a row of the rays. At the picture's edge, any slope counts as a bend. */
+WK_KERNEL(find_rough_rays, wk_film, film)
+{
+    const int columns = film->ray_counts[0];
+    const int rows = film->ray_counts[1];
+    EACH_STRIDED (x, 0, columns) {
+        wk_smoke_ray *middle = &film->smoke_rays[x + (ptrdiff_t)columns * item];
+        const bool clear = middle->transmittance == 1 && middle->glow_moment == 0;
+        int need = middle->sheet_to > 0 ? WK_NEEDS_RAYS : clear ? WK_NEEDS_NOTHING : WK_NEEDS_BLEND;
+        for (int axis = 0; axis < 2 && need != WK_NEEDS_NOTHING && need != WK_NEEDS_RAYS; axis++) {
+            const wk_smoke_ray *before = &film->smoke_rays[wk_pixel_index(x - 1 + axis, item - axis, columns, rows)];
+            const wk_smoke_ray *after = &film->smoke_rays[wk_pixel_index(x + 1 - axis, item + axis, columns, rows)];
+            if (is_rough(film, before, middle, after)) {
+                need = WK_NEEDS_RAYS;
+            } else if (film->layers[WK_DEPTH_LAYER] != NULL &&
+                       bends(before->depth, middle->depth, after->depth, DEPTH_BEND * film->world.medium.voxel_size)) {
+                need = WK_NEEDS_DEPTH;
+            }
+        }
+        middle->need = (float)need;
+    }
+}
