@@ -43,6 +43,7 @@
     BOTH(build_radix_tree, wk_cluster_args, "light/photons/clusters_kernel.c") \
     BOTH(sum_leaves, wk_cluster_args, "light/photons/clusters_kernel.c") \
     BOTH(join_leaves, wk_cluster_args, "light/photons/clusters_kernel.c") \
+    BOTH(centre_representatives, wk_cluster_args, "light/photons/representatives_kernel.c") \
     BOTH(set_cluster_radii, wk_cluster_args, "light/photons/clusters_kernel.c")
 /* clang-format on */
 

@@ -134,6 +134,7 @@ static inline int wk_cache_tiles(int pixels)
 
 typedef GLOBAL struct wk_irradiance_cache {
     float extents[WK_CACHE_RECORDS];               /* of the haze that each record sees, from 0 to 2 */
+    float nearness[WK_CACHE_RECORDS];              /* the mean of one over the squared distance to its light */
     bool rough[WK_CACHE_BLOCKS * WK_CACHE_BLOCKS]; /* whether a block needs more than its coarsest records */
     struct wk_irradiance irradiances[WK_CACHE_RECORDS];
     int32_t requests[WK_CACHE_RECORDS];

@@ -3,13 +3,14 @@
 #include "scene/resolve.h"
 
 #define COARSER 2.4
-#define LAMINAR_COARSER 1.5 /* a candle has no voxels to spare */
+#define LAMINAR_COARSER 1.9 /* a candle has no voxels to spare */
 #define SMALLER 5
 #define FEWEST_ROWS 180
 #define ENOUGH_PARTICLES 6000.0 /* in a system */
 #define FEWEST_KEPT 0.05
 #define FEWER_PHOTONS 16
 #define FEWEST_PHOTONS 3000
+#define MOST_PHOTONS 20000
 
 void wk_coarsen_for_preview(wick_scene *scene)
 {
@@ -29,8 +30,8 @@ void wk_coarsen_for_preview(wick_scene *scene)
     }
     render->quality = fmin(render->quality, 0.3);
     render->shutter = 0;
-    render->photons.count =
-        wk_max(render->photons.count / FEWER_PHOTONS, wk_min(render->photons.count, FEWEST_PHOTONS));
+    render->photons.count = wk_max(wk_min(render->photons.count / FEWER_PHOTONS, MOST_PHOTONS),
+                                   wk_min(render->photons.count, FEWEST_PHOTONS));
 }
 
 /* The share of a system's particles that is left, with what its parents have lost. */

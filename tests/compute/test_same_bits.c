@@ -1,4 +1,5 @@
 #include "base/random.h"
+#include "base/sort.h"
 #include "effect/effect.h"
 #include "support.h"
 
@@ -123,6 +124,30 @@ TEST(adding_a_system_leaves_the_particles_of_the_others_as_they_were)
     end_show(&fewer);
 }
 
+TEST(a_sort_on_several_threads_keeps_the_order_of_equal_keys)
+{
+    enum { ENTRIES = 70001 };
+    static const uint32_t masks[] = {0, 1, 0x80000000U, 0x00ff0100U, 0x3c03ffc0U, UINT32_MAX};
+    show playing = start_show_on(NULL, 3, (const char *[]){"duration: 1", NULL});
+    uint64_t *entries = malloc(sizeof *entries * 2 * ENTRIES);
+    uint32_t seed = 3;
+    for (int which = 0; which < COUNT(masks); which++) {
+        uint64_t sum = 0;
+        for (int index = 0; index < ENTRIES; index++) {
+            entries[index] = wk_entry((uint32_t)draw(&seed, 0, UINT32_MAX) & masks[which], index);
+            sum += entries[index];
+        }
+        assert_true(wk_sort_entries(&playing.effect->machine, entries, ENTRIES, 32));
+        for (int index = 0; index < ENTRIES; index++) {
+            assert_true(index == 0 || entries[index - 1] < entries[index]);
+            sum -= entries[index];
+        }
+        assert_int_equal(sum, 0);
+    }
+    free(entries);
+    end_show(&playing);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +155,7 @@ int main(void)
         RUN(a_picture_does_not_depend_on_earlier_ones_but_does_on_the_seed),
         RUN(an_effect_that_is_restored_at_every_frame_ends_with_the_same_bits),
         RUN(adding_a_system_leaves_the_particles_of_the_others_as_they_were),
+        RUN(a_sort_on_several_threads_keeps_the_order_of_equal_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,6 +42,19 @@ TEST(a_glowing_ball_lights_the_floor_by_the_closed_form_with_many_photons_or_few
     }
 }
 
+/* At this slant a row of pixels spans 2.5 m of the floor. */
+TEST(a_pool_of_light_one_pixel_high_is_not_lost_between_the_cached_records)
+{
+    for (int row = 0; row < 4; row++) {
+        show playing = PLAY(
+            "glow-ball.yaml", FEW, "render.size=[101, 101]",
+            text("camera={position: [0, -100, %g], look_at: [0, 0, %g], height: 5.05}", 2 + 0.05 * row, 0.05 * row));
+        const wick_picture *picture = picture_of(&playing);
+        assert_near((double)pixel_of(picture, 71, 50 + row)[0] / floor_light(BALL_INTENSITY, 1.05), 1, 0.05);
+        end_show(&playing);
+    }
+}
+
 TEST(strength_scales_that_light_and_the_other_keys_can_put_it_out)
 {
     const char *const settings[] = {"render.photons.strength=3", "render.photons.outward=true",
@@ -318,6 +331,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RUN(a_glowing_ball_lights_the_floor_by_the_closed_form_with_many_photons_or_few),
+        RUN(a_pool_of_light_one_pixel_high_is_not_lost_between_the_cached_records),
         RUN(strength_scales_that_light_and_the_other_keys_can_put_it_out),
         RUN(an_opaque_ball_shines_from_its_skin_and_the_outward_rule_overdoes_it),
         RUN(light_bounces_in_a_closed_room_until_the_walls_have_taken_it_all),

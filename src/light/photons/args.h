@@ -88,6 +88,7 @@ typedef GLOBAL struct wk_subtree {
 } wk_subtree;
 
 WK_ARGUMENTS(wk_cluster_args,
+    RECORD(wk_world, world),
     BUFFER(const wk_stored_photon *, photons),
     PLAIN(int count, leaf;
           float per_voxel;),

@@ -29,21 +29,35 @@ typedef struct receivers {
 
 typedef struct incoming_light {
     real3 light;
-    real3 toward; /* the sum of the directions to the clusters, each times its fluence */
+    real3 toward;              /* the sum of the directions to the clusters, each times its fluence */
+    real unshadowed, nearness; /* that fluence with no shadows; and the same, over each one's distance squared */
 } incoming_light;
 
-/* The smoke near the cluster counts only by as much as it is thicker than the cluster's moments could tell. */
-WK_INLINE real through_smoke(const wk_world *world, float near, const shadow_cone *shaft, integer active)
+/* The smoke near the cluster counts only by as much as it is thicker than the cluster's moments could tell. In thick
+ * smoke a ray from any one photon would hit or miss by chance. So it starts beside them all, where most of them go. */
+WK_INLINE real through_smoke(const wk_world *world, const wk_cluster *cluster, float near, const shadow_cone *shaft,
+                             integer active)
 {
     const float step = 3 * world->shadow_step;
     ray outward = {along3(shaft->origin, shaft->direction, shaft->length), minus3(zero3(), shaft->direction)};
+    real length = shaft->length;
     real depth = splat(0.0f);
     if (world->medium.thick) {
+        float skipped = 0;
+        if (!cluster->on_solid) {
+            const float radius = sqrtf(cluster->spread);
+            outward.origin = along3(splat3(cluster->centre), splat3(cluster->first_moment), splat(radius));
+            outward.direction = unit3(minus3(shaft->origin, outward.origin));
+            length = length3(minus3(shaft->origin, outward.origin));
+            skipped = 0.5f * radius;
+        }
+        const ray beside = {along3(outward.origin, outward.direction, splat(skipped)), outward.direction};
         depth =
-            at_least(smoke_depth(world, &outward, at_most(shaft->length, near), step, active) - WK_THICK_DEPTH, 0.0f);
+            at_least(smoke_depth(world, &beside, at_most(length, near) - skipped, step, active) - WK_THICK_DEPTH, 0.0f);
+        near = fmaxf(near, skipped);
     }
     outward.origin = along3(outward.origin, outward.direction, splat(near));
-    return exponential(-depth - smoke_depth(world, &outward, shaft->length - near, step, active));
+    return exponential(-depth - smoke_depth(world, &outward, length - near, step, active));
 }
 
 /* What a cluster of unit power gives, before any shadow. */
@@ -184,6 +198,9 @@ WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluste
     const incidence incident =
         cluster->on_solid ? surface_incidence(cluster, points, lift) : volume_incidence(cluster, points);
     const integer lit = (weight > 0.0f) & (incident.amount > 0.0f);
+    const real unshadowed = only_if(weight > 0.0f, weight * incident.fluence * sum3(splat3(cluster->power)));
+    sum->unshadowed += unshadowed;
+    sum->nearness += only_if(weight > 0.0f, unshadowed / incident.square);
     if (!any_lane(lit)) {
         return;
     }
@@ -210,7 +227,7 @@ WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluste
         strength *= exponential(-world->haze * shaft.length);
     }
     if (world->medium.brick_count > 0 && near < NO_HIT) {
-        strength *= through_smoke(world, near, &shaft, lit & (strength > 0.0f));
+        strength *= through_smoke(world, cluster, near, &shaft, lit & (strength > 0.0f));
     }
     if (world->opacity.cells != NULL && !points->unshaded) {
         const ray beyond = {along3(shaft.origin, shaft.direction, points->clear), shaft.direction};
@@ -258,7 +275,7 @@ static inline void gather_clusters(const wk_world *world, const wk_clusters *clu
         }
         real passed = splat(0.0f);
         if (cluster->reach > 0) {
-            passed = weight * notable *
+            passed = weight * notable * cluster->openness *
                      clamped(4.5f - away * (4.0f / (cluster->reach * points->fineness[cluster->on_solid ? 1 : 0])),
                              0.0f, 1.0f);
             weights[cluster->depth + 1] = passed;

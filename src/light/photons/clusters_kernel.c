@@ -369,6 +369,8 @@ WK_KERNEL(set_cluster_radii, wk_cluster_args, args)
             4 * share * (double)((square_between(node->centre, first->centre) + first->spread) / node->spread);
         const double least = node->on_solid ? LEAST_FLAT_REACH : LEAST_REACH;
         if (node->skip > index + 1) {
+            /* Or the light would jump when one more photon splits a leaf. */
+            node->openness = at_most((float)(node->end - node->begin - args->leaf) / (float)args->leaf, 1);
             node->reach = (float)(sqrt((double)node->spread) *
                                   fmax(share * args->quality / TOLERANCE,
                                        least * (args->central ? fmin(sqrt(glare / FULL_GLARE), 1) : 1)));

@@ -1,8 +1,8 @@
 /* The order of making the photons' two maps: the clusters, and the fluence in the smoke. */
 #include "light/transport.h"
 
-#define LEAVES 1500      /* about; more would each have too few photons to tell how they shine */
-#define SMALLEST_LEAF 48 /* photons */
+#define LEAVES 2200      /* about; more would each have too few photons to tell how they shine */
+#define SMALLEST_LEAF 32 /* photons */
 #define SOFT_QUALITY 0.3 /* for the lamps' bounced light and a see-through flame's, which are wide and smooth */
 #define CRUST_QUALITY 4  /* for light from the cracks in a sooty crust, which one shadow ray may hit or miss */
 
@@ -52,7 +52,8 @@ bool wk_make_clusters(wk_transport *light, int kind)
         !wk_reserve(&machine->budget, &light->offsets, (count + 2) * sizeof(double))) {
         return false;
     }
-    wk_cluster_args args = {.photons = store->stored.data,
+    wk_cluster_args args = {.world = light->world,
+                            .photons = store->stored.data,
                             .count = store->stored_count,
                             .leaf = wk_max(store->stored_count / LEAVES, SMALLEST_LEAF),
                             .per_voxel = 1 / (float)light->scene->fire.voxel_size,
@@ -71,6 +72,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
     WK_RUN(machine, sum_leaves, &args, wk_batches(args.subtree_count));
     WK_RUN(machine, join_leaves, &args, wk_batches(args.node_count));
     WK_RUN(machine, set_cluster_radii, &args, wk_batches(args.node_count));
+    WK_RUN(machine, centre_representatives, &args, wk_batches(args.node_count));
     light->world->clusters[kind] = (wk_clusters){args.nodes, args.node_count, store->near};
     return true;
 }

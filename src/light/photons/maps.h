@@ -45,6 +45,7 @@ typedef GLOBAL struct wk_cluster {
     float centre[3], spread;  /* the mean and the variance of their positions */
     float middle[3], half[3]; /* their box */
     float reach;              /* nearer than this, its children stand in for it; 0 for a leaf */
+    float openness;           /* the most of its light that they may take over, from 0 to 1 */
     float leaf_size;          /* about the width of its smallest full leaf */
     float power[3];
     float first_moment[3]; /* the mean of `direction` */
@@ -52,7 +53,7 @@ typedef GLOBAL struct wk_cluster {
     float second_moment[6];
     float corners[4][3];                /* on a solid, the offsets of four points that have that covariance */
     float representatives[4][3];        /* and a photon near each, that is not a faint one */
-    float representative[3], normal[3]; /* of a central photon that is not a faint one, to which shadow rays go */
+    float representative[3], normal[3]; /* where shadow rays go: a central photon that is not faint, or the centre */
     int32_t skip, begin, end;           /* the last two are of its photons */
     int16_t convex;
     uint8_t depth;

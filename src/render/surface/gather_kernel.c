@@ -8,6 +8,7 @@
 #define WIDEST_GAP 8
 #define BLOCK (WK_CACHE_SIDE / WK_CACHE_BLOCKS)
 #define STRAIGHT 0.025f /* how far the light across a block may stray from a straight line */
+#define FARTHEST 0.4f   /* that a record stands in for another, as a share of the distance to its light */
 #define UNSEEN 0.004f   /* a difference of light on the film that may be spread over the gap */
 
 typedef struct cache_tile {
@@ -138,9 +139,11 @@ static void compute_records(cache_tile *tile)
             LANE(records, lane) = tile->work->requests[wk_min(first + lane, count - 1)];
         }
         const incoming_light found = tile->haze ? in_haze(tile, records) : on_solids(tile, records);
+        const real nearness = found.nearness / at_least(found.unshadowed, 1e-30f);
         WK_EACH_LANE (lane) {
             get_lane(tile->work->irradiances[LANE(records, lane)].light, found.light, lane);
             get_lane(tile->work->irradiances[LANE(records, lane)].gradient, found.toward, lane);
+            tile->work->nearness[LANE(records, lane)] = LANE(nearness, lane);
         }
     }
 }
@@ -158,6 +161,18 @@ WK_INLINE bool are_alike(const cache_tile *tile, int first, int second)
     const float rise = dot_of(apart, a->normal);
     return solid_at(tile, first) == solid_at(tile, second) && dot_of(a->normal, b->normal) > 0.96f &&
            rise * rise <= 0.04f * dot_of(apart, apart);
+}
+
+/* Whether the light of a record that is known may change unseen before the other, as on ground that is seen edge on. */
+WK_INLINE bool is_too_far(const cache_tile *tile, int index, int known)
+{
+    if (tile->haze) {
+        return false;
+    }
+    GLOBAL const float *a = tile->film->hits[0][pixel_of(tile, index)].point;
+    GLOBAL const float *b = tile->film->hits[0][pixel_of(tile, known)].point;
+    const float apart[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+    return dot_of(apart, apart) * tile->work->nearness[known] > FARTHEST * FARTHEST;
 }
 
 WK_INLINE float light_at(const cache_tile *tile, int index)
@@ -186,12 +201,17 @@ WK_INLINE bool interpolate(cache_tile *tile, int index, int first, int second, i
     struct wk_irradiance sum = {0};
     float least = HUGE_VALF;
     float most = 0;
+    float nearness = 0;
     int count = 0;
     for (int which = 0; which < 2 * pairs; which++) {
         const int other = index + (which % 2 == 0 ? -1 : 1) * (which < 2 ? first : second);
         if (are_alike(tile, index, other)) {
+            if (is_too_far(tile, index, other)) {
+                return false;
+            }
             least = light_at(tile, other) < least ? light_at(tile, other) : least;
             most = light_at(tile, other) > most ? light_at(tile, other) : most;
+            nearness += tile->work->nearness[other];
             count++;
             EACH_AXIS (channel) {
                 sum.light[channel] += tile->work->irradiances[other].light[channel];
@@ -202,6 +222,7 @@ WK_INLINE bool interpolate(cache_tile *tile, int index, int first, int second, i
     if (count < wk_max(2 * pairs - spare, 1)) {
         return false;
     }
+    tile->work->nearness[index] = nearness / (float)count;
     EACH_AXIS (channel) {
         tile->work->irradiances[index].light[channel] = sum.light[channel] * (1 / (float)count);
         tile->work->irradiances[index].gradient[channel] = sum.gradient[channel] * (1 / (float)count);
@@ -263,6 +284,7 @@ WK_INLINE bool is_smooth(const cache_tile *tile, int corner)
         const float ends[2] = {light_at(tile, centre - along), light_at(tile, centre + along)};
         const float error = fabsf(light_at(tile, centre) - 0.5f * (ends[0] + ends[1]));
         smooth = are_alike(tile, centre, centre - along) && are_alike(tile, centre, centre + along) &&
+                 !is_too_far(tile, centre - along, centre) && !is_too_far(tile, centre + along, centre) &&
                  fabsf(ends[0] - ends[1]) <= 0.5f * fmaxf(ends[0], ends[1]) &&
                  (error <= STRAIGHT * (light_at(tile, centre) + ambient_of(tile)) ||
                   (error <= 4 * STRAIGHT * light_at(tile, centre) && error * gain_at(tile, centre) < 0.25f * UNSEEN));
