@@ -244,6 +244,6 @@ WK_ARGUMENTS(wk_leap_args,
     BUFFER(GLOBAL int32_t *, from, to),
     PLAIN(int level;));
 
-WK_ARGUMENTS(wk_shadow_map_args, RECORD(wk_world, world), PLAIN(int lamp;));
+WK_ARGUMENTS(wk_shadow_map_args, RECORD(wk_world, world), PLAIN(int lamp, pairs;)); /* of opposite points in its ball */
 
 #endif

@@ -3,7 +3,7 @@
 #include "scene/resolve.h"
 
 #define COARSER 2.4
-#define LAMINAR_COARSER 1.9 /* a candle has no voxels to spare */
+#define LAMINAR_COARSER 2.1 /* a candle has no voxels to spare */
 #define SMALLER 5
 #define FEWEST_ROWS 180
 #define ENOUGH_PARTICLES 6000.0 /* in a system */

@@ -2,6 +2,7 @@
 #include "light/transport.h"
 
 #define MOST_MAPS 16
+#define BALL_PAIRS 64
 #define SMALLEST_BALL 0.1f /* voxels */
 
 static bool needs_map(const wk_medium *medium, const wk_lamp *lamp)
@@ -40,9 +41,11 @@ bool wk_map_shadows(wk_transport *light)
 {
     wk_world *world = light->world;
     wk_lamp *lamps = light->lamps.data;
+    const double quality = wk_clamp(light->scene->render.quality, 0.3, 1);
     const size_t bytes = (size_t)wk_min(world->lamp_count, MOST_MAPS) * sizeof(float[2][WK_MAP_TEXELS]);
     for (int map = 1; map <= MOST_MAPS; map++) {
-        const wk_shadow_map_args args = {world, brightest_without_map(light)};
+        const wk_shadow_map_args args = {world, brightest_without_map(light),
+                                         (int)ceil(BALL_PAIRS * quality * quality)};
         if (args.lamp < 0) {
             break;
         }
