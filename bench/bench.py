@@ -210,6 +210,7 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "tenfold": scaling.tenfold,
     "minute": one_minute,
     "cycles": light.beside_cycles,
+    "seeds": light.seeds,
     "agreement": light.agreement,
     "stencil": light.stencil,
     "cache": cache,

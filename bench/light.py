@@ -38,9 +38,9 @@ def later_picture(scene: Path, folder: Path) -> float:
     return (seconds[1] - seconds[0]) / 8
 
 
-def render(scene: Path, folder: Path, *settings: str, volume: bool = False) -> float:
-    """Leaves frame 48 in wick.exr, and returns the seconds that its light and picture took."""
-    command = [WICK, "run", scene, "--quiet", "--frames", "48", "--stats", folder / "stats.json"]
+def render(scene: Path, folder: Path, *settings: str, volume: bool = False, frame: int = 48) -> float:
+    """Leaves the frame in wick.exr, and returns the seconds that its light and picture took."""
+    command = [WICK, "run", scene, "--quiet", "--frames", frame, "--stats", folder / "stats.json"]
     command += ["-o", folder / "wick.exr", *(["-o", folder / "fire.vdb"] if volume else [])]
     command += [word for setting in ("render.layers=[smoke, solids]", *settings) for word in ("--set", setting)]
     subprocess.run(list(map(str, command)), check=True)
@@ -54,11 +54,11 @@ def cycles(scene: dict[str, Any], folder: Path, samples: int, exact: bool) -> fl
     return float(blender("blender_render.py", str(folder / "job.json"))["seconds"])
 
 
-def seed_differences(scene: Path, folder: Path) -> list[str]:
+def seed_differences(scene: Path, folder: Path, *settings: str, frame: int = 48) -> list[str]:
     """The RMS difference between two seeds over the RMS of the layer, for the solids and for the smoke."""
     pictures = []
     for seed in (1, 2):
-        render(scene, folder, f"render.photons.seed={seed}")
+        render(scene, folder, f"render.photons.seed={seed}", *settings, frame=frame)
         pictures.append([layer(folder / "wick.exr", name) for name in ("solids", "smoke")])
     return [f"{np.linalg.norm(a - b) / np.linalg.norm(a):.2%}" for a, b in zip(*pictures, strict=True)]
 
@@ -74,10 +74,15 @@ def beside_cycles(args: argparse.Namespace, folder: Path) -> None:
         ["Wick, as its first picture", f"{ours:.3f}", f"{theirs / ours:.0f}"],
         ["Wick, within a sequence", f"{later:.3f}", f"{theirs / later:.0f}"],
     )
-    table(
-        ["Between two seeds", "On solids", "In smoke"],
-        *([name, *seed_differences(SCENES / name, folder)] for name in ("bonfire.yaml", "smoke-and-wall.yaml")),
-    )
+
+
+def seeds(_: argparse.Namespace, folder: Path) -> None:
+    rows = [[name, *seed_differences(SCENES / name, folder)] for name in ("bonfire.yaml", "smoke-and-wall.yaml")]
+    by_firelight = ("lights={}", "render.ambient=0", "render.size=[960, 540]")
+    for name, frame in (("campfire", 24), ("fireball", 12), ("fireball", 24), ("fireball", 40), ("oil-pool", 12)):
+        scene = ROOT / "presets" / f"{name}.yaml"
+        rows.append([f"{name}, frame {frame}", *seed_differences(scene, folder, *by_firelight, frame=frame)])
+    table(["Between two seeds", "On solids", "In smoke"], *rows)
 
 
 def add_weighted_heat(path: Path, gas_glow: float) -> None:

@@ -9,7 +9,7 @@ fire:
   sources:
     bed: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.025], fuel: wood, power: 15}
     bark1: &bark
-      {attach_to: log1, shape: {type: cylinder, radius: 0.053, height: 0.24}, position: [0, 0, 0.1], fuel: wood, power: 3.5}
+      {attach_to: log1, shape: {type: cylinder, radius: 0.06, height: 0.17}, position: [0, 0, 0.125], fuel: wood, power: 3.5}
     bark2: {<<: *bark, attach_to: log2}
     bark3: {<<: *bark, attach_to: log3}
     bark4: {<<: *bark, attach_to: log4}

@@ -83,4 +83,4 @@ solids:
 lights:
   sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.9, 0.8], intensity: 2.5}
 camera: {position: [5, -22.5, 2], look_at: [0, 0, 5.4], fov: 34}
-render: {fog: 0.005, background: "#34486a", horizon: "#85868a", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 10, count: 800000}}
+render: {fog: 0.005, background: "#34486a", horizon: "#85868a", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 10, count: 2000000}}

@@ -18,4 +18,4 @@ solids:
 lights:
   sun: {type: sun, direction: [0.7, 0.45, -0.5], color: [1, 0.94, 0.85], intensity: 3}
 camera: {position: [10, -95, 2], look_at: [3, 0, 19.5], fov: 27}
-render: {fog: 0.0015, background: "#5f8ac0", horizon: "#c3cdd6", ambient: [0.2, 0.25, 0.33], bloom: 0.03, photons: {strength: 4, count: 800000}}
+render: {fog: 0.0015, background: "#5f8ac0", horizon: "#c3cdd6", ambient: [0.2, 0.25, 0.33], bloom: 0.03, photons: {strength: 4, count: 2000000}}

@@ -132,7 +132,7 @@ def convergence() -> str:
     sizes = (0.032, 0.016, 0.008)
     found = [experiments.height_and_light(experiments.lamp("real", size, 16), 3) for size in sizes]
     rows = [
-        [f"{100 * size:g}", f"{height:.2f}", f"{light:.3f}"] for size, (height, light) in zip(sizes, found, strict=True)
+        [f"{100 * size:g}", f"{height:.2f}", f"{light:.3g}"] for size, (height, light) in zip(sizes, found, strict=True)
     ]
     clocks = {"1 fps": (1, 1), "240 fps": (240, 1), "`time_scale` 0.1": (24, 0.1)}
     lights = []

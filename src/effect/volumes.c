@@ -215,8 +215,8 @@ static wick_status load_volume(wick_effect *effect, const wk_volume_settings *vo
 static bool is_occupied(const wk_tile *tile, int voxel)
 {
     const float *tint = wk_channel(tile, WK_VOLUME_TINT) + voxel;
-    return wk_channel(tile, WK_SOOT)[voxel] + wk_channel(tile, WK_HEAT)[voxel] + tint[0] + tint[WK_PITCH] +
-               tint[WK_PITCH + WK_PITCH] >
+    return wk_channel(tile, WK_SOOT)[voxel] + wk_channel(tile, WK_HEAT)[voxel] + tint[0] + tint[WK_VOXELS] +
+               tint[WK_VOXELS + WK_VOXELS] >
            0;
 }
 
@@ -287,7 +287,7 @@ static bool finish(wk_fire *all)
     for (int index = 0; index < count; index++) {
         const wk_tile *tile = wk_tile_in_order(&all->grid, index);
         all->step.floor &= tile->at[2] >= 0 || !wk_tile_info_of(tile)->occupied;
-        for (int voxel = 0; voxel < 3 * WK_PITCH && all->step.layout.tint == 0; voxel++) {
+        for (int voxel = 0; voxel < 3 * WK_VOXELS && all->step.layout.tint == 0; voxel++) {
             all->step.layout.tint = wk_channel(tile, WK_VOLUME_TINT)[voxel] > 0 ? WK_VOLUME_TINT : 0;
         }
     }

@@ -170,7 +170,51 @@ WK_INLINE GLOBAL const float *row_beside(const neighborhood *field, int i, int a
     return field->sides[axis][offset > 0] + (i + (offset > 0 ? offset - WK_SIDE : offset + WK_SIDE) * stride);
 }
 
-/* The values `offset` voxels along an axis from those at i. Both are constants where this is inlined. */
+#define WK_FARTHEST_BESIDE 4 /* voxels */
+
+/* A vector's rows, moved by some lanes. What comes in at the end is from the rows that lie on that side. */
+#define ROW_LANES ((WK_LANES - 1) % WK_SIDE + 1) /* of a vector, that lie in one row */
+#define SHIFTED_LANE(lane, by) \
+    ((lane) / ROW_LANES * ROW_LANES + ((lane) + (by) + ROW_LANES) % ROW_LANES + \
+     ((unsigned)((lane) % ROW_LANES + (by)) < ROW_LANES ? 0 : WK_LANES))
+#define SHIFTED_FOUR(first, by) \
+    SHIFTED_LANE(first, by), SHIFTED_LANE((first) + 1, by), SHIFTED_LANE((first) + 2, by), SHIFTED_LANE((first) + 3, by)
+#if WK_LANES == 4
+#define SHIFTED(own, next, by) __builtin_shufflevector(own, next, SHIFTED_FOUR(0, by))
+#elif WK_LANES == 8
+#define SHIFTED(own, next, by) __builtin_shufflevector(own, next, SHIFTED_FOUR(0, by), SHIFTED_FOUR(4, by))
+#else
+#define SHIFTED(own, next, by) \
+    __builtin_shufflevector(own, next, SHIFTED_FOUR(0, by), SHIFTED_FOUR(4, by), SHIFTED_FOUR(8, by), \
+                            SHIFTED_FOUR(12, by))
+#endif
+
+#if WK_LANES > 1
+WK_INLINE real shifted(real own, real next, int by)
+{
+    switch (by) {
+    case -3:
+        return SHIFTED(own, next, -3);
+    case -2:
+        return SHIFTED(own, next, -2);
+    case -1:
+        return SHIFTED(own, next, -1);
+    case 1:
+        return SHIFTED(own, next, 1);
+    case 2:
+        return SHIFTED(own, next, 2);
+    case 3:
+        return SHIFTED(own, next, 3);
+    case WK_FARTHEST_BESIDE:
+        return SHIFTED(own, next, WK_FARTHEST_BESIDE);
+    default:
+        return SHIFTED(own, next, -WK_FARTHEST_BESIDE);
+    }
+}
+#endif
+
+/* The values `offset` voxels along an axis from those at i. Both are constants where this is
+ * inlined. */
 WK_INLINE real beside(const neighborhood *field, int i, int axis, int offset)
 {
     if (offset == 0) {
@@ -178,9 +222,8 @@ WK_INLINE real beside(const neighborhood *field, int i, int axis, int offset)
     }
 #if WK_LANES > 1
     if (axis == 0) {
-        integer x = coordinates(WK_LANES < WK_SIDE ? i : 0, 0) + offset;
-        const float *across = field->sides[0][offset > 0] + (offset > 0 ? offset - WK_SIDE : offset + WK_SIDE);
-        return choose((x >= 0) & (x < WK_SIDE), load(field->own + i + offset), load(across + i));
+        return shifted(load(field->own + i), load(row_beside(field, i, 0, offset > 0 ? ROW_LANES : -ROW_LANES)),
+                       offset);
     }
 #endif
 #if WK_LANES == 16

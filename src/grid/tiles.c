@@ -11,14 +11,11 @@
 #define MINOR_PART 8 /* a grid with less than one such part of its effect's memory keeps to small chunks */
 #define MOST_TILES_PER_SMALL_CHUNK 8
 
-#define LEADING_GAP WK_CACHE_LINE /* a stencil reads, and drops, one voxel before a chunk's first channel */
-
 static size_t next_chunk_bytes(const wk_grid *grid)
 {
     const size_t held = (size_t)grid->capacity * wk_tile_bytes(grid);
     const bool huge = held >= PAGES_BEFORE_HUGE * WK_HUGE_PAGE && held >= grid->budget->used / MINOR_PART;
-    return huge ? WK_HUGE_PAGE
-                : LEADING_GAP + (size_t)wk_min(grid->capacity + 2, MOST_TILES_PER_SMALL_CHUNK) * wk_tile_bytes(grid);
+    return huge ? WK_HUGE_PAGE : (size_t)wk_min(grid->capacity + 2, MOST_TILES_PER_SMALL_CHUNK) * wk_tile_bytes(grid);
 }
 
 static uint32_t home_of(const wk_grid *grid, const int32_t at[3])
@@ -48,7 +45,7 @@ static void refill_table(wk_grid *grid)
 static bool add_chunk(wk_grid *grid)
 {
     size_t bytes = next_chunk_bytes(grid);
-    size_t capacity = (size_t)grid->capacity + (bytes - LEADING_GAP) / wk_tile_bytes(grid);
+    size_t capacity = (size_t)grid->capacity + bytes / wk_tile_bytes(grid);
     size_t entries = (size_t)grid->table_mask + 1;
     while (entries < 4 * capacity) {
         entries *= 2;
@@ -66,8 +63,7 @@ static bool add_chunk(wk_grid *grid)
         return false;
     }
     ((wk_buffer *)grid->chunks.data)[grid->chunk_count++] = chunk;
-    for (char *memory = (char *)chunk.data + LEADING_GAP; (size_t)grid->capacity < capacity;
-         memory += wk_tile_bytes(grid)) {
+    for (char *memory = chunk.data; (size_t)grid->capacity < capacity; memory += wk_tile_bytes(grid)) {
         grid->tiles[grid->capacity++].data = (float *)(memory + wk_bytes_before_info(grid) + WK_TILE_INFO_BYTES);
     }
     if (entries != (size_t)grid->table_mask + 1) {

@@ -12,8 +12,7 @@
 #include "compute/record.h"
 
 #define WK_SIDE 8
-#define WK_VOXELS 512 /* x runs fastest */
-#define WK_PITCH 528  /* floats from one channel to the next; a row read one voxel aside stays inside the gap */
+#define WK_VOXELS 512          /* x runs fastest */
 #define WK_TILE_INFO_BYTES 320 /* kept with each tile for the grid's user */
 #define WK_MOST_TILES 2000000
 
@@ -51,12 +50,12 @@ bool wk_grid_could_hold(const wk_grid *grid, double tiles);
 
 static inline size_t wk_tile_bytes(const wk_grid *grid)
 {
-    return WK_TILE_INFO_BYTES + (size_t)(grid->end_channel - grid->first_channel) * WK_PITCH * sizeof(float);
+    return WK_TILE_INFO_BYTES + (size_t)(grid->end_channel - grid->first_channel) * WK_VOXELS * sizeof(float);
 }
 
 static inline size_t wk_bytes_before_info(const wk_grid *grid)
 {
-    return (size_t)-grid->first_channel * WK_PITCH * sizeof(float);
+    return (size_t)-grid->first_channel * WK_VOXELS * sizeof(float);
 }
 
 static inline size_t wk_packed_tile_bytes(const wk_grid *grid)
@@ -180,7 +179,7 @@ static inline int wk_slot_from(const wk_grid *grid, const wk_tile *tile, int x, 
 /* In floats from channel 0. */
 static inline int wk_channel_offset(int channel)
 {
-    return channel * WK_PITCH - (channel < 0 ? (int)(WK_HEADER_BYTES / sizeof(float)) : 0);
+    return channel * WK_VOXELS - (channel < 0 ? (int)(WK_HEADER_BYTES / sizeof(float)) : 0);
 }
 
 static inline GLOBAL float *wk_channel(const wk_tile *tile, int channel)

@@ -49,7 +49,7 @@ def test_every_preset_gives_the_cpus_picture(wick, preset):
 def test_a_device_draws_thin_smoke_hot_air_and_embers_as_the_cpu_does(wick):
     wick("run", THIN, "--cache", "cache", "-o", "cpu.exr")
     passes = stats_of(wick, THIN, "--cache", "cache", "-o", "gpu.exr")["gpu"]["passes"]
-    assert {"shape_sheet", "trace_thin_smoke", "warp_picture", "antialias_edges"} <= set(passes)
+    assert {"shape_sheet", "trace_sparse_rays", "warp_picture", "antialias_edges"} <= set(passes)
     assert_alike("cpu.exr", "gpu.exr", 0.01)
 
 

@@ -83,7 +83,7 @@ static float *fetched_channel(const wk_grid *grid, int index, int channel)
 {
     const wk_tile *tile = fetched_tile(grid, index);
     return (float *)(channel < 0 ? (char *)tile : (char *)(tile + 1) + WK_TILE_INFO_BYTES) +
-           (ptrdiff_t)channel * WK_PITCH;
+           (ptrdiff_t)channel * WK_VOXELS;
 }
 
 static const wk_tile *same_tile(const wk_grid *here, const wk_grid *far, int index)
@@ -104,7 +104,7 @@ static void give_same_input(const wk_fire *cpu, const wk_fire *device)
         for (int index = 0; index < far->count; index++) {
             for (int channel = far->first_channel; channel < far->end_channel; channel++) {
                 memcpy(fetched_channel(far, index, channel),
-                       wk_channel(same_tile(wk_level_at(cpu, level), far, index), channel), sizeof(float[WK_PITCH]));
+                       wk_channel(same_tile(wk_level_at(cpu, level), far, index), channel), sizeof(float[WK_VOXELS]));
             }
         }
         wk_send(device->machine, far->packed, (size_t)far->capacity * wk_packed_tile_bytes(far));

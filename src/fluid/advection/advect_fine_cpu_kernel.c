@@ -51,7 +51,7 @@ static void repeat_flow(const fetch *args, const int away[3], const box *part, f
             for (int x = (part->low[0] & 7) >> shift; x <= (part->high[0] & 7) >> shift; x++) {
                 UNROLLED
                 for (int index = 0; index < WK_BUNDLE; index++) {
-                    cells[wk_voxel(x, y, z)][index] = index < count ? coarse[index * WK_PITCH + wk_voxel(x, y, z)] : 0;
+                    cells[wk_voxel(x, y, z)][index] = index < count ? coarse[index * WK_VOXELS + wk_voxel(x, y, z)] : 0;
                 }
             }
         }

@@ -15,8 +15,8 @@
 #define FLAMELET_OXYGEN_USED 0.02f
 #define LAST_TRACE 1e-7f /* kg/m^3 of fuel, which burn at once so that a fire ends */
 
-#define FARTHEST_SPREAD 4        /* voxels in a step */
-#define FAINTEST_SPREADING 0.03f /* of a voxel's oxygen, burnt in the slowest time of mixing */
+#define FARTHEST_SPREAD WK_FARTHEST_BESIDE /* voxels in a step */
+#define FAINTEST_SPREADING 0.03f           /* of a voxel's oxygen, burnt in the slowest time of mixing */
 enum { KINDLED = WK_SPARE };
 
 /* Soot forms in hot, rich gas, and the part that is not the fuel's yield burns again in lean gas. */

@@ -103,7 +103,7 @@ typedef SHARED struct face_weights {
 WK_KERNEL_WITH(coarsen, wk_multigrid_args, sweep, face_weights)
 {
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
-    EACH_STRIDED (index, 0, (WK_RESIDUAL + 1 - WK_CORRECTION) * WK_PITCH) {
+    EACH_STRIDED (index, 0, (WK_RESIDUAL + 1 - WK_CORRECTION) * WK_VOXELS) {
         wk_channel(tile, WK_CORRECTION)[index] = 0;
     }
     for (int index = 0; index < 8; index++) {

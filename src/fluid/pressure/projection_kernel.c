@@ -89,7 +89,7 @@ WK_KERNEL_WITH(assemble, wk_step, step, spare_tile)
                       absolute(high) * (beside(&pressure, i, axis, 1) - own);
             least = minimum(least, minimum(low, high));
             weighted |= ((low > 0.0f) & (low != 1.0f)) | ((high > 0.0f) & (high != 1.0f));
-            store(velocity + (axis * WK_PITCH + i), load(flow.faces[axis].own + i));
+            store(velocity + (axis * WK_VOXELS + i), load(flow.faces[axis].own + i));
         }
         const integer solved = (load(residual + i) == WK_CELL_GAS) & (weights > 0.0f);
         const real error = shortfall(&flow, i);

@@ -70,7 +70,7 @@ WK_KERNEL(match_flow, wk_step, step)
     GLOBAL const float *next = wk_channel(tile_ahead(step->grid, item, 1), WK_SOOT);
     EACH_BLOCK_JOB (job, step) {
         for (int line = 0; line < WK_VOXELS / 8; line += WK_CACHE_LINE / (int)sizeof(float)) {
-            WK_PREFETCH_FAR(next + (job / 8 * WK_PITCH + job % 8 * (WK_VOXELS / 8) + line));
+            WK_PREFETCH_FAR(next + (job / 8 * WK_VOXELS + job % 8 * (WK_VOXELS / 8) + line));
         }
         struct wk_block_moments block = measure_block(step, tile, job, NULL, HOLDS_NOTHING);
         block.amount -= step->refinement == 1 ? coarse_amount(&parent, job, step->layout.is_real, 1)

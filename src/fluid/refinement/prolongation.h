@@ -62,13 +62,13 @@ WK_INLINE real prolonged_row(GLOBAL const wk_taps *taps, int spline, GLOBAL cons
 {
     real sum = splat(0.0f);
 #if WK_LANES == WK_SIDE
-    const real row = choose(lane_numbers() + shift < WK_SIDE, load(low + shift), load(high + (shift - WK_SIDE)));
+    const real row = choose(lane_numbers() >= shift, load(low), load(high));
 #endif
     UNROLLED
     for (int tap = outer_taps(spline); tap < 4 - outer_taps(spline); tap++) {
         const integer places = load_integer(taps->first + x) + tap;
 #if WK_LANES == WK_SIDE
-        const real values = permuted(row, places);
+        const real values = permuted(row, (places + shift) & (WK_SIDE - 1));
 #else
         real values;
         WK_EACH_LANE (lane) {

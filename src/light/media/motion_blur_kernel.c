@@ -40,7 +40,7 @@ static parcel weigh_cube(const wk_medium *medium, int brick, const int first[3])
         const int z = first[2] + index / (WK_SWEEP_SIDE * WK_SWEEP_SIDE);
         const float mass = mass_of(medium, brick, wk_brick_node(x + 1, y + 1, z + 1));
         GLOBAL const float *speed = wk_channel(parent.tile, WK_VELOCITY) + wk_parent_voxel(&parent, wk_voxel(x, y, z));
-        sum.sweep = along3(sum.sweep, make3(speed[0], speed[WK_PITCH], speed[WK_PITCH + WK_PITCH]), mass);
+        sum.sweep = along3(sum.sweep, make3(speed[0], speed[WK_VOXELS], speed[WK_VOXELS + WK_VOXELS]), mass);
         sum.mass += mass;
     }
     const real3 sweep = times3(sum.sweep, medium->sweep.per_speed / at_least(sum.mass, 1e-30f));

@@ -20,6 +20,7 @@ enum {
  * is ending and its soot is a haze; where that is steep, the flame is strained and its layer is thin. */
 #define WK_LEVEL_SLOPE 0.04f
 #define WK_STEEPEST 0.25f
+#define WK_MIDDLE_OF_LAYER 0.25f /* voxels behind it */
 
 WK_INLINE real wk_richness_of_layer(real steepness)
 {

@@ -35,7 +35,14 @@ WK_INLINE real3 sheet_emission(const wk_medium *medium, const brick_point *here,
     const real density =
         (sheet_within(depth + half_way, per_width) - sheet_within(depth - half_way, per_width)) / (2.0f * half_way);
     active &= density > 0.0f;
-    return any_lane(active) ? choose3(active, times3(sample3(medium, WK_TINT, here), density), zero3()) : zero3();
+    if (!any_lane(active)) {
+        return zero3();
+    }
+    /* The light is read where the step crosses the layer, or the jitter would show as a hatch. */
+    const real back =
+        clamped((richness.value - WK_BALANCED - WK_MIDDLE_OF_LAYER / per_richness) * inverse_of(change), 0.0f, 1.0f);
+    const brick_point crossing = moved(here, times3(direction, back * -fminf(step, 1)));
+    return choose3(active, times3(sample3(medium, WK_TINT, &crossing), density), zero3());
 }
 
 #endif

@@ -30,6 +30,12 @@
 #define THIN_CORE_K 130.0f /* so does a tongue that is this little richer, two voxels in */
 #define FULL_CORE 0.3f
 
+/* Soot takes time to form, so there is little of it where the gas so many voxels upstream was lean. */
+#define ROOT_VOXELS 2.5f
+#define ROOT_LEAN 0.45f
+#define ROOT_RICH 0.72f
+#define ROOT_SOOT 4.0f /* the logarithm of its loss */
+
 /* In a large fire, a voxel that burns shows the flames in it and not its mean temperature. */
 #define FOLDED_K 1600.0f
 #define FOLDED_SPREAD 130.0f
@@ -203,9 +209,11 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, wi
                                           along_streak(work, minus3(nearest, inward), streak),
                                       0.0f);
     const real core = along_streak(work, along3(nearest, inward, splat(2.0f)), streak) - WK_BALANCED;
+    const real upstream = in_window(work, along3(plus3(nearest, inward), unit3(streak), splat(-ROOT_VOXELS)));
+    const real young = 1.0f - eased(clamped((upstream - ROOT_LEAN) * (1 / (ROOT_RICH - ROOT_LEAN)), 0.0f, 1.0f));
     store(wk_channel(tile, WK_RICHNESS) + i, richness);
     set_vector(work->nearest, i, nearest);
-    store(wk_channel(tile, WK_SHEET_LIGHT) + i, strength * CREST_SOOT * ribs);
+    store(wk_channel(tile, WK_SHEET_LIGHT) + i, strength * (CREST_SOOT * ribs - ROOT_SOOT * young));
     store(wk_channel(tile, WK_SHEET_LIGHT + 1) + i,
           strength * (PATCH_K * patches.y - BURNT_OUT_K * (1.0f - eased(at_most(fall / FULL_SLOPE, 1.0f))) -
                       THIN_CORE_K * (0.7f - eased(clamped(core * (1 / FULL_CORE), 0.0f, 1.0f)))));
@@ -298,8 +306,6 @@ WK_INLINE void export_light(const wk_sheet_args *args, const wk_tile *tile, int 
            along3(times3(load3(tile, WK_SHEET_LIGHT, i), area), glow_of_sheet(args, kelvin), emissivity));
 }
 
-#define MIDDLE_OF_LAYER 0.25f
-
 /* By the coarea formula, from the richness as the camera's spline smooths it. */
 WK_KERNEL(measure_sheet, wk_sheet_args, args)
 {
@@ -322,7 +328,7 @@ WK_KERNEL(measure_sheet, wk_sheet_args, args)
         const real steepness = length3(make3(slope(&richness, i, 0), slope(&richness, i, 1), slope(&richness, i, 2)));
         const real layer = wk_richness_of_layer(steepness);
         const real per_width = 1.0f / maximum(steepness, 0.5f * layer);
-        const real away = absolute(smooth - WK_BALANCED - MIDDLE_OF_LAYER * layer) * per_width;
+        const real away = absolute(smooth - WK_BALANCED - WK_MIDDLE_OF_LAYER * layer) * per_width;
         store(wk_channel(tile, WK_SHEET_AREA) + i,
               only_if(most > WK_BALANCED, at_least(1.0f - away, 0.0f) * layer * per_width));
         if (args->exports) {

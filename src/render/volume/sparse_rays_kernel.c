@@ -98,7 +98,7 @@ WK_KERNEL(find_rough_rays, wk_film, film)
     const int rows = film->ray_counts[1];
     EACH_STRIDED (x, 0, columns) {
         wk_smoke_ray *middle = &film->smoke_rays[x + (ptrdiff_t)columns * item];
-        const bool clear = middle->transmittance == 1 && middle->glow_moment == 0;
+        const bool clear = middle->transmittance == 1 && middle->glow_moment == 0 && sum_of(middle->smoke) == 0;
         int need = middle->sheet_to > 0 ? WK_NEEDS_RAYS : clear ? WK_NEEDS_NOTHING : WK_NEEDS_BLEND;
         for (int axis = 0; axis < 2 && need != WK_NEEDS_NOTHING && need != WK_NEEDS_RAYS; axis++) {
             const wk_smoke_ray *before = &film->smoke_rays[wk_pixel_index(x - 1 + axis, item - axis, columns, rows)];
