@@ -54,18 +54,21 @@ typedef struct fetch {
 /* The kernel's own: fills the part of the window that lies in the tile so far `away`. */
 static void fill_part(const fetch *args, const int away[3], const box *part, float *window);
 
-/* Runs a statement with the `length` of a part's rows as a constant. That is rounded up to even: the next part along x
- * overwrites the last voxel, and a row has room for it. */
+/* Runs a statement with the `length` of a part's rows as a constant. */
 #define OF_LENGTH(voxels, statement) \
-    case (voxels) / 2: { \
+    case voxels: { \
         enum { length = (voxels) }; \
         statement; \
     } break;
 #define WITH_LENGTH_OF(part, statement) \
-    switch (((part)->high[0] - (part)->low[0]) / 2 + 1) { \
+    switch ((part)->high[0] - (part)->low[0] + 1) { \
+        OF_LENGTH(1, statement) \
         OF_LENGTH(2, statement) \
+        OF_LENGTH(3, statement) \
         OF_LENGTH(4, statement) \
+        OF_LENGTH(5, statement) \
         OF_LENGTH(6, statement) \
+        OF_LENGTH(7, statement) \
     default: \
         OF_LENGTH(8, statement) \
     }
