@@ -198,13 +198,14 @@ WK_INLINE int refill(packet *lanes, tracking_state *states, int next, int count)
 
 WK_INLINE void prefetch_step(const wk_medium *medium, const uint32_t *tallies, const tracking_step *next)
 {
+    const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
     UNROLLED
     WK_EACH_LANE (lane) {
         const float *nodes = medium->channels[WK_EXTINCTION] + next->here.node[lane];
         WK_PREFETCH(nodes);
         WK_PREFETCH(nodes + WK_BRICK_SIDE + 1);
-        WK_PREFETCH(nodes + WK_BRICK_SIDE * WK_BRICK_SIDE);
-        WK_PREFETCH(nodes + WK_BRICK_SIDE * WK_BRICK_SIDE + WK_BRICK_SIDE + 1);
+        WK_PREFETCH(nodes + plane);
+        WK_PREFETCH(nodes + plane + WK_BRICK_SIDE + 1);
         if (tallies != NULL) {
             WK_PREFETCH(tallies + WK_TALLY_NUMBERS * (ptrdiff_t)next->cell[lane]);
         }
