@@ -50,4 +50,4 @@ def test_oclgrind_finds_no_race_and_no_stray_access():
             if "static array" in text and name in ("composite_bins", "set_up_primitives")
         ]
         assert lines == harmless
-    assert len(passes) > 90 and {"burn_gas", "burn_mixed", "match_flow", "trace_thin_smoke", "warp_picture"} <= passes
+    assert len(passes) > 90 and {"burn_gas", "burn_mixed", "match_flow", "trace_sparse_rays", "warp_picture"} <= passes
