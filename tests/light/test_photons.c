@@ -100,6 +100,27 @@ TEST(light_bounces_in_a_closed_room_until_the_walls_have_taken_it_all)
     end_show(&playing);
 }
 
+/* The wall is too dark to send anything back. The floor's light on it is summed by the midpoint rule. */
+TEST(firelight_bounces_from_an_endless_floor_onto_a_wall)
+{
+    const char *const wall = "solids.wall={shape: {type: box, size: [0.1, 6, 4]}, position: [1.25, 0, 2], color: 0.01}";
+    const char *const camera = "camera={position: [1, 0, 2], look_at: [2, 0, 2], height: 1}";
+    show with = PLAY("glow-ball.yaml", COARSE, wall, camera);
+    show without = PLAY("glow-ball.yaml", COARSE, wall, camera, "render.photons.bounces=0");
+    double irradiance = 0;
+    for (int column = 0; column < 200; column++) {
+        for (int row = -200; row < 200; row++) {
+            const double x = 0.1 * (column + 0.5);
+            const double y = 0.1 * (row + 0.5);
+            irradiance += 0.01 * floor_light(BALL_INTENSITY, hypot(x - 1.2, y)) * 2 * x / pow(x * x + y * y + 4, 2);
+        }
+    }
+    const double bounced = (double)(pixel_of(picture_of(&with), 50, 50)[0] - pixel_of(picture_of(&without), 50, 50)[0]);
+    assert_near(bounced / (0.01 * irradiance / WK_PI), 1, 0.2);
+    end_show(&with);
+    end_show(&without);
+}
+
 TEST(a_sun_bounces_from_the_floor_onto_a_wall)
 {
     show playing = PLAY("glow-ball.yaml", "fire=", "lights.sun={type: sun, direction: [0, 0, -1], intensity: 2}",
@@ -335,6 +356,7 @@ int main(void)
         RUN(strength_scales_that_light_and_the_other_keys_can_put_it_out),
         RUN(an_opaque_ball_shines_from_its_skin_and_the_outward_rule_overdoes_it),
         RUN(light_bounces_in_a_closed_room_until_the_walls_have_taken_it_all),
+        RUN(firelight_bounces_from_an_endless_floor_onto_a_wall),
         RUN(a_sun_bounces_from_the_floor_onto_a_wall),
         RUN(thin_smoke_and_haze_scatter_by_the_inverse_square_law),
         RUN(no_light_leaks_through_a_wall_one_voxel_thick),

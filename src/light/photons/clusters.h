@@ -17,6 +17,7 @@
 #define UNTESTED 0.003f
 #define USUALLY_SEEN 0.7f
 #define UNOPENED 0.02f
+#define DENSE_LEAVES 16.0f /* across the bright part of a cluster on a solid */
 
 typedef struct receivers {
     surface_point at;
@@ -244,7 +245,11 @@ WK_INLINE void add_cluster_light(const wk_world *world, const wk_cluster *cluste
 WK_INLINE real notability(const wk_world *world, const wk_cluster *cluster, real away, const incoming_light *sum)
 {
     const float power = cluster->power[0] + cluster->power[1] + cluster->power[2];
-    const real most = power / (WK_PI_F * at_least(away * away, cluster->spread));
+    /* A few photons far out on the ground give it a vast spread, though most of its light lies in its finest leaves. */
+    const float core = DENSE_LEAVES * cluster->leaf_size;
+    const float spread = cluster->on_solid ? fminf(cluster->spread, core * core) : cluster->spread;
+    const real gap = cluster->on_solid ? at_least(away - sqrtf(cluster->spread), 0.0f) : away;
+    const real most = power / (WK_PI_F * at_least(gap * gap, spread));
     return clamped(most / (UNOPENED * light_so_far(world, sum)) - 1.0f, 0.0f, 1.0f);
 }
 
