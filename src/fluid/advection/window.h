@@ -168,7 +168,7 @@ WK_INLINE void fetch_from_window(const fetch *args, const box *window, int begin
 static void fetch_range(const fetch *args, int begin, int end)
 {
     box window = box_of_cells(args->work, begin, end, args->cubic ? 1 : 0, args->cubic ? 2 : 1);
-    if (window.high[0] - window.low[0] >= WINDOW_SIDE - 1 || window.high[1] - window.low[1] >= WINDOW_SIDE ||
+    if (window.high[0] - window.low[0] >= WINDOW_SIDE || window.high[1] - window.low[1] >= WINDOW_SIDE ||
         window.high[2] - window.low[2] >= WINDOW_HEIGHT) {
         fetch_range(args, begin, (begin + end) / 2);
         fetch_range(args, (begin + end) / 2, end);

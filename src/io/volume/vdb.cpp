@@ -2,6 +2,7 @@
 #include "io/volume/vdb.hpp"
 
 #include <openvdb/io/Archive.h>
+#include <openvdb/io/GridDescriptor.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <stdexcept>
 
 namespace
@@ -18,12 +20,55 @@ constexpr float largest_half = 65504.0f;
 constexpr double smallest_voxel = 1.5e-5; // OpenVDB refuses a map whose determinant is under 3e-15
 
 // io::File never looks whether its writes succeed, and io::Stream leaves out the offsets that let a reader load one
-// grid alone.
-struct SeekableArchive : openvdb::io::Archive {
-    void write_to(std::ostream &stream, const openvdb::GridCPtrVec &grids, const openvdb::MetaMap &file_metadata) const
+// grid alone. Both want all the grids in memory at once, and compress each leaf twice, for an optional table of sizes.
+class Writer : openvdb::io::Archive
+{
+  public:
+    Writer(const char *path, const openvdb::MetaMap &metadata, int32_t grid_count)
     {
-        write(stream, grids, true, file_metadata);
+        stream.exceptions(std::ios::failbit | std::ios::badbit);
+        stream.open(path, std::ios::binary);
+        openvdb::io::setStreamMetadataPtr(stream, stream_metadata, false);
+        writeHeader(stream, true);
+        metadata.writeMeta(stream);
+        stream.write(reinterpret_cast<const char *>(&grid_count), sizeof grid_count);
     }
+
+    void add(openvdb::GridBase &grid)
+    {
+        using openvdb::io::GridDescriptor;
+        const int namesakes = name_counts[grid.getName()]++;
+        GridDescriptor descriptor(namesakes > 0 ? GridDescriptor::addSuffix(grid.getName(), namesakes) : grid.getName(),
+                                  grid.type(), grid.saveFloatAsHalf());
+        stream_metadata->setHalfFloat(grid.saveFloatAsHalf());
+        descriptor.writeHeader(stream);
+        const std::streampos offsets = stream.tellp();
+        descriptor.writeStreamPos(stream);
+        descriptor.setGridPos(stream.tellp());
+        setGridCompression(stream, grid);
+        grid.addStatsMetadata();
+        grid.insertMeta(
+            openvdb::GridBase::META_FILE_COMPRESSION,
+            openvdb::StringMetadata(openvdb::io::compressionToString(openvdb::io::getDataCompression(stream))));
+        grid.writeMeta(stream);
+        grid.writeTransform(stream);
+        grid.writeTopology(stream);
+        descriptor.setBlockPos(stream.tellp());
+        grid.writeBuffers(stream);
+        descriptor.setEndPos(stream.tellp());
+        descriptor.writeStreamPos(stream.seekp(offsets));
+        descriptor.seekToEnd(stream);
+    }
+
+    void close()
+    {
+        stream.close();
+    }
+
+  private:
+    openvdb::io::StreamMetadata::Ptr stream_metadata = std::make_shared<openvdb::io::StreamMetadata>();
+    std::ofstream stream;
+    std::map<std::string, int> name_counts;
 };
 
 // The voxels that are not zero. A byte for each comes first, since that loop is done in vectors.
@@ -95,10 +140,6 @@ void write_volume(const char *path, const wick_volume &volume, const wick_volume
         throw std::range_error("its voxels are under OpenVDB's limit of 1.5e-5 units; raise export.scale");
     }
     openvdb::initialize();
-    openvdb::GridCPtrVec grids;
-    for (int index = 0; index < volume.grid_count; index++) {
-        grids.push_back(grid_of(volume, metadata, volume.grids[index]));
-    }
     openvdb::MetaMap file_metadata;
     if (volume.look.known) {
         wk_visit_look(volume.look, [&](const std::string &name, double value) {
@@ -114,11 +155,11 @@ void write_volume(const char *path, const wick_volume &volume, const wick_volume
             file_metadata.insertMeta("wick_smoke_density", openvdb::DoubleMetadata(metadata.smoke_density));
         }
     }
-    std::ofstream stream;
-    stream.exceptions(std::ios::failbit | std::ios::badbit);
-    stream.open(path, std::ios::binary);
-    SeekableArchive().write_to(stream, grids, file_metadata);
-    stream.close();
+    Writer file(path, file_metadata, volume.grid_count);
+    for (int index = 0; index < volume.grid_count; index++) {
+        file.add(*grid_of(volume, metadata, volume.grids[index]));
+    }
+    file.close();
 }
 
 } // namespace
