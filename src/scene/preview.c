@@ -2,9 +2,9 @@
 #include "data/real_fuels.h"
 #include "scene/resolve.h"
 
-#define COARSER 2.4
-#define LAMINAR_COARSER 2.1 /* a candle has no voxels to spare */
-#define SMALLER 5
+#define COARSER 2.6
+#define LAMINAR_COARSER 2.3 /* a candle has no voxels to spare */
+#define SMALLER 6
 #define FEWEST_ROWS 180
 #define ENOUGH_PARTICLES 6000.0 /* in a system */
 #define FEWEST_KEPT 0.05
