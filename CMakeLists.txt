@@ -72,8 +72,8 @@ wick_embed(presets.inc presets .yaml *.yaml)
 # All that a device may compile.
 set(subjects compute data geometry grid fluid particles light render)
 list(TRANSFORM subjects APPEND /*.h OUTPUT_VARIABLE headers)
-wick_embed(sources.inc src "" ${headers} *.cl *_kernel.c base/dialect.h base/maths.[ch] base/memory.h base/random.h
-  base/sort.h data/*.c geometry/instance.c geometry/pose.c geometry/posed_mesh.c geometry/sampling.c)
+wick_embed(sources.inc src "" ${headers} *.cl *_kernel.c base/binary64.h base/dialect.h base/maths.h base/memory.h
+  base/random.h base/sort.h base/wide.h data/*.c geometry/posed_*.c geometry/sampling.c)
 
 # Each library is compiled once. Its static form serves the command, the tests and projects that fetch this one, and its
 # shared form is installed.

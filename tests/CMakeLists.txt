@@ -81,7 +81,7 @@ set(programs ${PROJECT_SOURCE_DIR}/build/pocl)
 file(MAKE_DIRECTORY ${programs}/wick)
 target_compile_definitions(test-support PRIVATE PROGRAMS="${programs}/wick")
 set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losing-layer> POCL_CACHE_DIR=${programs}
-  XDG_CACHE_HOME=${programs} POCL_WORK_GROUP_SPECIALIZATION=0 ASAN_OPTIONS=intercept_tls_get_addr=0
+  OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd XDG_CACHE_HOME=${programs} POCL_WORK_GROUP_SPECIALIZATION=0 ASAN_OPTIONS=intercept_tls_get_addr=0
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0)
 set_tests_properties(command command-long ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600
   COST 1000) # the longest, and so the first to start

@@ -16,7 +16,7 @@ int main(int count, char **arguments)
             continue;
         }
         snprintf(path, sizeof path, "%s%.*s.cl", arguments[1], (int)strcspn(name, "."), name);
-        char *text = wk_program_text(id, false);
+        char *text = wk_program_text(id, WK_MOST_THREADS_IN_GROUP, false);
         FILE *file = text != NULL ? fopen(path, "w") : NULL;
         written = file != NULL && fputs(text, file) >= 0;
         written = file != NULL && fclose(file) == 0 && written;

@@ -170,6 +170,12 @@ static void keep_checkpoint(preview *own)
     }
 }
 
+/* A clock that stands while a device's programs compile, or the preview would stay coarse for that. */
+static double working_seconds(const preview *own)
+{
+    return seconds_now() - (own->play.device != NULL ? wick_device_report(own->play.device)->compile_seconds : 0);
+}
+
 static void note_time(double *mean, int *samples, double seconds)
 {
     *samples += 1;
@@ -193,12 +199,12 @@ static bool seek(preview *own)
     }
     for (const double began = seconds_now();
          frame_of(own) < own->wanted_frame && seconds_now() < began + SECONDS_TO_SEEK;) {
-        const double since = seconds_now();
+        const double since = working_seconds(own);
         if (wick_effect_advance(own->play.effect, &own->play.error) != WICK_OK) {
             return false;
         }
         if (frame_of(own) > 1) {
-            note_time(&own->step_seconds, &own->steps_timed, seconds_now() - since);
+            note_time(&own->step_seconds, &own->steps_timed, working_seconds(own) - since);
         }
         keep_checkpoint(own);
         own->undrawn = true;
@@ -217,13 +223,13 @@ static bool size_image(preview *own, int width, int height)
 static bool draw_picture(preview *own)
 {
     const wick_picture *picture = NULL;
-    const double since = seconds_now();
+    const double since = working_seconds(own);
     if (wick_effect_render(own->play.effect, &picture, &own->play.error) != WICK_OK ||
         !size_image(own, picture->width, picture->height)) {
         return false;
     }
     memcpy(own->shown.pixels, picture->display, 4 * (size_t)picture->width * (size_t)picture->height);
-    note_time(&own->picture_seconds, &own->pictures_timed, seconds_now() - since);
+    note_time(&own->picture_seconds, &own->pictures_timed, working_seconds(own) - since);
     for (int axis = 0; axis < 3 && !own->camera_moved; axis++) {
         own->from.position[axis] = (double)picture->position[axis];
         own->from.look_at[axis] = (double)(picture->position[axis] + picture->focus * picture->forward[axis]);
@@ -340,8 +346,6 @@ void orbit(preview *own, double turn, double tilt, double zoom, const double pan
 
 bool start_preview(preview *own, const options *given, const input *in, const document *source)
 {
-    options silent = *given;
-    silent.quiet = 1;
     *own = (preview){source,
                      *in,
                      {.display_only = true},
@@ -350,7 +354,9 @@ bool start_preview(preview *own, const options *given, const input *in, const do
                      .level = FIRST_LEVEL,
                      .outdated = true,
                      .wanted_frame = 1};
-    const bool started = start_player(&own->play, &silent, &own->in, 1);
+    bool started = open_player(&own->play, given, &own->in, 1);
+    own->play.bar.shown = false;
+    started = started && make_effect(&own->play, &own->in, &own->play.effect);
     wick_effect_destroy(own->play.effect);
     own->play.effect = NULL;
     own->in.scene = NULL;

@@ -44,7 +44,7 @@ typedef struct wick_pass_stats {
 typedef struct wick_device_stats {
     size_t size;
     wick_device_facts facts;
-    int64_t waits; /* of the host for the device */
+    int64_t waits; /* of the host for the device to do all that it has been given */
     double bytes_sent, bytes_fetched;
     uint64_t peak_bytes;
     int programs_compiled, programs_cached;

@@ -11,6 +11,9 @@
 #define SHARED __local /* by the threads of a work-group */
 #define TABLE const    /* of numbers, within a function */
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1") /* on a device, where copies of the loop would fill the registers */
+#define UNROLLED_ON_CPU ROLLED
+#define CALLED __attribute__((noinline)) /* on a device, not copied to each use. PoCL cannot give it a workspace */
 #define WK_PREFETCH(address) ((void)(address))
 #define WK_PREFETCH_FAR WK_PREFETCH
 #else
@@ -25,8 +28,18 @@
 #define SHARED
 #define TABLE static const
 #define UNROLLED _Pragma("GCC unroll 32")
+#define ROLLED
+#define CALLED inline
+#define UNROLLED_ON_CPU UNROLLED
 #define WK_PREFETCH __builtin_prefetch
 #define WK_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2) /* to the second cache only */
+#endif
+
+/* Keeps a GPU's compiler from holding in registers, all through a loop, what the loop can read from memory. */
+#if defined(__NVPTX__) || defined(__NV_CL_C_VERSION) || defined(__AMDGCN__)
+#define READ_AGAIN() __extension__({ __asm__ volatile("" ::: "memory"); })
+#else
+#define READ_AGAIN() ((void)0)
 #endif
 
 #define WK_INLINE static inline __attribute__((always_inline))

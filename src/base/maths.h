@@ -1,18 +1,22 @@
-/* Small maths in double precision. The C library's exp, log and sine differ between systems in their last bits, so
- * all that feeds a result uses these. */
+/* Small maths in the widest floats that there are. The C library's exp, log and sine differ between systems in their
+ * last bits, so all that feeds a result uses these. */
 #ifndef WK_BASE_MATHS_H
 #define WK_BASE_MATHS_H
 
-#include "base/dialect.h"
+#include "base/wide.h"
 
 #define WK_PI 3.14159265358979323846
 #define WK_GRAVITY 9.81
 
+#if WK_ON_DEVICE
+#define wk_power pow
+#else
 double wk_exp(double x);
 double wk_log(double x);
 double wk_power(double base, double exponent); /* base >= 0 */
 double wk_sine(double degrees);                /* exact at right angles */
 double wk_cosine(double degrees);
+#endif
 
 static inline int wk_min(int a, int b)
 {
@@ -25,7 +29,7 @@ static inline int wk_max(int a, int b)
 }
 
 /* Gives `low` for a NaN. */
-static inline double wk_clamp(double x, double low, double high)
+static inline wk_wide wk_clamp(wk_wide x, wk_wide low, wk_wide high)
 {
     x = x > low ? x : low;
     return x < high ? x : high;
@@ -41,11 +45,23 @@ static inline double wk_clamp(double x, double low, double high)
     }
 
 typedef struct wk_vector {
-    double v[3];
+    wk_wide v[3];
 } wk_vector;
 
+/* The same as the host's, in a record that a device reads. */
+#if WK_ON_DEVICE
+typedef struct wk_stored_vector {
+    double v[3];
+} wk_stored_vector;
+#else
+typedef wk_vector wk_stored_vector;
+#endif
+
+#define wk_from_doubles(doubles) \
+    ((wk_vector){{wk_narrow((doubles)[0]), wk_narrow((doubles)[1]), wk_narrow((doubles)[2])}})
+
 /* a + b * scale */
-static inline wk_vector wk_along(wk_vector a, wk_vector b, double scale)
+static inline wk_vector wk_along(wk_vector a, wk_vector b, wk_wide scale)
 {
     return (wk_vector){{a.v[0] + b.v[0] * scale, a.v[1] + b.v[1] * scale, a.v[2] + b.v[2] * scale}};
 }
@@ -55,12 +71,12 @@ static inline wk_vector wk_minus(wk_vector a, wk_vector b)
     return wk_along(a, b, -1);
 }
 
-static inline wk_vector wk_times(wk_vector a, double scale)
+static inline wk_vector wk_times(wk_vector a, wk_wide scale)
 {
     return (wk_vector){{a.v[0] * scale, a.v[1] * scale, a.v[2] * scale}};
 }
 
-static inline double wk_dot(wk_vector a, wk_vector b)
+static inline wk_wide wk_dot(wk_vector a, wk_vector b)
 {
     return a.v[0] * b.v[0] + a.v[1] * b.v[1] + a.v[2] * b.v[2];
 }
@@ -71,12 +87,12 @@ static inline wk_vector wk_cross(wk_vector a, wk_vector b)
         {a.v[1] * b.v[2] - a.v[2] * b.v[1], a.v[2] * b.v[0] - a.v[0] * b.v[2], a.v[0] * b.v[1] - a.v[1] * b.v[0]}};
 }
 
-static inline double wk_length(wk_vector a)
+static inline wk_wide wk_length(wk_vector a)
 {
     return sqrt(wk_dot(a, a));
 }
 
-static inline double wk_largest(wk_vector a)
+static inline wk_wide wk_largest(wk_vector a)
 {
     return fmax(a.v[0], fmax(a.v[1], a.v[2]));
 }
@@ -84,17 +100,25 @@ static inline double wk_largest(wk_vector a)
 /* `fallback` where the vector has no direction. */
 static inline wk_vector wk_unit(wk_vector a, wk_vector fallback)
 {
-    double length = wk_length(a);
+    wk_wide length = wk_length(a);
     return length > 1e-9 ? wk_times(a, 1 / length) : fallback;
 }
 
 /* A macro, so that it serves every address space. */
-#define wk_from_floats(floats) ((wk_vector){{(double)(floats)[0], (double)(floats)[1], (double)(floats)[2]}})
+#define wk_from_floats(floats) ((wk_vector){{(wk_wide)(floats)[0], (wk_wide)(floats)[1], (wk_wide)(floats)[2]}})
 
 /* A box in metres; empty while `low` lies above `high`. */
 typedef struct wk_box {
     wk_vector low, high;
 } wk_box;
+
+#if WK_ON_DEVICE
+typedef struct wk_stored_box {
+    wk_stored_vector low, high;
+} wk_stored_box;
+#else
+typedef wk_box wk_stored_box;
+#endif
 
 static inline wk_box wk_empty_box(void)
 {
@@ -104,8 +128,8 @@ static inline wk_box wk_empty_box(void)
 static inline void wk_include(wk_box *box, wk_vector centre, wk_vector half)
 {
     for (int axis = 0; axis < 3; axis++) {
-        double low = centre.v[axis] - half.v[axis];
-        double high = centre.v[axis] + half.v[axis];
+        wk_wide low = centre.v[axis] - half.v[axis];
+        wk_wide high = centre.v[axis] + half.v[axis];
         box->low.v[axis] = low < box->low.v[axis] ? low : box->low.v[axis];
         box->high.v[axis] = high > box->high.v[axis] ? high : box->high.v[axis];
     }
@@ -131,7 +155,7 @@ static inline void wk_include_box(wk_box *box, wk_box other)
 
 static inline void wk_include_ball(wk_box *box, const float centre[3], float radius)
 {
-    wk_include(box, wk_from_floats(centre), wk_times((wk_vector){{1, 1, 1}}, (double)radius));
+    wk_include(box, wk_from_floats(centre), wk_times((wk_vector){{1, 1, 1}}, (wk_wide)radius));
 }
 
 static inline void wk_to_floats(wk_vector a, float out[3])

@@ -2,7 +2,7 @@
 #ifndef WK_BASE_RANDOM_H
 #define WK_BASE_RANDOM_H
 
-#include "base/dialect.h"
+#include "base/wide.h"
 
 static inline uint32_t wk_hash(uint32_t state, uint32_t more)
 {
@@ -22,13 +22,12 @@ static inline uint32_t wk_hash_text(uint32_t state, const char *text)
 
 /* From 0 to 1: one coordinate of a sequence whose every run is evenly spread over a line, a square or a cube. The steps
  * are Roberts's generalised golden ratios. A line has a second coordinate too, for an angle about it. */
-static inline double wk_lattice(int64_t rank, int dimensions, int axis)
+static inline wk_wide wk_lattice(int64_t rank, int dimensions, int axis)
 {
-    TABLE double steps[3][3] = {{0.6180339887498949, 0.7548776662466927},
-                                {0.7548776662466927, 0.5698402909980532},
-                                {0.8191725133961645, 0.6710436067037893, 0.5497004779019703}};
-    const double turns = 0.5 + (double)(rank % UINT32_MAX) * steps[dimensions - 1][axis];
-    return turns - (double)(int64_t)turns;
+    TABLE uint64_t steps[3][3] = {{0x9e3779b97f4a8000U, 0xc13fa9a902a63000U},
+                                  {0xc13fa9a902a63000U, 0x91e10da5c79e7800U},
+                                  {0xd1b54a32d192f000U, 0xabc98388fb8fb000U, 0x8cb92ba72f3d9000U}}; /* over 2^64 */
+    return (wk_wide)((((uint64_t)1 << 63) + (uint64_t)rank * steps[dimensions - 1][axis]) >> 11) * 0x1p-53;
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 static inline wk_vector vector_of(real3 a)
 {
-    return (wk_vector){{(double)a.x, (double)a.y, (double)a.z}};
+    return (wk_vector){{(wk_wide)a.x, (wk_wide)a.y, (wk_wide)a.z}};
 }
 
 static inline real3 real3_of(wk_vector v)

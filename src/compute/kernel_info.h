@@ -14,6 +14,10 @@ typedef struct wk_kernel_info {
 extern const wk_kernel_info wk_kernel_infos[];
 extern const int wk_kernel_count;
 
+/* The simulation's kernels are held to so many, so that four work-groups fit on one of NVIDIA's multiprocessors. */
+bool wk_has_few_registers(wk_kernel id);
+#define WK_MOST_REGISTERS 128
+
 /* As wick_pass_stats counts bytes. */
 double wk_least_traffic(wk_kernel id, const void *args, int count);
 

@@ -3,7 +3,9 @@
 #ifndef WK_COMPUTE_KERNEL_LIST_H
 #define WK_COMPUTE_KERNEL_LIST_H
 
-#define WK_DEVICE_GROUP_SIZE 128 /* threads in a work-group */
+/* Threads in a device's work-group. It gets the first if it can. */
+#define WK_MOST_THREADS_IN_GROUP 128
+#define WK_FEWEST_THREADS_IN_GROUP 64
 
 /* For kernels over many small things, an item is a batch of them. */
 #define WK_BATCH 256
@@ -18,6 +20,8 @@ static inline int wk_batches(int count)
     DEVICE(copy_words, wk_copy_args, "compute/opencl/copy.cl") \
     BOTH(sum_spans, wk_prefix_sum_args, "compute/prefix_sum_kernel.c") \
     BOTH(prefix_sum, wk_prefix_sum_args, "compute/prefix_sum_kernel.c") \
+    BOTH(find_largest_weight, wk_cdf_args, "compute/prefix_sum_kernel.c") \
+    BOTH(quantise_weights, wk_cdf_args, "compute/prefix_sum_kernel.c") \
     DEVICE(histogram_digits, wk_radix_sort_args, "compute/opencl/radix_sort.cl") \
     DEVICE(scatter_digits, wk_radix_sort_args, "compute/opencl/radix_sort.cl")
 /* clang-format on */

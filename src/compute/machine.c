@@ -28,6 +28,21 @@ void wk_fetch(const wk_machine *machine, void *memory, size_t size)
     }
 }
 
+bool wk_begin_fetch(const wk_machine *machine, void *memory, size_t size)
+{
+    if (machine->stream != NULL) {
+        wk_stream_begin_fetch(machine->stream, memory, size);
+    }
+    return machine->stream == NULL;
+}
+
+void wk_end_fetch(const wk_machine *machine)
+{
+    if (machine->stream != NULL) {
+        wk_stream_end_fetch(machine->stream);
+    }
+}
+
 void *wk_zero(const wk_machine *machine, void *memory, size_t size)
 {
     machine->backend->zero(machine, memory, size);
@@ -39,9 +54,26 @@ bool wk_enlarge(wk_machine *machine, wk_buffer *buffer, size_t size, size_t kept
     return machine->backend->enlarge(machine, buffer, size, kept);
 }
 
-bool wk_prefix_sum(wk_machine *machine, double *amounts, int count)
+bool wk_prefix_sum(wk_machine *machine, int64_t *amounts, int count)
 {
     return machine->backend->prefix_sum(machine, amounts, count);
+}
+
+bool wk_make_cdf(wk_machine *machine, wk_cdf_entry *cdf, int count, wk_distribution *made)
+{
+    const int items = (count + WK_WEIGHTS_AT_ONCE - 1) / WK_WEIGHTS_AT_ONCE;
+    const wk_cdf_args args = {cdf, count, (float)((int64_t)1 << (29 + __builtin_clz((unsigned)count | 1)))};
+    wk_zero(machine, cdf + count + 1, sizeof *cdf);
+    WK_RUN_IN_TURN(machine, find_largest_weight, &args, items);
+    WK_RUN(machine, quantise_weights, &args, items);
+    if (!wk_prefix_sum(machine, &cdf->quanta, count)) {
+        return false;
+    }
+    wk_fetch(machine, cdf + count, 2 * sizeof *cdf);
+    const double quantum = (double)cdf[count + 1].weight / (double)args.most_quanta;
+    *made = (wk_distribution){cdf[count].quanta, quantum * (double)cdf[count].quanta, quantum, cdf[count + 1].weight,
+                              args.most_quanta};
+    return true;
 }
 
 bool wk_sort_entries(wk_machine *machine, uint64_t *entries, int count, int bits)

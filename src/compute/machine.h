@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "compute/args.h"
 #include "compute/cpu/dispatch.h"
 #include "compute/opencl/stream.h"
 #include "wick/effect.h"
@@ -19,14 +20,13 @@ typedef struct wk_backend {
     bool shares_memory; /* with the host, so that nothing need be sent or fetched */
     bool has_atomics;   /* so that items may add to the same places at once */
     bool has_scratch;   /* a kernel's workspace may be large */
-    bool is_exact;      /* its sums fold in a fixed order */
     void (*run)(const wk_machine *machine, wk_kernel id, const void *args, int count);
     void (*run_in_turn)(const wk_machine *machine, wk_kernel id, const void *args, int count);
     void (*send)(const wk_machine *machine, const void *memory, size_t size);
     void (*fetch)(const wk_machine *machine, void *memory, size_t size);
     void (*zero)(const wk_machine *machine, void *memory, size_t size);
     bool (*enlarge)(wk_machine *machine, wk_buffer *buffer, size_t size, size_t kept);
-    bool (*prefix_sum)(wk_machine *machine, double *amounts, int count);
+    bool (*prefix_sum)(wk_machine *machine, int64_t *amounts, int count);
     bool (*sort)(wk_machine *machine, uint64_t *entries, int count, int bits);
     wick_status (*outcome)(const wk_machine *machine, wick_status status, bool wait, wick_error *error);
 } wk_backend;
@@ -72,11 +72,16 @@ static inline void wk_run(const wk_machine *machine, wk_task *task, const void *
 void wk_send(const wk_machine *machine, const void *memory, size_t size);
 void wk_fetch(const wk_machine *machine, void *memory, size_t size);
 
+/* A fetch in two halves, so that a device has work from between them while the host waits. Any other fetch ends it too.
+ * The first returns whether it is over already. */
+bool wk_begin_fetch(const wk_machine *machine, void *memory, size_t size);
+void wk_end_fetch(const wk_machine *machine);
+
 /* These two act on what the kernels see. The second is wk_grow, keeping so many bytes. */
 void *wk_zero(const wk_machine *machine, void *memory, size_t size);
 bool wk_enlarge(wk_machine *machine, wk_buffer *buffer, size_t size, size_t kept);
 
-static inline double wk_fetched(const wk_machine *machine, double *number)
+static inline int64_t wk_fetched(const wk_machine *machine, int64_t *number)
 {
     wk_fetch(machine, number, sizeof *number);
     return *number;
@@ -96,7 +101,16 @@ wick_status wk_poll(const wk_machine *machine, wick_error *error);
 
 /* Both return false for want of memory. The first turns each amount into the sum of those before it, and
  * puts the total after the last. The second is wk_sort, for keys of so many bits. */
-bool wk_prefix_sum(wk_machine *machine, double *amounts, int count);
+bool wk_prefix_sum(wk_machine *machine, int64_t *amounts, int count);
 bool wk_sort_entries(wk_machine *machine, uint64_t *entries, int count, int bits);
+
+typedef struct wk_distribution {
+    int64_t quanta;
+    double total, quantum;      /* as weights */
+    float largest, most_quanta; /* for wk_quanta */
+} wk_distribution;
+
+/* The prefix sum of weights, in quanta. There is room for two more entries. False for want of memory. */
+bool wk_make_cdf(wk_machine *machine, wk_cdf_entry *cdf, int count, wk_distribution *made);
 
 #endif

@@ -6,7 +6,7 @@
 
 typedef struct span_sum {
     int begin, end;
-    double sum;
+    int64_t sum;
 } span_sum;
 
 static span_sum stretch_of(const wk_prefix_sum_args *args, int item)
@@ -22,7 +22,7 @@ static span_sum stretch_of(const wk_prefix_sum_args *args, int item)
 
 WK_GROUP_KERNEL(sum_spans, wk_prefix_sum_args, args)
 {
-    const double sum = group_sum(work_group, stretch_of(args, item).sum);
+    const int64_t sum = group_count(work_group, stretch_of(args, item).sum);
     if (IS_FIRST_IN_GROUP) {
         args->starts[item] = sum;
     }
@@ -31,14 +31,35 @@ WK_GROUP_KERNEL(sum_spans, wk_prefix_sum_args, args)
 WK_GROUP_KERNEL(prefix_sum, wk_prefix_sum_args, args)
 {
     const span_sum own = stretch_of(args, item);
-    double total = args->starts != NULL ? args->starts[item] : 0;
-    double sum = group_scan(work_group, own.sum, &total);
+    int64_t total = args->starts != NULL ? args->starts[item] : 0;
+    int64_t sum = group_scan(work_group, own.sum, &total);
     for (int index = own.begin; index < own.end; index++) {
-        const double amount = args->amounts[index];
+        const int64_t amount = args->amounts[index];
         args->amounts[index] = sum;
         sum += amount;
     }
     if (IS_FIRST_IN_GROUP && (item + 1) * args->span >= args->count) {
         args->amounts[args->count] = total;
+    }
+}
+
+WK_GROUP_KERNEL(find_largest_weight, wk_cdf_args, args)
+{
+    float largest = 0;
+    EACH_STRIDED (index, item * WK_WEIGHTS_AT_ONCE, wk_min((item + 1) * WK_WEIGHTS_AT_ONCE, args->count)) {
+        args->cdf[index].weight = clamped(args->cdf[index].weight, 0, 1e37f);
+        largest = maximum(largest, args->cdf[index].weight);
+    }
+    group_max(work_group, &largest, 1);
+    if (IS_FIRST_IN_GROUP) {
+        atomic_raise_to(&args->cdf[args->count + 1].weight, largest);
+    }
+}
+
+WK_KERNEL(quantise_weights, wk_cdf_args, args)
+{
+    EACH_STRIDED (index, item * WK_WEIGHTS_AT_ONCE, wk_min((item + 1) * WK_WEIGHTS_AT_ONCE, args->count)) {
+        args->cdf[index].quanta =
+            wk_quanta(args->cdf[index].weight, args->cdf[args->count + 1].weight, args->most_quanta);
     }
 }

@@ -19,9 +19,9 @@
 #endif
 
 #define IS_FIRST_IN_GROUP (LOCAL_ID == 0)
-#define EACH_STRIDED(i, begin, end) for (int i = (begin) + LOCAL_ID; (i) < (end); (i) += WK_GROUP_SIZE)
+#define EACH_STRIDED(i, begin, end) for (int i = (begin) + LOCAL_ID; (i) < (end); (i) += WK_GROUP_SIZE, READ_AGAIN())
 #define EACH_VECTOR_IN(i, begin, end) \
-    for (int i = (begin) + LOCAL_ID * WK_LANES; (i) < (end); (i) += WK_GROUP_SIZE * WK_LANES)
+    for (int i = (begin) + LOCAL_ID * WK_LANES; (i) < (end); (i) += WK_GROUP_SIZE * WK_LANES, READ_AGAIN())
 
 /* The same, with all the threads in every turn, so that they can confer. `i` may lie past the end. */
 #define EACH_IN_LOCKSTEP(i, begin, end) \
@@ -50,6 +50,13 @@
 #define COPY(to, from, count) \
     for (int copied = 0; copied < (count); copied++) \
     (to)[copied] = (from)[copied]
+
+WK_INLINE int64_t group_count(wk_work_group *work_group, int64_t own)
+{
+    int64_t total = 0;
+    group_scan(work_group, own, &total);
+    return total;
+}
 
 WK_INLINE bool group_any(wk_work_group *work_group, bool own)
 {

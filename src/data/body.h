@@ -33,7 +33,10 @@ WK_RECORD(wk_geometry,
 /* Half the sides of the box about the shape's position that holds it, before `scale`. A plane's are 0. */
 wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment);
 
-/* The same, but for a mesh those of its first pose, wherever that lies. */
+/* How much those change. */
+wk_vector wk_growth(const wk_geometry *shape, const wk_moment *from, const wk_moment *to);
+
+/* As wk_half_size, but for a mesh those of its first pose, wherever that lies. */
 wk_vector wk_half_span(const wk_geometry *shape, const wk_moment *moment);
 
 /* The first member of sources, solids, volumes and particle systems. */

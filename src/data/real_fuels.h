@@ -2,6 +2,8 @@
 #ifndef WK_DATA_REAL_FUELS_H
 #define WK_DATA_REAL_FUELS_H
 
+#include "base/wide.h"
+
 #define WK_AIR_KG_KELVIN 353.0f     /* density times temperature */
 #define WK_HEAT_CAPACITY 1.01f      /* kJ/kg/K, of air and burnt gas when cold */
 #define WK_CAPACITY_RISE 3.7e-4f    /* of that, for each kelvin */
@@ -15,7 +17,7 @@
 #define WK_SHEET_WIDTH 0.001 /* metres, of a flame's layer of soot */
 
 /* That layer holds the soot of so many metres of the gas around it, in a fire of that characteristic diameter. */
-static inline double wk_sheet_reach(double diameter)
+static inline wk_wide wk_sheet_reach(wk_wide diameter)
 {
     return 0.006 + 0.03 * diameter;
 }
@@ -26,20 +28,20 @@ static inline double wk_sheet_reach(double diameter)
 #define WK_RADICALS_BLUE 0.03f /* the light of the reaction, per metre and unit of `flame` */
 
 /* A large fire has more folds than its voxels can hold. This share of its sheet lies within them. */
-static inline double wk_folded_share(double diameter)
+static inline wk_wide wk_folded_share(wk_wide diameter)
 {
     return diameter * diameter / (diameter * diameter + 2);
 }
 
 /* A laminar flame is not much wider than its layer of soot. This share of that is resolved by the voxels. */
-static inline double wk_laminar_share(double diameter)
+static inline wk_wide wk_laminar_share(wk_wide diameter)
 {
-    const double square = diameter * diameter;
+    const wk_wide square = diameter * diameter;
     return 1 / (1 + square * square / 4e-6);
 }
 
 /* The share of the soot's glow that is left in the voxels. */
-static inline double wk_volume_share(double diameter)
+static inline wk_wide wk_volume_share(wk_wide diameter)
 {
     return 0.1 + 0.9 * (wk_folded_share(diameter) + wk_laminar_share(diameter));
 }

@@ -78,6 +78,12 @@ WK_RECORD(wk_system,
           double alive;                    /* at most about this many at once */
           double per_second, longest_life; /* at most so many births, and so many seconds */));
 
+/* A particle's own seed varies where it is born. */
+static inline wk_moment wk_emitter_moment(const wk_system *system, double time, uint32_t seed)
+{
+    return (wk_moment){time, system->body.life.life_from, system->body.life.life_to, seed};
+}
+
 static inline bool wk_is_puff(const wk_draw_settings *draw)
 {
     return draw->style == WK_SPRITE_STYLE && !draw->textured && draw->sprite != WK_DISC_SPRITE;

@@ -37,37 +37,49 @@ typedef struct wk_moment {
 
 /* Keys are timed in seconds, or in lives: a time is `zero + at * unit`. */
 typedef struct wk_key_clock {
-    double zero, unit;
+    double zero;
+    wk_wide unit;
 } wk_key_clock;
 
 static inline wk_key_clock wk_key_clock_of(const wk_value *value, const wk_moment *moment)
 {
-    return value->over_life ? (wk_key_clock){moment->life_from, fmax(moment->life_to - moment->life_from, 1e-12)}
-                            : (wk_key_clock){0, 1};
+    return value->over_life
+               ? (wk_key_clock){moment->life_from, fmax(wk_difference(moment->life_to, moment->life_from), 1e-12)}
+               : (wk_key_clock){wk_widen(0), 1};
 }
 
-/* Defines the random variation of a value's `numbers`, for one double or a vector of floats. */
+/* Defines the random variation of a value's `numbers`, for one wk_wide or a vector of floats. */
 #define WK_DEFINE_VARY(name, number, scalar, clamp) \
     WK_INLINE number name##_ratio(const wk_value *value, word seed) \
     { \
-        return 1 + (scalar)value->vary_ratio * (number)random_signed(mixed(seed ^ value->stream), WK_MOST_COMPONENTS); \
+        return 1 + (scalar)wk_narrow(value->vary_ratio) * \
+                       (number)random_signed(mixed(seed ^ value->stream), WK_MOST_COMPONENTS); \
+    } \
+    WK_INLINE number name##_offset(const wk_value *value, int component, word seed) \
+    { \
+        return (scalar)wk_narrow(value->vary[component]) * \
+               (number)random_signed(mixed(seed ^ value->stream), (unsigned)component); \
     } \
     WK_INLINE void name(const wk_value *value, int components, word seed, number *numbers) \
     { \
-        const number ratio = value->vary_ratio > 0 ? name##_ratio(value, seed) : (number){0} + 1; \
+        const number ratio = wk_narrow(value->vary_ratio) > 0 ? name##_ratio(value, seed) : (number){0} + 1; \
         for (int component = 0; component < components; component++) { \
-            if (value->vary[component] != 0) { \
-                numbers[component] += (scalar)value->vary[component] * \
-                                      (number)random_signed(mixed(seed ^ value->stream), (unsigned)component); \
+            if (wk_narrow(value->vary[component]) != 0) { \
+                numbers[component] += name##_offset(value, component, seed); \
             } \
-            numbers[component] = clamp(numbers[component] * ratio, (scalar)value->low, (scalar)value->high); \
+            numbers[component] = \
+                clamp(numbers[component] * ratio, (scalar)wk_narrow(value->low), (scalar)wk_narrow(value->high)); \
         } \
     }
 
-void wk_evaluate(const wk_value *value, const wk_moment *moment, int components, double *out);
+void wk_evaluate(const wk_value *value, const wk_moment *moment, int components, wk_wide *out);
+
+/* Of the first three components: the value at `to` less that at `from`, without the rounding of either, and with no
+ * regard to the parameter's range. */
+wk_vector wk_change(const wk_value *value, const wk_moment *from, const wk_moment *to);
 
 /* Of the first component, from `from` up to the moment's time. */
-double wk_integral(const wk_value *value, const wk_moment *moment, double from);
+wk_wide wk_integral(const wk_value *value, const wk_moment *moment, double from);
 
 /* The largest and the smallest that a component gets, leaving out a spline's overshoot. */
 double wk_greatest(const wk_value *value, int component);
@@ -78,9 +90,9 @@ static inline bool wk_is_constant(const wk_value *value)
     return value->key_count == 0 && !value->varies;
 }
 
-static inline double wk_number(const wk_value *value, const wk_moment *moment)
+static inline wk_wide wk_number(const wk_value *value, const wk_moment *moment)
 {
-    double number = value->mean[0];
+    wk_wide number = wk_narrow(value->mean[0]);
     if (!wk_is_constant(value)) {
         wk_evaluate(value, moment, 1, &number);
     }
@@ -89,7 +101,7 @@ static inline double wk_number(const wk_value *value, const wk_moment *moment)
 
 static inline wk_vector wk_triple(const wk_value *value, const wk_moment *moment)
 {
-    wk_vector triple = {{value->mean[0], value->mean[1], value->mean[2]}};
+    wk_vector triple = wk_from_doubles(value->mean);
     if (!wk_is_constant(value)) {
         wk_evaluate(value, moment, 3, triple.v);
     }

@@ -1,5 +1,5 @@
-/* Values for a vector of particles, in floats. value.c serves one thing at a time, in the doubles that a place far from
- * the origin needs. Lanes lie between different keys, so these sweep a value's `lines` where that searches its spline.
+/* Values for a vector of particles, in floats. value.c serves one thing at a time, as widely as the machine can. Lanes
+ * lie between different keys, so these sweep a value's `lines` where that searches its spline.
  */
 #ifndef WK_DATA_VALUE_LANES_H
 #define WK_DATA_VALUE_LANES_H
@@ -28,10 +28,12 @@ WK_INLINE real3 first3(real4 four)
     return make3(four.v[0], four.v[1], four.v[2]);
 }
 
+#define splat_double(number) splat((float)wk_narrow(number))
+
 WK_INLINE real4 splat4(GLOBAL const double *numbers)
 {
     return (real4){
-        {splat((float)numbers[0]), splat((float)numbers[1]), splat((float)numbers[2]), splat((float)numbers[3])}};
+        {splat_double(numbers[0]), splat_double(numbers[1]), splat_double(numbers[2]), splat_double(numbers[3])}};
 }
 
 /* Where lives start among a value's keys, from `zero`, and how many units of the keys a second is. */
@@ -47,13 +49,13 @@ WK_INLINE key_time key_time_of(const wk_value *value, const life_interval *lives
     if (value->over_life) {
         when.pace = 1.0f / at_least(lives->life, 1e-9f);
         when.at = clamped(lives->age * when.pace, 0.0f, 1.0f);
-        when.zero = 0;
+        when.zero = wk_widen(0);
     }
-    const double period = lines[value->line_count - 1].at - lines->at;
-    if (value->loop && period > 0) {
-        const double past = when.zero - lines->at;
-        when.at += (float)(past - period * floor(past / period));
-        when.at -= (float)period * to_real(floored(clamped(when.at / (float)period, -1e9f, 1e9f)));
+    const double end = lines[value->line_count - 1].at;
+    if (value->loop && wk_is_less(lines->at, end)) {
+        const float period = (float)wk_difference(end, lines->at);
+        when.at += (float)wk_difference(wk_wrapped(when.zero, lines->at, end), lines->at);
+        when.at -= period * to_real(floored(clamped(when.at / period, -1e9f, 1e9f)));
         when.zero = lines->at;
     }
     return when;
@@ -68,19 +70,19 @@ WK_INLINE real4 varied(const wk_value *value, int components, word seed, real4 p
     return plain;
 }
 
-static inline real4 keyed_value(const wk_value *value, int components, const life_interval *lives)
+static CALLED real4 keyed_value(const wk_value *value, int components, const life_interval *lives)
 {
     const wk_key *lines = FOLLOW(value->lines);
     const key_time when = key_time_of(value, lives);
     real4 found = splat4(lines->value);
     for (const wk_key *key = lines; key < lines + value->line_count - 1; key++) {
-        real past = when.at - (float)(key->at - when.zero);
+        real past = when.at - (float)wk_difference(key->at, when.zero);
         if (!any_lane(past > 0.0f)) {
             break;
         }
-        real share = at_most(past * (float)(1 / (key[1].at - key->at)), 1.0f);
+        real share = at_most(past * (float)(1 / wk_difference(key[1].at, key->at)), 1.0f);
         for (int component = 0; component < components; component++) {
-            real between = blend(splat((float)key->value[component]), splat((float)key[1].value[component]), share);
+            real between = blend(splat_double(key->value[component]), splat_double(key[1].value[component]), share);
             found.v[component] = choose(past > 0.0f, between, found.v[component]);
         }
     }
@@ -111,32 +113,33 @@ WK_INLINE void add_piece(means *sum, int components, GLOBAL const double *low, G
                          real to, real first, real last)
 {
     for (int component = 0; component < components; component++) {
-        real start = blend(splat((float)low[component]), splat((float)high[component]), first);
-        real end = blend(splat((float)low[component]), splat((float)high[component]), last);
+        real start = blend(splat_double(low[component]), splat_double(high[component]), first);
+        real end = blend(splat_double(low[component]), splat_double(high[component]), last);
         sum->mean.v[component] += 0.5f * (to - from) * (start + end);
         sum->weighted.v[component] +=
             (to - from) * ((1.0f - from) * (2.0f * start + end) + (1.0f - to) * (start + 2.0f * end)) * (1.0f / 3.0f);
     }
 }
 
-static inline means keyed_means(const wk_value *value, int components, const life_interval *lives)
+static CALLED means keyed_means(const wk_value *value, int components, const life_interval *lives)
 {
     const wk_key *lines = FOLLOW(value->lines);
     const key_time when = key_time_of(value, lives);
     const wk_key *last = lines + value->line_count - 1;
-    const double period = value->loop ? last->at - lines->at : 0;
+    const wk_wide period = value->loop ? wk_difference(last->at, lines->at) : 0;
     const real width = at_least(lives->span * when.pace, 1e-12f);
     const real per_width = 1.0f / width;
     const real none = splat(0.0f);
     means sum = {0};
-    real from = clamped(((float)(lines->at - when.zero) - when.at) * per_width, 0.0f, 1.0f);
+    real from = clamped(((float)wk_difference(lines->at, when.zero) - when.at) * per_width, 0.0f, 1.0f);
     add_piece(&sum, components, lines->value, lines->value, none, from, none, none);
     for (int turn = 0; turn < (period > 0 ? MOST_LOOPS : 1) && any_lane(from < 1.0f); turn++) {
         for (const wk_key *key = lines; key < last && any_lane(from < 1.0f); key++) {
-            real to = clamped(((float)(key[1].at + turn * period - when.zero) - when.at) * per_width, 0.0f, 1.0f);
+            real to = clamped(((float)(wk_difference(key[1].at, when.zero) + turn * period) - when.at) * per_width,
+                              0.0f, 1.0f);
             if (any_lane(to > from)) {
-                real past = when.at - (float)(key->at + turn * period - when.zero);
-                float per_gap = (float)(1 / (key[1].at - key->at));
+                real past = when.at - (float)(wk_difference(key->at, when.zero) + turn * period);
+                float per_gap = (float)(1 / wk_difference(key[1].at, key->at));
                 add_piece(&sum, components, key->value, key[1].value, from, maximum(to, from),
                           clamped((past + from * width) * per_gap, 0.0f, 1.0f),
                           clamped((past + to * width) * per_gap, 0.0f, 1.0f));

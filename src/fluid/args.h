@@ -41,13 +41,13 @@ WK_RECORD(wk_gas_force,
 WK_RECORD(wk_tile_request,
     RECORD(wk_shape, shape), /* NULL for all of them */
     PLAIN(wk_tile_box tiles;
-          double reach;));
+          float reach;));
 
 typedef GLOBAL struct wk_tile_summary {
     wk_tile_box tiles;
     wk_gas_extent gas;
     bool occupied; /* whether there is any */
-    double flame;
+    float flame;
 } wk_tile_summary;
 
 /* Of one scalar in a block of voxels. See advection/moments.h. */
@@ -103,7 +103,7 @@ WK_ARGUMENTS(wk_step,
     /* A pose's number is its emitter's index times WK_MOST_POSES, plus its own. */
     EMBEDDED(wk_spatial_hash, poses_by_place, obstacles_by_place),
     BUFFER(const wk_feed *, feeds),
-    BUFFER(GLOBAL double *, sums), /* two for each tile, from the kernels that sum */
+    BUFFER(GLOBAL float *, sums), /* two for each tile, from the kernels that sum */
     BUFFER(GLOBAL uint32_t *, fuel_parts), /* among which each emitter shares out its real fuel */
     BUFFER(wk_tile_summary *, summary),
     BUFFER(wk_block_moments *, moments), /* for each block, before advection and of its traces' ends; fine tiles hold their own */
@@ -113,7 +113,7 @@ WK_ARGUMENTS(wk_step,
           int refinement; /* so many halvings lead from the flow's voxels to the fine ones */
           struct wk_layout layout;
           double time, per_voxel;
-          double margin; /* voxels of air around the gas */
+          float margin; /* voxels of air around the gas */
           float dt, voxel_size;
           float reaction_dt; /* the paper's reactions are those of a step so long, in proportion */
           int32_t low[3], high[3]; /* the bounds in voxels, without the high end */
@@ -165,9 +165,10 @@ WK_ARGUMENTS(wk_diffusion_args,
 
 /* The sums of conjugate gradients. The first two are of squares: of the right-hand side, and of the residual. */
 typedef GLOBAL struct wk_cg_sums {
-    double before, left;
-    double alignment, last_alignment, curvature;
+    float before, left;
+    float alignment, last_alignment, curvature;
     bool has_solids;
+    bool solved; /* so a V-cycle that has been launched does nothing */
 } wk_cg_sums;
 
 /* What `total` adds up. */
@@ -182,18 +183,20 @@ static inline bool wk_can_descend(const wk_cg_sums *progress)
 /* How much of the last direction of search the next one keeps. */
 static inline float wk_search_memory(const wk_cg_sums *progress)
 {
-    return progress->last_alignment > 0 ? (float)(progress->alignment / progress->last_alignment) : 0;
+    return progress->last_alignment > 0 ? progress->alignment / progress->last_alignment : 0;
 }
 
 WK_ARGUMENTS(wk_multigrid_args,
     RECORD(wk_grid, level),
     RECORD(wk_grid, other),           /* the next coarser level, or for `coarsen` the next finer */
     RECORDS(wk_grid, coarsest, depth), /* for `solve_coarsest` */
-    BUFFER(GLOBAL double *, sums),    /* two for each tile, or NULL */
+    BUFFER(GLOBAL float *, sums),    /* two for each tile, or NULL */
     BUFFER(wk_cg_sums *, progress),
     PLAIN(int depth;
           int from, to; /* channels */
-          float damping;));
+          float damping;
+          float enough; /* of the first sum of squares, to be left */
+          bool surplus; /* for the statistics: this V-cycle stands for the one that will do nothing */));
 
 WK_ARGUMENTS(wk_flood_fill_args,
     RECORD(wk_grid, grid),
@@ -220,7 +223,7 @@ WK_ARGUMENTS(wk_pyrolysis_args,
     RECORD(wk_step, step),
     RECORD(wk_emitter, source), /* with one pose */
     BUFFER(wk_vent *, vents),
-    BUFFER(GLOBAL double *, left),
+    BUFFER(GLOBAL float *, left),
     PLAIN(int count;
           int items; /* a power of two */
           wk_pyrolysis_law laws[WK_MOST_FUELS];));

@@ -30,11 +30,22 @@ bool wk_start_grids(wk_fire *fire, int first_channel, int end_channel)
     return started;
 }
 
-void wk_summarize_tiles(wk_fire *fire)
+static void summarize_tiles(wk_fire *fire)
 {
     WK_RUN(fire->machine, summarize_tiles, &fire->step, 1);
     wk_fetch(fire->machine, fire->step.summary, sizeof fire->summary);
     fire->summary = *fire->step.summary;
+}
+
+void wk_summarize_levels(wk_fire *fire)
+{
+    wk_fire *flow = wk_flow_of(fire);
+    if (flow != fire) {
+        WK_RUN(flow->machine, summarize_tiles, &flow->step, 1);
+        wk_begin_fetch(flow->machine, flow->step.summary, sizeof flow->summary);
+    }
+    summarize_tiles(fire);
+    flow->summary = *flow->step.summary;
 }
 
 static bool fetch_tiles(wk_fire *fire)
@@ -54,7 +65,7 @@ bool wk_send_fire(wk_fire *fire)
         return false;
     }
     wk_send(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
-    wk_summarize_tiles(fire);
+    summarize_tiles(fire);
     fire->joined = false;
     return true;
 }

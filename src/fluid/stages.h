@@ -27,7 +27,7 @@ void wk_weigh_prolongation(wk_step_tables *tables, int scale);
 void wk_choose_eddies(wk_step_tables *tables, int scale, uint32_t seed);
 
 /* fire.c: sets `summary`. */
-void wk_summarize_tiles(wk_fire *fire);
+void wk_summarize_levels(wk_fire *fire); /* its own tiles and its flow's, with one wait */
 
 /* time_step.c: the next steps from `time`, all of one length, on the way to `to`. */
 typedef struct wk_steps {

@@ -304,12 +304,16 @@ WK_INLINE void put_out(const wk_step *step, const wk_tile *tile, int i)
 
 #if WK_ON_DEVICE
 #define PRODUCT_AT(a, b, turn) (a)[LOCAL_ID + (turn)*WK_GROUP_SIZE] * (b)[LOCAL_ID + (turn)*WK_GROUP_SIZE]
+#define FOUR_PRODUCTS(a, b, turn) \
+    ((PRODUCT_AT(a, b, turn) + PRODUCT_AT(a, b, (turn) + 1)) + \
+     (PRODUCT_AT(a, b, (turn) + 2) + PRODUCT_AT(a, b, (turn) + 3)))
 #define tile_dot(work_group, a, b) \
-    group_sum(work_group, (PRODUCT_AT(a, b, 0) + PRODUCT_AT(a, b, 1)) + (PRODUCT_AT(a, b, 2) + PRODUCT_AT(a, b, 3)))
-_Static_assert(4 * WK_GROUP_SIZE == WK_VOXELS, "each member has four voxels");
+    group_sum(work_group, FOUR_PRODUCTS(a, b, 0) + (4 * WK_GROUP_SIZE < WK_VOXELS ? FOUR_PRODUCTS(a, b, 4) : 0))
+_Static_assert(4 * WK_MOST_THREADS_IN_GROUP == WK_VOXELS && 8 * WK_FEWEST_THREADS_IN_GROUP == WK_VOXELS,
+               "four voxels each, or eight");
 #else
 /* Folded in sixteen lanes whatever the vectors' width, so that every instruction set rounds it alike. */
-WK_INLINE double tile_dot(UNUSED wk_work_group *work_group, const float *a, const float *b)
+WK_INLINE float tile_dot(UNUSED wk_work_group *work_group, const float *a, const float *b)
 {
     enum { FOLD = 16 };
     real sums[FOLD / WK_LANES] = {0};
@@ -327,11 +331,11 @@ WK_INLINE double tile_dot(UNUSED wk_work_group *work_group, const float *a, cons
             lanes[lane] += lanes[lane + half];
         }
     }
-    return (double)lanes[0];
+    return lanes[0];
 }
 #endif
 
-WK_INLINE void note_sum(GLOBAL double *sums, int item, int which, double sum)
+WK_INLINE void note_sum(GLOBAL float *sums, int item, int which, float sum)
 {
     if (IS_FIRST_IN_GROUP) {
         sums[2 * (ptrdiff_t)item + which] = sum;

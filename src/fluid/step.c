@@ -79,7 +79,7 @@ static wick_status prepare(wk_fire *fire, double time, double dt, wick_error *er
     fire->viscosity = ratio_of(fire, &settings->viscosity, time, dt) + wk_steady_share(fire->instance->scene) *
                                                                            STEADY_VISCOSITY * dt /
                                                                            (fire->voxel_size * fire->voxel_size);
-    fire->step.margin = (fire->flow != NULL ? FINE_MARGIN : settings->margin) + 3 * sqrt(2 * fire->diffusion);
+    fire->step.margin = (float)((fire->flow != NULL ? FINE_MARGIN : settings->margin) + 3 * sqrt(2 * fire->diffusion));
     fire->fetched = fire->joined = false;
     wk_bound_plume(fire, time, dt);
     WK_TRY(wk_place_sources(fire, time, dt, error));
@@ -142,10 +142,9 @@ static bool conserve(wk_fire *fire)
         return false;
     }
     step->balances = wk_zero(machine, fire->balances.data, bytes);
-    step->tiles_per_balance = machine->backend->has_atomics ? WK_DEVICE_GROUP_SIZE / 2 : wk_max(tiles, 1);
+    step->tiles_per_balance = machine->backend->has_atomics ? WK_MOST_THREADS_IN_GROUP / 6 : wk_max(tiles, 1);
     WK_RUN(machine, balance_nodes, step, scalars * ((tiles + step->tiles_per_balance - 1) / step->tiles_per_balance));
     ON_TILES(fire, conserve);
-    wk_summarize_tiles(fire);
     return true;
 }
 
@@ -171,7 +170,11 @@ static bool advect(wk_fire *fire)
     if (flow != fire) {
         ON_TILES(fire, match_flow);
     }
-    return flow == fire || conserve(fire);
+    if (flow != fire && !conserve(fire)) {
+        return false;
+    }
+    wk_summarize_levels(fire);
+    return true;
 }
 
 static wick_status step(wk_fire *fire, double time, double dt, wick_error *error)
@@ -191,7 +194,7 @@ static wick_status step(wk_fire *fire, double time, double dt, wick_error *error
         return wk_fire_too_large(fire, error);
     }
     flow->substeps++;
-    flow->released += flow->summary.flame * (double)WK_HEAT_PER_FLAME * wk_voxel_volume(flow) * dt;
+    flow->released += (double)flow->summary.flame * (double)WK_HEAT_PER_FLAME * wk_voxel_volume(flow) * dt;
     flow->last_dt = dt;
 
     if (!isfinite(flow->divergence)) {

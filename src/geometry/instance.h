@@ -34,15 +34,16 @@ typedef struct wk_transform {
     double rotation[4]; /* a unit quaternion, its real part last */
 } wk_transform;
 
-WK_ARGUMENTS(wk_instance,
-    HOST(GLOBAL const struct wick_scene *scene;),
-    PLAIN(uint32_t seed;
-          bool placed;   /* false while it stands at the world's origin */
-          bool sweeping; /* from `from` to `to`, over the step's times; else it stands at `to` */
-          double stop;   /* infinite until the host stops it */
-          double from_time, to_time;
-          wk_transform from, to;
-          wk_vector origin; /* in the world; the places of its gas and its particles count from here */));
+typedef struct wk_instance {
+    GLOBAL const struct wick_scene *scene;
+    uint32_t seed;
+    bool placed;   /* false while it stands at the world's origin */
+    bool sweeping; /* from `from` to `to`, over the step's times; else it stands at `to` */
+    double stop;   /* infinite until the host stops it */
+    double from_time, to_time;
+    wk_transform from, to;
+    wk_vector origin; /* in the world; the places of its gas and its particles count from here */
+} wk_instance;
 
 #define WK_NEAR_ORIGIN 16.0 /* metres; floats are finer than 2 micrometres within this */
 

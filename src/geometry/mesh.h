@@ -7,12 +7,12 @@
 #include "geometry/posed_mesh.h"
 
 /* Poses a second, from this one to the next; 0 for a jump, which is no motion. */
-static inline double wk_pose_rate(const wk_mesh *mesh, ptrdiff_t pose)
+static inline wk_wide wk_pose_rate(const wk_mesh *mesh, ptrdiff_t pose)
 {
     if (FOLLOW(mesh->times) == NULL) {
-        return mesh->poses_per_second;
+        return wk_narrow(mesh->poses_per_second);
     }
-    const double seconds = FOLLOW(mesh->times)[pose + 1] - FOLLOW(mesh->times)[pose];
+    const wk_wide seconds = wk_difference(FOLLOW(mesh->times)[pose + 1], FOLLOW(mesh->times)[pose]);
     return seconds > 0 ? 1 / seconds : 0;
 }
 

@@ -301,14 +301,25 @@ WK_INLINE integer encloses_along(const wk_posed_mesh *mesh, real3 point, real3 d
  * lines lean a little, to miss the edges of meshes that were drawn on a grid. The point is before `scale`. */
 WK_INLINE integer mesh_contains(const wk_posed_mesh *mesh, real3 point, integer active)
 {
-    const real one = splat(1.0f);
-    const integer first = encloses_along(mesh, point, make3(one, splat(0.0137f), splat(0.0071f)), active);
-    const integer second = encloses_along(mesh, point, make3(splat(-0.0089f), one, splat(0.0151f)), active);
-    const integer split = first ^ second;
-    if (!any_lane(split)) {
-        return first;
+    integer enclosed = NO_LANE;
+    integer split = NO_LANE;
+    ROLLED
+    for (int line = 0; line < 3 && any_lane(active); line++, READ_AGAIN()) {
+        const real3 direction = make3(splat(line == 0   ? 1
+                                            : line == 1 ? -0.0089f
+                                                        : 0.0113f),
+                                      splat(line == 0   ? 0.0137f
+                                            : line == 1 ? 1
+                                                        : -0.0059f),
+                                      splat(line == 0   ? 0.0071f
+                                            : line == 1 ? 0.0151f
+                                                        : 1));
+        const integer found = encloses_along(mesh, point, direction, active);
+        enclosed |= found & split;
+        split ^= found;
+        active = line == 1 ? split : active;
     }
-    return (first & second) | encloses_along(mesh, point, make3(splat(0.0113f), splat(-0.0059f), one), split);
+    return enclosed;
 }
 
 /* The distance to any shape, meshes too; negative inside. Past `limit` either way, it may give only that. */
@@ -323,10 +334,14 @@ WK_INLINE real distance_within(const wk_shape *shape, real3 world, float limit)
     if (shape->mesh.filled != 0) {
         /* Where parts overlap, a face with the inside on both its sides is no surface. */
         const real3 inverse = inverse3(splat3(shape->scale));
-        const integer inside = mesh_contains(&shape->mesh, product3(point, inverse), distance > 0.0f);
-        const real3 beyond = product3(along3(point, nearest.offset, splat(1.5f)), inverse);
-        const integer buried = mesh_contains(&shape->mesh, beyond, inside & (nearest.triangle >= 0));
-        distance = choose(buried, splat(-limit), choose(inside, -distance, distance));
+        integer inside = distance > 0.0f;
+        ROLLED
+        for (int side = 0; side < 2; side++) {
+            const real3 at = side == 0 ? point : along3(point, nearest.offset, splat(1.5f));
+            inside = mesh_contains(&shape->mesh, product3(at, inverse), inside);
+            distance = choose(inside, side == 0 ? -distance : splat(-limit), distance);
+            inside &= nearest.triangle >= 0;
+        }
     }
     return distance - shape->padding;
 }

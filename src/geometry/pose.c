@@ -1,7 +1,5 @@
 #include "geometry/pose.h"
 
-#define THINNEST 1e-6 /* metres; a tube of no thickness would divide by zero */
-
 static wk_vector rotated(wk_vector v, int axis, double degrees)
 {
     int a = (axis + 1) % 3;
@@ -29,63 +27,23 @@ static void apply_transform(wk_frame *place, const wk_body *body, const wk_momen
     place->origin = wk_along(place->origin, wk_triple(&body->position, moment), 1);
 }
 
-static float half_thickness(const wk_shape *shape)
-{
-    float thinnest = fminf(shape->half_size[2], fminf(shape->half_size[0], shape->half_size[1]));
-    switch (shape->type) {
-    case WK_PLANE:
-        return HUGE_VALF;
-    case WK_MESH:
-        return 0;
-    case WK_TORUS:
-        return fminf(thinnest, shape->tube * fminf(shape->scale[0], shape->scale[1]));
-    default:
-        return thinnest;
-    }
-}
-
 wk_frame wk_body_frame(const wk_body *body, const wk_moment *moment)
 {
     wk_frame place = wk_world_frame();
     if (body->shape.type == WK_MESH) {
         const wk_vector scale = wk_triple(&body->scale, moment);
         for (int axis = 0; axis < 3; axis++) {
-            place.origin.v[axis] = FOLLOW(body->shape.mesh)->centre.v[axis] * scale.v[axis];
+            place.origin.v[axis] = body->shape.mesh->centre.v[axis] * scale.v[axis];
         }
     }
     apply_transform(&place, body, moment);
-    for (body = FOLLOW(body->parent); body != NULL; body = FOLLOW(body->parent)) {
+    for (body = body->parent; body != NULL; body = body->parent) {
         const wk_moment parent_moment = wk_body_moment(body, moment->time);
         apply_transform(&place, body, &parent_moment);
     }
     return place;
 }
 
-wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment *moment)
-{
-    wk_shape shape = {
-        .type = body->shape.type,
-        .radius = (float)wk_number(&body->shape.radius, moment),
-        .tube = (float)fmax(wk_number(&body->shape.thickness, moment) / 2, THINNEST),
-        .corner_count = body->shape.points.count,
-        .corners = FOLLOW(body->shape.points.items),
-    };
-    wk_vector scale = wk_triple(&body->scale, moment);
-    wk_vector half = wk_half_size(&body->shape, moment);
-    wk_to_floats(place->origin, shape.centre);
-    wk_to_floats(scale, shape.scale);
-    for (int axis = 0; axis < 3; axis++) {
-        wk_to_floats(place->axes[axis], shape.axes[axis]);
-        shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], THINNEST);
-    }
-    shape.half_thickness = half_thickness(&shape);
-    if (FOLLOW(body->shape.mesh) != NULL) {
-        shape.mesh = wk_mesh_at(FOLLOW(body->shape.mesh), moment->time, body->shape.import.loop);
-    }
-    return shape;
-}
-
-#if !WK_ON_DEVICE
 bool wk_body_changes(const wk_body *body)
 {
     const wk_geometry *shape = &body->shape;
@@ -183,4 +141,3 @@ wk_motion wk_motion_between(const wk_shape *from, const wk_shape *middle, const 
     }
     return motion;
 }
-#endif

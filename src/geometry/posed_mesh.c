@@ -8,36 +8,37 @@ static double poses_before(const wk_mesh *mesh, double time, bool loop)
 {
     const int last = mesh->pose_count - 1;
     if (last <= 0) {
-        return 0;
+        return wk_widen(0);
     }
     if (FOLLOW(mesh->times) == NULL) {
-        const double at = time * mesh->poses_per_second;
-        return at - (loop ? last * floor(at / last) : 0);
+        const double at = wk_product(time, mesh->poses_per_second);
+        return loop ? wk_wrapped(at, wk_widen(0), wk_widen(last)) : at;
     }
     GLOBAL const double *times = FOLLOW(mesh->times);
-    const double period = times[last] - times[0];
-    time -= loop ? period * floor((time - times[0]) / period) : 0;
-    if (time < times[0] || time >= times[last]) {
-        return time < times[0] ? -1 : last;
+    time = loop ? wk_wrapped(time, times[0], times[last]) : time;
+    if (wk_is_less(time, times[0]) || !wk_is_less(time, times[last])) {
+        return wk_widen(wk_is_less(time, times[0]) ? -1 : last);
     }
-    WK_FIND_LAST(before, last, times[before] <= time)
-    return before + fmin((time - times[before]) / (times[before + 1] - times[before]), 1 - 1e-8);
+    WK_FIND_LAST(before, last, !wk_is_less(time, times[before]))
+    const wk_wide share = wk_difference(time, times[before]) / wk_difference(times[before + 1], times[before]);
+    return wk_advanced(wk_widen(before), fmin(share, 1 - 1e-7));
 }
 
 wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop)
 {
     const int last = mesh->pose_count - 1;
     const double at = poses_before(mesh, time, loop);
-    const bool moves = at >= 0 && at < last;
-    const ptrdiff_t pose = (ptrdiff_t)wk_clamp(at, 0, last);
+    const bool moves = !wk_is_less(at, wk_widen(0)) && wk_is_less(at, wk_widen(last));
+    ptrdiff_t pose = (ptrdiff_t)wk_clamp(wk_narrow(at), 0, last);
+    pose -= moves && wk_is_less(at, wk_widen((wk_wide)pose)) ? 1 : 0; /* a float may round up */
     wk_posed_mesh posed = {.nodes = FOLLOW(mesh->nodes),
                            .triangles = FOLLOW(mesh->triangles),
                            .node_count = mesh->node_count,
                            .box_pitch = 6 * mesh->node_count,
                            .vertex_pitch = 3 * mesh->vertex_count,
-                           .share = moves ? (float)(at - (double)pose) : 0,
+                           .share = moves ? (float)wk_difference(at, wk_widen((wk_wide)pose)) : 0,
                            .pace = moves ? (float)wk_pose_rate(mesh, pose) : 0,
-                           .time = (float)time,
+                           .time = (float)wk_narrow(time),
                            .speed = moves ? FOLLOW(mesh->speeds)[pose] : 0};
     posed.boxes = FOLLOW(mesh->boxes) + pose * posed.box_pitch;
     posed.vertices = FOLLOW(mesh->vertices) + pose * posed.vertex_pitch;

@@ -120,17 +120,19 @@ static candidate in_mesh(const wk_mesh *mesh, const wk_posed_mesh *posed, real3 
     if (!surface) {
         const wk_box box = wk_box_of_pose(posed);
         const wk_vector size = wk_minus(box.high, box.low);
-        wk_vector point =
-            wk_along(box.low, (wk_vector){{size.v[0] * first, size.v[1] * (double)n.y, size.v[2] * (double)n.z}}, 1);
+        wk_vector point = wk_along(
+            box.low, (wk_vector){{size.v[0] * wk_narrow(first), size.v[1] * (wk_wide)n.y, size.v[2] * (wk_wide)n.z}},
+            1);
         candidate inside = at(real3_of(point), unit3(real3_of(point)), half);
         inside.valid = wk_mesh_contains(posed, point);
         return inside;
     }
-    const double wanted = first * FOLLOW(mesh->areas)[mesh->count - 1];
-    WK_FIND_LAST(low, mesh->count, FOLLOW(mesh->areas)[low - 1] <= wanted)
+    const double wanted = wk_product(first, FOLLOW(mesh->areas)[mesh->count - 1]);
+    WK_FIND_LAST(low, mesh->count, !wk_is_less(wanted, FOLLOW(mesh->areas)[low - 1]))
     const triangle3 tri = triangle_at(posed, posed->vertices, low);
-    const double before = low > 0 ? FOLLOW(mesh->areas)[low - 1] : 0;
-    const float out = (float)sqrt(wk_clamp((wanted - before) / (FOLLOW(mesh->areas)[low] - before), 0, 1));
+    const double before = low > 0 ? FOLLOW(mesh->areas)[low - 1] : wk_widen(0);
+    const float out =
+        (float)sqrt(wk_clamp(wk_difference(wanted, before) / wk_difference(FOLLOW(mesh->areas)[low], before), 0, 1));
     candidate on = at(blend3(tri.a, blend3(tri.b, tri.c, n.y), out), unit3(area_vector(tri)), half);
     on.triangle = low;
     return on;
@@ -174,14 +176,14 @@ static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double
 
 /* Shares the request's places among `parts` as evenly as can be. Narrows it to its own part, and returns where that
  * part's middle lies. */
-static double split(wk_sample_request *request, double parts)
+static wk_wide split(wk_sample_request *request, wk_wide parts)
 {
-    const uint64_t count = (uint64_t)wk_clamp(floor(parts + 0.5), 1, (double)request->total);
+    const uint64_t count = (uint64_t)wk_clamp(floor(parts + 0.5), 1, (wk_wide)request->total);
     const uint64_t part = ((request->rank + 1) * count - 1) / request->total;
     const uint64_t first = part * request->total / count;
     request->rank -= first;
     request->total = (part + 1) * request->total / count - first;
-    return ((double)part + 0.5) / (double)count;
+    return ((wk_wide)part + 0.5) / (wk_wide)count;
 }
 
 /* Rows and columns for a rectangle or a box, and else a lattice. */
@@ -192,10 +194,10 @@ static wk_vector regular_numbers(const wk_shape *shape, wk_sample_request reques
     if (request.total > 0 && (shape->type == WK_RECTANGLE || (shape->type == WK_BOX && dimensions == 3))) {
         if (dimensions == 3) {
             n.v[2] = split(&request,
-                           wk_power((double)request.total * half.v[2] * half.v[2] / (half.v[0] * half.v[1]), 1.0 / 3));
+                           wk_power((wk_wide)request.total * half.v[2] * half.v[2] / (half.v[0] * half.v[1]), 1.0 / 3));
         }
-        n.v[1] = split(&request, sqrt((double)request.total * half.v[1] / half.v[0]));
-        n.v[0] = split(&request, (double)request.total);
+        n.v[1] = split(&request, sqrt((wk_wide)request.total * half.v[1] / half.v[0]));
+        n.v[0] = split(&request, (wk_wide)request.total);
         return n;
     }
     const bool counted = request.total > 0;
@@ -203,7 +205,7 @@ static wk_vector regular_numbers(const wk_shape *shape, wk_sample_request reques
         n.v[axis] = counted ? wk_lattice((int64_t)request.rank, wk_max(dimensions - 1, 1), axis - 1)
                             : wk_lattice((int64_t)request.rank, dimensions, axis);
     }
-    n.v[0] = counted ? ((double)request.rank + 0.5) / (double)request.total : n.v[0];
+    n.v[0] = counted ? ((wk_wide)request.rank + 0.5) / (wk_wide)request.total : n.v[0];
     return n;
 }
 
@@ -216,24 +218,26 @@ wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *mesh, cons
     const real3 shrink = make3(1 / scale.x, 1 / scale.y, 1 / scale.z);
     const bool thin = is_flat(shape) || shape->type == WK_LINE;
     const bool regular = request->spacing == WK_REGULAR_SPACING;
-    bool surface = thin || request->from == WK_FROM_SURFACE || (mesh != NULL && mesh->volume == 0);
+    bool surface = thin || request->from == WK_FROM_SURFACE || (mesh != NULL && wk_narrow(mesh->volume) == 0);
     const bool stretched = surface && !thin && !regular && (scale.x != scale.y || scale.x != scale.z);
     const bool hollow = surface && (shape->type == WK_SPHERE || shape->type == WK_BOX || shape->type == WK_CYLINDER);
     if (regular && !surface && mesh != NULL && mesh->inner_count > 0 && request->total <= (uint64_t)mesh->inner_count) {
         const real3 point = splat3(FOLLOW(mesh->inner)[request->rank % (uint64_t)mesh->inner_count]);
         return (wk_shape_sample){product3(point, scale), unit3(product3(point, shrink)), -1};
     }
-    for (int attempt = 0;; attempt++) {
+    for (int attempt = 0;; attempt++, READ_AGAIN()) {
         const uint32_t seed = request->seed + (uint32_t)attempt * 0x85ebca6bU;
         surface |= attempt == MOST_ATTEMPTS;
-        wk_vector n = {{(rehashed(seed, WK_FOR_POSITION) + 0.5) / 4294967296.0,
-                        (double)random_unit(seed, WK_FOR_POSITION + 1),
-                        (double)random_unit(seed, WK_FOR_POSITION + 2)}};
+        const uint32_t digits = rehashed(seed, WK_FOR_POSITION);
+        double first = wk_advanced(wk_widen((wk_wide)(digits >> 8) * 0x1p-24), ((digits & 0xff) + 0.5) * 0x1p-32);
+        real3 n = make3((float)wk_narrow(first), random_unit(seed, WK_FOR_POSITION + 1),
+                        random_unit(seed, WK_FOR_POSITION + 2));
         if (regular && (surface || mesh == NULL)) {
-            n = regular_numbers(shape, *request, shape->type == WK_LINE ? 1 : 3 - surface);
+            const wk_vector even = regular_numbers(shape, *request, shape->type == WK_LINE ? 1 : 3 - surface);
+            first = wk_widen(even.v[0]);
+            n = real3_of(even);
         }
-        candidate next =
-            candidate_of(shape, mesh, n.v[0], make3((float)n.v[0], (float)n.v[1], (float)n.v[2]), surface, seed);
+        candidate next = candidate_of(shape, mesh, first, n, surface, seed);
         real3 normal = product3(next.normal, shrink);
         float kept = next.valid ? 1 : 0;
         if (stretched && attempt < MOST_ATTEMPTS_AT_STRETCH) {
@@ -275,20 +279,20 @@ static real3 deforming_velocity(const wk_shape *shape, const wk_shape_sample *sa
     return along3(in_plane, minus3(last, first), height * shape->mesh.pace);
 }
 
-/* Where a point of the shape goes as its keys resize it, before `scale`. */
-static wk_vector resized(const wk_geometry *shape, wk_vector point, const wk_moment *from, const wk_moment *to)
+/* How far a point of the shape goes as its keys resize it, before `scale`. */
+static wk_vector resizing(const wk_geometry *shape, wk_vector point, const wk_moment *from, const wk_moment *to)
 {
     if (shape->type == WK_RING || shape->type == WK_TORUS) {
-        const double thickness = wk_number(&shape->thickness, from);
-        const double fattening = thickness > 0 ? wk_number(&shape->thickness, to) / thickness : 1;
+        const wk_wide thickness = wk_number(&shape->thickness, from);
+        const wk_wide fattening = thickness > 0 ? wk_change(&shape->thickness, from, to).v[0] / thickness : 0;
         const wk_vector radial = wk_unit((wk_vector){{point.v[0], point.v[1], 0}}, (wk_vector){{0}});
         const wk_vector in_tube = wk_along(point, radial, -wk_number(&shape->radius, from));
-        return wk_along(wk_times(radial, wk_number(&shape->radius, to)), in_tube, fattening);
+        return wk_along(wk_times(radial, wk_change(&shape->radius, from, to).v[0]), in_tube, fattening);
     }
-    const wk_vector before = wk_half_size(shape, from);
-    const wk_vector after = wk_half_size(shape, to);
+    const wk_vector half = wk_half_size(shape, from);
+    const wk_vector growth = wk_growth(shape, from, to);
     for (int axis = 0; axis < 3; axis++) {
-        point.v[axis] *= before.v[axis] > 0 ? after.v[axis] / before.v[axis] : 1;
+        point.v[axis] *= half.v[axis] > 0 ? growth.v[axis] / half.v[axis] : 0;
     }
     return point;
 }
@@ -296,20 +300,21 @@ static wk_vector resized(const wk_geometry *shape, wk_vector point, const wk_mom
 wk_vector wk_deformation_velocity(const wk_body *body, const wk_shape *shape, const wk_shape_sample *sampled,
                                   const wk_moment *from, const wk_moment *to)
 {
-    const wk_vector before = wk_triple(&body->scale, from);
-    const wk_vector after = wk_triple(&body->scale, to);
+    const wk_vector scale = wk_triple(&body->scale, from);
+    const wk_vector stretch = wk_change(&body->scale, from, to);
     wk_vector local = vector_of(sampled->point);
     for (int axis = 0; axis < 3; axis++) {
-        local.v[axis] /= before.v[axis];
+        local.v[axis] /= scale.v[axis];
     }
-    wk_vector velocity = resized(&body->shape, local, from, to);
+    wk_vector velocity = resizing(&body->shape, local, from, to);
     for (int axis = 0; axis < 3; axis++) {
-        velocity.v[axis] =
-            (velocity.v[axis] * after.v[axis] - local.v[axis] * before.v[axis]) / (to->time - from->time);
+        velocity.v[axis] = (velocity.v[axis] * (scale.v[axis] + stretch.v[axis]) + local.v[axis] * stretch.v[axis]) /
+                           wk_difference(to->time, from->time);
     }
     return shape->mesh.pace > 0 ? wk_along(velocity, vector_of(deforming_velocity(shape, sampled)), 1) : velocity;
 }
 
+#if !WK_ON_DEVICE
 double wk_projected_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector view)
 {
     const wk_vector half = wk_from_floats(shape->half_size);
@@ -347,3 +352,4 @@ double wk_projected_area(const wk_shape *shape, const wk_mesh *mesh, wk_vector v
         return 4 * (faces.v[0] + faces.v[1] + faces.v[2]);
     }
 }
+#endif

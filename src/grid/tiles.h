@@ -127,11 +127,11 @@ static inline wk_tile_box wk_no_tiles(void)
     return (wk_tile_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {-INT32_MAX, -INT32_MAX, -INT32_MAX}};
 }
 
-static inline double wk_tiles_in(wk_tile_box box)
+static inline wk_wide wk_tiles_in(wk_tile_box box)
 {
-    double count = 1;
+    wk_wide count = 1;
     for (int axis = 0; axis < 3; axis++) {
-        count *= box.high[axis] >= box.low[axis] ? (double)box.high[axis] + 1 - box.low[axis] : 0;
+        count *= box.high[axis] >= box.low[axis] ? (wk_wide)box.high[axis] + 1 - box.low[axis] : 0;
     }
     return count;
 }

@@ -19,7 +19,7 @@ bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine
     world->cylinder = settings->gather == WK_CYLINDER_GATHER;
     world->lamp_stride = settings->quality >= 1 ? 1 : 2;
     world->ambient_stride = settings->quality >= 2 ? 1 : 2 * world->lamp_stride;
-    return wk_reserve(&machine->budget, &light->results, WK_RESULTS * sizeof(double)) &&
+    return wk_reserve(&machine->budget, &light->results, WK_RESULTS * sizeof(int64_t)) &&
            wk_reserve(&machine->budget, &light->lamps, (size_t)scene->lights.count * sizeof(wk_lamp)) &&
            wk_reserve(&machine->budget, &light->surfaces, (size_t)scene->solids.count * sizeof(wk_surface));
 }

@@ -236,8 +236,8 @@ WK_ARGUMENTS(wk_world,
 
 WK_ARGUMENTS(wk_brick_index_args,
     RECORD(wk_world, world),
-    BUFFER(GLOBAL double *, offsets), /* how many bricks come before each tile */
-    BUFFER(GLOBAL double *, results)); /* the lowest and the highest tile along each axis, and how many there are */
+    BUFFER(GLOBAL int64_t *, offsets), /* how many bricks come before each tile */
+    BUFFER(GLOBAL int64_t *, results)); /* the lowest and the highest tile along each axis, and how many there are */
 
 WK_ARGUMENTS(wk_leap_args,
     RECORD(wk_world, world),

@@ -23,7 +23,10 @@ WK_ARGUMENTS(wk_time_step,
     HOST(GLOBAL const struct wk_camera *camera; /* NULL turns off what depends on the screen */));
 
 /* An emitter's only pose. */
-WK_RECORD(wk_fixed_pose, HOST(struct wk_shape shape;), PLAIN(wk_frame frame;));
+typedef struct wk_fixed_pose {
+    struct wk_shape shape;
+    wk_frame frame;
+} wk_fixed_pose;
 
 /* A rigid map: the point p goes to origin + p.x axes[0] + p.y axes[1] + p.z axes[2]. */
 typedef SHARED struct wk_rigid {
@@ -59,7 +62,7 @@ WK_ARGUMENTS(wk_motion_args,
 
           struct wk_rigid to_bounds; /* from the world to the scene's own space */
           float background[3];       /* negative if it is no one colour */
-          int first;                 /* on a device, the first particle that moves */));
+          int first, items;          /* on a device, the first particle that moves, and the items that share them */));
 
 /* The newborn of a system that trails its parents, each of which flies its step again up to the birth. Until then a
  * child's place and velocity lack its parent's, and its id is where its parent lies: see wk_slot_of. */
@@ -85,7 +88,7 @@ WK_ARGUMENTS(wk_compaction_args,
     RECORD(wk_particle_storage, storage),
     PLAIN(float seconds;    /* by which its epoch moves */
           int old_count;),  /* of the particles whose marks stay */
-    BUFFER(GLOBAL double *, before), /* the living before each block's */
+    BUFFER(GLOBAL int64_t *, before), /* the living before each block's */
     BUFFER(GLOBAL char *, to));
 
 /* What some styles need to know of a particle, besides a wick_particle. */

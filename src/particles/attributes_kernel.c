@@ -34,7 +34,7 @@ static void write_style_data(const wk_attribute_args *args, wk_block *block, int
 {
     const wk_system *system = args->system;
     const wk_channels *has = &args->storage->channels;
-    const real ago = at_most(lives.age, has->older != 0 ? (float)system->draw.length : 0);
+    const real ago = at_most(lives.age, has->older != 0 ? (float)wk_narrow(system->draw.length) : 0);
     const real3 tail = has->older != 0 ? tail_of(args, block, i, now, lives.age, ago) : now.position;
     const real3 normal = has->tangents != 0 ? normal_of(args, block, i, now.velocity) : zero3();
     lives.age -= ago;
@@ -47,8 +47,8 @@ static void write_style_data(const wk_attribute_args *args, wk_block *block, int
         get_lane(style_data->tail, plus3(tail, splat3(args->shift)), lane);
         get_lane(style_data->tail_color, light, lane);
         get_lane(style_data->normal, normal, lane);
-        style_data->tail_color[3] = LANE(at_most(color.v[3], 1.0f), lane) * (1 - (float)system->draw.taper);
-        style_data->tail_size = LANE(size, lane) * (1 - (float)system->draw.taper / 2);
+        style_data->tail_color[3] = LANE(at_most(color.v[3], 1.0f), lane) * (1 - (float)wk_narrow(system->draw.taper));
+        style_data->tail_size = LANE(size, lane) * (1 - (float)wk_narrow(system->draw.taper) / 2);
         style_data->strand = has->strand != 0 ? wk_word_at(block, has->strand, i + lane) : 0;
     }
 }

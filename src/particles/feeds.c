@@ -5,23 +5,25 @@ static wick_status list_system(wk_particles *particles, wk_feed_args *args, wick
     wk_machine *machine = particles->machine;
     const int count = (int)args->storage->count;
     const size_t kept = (size_t)particles->feed_count * sizeof(wk_feed);
-    if (!wk_reserve(&machine->budget, &particles->places, (wk_room_of(args->storage) + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &particles->places, (wk_room_of(args->storage) + 2) * sizeof(int64_t))) {
         return WICK_OUT_OF_MEMORY;
     }
     args->before = particles->places.data;
+    args->too_long = wk_zero(machine, args->before + count + 1, sizeof(int64_t));
     wk_number_blocks(args->storage);
     WK_RUN(machine, count_feeds, args, args->storage->block_count);
     if (!wk_prefix_sum(machine, args->before, count)) {
         return WICK_OUT_OF_MEMORY;
     }
-    const double more = wk_fetched(machine, args->before + count);
-    if (more >= WK_TOO_MANY_FEEDS) {
+    wk_fetch(machine, args->before + count, 2 * sizeof(int64_t));
+    const int64_t more = args->before[count];
+    if (*args->too_long > 0) {
         return WK_REJECT(error, args->system->feeds_fire.item.node,
                          "at %.3g s a particle sweeps more than the limit of %d voxels in a step; slow it, raise "
                          "fire.voxel_size (now %g m), or give fire.bounds",
                          args->time_step->from, WK_LONGEST_SWEEP, particles->instance->scene->fire.voxel_size);
     }
-    if (more + particles->feed_count > WK_MOST_PARTICLES ||
+    if ((double)(more + particles->feed_count) > WK_MOST_PARTICLES ||
         !wk_enlarge(machine, &particles->feeds, kept + (size_t)more * sizeof(wk_feed), kept)) {
         return WICK_OUT_OF_MEMORY;
     }

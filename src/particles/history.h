@@ -23,15 +23,15 @@ static inline wk_history wk_history_of(const wk_time_step *time_step, const wk_p
                                        wk_block *block, int index)
 {
     const wk_channels *has = &storage->channels;
-    wk_history history = {.birth = storage->epoch + (double)wk_array(block, WK_BIRTH)[index],
-                          .life = (double)wk_array(block, WK_LIFE)[index],
+    wk_history history = {.birth = wk_advanced(storage->epoch, (wk_wide)wk_array(block, WK_BIRTH)[index]),
+                          .life = wk_widen((wk_wide)wk_array(block, WK_LIFE)[index]),
                           .id = wk_word_at(block, WK_ID, index)};
     history.seed = particle_seed(history.id, storage->key);
-    history.times[0] = wk_clamp(history.birth, time_step->from, time_step->to);
+    history.times[0] = wk_between(history.birth, time_step->from, time_step->to);
     history.times[1] = time_step->to;
     if (wk_marked(block->dead, index)) {
-        history.times[1] =
-            wk_clamp(history.birth + (double)wk_array(block, has->end)[index], history.times[0], time_step->to);
+        history.times[1] = wk_between(wk_advanced(history.birth, (wk_wide)wk_array(block, has->end)[index]),
+                                      history.times[0], time_step->to);
     }
     kinematics *now = &history.ends[1];
     *now = wk_state_at(block, WK_POSITION, index);
@@ -42,7 +42,7 @@ static inline wk_history wk_history_of(const wk_time_step *time_step, const wk_p
     if (has->before != 0) {
         history.ends[0] = wk_state_at(block, has->before, index);
     }
-    if (has->drift != 0 && (has->trailed || history.birth >= time_step->from - WK_BIRTH_ROUNDING)) {
+    if (has->drift != 0 && (has->trailed || wk_difference(time_step->from, history.birth) <= WK_BIRTH_ROUNDING)) {
         history.ends[0].velocity = plus3(history.ends[0].velocity, wk_triple_at(block, has->drift, index));
     }
     return history;
@@ -50,14 +50,14 @@ static inline wk_history wk_history_of(const wk_time_step *time_step, const wk_p
 
 static inline kinematics wk_kinematics_at(const wk_history *history, double time)
 {
-    const double seconds = history->times[1] - history->times[0];
-    const float share = (float)wk_clamp((time - history->times[0]) / seconds, 0, 1);
+    const wk_wide seconds = wk_difference(history->times[1], history->times[0]);
+    const float share = (float)wk_clamp(wk_difference(time, history->times[0]) / seconds, 0, 1);
     return hermite_between(history->ends[0], history->ends[1], share > 0 && share < 1 ? (float)seconds : 0, share);
 }
 
 static inline wk_moment wk_life_moment(const wk_history *history, double time)
 {
-    return (wk_moment){time, history->birth, history->birth + history->life, history->seed};
+    return (wk_moment){time, history->birth, wk_sum(history->birth, history->life), history->seed};
 }
 
 /* A macro, so that it serves every address space. */

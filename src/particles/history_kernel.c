@@ -11,16 +11,16 @@
 #define MOST_PIECES 4096 /* of one particle's path in a step */
 
 /* A real fuel's is in kg/s. */
-static double full_amount(const wk_feed_args *args, int fuel, const wk_moment *moment, float radius)
+static wk_wide full_amount(const wk_feed_args *args, int fuel, const wk_moment *moment, float radius)
 {
     const wk_feed_settings *settings = &args->system->feeds_fire;
     if (settings->power.present) {
-        return wk_number(&settings->power, moment) * (double)args->kg_per_kj[fuel];
+        return wk_number(&settings->power, moment) * (wk_wide)args->kg_per_kj[fuel];
     }
     if (settings->mass.present) {
-        return wk_number(&settings->mass, moment) / fmax(moment->life_to - moment->life_from, 1e-6);
+        return wk_number(&settings->mass, moment) / fmax(wk_difference(moment->life_to, moment->life_from), 1e-6);
     }
-    return args->kg_per_kj[fuel] > 0 ? (double)(4 * WK_PI_F * radius * radius * args->pool_flux[fuel]) : 1;
+    return args->kg_per_kj[fuel] > 0 ? (wk_wide)(4 * WK_PI_F * radius * radius * args->pool_flux[fuel]) : 1;
 }
 
 /* One that gives nothing has a radius below 0. */
@@ -28,7 +28,7 @@ static struct wk_feed feed_of(const wk_feed_args *args, const wk_history *histor
 {
     const wk_system *system = args->system;
     const wk_feed_settings *settings = &system->feeds_fire;
-    const wk_moment moment = wk_life_moment(history, (from + to) / 2);
+    const wk_moment moment = wk_life_moment(history, wk_advanced(from, wk_difference(to, from) / 2));
     struct wk_feed feed = {.times = {from, to},
                            .radius =
                                (float)wk_number(settings->size.present ? &settings->size : &system->size, &moment) / 2,
@@ -36,7 +36,7 @@ static struct wk_feed feed_of(const wk_feed_args *args, const wk_history *histor
                            .heat = (float)wk_number(&settings->heat, &moment)};
     wk_put3(feed.ends[0], 1, wk_kinematics_at(history, from).position);
     wk_put3(feed.ends[1], 1, wk_kinematics_at(history, to).position);
-    for (const wk_amount *amount = args->fuels; amount < args->fuels + args->fuel_count; amount++) {
+    for (const wk_amount *amount = args->fuels; amount < args->fuels + args->fuel_count; amount++, READ_AGAIN()) {
         feed.fuel[amount->fuel] =
             (float)(wk_number(&amount->share, &moment) * full_amount(args, amount->fuel, &moment, feed.radius));
     }
@@ -53,10 +53,12 @@ WK_KERNEL(count_feeds, wk_feed_args, args)
     wk_block *block = wk_block_at(args->storage, item);
     EACH_STRIDED (index, 0, block->count) {
         const wk_history history = wk_history_of(args->time_step, args->storage, block, index);
-        const double length = (double)length3(minus3(history.ends[1].position, history.ends[0].position));
+        const wk_wide length = (wk_wide)length3(minus3(history.ends[1].position, history.ends[0].position));
         args->before[block->first + index] =
-            length > args->longest ? WK_TOO_MANY_FEEDS
-                                   : wk_clamp(ceil(length / (WK_LONGEST_FEED * args->voxel_size)), 1, MOST_PIECES);
+            (int64_t)wk_clamp(ceil(length / (WK_LONGEST_FEED * wk_narrow(args->voxel_size))), 1, MOST_PIECES);
+        if (length > wk_narrow(args->longest)) {
+            atomic_count(args->too_long, 1);
+        }
     }
 }
 
@@ -67,10 +69,10 @@ WK_KERNEL(list_feeds, wk_feed_args, args)
         const wk_history history = wk_history_of(args->time_step, args->storage, block, index);
         const int first = (int)args->before[block->first + index];
         const int pieces = (int)args->before[block->first + index + 1] - first;
-        const double seconds = (history.times[1] - history.times[0]) / pieces;
-        for (int piece = 0; piece < pieces; piece++) {
-            const double from = history.times[0] + piece * seconds;
-            args->feeds[first + piece] = feed_of(args, &history, from, from + seconds);
+        const wk_wide seconds = wk_difference(history.times[1], history.times[0]) / pieces;
+        for (int piece = 0; piece < pieces; piece++, READ_AGAIN()) {
+            const double from = wk_advanced(history.times[0], piece * seconds);
+            args->feeds[first + piece] = feed_of(args, &history, from, wk_advanced(from, seconds));
         }
     }
 }
@@ -118,12 +120,12 @@ WK_KERNEL(jump_particles, wk_jump_args, args)
 WK_GROUP_KERNEL(weigh_tiles, wk_weigh_tiles_args, args)
 {
     const wk_tile *tile = wk_tile_in_order(args->grid, item);
-    double sum = 0;
+    wk_wide sum = 0;
     EACH_STRIDED (voxel, 0, wk_tile_info_of(tile)->occupied ? WK_VOXELS : 0) {
-        sum += (double)wk_channel(tile, args->channel)[voxel];
+        sum += (wk_wide)wk_channel(tile, args->channel)[voxel];
     }
     sum = group_sum(work_group, sum);
     if (IS_FIRST_IN_GROUP) {
-        args->weights[item] = sum;
+        args->cdf[item].weight = (float)sum;
     }
 }

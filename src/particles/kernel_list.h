@@ -1,4 +1,4 @@
-/* The particles' kernels. */
+/* The particles' kernels. Those from `evaluate_particles` on serve only pictures and exports. */
 #ifndef WK_PARTICLES_KERNEL_LIST_H
 #define WK_PARTICLES_KERNEL_LIST_H
 

@@ -32,6 +32,9 @@ void wk_flush_births(wk_birth_queue *queue);
 int64_t wk_births_allowed(wk_birth_queue *queue, double wanted);
 void wk_refuse_births(wk_birth_queue *queue, double births);
 
+/* birth/emitter_start.c */
+wk_emitter_start wk_start_of_emitter(const wk_emission *args);
+
 /* schedule.c: when a system with no parent system bears, and how many. */
 void wk_schedule_births(wk_birth_queue *queue);
 

@@ -42,8 +42,7 @@ typedef GLOBAL struct wk_block {
     int64_t first; /* how many the storage's earlier blocks hold, as of wk_number_blocks */
     GLOBAL struct wk_block *next_free;
     uint64_t dead[WK_LARGEST_BLOCK / 64], hit[WK_LARGEST_BLOCK / 64]; /* in this step */
-    _Alignas(WK_CACHE_LINE) float data[];
-} wk_block;
+} __attribute__((aligned(WK_CACHE_LINE))) wk_block;
 
 WK_ARGUMENTS(wk_particle_storage,
     PLAIN(int block_count, capacity;

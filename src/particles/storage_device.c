@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-#define MOST_INTEGRATION_ITEMS 8192
+/* Few of the particles take the long way, and an item with none of them costs time too. */
+#define ENOUGH_ITEMS 8192
+#define MOST_TURNS 16 /* of a work-group's threads */
 
 static void write_block_headers(const wk_machine *machine, wk_particle_storage *storage, int64_t count,
                                 int64_t old_count)
@@ -41,6 +43,7 @@ static void spawn(wk_birth_queue *queue, wk_spawn_args *args, double wanted)
     args->place = (int)storage->count;
     args->count = (int)count;
     args->id = storage->next_id;
+    args->emission.start = wk_start_of_emitter(&args->emission);
     write_block_headers(particles->machine, storage, storage->count + count, storage->count);
     WK_RUN(particles->machine, spawn, args, wk_batches(args->count));
     storage->next_id += (uint64_t)count;
@@ -61,7 +64,7 @@ static void spawn_from_parents(wk_birth_queue *queue, int first_parent, int pare
     if (parent_count == 0) {
         return;
     }
-    if (!wk_reserve(&machine->budget, &particles->places, ((size_t)parent_count + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &particles->places, ((size_t)parent_count + 1) * sizeof(int64_t))) {
         wk_refuse_births(queue, 0);
         return;
     }
@@ -71,9 +74,9 @@ static void spawn_from_parents(wk_birth_queue *queue, int first_parent, int pare
         wk_refuse_births(queue, 0);
         return;
     }
-    const double count = wk_fetched(machine, args.before + parent_count);
-    particles->alive -= args.emission.parents == args.emission.storage ? (int64_t)count : 0;
-    spawn(queue, &args, count);
+    const int64_t count = wk_fetched(machine, args.before + parent_count);
+    particles->alive -= args.emission.parents == args.emission.storage ? count : 0;
+    spawn(queue, &args, (double)count);
 }
 
 static void replace_dead(wk_birth_queue *queue, bool first_round)
@@ -105,8 +108,9 @@ static void move(wk_particles *particles, const wk_motion_args *planned)
         plan.slow = wk_zero(machine, particles->places.data, sizeof(int32_t));
         WK_RUN(machine, stream_particles, &plan, storage->block_count);
     }
-    const int items = ((int)storage->count - plan.first + WK_DEVICE_GROUP_SIZE - 1) / WK_DEVICE_GROUP_SIZE;
-    WK_RUN(machine, integrate_particles, &plan, wk_min(items, MOST_INTEGRATION_ITEMS));
+    const int items = ((int)storage->count - plan.first + WK_MOST_THREADS_IN_GROUP - 1) / WK_MOST_THREADS_IN_GROUP;
+    plan.items = plan.slow != NULL ? wk_max(wk_min(items, ENOUGH_ITEMS), items / MOST_TURNS) : items;
+    WK_RUN(machine, integrate_particles, &plan, plan.items);
 }
 
 static bool compact(wk_particles *particles, wk_particle_storage *storage)
@@ -115,7 +119,7 @@ static bool compact(wk_particles *particles, wk_particle_storage *storage)
     if (storage->count == 0) {
         return true;
     }
-    if (!wk_reserve(&machine->budget, &particles->places, ((size_t)storage->block_count + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &particles->places, ((size_t)storage->block_count + 1) * sizeof(int64_t))) {
         return false;
     }
     const wk_compaction_args args = {
@@ -124,7 +128,7 @@ static bool compact(wk_particles *particles, wk_particle_storage *storage)
     if (!wk_prefix_sum(machine, args.before, storage->block_count)) {
         return false;
     }
-    const int64_t living = (int64_t)wk_fetched(machine, args.before + storage->block_count);
+    const int64_t living = wk_fetched(machine, args.before + storage->block_count);
     if (living < storage->count) {
         WK_RUN(machine, copy_living, &args, storage->block_count);
         const wk_buffer old = storage->packed[0];
@@ -153,7 +157,7 @@ bool wk_send_storage(wk_machine *machine, wk_particle_storage *storage, const wk
     for (int which = 0; which < from->block_count; which++) {
         wk_block *block = wk_block_at(from, which);
         for (int index = 0, run = 0; index < block->count; index += run, place += run) {
-            float *to = wk_block_at(storage, place / storage->capacity)->data + place % storage->capacity;
+            float *to = wk_array(wk_block_at(storage, place / storage->capacity), 0) + place % storage->capacity;
             run = wk_min(block->count - index, storage->capacity - place % storage->capacity);
             for (int channel = 0; channel < storage->channels.count; channel++) {
                 memcpy(to + (ptrdiff_t)channel * block->pitch, wk_array(block, channel) + index,

@@ -73,7 +73,7 @@ WK_ARGUMENTS(wk_film,
     BUFFER_ARRAY(wk_hit *, hits, 2),
     BUFFER_ARRAY(GLOBAL int32_t *, surface_ids, 2),
     BUFFER(GLOBAL int32_t *, edge_pixels),
-    BUFFER(GLOBAL double *, edge_starts), /* of each row, in that list */
+    BUFFER(GLOBAL int64_t *, edge_starts), /* of each row, in that list */
     BUFFER(wk_smoke_ray *, smoke_rays), /* NULL if each pixel has a ray of its own */
     EMBEDDED(wk_charring, charring),
     /* To the solid in each pixel, if particles are to be drawn among solids. On an edge it is the farthest, negated, and

@@ -1,3 +1,4 @@
+#include "base/binary64.h"
 #include "fluid/advection/interpolation.h"
 #include "grid/tiles.h"
 #include "light/media/scattering.h"
@@ -19,6 +20,42 @@ TEST(own_functions_agree_with_the_c_library)
         assert_int_equal(floored((float)x), (int)floor(x));
     }
     assert_true(wk_cosine(90) == 0 && wk_sine(-270) == 1 && exponential(0) == 1);
+}
+
+typedef union double_or_bits {
+    double value;
+    uint64_t bits;
+} double_or_bits;
+
+static uint64_t bits_of_double(double value)
+{
+    return (double_or_bits){.value = value}.bits;
+}
+
+static double double_of(uint64_t bits)
+{
+    return (double_or_bits){.bits = bits}.value;
+}
+
+TEST(a_devices_doubles_agree_with_the_processors)
+{
+    uint32_t seed = 7;
+    for (int trial = 0; trial < 100000; trial++) {
+        const double a = trial % 97 == 0 ? 0 : draw(&seed, -1, 1) * exp(draw(&seed, -60, 60));
+        const double b =
+            trial % 3 == 0 ? -a * (1 + exp(draw(&seed, -40, 0))) : draw(&seed, -1, 1) * exp(draw(&seed, -60, 60));
+        const uint64_t x = bits_of_double(a);
+        const uint64_t y = bits_of_double(b);
+        assert_near(double_of(wk_binary64_sum(x, y)), a + b, 0x1p-52 * fabs(a + b));
+        assert_near(double_of(wk_binary64_product(x, y)), a * b, 0x1p-52 * fabs(a * b));
+        assert_near(from_bits((int)wk_binary64_narrow(x)), a, 0x1p-24 * fabs(a));
+        assert_true(double_of(wk_binary64_widen((uint32_t)bits_of((float)a))) == (double)(float)a);
+        assert_true((wk_binary64_order(x) < wk_binary64_order(y)) == (a < b));
+    }
+    assert_true(double_of(wk_binary64_sum(bits_of_double(-HUGE_VAL), bits_of_double(1e300))) == -HUGE_VAL);
+    assert_true(double_of(wk_binary64_product(bits_of_double(1e300), bits_of_double(1e300))) == HUGE_VAL);
+    assert_true(from_bits((int)wk_binary64_narrow(bits_of_double(1e39))) == HUGE_VALF);
+    assert_true(wk_binary64_narrow(bits_of_double(1e-39)) == 0 && wk_binary64_order(bits_of_double(-0.0)) == 0);
 }
 
 static double polynomial(double x, double y, double z)
@@ -104,6 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RUN(own_functions_agree_with_the_c_library),
+        RUN(a_devices_doubles_agree_with_the_processors),
         RUN(advection_reads_cubics_exactly),
         RUN(the_phase_function_integrates_to_one),
         RUN(the_tone_curve_rises_from_black_and_never_clips),

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import re
@@ -5,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from readers import SCENES, image
+from readers import SCENES, grids, image
 
 pytestmark = pytest.mark.on_device
 
@@ -33,17 +34,74 @@ def assert_alike(first, second, tolerance):
     assert np.sqrt(((found - expected) ** 2).mean()) <= tolerance * np.sqrt((expected[..., :3] ** 2).mean())
 
 
+def dense(grid, low, high):
+    values = np.zeros([*(np.subtract(high, low) + 1), *np.shape(grid.background)], np.float32)
+    grid.copyToArray(values, tuple(map(int, low)))
+    return values.astype(float)
+
+
+def assert_same_fields(first, second, tolerance):
+    """Where both have gas: at its rim, a voxel that is all but empty has the air's temperature and speed, or none."""
+    expected, found = grids(first), grids(second)
+    assert expected.keys() == found.keys()
+    if expected["temperature"].empty():
+        assert found["temperature"].empty()
+        return
+    box = expected["temperature"].evalActiveVoxelBoundingBox()
+    has_gas = [dense(side["temperature"], *box) > 0 for side in (expected, found)]
+    assert (has_gas[0] != has_gas[1]).sum() <= tolerance * has_gas[0].sum()
+    for name in expected:
+        ours, theirs = (dense(side[name], *box)[has_gas[0] & has_gas[1]] for side in (expected, found))
+        assert np.linalg.norm(theirs - ours) <= tolerance * np.linalg.norm(ours), name
+
+
+def assert_same_particles(first, second, tolerance):
+    expected, found = (list(csv.reader(Path(path).read_text().splitlines())) for path in (first, second))
+    assert len(found) == len(expected)
+    for name, ours, theirs in zip(expected[0], zip(*expected[1:]), zip(*found[1:])):
+        if name in ("system", "id"):
+            assert ours == theirs
+        else:
+            apart = np.abs(np.array(theirs, float) - np.array(ours, float))
+            assert np.median(apart) <= tolerance * np.abs(np.array(ours, float)).max(), name
+
+
+def coarse(wick, preset):
+    size = re.search(r"voxel_size: ([\d.]+)", wick("new", preset).stdout)
+    return ["render.size=[48, 27]", "render.photons.count=3000", "warm_up=0"] + (
+        [f"fire.voxel_size={3 * float(size[1])}"] if size else []
+    )
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("preset", PRESETS)
-def test_every_preset_gives_the_cpus_picture(wick, preset):
-    settings = ["render.size=[48, 27]", "render.photons.count=3000", "warm_up=0", "duration=0.2"]
-    size = re.search(r"voxel_size: ([\d.]+)", wick("new", preset).stdout)
-    settings += [f"fire.voxel_size={3 * float(size[1])}"] if size else []
-    wick("run", preset, "-o", "cpu.exr", set=settings)
-    stats = stats_of(wick, preset, "-o", "gpu.exr", set=settings)
+def test_a_short_run_of_every_preset_has_the_cpus_fields_particles_and_picture(wick, preset):
+    settings = [*coarse(wick, preset), "duration=0.2", "export.half=false"]
+    text = wick("new", preset).stdout
+    kinds = ["exr", *["vdb"] * ("\nfire:" in text), *["csv"] * ("\nparticles:" in text)]
+    wick("run", preset, *(f"--output=cpu.{kind}" for kind in kinds), set=settings)
+    stats = stats_of(wick, preset, *(f"--output=gpu.{kind}" for kind in kinds), set=settings)
     assert stats["device"] == "gpu" and stats["gpu"]["passes"]["tone_map"]["launches"] == 1
     assert set(stats["gpu"]["on_host"]) <= {"finding the camera", "stocking solid fuel"}
     assert_alike("cpu.exr", "gpu.exr", 0.05)
+    if "vdb" in kinds:
+        assert_same_fields("cpu.vdb", "gpu.vdb", 0.01)
+    if "csv" in kinds:
+        assert_same_particles("cpu.csv", "gpu.csv", 1e-4)
+
+
+@pytest.mark.long
+def test_a_long_run_of_a_real_flame_has_the_cpus_heat_release_height_and_light(wick):
+    settings = [*coarse(wick, "gas-burner"), "warm_up=0.5", "duration=3", "fps=12", "render.exposure=0"]
+    found = {}
+    for device in ("cpu", "gpu"):
+        fire = json.loads(wick("measure", "gas-burner", "--json", "--device", device, set=settings).stdout)["fire"]
+        wick("run", "gas-burner", "--device", device, "-o", f"{device}.##.exr", set=settings)
+        light = np.mean([image(path)[..., :3].mean() for path in Path().glob(f"{device}.*.exr")])
+        found[device] = fire["heat_release"], fire["flame_height"], light
+    assert min(found["cpu"]) > 0
+    for on_cpu, on_device, tolerance in zip(found["cpu"], found["gpu"], (0.02, 0.1, 0.1)):
+        assert on_device == pytest.approx(on_cpu, rel=tolerance)
 
 
 def test_a_device_draws_thin_smoke_hot_air_and_embers_as_the_cpu_does(wick):

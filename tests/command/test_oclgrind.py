@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import WICK
-from test_gpu import SPARKS, THIN, TINY
+from test_gpu import SPARKS, THIN, TINY, assert_alike
 
 
 @pytest.mark.long
@@ -38,8 +38,13 @@ def test_oclgrind_finds_no_race_and_no_stray_access():
     others.append(thin)
     for scene in ([TINY, "--cache", "cache"], *others):
         command = [WICK, "run", *scene, "--device", "gpu", "--frames", "2", "-o", "a.exr", "--stats", "stats.json"]
-        done = subprocess.run(command, env={**os.environ, **env}, capture_output=True, text=True)
+        # The first also has work-groups of half the usual size.
+        sizes = {} if passes else {"OCLGRIND_MAX_WGSIZE": "64"}
+        done = subprocess.run(command, env={**os.environ, **env, **sizes}, capture_output=True, text=True)
         assert done.returncode == 0 and "Oclgrind" not in done.stderr, done.stderr
+        if sizes:
+            subprocess.run([WICK, "run", TINY, "--frames", "2", "-o", "cpu.exr"], check=True)
+            assert_alike("cpu.exr", "a.exr", 0.01)
         passes |= set(json.loads(Path("stats.json").read_text())["gpu"]["passes"])
         # The compiler reaches one member of a primitive's union through the arrays of the other.
         findings = re.findall(r"(?m)^(\S.*)\n\tKernel: (\w+)", Path("log").read_text().replace("\n\t\n", "\n"))

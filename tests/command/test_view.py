@@ -43,11 +43,11 @@ def wait_for(condition):
 
 
 class Window:
-    def __init__(self, display, scene):
+    def __init__(self, display, scene, options):
         self.environment = {**os.environ, "DISPLAY": display}
         self.log = Path("view.log")
         with self.log.open("w") as log:
-            self.process = subprocess.Popen([WICK, "view", scene], env=self.environment, stderr=log)
+            self.process = subprocess.Popen([WICK, "view", scene, *options], env=self.environment, stderr=log)
 
     def do(self, *words):
         command = ["xdotool", *map(str, words)]
@@ -96,10 +96,10 @@ def view():
     display = ":" + server.stdout.readline().strip()
     windows = []
 
-    def start(text, scene="a.yaml"):
+    def start(text, scene="a.yaml", options=()):
         if text is not None:
             Path(scene).write_text(text)
-        windows.append(Window(display, scene))
+        windows.append(Window(display, scene, options))
         wait_for(lambda: windows[-1].frame() > 0)
         windows[-1].do("mousemove", 400, 300)
         return windows[-1]
@@ -126,6 +126,18 @@ def test_time_and_the_camera_follow_the_keys_and_the_mouse(view):
     window.do("key", "c", "space")
     wait_for(lambda: window.frame() != 24 and window.place_of(0)[0] > 550)
     window.quit()
+
+
+@pytest.mark.on_device
+@pytest.mark.long
+def test_a_device_plays_the_scene(view, wick):
+    Path("a.yaml").write_text(BALL)
+    wick("run", "a.yaml", "--device", "gpu", "--frames", 1, "-o", "compiled.png")
+    window = view(None, options=["--device", "gpu"])
+    window.go_to_the_end(48)
+    wait_for(lambda: np.allclose(window.place_of(0), [450 + 118, 220 - 118], atol=8))
+    window.quit()
+    assert "not a GPU" in window.log.read_text()
 
 
 def test_a_saved_file_is_shown_and_a_bad_one_is_not(view):

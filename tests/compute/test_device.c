@@ -219,9 +219,9 @@ TEST(each_pass_of_the_fire_agrees_with_the_cpu_on_the_same_input)
         launch_on(device, next);
         compare_grids(cpu, device, (int)next->pass);
         wk_fetch(device->machine, device->progress.data, sizeof(wk_cg_sums));
-        assert_near(sums[1]->before, sums[0]->before, AGREEMENT * sums[0]->before);
-        assert_near(sums[1]->alignment, sums[0]->alignment, AGREEMENT * sums[0]->alignment);
-        assert_near(sums[1]->curvature, sums[0]->curvature, AGREEMENT * sums[0]->curvature);
+        assert_near(sums[1]->before, sums[0]->before, AGREEMENT * (double)sums[0]->before);
+        assert_near(sums[1]->alignment, sums[0]->alignment, AGREEMENT * (double)sums[0]->alignment);
+        assert_near(sums[1]->curvature, sums[0]->curvature, AGREEMENT * (double)sums[0]->curvature);
     }
     assert_true(wk_can_descend(cpu->progress.data));
     SUCCEED(wk_outcome(device->machine, WICK_OK, true, &error));
@@ -390,7 +390,7 @@ TEST(sums_and_sorts_match_the_cpus_at_every_size)
         assert_memory_equal(memory.data, expected, (size_t)count * sizeof *expected);
         free(expected);
 
-        double *amounts = memory.data;
+        int64_t *amounts = memory.data;
         for (int index = 0; index < count; index++) {
             amounts[index] = 2 * index + 1;
         }
@@ -398,11 +398,94 @@ TEST(sums_and_sorts_match_the_cpus_at_every_size)
         assert_true(wk_prefix_sum(machine, amounts, count));
         wk_fetch(machine, amounts, (size_t)(count + 1) * sizeof *amounts);
         for (int index = 0; index <= count; index++) {
-            assert_near(amounts[index], (double)index * index, 0);
+            assert_int_equal(amounts[index], (int64_t)index * index);
         }
     }
     wk_release(&machine->budget, &memory);
     end_show(&playing);
+}
+
+TEST(a_cdf_of_any_scale_keeps_its_weights_and_long_work_is_cut_into_launches)
+{
+    show playing = start_show_on(the_device(), 1, (const char *[]){"duration: 1", NULL});
+    wk_machine *machine = &playing.effect->machine;
+    const wick_device_stats *report = wick_device_report(the_device());
+    const int items = 257 * wk_min(report->facts.compute_units, 8);
+    const int counts[] = {1, 1000, items * WK_WEIGHTS_AT_ONCE};
+    wk_buffer memory = {0};
+    for (const int *count = counts; count < counts + COUNT(counts); count++) {
+        assert_true(wk_reserve(&machine->budget, &memory, ((size_t)*count + 2) * sizeof(wk_cdf_entry)));
+        wk_cdf_entry *cdf = memory.data;
+        const float scale = *count == 1 ? 1e-25f : 1e25f;
+        for (int index = 0; index < *count; index++) {
+            cdf[index].weight = scale * (float)((index + 1) % 4);
+        }
+        wk_distribution made;
+        const int64_t launches = report->passes[WK_KERNEL_quantise_weights].launches;
+        wk_send(machine, cdf, (size_t)*count * sizeof *cdf);
+        assert_true(wk_make_cdf(machine, cdf, *count, &made));
+        wk_fetch(machine, cdf, (size_t)*count * sizeof *cdf);
+        for (int index = 0; index < *count; index++) {
+            assert_near((double)(cdf[index + 1].quanta - cdf[index].quanta) * made.quantum / (double)scale,
+                        (index + 1) % 4, 1e-6);
+        }
+        assert_int_equal(report->passes[WK_KERNEL_quantise_weights].launches - launches,
+                         *count > 1000 && report->facts.compute_units <= 8 ? 2 : 1);
+    }
+    wk_release(&machine->budget, &memory);
+    end_show(&playing);
+}
+
+/* Two for the tiles, which a step's gas decides and the next step's launches need; and one at the frame's end. */
+TEST(a_device_stands_idle_only_between_steps)
+{
+    show playing = start_show_on(the_device(), 1,
+                                 (const char *[]){"bonfire.yaml", "fire.voxel_size=0.05", "fire.substeps=3", NULL});
+    const wick_device_stats *report = wick_device_report(the_device());
+    advance(&playing, 3);
+    const int64_t before = report->waits;
+    advance(&playing, 1);
+    assert_true(playing.effect->fire->iterations > 3);
+    assert_between(report->waits - before, 1, 2 * 3 + 1);
+    end_show(&playing);
+}
+
+/* In floats alone, these places would be 6 cm apart, and these times a quarter of a millisecond. */
+TEST(births_far_away_and_late_on_a_swept_effect_agree_with_the_cpu)
+{
+    pair both = START_BOTH(
+        "solids: {arm: {position: {over_time: {0: [899000, 0, 0], 4000: [900000, 7, 3]}, smooth: true}, rotation: "
+        "{over_time: {0: [0, 10, 0], 0.7: [30, 50, 360]}, loop: true}, shape: {type: box}}}",
+        "particles.p={attach_to: arm, start: 3000, rate: 2000, life: 9, inherit: 1, speed: 1, spread: 30, position: "
+        "{mean: [1, 0, 2], vary: 0.2}, rotation: {mean: 0, vary: 40}, scale: {over_time: {3000: 1, 3001: [2, 1, 3]}}, "
+        "shape: {type: torus, radius: {over_time: {0: 0.1, 0.05: 0.4, 0.11: 0.1}, loop: true, smooth: true}}}",
+        "particles.q={start: 3000, stop: 3001, rate: 2000, life: 9, inherit: 1, position: {over_life: {0: [899840, 0, "
+        "0], "
+        "0.1: [899841, 1, 0], 1: [899840, 9, 9]}, smooth: true}, shape: {type: sphere, radius: {mean: 0.2, vary: "
+        "0.1}}}");
+    for (int side = 0; side < 2; side++) {
+        const show *own = side == 0 ? &both.cpu : &both.device;
+        for (int step = 0; step < 3000; step++) {
+            SUCCEED(wick_effect_step(own->effect, 1, &error));
+        }
+        for (int step = 1; step <= 4; step++) {
+            SUCCEED(wick_effect_move(own->effect, &(wick_pose){{0, (float)step, 0}, {0.1f * (float)step, 0, 0, 1}},
+                                     &error));
+            SUCCEED(wick_effect_step(own->effect, 0.04, &error));
+        }
+    }
+    for (int index = 0; index < 2; index++) {
+        const wick_system *expected = system_of(&both.cpu, index);
+        const wick_system *found = system_of(&both.device, index);
+        assert_true(found->count == expected->count && found->count > 300);
+        for (int which = 0; which < found->count; which++) {
+            const wick_particle *one = &expected->particles[which];
+            assert_vector(found->particles[which].velocity, one->velocity[0], one->velocity[1], one->velocity[2], 2e-3);
+            assert_near(found->particles[which].position[1], one->position[1], 3e-4);
+            assert_near(found->particles[which].position[2], one->position[2], 3e-4);
+        }
+    }
+    end_both(&both);
 }
 
 TEST(only_counts_and_the_picture_come_back_from_a_frame)
@@ -463,6 +546,9 @@ int main(void)
         RUN(the_bonfire_has_the_cpus_height_and_brightness),
         RUN(a_device_repeats_its_own_bits_even_through_saved_frames_and_beside_another_effect),
         RUN(sums_and_sorts_match_the_cpus_at_every_size),
+        RUN(a_cdf_of_any_scale_keeps_its_weights_and_long_work_is_cut_into_launches),
+        RUN(a_device_stands_idle_only_between_steps),
+        RUN(births_far_away_and_late_on_a_swept_effect_agree_with_the_cpu),
         RUN(only_counts_and_the_picture_come_back_from_a_frame),
         RUN(what_a_device_cannot_do_is_refused),
     };

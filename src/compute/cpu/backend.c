@@ -54,7 +54,7 @@ static bool enlarge(wk_machine *machine, wk_buffer *buffer, size_t size, size_t 
     return wk_grow(&machine->budget, buffer, size);
 }
 
-static bool prefix_sum(wk_machine *machine, double *amounts, int count)
+static bool prefix_sum(wk_machine *machine, int64_t *amounts, int count)
 {
     wk_prefix_sum_args args = {.count = count, .span = count};
     args.amounts = amounts;
@@ -72,7 +72,6 @@ static bool sort(wk_machine *machine, uint64_t *entries, int count, int bits)
 const wk_backend wk_cpu_backend = {.kind = WK_CPU,
                                    .shares_memory = true,
                                    .has_scratch = true,
-                                   .is_exact = true,
                                    .run = run,
                                    .run_in_turn = run_in_turn,
                                    .zero = zero,

@@ -34,11 +34,11 @@ typedef void wk_work_group;
 
 #define group_sum(work_group, amount) ((void)(work_group), (double)(amount))
 
-/* Adds all the threads' amounts to `total`, and returns what it was before this one's. */
-WK_INLINE double group_scan(UNUSED wk_work_group *work_group, double amount, double *total)
+/* Adds all the threads' counts to `total`, and returns what it was before this one's. */
+WK_INLINE int64_t group_scan(UNUSED wk_work_group *work_group, int64_t count, int64_t *total)
 {
-    const double before = *total;
-    *total += amount;
+    const int64_t before = *total;
+    *total += count;
     return before;
 }
 

@@ -48,7 +48,7 @@ static wick_status outcome(const wk_machine *machine, wick_status status, bool w
     return failure->status != WICK_OK ? WK_FAIL(error, failure->status, "%s", failure->message) : status;
 }
 
-static bool prefix_sum(wk_machine *machine, double *amounts, int count)
+static bool prefix_sum(wk_machine *machine, int64_t *amounts, int count)
 {
     wk_prefix_sum_args args = {.count = count, .span = count};
     args.amounts = amounts;
@@ -56,7 +56,7 @@ static bool prefix_sum(wk_machine *machine, double *amounts, int count)
     if (count > LONGEST_SPAN) {
         args.span = LONGEST_SPAN;
         spans = (count + LONGEST_SPAN - 1) / LONGEST_SPAN;
-        if (!wk_reserve(&machine->budget, &machine->partial_sums, (size_t)(spans + 1) * sizeof(double))) {
+        if (!wk_reserve(&machine->budget, &machine->partial_sums, (size_t)(spans + 1) * sizeof(int64_t))) {
             return false;
         }
         args.starts = machine->partial_sums.data;
@@ -74,7 +74,7 @@ static bool sort(wk_machine *machine, uint64_t *entries, int count, int bits)
         return true;
     }
     const int items = (count + WK_SORTED_AT_ONCE - 1) / WK_SORTED_AT_ONCE;
-    if (!wk_reserve(&machine->budget, &machine->digit_counts, ((size_t)items * WK_DIGITS + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &machine->digit_counts, ((size_t)items * WK_DIGITS + 1) * sizeof(int64_t))) {
         return false;
     }
     uint64_t *halves[2];

@@ -42,6 +42,9 @@ static void watch(void *watcher, const wk_buffer *buffer, bool made)
     const int index = device_buffers_up_to(stream, buffer->data) - 1;
     wk_device_buffer *device_buffers = stream->device_buffers.data;
     if (index >= 0 && device_buffers[index].memory == buffer->data) {
+        if ((uintptr_t)stream->arriving.data - (uintptr_t)buffer->data < buffer->size) {
+            wk_stream_end_fetch(stream);
+        }
         if (device_buffers[index].piece.memory != NULL) {
             wk_flush(stream);
             wk_free_on_device(stream->device, &device_buffers[index].piece);
@@ -165,20 +168,40 @@ void wk_stream_send(wk_stream *stream, const void *memory, size_t size)
     wk_stream_wait(stream);
 }
 
-void wk_stream_fetch(wk_stream *stream, void *memory, size_t size)
+void wk_stream_begin_fetch(wk_stream *stream, void *memory, size_t size)
 {
     wick_device *device = stream->device;
     const wk_allocation piece = wk_piece_at(stream, memory);
     wk_flush(stream);
+    wk_stream_end_fetch(stream);
+    stream->arriving = (wk_buffer){memory, size};
     if (wk_works(stream) && size > 0) {
         wk_check_stream(stream,
-                        device->cl.EnqueueReadBuffer(device->queue, piece.memory, CL_TRUE, piece.offset, size, memory,
-                                                     0, NULL, NULL),
+                        device->cl.EnqueueReadBuffer(device->queue, piece.memory, CL_FALSE, piece.offset, size, memory,
+                                                     0, NULL, &stream->arrival),
                         "computing");
+        wk_check_stream(stream, device->cl.Flush(device->queue), "computing");
         device->stats.bytes_fetched += (double)size;
     }
-    wk_stream_wait(stream);
-    if (!wk_works(stream) && size > 0) {
-        memset(memory, 0, size);
+}
+
+void wk_stream_end_fetch(wk_stream *stream)
+{
+    const wk_opencl *cl = &stream->device->cl;
+    wk_flush(stream);
+    if (stream->arrival != NULL) {
+        wk_check_stream(stream, cl->WaitForEvents(1, &stream->arrival), "computing");
+        cl->ReleaseEvent(stream->arrival);
     }
+    if (!wk_works(stream) && stream->arriving.size > 0) {
+        memset(stream->arriving.data, 0, stream->arriving.size);
+    }
+    stream->arriving = (wk_buffer){0};
+    stream->arrival = NULL;
+}
+
+void wk_stream_fetch(wk_stream *stream, void *memory, size_t size)
+{
+    wk_stream_begin_fetch(stream, memory, size);
+    wk_stream_wait(stream);
 }

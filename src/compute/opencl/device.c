@@ -51,6 +51,9 @@ static wick_status start(wick_device *device, const wick_device_options *options
     cl_int result = cl->GetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof device->largest_buffer,
                                       &device->largest_buffer, NULL);
     cl->GetDeviceInfo(device->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof device->local_memory, &device->local_memory, NULL);
+    size_t threads = 0;
+    cl->GetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof threads, &threads, NULL);
+    device->group_size = threads >= WK_MOST_THREADS_IN_GROUP ? WK_MOST_THREADS_IN_GROUP : WK_FEWEST_THREADS_IN_GROUP;
     if (result == CL_SUCCESS) {
         device->context = cl->CreateContext(NULL, 1, &device->id, NULL, NULL, &result);
     }

@@ -27,6 +27,7 @@ struct wick_device {
     cl_context context;
     cl_command_queue queue;
     char *cache_folder;
+    int group_size;
     bool timed;
     bool guarded; /* each piece is a buffer of its own, so that Oclgrind sees a read that strays from it */
 

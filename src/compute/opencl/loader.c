@@ -23,19 +23,14 @@ static wick_status load(wk_opencl *cl, wick_error *error)
 
 static const char *lack_of(const wk_opencl *cl, cl_device_id id)
 {
-    cl_device_fp_config doubles = 0;
     cl_uint address_bits = 0;
     size_t work_group = 0;
-    ASK(CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
     ASK(CL_DEVICE_ADDRESS_BITS, address_bits);
     ASK(CL_DEVICE_MAX_WORK_GROUP_SIZE, work_group);
-    if (doubles == 0) {
-        return "double precision";
-    }
     if (address_bits != 64 || sizeof(void *) != 8) {
         return "64-bit addresses";
     }
-    return work_group < WK_DEVICE_GROUP_SIZE ? "work-groups of 128 threads" : NULL;
+    return work_group < WK_FEWEST_THREADS_IN_GROUP ? "work-groups of 64 threads" : NULL;
 }
 
 static void describe(const wk_opencl *cl, cl_platform_id platform, cl_device_id id, wick_device_facts *facts)

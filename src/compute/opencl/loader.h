@@ -16,7 +16,8 @@
     CALL(GetProgramBuildInfo) CALL(ReleaseProgram) CALL(CreateKernel) CALL(SetKernelArg) CALL(ReleaseKernel) \
     CALL(CreateBuffer) CALL(ReleaseMemObject) CALL(EnqueueReadBuffer) CALL(EnqueueWriteBuffer) CALL(EnqueueFillBuffer) \
     CALL(CompileProgram) CALL(LinkProgram) CALL(GetKernelWorkGroupInfo) \
-    CALL(EnqueueCopyBuffer) CALL(EnqueueNDRangeKernel) CALL(GetEventProfilingInfo) CALL(ReleaseEvent)
+    CALL(EnqueueCopyBuffer) CALL(EnqueueNDRangeKernel) CALL(GetEventProfilingInfo) CALL(ReleaseEvent) \
+    CALL(WaitForEvents)
 /* clang-format on */
 
 typedef struct wk_opencl {

@@ -1,6 +1,5 @@
 /* Comes first in every program. It stands in for the C library's headers and Wick's public ones. */
 #pragma OPENCL FP_CONTRACT OFF
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 #include "base/dialect.h"
 
@@ -13,6 +12,14 @@ typedef uint uint32_t;
 typedef long int64_t;
 typedef ulong uint64_t;
 
+/* base/wide.h says what may be done with one. */
+typedef struct binary64 {
+    ulong bits;
+} binary64;
+#define double binary64
+
+#undef HUGE_VAL
+#define HUGE_VAL HUGE_VALF
 #undef NULL
 #define NULL 0
 #define INT32_MIN INT_MIN

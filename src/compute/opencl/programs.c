@@ -19,19 +19,31 @@ static uint64_t hash_of(uint64_t state, const void *bytes, size_t size)
     return state;
 }
 
-static const char *options_for(const wick_device *device)
+typedef struct options {
+    char text[256];
+} options;
+
+static options options_for(const wick_device *device, wk_kernel id)
 {
     cl_device_fp_config floats = 0;
+    char extensions[8192] = "";
+    char registers[32] = "";
     device->cl.GetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
-    return (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0
-               ? "-cl-std=CL1.2 -w -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt"
-               : "-cl-std=CL1.2 -w -cl-denorms-are-zero";
+    device->cl.GetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+    if (wk_has_few_registers(id) && strstr(extensions, "cl_nv_compiler_options") != NULL) {
+        snprintf(registers, sizeof registers, " -cl-nv-maxrregcount=%d", WK_MOST_REGISTERS);
+    }
+    options made;
+    snprintf(made.text, sizeof made.text, "-cl-std=CL1.2 -w -cl-single-precision-constant -cl-denorms-are-zero%s%s",
+             (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0 ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+             registers);
+    return made;
 }
 
-static void name_cached_file(const wick_device *device, const char *text, char path[FILENAME_MAX])
+static void name_cached_file(const wick_device *device, const char *text, const char *flags, char path[FILENAME_MAX])
 {
     static const cl_device_info facts[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
-    uint64_t key = hash_of(hash_of(1, text, strlen(text)), options_for(device), strlen(options_for(device)));
+    uint64_t key = hash_of(hash_of(1, text, strlen(text)), flags, strlen(flags));
     for (const wk_source_file *file = wk_source_files; file < wk_source_files + wk_source_file_count; file++) {
         key = hash_of(key, file->text, strlen(file->text));
     }
@@ -44,7 +56,7 @@ static void name_cached_file(const wick_device *device, const char *text, char p
 }
 
 /* A file is a hash of the binary and then the binary, since drivers crash on one that is damaged. */
-static cl_program read_cached(const wick_device *device, const char *path)
+static cl_program read_cached(const wick_device *device, const char *flags, const char *path)
 {
     FILE *file = wk_open_to_read(path);
     struct stat facts;
@@ -62,7 +74,7 @@ static cl_program read_cached(const wick_device *device, const char *path)
     }
     free(binary);
     fclose(file);
-    if (program != NULL && device->cl.BuildProgram(program, 0, NULL, options_for(device), NULL, NULL) != CL_SUCCESS) {
+    if (program != NULL && device->cl.BuildProgram(program, 0, NULL, flags, NULL, NULL) != CL_SUCCESS) {
         device->cl.ReleaseProgram(program);
         return NULL;
     }
@@ -135,15 +147,15 @@ static cl_int add_headers(const wick_device *device, const char *text, header_li
 }
 
 /* The driver's preprocessor finds the built-in files as embedded headers. */
-static cl_int compile(const wick_device *device, cl_program program, const char *text)
+static cl_int compile(const wick_device *device, cl_program program, const char *text, const char *flags)
 {
     const size_t most = (size_t)wk_source_file_count;
     header_list list = {calloc(most, sizeof(cl_program)), calloc(most, sizeof(const char *)), 0};
     cl_int result =
         list.programs != NULL && list.names != NULL ? add_headers(device, text, &list) : CL_OUT_OF_HOST_MEMORY;
     if (result == CL_SUCCESS) {
-        result = device->cl.CompileProgram(program, 0, NULL, options_for(device), (cl_uint)list.count, list.programs,
-                                           list.names, NULL, NULL);
+        result = device->cl.CompileProgram(program, 0, NULL, flags, (cl_uint)list.count, list.programs, list.names,
+                                           NULL, NULL);
     }
     for (int index = 0; index < list.count; index++) {
         device->cl.ReleaseProgram(list.programs[index]);
@@ -156,10 +168,11 @@ static cl_int compile(const wick_device *device, cl_program program, const char 
 static wick_status build(wick_device *device, wk_kernel id, const char *text, wick_error *error)
 {
     cl_program *program = &device->programs[id];
+    const options flags = options_for(device, id);
     char path[FILENAME_MAX] = "";
     if (device->cache_folder != NULL) {
-        name_cached_file(device, text, path);
-        *program = read_cached(device, path);
+        name_cached_file(device, text, flags.text, path);
+        *program = read_cached(device, flags.text, path);
     }
     if (*program != NULL) {
         device->stats.programs_cached++;
@@ -168,7 +181,7 @@ static wick_status build(wick_device *device, wk_kernel id, const char *text, wi
     cl_int result = CL_SUCCESS;
     cl_program object = device->cl.CreateProgramWithSource(device->context, 1, &text, NULL, &result);
     WK_TRY(wk_check_call(device, result, "compiling", error));
-    result = compile(device, object, text);
+    result = compile(device, object, text, flags.text);
     cl_program made = result == CL_SUCCESS
                           ? device->cl.LinkProgram(device->context, 0, NULL, NULL, 1, &object, NULL, NULL, &result)
                           : NULL;
@@ -201,7 +214,7 @@ wick_status wk_need_kernel(wick_device *device, wk_kernel id, wick_error *error)
     }
     if (device->programs[first] == NULL) {
         const double began = wk_seconds();
-        char *text = wk_program_text(first, device->guarded);
+        char *text = wk_program_text(first, device->group_size, device->guarded);
         const wick_status status = text != NULL ? build(device, first, text, error) : WK_NO_MEMORY(error);
         free(text);
         device->stats.compile_seconds += wk_seconds() - began;

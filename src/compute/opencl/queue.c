@@ -7,6 +7,10 @@
 
 #define FIRST_STAGE_BYTES ((size_t)1 << 20)
 
+/* A launch has at most so many work-groups for each compute unit, since a display's watchdog resets a device that is
+ * busy with one for some seconds. */
+#define MOST_GROUPS_PER_UNIT 256
+
 void wk_check_stream(wk_stream *stream, cl_int result, const char *doing)
 {
     if (wk_works(stream)) {
@@ -19,7 +23,7 @@ static cl_int launch(wick_device *device, const wk_command *command, cl_event *e
     const wk_opencl *cl = &device->cl;
     cl_kernel kernel = device->kernels[command->id];
     const cl_uint slots = (cl_uint)wk_buffer_slots(device);
-    const size_t work_group = WK_DEVICE_GROUP_SIZE;
+    const size_t work_group = (size_t)device->group_size;
     const size_t threads = work_group * (size_t)command->count;
     /* A call that fails leaves an argument unset, which the launch reports. */
     for (int slot = 0; slot < wk_max(command->buffer_count, device->buffers_given[command->id]); slot++) {
@@ -28,7 +32,8 @@ static cl_int launch(wick_device *device, const wk_command *command, cl_event *e
     device->buffers_given[command->id] = command->buffer_count;
     cl->SetKernelArg(kernel, slots, sizeof command->offset, &command->offset);
     cl->SetKernelArg(kernel, slots + 1, sizeof command->words, &command->words);
-    cl->SetKernelArg(kernel, slots + 2, command->words * sizeof(cl_ulong), NULL);
+    cl->SetKernelArg(kernel, slots + 2, sizeof command->first, &command->first);
+    cl->SetKernelArg(kernel, slots + 3, command->words * sizeof(cl_ulong), NULL);
     return cl->EnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &threads, &work_group, 0, NULL, event);
 }
 
@@ -66,6 +71,7 @@ void wk_stream_wait(wk_stream *stream)
     wick_device *device = stream->device;
     wk_flush(stream);
     wk_check_stream(stream, device->cl.Finish(device->queue), "computing");
+    wk_stream_end_fetch(stream);
     for (int index = 0; index < stream->timing_count; index++) {
         const wk_timing *done = (wk_timing *)stream->timings.data + index;
         cl_ulong times[2] = {0};
@@ -107,6 +113,21 @@ static void check_local_memory(wk_stream *stream, const wk_command *command)
     }
 }
 
+/* Adds the command that has been bound, in as many launches as its items need. */
+static void add_launches(wk_stream *stream, int count)
+{
+    const int most = MOST_GROUPS_PER_UNIT * wk_max(stream->device->stats.facts.compute_units, 1);
+    wk_command command = stream->commands[stream->command_count];
+    for (; command.first < count; command.first += command.count) {
+        command.count = wk_min(count - command.first, most);
+        stream->commands[stream->command_count++] = command;
+        stream->device->kernel_stats[command.id].launches++;
+        if (stream->command_count == WK_MOST_COMMANDS) {
+            wk_flush(stream);
+        }
+    }
+}
+
 void wk_stream_run(wk_stream *stream, wk_kernel id, const void *args, int count)
 {
     if (count > 0 && wk_works(stream) && stream->stage.size == 0) {
@@ -114,11 +135,11 @@ void wk_stream_run(wk_stream *stream, wk_kernel id, const void *args, int count)
     }
     while (count > 0 && wk_works(stream) && wk_need_kernel(stream->device, id, &stream->failure) == WICK_OK) {
         const bool was_empty = stream->staged == 0;
-        stream->commands[stream->command_count] = (wk_command){.id = id, .count = count};
+        stream->commands[stream->command_count] = (wk_command){.id = id};
         wk_bind_arguments(stream, wk_kernel_infos[id].args(), args);
         if (!stream->overflowed) {
-            check_local_memory(stream, &stream->commands[stream->command_count++]);
-            stream->device->kernel_stats[id].launches++;
+            check_local_memory(stream, &stream->commands[stream->command_count]);
+            add_launches(stream, count);
             stream->device->kernel_stats[id].bytes += wk_least_traffic(id, args, count);
             break;
         }
@@ -126,8 +147,5 @@ void wk_stream_run(wk_stream *stream, wk_kernel id, const void *args, int count)
         if (was_empty && wk_works(stream)) {
             widen_stage(stream);
         }
-    }
-    if (stream->command_count == WK_MOST_COMMANDS) {
-        wk_flush(stream);
     }
 }

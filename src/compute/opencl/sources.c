@@ -28,11 +28,15 @@ static void check_layout(wk_text *text, const wk_record_type *type)
     }
 }
 
-char *wk_program_text(wk_kernel id, bool guarded)
+char *wk_program_text(wk_kernel id, int group_size, bool guarded)
 {
     const char *file = wk_kernel_infos[id].file;
     wk_text text = {0};
-    wk_write(&text, "#define WK_GUARDED %d\n#include \"compute/opencl/prelude.cl\"\n#include \"%s\"\n", guarded, file);
+    wk_write(&text, "#define WK_GROUP_SIZE %d\n#define WK_GUARDED %d\n", group_size, guarded);
+    if (wk_has_few_registers(id)) {
+        wk_write(&text, "#define WK_MOST_REGISTERS %d\n", WK_MOST_REGISTERS);
+    }
+    wk_write(&text, "#include \"compute/opencl/prelude.cl\"\n#include \"%s\"\n", file);
     wk_write(&text, "_Static_assert(sizeof(wick_particle) == %zu, \"the host's layout\");\n", sizeof(wick_particle));
     for (const wk_kernel_info *info = wk_kernel_infos; info < wk_kernel_infos + wk_kernel_count; info++) {
         if (strcmp(info->file, file) == 0) {

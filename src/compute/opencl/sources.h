@@ -14,6 +14,6 @@ extern const wk_source_file wk_source_files[];
 extern const int wk_source_file_count;
 
 /* The main text of the program that holds the kernel, which includes those; to be freed. NULL for want of memory. */
-char *wk_program_text(wk_kernel id, bool guarded);
+char *wk_program_text(wk_kernel id, int group_size, bool guarded);
 
 #endif

@@ -24,6 +24,9 @@ void wk_stream_run(wk_stream *stream, wk_kernel id, const void *args, int count)
 void wk_stream_zero(wk_stream *stream, void *memory, size_t size);
 void wk_stream_copy(wk_stream *stream, void *to, const void *from, size_t size);
 
+void wk_stream_begin_fetch(wk_stream *stream, void *memory, size_t size);
+void wk_stream_end_fetch(wk_stream *stream);
+
 /* These wait for all before them. */
 void wk_stream_send(wk_stream *stream, const void *memory, size_t size);
 void wk_stream_fetch(wk_stream *stream, void *memory, size_t size);

@@ -19,8 +19,8 @@ typedef struct wk_device_buffer {
 
 typedef struct wk_command {
     wk_kernel id;
-    int count;
-    cl_ulong offset; /* of its arguments in the first buffer */
+    cl_int first, count; /* of its items */
+    cl_ulong offset;     /* of its arguments in the first buffer */
     cl_uint words;
     int buffer_count;
     cl_mem buffers[WK_MOST_GUARDED_BUFFERS];
@@ -62,6 +62,9 @@ struct wk_stream {
     int command_count;
     wk_buffer timings; /* those whose events are yet to be read */
     int timing_count;
+
+    wk_buffer arriving; /* what a fetch has been begun into, */
+    cl_event arrival;   /* or NULL if that has failed */
 };
 
 static inline bool wk_works(const wk_stream *stream)

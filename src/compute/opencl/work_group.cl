@@ -1,11 +1,13 @@
-/* A work-group on a device. compute/cpu/work_group.h says what each word does. */
-#define WK_GROUP_SIZE WK_DEVICE_GROUP_SIZE
+/* A work-group on a device. compute/cpu/work_group.h says what each word does. The program's text
+ * begins with WK_GROUP_SIZE, WK_GUARDED and perhaps WK_MOST_REGISTERS. */
 #define LOCAL_ID ((int)get_local_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define MOST_AT_ONCE 16 /* values in a group_max_int */
+#define RAKES 8         /* threads that each add up a part of a sum or a scan */
 
 typedef __local struct wk_work_group {
-    double amounts[WK_GROUP_SIZE + 1];
+    float amounts[WK_GROUP_SIZE];
+    long counts[WK_GROUP_SIZE];
     int values[MOST_AT_ONCE];
 } wk_work_group;
 
@@ -45,9 +47,17 @@ WK_INLINE void load_arguments(EACH_BUFFER(AS_PARAMETER) ulong offset, int count,
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+/* NVIDIA's compiler takes this as an option. */
+#if defined(__AMDGCN__) && defined(WK_MOST_REGISTERS)
+#define WITHIN_REGISTERS \
+    __attribute__((amdgpu_waves_per_eu((__AMDGCN_WAVEFRONT_SIZE == 32 ? 1024 : 256) / WK_MOST_REGISTERS)))
+#else
+#define WITHIN_REGISTERS
+#endif
+
 #define BEGIN_KERNEL(name) \
-    __kernel __attribute__((reqd_work_group_size(WK_GROUP_SIZE, 1, 1))) void name( \
-        EACH_BUFFER(AS_PARAMETER) ulong offset, int count, SHARED ulong *arguments)
+    __kernel WITHIN_REGISTERS __attribute__((reqd_work_group_size(WK_GROUP_SIZE, 1, 1))) void name( \
+        EACH_BUFFER(AS_PARAMETER) ulong offset, int count, int first_item, SHARED ulong *arguments)
 
 #define WK_KERNEL_WITH(name, type, args, workspace) \
     WK_INLINE void name##_item(const type *args, int item, wk_work_group *work_group, workspace *work); \
@@ -56,7 +66,7 @@ WK_INLINE void load_arguments(EACH_BUFFER(AS_PARAMETER) ulong offset, int count,
         wk_work_group work_group; \
         workspace work; \
         load_arguments(EACH_BUFFER(AS_ARGUMENT) offset, count, (argument_word *)arguments); \
-        name##_item((const type *)arguments, get_group_id(0), &work_group, &work); \
+        name##_item((const type *)arguments, first_item + (int)get_group_id(0), &work_group, &work); \
     } \
     WK_INLINE void name##_item(const type *args, int item, wk_work_group *work_group, workspace *work)
 #define WK_GROUP_KERNEL(name, type, args) WK_KERNEL_WITH(name, type, args, __local char)
@@ -68,7 +78,7 @@ WK_INLINE void load_arguments(EACH_BUFFER(AS_PARAMETER) ulong offset, int count,
     { \
         load_arguments(EACH_BUFFER(AS_ARGUMENT) offset, count, (argument_word *)arguments); \
         if (get_local_id(0) < WK_GROUP_SIZE) { \
-            name##_item((const type *)arguments, get_group_id(0)); \
+            name##_item((const type *)arguments, first_item + (int)get_group_id(0)); \
         } \
     } \
     WK_INLINE void name##_item(const type *args, int item)
@@ -107,40 +117,43 @@ WK_INLINE void group_max(wk_work_group *work_group, float *values, int count)
     }
 }
 
-WK_INLINE double group_sum(wk_work_group *work_group, double amount)
+WK_INLINE float group_sum(wk_work_group *work_group, float amount)
 {
-    enum { FOLD = 8 };
     work_group->amounts[LOCAL_ID] = amount;
     group_barrier();
-    if (LOCAL_ID < FOLD) {
-        for (int other = LOCAL_ID + FOLD; other < WK_GROUP_SIZE; other += FOLD) {
+    if (LOCAL_ID < RAKES) {
+        for (int other = LOCAL_ID + RAKES; other < WK_GROUP_SIZE; other += RAKES) {
             amount += work_group->amounts[other];
         }
         work_group->amounts[LOCAL_ID] = amount;
     }
     group_barrier();
-    double sum = 0;
-    for (int part = 0; part < FOLD; part++) {
+    float sum = 0;
+    for (int part = 0; part < RAKES; part++) {
         sum += work_group->amounts[part];
     }
     group_barrier();
     return sum;
 }
 
-/* One thread adds them up in turn, so that each one's start plus its amount is exactly the next one's start. */
-WK_INLINE double group_scan(wk_work_group *work_group, double amount, double *total)
+/* A raking scan (Blelloch 1990): some threads each scan a segment, and then all add the segments before their own. */
+WK_INLINE long group_scan(wk_work_group *work_group, long count, long *total)
 {
-    work_group->amounts[LOCAL_ID + 1] = amount;
+    enum { SEGMENT = WK_GROUP_SIZE / RAKES };
+    work_group->counts[LOCAL_ID] = count;
     group_barrier();
-    if (LOCAL_ID == 0) {
-        double sum = work_group->amounts[0] = *total;
-        for (int member = 1; member <= WK_GROUP_SIZE; member++) {
-            work_group->amounts[member] = sum += work_group->amounts[member];
+    if (LOCAL_ID < RAKES) {
+        long sum = 0;
+        for (int member = LOCAL_ID * SEGMENT; member < (LOCAL_ID + 1) * SEGMENT; member++) {
+            work_group->counts[member] = sum += work_group->counts[member];
         }
     }
     group_barrier();
-    const double before = work_group->amounts[LOCAL_ID];
-    *total = work_group->amounts[WK_GROUP_SIZE];
+    long before = *total + work_group->counts[LOCAL_ID] - count;
+    for (int end = SEGMENT; end <= WK_GROUP_SIZE; end += SEGMENT) {
+        before += end <= LOCAL_ID ? work_group->counts[end - 1] : 0;
+        *total += work_group->counts[end - 1];
+    }
     group_barrier();
     return before;
 }

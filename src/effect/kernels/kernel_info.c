@@ -10,6 +10,14 @@
 const wk_kernel_info wk_kernel_infos[] = {WK_EACH_KERNEL(INFO, INFO, INFO)};
 const int wk_kernel_count = WK_COUNT(wk_kernel_infos);
 
+/* Births and the particles' general motion would spill. */
+bool wk_has_few_registers(wk_kernel id)
+{
+    const char *file = wk_kernel_infos[id].file;
+    return id < WK_KERNEL_evaluate_particles && strcmp(file, wk_kernel_infos[WK_KERNEL_spawn].file) != 0 &&
+           strcmp(file, wk_kernel_infos[WK_KERNEL_integrate_particles].file) != 0;
+}
+
 /* The least that a streaming kernel must read and write: every channel that it uses, once. Tiles whose couplings are
  * all 1 read less than this in the solver, and tiles with no gas less in `curl`, `apply_forces` and the burning. */
 static double channels_of_tile(wk_kernel id, const void *args)
@@ -17,6 +25,7 @@ static double channels_of_tile(wk_kernel id, const void *args)
     const bool of_step =
         id == WK_KERNEL_apply_sources || id == WK_KERNEL_burn_gas || id == WK_KERNEL_bundle || id == WK_KERNEL_advect;
     const wk_step *step = args;
+    const wk_multigrid_args *sweep = args;
     const int scalars = of_step ? wk_scalar_count(&step->layout) : 0;
     const int burning = 2 * scalars + 3 + (of_step && step->layout.tint != 0 ? 3 : 0);
     switch (id) {
@@ -30,7 +39,6 @@ static double channels_of_tile(wk_kernel id, const void *args)
     case WK_KERNEL_diffuse:
         return 1 + 2 * ((const wk_diffusion_args *)args)->count;
     case WK_KERNEL_curl:
-    case WK_KERNEL_relax:
     case WK_KERNEL_clear_pressure:
     case WK_KERNEL_update_direction:
         return 7;
@@ -43,10 +51,12 @@ static double channels_of_tile(wk_kernel id, const void *args)
     case WK_KERNEL_project:
     case WK_KERNEL_update_solution:
         return 10;
+    case WK_KERNEL_relax:
+        return sweep->surplus ? 0 : 7;
     case WK_KERNEL_restrict_residual:
-        return 6 + 3.0 / 8;
+        return sweep->surplus ? 0 : 6 + 3.0 / 8;
     case WK_KERNEL_prolong:
-        return 3 + 1.0 / 8;
+        return sweep->surplus ? 0 : 3 + 1.0 / 8;
     default:
         return 0;
     }

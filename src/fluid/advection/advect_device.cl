@@ -20,11 +20,11 @@ WK_KERNEL_WITH(bundle, wk_step, step, centred_velocity)
     }
 }
 
-WK_INLINE float4 read_tap(const wk_step *step, const wk_tile *tile, int first, const taps *all, int tap)
+WK_INLINE float4 read_voxel(const wk_step *step, int first, int slot, int x, int y, int z)
 {
-    return *(GLOBAL const float4 *)(wk_channel(wk_tile_at(step->grid, slot_of_tap(step->grid, all, tap)),
+    return *(GLOBAL const float4 *)(wk_channel(wk_tile_at(step->grid, slot),
                                                bundle_channel(&step->layout, first / WK_BUNDLE)) +
-                                    (first % WK_BUNDLE + voxel_of_tap(all, tap) * WK_BUNDLE));
+                                    (first % WK_BUNDLE + wk_voxel(x & 7, y & 7, z & 7) * WK_BUNDLE));
 }
 
 WK_INLINE real3 halfway_velocity(const wk_step *step, const wk_tile *tile, int i)
@@ -32,8 +32,9 @@ WK_INLINE real3 halfway_velocity(const wk_step *step, const wk_tile *tile, int i
     float ends[3];
     float corners[WK_CORNER_TAPS];
     trace_back(step, tile, i, splat3(wk_channel(tile, WK_FIRST_BUNDLE) + i * WK_BUNDLE), 0.5f * step->dt, ends);
-    const taps all = taps_around(step, tile, ends);
-    weigh_corners(&all, false, corners);
+    const taps all = taps_around(ends);
+    axis_weights axes[3];
+    weigh_corners(&all, false, axes, corners);
     const float4 halfway = fetch(step, tile, 0, &all, corners, false, false);
     return make3(halfway.s0, halfway.s1, halfway.s2);
 }
@@ -45,8 +46,8 @@ typedef SHARED struct trace_ends {
 WK_KERNEL(trace_flow, wk_step, step)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    _Pragma("unroll 1") EACH_VECTOR (i)
-    {
+    ROLLED
+    EACH_VECTOR (i) {
         store3(tile, WK_VELOCITY, i, halfway_velocity(step, tile, i));
     }
 }
@@ -54,8 +55,8 @@ WK_KERNEL(trace_flow, wk_step, step)
 WK_KERNEL_WITH(advect, wk_step, step, trace_ends)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    _Pragma("unroll 1") EACH_VECTOR (i)
-    {
+    ROLLED
+    EACH_VECTOR (i) {
         float ends[3];
         advect_voxel(step, tile, i,
                      step->level == WK_COARSE_LEVEL ? load3(tile, WK_VELOCITY, i) : halfway_velocity(step, tile, i), 0,

@@ -4,9 +4,8 @@
 #include "fluid/refinement/traces.h"
 
 /* At a fine voxel. */
-__attribute__((noinline)) static float4 read_flow(const wk_step *step, int first, int x, int y, int z)
+WK_INLINE float4 read_flow(const wk_step *step, int first, int x, int y, int z)
 {
-    z = step->floor ? max(z, 0) : z;
     const wk_parent_tile parent = wk_parent_at(step->other, step->refinement, x >> 3, y >> 3, z >> 3);
     const int voxel = wk_parent_voxel(&parent, wk_voxel(x & 7, y & 7, z & 7));
     float4 values = 0;
@@ -17,17 +16,15 @@ __attribute__((noinline)) static float4 read_flow(const wk_step *step, int first
     return values;
 }
 
-WK_INLINE float4 read_tap(const wk_step *step, const wk_tile *tile, int first, const taps *all, int tap)
+WK_INLINE float4 read_voxel(const wk_step *step, int first, int slot, int x, int y, int z)
 {
-    const int slot = slot_of_tap(step->grid, all, tap);
     if (slot == 0) {
-        return read_flow(step, first, tile->at[0] * WK_SIDE + all->cell[0] + tap_offset(tap, 0),
-                         tile->at[1] * WK_SIDE + all->cell[1] + tap_offset(tap, 1),
-                         tile->at[2] * WK_SIDE + all->cell[2] + tap_offset(tap, 2));
+        return read_flow(step, first, x, y, z);
     }
     const wk_tile *source = wk_tile_at(step->grid, slot);
     GLOBAL const ushort4 *numbers = (GLOBAL const ushort4 *)packed_bundle(&step->layout, source, first / WK_BUNDLE);
-    return convert_float4(numbers[(voxel_of_tap(all, tap) * step->layout.packed_width + first % WK_BUNDLE) / 4]) *
+    return convert_float4(
+               numbers[(wk_voxel(x & 7, y & 7, z & 7) * step->layout.packed_width + first % WK_BUNDLE) / 4]) *
            vload4(0, wk_tile_info_of(source)->units + first);
 }
 
@@ -40,8 +37,8 @@ WK_KERNEL_WITH(advect_fine, wk_step, step, fine_workspace)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     follow_flow(step, tile, &work->prolonging, work->velocity);
-    _Pragma("unroll 1") EACH_VECTOR (i)
-    {
+    ROLLED
+    EACH_VECTOR (i) {
         float ends[3];
         advect_voxel(step, tile, i,
                      make3(work->velocity[i], work->velocity[WK_VOXELS + i], work->velocity[2 * WK_VOXELS + i]), 3,

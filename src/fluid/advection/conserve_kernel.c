@@ -29,49 +29,86 @@ typedef struct node_corrections {
     int middle, scalar;
 } node_corrections;
 
+WK_INLINE quad row_of_corrections(const wk_step *step, int scalar, int middle, ptrdiff_t row)
+{
+    const wk_node_balance *balances = wk_balances_of(step, scalar);
+    GLOBAL const int32_t *near = wk_tile_at(step->grid, middle)->near + 3 * row;
+    return corrections_of(&balances[near[0]], &balances[near[1]], &balances[near[2]]);
+}
+
+/* The CPU keeps the nodes for its next block. A device's thread has only one, and takes a row of nodes at a time. */
+WK_INLINE quad spline_of_corrections(const wk_step *step, int scalar, const wk_spline_nodes *nodes,
+                                     node_corrections *known)
+{
+#if WK_ON_DEVICE
+    quad sum = 0;
+    ROLLED
+    for (int row = 0; row < 9; row++) {
+        const quad shares = row_of_corrections(step, scalar, nodes->middle, row);
+        const float level = wk_sum_of(shares * nodes->weights[0]);
+        const float y = nodes->weights[1][row % 3];
+        const float z = nodes->weights[2][row / 3];
+        sum += (quad)(level * y * z, wk_sum_of(shares * nodes->slopes[0]) * y * z,
+                      level * nodes->slopes[1][row % 3] * z, level * y * nodes->slopes[2][row / 3]);
+    }
+    known->present = wk_present_nodes(step->grid, nodes->middle);
+    return sum;
+#else
+    if (nodes->middle != known->middle || scalar != known->scalar) {
+        known->present = wk_present_nodes(step->grid, nodes->middle);
+        known->middle = nodes->middle;
+        known->scalar = scalar;
+        UNROLLED
+        for (int row = 0; row < 9; row++) {
+            known->shares.rows[row] = row_of_corrections(step, scalar, nodes->middle, row);
+        }
+    }
+    return wk_spline_of(&known->shares, nodes);
+#endif
+}
+
 /* The spline's value, and after that its slopes. */
 WK_INLINE quad correction_at(const wk_step *step, const wk_tile *tile, int scalar, GLOBAL const float *place,
                              node_corrections *known)
 {
     const wk_spline_nodes nodes = wk_nodes_around(step->grid, tile, place);
-    if (nodes.middle != known->middle || scalar != known->scalar) {
-        const wk_node_balance *balances = wk_balances_of(step, scalar);
-        GLOBAL const int32_t *near = wk_tile_at(step->grid, nodes.middle)->near;
-        known->present = wk_present_nodes(step->grid, nodes.middle);
-        known->middle = nodes.middle;
-        known->scalar = scalar;
-        UNROLLED
-        for (ptrdiff_t row = 0; row < 9; row++) {
-            known->shares.rows[row] =
-                corrections_of(&balances[near[3 * row]], &balances[near[3 * row + 1]], &balances[near[3 * row + 2]]);
-        }
-    }
+    quad sum = spline_of_corrections(step, scalar, &nodes, known);
     const quad present = wk_spline_of(&known->present, &nodes);
     const float per_present = present[0] > 0 ? 1 / present[0] : 0;
-    quad sum = wk_spline_of(&known->shares, &nodes);
     const float value = sum[0] * per_present;
     sum = (sum - present * value) * per_present;
     sum[0] = value;
     return sum;
 }
 
-/* The slopes keep blocks from showing. They are about the centroid of the weights, and so add nothing. */
+WK_INLINE quad rise_of(quad correction, int row)
+{
+    return (correction[1] * row_coordinates(row, 0) + correction[2] * row_coordinates(row, 1)) +
+           correction[3] * row_coordinates(row, 2);
+}
+
+/* The slopes keep blocks from showing. They are about the centroid of the weights, and so add nothing. A device has
+ * too few registers to keep the rows of the first pass. */
 WK_INLINE void correct_block(const wk_step *step, const wk_tile *tile, int job, float weight, quad correction)
 {
+    enum { ROWS = WK_BLOCK_SIDE * WK_BLOCK_SIDE, KEPT = WK_ON_DEVICE ? 1 : ROWS };
     const float per_full = wk_per_full(step, WK_SOOT + job / 8);
     GLOBAL float *values = wk_channel(tile, WK_SOOT + job / 8) + first_voxel_of(job);
-    quad weights[WK_BLOCK_SIDE * WK_BLOCK_SIDE];
-    quad rises[WK_BLOCK_SIDE * WK_BLOCK_SIDE];
+    quad weights[KEPT];
+    quad rises[KEPT];
     quad sum = {0, 0, 0, 0};
-    EACH_ROW_OF_BLOCK (row) {
-        weights[row] = correction_weights(*(GLOBAL const quad *)(values + row_offset(row)), per_full);
-        rises[row] = (correction[1] * row_coordinates(row, 0) + correction[2] * row_coordinates(row, 1)) +
-                     correction[3] * row_coordinates(row, 2);
-        sum += weights[row] * rises[row];
+    UNROLLED_ON_CPU
+    for (int row = 0; row < ROWS; row++) {
+        weights[row % KEPT] = correction_weights(*(GLOBAL const quad *)(values + row_offset(row)), per_full);
+        rises[row % KEPT] = rise_of(correction, row);
+        sum += weights[row % KEPT] * rises[row % KEPT];
     }
     const float level = correction[0] - wk_sum_of(sum) / weight;
-    EACH_ROW_OF_BLOCK (row) {
-        *(GLOBAL quad *)(values + row_offset(row)) += weights[row] * (level + rises[row]);
+    UNROLLED_ON_CPU
+    for (int row = 0; row < ROWS; row++) {
+        GLOBAL quad *amounts = (GLOBAL quad *)(values + row_offset(row));
+        *amounts += KEPT == ROWS ? weights[row % KEPT] * (level + rises[row % KEPT])
+                                 : correction_weights(*amounts, per_full) * (level + rise_of(correction, row));
     }
 }
 
@@ -79,6 +116,7 @@ WK_INLINE void correct_block(const wk_step *step, const wk_tile *tile, int job, 
 static inline void note_gas(wk_tile_info *info, const wk_mask *strong, const float speeds[6])
 {
     unsigned used[3] = {0};
+    ROLLED
     for (int row = 0; row < WK_SIDE * WK_SIDE; row++) {
         unsigned bits = (unsigned)(strong->planes[row / WK_SIDE] >> (row % WK_SIDE * WK_SIDE) & 255);
         used[0] |= bits;

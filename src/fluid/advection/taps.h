@@ -8,49 +8,55 @@
 
 #define OFF_THE_MAP (-0x20000000)
 
-/* The four voxels along each axis around a trace's end: their parts of an index in the map, and of one in a tile. */
+/* The cell that a trace ends in. */
 typedef struct taps {
-    axis_weights axes[3];
+    float shares[3];
     int cell[3];
-    int in_map[3][4], in_tile[3][4];
 } taps;
 
-WK_INLINE taps taps_around(const wk_step *step, const wk_tile *tile, const float ends[3])
+WK_INLINE taps taps_around(const float ends[3])
 {
-    const wk_grid *grid = step->grid;
     taps all;
-    int pitch = 1;
     EACH_AXIS (axis) {
         all.cell[axis] = floored(ends[axis]);
-        all.axes[axis] = weights_along(ends[axis] - (float)all.cell[axis]);
-        UNROLLED
-        for (int which = 0; which < 4; which++) {
-            int voxel = tile->at[axis] * WK_SIDE + all.cell[axis] + which - 1;
-            voxel = axis == 2 && step->floor ? max(voxel, 0) : voxel;
-            const int place = (voxel >> 3) - grid->map_low[axis];
-            all.in_map[axis][which] = (uint)place < (uint)grid->map_counts[axis] ? place * pitch : OFF_THE_MAP;
-            all.in_tile[axis][which] = (voxel & 7) << 3 * axis;
-        }
-        pitch *= grid->map_counts[axis];
+        all.shares[axis] = ends[axis] - (float)all.cell[axis];
     }
     return all;
 }
 
-WK_INLINE int slot_of_tap(const wk_grid *grid, const taps *all, int tap)
+/* Eight taps: along each axis two voxels, from the origin, and their parts of an index in the map. */
+typedef struct corner_taps {
+    int voxels[3][2], in_map[3][2];
+} corner_taps;
+
+/* The cell's corners, pushed outward along an axis unless that is -1. */
+WK_INLINE corner_taps corners_of(const wk_step *step, const wk_tile *tile, const taps *all, int pushed)
 {
-    const int cell = all->in_map[0][tap_offset(tap, 0) + 1] + all->in_map[1][tap_offset(tap, 1) + 1] +
-                     all->in_map[2][tap_offset(tap, 2) + 1];
-    return cell >= 0 ? grid->map[cell] : 0;
+    const wk_grid *grid = step->grid;
+    corner_taps eight;
+    int pitch = 1;
+    EACH_AXIS (axis) {
+        UNROLLED
+        for (int high = 0; high < 2; high++) {
+            int voxel = tile->at[axis] * WK_SIDE + all->cell[axis] + (axis == pushed ? 3 * high - 1 : high);
+            voxel = eight.voxels[axis][high] = axis == 2 && step->floor ? max(voxel, 0) : voxel;
+            const int place = (voxel >> 3) - grid->map_low[axis];
+            eight.in_map[axis][high] = (uint)place < (uint)grid->map_counts[axis] ? place * pitch : OFF_THE_MAP;
+        }
+        pitch *= grid->map_counts[axis];
+    }
+    return eight;
 }
 
-WK_INLINE int voxel_of_tap(const taps *all, int tap)
-{
-    return all->in_tile[0][tap_offset(tap, 0) + 1] + all->in_tile[1][tap_offset(tap, 1) + 1] +
-           all->in_tile[2][tap_offset(tap, 2) + 1];
-}
+/* The kernel's own: the four places in its bundles from `first` on, at a voxel that lies in that slot. */
+WK_INLINE float4 read_voxel(const wk_step *step, int first, int slot, int x, int y, int z);
 
-/* The kernel's own: the four places in its bundles from `first` on. */
-WK_INLINE float4 read_tap(const wk_step *step, const wk_tile *tile, int first, const taps *all, int tap);
+WK_INLINE float4 read_tap(const wk_step *step, int first, const corner_taps *eight, int tap)
+{
+    const int cell = eight->in_map[0][tap & 1] + eight->in_map[1][tap >> 1 & 1] + eight->in_map[2][tap >> 2];
+    return read_voxel(step, first, cell >= 0 ? step->grid->map[cell] : 0, eight->voxels[0][tap & 1],
+                      eight->voxels[1][tap >> 1 & 1], eight->voxels[2][tap >> 2]);
+}
 
 /* `corners` are the weights of the cell's own eight. With `beyond`, the cubic's other taps are read too. */
 WK_INLINE float4 fetch(const wk_step *step, const wk_tile *tile, int first, const taps *all, const float *corners,
@@ -59,27 +65,34 @@ WK_INLINE float4 fetch(const wk_step *step, const wk_tile *tile, int first, cons
     float4 sum = 0;
     float4 least = INFINITY;
     float4 greatest = -INFINITY;
-    UNROLLED
-    for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
-        const float4 value = read_tap(step, tile, first, all, tap);
-        sum += value * corners[tap];
-        least = fmin(least, value);
-        greatest = fmax(greatest, value);
-    }
-    if (beyond) {
+    ROLLED
+    for (int pushed = -1; pushed < (beyond ? 3 : 0); pushed++, READ_AGAIN()) {
+        const corner_taps eight = corners_of(step, tile, all, pushed);
+        axis_weights axes[3];
+        EACH_AXIS (axis) {
+            axes[axis] = weights_along(all->shares[axis]);
+            axes[axis].linear[0] = axis == pushed ? axes[axis].outer[0] : axes[axis].linear[0];
+            axes[axis].linear[1] = axis == pushed ? axes[axis].outer[1] : axes[axis].linear[1];
+        }
         UNROLLED
-        for (int tap = WK_CORNER_TAPS; tap < WK_CUBIC_TAPS; tap++) {
-            sum += read_tap(step, tile, first, all, tap) * cubic_weight(all->axes, tap);
+        for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
+            const float4 value = read_tap(step, first, &eight, tap);
+            sum += value * (pushed < 0 ? corners[tap] : linear_weight(axes, tap));
+            least = pushed < 0 ? fmin(least, value) : least;
+            greatest = pushed < 0 ? fmax(greatest, value) : greatest;
         }
     }
     return limited ? apply_limiter(sum, least, greatest) : sum;
 }
 
-WK_INLINE void weigh_corners(const taps *all, bool cubic, float corners[WK_CORNER_TAPS])
+WK_INLINE void weigh_corners(const taps *all, bool cubic, axis_weights axes[3], float corners[WK_CORNER_TAPS])
 {
+    EACH_AXIS (axis) {
+        axes[axis] = weights_along(all->shares[axis]);
+    }
     UNROLLED
     for (int tap = 0; tap < WK_CORNER_TAPS; tap++) {
-        corners[tap] = cubic ? cubic_weight(all->axes, tap) : linear_weight(all->axes, tap);
+        corners[tap] = cubic ? cubic_weight(axes, tap) : linear_weight(axes, tap);
     }
 }
 
@@ -98,12 +111,13 @@ WK_INLINE void advect_voxel(const wk_step *step, const wk_tile *tile, int i, rea
     if (step->obstacle_count > 0) {
         stop_at_solids(step->grid, tile, i, ends);
     }
-    const taps all = taps_around(step, tile, ends);
+    const taps all = taps_around(ends);
+    axis_weights axes[3];
     float corners[WK_CORNER_TAPS];
-    weigh_corners(&all, step->cubic, corners);
-    const bool walled = step->obstacle_count > 0 && leave_out_solids(step->grid, tile, all.cell, all.axes, 0, corners);
+    weigh_corners(&all, step->cubic, axes, corners);
+    const bool walled = step->obstacle_count > 0 && leave_out_solids(step->grid, tile, all.cell, axes, 0, corners);
     const int count = 3 + wk_scalar_count(&step->layout) - lowest;
-    for (int first = 0; first < count; first += 4) {
+    for (int first = 0; first < count; first += 4, READ_AGAIN()) {
         const float4 values = fetch(step, tile, first, &all, corners, step->cubic && !walled, step->cubic);
         UNROLLED
         for (int part = 0; part < 4; part++) {

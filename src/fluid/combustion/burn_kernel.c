@@ -51,35 +51,31 @@ WK_INLINE void share_voxels(const wk_step *step, const wk_tile *tile, int i, int
     hold(wk_channel(tile, WK_GAS) + i, only_if(covered, at_most(all_fuel, 1.0f)));
 }
 
-static void emit(const wk_step *step, const wk_tile *tile, const wk_emitter *emitter, SHARED const float *cover)
+static CALLED void emit(const wk_step *step, const wk_tile *tile, const wk_emitter *emitter, real share, int i)
 {
-    EACH_VECTOR (i) {
-        real share = cover_of_gas(tile, cover, i);
-        integer covered = share > 0.0f;
-        if (!any_lane(covered)) {
-            continue;
-        }
-        if (emitter->blows && step->level != WK_FINE_LEVEL) {
-            real3 velocity = load3(tile, WK_VELOCITY, i);
-            store3(tile, WK_VELOCITY, i,
-                   choose3(covered, blend3(velocity, splat3(emitter->velocity), share), velocity));
-        }
-        if (emitter->kick > 0 && step->level != WK_FINE_LEVEL) {
-            const real3 jets = noise_vector(
-                &emitter->jets, times3(from_source(step, tile, emitter, i), splat(1 / emitter->spray_radius)));
-            store3(tile, WK_VELOCITY, i, along3(load3(tile, WK_VELOCITY, i), jets, share * emitter->kick));
-        }
-        if (step->level == WK_COARSE_LEVEL) {
-            continue;
-        }
-        share *= noise_share(step, tile, emitter, i);
-        hold(wk_channel(tile, WK_SOOT) + i, share * emitter->soot);
-        hold(wk_channel(tile, WK_HEAT) + i, share * emitter->heat);
-        for (int fuel = 0; fuel < step->layout.fuels && !step->layout.is_real; fuel++) {
-            hold(wk_channel(tile, WK_FUEL + fuel) + i, share * emitter->fuel[fuel]);
-        }
-        share_voxels(step, tile, i, covered);
+    integer covered = share > 0.0f;
+    if (!any_lane(covered)) {
+        return;
     }
+    if (emitter->blows && step->level != WK_FINE_LEVEL) {
+        real3 velocity = load3(tile, WK_VELOCITY, i);
+        store3(tile, WK_VELOCITY, i, choose3(covered, blend3(velocity, splat3(emitter->velocity), share), velocity));
+    }
+    if (emitter->kick > 0 && step->level != WK_FINE_LEVEL) {
+        const real3 jets =
+            noise_vector(&emitter->jets, times3(from_source(step, tile, emitter, i), splat(1 / emitter->spray_radius)));
+        store3(tile, WK_VELOCITY, i, along3(load3(tile, WK_VELOCITY, i), jets, share * emitter->kick));
+    }
+    if (step->level == WK_COARSE_LEVEL) {
+        return;
+    }
+    share *= noise_share(step, tile, emitter, i);
+    hold(wk_channel(tile, WK_SOOT) + i, share * emitter->soot);
+    hold(wk_channel(tile, WK_HEAT) + i, share * emitter->heat);
+    for (int fuel = 0; fuel < step->layout.fuels && !step->layout.is_real; fuel++) {
+        hold(wk_channel(tile, WK_FUEL + fuel) + i, share * emitter->fuel[fuel]);
+    }
+    share_voxels(step, tile, i, covered);
 }
 
 static void count_fuel_parts(const wk_step *step, const wk_tile *tile, int index, SHARED const float *cover)
@@ -143,7 +139,8 @@ WK_INLINE void place_solids(const wk_step *step, const wk_tile *tile, wk_work_gr
     marks solid = {0};
     mark_cells(step, tile);
     wk_candidates near = wk_candidates_at(&step->obstacles_by_place, tile->at[0], tile->at[1], tile->at[2]);
-    for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE; index = wk_next_candidate(&near)) {
+    for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE;
+         index = wk_next_candidate(&near), READ_AGAIN()) {
         if (may_touch(step, tile, &step->obstacles[index].shape)) {
             place_obstacle(step, tile, &step->obstacles[index], &solid);
         }
@@ -169,8 +166,11 @@ WK_INLINE bool hold_tile(const wk_step *step, const wk_tile *tile, spare_tile *c
     wk_candidates near = wk_candidates_at(&step->poses_by_place, tile->at[0], tile->at[1], tile->at[2]);
     for (int32_t next = wk_next_candidate(&near); next != WK_NO_SHAPE;) {
         const int index = next / WK_MOST_POSES;
+        READ_AGAIN();
         if (find_cover(step, tile, &near, &next, cover->values)) {
-            emit(step, tile, &step->emitters[index], cover->values);
+            EACH_VECTOR (i) {
+                emit(step, tile, &step->emitters[index], cover_of_gas(tile, cover->values, i), i);
+            }
             if (step->layout.is_real && step->level != WK_COARSE_LEVEL) {
                 count_fuel_parts(step, tile, index, cover->values);
             }
@@ -204,6 +204,7 @@ WK_KERNEL_WITH(apply_sources, wk_step, step, spare_tile)
     if (step->level != WK_FINE_LEVEL) {
         place_solids(step, tile, work_group);
     }
+    READ_AGAIN();
     const bool occupied = hold_tile(step, tile, work);
     if (!step->has_vents && !step->layout.is_real) {
         burn_tile(step, item, occupied);

@@ -184,6 +184,7 @@ void wk_weigh_solid_fuel(wk_fire *fire)
         .vents = fire->vents.data, .count = fire->vent_count, .left = wk_flow_of(fire)->progress.data};
     if (args.count > 0) {
         WK_RUN(fire->machine, sum_fuel, &args, 1);
-        fire->solid_fuel = wk_fetched(fire->machine, args.left) * wk_voxel_volume(fire);
+        wk_fetch(fire->machine, args.left, sizeof *args.left);
+        fire->solid_fuel = (double)*args.left * wk_voxel_volume(fire);
     }
 }

@@ -59,12 +59,12 @@ WK_KERNEL(release_fuel, wk_pyrolysis_args, args)
 
 WK_GROUP_KERNEL(sum_fuel, wk_pyrolysis_args, args)
 {
-    double left = 0;
+    wk_wide left = 0;
     EACH_STRIDED (index, 0, args->count) {
-        left += (double)args->vents[index].left;
+        left += (wk_wide)args->vents[index].left;
     }
     left = group_sum(work_group, left);
     if (IS_FIRST_IN_GROUP) {
-        *args->left = left;
+        *args->left = (float)left;
     }
 }

@@ -144,7 +144,7 @@ static int flood_next_pocket(flood *water, GLOBAL const int32_t *dry, int done, 
 }
 
 /* Adds `change` to the residual of every flooded cell, and to `sums` their residuals and their number. */
-static void shift_flooded(const flood *water, float change, float swelling_per_residual, double sums[2])
+static void shift_flooded(const flood *water, float change, float swelling_per_residual, wk_wide sums[2])
 {
     for (int index = 0; index < water->listed; index++) {
         const wk_tile *tile = wk_tile_at(water->grid, water->list[index]);
@@ -153,7 +153,7 @@ static void shift_flooded(const flood *water, float change, float swelling_per_r
             if (wk_mask_has(&wk_tile_info_of(tile)->flooded, voxel)) {
                 residual[voxel] += change;
                 wk_channel(tile, WK_SWELLING)[voxel] += change * swelling_per_residual;
-                sums[0] += (double)residual[voxel];
+                sums[0] += (wk_wide)residual[voxel];
                 sums[1]++;
             }
         }
@@ -166,7 +166,7 @@ WK_GROUP_KERNEL(balance_pockets, wk_flood_fill_args, args)
     const wk_grid *grid = args->grid;
     flood water = {.grid = grid, .queue = args->lists, .list = args->lists + grid->count};
     GLOBAL int32_t *dry = water.list + grid->count;
-    double count = 0;
+    int64_t count = 0;
     EACH_IN_LOCKSTEP (index, 0, grid->count) {
         const bool listed = index < grid->count && is_partly_dry(wk_tile_in_order(grid, index));
         const int place = (int)group_scan(work_group, listed ? 1 : 0, &count);
@@ -190,10 +190,10 @@ WK_GROUP_KERNEL(balance_pockets, wk_flood_fill_args, args)
             water.listed = 0;
         }
         group_max_int(work_group, &water.listed, 1);
-        double sums[2] = {0, 0};
+        wk_wide sums[2] = {0, 0};
         shift_flooded(&water, 0, 0, sums);
-        const double sum = group_sum(work_group, sums[0]);
-        const double cells = group_sum(work_group, sums[1]);
+        const wk_wide sum = group_sum(work_group, sums[0]);
+        const wk_wide cells = group_sum(work_group, sums[1]);
         shift_flooded(&water, -(float)(sum / fmax(cells, 1)), args->swelling_per_residual, sums);
         group_barrier();
     } while (water.listed > 0);

@@ -162,6 +162,9 @@ static void relax_tile(const wk_grid *level, int item, int from, int to, float d
 
 WK_GROUP_KERNEL(relax, wk_multigrid_args, sweep)
 {
+    if (sweep->progress->solved) {
+        return;
+    }
     const wk_tile *tile = wk_tile_in_order(sweep->level, item);
     relax_tile(sweep->level, item, sweep->from, sweep->to, sweep->damping);
     if (sweep->sums != NULL) {
@@ -219,6 +222,9 @@ static void restrict_tile(const wk_grid *level, int item, const wk_grid *coarser
 
 WK_KERNEL_WITH(restrict_residual, wk_multigrid_args, sweep, spare_tile)
 {
+    if (sweep->progress->solved) {
+        return;
+    }
     restrict_tile(sweep->level, item, sweep->other, work->values);
 }
 
@@ -247,12 +253,18 @@ static void prolong_tile(const wk_grid *level, int item, const wk_grid *coarser)
 
 WK_KERNEL(prolong, wk_multigrid_args, sweep)
 {
+    if (sweep->progress->solved) {
+        return;
+    }
     prolong_tile(sweep->level, item, sweep->other);
 }
 
 /* The bottom of the V-cycle, whose levels are one tile each, in one launch. */
 WK_KERNEL_WITH(solve_coarsest, wk_multigrid_args, sweep, spare_tile)
 {
+    if (sweep->progress->solved) {
+        return;
+    }
     const wk_grid *last = sweep->coarsest + sweep->depth - 1;
     for (const wk_grid *level = sweep->coarsest; level < last; level++) {
         relax_tile(level, 0, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING);
@@ -309,7 +321,7 @@ WK_GROUP_KERNEL(update_solution, wk_multigrid_args, sweep)
     GLOBAL float *residual = wk_channel(tile, WK_RESIDUAL);
     GLOBAL float *halfway = wk_channel(tile, WK_HALFWAY);
     if (wk_can_descend(progress)) {
-        const float step = (float)(progress->alignment / progress->curvature);
+        const float step = progress->alignment / progress->curvature;
         const prefetch_targets next = upcoming_of(sweep->level, item);
         WITH_IMAGE(in, tile, {
             ask_for_stencil(next, WK_SEARCH, WK_RESIDUAL, i);
@@ -329,11 +341,11 @@ WK_GROUP_KERNEL(update_solution, wk_multigrid_args, sweep)
 WK_GROUP_KERNEL(sum_partials, wk_multigrid_args, sweep)
 {
     const bool assembled = sweep->to == WK_OF_ASSEMBLY;
-    double sums[2] = {0, 0};
+    wk_wide sums[2] = {0, 0};
     bool has_solids = false;
     EACH_STRIDED (index, 0, sweep->level->count) {
-        sums[0] += sweep->sums[2 * (ptrdiff_t)index];
-        sums[1] += assembled ? sweep->sums[2 * (ptrdiff_t)index + 1] : 0;
+        sums[0] += (wk_wide)sweep->sums[2 * (ptrdiff_t)index];
+        sums[1] += assembled ? (wk_wide)sweep->sums[2 * (ptrdiff_t)index + 1] : 0;
         has_solids |= assembled && wk_tile_info_of(wk_tile_in_order(sweep->level, index))->has_solid;
     }
     sums[0] = group_sum(work_group, sums[0]);
@@ -344,14 +356,15 @@ WK_GROUP_KERNEL(sum_partials, wk_multigrid_args, sweep)
         return;
     }
     if (assembled) {
-        *progress = (struct wk_cg_sums){.before = sums[0], .left = sums[1], .has_solids = has_solids};
+        *progress = (struct wk_cg_sums){.before = (float)sums[0], .left = (float)sums[1], .has_solids = has_solids};
     } else if (sweep->to == WK_OF_ALIGNMENT) {
         progress->last_alignment = progress->alignment;
-        progress->alignment = sums[0];
+        progress->alignment = (float)sums[0];
     } else if (sweep->to == WK_OF_CURVATURE) {
-        const double memory = (double)wk_search_memory(progress);
-        progress->curvature = sums[0] + memory * memory * progress->curvature;
+        const float memory = wk_search_memory(progress);
+        progress->curvature = (float)sums[0] + memory * memory * progress->curvature;
     } else {
-        progress->left = sums[0];
+        progress->left = (float)sums[0];
+        progress->solved = !(progress->left > sweep->enough * progress->before);
     }
 }

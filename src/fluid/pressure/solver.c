@@ -1,6 +1,6 @@
 /* Conjugate gradients, with one symmetric multigrid V-cycle as the preconditioner (McAdams, Sifakis and Teran 2010).
- * Each level is tiled anew, so the same kernels serve all of them. The sums stay with the kernels, and the host reads
- * them only to see whether it can stop.
+ * Each level is tiled anew, so the same kernels serve all of them. The sums stay with the kernels. The host reads them
+ * only to see whether it can stop, and first gives a device the next V-cycle, so that it never stands idle.
  *
  * Half the sweeps on the finest level would cost 63% more iterations, and a tenth more time. */
 #include "fluid/stages.h"
@@ -8,33 +8,34 @@
 #define MOST_ITERATIONS 100
 #define ROUNDING_ALLOWANCE 0.98
 
-static bool build_levels(wk_fire *fire)
+static wk_multigrid_args sweep_of(const wk_fire *fire, int level)
 {
-    if (!wk_tiling_of(fire)->tile_levels(fire)) {
-        return false;
-    }
+    return (wk_multigrid_args){.level = wk_level_at(fire, level), .progress = fire->progress.data};
+}
+
+static void coarsen_levels(wk_fire *fire)
+{
     for (int level = 1; level < fire->level_count; level++) {
         const wk_multigrid_args sweep = {.level = wk_level_at(fire, level), .other = wk_level_at(fire, level - 1)};
         WK_RUN(fire->machine, coarsen, &sweep, sweep.level->count);
         WK_RUN(fire->machine, sum_diagonal, &sweep, sweep.level->count);
     }
-    return true;
 }
 
-static void relax(const wk_fire *fire, int level, int from, int to, float damping, bool sums)
+static void relax(const wk_fire *fire, wk_multigrid_args sweep, int from, int to, float damping)
 {
-    wk_multigrid_args sweep = {.level = wk_level_at(fire, level),
-                               .from = from,
-                               .to = to,
-                               .damping = damping,
-                               .sums = sums ? fire->step.sums : NULL};
+    sweep.from = from;
+    sweep.to = to;
+    sweep.damping = damping;
+    sweep.other = NULL;
     WK_RUN(fire->machine, relax, &sweep, sweep.level->count);
 }
 
 /* Whoever writes a level's residual has made its first sweep too. */
-static void v_cycle(const wk_fire *fire, int level)
+static void v_cycle(const wk_fire *fire, int level, bool surplus)
 {
-    wk_multigrid_args sweep = {.level = wk_level_at(fire, level)};
+    wk_multigrid_args sweep = sweep_of(fire, level);
+    sweep.surplus = surplus;
     if (level > 0 && (sweep.level->count == 1 || level + 1 == fire->level_count)) {
         sweep.coarsest = sweep.level;
         sweep.depth = fire->level_count - level;
@@ -42,17 +43,22 @@ static void v_cycle(const wk_fire *fire, int level)
         return;
     }
     sweep.other = wk_level_at(fire, level + 1);
-    relax(fire, level, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING, false);
+    relax(fire, sweep, WK_HALFWAY, WK_CORRECTION, WK_INNER_DAMPING);
     WK_RUN(fire->machine, restrict_residual, &sweep, sweep.level->count);
-    v_cycle(fire, level + 1);
+    v_cycle(fire, level + 1, surplus);
     WK_RUN(fire->machine, prolong, &sweep, sweep.level->count);
-    relax(fire, level, WK_CORRECTION, WK_HALFWAY, WK_INNER_DAMPING, false);
-    relax(fire, level, WK_HALFWAY, WK_CORRECTION, WK_OUTER_DAMPING, level == 0);
+    relax(fire, sweep, WK_CORRECTION, WK_HALFWAY, WK_INNER_DAMPING);
+    sweep.sums = level == 0 ? fire->step.sums : NULL;
+    relax(fire, sweep, WK_HALFWAY, WK_CORRECTION, WK_OUTER_DAMPING);
 }
 
 static wk_multigrid_args fine_sweep(const wk_fire *fire)
 {
-    return (wk_multigrid_args){.level = fire->step.grid, .sums = fire->step.sums, .progress = fire->progress.data};
+    const double tolerance = fire->instance->scene->fire.pressure_tolerance * ROUNDING_ALLOWANCE;
+    wk_multigrid_args sweep = sweep_of(fire, 0);
+    sweep.sums = fire->step.sums;
+    sweep.enough = (float)(tolerance * tolerance);
+    return sweep;
 }
 
 static void total(const wk_fire *fire, int what)
@@ -60,28 +66,29 @@ static void total(const wk_fire *fire, int what)
     wk_multigrid_args sweep = fine_sweep(fire);
     sweep.to = what;
     WK_RUN(fire->machine, sum_partials, &sweep, 1);
-    if (what == WK_OF_ASSEMBLY || what == WK_OF_RESIDUAL) {
-        wk_fetch(fire->machine, sweep.progress, sizeof *sweep.progress);
-    }
 }
 
-static void conjugate_gradients(wk_fire *fire, double enough)
+static void conjugate_gradients(wk_fire *fire)
 {
     const wk_multigrid_args sweep = fine_sweep(fire);
-    const wk_cg_sums *progress = sweep.progress;
-    WK_RUN(fire->machine, update_solution, &sweep, sweep.level->count);
-    total(fire, WK_OF_RESIDUAL);
-    for (int iteration = 0; iteration < MOST_ITERATIONS && progress->left > enough; iteration++) {
-        v_cycle(fire, 0);
+    for (int iteration = 0;; iteration++) {
+        WK_RUN(fire->machine, update_solution, &sweep, sweep.level->count);
+        total(fire, WK_OF_RESIDUAL);
+        const bool known = wk_begin_fetch(fire->machine, sweep.progress, sizeof *sweep.progress);
+        if (!known || !sweep.progress->solved) {
+            v_cycle(fire, 0, !known && iteration == 0);
+        }
+        wk_end_fetch(fire->machine);
+        if (iteration > 0 && !wk_can_descend(sweep.progress)) {
+            return;
+        }
+        fire->iterations += iteration > 0 ? 1 : 0;
+        if (sweep.progress->solved || iteration == MOST_ITERATIONS) {
+            return;
+        }
         total(fire, WK_OF_ALIGNMENT);
         WK_RUN(fire->machine, update_direction, &sweep, sweep.level->count);
         total(fire, WK_OF_CURVATURE);
-        WK_RUN(fire->machine, update_solution, &sweep, sweep.level->count);
-        total(fire, WK_OF_RESIDUAL);
-        if (!wk_can_descend(progress)) {
-            break;
-        }
-        fire->iterations++;
     }
 }
 
@@ -116,8 +123,16 @@ bool wk_solve_pressure(wk_fire *fire)
     WK_RUN(fire->machine, find_faces, &fire->step, fire->step.grid->count);
     WK_RUN(fire->machine, assemble, &fire->step, fire->step.grid->count);
     total(fire, WK_OF_ASSEMBLY);
-    const double before = progress->before;
-    if (progress->left > before) {
+    if (fire->step.grid->count > 0 && !wk_tiling_of(fire)->tile_levels(fire)) {
+        return false;
+    }
+    wk_begin_fetch(fire->machine, fire->progress.data, sizeof *progress);
+    if (fire->step.grid->count > 0) {
+        coarsen_levels(fire);
+    }
+    wk_end_fetch(fire->machine);
+    const double before = (double)progress->before;
+    if (progress->left > progress->before) {
         WK_RUN(fire->machine, clear_pressure, &fire->step, fire->step.grid->count);
     }
     fire->error_before = sqrt(before);
@@ -125,11 +140,10 @@ bool wk_solve_pressure(wk_fire *fire)
     if (before == 0) {
         return true;
     }
-    if ((progress->has_solids && !balance_pockets(fire)) || !build_levels(fire)) {
+    if (progress->has_solids && !balance_pockets(fire)) {
         return false;
     }
-    double tolerance = fire->instance->scene->fire.pressure_tolerance * ROUNDING_ALLOWANCE;
-    conjugate_gradients(fire, tolerance * tolerance * before);
-    fire->divergence = sqrt(progress->left / before);
+    conjugate_gradients(fire);
+    fire->divergence = sqrt((double)progress->left / before);
     return true;
 }

@@ -113,7 +113,7 @@ WK_GROUP_KERNEL(note_restricted, wk_step, step)
         occupied |= wk_tile_info_of(wk_tile_at(step->other, slot))->occupied;
     }
     occupied = group_any(work_group, occupied);
-    const double flame = tile_dot(work_group, wk_channel(tile, WK_FLAME), wk_channel(tile, WK_CELL));
+    const float flame = tile_dot(work_group, wk_channel(tile, WK_FLAME), wk_channel(tile, WK_CELL));
     if (IS_FIRST_IN_GROUP) {
         wk_tile_info_of(tile)->occupied |= occupied;
         wk_tile_info_of(tile)->flame = step->layout.is_real ? (float)flame : 0;

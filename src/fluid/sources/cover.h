@@ -60,7 +60,7 @@ static inline void shape_spray(const wk_step *step, const wk_tile *tile, const w
         const real square = at_least(dot3(offset, offset) / (reach * reach), 0.01f);
         integer open = (load(cover + i) > 0.0f) &
                        ((square < 1.0f) | (length3(offset) * emitter->spray_radius < emitter->tank_radius));
-        for (int index = 0; index < step->obstacle_count; index++) {
+        for (int index = 0; index < step->obstacle_count; index++, READ_AGAIN()) {
             open &= inverted(hidden_from_tank(step, emitter, &step->obstacles[index].shape, point, open));
         }
         store(cover + i, only_if(open, load(cover + i) * at_most(square * square, 1.0f) * (0.1f + 0.9f * finger)));
@@ -90,7 +90,7 @@ static inline bool find_cover(const wk_step *step, const wk_tile *tile, wk_candi
 {
     const int emitter = *next / WK_MOST_POSES;
     bool touched = false;
-    for (; *next / WK_MOST_POSES == emitter; *next = wk_next_candidate(poses)) {
+    for (; *next / WK_MOST_POSES == emitter; *next = wk_next_candidate(poses), READ_AGAIN()) {
         const wk_shape *pose = FOLLOW(step->emitters[emitter].poses) + *next % WK_MOST_POSES;
         if (!may_touch(step, tile, pose)) {
             continue;
@@ -102,7 +102,8 @@ static inline bool find_cover(const wk_step *step, const wk_tile *tile, wk_candi
         }
         touched = true;
         wk_candidates near = wk_candidates_at(&step->obstacles_by_place, tile->at[0], tile->at[1], tile->at[2]);
-        for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE; index = wk_next_candidate(&near)) {
+        for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE;
+             index = wk_next_candidate(&near), READ_AGAIN()) {
             if (may_touch(step, tile, &step->obstacles[index].shape)) {
                 cover_skin(step, tile, pose, &step->obstacles[index].shape, cover);
             }

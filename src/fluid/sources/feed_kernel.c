@@ -36,14 +36,14 @@ static float feed_row(const wk_step *step, const wk_feed *feed, const capsule *p
     const int z = first[2];
     float sum = 0;
     const wk_vector run = wk_minus(piece->ends[1], piece->ends[0]);
-    const double per_run = 1 / fmax(wk_dot(run, run), 1e-12);
+    const wk_wide per_run = 1 / fmax(wk_dot(run, run), 1e-12);
     int slot = 0;
     for (int x = first_x; x < first_x + length; x++) {
         if (x == first_x || (x & 7) == 0) {
             slot = wk_slot_at(step->grid, x >> 3, y >> 3, z >> 3);
         }
         wk_vector offset = wk_minus((wk_vector){{x + 0.5, y + 0.5, z + 0.5}}, piece->ends[0]);
-        double distance = wk_length(wk_along(offset, run, -wk_clamp(wk_dot(offset, run) * per_run, 0, 1)));
+        wk_wide distance = wk_length(wk_along(offset, run, -wk_clamp(wk_dot(offset, run) * per_run, 0, 1)));
         float cover = source_cover((float)(distance - piece->radius), 1);
         if (cover > 0 && slot != 0 && feed != NULL) {
             feed_voxel(step, feed, wk_tile_at(step->grid, slot), wk_voxel(x & 7, y & 7, z & 7), cover, per_cover);
@@ -74,14 +74,15 @@ WK_GROUP_KERNEL(feed_gas, wk_step, step)
     int low[3];
     int counts[3];
     for (int axis = 0; axis < 3; axis++) {
-        double least = fmin(piece.ends[0].v[axis], piece.ends[1].v[axis]) - piece.radius - 0.5;
-        double most = fmax(piece.ends[0].v[axis], piece.ends[1].v[axis]) + piece.radius + 0.5;
+        wk_wide least = fmin(piece.ends[0].v[axis], piece.ends[1].v[axis]) - piece.radius - 0.5;
+        wk_wide most = fmax(piece.ends[0].v[axis], piece.ends[1].v[axis]) + piece.radius + 0.5;
         low[axis] = (int)wk_clamp(floor(least), step->low[axis], step->high[axis]);
         counts[axis] = acts ? (int)wk_clamp(floor(most) + 1, low[axis], step->high[axis]) - low[axis] : 0;
     }
-    const double voxels =
+    const wk_wide voxels =
         group_sum(work_group, step->layout.is_real ? feed_box(step, NULL, &piece, low, counts, 0) : 0);
-    const double seconds = fmin(feed->times[1], step->time + (double)step->dt) - fmax(feed->times[0], step->time);
-    const double per_volume = step->per_voxel * step->per_voxel * step->per_voxel;
+    const wk_wide seconds = fmin(wk_difference(feed->times[1], step->time), (wk_wide)step->dt) -
+                            fmax(wk_difference(feed->times[0], step->time), 0);
+    const wk_wide per_volume = wk_narrow(step->per_voxel) * wk_narrow(step->per_voxel) * wk_narrow(step->per_voxel);
     feed_box(step, feed, &piece, low, counts, (float)(fmax(seconds, 0) * per_volume / fmax(voxels, 1e-3)));
 }

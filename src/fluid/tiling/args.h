@@ -20,7 +20,7 @@ WK_ARGUMENTS(wk_retile_args,
     RECORD(wk_grid, grid),
     RECORDS(wk_tile_request, requests, request_count),
     BUFFER(wk_tile_counters *, counters),
-    BUFFER(GLOBAL double *, counts), /* of the tiles among each item's cells */
+    BUFFER(GLOBAL int64_t *, counts), /* of the tiles among each item's cells */
     BUFFER(GLOBAL int32_t *, free),  /* slots */
     PLAIN(int request_count;),
 

@@ -10,7 +10,7 @@
 
 /* In voxels from the origin. */
 typedef struct region {
-    double low[3], high[3];
+    wk_wide low[3], high[3];
 } region;
 
 /* The tile that holds the bounds' high faces counts as inside them. */
@@ -31,10 +31,10 @@ static inline wk_tile_box tiles_of(const wk_step *step, const region *wanted)
 static inline void stretch(const wk_step *step, region *wanted, int axis, float slowest, float fastest)
 {
     float voxels_per_speed = SPEED_ALLOWANCE * step->dt / step->voxel_size;
-    wanted->low[axis] +=
-        wk_clamp((double)((slowest + step->wind[axis]) * voxels_per_speed), -FARTHEST_GROWTH, 0) - step->margin;
-    wanted->high[axis] +=
-        wk_clamp((double)((fastest + step->wind[axis]) * voxels_per_speed), 0, FARTHEST_GROWTH) + step->margin + 1;
+    wanted->low[axis] += wk_clamp((wk_wide)((slowest + step->wind[axis]) * voxels_per_speed), -FARTHEST_GROWTH, 0) -
+                         (wk_wide)step->margin;
+    wanted->high[axis] += wk_clamp((wk_wide)((fastest + step->wind[axis]) * voxels_per_speed), 0, FARTHEST_GROWTH) +
+                          (wk_wide)step->margin + 1;
 }
 
 static inline wk_gas_extent extent_of_gas(const wk_tile *tile)
@@ -64,24 +64,24 @@ static inline wk_tile_box tiles_around_gas(const wk_step *step, wk_gas_extent ga
 /* In voxels. */
 typedef struct capsule {
     wk_vector ends[2];
-    double radius;
+    wk_wide radius;
 } capsule;
 
 /* The piece of a feed that falls in the step; false if none does. */
 static inline bool feed_in_step(const wk_step *step, const wk_feed *feed, capsule *piece)
 {
-    const double slack = 1e-6 * (double)step->dt;
-    const double span[2] = {step->time, step->time + (double)step->dt};
-    if (feed->times[1] < span[0] - slack || feed->times[0] > span[1] + slack) {
+    const wk_wide slack = 1e-6 * (wk_wide)step->dt;
+    const wk_wide times[2] = {wk_difference(feed->times[0], step->time), wk_difference(feed->times[1], step->time)};
+    if (times[1] < -slack || times[0] > (wk_wide)step->dt + slack) {
         return false;
     }
     const wk_vector start = wk_from_floats(feed->ends[0]);
     const wk_vector run = wk_minus(wk_from_floats(feed->ends[1]), start);
     for (int end = 0; end < 2; end++) {
-        double share = wk_clamp((span[end] - feed->times[0]) / (feed->times[1] - feed->times[0]), 0, 1);
-        piece->ends[end] = wk_times(wk_along(start, run, share), step->per_voxel);
+        wk_wide share = wk_clamp((end * (wk_wide)step->dt - times[0]) / (times[1] - times[0]), 0, 1);
+        piece->ends[end] = wk_times(wk_along(start, run, share), wk_narrow(step->per_voxel));
     }
-    piece->radius = fmax((double)feed->radius * step->per_voxel, 1);
+    piece->radius = fmax((wk_wide)feed->radius * wk_narrow(step->per_voxel), 1);
     return feed->radius >= 0;
 }
 

@@ -11,7 +11,7 @@ static wk_tile_request request_of(const wk_fire *fire, const wk_emitter *emitter
     for (int axis = 0; axis < 3; axis++) {
         float speed = emitter->blows ? emitter->velocity[axis] : 0;
         stretch(&fire->step, &wanted, axis, speed, speed);
-        request.reach = fmax(request.reach, fmax(-wanted.low[axis], wanted.high[axis]));
+        request.reach = fmaxf(request.reach, (float)fmax(-wanted.low[axis], wanted.high[axis]));
         wanted.low[axis] += box.low.v[axis] / fire->voxel_size;
         wanted.high[axis] += box.high.v[axis] / fire->voxel_size;
     }
@@ -51,7 +51,7 @@ bool wk_retile(wk_fire *fire)
     const int requests = list_requests(fire);
     const bool grown =
         requests >= 0 && wk_tiling_of(fire)->retile(fire, requests) &&
-        wk_reserve(&fire->machine->budget, &fire->sums, 2 * (size_t)fire->step.grid->count * sizeof(double));
+        wk_reserve(&fire->machine->budget, &fire->sums, 2 * (size_t)fire->step.grid->count * sizeof(float));
     fire->step.sums = fire->sums.data;
     return grown;
 }

@@ -10,12 +10,12 @@ WK_GROUP_KERNEL(summarize_tiles, wk_step, step)
     int tiles[6] = {INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1, INT32_MIN + 1};
     int voxels[6];
     float speeds[6] = {0};
-    double flame = 0;
+    wk_wide flame = 0;
     COPY(voxels, tiles, 6);
     EACH_STRIDED (index, 0, step->grid->count) {
         const wk_tile *tile = wk_tile_in_order(step->grid, index);
         const wk_gas_extent gas = extent_of_gas(tile);
-        flame += (double)wk_tile_info_of(tile)->flame;
+        flame += (wk_wide)wk_tile_info_of(tile)->flame;
         EACH_AXIS (axis) {
             tiles[axis] = wk_max(tiles[axis], tile->at[axis]);
             tiles[3 + axis] = wk_max(tiles[3 + axis], -tile->at[axis]);
@@ -38,6 +38,6 @@ WK_GROUP_KERNEL(summarize_tiles, wk_step, step)
                                                    {-speeds[3], -speeds[4], -speeds[5]},
                                                    {speeds[0], speeds[1], speeds[2]}},
                                                   -voxels[3] <= voxels[0],
-                                                  flame};
+                                                  (float)flame};
     }
 }

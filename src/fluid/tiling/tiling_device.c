@@ -68,7 +68,7 @@ static bool follow_map(wk_fire *fire, wk_retile_args *args)
     wk_machine *machine = fire->machine;
     wk_grid *grid = &fire->far;
     const int items = (wk_map_cells(grid) + WK_CELLS_AT_ONCE - 1) / WK_CELLS_AT_ONCE;
-    if (!wk_reserve(&machine->budget, &fire->sums, (size_t)(items + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &fire->sums, (size_t)(items + 1) * sizeof(int64_t))) {
         return false;
     }
     args->counts = fire->sums.data;
@@ -90,6 +90,58 @@ static bool follow_map(wk_fire *fire, wk_retile_args *args)
     WK_RUN(machine, list_free_slots, args, wk_batches(grid->capacity));
     WK_RUN(machine, place_tiles, args, items);
     WK_RUN(machine, link_tiles, args, grid->count);
+    return true;
+}
+
+static wk_retile_args args_of_level(const wk_fire *fire, int level)
+{
+    wk_retile_args args = {.grid = &fire->levels[level], .finer = wk_level_at(fire, level), .level = level};
+    args.counters = fire->counters.data;
+    for (int axis = 0; axis < 3 && level == 0; axis++) {
+        args.corner[axis] = fire->summary.tiles.low[axis];
+    }
+    return args;
+}
+
+/* Their counts are needed only for the pressure. */
+static bool mark_levels(wk_fire *fire)
+{
+    wk_machine *machine = fire->machine;
+    wk_tile_box box = fire->summary.tiles;
+    int count = 0;
+    for (int single = 0; single < WK_LEVELS_WITHIN_A_TILE && count < WK_MOST_LEVELS; count++) {
+        wk_grid *coarse = &fire->levels[count];
+        single += wk_tiles_in(box) == 1 ? 1 : 0;
+        for (int axis = 0; axis < 3; axis++) {
+            box.high[axis] = (box.high[axis] - box.low[axis]) / 2;
+            box.low[axis] = 0;
+        }
+        coarse->budget = &machine->budget;
+        coarse->first_channel = WK_CORRECTION;
+        if (!lay_out_map(machine, coarse, box)) {
+            return false;
+        }
+        const wk_retile_args args = args_of_level(fire, count);
+        WK_RUN(machine, mark_level, &args, wk_batches(wk_map_cells(coarse)));
+    }
+    fire->level_count = count + 1;
+    wk_begin_fetch(machine, fire->counters.data, sizeof(wk_tile_counters));
+    return true;
+}
+
+static bool tile_levels(wk_fire *fire)
+{
+    wk_machine *machine = fire->machine;
+    const wk_tile_counters *counters = fire->counters.data;
+    wk_end_fetch(machine);
+    for (int level = 0; level + 1 < fire->level_count; level++) {
+        fire->levels[level].count = counters->level_counts[level];
+        if (!make_room(machine, &fire->levels[level])) {
+            return false;
+        }
+        const wk_retile_args args = args_of_level(fire, level);
+        WK_RUN(machine, link_level, &args, wk_batches(wk_map_cells(args.grid)));
+    }
     return true;
 }
 
@@ -124,51 +176,7 @@ static bool retile(wk_fire *fire, int request_count)
     of_sources.request_count = request_count;
     WK_RUN(machine, want_requested, &of_sources, request_count);
     WK_RUN(machine, age_tiles, &args, wk_batches(fire->far.count));
-    return follow_map(fire, &args);
-}
-
-static wk_retile_args args_of_level(const wk_fire *fire, int level)
-{
-    wk_retile_args args = {.grid = &fire->levels[level], .finer = wk_level_at(fire, level), .level = level};
-    args.counters = fire->counters.data;
-    for (int axis = 0; axis < 3 && level == 0; axis++) {
-        args.corner[axis] = fire->summary.tiles.low[axis];
-    }
-    return args;
-}
-
-static bool tile_levels(wk_fire *fire)
-{
-    wk_machine *machine = fire->machine;
-    wk_tile_box box = fire->summary.tiles;
-    int count = 0;
-    for (int single = 0; single < WK_LEVELS_WITHIN_A_TILE && count < WK_MOST_LEVELS; count++) {
-        wk_grid *coarse = &fire->levels[count];
-        single += wk_tiles_in(box) == 1 ? 1 : 0;
-        for (int axis = 0; axis < 3; axis++) {
-            box.high[axis] = (box.high[axis] - box.low[axis]) / 2;
-            box.low[axis] = 0;
-        }
-        coarse->budget = &machine->budget;
-        coarse->first_channel = WK_CORRECTION;
-        if (!lay_out_map(machine, coarse, box)) {
-            return false;
-        }
-        const wk_retile_args args = args_of_level(fire, count);
-        WK_RUN(machine, mark_level, &args, wk_batches(wk_map_cells(coarse)));
-    }
-    wk_tile_counters *counters = fire->counters.data;
-    wk_fetch(machine, counters, sizeof *counters);
-    for (int level = 0; level < count; level++) {
-        fire->levels[level].count = counters->level_counts[level];
-        if (!make_room(machine, &fire->levels[level])) {
-            return false;
-        }
-        const wk_retile_args args = args_of_level(fire, level);
-        WK_RUN(machine, link_level, &args, wk_batches(wk_map_cells(args.grid)));
-    }
-    fire->level_count = count + 1;
-    return true;
+    return follow_map(fire, &args) && (step->level == WK_FINE_LEVEL || fire->far.count == 0 || mark_levels(fire));
 }
 
 static bool start_transfer(wk_fire *fire, int count, wk_tile_transfer_args *args)

@@ -7,9 +7,14 @@
 #define WANTED (-1)
 #define ITSELF 13 /* among its neighbours; 0 in a slot that is free, or whose tile is new */
 
+/* The host lays out the map with finer rounding. */
 static void want(const wk_grid *grid, wk_tile_box tiles)
 {
     int32_t at[3];
+    EACH_AXIS (axis) {
+        tiles.low[axis] = max(tiles.low[axis], grid->map_low[axis]);
+        tiles.high[axis] = min(tiles.high[axis], grid->map_low[axis] + grid->map_counts[axis] - 1);
+    }
     EACH_TILE_IN (at, tiles) {
         atomic_xchg(&grid->map[wk_map_cell(grid, at)], WANTED);
     }
@@ -59,7 +64,11 @@ WK_KERNEL(want_around_gas, wk_retile_args, args)
 WK_KERNEL(want_requested, wk_retile_args, args)
 {
     const wk_tile_request *request = &args->requests[item];
-    EACH_STRIDED (index, 0, (int)wk_tiles_in(request->tiles)) {
+    int count = 1;
+    EACH_AXIS (axis) {
+        count *= max(request->tiles.high[axis] + 1 - request->tiles.low[axis], 0);
+    }
+    EACH_STRIDED (index, 0, count) {
         wk_tile_box one;
         int rest = index;
         EACH_AXIS (axis) {
@@ -103,7 +112,7 @@ WK_GROUP_KERNEL(count_tiles, wk_retile_args, args)
             count++;
         }
     }
-    count = (int)group_sum(work_group, count);
+    count = (int)group_count(work_group, count);
     group_max_int(work_group, reaches, 6);
     if (IS_FIRST_IN_GROUP) {
         args->counts[item] = count;
@@ -136,7 +145,7 @@ WK_GROUP_KERNEL(place_tiles, wk_retile_args, args)
     for (int cell = first; cell < end; cell++) {
         count += grid->map[cell] != 0 ? 1 : 0;
     }
-    double total = args->counts[item];
+    int64_t total = args->counts[item];
     int index = (int)group_scan(work_group, count, &total);
     for (int cell = first; cell < end; cell++) {
         if (grid->map[cell] == WANTED) {

@@ -63,7 +63,7 @@ WK_GROUP_KERNEL(index_bricks, wk_brick_index_args, args)
         *wk_page_start_at(medium, at) = 1;
     }
     group_barrier();
-    double pages = 1;
+    int64_t pages = 1;
     EACH_IN_LOCKSTEP (block, 0, blocks) {
         const bool used = block < blocks && medium->blocks[block] != 0;
         const int page = (int)group_scan(work_group, used ? 1 : 0, &pages);

@@ -86,7 +86,7 @@ static bool list_bricks(wk_transport *light, const wk_gas *gas, wk_medium_store 
     wk_medium *medium = &light->world->medium;
     const int count = medium->grid->count;
     if (!wk_reserve(&machine->budget, &store->bricks, ((size_t)count + 1) * sizeof(wk_brick)) ||
-        !wk_reserve(&machine->budget, &light->offsets, ((size_t)count + 1) * sizeof(double))) {
+        !wk_reserve(&machine->budget, &light->offsets, ((size_t)count + 1) * sizeof(int64_t))) {
         return false;
     }
     medium->bricks = store->bricks.data;
@@ -96,7 +96,7 @@ static bool list_bricks(wk_transport *light, const wk_gas *gas, wk_medium_store 
         return false;
     }
     WK_RUN(machine, list_bricks, &args, 1);
-    wk_fetch(machine, args.results, WK_RESULTS * sizeof(double));
+    wk_fetch(machine, args.results, WK_RESULTS * sizeof(int64_t));
     medium->brick_count = (int)args.results[6];
     for (int axis = 0; axis < 3 && medium->brick_count > 0; axis++) {
         medium->first_tile[axis] = (int)args.results[axis];

@@ -5,8 +5,13 @@
 #define MOST_TOUCHES 30000000 /* of a cell by a particle */
 #define CELLS_PER_RADIUS 2.5
 
+typedef struct casters {
+    wk_box box;
+    double count, radii, cubes; /* sums */
+} casters;
+
 /* Sizes go in steps, and cells lie on multiples of theirs, so that the shadows stand still while the crowd grows. */
-static void lay_out(const wk_caster_bounds *all, wk_opacity_grid *opacity)
+static void lay_out(const casters *all, wk_opacity_grid *opacity)
 {
     const wk_vector sides = wk_minus(all->box.high, all->box.low);
     const double least = fmax(all->radii / all->count / CELLS_PER_RADIUS, wk_power(all->cubes / MOST_TOUCHES, 1.0 / 3));
@@ -22,7 +27,7 @@ static void lay_out(const wk_caster_bounds *all, wk_opacity_grid *opacity)
 }
 
 /* Measures the casters; or, once the grid has cells, spreads them. */
-static bool visit_casters(wk_transport *light, const wk_particles *particles, wk_caster_bounds *all)
+static bool visit_casters(wk_transport *light, const wk_particles *particles, casters *all)
 {
     const wk_draw_list *draw_list = &light->draw_list;
     for (int system = 0; system < light->scene->particles.count; system++) {
@@ -43,10 +48,10 @@ static bool visit_casters(wk_transport *light, const wk_particles *particles, wk
         WK_RUN(light->machine, measure_casters, &args, WK_CASTER_GROUPS);
         wk_fetch(light->machine, args.bounds, WK_CASTER_GROUPS * sizeof *args.bounds);
         for (const wk_caster_bounds *some = args.bounds; some < args.bounds + WK_CASTER_GROUPS; some++) {
-            wk_include_box(&all->box, some->box);
-            all->count += some->count;
-            all->radii += some->radii;
-            all->cubes += some->cubes;
+            wk_include_box(&all->box, (wk_box){wk_from_floats(some->low), wk_from_floats(some->high)});
+            all->count += (double)some->count;
+            all->radii += (double)some->radii;
+            all->cubes += (double)some->cubes;
         }
     }
     return true;
@@ -55,7 +60,7 @@ static bool visit_casters(wk_transport *light, const wk_particles *particles, wk
 bool wk_make_opacity_grid(wk_transport *light, const wk_particles *particles)
 {
     wk_opacity_grid *opacity = &light->world->opacity;
-    wk_caster_bounds all = {.box = wk_empty_box()};
+    casters all = {.box = wk_empty_box()};
     *opacity = (wk_opacity_grid){0};
     if (!visit_casters(light, particles, &all)) {
         return false;

@@ -16,10 +16,10 @@ WK_GROUP_KERNEL(measure_casters, wk_splat_args, args)
 {
     const int length = args->count / WK_CASTER_GROUPS + 1;
     float ends[6] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
-    double sums[3] = {0};
+    wk_wide sums[3] = {0};
     EACH_STRIDED (index, item * length, wk_min((item + 1) * length, args->count)) {
         const wick_particle *particle = &args->particles[index];
-        const double size = (double)particle->size;
+        const wk_wide size = (wk_wide)particle->size;
         if (!casts_shadow(particle)) {
             continue;
         }
@@ -36,8 +36,11 @@ WK_GROUP_KERNEL(measure_casters, wk_splat_args, args)
         sums[which] = group_sum(work_group, sums[which]);
     }
     if (IS_FIRST_IN_GROUP) {
-        args->bounds[item] = (wk_caster_bounds){
-            {wk_times(wk_from_floats(ends), -1), wk_from_floats(ends + 3)}, sums[0], sums[1], sums[2]};
+        args->bounds[item] = (wk_caster_bounds){{-ends[0], -ends[1], -ends[2]},
+                                                {ends[3], ends[4], ends[5]},
+                                                (float)sums[0],
+                                                (float)sums[1],
+                                                (float)sums[2]};
     }
 }
 

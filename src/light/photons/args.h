@@ -2,6 +2,7 @@
 #ifndef WK_LIGHT_PHOTONS_ARGS_H
 #define WK_LIGHT_PHOTONS_ARGS_H
 
+#include "compute/args.h"
 #include "light/world.h"
 
 #if !WK_ON_DEVICE
@@ -14,20 +15,24 @@
 WK_ARGUMENTS(wk_emit_photons_args,
     RECORD(wk_world, world),
     BUFFER(wk_photon *, photons),
+    BUFFER(wk_cdf_entry *, cdf),
     PLAIN(int count;
           uint32_t key;
           float dither; /* from 0 to 1; it shifts all the ranks */
-          double unit;),             /* 0 while the power is yet to be summed */
-    BUFFER(GLOBAL double *, cdf), /* the power before each emitter's, and after the last */
+          double unit;  /* a photon's power */
+
+          int first, end; /* the photons of the emitters in hand */
+          int64_t stride, offset; /* in the CDF's quanta; the first is 0 while the power is yet to be summed */
+          float largest, most_quanta;),
 
     /* The fire */
     BUFFER(GLOBAL float *, columns), /* the optical depth of each column of each brick */
     PLAIN(double min_temperature;),
 
-    /* One system of particles, whose photons are those from `first` up to `end` */
+    /* One system of particles */
     BUFFER(const wick_particle *, particles),
-    PLAIN(int particle_count, first, end;
-          double strength, before;),
+    PLAIN(int particle_count;
+          float strength;),
 
     /* The lamps: the box of the smoke, and a ball about all that there is to light */
     PLAIN(float low[3], high[3], centre[3], radius;
@@ -35,18 +40,12 @@ WK_ARGUMENTS(wk_emit_photons_args,
 
 #define WK_SUN_REACH 10.0f /* times that ball's radius: most of a sun's photons fall so near */
 
-/* How many photons come before so much power. */
-static inline int wk_rank_at(const wk_emit_photons_args *args, double power)
-{
-    return (int)wk_clamp(power / args->unit + (double)args->dither, 0, args->count);
-}
-
 #define WK_CASTER_GROUPS 64
 
 /* Of some of the particles that cast shadows. */
 typedef struct wk_caster_bounds {
-    wk_box box;
-    double count, radii, cubes; /* sums */
+    float low[3], high[3];
+    float count, radii, cubes; /* sums */
 } wk_caster_bounds;
 
 WK_ARGUMENTS(wk_splat_args,
@@ -72,12 +71,12 @@ WK_ARGUMENTS(wk_trace_photons_args,
           bool outward, stores_ends;),
 
     /* For compacting them afterwards */
-    BUFFER(GLOBAL double *, offsets), /* for each batch, of what it stores; and then of what survives */
+    BUFFER(GLOBAL int64_t *, offsets), /* for each batch, of what it stores; and then of what survives */
     BUFFER(wk_photon *, next_photons),
     BUFFER(wk_stored_photon *, compacted),
     PLAIN(int room;),                /* in `compacted` */
-    /* How many are stored and how many live on; or the photons' spread. */
-    BUFFER(GLOBAL double *, results));
+    BUFFER(GLOBAL int64_t *, results), /* how many are stored, and how many live on */
+    BUFFER(GLOBAL float *, spread));
 
 /* A run of the sorted photons, which is a cluster unless it holds more than one class. */
 typedef GLOBAL struct wk_subtree {
@@ -95,7 +94,7 @@ WK_ARGUMENTS(wk_cluster_args,
     BUFFER(GLOBAL uint64_t *, keys, entries),
     BUFFER(wk_subtree *, subtrees),
     /* How many clusters begin before each photon, and after the last; and then how many subtrees. */
-    BUFFER(GLOBAL double *, starts),
+    BUFFER(GLOBAL int64_t *, starts),
     BUFFER(wk_cluster *, nodes),
     PLAIN(int subtree_count, node_count;
           double unit, quality;

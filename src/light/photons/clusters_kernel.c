@@ -35,18 +35,23 @@ static uint64_t class_of(const wk_stored_photon *photon)
     return FACING + 2 * axis + (photon->direction[axis] < 0 ? 1U : 0U);
 }
 
+static int voxel_along(const wk_cluster_args *args, int index, int axis)
+{
+    return floored(clamped(args->photons[index].position[axis] * args->per_voxel, -1e9f, 1e9f));
+}
+
 WK_KERNEL(key_by_morton_low, wk_cluster_args, args)
 {
-    double origin[3];
+    enum { BLOCK = 1 << (AXIS_BITS - 2) };
+    int origin[3];
     EACH_AXIS (axis) {
-        const double blocks = (double)(args->photons->position[axis] * args->per_voxel) / (1 << (AXIS_BITS - 2));
-        origin[axis] = (floor(blocks + 0.5) - 2) * (1 << (AXIS_BITS - 2)) - 0x15555;
+        origin[axis] = ((voxel_along(args, 0, axis) + BLOCK / 2) & -BLOCK) - 2 * BLOCK - 0x15555;
     }
     EACH_OF_BATCH (index, args->count) {
         uint64_t key = class_of(&args->photons[index]) << 3 * AXIS_BITS;
         EACH_AXIS (axis) {
-            const double voxel = (double)(args->photons[index].position[axis] * args->per_voxel) - origin[axis];
-            key |= spread_bits((uint64_t)wk_clamp(voxel, 0, (1 << AXIS_BITS) - 1)) << axis;
+            const int voxel = voxel_along(args, index, axis) - origin[axis];
+            key |= spread_bits((uint64_t)wk_min(wk_max(voxel, 0), (1 << AXIS_BITS) - 1)) << axis;
         }
         args->keys[index] = key;
         args->entries[index] = wk_entry((uint32_t)key, index);
@@ -88,7 +93,7 @@ static int split_of(const wk_cluster_args *args, wk_subtree *subtree)
 /* A generation at a time. */
 WK_GROUP_KERNEL(build_radix_tree, wk_cluster_args, args)
 {
-    double count = 1;
+    int64_t count = 1;
     if (IS_FIRST_IN_GROUP) {
         args->subtrees[0] = (struct wk_subtree){.end = args->count};
     }
@@ -179,8 +184,8 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
     const wk_vector anchor = wk_from_floats(nearest->position);
     float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
     float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
-    double sums[5][3] = {0}; /* power, offset, direction, its squares, its products */
-    double total = 1e-30;
+    wk_wide sums[5][3] = {0}; /* power, offset, direction, its squares, its products */
+    wk_wide total = 1e-30;
     for (int rank = leaf->begin; rank < leaf->end; rank++) {
         const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
         const wk_stored_photon *ahead =
@@ -188,19 +193,19 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
         WK_PREFETCH(ahead->position);
         WK_PREFETCH(&ahead->start);
         const float weight = strength_of(photon->power);
-        total += (double)weight;
+        total += (wk_wide)weight;
         for (int axis = 0; axis < 3; axis++) {
-            sums[0][axis] += (double)photon->power[axis];
-            sums[1][axis] += (double)weight * ((double)photon->position[axis] - anchor.v[axis]);
-            sums[2][axis] += (double)(weight * photon->direction[axis]);
-            sums[3][axis] += (double)(weight * photon->direction[axis] * photon->direction[axis]);
-            sums[4][axis] += (double)(weight * photon->direction[axis] * photon->direction[(axis + 1) % 3]);
+            sums[0][axis] += (wk_wide)photon->power[axis];
+            sums[1][axis] += (wk_wide)weight * ((wk_wide)photon->position[axis] - anchor.v[axis]);
+            sums[2][axis] += (wk_wide)(weight * photon->direction[axis]);
+            sums[3][axis] += (wk_wide)(weight * photon->direction[axis] * photon->direction[axis]);
+            sums[4][axis] += (wk_wide)(weight * photon->direction[axis] * photon->direction[(axis + 1) % 3]);
             low[axis] = minimum(low[axis], photon->position[axis]);
             high[axis] = maximum(high[axis], photon->position[axis]);
         }
     }
     for (int axis = 0; axis < 3; axis++) {
-        leaf->power[axis] = (float)(sums[0][axis] * args->unit);
+        leaf->power[axis] = (float)(sums[0][axis] * wk_narrow(args->unit));
         leaf->centre[axis] = (float)(anchor.v[axis] + sums[1][axis] / total);
         leaf->first_moment[axis] = (float)(sums[2][axis] / total);
         leaf->second_moment[axis] = (float)(sums[3][axis] / total);
@@ -215,13 +220,13 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
     for (int rank = leaf->begin; rank < leaf->end; rank++) {
         const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
         const float square = square_between(photon->position, leaf->centre);
-        const float share = (float)((double)strength_of(photon->power) / total);
+        const float share = (float)((wk_wide)strength_of(photon->power) / total);
         leaf->spread += square * share;
         if (leaf->on_solid) {
             add_products(covariance, minus3(splat3(photon->position), splat3(leaf->centre)), share);
         }
         leaf->one_solid &= photon->convex == nearest->convex;
-        const bool typical = (double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.99 * total;
+        const bool typical = (wk_wide)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.99 * total;
         if (typical && square < least) {
             nearest = photon;
             least = square;
@@ -237,7 +242,7 @@ static void sum_leaf(const wk_cluster_args *args, wk_cluster *leaf)
     }
     for (int rank = leaf->begin; rank < leaf->end && leaf->on_solid; rank++) {
         const wk_stored_photon *photon = &args->photons[wk_entry_index(args->entries[rank])];
-        if ((double)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.7 * total) {
+        if ((wk_wide)strength_of(photon->power) * (leaf->end - leaf->begin) >= 0.7 * total) {
             offer_representative(leaf, photon->position);
         }
     }
@@ -268,19 +273,19 @@ WK_KERNEL(sum_leaves, wk_cluster_args, args)
 
 static void sum_branch(const wk_cluster *nodes, wk_cluster *parent)
 {
-    double sums[5][3] = {0}; /* power, centre, and the means */
-    double total = 1e-37;
+    wk_wide sums[5][3] = {0}; /* power, centre, and the means */
+    wk_wide total = 1e-37;
     float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
     float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
     EACH_LEAF (leaf, nodes, parent) {
-        const double weight = (double)strength_of(leaf->power) + 1e-37;
+        const wk_wide weight = (wk_wide)strength_of(leaf->power) + 1e-37;
         total += weight;
         EACH_AXIS (axis) {
-            sums[0][axis] += (double)leaf->power[axis];
-            sums[1][axis] += weight * (double)leaf->centre[axis];
-            sums[2][axis] += weight * (double)leaf->first_moment[axis];
-            sums[3][axis] += weight * (double)leaf->second_moment[axis];
-            sums[4][axis] += weight * (double)leaf->second_moment[3 + axis];
+            sums[0][axis] += (wk_wide)leaf->power[axis];
+            sums[1][axis] += weight * (wk_wide)leaf->centre[axis];
+            sums[2][axis] += weight * (wk_wide)leaf->first_moment[axis];
+            sums[3][axis] += weight * (wk_wide)leaf->second_moment[axis];
+            sums[4][axis] += weight * (wk_wide)leaf->second_moment[3 + axis];
             low[axis] = minimum(low[axis], leaf->middle[axis] - leaf->half[axis]);
             high[axis] = maximum(high[axis], leaf->middle[axis] + leaf->half[axis]);
         }
@@ -355,24 +360,24 @@ WK_KERNEL(join_leaves, wk_cluster_args, args)
 WK_KERNEL(set_cluster_radii, wk_cluster_args, args)
 {
     const wk_cluster *first = args->nodes;
-    double total = 1e-37;
+    wk_wide total = 1e-37;
     for (int root = 0; root < args->node_count; root = args->nodes[root].skip) {
-        total += (double)strength_of(args->nodes[root].power);
+        total += (wk_wide)strength_of(args->nodes[root].power);
     }
     EACH_OF_BATCH (index, args->node_count) {
         wk_cluster *node = &args->nodes[index];
         /* A sun's power lies mostly far off, where it matters least. Its photons are spread by how much they matter. */
-        const double share =
-            args->central ? (double)strength_of(node->power) / total : (double)(node->end - node->begin) / args->count;
+        const wk_wide share = args->central ? (wk_wide)strength_of(node->power) / total
+                                            : (wk_wide)(node->end - node->begin) / args->count;
         /* Its light close by, over that of the first root there. */
-        const double glare =
-            4 * share * (double)((square_between(node->centre, first->centre) + first->spread) / node->spread);
-        const double least = node->on_solid ? LEAST_FLAT_REACH : LEAST_REACH;
+        const wk_wide glare =
+            4 * share * (wk_wide)((square_between(node->centre, first->centre) + first->spread) / node->spread);
+        const wk_wide least = node->on_solid ? LEAST_FLAT_REACH : LEAST_REACH;
         if (node->skip > index + 1) {
             /* Or the light would jump when one more photon splits a leaf. */
             node->openness = at_most((float)(node->end - node->begin - args->leaf) / (float)args->leaf, 1);
-            node->reach = (float)(sqrt((double)node->spread) *
-                                  fmax(share * args->quality / TOLERANCE,
+            node->reach = (float)(sqrt((wk_wide)node->spread) *
+                                  fmax(share * wk_narrow(args->quality) / TOLERANCE,
                                        least * (args->central ? fmin(sqrt(glare / FULL_GLARE), 1) : 1)));
         }
     }

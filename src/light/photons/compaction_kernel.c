@@ -11,7 +11,7 @@ WK_GROUP_KERNEL(measure_spread, wk_trace_photons_args, trace)
 {
     const int stride = trace->count / MOST_SAMPLES + 1;
     const int samples = (trace->count + stride - 1) / stride;
-    double sums[4] = {0};
+    wk_wide sums[4] = {0};
     EACH_STRIDED (sample, 0, samples) {
         const wk_vector offset = wk_minus(wk_from_floats(trace->photons[(ptrdiff_t)sample * stride].origin),
                                           wk_from_floats(trace->photons->origin));
@@ -24,7 +24,7 @@ WK_GROUP_KERNEL(measure_spread, wk_trace_photons_args, trace)
         sums[which] = group_sum(work_group, sums[which]);
     }
     if (IS_FIRST_IN_GROUP) {
-        *trace->results = sqrt(fmax(sums[3] - sums[0] * sums[0] - sums[1] * sums[1] - sums[2] * sums[2], 0));
+        *trace->spread = (float)sqrt(fmax(sums[3] - sums[0] * sums[0] - sums[1] * sums[1] - sums[2] * sums[2], 0));
     }
 }
 
@@ -44,7 +44,7 @@ WK_GROUP_KERNEL(count_survivors, wk_trace_photons_args, trace)
     EACH_OF_BATCH (index, trace->count) {
         fates += fate_of(trace, index);
     }
-    fates = (int)group_sum(work_group, fates);
+    fates = (int)group_count(work_group, fates);
     if (IS_FIRST_IN_GROUP) {
         const int live = fates / SURVIVES;
         trace->offsets[item] = fates % SURVIVES;
@@ -54,8 +54,8 @@ WK_GROUP_KERNEL(count_survivors, wk_trace_photons_args, trace)
 
 WK_GROUP_KERNEL(compact_photons, wk_trace_photons_args, trace)
 {
-    GLOBAL const double *of_live = trace->offsets + wk_batches(trace->count);
-    double fates = 0;
+    GLOBAL const int64_t *of_live = trace->offsets + wk_batches(trace->count);
+    int64_t fates = 0;
     EACH_IN_LOCKSTEP (index, item * WK_BATCH, BATCH_END(trace->count)) {
         const int fate = fate_of(trace, index);
         const int before = (int)group_scan(work_group, fate, &fates);
@@ -68,7 +68,7 @@ WK_GROUP_KERNEL(compact_photons, wk_trace_photons_args, trace)
         }
     }
     if (item == 0 && IS_FIRST_IN_GROUP) {
-        trace->results[0] = fmin(*of_live, (double)trace->room);
+        trace->results[0] = wk_min((int)*of_live, trace->room);
         trace->results[1] = of_live[wk_batches(trace->count)] - *of_live;
     }
 }

@@ -19,13 +19,27 @@ static bool start_emission(wk_transport *light, uint32_t kind, wk_emit_photons_a
     args->count = wk_max(args->count / wk_max(store->thinning, 1), wk_min(args->count, FEWEST_PHOTONS));
     store->live_count = 0;
     store->widest_near = 0;
-    if (!wk_reserve(&light->machine->budget, &store->live, bytes)) {
-        return false;
-    }
-    /* A device's sums may round so that a photon between two bricks is left to neither. */
-    args->photons =
-        !light->machine->backend->is_exact ? wk_zero(light->machine, store->live.data, bytes) : store->live.data;
-    return true;
+    const bool reserved = wk_reserve(&light->machine->budget, &store->live, bytes);
+    args->photons = store->live.data;
+    return reserved;
+}
+
+/* How many photons come before so much power. */
+static int rank_at(const wk_emit_photons_args *args, double power)
+{
+    return (int)wk_clamp(power / args->unit + (double)args->dither, 0, args->count);
+}
+
+/* Spreads over some emitters the photons that follow the power `before` them. Returns how many those are. */
+static int allot_photons(wk_emit_photons_args *args, const wk_distribution *emitters, double before)
+{
+    args->first = rank_at(args, before);
+    args->end = rank_at(args, before + emitters->total);
+    args->stride = emitters->quanta / wk_max(args->end - args->first, 1);
+    args->offset = (int64_t)((double)args->dither * (double)args->stride);
+    args->largest = emitters->largest;
+    args->most_quanta = emitters->most_quanta;
+    return args->end - args->first;
 }
 
 /* Adds the glowing particles' power to `total`; and once the unit is known, emits their photons. */
@@ -40,47 +54,46 @@ static bool visit_particles(wk_transport *light, const wk_particles *particles, 
             continue;
         }
         if (!wk_fill_draw_list(&light->draw_list, particles, system, light->origin) ||
-            !wk_reserve(&machine->budget, &light->offsets, ((size_t)draw_list->count + 1) * sizeof(double))) {
+            !wk_reserve(&machine->budget, &light->offsets, ((size_t)draw_list->count + 2) * sizeof(wk_cdf_entry))) {
             return false;
         }
         args.particles = draw_list->particles;
         args.particle_count = draw_list->count;
-        args.strength = draw->glow * WK_PI * WK_PI * (double)wk_solidity(draw);
+        args.strength = (float)(draw->glow * WK_PI * WK_PI) * wk_solidity(draw);
         args.cdf = light->offsets.data;
-        args.before = *total;
+        wk_distribution power;
         WK_RUN(machine, find_particle_power, &args, wk_batches(draw_list->count));
-        if (!wk_prefix_sum(machine, args.cdf, draw_list->count)) {
+        if (!wk_make_cdf(machine, args.cdf, draw_list->count, &power)) {
             return false;
         }
-        *total += wk_fetched(machine, &args.cdf[draw_list->count]);
         if (args.unit > 0) {
-            args.first = wk_rank_at(&args, args.before);
-            args.end = wk_rank_at(&args, *total);
-            WK_RUN(machine, emit_from_particles, &args, wk_batches(args.end - args.first));
+            const int count = allot_photons(&args, &power, *total);
+            WK_RUN(machine, emit_from_particles, &args, wk_batches(count));
         }
+        *total += power.total;
     }
     return true;
 }
 
-/* Leaves the bricks' power in the shares. */
-static bool sum_brick_power(wk_transport *light, wk_emit_photons_args *args)
+/* Leaves the bricks' CDF in the arguments. */
+static bool sum_brick_power(wk_transport *light, wk_emit_photons_args *args, wk_distribution *power)
 {
     wk_machine *machine = light->machine;
     wk_photon_store *store = &light->photons;
     const int bricks = light->world->medium.brick_count;
     if (!wk_reserve(&machine->budget, &store->columns, ((size_t)bricks + 1) * sizeof(float[3][WK_COLUMNS])) ||
-        !wk_reserve(&machine->budget, &store->cdf, ((size_t)bricks + 2) * sizeof(double))) {
+        !wk_reserve(&machine->budget, &store->cdf, ((size_t)bricks + 2) * sizeof(wk_cdf_entry))) {
         return false;
     }
     args->columns = store->columns.data;
     args->cdf = store->cdf.data;
     WK_RUN(machine, sum_brick_columns, args, bricks + 1);
-    if (!wk_prefix_sum(machine, args->cdf, bricks + 1)) {
+    if (!wk_prefix_sum(machine, &args->cdf->quanta, bricks + 1)) {
         return false;
     }
-    light->world->medium.thick = wk_fetched(machine, &args->cdf[bricks + 1]) > 0;
+    light->world->medium.thick = wk_fetched(machine, &args->cdf[bricks + 1].quanta) > 0;
     WK_RUN(machine, emit_from_brick, args, bricks);
-    return wk_prefix_sum(machine, args->cdf, bricks);
+    return wk_make_cdf(machine, args->cdf, bricks, power);
 }
 
 static double *power_of_medium(const wk_transport *light, int medium)
@@ -92,12 +105,13 @@ bool wk_sum_media_power(wk_transport *light)
 {
     for (int index = 0; index < light->medium_count; index++) {
         wk_emit_photons_args args;
+        wk_distribution power;
         wk_select_medium(light, index);
-        if (!start_emission(light, WK_FROM_FIRE, &args) || !sum_brick_power(light, &args)) {
+        if (!start_emission(light, WK_FROM_FIRE, &args) || !sum_brick_power(light, &args, &power)) {
             return false;
         }
         wk_medium_at(light, index)->thick = light->world->medium.thick;
-        *power_of_medium(light, index) = wk_fetched(light->machine, &args.cdf[light->world->medium.brick_count]);
+        *power_of_medium(light, index) = power.total;
     }
     return true;
 }
@@ -113,26 +127,25 @@ static double power_emitted(const wk_transport *light, int medium, int current)
 /* About as far out as the new photons are spread, one shadow ray can stand for all of a cluster's. */
 float wk_near_distance(const wk_transport *light, wk_photon *photons, int count, float voxel_size)
 {
-    const wk_trace_photons_args args = {.photons = photons, .count = count, .results = light->results.data};
+    const wk_trace_photons_args args = {.photons = photons, .count = count, .spread = light->results.data};
     WK_RUN(light->machine, measure_spread, &args, 1);
-    return 0.8f * (float)wk_fetched(light->machine, args.results) + 2 * voxel_size;
+    wk_fetch(light->machine, args.spread, sizeof *args.spread);
+    return 0.8f * *args.spread + 2 * voxel_size;
 }
 
 /* Its photons follow those that have been emitted. */
 static bool emit_from_medium(wk_transport *light, int index, wk_emit_photons_args args)
 {
     wk_photon_store *store = &light->photons;
-    const double unit = args.unit;
+    wk_distribution power;
     args.photons += store->live_count;
     args.count -= store->live_count;
-    args.unit = 0;
     wk_select_medium(light, index);
-    if (!sum_brick_power(light, &args)) {
+    if (!sum_brick_power(light, &args, &power)) {
         return false;
     }
-    args.unit = unit;
-    WK_RUN(light->machine, emit_from_brick, &args, light->world->medium.brick_count);
-    const int count = wk_rank_at(&args, *power_of_medium(light, index));
+    const int count = allot_photons(&args, &power, 0);
+    WK_RUN(light->machine, emit_from_brick, &args, count > 0 ? light->world->medium.brick_count : 0);
     store->live_count += count;
     if (count > 0) {
         store->widest_near =
@@ -161,7 +174,7 @@ static bool emit_from_media(wk_transport *light, const wk_particles *particles)
     store->unit = args.unit = total / args.count;
     double of_particles = 0;
     bool emitted = !with_particles || visit_particles(light, particles, args, &of_particles);
-    store->live_count = wk_rank_at(&args, of_particles);
+    store->live_count = rank_at(&args, of_particles);
     for (int index = 0; index < light->medium_count && emitted; index++) {
         emitted = power_emitted(light, index, current) == 0 || emit_from_medium(light, index, args);
     }
@@ -178,10 +191,11 @@ bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles)
     wk_photon_store *store = &light->photons;
     const int bricks = light->world->medium.brick_count;
     wk_emit_photons_args args;
-    if (!start_emission(light, WK_FROM_FIRE, &args) || (bricks > 0 && !sum_brick_power(light, &args))) {
+    wk_distribution power = {0};
+    if (!start_emission(light, WK_FROM_FIRE, &args) || (bricks > 0 && !sum_brick_power(light, &args, &power))) {
         return false;
     }
-    double of_bricks = bricks > 0 ? wk_fetched(light->machine, &args.cdf[bricks]) : 0;
+    double of_bricks = power.total;
     double total = of_bricks;
     if (!visit_particles(light, particles, args, &total)) {
         return false;
@@ -190,8 +204,10 @@ bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles)
         return true;
     }
     store->unit = args.unit = total / args.count;
-    store->live_count = wk_rank_at(&args, total);
-    WK_RUN(light->machine, emit_from_brick, &args, bricks);
+    store->live_count = rank_at(&args, total);
+    if (allot_photons(&args, &power, 0) > 0) {
+        WK_RUN(light->machine, emit_from_brick, &args, bricks);
+    }
     return visit_particles(light, particles, args, &of_bricks);
 }
 

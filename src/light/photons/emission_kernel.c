@@ -11,6 +11,7 @@
 
 #define SHALLOW 1.5f /* an optical depth */
 #define RAREST 1e-5f
+#define SURPLUS 1.0001f /* so that rounding cannot leave a brick's last photons to no voxel */
 
 /* The ground beyond WK_SUN_REACH gives a wall some per cent of its bounced light. It gets this share of the photons. */
 #define DISTANT_SHARE 0.15f
@@ -79,7 +80,7 @@ static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float
     for (int channel = 0; channel < 3 && tinted > 0; channel++) {
         light[channel] = tinted * at_least(medium->channels[WK_TINT + channel][node], 0);
     }
-    if (kelvin <= medium->glow_from_k || (double)kelvin <= args->min_temperature) {
+    if (kelvin <= medium->glow_from_k || (wk_wide)kelvin <= wk_narrow(args->min_temperature)) {
         return splat3(light);
     }
     const ptrdiff_t plane = (ptrdiff_t)WK_BRICK_SIDE * WK_BRICK_SIDE;
@@ -101,8 +102,14 @@ WK_KERNEL_WITH(sum_brick_columns, wk_emit_photons_args, args, escape_depth)
 {
     const bool thick = group_any(work_group, sum_columns(args, item, work) > WK_THICK_DEPTH / 4);
     if (IS_FIRST_IN_GROUP) {
-        args->cdf[item] = thick ? 1 : 0;
+        args->cdf[item].quanta = thick ? 1 : 0;
     }
+}
+
+/* How many photons come before so much power. */
+static int rank_at(const wk_emit_photons_args *args, int64_t quanta)
+{
+    return wk_min(args->first + (int)((quanta + args->offset) / args->stride), args->end);
 }
 
 static void emit_from_voxel(const wk_emit_photons_args *args, int brick, const int at[3], real3 light,
@@ -121,11 +128,30 @@ static void emit_from_voxel(const wk_emit_photons_args *args, int brick, const i
     }
 }
 
+/* In one order on both machines, so that they give each photon to the same voxel. */
+WK_INLINE float sum_powers(workspace *work)
+{
+    group_barrier();
+    EACH_STRIDED (plane, 0, WK_SIDE) {
+        float sum = 0;
+        for (int voxel = wk_voxel(0, 0, plane); voxel < wk_voxel(0, 0, plane + 1); voxel++) {
+            sum += work->first[voxel];
+        }
+        work->second[plane] = sum;
+    }
+    group_barrier();
+    float sum = 0;
+    for (int plane = 0; plane < WK_SIDE; plane++) {
+        sum += work->second[plane];
+    }
+    return sum;
+}
+
 /* Returns the brick's power. */
-WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_work_group *work_group, workspace *work)
+WK_INLINE float visit_voxels(const wk_emit_photons_args *args, int item, wk_work_group *work_group, workspace *work)
 {
     const wk_medium *medium = &args->world->medium;
-    const double area = 4 * WK_PI * (double)medium->voxel_size * (double)medium->voxel_size;
+    const float area = 4 * WK_PI_F * medium->voxel_size * medium->voxel_size;
     const ptrdiff_t first = (ptrdiff_t)(item + 1) * WK_BRICK_PITCH;
     const wk_brick *brick = &medium->bricks[item + 1];
     smooth_nodes(medium->channels[WK_KELVIN] + first, work, WK_KELVIN);
@@ -133,7 +159,7 @@ WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_wor
     find_depths(args, item + 1, &work->escape);
     /* Diffusion's rate, or with the paper's gather none, since that shows the photons themselves. */
     const float diffusion = args->world->cylinder ? 0 : square_root(1 - largest3(splat3(medium->albedo)));
-    double sum = 0;
+    int64_t total = args->stride > 0 ? args->cdf[item].quanta : 0;
     EACH_IN_LOCKSTEP (voxel, 0, WK_VOXELS) {
         const int at[3] = {wk_coordinate(voxel, 0), wk_coordinate(voxel, 1), wk_coordinate(voxel, 2)};
         const int node = wk_brick_node(at[0] + 1, at[1] + 1, at[2] + 1);
@@ -145,25 +171,29 @@ WK_INLINE double visit_voxels(const wk_emit_photons_args *args, int item, wk_wor
             emission_of(args, first + node, work->smooth[WK_EXTINCTION][node], work->smooth[WK_KELVIN][node], tinted);
         const float depth = sum3(light) > 1e-30f ? work->escape.depths[voxel] : 0;
         const float probability = depth > SHALLOW ? at_least(exponential(diffusion * (SHALLOW - depth)), RAREST) : 1;
-        const double power = sum3(light) > 1e-30f ? area * (double)sum3(light) * (double)probability : 0;
-        const double before = group_scan(work_group, power, &sum);
-        if (args->unit > 0 && power > 0) {
-            emit_from_voxel(
-                args, item + 1, at, light, probability, wk_rank_at(args, args->cdf[item] + before),
-                wk_min(wk_rank_at(args, args->cdf[item] + (before + power)), wk_rank_at(args, args->cdf[item + 1])));
+        const float power = sum3(light) > 1e-30f ? area * sum3(light) * probability : 0;
+        const int64_t quanta =
+            args->stride > 0 && power > 0 ? wk_quanta(SURPLUS * power, args->largest, args->most_quanta) + 1 : 0;
+        const int64_t before = group_scan(work_group, quanta, &total);
+        if (quanta > 0) {
+            const int64_t after =
+                before + quanta < args->cdf[item + 1].quanta ? before + quanta : args->cdf[item + 1].quanta;
+            emit_from_voxel(args, item + 1, at, light, probability, rank_at(args, before), rank_at(args, after));
         }
+        work->first[voxel] = power;
     }
-    return sum;
+    return sum_powers(work);
 }
 
-/* Sums a brick's power; or, once the unit is known, emits its photons. */
+/* Sums a brick's power; or, once the stride is known, emits its photons. */
 WK_KERNEL_WITH(emit_from_brick, wk_emit_photons_args, args, workspace)
 {
-    const bool wanted = args->world->medium.bricks[item + 1].glows &&
-                        (args->unit == 0 || wk_rank_at(args, args->cdf[item]) < wk_rank_at(args, args->cdf[item + 1]));
-    const double power = wanted ? visit_voxels(args, item, work_group, work) : 0;
-    if (args->unit == 0 && IS_FIRST_IN_GROUP) {
-        args->cdf[item] = power;
+    const bool wanted =
+        args->world->medium.bricks[item + 1].glows &&
+        (args->stride == 0 || rank_at(args, args->cdf[item].quanta) < rank_at(args, args->cdf[item + 1].quanta));
+    const float power = wanted ? visit_voxels(args, item, work_group, work) : 0;
+    if (args->stride == 0 && IS_FIRST_IN_GROUP) {
+        args->cdf[item].weight = power;
     }
 }
 
@@ -176,10 +206,9 @@ WK_KERNEL(find_particle_power, wk_emit_photons_args, args)
 {
     EACH_OF_BATCH (index, args->particle_count) {
         const wick_particle *particle = &args->particles[index];
-        const double power = args->strength * (double)particle->size * (double)particle->size *
-                             (double)sum3(color_of(particle)) * (double)particle->brightness *
-                             wk_clamp((double)particle->color[3], 0, 1);
-        args->cdf[index] = power > 0 && power < 1e30 && length3(splat3(particle->position)) < 1e9f ? power : 0;
+        const float power = args->strength * particle->size * particle->size * sum3(color_of(particle)) *
+                            particle->brightness * clamped(particle->color[3], 0, 1);
+        args->cdf[index].weight = power < 1e30f && length3(splat3(particle->position)) < 1e9f ? power : 0;
     }
 }
 
@@ -191,7 +220,7 @@ WK_KERNEL(emit_from_particles, wk_emit_photons_args, args)
         int low = 0;
         for (int high = args->particle_count; high - low > 1;) {
             const int middle = low + (high - low) / 2;
-            *(wk_rank_at(args, args->before + args->cdf[middle]) <= rank ? &low : &high) = middle;
+            *(args->cdf[middle].quanta + args->offset < (offset + 1) * args->stride ? &low : &high) = middle;
         }
         const wick_particle *particle = &args->particles[low];
         const real3 within = in_unit_ball(particle_seed((uint32_t)rank, ~args->key), 0);
@@ -293,7 +322,8 @@ WK_KERNEL(emit_from_lamps, wk_emit_photons_args, args)
 {
     EACH_OF_BATCH (rank, args->count) {
         const wk_lamp *lamp = lamp_of_photon(args->world, rank);
-        const real3 power = times3(splat3(lamp->intensity), (float)((double)lamp->photon_share / args->unit));
+        const real3 power =
+            times3(splat3(lamp->intensity), (float)((wk_wide)lamp->photon_share / wk_narrow(args->unit)));
         if (lamp->is_sun) {
             emit_from_sun(args, lamp, rank, power);
         } else {

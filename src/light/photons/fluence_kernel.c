@@ -141,8 +141,8 @@ WK_KERNEL(choose_blur_widths, wk_fluence_args, args)
 {
     TABLE float spans[WK_BLUR_LEVELS] = {1, 2.67f, 5.8f, 11.9f}; /* of the box that would average as many cells */
     const wk_world *world = args->world;
-    const double side = world->fluence.side * (double)world->medium.voxel_size;
-    const float scale = (float)(args->unit / (side * side));
+    const wk_wide side = world->fluence.side * (wk_wide)world->medium.voxel_size;
+    const float scale = (float)(wk_narrow(args->unit) / (side * side));
     EACH_OF_BATCH (index, (int)wk_cell_count(&world->fluence)) {
         sums best = level_of(args, WK_BLUR_LEVELS - 1)[index];
         const bool known = best[MASS] > 0;

@@ -25,7 +25,7 @@ static bool build_tree(wk_machine *machine, wk_cluster_args *args)
     if (!wk_prefix_sum(machine, args->starts, args->count)) {
         return false;
     }
-    wk_fetch(machine, args->starts + args->count, 2 * sizeof(double));
+    wk_fetch(machine, args->starts + args->count, 2 * sizeof(int64_t));
     args->node_count = (int)args->starts[args->count];
     args->subtree_count = (int)args->starts[args->count + 1];
     return true;
@@ -49,7 +49,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
     }
     if (!wk_reserve(&machine->budget, &store->live, 3 * count * sizeof(uint64_t)) ||
         !wk_reserve(&machine->budget, &store->segments, 2 * count * sizeof(wk_subtree)) ||
-        !wk_reserve(&machine->budget, &light->offsets, (count + 2) * sizeof(double))) {
+        !wk_reserve(&machine->budget, &light->offsets, (count + 2) * sizeof(int64_t))) {
         return false;
     }
     wk_cluster_args args = {.world = light->world,

@@ -70,7 +70,7 @@ static bool compact_photons(wk_transport *light, wk_trace_photons_args *trace, i
     if (!wk_enlarge(machine, &store->stored, kept + wanted, kept) ||
         !wk_reserve(&machine->budget, &store->next_live,
                     (size_t)light->scene->render.photons.count * sizeof(wk_photon)) ||
-        !wk_reserve(&machine->budget, &light->offsets, (2 * (size_t)batches + 1) * sizeof(double))) {
+        !wk_reserve(&machine->budget, &light->offsets, (2 * (size_t)batches + 1) * sizeof(int64_t))) {
         return false;
     }
     trace->compacted = (wk_stored_photon *)store->stored.data + store->stored_count;
@@ -81,7 +81,7 @@ static bool compact_photons(wk_transport *light, wk_trace_photons_args *trace, i
         return false;
     }
     WK_RUN(machine, compact_photons, trace, batches);
-    wk_fetch(machine, trace->results, 2 * sizeof(double));
+    wk_fetch(machine, trace->results, 2 * sizeof(int64_t));
     store->stored_count += (int)trace->results[0];
     store->live_count = (int)trace->results[1];
     const wk_buffer traced = store->live;

@@ -2,6 +2,7 @@
 #ifndef WK_PARTICLES_BIRTH_ARGS_H
 #define WK_PARTICLES_BIRTH_ARGS_H
 
+#include "compute/args.h"
 #include "fluid/sources/feed.h"
 #include "particles/args.h"
 #include "particles/motion/ballistics.h"
@@ -28,19 +29,30 @@ typedef struct wk_birth_batch {
     float normal[3];   /* of what it hit, or 0 */
 } wk_birth_batch;
 
+/* For a device: the emitter with a seed of 0 as the step starts, and how the whole effect moves in the step. */
+typedef SHARED struct wk_emitter_start {
+    float origin[3], axes[3][3];
+    float effect_axes[3][3];
+    float velocity[3];
+    float spin_axis[3], spin; /* turns a second */
+} wk_emitter_start;
+
 /* One system in one step. */
 WK_ARGUMENTS(wk_emission,
-    RECORD(wk_instance, instance),
     RECORD(wk_time_step, time_step),
     RECORD(wk_system, system),
     RECORD(wk_particle_storage, storage),
     RECORD(wk_particle_storage, parents), /* of a child; for rebirths, its own */
-    RECORD(wk_fixed_pose, fixed),         /* NULL if the emitter has more than one pose */
-    /* For births in the fire: the sum of its grid before each tile, and after the last. */
-    BUFFER(GLOBAL const double *, weights),
+    BUFFER(const wk_cdf_entry *, cdf), /* of the fire's tiles, for births in it */
+    HOST(GLOBAL const wk_instance *instance;
+         GLOBAL const struct wk_fixed_pose *fixed;), /* NULL unless `is_fixed` */
     PLAIN(double share;        /* of its births that a draft makes; else 1 */
           double last_rebirth; /* the time after which the dead are not replaced */
-          bool retraced;       /* a wk_retrace_args follows */));
+          float most_quanta;   /* of the CDF */
+          struct wk_emitter_start start;
+          bool is_fixed; /* the emitter has one pose in the scene */
+          bool moves;    /* it has more, or the effect sweeps */
+          bool retraced; /* a wk_retrace_args follows */));
 
 /* `count` births on a device, into the places from `place` on. They are of one batch, or of those of a run of parents.
  */
@@ -50,12 +62,10 @@ WK_ARGUMENTS(wk_spawn_args,
           int first_parent, parent_count;
           int place, count;
           uint64_t id;),
-    BUFFER(GLOBAL double *, before)); /* the births before each of those parents' */
+    BUFFER(GLOBAL int64_t *, before)); /* the births before each of those parents' */
 
 /* An item is a tile. */
-WK_ARGUMENTS(wk_weigh_tiles_args, RECORD(wk_grid, grid), PLAIN(int channel;), BUFFER(GLOBAL double *, weights));
-
-#define WK_TOO_MANY_FEEDS 1e15
+WK_ARGUMENTS(wk_weigh_tiles_args, RECORD(wk_grid, grid), PLAIN(int channel;), BUFFER(wk_cdf_entry *, cdf));
 
 /* An item is a block. */
 WK_ARGUMENTS(wk_feed_args,
@@ -66,8 +76,9 @@ WK_ARGUMENTS(wk_feed_args,
     PLAIN(int fuel_count;
           double voxel_size;
           float pool_flux[WK_MOST_FUELS], kg_per_kj[WK_MOST_FUELS]; /* 0 for the paper's fuels */
-          double longest;),          /* metres; a longer path counts as WK_TOO_MANY_FEEDS */
-    BUFFER(GLOBAL double *, before), /* the feeds before each particle's */
+          double longest;),          /* metres, of a path */
+    BUFFER(GLOBAL int64_t *, before), /* the feeds before each particle's */
+    BUFFER(GLOBAL int32_t *, too_long), /* how many paths are */
     BUFFER(wk_feed *, feeds));
 
 #endif

@@ -7,6 +7,12 @@
 #include "geometry/sampling.h"
 #include "particles/history.h"
 
+#if WK_ON_DEVICE
+#include "particles/birth/emitter_device.h"
+#else
+#include "particles/birth/emitter_cpu.h"
+#endif
+
 #define VELOCITY_SECONDS 1e-6 /* over which an emitter's velocity is measured */
 #define LEAST_JUMP 1e-5       /* metres */
 
@@ -18,57 +24,35 @@ typedef struct birth_slot {
     uint64_t id;
 } birth_slot;
 
-static inline wk_moment emitter_moment(const wk_system *system, double time, uint32_t seed)
-{
-    return (wk_moment){time, system->body.life.life_from, system->body.life.life_to, seed};
-}
-
-/* A child's emitter is placed by its parent, so the effect only turns it. */
-static inline wk_frame placed_emitter(const wk_instance *instance, const wk_system *system, double time, wk_frame local)
-{
-    if (!wk_has_parent(system)) {
-        return wk_placed(instance, time, local);
-    }
-    if (!instance->placed) {
-        return local;
-    }
-    wk_frame outer = wk_world_placement(instance, time);
-    outer.origin = (wk_vector){{0}};
-    return wk_frame_in(&outer, &local);
-}
-
-static inline wk_frame wk_emitter_frame(const wk_instance *instance, const wk_system *system, double time,
-                                        uint32_t seed)
-{
-    const wk_moment moment = emitter_moment(system, time, seed);
-    const wk_frame local = wk_body_frame(&system->body, &moment);
-    return placed_emitter(instance, system, time, local);
-}
-
 static inline double birth_time(const wk_birth_batch *batch, int64_t rank)
 {
-    const double births = batch->first + (double)rank;
-    if (batch->slope == 0) {
-        return batch->time + (batch->rate > 0 ? births / batch->rate : 0);
+    const wk_wide births = wk_narrow(batch->first) + (wk_wide)rank;
+    const wk_wide rate = wk_narrow(batch->rate);
+    const wk_wide slope = wk_narrow(batch->slope);
+    if (slope == 0) {
+        return wk_advanced(batch->time, rate > 0 ? births / rate : 0);
     }
-    const double rate_then = sqrt(fmax(batch->rate * batch->rate + 2 * batch->slope * births, 0));
-    return batch->time + 2 * births / fmax(batch->rate + rate_then, 1e-30);
+    const wk_wide rate_then = sqrt(fmax(rate * rate + 2 * slope * births, 0));
+    return wk_advanced(batch->time, 2 * births / fmax(rate + rate_then, 1e-30));
 }
 
 /* A point of the gas, in proportion to the system's grid. */
 static inline kinematics sample_fire_point(const wk_emission *args, uint32_t seed)
 {
     const wk_air *air = &args->time_step->air;
-    GLOBAL const double *weights = args->weights;
-    double wanted = (rehashed(seed, WK_FOR_FIRE) + 0.5) / 4294967296.0 * weights[air->grid->count];
-    WK_FIND_LAST(low, air->grid->count, weights[low] <= wanted)
-    wanted -= weights[low];
+    const wk_cdf_entry *cdf = args->cdf;
+    const int64_t quanta =
+        (cdf[air->grid->count].quanta >> 32) * rehashed(seed, WK_FOR_FIRE) +
+        (int64_t)((uint64_t)(uint32_t)cdf[air->grid->count].quanta * rehashed(seed, WK_FOR_FIRE) >> 32);
+    WK_FIND_LAST(low, air->grid->count, cdf[low].quanta <= quanta)
+    wk_wide wanted =
+        (wk_wide)(quanta - cdf[low].quanta) / (wk_wide)args->most_quanta * (wk_wide)cdf[air->grid->count + 1].weight;
     const wk_tile *tile = wk_tile_in_order(air->grid, low);
     GLOBAL const float *values = wk_channel(tile, args->system->parent.fire == WK_IN_FLAME ? WK_FLAME : WK_SOOT);
     int voxel = 0;
     for (int next = 0; next < WK_VOXELS && wanted >= 0; next++) {
         voxel = values[next] > 0 ? next : voxel;
-        wanted -= (double)values[next];
+        wanted -= (wk_wide)values[next];
     }
     float point[3];
     float velocity[3];
@@ -108,7 +92,7 @@ static inline float profile_at(int profile, const wk_shape *shape, real3 point)
 }
 
 /* Uniform over the cap about a unit vector. */
-static inline real3 spread_about(real3 aim, double degrees, uint32_t seed)
+static inline real3 spread_about(real3 aim, wk_wide degrees, uint32_t seed)
 {
     if (degrees == 0) {
         return aim;
@@ -130,8 +114,9 @@ static inline real3 launch_velocity(const wk_system *system, const wk_birth_batc
     }
     real3 aim = system->outward ? normal : real3_of(wk_triple(&system->direction, moment));
     if (system->outward && dot3(aim, aim) == 0) {
-        const wk_frame inverse = wk_inverse_frame(frame);
-        aim = real3_of(wk_turned_by(&inverse, wk_from_floats(batch->normal)));
+        const wk_vector hit = wk_from_floats(batch->normal);
+        aim = real3_of(
+            (wk_vector){{wk_dot(frame->axes[0], hit), wk_dot(frame->axes[1], hit), wk_dot(frame->axes[2], hit)}});
     }
     aim = dot3(aim, aim) > 0 ? unit3(aim) : any_direction(moment->seed, WK_FOR_AIM + 2);
     real3 velocity = times3(spread_about(aim, wk_number(&system->spread, moment), moment->seed), speed);
@@ -157,8 +142,8 @@ static inline float life_of(const wk_system *system, const wk_moment *moment)
     if (!system->life_frames.present) {
         return (float)wk_number(&system->life, moment);
     }
-    double frames = wk_number(&system->life_frames, moment) / wk_number(&system->attenuation, moment);
-    return (float)wk_clamp(frames * system->frame_seconds, WK_SHORTEST_LIFE, system->life.high);
+    wk_wide frames = wk_number(&system->life_frames, moment) / wk_number(&system->attenuation, moment);
+    return (float)wk_clamp(frames * wk_narrow(system->frame_seconds), WK_SHORTEST_LIFE, wk_narrow(system->life.high));
 }
 
 /* The mean velocity of a point of the emitter, over a short while from `time` on. */
@@ -166,17 +151,14 @@ static inline wk_vector emitter_velocity_from(const wk_emission *args, const wk_
                                               const wk_shape_sample *sampled, double time, uint32_t seed)
 {
     const wk_system *system = args->system;
-    const wk_moment from = emitter_moment(system, time, seed);
-    const wk_moment to = emitter_moment(system, time + VELOCITY_SECONDS, seed);
-    const wk_frame first = wk_emitter_frame(args->instance, system, from.time, seed);
-    const wk_frame last = wk_emitter_frame(args->instance, system, to.time, seed);
-    const wk_vector point = vector_of(sampled->point);
-    const wk_vector carried =
-        wk_times(wk_minus(wk_point_in(&last, point), wk_point_in(&first, point)), 1 / (to.time - from.time));
-    if (args->fixed != NULL || system->body.shape.type == WK_POINT) {
-        return carried;
+    const wk_moment from = wk_emitter_moment(system, time, seed);
+    const wk_moment to = wk_emitter_moment(system, wk_advanced(time, VELOCITY_SECONDS), seed);
+    const wk_frame gone = displacement_of(args, vector_of(sampled->point), &from, &to);
+    const wk_vector velocity = wk_times(gone.origin, 1 / wk_difference(to.time, from.time));
+    if (args->is_fixed || system->body.shape.type == WK_POINT) {
+        return velocity;
     }
-    return wk_along(carried, wk_turned_by(&first, wk_deformation_velocity(&system->body, shape, sampled, &from, &to)),
+    return wk_along(velocity, wk_turned_by(&gone, wk_deformation_velocity(&system->body, shape, sampled, &from, &to)),
                     1);
 }
 
@@ -188,7 +170,7 @@ static inline real3 emitter_velocity(const wk_emission *args, const wk_shape *sh
     if (wk_length(velocity) < LEAST_JUMP / VELOCITY_SECONDS) {
         return real3_of(velocity);
     }
-    const wk_vector later = emitter_velocity_from(args, shape, sampled, time + VELOCITY_SECONDS, seed);
+    const wk_vector later = emitter_velocity_from(args, shape, sampled, wk_advanced(time, VELOCITY_SECONDS), seed);
     return real3_of(wk_length(velocity) > 4 * wk_length(later) ? later : velocity);
 }
 
@@ -199,29 +181,27 @@ static inline double posing_time(const wk_emission *args, double time)
     if (args->system->space != WK_LOCAL_SPACE) {
         return time;
     }
-    const float age = args->storage->clock - (float)(time - args->storage->epoch);
+    const float age = args->storage->clock - (float)wk_difference(time, args->storage->epoch);
     const float born = WK_POSED_BIRTH(at_least(time_step->dt - age, 0), time_step->dt);
-    return born < time_step->dt ? time_step->from + (double)born
-                                : time_step->to + WK_KEY_MARGIN * (double)time_step->dt;
+    return born < time_step->dt ? wk_advanced(time_step->from, (wk_wide)born)
+                                : wk_advanced(time_step->to, WK_KEY_MARGIN * (wk_wide)time_step->dt);
 }
 
 /* `still` is the emitter's frame, if that is the same for the whole batch. */
 static inline void emit(const wk_emission *args, const wk_birth_batch *batch, birth_slot at, const wk_frame *still)
 {
-    const wk_instance *instance = args->instance;
     const wk_system *system = args->system;
     const wk_channels *has = &args->storage->channels;
     const uint32_t id = (uint32_t)at.id;
     const uint32_t seed = particle_seed(id, args->storage->key);
-    const double time = wk_clamp(birth_time(batch, at.rank), args->time_step->from, args->time_step->to);
-    const wk_moment moment = emitter_moment(system, time, seed);
+    const double time = wk_between(birth_time(batch, at.rank), args->time_step->from, args->time_step->to);
+    const wk_moment moment = wk_emitter_moment(system, time, seed);
 
-    const double posed = posing_time(args, time);
+    const wk_moment posed = wk_emitter_moment(system, posing_time(args, time), seed);
     wk_frame moving;
     const wk_frame *frame = still;
     if (still == NULL) {
-        moving = args->fixed != NULL ? placed_emitter(instance, system, posed, args->fixed->frame)
-                                     : wk_emitter_frame(instance, system, posed, seed);
+        moving = frame_at_birth(args, &posed);
         frame = &moving;
     }
     wk_shape shape;
@@ -229,12 +209,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     float profile = 1;
     const wk_sample_request request = request_of(args, batch, at, seed);
     if (system->body.shape.type != WK_POINT) {
-        const wk_moment then = emitter_moment(system, posed, seed);
-#if WK_ON_DEVICE
-        shape = wk_shape_in(frame, &system->body, &then);
-#else
-        shape = args->fixed != NULL ? args->fixed->shape : wk_shape_in(frame, &system->body, &then);
-#endif
+        shape = shape_at_birth(args, frame, &posed);
         sampled = wk_sample_shape(&shape, FOLLOW(system->body.shape.mesh), &request);
         profile = profile_at(system->velocity_profile, &shape, sampled.point);
     }
@@ -245,7 +220,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     if (wk_has_parent(system) && !args->retraced) {
         anchor = system->of_fire ? sample_fire_point(args, seed) : wk_kinematics_at(&batch->parent, time);
     }
-    if (inherit != 0 && (instance->sweeping || args->fixed == NULL)) {
+    if (inherit != 0 && args->moves) {
         anchor.velocity = plus3(anchor.velocity, emitter_velocity(args, &shape, &sampled, time, seed));
     }
     const real3 position = plus3(anchor.position, real3_of(place));
@@ -256,7 +231,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     GLOBAL float *slot = wk_array(at.block, 0) + at.index;
     wk_put3(slot + WK_POSITION * pitch, pitch, position);
     wk_put3(slot + WK_OWN_VELOCITY * pitch, pitch, velocity);
-    slot[WK_BIRTH * pitch] = (float)(time - args->storage->epoch);
+    slot[WK_BIRTH * pitch] = (float)wk_difference(time, args->storage->epoch);
     slot[WK_LIFE * pitch] = life_of(system, &moment);
     *(wk_stored_word *)(slot + WK_ID * pitch) = args->retraced ? batch->slot : id;
     if (has->outward != 0) {

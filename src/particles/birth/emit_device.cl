@@ -1,12 +1,10 @@
-/* Births, with a thread for each. Emitters are posed here by the same code as on the host. */
+/* Births, with a thread for each. Shapes are sampled here by the same code as on the host. */
 #define WK_POSES_SHAPES
 
-#include "base/maths.c"
 #include "data/body.c"
 #include "data/value.c"
-#include "geometry/instance.c"
-#include "geometry/pose.c"
 #include "geometry/posed_mesh.c"
+#include "geometry/posed_shape.c"
 #include "geometry/sampling.c"
 
 #include "compute/work_group.h"
@@ -14,7 +12,7 @@
 #include "particles/birth/emit.h"
 
 /* Returns how many births there are in a parent's batch. */
-static double batch_of(const wk_spawn_args *args, int offset, wk_birth_batch *batch)
+static wk_wide batch_of(const wk_spawn_args *args, int offset, wk_birth_batch *batch)
 {
     const wk_particle_storage *parents = args->emission.parents;
     const int parent = args->first_parent + offset;
@@ -28,7 +26,7 @@ WK_KERNEL(count_children, wk_spawn_args, args)
 {
     EACH_OF_BATCH (offset, args->parent_count) {
         wk_birth_batch batch;
-        args->before[offset] = batch_of(args, offset, &batch);
+        args->before[offset] = (int64_t)wk_clamp(batch_of(args, offset, &batch), 0, 2 * WK_MOST_PARTICLES);
     }
 }
 

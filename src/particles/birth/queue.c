@@ -13,7 +13,7 @@ static void emit_batch(const void *argument, int item, void *scratch)
         placed_emitter(args->instance, args->system, args->time_step->to, queue->system_state->pose.frame);
     for (birth_slot at = placed->first; at.index < placed->first.index + placed->count;
          at.index++, at.rank++, at.id++) {
-        emit(args, &placed->batch, at, args->fixed != NULL && !args->instance->sweeping ? &still : NULL);
+        emit(args, &placed->batch, at, args->moves ? NULL : &still);
     }
 }
 
@@ -36,7 +36,9 @@ void wk_open_birth_queue(wk_birth_queue *queue, wk_particles *particles, int sys
                                     .storage = &queue->system_state->storage,
                                     .parents = &particles->system_states[parent >= 0 ? parent : system].storage,
                                     .fixed = queue->system_state->fixed ? &queue->system_state->pose : NULL,
-                                    .share = queue->system_state->share};
+                                    .share = queue->system_state->share,
+                                    .is_fixed = queue->system_state->fixed,
+                                    .moves = !queue->system_state->fixed || particles->instance->sweeping};
     queue->count = 0;
     queue->births = 0;
 }

@@ -24,7 +24,7 @@ static time_interval emitting_interval(const wk_birth_queue *queue)
 /* What is not a particle's own is drawn for a purpose and a turn. */
 static wk_moment moment_of(const wk_birth_queue *queue, double time, uint32_t turn)
 {
-    return emitter_moment(queue->system, time, wk_hash(queue->system_state->storage.key, turn));
+    return wk_emitter_moment(queue->system, time, wk_hash(queue->system_state->storage.key, turn));
 }
 
 /* The shape's projected area at the scale of its centre, cut down by how much of its box lies outside the picture. A
@@ -132,16 +132,19 @@ static bool weigh_fire(wk_birth_queue *queue)
 {
     wk_particles *particles = queue->particles;
     const wk_grid *grid = particles->time_step.air.grid;
-    if (!wk_reserve(&particles->machine->budget, &particles->weights, ((size_t)grid->count + 1) * sizeof(double))) {
+    if (!wk_reserve(&particles->machine->budget, &particles->weights,
+                    ((size_t)grid->count + 2) * sizeof(wk_cdf_entry))) {
         particles->failed_system = particles->most == 0 ? 1 + (int)(queue->system_state - particles->system_states) : 0;
         return false;
     }
     const wk_weigh_tiles_args args = {grid, queue->system->parent.fire == WK_IN_FLAME ? WK_FLAME : WK_SOOT,
                                       particles->weights.data};
-    queue->emission.weights = args.weights;
+    wk_distribution tiles = {0};
     WK_RUN(particles->machine, weigh_tiles, &args, grid->count);
-    return wk_prefix_sum(particles->machine, args.weights, grid->count) &&
-           wk_fetched(particles->machine, args.weights + grid->count) > 0;
+    const bool made = wk_make_cdf(particles->machine, args.cdf, grid->count, &tiles);
+    queue->emission.cdf = args.cdf;
+    queue->emission.most_quanta = tiles.most_quanta;
+    return made && tiles.quanta > 0;
 }
 
 void wk_schedule_births(wk_birth_queue *queue)

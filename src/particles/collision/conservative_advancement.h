@@ -61,7 +61,7 @@ WK_INLINE void find_contacts(particle_path *path, contact_query *query, real sec
     query->clear = query->sliding;
     query->touches = splat_integer(0);
     for (const wk_trajectory *solid = path->plan->solids; solid < path->plan->solids + path->plan->solid_count;
-         solid++) {
+         solid++, READ_AGAIN()) {
         if (solid->count > 0) {
             query_moving_solid(path, query, solid, seconds, going);
         } else if (solid->shape.type == WK_MESH) {
@@ -152,7 +152,7 @@ static inline void advance_among_solids(particle_path *path, integer going)
     contact_query query = {.acceleration = along3(path->pull, path->velocity, -path->drag), .sliding = splat(WK_NEVER)};
     for (int iteration = 0;
          iteration < MOST_ITERATIONS + ITERATIONS_PER_SEGMENT * path->plan->most_segments && any_lane(going);
-         iteration++) {
+         iteration++, READ_AGAIN()) {
         find_contacts(path, &query, end - path->left, going);
         integer freed = going & inverted(query.touches);
         if (any_lane(freed)) {

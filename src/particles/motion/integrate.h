@@ -67,7 +67,7 @@ static inline real3 air_velocity_at(const wk_air *air, real3 point)
 /* The draws last a fixed time of the particle's life, so the frame rate does not change how far they scatter it. */
 static inline real3 random_pull(const wk_force_settings *settings, const life_interval *lives, unsigned index)
 {
-    const float per_second = (float)(1 / settings->interval);
+    const float per_second = (float)(1 / wk_narrow(settings->interval));
     const real first = at_most(lives->age * per_second, 1e9f);
     const real width = at_least(lives->span * per_second, 1e-9f);
     const word seed = rehashed(lives->seed, WK_FOR_FORCES + index) + (word)truncated(first);
@@ -93,7 +93,7 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
         pull = along3(pull, air_velocity_at(&plan->air, middle), follow);
         on.drag += follow;
     }
-    for (int index = 0; index < plan->force_count; index++) {
+    for (int index = 0; index < plan->force_count; index++, READ_AGAIN()) {
         const wk_force *force = &forces[index].force;
         const wk_force_settings *settings = FOLLOW(forces[index].settings);
         if (force->type == WK_ELECTROMAGNETIC) {
@@ -102,7 +102,7 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
             on.spin = bounded3(along3(on.spin, splat3(force->magnetic), -charge));
             on.spins = true;
         } else if (is_acceleration_field(force)) {
-            const bool white_noise = force->type == WK_RANDOM_FORCE && settings->size == 0;
+            const bool white_noise = force->type == WK_RANDOM_FORCE && wk_narrow(settings->size) == 0;
             real3 way = white_noise ? random_pull(settings, lives, (unsigned)index) : field_acceleration(force, middle);
             pull = along3(pull, way, mean_number(&settings->strength, lives));
         }
@@ -273,6 +273,7 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
     }
     const acceleration_terms on =
         accumulate_forces(plan, forces, particle, along3(particle->position, plus3(heading, carried), 0.5f * seconds));
+    READ_AGAIN();
     real3 velocity = particle->velocity;
     if (forced) {
         carried = plus3(carried, eddy_velocity(plan, forces, particle, substep));
@@ -359,7 +360,7 @@ WK_INLINE void integrate(const wk_motion_args *plan, real age, real until, parti
     const real born = at_least(plan->dt - age, 0.0f);
     const real first_age = at_least(age - plan->dt, 0.0f);
     const real dies = maximum(minimum(at_most(born + (particle->lives.life - first_age), plan->dt), until), born);
-    for (int substep = 0; substep < plan->substeps; substep++) {
+    for (int substep = 0; substep < plan->substeps; substep++, READ_AGAIN()) {
         const float start = plan->dt * (float)substep / (float)plan->substeps;
         const float end =
             substep + 1 < plan->substeps ? plan->dt * (float)(substep + 1) / (float)plan->substeps : plan->dt;

@@ -91,7 +91,7 @@ static void move_gathered(const wk_motion_args *plan, batch *work)
     const int channels = plan->storage->channels.moving;
     move_batch(plan, work);
     for (int entry = 0; entry < work->count; entry++) {
-        float *home = work->homes[entry].block->data + work->homes[entry].index;
+        float *home = wk_array(work->homes[entry].block, 0) + work->homes[entry].index;
         const ptrdiff_t pitch = work->homes[entry].block->pitch;
         for (int channel = 0; channel < WK_BIRTH; channel++) {
             home[channel * pitch] = work->channels[channel][entry];
@@ -106,7 +106,7 @@ static void move_gathered(const wk_motion_args *plan, batch *work)
 static void gather(const wk_motion_args *plan, const wk_particle_storage *storage, wk_block *block, int index,
                    batch *work)
 {
-    const float *home = block->data + index;
+    const float *home = wk_array(block, 0) + index;
     const ptrdiff_t pitch = block->pitch;
     const int entry = work->count++;
     UNROLLED
@@ -147,7 +147,7 @@ WK_INLINE int stream(const wk_motion_args *plan, const ballistics *all, const wk
     integer unused = lane_numbers() - count;
     int slow_count = 0;
     for (int i = 0; i < count; i += WK_LANES, unused += WK_LANES) {
-        float *data = block->data + i;
+        float *data = wk_array(block, 0) + i;
         const unsigned lanes = lane_bits(stream_vector(plan, &constants, solids, data, pitch, clock, dt, unused > -1));
         slow[slow_count] = (slow_lanes){(uint16_t)i, (uint16_t)lanes};
         slow_count += lanes != 0 ? 1 : 0;

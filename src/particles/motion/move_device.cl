@@ -50,7 +50,7 @@ WK_KERNEL(integrate_particles, wk_motion_args, plan)
 {
     const wk_particle_storage *storage = plan->storage;
     const int count = plan->slow != NULL ? *plan->slow : (int)storage->count - plan->first;
-    for (int entry = (int)get_global_id(0); entry < count; entry += (int)get_global_size(0)) {
+    for (int entry = item * WK_GROUP_SIZE + LOCAL_ID; entry < count; entry += plan->items * WK_GROUP_SIZE) {
         const int place = plan->slow != NULL ? plan->slow[1 + entry] : plan->first + entry;
         const int index = place % storage->capacity;
         wk_block *block = wk_block_at(storage, place / storage->capacity);

@@ -33,7 +33,8 @@ static integer is_lost(const wk_motion_args *plan, const particle_lanes *particl
         const real3 local = mapped(&plan->to_bounds, particle->position);
         const real along[3] = {local.x, local.y, local.z};
         for (int axis = 0; axis < 3; axis++) {
-            lost |= (along[axis] < (float)system->bounds.min[axis]) | (along[axis] > (float)system->bounds.max[axis]);
+            lost |= (along[axis] < (float)wk_narrow(system->bounds.min[axis])) |
+                    (along[axis] > (float)wk_narrow(system->bounds.max[axis]));
         }
     }
     if ((system->deaths & WK_DIES_OFF_SCREEN) != 0 && plan->camera != NULL) {
@@ -167,7 +168,8 @@ typedef struct ballistics {
 static ballistics ballistics_of(const wk_motion_args *plan)
 {
     const wk_system *system = plan->system;
-    ballistics all = {.drag = at_most(splat((float)(system->drag.mean[0] / system->mass.mean[0])), 1e9f)};
+    ballistics all = {
+        .drag = at_most(splat((float)(wk_narrow(system->drag.mean[0]) / wk_narrow(system->mass.mean[0]))), 1e9f)};
     all.pull = plus3(first3(splat4(system->gravity.mean)), first3(splat4(system->wind.mean)));
     all.pull = along3(all.pull, first3(splat4(system->air_velocity.mean)), all.drag);
     all.solids = plan->solid_count > 0 ? ANY_SOLIDS : NO_SOLIDS;

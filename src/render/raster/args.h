@@ -6,9 +6,9 @@
 #include "render/args.h"
 #include "render/raster/coverage.h"
 
-#define WK_BIN 32                                             /* pixels along the side of one item of work */
-#define WK_PUFF_COLUMNS 4                                     /* and as many rows */
-#define WK_BIN_PARTS (WK_BIN * WK_BIN / WK_DEVICE_GROUP_SIZE) /* items for each bin, on a device */
+#define WK_BIN 32                                                 /* pixels along the side of one item of work */
+#define WK_PUFF_COLUMNS 4                                         /* and as many rows */
+#define WK_BIN_PARTS (WK_BIN * WK_BIN / WK_MOST_THREADS_IN_GROUP) /* items for each bin, on a device */
 
 /* A puff's texel is its normal's x and y, each from -1 to 1, how open it is to the light, and its alpha. */
 enum {
@@ -84,7 +84,7 @@ WK_ARGUMENTS(wk_binning_args,
     BUFFER(const wk_primitive *, primitives),
     PLAIN(int count, pair_count, columns, bins;),
     BUFFER(GLOBAL uint64_t *, entries), /* by distance */
-    BUFFER(GLOBAL double *, offsets),    /* of each one's pairs */
+    BUFFER(GLOBAL int64_t *, offsets),    /* of each one's pairs */
     BUFFER(GLOBAL uint64_t *, pairs),   /* of a bin and a primitive */
     BUFFER(GLOBAL int64_t *, starts),
     BUFFER(GLOBAL int32_t *, lists));

@@ -2,14 +2,11 @@
 #include "render/raster/composite.h"
 #include "render/raster/points.h"
 
-/* A bin is shared among WK_BIN_PARTS items. */
-WK_KERNEL(composite_bins, wk_composite_args, args)
+#define PART_HEIGHT (WK_MOST_THREADS_IN_GROUP / GROUP_WIDTH)
+
+WK_INLINE void composite_pixel(const wk_composite_args *args, int bin, int x, int y)
 {
     const wk_film *film = args->film;
-    const int bin = item / WK_BIN_PARTS;
-    const int part = item % WK_BIN_PARTS;
-    const int x = bin % wk_bins(film->width) * WK_BIN + part % (WK_BIN / GROUP_WIDTH) * GROUP_WIDTH + MEMBER_X;
-    const int y = bin / wk_bins(film->width) * WK_BIN + part / (WK_BIN / GROUP_WIDTH) * GROUP_HEIGHT + MEMBER_Y;
     packet state;
     bool opened = false;
     for (int64_t entry = args->starts[bin]; entry < args->starts[bin + 1]; entry++) {
@@ -22,6 +19,18 @@ WK_KERNEL(composite_bins, wk_composite_args, args)
     }
     if (opened) {
         close_packet(film, x, y, &state);
+    }
+}
+
+/* A bin is shared among WK_BIN_PARTS items. */
+WK_KERNEL(composite_bins, wk_composite_args, args)
+{
+    const int bin = item / WK_BIN_PARTS;
+    const int part = item % WK_BIN_PARTS;
+    const int left = bin % wk_bins(args->film->width) * WK_BIN + part % (WK_BIN / GROUP_WIDTH) * GROUP_WIDTH;
+    const int top = bin / wk_bins(args->film->width) * WK_BIN + part / (WK_BIN / GROUP_WIDTH) * PART_HEIGHT;
+    for (int row = 0; row < PART_HEIGHT; row += GROUP_HEIGHT) {
+        composite_pixel(args, bin, left + MEMBER_X, top + row + MEMBER_Y);
     }
 }
 

@@ -372,8 +372,8 @@ static inline void set_up_fragments(fragment_setup *setup, const wk_composite_ar
     setup->primitive = primitive;
     setup->draw = &args->systems[primitive->system].draw;
     setup->texture = puff ? args->puffs : FOLLOW(setup->draw->image);
-    setup->cells[0] = puff ? WK_PUFF_COLUMNS : (float)setup->draw->cells[0];
-    setup->cells[1] = puff ? WK_PUFF_COLUMNS : (float)setup->draw->cells[1];
+    setup->cells[0] = puff ? WK_PUFF_COLUMNS : (float)wk_narrow(setup->draw->cells[0]);
+    setup->cells[1] = puff ? WK_PUFF_COLUMNS : (float)wk_narrow(setup->draw->cells[1]);
     setup->blur_length = length_and_direction(primitive->blur[0], primitive->blur[1], setup->blur_axis);
     if (primitive->kind >= WK_CAPSULE) {
         setup->length =

@@ -10,7 +10,7 @@ static bool draw_points(wk_renderer *renderer, wk_point_args *args)
 static bool bin_primitives(wk_renderer *renderer, wk_binning_args *args)
 {
     wk_machine *machine = renderer->machine;
-    if (!wk_reserve(&machine->budget, &renderer->light.offsets, ((size_t)args->count + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &renderer->light.offsets, ((size_t)args->count + 1) * sizeof(int64_t))) {
         return false;
     }
     args->offsets = renderer->light.offsets.data;
@@ -20,7 +20,7 @@ static bool bin_primitives(wk_renderer *renderer, wk_binning_args *args)
     }
     WK_RUN(machine, count_bins, args, wk_batches(args->count));
     const double pairs = wk_prefix_sum(machine, args->offsets, args->count)
-                             ? wk_fetched(machine, args->offsets + args->count)
+                             ? (double)wk_fetched(machine, args->offsets + args->count)
                              : HUGE_VAL;
     if (pairs > WK_MOST_PARTICLES ||
         !wk_reserve(&machine->budget, &renderer->pairs, 2 * (size_t)pairs * sizeof(uint64_t)) ||

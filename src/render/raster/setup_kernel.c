@@ -104,7 +104,7 @@ static void set_up_flat(const wk_setup_args *args, int index, float radius, wk_p
     const wk_draw_settings *draw = &args->system->draw;
     const wick_particle *particle = &args->particles[index];
     rotation2 about = turning_of(primitive->kind == WK_BALL ? 0 : particle->angle / 360);
-    float half[2] = {radius, primitive->kind == WK_BALL ? radius : radius * (float)draw->aspect};
+    float half[2] = {radius, primitive->kind == WK_BALL ? radius : radius * (float)wk_narrow(draw->aspect)};
     if (draw->style == WK_SURFACE_STYLE) {
         const real3 normal = to_view_space(&args->film->world.camera, splat3(particle->position),
                                            splat3(args->style_data[index].normal));
@@ -125,15 +125,15 @@ static void set_up_flat(const wk_setup_args *args, int index, float radius, wk_p
     primitive->flat.to_unit[1][1] = about.cosine / half[1];
     primitive->radius =
         (primitive->kind == WK_TEXTURED ? length2(half[0], half[1]) : maximum(half[0], half[1])) + 0.75f;
-    primitive->depth = draw->style == WK_SPRITE_STYLE ? (float)draw->softness * particle->size : 0;
+    primitive->depth = draw->style == WK_SPRITE_STYLE ? (float)wk_narrow(draw->softness) * particle->size : 0;
     if (primitive->kind == WK_BALL) {
         primitive->depth = particle->size / 2;
     } else if (primitive->kind == WK_PUFF || primitive->kind == WK_TEXTURED) {
         const bool puff = primitive->kind == WK_PUFF;
         const wk_texture *texture = puff ? args->puffs : FOLLOW(draw->image);
         primitive->cell = (uint16_t)wk_cell_of(args->system, particle);
-        primitive->level =
-            level_of(texture, (float)texture->width / (puff ? WK_PUFF_COLUMNS : (float)draw->cells[0]), 2 * half[0]);
+        primitive->level = level_of(
+            texture, (float)texture->width / (puff ? WK_PUFF_COLUMNS : (float)wk_narrow(draw->cells[0])), 2 * half[0]);
     }
     if (primitive->kind == WK_BALL || primitive->kind == WK_PUFF) {
         light_by_normal(args, index, about, primitive);

@@ -12,12 +12,12 @@ static inline int wk_cell_of(const wk_system *system, const wick_particle *parti
     if (wk_is_puff(draw)) {
         return (int)(rehashed((uint32_t)particle->id, WK_FOR_PUFF) % (WK_PUFF_COLUMNS * WK_PUFF_COLUMNS));
     }
-    const double cells = draw->cells[0] * draw->cells[1];
-    const double age = (double)particle->age * (1 + 1e-6);
-    if (draw->cell_rate > 0) {
-        return (int)fmod(floor(age * draw->cell_rate), cells);
+    const wk_wide cells = wk_narrow(draw->cells[0]) * wk_narrow(draw->cells[1]);
+    const wk_wide age = (wk_wide)particle->age * (1 + 1e-6);
+    if (wk_narrow(draw->cell_rate) > 0) {
+        return (int)fmod(floor(age * wk_narrow(draw->cell_rate)), cells);
     }
-    return (int)wk_clamp(age / (double)particle->life * cells, 0, cells - 1);
+    return (int)wk_clamp(age / (wk_wide)particle->life * cells, 0, cells - 1);
 }
 
 #endif

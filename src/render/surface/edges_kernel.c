@@ -19,7 +19,7 @@ WK_GROUP_KERNEL(count_edges, wk_film, film)
     EACH_STRIDED (x, 0, film->width) {
         count += is_on_edge(film, x, item) ? 1 : 0;
     }
-    const double all = group_sum(work_group, count);
+    const int64_t all = group_count(work_group, count);
     if (IS_FIRST_IN_GROUP) {
         film->edge_starts[item] = all;
     }
@@ -27,7 +27,7 @@ WK_GROUP_KERNEL(count_edges, wk_film, film)
 
 WK_GROUP_KERNEL(list_edges, wk_film, film)
 {
-    double count = film->edge_starts[item];
+    int64_t count = film->edge_starts[item];
     EACH_IN_LOCKSTEP (x, 0, film->width) {
         const bool listed = is_on_edge(film, x, item);
         const int place = (int)group_scan(work_group, listed ? 1 : 0, &count);

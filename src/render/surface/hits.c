@@ -54,7 +54,7 @@ static bool trace_edges(wk_renderer *renderer)
 {
     wk_machine *machine = renderer->machine;
     wk_film *film = &renderer->film;
-    if (!wk_reserve(&machine->budget, &renderer->edge_starts, ((size_t)film->height + 1) * sizeof(double))) {
+    if (!wk_reserve(&machine->budget, &renderer->edge_starts, ((size_t)film->height + 1) * sizeof(int64_t))) {
         return false;
     }
     film->edge_starts = renderer->edge_starts.data;
