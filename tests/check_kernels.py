@@ -1,4 +1,4 @@
-"""Compiles the device's programs for NVIDIA and AMD, and fails on a double, a spill, or too many registers.
+"""Compiles the device's programs for NVIDIA and AMD. Fails on a double, a spill, or a kernel that is too large.
 
     check_kernels.py PROGRAMS PTXAS
 
@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[1] / "src"
+MOST_LOCAL_BYTES = 27 * 1024  # leaves ROOM_FOR_ARGUMENTS of the 32 KiB that every device has
 CLANG = [
     *("clang-15", "-x", "cl", "-cl-std=CL1.2", "-cl-single-precision-constant", "-cl-denorms-are-zero", "-O2", "-w"),
     *("-cl-fp32-correctly-rounded-divide-sqrt", "-nogpulib", "-I", str(SOURCE), "-S", "-o", "-"),
@@ -25,6 +26,7 @@ class Usage:
     registers: int
     spilled: int  # bytes for each thread
     private: int  # the same, of arrays and stack
+    local: int  # bytes for each work-group
 
 
 def run(*command: str | Path) -> str:
@@ -55,7 +57,8 @@ def on_nvidia(program: Path, ptxas: str) -> dict[str, Usage]:
     for part in said.split("Compiling entry function '")[1:]:
         frames = [(int(a), int(b)) for a, b in re.findall(r"(\d+) bytes stack frame, (\d+) bytes spill stores", part)]
         [registers] = re.findall(r"Used (\d+) registers", part)
-        kernels[part.split("'")[0]] = Usage(int(registers), sum(spill for _, spill in frames), frames[0][0])
+        local = sum(map(int, re.findall(r"(\d+) bytes smem", part)))
+        kernels[part.split("'")[0]] = Usage(int(registers), sum(spill for _, spill in frames), frames[0][0], local)
     return kernels
 
 
@@ -65,7 +68,10 @@ def on_amd(program: Path) -> dict[str, Usage]:
     for part in text.split("  - .args:")[1:]:
         facts = dict(re.findall(r"(?m)^    \.(\w+): +(\w+)$", part))
         kernels[facts["name"]] = Usage(
-            int(facts["vgpr_count"]), 4 * int(facts["vgpr_spill_count"]), int(facts["private_segment_fixed_size"])
+            int(facts["vgpr_count"]),
+            4 * int(facts["vgpr_spill_count"]),
+            int(facts["private_segment_fixed_size"]),
+            int(facts["group_segment_fixed_size"]),
         )
     return kernels
 
@@ -82,6 +88,8 @@ def check(program: Path, ptxas: str) -> tuple[list[str], list[str]]:
         for maker, usage in both.items():
             if usage.spilled > 0:
                 faults.append(f"{file}: {name} spills {usage.spilled} bytes on {maker}")
+            if usage.local > MOST_LOCAL_BYTES:
+                faults.append(f"{file}: {name} needs {usage.local} bytes of local memory on {maker}")
             if usage.registers > most_registers(program):
                 faults.append(f"{file}: {name} needs {usage.registers} registers on {maker}")
     return rows, faults
@@ -92,7 +100,9 @@ def main(folder: Path, ptxas: str) -> None:
         results = list(pool.map(lambda program: check(program, ptxas), sorted(folder.glob("*.cl"))))
     head = ["| File | Kernel | NVIDIA registers | Private bytes | AMD registers | Private bytes |", "|---" * 6 + "|"]
     (folder / "registers.md").write_text("\n".join(head + sorted(row for rows, _ in results for row in rows)) + "\n")
-    sys.exit("\n".join(fault for _, faults in results for fault in faults) or (0 if results else "no programs"))
+    found = [fault for _, faults in results for fault in faults]
+    if found or not results:
+        sys.exit("\n".join(found) or "no programs")
 
 
 if __name__ == "__main__":

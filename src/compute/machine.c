@@ -10,7 +10,7 @@ bool wk_machine_start(wk_machine *machine, wick_isa isa, wick_device *device, co
 
 void wk_machine_free(wk_machine *machine)
 {
-    WK_RELEASE_ALL(&machine->budget, &machine->partial_sums, &machine->digit_counts);
+    WK_RELEASE_ALL(&machine->budget, &machine->partial_sums, &machine->digit_counts, &machine->moved);
     wk_stream_destroy(machine->stream);
 }
 
@@ -47,6 +47,11 @@ void *wk_zero(const wk_machine *machine, void *memory, size_t size)
 {
     machine->backend->zero(machine, memory, size);
     return memory;
+}
+
+bool wk_move(wk_machine *machine, void *to, const void *from, size_t size)
+{
+    return size == 0 || machine->backend->move(machine, to, from, size);
 }
 
 bool wk_enlarge(wk_machine *machine, wk_buffer *buffer, size_t size, size_t kept)

@@ -25,6 +25,7 @@ typedef struct wk_backend {
     void (*send)(const wk_machine *machine, const void *memory, size_t size);
     void (*fetch)(const wk_machine *machine, void *memory, size_t size);
     void (*zero)(const wk_machine *machine, void *memory, size_t size);
+    bool (*move)(wk_machine *machine, void *to, const void *from, size_t size);
     bool (*enlarge)(wk_machine *machine, wk_buffer *buffer, size_t size, size_t kept);
     bool (*prefix_sum)(wk_machine *machine, int64_t *amounts, int count);
     bool (*sort)(wk_machine *machine, uint64_t *entries, int count, int bits);
@@ -42,7 +43,7 @@ struct wk_machine {
     void *scratch;     /* if not NULL, the effect is itself an item of a loop, and runs its own loops there in turn */
     wick_pass_stats *timings; /* for each kernel on the CPU, or NULL */
     wk_budget budget;
-    wk_buffer partial_sums, digit_counts;
+    wk_buffer partial_sums, digit_counts, moved;
     bool (*keep_going)(void *context);
     void (*collide)(void *context, wick_ray *rays, int count);
     void *context;
@@ -77,8 +78,10 @@ void wk_fetch(const wk_machine *machine, void *memory, size_t size);
 bool wk_begin_fetch(const wk_machine *machine, void *memory, size_t size);
 void wk_end_fetch(const wk_machine *machine);
 
-/* These two act on what the kernels see. The second is wk_grow, keeping so many bytes. */
+/* These act on what the kernels see: memset, memmove, and wk_grow that keeps so many bytes. False for want of memory.
+ */
 void *wk_zero(const wk_machine *machine, void *memory, size_t size);
+bool wk_move(wk_machine *machine, void *to, const void *from, size_t size);
 bool wk_enlarge(wk_machine *machine, wk_buffer *buffer, size_t size, size_t kept);
 
 static inline int64_t wk_fetched(const wk_machine *machine, int64_t *number)

@@ -2,8 +2,6 @@
  * by a part of that step, from a checkpoint at its start, and the next frame goes back to there. */
 #include "effect/effect.h"
 
-#include <string.h>
-
 #define SAME_TIME 1e-6 /* of a frame */
 #define FINE_ENOUGH 3  /* so many steps in a frame are cut to fit it instead */
 
@@ -28,16 +26,12 @@ static wick_status advance(wick_effect *effect, double from, double to, double r
     return WICK_OK;
 }
 
-static void drop_feeds(wick_effect *effect, int count)
+static bool drop_feeds(wick_effect *effect, int count)
 {
     wk_particles *particles = &effect->particles;
     wk_feed *feeds = particles->feeds.data;
-    if (count > 0) {
-        wk_fetch(&effect->machine, feeds, (size_t)particles->feed_count * sizeof *feeds);
-        effect->fire->step.feed_count = particles->feed_count -= count;
-        memmove(feeds, feeds + count, (size_t)particles->feed_count * sizeof *feeds);
-        wk_send(&effect->machine, feeds, (size_t)particles->feed_count * sizeof *feeds);
-    }
+    effect->fire->step.feed_count = particles->feed_count -= count;
+    return count == 0 || wk_move(&effect->machine, feeds, feeds + count, (size_t)particles->feed_count * sizeof *feeds);
 }
 
 /* `old_feeds` are those of earlier frames. */
@@ -60,8 +54,8 @@ static wick_status follow_own_steps(wick_effect *effect, double time, int old_fe
         end = natural > 0 ? time + natural : to;
     }
     if (!checkpoint->open) {
-        drop_feeds(effect, old_feeds);
-        WK_TRY(wk_save_checkpoint(effect, error));
+        WK_TRY(drop_feeds(effect, old_feeds) ? wk_save_checkpoint(effect, error)
+                                             : wk_fire_too_large(effect->fire, error));
     }
     WK_TRY(advance(effect, time, to, end - to, released, error));
     checkpoint->open = true;

@@ -174,19 +174,43 @@ static void serialize_resolutions(archive *stream, wk_fire *fire)
     }
 }
 
-wick_status wk_save_checkpoint(wick_effect *effect, wick_error *error)
+static wick_status write_checkpoint(wick_effect *effect, wick_error *error)
 {
     wk_checkpoint *checkpoint = &effect->fire->checkpoint;
     archive stream = {.effect = effect, .version = VERSION, .memory = &checkpoint->bytes};
-    WK_TRY(wk_need_host_fire(effect->fire, error));
-    serialize_resolutions(&stream, effect->fire);
-    checkpoint->length = stream.at;
-    return is_intact(&stream) ? WICK_OK : wk_fire_too_large(effect->fire, error);
+    for (wk_fire *fire = effect->fire; fire != NULL; fire = fire->flow) {
+        wk_fire earlier;
+        stream.full |= checkpoint->in_snapshot && !wk_fetch_snapshot(fire, &earlier);
+        serialize_fire(&stream, checkpoint->in_snapshot ? &earlier : fire);
+        if (checkpoint->in_snapshot) {
+            wk_grid_free(&earlier.grid);
+        }
+    }
+    checkpoint->length = is_intact(&stream) ? stream.at : 0;
+    return wk_outcome(&effect->machine, is_intact(&stream) ? WICK_OK : wk_fire_too_large(effect->fire, error), false,
+                      error);
+}
+
+static wick_status for_each_resolution(wk_fire *fire, bool (*act)(wk_fire *fire), wick_error *error)
+{
+    return act(fire) && (fire->flow == NULL || act(fire->flow)) ? WICK_OK : wk_fire_too_large(fire, error);
+}
+
+wick_status wk_save_checkpoint(wick_effect *effect, wick_error *error)
+{
+    wk_checkpoint *checkpoint = &effect->fire->checkpoint;
+    checkpoint->in_snapshot = !effect->machine.backend->shares_memory;
+    checkpoint->length = 0;
+    return checkpoint->in_snapshot ? for_each_resolution(effect->fire, wk_take_snapshot, error)
+                                   : write_checkpoint(effect, error);
 }
 
 wick_status wk_restore_checkpoint(wick_effect *effect, wick_error *error)
 {
     const wk_checkpoint *checkpoint = &effect->fire->checkpoint;
+    if (checkpoint->in_snapshot) {
+        return for_each_resolution(effect->fire, wk_restore_snapshot, error);
+    }
     archive stream = {effect, checkpoint->bytes.data, .size = checkpoint->length, .version = VERSION};
     serialize_resolutions(&stream, effect->fire);
     if (stream.damaged) {
@@ -201,6 +225,7 @@ static void serialize_checkpoint(archive *stream, wk_checkpoint *checkpoint)
     wk_particles *particles = &stream->effect->particles;
     wk_machine *machine = &stream->effect->machine;
     checkpoint->open &= stream->version > 2;
+    checkpoint->in_snapshot &= stream->from == NULL;
     if (stream->version > 2) {
         serialize_flag(stream, &checkpoint->open);
     }
@@ -473,6 +498,8 @@ wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error 
         return WK_FAIL(error, WICK_BAD_INPUT, "only an effect that has advanced by frames can be saved");
     }
     if (effect->instance.scene->has_fire) {
+        const wk_checkpoint *checkpoint = &effect->fire->checkpoint;
+        WK_TRY(checkpoint->open && checkpoint->length == 0 ? write_checkpoint(effect, error) : WICK_OK);
         WK_TRY(wk_need_host_fire(effect->fire, error));
     }
     archive stream = {.effect = effect, .memory = &effect->extras->state};

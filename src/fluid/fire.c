@@ -30,7 +30,7 @@ bool wk_start_grids(wk_fire *fire, int first_channel, int end_channel)
     return started;
 }
 
-static void summarize_tiles(wk_fire *fire)
+void wk_summarize_tiles(wk_fire *fire)
 {
     WK_RUN(fire->machine, summarize_tiles, &fire->step, 1);
     wk_fetch(fire->machine, fire->step.summary, sizeof fire->summary);
@@ -44,7 +44,7 @@ void wk_summarize_levels(wk_fire *fire)
         WK_RUN(flow->machine, summarize_tiles, &flow->step, 1);
         wk_begin_fetch(flow->machine, flow->step.summary, sizeof flow->summary);
     }
-    summarize_tiles(fire);
+    wk_summarize_tiles(fire);
     flow->summary = *flow->step.summary;
 }
 
@@ -65,7 +65,7 @@ bool wk_send_fire(wk_fire *fire)
         return false;
     }
     wk_send(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
-    summarize_tiles(fire);
+    wk_summarize_tiles(fire);
     fire->joined = false;
     return true;
 }
@@ -132,7 +132,8 @@ void wk_fire_free(wk_fire *fire)
     WK_RELEASE_ALL(&fire->machine->budget, &fire->emitters, &fire->poses, &fire->obstacles, &fire->forces, &fire->sums,
                    &fire->flood, &fire->vents, &fire->requests, &fire->progress, &fire->tally, &fire->counters,
                    &fire->packets, &fire->stocked, &fire->hashed_poses, &fire->hashed_obstacles, &fire->fuel_parts,
-                   &fire->moments, &fire->balances, &fire->checkpoint.bytes);
+                   &fire->moments, &fire->balances, &fire->checkpoint.bytes, &fire->snapshot.packets,
+                   &fire->snapshot.vents, &fire->snapshot.stocked);
     for (int level = 0; level < WK_MOST_LEVELS; level++) {
         wk_grid_free(&fire->levels[level]);
     }

@@ -18,8 +18,19 @@ typedef struct wk_checkpoint {
     double time;
     double released; /* kJ since then */
     wk_buffer bytes;
-    size_t length;
+    size_t length;    /* 0 until the bytes have been made */
+    bool in_snapshot; /* as it is on a device, unless it was restored */
 } wk_checkpoint;
+
+/* A copy of all that outlives a step, which stays on a device. */
+typedef struct wk_snapshot {
+    wk_buffer packets, vents, stocked;
+    int tile_count, vent_count;
+    wk_tile_box tiles;
+    double last_dt;
+    float wind[3], oxygen;
+    bool has_floor;
+} wk_snapshot;
 
 typedef struct wk_fire {
     const wk_instance *instance;
@@ -42,6 +53,7 @@ typedef struct wk_fire {
     wk_buffer stocked; /* a bool for each source */
 
     wk_checkpoint checkpoint;
+    wk_snapshot snapshot;
 
     wk_step_tables tables;
     wk_step step;                   /* its grid is the one that the kernels use */
@@ -91,6 +103,12 @@ wick_status wk_need_host_fire(wk_fire *fire, wick_error *error);
  * second starts the grids of a fire that is only to be drawn. */
 bool wk_send_fire(wk_fire *fire);
 bool wk_start_grids(wk_fire *fire, int first_channel, int end_channel);
+
+/* tiling/transfer_device.c: of one resolution, and false for want of memory. The last makes `earlier` the fire as it
+ * was, on the host and only to be read. The caller frees its grid. */
+bool wk_take_snapshot(wk_fire *fire);
+bool wk_restore_snapshot(wk_fire *fire);
+bool wk_fetch_snapshot(const wk_fire *fire, wk_fire *earlier);
 
 /* Moves the gas by whole tiles, after the instance's origin has moved the other way. */
 wick_status wk_shift_fire(wk_fire *fire, wk_vector shift, wick_error *error);

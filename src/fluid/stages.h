@@ -26,7 +26,8 @@ static inline double wk_voxel_volume(const wk_fire *fire)
 void wk_weigh_prolongation(wk_step_tables *tables, int scale);
 void wk_choose_eddies(wk_step_tables *tables, int scale, uint32_t seed);
 
-/* fire.c: sets `summary`. */
+/* fire.c: set `summary`. */
+void wk_summarize_tiles(wk_fire *fire);
 void wk_summarize_levels(wk_fire *fire); /* its own tiles and its flow's, with one wait */
 
 /* time_step.c: the next steps from `time`, all of one length, on the way to `to`. */
@@ -94,6 +95,14 @@ typedef struct wk_tiling {
 } wk_tiling;
 
 extern const wk_tiling wk_cpu_tiling, wk_device_tiling;
+
+/* tiling/transfer_device.c */
+bool wk_fetch_tiles(wk_fire *fire);
+bool wk_send_tiles(wk_fire *fire);
+
+/* tiling/tiling_device.c: replaces the device's tiles with packets that it has, which lie within a box. */
+struct wk_tile_transfer_args;
+bool wk_unpack_tiles(wk_fire *fire, const struct wk_tile_transfer_args *args, wk_tile_box box);
 
 static inline const wk_tiling *wk_tiling_of(const wk_fire *fire)
 {

@@ -2,6 +2,7 @@
 #ifndef WK_RENDER_ARGS_H
 #define WK_RENDER_ARGS_H
 
+#include "data/kinds.h"
 #include "light/world.h"
 
 /* One item of work, in pixels. */
@@ -34,6 +35,17 @@ WK_RECORD(wk_burner,
     PLAIN(float reach;      /* past its surface, in metres */
           float everywhere[WK_BURNER_CHANNELS];
           int grid; /* or where its nodes start, which span its box and that reach; else -1 */));
+
+#define WK_BURNER_NODES (WK_BURNER_FLOATS / WK_BURNER_CHANNELS)
+
+/* From one source's vents to its burner's nodes. */
+WK_ARGUMENTS(wk_char_args,
+    BUFFER(GLOBAL const struct wk_vent *, vents),
+    BUFFER(GLOBAL float *, nodes, weights),
+    PLAIN(int count, source;
+          float to_box[3];                       /* from a vent's place to between -1 and 1 */
+          float full[WK_MOST_FUELS];             /* what a voxel's worth started with */
+          float until_charred[WK_MOST_FUELS];    /* what a voxel's face releases by then, if that is known; else 0 */));
 
 WK_ARGUMENTS(wk_charring,
     RECORDS(wk_burner, burners, count),

@@ -7,6 +7,8 @@
 /* clang-format off */
 #define WK_RENDER_KERNELS(BOTH, CPU, DEVICE) \
     BOTH(paint_sky, wk_sky_args, "render/post/sky_kernel.c") \
+    BOTH(splat_vents, wk_char_args, "render/surface/charring_kernel.c") \
+    BOTH(normalise_char, wk_char_args, "render/surface/charring_kernel.c") \
     CPU(gather_cylinders, wk_cylinder_args, "") \
     BOTH(find_hits, wk_film, "render/surface/hits_kernel.c") \
     BOTH(count_edges, wk_film, "render/surface/edges_kernel.c") \

@@ -58,7 +58,9 @@ def assert_same_fields(first, second, tolerance):
 def assert_same_particles(first, second, tolerance):
     expected, found = (list(csv.reader(Path(path).read_text().splitlines())) for path in (first, second))
     assert len(found) == len(expected)
-    for name, ours, theirs in zip(expected[0], zip(*expected[1:]), zip(*found[1:])):
+    for name, ours, theirs in zip(
+        expected[0], zip(*expected[1:], strict=True), zip(*found[1:], strict=True), strict=True
+    ):
         if name in ("system", "id"):
             assert ours == theirs
         else:
@@ -100,7 +102,7 @@ def test_a_long_run_of_a_real_flame_has_the_cpus_heat_release_height_and_light(w
         light = np.mean([image(path)[..., :3].mean() for path in Path().glob(f"{device}.*.exr")])
         found[device] = fire["heat_release"], fire["flame_height"], light
     assert min(found["cpu"]) > 0
-    for on_cpu, on_device, tolerance in zip(found["cpu"], found["gpu"], (0.02, 0.1, 0.1)):
+    for on_cpu, on_device, tolerance in zip(found["cpu"], found["gpu"], (0.02, 0.1, 0.1), strict=True):
         assert on_device == pytest.approx(on_cpu, rel=tolerance)
 
 

@@ -457,7 +457,8 @@ TEST(births_far_away_and_late_on_a_swept_effect_agree_with_the_cpu)
         "solids: {arm: {position: {over_time: {0: [899000, 0, 0], 4000: [900000, 7, 3]}, smooth: true}, rotation: "
         "{over_time: {0: [0, 10, 0], 0.7: [30, 50, 360]}, loop: true}, shape: {type: box}}}",
         "particles.p={attach_to: arm, start: 3000, rate: 2000, life: 9, inherit: 1, speed: 1, spread: 30, position: "
-        "{mean: [1, 0, 2], vary: 0.2}, rotation: {mean: 0, vary: 40}, scale: {over_time: {3000: 1, 3001: [2, 1, 3]}}, "
+        "{mean: [1, 0, 2], vary: 0.2}, rotation: {mean: [0, 0, 0], vary: 40}, scale: {over_time: {3000: 1, 3001: [2, "
+        "1, 3]}}, "
         "shape: {type: torus, radius: {over_time: {0: 0.1, 0.05: 0.4, 0.11: 0.1}, loop: true, smooth: true}}}",
         "particles.q={start: 3000, stop: 3001, rate: 2000, life: 9, inherit: 1, position: {over_life: {0: [899840, 0, "
         "0], "
@@ -506,6 +507,40 @@ TEST(only_counts_and_the_picture_come_back_from_a_frame)
     end_show(&playing);
 }
 
+TEST(frames_within_a_step_stay_on_the_device_and_resume_to_the_same_bits)
+{
+    const char *const scene[] = {
+        "thin-flame.yaml", "time_scale=0.1", "render.size=[32, 32]",
+        "particles.heaters={position: [0, 0, 0.2], rate: 2000, speed: 1, feeds_fire: {heat: 300}}", NULL};
+    pair both = start_both(scene);
+    show resumed = start_show_on(the_device(), 1, scene);
+    const wick_device_stats *report = wick_device_report(the_device());
+    both.device.effect->display_only = true;
+    int within = 0;
+    for (int frame = 0; frame < 8; frame++) {
+        const double before = report->bytes_fetched;
+        advance(&both.device, 1);
+        picture_of(&both.device);
+        assert_between(report->bytes_fetched - before - 4 * 32 * 32, 1, 16000);
+        within += both.device.effect->fire->checkpoint.open ? 1 : 0;
+    }
+    assert_true(within >= 4 && both.device.effect->fire->checkpoint.open && both.device.effect->fire->vent_count > 0);
+    advance(&both.cpu, 8);
+    const double released = wick_effect_stats(both.cpu.effect)->heat_release;
+    assert_near(wick_effect_stats(both.device.effect)->heat_release / released, 1, 0.01);
+
+    wick_state states[2];
+    copy_state(&both.device, &resumed);
+    advance(&both.device, 4);
+    advance(&resumed, 4);
+    SUCCEED(wick_effect_save(both.device.effect, &states[0], &error));
+    SUCCEED(wick_effect_save(resumed.effect, &states[1], &error));
+    assert_int_equal(states[1].length, states[0].length);
+    assert_memory_equal(states[1].bytes, states[0].bytes, states[0].length);
+    end_both(&both);
+    end_show(&resumed);
+}
+
 static void ignore_rays(void *context, wick_ray *rays, int count)
 {
     (void)context;
@@ -550,6 +585,7 @@ int main(void)
         RUN(a_device_stands_idle_only_between_steps),
         RUN(births_far_away_and_late_on_a_swept_effect_agree_with_the_cpu),
         RUN(only_counts_and_the_picture_come_back_from_a_frame),
+        RUN(frames_within_a_step_stay_on_the_device_and_resume_to_the_same_bits),
         RUN(what_a_device_cannot_do_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -48,6 +48,13 @@ static void zero(const wk_machine *machine, void *memory, size_t size)
     wk_run(machine, zero_page, &(wk_buffer){memory, size}, (int)((size + WK_HUGE_PAGE - 1) / WK_HUGE_PAGE));
 }
 
+static bool move(wk_machine *machine, void *to, const void *from, size_t size)
+{
+    (void)machine;
+    memmove(to, from, size);
+    return true;
+}
+
 static bool enlarge(wk_machine *machine, wk_buffer *buffer, size_t size, size_t kept)
 {
     (void)kept;
@@ -75,6 +82,7 @@ const wk_backend wk_cpu_backend = {.kind = WK_CPU,
                                    .run = run,
                                    .run_in_turn = run_in_turn,
                                    .zero = zero,
+                                   .move = move,
                                    .enlarge = enlarge,
                                    .prefix_sum = prefix_sum,
                                    .sort = sort};

@@ -24,6 +24,17 @@ static void zero(const wk_machine *machine, void *memory, size_t size)
     wk_stream_zero(machine->stream, memory, size);
 }
 
+/* OpenCL refuses a copy whose ends overlap. */
+static bool move(wk_machine *machine, void *to, const void *from, size_t size)
+{
+    if (!wk_reserve(&machine->budget, &machine->moved, size)) {
+        return false;
+    }
+    wk_stream_copy(machine->stream, machine->moved.data, from, size);
+    wk_stream_copy(machine->stream, to, machine->moved.data, size);
+    return true;
+}
+
 static bool enlarge(wk_machine *machine, wk_buffer *buffer, size_t size, size_t kept)
 {
     wk_buffer larger = {0};
@@ -101,6 +112,7 @@ const wk_backend wk_opencl_backend = {.kind = WK_DEVICE,
                                       .send = send,
                                       .fetch = fetch,
                                       .zero = zero,
+                                      .move = move,
                                       .enlarge = enlarge,
                                       .prefix_sum = prefix_sum,
                                       .sort = sort,

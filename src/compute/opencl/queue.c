@@ -11,6 +11,9 @@
  * busy with one for some seconds. */
 #define MOST_GROUPS_PER_UNIT 256
 
+/* Of OpenCL's least local memory, 32 KiB, the lint keeps every workspace out of so many bytes. */
+#define ROOM_FOR_ARGUMENTS 5120
+
 void wk_check_stream(wk_stream *stream, cl_int result, const char *doing)
 {
     if (wk_works(stream)) {
@@ -101,12 +104,14 @@ static void widen_stage(wk_stream *stream)
                           &stream->failure);
 }
 
-/* Only a picture's volumes make the arguments grow. */
+/* Only a picture's volumes make the arguments grow. The driver's count of a workspace is not needed until then, and
+ * Rusticl's is twice too large. */
 static void check_local_memory(wk_stream *stream, const wk_command *command)
 {
     const wick_device *device = stream->device;
-    if (wk_works(stream) &&
-        device->workspaces[command->id] + command->words * sizeof(cl_ulong) > device->local_memory) {
+    const size_t bytes = command->words * sizeof(cl_ulong);
+    if (wk_works(stream) && bytes > ROOM_FOR_ARGUMENTS &&
+        device->workspaces[command->id] + bytes > device->local_memory) {
         wk_set_error(&stream->failure, WICK_FAILED,
                      "%s has too little local memory for so many volumes at once; use fewer, or draw on the CPU",
                      device->stats.facts.name);

@@ -4,8 +4,6 @@
 #include "fluid/tiling/args.h"
 #include "fluid/tiling/reach.h"
 
-#include <string.h>
-
 #define MOST_MAP_CELLS 268435456.0 /* a cube of 5,160 voxels a side */
 
 static bool lay_out_map(wk_machine *machine, wk_grid *grid, wk_tile_box box)
@@ -179,76 +177,20 @@ static bool retile(wk_fire *fire, int request_count)
     return follow_map(fire, &args) && (step->level == WK_FINE_LEVEL || fire->far.count == 0 || mark_levels(fire));
 }
 
-static bool start_transfer(wk_fire *fire, int count, wk_tile_transfer_args *args)
+bool wk_unpack_tiles(wk_fire *fire, const wk_tile_transfer_args *args, wk_tile_box box)
 {
-    const int end = fire->step.layout.kept_end > 0 ? fire->step.layout.kept_end : fire->grid.end_channel;
-    *args = (wk_tile_transfer_args){&fire->far, NULL, count, 0};
-    for (int channel = wk_first_kept(&fire->grid); channel < end; channel = wk_next_kept(channel)) {
-        args->channels++;
-    }
-    const bool reserved = wk_reserve(&fire->machine->budget, &fire->packets, (size_t)count * wk_packet_bytes(args));
-    args->packets = fire->packets.data;
-    return reserved;
-}
-
-static bool fetch_tiles(wk_fire *fire)
-{
-    wk_tile_transfer_args args;
-    if (!start_transfer(fire, fire->far.count, &args)) {
-        return false;
-    }
-    WK_RUN(fire->machine, pack_packet, &args, args.count);
-    wk_fetch(fire->machine, args.packets, (size_t)args.count * wk_packet_bytes(&args));
-    wk_fetch(fire->machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
-    wk_grid_clear(&fire->grid);
-    for (int index = 0; index < args.count; index++) {
-        wk_packet *packet = wk_packet_at(&args, index);
-        const int slot = wk_grid_touch(&fire->grid, packet->at);
-        if (slot == 0) {
-            return false;
-        }
-        memcpy(wk_tile_header(&fire->grid.tiles[slot]), packet->info, sizeof packet->info);
-        EACH_PACKED_CHANNEL (part, channel, &args) {
-            memcpy(wk_channel(&fire->grid.tiles[slot], channel), wk_packed_channel(packet, part),
-                   sizeof(float[WK_VOXELS]));
-        }
-    }
-    fire->fetched = true;
-    return true;
-}
-
-static bool send_tiles(wk_fire *fire)
-{
-    wk_tile_transfer_args args;
     wk_retile_args retiling;
-    wk_tile_box box = wk_no_tiles();
-    if (!start_transfer(fire, fire->grid.count, &args) || !reset_counters(fire, &retiling)) {
-        return false;
-    }
-    for (int index = 0; index < args.count; index++) {
-        const wk_tile *tile = wk_tile_in_order(&fire->grid, index);
-        const int32_t *at = tile->at;
-        wk_packet *packet = wk_packet_at(&args, index);
-        memcpy(packet->at, at, sizeof tile->at);
-        memcpy(packet->info, wk_tile_header(tile), sizeof packet->info);
-        EACH_PACKED_CHANNEL (part, channel, &args) {
-            memcpy(wk_packed_channel(packet, part), wk_channel(tile, channel), sizeof(float[WK_VOXELS]));
-        }
-        box = wk_joined_tiles(box, (wk_tile_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
-    }
-    wk_send(fire->machine, args.packets, (size_t)args.count * wk_packet_bytes(&args));
     wk_zero(fire->machine, fire->far.packed, (size_t)fire->far.capacity * wk_packed_tile_bytes(&fire->far));
-    if (!clear_map(fire, box)) {
+    if (!reset_counters(fire, &retiling) || !clear_map(fire, box)) {
         return false;
     }
-    WK_RUN(fire->machine, want_packets, &args, wk_batches(args.count));
+    WK_RUN(fire->machine, want_packets, args, wk_batches(args->count));
     if (!follow_map(fire, &retiling)) {
         return false;
     }
-    WK_RUN(fire->machine, unpack_packet, &args, args.count);
-    fire->fetched = true;
+    WK_RUN(fire->machine, unpack_packet, args, args->count);
     return true;
 }
 
-const wk_tiling wk_device_tiling = {retile,     tile_levels,      fetch_tiles,
-                                    send_tiles, .vent_items = 32, .floods_in_rounds = true};
+const wk_tiling wk_device_tiling = {retile,        tile_levels,      wk_fetch_tiles,
+                                    wk_send_tiles, .vent_items = 32, .floods_in_rounds = true};

@@ -267,17 +267,19 @@ WK_KERNEL(sum_leaves, wk_cluster_args, args)
     }
 }
 
-#define EACH_LEAF(leaf, nodes, parent) \
-    for (const wk_cluster *leaf = (parent) + 1; (leaf) < (nodes) + (parent)->skip; (leaf)++) \
-        if ((leaf)->skip == (leaf) - (nodes) + 1)
+/* This thread's share of the leaves under the item's node. */
+#define EACH_LEAF(index) \
+    EACH_STRIDED (index, item + 1, nodes[item].skip) \
+        if (nodes[index].skip == (index) + 1)
 
-static void sum_branch(const wk_cluster *nodes, wk_cluster *parent)
+WK_INLINE void sum_branch(wk_cluster *nodes, int item, wk_work_group *work_group)
 {
+    wk_cluster *parent = &nodes[item];
     wk_wide sums[5][3] = {0}; /* power, centre, and the means */
-    wk_wide total = 1e-37;
-    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
-    float high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
-    EACH_LEAF (leaf, nodes, parent) {
+    wk_wide total = IS_FIRST_IN_GROUP ? 1e-37 : 0;
+    float ends[6] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF, -HUGE_VALF}; /* high, and minus low */
+    EACH_LEAF (index) {
+        const wk_cluster *leaf = &nodes[index];
         const wk_wide weight = (wk_wide)strength_of(leaf->power) + 1e-37;
         total += weight;
         EACH_AXIS (axis) {
@@ -286,18 +288,28 @@ static void sum_branch(const wk_cluster *nodes, wk_cluster *parent)
             sums[2][axis] += weight * (wk_wide)leaf->first_moment[axis];
             sums[3][axis] += weight * (wk_wide)leaf->second_moment[axis];
             sums[4][axis] += weight * (wk_wide)leaf->second_moment[3 + axis];
-            low[axis] = minimum(low[axis], leaf->middle[axis] - leaf->half[axis]);
-            high[axis] = maximum(high[axis], leaf->middle[axis] + leaf->half[axis]);
+            ends[axis] = maximum(ends[axis], leaf->middle[axis] + leaf->half[axis]);
+            ends[3 + axis] = maximum(ends[3 + axis], leaf->half[axis] - leaf->middle[axis]);
         }
     }
-    EACH_AXIS (axis) {
-        parent->power[axis] = (float)sums[0][axis];
-        parent->centre[axis] = (float)(sums[1][axis] / total);
-        parent->first_moment[axis] = (float)(sums[2][axis] / total);
-        parent->second_moment[axis] = (float)(sums[3][axis] / total);
-        parent->second_moment[3 + axis] = (float)(sums[4][axis] / total);
+    ROLLED
+    for (int part = 0; part < 15; part++) {
+        sums[part / 3][part % 3] = group_sum(work_group, sums[part / 3][part % 3]);
     }
-    set_box(parent, low, high);
+    total = group_sum(work_group, total);
+    group_max(work_group, ends, 6);
+    if (IS_FIRST_IN_GROUP) {
+        EACH_AXIS (axis) {
+            parent->power[axis] = (float)sums[0][axis];
+            parent->centre[axis] = (float)(sums[1][axis] / total);
+            parent->first_moment[axis] = (float)(sums[2][axis] / total);
+            parent->second_moment[axis] = (float)(sums[3][axis] / total);
+            parent->second_moment[3 + axis] = (float)(sums[4][axis] / total);
+        }
+        const float low[3] = {-ends[3], -ends[4], -ends[5]};
+        set_box(parent, low, ends);
+    }
+    group_barrier();
 }
 
 static bool is_typical(const wk_cluster *leaf, const wk_cluster *parent)
@@ -306,53 +318,82 @@ static bool is_typical(const wk_cluster *leaf, const wk_cluster *parent)
            0.7f * strength_of(parent->power) * (float)(leaf->end - leaf->begin);
 }
 
-static void describe_branch(const wk_cluster *nodes, wk_cluster *parent)
+/* Of the typical leaves under the item's node, the first whose representative is nearest to a point, if that is within
+ * a distance, squared. Else -1. */
+WK_INLINE int nearest_leaf(const wk_cluster *nodes, int item, real3 point, float least, wk_work_group *work_group)
 {
-    const wk_cluster *nearest = &nodes[parent->skip - 1];
-    const float strength = strength_of(parent->power);
-    float least = HUGE_VALF;
-    float spread = 0;
-    float leaf_size = HUGE_VALF;
-    bool one_solid = true;
-    float covariance[6]; /* so far, the mean of the leaves' own */
-    COPY(covariance, parent->second_moment, 6);
-    EACH_LEAF (leaf, nodes, parent) {
-        const float share = strength_of(leaf->power) / at_least(strength, 1e-37f);
-        spread += (leaf->spread + square_between(leaf->centre, parent->centre)) * share;
-        if (leaf->on_solid) {
-            add_products(covariance, minus3(splat3(leaf->centre), splat3(parent->centre)), share);
-        }
-        leaf_size = minimum(leaf_size, leaf->leaf_size);
-        one_solid &= leaf->one_solid && leaf->convex == nearest->convex;
-        if (is_typical(leaf, parent) && square_between(leaf->representative, parent->centre) < least) {
-            nearest = leaf;
-            least = square_between(leaf->representative, parent->centre);
+    int nearest = INT32_MAX;
+    EACH_LEAF (index) {
+        const wk_cluster *leaf = &nodes[index];
+        const real3 apart = minus3(splat3(leaf->representative), point);
+        if (dot3(apart, apart) < least && is_typical(leaf, &nodes[item])) {
+            nearest = index;
+            least = dot3(apart, apart);
         }
     }
-    parent->spread = spread > 0 ? spread : nearest->spread;
-    parent->leaf_size = leaf_size;
-    parent->one_solid = one_solid;
-    COPY(parent->representative, nearest->representative, 3);
-    COPY(parent->normal, nearest->normal, 3);
-    parent->convex = nearest->convex;
-    parent->on_solid = nearest->on_solid;
-    if (parent->on_solid) {
-        set_covariance(parent, covariance);
-        EACH_LEAF (leaf, nodes, parent) {
-            if (is_typical(leaf, parent)) {
-                offer_representative(parent, leaf->representative);
-            }
-        }
-    }
+    float best = -least;
+    group_max(work_group, &best, 1);
+    int first = best == -least ? -nearest : -INT32_MAX;
+    group_max_int(work_group, &first, 1);
+    return first > -INT32_MAX ? -first : -1;
 }
 
-/* Each from its own leaves, so that none waits for another. */
-WK_KERNEL(join_leaves, wk_cluster_args, args)
+WK_INLINE void describe_branch(wk_cluster *nodes, int item, wk_work_group *work_group)
 {
-    EACH_OF_BATCH (index, args->node_count) {
-        if (args->nodes[index].skip > index + 1) {
-            sum_branch(args->nodes, &args->nodes[index]);
-            describe_branch(args->nodes, &args->nodes[index]);
+    wk_cluster *parent = &nodes[item];
+    const wk_cluster *last = &nodes[parent->skip - 1];
+    const float strength = strength_of(parent->power);
+    float sums[7] = {0};              /* the covariance, which starts as the mean of the leaves' own; and the spread */
+    float worst[2] = {-HUGE_VALF, 0}; /* minus the leaves' size, and whether they lie on several solids */
+    COPY(sums, parent->second_moment, IS_FIRST_IN_GROUP ? 6 : 0);
+    EACH_LEAF (index) {
+        const wk_cluster *leaf = &nodes[index];
+        const float share = strength_of(leaf->power) / at_least(strength, 1e-37f);
+        sums[6] += (leaf->spread + square_between(leaf->centre, parent->centre)) * share;
+        if (leaf->on_solid) {
+            add_products(sums, minus3(splat3(leaf->centre), splat3(parent->centre)), share);
+        }
+        worst[0] = maximum(worst[0], -leaf->leaf_size);
+        worst[1] = leaf->one_solid && leaf->convex == last->convex ? worst[1] : 1;
+    }
+    ROLLED
+    for (int part = 0; part < 7; part++) {
+        sums[part] = (float)group_sum(work_group, sums[part]);
+    }
+    group_max(work_group, worst, 2);
+    const int found = nearest_leaf(nodes, item, splat3(parent->centre), HUGE_VALF, work_group);
+    const wk_cluster *nearest = found >= 0 ? &nodes[found] : last;
+    if (IS_FIRST_IN_GROUP) {
+        parent->spread = sums[6] > 0 ? sums[6] : nearest->spread;
+        parent->leaf_size = -worst[0];
+        parent->one_solid = worst[1] == 0;
+        COPY(parent->representative, nearest->representative, 3);
+        COPY(parent->normal, nearest->normal, 3);
+        parent->convex = nearest->convex;
+        parent->on_solid = nearest->on_solid;
+        if (parent->on_solid) {
+            set_covariance(parent, sums);
+        }
+    }
+    group_barrier();
+}
+
+/* An item is a node. Each is made from its own leaves, so that none waits for another. */
+WK_GROUP_KERNEL(join_leaves, wk_cluster_args, args)
+{
+    wk_cluster *parent = &args->nodes[item];
+    if (parent->skip == item + 1) {
+        return;
+    }
+    sum_branch(args->nodes, item, work_group);
+    describe_branch(args->nodes, item, work_group);
+    ROLLED
+    for (int corner = 0; corner < (parent->on_solid ? 4 : 0); corner++) {
+        const real3 point = plus3(splat3(parent->centre), splat3(parent->corners[corner]));
+        const real3 apart = minus3(splat3(parent->representative), point);
+        const int found = nearest_leaf(args->nodes, item, point, dot3(apart, apart), work_group);
+        if (IS_FIRST_IN_GROUP && found >= 0) {
+            COPY(parent->representatives[corner], args->nodes[found].representative, 3);
         }
     }
 }

@@ -70,7 +70,7 @@ bool wk_make_clusters(wk_transport *light, int kind)
     }
     args.nodes = store->clusters[kind].data;
     WK_RUN(machine, sum_leaves, &args, wk_batches(args.subtree_count));
-    WK_RUN(machine, join_leaves, &args, wk_batches(args.node_count));
+    WK_RUN(machine, join_leaves, &args, args.node_count);
     WK_RUN(machine, set_cluster_radii, &args, wk_batches(args.node_count));
     WK_RUN(machine, centre_representatives, &args, wk_batches(args.node_count));
     light->world->clusters[kind] = (wk_clusters){args.nodes, args.node_count, store->near};

@@ -7,13 +7,10 @@
 
 #define CHARRING_SECONDS 2.0
 #define COOLING_SECONDS 20.0
-#define REACH 0.3       /* of the source's size */
-#define SPENT_HEAT 0.6f /* of solid fuel that has all gone */
+#define REACH 0.3 /* of the source's size */
 #define DRAUGHT_PIECES 2.5
 #define GRAIN_PIECES 0.3
 #define DRAUGHT_PACE 1.3
-
-enum { NODES = WK_BURNER_FLOATS / WK_BURNER_CHANNELS };
 
 static bool chars(const wick_scene *scene, const wk_source *source, double time)
 {
@@ -41,69 +38,33 @@ static wk_burner burner_of(const wk_renderer *renderer, const wk_fire *fire, con
     return burner;
 }
 
-/* From 0 to 1. `full` is what a voxel's worth started with. */
-static float charred_at(const wk_fire *fire, const wk_vent *vent, double full)
-{
-    const double gone = fmax(full * (double)vent->worth - (double)vent->left, 0);
-    const wk_fuel *fuel = (const wk_fuel *)fire->instance->scene->fire.fuels.items + vent->fuel;
-    const double per_second = wk_pool_mass_flow(fuel, 1) / fire->voxel_size * fmin((double)vent->worth, 1);
-    const double by_time = fire->step.layout.is_real ? gone / (per_second * CHARRING_SECONDS) : 0;
-    return (float)fmin(fmax(by_time, 3 * gone / fmax(full * (double)vent->worth, 1e-30)), 1);
-}
-
-/* Each vent is spread over the nodes within two of it. */
-static void splat_vent(const wk_burner *burner, const wk_vent *vent, const float amounts[WK_BURNER_CHANNELS],
-                       float *nodes, float *weights)
-{
-    float along[3][4];
-    int first[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const float half_size = burner->shape.half_size[axis] + burner->reach;
-        const float at =
-            (0.5f + 0.5f * vent->place[axis] * burner->shape.scale[axis] / half_size) * (WK_BURNER_SIDE - 1);
-        first[axis] = (int)clamped(at - 1, 0, WK_BURNER_SIDE - 4);
-        for (int node = 0; node < 4; node++) {
-            along[axis][node] = at_least(2 - fabsf((float)(first[axis] + node) - at), 0);
-        }
-    }
-    for (int node = 0; node < 64; node++) {
-        const int index =
-            first[0] + node % 4 + WK_BURNER_SIDE * (first[1] + node / 4 % 4 + WK_BURNER_SIDE * (first[2] + node / 16));
-        const float weight = along[0][node % 4] * along[1][node / 4 % 4] * along[2][node / 16];
-        weights[index] += weight;
-        for (int channel = 0; channel < WK_BURNER_CHANNELS; channel++) {
-            nodes[index + channel * NODES] += weight * amounts[channel];
-        }
-    }
-}
-
-static void fill_grid(const wk_fire *fire, const wk_burner *burner, int index, float *nodes)
+static void fill_grid(const wk_fire *fire, const wk_burner *burner, int index, wk_char_args args)
 {
     const wk_source *source = (const wk_source *)fire->instance->scene->fire.sources.items + index;
     const wk_moment moment = wk_body_moment(&source->body, source->start);
     const wk_vent *vents = fire->vents.data;
     double worths[WK_MOST_FUELS] = {0};
-    double full[WK_MOST_FUELS] = {0};
     for (const wk_vent *vent = vents; vent < vents + fire->vent_count; vent++) {
         worths[vent->fuel] += vent->source == index ? (double)vent->worth : 0;
     }
     for (int which = 0; which < source->solid_fuel.count; which++) {
         const wk_amount *amount = (const wk_amount *)source->solid_fuel.items + which;
         const double volume = fire->step.layout.is_real ? worths[amount->fuel] * wk_voxel_volume(fire) : 1;
-        full[amount->fuel] = wk_number(&amount->share, &moment) / fmax(volume, 1e-30);
+        const wk_fuel *fuel = (const wk_fuel *)fire->instance->scene->fire.fuels.items + amount->fuel;
+        args.full[amount->fuel] = (float)(wk_number(&amount->share, &moment) / fmax(volume, 1e-30));
+        args.until_charred[amount->fuel] =
+            fire->step.layout.is_real ? (float)(wk_pool_mass_flow(fuel, 1) / fire->voxel_size * CHARRING_SECONDS) : 0;
     }
-    float weights[NODES] = {0};
-    memset(nodes, 0, sizeof(float[WK_BURNER_FLOATS]));
-    for (const wk_vent *vent = vents; vent < vents + fire->vent_count; vent++) {
-        if (vent->source == index) {
-            const float charred = charred_at(fire, vent, full[vent->fuel]);
-            const float heat = !vent->glows ? 0 : vent->left > 0 ? 1 : SPENT_HEAT;
-            splat_vent(burner, vent, (float[]){charred, charred * heat}, nodes, weights);
-        }
+    for (int axis = 0; axis < 3; axis++) {
+        args.to_box[axis] = burner->shape.scale[axis] / (burner->shape.half_size[axis] + burner->reach);
     }
-    for (int node = 0; node < WK_BURNER_FLOATS; node++) {
-        nodes[node] /= at_least(weights[node % NODES], 1e-6f);
-    }
+    args.vents = vents;
+    args.count = fire->vent_count;
+    args.source = index;
+    wk_zero(fire->machine, args.nodes, sizeof(float[WK_BURNER_FLOATS]));
+    wk_zero(fire->machine, args.weights, sizeof(float[WK_BURNER_NODES]));
+    WK_RUN_IN_TURN(fire->machine, splat_vents, &args, wk_batches(args.count));
+    WK_RUN(fire->machine, normalise_char, &args, wk_batches(WK_BURNER_FLOATS));
 }
 
 static bool touches(const wk_burner *burner, const wk_shape *solid)
@@ -144,13 +105,12 @@ bool wk_find_charring(wk_renderer *renderer, wk_fire *fire)
         return true;
     }
     if (!wk_reserve(&machine->budget, &renderer->burners, count * sizeof(wk_burner)) ||
-        !wk_reserve(&machine->budget, &renderer->char_nodes, floats * sizeof(float))) {
+        !wk_reserve(&machine->budget, &renderer->char_nodes, (floats + WK_BURNER_NODES) * sizeof(float))) {
         return false;
     }
     wk_burner *burners = renderer->burners.data;
     charring->burners = burners;
     charring->nodes = charring->glows = renderer->char_nodes.data;
-    wk_fetch(machine, fire->vents.data, (size_t)fire->vent_count * sizeof(wk_vent));
     for (int index = 0, next = scene->solids.count; index < scene->fire.sources.count; index++) {
         if (!chars(scene, &sources[index], renderer->light.time)) {
             continue;
@@ -159,12 +119,13 @@ bool wk_find_charring(wk_renderer *renderer, wk_fire *fire)
         *burner = burner_of(renderer, fire, &sources[index]);
         if (sources[index].solid_fuel.count > 0) {
             burner->grid = next;
-            fill_grid(fire, burner, index, charring->nodes + next);
+            fill_grid(fire, burner, index,
+                      (wk_char_args){.nodes = charring->nodes + next, .weights = charring->nodes + floats});
             next += WK_BURNER_FLOATS;
         }
     }
     mark_solids(renderer, charring->glows);
-    wk_send(machine, charring->nodes, floats * sizeof(float));
+    wk_send(machine, charring->glows, (size_t)scene->solids.count * sizeof(float));
     const uint32_t seed = wk_hash_text(fire->instance->seed, "embers");
     renderer->char_noises[0] = wk_drifting_noise(seed, DRAUGHT_PIECES, DRAUGHT_PACE * renderer->light.time);
     renderer->char_noises[1] = wk_drifting_noise(seed + 1, GRAIN_PIECES, 0);
