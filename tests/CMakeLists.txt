@@ -65,10 +65,11 @@ function(wick_test_command name marks)
 endfunction()
 wick_test_command(command "not on_device and not long" -n 2 --dist loadfile)
 wick_test_command(command-long "not on_device and long")
-wick_test_command(command-on-device "on_device and not long")
+wick_test_command(command-on-device "on_device and not long and not by_hand")
+wick_test_command(command-on-rusticl by_hand)
 wick_test_command(command-on-device-long "on_device and long")
 list(APPEND long_on_device command-on-device-long)
-set(on_device test_device command-on-device ${long_on_device})
+set(on_device test_device command-on-device command-on-rusticl ${long_on_device})
 
 # Python cannot load a sanitized library, and nor can the programs that the installation's tests build.
 add_test(NAME package COMMAND ${pytest} package WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
@@ -87,6 +88,7 @@ set_tests_properties(command command-long ${on_device} PROPERTIES ENVIRONMENT "$
   COST 1000) # the longest, and so the first to start
 set_tests_properties(${on_device} PROPERTIES RESOURCE_LOCK device)
 set_tests_properties(command-long ${long_on_device} PROPERTIES LABELS long)
+set_tests_properties(command-on-rusticl PROPERTIES LABELS rusticl)
 
 function(wick_test_example name expected)
   add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)

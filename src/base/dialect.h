@@ -13,6 +13,7 @@
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1") /* on a device, where copies of the loop would fill the registers */
 #define UNROLLED_ON_CPU ROLLED
+#define INLINED __attribute__((always_inline)) /* on a device, where a call would cost registers */
 #define CALLED __attribute__((noinline)) /* on a device, not copied to each use. PoCL cannot give it a workspace */
 #define WK_PREFETCH(address) ((void)(address))
 #define WK_PREFETCH_FAR WK_PREFETCH
@@ -29,6 +30,7 @@
 #define TABLE static const
 #define UNROLLED _Pragma("GCC unroll 32")
 #define ROLLED
+#define INLINED
 #define CALLED inline
 #define UNROLLED_ON_CPU UNROLLED
 #define WK_PREFETCH __builtin_prefetch

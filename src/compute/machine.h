@@ -65,7 +65,8 @@ static inline void wk_run(const wk_machine *machine, wk_task *task, const void *
     }
 }
 
-#define WK_RUN(machine, id, args, count) (machine)->backend->run(machine, WK_KERNEL_##id, args, count)
+#define wk_launch(machine, id, args, count) (machine)->backend->run(machine, id, args, count)
+#define WK_RUN(machine, name, args, count) wk_launch(machine, WK_KERNEL_##name, args, count)
 
 /* For a kernel whose items write to the same places. */
 #define WK_RUN_IN_TURN(machine, id, args, count) (machine)->backend->run_in_turn(machine, WK_KERNEL_##id, args, count)

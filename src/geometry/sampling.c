@@ -144,8 +144,8 @@ static bool is_flat(const wk_shape *shape)
 }
 
 /* `first` is n.x with more digits, to pick among a mesh's many triangles. */
-static candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double first, real3 n, bool surface,
-                              uint32_t seed)
+static INLINED candidate candidate_of(const wk_shape *shape, const wk_mesh *mesh, double first, real3 n, bool surface,
+                                      uint32_t seed)
 {
     const real3 half = make3(shape->half_size[0] / shape->scale[0], shape->half_size[1] / shape->scale[1],
                              shape->half_size[2] / shape->scale[2]);
@@ -209,7 +209,7 @@ static wk_vector regular_numbers(const wk_shape *shape, wk_sample_request reques
     return n;
 }
 
-wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *mesh, const wk_sample_request *request)
+INLINED wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *mesh, const wk_sample_request *request)
 {
     if (shape->type == WK_POINT) {
         return (wk_shape_sample){zero3(), zero3(), -1};

@@ -10,13 +10,16 @@
     BOTH(weigh_tiles, wk_weigh_tiles_args, "particles/history_kernel.c") \
     BOTH(count_feeds, wk_feed_args, "particles/history_kernel.c") \
     BOTH(list_feeds, wk_feed_args, "particles/history_kernel.c") \
-    DEVICE(count_children, wk_spawn_args, "particles/birth/emit_device.cl") \
+    DEVICE(count_children, wk_spawn_args, "particles/birth/emit_plain_device.cl") \
+    DEVICE(spawn_plain, wk_spawn_args, "particles/birth/emit_plain_device.cl") \
     DEVICE(spawn, wk_spawn_args, "particles/birth/emit_device.cl") \
     BOTH(jump_particles, wk_jump_args, "particles/history_kernel.c") \
     CPU(retrace_blocks, wk_retrace_args, "") \
+    DEVICE(retrace_free_parents, wk_retrace_args, "particles/motion/move_free_device.cl") \
     DEVICE(retrace_parents, wk_retrace_args, "particles/motion/move_device.cl") \
     CPU(move_particles, wk_motion_args, "") \
-    DEVICE(stream_particles, wk_motion_args, "particles/motion/move_device.cl") \
+    DEVICE(stream_particles, wk_motion_args, "particles/motion/stream_device.cl") \
+    DEVICE(integrate_free_particles, wk_motion_args, "particles/motion/move_free_device.cl") \
     DEVICE(integrate_particles, wk_motion_args, "particles/motion/move_device.cl") \
     DEVICE(write_block_headers, wk_compaction_args, "particles/storage_device.cl") \
     DEVICE(count_living, wk_compaction_args, "particles/storage_device.cl") \

@@ -45,7 +45,9 @@ static void spawn(wk_birth_queue *queue, wk_spawn_args *args, double wanted)
     args->id = storage->next_id;
     args->emission.start = wk_start_of_emitter(&args->emission);
     write_block_headers(particles->machine, storage, storage->count + count, storage->count);
-    WK_RUN(particles->machine, spawn, args, wk_batches(args->count));
+    const bool plain =
+        !args->emission.moves && args->emission.system->body.shape.mesh == NULL && storage->channels.tangents == 0;
+    wk_launch(particles->machine, plain ? WK_KERNEL_spawn_plain : WK_KERNEL_spawn, args, wk_batches(args->count));
     storage->next_id += (uint64_t)count;
     particles->alive += count;
 }
@@ -92,9 +94,16 @@ static void add_children(wk_birth_queue *queue)
     spawn_from_parents(queue, 0, (int)queue->emission.parents->count);
 }
 
+static bool flies_freely(const wk_motion_args *plan)
+{
+    return !wk_meets_solids(plan->system) && plan->emitter_segments == 0 && plan->storage->channels.tangents == 0;
+}
+
 static void retrace(wk_particles *particles, const wk_retrace_args *args)
 {
-    WK_RUN(particles->machine, retrace_parents, args, wk_batches((int)(args->storage->count - args->old_count)));
+    wk_launch(particles->machine,
+              flies_freely(&args->plan) ? WK_KERNEL_retrace_free_parents : WK_KERNEL_retrace_parents, args,
+              wk_batches((int)(args->storage->count - args->old_count)));
 }
 
 static void move(wk_particles *particles, const wk_motion_args *planned)
@@ -110,7 +119,8 @@ static void move(wk_particles *particles, const wk_motion_args *planned)
     }
     const int items = ((int)storage->count - plan.first + WK_MOST_THREADS_IN_GROUP - 1) / WK_MOST_THREADS_IN_GROUP;
     plan.items = plan.slow != NULL ? wk_max(wk_min(items, ENOUGH_ITEMS), items / MOST_TURNS) : items;
-    WK_RUN(machine, integrate_particles, &plan, plan.items);
+    wk_launch(machine, flies_freely(&plan) ? WK_KERNEL_integrate_free_particles : WK_KERNEL_integrate_particles, &plan,
+              plan.items);
 }
 
 static bool compact(wk_particles *particles, wk_particle_storage *storage)

@@ -190,7 +190,7 @@ def test_too_little_device_memory_leaves_the_earlier_frames(wick):
     assert [image(path).shape[:2] for path in sorted(Path().glob("f*"))] == [(16, 16)] * 2
 
 
-MORE_KERNELS = ["count_tiles", "spawn", "copy_living", "list_bricks", "tone_map"]
+MORE_KERNELS = ["count_tiles", "spawn_plain", "copy_living", "list_bricks", "tone_map"]
 
 
 @pytest.mark.parametrize(

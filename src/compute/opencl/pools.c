@@ -6,7 +6,8 @@
 
 #define SMALLEST_POOL ((size_t)32 << 20)
 
-/* Each doubles what is held, if the device has that much. */
+/* Each doubles what is held, if the device has that much. One array may be asked for beyond the largest buffer that a
+ * driver promises, which is often a quarter of the memory, since some give more. */
 static wick_status add_pool(wick_device *device, size_t size, wk_pool *pool, wick_error *error)
 {
     cl_int result = CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -14,7 +15,8 @@ static wick_status add_pool(wick_device *device, size_t size, wk_pool *pool, wic
     for (bool least = false; result != CL_SUCCESS && !least; wanted /= 2) {
         least = wanted <= size;
         pool->size = least ? size : wanted;
-        if (pool->size <= device->largest_buffer && device->held + pool->size <= device->stats.facts.memory) {
+        if ((least || pool->size <= device->largest_buffer) &&
+            device->held + pool->size <= device->stats.facts.memory) {
             pool->memory = device->cl.CreateBuffer(device->context, CL_MEM_READ_WRITE, pool->size, NULL, &result);
         }
         /* Drivers find the memory only when it is first used. */

@@ -10,7 +10,7 @@
 const wk_kernel_info wk_kernel_infos[] = {WK_EACH_KERNEL(INFO, INFO, INFO)};
 const int wk_kernel_count = WK_COUNT(wk_kernel_infos);
 
-/* Births and the particles' general motion would spill. */
+/* The general forms of births and of the particles' motion would spill. Each has a lean form for the usual cases. */
 bool wk_has_few_registers(wk_kernel id)
 {
     const char *file = wk_kernel_infos[id].file;

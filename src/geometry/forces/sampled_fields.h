@@ -57,7 +57,7 @@ static inline real field_value(const wk_field *field, const cell *around, int co
 }
 
 /* `uniform` is along the scene's axes. */
-static inline real3 flow_at(const wk_placed_force *placed, real3 uniform, real3 point)
+static inline INLINED real3 flow_at(const wk_placed_force *placed, real3 uniform, real3 point)
 {
     const wk_field *field = &FOLLOW(placed->settings)->field;
     if (FOLLOW(field->values) != NULL) {

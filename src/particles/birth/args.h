@@ -7,6 +7,11 @@
 #include "particles/args.h"
 #include "particles/motion/ballistics.h"
 
+/* For a program that leaves out meshes, the emitter's motion, and tangents. */
+#ifndef WK_ONLY_PLAIN_EMITTERS
+#define WK_ONLY_PLAIN_EMITTERS 0
+#endif
+
 #define WK_SAME_TIME 1e-9 /* seconds */
 
 /* What one particle did in the step. */

@@ -188,7 +188,8 @@ static inline double posing_time(const wk_emission *args, double time)
 }
 
 /* `still` is the emitter's frame, if that is the same for the whole batch. */
-static inline void emit(const wk_emission *args, const wk_birth_batch *batch, birth_slot at, const wk_frame *still)
+static inline INLINED void emit(const wk_emission *args, const wk_birth_batch *batch, birth_slot at,
+                                const wk_frame *still)
 {
     const wk_system *system = args->system;
     const wk_channels *has = &args->storage->channels;
@@ -196,6 +197,11 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     const uint32_t seed = particle_seed(id, args->storage->key);
     const double time = wk_between(birth_time(batch, at.rank), args->time_step->from, args->time_step->to);
     const wk_moment moment = wk_emitter_moment(system, time, seed);
+    const ptrdiff_t pitch = at.block->pitch;
+    GLOBAL float *slot = wk_array(at.block, 0) + at.index;
+    slot[WK_BIRTH * pitch] = (float)wk_difference(time, args->storage->epoch);
+    slot[WK_LIFE * pitch] = life_of(system, &moment);
+    *(wk_stored_word *)(slot + WK_ID * pitch) = args->retraced ? batch->slot : id;
 
     const wk_moment posed = wk_emitter_moment(system, posing_time(args, time), seed);
     wk_frame moving;
@@ -210,7 +216,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     const wk_sample_request request = request_of(args, batch, at, seed);
     if (system->body.shape.type != WK_POINT) {
         shape = shape_at_birth(args, frame, &posed);
-        sampled = wk_sample_shape(&shape, FOLLOW(system->body.shape.mesh), &request);
+        sampled = wk_sample_shape(&shape, WK_ONLY_PLAIN_EMITTERS ? NULL : FOLLOW(system->body.shape.mesh), &request);
         profile = profile_at(system->velocity_profile, &shape, sampled.point);
     }
     const wk_vector away = wk_turned_by(frame, vector_of(sampled.point));
@@ -220,20 +226,15 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     if (wk_has_parent(system) && !args->retraced) {
         anchor = system->of_fire ? sample_fire_point(args, seed) : wk_kinematics_at(&batch->parent, time);
     }
-    if (inherit != 0 && args->moves) {
+    if (!WK_ONLY_PLAIN_EMITTERS && inherit != 0 && args->moves) {
         anchor.velocity = plus3(anchor.velocity, emitter_velocity(args, &shape, &sampled, time, seed));
     }
     const real3 position = plus3(anchor.position, real3_of(place));
     const real3 velocity =
         along3(launch_velocity(system, batch, frame, sampled.normal, profile, &moment), anchor.velocity, inherit);
 
-    const ptrdiff_t pitch = at.block->pitch;
-    GLOBAL float *slot = wk_array(at.block, 0) + at.index;
     wk_put3(slot + WK_POSITION * pitch, pitch, position);
     wk_put3(slot + WK_OWN_VELOCITY * pitch, pitch, velocity);
-    slot[WK_BIRTH * pitch] = (float)wk_difference(time, args->storage->epoch);
-    slot[WK_LIFE * pitch] = life_of(system, &moment);
-    *(wk_stored_word *)(slot + WK_ID * pitch) = args->retraced ? batch->slot : id;
     if (has->outward != 0) {
         wk_put3(slot + has->outward * pitch, pitch,
                 real3_of(wk_unit(away, vector_of(any_direction(seed, WK_FOR_OUTWARD)))));
@@ -244,7 +245,7 @@ static inline void emit(const wk_emission *args, const wk_birth_batch *batch, bi
     if (has->drift != 0) {
         wk_put3(slot + has->drift * pitch, pitch, zero3());
     }
-    if (has->tangents != 0) {
+    if (!WK_ONLY_PLAIN_EMITTERS && has->tangents != 0) {
         put_tangents(system, frame, &sampled, seed, slot + has->tangents * pitch, pitch);
     }
     if (has->strand != 0) {

@@ -83,7 +83,7 @@ static wk_frame frame_at_birth(const wk_emission *args, const wk_moment *moment)
     const wk_emitter_start *start = &args->start;
     wk_frame frame = {
         .axes = {wk_from_floats(start->axes[0]), wk_from_floats(start->axes[1]), wk_from_floats(start->axes[2])}};
-    if (args->moves) {
+    if (!WK_ONLY_PLAIN_EMITTERS && args->moves) {
         const wk_moment first = wk_emitter_moment(args->system, args->time_step->from, 0);
         frame = displacement_of(args, frame.origin, &first, moment);
     }

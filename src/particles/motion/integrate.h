@@ -8,6 +8,16 @@
 
 #define FARTHEST 1e12f /* metres, and m/s: no force may drive a particle out of the floats */
 
+/* For a program that leaves out solids, moving spaces and tangents. */
+#ifndef WK_ONLY_FREE_FLIGHT
+#define WK_ONLY_FREE_FLIGHT 0
+#endif
+
+WK_INLINE bool has_tangents(const wk_motion_args *plan)
+{
+    return !WK_ONLY_FREE_FLIGHT && plan->storage->channels.tangents != 0;
+}
+
 typedef struct particle_lanes {
     real3 position, velocity; /* its own velocity */
     real3 outward, scatter;   /* the ways of `spherical_velocity` and `random_velocity` */
@@ -35,7 +45,7 @@ WK_INLINE real3 bounded3(real3 a)
 }
 
 /* The mean of Vega's terms, which do not build up. */
-static inline real3 keyed_velocity(const wk_system *system, const particle_lanes *particle)
+static inline INLINED real3 keyed_velocity(const wk_system *system, const particle_lanes *particle)
 {
     real3 sum = zero3();
     if (system->velocity.present) {
@@ -114,12 +124,12 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
 
 /* The mean velocity at which the flows and vortices carry a point over the substep, while `other` moves it too. Flows
  * are read halfway, and a vortex turns it exactly between the two halves of all else. */
-static inline real3 carried_velocity(const wk_motion_args *plan, const wk_placed_force *forces,
-                                     const life_interval *lives, real3 point, real3 other)
+static inline INLINED real3 carried_velocity(const wk_motion_args *plan, const wk_placed_force *forces,
+                                             const life_interval *lives, real3 point, real3 other)
 {
     const wk_placed_force *end = forces + plan->force_count;
     real3 flow = zero3();
-    for (const wk_placed_force *placed = forces; placed < end; placed++) {
+    for (const wk_placed_force *placed = forces; placed < end; placed++, READ_AGAIN()) {
         if (placed->force.type == WK_FLOW) {
             real3 uniform = mean_triple(&FOLLOW(placed->settings)->velocity, lives);
             real3 first = flow_at(placed, uniform, point);
@@ -131,7 +141,7 @@ static inline real3 carried_velocity(const wk_motion_args *plan, const wk_placed
     const real seconds = at_least(lives->span, 1e-9f);
     const real3 middle = along3(point, plus3(flow, other), 0.5f * lives->span);
     real3 swung = zero3();
-    for (const wk_placed_force *placed = forces; placed < end; placed++) {
+    for (const wk_placed_force *placed = forces; placed < end; placed++, READ_AGAIN()) {
         if (placed->force.type == WK_VORTEX) {
             real magnitude = mean_number(&FOLLOW(placed->settings)->magnitude, lives);
             swung = plus3(swung, vortex_shift(&placed->force, plus3(middle, swung), magnitude, seconds));
@@ -145,7 +155,7 @@ static inline real3 eddy_velocity(const wk_motion_args *plan, const wk_placed_fo
                                   const particle_lanes *particle, int substep)
 {
     real3 sum = zero3();
-    for (int index = 0; index < plan->force_count; index++) {
+    for (int index = 0; index < plan->force_count; index++, READ_AGAIN()) {
         if (forces[index].force.type == WK_EDDY) {
             real3 gradient;
             real factor = mean_number(&FOLLOW(forces[index].settings)->diffusivity, &particle->lives);
@@ -234,7 +244,7 @@ static inline void collide_with_solids(const wk_motion_args *plan, particle_path
 /* Whether the system's space is local, and moves in this step. */
 WK_INLINE bool in_moving_space(const wk_motion_args *plan)
 {
-    return plan->emitter_segments > 0;
+    return !WK_ONLY_FREE_FLIGHT && plan->emitter_segments > 0;
 }
 
 /* The clock's float may fall short of the step's end, where the emitter may have jumped. */
@@ -267,7 +277,7 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
     real3 carried = zero3();
     if (forced) {
         carried = carried_velocity(plan, forces, &particle->lives, particle->position, heading);
-        if (plan->storage->channels.tangents != 0) {
+        if (has_tangents(plan)) {
             carry_tangents(plan, forces, particle, heading, carried, active);
         }
     }
@@ -288,7 +298,7 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
     particle->position = choose3(
         active, plus3(position, along3(ballistic_offset(over, velocity, on.weighted_pull), added, seconds)), position);
     particle->velocity = choose3(active, ballistic_velocity(over, velocity, on.pull), particle->velocity);
-    if (wk_meets_solids(system)) {
+    if (!WK_ONLY_FREE_FLIGHT && wk_meets_solids(system)) {
         particle_path path; /* most of it is set only for a flight that comes near a solid */
         path.plan = plan;
         path.fatal = (system->deaths & WK_DIES_ON_HIT) != 0;

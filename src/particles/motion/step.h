@@ -71,8 +71,8 @@ WK_INLINE particle_lanes load_particles(const wk_motion_args *plan, GLOBAL const
     particle.scatter =
         system->random_velocity.present ? in_unit_ball(particle.lives.seed, WK_FOR_RANDOM_VELOCITY) : zero3();
     particle.profile = has->profile != 0 ? load(first + has->profile * pitch) : splat(1.0f);
-    particle.tangents[0] = has->tangents != 0 ? LOAD3(has->tangents) : zero3();
-    particle.tangents[1] = has->tangents != 0 ? LOAD3(has->tangents + 3) : zero3();
+    particle.tangents[0] = has_tangents(plan) ? LOAD3(has->tangents) : zero3();
+    particle.tangents[1] = has_tangents(plan) ? LOAD3(has->tangents + 3) : zero3();
     particle.stopped = particle.hit = splat_integer(0);
     particle.hit_age = splat(0.0f);
     particle.hit_position = particle.hit_velocity = particle.hit_normal = zero3();
@@ -121,6 +121,7 @@ WK_INLINE step_outcome move_vector(const wk_motion_args *plan, GLOBAL float *fir
     const wk_channels *has = &plan->storage->channels;
     particle_lanes particle = load_particles(plan, first, pitch, seed);
     integrate(plan, age, until, &particle);
+    READ_AGAIN();
 
     STORE3(WK_POSITION, particle.position);
     STORE3(WK_OWN_VELOCITY, particle.velocity);
@@ -130,7 +131,7 @@ WK_INLINE step_outcome move_vector(const wk_motion_args *plan, GLOBAL float *fir
     if (has->outward != 0) {
         STORE3(has->outward, particle.outward);
     }
-    if (has->tangents != 0) {
+    if (has_tangents(plan)) {
         STORE3(has->tangents, particle.tangents[0]);
         STORE3(has->tangents + 3, particle.tangents[1]);
     }
