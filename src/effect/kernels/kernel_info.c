@@ -22,8 +22,7 @@ bool wk_has_few_registers(wk_kernel id)
  * all 1 read less than this in the solver, and tiles with no gas less in `curl`, `apply_forces` and the burning. */
 static double channels_of_tile(wk_kernel id, const void *args)
 {
-    const bool of_step =
-        id == WK_KERNEL_apply_sources || id == WK_KERNEL_burn_gas || id == WK_KERNEL_bundle || id == WK_KERNEL_advect;
+    const bool of_step = wk_kernel_infos[id].args == wk_kernel_infos[WK_KERNEL_advect].args;
     const wk_step *step = args;
     const wk_multigrid_args *sweep = args;
     const int scalars = of_step ? wk_scalar_count(&step->layout) : 0;
@@ -36,8 +35,23 @@ static double channels_of_tile(wk_kernel id, const void *args)
     case WK_KERNEL_bundle:
     case WK_KERNEL_advect:
         return 3 + scalars + WK_BUNDLE * step->layout.bundles;
+    case WK_KERNEL_burn_mixed:
+        return 4 + 2 * scalars;
+    case WK_KERNEL_conserve:
+        return 2 * scalars;
+    case WK_KERNEL_match_flow:
+        return scalars;
+    case WK_KERNEL_restrict_gas:
+    case WK_KERNEL_advect_fine:
+        return scalars + step->layout.bundles * step->layout.packed_width / 2.0;
+    case WK_KERNEL_start_from_flow:
+        return 2;
+    case WK_KERNEL_find_strain:
+    case WK_KERNEL_find_eddies:
+        return 5;
     case WK_KERNEL_diffuse:
         return 1 + 2 * ((const wk_diffusion_args *)args)->count;
+    case WK_KERNEL_trace_flow:
     case WK_KERNEL_curl:
     case WK_KERNEL_clear_pressure:
     case WK_KERNEL_update_direction:
