@@ -24,7 +24,7 @@ WK_INLINE uint64_t wk_binary64_significand(uint64_t bits)
 WK_INLINE uint32_t wk_binary64_narrow(uint64_t bits)
 {
     const int exponent = wk_binary64_exponent(bits) - WK_BINARY64_REBIAS;
-    const uint32_t rounded = ((uint32_t)exponent << 23) + ((((uint32_t)(bits >> 28) & 0xffffffU) + 1) >> 1);
+    const uint32_t rounded = (uint32_t)exponent * 0x800000U + ((((uint32_t)(bits >> 28) & 0xffffffU) + 1) >> 1);
     return ((uint32_t)(bits >> 32) & 0x80000000U) | (exponent <= 0 ? 0 : exponent < 0xff ? rounded : 0x7f800000U);
 }
 
