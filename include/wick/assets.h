@@ -1,5 +1,5 @@
-/* The pictures, meshes, cameras, fields and volumes that a scene names. libwick reads no files: a loader gives it their
- * arrays.
+/* The pictures, meshes, cameras, fields, volumes and other scenes that a scene names. libwick reads no files: a loader
+ * gives it their arrays.
  */
 #ifndef WICK_ASSETS_H
 #define WICK_ASSETS_H
@@ -121,7 +121,25 @@ typedef struct wick_volume_details {
     double exposure;                       /* the same */
 } wick_volume_details;
 
-typedef enum wick_asset_kind { WICK_IMAGE, WICK_MESH, WICK_FIELD, WICK_CAMERA, WICK_VOLUME } wick_asset_kind;
+/* What is painted on a mesh. The caller sets the first four, and the loader those of the rest that they ask for. */
+typedef struct wick_paint {
+    const char *material, *weight; /* names, or NULL; the second is a bone's or an attribute's */
+    bool with_colors, with_uvs;
+
+    /* For each vertex */
+    const float *weights; /* that weight, or 1; but 0 on the faces of other materials */
+    const float *colors;  /* RGBA */
+    const float *uvs;     /* from a picture's top left */
+} wick_paint;
+
+typedef enum wick_asset_kind {
+    WICK_IMAGE,
+    WICK_MESH,
+    WICK_FIELD,
+    WICK_CAMERA,
+    WICK_VOLUME,
+    WICK_SCENE
+} wick_asset_kind;
 
 typedef struct wick_asset {
     size_t size;
@@ -159,6 +177,11 @@ typedef struct wick_asset {
     wick_volume_details details;
 
     size_t pose_stride, grid_stride; /* the loader's, of `camera.poses` and `volume.grids`; 0 is that of version 0.1 */
+
+    wick_paint paint;
+
+    const char *text; /* of a scene that another includes */
+    size_t text_length;
 } wick_asset;
 
 typedef struct wick_loader {

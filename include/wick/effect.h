@@ -58,11 +58,12 @@ typedef enum wick_array {
  * version 0.1 unless the effect's options ask for more, so a program that does not ask may index them too. */
 WICK_API size_t wick_effect_stride(const wick_effect *effect, wick_array array);
 
-/* Simulates up to the next frame; the first call runs the warm-up too. It may go on past the scene's duration.
- * After a failure the effect can only be destroyed. */
+/* Simulates up to the next frame; the first call runs the warm-up too. It may go on past the scene's duration, and a
+ * loop then starts again. * After a failure the effect can only be destroyed. */
 WICK_API wick_status wick_effect_advance(wick_effect *effect, wick_error *error);
 
-/* All that an effect needs in order to go on from a frame, or to render it. */
+/* All that an effect needs in order to go on from a frame, or to render it. Under a speed ramp the bytes are those of
+ * the simulation's last whole frame, from which any ramp's `frame` can be reached. */
 typedef struct wick_state {
     const void *bytes;
     size_t length;
@@ -84,7 +85,11 @@ typedef enum wick_host_work {
     WICK_STOCKING_SOLID_FUEL = 2, /* once for each source */
     WICK_LOADING_VOLUMES = 4,
     WICK_CYLINDER_GATHER = 8,
-    WICK_LISTING_EVENTS = 16
+    WICK_LISTING_EVENTS = 16,
+    WICK_WETTING_SOURCES = 32,
+    WICK_PLACING_DEBRIS = 64, /* and scorch marks */
+    WICK_CLOSING_A_LOOP = 128,
+    WICK_RETIMING = 256
 } wick_host_work;
 
 typedef struct wick_stats {

@@ -48,6 +48,7 @@ typedef struct wick_scene_facts {
     int system_count;
     const wick_system_facts *systems; /* in the scene's order */
     size_t system_stride;
+    bool has_speed_ramp;
 } wick_scene_facts;
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);
@@ -59,6 +60,9 @@ typedef enum wick_digest_kind {
 } wick_digest_kind;
 
 WICK_API uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind);
+
+/* The last frame of the simulation that lies at or before a frame of the film. They differ only under a speed ramp. */
+WICK_API int wick_scene_simulated_frame(const wick_scene *scene, int frame);
 
 /* A scene that is built into the library. The first line of its text is a comment that describes it. */
 typedef struct wick_preset {

@@ -21,14 +21,32 @@ WK_RECORD(wk_imported,
           double unit;
           bool loop;));
 
+/* Which part of a mesh's file is taken. */
+typedef struct wk_paint {
+    wk_item item;
+    GLOBAL const char *material, *texture, *weight;
+    int channel;
+    bool vertex_color, invert;
+    double threshold;
+} wk_paint;
+
 WK_RECORD(wk_geometry,
     HOST(wk_item item;
-         struct wk_list vertices, triangles;), /* threes of floats */
-    PLAIN(int type;),
+         struct wk_list vertices, triangles, knots; /* threes of floats; the last are a curve's */
+         struct wk_paint paint;
+         double width;
+         bool closed;),
+    PLAIN(int type;
+          double shell;),
     EMBEDDED(wk_imported, import),
     EMBEDDED(wk_value, radius, thickness, length, height, size),
     EMBEDDED(wk_list, points), /* pairs of floats */
     RECORD(wk_mesh, mesh)); /* also of a polygon that emits particles */
+
+static inline bool wk_is_shell(const wk_geometry *shape)
+{
+    return wk_narrow(shape->shell) > 0;
+}
 
 /* Half the sides of the box about the shape's position that holds it, before `scale`. A plane's are 0. */
 wk_vector wk_half_size(const wk_geometry *shape, const wk_moment *moment);
@@ -66,9 +84,21 @@ WK_RECORD(wk_field,
     PLAIN(int counts[3];
           float outside[3], to_index[3][4];));
 
+/* With no node, it limits nothing. */
+typedef struct wk_mask_settings {
+    struct wk_body body;
+    double softness, ramps[WK_RAMP_KINDS][2];
+    bool invert;
+} wk_mask_settings;
+
 WK_RECORD(wk_force_settings,
     HOST(wk_item item;
-         GLOBAL const char *file, *grid;),
+         GLOBAL const char *file, *grid;
+         struct wk_mask_settings mask;
+         struct wk_list knots; /* a curve's, as threes of floats */
+         struct wk_value speed, radius, suction, orbit;
+         bool closed;),
+    EMBEDDED(wk_list, polyline), /* along their spline */
     PLAIN(int type;
           double size, pace, interval, falloff, tightness, core;),
     EMBEDDED(wk_value, strength, magnitude, diffusivity, position, axis, velocity, electric, magnetic, coupling),

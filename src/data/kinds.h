@@ -4,6 +4,7 @@
 
 #define WK_MOST_FUELS 16
 #define WK_MOST_FORCES 32
+#define WK_MOST_BANDS 8
 
 enum wk_shape_type {
     WK_POINT,
@@ -18,7 +19,9 @@ enum wk_shape_type {
     WK_CYLINDER,
     WK_CONE,
     WK_PLANE,
-    WK_MESH /* a signed distance function counts it as its box */
+    WK_MESH,  /* a signed distance function counts it as its box */
+    WK_CURVE, /* this and the next only until the scene has made it a mesh */
+    WK_FIGURE
 };
 
 /* The keys that placed forces share. One with a `strength` is an acceleration field. */
@@ -33,7 +36,10 @@ enum { WK_STRENGTH_KEY = 1, WK_POSITION_KEY = 2, WK_AXIS_KEY = 4, WK_FALLOFF_KEY
     ROW(arg, WK_VORTEX, "vortex", WK_POSITION_KEY | WK_CORE_KEY) \
     ROW(arg, WK_ELECTROMAGNETIC, "electromagnetic", 0) \
     ROW(arg, WK_FLOW, "flow", 0) \
-    ROW(arg, WK_EDDY, "eddy", 0)
+    ROW(arg, WK_EDDY, "eddy", 0) \
+    ROW(arg, WK_DRAG, "drag", 0) \
+    ROW(arg, WK_DISTURBANCE, "disturbance", 0) \
+    ROW(arg, WK_CURVE_FORCE, "curve", WK_POSITION_KEY)
 /* clang-format on */
 
 #define WK_FORCE_TYPE(unused, type, name, keys) type,
@@ -42,6 +48,20 @@ enum wk_force_type { WK_FORCE_TYPES(WK_FORCE_TYPE, 0) };
 /* A bit for each type that has the key. */
 #define WK_FORCE_BIT(key, type, name, keys) | (unsigned)((keys) / (key) % 2) << (type)
 #define WK_FORCES_WITH(key) (0U WK_FORCE_TYPES(WK_FORCE_BIT, key))
+
+/* What a mask's ramps run over. */
+enum { WK_OVER_TEMPERATURE, WK_OVER_SOOT, WK_OVER_SPEED, WK_OVER_HEIGHT, WK_RAMP_KINDS };
+
+/* The keys of the fire that may have masks. */
+enum {
+    WK_MASKED_TURBULENCE,
+    WK_MASKED_VORTICITY,
+    WK_MASKED_BUOYANCY,
+    WK_MASKED_COOLING,
+    WK_MASKED_DISSIPATION,
+    WK_MASKED_SOOT_DECAY,
+    WK_MASKED_KINDS
+};
 
 enum { WK_MATTE, WK_HOLDOUT, WK_CATCHER };
 

@@ -12,6 +12,8 @@
 #define WK_HEAT_PER_FLAME 3650.0f   /* kJ/m^3: a `flame` of 1 burns the oxygen of cold air once in a second */
 #define WK_SOOT_EXTINCTION 8.7      /* m^2/g (Mulholland and Croarkin 2000) */
 
+#define WK_MIST_ALBEDO 0.95f
+
 #define WK_LARGEST_LAMINAR 0.06 /* metres of a fire's characteristic diameter */
 
 #define WK_SHEET_WIDTH 0.001 /* metres, of a flame's layer of soot */

@@ -29,7 +29,9 @@ enum {
     WK_LINE_STYLE,
     WK_POLYGON_STYLE,
     WK_ELLIPSE_STYLE,
-    WK_SPHERE_STYLE
+    WK_SPHERE_STYLE,
+    WK_MESH_STYLE,
+    WK_SCORCH_STYLE
 };
 
 WK_RECORD(wk_parent,
@@ -38,16 +40,18 @@ WK_RECORD(wk_parent,
     PLAIN(int at, fire;
           int index; /* of that system, or -1 */));
 
-WK_RECORD(wk_bounce, HOST(wk_item item;), EMBEDDED(wk_value, restitution, friction));
+WK_RECORD(wk_bounce, HOST(wk_item item;), EMBEDDED(wk_value, restitution, friction, run), PLAIN(bool stick;));
 
 WK_RECORD(wk_feed_settings,
     HOST(wk_item item;
          struct wk_list fuel;), /* wk_amount */
-    EMBEDDED(wk_value, soot, heat, size, power, mass));
+    EMBEDDED(wk_value, soot, heat, size, power, mass, smoke_color, water, momentum));
 
 WK_RECORD(wk_draw_settings,
     HOST(wk_item item;
-         GLOBAL const char *texture;),
+         GLOBAL const char *texture;
+         struct wk_geometry shape;
+         double mottle;),
     BUFFER(wk_texture *, image), /* NULL unless a loader gave it */
     PLAIN(int style, blend, sprite, falloff, sides;
           double cells[2], cell_rate, aspect, softness, length, taper, glow;
@@ -73,6 +77,7 @@ WK_RECORD(wk_system,
           bool outward;      /* `direction: outward` */
           bool of_fire;      /* its parent is the fire */
           bool bounces;
+          bool directed; /* it has a force that is masked or follows a curve, or it pushes the gas */
           bool early;        /* it or a descendant feeds the fire, so it moves before the fire does */
           double frame_seconds;
           double alive;                    /* at most about this many at once */
@@ -89,9 +94,20 @@ static inline bool wk_is_puff(const wk_draw_settings *draw)
     return draw->style == WK_SPRITE_STYLE && !draw->textured && draw->sprite != WK_DISC_SPRITE;
 }
 
+/* Whether it is drawn among the solids or on them, and not over the picture. */
+static inline bool wk_is_drawn_with_solids(const wk_draw_settings *draw)
+{
+    return draw->style == WK_MESH_STYLE || draw->style == WK_SCORCH_STYLE;
+}
+
 static inline bool wk_has_parent(const wk_system *system)
 {
     return system->of_fire || system->parent.index >= 0;
+}
+
+static inline bool wk_tumbles_to_rest(const wk_system *system)
+{
+    return system->bounces && system->draw.style == WK_MESH_STYLE;
 }
 
 static inline bool wk_meets_solids(const wk_system *system)

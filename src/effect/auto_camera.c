@@ -47,7 +47,7 @@ static visibility visibility_at(const wick_scene *scene, double time)
     visibility seen = {.per_soot = density * layer / VISIBLE_DEPTH,
                        .per_tint = light,
                        .gas_glow = wk_number(&look->gas_glow, &moment),
-                       .absorbed = density * (1 - wk_triple(&look->smoke_color, &moment).v[0])};
+                       .absorbed = density * wk_emissivity(look, &moment)};
     for (int step = 0; step < GLOW_STEPS; step++) {
         double kelvin = scene->fire.air_temperature + step * GLOW_STEP_K;
         seen.glow[step] =

@@ -52,6 +52,7 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
                                      .machine = &made->machine,
                                      .most = options->max_particles,
                                      .keeps_events = options->events};
+    made->device = options->device;
     made->loader = options->loader;
     made->display_only = options->display_only;
     made->stats.size = sizeof made->stats;
@@ -105,7 +106,9 @@ void wick_effect_destroy(wick_effect *effect)
         wk_exporter_free(&extras->exporter, budget);
         wk_frame_gases_free(&extras->gases, budget);
         wk_quads_free(&extras->quads, budget);
-        WK_RELEASE_ALL(budget, &extras->attribute_systems, &extras->attribute_memory, &extras->state);
+        WK_RELEASE_ALL(budget, &extras->attribute_systems, &extras->attribute_memory, &extras->state,
+                       &extras->whole_frame);
+        wick_effect_destroy(extras->lead_in);
         wk_arena_free(&extras->arena);
     }
     wk_machine_free(&effect->machine);
@@ -177,12 +180,17 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     wk_renderer *renderer = effect->extras->renderer;
     renderer->scene = effect->instance.scene;
     renderer->subject = wk_subject_at(effect, effect->time);
-    WK_TRY(wk_update_plate(renderer, effect->loader, effect->time, error));
+    const wick_scene *scene = renderer->scene;
+    const bool ramped = wk_has_speed_ramp(scene) && effect->by_frames;
+    const double frame_seconds = ramped ? wk_film_frame_seconds(scene, effect->stats.frame) : wk_frame_time(scene, 1);
+    WK_TRY(
+        wk_update_plate(renderer, effect->loader, ramped ? effect->stats.frame : effect->time / frame_seconds, error));
     const wk_frame_gases *gases = &effect->extras->gases;
     WK_TRY(wk_outcome(&effect->machine, wk_load_gases(effect, false, error), false, error));
-    WK_TRY(wk_finish(effect,
-                     wk_light_frame(renderer, gases->gases, gases->count, &effect->particles, effect->time, error),
-                     &effect->stats.light_seconds, &since, error));
+    WK_TRY(wk_finish(
+        effect,
+        wk_light_frame(renderer, gases->gases, gases->count, &effect->particles, effect->time, frame_seconds, error),
+        &effect->stats.light_seconds, &since, error));
     WK_TRY(wk_finish(effect, wk_draw_frame(renderer, &effect->particles, error), &effect->stats.render_seconds, &since,
                      error));
     *picture = &renderer->picture;

@@ -23,6 +23,9 @@ typedef struct wk_extras {
     wk_renderer *renderer;
     wick_particles attributes;
     wk_buffer attribute_systems, attribute_memory, state;
+    wk_buffer whole_frame; /* under a speed ramp, the state of the simulation's last frame, while a later time shows */
+    size_t whole_length;
+    struct wick_effect *lead_in; /* a loop's warm-up, which runs again beside its end */
     wk_arena arena;
     wick_scene *own_scene; /* once a value has been set */
     wk_override *overrides;
@@ -38,8 +41,10 @@ struct wick_effect {
     wk_machine machine;
     wk_particles particles;
     double time;
-    uint32_t steps; /* since time 0 */
-    bool begun;     /* the warm-up has run */
+    uint32_t steps;      /* since time 0 */
+    double planned_end;  /* of the frame of the simulation that a speed ramp breaks off; else 0 */
+    bool between_frames; /* it has done so */
+    bool begun;          /* the warm-up has run */
     bool by_frames;
     bool broken;  /* a step was left unfinished */
     bool draft;   /* the coarse run that finds the subject */
@@ -53,6 +58,7 @@ struct wick_effect {
     wk_box subject, volumes; /* what an automatic camera shows; the first as if it had no pose */
     wk_vector root;          /* the middle of the emitters in that */
     const wick_loader *loader;
+    wick_device *device;
     wick_pool *own_pool;
     wk_extras *extras;
 };
@@ -108,7 +114,27 @@ wick_status wk_step_fire(wick_effect *effect, wick_error *error);
 wick_status wk_save_checkpoint(wick_effect *effect, wick_error *error);
 wick_status wk_restore_checkpoint(wick_effect *effect, wick_error *error);
 
-/* step.c */
+/* Those calls, for the simulation's own frames. The first leaves its bytes in `memory`. */
+wick_status wk_save_frame(wick_effect *effect, wk_buffer *memory, size_t *length, wick_error *error);
+wick_status wk_restore_frame(wick_effect *effect, const void *bytes, size_t length, wick_error *error);
+
+/* The same, within one effect, which keeps what its host has done since. */
+wick_status wk_return_to_frame(wick_effect *effect, const void *bytes, size_t length, wick_error *error);
+
+/* retime.c: under a speed ramp, takes the effect on to a frame of the film. */
+wick_status wk_reach_film_frame(wick_effect *effect, int frame, wick_error *error);
+
+/* loop.c: in place of wk_simulate_frame; and for its fire, the feeds of the warm-up's particles, or false for want of
+ * memory. */
+wick_status wk_simulate_loop_frame(wick_effect *effect, wick_error *error);
+bool wk_add_lead_in_feeds(wick_effect *effect);
+
+/* step.c. The first simulates the frame after that one, which in the warm-up is below 0. The second runs the warm-up
+ * if it has not run, and the third the next frame, as far as a time. */
+wick_status wk_run_frame(wick_effect *effect, int frame, wick_error *error);
+wick_status wk_warm_up(wick_effect *effect, wick_error *error);
+wick_status wk_simulate_frame(wick_effect *effect, double until, wick_error *error);
+int wk_first_frame(const wick_scene *scene);
 wk_air wk_air_of(const wick_effect *effect, double time);
 
 #endif

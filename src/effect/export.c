@@ -1,6 +1,7 @@
 #include "effect/effect.h"
 
 #include "fluid/combustion/real_gas.h"
+#include "grid/dye.h"
 #include "light/sheet/args.h"
 #include "light/sheet/sheet.h"
 
@@ -57,9 +58,32 @@ static int channel_of(const wk_fire *fire, int meaning)
     return meaning < WK_GRID_ONE_FUEL ? channels[meaning] : WK_FUEL + meaning - WK_GRID_ONE_FUEL;
 }
 
-void wk_read_fire(wk_whole_tile *tile, const float wind[3], int meaning, int axis, float *out)
+static void read_smoke_color(wk_whole_tile *tile, float plain, int axis, float *out)
 {
-    if (meaning == WK_GRID_FUEL) {
+    const int dye = tile->fire->step.layout.dye;
+    const float *soot = wk_whole_channel(tile, WK_SOOT);
+    const float *dyed = dye != 0 ? wk_whole_channel(tile, dye) : NULL;
+    const float *color = dye != 0 ? wk_whole_channel(tile, dye + 1 + axis) : NULL;
+    for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
+        out[voxel] = soot[voxel] <= 0 ? 0
+                     : dye != 0       ? wk_dyed_albedo(soot[voxel], dyed[voxel], color[voxel], plain)
+                                      : plain;
+    }
+}
+
+wk_export_conditions wk_export_conditions_at(const wick_scene *scene, const wk_moment *moment)
+{
+    wk_export_conditions now;
+    wk_to_floats(wk_triple(&scene->fire.wind, moment), now.wind);
+    wk_to_floats(wk_triple(&scene->fire.look.smoke_color, moment), now.smoke_color);
+    return now;
+}
+
+void wk_read_fire(wk_whole_tile *tile, const wk_export_conditions *now, int meaning, int axis, float *out)
+{
+    if (meaning == WK_GRID_SMOKE_COLOR) {
+        read_smoke_color(tile, now->smoke_color[axis], axis, out);
+    } else if (meaning == WK_GRID_FUEL) {
         sum_fuels(tile, false, out);
     } else if (meaning == WK_GRID_OXYGEN) {
         read_oxygen(tile, out);
@@ -74,7 +98,7 @@ void wk_read_fire(wk_whole_tile *tile, const float wind[3], int meaning, int axi
     if (meaning == WK_GRID_TEMPERATURE || meaning == WK_GRID_VELOCITY || meaning == WK_GRID_OXYGEN) {
         add_in_gas(tile,
                    meaning == WK_GRID_TEMPERATURE ? tile->fire->step.air_k
-                   : meaning == WK_GRID_VELOCITY  ? wind[axis]
+                   : meaning == WK_GRID_VELOCITY  ? now->wind[axis]
                                                   : 0,
                    out);
     }
@@ -117,7 +141,7 @@ static void copy_block(const void *args, int block, void *scratch)
             bool turned = y_up && grid->is_velocity && component > 0;
             const int axis = turned ? 3 - component : component;
             if (exporter->fire != NULL) {
-                wk_read_fire(scratch, exporter->wind, ((const wk_choice *)settings->grids.items)[index].meaning, axis,
+                wk_read_fire(scratch, &exporter->now, ((const wk_choice *)settings->grids.items)[index].meaning, axis,
                              values);
             }
             write_component(exporter->fire != NULL ? values : wk_channel(tile, channel + axis), y_up,
@@ -241,7 +265,7 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
     exporter->grid = wk_outline_of(fire);
     exporter->metadata =
         (wick_volume_metadata){.size = sizeof exporter->metadata, .smoke_density = 1, .exposure = scene->metered};
-    wk_to_floats(wk_triple(&scene->fire.wind, &moment), exporter->wind);
+    exporter->now = wk_export_conditions_at(scene, &moment);
     return copy_tiles(exporter, fire->machine, fire->voxel_size, per_soot,
                       look_of(&gas, fire->step.floor, per_soot, &moment))
                ? WICK_OK

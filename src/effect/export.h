@@ -15,11 +15,18 @@ typedef struct wk_merger {
 
 static inline int wk_components_of_grid(int meaning)
 {
-    return meaning == WK_GRID_VELOCITY || meaning == WK_GRID_FLAME_COLOR ? 3 : 1;
+    return meaning == WK_GRID_VELOCITY || meaning == WK_GRID_FLAME_COLOR || meaning == WK_GRID_SMOKE_COLOR ? 3 : 1;
 }
 
 /* merging.c: the density is the extinction, or with `raw_density` the soot. False for want of memory. */
 bool wk_merge_gases(wk_merger *merger, wick_effect *effect, bool raw_density);
+
+/* What the grids need of the scene at the frame's time. */
+typedef struct wk_export_conditions {
+    float wind[3], smoke_color[3];
+} wk_export_conditions;
+
+wk_export_conditions wk_export_conditions_at(const wick_scene *scene, const wk_moment *moment);
 
 /* Starts zeroed. */
 typedef struct wk_exporter {
@@ -32,7 +39,7 @@ typedef struct wk_exporter {
     wick_grid grids[WK_MOST_GRIDS];
     float factors[WK_MOST_GRIDS];
     float *values[WK_MOST_GRIDS];
-    float wind[3];
+    wk_export_conditions now;
     wk_buffer slots, corners, memory;
 } wk_exporter;
 
@@ -42,6 +49,6 @@ wick_status wk_export_gases(wick_effect *effect, wick_error *error);
 void wk_exporter_free(wk_exporter *exporter, wk_budget *budget);
 
 /* A component of one grid over a tile, in the tile's own order and the scene's own units. The density is the soot. */
-void wk_read_fire(wk_whole_tile *tile, const float wind[3], int meaning, int axis, float *out);
+void wk_read_fire(wk_whole_tile *tile, const wk_export_conditions *now, int meaning, int axis, float *out);
 
 #endif

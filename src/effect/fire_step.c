@@ -11,7 +11,7 @@ static bool keeps_own_steps(const wick_effect *effect, double time, double secon
     if (!effect->by_frames || effect->instance.sweeping) {
         return false;
     }
-    const double steps = seconds / fmax(wk_natural_step(effect->fire, time), 1e-30);
+    const double steps = seconds / fmax(wk_natural_step(wk_leader_of(effect->fire), time), 1e-30);
     return steps < FINE_ENOUGH && fabs(steps - round(steps)) > WK_NEAR_ENOUGH * steps;
 }
 
@@ -19,7 +19,7 @@ static wick_status advance(wick_effect *effect, double from, double to, double r
                            wick_error *error)
 {
     const wk_fire *flow = wk_flow_of(effect->fire);
-    WK_TRY(wk_fire_advance(effect->fire, from, to, rest, error));
+    WK_TRY(wk_fire_advance(effect->fire, from, to, rest, effect->particles.time_step.to, error));
     effect->stats.substeps += flow->substeps;
     effect->stats.pressure_iterations += flow->iterations;
     *released += flow->released;
@@ -41,7 +41,7 @@ static wick_status follow_own_steps(wick_effect *effect, double time, int old_fe
     wk_checkpoint *checkpoint = &effect->fire->checkpoint;
     const double to = effect->particles.time_step.to;
     const double slack = SAME_TIME * (to - effect->particles.time_step.from);
-    double end = time + wk_natural_step(effect->fire, time);
+    double end = time + wk_natural_step(wk_leader_of(effect->fire), time);
     while (end < to + slack) {
         end = end > to - slack ? to : end;
         checkpoint->open = false;
@@ -50,7 +50,7 @@ static wick_status follow_own_steps(wick_effect *effect, double time, int old_fe
             return WICK_OK;
         }
         time = end;
-        const double natural = wk_natural_step(effect->fire, time);
+        const double natural = wk_natural_step(wk_leader_of(effect->fire), time);
         end = natural > 0 ? time + natural : to;
     }
     if (!checkpoint->open) {
@@ -81,22 +81,34 @@ wick_status wk_step_fire(wick_effect *effect, wick_error *error)
     WK_TRY(checkpoint->open ? wk_restore_checkpoint(effect, error) : WICK_OK);
     const double time = checkpoint->open ? checkpoint->time : from;
     const int old_feeds = particles->feed_count = checkpoint->open ? particles->feed_count : 0;
-    const wick_status listed = wk_list_feeds(particles, fire->voxel_size, error);
-    WK_TRY(listed == WICK_OUT_OF_MEMORY ? wk_fire_too_large(fire, error) : listed);
+    const wick_status listed = wk_list_feeds(particles, wk_leader_of(fire)->voxel_size, error);
+    WK_TRY(listed == WICK_OUT_OF_MEMORY || (listed == WICK_OK && !wk_add_lead_in_feeds(effect))
+               ? wk_fire_too_large(fire, error)
+               : listed);
+    if (effect->instance.scene->has_water && particles->feed_count > old_feeds) {
+        wk_feed *added = (wk_feed *)particles->feeds.data + old_feeds;
+        wk_note_host_work(&effect->machine, WICK_WETTING_SOURCES);
+        wk_fetch(&effect->machine, added, (size_t)(particles->feed_count - old_feeds) * sizeof *added);
+        wk_wet_sources(wk_leader_of(fire), added, particles->feed_count - old_feeds, (from + to) / 2);
+    }
     fire->step.feeds = particles->feeds.data;
     fire->step.feed_count = particles->feed_count;
 
     double released = checkpoint->open ? -checkpoint->released : 0;
     effect->stats.substeps = effect->stats.pressure_iterations = 0;
-    if (keeps_own_steps(effect, time, to - from)) {
+    const double end = effect->planned_end > 0 ? effect->planned_end : to;
+    if (keeps_own_steps(effect, time, end - from)) {
         WK_TRY(follow_own_steps(effect, time, old_feeds, &released, error));
     } else {
         checkpoint->open = false;
-        WK_TRY(advance(effect, time, to, 0, &released, error));
+        WK_TRY(advance(effect, time, end, 0, &released, error));
     }
-    effect->stats.voxels = ((int64_t)fire->step.grid->count + (flow != fire ? flow->step.grid->count : 0)) * WK_VOXELS;
+    effect->stats.voxels = 0;
+    for (const wk_fire *level = fire; level != NULL; level = level->coarser) {
+        effect->stats.voxels += (int64_t)level->step.grid->count * WK_VOXELS;
+    }
     effect->stats.divergence = flow->divergence;
     effect->stats.heat_release = fmax(released, 0) / (to - from);
-    effect->stats.solid_fuel = fire->solid_fuel;
+    effect->stats.solid_fuel = wk_leader_of(fire)->solid_fuel;
     return WICK_OK;
 }

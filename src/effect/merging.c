@@ -20,7 +20,8 @@ enum {
     MASS,
     MOMENTUM,
     TINT = MOMENTUM + 3,
-    FURTHER = TINT + 3, /* one for each of `export.grids` */
+    SCATTERING = TINT + 3,
+    FURTHER = SCATTERING + 3, /* one for each of `export.grids` */
     QUANTITIES = FURTHER + WK_MOST_GRIDS
 };
 
@@ -28,7 +29,7 @@ typedef struct gas_input {
     const wk_gas *gas;
     wk_tile_box tiles;
     double ratio, shift[3]; /* from the new lattice to its own, in voxels */
-    float per_soot, gas_glow, edge, absorbed[3];
+    float per_soot, gas_glow, edge, emissivity, albedo[3];
     float glow[GLOW_STEPS + 1][3]; /* by the square root of the temperature */
 } gas_input;
 
@@ -38,7 +39,8 @@ typedef struct merging {
     const gas_input *sources;
     int count;
     bool adds_glow; /* whether the tint makes up for what the first gas's look does not give */
-    float wind[3], air_k;
+    wk_export_conditions now;
+    float air_k;
 } merging;
 
 typedef struct workspace {
@@ -130,7 +132,8 @@ static void describe(gas_input *input, const merging *args, const wk_moment *mom
         (float)(wk_number(&look->gas_glow, moment) / (raw_density ? wk_number(&look->smoke_density, moment) : 1)) +
         1e-9f;
     input->edge = input->per_soot * (float)wk_number(&look->edge, moment);
-    wk_to_floats(wk_minus((wk_vector){{1, 1, 1}}, wk_triple(&look->smoke_color, moment)), input->absorbed);
+    input->emissivity = (float)wk_emissivity(look, moment);
+    wk_to_floats(wk_triple(&look->smoke_color, moment), input->albedo);
     for (int step = 0; step <= GLOW_STEPS && args->adds_glow; step++) {
         const double kelvin = HOTTEST * step * step / (GLOW_STEPS * GLOW_STEPS);
         const double strength =
@@ -187,7 +190,7 @@ static void read_grid(const merging *args, const gas_input *input, wk_whole_tile
                       int axis, float *out)
 {
     if (input->gas->body == NULL) {
-        wk_read_fire(tile, args->wind, meaning, axis, out);
+        wk_read_fire(tile, &args->now, meaning, axis, out);
     } else {
         memcpy(out, wk_channel(tile->own, channel + axis), WK_VOXELS * sizeof *out);
     }
@@ -200,6 +203,9 @@ static void read_tile(const merging *args, const gas_input *input, wk_whole_tile
     for (int axis = 0; axis < 3; axis++) {
         read_grid(args, input, tile, WK_GRID_VELOCITY, WK_VELOCITY, axis, out[MOMENTUM + axis]);
         read_grid(args, input, tile, WK_GRID_FLAME_COLOR, WK_VOLUME_TINT, axis, out[TINT + axis]);
+        if (input->gas->body == NULL) {
+            wk_read_fire(tile, &args->now, WK_GRID_SMOKE_COLOR, axis, out[SCATTERING + axis]);
+        }
     }
     for (int index = 0; index < args->grids->count; index++) {
         const int meaning = ((const wk_choice *)args->grids->items)[index].meaning;
@@ -216,6 +222,8 @@ static void read_tile(const merging *args, const gas_input *input, wk_whole_tile
         out[MASS][voxel] = extinction + (glow > 0 ? input->gas_glow : 0);
         for (int axis = 0; axis < 3; axis++) {
             out[MOMENTUM + axis][voxel] *= out[MASS][voxel];
+            out[SCATTERING + axis][voxel] =
+                extinction * (input->gas->body == NULL ? out[SCATTERING + axis][voxel] : input->albedo[axis]);
         }
     }
 }
@@ -285,7 +293,7 @@ static float emission_of(const gas_input *input, float extinction, float kelvin,
     const float glow =
         blend(input->glow[(int)step][channel], input->glow[(int)step + 1][channel], step - (float)(int)step);
     const float sooty = glowing_soot(extinction, extinction, input->edge, 0);
-    return kelvin > (float)input->gas->air_k + 1 ? (input->absorbed[channel] * sooty + input->gas_glow) * glow : 0;
+    return kelvin > (float)input->gas->air_k + 1 ? (input->emissivity * sooty + input->gas_glow) * glow : 0;
 }
 
 static void add_gas(const merging *args, const gas_input *input, workspace *work)
@@ -348,6 +356,8 @@ static float merged_value(const merging *args, const workspace *work, int index,
         return kelvin;
     case WK_GRID_VELOCITY:
         return all[MASS][voxel] > 0 ? all[MOMENTUM + axis][voxel] / all[MASS][voxel] : 0;
+    case WK_GRID_SMOKE_COLOR:
+        return all[EXTINCTION][voxel] > 0 ? all[SCATTERING + axis][voxel] / all[EXTINCTION][voxel] : 0;
     case WK_GRID_FLAME_COLOR: {
         const float wanted = work->emission[axis][voxel];
         const float lacking =
@@ -400,7 +410,7 @@ bool wk_merge_gases(wk_merger *merger, wick_effect *effect, bool raw_density)
         channels += wk_components_of_grid(meaning);
         args.adds_glow |= meaning == WK_GRID_FLAME_COLOR && gases->count > 1;
     }
-    wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
+    args.now = wk_export_conditions_at(scene, &moment);
     choose_lattice(merger, scene);
     if ((merger->grid.slots == 0 && !wk_grid_start(&merger->grid, budget, 0, channels)) ||
         !wk_reserve(budget, &merger->sources, (size_t)args.count * sizeof(gas_input))) {

@@ -63,7 +63,7 @@ wick_status wk_follow_emitters(wick_effect *effect, double from, double to, wick
     wk_fire *fire = effect->instance.scene->has_fire ? effect->fire : NULL;
     const wk_vector old = effect->instance.origin;
     const double near = fmin(effect->instance.scene->particles.count > 0 ? WK_NEAR_ORIGIN : HUGE_VAL,
-                             fire != NULL ? NEAR_VOXELS * fire->voxel_size : HUGE_VAL);
+                             fire != NULL ? NEAR_VOXELS * wk_leader_of(fire)->voxel_size : HUGE_VAL);
     const double reach = fmax(near, wk_largest(wk_minus(box.high, box.low)));
     wk_vector origin = wk_origin_near(wk_along(old, wk_middle(&box), 1), old, reach);
     if (fire != NULL) {

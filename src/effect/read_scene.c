@@ -31,6 +31,7 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
         .system_count = scene->particles.count,
         .systems = systems,
         .system_stride = sizeof *systems,
+        .has_speed_ramp = wk_has_speed_ramp(scene),
     };
     return WICK_OK;
 }
@@ -51,8 +52,9 @@ static wick_status read_scene(const wick_scene_text *text, wick_scene *scene, wi
         WK_TRY(wk_apply_setting(&scene->arena, root, text->settings[index], error));
     }
     wk_reader reader = {.arena = &scene->arena, .error = error};
+    WK_TRY(wk_expand_includes(&reader, text->loader, root));
     WK_TRY(wk_read_section(&reader, &wk_scene_section, root, scene));
-    WK_TRY(wk_load_geometry(&reader, text->loader, scene));
+    WK_TRY(wk_list_masks(&scene->arena, scene) ? wk_load_geometry(&reader, text->loader, scene) : WK_NO_MEMORY(error));
     WK_TRY(wk_resolve(&reader, scene));
     WK_TRY(wk_validate(scene, error));
     if (scene->preview) {

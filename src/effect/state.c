@@ -2,6 +2,7 @@
  * layout. */
 #include "effect/effect.h"
 
+#include "base/clock.h"
 #include "base/random.h"
 
 #include <string.h>
@@ -168,9 +169,8 @@ static void serialize_fire(archive *stream, wk_fire *fire)
 
 static void serialize_resolutions(archive *stream, wk_fire *fire)
 {
-    serialize_fire(stream, fire);
-    if (fire->flow != NULL) {
-        serialize_fire(stream, fire->flow);
+    for (; fire != NULL; fire = fire->coarser) {
+        serialize_fire(stream, fire);
     }
 }
 
@@ -178,7 +178,7 @@ static wick_status write_checkpoint(wick_effect *effect, wick_error *error)
 {
     wk_checkpoint *checkpoint = &effect->fire->checkpoint;
     archive stream = {.effect = effect, .version = VERSION, .memory = &checkpoint->bytes};
-    for (wk_fire *fire = effect->fire; fire != NULL; fire = fire->flow) {
+    for (wk_fire *fire = effect->fire; fire != NULL; fire = fire->coarser) {
         wk_fire earlier;
         stream.full |= checkpoint->in_snapshot && !wk_fetch_snapshot(fire, &earlier);
         serialize_fire(&stream, checkpoint->in_snapshot ? &earlier : fire);
@@ -193,7 +193,10 @@ static wick_status write_checkpoint(wick_effect *effect, wick_error *error)
 
 static wick_status for_each_resolution(wk_fire *fire, bool (*act)(wk_fire *fire), wick_error *error)
 {
-    return act(fire) && (fire->flow == NULL || act(fire->flow)) ? WICK_OK : wk_fire_too_large(fire, error);
+    for (; fire != NULL; fire = fire->coarser) {
+        WK_TRY(act(fire) ? WICK_OK : wk_fire_too_large(fire, error));
+    }
+    return WICK_OK;
 }
 
 wick_status wk_save_checkpoint(wick_effect *effect, wick_error *error)
@@ -224,6 +227,7 @@ static void serialize_checkpoint(archive *stream, wk_checkpoint *checkpoint)
 {
     wk_particles *particles = &stream->effect->particles;
     wk_machine *machine = &stream->effect->machine;
+    const wick_scene *scene = stream->effect->scene;
     checkpoint->open &= stream->version > 2;
     checkpoint->in_snapshot &= stream->from == NULL;
     if (stream->version > 2) {
@@ -238,10 +242,13 @@ static void serialize_checkpoint(archive *stream, wk_checkpoint *checkpoint)
     SERIALIZE(stream, length);
     serialize_count(stream, &particles->feed_count, 0, INT32_MAX);
     const size_t feed_bytes = (size_t)particles->feed_count * sizeof(wk_feed);
-    const double age = wk_frame_time(stream->effect->scene, stream->effect->stats.frame) - checkpoint->time;
+    const size_t stored =
+        scene->colored || scene->has_water || scene->pushed ? sizeof(wk_feed) : offsetof(wk_feed, color);
+    const double age = wk_frame_time(scene, (int)stream->effect->steps) - checkpoint->time;
     if (stream->from != NULL) {
-        stream->damaged |=
-            length == 0 || length > stream->size || feed_bytes > stream->size || !(age > 0 && age < WICK_LONGEST_STEP);
+        stream->damaged |= length == 0 || length > stream->size ||
+                           (size_t)particles->feed_count * stored > stream->size ||
+                           !(age > 0 && age < WICK_LONGEST_STEP);
         stream->full |= is_intact(stream) && !(wk_reserve(&machine->budget, &checkpoint->bytes, length) &&
                                                wk_enlarge(machine, &particles->feeds, feed_bytes, 0));
     } else {
@@ -249,7 +256,11 @@ static void serialize_checkpoint(archive *stream, wk_checkpoint *checkpoint)
     }
     checkpoint->length = length;
     serialize_bytes(stream, checkpoint->bytes.data, length);
-    serialize_bytes(stream, particles->feeds.data, feed_bytes);
+    for (int index = 0; index < particles->feed_count && is_intact(stream); index++) {
+        wk_feed *feed = (wk_feed *)particles->feeds.data + index;
+        memset((char *)feed + stored, 0, sizeof *feed - stored);
+        serialize_bytes(stream, feed, stored);
+    }
     if (stream->from != NULL && is_intact(stream)) {
         wk_send(machine, particles->feeds.data, feed_bytes);
     }
@@ -463,7 +474,9 @@ static wick_status serialize_effect(archive *stream, wick_error *error)
     } else if (stream->version > 1) {
         WK_TRY(read_overrides(stream, error));
     }
-    serialize_count(stream, &stats->frame, 1, INT32_MAX - 1);
+    int frame = (int)effect->steps;
+    serialize_count(stream, &frame, wk_has_speed_ramp(scene) ? 0 : 1, INT32_MAX - 1);
+    effect->steps = (uint32_t)frame;
     SERIALIZE(stream, stats->substeps);
     SERIALIZE(stream, stats->pressure_iterations);
     SERIALIZE(stream, stats->voxels);
@@ -476,6 +489,8 @@ static wick_status serialize_effect(archive *stream, wick_error *error)
     if (scene->has_fire && is_intact(stream)) {
         serialize_resolutions(stream, effect->fire);
         serialize_checkpoint(stream, &effect->fire->checkpoint);
+        serialize_bytes(stream, wk_flow_of(effect->fire)->wetness.data,
+                        scene->has_water ? (size_t)scene->fire.sources.count * sizeof(float) : 0);
     }
     for (int index = 0; index < systems; index++) {
         serialize_system_state(stream, wk_system_at(effect->instance.scene, index),
@@ -491,38 +506,79 @@ static wick_status serialize_effect(archive *stream, wick_error *error)
     return WICK_OK;
 }
 
-wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error *error)
+wick_status wk_save_frame(wick_effect *effect, wk_buffer *memory, size_t *length, wick_error *error)
 {
-    WK_TRY(wk_need_extras(effect, error));
-    if (!effect->by_frames) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "only an effect that has advanced by frames can be saved");
-    }
     if (effect->instance.scene->has_fire) {
         const wk_checkpoint *checkpoint = &effect->fire->checkpoint;
         WK_TRY(checkpoint->open && checkpoint->length == 0 ? write_checkpoint(effect, error) : WICK_OK);
         WK_TRY(wk_need_host_fire(effect->fire, error));
     }
-    archive stream = {.effect = effect, .memory = &effect->extras->state};
+    archive stream = {.effect = effect, .memory = memory};
     WK_TRY(serialize_effect(&stream, error));
-    *state = (wick_state){effect->extras->state.data, stream.at, effect->stats.frame};
+    *length = stream.at;
+    return WICK_OK;
+}
+
+wick_status wick_effect_save(wick_effect *effect, wick_state *state, wick_error *error)
+{
+    WK_TRY(wk_need_extras(effect, error));
+    wk_extras *extras = effect->extras;
+    size_t length = extras->whole_length;
+    if (!effect->by_frames) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "only an effect that has advanced by frames can be saved");
+    }
+    if (!effect->between_frames) {
+        WK_TRY(wk_save_frame(effect, &extras->state, &length, error));
+    } else if (wk_reserve(&effect->machine.budget, &extras->state, length)) {
+        memcpy(extras->state.data, extras->whole_frame.data, length);
+    } else {
+        return WK_NO_MEMORY(error);
+    }
+    *state = (wick_state){extras->state.data, length, effect->stats.frame};
+    return WICK_OK;
+}
+
+wick_status wk_restore_frame(wick_effect *effect, const void *bytes, size_t length, wick_error *error)
+{
+    const wick_scene *scene = effect->instance.scene;
+    effect->broken = true;
+    WK_TRY(serialize_effect(&(archive){effect, bytes != NULL ? bytes : "", .size = length}, error));
+    effect->broken = effect->between_frames = false;
+    effect->begun = effect->by_frames = true;
+    effect->instance.from_time = effect->particles.time_step.from = wk_frame_time(scene, (int)effect->steps - 1);
+    effect->instance.to_time = effect->particles.time_step.to = effect->time = wk_frame_time(scene, (int)effect->steps);
+    effect->particles.alive = effect->stats.particles;
+    effect->stats.dropped = effect->particles.dropped;
+    effect->particles.event_count = 0;
+    return WICK_OK;
+}
+
+wick_status wk_return_to_frame(wick_effect *effect, const void *bytes, size_t length, wick_error *error)
+{
+    wk_instance kept = effect->instance;
+    WK_TRY(wk_restore_frame(effect, bytes, length, error));
+    kept.scene = effect->instance.scene;
+    kept.origin = effect->instance.origin;
+    effect->instance = kept;
     return WICK_OK;
 }
 
 wick_status wick_effect_restore(wick_effect *effect, const wick_state *state, wick_error *error)
 {
-    const wick_scene *scene = effect->instance.scene;
+    double since = wk_seconds();
     WK_TRY(wk_need_extras(effect, error));
-    effect->broken = true;
-    WK_TRY(
-        serialize_effect(&(archive){effect, state->bytes != NULL ? state->bytes : "", .size = state->length}, error));
+    wick_effect_destroy(effect->extras->lead_in);
+    effect->extras->lead_in = NULL;
+    WK_TRY(wk_restore_frame(effect, state->bytes, state->length, error));
+    const wick_scene *scene = effect->instance.scene;
+    effect->stats.frame = wk_film_frame_at(scene, (int)effect->steps);
+    if (!wk_has_speed_ramp(scene) || state->frame < 1 ||
+        wick_scene_simulated_frame(scene, state->frame) < (int)effect->steps) {
+        return WICK_OK;
+    }
+    WK_TRY(wk_finish(effect, wk_reach_film_frame(effect, state->frame, error), &effect->stats.simulate_seconds, &since,
+                     error));
+    effect->stats.frame = state->frame;
     effect->broken = false;
-    effect->begun = effect->by_frames = true;
-    effect->steps = (uint32_t)effect->stats.frame;
-    effect->instance.from_time = effect->particles.time_step.from = wk_frame_time(scene, effect->stats.frame - 1);
-    effect->instance.to_time = effect->particles.time_step.to = effect->time =
-        wk_frame_time(scene, effect->stats.frame);
-    effect->particles.alive = effect->stats.particles;
-    effect->stats.dropped = effect->particles.dropped;
-    effect->particles.event_count = 0;
     return WICK_OK;
 }

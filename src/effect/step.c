@@ -29,7 +29,10 @@ static wick_status begin_time_step(wick_effect *effect, double from, double to, 
                                    wick_error *error)
 {
     wk_time_step *time_step = &effect->particles.time_step;
-    WK_TRY(wk_follow_emitters(effect, from, to, error));
+    /* A loop's end and its warm-up must share their origin. */
+    const bool stays =
+        effect->instance.scene->loop && effect->by_frames && (int)number != wk_first_frame(effect->instance.scene);
+    WK_TRY(stays ? WICK_OK : wk_follow_emitters(effect, from, to, error));
     *time_step = (wk_time_step){
         .from = from, .to = to, .dt = (float)dt, .number = number, .air = wk_air_of(effect, from + dt / 2)};
     if (effect->instance.scene->watches && !effect->draft) {
@@ -63,16 +66,38 @@ static wick_status run_time_step(wick_effect *effect, double from, double to, do
 }
 
 /* In whole frames counted back from 0, so that one system's longer warm-up changes nothing for the others. */
-static wick_status warm_up(wick_effect *effect, wick_error *error)
+int wk_first_frame(const wick_scene *scene)
+{
+    return -(int)ceil(-scene->earliest / wk_frame_time(scene, 1) - 1e-9);
+}
+
+wick_status wk_run_frame(wick_effect *effect, int frame, wick_error *error)
 {
     const wick_scene *scene = effect->instance.scene;
-    const double seconds = wk_frame_time(scene, 1);
-    for (int frame = effect->begun ? 0 : -(int)ceil(-scene->earliest / seconds - 1e-9); frame < 0; frame++) {
-        WK_TRY(run_time_step(effect, wk_frame_time(scene, frame), wk_frame_time(scene, frame + 1), seconds,
-                             (uint32_t)frame, error));
+    return run_time_step(effect, wk_frame_time(scene, frame), wk_frame_time(scene, frame + 1), wk_frame_time(scene, 1),
+                         (uint32_t)frame, error);
+}
+
+wick_status wk_warm_up(wick_effect *effect, wick_error *error)
+{
+    for (int frame = effect->begun ? 0 : wk_first_frame(effect->instance.scene); frame < 0; frame++) {
+        WK_TRY(wk_run_frame(effect, frame, error));
         effect->particles.event_count = 0;
     }
     effect->begun = true;
+    return WICK_OK;
+}
+
+wick_status wk_simulate_frame(wick_effect *effect, double until, wick_error *error)
+{
+    const double end = wk_frame_time(effect->instance.scene, (int)effect->steps + 1);
+    WK_TRY(wk_warm_up(effect, error));
+    effect->between_frames = until < end;
+    effect->planned_end = until < end ? end : 0;
+    WK_TRY(until < end ? run_time_step(effect, effect->time, until, until - effect->time, effect->steps, error)
+                       : wk_run_frame(effect, (int)effect->steps++, error));
+    effect->planned_end = 0;
+    effect->time = fmin(until, end);
     return WICK_OK;
 }
 
@@ -86,7 +111,7 @@ static void begin_step(wick_effect *effect, double to)
 
 static void end_step(wick_effect *effect)
 {
-    effect->time = effect->instance.to_time;
+    effect->time = effect->by_frames ? effect->time : effect->instance.to_time;
     effect->instance.sweeping = false;
     effect->stats.frame++;
     effect->broken = false;
@@ -101,12 +126,11 @@ wick_status wick_effect_advance(wick_effect *effect, wick_error *error)
         return WK_FAIL(error, WICK_BAD_INPUT, "an effect that has been stepped cannot advance by frames");
     }
     effect->by_frames = true;
-    begin_step(effect, wk_frame_time(scene, effect->stats.frame + 1));
-    wick_status status = warm_up(effect, error);
-    if (status == WICK_OK) {
-        status = run_time_step(effect, effect->time, effect->instance.to_time, wk_frame_time(scene, 1), effect->steps++,
-                               error);
-    }
+    const bool ramped = wk_has_speed_ramp(scene);
+    begin_step(effect, wk_film_time(scene, ramped ? effect->stats.frame + 1 : (int)effect->steps + 1));
+    const wick_status status = ramped ? wk_reach_film_frame(effect, effect->stats.frame + 1, error)
+                               : scene->loop && !effect->draft ? wk_simulate_loop_frame(effect, error)
+                                                               : wk_simulate_frame(effect, HUGE_VAL, error);
     WK_TRY(wk_finish(effect, status, &effect->stats.simulate_seconds, &since, error));
     end_step(effect);
     return WICK_OK;
@@ -117,12 +141,12 @@ static wick_status step(wick_effect *effect, double seconds, wick_error *error)
     WK_TRY(wk_check_usable(effect, error));
     const int pieces = (int)ceil(seconds / LONGEST_PIECE);
     const double from = effect->time;
-    effect->by_frames = false;
+    effect->by_frames = effect->between_frames = false;
     if (pieces == 0 && effect->instance.sweeping) {
         wk_jump_to(effect, effect->instance.to);
     }
     begin_step(effect, from + seconds);
-    WK_TRY(warm_up(effect, error));
+    WK_TRY(wk_warm_up(effect, error));
     for (int piece = 0; piece < pieces; piece++) {
         const double to = piece + 1 < pieces ? from + seconds * (piece + 1) / pieces : from + seconds;
         WK_TRY(run_time_step(effect, from + seconds * piece / pieces, to, seconds / pieces, effect->steps++, error));

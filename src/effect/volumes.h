@@ -33,7 +33,7 @@ static inline int wk_export_channel(int index)
 static inline bool wk_is_further_grid(int meaning)
 {
     return meaning != WK_GRID_DENSITY && meaning != WK_GRID_TEMPERATURE && meaning != WK_GRID_VELOCITY &&
-           meaning != WK_GRID_FLAME_COLOR;
+           meaning != WK_GRID_FLAME_COLOR && meaning != WK_GRID_SMOKE_COLOR;
 }
 
 /* The side in the world of a voxel that has `side` in the volume's file. */

@@ -24,6 +24,13 @@ WK_RECORD(wk_emitter,
           float fuel_excess; /* a real fuel's temperature above the air's */
           bool blows, lit;
           float velocity[3]; /* relative to the wind */
+          float outward;     /* m/s along its normal, besides */
+          float inherit;     /* of `motion` about its middle pose's centre, and of a mesh's own, besides */
+          wk_motion motion;
+          float divergence;  /* per second */
+          bool dyed;
+          float color[3];
+          float smoke; /* that its real fuel will give, in the same measure */
           float noise_depth;
           float spray_radius; /* of a burst, or 0 */
           float tank[3], tank_radius; /* where that comes from */
@@ -31,11 +38,18 @@ WK_RECORD(wk_emitter,
           struct wk_noise jets;
           struct wk_noise noise; /* about the centre of the last pose */));
 
+static inline bool wk_blows_unevenly(const wk_emitter *emitter)
+{
+    return emitter->outward != 0 || emitter->inherit != 0 || emitter->divergence != 0;
+}
+
 WK_RECORD(wk_gas_force,
     EMBEDDED(wk_placed_force, placed),
     PLAIN(float strength;    /* or a vortex's magnitude */
           float velocity[3]; /* of a flow */
-          float share;       /* of the way to a vortex's or flow's velocity that the gas goes in the step */));
+          float share;       /* of the way to a vortex's, flow's or curve's velocity that the gas goes in the step */
+          float per_block;   /* from metres to a disturbance's blocks */
+          uint32_t pulse;    /* the seed of those */));
 
 /* The tiles that one pose of a source needs: those of a box that lie within `reach` voxels of it. */
 WK_RECORD(wk_tile_request,
@@ -118,6 +132,8 @@ WK_ARGUMENTS(wk_step,
           float reaction_dt; /* the paper's reactions are those of a step so long, in proportion */
           int32_t low[3], high[3]; /* the bounds in voxels, without the high end */
           bool floor, cubic, has_vents, has_drops;
+          bool is_passive; /* fine tiles that give the flow nothing back */
+          float steam;     /* soot for each kg of water that boils */
 
           struct wk_fuel_law fuels[WK_MOST_FUELS];
           float oxygen, air_k, range_k, cooling;
@@ -135,9 +151,18 @@ WK_ARGUMENTS(wk_step,
           float most_lightness;
           float lifted_lightness; /* as `lightness`, for buoyancy */
           float gas_kept, soot_kept; /* the share that fading leaves after the step */
+          float lift; /* the `buoyancy`, unless that has a mask */
           float lightness, buoyancy, vorticity, turbulence, expansion;
           float wind[3];
           float pressure_kept; /* scales the last step's pressure into this step's first guess */));
+
+/* One force that needs a kernel of its own; or with `kind`, one of the fire's own keys under the force's mask. */
+WK_ARGUMENTS(wk_directed_args,
+    RECORD(wk_step, step),
+    RECORD(wk_gas_force, force),
+    PLAIN(int kind;)); /* WK_MASKED_TURBULENCE and so on, or WK_MASKED_KINDS for none */
+
+WK_ARGUMENTS(wk_clear_args, RECORD(wk_grid, grid), PLAIN(int first, count;)); /* channels */
 
 /* One of the flow's channels, between its voxels, at those of a fine tile. */
 WK_ARGUMENTS(wk_prolong_args,

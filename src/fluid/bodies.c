@@ -1,10 +1,12 @@
 /* Solids and placed forces during one step. */
+#include "base/random.h"
 #include "fluid/stages.h"
 
 /* A half thickness: half a voxel's diagonal, so that no step to any of 26 neighbours crosses a wall. */
 #define THINNEST_SOLID 0.875 /* voxels */
 
 #define SOLID_VOXELS_PER_STEP 1.5
+#define BLOCK_VOXELS 3 /* of a disturbance */
 
 static wk_shape solid_pose(const wk_fire *fire, const wk_solid *solid, double time)
 {
@@ -36,6 +38,31 @@ static bool place_solids(wk_fire *fire, double time, double dt)
     return true;
 }
 
+static bool is_directed(const wk_force_settings *force)
+{
+    return force->mask.body.item.node != NULL || force->type == WK_DRAG || force->type == WK_DISTURBANCE ||
+           force->type == WK_CURVE_FORCE;
+}
+
+static wk_gas_force gas_force_of(const wk_fire *fire, const wk_force_settings *force, const wk_moment *moment,
+                                 double dt)
+{
+    const wick_scene *scene = fire->instance->scene;
+    wk_gas_force made = {
+        .placed = wk_place_force(fire->instance, force, moment, scene->fire.turbulence_size),
+        .strength = (float)wk_number(wk_strength_of(force), moment),
+        .share = (float)(1 - wk_exp(-wk_number(&force->coupling, moment) * dt)),
+    };
+    wk_to_floats(wk_triple(&force->velocity, moment), made.velocity);
+    if (force->type == WK_DISTURBANCE) {
+        const double pulses = floor(wk_noise_time(scene, moment->time) / force->interval);
+        made.per_block = (float)(1 / (force->size > 0 ? force->size : BLOCK_VOXELS * fire->voxel_size));
+        made.pulse = wk_hash(wk_hash(fire->instance->seed, (uint32_t)force->item.node->index),
+                             (uint32_t)(int64_t)fmod(pulses, 0x1p32));
+    }
+    return made;
+}
+
 static bool place_forces(wk_fire *fire, double time, double dt)
 {
     const wk_fire_settings *settings = &fire->instance->scene->fire;
@@ -44,17 +71,17 @@ static bool place_forces(wk_fire *fire, double time, double dt)
         return false;
     }
     wk_gas_force *forces = fire->forces.data;
+    const wk_force_settings *all = settings->forces.items;
+    fire->directed_forces = 0;
     for (int index = 0; index < settings->forces.count; index++) {
-        const wk_force_settings *force = (const wk_force_settings *)settings->forces.items + index;
-        forces[index] = (wk_gas_force){
-            .placed = wk_place_force(fire->instance, force, &moment, settings->turbulence_size),
-            .strength = (float)wk_number(wk_strength_of(force), &moment),
-            .share = (float)(1 - wk_exp(-wk_number(&force->coupling, &moment) * dt)),
-        };
-        wk_to_floats(wk_triple(&force->velocity, &moment), forces[index].velocity);
+        fire->directed_forces += is_directed(&all[index]) ? 1 : 0;
     }
     fire->step.forces = forces;
-    fire->step.force_count = settings->forces.count;
+    fire->step.force_count = settings->forces.count - fire->directed_forces;
+    wk_gas_force *directed = forces + fire->step.force_count;
+    for (int index = 0; index < settings->forces.count; index++) {
+        *(is_directed(&all[index]) ? directed++ : forces++) = gas_force_of(fire, &all[index], &moment, dt);
+    }
     return true;
 }
 

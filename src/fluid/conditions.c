@@ -4,9 +4,6 @@
 #include "fluid/stages.h"
 #include "geometry/noise_drift.h"
 
-/* Confinement is explicit: a step that adds much more than this share of a swirl outruns advection's damping. */
-#define MOST_CONFINEMENT 0.6
-
 /* With real fuels, soot counts against the cutoff by its optical depth across so many voxels. */
 #define DEPTH_VOXELS 8
 #define FAINTEST_KEPT 0.05f /* of the cutoff */
@@ -44,16 +41,24 @@ static float extra_capacity(const wk_fuel *fuel)
     return (float)fuel->heat_capacity / WK_HEAT_CAPACITY - 1;
 }
 
-void wk_set_constants(wk_fire *fire, int level)
+void wk_set_constants(wk_fire *fire, const wk_resolution *resolution)
 {
+    const int level = resolution->level;
     const wk_fire_settings *settings = &fire->instance->scene->fire;
     wk_step *step = &fire->step;
     *step = (wk_step){
         .per_voxel = 1 / fire->voxel_size,
-        .layout = wk_lay_out(settings->fuels.count, settings->combustion == WK_REAL_FUELS,
-                             fire->instance->scene->tinted, wk_greatest(&settings->diffusion, 0) > 0, level),
+        .layout = wk_lay_out((wk_layout_needs){.fuels = settings->fuels.count,
+                                               .level = level,
+                                               .is_real = settings->combustion == WK_REAL_FUELS,
+                                               .tinted = fire->instance->scene->tinted,
+                                               .dyed = fire->instance->scene->colored,
+                                               .diffuses = wk_greatest(&settings->diffusion, 0) > 0,
+                                               .refined = resolution->scale > 1}),
         .level = level,
-        .refinement = level == WK_ONLY_LEVEL ? 0 : settings->velocity_voxel_scale / 2,
+        .refinement = resolution->scale / 2,
+        .is_passive = resolution->is_passive,
+        .steam = (float)settings->steam,
         .voxel_size = (float)fire->voxel_size,
         .floor = wk_floor_is_near(fire),
         .cubic = settings->advection == WK_CUBIC,
@@ -66,7 +71,7 @@ void wk_set_constants(wk_fire *fire, int level)
         .per_gas = level == WK_FINE_LEVEL ? 0 : 1,
         .per_fuel = level == WK_FINE_LEVEL ? 1 : 0,
         .flame_reach = -1,
-        .finer_strain = (float)wk_power(settings->velocity_voxel_scale, 2.0 / 3), /* Kolmogorov 1941 */
+        .finer_strain = (float)wk_power(resolution->scale, 2.0 / 3), /* Kolmogorov 1941 */
     };
     if (step->layout.is_real) {
         step->least_kept = FAINTEST_KEPT * step->cutoff;
@@ -83,7 +88,7 @@ void wk_set_constants(wk_fire *fire, int level)
     }
     if (level == WK_FINE_LEVEL) {
         step->coolest_needed = WK_COOLEST_FLAME;
-        wk_weigh_prolongation(&fire->tables, settings->velocity_voxel_scale);
+        wk_weigh_prolongation(&fire->tables, resolution->scale);
     }
     for (int voxel = 0; voxel < WK_VOXELS; voxel++) {
         fire->tables.floor_cells[voxel] = WK_CELL_FLOOR;
@@ -168,37 +173,45 @@ static void set_flame_spread(wk_fire *fire, double time, double dt)
     }
 }
 
+static double unmasked(const wk_fire *fire, int kind, const wk_value *value, const wk_moment *moment)
+{
+    return wk_is_masked(fire, kind) ? 0 : wk_number(value, moment);
+}
+
 void wk_set_conditions(wk_fire *fire, double time, double dt)
 {
     const wk_fire_settings *settings = &fire->instance->scene->fire;
     const wk_moment moment = wk_scene_moment(fire->instance->scene, time + dt / 2);
     wk_step *step = &fire->step;
+    const double noise_time = wk_noise_time(fire->instance->scene, moment.time);
     set_bounds(fire, moment.time);
     step->time = time;
     step->dt = (float)dt;
     step->oxygen = (float)wk_number(&settings->oxygen, &moment);
-    step->cooling = (float)wk_number(&settings->cooling, &moment);
+    step->cooling = (float)unmasked(fire, WK_MASKED_COOLING, &settings->cooling, &moment);
     step->reaction_dt = (float)fire->reaction_seconds;
-    step->gas_kept = (float)wk_exp(-wk_number(&settings->dissipation, &moment) * dt);
-    step->soot_kept = (float)wk_exp(-wk_number(&settings->soot_decay, &moment) * dt);
+    step->gas_kept = (float)wk_exp(-unmasked(fire, WK_MASKED_DISSIPATION, &settings->dissipation, &moment) * dt);
+    step->soot_kept = (float)wk_exp(-unmasked(fire, WK_MASKED_SOOT_DECAY, &settings->soot_decay, &moment) * dt);
     step->soot_formed = (float)(1 - wk_exp(-WK_SOOT_FORMING * dt));
     set_lightness(step, fire->instance->scene, wk_number(&settings->lightness, &moment));
     step->buoyancy = (float)wk_number(&settings->buoyancy, &moment);
-    step->vorticity = (float)fmin(wk_number(&settings->vorticity, &moment), MOST_CONFINEMENT / dt);
-    step->turbulence = (float)wk_number(&settings->turbulence, &moment);
+    step->lift = (float)unmasked(fire, WK_MASKED_BUOYANCY, &settings->buoyancy, &moment);
+    step->vorticity =
+        (float)fmin(unmasked(fire, WK_MASKED_VORTICITY, &settings->vorticity, &moment), WK_MOST_CONFINEMENT / dt);
+    step->turbulence = (float)unmasked(fire, WK_MASKED_TURBULENCE, &settings->turbulence, &moment);
     step->expansion = (float)wk_number(&settings->expansion, &moment);
     fire->tables.turbulence =
-        wk_drifting_noise(wk_hash_text(fire->instance->seed, "turbulence"), settings->turbulence_size, moment.time);
+        wk_drifting_noise(wk_hash_text(fire->instance->seed, "turbulence"), settings->turbulence_size, noise_time);
     if (step->layout.is_real) {
         step->most_lightness = most_lightness(fire->instance->scene);
         step->backscatter = (float)(BACKSCATTER * WK_GRAVITY * turbulent_share(BACKSCATTER_VOXELS * fire->voxel_size)) *
                             fabsf(step->buoyancy);
         fire->tables.backscatter = wk_drifting_noise(wk_hash_text(fire->instance->seed, "backscatter"),
-                                                     BACKSCATTER_VOXELS * fire->voxel_size, moment.time);
+                                                     BACKSCATTER_VOXELS * fire->voxel_size, noise_time);
     }
     if (step->level == WK_FINE_LEVEL) {
         const uint32_t seed = wk_hash_text(fire->instance->seed, "eddies");
-        wk_choose_eddies(&fire->tables, settings->velocity_voxel_scale,
+        wk_choose_eddies(&fire->tables, 1 << step->refinement,
                          wk_hash(seed, (uint32_t)(int64_t)fmod(1e7 * time, 0x1p32)));
     }
     step->pressure_kept = fire->last_dt > 0 ? (float)(dt / fire->last_dt) : 0;

@@ -39,13 +39,14 @@ void wk_summarize_tiles(wk_fire *fire)
 
 void wk_summarize_levels(wk_fire *fire)
 {
-    wk_fire *flow = wk_flow_of(fire);
-    if (flow != fire) {
-        WK_RUN(flow->machine, summarize_tiles, &flow->step, 1);
-        wk_begin_fetch(flow->machine, flow->step.summary, sizeof flow->summary);
+    for (wk_fire *level = fire->coarser; level != NULL; level = level->coarser) {
+        WK_RUN(level->machine, summarize_tiles, &level->step, 1);
+        wk_begin_fetch(level->machine, level->step.summary, sizeof level->summary);
     }
     wk_summarize_tiles(fire);
-    flow->summary = *flow->step.summary;
+    for (wk_fire *level = fire->coarser; level != NULL; level = level->coarser) {
+        level->summary = *level->step.summary;
+    }
 }
 
 static bool fetch_tiles(wk_fire *fire)
@@ -55,7 +56,10 @@ static bool fetch_tiles(wk_fire *fire)
 
 wick_status wk_need_host_fire(wk_fire *fire, wick_error *error)
 {
-    const bool here = fetch_tiles(fire) && fetch_tiles(wk_flow_of(fire));
+    bool here = true;
+    for (wk_fire *level = fire; level != NULL && here; level = level->coarser) {
+        here = fetch_tiles(level);
+    }
     return wk_outcome(fire->machine, here ? WICK_OK : wk_fire_too_large(fire, error), false, error);
 }
 
@@ -72,7 +76,7 @@ bool wk_send_fire(wk_fire *fire)
 
 wick_status wk_shift_fire(wk_fire *fire, wk_vector shift, wick_error *error)
 {
-    WK_TRY(fire->flow != NULL ? wk_shift_fire(fire->flow, shift, error) : WICK_OK);
+    WK_TRY(fire->coarser != NULL ? wk_shift_fire(fire->coarser, shift, error) : WICK_OK);
     fire->checkpoint.open = false;
     fire->step.floor = wk_floor_is_near(fire);
     if (fire->step.grid->count == 0) {
@@ -87,17 +91,38 @@ wick_status wk_shift_fire(wk_fire *fire, wk_vector shift, wick_error *error)
     return wk_send_fire(fire) ? WICK_OK : wk_fire_too_large(fire, error);
 }
 
-static bool start_level(wk_fire *fire, const wk_instance *instance, double voxel_size, wk_machine *machine, int level)
+static bool reserve_zeros(wk_budget *budget, wk_buffer *buffer, size_t size)
 {
-    *fire = (wk_fire){
-        .instance = instance, .machine = machine, .voxel_size = voxel_size, .has_floor = instance->scene->fire.floor};
-    wk_set_constants(fire, level);
-    const size_t sources = (size_t)instance->scene->fire.sources.count;
-    if (!wk_start_grids(fire, fire->step.layout.first, fire->step.layout.end) ||
-        !wk_reserve(&machine->budget, &fire->stocked, sources * sizeof(bool))) {
+    if (!wk_reserve(budget, buffer, size)) {
         return false;
     }
-    memset(fire->stocked.data, 0, sources * sizeof(bool));
+    memset(buffer->data, 0, size);
+    return true;
+}
+
+/* Starts a resolution, and those that follow it up to the flow's. */
+static bool start_levels(wk_fire *fire, const wk_instance *instance, wk_machine *machine, const wk_resolution *own)
+{
+    *fire = (wk_fire){.instance = instance,
+                      .machine = machine,
+                      .voxel_size = own->voxel_size,
+                      .has_floor = instance->scene->fire.floor};
+    wk_set_constants(fire, own);
+    const size_t sources = (size_t)instance->scene->fire.sources.count;
+    if (!wk_start_grids(fire, fire->step.layout.first, fire->step.layout.end) ||
+        !reserve_zeros(&machine->budget, &fire->stocked, sources * sizeof(bool))) {
+        return false;
+    }
+    if (own->level != WK_FINE_LEVEL) {
+        return !instance->scene->has_water || reserve_zeros(&machine->budget, &fire->wetness, sources * sizeof(float));
+    }
+    fire->coarser = wk_allocate(machine->budget.allocator, sizeof *fire->coarser);
+    if (fire->coarser == NULL || !start_levels(fire->coarser, instance, machine, own + 1)) {
+        return false;
+    }
+    fire->flow = wk_flow_of(fire->coarser);
+    fire->step.other = fire->flow->step.grid;
+    fire->coarser->step.other = own->is_passive ? fire->coarser->step.other : fire->step.grid;
     return true;
 }
 
@@ -105,21 +130,13 @@ wick_status wk_fire_start(wk_fire *fire, const wk_instance *instance, double vox
                           wick_error *error)
 {
     const wk_fire_settings *settings = &instance->scene->fire;
-    const bool refined = settings->velocity_voxel_scale > 1 && voxel_size == settings->voxel_size;
-    if (!start_level(fire, instance, voxel_size, machine, refined ? WK_FINE_LEVEL : WK_ONLY_LEVEL)) {
-        return wk_fire_too_large(fire, error);
-    }
-    if (!refined) {
-        return WICK_OK;
-    }
-    fire->flow = wk_allocate(machine->budget.allocator, sizeof *fire->flow);
-    if (fire->flow == NULL ||
-        !start_level(fire->flow, instance, voxel_size * settings->velocity_voxel_scale, machine, WK_COARSE_LEVEL)) {
-        return wk_fire_too_large(fire, error);
-    }
-    fire->step.other = fire->flow->step.grid;
-    fire->flow->step.other = fire->step.grid;
-    return WICK_OK;
+    const int scale = voxel_size == settings->voxel_size ? settings->velocity_voxel_scale : 1;
+    const int upres = voxel_size == settings->voxel_size ? settings->upres : 1;
+    const wk_resolution all[] = {
+        {voxel_size / upres, WK_FINE_LEVEL, scale * upres, true},
+        {voxel_size, scale > 1 ? WK_FINE_LEVEL : WK_ONLY_LEVEL, scale > 1 ? scale : upres, false},
+        {voxel_size * scale, WK_COARSE_LEVEL, scale, false}};
+    return start_levels(fire, instance, machine, upres > 1 ? all : all + 1) ? WICK_OK : wk_fire_too_large(fire, error);
 }
 
 void wk_fire_free(wk_fire *fire)
@@ -127,13 +144,13 @@ void wk_fire_free(wk_fire *fire)
     if (fire == NULL || fire->machine == NULL) {
         return;
     }
-    wk_fire_free(fire->flow);
-    wk_deallocate(fire->machine->budget.allocator, fire->flow, sizeof *fire);
+    wk_fire_free(fire->coarser);
+    wk_deallocate(fire->machine->budget.allocator, fire->coarser, sizeof *fire);
     WK_RELEASE_ALL(&fire->machine->budget, &fire->emitters, &fire->poses, &fire->obstacles, &fire->forces, &fire->sums,
                    &fire->flood, &fire->vents, &fire->requests, &fire->progress, &fire->tally, &fire->counters,
                    &fire->packets, &fire->stocked, &fire->hashed_poses, &fire->hashed_obstacles, &fire->fuel_parts,
                    &fire->moments, &fire->balances, &fire->checkpoint.bytes, &fire->snapshot.packets,
-                   &fire->snapshot.vents, &fire->snapshot.stocked);
+                   &fire->snapshot.vents, &fire->snapshot.stocked, &fire->wetness);
     for (int level = 0; level < WK_MOST_LEVELS; level++) {
         wk_grid_free(&fire->levels[level]);
     }
@@ -148,7 +165,8 @@ bool wk_fire_lives(const wk_fire *fire, double time)
     bool lives = wk_flow_of(fire)->summary.occupied || fire->summary.occupied;
     for (int index = 0; index < sources->count; index++) {
         const wk_source *source = (const wk_source *)sources->items + index;
-        lives |= !source->only_solid && time <= source->stop && time < fire->instance->stop;
+        lives |= !source->only_solid && time <= source->stop && time < fire->instance->stop &&
+                 wk_undoused_share(fire, source) > 0;
     }
     return lives;
 }

@@ -36,8 +36,9 @@ typedef struct wk_fire {
     const wk_instance *instance;
     wk_machine *machine;
     double voxel_size;
-    struct wk_fire *flow; /* with two resolutions, the coarse one; else NULL */
-    wk_grid outline;      /* see refinement/whole.h */
+    struct wk_fire *flow;    /* with two resolutions, the coarse one; else NULL */
+    struct wk_fire *coarser; /* the next of its resolutions, which it owns. With `upres`, that is the fire without it */
+    wk_grid outline;         /* see refinement/whole.h */
 
     /* All that outlives a step: the tiles with their info, the length of the step that left their pressure, and the
      * solid fuel. */
@@ -52,6 +53,8 @@ typedef struct wk_fire {
     int vent_count;
     wk_buffer stocked; /* a bool for each source */
 
+    wk_buffer wetness; /* the flow's: a float for each source, of the kg of water that have reached it */
+
     wk_checkpoint checkpoint;
     wk_snapshot snapshot;
 
@@ -61,6 +64,7 @@ typedef struct wk_fire {
     int level_count;
     double reaction_seconds;     /* of the whole step of which this may be a part */
     double diffusion, viscosity; /* the scene's in this step, over the voxel's area */
+    int directed_forces;         /* those that follow the step's own in `forces`, and need launches of their own */
     wk_buffer emitters, poses, obstacles, forces, requests, sums, progress, flood, tally, counters, packets;
     wk_buffer hashed_poses, hashed_obstacles, fuel_parts, moments, balances;
 
@@ -74,6 +78,9 @@ typedef struct wk_fire {
 
 /* The resolution that has the velocity, and all the gas. */
 #define wk_flow_of(fire) ((fire)->flow != NULL ? (fire)->flow : (fire))
+
+/* The finest that shapes the flow, and so sets the steps. */
+#define wk_leader_of(fire) ((fire)->step.is_passive ? (fire)->coarser : (fire))
 
 /* All of a step that prolongation reads. */
 static inline wk_step wk_refinement_of(const wk_fire *fire, bool on_host)
@@ -114,8 +121,17 @@ bool wk_fetch_snapshot(const wk_fire *fire, wk_fire *earlier);
 wick_status wk_shift_fire(wk_fire *fire, wk_vector shift, wick_error *error);
 
 /* Simulates in as many steps as it needs, with the feeds that `step` has. If that is one, it is the first part of a
- * step that lasts `rest` seconds more. */
-wick_status wk_fire_advance(wk_fire *fire, double from, double to, double rest, wick_error *error);
+ * step that lasts `rest` seconds more. It breaks off at `until`, in whichever step that falls. */
+wick_status wk_fire_advance(wk_fire *fire, double from, double to, double rest, double until, wick_error *error);
+
+/* sources/dousing.c: adds the water of some feeds on the host to the sources that they reach. */
+void wk_wet_sources(wk_fire *fire, const wk_feed *feeds, int count, double time);
+
+/* The share of a source that water has not put out. */
+double wk_undoused_share(const wk_fire *fire, const wk_source *source);
+
+/* synchronize.c: moves a fire toward another of the same scene, by these shares of the way. */
+wick_status wk_nudge_fire(wk_fire *fire, wk_fire *target, double of_flow, double of_scalars, wick_error *error);
 
 /* time_step.c: the length of step that the flow asks for; 0 if the scene gives its own, or has no buoyancy. */
 double wk_natural_step(const wk_fire *fire, double time);

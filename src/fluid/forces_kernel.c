@@ -1,11 +1,7 @@
 /* Diffusion, and forces with vorticity confinement (Fedkiw, Stam and Jensen 2001). */
-#include "fluid/flow.h"
-#include "fluid/stencil.h"
-#include "geometry/forces/sampled_fields.h"
+#include "fluid/forces.h"
 
 #define FAINTEST_STIRRED 0.1f /* lightness */
-
-enum { SPIN = WK_COUPLING, SPIN_LENGTH = SPIN + 3 };
 
 /* Then nothing crosses any of its faces, and its neighbours take nothing from its spare channels. */
 WK_INLINE bool is_finished(const wk_diffusion_args *spread, const wk_tile *tile)
@@ -87,21 +83,6 @@ WK_KERNEL(curl, wk_step, step)
     }
 }
 
-static real3 forced_velocity(const wk_step *step, const wk_gas_force *on_gas, real3 point, real3 velocity)
-{
-    const wk_force *force = &on_gas->placed.force;
-    if (is_acceleration_field(force)) {
-        return along3(velocity, field_acceleration(force, point), splat(on_gas->strength * step->dt));
-    }
-    if (force->type == WK_FLOW) {
-        real3 flow = flow_at(&on_gas->placed, splat3(on_gas->velocity), point);
-        return blend3(velocity, minus3(flow, splat3(step->wind)), splat(on_gas->share));
-    }
-    /* Only across the axis, or a vortex would hold a plume down. */
-    real3 swirl = minus3(vortex_velocity(force, point, splat(on_gas->strength)), splat3(step->wind));
-    return along3(velocity, across3(minus3(swirl, velocity), splat3(force->axis)), splat(on_gas->share));
-}
-
 /* Forces act only on gas. In the margin of air, confinement would take the rim of the tiles for an eddy. */
 WK_KERNEL(apply_forces, wk_step, step)
 {
@@ -112,26 +93,23 @@ WK_KERNEL(apply_forces, wk_step, step)
     const neighborhood spins = around_in_fire(step, tile, SPIN_LENGTH);
     EACH_VECTOR (i) {
         real heat = load(wk_channel(tile, WK_HEAT) + i);
-        integer present = heat + load(wk_channel(tile, WK_SOOT) + i) + load(wk_channel(tile, WK_GAS) + i) > 0.0f;
+        integer present = has_gas(tile, i);
         if (!any_lane(present)) {
             continue;
         }
         real3 acceleration = zero3();
         if (step->vorticity > 0) {
-            real3 toward_core = make3(slope(&spins, i, 0), slope(&spins, i, 1), slope(&spins, i, 2));
-            acceleration =
-                confinement_acceleration(load3(tile, SPIN, i), load(spins.own + i), toward_core, step->vorticity);
+            acceleration = confinement_at(tile, &spins, i, step->vorticity);
         }
         if (step->turbulence > 0) {
-            real3 stir = noise_vector(&step->tables->turbulence, voxel_centres(tile, i, step->voxel_size));
-            acceleration = along3(acceleration, stir, step->turbulence * stirred_share(heat, step->range_k));
+            acceleration = plus3(acceleration, turbulence_at(step, tile, i, step->turbulence));
         }
         const real lightness = heat / (heat + step->air_k);
         if (step->backscatter > 0 && any_lane(lightness > FAINTEST_STIRRED)) {
             real3 stir = noise_vector(&step->tables->backscatter, voxel_centres(tile, i, step->voxel_size));
             acceleration = along3(acceleration, stir, step->backscatter * at_least(lightness - FAINTEST_STIRRED, 0.0f));
         }
-        acceleration.z += buoyant_acceleration(heat, step->air_k, step->lifted_lightness, step->buoyancy);
+        acceleration.z += buoyant_acceleration(heat, step->air_k, step->lifted_lightness, step->lift);
         real3 velocity = load3(tile, WK_VELOCITY, i);
         real3 pushed = along3(velocity, acceleration, splat(step->dt));
         for (int index = 0; index < step->force_count; index++) {

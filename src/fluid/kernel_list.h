@@ -21,6 +21,14 @@
     DEVICE(unpack_packet, wk_tile_transfer_args, "fluid/tiling/tiling_device.cl") \
     BOTH(summarize_tiles, wk_step, "fluid/tiling/summary_kernel.c") \
     BOTH(feed_gas, wk_step, "fluid/sources/feed_kernel.c") \
+    BOTH(clear_channels, wk_clear_args, "fluid/sources/spray_kernel.c") \
+    BOTH(deposit_impulses, wk_step, "fluid/sources/feed_kernel.c") \
+    BOTH(deposit_water, wk_step, "fluid/sources/feed_kernel.c") \
+    BOTH(push_gas, wk_step, "fluid/sources/spray_kernel.c") \
+    BOTH(boil_water, wk_step, "fluid/sources/spray_kernel.c") \
+    BOTH(blow_gas, wk_step, "fluid/sources/blow_kernel.c") /* sources that swell, turn or blow outward */ \
+    BOTH(apply_directed_force, wk_directed_args, "fluid/directed_kernel.c") \
+    BOTH(fade_under_mask, wk_directed_args, "fluid/directed_kernel.c") \
     BOTH(apply_sources, wk_step, "fluid/combustion/burn_kernel.c") /* solids and sources */ \
     BOTH(burn_gas, wk_step, "fluid/combustion/burn_kernel.c") /* burning, cooling and fading */ \
     BOTH(find_strain, wk_step, "fluid/combustion/eddy_dissipation_kernel.c") \

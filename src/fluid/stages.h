@@ -13,9 +13,19 @@ static inline double wk_steady_share(const wick_scene *scene)
     return wk_has_real_flames(scene) ? wk_clamp((puffing - scene->flame_diameter) / (puffing - steady), 0, 1) : 0;
 }
 
+typedef struct wk_resolution {
+    double voxel_size;
+    int level;
+    int scale; /* from the fine voxels to the flow's; 1 if there are no two */
+    bool is_passive;
+} wk_resolution;
+
 /* conditions.c: the scene's values for the step from `time`, into fire->step. */
-void wk_set_constants(wk_fire *fire, int level);
+void wk_set_constants(wk_fire *fire, const wk_resolution *resolution);
 void wk_set_conditions(wk_fire *fire, double time, double dt);
+
+/* Confinement is explicit: a step that adds much more than this share of a swirl outruns advection's damping. */
+#define WK_MOST_CONFINEMENT 0.6
 
 static inline double wk_voxel_volume(const wk_fire *fire)
 {
@@ -68,6 +78,17 @@ bool wk_always_lit(const wick_scene *scene, int fuel);
 /* bodies.c: solids and placed forces; and how many steps keep solids from jumping over gas. */
 bool wk_place_bodies(wk_fire *fire, double time, double dt);
 double wk_steps_for_solids(const wk_fire *fire, double time, double seconds);
+
+/* directed.c. The first tells whether a key of the fire's has a mask, and so is left to the next two. */
+bool wk_is_masked(const wk_fire *fire, int kind);
+void wk_apply_directed_forces(wk_fire *flow);
+void wk_fade_under_masks(wk_fire *fire);
+
+/* What sources and particles do that most fires have no need of. The first comes before the gas burns, and the others
+ * after. */
+void wk_boil_water(wk_fire *fire);
+void wk_blow_gas(wk_fire *fire);
+void wk_push_gas(wk_fire *flow);
 
 /* spatial_hash.c: after both. */
 bool wk_hash_bodies(wk_fire *fire);

@@ -248,6 +248,30 @@ WK_INLINE void add_to(GLOBAL float *values, real more)
     store(values, load(values) + more);
 }
 
+WK_INLINE void scale_by(GLOBAL float *values, real factor)
+{
+    store(values, load(values) * factor);
+}
+
+WK_INLINE void add_dye(const wk_step *step, const wk_tile *tile, int i, real3 color, real soot)
+{
+    add_to(wk_channel(tile, step->layout.dye) + i, soot);
+    store3(tile, step->layout.dye + 1, i, along3(load3(tile, step->layout.dye + 1, i), color, soot));
+}
+
+WK_INLINE void scale_dye(const wk_step *step, const wk_tile *tile, int i, real factor)
+{
+    for (int part = 0; part < (step->layout.dye != 0 ? WK_DYE_CHANNELS : 0); part++) {
+        scale_by(wk_channel(tile, step->layout.dye + part) + i, factor);
+    }
+}
+
+/* Whether these are the flow's tiles, and finer ones lie over them. */
+WK_INLINE bool is_refined(const wk_step *step)
+{
+    return step->refinement > 0 && step->level != WK_FINE_LEVEL;
+}
+
 WK_INLINE real all_fuel_at(const wk_step *step, const wk_tile *tile, int i)
 {
     real sum = splat(0.0f);

@@ -6,6 +6,7 @@
 #define MOLECULES_SHOW 0.1    /* advection's own blur hides a smaller ratio of their viscosity */
 #define STEADY_VISCOSITY 5e-5 /* m^2/s; damps what is left of a candle's puffing */
 #define STEADY_SLOWING 0.16   /* of its diffusion, as heavy vapour's is slower than air's; fitted to its height */
+#define SHORTEST_PART 1e-4    /* of a step */
 #define FINE_MARGIN 1         /* voxels; the flow has the air that gives inertia */
 
 #define ON_TILES(fire, kernel) WK_RUN((fire)->machine, kernel, &(fire)->step, (fire)->step.grid->count)
@@ -65,7 +66,7 @@ static void burn_and_mix(wk_fire *fire)
 {
     const wk_step *step = &fire->step;
     WK_RUN(fire->machine, burn_gas, step, step->has_vents ? step->grid->count : 0);
-    diffuse(fire, WK_HEAT, step->layout.carried_end - WK_HEAT, fire->diffusion, 0, 0);
+    diffuse(fire, WK_HEAT, WK_FUEL + step->layout.fuels - WK_HEAT, fire->diffusion, 0, 0);
     if (step->level != WK_FINE_LEVEL) {
         diffuse(fire, WK_VELOCITY, 3, fire->viscosity, 0, 0);
     }
@@ -91,39 +92,58 @@ static wick_status prepare(wk_fire *fire, double time, double dt, wick_error *er
     return WICK_OK;
 }
 
-static void feed_and_burn(wk_fire *fire, double time, double dt)
+static void feed(wk_fire *fire, double time, double dt)
 {
-    wk_fire *flow = fire->flow;
-    if (flow != NULL) {
-        ON_TILES(flow, apply_sources);
-        WK_RUN(flow->machine, find_strain, &flow->step, flow->step.layout.is_real ? flow->step.grid->count : 0);
-        ON_TILES(fire, start_from_flow);
-        (flow->step.layout.is_real ? mix_and_burn : burn_and_mix)(flow);
-    }
     WK_RUN_IN_TURN(fire->machine, feed_gas, &fire->step, fire->step.feed_count);
+    wk_boil_water(fire);
     ON_TILES(fire, apply_sources);
     if (fire->step.has_vents) {
         wk_release_solid_fuel(fire, time, dt);
     }
-    if (fire->step.layout.is_real) {
-        WK_RUN(fire->machine, spread_flame, &fire->step, fire->step.flame_reach >= 0 ? fire->step.grid->count : 0);
-        WK_RUN(fire->machine, find_strain, &fire->step, flow == NULL ? fire->step.grid->count : 0);
-        mix_and_burn(fire);
+    const bool spreads = fire->step.layout.is_real && fire->step.flame_reach >= 0;
+    WK_RUN(fire->machine, spread_flame, &fire->step, spreads ? fire->step.grid->count : 0);
+}
+
+static void burn(wk_fire *fire)
+{
+    (fire->step.layout.is_real ? mix_and_burn : burn_and_mix)(fire);
+    wk_fade_under_masks(fire);
+    wk_blow_gas(fire);
+}
+
+#define EACH_FINE_LEVEL(level, fire) for (wk_fire *level = (fire); (level)->flow != NULL; (level) = (level)->coarser)
+
+/* Sources feed the fine tiles, and the flow too if none of those lead it. */
+static void feed_and_burn(wk_fire *fire, double time, double dt)
+{
+    wk_fire *flow = wk_flow_of(fire);
+    if (flow->step.level == WK_COARSE_LEVEL) {
+        ON_TILES(flow, apply_sources);
     } else {
-        burn_and_mix(fire);
+        feed(flow, time, dt);
     }
-    if (flow != NULL) {
-        ON_TILES(fire, restrict_gas);
-        ON_TILES(flow, note_restricted);
+    WK_RUN(flow->machine, find_strain, &flow->step, flow->step.layout.is_real ? flow->step.grid->count : 0);
+    EACH_FINE_LEVEL (fine, fire) {
+        ON_TILES(fine, start_from_flow);
     }
+    burn(flow);
+    EACH_FINE_LEVEL (fine, fire) {
+        feed(fine, time, dt);
+        burn(fine);
+        ON_TILES(fine, restrict_gas);
+    }
+    WK_RUN(flow->machine, note_restricted, &flow->step,
+           flow->step.level == WK_COARSE_LEVEL ? flow->step.grid->count : 0);
 }
 
 static bool accelerate(wk_fire *flow)
 {
-    if (flow->step.vorticity > 0) {
+    wk_push_gas(flow);
+    if (flow->step.vorticity > 0 || wk_is_masked(flow, WK_MASKED_VORTICITY)) {
         ON_TILES(flow, curl);
     }
     ON_TILES(flow, apply_forces);
+    wk_apply_directed_forces(flow);
     if (!wk_solve_pressure(flow)) {
         return false;
     }
@@ -161,17 +181,19 @@ static bool advect(wk_fire *fire)
     if (flow != fire) {
         ON_TILES(flow, trace_flow);
         WK_RUN(flow->machine, find_strain, &flow->step, flow->step.layout.is_real ? 0 : flow->step.grid->count);
-        ON_TILES(fire, advect_fine);
+    }
+    EACH_FINE_LEVEL (fine, fire) {
+        ON_TILES(fine, advect_fine);
     }
     ON_TILES(flow, advect);
     if (!conserve(flow)) {
         return false;
     }
-    if (flow != fire) {
-        ON_TILES(fire, match_flow);
-    }
-    if (flow != fire && !conserve(fire)) {
-        return false;
+    EACH_FINE_LEVEL (fine, fire) {
+        ON_TILES(fine, match_flow);
+        if (!conserve(fine)) {
+            return false;
+        }
     }
     wk_summarize_levels(fire);
     return true;
@@ -180,14 +202,15 @@ static bool advect(wk_fire *fire)
 static wick_status step(wk_fire *fire, double time, double dt, wick_error *error)
 {
     wk_fire *flow = wk_flow_of(fire);
-    wk_open_floor(fire, time, dt);
-    WK_TRY(prepare(fire, time, dt, error));
-    if (flow != fire) {
-        flow->has_floor = fire->has_floor;
-        flow->step.floor = fire->step.floor;
-        flow->step.feeds = fire->step.feeds;
-        flow->step.feed_count = fire->step.feed_count;
-        WK_TRY(prepare(flow, time, dt, error));
+    wk_fire *leader = wk_leader_of(fire);
+    wk_open_floor(leader, time, dt);
+    for (wk_fire *level = fire; level != NULL; level = level->coarser) {
+        level->has_floor = leader->has_floor;
+        level->step.floor = leader->step.floor;
+        level->step.feeds = fire->step.feeds;
+        level->step.feed_count = fire->step.feed_count;
+        level->reaction_seconds = fire->reaction_seconds;
+        WK_TRY(prepare(level, time, dt, error));
     }
     feed_and_burn(fire, time, dt);
     if (!accelerate(flow) || !advect(fire)) {
@@ -206,21 +229,21 @@ static wick_status step(wk_fire *fire, double time, double dt, wick_error *error
     return wk_poll(fire->machine, error);
 }
 
-wick_status wk_fire_advance(wk_fire *fire, double from, double to, double rest, wick_error *error)
+wick_status wk_fire_advance(wk_fire *fire, double from, double to, double rest, double until, wick_error *error)
 {
     wk_fire *flow = wk_flow_of(fire);
     flow->substeps = flow->iterations = 0;
     flow->released = 0;
-    for (double time = from; time < to;) {
-        const wk_steps steps = wk_plan_steps(fire, time, to);
+    for (double time = from; time < fmin(to, until);) {
+        const wk_steps steps = wk_plan_steps(wk_leader_of(fire), time, to);
         const double dt = (steps.end - time) / steps.count;
-        fire->reaction_seconds = flow->reaction_seconds =
-            dt + (time == from && steps.end == to && steps.count == 1 ? rest : 0);
+        fire->reaction_seconds = dt + (time == from && steps.end == to && steps.count == 1 ? rest : 0);
         for (int index = 0; index < steps.count; index++) {
-            WK_TRY(step(fire, time + index * dt, dt, error));
+            const double left = until < to ? until - (time + index * dt) : dt;
+            WK_TRY(left > SHORTEST_PART * dt ? step(fire, time + index * dt, fmin(dt, left), error) : WICK_OK);
         }
         time = steps.end;
     }
-    wk_weigh_solid_fuel(fire);
+    wk_weigh_solid_fuel(wk_leader_of(fire));
     return WICK_OK;
 }

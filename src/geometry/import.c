@@ -1,7 +1,10 @@
 /* Meshes and cameras from a scene's own lists or from its loader, checked and turned into Wick's axes and units. */
 #include "geometry/import.h"
 
+#include "geometry/figure.h"
 #include "geometry/mesh.h"
+#include "geometry/paint.h"
+#include "geometry/spline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -154,6 +157,87 @@ static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asse
     return wk_complete_mesh(in->arena, mesh) ? check_area(in, node, asset->file, mesh) : WK_NO_MEMORY(in->error);
 }
 
+/* What is needed only while a painted part is cut out. */
+typedef struct painting {
+    wk_geometry *shape;
+    wk_arena scratch;
+    wick_image texture;
+} painting;
+
+static wick_status keep_paint_texture(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
+{
+    painting *own = out;
+    if (asset->survey.numbered || !wk_is_image(&asset->image, WICK_MOST_TEXTURE_SIDE)) {
+        return WK_REJECT(in->error, node, "expected one picture, of up to the limit of %d pixels a side",
+                         WICK_MOST_TEXTURE_SIDE);
+    }
+    own->texture = asset->image;
+    own->texture.rgba =
+        wk_arena_copy(&own->scratch, asset->image.rgba, 4 * (size_t)asset->image.width * (size_t)asset->image.height);
+    return own->texture.rgba != NULL ? WICK_OK : WK_NO_MEMORY(in->error);
+}
+
+static wick_status keep_painted_part(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
+{
+    painting *own = out;
+    const wk_paint *paint = &own->shape->paint;
+    const wick_paint *found = &asset->paint;
+    WK_TRY(check_counts(in, node, asset->file, &asset->mesh));
+    if (((paint->material != NULL || paint->weight != NULL) && found->weights == NULL) ||
+        (paint->vertex_color && found->colors == NULL) || (paint->texture != NULL && found->uvs == NULL)) {
+        return WK_REJECT(in->error, paint->item.node, "%.200s has no such paint", asset->file);
+    }
+    wick_asset part = *asset;
+    if (!wk_cut_painted_part(&own->scratch, asset, paint, &own->texture, &part.mesh)) {
+        return WK_NO_MEMORY(in->error);
+    }
+    if (part.mesh.triangle_count == 0 || part.mesh.vertices == NULL) {
+        return WK_REJECT(in->error, paint->item.node, "takes %s of %.200s; change its threshold, or the paint",
+                         part.mesh.triangle_count == 0 ? "none" : "more triangles than the limit allows out",
+                         asset->file);
+    }
+    WK_TRY(keep_mesh(in, node, &part, own->shape));
+    ((wk_mesh *)own->shape->mesh)->volume = 0;
+    return WICK_OK;
+}
+
+static wick_status load_painted_part(wk_reader *in, const wick_loader *loader, wk_geometry *shape)
+{
+    const wk_paint *paint = &shape->paint;
+    const wick_paint wish = {paint->material, paint->weight, paint->vertex_color, .with_uvs = paint->texture != NULL};
+    if (shape->import.file == NULL ||
+        (wish.material == NULL && wish.weight == NULL && !wish.with_colors && !wish.with_uvs)) {
+        return WK_REJECT(in->error, paint->item.node,
+                         "needs a mesh's file, and one of material, texture, vertex_color and weight");
+    }
+    painting own = {shape, .scratch.allocator = in->arena->allocator};
+    wick_status status = WICK_OK;
+    if (paint->texture != NULL) {
+        status = wk_load(in, loader, wk_child(paint->item.node, "texture"),
+                         (wick_asset){.kind = WICK_IMAGE, .wish.number = -1}, keep_paint_texture, &own);
+    }
+    if (status == WICK_OK) {
+        status = wk_load(in, loader, wk_child(shape->item.node, "file"),
+                         (wick_asset){.kind = WICK_MESH, .part = shape->import.object, .paint = wish},
+                         keep_painted_part, &own);
+    }
+    wk_arena_free(&own.scratch);
+    return status;
+}
+
+static wick_status keep_figure(wk_reader *in, wk_geometry *shape)
+{
+    painting own = {shape, .scratch.allocator = in->arena->allocator};
+    wick_asset figure = {.file = "the figure", .paint = {shape->paint.material, .weight = shape->paint.weight}};
+    shape->type = WK_MESH;
+    shape->import.loop = true;
+    const wick_status status = !wk_make_figure(&own.scratch, &figure) ? WK_NO_MEMORY(in->error)
+                               : shape->paint.item.node != NULL ? keep_painted_part(in, shape->item.node, &figure, &own)
+                                                                : keep_mesh(in, shape->item.node, &figure, shape);
+    wk_arena_free(&own.scratch);
+    return status;
+}
+
 static wick_status keep_written_mesh(wk_reader *in, wk_geometry *shape)
 {
     int32_t *indices = wk_arena_take(in->arena, 3 * (size_t)shape->triangles.count * sizeof *indices);
@@ -176,21 +260,29 @@ static bool same_text(const char *a, const char *b)
 
 static bool same_import(const wk_geometry *a, const wk_geometry *b)
 {
-    return a->import.file != NULL && same_text(a->import.file, b->import.file) &&
-           same_text(a->import.object, b->import.object) && a->import.unit == b->import.unit &&
-           a->import.up_axis == b->import.up_axis && wk_given(&a->item, "up_axis") == wk_given(&b->item, "up_axis");
+    return a->import.file != NULL && a->paint.item.node == NULL && b->paint.item.node == NULL &&
+           same_text(a->import.file, b->import.file) && same_text(a->import.object, b->import.object) &&
+           a->import.unit == b->import.unit && a->import.up_axis == b->import.up_axis &&
+           wk_given(&a->item, "up_axis") == wk_given(&b->item, "up_axis");
 }
 
-/* Solids, sources and particle systems, in that order. */
+/* Solids, sources, particle systems, what those draw, and masks, in that order. */
 static wk_geometry *geometry_at(const wick_scene *scene, int index)
 {
+    wk_system *systems = scene->particles.items;
     if (index < scene->solids.count) {
         return &((wk_solid *)scene->solids.items)[index].body.shape;
     }
     index -= scene->solids.count;
-    return index < scene->fire.sources.count
-               ? &((wk_source *)scene->fire.sources.items)[index].body.shape
-               : &((wk_system *)scene->particles.items)[index - scene->fire.sources.count].body.shape;
+    if (index < scene->fire.sources.count) {
+        return &((wk_source *)scene->fire.sources.items)[index].body.shape;
+    }
+    index -= scene->fire.sources.count;
+    if (index < 2 * scene->particles.count) {
+        return index < scene->particles.count ? &systems[index].body.shape
+                                              : &systems[index - scene->particles.count].draw.shape;
+    }
+    return &((wk_mask_settings **)scene->masks.items)[index - 2 * scene->particles.count]->body.shape;
 }
 
 static wick_status make_mesh(wk_reader *in, const wick_loader *loader, const wick_scene *scene, int index)
@@ -216,6 +308,17 @@ static wick_status make_mesh(wk_reader *in, const wick_loader *loader, const wic
         return wk_mesh_of_polygon(in->arena, shape->points.items, shape->points.count, mesh)
                    ? check_area(in, wk_child(node, "points"), "the polygon", shape->mesh)
                    : WK_NO_MEMORY(in->error);
+    }
+    if (shape->type == WK_CURVE) {
+        shape->type = WK_MESH;
+        return wk_mesh_of_curve(in->arena, shape, mesh) ? check_area(in, wk_child(node, "points"), "the curve", mesh)
+                                                        : WK_NO_MEMORY(in->error);
+    }
+    if (shape->type == WK_FIGURE) {
+        return keep_figure(in, shape);
+    }
+    if (shape->paint.item.node != NULL) {
+        return load_painted_part(in, loader, shape);
     }
     const wick_asset wanted = {.kind = WICK_MESH, .part = shape->import.object};
     return named ? wk_load(in, loader, wk_child(node, "file"), wanted, keep_mesh, shape) : keep_written_mesh(in, shape);
@@ -290,14 +393,53 @@ static wick_status keep_camera(wk_reader *in, const wk_node *node, const wick_as
     return WICK_OK;
 }
 
+/* An icosahedron with its corners out of place. */
+static wick_status make_shard(wk_reader *in, wk_geometry *shape)
+{
+    static const float vertices[][3] = {{-0.35f, 0.80f, 0.10f},   {0.62f, 0.55f, -0.10f},  {-0.60f, -0.62f, 0.05f},
+                                        {0.38f, -0.95f, -0.12f},  {0.10f, -0.30f, 0.62f},  {-0.05f, 0.52f, 0.70f},
+                                        {-0.12f, -0.50f, -0.72f}, {0.08f, 0.36f, -0.58f},  {0.95f, -0.08f, -0.40f},
+                                        {0.66f, 0.05f, 0.50f},    {-0.70f, 0.12f, -0.52f}, {-0.98f, -0.05f, 0.34f}};
+    static const int32_t triangles[][3] = {{0, 11, 5}, {0, 5, 1},  {0, 1, 7},   {0, 7, 10}, {0, 10, 11},
+                                           {1, 5, 9},  {5, 11, 4}, {11, 10, 2}, {10, 7, 6}, {7, 1, 8},
+                                           {3, 9, 4},  {3, 4, 2},  {3, 2, 6},   {3, 6, 8},  {3, 8, 9},
+                                           {4, 9, 5},  {2, 4, 11}, {6, 2, 10},  {8, 6, 7},  {9, 8, 1}};
+    const wick_asset shard = {.file = "a shard",
+                              .mesh = {WK_COUNT(vertices), WK_COUNT(triangles), (const float *)vertices,
+                                       .triangles = (const int32_t *)triangles}};
+    shape->type = WK_MESH;
+    shape->mesh = wk_arena_take(in->arena, sizeof *shape->mesh);
+    return shape->mesh != NULL ? keep_mesh(in, NULL, &shard, shape) : WK_NO_MEMORY(in->error);
+}
+
+static wick_status flatten_curves(wk_reader *in, const wk_list *forces)
+{
+    for (int index = 0; index < forces->count; index++) {
+        wk_force_settings *force = (wk_force_settings *)forces->items + index;
+        if (force->type == WK_CURVE_FORCE &&
+            !wk_flatten_spline(in->arena, &force->knots, force->closed, &force->polyline)) {
+            return WK_NO_MEMORY(in->error);
+        }
+    }
+    return WICK_OK;
+}
+
 wick_status wk_load_geometry(wk_reader *in, const wick_loader *loader, wick_scene *scene)
 {
     const int first_system = scene->solids.count + scene->fire.sources.count;
-    for (int index = 0; index < first_system + scene->particles.count; index++) {
+    for (int index = 0; index < first_system + 2 * scene->particles.count + scene->masks.count; index++) {
         const int type = geometry_at(scene, index)->type;
-        if (type == WK_MESH || (type == WK_POLYGON && index >= first_system)) {
+        const bool emits = index >= first_system && index < first_system + scene->particles.count;
+        if (type >= WK_MESH || (type == WK_POLYGON && emits)) {
             WK_TRY(make_mesh(in, loader, scene, index));
         }
+    }
+    WK_TRY(flatten_curves(in, &scene->fire.forces));
+    for (int index = 0; index < scene->particles.count; index++) {
+        wk_system *system = (wk_system *)scene->particles.items + index;
+        const bool shards = system->draw.style == WK_MESH_STYLE && system->draw.shape.item.node == NULL;
+        WK_TRY(flatten_curves(in, &system->forces));
+        WK_TRY(shards ? make_shard(in, &system->draw.shape) : WICK_OK);
     }
     wk_camera_settings *camera = &scene->camera;
     if (camera->import.file == NULL) {

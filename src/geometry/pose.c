@@ -73,7 +73,7 @@ bool wk_body_varies(const wk_body *body)
 
 void wk_fill(wk_shape *shape, const wk_geometry *geometry)
 {
-    if (shape->type == WK_MESH && geometry->mesh->volume > 0) {
+    if (shape->type == WK_MESH && geometry->mesh->volume > 0 && !wk_is_shell(geometry)) {
         const wk_mesh *mesh = geometry->mesh;
         const float least_scale = fminf(shape->scale[0], fminf(shape->scale[1], shape->scale[2]));
         shape->mesh.filled = true;

@@ -24,6 +24,7 @@ wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment
         .type = body->shape.type,
         .radius = (float)wk_number(&body->shape.radius, moment),
         .tube = (float)fmax(wk_number(&body->shape.thickness, moment) / 2, THINNEST),
+        .padding = (float)wk_narrow(body->shape.shell) / 2,
         .corner_count = body->shape.points.count,
         .corners = FOLLOW(body->shape.points.items),
     };

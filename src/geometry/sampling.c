@@ -218,7 +218,8 @@ INLINED wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *me
     const real3 shrink = make3(1 / scale.x, 1 / scale.y, 1 / scale.z);
     const bool thin = is_flat(shape) || shape->type == WK_LINE;
     const bool regular = request->spacing == WK_REGULAR_SPACING;
-    bool surface = thin || request->from == WK_FROM_SURFACE || (mesh != NULL && wk_narrow(mesh->volume) == 0);
+    bool surface = thin || request->from == WK_FROM_SURFACE ||
+                   (mesh != NULL && (wk_narrow(mesh->volume) == 0 || shape->padding > 0));
     const bool stretched = surface && !thin && !regular && (scale.x != scale.y || scale.x != scale.z);
     const bool hollow = surface && (shape->type == WK_SPHERE || shape->type == WK_BOX || shape->type == WK_CYLINDER);
     if (regular && !surface && mesh != NULL && mesh->inner_count > 0 && request->total <= (uint64_t)mesh->inner_count) {
@@ -247,7 +248,12 @@ INLINED wk_shape_sample wk_sample_shape(const wk_shape *shape, const wk_mesh *me
             kept *= exponential(-4.5f * (next.off_centre - (hollow ? 1.0f : 0.0f)));
         }
         if (kept >= 1 || random_unit(seed, WK_FOR_POSITION + 4) < kept || attempt == MOST_ATTEMPTS) {
-            return (wk_shape_sample){product3(next.point, scale), unit3(normal), next.triangle};
+            const real3 point = product3(next.point, scale);
+            const bool in_shell = mesh != NULL && shape->padding > 0;
+            return (wk_shape_sample){
+                in_shell ? along3(point, unit3(normal), shape->padding * random_signed(seed, WK_FOR_POSITION + 7))
+                         : point,
+                unit3(normal), next.triangle};
         }
     }
 }

@@ -32,10 +32,12 @@ enum {
     WK_DIFFUSIVITY,
     WK_SPARE,                   /* up to WK_CELL */
     WK_STRAIN = WK_MIXING_RATE, /* before that is known */
+    WK_IMPULSE = WK_COUPLING,   /* x, y and z of what particles give to a cubic metre, and the work that they do */
     WK_CELL = WK_RESIDUAL,      /* WK_CELL_GAS and so on */
 
     WK_SWELLING,                /* the volume that a voxel's gas gains in the step */
     WK_LIGHTNESS = WK_SWELLING, /* a real flow's, after advection; see combustion/real_gas.h */
+    WK_WATER = WK_SWELLING,     /* before the gas burns: the kg/m^3 that drops offer to boil */
     WK_FLAME,
 
     /* The scalars. Heat is kelvin above the air. With real fuels, soot is in g/m^3, fuel is in kg/m^3, and gas is the
@@ -51,11 +53,15 @@ _Static_assert(WK_FLAME == 0, "the channels below 0 are those that fine tiles ma
 /* Which of two resolutions a grid has. See fluid/refinement/prolongation.h. */
 enum { WK_ONLY_LEVEL, WK_COARSE_LEVEL, WK_FINE_LEVEL };
 
+/* The soot that has a colour of its own, with what its fuel will yet give; and that times its red, green and blue. */
+#define WK_DYE_CHANNELS 4
+
 /* The channels whose number depends on the scene. */
 typedef SHARED struct wk_layout {
     bool is_real;
     int fuels;
     int young_soot; /* with real fuels, the part of the soot that may yet burn; else 0 */
+    int dye;        /* the first of WK_DYE_CHANNELS, or 0 if no smoke has a colour of its own */
     int carried_end;
     int tint;         /* the first of three, or 0 if no fuel has a tint */
     int kept_end;     /* the channels from here on hold nothing between steps */
@@ -71,22 +77,38 @@ static inline int wk_scalar_count(const wk_layout *layout)
 }
 
 #if !WK_ON_DEVICE
-static inline wk_layout wk_lay_out(int fuels, bool is_real, bool tinted, bool diffuses, int level)
+typedef struct wk_layout_needs {
+    int fuels, level;
+    bool is_real, tinted, dyed, diffuses;
+    bool refined; /* finer tiles lie over it */
+} wk_layout_needs;
+
+static inline wk_layout wk_lay_out(wk_layout_needs needs)
 {
-    const int end = WK_FUEL + fuels + (is_real ? 1 : 0);
-    wk_layout layout = {is_real, fuels, is_real ? end - 1 : 0, end, .tint = tinted ? end : 0, .first = WK_VELOCITY};
+    const bool is_real = needs.is_real;
+    const bool tinted = needs.tinted;
+    const int level = needs.level;
+    const int dye = WK_FUEL + needs.fuels + (is_real ? 1 : 0);
+    const int end = dye + (needs.dyed ? WK_DYE_CHANNELS : 0);
+    wk_layout layout = {is_real,
+                        needs.fuels,
+                        is_real ? dye - 1 : 0,
+                        needs.dyed ? dye : 0,
+                        end,
+                        .tint = tinted ? end : 0,
+                        .first = WK_VELOCITY};
     const int scalars = wk_scalar_count(&layout);
     layout.end = layout.kept_end = end + (tinted ? 3 : 0);
     layout.bundles = (scalars + (level == WK_FINE_LEVEL ? 0 : 3) + WK_BUNDLE - 1) / WK_BUNDLE;
     if (level == WK_FINE_LEVEL) {
         layout.packed_width = scalars > WK_BUNDLE / 2 ? WK_BUNDLE : WK_BUNDLE / 2;
-        layout.first = wk_min(is_real    ? WK_MIXING_RATE
-                              : diffuses ? WK_SPARE
-                                         : WK_CELL,
+        layout.first = wk_min(is_real          ? WK_MIXING_RATE
+                              : needs.diffuses ? WK_SPARE
+                                               : WK_CELL,
                               -layout.bundles * layout.packed_width / 2);
         return layout;
     }
-    layout.more_bundles = layout.kept_end + (level == WK_COARSE_LEVEL && is_real ? 1 : 0);
+    layout.more_bundles = layout.kept_end + (needs.refined && is_real ? 1 : 0);
     layout.end = layout.more_bundles + (layout.bundles - 1) * WK_BUNDLE;
     return layout;
 }

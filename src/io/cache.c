@@ -19,7 +19,8 @@
 struct wick_cache {
     char folder[PATH_MAX - 128];
     uint64_t simulation, simulation_in_format_1;
-    int lock; /* -1 until it is held */
+    const wick_scene *ramped; /* if it has a speed ramp, whose frames are not the simulation's; else NULL */
+    int lock;                 /* -1 until it is held */
     void *bytes;
     size_t capacity;
 };
@@ -154,6 +155,7 @@ wick_status wick_cache_open(const char *folder, const wick_scene *scene, wick_ca
     }
     (*cache)->simulation = wick_scene_digest(scene, WICK_OF_SIMULATION);
     (*cache)->lock = -1;
+    (*cache)->ramped = wick_scene_describe(scene)->has_speed_ramp ? scene : NULL;
     (*cache)->simulation_in_format_1 = wick_scene_digest(scene, WICK_OF_CACHE_FORMAT_1);
     choose_folder(*cache, folder, scene);
     return WICK_OK;
@@ -175,11 +177,17 @@ const char *wick_cache_folder(const wick_cache *cache)
     return cache->folder;
 }
 
+static int stored_frame(const wick_cache *cache, int frame)
+{
+    return cache->ramped != NULL ? wick_scene_simulated_frame(cache->ramped, frame) : frame;
+}
+
 wick_status wick_cache_read(wick_cache *cache, int frame, wick_state *state, bool *damaged, wick_error *error)
 {
     header found = {0};
     *state = (wick_state){0};
-    WK_TRY(read_frame(cache, frame, &found, state, damaged, error));
+    WK_TRY(read_frame(cache, stored_frame(cache, frame), &found, state, damaged, error));
+    state->frame = state->bytes != NULL ? frame : 0;
     if (found.simulation != (found.version == 1 ? cache->simulation_in_format_1 : cache->simulation)) {
         *state = (wick_state){0};
     }
@@ -231,10 +239,11 @@ wick_status wick_cache_write(wick_cache *cache, const wick_state *state, wick_er
 {
     char path[PATH_MAX];
     wk_atomic_file output;
-    path_of(cache, state->frame, path);
+    const wick_state stored = {state->bytes, state->length, stored_frame(cache, state->frame)};
+    path_of(cache, stored.frame, path);
     WK_TRY(wick_cache_lock(cache, error));
     WK_TRY(wk_atomic_open(&output, path, error));
-    const header head = header_of(FORMAT_VERSION, cache->simulation, state);
+    const header head = header_of(FORMAT_VERSION, cache->simulation, &stored);
     const bool written =
         fwrite(&head, sizeof head, 1, output.file) == 1 && fwrite(state->bytes, state->length, 1, output.file) == 1;
     return wk_atomic_close(&output, written ? NULL : strerror(errno), error);

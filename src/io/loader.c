@@ -1,5 +1,7 @@
 /* The file loader: which reader an asset goes to, and which files that reads. */
+#include "base/abi.h"
 #include "base/error.h"
+#include "io/mesh/file.h"
 #include "io/readers.h"
 
 #include <stdlib.h>
@@ -64,6 +66,19 @@ static wick_status load_image(const char *pattern, wick_asset *asset, wick_error
     return wk_read_image(path, asset, error);
 }
 
+static wick_status load_scene(const char *path, wick_asset *asset, wick_error *error)
+{
+    wk_mesh_file file = {.path = path, .error = error};
+    wick_status status = wk_read_bytes(&file, path, &file.bytes, &file.size);
+    char *text = status == WICK_OK ? malloc(file.size + 1) : NULL;
+    if (text != NULL) {
+        asset->text = memcpy(text, file.bytes, file.size + 1);
+        asset->text_length = file.size;
+    }
+    wk_close_mesh_file(&file);
+    return status == WICK_OK && text == NULL ? WK_NO_MEMORY(error) : status;
+}
+
 static void path_of_asset(const char *scene_path, const wick_asset *asset, char path[2 * PATH_MAX])
 {
     const int folder = asset->file[0] != '/' ? (int)(wk_file_name(scene_path) - scene_path) : 0;
@@ -72,9 +87,11 @@ static void path_of_asset(const char *scene_path, const wick_asset *asset, char 
 
 static wick_status load(const void *context, wick_asset *asset, wick_error *error)
 {
-
     char path[2 * PATH_MAX];
     path_of_asset(context, asset, path);
+    if (asset->kind == WICK_SCENE) {
+        return load_scene(path, asset, error);
+    }
     if (asset->kind == WICK_VOLUME) {
         return load_volume(path, asset, error);
     }
@@ -88,6 +105,10 @@ void wk_free_asset(wick_asset *asset)
 {
     free((void *)asset->image.rgba);
     free(WK_HAS_FIELD(asset, linear_rgba) ? (void *)asset->linear_rgba : NULL);
+    if (WK_HAS_FIELD(asset, text_length)) {
+        free((void *)asset->paint.weights); /* and the rest of the paint after them */
+        free((void *)asset->text);
+    }
     free((void *)asset->field.values);
     free((void *)asset->mesh.vertices); /* and the normals after them */
     free((void *)asset->mesh.triangles);

@@ -68,6 +68,10 @@ wk_vector wk_color_of(const wk_look *look, double kelvin)
     if (look->colors.item.node == NULL) {
         return wk_blackbody(kelvin);
     }
+    if (look->colors.ramp.present) {
+        const double shown = wk_clamp(1 + (kelvin - look->colors.ramp.keys->at) / (FULL_FROM_K - DARK_BELOW_K), 0, 1);
+        return wk_times(wk_triple(&look->colors.ramp, &(wk_moment){.time = kelvin}), shown);
+    }
     wk_vector color;
     for (int channel = 0; channel < 3; channel++) {
         color.v[channel] = wk_graph_color(look->colors.channels[channel], kelvin);

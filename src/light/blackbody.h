@@ -16,4 +16,11 @@ wk_vector wk_color_of(const wk_look *look, double kelvin);
 /* What the colour is multiplied by. */
 double wk_glow_strength(double brightness, double contrast, double kelvin);
 
+/* The share of the soot's extinction that glows. It is the same for all colours, so that smoke does not tint flames. */
+static inline double wk_emissivity(const wk_look *look, const wk_moment *moment)
+{
+    const wk_vector albedo = wk_triple(&look->smoke_color, moment);
+    return 1 - (albedo.v[0] + albedo.v[1] + albedo.v[2]) / 3;
+}
+
 #endif

@@ -11,7 +11,6 @@ bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine
     light->scene = scene;
     light->machine = machine;
     light->world = world;
-    light->shutter = settings->shutter * wk_frame_time(scene, 1);
     world->shadow_step = (float)wk_clamp(USUAL_SHADOW_STEP / sqrt(settings->quality), 0.75, 2.5);
     world->scatters_photons = wk_has_photons(scene);
     world->shadows = settings->shadows;
@@ -20,8 +19,7 @@ bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine
     world->lamp_stride = settings->quality >= 1 ? 1 : 2;
     world->ambient_stride = settings->quality >= 2 ? 1 : 2 * world->lamp_stride;
     return wk_reserve(&machine->budget, &light->results, WK_RESULTS * sizeof(int64_t)) &&
-           wk_reserve(&machine->budget, &light->lamps, (size_t)scene->lights.count * sizeof(wk_lamp)) &&
-           wk_reserve(&machine->budget, &light->surfaces, (size_t)scene->solids.count * sizeof(wk_surface));
+           wk_reserve(&machine->budget, &light->lamps, (size_t)scene->lights.count * sizeof(wk_lamp));
 }
 
 void wk_transport_free(wk_transport *light)
@@ -33,7 +31,8 @@ void wk_transport_free(wk_transport *light)
                        &store->leaps, &store->sweep, &store->coarse, &store->billows, &store->drifts);
     }
     WK_RELEASE_ALL(budget, &light->stores, &light->media, &light->lamps, &light->surfaces, &light->opacity,
-                   &light->offsets, &light->results, &light->bvh, &light->bvh_work, &light->shadow_maps);
+                   &light->offsets, &light->results, &light->bvh, &light->bvh_work, &light->shadow_maps,
+                   &light->debris);
     wk_photon_store_free(&light->photons, budget);
     wk_draw_list_free(&light->draw_list, budget);
 }
@@ -78,6 +77,10 @@ bool wk_pose_world(wk_transport *light, double time, bool keeps_maps)
     const wick_scene *scene = light->scene;
     const wk_moment moment = wk_scene_moment(scene, time);
     wk_world *world = light->world;
+    const int surface_count = scene->solids.count + light->debris_count;
+    if (!wk_reserve(&light->machine->budget, &light->surfaces, (size_t)surface_count * sizeof(wk_surface))) {
+        return false;
+    }
     wk_lamp *lamps = light->lamps.data;
     wk_surface *surfaces = light->surfaces.data;
     for (int index = 0; index < scene->lights.count; index++) {
@@ -88,10 +91,11 @@ bool wk_pose_world(wk_transport *light, double time, bool keeps_maps)
     for (int index = 0; index < scene->solids.count; index++) {
         surfaces[index] = surface_of(scene, (const wk_solid *)scene->solids.items + index, &moment, light->origin);
     }
+    wk_pose_debris(light, time, surfaces);
     world->lamps = lamps;
     world->lamp_count = scene->lights.count;
     world->surfaces = surfaces;
-    world->surface_count = scene->solids.count;
+    world->surface_count = surface_count;
     wk_to_floats(wk_triple(&scene->render.ambient, &moment), world->ambient);
     return wk_build_solid_bvh(light);
 }

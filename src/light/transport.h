@@ -18,6 +18,13 @@ typedef struct wk_medium_store {
     double power; /* of its glow, if there are several media */
 } wk_medium_store;
 
+/* A particle that is drawn as a solid. */
+typedef struct wk_piece {
+    const wk_system *system;
+    wick_particle particle;
+    uint32_t seed;
+} wk_piece;
+
 /* Starts zeroed. Nothing that it keeps from one frame changes the next. */
 typedef struct wk_transport {
     const wick_scene *scene;
@@ -37,6 +44,8 @@ typedef struct wk_transport {
     wk_buffer stores, media; /* one for each gas, and one for each of those */
     wk_buffer lamps, surfaces, bvh, bvh_work, shadow_maps, opacity;
     wk_buffer offsets, results; /* for any kernel: prefix sums, and the few doubles that the host reads */
+    wk_buffer debris;           /* wk_piece */
+    int debris_count;
     wk_photon_store photons;
     wk_draw_list draw_list;
 } wk_transport;
@@ -44,6 +53,11 @@ typedef struct wk_transport {
 /* The functions here that return a bool give false for want of memory. */
 bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine *machine, wk_world *world);
 void wk_transport_free(wk_transport *light);
+
+/* solids/debris.c. The first copies the frame's, once its time and origin are set. The second makes them surfaces,
+ * which follow those of the scene's solids. */
+bool wk_gather_debris(wk_transport *light, const wk_particles *particles);
+void wk_pose_debris(const wk_transport *light, double time, wk_surface *surfaces);
 
 /* Puts the lamps and the solids where they are at that time. The lamps may keep their shadow maps. */
 bool wk_pose_world(wk_transport *light, double time, bool keeps_maps);

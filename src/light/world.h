@@ -38,7 +38,8 @@ enum {
     WK_TINT = WK_INCOMING + 3, /* or with a sheet, its light */
     WK_BRICK_RICHNESS = WK_TINT + 3,
     WK_SWEEP,
-    WK_BRICK_CHANNELS = WK_SWEEP + 3
+    WK_ALBEDO = WK_SWEEP + 3, /* if the gas is dyed */
+    WK_BRICK_CHANNELS = WK_ALBEDO + 3
 };
 
 /* What the spline may read from within a cell. */
@@ -87,9 +88,8 @@ WK_ARGUMENTS(wk_leap_grid,
 /* See media/billows.h. The table repeats, and its last nodes are its first again. */
 #define WK_BILLOW_PERIOD 48
 #define WK_BILLOW_SIDE (WK_BILLOW_PERIOD + 1)
-#define WK_BILLOW_CYCLES 256 /* after so many the billows repeat */
-#define WK_PHASE_PERIODS 4   /* of the table, across which the phase repeats */
-#define WK_DRIFT_SIDE 3      /* nodes across a brick */
+#define WK_PHASE_PERIODS 4 /* of the table, across which the phase repeats */
+#define WK_DRIFT_SIDE 3    /* nodes across a brick */
 #define WK_DRIFT_NODES 27
 
 WK_ARGUMENTS(wk_billows,
@@ -97,7 +97,8 @@ WK_ARGUMENTS(wk_billows,
     BUFFER(GLOBAL float *, drifts), /* [axis][brick][node]: how far the gas goes in a cycle, in the table's nodes */
     PLAIN(float to_table[3][3], offset[3]; /* from the medium's voxels */
           float cycle; /* seconds */
-          float phase; /* cycles, less a multiple of WK_BILLOW_CYCLES */
+          int cycles;  /* a power of two, after which they repeat */
+          float phase; /* cycles, less a multiple of those */
           float strength;));
 
 /* One frame's fire or volume, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers.
@@ -115,6 +116,7 @@ WK_ARGUMENTS(wk_medium,
     EMBEDDED(wk_sweep_grid, sweep),
     EMBEDDED(wk_opacity_grid, coarse), /* if its smoke is thin: a cell for each brick, which shadow rays read instead */
     PLAIN(int tint; /* the grid's channel, or 0 */
+          int dye;  /* the same */
           int refinement;
           bool has_sheet;
           float sheet_width; /* voxels */
@@ -132,7 +134,9 @@ WK_ARGUMENTS(wk_medium,
           float glow_from_k; /* nothing cooler glows */
           float gas_glow;    /* per voxel's length */
           float edge, rim;   /* the edge is an extinction */
-          float albedo[3], anisotropy;
+          float albedo[3], anisotropy; /* the first is the look's, which dye takes the place of */
+          float palest;                /* at least the albedo anywhere, in any colour */
+          float emissivity;            /* of the extinction */
           float shadow_albedo[3]; /* the albedo, if a formula must stand in for the lamps' scattered photons; else 0 */
 
           /* For the motion layer. Against the camera, the gas goes WK_SWEEP voxels in a second: this times its velocity,
@@ -148,7 +152,7 @@ WK_ARGUMENTS(wk_medium,
 
 static inline bool wk_scatters(const wk_medium *medium)
 {
-    return medium->albedo[0] + medium->albedo[1] + medium->albedo[2] > 0;
+    return medium->palest > 0;
 }
 
 #define wk_sweep_cells(grid) ((ptrdiff_t)(grid)->counts[0] * (grid)->counts[1] * (grid)->counts[2])

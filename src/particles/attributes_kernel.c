@@ -70,7 +70,9 @@ WK_KERNEL(evaluate_particles, wk_attribute_args, args)
         const real alpha = at_most(color.v[3], 1.0f);
         const real brightness = number_at(&system->brightness, &now);
         const real size = number_at(&system->size, &now);
-        const real angle = number_at(&system->angle, &now) + mean_number(&system->spin, &so_far) * now.age;
+        const real spun =
+            storage->channels.rested != 0 ? now.age - load(wk_array(block, storage->channels.rested) + i) : now.age;
+        const real angle = number_at(&system->angle, &now) + mean_number(&system->spin, &so_far) * spun;
         for (int lane = 0; lane < wk_min(WK_LANES, block->count - i); lane++) {
             wick_particle *particle = &args->particles[block->first + i + lane];
             *particle = (struct wick_particle){

@@ -2,6 +2,8 @@
 #define WK_ONE_LANE
 
 #include "compute/work_group.h"
+
+#include "compute/doubles.h"
 #include "particles/history.h"
 
 #if WK_ON_DEVICE
@@ -23,29 +25,47 @@ static wk_wide full_amount(const wk_feed_args *args, int fuel, const wk_moment *
     return args->kg_per_kj[fuel] > 0 ? (wk_wide)(4 * WK_PI_F * radius * radius * args->pool_flux[fuel]) : 1;
 }
 
+/* `dragged` is the velocity that the gas took from it in the whole step. */
+static void add_spray(const wk_system *system, const wk_history *history, const wk_moment *moment, real3 dragged,
+                      wk_feed *feed)
+{
+    const wk_feed_settings *settings = &system->feeds_fire;
+    const wk_wide seconds = fmax(wk_difference(history->times[1], history->times[0]), 1e-9);
+    feed->dyed = settings->smoke_color.present ? 1 : 0;
+    wk_put3(feed->color, 1,
+            settings->smoke_color.present ? real3_of(wk_triple(&settings->smoke_color, moment)) : zero3());
+    READ_AGAIN();
+    feed->drop = (float)wk_number(&settings->water, moment);
+    feed->water = feed->drop / (float)fmax(wk_narrow(history->life), 1e-6);
+    const wk_wide mass =
+        settings->momentum.present ? wk_number(&settings->momentum, moment) * wk_number(&system->mass, moment) : 0;
+    wk_put3(feed->force, 1, times3(dragged, (float)(mass / seconds)));
+}
+
 /* One that gives nothing has a radius below 0. */
-static struct wk_feed feed_of(const wk_feed_args *args, const wk_history *history, double from, double to)
+static void write_feed(const wk_feed_args *args, const wk_history *history, real3 dragged, double from, double to,
+                       wk_feed *feed)
 {
     const wk_system *system = args->system;
     const wk_feed_settings *settings = &system->feeds_fire;
     const wk_moment moment = wk_life_moment(history, wk_advanced(from, wk_difference(to, from) / 2));
-    struct wk_feed feed = {.times = {from, to},
-                           .radius =
-                               (float)wk_number(settings->size.present ? &settings->size : &system->size, &moment) / 2,
-                           .soot = (float)wk_number(&settings->soot, &moment),
-                           .heat = (float)wk_number(&settings->heat, &moment)};
-    wk_put3(feed.ends[0], 1, wk_kinematics_at(history, from).position);
-    wk_put3(feed.ends[1], 1, wk_kinematics_at(history, to).position);
+    *feed = (struct wk_feed){
+        .times = {from, to},
+        .radius = (float)wk_number(settings->size.present ? &settings->size : &system->size, &moment) / 2,
+        .soot = (float)wk_number(&settings->soot, &moment),
+        .heat = (float)wk_number(&settings->heat, &moment)};
+    wk_put3(feed->ends[0], 1, wk_kinematics_at(history, from).position);
+    wk_put3(feed->ends[1], 1, wk_kinematics_at(history, to).position);
     for (const wk_amount *amount = args->fuels; amount < args->fuels + args->fuel_count; amount++, READ_AGAIN()) {
-        feed.fuel[amount->fuel] =
-            (float)(wk_number(&amount->share, &moment) * full_amount(args, amount->fuel, &moment, feed.radius));
+        feed->fuel[amount->fuel] =
+            (float)(wk_number(&amount->share, &moment) * full_amount(args, amount->fuel, &moment, feed->radius));
     }
-    float all = feed.soot + feed.heat;
+    add_spray(system, history, &moment, dragged, feed);
+    float all = feed->soot + feed->heat + feed->water + length3(splat3(feed->force));
     for (int fuel = 0; fuel < WK_MOST_FUELS; fuel++) {
-        all += feed.fuel[fuel];
+        all += feed->fuel[fuel];
     }
-    feed.radius = all > 0 ? feed.radius : -1;
-    return feed;
+    feed->radius = all > 0 ? feed->radius : -1;
 }
 
 WK_KERNEL(count_feeds, wk_feed_args, args)
@@ -67,12 +87,14 @@ WK_KERNEL(list_feeds, wk_feed_args, args)
     wk_block *block = wk_block_at(args->storage, item);
     EACH_STRIDED (index, 0, block->count) {
         const wk_history history = wk_history_of(args->time_step, args->storage, block, index);
+        const int dragged = args->storage->channels.dragged;
         const int first = (int)args->before[block->first + index];
         const int pieces = (int)args->before[block->first + index + 1] - first;
         const wk_wide seconds = wk_difference(history.times[1], history.times[0]) / pieces;
         for (int piece = 0; piece < pieces; piece++, READ_AGAIN()) {
             const double from = wk_advanced(history.times[0], piece * seconds);
-            args->feeds[first + piece] = feed_of(args, &history, from, wk_advanced(from, seconds));
+            write_feed(args, &history, dragged != 0 ? wk_triple_at(block, dragged, index) : zero3(), from,
+                       wk_advanced(from, seconds), &args->feeds[first + piece]);
         }
     }
 }

@@ -88,6 +88,11 @@ bool wk_particles_live(const wk_particles *particles, double time);
 void wk_fetch_storage(const wk_machine *machine, const wk_particle_storage *storage);
 bool wk_send_storage(wk_machine *machine, wk_particle_storage *storage, const wk_particle_storage *from);
 
+/* splice.c: takes out the first so many particles, and puts those of `other` in their place, as old as they are. That
+ * may be NULL, and has been fetched. False for want of memory. */
+bool wk_replace_oldest(wk_machine *machine, wk_particle_storage *storage, int64_t count,
+                       const wk_particle_storage *other);
+
 /* attributes.c: `style_data` may be NULL. Each has room for the system's particles. Places count from `origin`. */
 void wk_evaluate_particles(const wk_particles *particles, int system, wk_vector origin, wick_particle *out,
                            wk_style_data *style_data);

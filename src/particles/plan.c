@@ -35,6 +35,8 @@ static wk_channels channels_of(const wk_system *system, bool events)
     has.end = request(&has, traced || system->children != 0 || system->steady > 0, 1);
     has.hit = request(&has, wk_meets_solids(system) && (events || (system->children & ~(1U << WK_ALONG_TRAIL)) != 0),
                       WK_HIT_CHANNELS);
+    has.dragged = request(&has, system->feeds_fire.momentum.present, 3);
+    has.rested = request(&has, wk_tumbles_to_rest(system), 1);
     has.moving = has.count;
     has.strand = request(&has, system->draw.style == WK_RIBBON_STYLE, 1);
     has.before = request(&has, traced, 6);
@@ -50,7 +52,8 @@ static void review_system(const wk_particles *particles, const wk_system *system
                                      &system->mass};
     const bool meets = wk_meets_solids(system);
     const bool asks_host = meets && particles->machine->collide != NULL;
-    const bool forced = system->forces.count > 0 || system->follow_fire.present;
+    const bool forced = system->forces.count > 0 || system->follow_fire.present || system->bounce.stick ||
+                        system_state->storage.channels.rested != 0;
     bool constant = true;
     bool keyed = false;
     for (int index = 0; index < WK_COUNT(pulls); index++) {

@@ -26,6 +26,8 @@ typedef SHARED struct wk_channels {
     uint8_t tangents; /* 6: two, that span a surface particle's plane */
     uint8_t end;      /* 1: the age at which it died; with this, the dead stay until the step ends */
     uint8_t hit;      /* its first in the step */
+    uint8_t dragged;  /* 3: the velocity that the gas took from it in the step */
+    uint8_t rested;   /* 1: the seconds for which it has lain still, and so not spun */
     uint8_t moving;   /* how many channels, up to here, motion reads or writes */
     uint8_t strand;   /* 1: which ribbon it belongs to */
     uint8_t before;   /* 6: its state as the step began, or at its birth */
@@ -34,7 +36,7 @@ typedef SHARED struct wk_channels {
     bool trailed; /* it has children along its trail, for whom `before` holds only its own velocity */
 } wk_channels;
 
-#define WK_MOST_MOVING_CHANNELS (WK_BASIC_CHANNELS + 14 + WK_HIT_CHANNELS)
+#define WK_MOST_MOVING_CHANNELS (WK_BASIC_CHANNELS + 18 + WK_HIT_CHANNELS)
 
 typedef GLOBAL struct wk_block {
     int count, dead_count, hit_count;

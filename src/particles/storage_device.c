@@ -96,7 +96,8 @@ static void add_children(wk_birth_queue *queue)
 
 static bool flies_freely(const wk_motion_args *plan)
 {
-    return !wk_meets_solids(plan->system) && plan->emitter_segments == 0 && plan->storage->channels.tangents == 0;
+    return !wk_meets_solids(plan->system) && plan->emitter_segments == 0 && plan->storage->channels.tangents == 0 &&
+           !plan->system->directed;
 }
 
 static void retrace(wk_particles *particles, const wk_retrace_args *args)

@@ -51,8 +51,10 @@ WK_ARGUMENTS(wk_charring,
     RECORDS(wk_burner, burners, count),
     BUFFER(GLOBAL float *, nodes),
     BUFFER(GLOBAL float *, glows), /* each solid's `embers`, or 0 if no burner touches it */
-    COPIED(wk_noise, noises, noise_count), /* the draught and the grain, which count in pieces */
-    PLAIN(int count, noise_count;));
+    COPIED(wk_noise, noises, noise_count), /* the draught, the grain, and the draught of a loop's start */
+    EMBEDDED(wk_opacity_grid, scorching), /* the optical depth of the soot that lies on the solids there */
+    PLAIN(int count, noise_count;
+          float mix[2];)); /* of the two draughts */
 
 #define WK_SPARSE_RAYS \
     4 /* the most pixels between the rays through smoke, and those between the rays through hot air */
@@ -107,6 +109,8 @@ WK_ARGUMENTS(wk_film,
 
           int width, height;
           bool layered; /* whether there are any layers */
+          int bands; /* of a cartoon, or 0 */
+          float band_colors[WK_MOST_BANDS][3];
           float gain, bloom;
           bool filmic, transparent;
           float background[3];

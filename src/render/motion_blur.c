@@ -165,6 +165,12 @@ static double follow_solids(motion_probe *probe)
     for (int index = 0; index < renderer->scene->solids.count; index++) {
         follow_solid(probe, &solids[index].body, &renderer->film.world.surfaces[index].shape);
     }
+    for (int index = 0; index < renderer->light.debris_count; index++) {
+        const wick_particle *piece = &((const wk_piece *)renderer->light.debris.data)[index].particle;
+        probe->travel =
+            fmax(probe->travel, wk_length(wk_from_floats(piece->velocity)) * renderer->light.shutter *
+                                    pixels_in_a_metre(&renderer->film.world.camera, wk_from_floats(piece->position)));
+    }
     const double for_lamps = renderer->scene->solids.count > 0 && lamps_move(renderer) ? LAMP_SUBFRAMES : 1;
     return fmax(probe->travel > 0.5 ? fmax(probe->travel * renderer->scene->render.quality, 3) : 1, for_lamps);
 }

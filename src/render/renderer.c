@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include "light/blackbody.h"
+
 /* In voxels, at `quality: 1`. A longer step than one voxel would make opacity depend on the jitter. */
 #define USUAL_STEP 0.7
 #define LONGEST_STEP 1.0
@@ -7,6 +9,12 @@
 /* Voxels between the sparse rays. */
 #define SPARSEST_IN_THIN_SMOKE 1.3
 #define SPARSEST_IN_THICK_SMOKE 0.75
+
+/* Of a cartoon's flame, from its outline to its core, unless a ramp gives the colours. */
+#define OUTLINE_K 1150.0
+#define CORE_K 3300.0
+#define OUTLINE_BRIGHTNESS 0.8
+#define CORE_BRIGHTNESS 2.5
 
 #define USUAL_CACHE_ROWS 540
 #define USUAL_HAZE_SAMPLES 20
@@ -42,7 +50,8 @@ static bool reserve_pixels(wk_renderer *renderer)
         film->layers[layer->meaning] = renderer->layer_values[index].data;
         renderer->layers[index] = (wick_layer){layer->name, channels, film->layers[layer->meaning]};
     }
-    if (renderer->scene->particles.count > 0 && renderer->scene->solids.count > 0) {
+    if (renderer->scene->particles.count > 0 &&
+        (renderer->scene->solids.count > 0 || wk_draws_style(renderer->scene, WK_MESH_STYLE))) {
         reserved = reserved && wk_reserve(budget, &renderer->distances, pixels * sizeof(float)) &&
                    wk_reserve(budget, &renderer->edges, pixels * 2 * sizeof(float));
     }
@@ -54,6 +63,21 @@ static bool reserve_pixels(wk_renderer *renderer)
     film->display = renderer->display.data;
     film->plate = renderer->plate.data;
     return reserved;
+}
+
+static void set_bands(wk_film *film, const wk_look *look)
+{
+    const wk_value *ramp = &look->colors.ramp;
+    film->bands = look->bands;
+    for (int band = 0; band < look->bands; band++) {
+        const double share = (double)band / wk_max(look->bands - 1, 1);
+        const wk_vector color =
+            ramp->present
+                ? wk_color_of(look, ramp->keys->at + share * (ramp->keys[ramp->key_count - 1].at - ramp->keys->at))
+                : wk_times(wk_color_of(look, OUTLINE_K * wk_power(CORE_K / OUTLINE_K, share)),
+                           OUTLINE_BRIGHTNESS * wk_power(CORE_BRIGHTNESS / OUTLINE_BRIGHTNESS, share));
+        wk_to_floats(color, film->band_colors[band]);
+    }
 }
 
 wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk_machine *machine, wick_error *error)
@@ -73,6 +97,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     film->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
     film->cache_pixel = (float)fmin(USUAL_CACHE_ROWS * settings->quality / film->height, 1);
     film->fog = (float)settings->fog;
+    set_bands(film, &scene->fire.look);
     film->haze_samples = (int)ceil(USUAL_HAZE_SAMPLES * settings->quality);
     film->fading = settings->gather == WK_CYLINDER_GATHER ? (float)settings->photons.k3 : 0;
     if (!wk_transport_start(&renderer->light, scene, machine, &film->world) || !reserve_pixels(renderer)) {
@@ -101,7 +126,7 @@ void wk_renderer_free(wk_renderer *renderer)
     WK_RELEASE_ALL(&renderer->machine->budget, &renderer->hits[0], &renderer->hits[1], &renderer->surface_ids[0],
                    &renderer->surface_ids[1], &renderer->edge_pixels, &renderer->edge_starts, &renderer->signature,
                    &renderer->burners, &renderer->char_nodes, &renderer->unwarped, &renderer->warped_plate,
-                   &renderer->air_nodes, &renderer->air_rays);
+                   &renderer->air_nodes, &renderer->air_rays, &renderer->scorching);
     wk_transport_free(&renderer->light);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
         WK_RELEASE_ALL(&renderer->machine->budget, &renderer->layer_values[index], &renderer->subframe_sums[index]);
@@ -127,7 +152,6 @@ static void set_camera(wk_renderer *renderer, const wk_moment *moment)
     picture->orthographic = camera->orthographic != 0;
     picture->focus = wk_focus_of(scene, moment, &renderer->subject);
     picture->pixel_size = camera->pixel * (camera->orthographic ? 1 : picture->focus);
-    film->frame_seconds = (float)wk_frame_time(scene, 1);
     film->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
     film->bloom = (float)wk_number(&scene->render.bloom, moment);
     wk_to_floats(wk_triple(&scene->render.background.color, moment), film->background);
@@ -141,14 +165,17 @@ bool wk_pose_scene(wk_renderer *renderer, double time, bool keeps_maps)
 }
 
 wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_count, const wk_particles *particles,
-                           double time, wick_error *error)
+                           double time, double frame_seconds, wick_error *error)
 {
     wk_transport *light = &renderer->light;
     light->scene = renderer->scene;
     light->time = time;
+    light->shutter = renderer->scene->render.shutter * frame_seconds;
+    renderer->film.frame_seconds = (float)frame_seconds;
     light->origin = wk_origin_of_picture(renderer->scene, time, &renderer->subject, particles->instance->origin);
     renderer->fire = renderer->scene->has_fire ? gases->voxels : NULL;
-    if (!wk_pose_scene(renderer, time, false) || !wk_find_charring(renderer, renderer->fire)) {
+    if (!wk_gather_debris(light, particles) || !wk_pose_scene(renderer, time, false) ||
+        !wk_find_charring(renderer, renderer->fire) || !wk_find_scorching(renderer, particles)) {
         return WK_NO_MEMORY(error);
     }
     renderer->smears_flames = wk_can_smear_flames(renderer);

@@ -23,11 +23,12 @@ typedef struct wk_renderer {
 
     wk_buffer hits[2], surface_ids[2], edge_pixels, edge_starts, signature;
     bool has_hits;
+    int hit_surfaces; /* how many there were */
 
     wk_fire *fire;      /* of this frame, or NULL */
     bool smears_flames; /* in the picture, in place of rays at several instants */
-    wk_noise char_noises[2];
-    wk_buffer burners, char_nodes, unwarped, warped_plate, air_nodes, air_rays;
+    wk_noise char_noises[3];
+    wk_buffer burners, char_nodes, scorching, unwarped, warped_plate, air_nodes, air_rays;
 
     wk_buffer puffs; /* a wk_texture, made when first needed */
     wk_buffer distances, edges, received, primitives, bin_starts, binned, pairs, points;
@@ -40,7 +41,7 @@ void wk_renderer_free(wk_renderer *renderer);
 /* The two halves of making a picture: light in the voxels, then rays from the camera and the particles among them.
  * The gases are as many in every frame, and must last through both. */
 wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_count, const wk_particles *particles,
-                           double time, wick_error *error);
+                           double time, double frame_seconds, wick_error *error);
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error);
 
 /* Puts the camera, the lamps and the solids where they are at that time. The lamps may keep their shadow maps.
@@ -58,6 +59,7 @@ bool wk_close_subframe(wk_renderer *renderer, int subframe, int count);
 /* These too return false for want of memory. */
 bool wk_need_hits(wk_renderer *renderer);
 bool wk_find_charring(wk_renderer *renderer, wk_fire *fire);
+bool wk_find_scorching(wk_renderer *renderer, const wk_particles *particles);
 bool wk_begin_hot_air(wk_renderer *renderer); /* before the camera's rays */
 bool wk_finish_hot_air(wk_renderer *renderer);
 bool wk_gather_photons(wk_renderer *renderer);
@@ -69,6 +71,6 @@ size_t wk_halo_bytes(const wk_film *film);
 void wk_make_halo(const wk_machine *machine, wk_film *film, float *memory);
 
 /* post/backdrop.c: readies the backdrop for a frame, as linear RGB. `loader` gives those of a sequence. */
-wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, double time, wick_error *error);
+wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, double frame, wick_error *error);
 
 #endif

@@ -102,6 +102,12 @@ void wk_describe_row(const wk_parameter *row, char *text, size_t size)
     case WK_LISTED:
         snprintf(text, size, "a list of up to %.0f maps of keys", row->high);
         return;
+    case WK_SETTINGS:
+        snprintf(text, size, "a map from keys' dotted paths to their values");
+        return;
+    case WK_RAMP:
+        snprintf(text, size, "a map from temperatures in kelvin, each to %s", color);
+        break;
     case WK_COLOR:
         snprintf(text, size, "%s", color);
         break;

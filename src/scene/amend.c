@@ -57,6 +57,12 @@ wick_scene *wk_copy_scene(const wick_scene *scene, wk_arena *arena)
     attach_to_copy(&copy->fire.sources, sizeof(wk_source), scene, copy);
     attach_to_copy(&copy->volumes, sizeof(wk_volume_settings), scene, copy);
     attach_to_copy(&copy->particles, sizeof(wk_system), scene, copy);
+    if (!wk_list_masks(arena, copy)) {
+        return NULL;
+    }
+    for (int index = 0; index < copy->masks.count; index++) {
+        attach_to_copy(&(wk_list){((wk_mask_settings **)copy->masks.items)[index], 1}, 0, scene, copy);
+    }
     /* With a spare place, which a tint may take. */
     const size_t size = (size_t)scene->export.grids.count * sizeof(wk_choice);
     copy->export.grids.items = wk_arena_take(arena, size + sizeof(wk_choice));
@@ -138,7 +144,7 @@ static void find_in_section(const wk_section *section, char *item, const char *p
             find_in_list(row, (wk_list *)(item + row->offset), rest, found);
         } else {
             found->row = row;
-            const bool takes_numbers = row->type == WK_VALUE || row->type == WK_COLOR || row->type == WK_BACKGROUND;
+            const bool takes_numbers = wk_takes_value_forms(row) && (row->flags & WK_FIXED) == 0;
             found->value = takes_numbers && *rest == '\0' ? (wk_value *)(item + row->offset) : NULL;
         }
         return;
@@ -254,6 +260,7 @@ static void derive(wick_scene *scene, const finding *found, const wk_amendment *
         system->bounces |= is_bounce(system, found->value);
     } else if (found->list == &scene->fire.sources) {
         wk_source *source = found->owner;
+        source->outward &= found->value != &source->direction;
         source->only_solid &= found->value != &source->temperature && found->value != &source->soot;
     } else if (!change->playing && scene->tinted != has_tint(scene)) {
         toggle_tint(scene);

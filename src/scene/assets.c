@@ -1,7 +1,10 @@
 /* Asks the host's loader for the files that a scene names, checks what it gives, and keeps a copy. */
+#include "base/srgb.h"
 #include "scene/resolve.h"
 
 #include <string.h>
+
+#define RAMP_KEYS 64 /* of a picture */
 
 wick_status wk_load(wk_reader *in, const wick_loader *loader, const wk_node *node, wick_asset asset, wk_keeper *keep,
                     void *out)
@@ -68,6 +71,35 @@ static wick_status keep_texture(wk_reader *in, const wk_node *node, const wick_a
     }
     *(wk_texture **)out = wk_lay_out_texture(image->width, image->height, floats, memory);
     wk_fill_texture(memory, asset);
+    return WICK_OK;
+}
+
+static wick_status keep_ramp(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
+{
+    wk_color_graph *colors = out;
+    const wick_image *image = &asset->image;
+    WK_TRY(check_image(in, node, image, WICK_MOST_PICTURE_SIDE));
+    const bool upright = image->height > image->width;
+    const int length = wk_max(image->width, image->height);
+    const int count = wk_min(length, RAMP_KEYS);
+    wk_key *keys = wk_arena_take(in->arena, (size_t)count * sizeof *keys);
+    if (keys == NULL) {
+        return WK_NO_MEMORY(in->error);
+    }
+    for (int index = 0; index < count; index++) {
+        const double share = (double)index / wk_max(count - 1, 1);
+        const ptrdiff_t along = (ptrdiff_t)floor(share * (length - 1) + 0.5);
+        const ptrdiff_t pixel = upright ? (length - 1 - along) * image->width + image->width / 2
+                                        : (ptrdiff_t)(image->height / 2) * image->width + along;
+        keys[index].at = colors->range[0] + share * (colors->range[1] - colors->range[0]);
+        for (int channel = 0; channel < 3; channel++) {
+            keys[index].value[channel] = asset->linear_rgba != NULL
+                                             ? wk_clamp((double)asset->linear_rgba[4 * pixel + channel], 0, 1e9)
+                                             : wk_srgb_to_linear(image->rgba[4 * pixel + channel] / 255.0, wk_power) *
+                                                   image->rgba[4 * pixel + 3] / 255;
+        }
+    }
+    colors->ramp = (wk_value){keys, keys, count, count, .high = 1e9, .present = true};
     return WICK_OK;
 }
 
@@ -163,6 +195,13 @@ static wick_status load_texture(wk_reader *in, const wick_loader *loader, wick_s
 
 wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene *scene)
 {
+    for (int index = -1; index < scene->volumes.count; index++) {
+        wk_color_graph *colors =
+            index < 0 ? &scene->fire.look.colors : &((wk_volume_settings *)scene->volumes.items)[index].look.colors;
+        if (colors->picture != NULL) {
+            WK_TRY(load_picture(in, loader, scene, wk_child(colors->item.node, "picture"), keep_ramp, colors));
+        }
+    }
     if (scene->render.background.file != NULL) {
         WK_TRY(load_background(in, loader, scene));
     }

@@ -68,6 +68,8 @@ static void add_files(digest *sum, const wk_section *section, const void *item)
         add_bytes(sum, force->field.values,
                   (size_t)counts[0] * (size_t)counts[1] * (size_t)counts[2] * (force->type == WK_FLOW ? 3U : 1U) *
                       sizeof(float));
+    } else if (section == &wk_source_section && ((const wk_source *)item)->outward && !sum->layout_only) {
+        add_text(sum, "outward");
     } else if (section == &wk_system_section && !sum->layout_only) {
         ADD(sum, ((const wk_system *)item)->outward);
     }
@@ -132,8 +134,11 @@ static void add_field(digest *sum, const wk_parameter *row, const void *field)
         }
         break;
     }
+    case WK_SETTINGS:
+        break;
     case WK_VALUE:
     case WK_COLOR:
+    case WK_RAMP:
         add_value(sum, field);
         break;
     case WK_SECTION:
@@ -159,10 +164,15 @@ static void add_section(digest *sum, const wk_section *section, const char *item
         /* Such a default changes with the source's size. The voxels' own size is what a state is laid out by. */
         const bool follows = sum->layout_only && wk_follows_the_source(row) &&
                              !wk_given((const wk_item *)item, row->name) && strcmp(row->name, "voxel_size") != 0;
-        const bool left_out = ((row->flags & WK_WHERE_GIVEN) != 0 && !wk_given((const wk_item *)item, row->name)) ||
+        const bool given = wk_given((const wk_item *)item, row->name) &&
+                           (row->only_for == 0 || wk_row_applies(row, *(const int *)(item + section->rows->offset)));
+        const bool left_out = ((row->flags & WK_WHERE_GIVEN) != 0 && !given) ||
                               ((row->flags & WK_WHERE_REAL) != 0 && !sum->is_real &&
                                !(row->type == WK_INTEGER && *(const int *)(item + row->offset) > 1));
-        if (row->outdates <= sum->last && !is_duration && !follows && !left_out) {
+        /* A speed ramp only picks the times that are shown. */
+        if (section == &wk_scene_section && row->offset == offsetof(wick_scene, pace)) {
+            ADD(sum, ((const wick_scene *)item)->time_scale);
+        } else if (row->outdates <= sum->last && !is_duration && !follows && !left_out) {
             add_field(sum, row, item + row->offset);
         }
     }
@@ -180,6 +190,9 @@ static void add_drawing(digest *sum, const wick_scene *scene)
                                 draw->style == WK_SURFACE_STYLE, hides ? draw->blend : -1};
         if (wk_has_tail(system) || draw->style == WK_RIBBON_STYLE || draw->style == WK_SURFACE_STYLE || hides) {
             ADD(sum, needs);
+        }
+        if (wk_tumbles_to_rest(system)) {
+            add_text(sum, system->body.item.name);
         }
     }
 }
@@ -233,6 +246,9 @@ static void add_picture(digest *sum, const wick_scene *scene)
             add_bytes(sum, image + 1, wk_texture_bytes(image->width, image->height, image->floats) - sizeof *image);
         }
     }
+    if (scene->fire.look.colors.picture != NULL) {
+        add_value(sum, &scene->fire.look.colors.ramp);
+    }
     for (int index = 0; index < scene->volumes.count; index++) {
         const wk_node *look = ((const wk_volume_settings *)scene->volumes.items)[index].look.item.node;
         for (const wk_node *key = look != NULL ? look->first : NULL; key != NULL; key = key->next) {
@@ -260,8 +276,11 @@ uint64_t wick_scene_digest(const wick_scene *scene, wick_digest_kind kind)
     for (int index = 0; index < scene->fire.sources.count; index++) {
         ADD(&sum, ((const wk_source *)scene->fire.sources.items)[index].body_radius);
     }
-    if (sum.over_life || sum.last > WK_SIMULATION) {
-        ADD(&sum, scene->duration);
+    if (sum.over_life || sum.last > WK_SIMULATION || scene->loop) {
+        ADD(&sum, *(wk_has_speed_ramp(scene) ? &scene->seconds : &scene->duration));
+    }
+    if (wk_has_speed_ramp(scene) && sum.last > WK_SIMULATION) {
+        add_value(&sum, &scene->pace);
     }
     if (kind != WICK_OF_CACHE_FORMAT_1) {
         add_drawing(&sum, scene);

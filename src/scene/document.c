@@ -88,9 +88,8 @@ void wk_complain(wick_error *error, const wk_node *node, const char *format, ...
     wk_set_error(error, WICK_BAD_INPUT, "%s: %s", place, complaint);
 }
 
-static void remove_entry(wk_node *entry)
+void wk_remove_entry(wk_node *map, const wk_node *entry)
 {
-    wk_node *map = entry->parent;
     wk_node *child = map->first;
     map->first = map->last = NULL;
     map->count = 0;
@@ -164,30 +163,38 @@ wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: expected KEY=VALUE, such as fire.voxel_size=0.02", label);
     }
     const char *origin = wk_arena_text(arena, label, strlen(label));
-    char *path = wk_arena_text(arena, setting, (size_t)(equals - setting));
-    if (origin == NULL || path == NULL) {
+    if (origin == NULL) {
         return WK_NO_MEMORY(error);
     }
     wk_node *value = NULL;
     WK_TRY(wk_parse(arena, origin, false, equals + 1, strlen(equals + 1), &value, error));
+    return wk_set_path(arena, root, setting, (size_t)(equals - setting), *value, error);
+}
 
-    wk_node *target = root;
-    for (int depth = 0; path != NULL; depth++) {
-        if (depth == WK_MOST_DEPTH) {
-            return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has more than %d parts", origin, WK_MOST_DEPTH);
-        }
-        WK_TRY(descend(arena, &target, wk_next_part(&path), origin, error));
+wick_status wk_set_path(wk_arena *arena, wk_node *root, const char *path, size_t length, wk_node value,
+                        wick_error *error)
+{
+    char *rest = wk_arena_text(arena, path, length);
+    if (rest == NULL) {
+        return WK_NO_MEMORY(error);
     }
-    if (value->kind == WK_NOTHING && target->key != NULL) {
-        remove_entry(target);
+    wk_node *target = root;
+    for (int depth = 0; rest != NULL; depth++) {
+        if (depth == WK_MOST_DEPTH) {
+            return WK_FAIL(error, WICK_BAD_INPUT, "%s: the key has more than %d parts", value.origin, WK_MOST_DEPTH);
+        }
+        WK_TRY(descend(arena, &target, wk_next_part(&rest), value.origin, error));
+    }
+    if (value.kind == WK_NOTHING && target->key != NULL) {
+        wk_remove_entry(target->parent, target);
         return WICK_OK;
     }
-    value->key = target->key;
-    value->index = target->index;
-    value->parent = target->parent;
-    value->next = target->next;
-    memcpy(value->branches, target->branches, sizeof value->branches);
-    *target = *value;
+    value.key = target->key;
+    value.index = target->index;
+    value.parent = target->parent;
+    value.next = target->next;
+    memcpy(value.branches, target->branches, sizeof value.branches);
+    *target = value;
     for (wk_node *child = target->first; child != NULL; child = child->next) {
         child->parent = target;
     }

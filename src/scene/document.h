@@ -47,15 +47,22 @@ wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const c
 /* Applies "PATH=VALUE", making the maps on the way. An empty value removes the key. */
 wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting, wick_error *error);
 
+/* The same with a value that has been parsed, whose children it takes. */
+wick_status wk_set_path(wk_arena *arena, wk_node *root, const char *path, size_t length, wk_node value,
+                        wick_error *error);
+
+/* Takes an entry out of a map. With NULL it takes none, but lets the entries be found after their keys have changed. */
+void wk_remove_entry(wk_node *map, const wk_node *entry);
+
 void wk_append_child(wk_node *parent, wk_node *child);
 
 /* NULL if the map is NULL or has no such key. */
 wk_node *wk_child(const wk_node *map, const char *key);
 
-/* "FILE:LINE:COLUMN: dotted.path" */
 /* Cuts the first part off a dotted path, which becomes NULL after its last. */
 char *wk_next_part(char **path);
 
+/* "FILE:LINE:COLUMN: dotted.path" */
 void wk_place(const wk_node *node, char *text, size_t size);
 
 /* What the node holds, for the end of "expected ..., found ...". */

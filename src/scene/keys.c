@@ -94,8 +94,7 @@ static void visit_field(const walk *own, const wk_parameter *row, const void *fi
                     .present = node != NULL || row->fallback != NULL,
                     .given = is_written(own, node),
                     .listed = node != NULL && (mean != NULL ? mean : node)->kind == WK_LIST,
-                    .may_change = row->type == WK_VALUE || row->type == WK_COLOR || row->type == WK_AMOUNTS ||
-                                  row->type == WK_BACKGROUND,
+                    .may_change = wk_takes_value_forms(row) && (row->flags & WK_FIXED) == 0,
                     .count = wk_components(row),
                     .low = row->low,
                     .high = row->high};
@@ -128,15 +127,6 @@ static void visit_list(walk *own, const wk_parameter *row, const wk_list *list, 
     }
 }
 
-static bool needs_keys(const wk_section *section)
-{
-    bool needs = false;
-    for (int index = 0; index < section->count; index++) {
-        needs |= (section->rows[index].flags & WK_REQUIRED) != 0;
-    }
-    return needs;
-}
-
 static void visit_section(walk *own, const wk_section *section, const char *item)
 {
     const bool typed = strcmp(section->rows->name, "type") == 0;
@@ -151,7 +141,7 @@ static void visit_section(walk *own, const wk_section *section, const char *item
             visit_list(own, row, (const wk_list *)field, node);
         } else if (row->type != WK_SECTION) {
             visit_field(own, row, field, node);
-        } else if (((const wk_item *)field)->node != NULL || !needs_keys(row->section)) {
+        } else if (((const wk_item *)field)->node != NULL || !wk_is_absent_unless_given(row)) {
             visit_section(own, row->section, field);
         }
         own->path[length] = '\0';

@@ -1,13 +1,27 @@
 #include "scene/rows.h"
 
 /* clang-format off */
+static const wk_parameter paint_rows[] = {
+    {KEY(wk_paint, material), WK_NAME, NULL, NO_RANGE, "Takes the faces that have this material."},
+    {KEY(wk_paint, texture), WK_NAME, NULL, NO_RANGE, "A picture's file, laid on by the mesh's first UVs: takes where it is bright."},
+    {KEY(wk_paint, vertex_color), WK_FLAG, "false", NO_RANGE, "Takes where the first vertex colours are bright."},
+    {KEY(wk_paint, weight), WK_NAME, NULL, NO_RANGE,
+     "Takes where the vertices weigh most for this bone, or for this attribute of a glTF file, such as `_FIRE`."},
+    {KEY(wk_paint, channel), WK_WORD, "grey", NO_RANGE, "Of the texture or the vertex colours; `grey` is the mean of the next three.",
+     WORDS({"grey", -1}, {"red", 0}, {"green", 1}, {"blue", 2}, {"alpha", 3})},
+    {KEY(wk_paint, threshold), WK_NUMBER, "0.5", NULL, 0, 1, "The least value that is taken, as the file stores it."},
+    {KEY(wk_paint, invert), WK_FLAG, "false", NO_RANGE, "Takes the rest instead."},
+};
+static const wk_section paint_section = SECTION(wk_paint, paint_rows);
+
 static const wk_parameter shape_rows[] = {
     {KEY(wk_geometry, type), WK_WORD, NULL, NO_RANGE,
      "Flat shapes and the torus lie in the XY plane; lines, cylinders and cones run along Z. A plane, for solids "
-     "only, is all that lies below its own z = 0. A mesh has its own origin at its position.", .flags = WK_REQUIRED,
+     "only, is all that lies below its own z = 0. A mesh or a curve has its own origin at its position. A `figure` is a mesh of a person 1.8 m tall, who walks on the spot toward +X at a pace of 1.2 m/s; its materials are `head`, `body`, `arms` and `legs`.", .flags = WK_REQUIRED,
      WORDS({"point", WK_POINT}, {"line", WK_LINE}, {"disc", WK_DISC}, {"sphere", WK_SPHERE}, {"ring", WK_RING},
            {"torus", WK_TORUS}, {"rectangle", WK_RECTANGLE}, {"box", WK_BOX}, {"polygon", WK_POLYGON},
-           {"cylinder", WK_CYLINDER}, {"cone", WK_CONE}, {"plane", WK_PLANE}, {"mesh", WK_MESH})},
+           {"cylinder", WK_CYLINDER}, {"cone", WK_CONE}, {"plane", WK_PLANE}, {"mesh", WK_MESH}, {"curve", WK_CURVE},
+           {"figure", WK_FIGURE})},
     {KEY(wk_geometry, radius), WK_VALUE, "0.3", "m", TINY, FAR,
      "For a ring or torus, to the middle of its band or tube; for a cone, of its base.",
      .only_for = FOR(WK_DISC) | FOR(WK_SPHERE) | FOR(WK_RING) | FOR(WK_TORUS) | FOR(WK_CYLINDER) | FOR(WK_CONE)},
@@ -30,8 +44,44 @@ static const wk_parameter shape_rows[] = {
     {IMPORT(wk_geometry, file), WK_NAME, NULL, NO_RANGE,
      "In place of those two: an OBJ, PLY, STL, glTF, FBX or DAE file, with its animation, or the surface of a VDB grid.", .only_for = FOR(WK_MESH)},
     IMPORT_ROWS(wk_geometry, .only_for = FOR(WK_MESH)),
+    {KEY(wk_geometry, paint), WK_SECTION, NULL, NO_RANGE, "Takes only the part of its surface where all of these hold.",
+     OPTIONAL, .only_for = FOR(WK_MESH) | FOR(WK_FIGURE), .section = &paint_section},
+    {KEY(wk_geometry, shell), WK_NUMBER, NULL, "m", 0, FAR,
+     "Of a source, an emitter or a mask: makes it a layer this thick about the surface, with nothing inside.", OPTIONAL,
+     .only_for = FOR(WK_MESH) | FOR(WK_FIGURE)},
+    {.name = "points", offsetof(wk_geometry, knots), WK_CORNERS, NULL, "m", -FAR, FAR, "A spline runs through these.",
+     .components = 3, .fewest = 2, .most = WK_MOST_CORNERS, .flags = WK_REQUIRED | WK_WHERE_GIVEN, .only_for = FOR(WK_CURVE)},
+    {.name = "thickness", offsetof(wk_geometry, width), WK_NUMBER, "0.02", "m", 1e-4, FAR, "The diameter of the tube about it.",
+     OPTIONAL, .only_for = FOR(WK_CURVE)},
+    {KEY(wk_geometry, closed), WK_FLAG, "false", NO_RANGE, "Joins its last point to its first.", OPTIONAL, .only_for = FOR(WK_CURVE)},
 };
 const wk_section wk_shape_section = SECTION(wk_geometry, shape_rows);
+
+#define RAMP_ROW(key, kind, unit, low, high, help) \
+    {.name = key, offsetof(wk_mask_settings, ramps[kind]), WK_NUMBER, NULL, unit, low, high, help, .components = 2, OPTIONAL}
+
+static const wk_parameter mask_rows[] = {
+    BODY_ROWS(OPTIONAL),
+    {KEY(wk_mask_settings, softness), WK_NUMBER, "0.1", "m", 0, FAR, "It is 1 inside the shape, and falls to 0 this far outside."},
+    RAMP_ROW("temperature", WK_OVER_TEMPERATURE, "K", 0, HOT,
+             "A ramp [a, b], which is 0 at a and 1 at b; either may be the higher. The ramps and the shape multiply."),
+    RAMP_ROW("soot", WK_OVER_SOOT, NULL, 0, 1e6, "A ramp over the soot."),
+    RAMP_ROW("speed", WK_OVER_SPEED, "m/s", 0, 1e6, "A ramp over the speed of the gas, or of the particle."),
+    RAMP_ROW("height", WK_OVER_HEIGHT, "m", -FAR, FAR, "A ramp over z."),
+    {KEY(wk_mask_settings, invert), WK_FLAG, "false", NO_RANGE, "Takes the whole mask from 1."},
+};
+const wk_section wk_mask_section = SECTION(wk_mask_settings, mask_rows);
+
+#define MASK_ROW(key, kind) \
+    {.name = key, offsetof(wk_fire_masks, of[kind]), WK_SECTION, NULL, NO_RANGE, "Limits `fire." key "`.", OPTIONAL, \
+     .section = &wk_mask_section}
+
+static const wk_parameter fire_mask_rows[] = {
+    MASK_ROW("turbulence", WK_MASKED_TURBULENCE),   MASK_ROW("vorticity", WK_MASKED_VORTICITY),
+    MASK_ROW("buoyancy", WK_MASKED_BUOYANCY),       MASK_ROW("cooling", WK_MASKED_COOLING),
+    MASK_ROW("dissipation", WK_MASKED_DISSIPATION), MASK_ROW("soot_decay", WK_MASKED_SOOT_DECAY),
+};
+static const wk_section fire_mask_section = SECTION(wk_fire_masks, fire_mask_rows);
 
 static const wk_word role_words[] = {{"matte", WK_MATTE}, {"holdout", WK_HOLDOUT}, {"catcher", WK_CATCHER}, {NULL, 0}};
 
@@ -76,8 +126,20 @@ static const wk_parameter source_rows[] = {
     {KEY(wk_source, start), WK_NUMBER, NULL, "s", -1e9, 1e9, "When it first acts. Left out, with the warm-up."},
     {KEY(wk_source, stop), WK_NUMBER, NULL, "s", -1e9, 1e9,
      "When it last acts; equal to `start`, it acts once. Left out, it never stops."},
+    {KEY(wk_source, speed), WK_VALUE, NULL, "m/s", -1e4, 1e4, "Adds to `velocity`, along `direction`.", OPTIONAL},
+    {KEY(wk_source, direction), WK_VALUE, "[0, 0, 1]", NULL, -FAR, FAR,
+     "In the source's own axes. `outward` is the shape's normal, and brings the gas that it blows.", .components = 3,
+     OPTIONAL, WORDS({"outward", 0})},
+    {KEY(wk_source, inherit), WK_VALUE, NULL, NULL, -100, 100,
+     "Adds this share of its own motion to `velocity`, with its turning and a mesh's bending.", OPTIONAL},
+    {KEY(wk_source, divergence), WK_VALUE, NULL, "1/s", -1e4, 1e4,
+     "The volume that the gas in it gains each second, over its own. Below 0 it sucks gas away.", OPTIONAL},
+    {KEY(wk_source, smoke_color), WK_COLOR, NULL, NULL, 0, 1,
+     "That of its soot and of its fuel's smoke, in place of the look's. The flow carries and mixes it.", OPTIONAL},
+    {KEY(wk_source, dousing), WK_NUMBER, NULL, "kg", 1e-9, 1e9,
+     "The `water` that must reach it to put it out. Left out, 3 kg for each square metre of a source of fuel.", OPTIONAL},
 };
-static const wk_section source_section = SECTION(wk_source, source_rows);
+const wk_section wk_source_section = SECTION(wk_source, source_rows);
 
 static const wk_parameter fuel_rows[] = {
     {KEY(wk_fuel, like), WK_WORD, NULL, NO_RANGE,
@@ -107,18 +169,26 @@ const wk_section wk_fuel_section = SECTION(wk_fuel, fuel_rows);
 #define GRAPH_ROW(key, index) \
     {.name = key, offsetof(wk_color_graph, channels[index]), WK_NUMBER, NULL, "K", 0, HOT, \
      "[t0, t1, t2, p]: the channel is 0 up to t0, one half at t1 and 1 from t2 on; p makes the rise steeper.", \
-     WK_LIGHT, .components = 4, .flags = WK_REQUIRED}
+     WK_LIGHT, .components = 4}
 
-static const wk_parameter graph_rows[] = {GRAPH_ROW("red", 0), GRAPH_ROW("green", 1), GRAPH_ROW("blue", 2)};
+static const wk_parameter graph_rows[] = {
+    GRAPH_ROW("red", 0), GRAPH_ROW("green", 1), GRAPH_ROW("blue", 2),
+    {KEY(wk_color_graph, ramp), WK_RAMP, NULL, NULL, 0, BRIGHT,
+     "In place of those three: colours that are joined by straight lines. The glow fades out under the coolest.", WK_LIGHT, OPTIONAL},
+    {KEY(wk_color_graph, picture), WK_NAME, NULL, NO_RANGE,
+     "In place of a `ramp`: a picture's file, read along its longer side, from the left or from the bottom.", WK_LIGHT, OPTIONAL},
+    {KEY(wk_color_graph, range), WK_NUMBER, "[800, 1800]", "K", 0, HOT, "The temperatures at that picture's two ends.", WK_LIGHT,
+     .components = 2, OPTIONAL},
+};
 static const wk_section graph_section = SECTION(wk_color_graph, graph_rows);
 
 static const wk_parameter look_rows[] = {
     {KEY(wk_look, colors), WK_SECTION, "blackbody", NO_RANGE,
-     "The colour of each temperature: Planck's law, or a graph for each channel.", WK_LIGHT, WORDS({"blackbody", 0}),
+     "The colour of each temperature: Planck's law, a graph for each channel, a ramp or a picture.", WK_LIGHT, WORDS({"blackbody", 0}),
      .section = &graph_section},
     {KEY(wk_look, brightness), WK_VALUE, "30", NULL, 0, BRIGHT, "The glow of opaque matter at 2000 K. With real fuels the default is a black body's, if 1 is 25,000 cd/m^2.", WK_LIGHT,
      .bulk_power = -2.2, REAL(46)},
-    {KEY(wk_look, contrast), WK_VALUE, "7", NULL, 0, 16, "The glow grows as this power of the temperature. At 13.5 it follows Planck's law in a flame.", WK_LIGHT, REAL(13.5)},
+    {KEY(wk_look, contrast), WK_VALUE, "7", NULL, 0, 16, "The glow grows as this power of the temperature. At 13.5 it follows Planck's law in a flame. With a ramp or a picture for its `colors`, the fire's default is 3.", WK_LIGHT, REAL(13.5)},
     {KEY(wk_look, gas_glow), WK_VALUE, "0.1", "1/m", 0, 1e6, "Lets hot gas shine with no soot in it.", WK_LIGHT,
      PER_LENGTH, REAL(0)},
     {KEY(wk_look, edge), WK_VALUE, "0", NULL, 0, 1000,
@@ -129,9 +199,12 @@ static const wk_parameter look_rows[] = {
      "Scales the detail, too small for the voxels, that is added to real gas: a flame's folds and thick smoke's billows.", WK_LIGHT},
     {KEY(wk_look, smoke_density), WK_VALUE, "14", "1/m", 0, 1e6, "Extinction per unit of soot.", WK_LIGHT, PER_LENGTH, REAL(8.7)},
     {KEY(wk_look, smoke_color), WK_COLOR, "0.25", NULL, 0, 1,
-     "The share of that extinction which scatters. The rest absorbs, and glows when hot.", WK_LIGHT, REAL(0.12)},
+     "The share of that extinction which scatters. The rest absorbs, and glows when hot, in the flame's own colour.", WK_LIGHT, REAL(0.12)},
     {KEY(wk_look, anisotropy), WK_VALUE, "0", NULL, -0.9, 0.9,
      "Above 0, smoke scatters the lights forward and shines when lit from behind.", WK_LIGHT},
+    {KEY(wk_look, bands), WK_INTEGER, "0", NULL, 0, WK_MOST_BANDS,
+     "For a cartoon: draws flames in so many flat colours, and smoke in as many tones, with hard edges. The fire's holds for volumes too.",
+     WK_PICTURE, OPTIONAL},
 };
 static const wk_section look_section = SECTION(wk_look, look_rows);
 
@@ -153,6 +226,8 @@ static const wk_parameter fire_rows[] = {
      "1, 2 or 4: the flow's voxels are this many times `voxel_size`, and fine ones lie only in flame "
      "and smoke. `auto` is 2 for a real, turbulent flame that has voxels to spare, and else 1.", .flags = WK_WHERE_REAL,
      WORDS({"auto", 0})},
+    {FIRE(upres), WK_INTEGER, "1", NULL, 1, 4,
+     "1, 2 or 4: draws and exports the same fire on voxels so many times finer. Times `velocity_voxel_scale`, at most 4.", OPTIONAL},
     {FIRE(bounds), WK_SECTION, NULL, NO_RANGE,
      "Gas that leaves this box is gone. It snaps to the nearest voxel faces. Left out, the fire may go anywhere.",
      .section = &wk_bounds_section},
@@ -189,12 +264,14 @@ static const wk_parameter fire_rows[] = {
     {FIRE(wind), WK_VALUE, "[0, 0, 0]", "m/s", -1000, 1000, "The velocity of the air.", .components = 3},
     {FIRE(viscosity), WK_VALUE, "0", "m^2/s", 0, 1e6, "Spreads velocity.", .size_power = 1.5},
     {FIRE(expansion), WK_VALUE, "3.5", NULL, 0, 1000, "The volume gained per unit burnt, over what a real fuel's heat gives.", .bulk_power = -4, REAL(0)},
+    {FIRE(steam), WK_NUMBER, "10", "g/kg", 0, 1000, "The white soot that stands for the mist of boiled `water`.", OPTIONAL},
+    {FIRE(masks), WK_SECTION, NULL, NO_RANGE, "Where some of the keys above act.", OPTIONAL, .section = &fire_mask_section},
     {FIRE(forces), WK_LISTED, NULL, NULL, 0, WK_MOST_FORCES,
-     "Placed forces on the gas: `random`, `attract`, `vortex` and `flow`.", .section = &wk_force_section},
+     "Placed forces on the gas: any but `electromagnetic` and `eddy`.", .section = &wk_force_section},
     {FIRE(fuels), WK_NAMED, NULL, NULL, 0, WK_MOST_FUELS, "What can burn.", .section = &wk_fuel_section},
     {FIRE(sources), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,
      "Shapes that give off fuel, soot and heat. One that is thinner than two voxels is thickened to that.",
-     .section = &source_section},
+     .section = &wk_source_section},
     {FIRE(look), WK_SECTION, NULL, NO_RANGE, "How temperature and soot look.", WK_LIGHT, .section = &look_section},
 };
 static const wk_section fire_section = SECTION(wk_fire_settings, fire_rows);
@@ -329,11 +406,12 @@ static const wk_section render_section = SECTION(wk_render_settings, render_rows
 #define EXPORT(field) KEY(wk_export_settings, field)
 static const wk_parameter export_rows[] = {
     {EXPORT(grids), WK_WORDS, "[density, temperature, flame, vel]", NO_RANGE,
-     "The grids in a VDB file. `fuel_NAME` is one fuel alone. A real or a tinted fire adds `flame_color` to the default.",
+     "The grids in a VDB file. `fuel_NAME` is one fuel alone. A real or a tinted fire adds `flame_color` to the default, and coloured smoke `smoke_color`.",
      WK_EXPORT, .flags = WK_OPEN,
      WORDS({"density", WK_GRID_DENSITY}, {"temperature", WK_GRID_TEMPERATURE}, {"flame", WK_GRID_FLAME},
            {"vel", WK_GRID_VELOCITY}, {"soot", WK_GRID_SOOT}, {"gas", WK_GRID_GAS}, {"fuel", WK_GRID_FUEL},
-           {"flame_color", WK_GRID_FLAME_COLOR}, {"heat_release", WK_GRID_HEAT_RELEASE}, {"oxygen", WK_GRID_OXYGEN})},
+           {"flame_color", WK_GRID_FLAME_COLOR}, {"heat_release", WK_GRID_HEAT_RELEASE}, {"oxygen", WK_GRID_OXYGEN},
+           {"smoke_color", WK_GRID_SMOKE_COLOR})},
     {EXPORT(half), WK_FLAG, "true", NO_RANGE, "Stores the grids as 16-bit floats.", WK_EXPORT},
     {EXPORT(temperature_unit), WK_NUMBER, "1000", "K", 0.5, 1e6, "What 1 means in the temperature grid.", WK_EXPORT},
     {EXPORT(first_frame), WK_INTEGER, "1", NULL, 0, 1e9, "The number in the name of frame 1's file.", WK_EXPORT},
@@ -345,16 +423,30 @@ static const wk_parameter export_rows[] = {
 };
 static const wk_section export_section = SECTION(wk_export_settings, export_rows);
 
+static const wk_parameter inclusion_rows[] = {
+    {KEY(wk_inclusion, scene), WK_NAME, NULL, NO_RANGE, "A preset's name, or a scene's file.", WK_EXPORT, .flags = WK_REQUIRED},
+    {KEY(wk_inclusion, position), WK_NUMBER, "[0, 0, 0]", "m", -FAR, FAR, "Where its origin goes.", WK_EXPORT, .components = 3},
+    {KEY(wk_inclusion, size), WK_NUMBER, "1", NULL, 1e-3, 1e3,
+     "Multiplies its lengths. Its times, speeds and powers follow, as in a real fire of that size.", WK_EXPORT},
+    {KEY(wk_inclusion, start), WK_NUMBER, "0", "s", -1e6, 1e6, "When its time 0 comes. If this is given, it has no warm-up.", WK_EXPORT},
+    {.name = "set", 0, WK_SETTINGS, NULL, NO_RANGE, "Changes its keys first, as `--set` does.", WK_EXPORT},
+};
+static const wk_section inclusion_section = SECTION(wk_inclusion, inclusion_rows);
+
 static const wk_parameter scene_rows[] = {
     {KEY(wick_scene, fps), WK_NUMBER, "24", "1/s", 0.01, 10000, "Frames per second. Frame n shows the time n / fps."},
     {KEY(wick_scene, duration), WK_NUMBER, "2", "s", 0, 1e6, "The length of the film."},
     {KEY(wick_scene, warm_up), WK_NUMBER, "0", "s", 0, 3600,
      "Simulated before time 0, so that the film need not open on the ignition."},
-    {KEY(wick_scene, time_scale), WK_NUMBER, "1", NULL, 1e-4, 1000,
-     "Simulated seconds per second of film. All times but `duration` are simulated ones."},
+    {.name = "time_scale", offsetof(wick_scene, pace), WK_VALUE, "1", NULL, 1e-4, 1000,
+     "Simulated seconds per second of film. It may be keyed, in the film's seconds, for a speed ramp. All other times but "
+     "`duration` are simulated ones.", .flags = WK_FIXED},
+    {KEY(wick_scene, loop), WK_FLAG, "false", NO_RANGE, "Makes a steady effect's first frame follow on from its last.", OPTIONAL},
     {KEY(wick_scene, seed), WK_INTEGER, "1", NULL, 0, 2147483647, "Picks another effect of the same kind."},
     {KEY(wick_scene, preview), WK_FLAG, "false", NO_RANGE,
      "Coarser voxels, a smaller picture, and fewer photons and particles, for a quick look. `--preview` sets it.", .flags = WK_WHERE_GIVEN},
+    {KEY(wick_scene, include), WK_NAMED, NULL, NULL, 0, WK_MOST_INCLUDES, "Other scenes, placed in this one.", WK_EXPORT, OPTIONAL,
+     .section = &inclusion_section},
     {KEY(wick_scene, fire), WK_SECTION, NULL, NO_RANGE, "The gas and its burning.", .section = &fire_section},
     {KEY(wick_scene, volumes), WK_NAMED, NULL, NULL, 0, WK_MOST_THINGS,
      "Smoke and fire from VDB files. They are lit and give light, but take no part in the simulation.", WK_LIGHT,

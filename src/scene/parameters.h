@@ -24,7 +24,9 @@ typedef enum wk_type {
     WK_AMOUNTS,    /* wk_list of wk_amount; one value alone is of the first fuel */
     WK_SECTION,    /* the struct that `section` describes; a word of `words` leaves it out */
     WK_NAMED,      /* wk_list of those structs, at most `high` of them */
-    WK_LISTED      /* the same, without names */
+    WK_LISTED,     /* the same, without names */
+    WK_RAMP,       /* wk_value of a colour, keyed by temperature */
+    WK_SETTINGS    /* a map from dotted paths to values, which has no field */
 } wk_type;
 
 /* What a change to the key outdates, along with all that comes after it. */
@@ -36,7 +38,8 @@ enum {
     WK_WHOLE = 4,        /* a WK_NUMBER with no fraction */
     WK_OPEN = 8,         /* WK_WORDS that the scene's own names add to */
     WK_WHERE_GIVEN = 16, /* it enters a digest only if the scene gives it, so that it orphans no cache */
-    WK_WHERE_REAL = 32   /* the same, only if real fuels burn or it is a count over 1 */
+    WK_WHERE_REAL = 32,  /* the same, only if real fuels burn or it is a count over 1 */
+    WK_FIXED = 64        /* a WK_VALUE that cannot change while an effect plays */
 };
 
 typedef struct wk_word {
@@ -88,6 +91,21 @@ static inline bool wk_follows_the_source(const wk_parameter *row)
 static inline bool wk_row_applies(const wk_parameter *row, int type)
 {
     return row->only_for == 0 || (row->only_for >> type & 1) != 0;
+}
+
+static inline bool wk_takes_value_forms(const wk_parameter *row)
+{
+    return row->type == WK_VALUE || row->type == WK_COLOR || row->type == WK_AMOUNTS || row->type == WK_BACKGROUND;
+}
+
+/* Of a WK_SECTION. Any other that is left out has its keys at their defaults. */
+static inline bool wk_is_absent_unless_given(const wk_parameter *row)
+{
+    bool absent = (row->flags & WK_WHERE_GIVEN) != 0 || row->words != NULL;
+    for (int index = 0; index < row->section->count; index++) {
+        absent |= (row->section->rows[index].flags & WK_REQUIRED) != 0;
+    }
+    return absent;
 }
 
 /* It must have one. */

@@ -20,6 +20,7 @@ void wk_coarsen_for_preview(wick_scene *scene)
     /* The flow's voxels, which shape the fire, grow less than the fine ones. */
     fire->voxel_size *= laminar ? LAMINAR_COARSER : COARSER;
     fire->velocity_voxel_scale = wk_min(fire->velocity_voxel_scale, 2);
+    fire->upres = 1;
     fire->substeps = (int)ceil(fire->substeps / COARSER);
     fire->max_substeps = (int)ceil(fire->max_substeps / COARSER);
     fire->margin = (int)fmax(ceil(fire->margin / COARSER), 2);
@@ -42,7 +43,9 @@ static double share_kept(const wick_scene *scene, int index)
     }
     const wk_system *system = wk_system_at(scene, index);
     const double inherited = share_kept(scene, system->parent.index);
-    return system->early ? inherited : fmin(fmax(ENOUGH_PARTICLES / fmax(system->alive, 1), FEWEST_KEPT), inherited);
+    return system->early || wk_is_drawn_with_solids(&system->draw)
+               ? inherited
+               : fmin(fmax(ENOUGH_PARTICLES / fmax(system->alive, 1), FEWEST_KEPT), inherited);
 }
 
 /* Its keys are the scene's own. */

@@ -7,8 +7,7 @@
 
 static wick_status make_list(wk_reader *in, int count, size_t item_size, wk_list *list)
 {
-    /* One to spare, for a grid that the scene's contents add to the default. */
-    list->items = wk_arena_take(in->arena, (size_t)(count + 1) * item_size);
+    list->items = wk_arena_take(in->arena, (size_t)count * item_size);
     list->count = count;
     return list->items != NULL ? WICK_OK : WK_NO_MEMORY(in->error);
 }
@@ -29,7 +28,9 @@ static wick_status read_words(wk_reader *in, const wk_parameter *row, const wk_n
     if (node->kind != WK_LIST || node->count > WK_MOST_GRIDS) {
         return WK_REJECT_TYPE(in, row, node);
     }
-    WK_TRY(make_list(in, node->count, sizeof(wk_choice), out));
+    /* Two to spare, for the grids that the scene's contents add to the default. */
+    WK_TRY(make_list(in, node->count + 2, sizeof(wk_choice), out));
+    out->count = node->count;
     wk_choice *choices = out->items;
     WK_EACH_CHILD (item, node) {
         const wk_word *word = wk_find_word(row->words, item);
@@ -180,6 +181,10 @@ static wick_status read_row(wk_reader *in, const wk_parameter *row, const wk_nod
     case WK_NAMED:
     case WK_LISTED:
         return read_sections(in, row, node, out);
+    case WK_RAMP:
+        return wk_read_ramp(in, row, node, out);
+    case WK_SETTINGS:
+        return WICK_OK;
     default:
         return wk_read_value(in, row, node, out);
     }
@@ -192,16 +197,6 @@ wick_status wk_read_text(wk_reader *in, const wk_parameter *row, const char *tex
     return read_row(in, row, node, section);
 }
 
-static bool can_be_left_out(const wk_section *section)
-{
-    for (int index = 0; index < section->count; index++) {
-        if ((section->rows[index].flags & WK_REQUIRED) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static wick_status read_default(wk_reader *in, const wk_parameter *row, const wk_node *parent, void *section)
 {
     void *out = (char *)section + row->offset;
@@ -212,7 +207,7 @@ static wick_status read_default(wk_reader *in, const wk_parameter *row, const wk
                          row->type == WK_SECTION ? "for example {type: sphere, radius: 0.2}" : expected);
     }
     if (row->fallback == NULL) {
-        bool has_defaults = row->type == WK_SECTION && can_be_left_out(row->section);
+        bool has_defaults = row->type == WK_SECTION && !wk_is_absent_unless_given(row);
         return has_defaults ? wk_read_section(in, row->section, NULL, out) : WICK_OK;
     }
     if (wk_follows_the_source(row)) {

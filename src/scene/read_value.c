@@ -20,7 +20,7 @@ const wk_word *wk_find_word(const wk_word *words, const wk_node *node)
 }
 
 /* Decimal only: strtod alone would also take nan, inf and hexadecimal. */
-static bool parse_number(const char *text, double *out)
+bool wk_parse_number(const char *text, double *out)
 {
     char *end = NULL;
     *out = strtod(text, &end);
@@ -35,7 +35,7 @@ wick_status wk_read_number(wk_reader *in, const wk_parameter *row, const wk_node
         return WICK_OK;
     }
     bool whole = row->type == WK_INTEGER || (row->flags & WK_WHOLE) != 0;
-    if (node->kind != WK_SCALAR || node->quoted || !parse_number(node->text, out) || *out < row->low ||
+    if (node->kind != WK_SCALAR || node->quoted || !wk_parse_number(node->text, out) || *out < row->low ||
         *out > row->high || (whole && *out != floor(*out))) {
         return WK_REJECT_TYPE(in, row, node);
     }
@@ -90,7 +90,7 @@ static bool parse_hex_color(const char *text, double out[4])
 
 static wick_status read_constant(wk_reader *in, const wk_parameter *row, const wk_node *node, double *out)
 {
-    if (row->type != WK_COLOR && row->type != WK_BACKGROUND) {
+    if (row->type != WK_COLOR && row->type != WK_BACKGROUND && row->type != WK_RAMP) {
         return wk_read_numbers(in, row, node, out);
     }
     if (node->kind == WK_SCALAR && node->text[0] == '#') {
@@ -120,17 +120,20 @@ static wick_status read_keys(wk_reader *in, const wk_parameter *row, const wk_no
     }
     WK_EACH_CHILD (entry, node) {
         wk_key *key = &keys[entry->index];
-        if (!parse_number(entry->key, &key->at) || fabs(key->at) > 1e9 ||
+        if (!wk_parse_number(entry->key, &key->at) || fabs(key->at) > 1e9 ||
             (out->over_life && (key->at < 0 || key->at > 1))) {
             return WK_REJECT(in->error, entry, "expected %s as the key",
-                             out->over_life ? "a share of the life, from 0 to 1," : "a time in seconds");
+                             out->over_life         ? "a share of the life, from 0 to 1,"
+                             : row->type == WK_RAMP ? "a temperature in kelvin"
+                                                    : "a time in seconds");
         }
         WK_TRY(read_constant(in, row, entry, key->value));
     }
     qsort(keys, (size_t)node->count, sizeof *keys, earlier_key);
     for (int index = 1; index < node->count; index++) {
         if (keys[index].at - keys[index - 1].at < 1e-12) {
-            return WK_REJECT(in->error, node, "the time %g is repeated; keep one of them", keys[index].at);
+            return WK_REJECT(in->error, node, "the %s %g is repeated; keep one of them",
+                             row->type == WK_RAMP ? "temperature" : "time", keys[index].at);
         }
     }
     out->keys = keys;
@@ -252,5 +255,12 @@ wick_status wk_read_value(wk_reader *in, const wk_parameter *row, const wk_node 
     if (out->loop && out->key_count > 1 && out->keys[out->key_count - 1].at - out->keys->at < WK_SHORTEST_LOOP) {
         return WK_REJECT(in->error, form, "a loop's keys must span at least %g", WK_SHORTEST_LOOP);
     }
+    return draw_lines(in, out);
+}
+
+wick_status wk_read_ramp(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_value *out)
+{
+    *out = (wk_value){.present = true, .low = row->low, .high = row->high};
+    WK_TRY(node->kind == WK_MAP && node->count > 0 ? read_keys(in, row, node, out) : WK_REJECT_TYPE(in, row, node));
     return draw_lines(in, out);
 }

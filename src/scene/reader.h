@@ -27,6 +27,10 @@ wick_status wk_read_number(wk_reader *in, const wk_parameter *row, const wk_node
 wick_status wk_read_numbers(wk_reader *in, const wk_parameter *row, const wk_node *node, double *out);
 wick_status wk_read_flag(wk_reader *in, const wk_node *node, bool *out);
 wick_status wk_read_value(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_value *out);
+wick_status wk_read_ramp(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_value *out);
+
+/* False unless the whole text is a decimal number. */
+bool wk_parse_number(const char *text, double *out);
 
 /* NULL if the node is none of the words. */
 const wk_word *wk_find_word(const wk_word *words, const wk_node *node);

@@ -15,8 +15,7 @@ static void print_row(const wk_printer *out, const wk_section *section, const wk
     static const char *const stages[] = {"simulation", "light", "picture", "export"};
     char takes[256];
     wk_describe_row(row, takes, sizeof takes);
-    bool varies =
-        row->type == WK_VALUE || row->type == WK_COLOR || row->type == WK_AMOUNTS || row->type == WK_BACKGROUND;
+    const bool varies = wk_takes_value_forms(row) && (row->flags & WK_FIXED) == 0;
     wk_print(out, "| `%s`%s | %s | %s | ", row->name, varies ? " ~" : "", takes, row->unit != NULL ? row->unit : "");
     if (row->fallback != NULL) {
         wk_print(out, "`%s`", row->fallback);
@@ -78,7 +77,7 @@ void wick_write_reference(wick_text_sink *sink, void *context)
              "  of the largest source's [relative size k or bulk b](manual.md#the-papers-fuels).\n"
              "- With real fuels, a default in brackets replaces the other, at any size.\n"
              "- \"Outdates\" is the first stage whose results a change to the key alters.\n"
-             "- A `shape`, `bounds` or `forces` has the same keys wherever it stands, and is listed once.\n",
+             "- A `shape`, `mask`, `bounds` or `forces` has the same keys wherever it stands, and is listed once.\n",
              WK_REFERENCE_SIZE);
     print_section(&to, &wk_scene_section, "");
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define RAMP_CONTRAST 3
+#define USUAL_GLOW 0.75   /* a flame's temperature, over the 2000 K of `brightness` */
 #define FILM_SHUTTER 0.25 /* a camera that exposes for a flame closes sooner than at the usual half */
 
 int wk_find_named(const wk_list *list, size_t item_size, wk_speller *speller)
@@ -77,8 +79,13 @@ static wick_status resolve_source(wk_reader *in, wick_scene *scene, wk_source *s
         source->fuel.count = wk_given(item, "fuel") ? source->fuel.count : 0;
         source->temperature.mean[0] = wk_given(item, "temperature") ? source->temperature.mean[0] : 0;
         source->only_solid = source->fuel.count == 0 && !wk_given(item, "temperature") && !wk_given(item, "soot") &&
-                             !wk_given(item, "velocity");
+                             !wk_blows(source) && !source->divergence.present;
     }
+    if (wk_given(item, "direction") && !source->speed.present) {
+        return WK_REJECT(in->error, wk_child(item->node, "direction"), "needs a speed to go with it");
+    }
+    source->outward = wk_given(item, "direction") && wk_child(item->node, "direction")->kind == WK_SCALAR;
+    scene->colored |= source->smoke_color.present;
     WK_TRY(wk_check_amount_of_fuel(in, item, source->fuel.count > 0));
     WK_TRY(scene->fire.combustion == WK_REAL_FUELS ? wk_time_release(in, source) : WICK_OK);
     WK_TRY(wk_resolve_fuels(in, &scene->fire, &source->solid_fuel, true));
@@ -91,6 +98,9 @@ static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
     wk_choice *grids = scene->export.grids.items;
     const wk_node *list = wk_child(scene->export.item.node, "grids");
     if (list == NULL) {
+        if (scene->colored) {
+            grids[scene->export.grids.count++] = (wk_choice){"smoke_color", WK_GRID_SMOKE_COLOR};
+        }
         if (scene->tinted || wk_has_real_flames(scene)) {
             grids[scene->export.grids.count++] = (wk_choice){"flame_color", WK_GRID_FLAME_COLOR};
         }
@@ -119,6 +129,19 @@ static wick_status resolve_grids(wk_reader *in, wick_scene *scene)
     return WICK_OK;
 }
 
+/* A black body's contrast would hide all of a ramp but its hottest colour. The flame keeps its brightness. */
+static void suit_look(wk_look *look)
+{
+    if ((look->colors.ramp.present || look->colors.picture != NULL) && !wk_given(&look->item, "contrast")) {
+        const double dimming = wk_power(USUAL_GLOW, look->contrast.mean[0] - RAMP_CONTRAST);
+        look->brightness.mean[0] *= wk_given(&look->item, "brightness") ? 1 : dimming;
+        look->contrast.mean[0] = RAMP_CONTRAST;
+    }
+    if (look->bands > 0 && !wk_given(&look->item, "wrinkles")) {
+        look->wrinkles.mean[0] = 0;
+    }
+}
+
 static wk_moment life_from(const wick_scene *scene, double start, double stop)
 {
     const wk_moment whole = wk_scene_moment(scene, 0);
@@ -127,6 +150,10 @@ static wk_moment life_from(const wick_scene *scene, double start, double stop)
 
 void wk_set_lives(wick_scene *scene)
 {
+    wk_measure_film(scene);
+    for (int index = 0; index < scene->masks.count; index++) {
+        ((wk_mask_settings **)scene->masks.items)[index]->body.life = wk_scene_moment(scene, 0);
+    }
     for (int index = 0; index < scene->solids.count; index++) {
         ((wk_solid *)scene->solids.items)[index].body.life = wk_scene_moment(scene, 0);
     }
@@ -146,7 +173,9 @@ void wk_set_lives(wick_scene *scene)
 wick_status wk_resolve(wk_reader *in, wick_scene *scene)
 {
     const int declared_fuels = scene->fire.fuels.count;
+    wk_measure_film(scene);
     WK_TRY(wk_choose_combustion(in, scene));
+    WK_TRY(wk_resolve_masks(in, scene));
     for (int index = 0; index < scene->solids.count; index++) {
         WK_TRY(wk_attach(in, scene, &((wk_solid *)scene->solids.items)[index].body));
     }
@@ -162,7 +191,9 @@ wick_status wk_resolve(wk_reader *in, wick_scene *scene)
     }
     wk_scale_defaults(in, scene, scene->fire.fuels.count > declared_fuels);
     wk_scale_systems(scene);
+    suit_look(&scene->fire.look);
     wk_meter_exposure(scene);
+    WK_TRY(scene->loop ? wk_plan_loop(scene, in->error) : WICK_OK);
     if (scene->preview) {
         wk_coarsen_for_preview(scene);
     } else if (scene->render.film && !wk_given(&scene->render.item, "shutter")) {

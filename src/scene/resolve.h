@@ -12,6 +12,20 @@ wick_status wk_attach(wk_reader *in, const wick_scene *scene, wk_body *body);
 void wk_set_lives(wick_scene *scene);
 wick_status wk_resolve_fuels(wk_reader *in, wk_fire_settings *fire, const wk_list *amounts, bool solid);
 
+/* masks.c: lists the masks that the scene gives, or false for want of memory; and checks and attaches them. */
+bool wk_list_masks(wk_arena *arena, wick_scene *scene);
+wick_status wk_resolve_masks(wk_reader *in, wick_scene *scene);
+
+/* timing.c. The second comes last, and gives a loop the warm-up that its end overlaps. */
+void wk_measure_film(wick_scene *scene);
+wick_status wk_plan_loop(wick_scene *scene, wick_error *error);
+
+/* include.c: copies the parts of the scenes that the tree includes into it. */
+wick_status wk_expand_includes(wk_reader *in, const wick_loader *loader, wk_node *root);
+
+/* similarity.c: moves, scales and delays the tree of a scene that is included. */
+wick_status wk_place_included(wk_reader *in, const wk_inclusion *place, wk_node *root);
+
 /* real_fuels.c. The first also completes the real fuels that the scene declares, and the second adds one that it only
  * names. The third checks the `power` and `mass` of a source or a `feeds_fire`, and the fourth gives a source that
  * acts once the time to give its fuel. */

@@ -76,6 +76,21 @@ static void resolve_drawing(wk_draw_settings *draw)
     if (!wk_given(&draw->item, "glow")) {
         draw->glow = draw->blend == WK_ADD && !draw->lit ? 1 : 0;
     }
+    if (wk_is_drawn_with_solids(draw)) {
+        draw->lit = true;
+        draw->glow = 0;
+        draw->shadows = false;
+    }
+}
+
+static bool is_directed(const wk_system *system)
+{
+    bool directed = system->feeds_fire.momentum.present;
+    for (int index = 0; index < system->forces.count; index++) {
+        const wk_force_settings *force = (const wk_force_settings *)system->forces.items + index;
+        directed |= force->mask.body.item.node != NULL || force->type == WK_DRAG || force->type == WK_CURVE_FORCE;
+    }
+    return directed;
 }
 
 static wick_status resolve_system(wk_reader *in, wick_scene *scene, wk_system *system)
@@ -92,6 +107,13 @@ static wick_status resolve_system(wk_reader *in, wick_scene *scene, wk_system *s
     resolve_births(scene, system);
     resolve_drawing(&system->draw);
     system->bounces = system->bounce.item.node != NULL;
+    system->directed = is_directed(system);
+    if (system->bounce.stick && !wk_given(&system->bounce.item, "restitution")) {
+        system->bounce.restitution.mean[0] = 0;
+    }
+    scene->colored |= feed->smoke_color.present || (feed->water.present && scene->fire.steam > 0);
+    scene->has_water |= feed->water.present;
+    scene->pushed |= feed->momentum.present;
     system->frame_seconds = wk_frame_time(scene, 1);
     system->outward = direction != NULL && direction->kind == WK_SCALAR;
     for (int index = 0; index < system->die_when.count; index++) {

@@ -4,7 +4,8 @@
 
 #include "scene/parameters.h"
 
-extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, wk_force_section, wk_fuel_section;
+extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, wk_force_section, wk_fuel_section,
+    wk_source_section, wk_mask_section;
 
 /* A row starts: key, type, default, unit, least, greatest, help. */
 #define KEY(owner, field) .name = #field, offsetof(owner, field)
@@ -26,6 +27,7 @@ extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, 
 #define TINY 1e-6 /* metres */
 #define HOT 20000 /* kelvin */
 #define BRIGHT 1e9
+#define OPTIONAL .flags = WK_WHERE_GIVEN
 #define LENGTH .size_power = 1
 #define RATE .size_power = -0.5
 #define PER_LENGTH .size_power = -1

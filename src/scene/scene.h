@@ -11,6 +11,8 @@
 #define WK_MOST_THINGS 10000 /* sources, solids, lights or particle systems */
 #define WK_LONGEST_CHAIN 256 /* solids that ride on one another */
 #define WK_MOST_CORNERS 256
+#define WK_MOST_INCLUDES 256 /* in all, with those of included scenes */
+#define WK_MOST_DEBRIS 20000 /* particles that are drawn as solids */
 #define WK_MOST_FRAMES 1000000
 #define WK_MOST_PIXELS (8192 * 8192)
 #define WK_MOST_PHOTONS 10000000
@@ -55,7 +57,9 @@ typedef struct wk_source {
     wk_list fuel, solid_fuel; /* wk_amount */
     bool only_solid;          /* it holds the gas at nothing */
     wk_value soot, temperature, velocity, noise, power;
-    double mass, noise_size, start, stop;
+    wk_value speed, direction, inherit, divergence, smoke_color;
+    bool outward; /* `direction: outward` */
+    double mass, noise_size, start, stop, dousing;
     double burst;         /* from 0 for a `mass` that leaks out, to 1 for one that comes faster than it can burn */
     double spray_radius;  /* what a burst spreads over */
     double fire_diameter; /* the scale of its real flame's eddies */
@@ -63,16 +67,31 @@ typedef struct wk_source {
     double body_radius;   /* what a point or a line is thickened to, if that is more than a voxel */
 } wk_source;
 
+/* Whether it holds the gas in it at some velocity. */
+static inline bool wk_blows(const wk_source *source)
+{
+    return source->velocity.present || source->speed.present || source->inherit.present;
+}
+
 typedef struct wk_color_graph {
     wk_item item; /* with no node, the colours are a black body's */
     double channels[3][4];
+    wk_value ramp; /* keyed by kelvin; if it is present, it takes the graph's place */
+    const char *picture;
+    double range[2];
 } wk_color_graph;
 
 typedef struct wk_look {
     wk_item item;
     wk_color_graph colors;
     wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim, wrinkles;
+    int bands;
 } wk_look;
+
+typedef struct wk_fire_masks {
+    wk_item item;
+    wk_mask_settings of[WK_MASKED_KINDS];
+} wk_fire_masks;
 
 enum { WK_CUBIC, WK_LINEAR };
 enum { WK_PAPER_FUELS, WK_REAL_FUELS };
@@ -82,11 +101,12 @@ typedef struct wk_fire_settings {
     double voxel_size;
     wk_bounds bounds;
     bool floor, sparse;
-    int margin, substeps, max_substeps, advection, combustion, velocity_voxel_scale;
-    double cutoff, pressure_tolerance, air_temperature, max_temperature, turbulence_size;
+    int margin, substeps, max_substeps, advection, combustion, velocity_voxel_scale, upres;
+    double cutoff, pressure_tolerance, air_temperature, max_temperature, turbulence_size, steam;
     wk_value oxygen, cooling, diffusion, dissipation, soot_decay, lightness, buoyancy, vorticity, turbulence, wind,
         viscosity, expansion;
     wk_list fuels, sources, forces;
+    wk_fire_masks masks;
     wk_look look;
 } wk_fire_settings;
 
@@ -168,6 +188,7 @@ enum {
     WK_GRID_FLAME_COLOR,
     WK_GRID_HEAT_RELEASE,
     WK_GRID_OXYGEN,
+    WK_GRID_SMOKE_COLOR,
     WK_GRID_ONE_FUEL
 };
 
@@ -181,17 +202,32 @@ typedef struct wk_export_settings {
     int first_frame, up_axis;
 } wk_export_settings;
 
+/* Its parts have been copied into the scene by the time that this is read. */
+typedef struct wk_inclusion {
+    wk_item item;
+    const char *scene;
+    double position[3], size, start;
+} wk_inclusion;
+
 struct wick_scene {
     wk_item item;
-    double fps, duration, warm_up, time_scale;
+    double fps, duration, warm_up;
+    wk_value pace; /* `time_scale`, as it is given */
     int seed;
-    bool preview;
+    bool preview, loop;
+    wk_list include;
     wk_fire_settings fire;
     wk_list volumes, particles, solids, lights;
     wk_camera_settings camera;
     wk_render_settings render;
     wk_export_settings export;
 
+    double time_scale;       /* of the simulation's frames; 1 under a speed ramp */
+    double seconds;          /* that the film's duration simulates */
+    int overlap, lead_in;    /* a loop's last frames, in which its fire and its particles give way to its warm-up's */
+    wk_list masks;           /* pointers to those that it gives */
+    bool colored;            /* whether some smoke has a colour of its own */
+    bool has_water, pushed;  /* whether particles bring the gas those, or momentum */
     double source_size;      /* metres; what the defaults follow */
     double flame_diameter;   /* the characteristic one of its largest real fire */
     double voxel_depth;      /* about the optical depth of a voxel of its real flames and smoke */
@@ -206,15 +242,37 @@ struct wick_scene {
     wk_arena arena;
 };
 
+/* Of the simulation's frames. They are the film's too, but under a speed ramp. */
 static inline double wk_frame_time(const wick_scene *scene, int frame)
 {
     return frame * scene->time_scale / scene->fps;
 }
 
+static inline bool wk_has_speed_ramp(const wick_scene *scene)
+{
+    return scene->pace.key_count > 0;
+}
+
+/* timing.c: the simulated time that a frame of the film shows, and what one frame lasts about there. */
+double wk_film_time(const wick_scene *scene, double frame);
+double wk_film_frame_seconds(const wick_scene *scene, int frame);
+
+/* The last frame of the film that shows no later time than a frame of the simulation. */
+int wk_film_frame_at(const wick_scene *scene, int simulated);
+
+/* From 0 to 1: how far the end of a loop has given way to its warm-up. */
+double wk_overlap_share(const wick_scene *scene, double time);
+
+/* The noise that drives a loop's end is that of its warm-up. */
+static inline double wk_noise_time(const wick_scene *scene, double time)
+{
+    return scene->loop && wk_overlap_share(scene, time) > 0 ? time - wk_frame_time(scene, scene->facts.frames) : time;
+}
+
 /* For all that lives as long as the scene. */
 static inline wk_moment wk_scene_moment(const wick_scene *scene, double time)
 {
-    return (wk_moment){.time = time, .life_to = scene->duration * scene->time_scale, .seed = (uint32_t)scene->seed};
+    return (wk_moment){.time = time, .life_to = scene->seconds, .seed = (uint32_t)scene->seed};
 }
 
 static inline bool wk_has_real_flames(const wick_scene *scene)
@@ -231,6 +289,15 @@ static inline bool wk_given(const wk_item *section, const char *key)
 static inline const wk_system *wk_system_at(const wick_scene *scene, int index)
 {
     return (const wk_system *)scene->particles.items + index;
+}
+
+static inline bool wk_draws_style(const wick_scene *scene, int style)
+{
+    bool found = false;
+    for (int index = 0; index < scene->particles.count; index++) {
+        found |= wk_system_at(scene, index)->draw.style == style;
+    }
+    return found;
 }
 
 /* volumes.c: gives a look the values that a file has for it, where the scene gives none. */

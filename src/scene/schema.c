@@ -29,7 +29,7 @@ static void print_numbers(const wk_printer *out, const wk_parameter *row, int fe
 /* The ways to write one constant, with commas between them. */
 static void print_constants(const wk_printer *out, const wk_parameter *row)
 {
-    bool color = row->type == WK_COLOR || row->type == WK_BACKGROUND;
+    bool color = row->type == WK_COLOR || row->type == WK_BACKGROUND || row->type == WK_RAMP;
     if (color) {
         wk_print(out, "{\"type\": \"string\", \"pattern\": \"^#([0-9a-fA-F]{2}){3,4}$\"}, ");
         print_numbers(out, row, 3, 4);
@@ -90,6 +90,14 @@ static void print_alternatives(const wk_printer *out, const wk_parameter *row)
         print_value_forms(out, row);
         wk_print(out, "]}}, {\"type\": \"string\", \"pattern\": \"^[A-Za-z]\"}, ");
         print_value_forms(out, row);
+        break;
+    case WK_RAMP:
+        wk_print(out, "{\"type\": \"object\", \"minProperties\": 1, \"additionalProperties\": {\"anyOf\": [");
+        print_constants(out, row);
+        wk_print(out, "]}}");
+        break;
+    case WK_SETTINGS:
+        wk_print(out, "{\"type\": \"object\"}");
         break;
     case WK_LISTED:
         wk_print(out, "{\"type\": [\"array\", \"null\"], \"maxItems\": %.0f, \"items\": {\"anyOf\": [", row->high);

@@ -11,19 +11,19 @@
 static const wk_parameter force_rows[] = {
     {FORCE(type), WK_WORD, NULL, NO_RANGE,
      "`random`, `attract` and `electromagnetic` accelerate. `vortex`, `flow` and `eddy` carry a particle and leave its "
-     "own velocity alone.", .flags = WK_REQUIRED,
+     "own velocity alone. `drag` pulls toward the wind, and `curve` along a spline. `disturbance` breaks up the smoke's edge.", .flags = WK_REQUIRED,
      .words = (const wk_word[]){WK_FORCE_TYPES(FORCE_WORD, 0) {NULL, 0}}},
     {FORCE(strength), WK_VALUE, "1", "m/s^2", -STRONG, STRONG,
      "The longest random acceleration, or the RMS of curl noise; for `attract`, the pull one metre away. Below 0, it "
-     "repels.", .only_for = WK_FORCES_WITH(WK_STRENGTH_KEY)},
+     "repels.", .only_for = WK_FORCES_WITH(WK_STRENGTH_KEY) | FOR(WK_DISTURBANCE)},
     {FORCE(size), WK_NUMBER, NULL, "m", 1e-4, FAR,
-     "Makes it smooth curl noise, with features this large. Left out, the gas takes `turbulence_size`.",
-     .only_for = FOR(WK_RANDOM_FORCE)},
+     "Makes it smooth curl noise, with features this large. Left out, the gas takes `turbulence_size`. Of a "
+     "`disturbance`, its blocks; left out, three of the flow's voxels.", .only_for = FOR(WK_RANDOM_FORCE) | FOR(WK_DISTURBANCE)},
     {FORCE(pace), WK_NUMBER, "0.3", NULL, 0, 1000, "How fast that noise changes; 1 is the pace of a fire's turbulence.",
      .only_for = FOR(WK_RANDOM_FORCE)},
-    {FORCE(interval), WK_NUMBER, "0.05", "s", 0.001, LONG, "With no `size`, each particle draws anew this often.",
-     .only_for = FOR(WK_RANDOM_FORCE)},
-    {FORCE(position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "The point, or a point of the axis.", .components = 3,
+    {FORCE(interval), WK_NUMBER, "0.05", "s", 0.001, LONG, "With no `size`, each particle draws anew this often. So do a `disturbance`'s blocks.",
+     .only_for = FOR(WK_RANDOM_FORCE) | FOR(WK_DISTURBANCE)},
+    {FORCE(position), WK_VALUE, "[0, 0, 0]", "m", -FAR, FAR, "The point, a point of the axis, or a curve's origin.", .components = 3,
      .only_for = WK_FORCES_WITH(WK_POSITION_KEY)},
     {FORCE(axis), WK_VALUE, NULL, NULL, -FAR, FAR, "Makes it pull toward a line.", .components = 3,
      .only_for = WK_FORCES_WITH(WK_AXIS_KEY)},
@@ -50,8 +50,18 @@ static const wk_parameter force_rows[] = {
      .only_for = FOR(WK_FLOW) | FOR(WK_EDDY)},
     {FORCE(grid), WK_NAME, NULL, NO_RANGE, "Which grid, if the file holds several that fit.",
      .only_for = FOR(WK_FLOW) | FOR(WK_EDDY)},
-    {FORCE(coupling), WK_VALUE, "5", "1/s", 0, 1e6, "In `fire.forces`, how fast the gas takes on the velocity.",
-     .only_for = FOR(WK_VORTEX) | FOR(WK_FLOW)},
+    {FORCE(coupling), WK_VALUE, "5", "1/s", 0, 1e6, "How fast the gas takes on the velocity; for `drag` and `curve`, particles too.",
+     .only_for = FOR(WK_VORTEX) | FOR(WK_FLOW) | FOR(WK_DRAG) | FOR(WK_CURVE_FORCE)},
+    {.name = "points", offsetof(wk_force_settings, knots), WK_CORNERS, NULL, "m", -FAR, FAR, "A spline runs through these.",
+     .components = 3, .fewest = 2, .most = WK_MOST_CORNERS, .flags = WK_REQUIRED | WK_WHERE_GIVEN, .only_for = FOR(WK_CURVE_FORCE)},
+    {FORCE(closed), WK_FLAG, "false", NO_RANGE, "Joins its last point to its first.", OPTIONAL, .only_for = FOR(WK_CURVE_FORCE)},
+    {FORCE(speed), WK_VALUE, "2", "m/s", -FAST, FAST, "Along the curve.", OPTIONAL, .only_for = FOR(WK_CURVE_FORCE)},
+    {FORCE(radius), WK_VALUE, "0.5", "m", TINY, FAR, "It acts in full within half of this from the curve, and not at all beyond.",
+     OPTIONAL, .only_for = FOR(WK_CURVE_FORCE)},
+    {FORCE(suction), WK_VALUE, "5", "1/s", -1e4, 1e4, "The speed toward the curve, for each metre from it.", OPTIONAL,
+     .only_for = FOR(WK_CURVE_FORCE)},
+    {FORCE(orbit), WK_VALUE, "0", "rad/s", -1e4, 1e4, "How fast it turns about the curve.", OPTIONAL, .only_for = FOR(WK_CURVE_FORCE)},
+    {FORCE(mask), WK_SECTION, NULL, NO_RANGE, "Where it acts.", OPTIONAL, .section = &wk_mask_section},
 };
 const wk_section wk_force_section = SECTION(wk_force_settings, force_rows);
 
@@ -70,6 +80,9 @@ static const wk_parameter bounce_rows[] = {
     {KEY(wk_bounce, restitution), WK_VALUE, "0.5", NULL, 0, 1, "The share of the speed into a solid that comes back."},
     {KEY(wk_bounce, friction), WK_VALUE, "0", NULL, 0, 1,
      "The share of the speed along it that a bounce takes; for a particle that slides, Coulomb's coefficient."},
+    {KEY(wk_bounce, stick), WK_FLAG, "false", NO_RANGE,
+     "Makes it a drop, which clings to what it hits, on walls and ceilings too. `restitution` then defaults to 0.", OPTIONAL},
+    {KEY(wk_bounce, run), WK_VALUE, "0", "m/s", 0, 1000, "How fast such a drop runs down a wall under the Earth's gravity.", OPTIONAL},
 };
 static const wk_section bounce_section = SECTION(wk_bounce, bounce_rows);
 
@@ -85,17 +98,24 @@ static const wk_parameter feed_rows[] = {
      "The least rise there above the air's temperature. With `fuel`, the default is 800."},
     {KEY(wk_feed_settings, size), WK_VALUE, NULL, "m", 0, FAR,
      "The path's width, which counts as at least two voxels. Left out, the particle's size."},
+    {KEY(wk_feed_settings, smoke_color), WK_COLOR, NULL, NULL, 0, 1, "That of its soot and of its fuel's smoke, in place of the look's.",
+     OPTIONAL},
+    {KEY(wk_feed_settings, momentum), WK_VALUE, NULL, NULL, 0, 1000,
+     "The gas gets this share of the momentum that `follow_fire` takes from the particle's `mass`. 1 conserves it.", OPTIONAL},
+    {KEY(wk_feed_settings, water), WK_VALUE, NULL, "kg", 0, 1e6,
+     "What each holds. It boils off over its life wherever the gas is hot, and all of it wets a source that it reaches.", OPTIONAL},
 };
 static const wk_section feed_section = SECTION(wk_feed_settings, feed_rows);
 
 const wk_word wk_style_words[] = {
     {"point", WK_POINT_STYLE}, {"sprite", WK_SPRITE_STYLE}, {"streak", WK_STREAK_STYLE}, {"ribbon", WK_RIBBON_STYLE},
     {"surface", WK_SURFACE_STYLE}, {"line", WK_LINE_STYLE}, {"polygon", WK_POLYGON_STYLE},
-    {"ellipse", WK_ELLIPSE_STYLE}, {"sphere", WK_SPHERE_STYLE}, {NULL, 0}};
+    {"ellipse", WK_ELLIPSE_STYLE}, {"sphere", WK_SPHERE_STYLE}, {"mesh", WK_MESH_STYLE},
+    {"scorch", WK_SCORCH_STYLE}, {NULL, 0}};
 
 #define DRAW(field) KEY(wk_draw_settings, field)
 static const wk_parameter draw_rows[] = {
-    {DRAW(style), WK_WORD, "sprite", NO_RANGE, "A style ignores the keys of the others.", .words = wk_style_words},
+    {DRAW(style), WK_WORD, "sprite", NO_RANGE, "A style ignores the keys of the others. A `mesh` is a solid that tumbles by its `spin`, and a `scorch` blackens the solids within its `size` by its alpha.", .words = wk_style_words},
     {DRAW(blend), WK_WORD, NULL, NO_RANGE, "Left out, points and streaks `add` and the rest use `alpha`.", WK_PICTURE,
      WORDS({"add", WK_ADD}, {"alpha", WK_ALPHA})},
     {DRAW(sprite), WK_WORD, "disc", NO_RANGE, "A sprite with no `texture`: a soft disc, or one of 16 puffs of smoke or flame.",
@@ -125,6 +145,10 @@ static const wk_parameter draw_rows[] = {
      "Scales the light that it casts as a ball of its size and colour. Left out, 1 if it adds and is not lit, else 0.",
      WK_LIGHT},
     {DRAW(shadows), WK_FLAG, "false", NO_RANGE, "It shades `lit` particles, itself too, and smoke and solids.", WK_LIGHT},
+    {DRAW(shape), WK_SECTION, NULL, NO_RANGE,
+     "Of a `mesh`: any shape with a volume, scaled so that its longest side is the `size`. Left out, shards of stone.", WK_LIGHT,
+     OPTIONAL, .section = &wk_shape_section},
+    {DRAW(mottle), WK_NUMBER, "0.4", NULL, 0, 1, "Of a `mesh`, as of a solid.", WK_LIGHT, OPTIONAL},
 };
 static const wk_section draw_section = SECTION(wk_draw_settings, draw_rows);
 

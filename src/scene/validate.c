@@ -16,6 +16,13 @@ static wick_status validate_time(const wick_scene *scene, wick_error *error)
                          "%g s at %g fps is %.0f frames; expected from 1 to the limit of %d", scene->duration,
                          scene->fps, frames, WK_MOST_FRAMES);
     }
+    if (scene->pace.varies) {
+        return WK_REJECT(error, wk_blamed(scene, &scene->item, "time_scale"), "cannot vary; give a number, or keys");
+    }
+    if (scene->seconds / wk_frame_time(scene, 1) > 2 * WK_MOST_FRAMES) {
+        return WK_REJECT(error, wk_blamed(scene, &scene->item, "time_scale"),
+                         "runs through more than the limit of %d frames; lower it", WK_MOST_FRAMES);
+    }
     if (scene->warm_up / wk_frame_time(scene, 1) > WK_MOST_FRAMES) {
         return WK_REJECT(error, wk_blamed(scene, &scene->item, "warm_up"),
                          "is longer than the limit of %d frames; shorten it", WK_MOST_FRAMES);
@@ -123,6 +130,11 @@ static wick_status validate_fire(const wick_scene *scene, wick_error *error)
         return WK_REJECT(error, wk_blamed(scene, &fire->item, "max_temperature"),
                          "max_temperature must lie above air_temperature, %g K", fire->air_temperature);
     }
+    if (fire->upres == 3 || fire->upres * fire->velocity_voxel_scale > 4) {
+        return WK_REJECT(error, wk_blamed(scene, &fire->item, "upres"),
+                         "expected 1, 2 or 4, and at most %d beside this fire's velocity_voxel_scale of %d",
+                         4 / fire->velocity_voxel_scale, fire->velocity_voxel_scale);
+    }
     WK_TRY(validate_bounds(scene, error));
     for (int index = 0; index < fire->sources.count; index++) {
         WK_TRY(validate_source(scene, (const wk_source *)fire->sources.items + index, error));
@@ -140,7 +152,18 @@ wick_status wk_check_limits(wick_scene *scene, wick_error *error)
 static wick_status validate_colors(const wk_color_graph *graph, wick_error *error)
 {
     static const char *const names[] = {"red", "green", "blue"};
-    for (int channel = 0; channel < 3 && graph->item.node != NULL; channel++) {
+    int graphs = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        graphs += wk_given(&graph->item, names[channel]) ? 1 : 0;
+    }
+    if (graph->item.node != NULL && graphs + (graph->ramp.present ? 3 : 0) + (graph->picture != NULL ? 3 : 0) != 3) {
+        return WK_REJECT(error, graph->item.node, "needs a ramp, a picture, or all of red, green and blue");
+    }
+    if (wk_given(&graph->item, "range") && (graph->picture == NULL || graph->range[0] >= graph->range[1])) {
+        return WK_REJECT(error, wk_child(graph->item.node, "range"),
+                         "needs a picture, and the lower temperature first");
+    }
+    for (int channel = 0; channel < graphs; channel++) {
         const double *points = graph->channels[channel];
         if (points[0] >= points[1] || points[1] >= points[2]) {
             return WK_REJECT(error, wk_child(graph->item.node, names[channel]),
@@ -174,14 +197,21 @@ static wick_status validate_picture(const wick_scene *scene, wick_error *error)
                              "has no length; [0, 0, -1] shines down");
         }
     }
+    for (int index = 0; index < scene->volumes.count; index++) {
+        WK_TRY(validate_colors(&((const wk_volume_settings *)scene->volumes.items)[index].look.colors, error));
+    }
     return validate_colors(&scene->fire.look.colors, error);
 }
 
 /* Each pose walks up its chain. */
-static wick_status validate_chains(const wick_scene *scene, wick_error *error)
+static wick_status validate_solids(const wick_scene *scene, wick_error *error)
 {
     for (int index = 0; index < scene->solids.count; index++) {
         const wk_body *body = &((const wk_solid *)scene->solids.items)[index].body;
+        if (wk_is_shell(&body->shape)) {
+            return WK_REJECT(error, wk_blamed(scene, &body->shape.item, "shell"),
+                             "is for sources, emitters and masks; a solid is its surface");
+        }
         int length = 0;
         for (const wk_body *link = body; link != NULL; link = link->parent) {
             if (++length > WK_LONGEST_CHAIN) {
@@ -195,7 +225,7 @@ static wick_status validate_chains(const wick_scene *scene, wick_error *error)
 
 wick_status wk_validate(wick_scene *scene, wick_error *error)
 {
-    WK_TRY(validate_chains(scene, error));
+    WK_TRY(validate_solids(scene, error));
     WK_TRY(validate_time(scene, error));
     WK_TRY(validate_fire(scene, error));
     WK_TRY(wk_validate_systems(scene, error));

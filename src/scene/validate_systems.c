@@ -7,7 +7,10 @@ static wick_status validate_force(const wick_scene *scene, const wk_force_settin
     const wk_moment moment = wk_scene_moment(scene, 0);
     if (on_gas && (force->type == WK_ELECTROMAGNETIC || force->type == WK_EDDY)) {
         return WK_REJECT(error, wk_blamed(scene, &force->item, "type"),
-                         "acts on particles only; the gas takes random, attract, vortex and flow");
+                         "acts on particles only; the gas takes all but electromagnetic and eddy");
+    }
+    if (!on_gas && force->type == WK_DISTURBANCE) {
+        return WK_REJECT(error, wk_blamed(scene, &force->item, "type"), "acts on the gas only; particles take random");
     }
     if (force->axis.present && force->axis.key_count == 0 && wk_length(wk_triple(&force->axis, &moment)) == 0) {
         return WK_REJECT(error, wk_blamed(scene, &force->item, "axis"), "has no length; [0, 0, 1] is upright");
@@ -51,6 +54,11 @@ static wick_status validate_keys(const wick_scene *scene, const wk_system *syste
         {"shape", system->body.shape.type == WK_PLANE, "a plane is for solids only; use a rectangle or a disc"},
         {"die_when", (system->deaths & WK_DIES_OUTSIDE) != 0 && system->bounds.item.node == NULL,
          "outside needs the system's bounds, as in {min: [-1, -1, 0], max: [1, 1, 2]}"},
+        {"feeds_fire", system->feeds_fire.momentum.present && !(system->follow_fire.present && wk_given(item, "mass")),
+         "its momentum needs the system to give follow_fire, and each particle's mass"},
+        {"bounce", wk_given(&system->bounce.item, "run") && !system->bounce.stick, "its run needs stick: true"},
+        {"draw", system->draw.shape.item.node != NULL && system->draw.shape.type == WK_PLANE,
+         "a plane is for solids only; use a box"},
         {"parent", system->of_fire && !scene->has_fire, "the scene has no fire; give fire.sources"},
     };
     for (int index = 0; index < WK_COUNT(rules); index++) {
@@ -67,7 +75,7 @@ static wick_status validate_keys(const wick_scene *scene, const wk_system *syste
     return validate_forces(scene, &system->forces, false, error);
 }
 
-static wick_status count_system(const wick_scene *scene, wk_system *system, wick_error *error)
+static wick_status count_system(const wick_scene *scene, wk_system *system, double *with_solids, wick_error *error)
 {
     const wk_system *parent = system->parent.index >= 0 ? wk_system_at(scene, system->parent.index) : NULL;
     const double frame = wk_frame_time(scene, 1);
@@ -102,13 +110,21 @@ static wick_status count_system(const wick_scene *scene, wk_system *system, wick
                          "%skeeps up to %.3g particles alive, over the limit of %.0f; lower it or shorten their life",
                          parent != NULL ? "with its parents' births, " : "", system->alive, WK_MOST_PARTICLES);
     }
+    *with_solids += wk_is_drawn_with_solids(&system->draw) ? system->alive : 0;
+    if (*with_solids > WK_MOST_DEBRIS) {
+        return WK_REJECT(
+            error, wk_blamed(scene, &system->body.item, key),
+            "makes up to %.3g meshes and scorch marks at once, over the limit of %d; lower it or shorten their life",
+            *with_solids, WK_MOST_DEBRIS);
+    }
     return WICK_OK;
 }
 
 wick_status wk_count_particles(wick_scene *scene, wick_error *error)
 {
+    double with_solids = 0;
     for (int rank = 0; rank < scene->particles.count; rank++) {
-        WK_TRY(count_system(scene, (wk_system *)scene->particles.items + scene->order[rank], error));
+        WK_TRY(count_system(scene, (wk_system *)scene->particles.items + scene->order[rank], &with_solids, error));
     }
     return WICK_OK;
 }

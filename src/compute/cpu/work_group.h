@@ -46,7 +46,14 @@ WK_INLINE int64_t group_scan(UNUSED wk_work_group *work_group, int64_t count, in
 #define atomic_add_to(sum, amount) (*(sum) += (amount))
 #define atomic_add_long atomic_add_to
 #define atomic_count(sum, amount) __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED) /* safe in any kernel */
-#define atomic_raise_to(value, least) (*(value) = maximum(*(value), least))
+
+/* Of a value that is not below 0. Returns by how much it rose. */
+WK_INLINE float atomic_raise_to(float *value, float least)
+{
+    const float before = *value;
+    *value = before > least ? before : least;
+    return *value - before;
+}
 
 /* A number that no other thread gets from that counter. */
 #define atomic_next(counter) ((*(counter))++)

@@ -178,6 +178,10 @@ WK_INLINE void atomic_add_long(GLOBAL long *sum, long amount)
 }
 
 /* For a `least` that is not negative. */
-#define atomic_raise_to(value, least) atomic_max((GLOBAL int *)(value), as_int(least))
+WK_INLINE float atomic_raise_to(GLOBAL float *value, float least)
+{
+    return fmax(least - as_float(atomic_max((GLOBAL int *)value, as_int(least))), 0.0f);
+}
+
 #define atomic_count atomic_add
 #define atomic_next atomic_inc

@@ -61,7 +61,7 @@ WK_KERNEL_WITH(advect, wk_step, step, workspace)
     EACH_AXIS (axis) {
         channels[axis] = wk_channel(tile, WK_VELOCITY + axis);
     }
-    if (step->level == WK_ONLY_LEVEL) {
+    if (!is_refined(step)) {
         find_halfway_velocity(&read, channels);
     }
     trace_whole_step(&read, (const float *const *)channels);

@@ -58,8 +58,7 @@ WK_KERNEL_WITH(advect, wk_step, step, trace_ends)
     ROLLED
     EACH_VECTOR (i) {
         float ends[3];
-        advect_voxel(step, tile, i,
-                     step->level == WK_COARSE_LEVEL ? load3(tile, WK_VELOCITY, i) : halfway_velocity(step, tile, i), 0,
+        advect_voxel(step, tile, i, is_refined(step) ? load3(tile, WK_VELOCITY, i) : halfway_velocity(step, tile, i), 0,
                      ends);
         EACH_AXIS (axis) {
             work->values[axis * WK_VOXELS + i] = ends[axis];

@@ -193,7 +193,7 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, GLOBAL con
         const real most = maximum(matter, heat * (1.0f / step->range_k));
         const integer kept = (most >= step->least_kept) & (most > 0.0f);
         const integer strong = kept & (choose(heat >= coolest_needed, most, matter) >= step->cutoff);
-        if (step->level == WK_COARSE_LEVEL && layout->is_real) {
+        if (is_refined(step) && layout->is_real) {
             store(wk_channel(tile, WK_LIGHTNESS) + i, only_if(kept, carried_heat));
         }
         store(wk_channel(tile, WK_GAS) + i, gas);

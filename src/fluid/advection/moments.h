@@ -18,7 +18,9 @@ static inline float wk_per_full(const wk_step *step, int channel)
     if (step->layout.is_real && channel == WK_HEAT) {
         return step->per_flame_lightness;
     }
-    return channel == WK_GAS || (!step->layout.is_real && channel >= WK_FUEL) ? 1 : 0;
+    return channel == WK_GAS || (!step->layout.is_real && channel >= WK_FUEL && channel < WK_FUEL + step->layout.fuels)
+               ? 1
+               : 0;
 }
 
 /* `job` counts the blocks of one channel after another, from WK_SOOT on. */

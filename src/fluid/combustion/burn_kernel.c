@@ -70,6 +70,14 @@ static CALLED void emit(const wk_step *step, const wk_tile *tile, const wk_emitt
         return;
     }
     share *= noise_share(step, tile, emitter, i);
+    if (emitter->dyed) {
+        real added = at_least(share * emitter->soot - load(wk_channel(tile, WK_SOOT) + i), 0.0f);
+        for (int fuel = 0; fuel < step->layout.fuels && !step->layout.is_real; fuel++) {
+            added += step->fuels[fuel].soot *
+                     at_least(share * emitter->fuel[fuel] - load(wk_channel(tile, WK_FUEL + fuel) + i), 0.0f);
+        }
+        add_dye(step, tile, i, splat3(emitter->color), added);
+    }
     hold(wk_channel(tile, WK_SOOT) + i, share * emitter->soot);
     hold(wk_channel(tile, WK_HEAT) + i, share * emitter->heat);
     for (int fuel = 0; fuel < step->layout.fuels && !step->layout.is_real; fuel++) {
@@ -125,6 +133,7 @@ static void burn(const wk_step *step, const wk_tile *tile, GLOBAL const float *n
         react(wk_channel(tile, WK_HEAT) + i, cooled_excess(heat, step->range_k, step->cooling, dt), share,
               step->gas_kept);
         react(wk_channel(tile, WK_SOOT) + i, soot, share, step->soot_kept);
+        scale_dye(step, tile, i, splat(step->soot_kept));
         store(wk_channel(tile, WK_GAS) + i, gas * step->gas_kept);
         store(wk_channel(tile, WK_FLAME) + i, flame * (1.0f / dt));
         store(wk_channel(tile, WK_SWELLING) + i, flame * (step->expansion * share));

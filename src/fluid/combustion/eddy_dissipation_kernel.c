@@ -64,7 +64,7 @@ WK_KERNEL(find_strain, wk_step, step)
         }
         store(strain + i, square_root(sum) * (1.0f / step->voxel_size));
     }
-    EACH_VECTOR_IN (i, 0, step->level == WK_COARSE_LEVEL ? WK_VOXELS : 0) {
+    EACH_VECTOR_IN (i, 0, is_refined(step) ? WK_VOXELS : 0) {
         store(wk_channel(tile, stirring_channel(step)) + i, stirring_speed(step, load(strain + i), load(heat.own + i)));
     }
 }
@@ -137,6 +137,9 @@ static void add_fuel(const wk_step *step, const wk_tile *tile, const wk_emitter 
         for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
             add_to(wk_channel(tile, WK_FUEL + fuel) + i, share * emitter->fuel[fuel]);
             volume += share * (emitter->fuel[fuel] / air_density);
+        }
+        if (emitter->dyed) {
+            add_dye(step, tile, i, splat3(emitter->color), share * emitter->smoke);
         }
         const real warmer = volume * (emitter->fuel_excess / step->air_k);
         add_to(wk_channel(tile, WK_HEAT) + i, warmer);
@@ -242,6 +245,7 @@ static void burn_vector(const wk_step *step, const wk_tile *tile, int i)
         store(wk_channel(tile, WK_FUEL + fuel) + i,
               load(wk_channel(tile, WK_FUEL + fuel) + i) * thinning * step->gas_kept);
     }
+    scale_dye(step, tile, i, thinning * step->soot_kept);
     store(wk_channel(tile, WK_SWELLING) + i, volume - 1.0f);
     store(wk_channel(tile, WK_FLAME) + i, released * (1 / (WK_HEAT_PER_FLAME * dt)));
     if (step->layout.tint != 0) {

@@ -7,8 +7,8 @@
 #define MOST_CELLS (WK_VOXELS / 8) /* coarse voxels in a fine tile */
 
 typedef SHARED struct cell_means {
-    float rows[2 * MOST_CELLS] __attribute__((aligned(16))); /* sums along y and z */
-    float means[WK_FUEL + WK_MOST_FUELS + 2][MOST_CELLS];    /* from WK_SWELLING on */
+    float rows[2 * MOST_CELLS] __attribute__((aligned(16)));                /* sums along y and z */
+    float means[WK_FUEL + WK_MOST_FUELS + WK_DYE_CHANNELS + 2][MOST_CELLS]; /* from WK_SWELLING on */
 } cell_means;
 
 #define means_of(work, channel) (work)->means[(channel)-WK_SWELLING]
@@ -44,6 +44,9 @@ WK_INLINE void sum_cells(const wk_tile *fine, int channel, int shift, cell_means
 WK_INLINE void restrict_tile(const wk_step *step, const wk_tile *tile, int shift, cell_means *work)
 {
     const int side = WK_SIDE >> shift;
+    if (step->is_passive) {
+        return;
+    }
     sum_cells(tile, WK_SWELLING, shift, work);
     sum_cells(tile, WK_FLAME, shift, work);
     for (int channel = WK_SOOT; channel < step->layout.carried_end; channel++) {

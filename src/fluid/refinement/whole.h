@@ -16,7 +16,7 @@ static inline const wk_grid *wk_outline_of(const wk_fire *fire)
 
 /* One tile of the outline, and room for the channels that have been made for it. */
 typedef struct wk_whole_tile {
-    _Alignas(WK_CACHE_LINE) float made[WK_FUEL + WK_MOST_FUELS + 4 - WK_VELOCITY][WK_VOXELS];
+    _Alignas(WK_CACHE_LINE) float made[WK_FUEL + WK_MOST_FUELS + WK_DYE_CHANNELS + 4 - WK_VELOCITY][WK_VOXELS];
     float work[2 * WK_VOXELS];
     const wk_fire *fire;
     const wk_tile *place;

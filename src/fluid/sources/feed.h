@@ -14,7 +14,13 @@ typedef GLOBAL struct wk_feed {
     float radius;
     float fuel[WK_MOST_FUELS];
     float soot, heat;
-    float padding; /* since saved states hold feeds */
+    float dyed; /* 1 or 0 */
+
+    /* Saved states hold these only if the scene has a use for them. */
+    float color[3];
+    float force[3]; /* newtons, on the gas */
+    float water;    /* kg/s that it can boil */
+    float drop;     /* kg of water in the whole particle */
 } wk_feed;
 
 #endif

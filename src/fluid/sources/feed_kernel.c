@@ -5,31 +5,54 @@
 #include "compute/work_group.h"
 #include "fluid/tiling/reach.h"
 
+enum { MATTER, IMPULSE, WATER };
+
+static void dye_voxel(const wk_step *step, const wk_feed *feed, const wk_tile *tile, int voxel, float soot)
+{
+    for (int part = 0; part < WK_DYE_CHANNELS && feed->dyed != 0; part++) {
+        atomic_add_to(wk_channel(tile, step->layout.dye + part) + voxel,
+                      part > 0 ? soot * feed->color[part - 1] : soot);
+    }
+}
+
+static void push_voxel(const wk_feed *feed, const wk_tile *tile, int voxel, float per_volume)
+{
+    const float seconds = at_least((float)wk_difference(feed->times[1], feed->times[0]), 1e-9f);
+    float power = 0;
+    EACH_AXIS (axis) {
+        atomic_add_to(wk_channel(tile, WK_IMPULSE + axis) + voxel, per_volume * feed->force[axis]);
+        power += feed->force[axis] * (feed->ends[1][axis] - feed->ends[0][axis]) / seconds;
+    }
+    atomic_add_to(wk_channel(tile, WK_IMPULSE + 3) + voxel, per_volume * power);
+}
+
 /* `per_cover` is the seconds of real fuel in a voxel that is wholly covered, over its volume. */
 static void feed_voxel(const wk_step *step, const wk_feed *feed, const wk_tile *tile, int voxel, float cover,
                        float per_cover)
 {
     bool holds_heat = true;
+    float smoke = atomic_raise_to(wk_channel(tile, WK_SOOT) + voxel, cover * feed->soot);
     for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
         GLOBAL float *amount = wk_channel(tile, WK_FUEL + fuel) + voxel;
         if (!step->layout.is_real) {
-            atomic_raise_to(amount, cover * feed->fuel[fuel]);
+            smoke += step->fuels[fuel].soot * atomic_raise_to(amount, cover * feed->fuel[fuel]);
         } else if (feed->fuel[fuel] > 0) {
             atomic_add_to(amount, cover * per_cover * feed->fuel[fuel]);
+            smoke += step->fuels[fuel].soot * cover * per_cover * feed->fuel[fuel];
             holds_heat = false;
             if (feed->heat >= step->fuels[fuel].ignition_excess) {
                 wk_channel(tile, WK_FLAME)[voxel] = WK_PILOT;
             }
         }
     }
-    atomic_raise_to(wk_channel(tile, WK_SOOT) + voxel, cover * feed->soot);
+    dye_voxel(step, feed, tile, voxel, smoke);
     atomic_raise_to(wk_channel(tile, WK_HEAT) + voxel, holds_heat ? cover * feed->heat : 0);
     wk_tile_info_of(tile)->fed = true;
 }
 
 /* Returns the row's cover. With no feed, that is all. */
-static float feed_row(const wk_step *step, const wk_feed *feed, const capsule *piece, const int first[3], int length,
-                      float per_cover)
+WK_INLINE float feed_row(const wk_step *step, const wk_feed *feed, int part, const capsule *piece, const int first[3],
+                         int length, float per_cover)
 {
     const int first_x = first[0];
     const int y = first[1];
@@ -46,31 +69,50 @@ static float feed_row(const wk_step *step, const wk_feed *feed, const capsule *p
         wk_wide distance = wk_length(wk_along(offset, run, -wk_clamp(wk_dot(offset, run) * per_run, 0, 1)));
         float cover = source_cover((float)(distance - piece->radius), 1);
         if (cover > 0 && slot != 0 && feed != NULL) {
-            feed_voxel(step, feed, wk_tile_at(step->grid, slot), wk_voxel(x & 7, y & 7, z & 7), cover, per_cover);
+            const wk_tile *tile = wk_tile_at(step->grid, slot);
+            const int voxel = wk_voxel(x & 7, y & 7, z & 7);
+            if (part == MATTER) {
+                feed_voxel(step, feed, tile, voxel, cover, per_cover);
+            } else if (part == IMPULSE) {
+                push_voxel(feed, tile, voxel, cover * per_cover);
+            } else {
+                atomic_add_to(wk_channel(tile, WK_WATER) + voxel, cover * per_cover * feed->water);
+            }
         }
         sum += cover;
     }
     return sum;
 }
 
-static float feed_box(const wk_step *step, const wk_feed *feed, const capsule *piece, const int low[3],
-                      const int counts[3], float per_cover)
+WK_INLINE float feed_box(const wk_step *step, const wk_feed *feed, int part, const capsule *piece, const int low[3],
+                         const int counts[3], float per_cover)
 {
     float sum = 0;
     for (int z = 0; z < counts[2]; z++) {
         EACH_STRIDED (y, 0, counts[1]) {
             const int first[3] = {low[0], low[1] + y, low[2] + z};
-            sum += feed_row(step, feed, piece, first, counts[0], per_cover);
+            sum += feed_row(step, feed, part, piece, first, counts[0], per_cover);
         }
     }
     return sum;
 }
 
-WK_GROUP_KERNEL(feed_gas, wk_step, step)
+static bool has_part(const wk_step *step, const wk_feed *feed, int part)
 {
-    const wk_feed *feed = &step->feeds[item];
+    if (part != MATTER) {
+        return part == WATER ? feed->water > 0 : length3(splat3(feed->force)) > 0;
+    }
+    float all = feed->soot + feed->heat;
+    for (int fuel = 0; fuel < step->layout.fuels; fuel++) {
+        all += feed->fuel[fuel];
+    }
+    return all > 0;
+}
+
+WK_INLINE void deposit(const wk_step *step, const wk_feed *feed, int part, wk_work_group *work_group)
+{
     capsule piece = {0};
-    const bool acts = feed_in_step(step, feed, &piece);
+    const bool acts = has_part(step, feed, part) && feed_in_step(step, feed, &piece);
     int low[3];
     int counts[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -79,10 +121,25 @@ WK_GROUP_KERNEL(feed_gas, wk_step, step)
         low[axis] = (int)wk_clamp(floor(least), step->low[axis], step->high[axis]);
         counts[axis] = acts ? (int)wk_clamp(floor(most) + 1, low[axis], step->high[axis]) - low[axis] : 0;
     }
-    const wk_wide voxels =
-        group_sum(work_group, step->layout.is_real ? feed_box(step, NULL, &piece, low, counts, 0) : 0);
+    const wk_wide voxels = group_sum(
+        work_group, step->layout.is_real || part != MATTER ? feed_box(step, NULL, part, &piece, low, counts, 0) : 0);
     const wk_wide seconds = fmin(wk_difference(feed->times[1], step->time), (wk_wide)step->dt) -
                             fmax(wk_difference(feed->times[0], step->time), 0);
     const wk_wide per_volume = wk_narrow(step->per_voxel) * wk_narrow(step->per_voxel) * wk_narrow(step->per_voxel);
-    feed_box(step, feed, &piece, low, counts, (float)(fmax(seconds, 0) * per_volume / fmax(voxels, 1e-3)));
+    feed_box(step, feed, part, &piece, low, counts, (float)(fmax(seconds, 0) * per_volume / fmax(voxels, 1e-3)));
+}
+
+WK_GROUP_KERNEL(feed_gas, wk_step, step)
+{
+    deposit(step, &step->feeds[item], MATTER, work_group);
+}
+
+WK_GROUP_KERNEL(deposit_impulses, wk_step, step)
+{
+    deposit(step, &step->feeds[item], IMPULSE, work_group);
+}
+
+WK_GROUP_KERNEL(deposit_water, wk_step, step)
+{
+    deposit(step, &step->feeds[item], WATER, work_group);
 }

@@ -48,7 +48,7 @@ static double mass_flow(const wk_fire *fire, const wk_source *source, const wk_a
 {
     const wk_fuel *fuel = (const wk_fuel *)fire->instance->scene->fire.fuels.items + amount->fuel;
     const wk_moment moment = wk_body_moment(&source->body, time);
-    const double share = wk_number(&amount->share, &moment);
+    const double share = wk_number(&amount->share, &moment) * wk_undoused_share(fire, source);
     if (source->power.present) {
         return share * wk_number(&source->power, &moment) / (1000 * fuel->heat_of_combustion);
     }
@@ -99,6 +99,7 @@ void wk_set_real_fuels(const wk_fire *fire, const wk_source *source, const wk_sh
         const int fuel = amounts[index].fuel;
         const double mass = mass_flow(fire, source, &amounts[index], pose, (from + to) / 2) * (to - from);
         emitter->fuel[fuel] = (float)(mass / wk_voxel_volume(fire));
+        emitter->smoke += emitter->fuel[fuel] * fire->step.fuels[fuel].soot;
         emitter->lit |= !sets_temperature(source) || emitter->heat >= fire->step.fuels[fuel].ignition_excess;
     }
     emitter->fuel_excess = sets_temperature(source) ? emitter->heat : 0;
@@ -120,7 +121,7 @@ static bool lists_fuel(const wk_list *amounts, int fuel)
 bool wk_always_lit(const wick_scene *scene, int fuel)
 {
     const double ignition = wk_greatest(&((const wk_fuel *)scene->fire.fuels.items)[fuel].ignition, 0);
-    bool lit = true;
+    bool lit = !scene->has_water;
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
         lit &= !lists_fuel(&source->fuel, fuel) || !sets_temperature(source) ||

@@ -3,12 +3,13 @@
 #include "fluid/stages.h"
 #include "geometry/noise_drift.h"
 
-#define SAME_TIME 1e-9      /* seconds */
-#define THINNEST_SOURCE 1.0 /* voxels of half thickness, which cover the nearest voxel in full */
-#define THINNEST_BURNER 0.5 /* the same for real fuels, whose amounts do not depend on it */
-#define MOST_CROSSED 0.25   /* of a source by the wind, in a step */
-#define STAND_OFF 0.05      /* of a pool's width, at a Q* of 1 */
-#define RESOLVED_POOL 26    /* of the flow's voxels across */
+#define SAME_TIME 1e-9       /* seconds */
+#define THINNEST_SOURCE 1.0  /* voxels of half thickness, which cover the nearest voxel in full */
+#define THINNEST_BURNER 0.5  /* the same for real fuels, whose amounts do not depend on it */
+#define MOST_CROSSED 0.25    /* of a source by the wind, in a step */
+#define STAND_OFF 0.05       /* of a pool's width, at a Q* of 1 */
+#define RESOLVED_POOL 26     /* of the flow's voxels across */
+#define SHORTEST_MOTION 1e-3 /* seconds; over less, rounding would hide a velocity */
 #define PATH_SAMPLES 8
 #define MOST_EVEN_POSES 4096
 
@@ -39,8 +40,9 @@ wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double tim
     wk_shape shape = wk_shape_in(&place, &source->body, &moment);
     wk_fill(&shape, &source->body.shape);
     shape.centre[2] += gives_real_fuel(fire, source) ? (float)stand_off(fire, source, &shape) : 0;
-    wk_thicken(&shape, fmax((gives_real_fuel(fire, source) ? THINNEST_BURNER : THINNEST_SOURCE) * fire->voxel_size,
-                            fmax(source->body_radius, wk_spray_radius(source, time))));
+    wk_thicken(&shape,
+               fmax((gives_real_fuel(fire, source) ? THINNEST_BURNER : THINNEST_SOURCE) * fire->voxel_size,
+                    fmax(fmax(source->body_radius, source->body.shape.shell / 2), wk_spray_radius(source, time))));
     if (source->burst > 0 && fire->step.floor) {
         shape.centre[2] = fmaxf(shape.centre[2], (float)wk_spray_radius(source, time));
     }
@@ -50,28 +52,58 @@ wk_shape wk_source_pose(const wk_fire *fire, const wk_source *source, double tim
 bool wk_source_acts(const wk_fire *fire, const wk_source *source, double time, double seconds)
 {
     return time < fire->instance->stop - SAME_TIME && time <= source->stop + SAME_TIME &&
-           source->start < time + seconds - SAME_TIME;
+           source->start < time + seconds - SAME_TIME && wk_undoused_share(fire, source) > 0;
+}
+
+/* The part of it that is the same all through the source, in the scene's axes. */
+static wk_vector uniform_velocity(const wk_source *source, const wk_moment *moment)
+{
+    const wk_vector velocity = wk_triple(&source->velocity, moment);
+    if (!source->speed.present || source->outward) {
+        return velocity;
+    }
+    const wk_frame own = wk_body_frame(&source->body, moment);
+    const wk_vector way = wk_unit(wk_triple(&source->direction, moment), (wk_vector){{0}});
+    return wk_along(velocity, wk_turned_by(&own, way), wk_number(&source->speed, moment));
+}
+
+static void inherit_motion(const wk_fire *fire, const wk_source *source, double from, double to, wk_emitter *emitter)
+{
+    const wk_moment moment = wk_body_moment(&source->body, (from + to) / 2);
+    const double seconds = fmax(to - from, SHORTEST_MOTION);
+    const wk_shape poses[3] = {wk_source_pose(fire, source, from), wk_source_pose(fire, source, from + seconds / 2),
+                               wk_source_pose(fire, source, from + seconds)};
+    emitter->inherit = (float)wk_number(&source->inherit, &moment);
+    emitter->motion = wk_motion_between(&poses[0], &poses[1], &poses[2], seconds);
+    for (int axis = 0; axis < 3; axis++) {
+        emitter->velocity[axis] += emitter->inherit * emitter->motion.centre[axis];
+    }
 }
 
 wk_emitter wk_emitter_of(const wk_fire *fire, const wk_source *source, double time)
 {
     const wk_moment moment = wk_body_moment(&source->body, time);
+    const double left = wk_undoused_share(fire, source);
     wk_emitter emitter = {
-        .soot = (float)wk_number(&source->soot, &moment),
+        .soot = (float)(left * wk_number(&source->soot, &moment)),
         .heat = (float)fmax(wk_number(&source->temperature, &moment) - fire->instance->scene->fire.air_temperature, 0),
-        .blows = wk_given(&source->body.item, "velocity"),
+        .blows = wk_blows(source),
+        .outward = source->outward ? (float)wk_number(&source->speed, &moment) : 0,
+        .divergence = (float)wk_number(&source->divergence, &moment),
+        .dyed = source->smoke_color.present,
         .noise_depth = (float)wk_number(&source->noise, &moment),
-        .noise =
-            wk_drifting_noise(wk_hash_text(fire->instance->seed, source->body.item.name), source->noise_size, time),
+        .noise = wk_drifting_noise(wk_hash_text(fire->instance->seed, source->body.item.name), source->noise_size,
+                                   wk_noise_time(fire->instance->scene, time)),
     };
     const wk_frame place = wk_placement(fire->instance, time);
-    wk_to_floats(wk_turned_by(&place, wk_triple(&source->velocity, &moment)), emitter.velocity);
+    wk_to_floats(wk_turned_by(&place, uniform_velocity(source, &moment)), emitter.velocity);
+    wk_to_floats(wk_triple(&source->smoke_color, &moment), emitter.color);
     for (int axis = 0; axis < 3; axis++) {
         emitter.velocity[axis] -= fire->step.wind[axis];
     }
     const wk_amount *amounts = source->fuel.items;
     for (int index = 0; index < source->fuel.count; index++) {
-        emitter.fuel[amounts[index].fuel] = (float)wk_number(&amounts[index].share, &moment);
+        emitter.fuel[amounts[index].fuel] = (float)(left * wk_number(&amounts[index].share, &moment));
     }
     return emitter;
 }
@@ -193,6 +225,9 @@ wick_status wk_place_sources(wk_fire *fire, double time, double dt, wick_error *
             return wk_fire_too_large(fire, error);
         }
         emitters[count] = wk_emitter_of(fire, source, (from + to) / 2);
+        if (source->inherit.present) {
+            inherit_motion(fire, source, from, to, &emitters[count]);
+        }
         if (gives_real_fuel(fire, source)) {
             wk_set_real_fuels(fire, source, (const wk_shape *)fire->poses.data + poses + path.count - 1, from, to,
                               &emitters[count]);
@@ -224,7 +259,10 @@ double wk_steps_for_sources(const wk_fire *fire, double time, double seconds)
             const wk_shape later = wk_source_pose(fire, source, time + seconds);
             const wk_shape in_flow = wk_source_pose(wk_flow_of(fire), source, time);
             const double thickness = 2 * (double)(in_flow.half_thickness + in_flow.padding);
-            steps = fmax(steps, wk_length(wk_triple(&source->velocity, &moment)) * seconds / thickness);
+            const double speed =
+                wk_length(wk_triple(&source->velocity, &moment)) + fabs(wk_number(&source->speed, &moment));
+            steps = fmax(steps, speed * seconds / thickness);
+            steps = fmax(steps, fabs(wk_number(&source->divergence, &moment)) * seconds / (double)WK_MOST_SWELLING);
             steps = fmax(steps, voxels_between(fire, &shape, &later) / (WK_LONGEST_SWEEP - 1));
             if (gives_real_fuel(fire, source)) {
                 steps = fmax(steps, wk_exit_speed(fire, source, &in_flow, time) * seconds /

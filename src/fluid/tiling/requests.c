@@ -7,10 +7,11 @@ static wk_tile_request request_of(const wk_fire *fire, const wk_emitter *emitter
 {
     const wk_box box = wk_box_of(pose);
     wk_tile_request request = {.shape = pose};
+    const float outward = fmaxf(emitter->outward + emitter->divergence * (pose->half_thickness + pose->padding), 0);
     region wanted = {0};
     for (int axis = 0; axis < 3; axis++) {
         float speed = emitter->blows ? emitter->velocity[axis] : 0;
-        stretch(&fire->step, &wanted, axis, speed, speed);
+        stretch(&fire->step, &wanted, axis, speed - outward, speed + outward);
         request.reach = fmaxf(request.reach, (float)fmax(-wanted.low[axis], wanted.high[axis]));
         wanted.low[axis] += box.low.v[axis] / fire->voxel_size;
         wanted.high[axis] += box.high.v[axis] / fire->voxel_size;

@@ -3,11 +3,23 @@
 #define WK_GEOMETRY_FORCES_PLACEMENT_H
 
 #include "geometry/forces/fields.h"
-#include "geometry/instance.h"
+#include "geometry/pose.h"
+
+WK_RECORD(wk_placed_mask,
+    EMBEDDED(wk_shape, shape),
+    PLAIN(bool present, has_shape, invert;
+          float softness;
+          float zeros[WK_RAMP_KINDS], slopes[WK_RAMP_KINDS]; /* a slope of 0 is no ramp */
+          float up[3];));
+
+struct wk_placed_mask wk_place_mask(const wk_instance *instance, const wk_mask_settings *settings, double time);
 
 WK_RECORD(wk_placed_force,
     RECORD(wk_force_settings, settings),
+    EMBEDDED(wk_placed_mask, mask),
     PLAIN(struct wk_force force;
+          float speed, radius, suction, orbit; /* of a curve */
+          bool closed;
           float axes[3][3];              /* the scene's, in the world */
           float to_index[3][3], zero[3]; /* the world's point p lies at to_index * p + zero in its field */));
 

@@ -5,6 +5,7 @@
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/material.h>
 #include <assimp/postprocess.h>
 #include <assimp/version.h>
 #include <stdlib.h>
@@ -134,6 +135,31 @@ static wick_status convert_vertices(wk_mesh_file *file, const struct aiMesh *mes
     return WICK_OK;
 }
 
+static wick_status convert_paint(const wk_import *in, const struct aiMesh *mesh, wk_primitive *out)
+{
+    const wick_paint *paint = in->file->paint;
+    struct aiString name;
+    if (paint->material != NULL && mesh->mMaterialIndex < in->scene->mNumMaterials &&
+        aiGetMaterialString(in->scene->mMaterials[mesh->mMaterialIndex], AI_MATKEY_NAME, &name) == aiReturn_SUCCESS) {
+        char *copy;
+        WK_ALLOCATE(in->file, copy, name.length + 1);
+        out->material = memcpy(copy, name.data, name.length);
+    }
+    if (paint->with_colors && mesh->mColors[0] != NULL) {
+        out->color_width = 4;
+        WK_ALLOCATE(in->file, out->colors, 4 * (size_t)mesh->mNumVertices);
+        memcpy(out->colors, mesh->mColors[0], mesh->mNumVertices * sizeof(float[4]));
+    }
+    if (paint->with_uvs && mesh->mTextureCoords[0] != NULL) {
+        WK_ALLOCATE(in->file, out->uvs, 2 * (size_t)mesh->mNumVertices);
+        for (size_t vertex = 0; vertex < mesh->mNumVertices; vertex++) {
+            out->uvs[2 * vertex] = mesh->mTextureCoords[0][vertex].x;
+            out->uvs[2 * vertex + 1] = 1 - mesh->mTextureCoords[0][vertex].y;
+        }
+    }
+    return WICK_OK;
+}
+
 wk_joint *wk_joint_named(const wk_rig *rig, const char *name)
 {
     for (wk_joint *joint = rig->joints; joint < rig->joints + rig->count; joint++) {
@@ -197,6 +223,7 @@ static wick_status attach_meshes(const wk_import *in, wk_primitive *primitives)
 {
     for (unsigned index = 0; index < in->scene->mNumMeshes; index++) {
         WK_TRY(convert_vertices(in->file, in->scene->mMeshes[index], &primitives[index]));
+        WK_TRY(convert_paint(in, in->scene->mMeshes[index], &primitives[index]));
         WK_TRY(convert_skin(in, in->scene->mMeshes[index], &primitives[index]));
     }
     for (int index = 0; index < in->rig->count; index++) {

@@ -3,6 +3,7 @@
 #define WK_IO_MESH_FILE_H
 
 #include "base/error.h"
+#include "wick/assets.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,7 +12,8 @@ typedef struct wk_mesh_file {
     const char *path;
     const char *extension; /* in lower case */
     wick_error *error;
-    char *bytes; /* with a 0 after them */
+    const wick_paint *paint; /* what is wanted of that; all 0 if nothing */
+    char *bytes;             /* with a 0 after them */
     size_t size;
     union wk_block_header *blocks;
 } wk_mesh_file;

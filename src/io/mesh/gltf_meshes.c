@@ -137,6 +137,29 @@ static wick_status read_influences(const wk_gltf *gltf, const cJSON *attributes,
     return WICK_OK;
 }
 
+static wick_status read_paint(const wk_gltf *gltf, const cJSON *json, wk_primitive *out)
+{
+    const wick_paint *paint = gltf->file->paint;
+    const cJSON *attributes = wk_member(json, "attributes");
+    const int material = (int)wk_clamp(wk_number_member(json, "material", -1), -1, INT32_MAX);
+    const char *name = wk_text_member(cJSON_GetArrayItem(wk_member(gltf->json, "materials"), material), "name", NULL);
+    if (paint->material != NULL && name != NULL) {
+        char *copy;
+        WK_ALLOCATE(gltf->file, copy, strlen(name) + 1);
+        out->material = memcpy(copy, name, strlen(name));
+    }
+    if (paint->with_colors && wk_member(attributes, "COLOR_0") != NULL) {
+        wk_gltf_item *colors = NULL;
+        WK_TRY(wk_find_gltf_item(gltf, WK_ACCESSORS, wk_member(attributes, "COLOR_0"), &colors));
+        out->color_width = strcmp(wk_text_member(colors->json, "type", ""), "VEC3") == 0 ? 3 : 4;
+        WK_TRY(read_attribute(gltf, attributes, "COLOR_0", out->color_width, out->vertex_count, &out->colors));
+    }
+    WK_TRY(paint->with_uvs ? read_attribute(gltf, attributes, "TEXCOORD_0", 2, out->vertex_count, &out->uvs) : WICK_OK);
+    return paint->weight != NULL
+               ? read_attribute(gltf, attributes, paint->weight, 1, out->vertex_count, &out->attribute)
+               : WICK_OK;
+}
+
 static wick_status read_primitive(const wk_gltf *gltf, const cJSON *json, int mode, wk_primitive *out)
 {
     const cJSON *attributes = wk_member(json, "attributes");
@@ -148,6 +171,7 @@ static wick_status read_primitive(const wk_gltf *gltf, const cJSON *json, int mo
     WK_TRY(read_attribute(gltf, attributes, "NORMAL", 3, out->vertex_count, &out->normals));
     WK_TRY(read_triangles(gltf, json, mode, out));
     WK_TRY(read_targets(gltf, json, out));
+    WK_TRY(read_paint(gltf, json, out));
     return read_influences(gltf, attributes, out);
 }
 

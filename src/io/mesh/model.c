@@ -1,4 +1,5 @@
 /* Meshes and cameras from OBJ, PLY, STL, glTF, FBX and DAE files. */
+#include "base/abi.h"
 #include "io/mesh/rig.h"
 #include "io/readers.h"
 
@@ -74,12 +75,21 @@ static wick_status read_model(wk_mesh_file *file, wick_asset *asset)
     if (WK_HAS_FIELD(asset, axes)) {
         memcpy(asset->axes, rig.axes, sizeof asset->axes);
     }
-    return asset->kind == WICK_MESH ? wk_bake_mesh(file, &rig, asset) : wk_bake_camera(file, &rig, asset);
+    if (asset->kind != WICK_MESH) {
+        return wk_bake_camera(file, &rig, asset);
+    }
+    WK_TRY(wk_bake_mesh(file, &rig, asset));
+    const wick_status status = wk_bake_paint(file, &rig, asset);
+    if (status != WICK_OK) {
+        wk_free_asset(asset);
+    }
+    return status;
 }
 
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error)
 {
-    wk_mesh_file file = {.path = path, .error = error};
+    wk_mesh_file file = {
+        .path = path, .error = error, .paint = WK_HAS_FIELD(asset, paint) ? &asset->paint : &(wick_paint){0}};
     const wick_status status = read_model(&file, asset);
     wk_close_mesh_file(&file);
     return status;

@@ -1,5 +1,6 @@
-/* Writes an OBJ file again with only its vertices, normals, faces and names, one plain spelling for each. Assimp drops
- * a vertex that is indented, has a number such as .5 or has seven numbers, and then every later face is wrong. */
+/* Writes an OBJ file again with only its vertices, normals, faces and names, and any paint that is wanted, in one plain
+ * spelling for each. Assimp drops a vertex that is indented, has a number such as .5 or has seven numbers, and then
+ * every later face is wrong. */
 #include "io/mesh/assimp.h"
 
 typedef struct rewrite {
@@ -24,6 +25,24 @@ static char *put_decimal(char *out, wk_span word)
     return out;
 }
 
+/* Those that are missing are 0. */
+static void put_decimals(rewrite *to, wk_span line, int count)
+{
+    for (int index = 0; index < count; index++) {
+        const wk_span word = wk_next_word(&line);
+        to->out = wk_is_decimal(word) ? put_decimal(to->out, word) : stpcpy(to->out, " 0");
+    }
+}
+
+static int count_words(wk_span line)
+{
+    int count = 0;
+    while (wk_span_size(wk_next_word(&line)) > 0) {
+        count++;
+    }
+    return count;
+}
+
 /* What follows the three coordinates is a weight or a colour. A normal that is no number is left to the face. */
 static wick_status put_vector(rewrite *to, wk_span line, bool is_normal)
 {
@@ -43,6 +62,7 @@ static wick_status put_vector(rewrite *to, wk_span line, bool is_normal)
                                   (int)(wk_span_size(word) < 40 ? wk_span_size(word) : 40), word.start);
         }
     }
+    put_decimals(to, line, !is_normal && to->file->paint->with_colors && count_words(line) >= 3 ? 3 : 0);
     *to->out++ = '\n';
     return WICK_OK;
 }
@@ -82,9 +102,10 @@ static wick_status put_face(rewrite *to, wk_span line)
             return WK_CANNOT_READ(to->file, "line %d: corner %d is not a vertex's number; the first is 1", to->line,
                                   count);
         }
-        next_index(&corner); /* of the texture */
-        char *normal = to->out;
-        to->out = put_index(to, "//", next_index(&corner)) ? to->out : normal;
+        char *bare = to->out;
+        const bool mapped = put_index(to, "/", next_index(&corner)) && to->file->paint->with_uvs;
+        char *normal = to->out = mapped ? to->out : bare;
+        to->out = put_index(to, mapped ? "/" : "//", next_index(&corner)) ? to->out : normal;
     }
     *to->out++ = '\n';
     to->out = count >= 3 ? to->out : start;
@@ -92,9 +113,9 @@ static wick_status put_face(rewrite *to, wk_span line)
 }
 
 /* Assimp takes a group's whole name, but only the first word of an object's. */
-static void put_name(rewrite *to, wk_span line)
+static void put_name(rewrite *to, const char *keyword, wk_span line)
 {
-    to->out = stpcpy(to->out, "g");
+    to->out = stpcpy(to->out, keyword);
     wk_span word = wk_next_word(&line);
     to->out = stpcpy(to->out, word.start == word.end ? " default" : "");
     for (; word.start < word.end; word = wk_next_word(&line)) {
@@ -119,11 +140,19 @@ static wick_status put_statement(rewrite *to, wk_span line)
 {
     const wk_span keyword = wk_next_word(&line);
     if (wk_span_is(keyword, "o") || wk_span_is(keyword, "g")) {
-        put_name(to, line);
+        put_name(to, "g", line);
         return WICK_OK;
+    }
+    if (wk_span_is(keyword, "usemtl") && to->file->paint->material != NULL) {
+        put_name(to, "usemtl", line);
     }
     char *comment = memchr(line.start, '#', wk_span_size(line));
     line.end = comment != NULL ? comment : line.end;
+    if (wk_span_is(keyword, "vt") && to->file->paint->with_uvs) {
+        to->out = stpcpy(to->out, "vt");
+        put_decimals(to, line, 2);
+        *to->out++ = '\n';
+    }
     if (wk_span_is(keyword, "v") || wk_span_is(keyword, "vn")) {
         return put_vector(to, line, wk_span_size(keyword) == 2);
     }

@@ -40,6 +40,11 @@ typedef struct wk_primitive {
     wk_morph_target *targets;
     wk_bone *bones;
     wk_influence *influences;
+
+    /* As far as the file's `paint` asks for them, and it has them */
+    const char *material;
+    float *colors, *uvs, *attribute; /* four, two and one for each vertex */
+    int color_width;                 /* 3 if they lack the fourth */
 } wk_primitive;
 
 typedef struct wk_joint_camera {
@@ -119,6 +124,9 @@ bool wk_pose_primitive(const wk_rig *rig, const wk_joint *joint, const wk_primit
 /* bake.c: the poses of the chosen joints' meshes, or of their one camera. */
 wick_status wk_bake_mesh(wk_mesh_file *file, wk_rig *rig, wick_asset *asset);
 wick_status wk_bake_camera(wk_mesh_file *file, wk_rig *rig, wick_asset *asset);
+
+/* paint.c: of the chosen joints' meshes, once those are baked. */
+wick_status wk_bake_paint(const wk_mesh_file *file, const wk_rig *rig, wick_asset *asset);
 
 /* timeline.c */
 typedef struct wk_timeline {

@@ -5,6 +5,7 @@
 
 #define NODES_PER_VOXEL 1.6
 #define CYCLE_VOXELS 11 /* of the flow; the gas goes about so far in a cycle */
+#define MOST_CYCLES 256
 #define LEAST_LIGHTNESS 0.01
 #define JET_SHARE 0.3 /* of its speed, that is left a few diameters on */
 
@@ -33,6 +34,7 @@ static double usual_speed(const wick_scene *scene)
     for (int index = 0; index < scene->fire.sources.count; index++) {
         const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
         lightness = fmax(lightness, 1 - scene->fire.air_temperature / wk_greatest(&source->temperature, 0));
+        speed = fmax(speed, JET_SHARE * wk_greatest(&source->speed, 0));
         for (int axis = 0; axis < 3; axis++) {
             const double fastest = fmax(wk_greatest(&source->velocity, axis), -wk_least(&source->velocity, axis));
             speed = fmax(speed, JET_SHARE * fastest);
@@ -43,8 +45,17 @@ static double usual_speed(const wick_scene *scene)
 
 static void place_billows(wk_medium *medium, const wk_gas *gas, double time)
 {
-    const double cycle = CYCLE_VOXELS * (double)medium->flow.voxel_size / usual_speed(gas->voxels->instance->scene);
+    const wick_scene *scene = gas->voxels->instance->scene;
     wk_billows *billows = &medium->billows;
+    double cycle = CYCLE_VOXELS * (double)medium->flow.voxel_size / usual_speed(scene);
+    billows->cycles = MOST_CYCLES;
+    if (scene->loop) {
+        const double period = wk_frame_time(scene, scene->facts.frames);
+        while (billows->cycles > 1 && billows->cycles * cycle > sqrt(2) * period) {
+            billows->cycles /= 2;
+        }
+        cycle = period / (billows->cycles * fmax(round(period / (billows->cycles * cycle)), 1));
+    }
     const wk_noise tilted = wk_drifting_noise(0, 1, 0);
     wk_vector corner;
     for (int axis = 0; axis < 3; axis++) {
@@ -58,8 +69,8 @@ static void place_billows(wk_medium *medium, const wk_gas *gas, double time)
             (float)fmod(wk_dot(wk_from_floats(billows->to_table[axis]), corner), WK_BILLOW_PERIOD * WK_PHASE_PERIODS);
     }
     billows->cycle = (float)cycle;
-    billows->phase = (float)fmod(time / cycle + wk_hash_text(gas->voxels->instance->seed, "billows") % WK_BILLOW_CYCLES,
-                                 WK_BILLOW_CYCLES);
+    billows->phase =
+        (float)fmod(time / cycle + wk_hash_text(gas->voxels->instance->seed, "billows") % MOST_CYCLES, billows->cycles);
 }
 
 bool wk_add_billows(wk_transport *light, const wk_gas *gas, wk_medium_store *store)

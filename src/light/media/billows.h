@@ -76,7 +76,7 @@ WK_INLINE real billow_at(const wk_medium *medium, const brick_point *here)
         const real own = phase + 0.5f * (float)copy;
         const real age = wrapped(own) - 0.5f;
         const real weight = 0.5f - absolute(age);
-        const real shift = to_real(2 * (floored(own) & (WK_BILLOW_CYCLES - 1)) + copy);
+        const real shift = to_real(2 * (floored(own) & (billows->cycles - 1)) + copy);
         sum += weight * billow_in_table(billows, along3(at, drift, -age), shift);
         squares += weight * weight;
     }

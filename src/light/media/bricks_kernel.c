@@ -1,4 +1,5 @@
 /* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
+#include "grid/dye.h"
 #include "light/lamps/shadows.h"
 #include "light/photons/fluence.h"
 
@@ -74,6 +75,44 @@ static void clear_nodes(GLOBAL float *nodes)
     }
 }
 
+WK_INLINE float blurred(GLOBAL const float *nodes, int node)
+{
+    float sum = 4 * nodes[node];
+    for (int pitch = 1; pitch < WK_BRICK_NODES; pitch *= WK_BRICK_SIDE) {
+        sum += nodes[wk_max(node - pitch, 0)] + nodes[wk_min(node + pitch, WK_BRICK_NODES)];
+    }
+    return sum;
+}
+
+/* It is blurred by the soot's weight, so that the clear nodes beside some smoke have its colour. Other channels serve
+ * as scratch. */
+static void find_albedos(const wk_medium *medium, const wk_tile *tile, int brick)
+{
+    GLOBAL float *soot = brick_channel(medium, brick, WK_EXTINCTION);
+    GLOBAL float *dyed = brick_channel(medium, brick, WK_KELVIN);
+    copy_nodes(medium, tile, WK_SOOT, 1, 0, soot);
+    copy_nodes(medium, tile, medium->dye, 1, 0, dyed);
+    for (int channel = 0; channel < 3; channel++) {
+        GLOBAL float *sums = brick_channel(medium, brick, WK_INCOMING + channel);
+        copy_nodes(medium, tile, medium->dye + 1 + channel, 1, 0, sums);
+        EACH_NODE (i) {
+            store(sums + i, load(soot + i) * wk_dyed_albedo(load(soot + i), load(dyed + i), load(sums + i),
+                                                            medium->albedo[channel]));
+        }
+    }
+    group_barrier();
+    EACH_STRIDED (node, 0, WK_BRICK_PITCH) {
+        const float weight = blurred(soot, node);
+        for (int channel = 0; channel < 3; channel++) {
+            brick_channel(medium, brick, WK_ALBEDO + channel)[node] =
+                weight > 1e-20f
+                    ? fminf(blurred(brick_channel(medium, brick, WK_INCOMING + channel), node) / weight, medium->palest)
+                    : medium->albedo[channel];
+        }
+    }
+    group_barrier();
+}
+
 typedef SHARED struct dilation {
     uint8_t marks[2][WK_BRICK_PITCH];
 } dilation;
@@ -134,6 +173,9 @@ WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
             clear_nodes(medium->channels[channel]);
         }
     }
+    if (medium->dye != 0) {
+        find_albedos(medium, tile, index);
+    }
     float largest[3] = {copy_nodes(medium, tile, WK_SOOT, medium->extinction_per_soot, 0, extinction),
                         copy_nodes(medium, tile, medium->has_sheet ? WK_SEEN_HEAT : WK_HEAT, 1, medium->air_k, kelvin),
                         0};
@@ -187,14 +229,17 @@ WK_KERNEL(coarsen_bricks, wk_world, world)
     }
 }
 
-static real3 from_lamps(const wk_world *world, real3 point, integer active)
+/* Without photons, dyed smoke counts as having the albedo of the point all along the way. */
+static real3 from_lamps(const wk_world *world, real3 point, real3 own_albedo, integer active)
 {
     real3 view = sight_line(&world->camera, point);
     real3 sum = zero3();
     for (const wk_lamp *lamp = world->lamps; lamp < world->lamps + world->lamp_count; lamp++) {
         light_sample light = sample_lamp(world, lamp, point, active, -1);
         const integer lit = active & (light.strength > 0.0f);
-        const real3 albedo = shadow_albedo_along(world, &light.toward, light.distance, lit);
+        const real3 albedo = world->medium.dye != 0 && !world->scatters_photons
+                                 ? own_albedo
+                                 : shadow_albedo_along(world, &light.toward, light.distance, lit);
         real3 arriving = product3(splat3(lamp->intensity), lamp_through_smoke(world, lamp, &light, albedo, lit, false));
         sum = along3(sum, arriving,
                      light.strength * henyey_greenstein(dot3(view, light.toward.direction), world->medium.anisotropy));
@@ -202,11 +247,10 @@ static real3 from_lamps(const wk_world *world, real3 point, integer active)
     return sum;
 }
 
-static real3 from_the_sky(const wk_world *world, real3 point, integer active)
+static real3 from_the_sky(const wk_world *world, real3 point, real3 albedo, integer active)
 {
-    return product3(world->media_count > 0
-                        ? mixed_sky_visibility(world, point, active)
-                        : sky_visibility(world, point, splat(0.0f), splat3(world->medium.albedo), active),
+    return product3(world->media_count > 0 ? mixed_sky_visibility(world, point, active)
+                                           : sky_visibility(world, point, splat(0.0f), albedo, active),
                     splat3(world->ambient));
 }
 
@@ -293,6 +337,21 @@ WK_INLINE real3 points_of(const wk_medium *medium, const wk_tile *tile, const wo
     return make3(load(points[0]), load(points[1]), load(points[2]));
 }
 
+WK_INLINE real3 albedos_of(const wk_medium *medium, int brick, const workspace *work, int first)
+{
+    if (medium->dye == 0) {
+        return splat3(medium->albedo);
+    }
+    float parts[3][WK_LANES];
+    WK_EACH_LANE (lane) {
+        EACH_AXIS (channel) {
+            parts[channel][lane] =
+                brick_channel(medium, brick, WK_ALBEDO + channel)[work->nodes[wk_min(first + lane, work->count - 1)]];
+        }
+    }
+    return make3(load(parts[0]), load(parts[1]), load(parts[2]));
+}
+
 enum { LAMPS, SKY, PHOTONS, PHOTONS_BY_WALLS };
 
 WK_INLINE void add_light(const wk_world *world, int index, int stride, int source, workspace *work)
@@ -302,8 +361,8 @@ WK_INLINE void add_light(const wk_world *world, int index, int stride, int sourc
     EACH_VECTOR_IN (i, 0, work->count) {
         const real3 point = points_of(medium, wk_tile_at(medium->grid, medium->bricks[index].slot), work, i);
         const integer active = lane_numbers() + i < work->count;
-        const real3 light = source == LAMPS     ? from_lamps(world, point, active)
-                            : source == SKY     ? from_the_sky(world, point, active)
+        const real3 light = source == LAMPS     ? from_lamps(world, point, albedos_of(medium, index, work, i), active)
+                            : source == SKY     ? from_the_sky(world, point, albedos_of(medium, index, work, i), active)
                             : source == PHOTONS ? from_photons(world, point, active)
                                                 : from_photons_by_walls(world, point, active);
         for (int lane = 0; lane < wk_min(WK_LANES, work->count - i); lane++) {
@@ -317,7 +376,9 @@ WK_INLINE void add_light(const wk_world *world, int index, int stride, int sourc
     for (int channel = 0; channel < 3; channel++) {
         GLOBAL float *incoming = brick_channel(medium, index, WK_INCOMING + channel);
         EACH_NODE (i) {
-            store(incoming + i, load(incoming + i) + load(work->light[channel] + i) * medium->albedo[channel]);
+            const real albedo = medium->dye != 0 ? load(brick_channel(medium, index, WK_ALBEDO + channel) + i)
+                                                 : splat(medium->albedo[channel]);
+            store(incoming + i, load(incoming + i) + load(work->light[channel] + i) * albedo);
         }
     }
 }

@@ -130,17 +130,25 @@ static bool reserve_nodes(wk_transport *light, wk_medium_store *store)
     wk_medium *medium = &light->world->medium;
     const bool tinted = medium->tint != 0;
     const bool swept = medium->sweep_per_speed > 0;
-    const size_t unswept = medium->has_sheet ? WK_SWEEP : tinted ? WK_BRICK_RICHNESS : WK_TINT;
-    const size_t channels = unswept + (swept ? 3U : 0U);
+    bool used[WK_BRICK_CHANNELS];
+    size_t channels = 0;
+    for (int channel = 0; channel < WK_BRICK_CHANNELS; channel++) {
+        used[channel] = channel >= WK_ALBEDO           ? medium->dye != 0
+                        : channel >= WK_SWEEP          ? swept
+                        : channel == WK_BRICK_RICHNESS ? medium->has_sheet
+                                                       : channel < WK_TINT || tinted;
+        channels += used[channel] ? 1 : 0;
+    }
     size_t nodes = ((size_t)medium->brick_count + 1) * WK_BRICK_PITCH;
     if (!wk_reserve(&light->machine->budget, &store->nodes, nodes * (channels * sizeof(float) + 1))) {
         return false;
     }
-    medium->nearby = (uint8_t *)store->nodes.data + channels * nodes * sizeof(float);
-    for (size_t channel = 0; channel < channels; channel++) {
-        medium->channels[channel < unswept ? channel : channel - unswept + WK_SWEEP] =
-            (float *)store->nodes.data + channel * nodes;
+    float *next = store->nodes.data;
+    for (int channel = 0; channel < WK_BRICK_CHANNELS; channel++) {
+        medium->channels[channel] = used[channel] ? next : NULL;
+        next += used[channel] ? nodes : 0;
     }
+    medium->nearby = (uint8_t *)next;
     return true;
 }
 
@@ -210,9 +218,28 @@ static void clear_medium(wk_transport *light, const wk_look *look, bool has_gas,
     wk_medium *medium = &light->world->medium;
     *medium = (wk_medium){0};
     wk_to_floats(wk_triple(&look->smoke_color, moment), medium->albedo);
+    medium->palest = (float)wk_largest(wk_from_floats(medium->albedo));
+    medium->emissivity = (float)wk_emissivity(look, moment);
     for (int channel = 0; channel < 3; channel++) {
         medium->shadow_albedo[channel] = wk_has_photons(light->scene) && has_gas ? 0 : medium->albedo[channel];
     }
+}
+
+static double palest_of(const wk_value *color)
+{
+    return fmax(wk_greatest(color, 0), fmax(wk_greatest(color, 1), wk_greatest(color, 2)));
+}
+
+static float palest_dye(const wick_scene *scene)
+{
+    double palest = scene->has_water ? (double)WK_MIST_ALBEDO : 0;
+    for (int index = 0; index < scene->fire.sources.count; index++) {
+        palest = fmax(palest, palest_of(&((const wk_source *)scene->fire.sources.items)[index].smoke_color));
+    }
+    for (int index = 0; index < scene->particles.count; index++) {
+        palest = fmax(palest, palest_of(&wk_system_at(scene, index)->feeds_fire.smoke_color));
+    }
+    return (float)palest;
 }
 
 /* Leaves it in the world. */
@@ -231,6 +258,8 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
     medium->has_sheet = gas->has_sheet;
     medium->sheet_width = (float)wk_clamp(WK_SHEET_WIDTH / gas->voxels->voxel_size, THINNEST_SHEET, 1);
     medium->tint = gas->has_sheet ? WK_SHEET_LIGHT : gas->voxels->step.layout.tint;
+    medium->dye = gas->voxels->step.layout.dye;
+    medium->palest = fmaxf(medium->palest, medium->dye != 0 ? palest_dye(light->scene) : 0);
     medium->floor = gas->voxels->step.floor;
     wk_to_floats(wk_minus(gas->offset, light->origin), medium->offset);
     if (!set_look(light, gas, store, moment) || !list_bricks(light, gas, store)) {

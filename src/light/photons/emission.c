@@ -237,7 +237,7 @@ static double palest_albedo(const wk_transport *light)
     const wk_world *world = light->world;
     double palest = 0;
     for (int index = 0; index < light->medium_count; index++) {
-        palest = fmax(palest, wk_largest(wk_from_floats(wk_medium_at(light, index)->albedo)));
+        palest = fmax(palest, (double)wk_medium_at(light, index)->palest);
     }
     for (const wk_surface *surface = world->surfaces; surface < world->surfaces + world->surface_count; surface++) {
         palest = fmax(palest, wk_largest(wk_from_floats(surface->color)));

@@ -91,8 +91,8 @@ static real3 emission_of(const wk_emit_photons_args *args, ptrdiff_t node, float
     const float position = clamped(square_root(kelvin) * WK_GLOW_SPACING, 0, WK_GLOW_ENTRIES - 1);
     for (int channel = 0; channel < 3; channel++) {
         GLOBAL const float *glow = &medium->glow[channel][(int)position];
-        light[channel] += at_least((1 - medium->albedo[channel]) * sooty + medium->gas_glow, 0) *
-                          blend(glow[0], glow[1], fraction(position));
+        light[channel] +=
+            at_least(medium->emissivity * sooty + medium->gas_glow, 0) * blend(glow[0], glow[1], fraction(position));
     }
     return splat3(light);
 }

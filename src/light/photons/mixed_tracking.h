@@ -34,7 +34,7 @@ WK_INLINE mixture mixture_at(const wk_trace_photons_args *trace, const tracking_
         }
         const real extinction =
             only_if(step.here.filled, sample(medium, WK_EXTINCTION, &step.here) / medium->voxel_size);
-        const real scattering = extinction * greatest_albedo(medium);
+        const real scattering = extinction * medium->palest;
         sum.scattering += scattering;
         sum.absorption += extinction - scattering;
         const real share = scattering / at_least(sum.scattering, 1e-30f);

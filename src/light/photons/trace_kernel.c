@@ -78,7 +78,7 @@ static tracking_state start_tracking(const wk_trace_photons_args *trace, const p
     state.inverse = inverse3(state.path.direction);
     state.entry = span.near;
     state.length = span.far - span.near;
-    state.free_depth = -logarithm(random_unit(lanes->seed, FOR_SCATTER)) / fmaxf(greatest_albedo(medium), 1e-20f);
+    state.free_depth = -logarithm(random_unit(lanes->seed, FOR_SCATTER)) / fmaxf(medium->palest, 1e-20f);
     state.cutoff = at_most(trace->cutoff / lanes->weight, 1.0f);
     state.roulette = random_unit(lanes->seed, FOR_ROULETTE);
     state.dither = random_unit(lanes->seed, FOR_DITHER);
@@ -120,7 +120,7 @@ static void store_segments(const wk_trace_photons_args *trace, const photon_lane
     }
 }
 
-/* The colour of what each photon meets. */
+/* The colour of what each photon meets. Smoke has stopped it as if it were its palest. */
 static real3 albedo_at(const wk_world *world, const photon_lanes *lanes, const ray_hit *hit)
 {
     real3 color = make3(splat(1.0f), splat(1.0f), splat(1.0f));
@@ -129,9 +129,19 @@ static real3 albedo_at(const wk_world *world, const photon_lanes *lanes, const r
     }
     real3 smoke = zero3();
     EACH_DISTINCT (index, lanes->medium) {
-        smoke = choose3(lanes->medium == index, splat3(medium_at(world, index)->albedo), smoke);
+        const wk_medium *medium = medium_at(world, index);
+        const integer scatters = lanes->end.scatters & (lanes->medium == index);
+        real3 albedo = splat3(medium->albedo);
+        if (medium->dye != 0 && any_lane(scatters)) {
+            const ray path = into_medium(medium, &lanes->path);
+            const real3 point =
+                along3(path.origin, path.direction, only_if(scatters, lanes->end.far) / medium->voxel_size);
+            const brick_point here = locate(medium, point, inverse3(path.direction), scatters);
+            albedo = sample3(medium, WK_ALBEDO, &here);
+        }
+        smoke = choose3(scatters, times3(albedo, splat(1 / fmaxf(medium->palest, 1e-20f))), smoke);
     }
-    return choose3(lanes->end.scatters, times3(smoke, 1.0f / at_least(largest3(smoke), 1e-20f)), color);
+    return choose3(lanes->end.scatters, smoke, color);
 }
 
 static integer may_continue(const wk_trace_photons_args *trace, const photon_lanes *lanes)

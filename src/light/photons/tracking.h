@@ -84,12 +84,6 @@ WK_INLINE real after_roulette(real throughput, real cutoff, real roulette)
     return only_if(throughput > cutoff * roulette, maximum(throughput, cutoff));
 }
 
-WK_INLINE float greatest_albedo(const wk_medium *medium)
-{
-    const float most = medium->albedo[0] > medium->albedo[1] ? medium->albedo[0] : medium->albedo[1];
-    return most > medium->albedo[2] ? most : medium->albedo[2];
-}
-
 /* Where the next step looks at the smoke. */
 typedef struct tracking_step {
     brick_point here;
@@ -124,8 +118,8 @@ WK_INLINE void take_step(const wk_trace_photons_args *trace, GLOBAL uint32_t *ta
         const integer scatters = here.filled & (state->depth + extinction * length > state->free_depth);
         length = choose(scatters, (state->free_depth - state->depth) / at_least(extinction, 1e-20f), length);
         state->depth += only_if(here.filled, extinction * length);
-        const real throughput = after_roulette(exponential((greatest_albedo(medium) - 1.0f) * state->depth),
-                                               state->cutoff, state->roulette);
+        const real throughput =
+            after_roulette(exponential((medium->palest - 1.0f) * state->depth), state->cutoff, state->roulette);
         if (tallies != NULL) {
             tally(tallies, next->cell, state, 0.5f * (end->throughput + throughput), length * trace->tally_scale,
                   here.filled);

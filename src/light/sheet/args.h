@@ -28,9 +28,7 @@ WK_INLINE real wk_richness_of_layer(real steepness)
     return square_root(square * (WK_STEEPEST * WK_STEEPEST) / (square + WK_STEEPEST * WK_STEEPEST));
 }
 
-#define WK_SHEET_KNOTS 5
-#define WK_COOLEST_KNOT 900.0f /* kelvin */
-#define WK_KNOT_SPACING 280.0f
+#define WK_MOST_SHEET_KNOTS 24
 
 /* An item is a tile. */
 WK_ARGUMENTS(wk_sheet_args,
@@ -43,7 +41,10 @@ WK_ARGUMENTS(wk_sheet_args,
           float voxel_size;
 
           float brightness, contrast;
-          float colors[WK_SHEET_KNOTS][3];
+          float colors[WK_MOST_SHEET_KNOTS][3];
+          int knots;
+          float coolest_knot, per_knot; /* kelvin, and one over their spacing */
+          bool ramped; /* the colours go by the gas's temperature, which spans more than the sheet's; and there is no blue */
           float depth_per_soot; /* the sheet's optical depth, for the soot in the voxels around it */
 
           float unresolved_k;   /* what voxels that are too large for the fire take from its temperature */
@@ -57,7 +58,8 @@ WK_ARGUMENTS(wk_sheet_args,
           float wrinkles;    /* voxels */
           float streak;      /* voxels along the flow, over which the same eddies smooth the sheet */
           float per_cell;    /* from voxels to the lattice of the wrinkles */
-          float risen;       /* cells by which that has moved up */
+          float risen[2];    /* cells by which that has moved up; the second for a loop's start, at its end */
+          float mix[2];      /* their weights, whose squares add up to 1 */
           float updraught;   /* m/s; slower gas is wrinkled as if it rose */
           uint32_t seed;
           int layer_count;),

@@ -24,6 +24,10 @@
 #define LAMINAR_VOXELS 24 /* across its characteristic diameter */
 #define CUSP_SLOPE 6.0
 
+#define BLACKBODY_KNOTS 5
+#define COOLEST_KNOT 900.0 /* kelvin */
+#define KNOT_SPACING 280.0
+
 #define STREAK 3.0 /* times the wrinkles' height */
 #define LONGEST_STREAK 2.3
 #define PATCH_CELLS 1.5
@@ -51,13 +55,35 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     const double cell = fmax(WRINKLE_CELL, SMALLEST_WRINKLE_CELL / gas->voxels->voxel_size);
     const double turbulent = wk_clamp(diameter / WK_LARGEST_LAMINAR - 1, 0, 1);
     const double speed = sqrt(WK_GRAVITY * diameter);
-    const double risen = 0.4 * speed * moment->time / (cell * gas->voxels->voxel_size);
+    const double overlap = wk_overlap_share(instance->scene, moment->time);
     args->wrinkles = (float)(WRINKLE_HEIGHT * cell * turbulent * wk_number(&gas->look.wrinkles, moment));
     args->streak = (float)fmin(STREAK * (double)args->wrinkles, LONGEST_STREAK / coarseness_of(gas));
     args->per_cell = (float)(1 / cell);
-    args->risen = (float)fmod(risen, WK_NOISE_PERIOD);
+    for (int copy = 0; copy < 2; copy++) {
+        const double time = copy == 0 ? moment->time : wk_noise_time(instance->scene, moment->time);
+        args->risen[copy] = (float)fmod(0.4 * speed * time / (cell * gas->voxels->voxel_size), WK_NOISE_PERIOD);
+    }
+    args->mix[0] = (float)wk_cosine(90 * overlap);
+    args->mix[1] = (float)wk_sine(90 * overlap);
     args->updraught = (float)(0.3 * speed);
     args->seed = wk_hash_text(instance->seed, "wrinkles");
+}
+
+static void set_colors(wk_sheet_args *args, const wk_look *look)
+{
+    const wk_value *ramp = &look->colors.ramp;
+    const double coolest = ramp->present ? ramp->keys->at : COOLEST_KNOT;
+    args->ramped = ramp->present;
+    args->knots = ramp->present ? WK_MOST_SHEET_KNOTS : BLACKBODY_KNOTS;
+    const double spacing =
+        ramp->present ? fmax(ramp->keys[ramp->key_count - 1].at - coolest, 1) / (args->knots - 1) : KNOT_SPACING;
+    args->coolest_knot = (float)coolest;
+    args->per_knot = 1 / (float)spacing;
+    for (int knot = 0; knot < args->knots; knot++) {
+        wk_vector color = wk_color_of(look, coolest + knot * spacing + (ramp->present ? 0 : THIN_SOOT_SHIFT));
+        color.v[2] = fmax(color.v[2], look->colors.item.node == NULL ? LEAST_BLUE * color.v[1] : 0);
+        wk_to_floats(color, args->colors[knot]);
+    }
 }
 
 void wk_shape_sheet(wk_gas *gas, double time, bool exports)
@@ -89,7 +115,7 @@ void wk_shape_sheet(wk_gas *gas, double time, bool exports)
         .folded = (float)wk_folded_share(scene->flame_diameter),
         .per_flame = (float)(1 / (FULL_FLAME * sqrt(WK_GRAVITY / fire->voxel_size))),
         .absorption = (float)(gas->volume_share * wk_number(&gas->look.smoke_density, &moment) *
-                              (1 - wk_triple(&gas->look.smoke_color, &moment).v[0])),
+                              wk_emissivity(&gas->look, &moment)),
         .gas_glow = (float)(gas->volume_share * wk_number(&gas->look.gas_glow, &moment)),
         .exports = exports,
     };
@@ -98,12 +124,7 @@ void wk_shape_sheet(wk_gas *gas, double time, bool exports)
         args.needs[index] = (float)(((const wk_fuel *)scene->fire.fuels.items)[index].oxygen_per_kg / oxygen *
                                     wk_power(coarseness, UNMIXED_POWER));
     }
-    for (int knot = 0; knot < WK_SHEET_KNOTS; knot++) {
-        const double kelvin = (double)WK_COOLEST_KNOT + knot * (double)WK_KNOT_SPACING;
-        wk_vector color = wk_color_of(&gas->look, kelvin + THIN_SOOT_SHIFT);
-        color.v[2] = fmax(color.v[2], gas->look.colors.item.node == NULL ? LEAST_BLUE * color.v[1] : 0);
-        wk_to_floats(color, args.colors[knot]);
-    }
+    set_colors(&args, &gas->look);
     set_wrinkles(&args, gas, &moment);
     const wk_noise patches = wk_drifting_noise(args.seed, PATCH_CELLS, 0);
     args.patches = patches.layers;

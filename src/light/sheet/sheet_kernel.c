@@ -189,10 +189,15 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, wi
     const real3 streak = vector_at(work->streaks, i);
     if (args->wrinkles > 0) {
         const real3 across = cross3(inward, unit3(streak));
-        const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
-                               voxel.z * (args->per_cell / STRETCH) - args->risen);
-        patches = layer_noise(args->patches, at);
-        ribs = ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f))) + 0.5f * patches.x;
+        ROLLED
+        for (int copy = 0; copy < (args->mix[1] > 0 ? 2 : 1); copy++) {
+            const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
+                                   voxel.z * (args->per_cell / STRETCH) - args->risen[copy]);
+            patches = along3(patches, layer_noise(args->patches, at), splat(args->mix[copy]));
+            ribs +=
+                args->mix[copy] * ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f)));
+        }
+        ribs += 0.5f * patches.x;
         point = along3(point, inward, clamped(args->wrinkles * ribs, -1.5f, 1.5f));
     }
     const float strength = fminf(args->wrinkles, 1);
@@ -219,11 +224,11 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, wi
                       THIN_CORE_K * (0.7f - eased(clamped(core * (1 / FULL_CORE), 0.0f, 1.0f)))));
 }
 
-WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin)
+WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin, real color_k)
 {
     real3 color = splat3(args->colors[0]);
-    for (int knot = 1; knot < WK_SHEET_KNOTS; knot++) {
-        const real share = clamped((kelvin - WK_COOLEST_KNOT) * (1 / WK_KNOT_SPACING) - (float)(knot - 1), 0.0f, 1.0f);
+    for (int knot = 1; knot < args->knots; knot++) {
+        const real share = clamped((color_k - args->coolest_knot) * args->per_knot - (float)(knot - 1), 0.0f, 1.0f);
         color = along3(color, minus3(splat3(args->colors[knot]), splat3(args->colors[knot - 1])), share);
     }
     return times3(color, args->brightness * raised(at_least(kelvin, 1.0f) * (1.0f / 2000), args->contrast));
@@ -247,10 +252,11 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
         const real3 known = load3(tile, WK_SHEET_LIGHT, i);
         const real gas_k = on_sheet(work, i) + args->air_k;
         const real kelvin = minimum(SHEET_BASE_K + args->unresolved_k + SHEET_SHARE * gas_k, 2.0f * gas_k) + known.y;
-        store3(tile, WK_SHEET_LIGHT, i, times3(glow_of_sheet(args, kelvin), known.x));
+        store3(tile, WK_SHEET_LIGHT, i,
+               times3(glow_of_sheet(args, kelvin, args->ramped ? gas_k + known.y : kelvin), known.x));
     }
     const float metres = REACTION_VOXELS * args->voxel_size;
-    read_window(args, tile, WK_FLAME, metres, true, work);
+    read_window(args, tile, WK_FLAME, args->ramped ? 0 : metres, true, work);
     EACH_VECTOR (i) {
         store3(tile, WK_SHEET_LIGHT, i, along3(load3(tile, WK_SHEET_LIGHT, i), RADICALS, on_sheet(work, i)));
     }
@@ -300,10 +306,10 @@ WK_INLINE void export_light(const wk_sheet_args *args, const wk_tile *tile, int 
 {
     const real kelvin = excess + args->air_k;
     const real emissivity =
-        only_if(kelvin > WK_COOLEST_KNOT, args->absorption * load(wk_channel(tile, WK_SOOT) + i) + args->gas_glow);
+        only_if(kelvin > args->coolest_knot, args->absorption * load(wk_channel(tile, WK_SOOT) + i) + args->gas_glow);
     const real area = load(wk_channel(tile, WK_SHEET_AREA) + i) * (1 / args->voxel_size);
     store3(tile, WK_SHEET_LIGHT, i,
-           along3(times3(load3(tile, WK_SHEET_LIGHT, i), area), glow_of_sheet(args, kelvin), emissivity));
+           along3(times3(load3(tile, WK_SHEET_LIGHT, i), area), glow_of_sheet(args, kelvin, kelvin), emissivity));
 }
 
 /* By the coarea formula, from the richness as the camera's spline smooths it. */

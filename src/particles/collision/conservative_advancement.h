@@ -86,7 +86,13 @@ static inline void support(particle_path *path, contact_query *query, integer re
     real3 slip = choose3(first, across3(relative, normal), times3(crease, dot3(relative, crease)));
     const real3 load = minus3(query->acceleration, query->touched.acceleration);
     real3 pull = choose3(first, across3(load, normal), times3(crease, dot3(load, crease)));
-    const real grip = path->friction * at_least(-dot3(load, normal), 0.0f);
+    if (path->plan->system->bounce.stick) {
+        /* Its viscosity takes it to its terminal speed at once. */
+        slip = times3(pull, path->run * (1 / 9.81f));
+        pull = zero3();
+    }
+    const real grip =
+        path->plan->system->bounce.stick ? splat(0.0f) : path->friction * at_least(-dot3(load, normal), 0.0f);
     const integer still = (length3(slip) < STILL_SPEED) & (grip > 0.0f);
     const integer stuck = still & (length3(pull) <= grip);
     const real3 way = unit3(choose3(still, pull, slip));
@@ -119,6 +125,9 @@ WK_INLINE integer resolve_contact(particle_path *path, contact_query *query)
     if (!path->fatal) {
         hits &= -dot3(relative, normal) >
                 resting_speed(dot3(minus3(query->acceleration, query->touched.acceleration), normal));
+    }
+    if (!path->fatal && path->plan->system->bounce.stick) {
+        hits &= -dot3(relative, normal) > CLINGING_SPEED;
     }
     if (!path->fatal && path->plan->most_segments > 0) {
         /* Or the friction of its support would undo each slow push, and no time would pass. */

@@ -46,7 +46,8 @@ WK_INLINE real longest_flight(real3 velocity, real3 acceleration, real seconds)
 static inline integer may_reach_solids(const wk_motion_args *plan, real3 point, real3 velocity, real3 acceleration,
                                        real seconds)
 {
-    const real length = longest_flight(velocity, acceleration, seconds);
+    const real length =
+        longest_flight(velocity, acceleration, seconds) + (plan->system->bounce.stick ? CLINGING_GAP : 0);
     integer near = NO_LANE;
     for (int index = 0; index < plan->solid_count; index++) {
         near |= may_reach(&plan->solids[index], point, length);

@@ -11,6 +11,10 @@
 #define FAR_OFF 1e12f /* metres: the gap of a lane that is to ignore a probe */
 #define SKIN 6e-6f    /* per metre from the origin */
 
+/* A drop clings to a surface that is this near, while it goes no faster toward it or away. */
+#define CLINGING_GAP 0.003f /* metres */
+#define CLINGING_SPEED 0.1f
+
 /* A solid's nearest point, as a plane. */
 typedef struct contact_plane {
     real gap; /* less the skin */
@@ -37,7 +41,7 @@ typedef struct particle_path {
     int plane_count;
     real start; /* seconds into the step */
     real3 pull;
-    real drag, restitution, friction;
+    real drag, restitution, friction, run;
 
     /* Changed on the way */
     real3 position, velocity; /* the velocity is the whole one */
@@ -151,7 +155,9 @@ WK_INLINE void query_plane(particle_path *path, contact_query *query, const cont
         choose3(going & (near->gap < 0.0f), along3(path->position, near->normal, -near->gap), path->position);
     const real3 relative = minus3(path->velocity, near->velocity);
     const real speed = dot3(relative, near->normal);
-    const integer touching = near->gap <= near->skin;
+    const integer clings =
+        path->plan->system->bounce.stick ? (near->gap <= CLINGING_GAP) & (absolute(speed) < CLINGING_SPEED) : NO_LANE;
+    const integer touching = clings | (near->gap <= near->skin);
     real acceleration = dot3(query->acceleration, near->normal);
     real least = acceleration;
     real noise = dot3(relative, relative);
@@ -172,7 +178,7 @@ WK_INLINE void query_plane(particle_path *path, contact_query *query, const cont
         /* One that only grazes may go on to the surface itself, or rounding could hold it back for ever. */
         clear = choose(pressed, time_of_impact(at_least(near->gap, 0.0f) + 0.5f * near->skin, speed, least), clear);
         pressed &= going & inverted(query->touches) &
-                   ((speed * absolute(speed) < -1e-10f * noise) |
+                   (clings | (speed * absolute(speed) < -1e-10f * noise) |
                     ((acceleration < 0.0f) & (speed < resting_speed(acceleration))));
         query->touched.normal = choose3(pressed, near->normal, query->touched.normal);
         query->touched.velocity = choose3(pressed, near->velocity, query->touched.velocity);

@@ -2,13 +2,15 @@
 #ifndef WK_PARTICLES_MOTION_INTEGRATE_H
 #define WK_PARTICLES_MOTION_INTEGRATE_H
 
+#include "geometry/forces/curve.h"
+#include "geometry/forces/mask.h"
 #include "geometry/forces/sampled_fields.h"
 #include "particles/collision/conservative_advancement.h"
 #include "particles/lanes.h"
 
 #define FARTHEST 1e12f /* metres, and m/s: no force may drive a particle out of the floats */
 
-/* For a program that leaves out solids, moving spaces and tangents. */
+/* For a program that leaves out solids, moving spaces, tangents, and systems that are `directed`. */
 #ifndef WK_ONLY_FREE_FLIGHT
 #define WK_ONLY_FREE_FLIGHT 0
 #endif
@@ -18,11 +20,17 @@ WK_INLINE bool has_tangents(const wk_motion_args *plan)
     return !WK_ONLY_FREE_FLIGHT && plan->storage->channels.tangents != 0;
 }
 
+WK_INLINE bool is_directed(const wk_motion_args *plan)
+{
+    return !WK_ONLY_FREE_FLIGHT && plan->system->directed;
+}
+
 typedef struct particle_lanes {
     real3 position, velocity; /* its own velocity */
     real3 outward, scatter;   /* the ways of `spherical_velocity` and `random_velocity` */
     real profile;
     real3 tangents[2];
+    real3 dragged;       /* as its channel */
     life_interval lives; /* over the substep */
 
     integer stopped, hit;
@@ -34,6 +42,8 @@ typedef struct particle_lanes {
 typedef struct acceleration_terms {
     real3 pull, weighted_pull;
     real drag;
+    real3 air; /* the gas's velocity, and its part of the drag */
+    real follow;
     real3 spin;
     bool spins;
 } acceleration_terms;
@@ -74,6 +84,29 @@ static inline real3 air_velocity_at(const wk_air *air, real3 point)
     return point;
 }
 
+WK_SELDOM real weight_in_air(const wk_air *air, const wk_placed_mask *mask, real3 point, real3 velocity)
+{
+    float gas[2][WK_LANES] = {{0}};
+    for (int lane = 0; lane < WK_LANES && (has_ramp(mask, WK_OVER_SOOT) || has_ramp(mask, WK_OVER_TEMPERATURE));
+         lane++) {
+        float found[2];
+        const float at[3] = {LANE(point.x, lane), LANE(point.y, lane), LANE(point.z, lane)};
+        wk_sample_air(air, at, WK_SOOT, 2, found);
+        gas[0][lane] = found[0];
+        gas[1][lane] = found[1];
+    }
+    return mask_weight(mask, point, load(gas[1]), load(gas[0]), length3(velocity));
+}
+
+/* A force's strength, times its mask. */
+WK_INLINE real masked(const wk_motion_args *plan, const wk_placed_force *placed, real strength, real3 point,
+                      real3 velocity)
+{
+    return is_directed(plan) && placed->mask.present
+               ? strength * weight_in_air(&plan->air, &placed->mask, point, velocity)
+               : strength;
+}
+
 /* The draws last a fixed time of the particle's life, so the frame rate does not change how far they scatter it. */
 static inline real3 random_pull(const wk_force_settings *settings, const life_interval *lives, unsigned index)
 {
@@ -99,22 +132,32 @@ WK_INLINE acceleration_terms accumulate_forces(const wk_motion_args *plan, const
     acceleration_terms on = {.drag = at_most(mean_number(&system->drag, lives) * per_mass, 1e9f)};
     real3 pull = times3(mean_triple(&system->air_velocity, lives), on.drag);
     if (system->follow_fire.present) {
-        real follow = mean_number(&system->follow_fire, lives);
-        pull = along3(pull, air_velocity_at(&plan->air, middle), follow);
-        on.drag += follow;
+        on.follow = mean_number(&system->follow_fire, lives);
+        on.air = air_velocity_at(&plan->air, middle);
+        pull = along3(pull, on.air, on.follow);
+        on.drag += on.follow;
     }
     for (int index = 0; index < plan->force_count; index++, READ_AGAIN()) {
         const wk_force *force = &forces[index].force;
         const wk_force_settings *settings = FOLLOW(forces[index].settings);
-        if (force->type == WK_ELECTROMAGNETIC) {
-            real charge = mean_number(&system->charge, lives) * per_mass;
+        const bool guides = is_directed(plan) && (force->type == WK_DRAG || force->type == WK_CURVE_FORCE);
+        const bool acts = guides || force->type == WK_ELECTROMAGNETIC || is_acceleration_field(force);
+        const real weight = acts ? masked(plan, &forces[index], splat(1.0f), middle, particle->velocity) : splat(0.0f);
+        if (guides) {
+            const guidance led = force->type == WK_DRAG ? (guidance){splat3(plan->air.wind), splat(1.0f)}
+                                                        : curve_guidance(&forces[index], middle);
+            const real coupling = mean_number(&settings->coupling, lives) * weight * led.weight;
+            pull = along3(pull, led.velocity, coupling);
+            on.drag += coupling;
+        } else if (force->type == WK_ELECTROMAGNETIC) {
+            real charge = mean_number(&system->charge, lives) * per_mass * weight;
             pull = along3(pull, splat3(force->electric), charge);
             on.spin = bounded3(along3(on.spin, splat3(force->magnetic), -charge));
             on.spins = true;
         } else if (is_acceleration_field(force)) {
             const bool white_noise = force->type == WK_RANDOM_FORCE && wk_narrow(settings->size) == 0;
             real3 way = white_noise ? random_pull(settings, lives, (unsigned)index) : field_acceleration(force, middle);
-            pull = along3(pull, way, mean_number(&settings->strength, lives));
+            pull = along3(pull, way, mean_number(&settings->strength, lives) * weight);
         }
     }
     on.pull = plus3(pull, plus3(first3(gravity.mean), first3(wind.mean)));
@@ -134,8 +177,9 @@ static inline INLINED real3 carried_velocity(const wk_motion_args *plan, const w
             real3 uniform = mean_triple(&FOLLOW(placed->settings)->velocity, lives);
             real3 first = flow_at(placed, uniform, point);
             bool varies = FOLLOW(FOLLOW(placed->settings)->field.values) != NULL;
-            flow = plus3(flow, varies ? flow_at(placed, uniform, along3(point, plus3(first, other), 0.5f * lives->span))
-                                      : first);
+            flow = along3(
+                flow, varies ? flow_at(placed, uniform, along3(point, plus3(first, other), 0.5f * lives->span)) : first,
+                masked(plan, placed, splat(1.0f), point, other));
         }
     }
     const real seconds = at_least(lives->span, 1e-9f);
@@ -143,7 +187,8 @@ static inline INLINED real3 carried_velocity(const wk_motion_args *plan, const w
     real3 swung = zero3();
     for (const wk_placed_force *placed = forces; placed < end; placed++, READ_AGAIN()) {
         if (placed->force.type == WK_VORTEX) {
-            real magnitude = mean_number(&FOLLOW(placed->settings)->magnitude, lives);
+            real magnitude =
+                masked(plan, placed, mean_number(&FOLLOW(placed->settings)->magnitude, lives), middle, other);
             swung = plus3(swung, vortex_shift(&placed->force, plus3(middle, swung), magnitude, seconds));
         }
     }
@@ -158,7 +203,9 @@ static inline real3 eddy_velocity(const wk_motion_args *plan, const wk_placed_fo
     for (int index = 0; index < plan->force_count; index++, READ_AGAIN()) {
         if (forces[index].force.type == WK_EDDY) {
             real3 gradient;
-            real factor = mean_number(&FOLLOW(forces[index].settings)->diffusivity, &particle->lives);
+            real factor = masked(plan, &forces[index],
+                                 mean_number(&FOLLOW(forces[index].settings)->diffusivity, &particle->lives),
+                                 particle->position, particle->velocity);
             real diffusivity = factor * diffusivity_at(&forces[index], particle->position, &gradient);
             word seed = rehashed(rehashed(particle->lives.seed, WK_FOR_FORCES + (unsigned)index),
                                  plan->number * WK_MOST_SUBSTEPS + (unsigned)substep);
@@ -222,6 +269,7 @@ static inline void collide_with_solids(const wk_motion_args *plan, particle_path
     }
     start->restitution = number_at(&system->bounce.restitution, &particle->lives);
     start->friction = number_at(&system->bounce.friction, &particle->lives);
+    start->run = system->bounce.stick ? number_at(&system->bounce.run, &particle->lives) : splat(0.0f);
     start->last_touch = start->position;
     start->stopped = start->hit = splat_integer(0);
     start->hit_left = splat(0.0f);
@@ -311,6 +359,10 @@ WK_INLINE void integrate_substep(const wk_motion_args *plan, int substep, real3 
         path.carried = carried;
         path.left = seconds;
         collide_with_solids(plan, &path, keyed, active, particle);
+    }
+    if (is_directed(plan)) {
+        const real3 slip = along3(minus3(particle->position, position), plus3(added, on.air), -seconds);
+        particle->dragged = choose3(active, along3(particle->dragged, slip, on.follow), particle->dragged);
     }
     if (on.spins) {
         particle->velocity = choose3(active, gyrated(particle->velocity, on.spin, 0.5f * seconds), particle->velocity);

@@ -4,6 +4,7 @@
 
 #include "particles/motion/integrate.h"
 
+#define TUMBLING_SPEED 1.0f /* m/s; debris that is slower spins less */
 #define INVISIBLE 1e-6f
 #define SAME_COLOR 2e-4f /* under the darkest level of a picture's byte */
 
@@ -75,7 +76,7 @@ WK_INLINE particle_lanes load_particles(const wk_motion_args *plan, GLOBAL const
     particle.tangents[1] = has_tangents(plan) ? LOAD3(has->tangents + 3) : zero3();
     particle.stopped = particle.hit = splat_integer(0);
     particle.hit_age = splat(0.0f);
-    particle.hit_position = particle.hit_velocity = particle.hit_normal = zero3();
+    particle.dragged = particle.hit_position = particle.hit_velocity = particle.hit_normal = zero3();
     return particle;
 }
 
@@ -134,6 +135,14 @@ WK_INLINE step_outcome move_vector(const wk_motion_args *plan, GLOBAL float *fir
     if (has_tangents(plan)) {
         STORE3(has->tangents, particle.tangents[0]);
         STORE3(has->tangents + 3, particle.tangents[1]);
+    }
+    if (is_directed(plan) && has->dragged != 0) {
+        STORE3(has->dragged, particle.dragged);
+    }
+    if (!WK_ONLY_FREE_FLIGHT && has->rested != 0) {
+        const real still = at_least(1.0f - length3(particle.velocity) * (1 / TUMBLING_SPEED), 0.0f);
+        store(first + has->rested * pitch,
+              only_if(age > plan->dt * 1.001f, load(first + has->rested * pitch)) + still * at_most(age, plan->dt));
     }
     if (has->end != 0) {
         store(first + has->end * pitch, particle.lives.age);

@@ -69,13 +69,13 @@ static void fit_plate(const wk_renderer *renderer, const wick_image *image, cons
 
 /* Plates and the frames written over them share their numbers where the scene has asked for that. Otherwise frame 1
  * shows the lowest, as it does of `volumes`. Past the last, that one is held. */
-static int plate_number(const wick_scene *scene, double time)
+static int plate_number(const wick_scene *scene, double frame)
 {
     const wk_background *background = &scene->render.background;
     const int written = scene->export.first_frame;
     const bool shared = wk_given(&scene->export.item, "first_frame") && written >= background->lowest_frame &&
                         written <= background->last_frame;
-    const double later = fmax(floor(time / wk_frame_time(scene, 1) + 0.5) - 1, 0);
+    const double later = fmax(floor(frame + 0.5) - 1, 0);
     return (int)fmin((shared ? written : background->lowest_frame) + later, background->last_frame);
 }
 
@@ -101,10 +101,10 @@ static wick_status load_plate(const wk_renderer *renderer, const wick_loader *lo
                            number, WICK_MOST_PICTURE_SIDE);
 }
 
-wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, double time, wick_error *error)
+wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, double frame, wick_error *error)
 {
     const wk_background *background = &renderer->scene->render.background;
-    const int number = background->numbered ? plate_number(renderer->scene, time) : 0;
+    const int number = background->numbered ? plate_number(renderer->scene, frame) : 0;
     if (background->file == NULL || (renderer->has_plate && renderer->plate_number == number)) {
         return WICK_OK;
     }

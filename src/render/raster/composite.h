@@ -7,7 +7,7 @@
 #define WK_RENDER_RASTER_COMPOSITE_H
 
 #include "render/raster/fragment.h"
-#include "render/volume/marcher.h"
+#include "render/volume/cel_shading.h"
 
 typedef struct packet {
     real3 light;      /* the particles' light */
@@ -58,9 +58,10 @@ WK_INLINE void blend_fragment(const wk_film *film, const fragment_setup *setup, 
         if (any_lane(state->walk.active)) {
             march_on(film, &state->walk, wk_primitive_distance(primitive));
         }
-        beyond = state->walk.sum.transmittance;
-        state->gas.emission = along3(state->gas.emission, state->walk.sum.emission, hidden);
-        state->gas.smoke = along3(state->gas.smoke, state->walk.sum.smoke, hidden);
+        const march_result in_front = film->bands > 0 ? cel_shaded(film, state->walk.sum) : state->walk.sum;
+        beyond = in_front.transmittance;
+        state->gas.emission = along3(state->gas.emission, in_front.emission, hidden);
+        state->gas.smoke = along3(state->gas.smoke, in_front.smoke, hidden);
     }
     state->light = choose3(shown, along3(state->light, color.light, weight * beyond), state->light);
     if (film->layers[WK_MOTION_LAYER] != NULL) {

@@ -88,7 +88,8 @@ bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles)
     const bool occluded = has_occluders(renderer, particles);
     int64_t count = 0;
     for (int index = 0; index < scene->particles.count; index++) {
-        count += draws_as_points(renderer, wk_system_at(scene, index), occluded)
+        const wk_system *system = wk_system_at(scene, index);
+        count += draws_as_points(renderer, system, occluded) || wk_is_drawn_with_solids(&system->draw)
                      ? 0
                      : particles->system_states[index].storage.count;
     }
@@ -100,7 +101,7 @@ bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles)
             wk_point_args args = {&renderer->film, wk_system_at(scene, index), &particles->system_states[index].storage,
                                   .time = particles->time_step.to};
             drawn = rasterizer_of(renderer)->draw_points(renderer, &args);
-        } else {
+        } else if (!wk_is_drawn_with_solids(&wk_system_at(scene, index)->draw)) {
             drawn = add_primitives(renderer, particles, index, next);
             next += particles->system_states[index].storage.count;
         }

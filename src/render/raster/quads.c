@@ -95,7 +95,7 @@ static void make_quads(const void *argument, int item, void *scratch)
             (wick_quad){.cell = {left, (float)row * tall, left + wide, (float)(row + 1) * tall},
                         .color = {particle->color[0] * strength, particle->color[1] * strength,
                                   particle->color[2] * strength, system->draw.blend == WK_ADD ? 0 : particle->color[3]},
-                        .distance = seen.depth > 0 ? seen.distance : 0,
+                        .distance = seen.depth > 0 && !wk_is_drawn_with_solids(&system->draw) ? seen.distance : 0,
                         .system = args->draw_list->index};
         lay_out(args, index, quad);
     }

@@ -7,7 +7,8 @@
 
 #define CHARRING_SECONDS 2.0
 #define COOLING_SECONDS 20.0
-#define REACH 0.3 /* of the source's size */
+#define DOUSED_GLOW 0.3 /* the share that water leaves */
+#define REACH 0.3       /* of the source's size */
 #define DRAUGHT_PIECES 2.5
 #define GRAIN_PIECES 0.3
 #define DRAUGHT_PACE 1.3
@@ -29,10 +30,12 @@ static wk_burner burner_of(const wk_renderer *renderer, const wk_fire *fire, con
         wk_given(&source->body.item, "start") ? fmin(time, source->stop) - source->start : 100 * CHARRING_SECONDS;
     const double charred = 1 - wk_exp(-lit / CHARRING_SECONDS);
     const double out = fmax(time - fmin(source->stop, fire->instance->stop), 0);
-    wk_burner burner = {.shape = wk_source_pose(fire, source, time),
-                        .reach = (float)(REACH * source->size),
-                        .everywhere = {(float)charred, (float)(charred * wk_exp(-out / COOLING_SECONDS))},
-                        .grid = -1};
+    wk_burner burner = {
+        .shape = wk_source_pose(fire, source, time),
+        .reach = (float)(REACH * source->size),
+        .everywhere = {(float)charred, (float)(charred * wk_exp(-out / COOLING_SECONDS) *
+                                               (DOUSED_GLOW + (1 - DOUSED_GLOW) * wk_undoused_share(fire, source)))},
+        .grid = -1};
     const wk_vector centre = wk_along(wk_from_floats(burner.shape.centre), fire->instance->origin, 1);
     wk_to_floats(wk_minus(centre, renderer->light.origin), burner.shape.centre);
     return burner;
@@ -80,7 +83,8 @@ static void mark_solids(const wk_renderer *renderer, float *glows)
     const wk_film *film = &renderer->film;
     for (int index = 0; index < film->world.surface_count; index++) {
         bool touched = false;
-        for (int burner = 0; burner < film->charring.count && !touched; burner++) {
+        for (int burner = 0; burner < film->charring.count && !touched && index < renderer->scene->solids.count;
+             burner++) {
             touched = touches(&film->charring.burners[burner], &film->world.surfaces[index].shape);
         }
         glows[index] = touched ? (float)((const wk_solid *)renderer->scene->solids.items)[index].embers : 0;
@@ -94,7 +98,8 @@ bool wk_find_charring(wk_renderer *renderer, wk_fire *fire)
     wk_machine *machine = renderer->machine;
     wk_charring *charring = &renderer->film.charring;
     size_t count = 0;
-    size_t floats = (size_t)scene->solids.count;
+    const int surfaces = renderer->film.world.surface_count;
+    size_t floats = (size_t)surfaces;
     *charring = (wk_charring){0};
     for (int index = 0; index < scene->fire.sources.count && scene->solids.count > 0; index++) {
         const bool counts = chars(scene, &sources[index], renderer->light.time);
@@ -111,7 +116,7 @@ bool wk_find_charring(wk_renderer *renderer, wk_fire *fire)
     wk_burner *burners = renderer->burners.data;
     charring->burners = burners;
     charring->nodes = charring->glows = renderer->char_nodes.data;
-    for (int index = 0, next = scene->solids.count; index < scene->fire.sources.count; index++) {
+    for (int index = 0, next = surfaces; index < scene->fire.sources.count; index++) {
         if (!chars(scene, &sources[index], renderer->light.time)) {
             continue;
         }
@@ -125,11 +130,15 @@ bool wk_find_charring(wk_renderer *renderer, wk_fire *fire)
         }
     }
     mark_solids(renderer, charring->glows);
-    wk_send(machine, charring->glows, (size_t)scene->solids.count * sizeof(float));
+    wk_send(machine, charring->glows, (size_t)surfaces * sizeof(float));
     const uint32_t seed = wk_hash_text(fire->instance->seed, "embers");
     renderer->char_noises[0] = wk_drifting_noise(seed, DRAUGHT_PIECES, DRAUGHT_PACE * renderer->light.time);
     renderer->char_noises[1] = wk_drifting_noise(seed + 1, GRAIN_PIECES, 0);
+    renderer->char_noises[2] =
+        wk_drifting_noise(seed, DRAUGHT_PIECES, DRAUGHT_PACE * wk_noise_time(scene, renderer->light.time));
+    charring->mix[0] = (float)wk_cosine(90 * wk_overlap_share(scene, renderer->light.time));
+    charring->mix[1] = (float)wk_sine(90 * wk_overlap_share(scene, renderer->light.time));
     charring->noises = renderer->char_noises;
-    charring->noise_count = 2;
+    charring->noise_count = WK_COUNT(renderer->char_noises);
     return true;
 }

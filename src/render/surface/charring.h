@@ -61,6 +61,20 @@ WK_INLINE burning burning_at(const wk_charring *charring, real3 point, integer a
     return most;
 }
 
+/* The share of a solid's colour that scorch marks leave. The mottling's hollows catch more. */
+WK_SELDOM real unscorched_share(const wk_opacity_grid *grid, real3 point, real tone, integer active)
+{
+    const real3 from_corner =
+        times3(minus3(choose3(active, point, zero3()), splat3(grid->origin)), splat(1 / grid->cell_size));
+    const real3 at = make3(clamped(from_corner.x, 0.0f, (float)grid->counts[0] - 1.001f),
+                           clamped(from_corner.y, 0.0f, (float)grid->counts[1] - 1.001f),
+                           clamped(from_corner.z, 0.0f, (float)grid->counts[2] - 1.001f));
+    const real depth = trilinear(
+        grid->cells, grid->counts[0], grid->counts[1],
+        truncated(at.x) + grid->counts[0] * (truncated(at.y) + grid->counts[1] * truncated(at.z)), fraction3(at));
+    return exponential(-depth / at_least(tone * tone, 0.2f));
+}
+
 /* A black body's, from 900 to 1500 K. */
 WK_INLINE real3 ember_glow(real kelvin)
 {
@@ -85,7 +99,10 @@ WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 nor
                               local.z / sqrtf(surface->shape.scale[2]));
     const real3 at = choose3(active, times3(grain, splat(1 / size)), zero3());
     const real3 fine = layer_noise(film->charring.noises[1].layers, at);
-    const real3 draught = noise_vector(&film->charring.noises[0], at);
+    real draught = splat(0.0f);
+    for (ptrdiff_t copy = 0; copy < (film->charring.mix[1] > 0 ? 2 : 1); copy++) {
+        draught += film->charring.mix[copy] * noise_vector(&film->charring.noises[2 * copy], at).x;
+    }
     const nearest_cell own = cell_near(along3(at, fine, splat(0.11f)), WK_NOISE_PERIOD);
 
     /* Cracks fade to their mean as they shrink to a pixel. */
@@ -107,7 +124,7 @@ WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 nor
 
     /* The rim of each piece is hotter than its face, and ash and the open sky cool that. */
     const real rim = at_least(1.0f - 1.7f * own.to_border, 0.0f);
-    const real fanned = 0.46f + 0.45f * draught.x - 0.1f * normal.z;
+    const real fanned = 0.46f + 0.45f * draught - 0.1f * normal.z;
     const real heat = state.amounts[WK_SMOULDERING] * (fanned + 0.2f * crack + 0.24f * rim * rim +
                                                        0.16f * (own.drawn.x - 0.8f) + 0.1f * fine.z - 0.3f * ashen);
     const real kelvin = blend(splat(COOLEST_EMBER), splat(HOTTEST_EMBER), clamped(heat, 0.0f, 1.0f));

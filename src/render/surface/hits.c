@@ -76,7 +76,10 @@ static bool trace_edges(wk_renderer *renderer)
 bool wk_need_hits(wk_renderer *renderer)
 {
     wk_film *film = &renderer->film;
+    renderer->has_hits &= film->world.surface_count == renderer->hit_surfaces;
+    renderer->hit_surfaces = film->world.surface_count;
     if (film->world.surface_count == 0) {
+        film->edge_count = 0;
         return true;
     }
     const size_t bytes =

@@ -100,6 +100,12 @@ WK_INLINE real3 shade_solid(const wk_film *film, int index, const hit_lanes *at,
     if (surface->role != WK_CATCHER && film->charring.count > 0 && film->charring.glows[index] > 0) {
         char_solid(film, index, at->point, plus3(at->normal, at->bump), at->distance, active, &matter);
     }
+    if (film->charring.scorching.cells != NULL && surface->role != WK_CATCHER) {
+        const real3 soot = make3(minimum(matter.color.x, splat(CHARCOAL)), minimum(matter.color.y, splat(CHARCOAL)),
+                                 minimum(matter.color.z, splat(CHARCOAL)));
+        matter.color = blend3(times3(soot, splat(0.5f)), matter.color,
+                              unscorched_share(&film->charring.scorching, at->point, at->tone, active));
+    }
     real3 irradiance = zero3();
     if (film->on_solids != NULL) {
         real3 cached[2];

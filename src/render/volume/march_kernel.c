@@ -1,5 +1,6 @@
 /* Rays from the camera: to the nearest solid, and through the fire and smoke in front of it. */
 #include "render/surface/shading.h"
+#include "render/volume/cel_shading.h"
 #include "render/volume/sparse_rays.h"
 
 typedef struct ray_result {
@@ -116,6 +117,9 @@ WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, integ
     }
     if (film->layers[WK_DEPTH_LAYER] != NULL) {
         view.gas.depth = depth_of(film, &view);
+    }
+    if (film->bands > 0) {
+        view.gas = cel_shaded(film, view.gas);
     }
     if (film->in_haze != NULL) {
         add_haze(film, where, &view);

@@ -46,10 +46,10 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer f
         return emission;
     }
     real position = clamped(square_root(kelvin) * WK_GLOW_SPACING, 0.0f, WK_GLOW_ENTRIES - 1);
+    const real emissivity = medium->emissivity * sooty + medium->gas_glow;
     real glow[3];
     UNROLLED
     for (int channel = 0; channel < 3; channel++) {
-        real emissivity = (1.0f - medium->albedo[channel]) * sooty + medium->gas_glow;
         glow[channel] = emissivity * linear_at(medium->glow[channel], truncated(position), fraction(position));
     }
     return choose3(glowing, plus3(emission, make3(glow[0], glow[1], glow[2])), emission);

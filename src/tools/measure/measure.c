@@ -53,6 +53,9 @@ wick_status wk_plan_measurement(wk_measurement *own, const wk_playback *play, wk
     WK_TRY(wk_read_variant(play, more, &own->scene, error));
     WK_TRY(wk_pick_frames(play, own->scene, &range, error));
     const wick_scene_facts *scene = wick_scene_describe(own->scene);
+    if (scene->has_speed_ramp) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "a speed ramp's frames are uneven; measure it with time_scale set to 1");
+    }
     const double time_scale = wk_key_number(own->scene, "time_scale");
     const int first_system = scene->has_fire ? FIRE_QUANTITIES : 0;
     const int count = first_system + scene->system_count * SYSTEM_QUANTITIES;
