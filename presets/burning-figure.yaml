@@ -2,13 +2,13 @@
 duration: 2.4
 warm_up: 0.8
 fire:
-  voxel_size: 0.011
+  voxel_size: 0.0105
   velocity_voxel_scale: 2
   bounds: {min: [-3.4, -0.9, 0], max: [2, 0.9, 3.2]}
   sources:
-    body: {attach_to: walker, shape: {type: figure, paint: {material: body}, shell: 0.02}, fuel: heptane, power: 80}
-    arms: {attach_to: walker, shape: {type: figure, paint: {material: arms}, shell: 0.02}, fuel: heptane, power: 45}
-    legs: {attach_to: walker, shape: {type: figure, paint: {material: legs}, shell: 0.02}, fuel: heptane, power: 30, noise: 1}
+    body: {attach_to: walker, shape: {type: figure, paint: {material: body}, shell: 0.09}, fuel: heptane, power: 260}
+    arms: {attach_to: walker, shape: {type: figure, paint: {material: arms}, shell: 0.09}, fuel: heptane, power: 130}
+    legs: {attach_to: walker, shape: {type: figure, paint: {material: legs}, shell: 0.09}, fuel: heptane, power: 90, noise: 1}
 particles:
   embers:
     parent: {fire: flame}

@@ -359,6 +359,15 @@ WK_INLINE float tile_dot(UNUSED wk_work_group *work_group, const float *a, const
 }
 #endif
 
+/* With that of the gas which a moving solid has just covered, since advection gives that back. */
+WK_INLINE float sum_of_flame(const wk_tile *tile, wk_work_group *work_group, spare_tile *work)
+{
+    EACH_VECTOR (i) {
+        store(work->values + i, absolute(load(wk_channel(tile, WK_CELL) + i)));
+    }
+    return tile_dot(work_group, wk_channel(tile, WK_FLAME), work->values);
+}
+
 WK_INLINE void note_sum(GLOBAL float *sums, int item, int which, float sum)
 {
     if (IS_FIRST_IN_GROUP) {

@@ -176,7 +176,9 @@ WK_INLINE bool hold_tile(const wk_step *step, const wk_tile *tile, spare_tile *c
     for (int32_t next = wk_next_candidate(&near); next != WK_NO_SHAPE;) {
         const int index = next / WK_MOST_POSES;
         READ_AGAIN();
-        if (find_cover(step, tile, &near, &next, cover->values)) {
+        if (step->level == WK_COARSE_LEVEL && !step->emitters[index].blows && step->emitters[index].kick == 0) {
+            next = wk_next_candidate(&near);
+        } else if (find_cover(step, tile, &near, &next, cover->values)) {
             EACH_VECTOR (i) {
                 emit(step, tile, &step->emitters[index], cover_of_gas(tile, cover->values, i), i);
             }

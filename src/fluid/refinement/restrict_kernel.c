@@ -104,7 +104,7 @@ WK_KERNEL_WITH(restrict_gas, wk_step, step, cell_means)
 }
 
 /* An item is a tile of the flow. */
-WK_GROUP_KERNEL(note_restricted, wk_step, step)
+WK_KERNEL_WITH(note_restricted, wk_step, step, spare_tile)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     const int scale = 1 << step->refinement;
@@ -116,7 +116,7 @@ WK_GROUP_KERNEL(note_restricted, wk_step, step)
         occupied |= wk_tile_info_of(wk_tile_at(step->other, slot))->occupied;
     }
     occupied = group_any(work_group, occupied);
-    const float flame = tile_dot(work_group, wk_channel(tile, WK_FLAME), wk_channel(tile, WK_CELL));
+    const float flame = sum_of_flame(tile, work_group, work);
     if (IS_FIRST_IN_GROUP) {
         wk_tile_info_of(tile)->occupied |= occupied;
         wk_tile_info_of(tile)->flame = step->layout.is_real ? (float)flame : 0;

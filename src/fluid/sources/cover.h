@@ -104,8 +104,10 @@ static inline bool find_cover(const wk_step *step, const wk_tile *tile, wk_candi
         wk_candidates near = wk_candidates_at(&step->obstacles_by_place, tile->at[0], tile->at[1], tile->at[2]);
         for (int32_t index = wk_next_candidate(&near); index != WK_NO_SHAPE;
              index = wk_next_candidate(&near), READ_AGAIN()) {
-            if (may_touch(step, tile, &step->obstacles[index].shape)) {
-                cover_skin(step, tile, pose, &step->obstacles[index].shape, cover);
+            const wk_shape *solid = &step->obstacles[index].shape;
+            const bool stands_out = pose->type == WK_MESH && pose->padding > flow_voxel_size(step) + solid->padding;
+            if (!stands_out && may_touch(step, tile, solid)) {
+                cover_skin(step, tile, pose, solid, cover);
             }
         }
     }

@@ -177,10 +177,12 @@ static double pace_of(const wk_fire *fire, const wk_source *source, double from,
     return farthest * PATH_SAMPLES / fire->voxel_size;
 }
 
-/* They lie less than a voxel apart. Where that takes too many at even times, only those near the bounds are kept. */
+/* They lie less than a voxel apart, or than a shell's thickness. Where that takes too many at even times, only those
+ * near the bounds are kept. */
 static void add_poses(sweep *own, double from, double to)
 {
-    const double pace = ceil(pace_of(own->fire, own->source, from, to));
+    const double spacing = fmax(own->source->body.shape.shell / own->fire->voxel_size, 1);
+    const double pace = ceil(pace_of(own->fire, own->source, from, to) / spacing);
     const int gaps = (int)fmin(pace, MOST_EVEN_POSES - 1);
     wk_shape last = wk_source_pose(own->fire, own->source, from);
     add_pose(own, &last);
