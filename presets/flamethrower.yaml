@@ -34,10 +34,10 @@ particles:
     feeds_fire: {fuel: petrol, size: 0.06, power: {over_life: {0: 3, 1: 0.6}}}
   marks:
     parent: {system: splash, at: trail}
-    rate: 2.5
+    rate: 1.1
     life: 3
     size: {mean: 0.22, vary: 0.12}
-    color: {over_life: {0: [0, 0, 0, 0], 0.15: [0, 0, 0, 0.1]}}
+    color: {over_life: {0: [0, 0, 0, 0], 0.15: [0, 0, 0, 0.22]}}
     draw: {style: scorch}
 solids:
   ground: {shape: {type: plane}, color: [0.1, 0.095, 0.09], mottle: 0.5, mottle_size: 0.12}

@@ -42,7 +42,8 @@ endforeach()
 target_include_directories(promised-then BEFORE PRIVATE promises/include)
 
 # The closed forms hold on a device too.
-set(closed_forms births bodies bounce burn coupling drawing light meshes motion opacity origin photons pyrolysis real_fuels trajectories)
+set(closed_forms births bodies bounce burn coupling directing drawing drops light meshes motion opacity origin photons pyrolysis
+  real_fuels trajectories)
 foreach(name IN LISTS closed_forms)
   add_test(NAME test_${name}-on-device COMMAND ${CMAKE_COMMAND} -E env WICK_TEST_ON_DEVICE=1 $<TARGET_FILE:test_${name}>)
   list(APPEND long_on_device test_${name}-on-device)

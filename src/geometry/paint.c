@@ -2,7 +2,6 @@
 #include "geometry/paint.h"
 
 #define MOST_QUARTERINGS 6
-#define TEXELS_APART 2.0
 
 /* Barycentric coordinates in one of the whole's triangles. */
 typedef struct piece {
@@ -137,7 +136,7 @@ static int quarterings_of(const cutter *own)
                                    fabs((double)(to[1] - from[1])) * own->texture->height));
     }
     int quarterings = 0;
-    while (quarterings < MOST_QUARTERINGS && texels > TEXELS_APART * (1 << quarterings)) {
+    while (quarterings < MOST_QUARTERINGS && texels > 1 << quarterings) {
         quarterings++;
     }
     return quarterings;

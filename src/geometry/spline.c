@@ -2,6 +2,7 @@
 
 #define ENOUGH_PIECES 96
 #define TUBE_SIDES 8
+#define TO_CORNER 1.0539 /* over the radius of a circle of the same area */
 
 /* An open curve goes straight on past its ends. */
 static wk_vector knot_at(const wk_list *knots, bool closed, int index)
@@ -91,7 +92,7 @@ bool wk_mesh_of_curve(wk_arena *arena, const wk_geometry *curve, wk_mesh *mesh)
     if (mesh->vertices == NULL || mesh->triangles == NULL) {
         return false;
     }
-    place_rings(&line, curve->closed, curve->width / 2, (float(*)[3])mesh->vertices);
+    place_rings(&line, curve->closed, TO_CORNER * curve->width / 2, (float(*)[3])mesh->vertices);
     int32_t *next = mesh->triangles;
     for (int vertex = 0; vertex < last; vertex++) {
         const int beside = vertex - vertex % TUBE_SIDES + (vertex + 1) % TUBE_SIDES;

@@ -49,7 +49,7 @@ def test_abidiff_finds_no_break_since_the_release():
         ("effect.h", "} wick_particle;", "double more; } wick_particle;", "more"),  # an array's element
         ("assets.h", "} wick_volume;", "double more; } wick_volume;", "wick_asset"),  # within another struct
         ("assets.h", "int components; /* that", "float components; /* that", "components"),  # in one that has grown
-        ("effect.h", "WICK_LISTING_EVENTS = 16", "WICK_LISTING_EVENTS = 32", "WICK_LISTING_EVENTS"),
+        ("effect.h", "WICK_LISTING_EVENTS = 16", "WICK_LISTING_EVENTS = 17", "WICK_LISTING_EVENTS"),
         ("game.h", "double seconds", "float seconds", "wick_effect_step"),
         ("game.h", "wick_effect_stop", "wick_effect_halt", "wick_effect_stop"),
     ],

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_ROWS 512
+#define MOST_ROWS 1024
 #define FRAMES 4
 
 /* The file of this name has other contents than at first. */
@@ -32,10 +32,14 @@ static wick_status load(const void *context, wick_asset *asset, wick_error *erro
     asset->field = (wick_field){{1, 1, 1}, .values = samples};
     asset->camera = (wick_camera){&pose, 1, .fov = 30};
     asset->survey = (wick_volume_survey){.high = {1, 1, (double)size}, .voxel_size = 0.2, .densest = 1};
+    static const float paint[12] = {1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 1};
+    asset->paint.weights = asset->paint.colors = asset->paint.uvs = paint;
+    asset->text = other ? "particles: {p: {rate: 9}}" : "particles: {p: {rate: 20}}";
+    asset->text_length = strlen(asset->text);
     return WICK_OK;
 }
 
-/* NULL if the setting is refused. */
+/* NULL if the second setting is refused. */
 static wick_scene *read_with(const char *first, const char *second)
 {
     static const wick_loader loader = {.load = load};
@@ -50,6 +54,10 @@ static wick_scene *read_with(const char *first, const char *second)
     const wick_scene_text given = {sizeof given,           "scene",          yaml, strlen(yaml), settings,
                                    second != NULL ? 2 : 1, .loader = &loader};
     wick_scene *scene = NULL;
+    if (second == NULL) {
+        SUCCEED(wick_scene_read(&given, &scene, &error));
+        return scene;
+    }
     return wick_scene_read(&given, &scene, NULL) == WICK_OK ? scene : NULL;
 }
 
@@ -76,7 +84,6 @@ typedef struct walk {
 static walk start_walk(const char *variant)
 {
     walk own = {.variant = variant, .scene = read_with(variant, NULL)};
-    assert_non_null(own.scene);
     own.effect = played(own.scene, &own.state);
     return own;
 }
@@ -147,7 +154,8 @@ static bool try_numbers(walk *own, const wk_parameter *row, const char *path)
 
 static void try_row(walk *own, const wk_parameter *row, const char *path)
 {
-    static const char *const texts[] = {"true", "false", "other.png", "crate", "smoke", "{oil: 0.25}"};
+    static const char *const texts[] = {"true",  "false",       "other.png",          "crate",
+                                        "smoke", "{oil: 0.25}", "{800: 1, 1200: 0.5}"};
     static const char *const corners[] = {"[[0, 0], [0.3, 0], [0, 0.3]]", "[[0, 0, 0], [0.3, 0, 0], [0, 0.3, 0]]",
                                           "[[0, 2, 1]]"};
     for (const wk_word *word = row->words; word != NULL && word->text != NULL; word++) {

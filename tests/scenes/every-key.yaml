@@ -8,12 +8,15 @@ fire:
   forces:
     - {type: vortex}
     - {type: flow, file: flow}
+    - {type: curve, points: [[0, 0, 0], [0, 0, 1]]}
   fuels: {oil: {}}
   sources:
-    pool: {shape: {type: ring}, fuel: {oil: 1}}
+    pool: {shape: {type: ring}, fuel: {oil: 1}, speed: 0.1}
     log: {shape: {type: cylinder, radius: 0.1, height: 0.3}, position: [0, 0, 0.3], solid_fuel: {oil: 2}}
 volumes:
   cloud: {file: cloud}
+  ramped: {file: mist, look: {colors: {ramp: {800: 0.5, 900: 1}}}}
+  pictured: {file: mist, look: {colors: {picture: ramp.png}}}
 particles:
   sparks:
     shape: {type: line}
@@ -21,7 +24,9 @@ particles:
     rate: 200
     speed: 2
     color: {over_life: {0: 1, 0.1: 0}}
-    bounce: {}
+    bounce: {stick: true}
+    follow_fire: 1
+    mass: 0.001
     feeds_fire: {fuel: 0.5}
     draw: {style: streak}
     forces:
@@ -40,11 +45,15 @@ particles:
   embers: {parent: {fire: flame}, rate: 20}
   bursts: {count: 3, life_frames: 3}
   flow: {steady: 5}
+  chips: {count: 2, shape: {type: curve, points: [[0, 0, 0], [0, 0, 1]]}, draw: {style: mesh}}
+  dust: {count: 2, shape: {type: mesh, file: rock, paint: {texture: puff, threshold: 0.1}}}
 solids:
   crate: {shape: {type: box, size: 0.3}, position: [0.5, 0, 0]}
   sign: {shape: {type: polygon, points: [[0, 0], [0.2, 0], [0, 0.2]]}, position: [0, 0.5, 0.5]}
   rock: {shape: {type: mesh, file: rock}, position: [-0.5, 0, 0]}
   chip: {shape: {type: mesh, vertices: [[0, 0, 0], [0.1, 0, 0], [0, 0.1, 0]], triangles: [[0, 1, 2]]}}
+include:
+  more: {scene: part.yaml}
 lights:
   sun: {type: sun}
   bulb: {type: point}

@@ -159,10 +159,22 @@ WK_INLINE bool is_beyond_plume(const wk_step *step, const wk_tile *tile)
     return beyond;
 }
 
-WK_INLINE void fade_thin_smoke(const wk_step *step, GLOBAL float *soot)
+WK_INLINE void fade_thin_smoke(const wk_step *step, const wk_tile *tile, int i)
 {
+    GLOBAL float *soot = wk_channel(tile, WK_SOOT) + i;
     const real thin = at_least(1.0f - load(soot) * (step->per_soot / fmaxf(THICK_SMOKE * step->cutoff, 1e-9f)), 0.0f);
     store(soot, load(soot) * (1.0f - step->thin_soot_lost * thin));
+    scale_dye(step, tile, i, 1.0f - step->thin_soot_lost * thin);
+}
+
+/* Beside thick smoke, the limiter may clip the soot to 0 and leave a thinner colour, which must not go with it. */
+WK_INLINE real most_smoke_at(const wk_step *step, const wk_tile *tile, int i)
+{
+    real most = load(wk_channel(tile, WK_SOOT) + i);
+    for (int channel = 1; channel < WK_DYE_CHANNELS && step->layout.dye != 0; channel++) {
+        most = maximum(most, load(wk_channel(tile, step->layout.dye + channel) + i));
+    }
+    return most;
 }
 
 /* Returns faint voxels to still air, and notes where the rest are and how they move. */
@@ -179,7 +191,7 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, GLOBAL con
     EACH_VECTOR (i) {
         prefetch_scalars(step, next, i);
         if (beyond) {
-            fade_thin_smoke(step, wk_channel(tile, WK_SOOT) + i);
+            fade_thin_smoke(step, tile, i);
         }
         const real all_fuel = all_fuel_at(step, tile, i);
         const real carried_heat = load(wk_channel(tile, WK_HEAT) + i);
@@ -188,7 +200,7 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, GLOBAL con
                                           : carried_heat;
         const real gas =
             at_most(maximum(load(wk_channel(tile, WK_GAS) + i), layout->is_real ? carried_heat : all_fuel), 1.0f);
-        const real matter = maximum(maximum(gas * step->per_gas, load(wk_channel(tile, WK_SOOT) + i) * step->per_soot),
+        const real matter = maximum(maximum(gas * step->per_gas, most_smoke_at(step, tile, i) * step->per_soot),
                                     all_fuel * step->per_fuel);
         const real most = maximum(matter, heat * (1.0f / step->range_k));
         const integer kept = (most >= step->least_kept) & (most > 0.0f);

@@ -6,7 +6,7 @@
 
 /* On the film: the glow at a flame's outline, and how many times brighter that is where its bands end. */
 #define OUTLINE_GLOW 0.22f
-#define BANDS_SPAN 14.0f
+#define BANDS_SPAN 60.0f
 #define OUTLINE_OPACITY 0.4f
 #define TONES_SPAN 12.0f /* the ratio of light over which smoke has as many tones as there are bands */
 #define EDGE_WIDTH 0.07f /* of a band, which smooths its steps */
