@@ -2,17 +2,17 @@
 duration: 2.4
 warm_up: 0.8
 fire:
-  voxel_size: 0.0105
+  voxel_size: 0.013
   velocity_voxel_scale: 2
   bounds: {min: [-3.4, -0.9, 0], max: [2, 0.9, 3.2]}
   sources:
-    body: {attach_to: walker, shape: {type: figure, paint: {material: body}, shell: 0.09}, fuel: heptane, power: 260}
-    arms: {attach_to: walker, shape: {type: figure, paint: {material: arms}, shell: 0.09}, fuel: heptane, power: 130}
-    legs: {attach_to: walker, shape: {type: figure, paint: {material: legs}, shell: 0.09}, fuel: heptane, power: 90, noise: 1}
+    body: {attach_to: walker, shape: {type: figure, paint: {material: body}, shell: 0.09}, fuel: petrol, power: 350}
+    arms: {attach_to: walker, shape: {type: figure, paint: {material: arms}, shell: 0.09}, fuel: petrol, power: 200}
+    legs: {attach_to: walker, shape: {type: figure, paint: {material: legs}, shell: 0.09}, fuel: petrol, power: 250, noise: 1}
 particles:
   embers:
     parent: {fire: flame}
-    rate: 200
+    rate: 120
     life: {mean: 0.8, vary: 0.6}
     inherit: 0.5
     follow_fire: 4
@@ -30,5 +30,5 @@ solids:
   ground: {shape: {type: plane}, color: [0.08, 0.08, 0.085], mottle: 0.5, mottle_size: 0.06}
 lights:
   moon: {type: sun, direction: [0.3, -0.6, -0.6], color: [0.55, 0.7, 1], intensity: 0.15}
-camera: {position: [2.6, -6, 1.3], look_at: [-0.1, 0, 1.4], fov: 28}
-render: {fog: 0.06, background: "#080c14", horizon: "#161a24", ambient: [0.003, 0.004, 0.007], bloom: 0.05, photons: {strength: 12}}
+camera: {position: [3.2, -5.2, 1.1], look_at: [-0.1, 0, 1.35], fov: 28}
+render: {exposure: 1, fog: 0.06, background: "#080c14", horizon: "#161a24", ambient: [0.003, 0.004, 0.007], bloom: 0.05, photons: {strength: 12}}

@@ -8,7 +8,7 @@ fire:
   sources:
     bed: {shape: {type: disc, radius: 0.2}, position: [0, 0, 0.03], fuel: wood, power: 30, dousing: 0.5}
     bark1: &bark
-      {attach_to: log1, shape: {type: cylinder, radius: 0.065, height: 0.22}, position: [0, 0, 0.12], fuel: wood, power: 6, dousing: 0.25}
+      {attach_to: log1, shape: {type: cylinder, radius: 0.065, height: 0.22}, position: [0, 0, 0.12], fuel: wood, power: 6, dousing: 0.06}
     bark2: {<<: *bark, attach_to: log2}
     bark3: {<<: *bark, attach_to: log3}
     bark4: {<<: *bark, attach_to: log4}

@@ -1,18 +1,17 @@
 # A blast in slow motion, with tumbling debris and a rolling ring of dust
-duration: 4
-time_scale: {over_time: {0: 0.5, 0.3: 0.15, 1.2: 0.15, 2: 1}}
+duration: 3.2
+time_scale: {over_time: {0: 0.5, 0.3: 0.15, 1.5: 0.15, 2.4: 1}}
 fire:
   voxel_size: 0.055
   velocity_voxel_scale: 2
   bounds: {min: [-8, -8, 0], max: [8, 8, 12]}
   sources:
-    charge: {shape: {type: sphere, radius: 0.3}, position: [0, 0, 0.4], fuel: diesel, mass: 1.2, start: 0, stop: 0}
+    charge: {shape: {type: sphere, radius: 0.3}, position: [0, 0, 0.4], fuel: {petrol: 0.4, heptane: 0.6}, mass: 1.2, start: 0, stop: 0}
     dust:
-      shape: {type: torus, radius: {over_time: {0: 0.9, 0.15: 2.6, 0.4: 3.8}}, thickness: 0.45}
+      shape: {type: torus, radius: {over_time: {0: 1.2, 0.15: 3.6, 0.5: 5.4}}, thickness: 0.45}
       position: [0, 0, 0.1]
       inherit: 0.6
-      start: 0
-      stop: 0.4
+      stop: 0.5
       fuel: {}
       temperature: 0
       soot: 1.2
@@ -51,9 +50,10 @@ particles:
     spin: 900
     color: {mean: [0.1, 0.075, 0.05], vary_ratio: 0.6}
     draw: {style: mesh}
+  flash: {position: [0, 0, 0.8], count: 1, life: 0.11, size: 5, color: {over_life: {0: [8, 6, 4, 1], 1: [1, 0.3, 0, 0]}}, draw: {blend: add}}
   crater: {count: 1, life: 9, size: 5, color: {over_life: {0: [0, 0, 0, 0], 0.02: [0, 0, 0, 0.8]}}, draw: {style: scorch}}
 solids:
   ground: {shape: {type: plane}, color: [0.17, 0.13, 0.09], mottle: 0.55, mottle_size: 0.3}
-lights: {sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.9, 0.8], intensity: 2.5}}
-camera: {position: [4, -21, 3], look_at: [0, 0, 4.2], fov: 32}
-render: {fog: 0.005, background: "#34486a", horizon: "#85868a", ambient: [0.1, 0.125, 0.17], bloom: 0.04, photons: {strength: 8}}
+lights: {sun: {type: sun, direction: [0.8, 0.25, -0.5], color: [1, 0.9, 0.8], intensity: 1.8}}
+camera: {position: [3, -17, 2.2], look_at: [0, 0, 3.6], fov: 34}
+render: {fog: 0.005, background: "#24344e", horizon: "#70686a", ambient: [0.05, 0.065, 0.09], bloom: 0.04, photons: {strength: 8}}

@@ -3,6 +3,7 @@ duration: 2
 loop: true
 fire:
   voxel_size: 0.008
+  velocity_voxel_scale: 2
   floor: false
   bounds: {min: [-0.9, -0.35, 0.1], max: [0.9, 0.35, 2]}
   buoyancy: 0.25
@@ -12,8 +13,8 @@ fire:
         [-0.5, 0, 0], [-0.35, 0, -0.35], [0, 0, -0.5], [0.35, 0, -0.35]]}
       position: [0, 0, 1]
       fuel: propane
-      power: 70
-      noise: 1
+      power: 130
+      noise: 0.5
       noise_size: 0.15
   forces:
     - &swirl {type: curve, closed: true, points: *ring, position: [0, 0, 1], speed: 1.6, radius: 0.16, suction: 2, orbit: 6, coupling: 6}
@@ -21,6 +22,7 @@ fire:
     dissipation: {shape: {type: sphere, radius: 0.62}, position: [0, 0, 1], softness: 0.2, invert: true}
   dissipation: 25
   look:
+    brightness: 150
     colors: {ramp: {800: "#2040ff", 1200: "#ff00c0", 1600: "#40ffe0"}}
 particles:
   motes:
@@ -35,7 +37,7 @@ particles:
     brightness: {mean: 2, vary: 1.8}
     draw: {style: streak, length: 0.02, taper: 1}
 solids:
-  ground: {shape: {type: plane}, position: [0, 0, 0.25], color: 0.1, mottle: 0.5, mottle_size: 0.05}
+  ground: {shape: {type: plane}, position: [0, 0, 0.25], color: 0.25, mottle: 0.5, mottle_size: 0.05}
 lights: {}
 camera: {position: [0.9, -3.4, 1], look_at: [0, 0, 0.98], fov: 29}
-render: {fog: 0.15, ambient: 0, bloom: 0.1, photons: {strength: 6}}
+render: {fog: 0.15, ambient: 0, bloom: 0.1, photons: {strength: 5}}

@@ -49,6 +49,7 @@ typedef struct wick_scene_facts {
     const wick_system_facts *systems; /* in the scene's order */
     size_t system_stride;
     bool has_speed_ramp;
+    bool is_loop;
 } wick_scene_facts;
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);

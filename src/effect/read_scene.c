@@ -32,6 +32,7 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
         .systems = systems,
         .system_stride = sizeof *systems,
         .has_speed_ramp = wk_has_speed_ramp(scene),
+        .is_loop = scene->loop,
     };
     return WICK_OK;
 }

@@ -194,6 +194,9 @@ static const char *objection_of_system(const wk_system *system, const wk_value *
         feed->item.node == NULL) {
         return "needs the scene to give the system feeds_fire";
     }
+    if (value == &system->bounce.run && !system->bounce.stick) {
+        return "needs stick: true";
+    }
     if (is_bounce(system, value) && !wk_meets_solids(system) && change->playing &&
         (change->hears_hits || system->children != 0)) {
         return "cannot start to bounce while its hits would be heard; set it before the first step, or in the scene";
@@ -222,6 +225,10 @@ static const char *objection(const wick_scene *scene, const finding *found, cons
     if (found->list == &scene->fire.sources && found->value == &((const wk_source *)found->owner)->power &&
         (!is_real || wk_given(found->owner, "mass"))) {
         return "needs a source of real fuel that has no mass";
+    }
+    if (found->list == &scene->fire.sources && found->value == &((const wk_source *)found->owner)->direction &&
+        !((const wk_source *)found->owner)->speed.present) {
+        return "needs a speed to go with it";
     }
     if (found->list == &scene->fire.fuels && is_real && wk_is_paper_key(found->row->name)) {
         return "is a key of the paper's fuels, and this one is real";

@@ -46,6 +46,10 @@ def without_growth(description: str, release: str) -> str:
             for member in members:
                 if int(member.get("layout-offset-in-bits")) >= int(bits):
                     struct.remove(member)
+    # abidiff passes over any change to a struct if an enum in it has also gained a value.
+    known = {each.get("name") for each in ElementTree.XML(release).iter("enumerator")}
+    for enum in corpus.iter("enum-decl"):
+        enum[:] = [each for each in enum if each.tag != "enumerator" or each.get("name") in known]
     return ElementTree.tostring(corpus, "unicode")
 
 

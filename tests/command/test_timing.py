@@ -1,6 +1,7 @@
 """Speed ramps and loops."""
 
 import csv
+import json
 from itertools import pairwise
 from pathlib import Path
 
@@ -91,6 +92,17 @@ def test_a_loop_resumed_from_a_cache_closes_as_an_unbroken_one_does(wick):
     wick("run", "fire.yaml", "--frames", "1-22", "--cache", "cache", set=settings)
     wick("run", "fire.yaml", "--frames", 30, "--cache", "cache", "-o", "resumed.exr", set=settings)
     assert np.array_equal(image("whole.exr"), image("resumed.exr"))
+
+
+def test_a_loops_flipbook_holds_it_whole_and_fades_nothing(wick):
+    settings = ["loop=true", "duration=1.2"]
+    sheet = ["flipbook", "fire.yaml", "--grid", "5x2", "--cell", 32]
+    wick(*sheet, "--loop", "-o", "a.png", set=settings)
+    facts = json.loads(Path("a.json").read_text())
+    assert facts["loop"] and facts["frames"] == 8 and facts["fps"] == pytest.approx(20 / 3)
+    wick(*sheet, "--frames", "1-24:3", "-o", "b.png", set=settings)
+    assert np.array_equal(image("a.png"), image("b.png"))
+    assert "no even step" in wick(*sheet, "-o", "c.png", set=["loop=true", "duration=1.15"], status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -31,8 +31,11 @@ static void add_particles(uint64_t *sum, wick_effect *effect)
     " solids: {s: {shape: {type: cone}, position: {over_time: {0: [0, 0, -0.4], 1: [1, 0, 0]}}}}," \
     " fire: {voxel_size: 0.1, substeps: 1, bounds: {min: [-0.4, -0.4, 0], max: [0.4, 0.4, 0.8]}, fuels: {gas: {}}," \
     "  look: {colors: {red: [500, 900, 2000, 1], green: [900, 1500, 2500, 1], blue: [1200, 2000, 3000, 1]}}," \
-    "  forces: [{type: vortex}], sources: {largest: {shape: {type: line, length: 4}, position: [0.3, 0, 0]}," \
-    "   a: {shape: {type: torus, radius: 0.15}, position: [0, 0, 0.2], fuel: {gas: 0.5}, velocity: [0, 0, 1]}," \
+    "  forces: [{type: vortex, mask: {shape: {type: box, size: 0.3}}}, {type: disturbance}," \
+    "   {type: curve, points: [[0, 0, 0], [0, 0, 1]]}], sources: {largest: {shape: {type: line, length: 4}, " \
+    "position: [0.3, 0, 0]}," \
+    "   a: {shape: {type: torus, radius: 0.15}, position: [0, 0, 0.2], fuel: {gas: 0.5}, velocity: [0, 0, 1]," \
+    "    speed: 0.2, inherit: 1, divergence: 1, smoke_color: 0.5}," \
     "   log: {shape: {type: box, size: 0.2}, position: [-0.2, 0, 0.4], solid_fuel: 1}}}," \
     " particles: {p: {count: 4, every: 0.06, rate: 40, rate_per_pixel: 9, shape: {type: rectangle, size: 0.2}," \
     "   position: [0, 0, 0.3], direction: outward, speed: -3, velocity: [0, 0, 0.1], spherical_velocity: 1," \
@@ -74,8 +77,7 @@ static void compare_setting(tally *seen, const char *path, const double *numbers
     show set = start_show(1, (const char *[]){EVERY_KEY, NULL});
     wick_error error;
     if (wick_effect_set(set.effect, path, numbers, count, &error) != WICK_OK) {
-        assert_non_null(
-            strstr(error.message, "life_frames") != NULL ? path : strstr(error.message, "give the system feeds_fire"));
+        assert_non_null(strstr(error.message, strstr(error.message, "life_frames") != NULL ? path : ": needs "));
         seen->refused++;
         end_show(&set);
         return;
@@ -108,7 +110,7 @@ TEST(every_key_that_is_set_gives_what_a_scene_written_so_gives)
     wick_scene_visit_keys(plain.scene, compare_key, &seen);
     end_show(&plain);
     assert_in_range(seen.telling, 110, seen.keys);
-    assert_int_equal(seen.refused, 4);
+    assert_int_equal(seen.refused, 7);
     const int telling = seen.telling;
     compare_setting(&seen, "particles.p.direction", (double[]){1, 0, 0}, 3);
     compare_setting(&seen, "fire.sources.log.temperature", (double[]){1500}, 1);

@@ -154,8 +154,8 @@ static bool try_numbers(walk *own, const wk_parameter *row, const char *path)
 
 static void try_row(walk *own, const wk_parameter *row, const char *path)
 {
-    static const char *const texts[] = {"true",  "false",       "other.png",          "crate",
-                                        "smoke", "{oil: 0.25}", "{800: 1, 1200: 0.5}"};
+    static const char *const texts[] = {"true",  "false",       "other.png",           "crate",
+                                        "smoke", "{oil: 0.25}", "{800: 1, 1200: 0.5}", "{particles.p.rate: 3}"};
     static const char *const corners[] = {"[[0, 0], [0.3, 0], [0, 0.3]]", "[[0, 0, 0], [0.3, 0, 0], [0, 0.3, 0]]",
                                           "[[0, 2, 1]]"};
     for (const wk_word *word = row->words; word != NULL && word->text != NULL; word++) {

@@ -76,6 +76,24 @@ static wick_status lay_out(wk_flipbook *book, const wick_flipbook_options *optio
     return WICK_OK;
 }
 
+/* A scene that loops is shown whole, at the least step that divides it and fits the grid. */
+static wick_status pick_whole_loop(const wick_flipbook_options *options, wk_frame_range *range, wick_error *error)
+{
+    const int frames = range->count;
+    const double given = (double)options->columns * options->rows;
+    const double cells = given >= 1 ? given : DEFAULT_SIDE * DEFAULT_SIDE;
+    while (frames % range->step != 0 || frames > cells * range->step) {
+        range->step++;
+    }
+    range->count = frames / range->step;
+    if (range->step > 1 && range->count < cells / 4) {
+        return WK_FAIL(error, WICK_BAD_INPUT,
+                       "no even step fits the loop's %d frames to %.0f cells; change the grid, or the duration", frames,
+                       cells);
+    }
+    return WICK_OK;
+}
+
 static bool allocate_sheets(wk_flipbook *book)
 {
     const size_t texels = ((size_t)book->count + (size_t)book->overlap) * cell_pixels(book);
@@ -102,7 +120,11 @@ static wick_status make_cells(wk_flipbook *book, const wk_playback *play, const 
                                                                 : options->framing == WICK_FRAMING_AUTO};
     wk_frame_range range;
     WK_TRY(wk_pick_frames(play, scene, &range, error));
-    WK_TRY(lay_out(book, options, range, play->options.first != 0, error));
+    const bool whole_loop = wick_scene_describe(scene)->is_loop && play->options.first == 0;
+    WK_TRY(whole_loop ? pick_whole_loop(options, &range, error) : WICK_OK);
+    WK_TRY(lay_out(book, options, range, whole_loop || play->options.first != 0, error));
+    book->facts.loop |= whole_loop;
+    book->overlap = whole_loop ? 0 : book->overlap;
     book->facts.fps = wick_scene_describe(scene)->fps / book->step;
     if (!allocate_sheets(book)) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY,
