@@ -38,9 +38,9 @@ WK_RECORD(wk_emitter,
           struct wk_noise jets;
           struct wk_noise noise; /* about the centre of the last pose */));
 
-static inline bool wk_blows_unevenly(const wk_emitter *emitter)
+static inline bool wk_swells(const wk_emitter *emitter)
 {
-    return emitter->outward != 0 || emitter->inherit != 0 || emitter->divergence != 0;
+    return emitter->outward != 0 || emitter->divergence != 0;
 }
 
 WK_RECORD(wk_gas_force,

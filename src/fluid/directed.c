@@ -52,11 +52,14 @@ void wk_boil_water(wk_fire *fire)
 void wk_blow_gas(wk_fire *fire)
 {
     const wk_step *step = &fire->step;
-    bool needed = false;
+    bool swells = false;
+    bool inherits = false;
     for (int index = 0; index < step->emitter_count; index++) {
-        needed |= wk_blows_unevenly(&step->emitters[index]);
+        swells |= wk_swells(&step->emitters[index]);
+        inherits |= step->emitters[index].inherit != 0 && step->level != WK_FINE_LEVEL;
     }
-    WK_RUN(fire->machine, blow_gas, step, needed ? step->grid->count : 0);
+    WK_RUN(fire->machine, blow_gas, step, swells ? step->grid->count : 0);
+    WK_RUN(fire->machine, carry_gas, step, inherits ? step->grid->count : 0);
 }
 
 void wk_push_gas(wk_fire *flow)

@@ -26,7 +26,8 @@
     BOTH(deposit_water, wk_step, "fluid/sources/feed_kernel.c") \
     BOTH(push_gas, wk_step, "fluid/sources/spray_kernel.c") \
     BOTH(boil_water, wk_step, "fluid/sources/spray_kernel.c") \
-    BOTH(blow_gas, wk_step, "fluid/sources/blow_kernel.c") /* sources that swell, turn or blow outward */ \
+    BOTH(blow_gas, wk_step, "fluid/sources/blow_kernel.c") /* sources that swell or blow outward */ \
+    BOTH(carry_gas, wk_step, "fluid/sources/blow_kernel.c") /* those that turn or bend */ \
     BOTH(apply_directed_force, wk_directed_args, "fluid/directed_kernel.c") \
     BOTH(fade_under_mask, wk_directed_args, "fluid/directed_kernel.c") \
     BOTH(apply_sources, wk_step, "fluid/combustion/burn_kernel.c") /* solids and sources */ \

@@ -326,25 +326,29 @@ WK_INLINE void put_out(const wk_step *step, const wk_tile *tile, int i)
     }
 }
 
+#define signed_or_not(x, as_size) ((as_size) ? absolute(x) : (x))
+
 #if WK_ON_DEVICE
-#define PRODUCT_AT(a, b, turn) (a)[LOCAL_ID + (turn)*WK_GROUP_SIZE] * (b)[LOCAL_ID + (turn)*WK_GROUP_SIZE]
-#define FOUR_PRODUCTS(a, b, turn) \
-    ((PRODUCT_AT(a, b, turn) + PRODUCT_AT(a, b, (turn) + 1)) + \
-     (PRODUCT_AT(a, b, (turn) + 2) + PRODUCT_AT(a, b, (turn) + 3)))
-#define tile_dot(work_group, a, b) \
-    group_sum(work_group, FOUR_PRODUCTS(a, b, 0) + (4 * WK_GROUP_SIZE < WK_VOXELS ? FOUR_PRODUCTS(a, b, 4) : 0))
+#define PRODUCT_AT(a, b, turn, as_size) \
+    signed_or_not((a)[LOCAL_ID + (turn)*WK_GROUP_SIZE] * (b)[LOCAL_ID + (turn)*WK_GROUP_SIZE], as_size)
+#define FOUR_PRODUCTS(a, b, turn, as_size) \
+    ((PRODUCT_AT(a, b, turn, as_size) + PRODUCT_AT(a, b, (turn) + 1, as_size)) + \
+     (PRODUCT_AT(a, b, (turn) + 2, as_size) + PRODUCT_AT(a, b, (turn) + 3, as_size)))
+#define sum_of_products(work_group, a, b, as_size) \
+    group_sum(work_group, \
+              FOUR_PRODUCTS(a, b, 0, as_size) + (4 * WK_GROUP_SIZE < WK_VOXELS ? FOUR_PRODUCTS(a, b, 4, as_size) : 0))
 _Static_assert(4 * WK_MOST_THREADS_IN_GROUP == WK_VOXELS && 8 * WK_FEWEST_THREADS_IN_GROUP == WK_VOXELS,
                "four voxels each, or eight");
 #else
 /* Folded in sixteen lanes whatever the vectors' width, so that every instruction set rounds it alike. */
-WK_INLINE float tile_dot(UNUSED wk_work_group *work_group, const float *a, const float *b)
+WK_INLINE float sum_of_products(UNUSED wk_work_group *work_group, const float *a, const float *b, bool as_size)
 {
     enum { FOLD = 16 };
     real sums[FOLD / WK_LANES] = {0};
     for (int i = 0; i < WK_VOXELS; i += FOLD) {
         UNROLLED
         for (int part = 0; part < FOLD; part += WK_LANES) {
-            sums[part / WK_LANES] += load(a + i + part) * load(b + i + part);
+            sums[part / WK_LANES] += signed_or_not(load(a + i + part) * load(b + i + part), as_size);
         }
     }
     float lanes[FOLD];
@@ -359,14 +363,11 @@ WK_INLINE float tile_dot(UNUSED wk_work_group *work_group, const float *a, const
 }
 #endif
 
+#define tile_dot(work_group, a, b) sum_of_products(work_group, a, b, false)
+
 /* With that of the gas which a moving solid has just covered, since advection gives that back. */
-WK_INLINE float sum_of_flame(const wk_tile *tile, wk_work_group *work_group, spare_tile *work)
-{
-    EACH_VECTOR (i) {
-        store(work->values + i, absolute(load(wk_channel(tile, WK_CELL) + i)));
-    }
-    return tile_dot(work_group, wk_channel(tile, WK_FLAME), work->values);
-}
+#define sum_of_flame(work_group, tile) \
+    sum_of_products(work_group, wk_channel(tile, WK_FLAME), wk_channel(tile, WK_CELL), true)
 
 WK_INLINE void note_sum(GLOBAL float *sums, int item, int which, float sum)
 {

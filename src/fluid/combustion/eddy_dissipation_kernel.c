@@ -289,7 +289,7 @@ WK_KERNEL_WITH(burn_mixed, wk_step, step, spare_tile)
         }
     }
     const bool any_gas = group_any(work_group, any_lane(occupied));
-    const float flame = sum_of_flame(tile, work_group, work);
+    const float flame = sum_of_flame(work_group, tile);
     if (IS_FIRST_IN_GROUP) {
         wk_tile_info_of(tile)->occupied = any_gas;
         wk_tile_info_of(tile)->flame = (float)flame;

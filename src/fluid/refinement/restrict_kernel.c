@@ -41,12 +41,10 @@ WK_INLINE void sum_cells(const wk_tile *fine, int channel, int shift, cell_means
     group_barrier();
 }
 
+/* Passive tiles give nothing. They do not return early, since PoCL 3.1 miscompiles barriers that follow a return. */
 WK_INLINE void restrict_tile(const wk_step *step, const wk_tile *tile, int shift, cell_means *work)
 {
     const int side = WK_SIDE >> shift;
-    if (step->is_passive) {
-        return;
-    }
     sum_cells(tile, WK_SWELLING, shift, work);
     sum_cells(tile, WK_FLAME, shift, work);
     for (int channel = WK_SOOT; channel < step->layout.carried_end; channel++) {
@@ -67,9 +65,10 @@ WK_INLINE void restrict_tile(const wk_step *step, const wk_tile *tile, int shift
     }
     group_barrier();
     const wk_parent_tile parent = wk_parent_of(step->other, shift, tile);
+    const bool gives = !step->is_passive && parent.tile != wk_tile_at(step->other, 0);
     for (int channel = WK_SWELLING; channel < step->layout.carried_end; channel++) {
         GLOBAL float *coarse = wk_channel(parent.tile, channel) + wk_parent_voxel(&parent, 0);
-        EACH_STRIDED (row, 0, parent.tile != wk_tile_at(step->other, 0) ? side * side : 0) {
+        EACH_STRIDED (row, 0, gives ? side * side : 0) {
             COPY(coarse + wk_voxel(0, row % side, row / side), means_of(work, channel) + (ptrdiff_t)row * side, side);
         }
     }
@@ -104,7 +103,7 @@ WK_KERNEL_WITH(restrict_gas, wk_step, step, cell_means)
 }
 
 /* An item is a tile of the flow. */
-WK_KERNEL_WITH(note_restricted, wk_step, step, spare_tile)
+WK_GROUP_KERNEL(note_restricted, wk_step, step)
 {
     const wk_tile *tile = wk_tile_in_order(step->grid, item);
     const int scale = 1 << step->refinement;
@@ -116,7 +115,7 @@ WK_KERNEL_WITH(note_restricted, wk_step, step, spare_tile)
         occupied |= wk_tile_info_of(wk_tile_at(step->other, slot))->occupied;
     }
     occupied = group_any(work_group, occupied);
-    const float flame = sum_of_flame(tile, work_group, work);
+    const float flame = sum_of_flame(work_group, tile);
     if (IS_FIRST_IN_GROUP) {
         wk_tile_info_of(tile)->occupied |= occupied;
         wk_tile_info_of(tile)->flame = step->layout.is_real ? (float)flame : 0;

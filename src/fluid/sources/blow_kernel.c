@@ -4,27 +4,6 @@
 
 #define MOST_SUCKED 0.9f /* of a voxel, in a step */
 
-/* Of the distance to a shape. */
-typedef struct derivatives {
-    real3 gradient;
-    real laplacian;
-} derivatives;
-
-WK_INLINE derivatives derivatives_at(const wk_shape *shape, real3 point, float voxel)
-{
-    derivatives sum = {zero3(), splat(0.0f)};
-    ROLLED
-    for (int tap = 0; tap < 7; tap++, READ_AGAIN()) {
-        const float sign = tap % 2 == 0 ? 1 : -1;
-        const real3 way =
-            make3(splat(tap / 2 == 0 ? sign : 0), splat(tap / 2 == 1 ? sign : 0), splat(tap / 2 == 2 ? sign : 0));
-        const real distance = distance_to(shape, along3(point, way, splat(voxel)), 3 * voxel);
-        sum.gradient = along3(sum.gradient, way, distance * (0.5f / voxel));
-        sum.laplacian += distance * ((tap < 6 ? 1 : -6) / (voxel * voxel));
-    }
-    return sum;
-}
-
 /* About its centre. */
 WK_INLINE real3 own_velocity(const wk_step *step, const wk_emitter *emitter, const wk_shape *pose, real3 point)
 {
@@ -51,44 +30,78 @@ WK_INLINE void swell(const wk_step *step, const wk_tile *tile, const wk_emitter 
     store(wk_channel(tile, WK_HEAT) + i, excess_of(lightness, fuel_capacity_at(step, tile, i), step->air_k));
 }
 
+/* Along the gradient of the distance to the source, by central differences. Returns that distance's Laplacian. */
+WK_INLINE real blow_outward(const wk_step *step, const wk_tile *tile, int source, int i, SHARED const float *cover)
+{
+    real laplacian = splat(0.0f);
+    ROLLED
+    for (int tap = 0; tap < 7; tap++, READ_AGAIN()) {
+        const wk_emitter *emitter = &step->emitters[source];
+        const float offset = tap % 2 == 0 ? step->voxel_size : -step->voxel_size;
+        const real3 way =
+            make3(splat(tap / 2 == 0 ? offset : 0), splat(tap / 2 == 1 ? offset : 0), splat(tap / 2 == 2 ? offset : 0));
+        real distance = distance_to(FOLLOW(emitter->poses) + emitter->pose_count / 2,
+                                    plus3(voxel_centres(tile, i, step->voxel_size), way), 3 * step->voxel_size);
+        READ_AGAIN();
+        distance *= 1 / step->voxel_size;
+        laplacian += distance * ((tap < 6 ? 1 : -6) / step->voxel_size);
+        if (tap < 6 && step->level != WK_FINE_LEVEL) {
+            add_to(wk_channel(tile, WK_VELOCITY + tap / 2) + i,
+                   distance * cover_of_gas(tile, cover, i) *
+                       ((tap % 2 == 0 ? 0.5f : -0.5f) * step->emitters[source].outward));
+        }
+    }
+    return laplacian;
+}
+
 /* What blows outward must come from somewhere, or the pressure would cancel it. So the gas swells by that divergence.
  */
-WK_INLINE void blow(const wk_step *step, const wk_tile *tile, const wk_emitter *emitter, int i, real share)
+WK_INLINE void blow(const wk_step *step, const wk_tile *tile, int source, int i, SHARED const float *cover)
+{
+    const real laplacian =
+        step->emitters[source].outward != 0 ? blow_outward(step, tile, source, i, cover) : splat(0.0f);
+    const wk_emitter *emitter = &step->emitters[source];
+    const real divergence = emitter->divergence + emitter->outward * at_least(laplacian, 0.0f);
+    if (step->level != WK_COARSE_LEVEL) {
+        swell(step, tile, emitter, i, at_least(cover_of_gas(tile, cover, i) * divergence * step->dt, -MOST_SUCKED));
+    }
+}
+
+WK_INLINE void carry(const wk_step *step, const wk_tile *tile, const wk_emitter *emitter, int i, real share)
 {
     const wk_shape *pose = FOLLOW(emitter->poses) + emitter->pose_count / 2;
-    real divergence = splat(emitter->divergence);
-    real3 velocity = zero3();
-    if (emitter->outward != 0) {
-        const derivatives shape = derivatives_at(pose, voxel_centres(tile, i, step->voxel_size), step->voxel_size);
-        velocity = times3(shape.gradient, splat(emitter->outward));
-        divergence += emitter->outward * at_least(shape.laplacian, 0.0f);
+    const real3 velocity = own_velocity(step, emitter, pose, voxel_centres(tile, i, step->voxel_size));
+    READ_AGAIN();
+    store3(tile, WK_VELOCITY, i, along3(load3(tile, WK_VELOCITY, i), velocity, emitter->inherit * share));
+}
+
+/* The two parts are two kernels, since one would need too many registers. */
+WK_INLINE void blow_tile(const wk_step *step, const wk_tile *tile, bool inherited, SHARED float *cover)
+{
+    wk_candidates near = wk_candidates_at(&step->poses_by_place, tile->at[0], tile->at[1], tile->at[2]);
+    for (int32_t next = wk_next_candidate(&near); next != WK_NO_SHAPE;) {
+        const int index = next / WK_MOST_POSES;
+        if (!(inherited ? step->emitters[index].inherit != 0 : wk_swells(&step->emitters[index]))) {
+            next = wk_next_candidate(&near);
+        } else if (find_cover(step, tile, &near, &next, cover)) {
+            EACH_VECTOR (i) {
+                const real share = cover_of_gas(tile, cover, i);
+                if (any_lane(share > 0.0f) && inherited) {
+                    carry(step, tile, &step->emitters[index], i, share);
+                } else if (any_lane(share > 0.0f)) {
+                    blow(step, tile, index, i, cover);
+                }
+            }
+        }
     }
-    if (step->level != WK_COARSE_LEVEL && (emitter->outward != 0 || emitter->divergence != 0)) {
-        swell(step, tile, emitter, i, at_least(share * divergence * step->dt, -MOST_SUCKED));
-    }
-    if (step->level == WK_FINE_LEVEL) {
-        return;
-    }
-    if (emitter->inherit != 0) {
-        velocity = along3(velocity, own_velocity(step, emitter, pose, voxel_centres(tile, i, step->voxel_size)),
-                          splat(emitter->inherit));
-    }
-    store3(tile, WK_VELOCITY, i, along3(load3(tile, WK_VELOCITY, i), velocity, share));
 }
 
 WK_KERNEL_WITH(blow_gas, wk_step, step, spare_tile)
 {
-    const wk_tile *tile = wk_tile_in_order(step->grid, item);
-    wk_candidates near = wk_candidates_at(&step->poses_by_place, tile->at[0], tile->at[1], tile->at[2]);
-    for (int32_t next = wk_next_candidate(&near); next != WK_NO_SHAPE;) {
-        const int index = next / WK_MOST_POSES;
-        const bool covers = find_cover(step, tile, &near, &next, work->values);
-        READ_AGAIN();
-        EACH_VECTOR_IN (i, 0, covers && wk_blows_unevenly(&step->emitters[index]) ? WK_VOXELS : 0) {
-            const real share = cover_of_gas(tile, work->values, i);
-            if (any_lane(share > 0.0f)) {
-                blow(step, tile, &step->emitters[index], i, share);
-            }
-        }
-    }
+    blow_tile(step, wk_tile_in_order(step->grid, item), false, work->values);
+}
+
+WK_KERNEL_WITH(carry_gas, wk_step, step, spare_tile)
+{
+    blow_tile(step, wk_tile_in_order(step->grid, item), true, work->values);
 }
