@@ -31,4 +31,4 @@ solids:
 lights:
   moon: {type: sun, direction: [0.3, -0.6, -0.6], color: [0.55, 0.7, 1], intensity: 0.15}
 camera: {position: [3.2, -5.2, 1.1], look_at: [-0.1, 0, 1.35], fov: 28}
-render: {exposure: 1, fog: 0.06, background: "#080c14", horizon: "#161a24", ambient: [0.003, 0.004, 0.007], bloom: 0.05, photons: {strength: 12}}
+render: {exposure: 1.7, fog: 0.06, background: "#080c14", horizon: "#161a24", ambient: [0.003, 0.004, 0.007], bloom: 0.05, photons: {strength: 12}}
