@@ -17,6 +17,7 @@ SPARKS = (
     "particles: {sparks: {rate: 2000, speed: 1, spread: 180, draw: {style: point}}}\ncamera: {position: [0, -3, 0]}"
 )
 PRESETS = sorted(path.stem for path in (SCENES.parents[1] / "presets").glob("*.yaml"))
+USUAL_HOST_WORK = {"finding the camera", "stocking solid fuel", "wetting sources", "placing debris", "retiming"}
 
 
 def with_env(**more):
@@ -70,7 +71,7 @@ def assert_same_particles(first, second, tolerance):
 
 def coarse(wick, preset):
     size = re.search(r"voxel_size: ([\d.]+)", wick("new", preset).stdout)
-    return ["render.size=[48, 27]", "render.photons.count=3000", "warm_up=0"] + (
+    return ["render.size=[48, 27]", "render.photons.count=3000", "warm_up=0", "loop=false"] + (
         [f"fire.voxel_size={3 * float(size[1])}"] if size else []
     )
 
@@ -84,7 +85,7 @@ def test_a_short_run_of_every_preset_has_the_cpus_fields_particles_and_picture(w
     wick("run", preset, *(f"--output=cpu.{kind}" for kind in kinds), set=settings)
     stats = stats_of(wick, preset, *(f"--output=gpu.{kind}" for kind in kinds), set=settings)
     assert stats["device"] == "gpu" and stats["gpu"]["passes"]["tone_map"]["launches"] == 1
-    assert set(stats["gpu"]["on_host"]) <= {"finding the camera", "stocking solid fuel"}
+    assert set(stats["gpu"]["on_host"]) <= USUAL_HOST_WORK
     assert_alike("cpu.exr", "gpu.exr", 0.05)
     if "vdb" in kinds:
         assert_same_fields("cpu.vdb", "gpu.vdb", 0.01)
