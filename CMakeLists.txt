@@ -102,11 +102,14 @@ set_source_files_properties(src/base/version.c PROPERTIES COMPILE_DEFINITIONS WK
 
 if(WICK_IO)
   enable_language(CXX)
-  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng OpenEXR tbb assimp libcjson draco libxxhash nlopt)
+  pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng OpenEXR tbb assimp libcjson draco libxxhash nlopt zlib)
   find_library(OPENVDB openvdb REQUIRED)
+  find_path(NANOVDB_HEADERS nanovdb/NanoVDB.h REQUIRED)
   file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/tools/*.c src/io/*.c src/io/*.cpp)
-  list(FILTER io_sources EXCLUDE REGEX "/openimageio\\.cpp$")
+  file(GLOB module_sources CONFIGURE_DEPENDS src/io/image/*.cpp src/io/image/aces.c)
+  list(REMOVE_ITEM io_sources ${module_sources})
   wick_add_library(wick-io io SOURCES ${io_sources} NEEDS PkgConfig::FORMATS ${OPENVDB} ${CMAKE_DL_LIBS} m)
+  target_include_directories(wick-io-objects SYSTEM PRIVATE ${NANOVDB_HEADERS})
   include(cmake/image_module.cmake)
   # C++ symbols stay visible: OpenVDB's templates share static data with its library.
   set_target_properties(wick-io-objects PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)

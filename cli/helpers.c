@@ -39,7 +39,7 @@ const char *name_in(const char *path)
 
 bool ends_in(const char *path, const char *extension)
 {
-    return strrchr(path, '.') != NULL && strcasecmp(strrchr(path, '.'), extension) == 0;
+    return strlen(path) >= strlen(extension) && strcasecmp(path + strlen(path) - strlen(extension), extension) == 0;
 }
 
 bool fail(wick_error *error, const char *format, ...)

@@ -5,27 +5,7 @@
 
 #define MOST_CONSECUTIVE_FAILURES 8 /* after which a sequence is given up, as on a full disk */
 
-static const output_format formats[] = {
-    {".png", .write_picture = wick_write_png},     {".exr", .write_picture = wick_write_exr, .needs_linear = true},
-    {".vdb", .write_volume = wick_write_vdb_with}, {".ply", .write_particles = wick_write_ply},
-    {".csv", .write_particles = wick_write_csv},
-};
-static const output_format video_format = {0};
-enum { FORMATS = sizeof formats / sizeof *formats };
-
-const char *list_extensions(const char *separator, const char *after)
-{
-    static char text[256];
-    snprintf(text, sizeof text, ".mp4%s.webm%s.mov%s.gif", separator, separator, separator);
-    for (int index = 0; index < FORMATS; index++) {
-        const bool last = index == FORMATS - 1;
-        snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s%s", last ? " or " : separator,
-                 formats[index].extension, last ? after : "");
-    }
-    return text;
-}
-
-static int number_of(const outputs *to, int frame)
+int number_of(const outputs *to, int frame)
 {
     return frame - 1 + wick_scene_describe(to->in->scene)->first_frame;
 }
@@ -39,41 +19,52 @@ void path_of(const outputs *to, const output *file, int frame, char path[PATH_MA
     }
 }
 
-static int classify(const char *pattern, bool typed, output *file)
+/* A stage's sequences lie in a folder beside it, and are outputs like any other. */
+static const char *add_side_output(outputs *to, const char *stage, const char *name)
 {
-    *file = (output){.pattern = pattern, .format = &video_format, .numbered = typed && wick_is_numbered(pattern)};
-    for (const output_format *format = formats; format < formats + FORMATS; format++) {
-        if (ends_in(pattern, format->extension)) {
-            file->format = format;
-            return EXIT_DONE;
-        }
+    const char *pattern =
+        add_string(&to->side_patterns, "%.*s_usd/%s", (int)(strlen(stage) - strlen(".usda")), stage, name);
+    if (pattern != NULL) {
+        to->list[to->count++] = (output){.pattern = pattern, .format = format_of(pattern, true), .numbered = true};
     }
-    if (!wick_is_video(pattern)) {
+    return pattern;
+}
+
+static int add_output(outputs *to, const char *pattern, bool typed)
+{
+    const wick_scene_facts *facts = wick_scene_describe(to->in->scene);
+    output file = {.pattern = pattern, .numbered = typed && wick_is_numbered(pattern)};
+    file.format = format_of(pattern, file.numbered);
+    if (file.format == NULL) {
         return print_error(EXIT_BAD_INPUT, "-o %s: expected a name that ends in %s", pattern,
                            list_extensions(", ", ""));
     }
-    return file->numbered
-               ? print_error(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the frame's number", pattern)
-               : EXIT_DONE;
+    if (file.format == &video_format && file.numbered) {
+        return print_error(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the frame's number", pattern);
+    }
+    if ((file.format->needs & EVERY_SHOT) != 0) {
+        file.volume_files =
+            facts->has_fire || facts->volume_count > 0 ? add_side_output(to, pattern, "volume.####.vdb") : NULL;
+        file.point_files = facts->system_count > 0 ? add_side_output(to, pattern, "points.####.usda") : NULL;
+    }
+    to->list[to->count++] = file;
+    return to->side_patterns.failed ? out_of_memory() : EXIT_DONE;
 }
 
 int plan_outputs(const options *given, const input *in, outputs *to)
 {
-    int typed = count_of(given->outputs);
+    const int typed = count_of(given->outputs);
     to->in = in;
-    to->list = calloc((size_t)typed + 1, sizeof *to->list);
+    to->list = calloc(3 * (size_t)typed + 1, sizeof *to->list);
     if (to->list == NULL) {
         return out_of_memory();
     }
-    to->count = typed == 0 && given->stats == NULL ? 1 : typed;
     snprintf(to->default_name, sizeof to->default_name, "%s.mp4", in->name);
-    for (int index = 0; index < to->count; index++) {
-        int status = classify(typed > 0 ? given->outputs[index] : to->default_name, typed > 0, &to->list[index]);
-        if (status != EXIT_DONE) {
-            return status;
-        }
+    int status = typed == 0 && given->stats == NULL ? add_output(to, to->default_name, false) : EXIT_DONE;
+    for (int index = 0; index < typed && status == EXIT_DONE; index++) {
+        status = add_output(to, given->outputs[index], true);
     }
-    return EXIT_DONE;
+    return status;
 }
 
 void note_outputs(file_uses *uses, const outputs *to)
@@ -146,8 +137,12 @@ int report_failures(outputs *to, const progress *bar)
 void forget_failures(outputs *to)
 {
     for (output *file = to->list; file < to->list + to->count; file++) {
-        *file = (output){
-            .pattern = file->pattern, .format = file->format, .numbered = file->numbered, .video = file->video};
+        *file = (output){.pattern = file->pattern,
+                         .format = file->format,
+                         .numbered = file->numbered,
+                         .video = file->video,
+                         .volume_files = file->volume_files,
+                         .point_files = file->point_files};
     }
 }
 
@@ -200,14 +195,7 @@ static wick_status write_one(const outputs *to, const output *file, wick_error *
 {
     char path[PATH_MAX];
     path_of(to, file, to->frame, path);
-    if (file->format->write_volume != NULL) {
-        return file->format->write_volume(path, to->volume, to->metadata, error);
-    }
-    if (file->format->write_particles != NULL) {
-        return file->format->write_particles(path, to->particles, error);
-    }
-    return file->format == &video_format ? wick_video_add(file->video, to->picture, error)
-                                         : file->format->write_picture(path, to->picture, error);
+    return file->format->write(to, file, path, error);
 }
 
 static void write_frame(void *context)
@@ -229,32 +217,47 @@ static void write_frame(void *context)
     to->seconds += seconds_now() - start;
 }
 
-typedef enum content { PICTURE, VOLUME, PARTICLES } content;
+static wick_status find_every_shot(wick_effect *effect, outputs *to, wick_error *error)
+{
+    const int count = (to->in->last - to->in->first) / to->in->step + 1;
+    to->shots = to->shots != NULL ? to->shots : calloc((size_t)count, sizeof *to->shots);
+    *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
+    wick_status status = to->shots != NULL ? WICK_OK : WICK_OUT_OF_MEMORY;
+    for (int index = 0; index < count && status == WICK_OK; index++) {
+        to->shots[index].size = sizeof *to->shots;
+        status = wick_effect_shot(effect, to->in->first + index * to->in->step, &to->shots[index], error);
+    }
+    return status;
+}
 
-static wick_status make_content(wick_effect *effect, outputs *to, content what, wick_error *error)
+static wick_status make_content(wick_effect *effect, outputs *to, unsigned what, wick_error *error)
 {
     switch (what) {
+    case DEEP_PICTURE:
+        return wick_effect_render_deep(effect, &to->picture, &to->deep, error);
     case PICTURE:
-        return wick_effect_render(effect, &to->picture, error);
+        return to->picture != NULL ? WICK_OK : wick_effect_render(effect, &to->picture, error);
     case VOLUME:
         return wick_effect_export(effect, &to->volume, error);
-    default:
+    case PARTICLES:
         return wick_effect_particles(effect, &to->particles, error);
+    case SHOT:
+        to->shot.size = sizeof to->shot;
+        return wick_effect_shot(effect, 0, &to->shot, error);
+    default:
+        return find_every_shot(effect, to, error);
     }
 }
 
 /* Makes it if any output needs it. A failure stops only those that do; false means an interruption. */
-static bool make_if_needed(player *play, outputs *to, content what)
+static bool make_if_needed(player *play, outputs *to, unsigned what)
 {
-
     wick_error error;
     wick_status status = WICK_OK;
     bool tried = false;
     for (output *file = to->list; file < to->list + to->count; file++) {
-        const content needed = file->format->write_volume != NULL      ? VOLUME
-                               : file->format->write_particles != NULL ? PARTICLES
-                                                                       : PICTURE;
-        if (needed != what || file->stopped || !takes_frame(to, file, to->frame)) {
+        const unsigned needs = file->format->needs | (file->volume_files != NULL ? VOLUME : 0);
+        if ((needs & what) == 0 || file->stopped || !takes_frame(to, file, to->frame)) {
             continue;
         }
         status = tried ? status : make_content(play->effect, to, what, &error);
@@ -275,9 +278,11 @@ bool make_frame(player *play, outputs *to, int frame)
 {
     wick_pool_finish_chore(play->pool);
     to->frame = frame;
-    if (!make_if_needed(play, to, PICTURE) || !make_if_needed(play, to, VOLUME) ||
-        !make_if_needed(play, to, PARTICLES)) {
-        return false;
+    to->picture = NULL;
+    for (unsigned what = DEEP_PICTURE; what <= EVERY_SHOT; what *= 2) {
+        if (!make_if_needed(play, to, what)) {
+            return false;
+        }
     }
     to->metadata = wick_effect_export_metadata(play->effect);
     report_failures(to, &play->bar);
@@ -306,4 +311,6 @@ void close_outputs(outputs *to)
         wick_video_abandon(to->list[index].video);
     }
     free(to->list);
+    free(to->shots);
+    free_list(to->side_patterns.list);
 }

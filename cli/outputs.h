@@ -5,13 +5,16 @@
 #include "overwrites.h"
 #include "player.h"
 
-/* It has one of the three writers, unless it is a video. */
+/* What of a frame a format holds, in the order of their making. The first brings the second with it. */
+enum { DEEP_PICTURE = 1, PICTURE = 2, VOLUME = 4, PARTICLES = 8, SHOT = 16, EVERY_SHOT = 32 };
+
+struct outputs;
+struct output;
+
 typedef struct output_format {
     const char *extension;
-    wick_status (*write_picture)(const char *path, const wick_picture *picture, wick_error *error);
-    wick_status (*write_volume)(const char *path, const wick_volume *volume, const wick_volume_metadata *metadata,
-                                wick_error *error);
-    wick_status (*write_particles)(const char *path, const wick_particles *particles, wick_error *error);
+    unsigned needs;
+    wick_status (*write)(const struct outputs *to, const struct output *file, const char *path, wick_error *error);
     bool needs_linear; /* colours, and not only the display's */
 } output_format;
 
@@ -20,6 +23,7 @@ typedef struct output {
     const output_format *format;
     bool numbered;
     wick_video *video;
+    const char *volume_files, *point_files; /* of a stage: the patterns of the outputs before it, or NULL */
 
     wick_error error; /* its first failure */
     bool reported;    /* of that */
@@ -33,6 +37,7 @@ typedef struct outputs {
     output *list;
     int count;
     char default_name[NAME_MAX + 8];
+    strings side_patterns; /* of the stages */
 
     bool all_stopped; /* as of the last make_frame */
 
@@ -42,8 +47,17 @@ typedef struct outputs {
     const wick_volume *volume;
     const wick_volume_metadata *metadata;
     const wick_particles *particles;
+    const wick_deep_picture *deep;
+    wick_shot shot, *shots; /* the second for each frame that is picked */
     double seconds;
 } outputs;
+
+/* formats.c. NULL if the name has no known extension. */
+extern const output_format video_format;
+const output_format *format_of(const char *pattern, bool numbered);
+
+/* The number in the name of a frame's file. */
+int number_of(const outputs *to, int frame);
 
 /* As in ".png, .exr or .vdb", and then `after`. The text lasts until the next call. */
 const char *list_extensions(const char *separator, const char *after);

@@ -8,9 +8,10 @@
 
 static void add_device(cJSON *json, const wick_device_stats *device, unsigned on_host)
 {
-    static const char *const host_work[] = {"finding the camera", "stocking solid fuel", "loading volumes",
-                                            "cylinder gather",    "listing events",      "wetting sources",
-                                            "placing debris",     "closing a loop",      "retiming"};
+    static const char *const host_work[] = {"finding the camera",       "stocking solid fuel", "loading volumes",
+                                            "cylinder gather",          "listing events",      "wetting sources",
+                                            "placing debris",           "closing a loop",      "retiming",
+                                            "painting the environment", "applying the view",   "listing deep samples"};
     cJSON_AddStringToObject(json, "name", device->facts.name);
     cJSON_AddStringToObject(json, "platform", device->facts.platform);
     cJSON_AddBoolToObject(json, "is_gpu", device->facts.is_gpu);

@@ -7,6 +7,7 @@ foreach(library IN ITEMS wick-shared wick-io-shared)
 endforeach()
 if(WICK_IO)
   install(TARGETS wick-images DESTINATION wick/${module_folder})
+  install(FILES ${stage_reader} DESTINATION wick/${module_folder})
 endif()
 
 # The program stays in the package, beside the module that it opens. Without it there is no launcher, which would hide

@@ -2,7 +2,7 @@
 duration: 2
 loop: true
 fire:
-  voxel_size: 0.008
+  voxel_size: 0.01
   velocity_voxel_scale: 2
   floor: false
   bounds: {min: [-0.9, -0.35, 0.1], max: [0.9, 0.35, 2]}
@@ -22,8 +22,8 @@ fire:
     dissipation: {shape: {type: sphere, radius: 0.62}, position: [0, 0, 1], softness: 0.2, invert: true}
   dissipation: 25
   look:
-    brightness: 150
-    colors: {ramp: {800: "#2040ff", 1200: "#ff00c0", 1600: "#40ffe0"}}
+    brightness: 14
+    colors: {ramp: {800: "#2040ff", 1200: "#b020ff", 1600: "#40ffe0"}}
 particles:
   motes:
     shape: {type: curve, closed: true, points: *ring, thickness: 0.1}

@@ -99,6 +99,9 @@ static void refresh_nfs_cache(const farm *all)
         snprintf(inside, sizeof inside, "%s/", own->folder);
         reopen_folder_of(own->folder);
         reopen_folder_of(inside);
+        for (int index = 0; index < own->to.side_patterns.count; index++) {
+            reopen_folder_of(own->to.side_patterns.list[index]);
+        }
     }
     for (char *const *path = all->given->outputs; *path != NULL; path++) {
         reopen_folder_of(*path);
@@ -137,7 +140,7 @@ static void list_files(const farm *all)
 {
     for (const variant *own = all->variants; own < all->variants + all->count; own++) {
         for (int index = 0; index < count_named(own) + own->videos.count; index++) {
-            fputs(index < count_named(own) ? own->files.list[index] : own->videos.list[index - count_named(own)],
+            fputs(index < count_named(own) ? own->to.list[index].pattern : own->videos.list[index - count_named(own)],
                   stdout);
             for (int key = 0; key < own->settings.count; key++) {
                 printf("\t%s", own->settings.list[key]);

@@ -41,6 +41,14 @@ typedef struct wick_camera {
     float height; /* of an orthographic camera's view; else 0 */
 } wick_camera;
 
+/* A camera's lens at one of its poses. What a file does not give is 0. */
+typedef struct wick_lens {
+    float fov, height;          /* as in wick_camera; without either, the next two give the view */
+    float focal_length, sensor; /* millimetres; the second is its width */
+    float shift[2];             /* to the right and upward, in widths of the picture */
+    float f_stop, focus;        /* the second in the file's units */
+} wick_lens;
+
 /* A box of samples, such as a flow's velocity. */
 typedef struct wick_field {
     int counts[3];
@@ -90,6 +98,7 @@ typedef struct wick_volume_metadata {
     double origin[3];     /* added to each voxel's centre, so that another tool's voxels need no resampling */
     double smoke_density; /* the look's extinction for a `density` of 1; another tool's densities stay as they were */
     double exposure;      /* stops; what `render.exposure: auto` found for a real fuel's flame */
+    double frame_seconds; /* if not 0, a VDB file is to have its velocity per frame too */
 } wick_volume_metadata;
 
 /* What is wanted of one of a scene's `volumes`: with a voxel size, the grids `density`, `temperature`, `flame_color`
@@ -132,13 +141,27 @@ typedef struct wick_paint {
     const float *uvs;     /* from a picture's top left */
 } wick_paint;
 
+/* What is wanted of an OpenColorIO config, which is the asset's `file`, or if that is empty the environment's. The
+ * caller sets the first three, and the asset's `chromaticities` if it knows the space by that name itself. If not, the
+ * loader does. */
+typedef struct wick_view_transform {
+    const char *color_space;
+    const char *display, *view; /* empty for the config's default; both NULL if no transform is wanted */
+
+    /* From that space to the display's values, in place, on any thread. The scene releases it when it is destroyed. */
+    void (*apply)(const void *transform, float *rgb, int count);
+    void (*release)(void *transform);
+    void *transform;
+} wick_view_transform;
+
 typedef enum wick_asset_kind {
     WICK_IMAGE,
     WICK_MESH,
     WICK_FIELD,
     WICK_CAMERA,
     WICK_VOLUME,
-    WICK_SCENE
+    WICK_SCENE,
+    WICK_COLOR_CONFIG
 } wick_asset_kind;
 
 typedef struct wick_asset {
@@ -182,6 +205,15 @@ typedef struct wick_asset {
 
     const char *text; /* of a scene that another includes */
     size_t text_length;
+
+    double fps;              /* the scene's, which times a sequence of meshes */
+    const wick_lens *lenses; /* one for each of a camera's poses, in place of its `fov` and `height`; or NULL */
+
+    /* Of a picture or a colour space: CIE x and y of red, green, blue and white. All 0 is Rec. 709, unless the picture
+     * is `in_working_space`, as an EXR file that names none is taken to be. */
+    float chromaticities[8];
+    bool in_working_space;
+    wick_view_transform view;
 } wick_asset;
 
 typedef struct wick_loader {

@@ -89,7 +89,10 @@ typedef enum wick_host_work {
     WICK_WETTING_SOURCES = 32,
     WICK_PLACING_DEBRIS = 64, /* and scorch marks */
     WICK_CLOSING_A_LOOP = 128,
-    WICK_RETIMING = 256
+    WICK_RETIMING = 256,
+    WICK_PAINTING_THE_ENVIRONMENT = 512,
+    WICK_APPLYING_THE_VIEW = 1024,
+    WICK_LISTING_DEEP_SAMPLES = 2048
 } wick_host_work;
 
 typedef struct wick_stats {
@@ -134,6 +137,40 @@ typedef struct wick_picture {
 
 /* The picture stays valid, even while the effect advances, until the next call of this function. */
 WICK_API wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error);
+
+/* A stretch of a pixel's ray that holds gas; or, where its two depths are equal, a surface or a particle. */
+typedef struct wick_deep_sample {
+    float rgba[4];     /* linear, premultiplied */
+    float front, back; /* metres along the camera's axis */
+} wick_deep_sample;
+
+/* A pixel's samples run from front to back and do not overlap. Composited, they give that pixel of `linear`. */
+typedef struct wick_deep_picture {
+    size_t size;
+    int width, height;
+    const int64_t *starts; /* of each pixel's samples, and the end of the last */
+    const wick_deep_sample *samples;
+} wick_deep_picture;
+
+/* As wick_effect_render, with the same picture in depth too. Both last until the next call of either function. */
+WICK_API wick_status wick_effect_render_deep(wick_effect *effect, const wick_picture **picture,
+                                             const wick_deep_picture **deep, wick_error *error);
+
+/* What other programs need in order to line up with a frame: its rate, its colours and its camera. */
+typedef struct wick_shot {
+    size_t size;
+    double fps;
+    float chromaticities[8]; /* of `render.color_space`, as in wick_asset */
+    double position[3], right[3], up[3], forward[3];
+    bool orthographic;
+    double span[2];              /* the picture's width and height: in metres if orthographic, else one metre ahead */
+    double shift[2];             /* of its middle, to the right and upward, in the same measure */
+    double focal_length, sensor; /* millimetres */
+    double f_stop, focus;        /* the first is 0 for a pinhole */
+} wick_shot;
+
+/* Of any frame from 1, or for 0 of the effect's present time. The caller sets the size. */
+WICK_API wick_status wick_effect_shot(wick_effect *effect, int frame, wick_shot *shot, wick_error *error);
 
 /* The grids of `export.grids`, in the axes and units of `export`: the fire's, and with a loader those of the scene's
  * `volumes`. The volume stays valid, even while the effect advances, until the next call of this function. */

@@ -8,8 +8,9 @@
 WICK_API wick_status wick_read_scene_file(const char *path, const char *const *settings, int setting_count,
                                           wick_scene **scene, wick_error *error);
 
-/* Reads PNG, JPEG, EXR, HDR, TIFF, TGA, WebP, VDB, OBJ, PLY, STL, glTF, FBX and DAE files, relative to the folder of
- * `scene_path`, which must outlive the loader. */
+/* Reads PNG, JPEG, EXR, HDR, TIFF, TGA, WebP, VDB, OBJ, PLY, STL, glTF, FBX, DAE, USD and Alembic files and OpenColorIO
+ * configs, relative to the folder of `scene_path`, which must outlive the loader. For USD and Alembic it runs Python.
+ */
 WICK_API wick_loader wick_file_loader(const char *scene_path);
 
 /* Names what that loader reads for an asset's `kind` and `file`: a sequence by its pattern, and a model with the
@@ -20,13 +21,41 @@ WICK_API wick_status wick_list_files(const char *scene_path, const wick_asset *a
 
 WICK_API wick_status wick_write_png(const char *path, const wick_picture *picture, wick_error *error);
 WICK_API wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_error *error);
+/* These two also record what wick_effect_shot gives, unless that is NULL. */
+WICK_API wick_status wick_write_exr_with(const char *path, const wick_picture *picture, const wick_shot *shot,
+                                         wick_error *error);
+WICK_API wick_status wick_write_deep_exr(const char *path, const wick_deep_picture *picture, const wick_shot *shot,
+                                         wick_error *error);
 WICK_API wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_error *error);
 /* The same, with what wick_effect_export_metadata gives. */
 WICK_API wick_status wick_write_vdb_with(const char *path, const wick_volume *volume,
                                          const wick_volume_metadata *metadata, wick_error *error);
+/* As NanoVDB, in 32-bit floats. The metadata may be NULL. */
+WICK_API wick_status wick_write_nvdb(const char *path, const wick_volume *volume, const wick_volume_metadata *metadata,
+                                     wick_error *error);
 WICK_API wick_status wick_write_ply(const char *path, const wick_particles *particles, wick_error *error);
+/* The same, with the colours converted from the space that the scene's facts give. */
+WICK_API wick_status wick_write_ply_with(const char *path, const wick_particles *particles, const float *chromaticities,
+                                         wick_error *error);
 WICK_API wick_status wick_write_csv(const char *path, const wick_particles *particles, wick_error *error);
 WICK_API wick_status wick_write_bytes(const char *path, const void *bytes, size_t count, wick_error *error);
+
+/* USD's text form: one frame's particles, which a stage takes as a value clip. */
+WICK_API wick_status wick_write_usd_points(const char *path, const wick_particles *particles, wick_error *error);
+
+/* A stage that refers to a sequence of volumes and one of points, and holds the camera. Its time codes are the numbers
+ * of those files. */
+typedef struct wick_usd_stage {
+    size_t size;
+    int first_number, step, count;
+    const wick_shot *shots; /* one for each */
+    size_t shot_stride;
+    const char *volume_files, *point_files; /* patterns, relative to the stage; or NULL */
+    const wick_volume *volume;              /* any frame's, for the names of its grids; needed with the first */
+    const wick_particles *particles;        /* any frame's, for the systems, the axes and the unit; always needed */
+} wick_usd_stage;
+
+WICK_API wick_status wick_write_usd_stage(const char *path, const wick_usd_stage *stage, wick_error *error);
 
 /* ####, %04d or $F4 in a file's own name stands for its number, padded with zeros to that width. */
 WICK_API bool wick_is_numbered(const char *pattern);

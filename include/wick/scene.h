@@ -50,6 +50,8 @@ typedef struct wick_scene_facts {
     size_t system_stride;
     bool has_speed_ramp;
     bool is_loop;
+    int volume_count;        /* of its `volumes` */
+    float chromaticities[8]; /* of `render.color_space`, as in wick_asset */
 } wick_scene_facts;
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);

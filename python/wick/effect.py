@@ -24,13 +24,17 @@ from wick.volume import Volume, copy_volume
 # For each extension, what of a frame it holds, and its writer in libwick-io.
 WRITERS = {
     ".png": ("wick_picture", "wick_write_png"),
-    ".exr": ("wick_picture", "wick_write_exr"),
+    ".exr": ("wick_picture", "wick_write_exr_with"),
     ".vdb": ("wick_volume", "wick_write_vdb_with"),
-    ".ply": ("wick_particles", "wick_write_ply"),
+    ".nvdb": ("wick_volume", "wick_write_nvdb"),
+    ".ply": ("wick_particles", "wick_write_ply_with"),
     ".csv": ("wick_particles", "wick_write_csv"),
 }
 GETTERS = {
     "wick_picture": library.wick_effect_render,
+    "wick_deep_picture": lambda effect, deep, error: library.wick_effect_render_deep(
+        effect, ffi.new("wick_picture **"), deep, error
+    ),
     "wick_volume": library.wick_effect_export,
     "wick_particles": library.wick_effect_particles,
 }
@@ -54,6 +58,8 @@ def _destroy(handle: c.CData, machine: Machine, _scene: Scene) -> None:
 
 
 def _writer_of(path: c.StrPath) -> tuple[str, c.CData]:
+    if os.fsdecode(path).lower().endswith(".deep.exr"):
+        return "wick_deep_picture", c.formats().wick_write_deep_exr
     kind, name = WRITERS[c.extension_of(path, WRITERS, "; `record` also takes .mp4, .webm, .mov and .gif")]
     return kind, getattr(c.formats(), name)
 
@@ -177,7 +183,7 @@ class Effect:
             return {c.string(each.name): c.view(each.particles, record, (each.count,)).copy() for each in systems}
 
     def write(self, *paths: c.StrPath) -> None:
-        """Writes this frame as .png, .exr, .vdb, .ply or .csv. #### in a name is the frame's number."""
+        """Writes this frame as .png, .exr, .deep.exr, .vdb, .nvdb, .ply or .csv. #### is the frame's number."""
         self.scene._protect_inputs(*(self._numbered(path, self.stats.frame) for path in paths))
         self._write(paths, [])
 
@@ -189,20 +195,28 @@ class Effect:
         c.formats().wick_number_path(pattern, frame - 1 + self.scene._facts.first_frame, numbered, len(numbered))
         return bytes(ffi.string(numbered))
 
+    def _metadata(self, path: c.StrPath, kind: str) -> list[c.CData]:
+        """What a writer takes after the frame's contents."""
+        name = os.fsdecode(path).lower()
+        if name.endswith(".exr"):
+            shot = ffi.new("wick_shot *", {"size": ffi.sizeof("wick_shot")})
+            c.call(library.wick_effect_shot, self._handle, 0, shot)
+            return [shot]
+        if kind == "wick_volume":
+            return [library.wick_effect_export_metadata(self._handle)]
+        return [self.scene._facts.chromaticities] if name.endswith(".ply") else []
+
     def _write(self, paths: Sequence[c.StrPath], films: Sequence[FilmWriter]) -> None:
         writers = [_writer_of(path) for path in paths]
         get = functools.cache(self._get)
         with self._lock:
             for path, (kind, writer) in zip(paths, writers, strict=True):
-                contents = [get(kind)]
-                if kind == "wick_volume":
-                    contents.append(library.wick_effect_export_metadata(self._handle))
-                c.call(writer, self._numbered(path, self.stats.frame), *contents)
+                c.call(writer, self._numbered(path, self.stats.frame), get(kind), *self._metadata(path, kind))
             for film in films:
                 film._add(get("wick_picture"))
 
     def record(self, *paths: c.StrPath, frames: int | None = None) -> None:
-        """Advances by `frames`, or to the scene's end, and writes the outputs that `wick run -o` would.
+        """Advances by `frames`, or to the scene's end, and writes outputs as `wick run -o` would, but for USD.
 
         A film or a name with #### gets each frame, and any other name the last.
         """

@@ -213,7 +213,6 @@ WK_INLINE integer gather_bytes(const uint8_t *table, integer index)
 }
 
 /* Four floats that belong together, such as a pixel's. */
-typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
 
 /* Within each four lanes: the lanes of `a` and `b` that the four numbers name, of which those from 4 on are `b`'s. */
 #define WK_PICK(from, lane) ((lane) < 4 ? (from) + (lane) : WK_LANES + (from) + (lane)-4)

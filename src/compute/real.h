@@ -9,6 +9,10 @@
 
 #include "base/dialect.h"
 
+#if !WK_ON_DEVICE
+typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
+#endif
+
 #if defined(WK_WIDEST) && !defined(WK_ONE_LANE)
 #include "compute/lanes.h"
 

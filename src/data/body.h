@@ -18,7 +18,7 @@ WK_RECORD(wk_list, BUFFER(GLOBAL void *, items), PLAIN(int count;));
 WK_RECORD(wk_imported,
     HOST(GLOBAL const char *file, *object;),
     PLAIN(int up_axis;
-          double unit;
+          double unit, time_offset;
           bool loop;));
 
 /* Which part of a mesh's file is taken. */

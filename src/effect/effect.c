@@ -167,7 +167,14 @@ static wick_status make_renderer(wick_effect *effect, wick_error *error)
     return status;
 }
 
-wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error)
+static double seconds_of_frame(const wick_effect *effect)
+{
+    const wick_scene *scene = effect->instance.scene;
+    return wk_has_speed_ramp(scene) && effect->by_frames ? wk_film_frame_seconds(scene, effect->stats.frame)
+                                                         : wk_frame_time(scene, 1);
+}
+
+static wick_status render(wick_effect *effect, bool deep, const wick_picture **picture, wick_error *error)
 {
     double since = wk_seconds();
     WK_TRY(wk_need_extras(effect, error));
@@ -179,10 +186,11 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     }
     wk_renderer *renderer = effect->extras->renderer;
     renderer->scene = effect->instance.scene;
+    renderer->makes_deep = deep;
     renderer->subject = wk_subject_at(effect, effect->time);
     const wick_scene *scene = renderer->scene;
     const bool ramped = wk_has_speed_ramp(scene) && effect->by_frames;
-    const double frame_seconds = ramped ? wk_film_frame_seconds(scene, effect->stats.frame) : wk_frame_time(scene, 1);
+    const double frame_seconds = seconds_of_frame(effect);
     WK_TRY(
         wk_update_plate(renderer, effect->loader, ramped ? effect->stats.frame : effect->time / frame_seconds, error));
     const wk_frame_gases *gases = &effect->extras->gases;
@@ -194,6 +202,33 @@ wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture
     WK_TRY(wk_finish(effect, wk_draw_frame(renderer, &effect->particles, error), &effect->stats.render_seconds, &since,
                      error));
     *picture = &renderer->picture;
+    return WICK_OK;
+}
+
+wick_status wick_effect_render(wick_effect *effect, const wick_picture **picture, wick_error *error)
+{
+    return render(effect, false, picture, error);
+}
+
+wick_status wick_effect_render_deep(wick_effect *effect, const wick_picture **picture, const wick_deep_picture **deep,
+                                    wick_error *error)
+{
+    WK_TRY(render(effect, true, picture, error));
+    *deep = &effect->extras->renderer->deep;
+    return WICK_OK;
+}
+
+wick_status wick_effect_shot(wick_effect *effect, int frame, wick_shot *shot, wick_error *error)
+{
+    if (shot == NULL || !WK_HAS_FIELD(shot, focus) || frame < 0) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "wick_shot needs its size, and a frame from 0");
+    }
+    WK_TRY(wk_check_usable(effect, error));
+    WK_TRY(wk_need_subject(effect, error));
+    const double time = frame > 0 ? wk_film_time(effect->instance.scene, frame) : effect->time;
+    const wk_box subject = wk_subject_at(effect, time);
+    const wick_shot found = wk_shot_at(effect->instance.scene, time, &subject);
+    wk_copy_fields(shot, &found);
     return WICK_OK;
 }
 
@@ -210,6 +245,10 @@ wick_status wick_effect_export(wick_effect *effect, const wick_volume **volume, 
     double since = wk_seconds();
     WK_TRY(wk_need_extras(effect, error));
     WK_TRY(wk_finish(effect, export_frame(effect, error), &effect->stats.export_seconds, &since, error));
+    const wick_scene *scene = effect->instance.scene;
+    if (scene->export.frame_velocity) {
+        effect->extras->exporter.metadata.frame_seconds = seconds_of_frame(effect);
+    }
     *volume = &effect->extras->exporter.volume;
     return WICK_OK;
 }

@@ -295,7 +295,8 @@ wick_status wk_export_gases(wick_effect *effect, wick_error *error)
         (wick_volume_metadata){sizeof exporter->metadata,
                                {origin.v[0], origin.v[y_up ? 2 : 1], y_up ? -origin.v[1] : origin.v[2]},
                                as_read ? per_soot : 1,
-                               scene->metered};
+                               scene->metered,
+                               0};
     if (!merged || !copy_tiles(exporter, &effect->machine, merger->voxel_size, 1,
                                look_of(lead, floor, as_read ? 1 : per_soot, &moment))) {
         return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left to export the volumes in voxels of %g m",

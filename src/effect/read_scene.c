@@ -33,7 +33,9 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
         .system_stride = sizeof *systems,
         .has_speed_ramp = wk_has_speed_ramp(scene),
         .is_loop = scene->loop,
+        .volume_count = scene->volumes.count,
     };
+    memcpy(scene->facts.chromaticities, scene->space.chromaticities, sizeof scene->facts.chromaticities);
     return WICK_OK;
 }
 
@@ -54,7 +56,10 @@ static wick_status read_scene(const wick_scene_text *text, wick_scene *scene, wi
     }
     wk_reader reader = {.arena = &scene->arena, .error = error};
     WK_TRY(wk_expand_includes(&reader, text->loader, root));
+    WK_TRY(wk_read_color_space(&reader, text->loader, root, scene));
     WK_TRY(wk_read_section(&reader, &wk_scene_section, root, scene));
+    reader.fps = scene->fps;
+    WK_TRY(wk_load_environments(&reader, text->loader, scene));
     WK_TRY(wk_list_masks(&scene->arena, scene) ? wk_load_geometry(&reader, text->loader, scene) : WK_NO_MEMORY(error));
     WK_TRY(wk_resolve(&reader, scene));
     WK_TRY(wk_validate(scene, error));
@@ -105,6 +110,9 @@ wick_status wick_scene_read(const wick_scene_text *text, wick_scene **scene, wic
 void wick_scene_destroy(wick_scene *scene)
 {
     if (scene != NULL) {
+        if (scene->view.release != NULL) {
+            scene->view.release(scene->view.transform);
+        }
         wk_arena_free(&scene->arena);
         wk_deallocate(scene->arena.allocator, scene, sizeof *scene);
     }

@@ -1,7 +1,8 @@
-/* Meshes and cameras from a scene's own lists or from its loader, checked and turned into Wick's axes and units. */
+/* Meshes from a scene's own lists or from its loader, checked and turned into Wick's axes and units. */
 #include "geometry/import.h"
 
 #include "geometry/figure.h"
+#include "geometry/file_space.h"
 #include "geometry/mesh.h"
 #include "geometry/paint.h"
 #include "geometry/spline.h"
@@ -9,66 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FARTHEST_VERTEX 2e6 /* metres */
-#define FAR_MESH 100.0      /* metres */
-
-/* From a file's space to the scene's. */
-typedef struct conversion {
-    int axes[3]; /* as in wick_asset */
-    double unit;
-} conversion;
-
-static conversion conversion_of(const wk_item *item, const wk_imported *import, const wick_asset *asset)
-{
-    const double files_unit = asset->unit > 0 ? asset->unit : 1;
-    const bool y_up = wk_given(item, "up_axis") ? import->up_axis == WK_Y_UP : asset->y_up;
-    conversion into = {{1, y_up ? -3 : 2, y_up ? 2 : 3}, wk_given(item, "unit") ? import->unit : files_unit};
-    if (!wk_given(item, "up_axis") && asset->axes[0] != 0) {
-        memcpy(into.axes, asset->axes, sizeof into.axes);
-    }
-    return into;
-}
-
-static wk_vector converted(const float *from, const int axes[3], double scale)
-{
-    wk_vector turned;
-    for (int axis = 0; axis < 3; axis++) {
-        turned.v[axis] = (double)from[abs(axes[axis]) - 1] * (axes[axis] < 0 ? -scale : scale);
-    }
-    return turned;
-}
+#define FAR_MESH 100.0 /* metres */
 
 static bool mirrors(const int axes[3])
 {
-    const wk_vector x = converted((const float[]){1, 0, 0}, axes, 1);
-    const wk_vector y = converted((const float[]){0, 1, 0}, axes, 1);
-    return wk_dot(wk_cross(x, y), converted((const float[]){0, 0, 1}, axes, 1)) < 0;
-}
-
-static wick_status check_axes(wk_reader *in, const wk_node *node, const wick_asset *asset)
-{
-    const int *axes = asset->axes;
-    unsigned seen = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        seen |= axes[axis] >= -3 && axes[axis] <= 3 ? 1U << abs(axes[axis]) : 1U << 4;
-    }
-    if (seen != 1 && seen != (2 | 4 | 8)) {
-        return WK_REJECT(in->error, node, "%.200s has the axes %d, %d and %d; expected each of 1, 2 and 3, or all 0",
-                         asset->file, axes[0], axes[1], axes[2]);
-    }
-    return WICK_OK;
-}
-
-static wick_status check_times(wk_reader *in, const wk_node *node, const wick_asset *asset, int count, double rate)
-{
-    const double *times = asset->pose_times;
-    bool sound = count <= 1 || (times != NULL ? times[count - 1] > times[0] : rate > 0);
-    for (int pose = 1; pose < count && times != NULL; pose++) {
-        sound = sound && isfinite(times[pose] - times[pose - 1]) && times[pose] >= times[pose - 1];
-    }
-    return sound ? WICK_OK
-                 : WK_REJECT(in->error, node, "%.200s has %d poses; expected a rate, or their times in order",
-                             asset->file, count);
+    const wk_vector x = wk_converted((const float[]){1, 0, 0}, axes, 1);
+    const wk_vector y = wk_converted((const float[]){0, 1, 0}, axes, 1);
+    return wk_dot(wk_cross(x, y), wk_converted((const float[]){0, 0, 1}, axes, 1)) < 0;
 }
 
 static wick_status check_counts(wk_reader *in, const wk_node *node, const char *name, const wick_mesh *given)
@@ -121,19 +69,23 @@ static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asse
     wk_geometry *shape = out;
     wk_mesh *mesh = (wk_mesh *)shape->mesh;
     const wick_mesh *given = &asset->mesh;
-    const conversion into = conversion_of(&shape->item, &shape->import, asset);
+    const wk_conversion into = wk_conversion_of(&shape->item, &shape->import, asset);
     WK_TRY(check_counts(in, node, asset->file, given));
-    WK_TRY(check_axes(in, node, asset));
-    WK_TRY(check_times(in, node, asset, given->pose_count, given->poses_per_second));
+    WK_TRY(wk_check_axes(in, node, asset));
+    WK_TRY(wk_check_times(in, node, asset, given->pose_count, given->poses_per_second));
     *mesh = (wk_mesh){given->triangle_count, given->vertex_count, wk_max(given->pose_count, 1),
                       .poses_per_second = given->poses_per_second};
     const size_t floats = 3 * (size_t)mesh->vertex_count * (size_t)mesh->pose_count;
     mesh->triangles = wk_arena_copy(in->arena, given->triangles, 3 * (size_t)mesh->count * sizeof(int32_t));
     mesh->vertices = wk_arena_take(in->arena, (given->normals != NULL ? 2 : 1) * floats * sizeof(float));
-    const bool timed = asset->pose_times != NULL && mesh->pose_count > 1;
-    mesh->times = timed ? wk_arena_copy(in->arena, asset->pose_times, (size_t)mesh->pose_count * sizeof(double)) : NULL;
+    const bool timed = (asset->pose_times != NULL || shape->import.time_offset != 0) && mesh->pose_count > 1;
+    mesh->times = timed ? wk_arena_take(in->arena, (size_t)mesh->pose_count * sizeof(double)) : NULL;
     if (mesh->triangles == NULL || mesh->vertices == NULL || (timed && mesh->times == NULL)) {
         return WK_NO_MEMORY(in->error);
+    }
+    for (int pose = 0; pose < mesh->pose_count && timed; pose++) {
+        mesh->times[pose] = (asset->pose_times != NULL ? asset->pose_times[pose] : pose / given->poses_per_second) +
+                            shape->import.time_offset;
     }
     for (ptrdiff_t corner = mirrors(into.axes) ? 3 * (ptrdiff_t)mesh->count - 1 : 0; corner > 0; corner -= 3) {
         mesh->triangles[corner] = given->triangles[corner - 1];
@@ -141,14 +93,14 @@ static wick_status keep_mesh(wk_reader *in, const wk_node *node, const wick_asse
     }
     mesh->normals = given->normals != NULL ? mesh->vertices + floats : NULL;
     for (size_t index = 0; index < floats; index += 3) {
-        const wk_vector vertex = converted(given->vertices + index, into.axes, into.unit);
-        if (!(wk_length(vertex) <= FARTHEST_VERTEX)) {
+        const wk_vector vertex = wk_converted(given->vertices + index, into.axes, into.unit);
+        if (!(wk_length(vertex) <= WK_FARTHEST_VERTEX)) {
             return WK_REJECT(in->error, node, "vertex %zu of %.200s is not a number (NaN), or lies over %g m away",
-                             index / 3 % (size_t)mesh->vertex_count, asset->file, FARTHEST_VERTEX);
+                             index / 3 % (size_t)mesh->vertex_count, asset->file, WK_FARTHEST_VERTEX);
         }
         wk_to_floats(vertex, mesh->vertices + index);
         if (mesh->normals != NULL) {
-            const wk_vector normal = converted(given->normals + index, into.axes, 1);
+            const wk_vector normal = wk_converted(given->normals + index, into.axes, 1);
             wk_to_floats(isfinite(wk_length(normal)) ? wk_unit(normal, (wk_vector){{0}}) : (wk_vector){{0}},
                          mesh->normals + index);
         }
@@ -262,8 +214,8 @@ static bool same_import(const wk_geometry *a, const wk_geometry *b)
 {
     return a->import.file != NULL && a->paint.item.node == NULL && b->paint.item.node == NULL &&
            same_text(a->import.file, b->import.file) && same_text(a->import.object, b->import.object) &&
-           a->import.unit == b->import.unit && a->import.up_axis == b->import.up_axis &&
-           wk_given(&a->item, "up_axis") == wk_given(&b->item, "up_axis");
+           a->import.unit == b->import.unit && a->import.time_offset == b->import.time_offset &&
+           a->import.up_axis == b->import.up_axis && wk_given(&a->item, "up_axis") == wk_given(&b->item, "up_axis");
 }
 
 /* Solids, sources, particle systems, what those draw, and masks, in that order. */
@@ -324,75 +276,6 @@ static wick_status make_mesh(wk_reader *in, const wick_loader *loader, const wic
     return named ? wk_load(in, loader, wk_child(node, "file"), wanted, keep_mesh, shape) : keep_written_mesh(in, shape);
 }
 
-static void give_keys(wk_value *value, const wk_key *keys, int count, bool loop)
-{
-    *value = (wk_value){.keys = keys,
-                        .key_count = count,
-                        .lines = keys,
-                        .line_count = count,
-                        .present = true,
-                        .loop = loop,
-                        .low = -FARTHEST_VERTEX,
-                        .high = FARTHEST_VERTEX};
-}
-
-/* A value's keys need distinct times, so the first side of a jump comes a nanosecond early. */
-static double time_of_camera_pose(const wick_asset *asset, int index)
-{
-    const double *times = asset->pose_times;
-    if (times == NULL) {
-        return index > 0 ? index / asset->camera.poses_per_second : 0;
-    }
-    return times[index] - (index + 1 < asset->camera.pose_count && times[index + 1] == times[index] ? 1e-9 : 0);
-}
-
-/* The scene's own keys take the place of the file's. */
-static wick_status keep_camera(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
-{
-    wk_camera_settings *camera = out;
-    const wick_camera *given = &asset->camera;
-    const conversion into = conversion_of(&camera->item, &camera->import, asset);
-    const int count = given->pose_count;
-    if (given->poses == NULL || count < 1 || count > WK_MOST_FRAMES ||
-        !(given->height > 0 || (given->fov > 0 && given->fov < 180))) {
-        return WK_REJECT(in->error, node, "%.200s gives no usable camera: it has %d poses and a view of %g degrees",
-                         asset->file, count, (double)given->fov);
-    }
-    WK_TRY(check_axes(in, node, asset));
-    WK_TRY(check_times(in, node, asset, count, given->poses_per_second));
-    wk_key *keys = wk_arena_take(in->arena, 3 * (size_t)count * sizeof *keys);
-    if (keys == NULL) {
-        return WK_NO_MEMORY(in->error);
-    }
-    const size_t stride = asset->pose_stride > 0 ? asset->pose_stride : sizeof *given->poses;
-    for (int index = 0; index < count; index++) {
-        const wick_camera_pose *pose = WICK_ELEMENT(const wick_camera_pose, given->poses, stride, index);
-        const wk_vector position = converted(pose->position, into.axes, into.unit);
-        const wk_vector parts[3] = {position, wk_along(position, converted(pose->forward, into.axes, 1), 1),
-                                    converted(pose->up, into.axes, 1)};
-        for (int part = 0; part < 3; part++) {
-            if (!(wk_length(parts[part]) <= FARTHEST_VERTEX)) {
-                return WK_REJECT(in->error, node, "the camera's place in %.200s is not a number (NaN), or too far away",
-                                 asset->file);
-            }
-            keys[part * count + index].at = time_of_camera_pose(asset, index);
-            memcpy(keys[part * count + index].value, parts[part].v, sizeof parts[part].v);
-        }
-    }
-    wk_value *const values[3] = {&camera->position, &camera->look_at, &camera->up};
-    for (int part = 0; part < 3; part++) {
-        if (!wk_given(&camera->item, (const char *[]){"position", "look_at", "up"}[part])) {
-            give_keys(values[part], keys + (ptrdiff_t)part * count, count, camera->import.loop);
-        }
-    }
-    if (!wk_given(&camera->item, "fov") && !camera->height.present) {
-        wk_value *lens = given->height > 0 ? &camera->height : &camera->fov;
-        wk_make_constant(lens, &(double){given->height > 0 ? (double)given->height * into.unit : (double)given->fov},
-                         1);
-    }
-    return WICK_OK;
-}
-
 /* An icosahedron with its corners out of place. */
 static wick_status make_shard(wk_reader *in, wk_geometry *shape)
 {
@@ -441,12 +324,7 @@ wick_status wk_load_geometry(wk_reader *in, const wick_loader *loader, wick_scen
         WK_TRY(flatten_curves(in, &system->forces));
         WK_TRY(shards ? make_shard(in, &system->draw.shape) : WICK_OK);
     }
-    wk_camera_settings *camera = &scene->camera;
-    if (camera->import.file == NULL) {
-        return WICK_OK;
-    }
-    const wick_asset wanted = {.kind = WICK_CAMERA, .part = camera->import.object};
-    return wk_load(in, loader, wk_child(camera->item.node, "file"), wanted, keep_camera, camera);
+    return wk_load_camera(in, loader, &scene->camera);
 }
 
 wick_status wk_spread_inner_points(wk_reader *in, wick_scene *scene)

@@ -12,7 +12,9 @@ WK_ARGUMENTS(wk_camera,
           int width, height;
           float position[3], forward[3];
           float right[3], down[3]; /* per pixel: in metres if orthographic, else one metre ahead */
-          float pixel;             /* their length */));
+          float pixel;             /* their length */
+          float shift[2];          /* pixels from the picture's middle to where `forward` points */
+          float aperture, focus;   /* metres: the lens's radius, and how far ahead it is sharp */));
 
 typedef struct projection {
     real x, y;     /* pixels from the top left corner */
@@ -29,9 +31,19 @@ WK_INLINE projection projected(const wk_camera *camera, real3 point)
     seen.distance = camera->orthographic != 0 ? seen.depth : length3(offset);
     seen.scale =
         1.0f / (camera->pixel * (camera->orthographic != 0 ? splat(1.0f) : at_least(seen.depth, WK_NEAREST_DEPTH)));
-    seen.x = dot3(offset, splat3(camera->right)) * (1.0f / camera->pixel) * seen.scale + 0.5f * (float)camera->width;
-    seen.y = dot3(offset, splat3(camera->down)) * (1.0f / camera->pixel) * seen.scale + 0.5f * (float)camera->height;
+    seen.x = dot3(offset, splat3(camera->right)) * (1.0f / camera->pixel) * seen.scale +
+             (0.5f * (float)camera->width + camera->shift[0]);
+    seen.y = dot3(offset, splat3(camera->down)) * (1.0f / camera->pixel) * seen.scale +
+             (0.5f * (float)camera->height + camera->shift[1]);
     return seen;
+}
+
+/* The radius of the circle of confusion, in pixels. */
+WK_INLINE real defocus(const wk_camera *camera, real depth)
+{
+    return camera->aperture > 0 ? camera->aperture / camera->pixel *
+                                      absolute(1.0f / at_least(depth, WK_NEAREST_DEPTH) - 1 / camera->focus)
+                                : splat(0.0f);
 }
 
 /* Whether it lies in front of the camera, and no more than `margin` pixels outside the picture. */

@@ -1,11 +1,14 @@
 /* The file loader: which reader an asset goes to, and which files that reads. */
 #include "base/abi.h"
 #include "base/error.h"
+#include "io/image/color_config.h"
 #include "io/mesh/file.h"
+#include "io/module.h"
 #include "io/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static wick_status read_numbered(const char *pattern, int number, bool may_be_empty, wick_asset *asset,
@@ -79,8 +82,36 @@ static wick_status load_scene(const char *path, wick_asset *asset, wick_error *e
     return status == WICK_OK && text == NULL ? WK_NO_MEMORY(error) : status;
 }
 
+static wick_status load_color_config(const char *path, wick_asset *asset, wick_error *error)
+{
+    if (path[0] == '\0') {
+        return asset->chromaticities[0] != 0
+                   ? WK_FAIL(error, WICK_BAD_INPUT, "needs an OpenColorIO config; set $OCIO or render.ocio")
+                   : WK_FAIL(error, WICK_BAD_INPUT,
+                             "\"%.100s\" is none of Rec.709, ACEScg, ACES2065-1, Rec.2020 and P3-D65, and no "
+                             "OpenColorIO config is there to name more; set $OCIO or render.ocio",
+                             asset->view.color_space);
+    }
+    wk_config_reader *reader = NULL;
+    wick_error cause;
+    struct stat facts;
+    if (strstr(path, "://") == NULL && (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "the config %.400s%s is not a file", path,
+                       asset->file[0] == '\0' ? " of $OCIO" : "");
+    }
+    WK_TRY(wk_find_in_module("wk_read_color_config", (void **)&reader, error));
+    return reader(path, asset, &cause) == WICK_OK
+               ? WICK_OK
+               : WK_FAIL(error, cause.status, "the config %.300s: %.600s", path, cause.message);
+}
+
 static void path_of_asset(const char *scene_path, const wick_asset *asset, char path[2 * PATH_MAX])
 {
+    if (asset->kind == WICK_COLOR_CONFIG && (asset->file[0] == '\0' || strstr(asset->file, "://") != NULL)) {
+        const char *named = asset->file[0] != '\0' ? asset->file : getenv("OCIO");
+        snprintf(path, (size_t)2 * PATH_MAX, "%s", named != NULL ? named : "");
+        return;
+    }
     const int folder = asset->file[0] != '/' ? (int)(wk_file_name(scene_path) - scene_path) : 0;
     snprintf(path, (size_t)2 * PATH_MAX, "%.*s%s", folder, scene_path, asset->file);
 }
@@ -91,6 +122,12 @@ static wick_status load(const void *context, wick_asset *asset, wick_error *erro
     path_of_asset(context, asset, path);
     if (asset->kind == WICK_SCENE) {
         return load_scene(path, asset, error);
+    }
+    if (asset->kind == WICK_COLOR_CONFIG) {
+        return load_color_config(path, asset, error);
+    }
+    if (asset->kind == WICK_MESH && WK_HAS_FIELD(asset, fps) && wk_is_sequence(path)) {
+        return wk_read_mesh_sequence(path, asset, error);
     }
     if (asset->kind == WICK_VOLUME) {
         return load_volume(path, asset, error);
@@ -112,7 +149,7 @@ void wk_free_asset(wick_asset *asset)
     free((void *)asset->field.values);
     free((void *)asset->mesh.vertices); /* and the normals after them */
     free((void *)asset->mesh.triangles);
-    free((void *)asset->camera.poses);
+    free((void *)asset->camera.poses); /* and the lenses after them */
     for (int index = 0; index < asset->volume.grid_count; index++) {
         free((void *)asset->volume.grids[index].values);
     }
@@ -137,6 +174,7 @@ wick_status wick_list_files(const char *scene_path, const wick_asset *asset, wic
     char path[2 * PATH_MAX];
     path_of_asset(scene_path, asset, path);
     visit(context, path, wk_is_sequence(path));
-    return asset->kind == WICK_MESH || asset->kind == WICK_CAMERA ? wk_model_files(path, visit, context, error)
-                                                                  : WICK_OK;
+    return (asset->kind == WICK_MESH && !wk_is_sequence(path)) || asset->kind == WICK_CAMERA
+               ? wk_model_files(path, visit, context, error)
+               : WICK_OK;
 }

@@ -1,7 +1,8 @@
 /* Particles as PLY and as CSV. */
-#include "base/maths.h"
+#include "base/color.h"
 #include "base/srgb.h"
 #include "io/atomic_file.h"
+#include "io/export_space.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,16 +16,11 @@ typedef struct ply_point {
     int32_t system;
 } ply_point;
 
-/* The position, the velocity and the size, in the file's axes and units. */
-static void to_export_space(const wick_particles *all, const wick_particle *particle, float out[7])
-{
-    for (int index = 0; index < 6; index++) {
-        const float *vector = index < 3 ? particle->position : particle->velocity;
-        const int axis = all->y_up && index % 3 > 0 ? 3 - index % 3 : index % 3;
-        out[index] = (all->y_up && axis == 1 ? 0 - vector[axis] : vector[axis]) * (float)all->scale;
-    }
-    out[6] = particle->size * (float)all->scale;
-}
+/* What the printers are given. */
+typedef struct points {
+    const wick_particles *all;
+    wk_color_matrix to_rec709;
+} points;
 
 static void write_ply_header(FILE *file, const wick_particles *all)
 {
@@ -48,13 +44,14 @@ static void write_ply_header(FILE *file, const wick_particles *all)
             count);
 }
 
-static void write_ply_point(FILE *file, const wick_particles *all, int system, const wick_particle *particle)
+static void write_ply_point(FILE *file, const points *given, int system, const wick_particle *particle)
 {
+    const wick_particles *all = given->all;
     ply_point point = {.age = particle->age, .life = particle->life, .id = (uint32_t)particle->id, .system = system};
-    to_export_space(all, particle, point.position_velocity_radius);
+    wk_to_export_space(all, particle, point.position_velocity_radius);
     point.position_velocity_radius[6] /= 2;
     for (int channel = 0; channel < 3; channel++) {
-        point.color[channel] = wk_srgb_byte((double)particle->color[channel]);
+        point.color[channel] = wk_srgb_byte(wk_dot(given->to_rec709.rows[channel], wk_from_floats(particle->color)));
     }
     point.color[3] = (uint8_t)(255 * particle->color[3] + 0.5f);
     fwrite(&point, sizeof point, 1, file);
@@ -77,10 +74,11 @@ static void write_name(FILE *file, const char *name)
 }
 
 /* Nine digits give every float back exactly. */
-static void write_row(FILE *file, const wick_particles *all, int system, const wick_particle *particle)
+static void write_row(FILE *file, const points *given, int system, const wick_particle *particle)
 {
+    const wick_particles *all = given->all;
     float numbers[13];
-    to_export_space(all, particle, numbers);
+    wk_to_export_space(all, particle, numbers);
     numbers[8] = numbers[6];
     numbers[6] = particle->age;
     numbers[7] = particle->life;
@@ -93,32 +91,40 @@ static void write_row(FILE *file, const wick_particles *all, int system, const w
     fputc('\n', file);
 }
 
-static void write_points(FILE *file, const wick_particles *all,
-                         void (*write)(FILE *file, const wick_particles *all, int system,
-                                       const wick_particle *particle))
+static void write_points(FILE *file, const points *given,
+                         void (*write)(FILE *file, const points *given, int system, const wick_particle *particle))
 {
+    const wick_particles *all = given->all;
     for (int system = 0; system < all->system_count; system++) {
         for (int64_t index = 0; index < all->systems[system].count && ferror(file) == 0; index++) {
-            write(file, all, system, &all->systems[system].particles[index]);
+            write(file, given, system, &all->systems[system].particles[index]);
         }
     }
 }
 
-static void print_ply(FILE *file, const void *particles)
+static void print_ply(FILE *file, const void *given)
 {
-    write_ply_header(file, particles);
-    write_points(file, particles, write_ply_point);
+    write_ply_header(file, ((const points *)given)->all);
+    write_points(file, given, write_ply_point);
 }
 
 static void print_csv(FILE *file, const void *particles)
 {
     fputs("system,id,x,y,z,vx,vy,vz,age,life,size,r,g,b,a\n", file);
-    write_points(file, particles, write_row);
+    write_points(file, &(points){.all = particles}, write_row);
 }
 
 wick_status wick_write_ply(const char *path, const wick_particles *particles, wick_error *error)
 {
-    return wk_print_file(path, print_ply, particles, error);
+    return wick_write_ply_with(path, particles, NULL, error);
+}
+
+wick_status wick_write_ply_with(const char *path, const wick_particles *particles, const float *chromaticities,
+                                wick_error *error)
+{
+    const float *rec709 = wk_named_spaces[WK_REC709].chromaticities;
+    const points given = {particles, wk_color_conversion(chromaticities != NULL ? chromaticities : rec709, rec709)};
+    return wk_print_file(path, print_ply, &given, error);
 }
 
 wick_status wick_write_csv(const char *path, const wick_particles *particles, wick_error *error)

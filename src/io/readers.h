@@ -11,7 +11,9 @@ extern "C" {
 
 wick_status wk_read_image(const char *path, wick_asset *asset, wick_error *error);
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error); /* a mesh or a camera */
-/* Visits each other file that reading the model reads: a glTF file's buffers. They need not exist. */
+wick_status wk_read_mesh_sequence(const char *pattern, wick_asset *asset, wick_error *error);
+/* Visits each other file that reading the model reads: a glTF file's buffers, or a stage's layers. They need not exist.
+ */
 wick_status wk_model_files(const char *path, wick_file_visitor *visit, void *context, wick_error *error);
 /* A field, a mesh, or a volume, which alone may be empty. It is defined among C++ symbols, which are visible. */
 __attribute__((visibility("hidden"))) wick_status wk_read_vdb(const char *path, bool may_be_empty, wick_asset *asset,

@@ -24,10 +24,10 @@ static const double observer[][3] = {
     {0.000083, 0.000030, 0},        {0.000042, 0.000015, 0},
 };
 
-wk_vector wk_blackbody(double kelvin)
+wk_vector wk_blackbody(const wk_color_space *space, double kelvin)
 {
-    static const wk_vector to_rgb[3] = {
-        {{3.240970, -1.537383, -0.498611}}, {{-0.969244, 1.875968, 0.041555}}, {{0.055630, -0.203977, 1.056972}}};
+    static const wk_color_matrix to_rec709 = {
+        {{{3.240970, -1.537383, -0.498611}}, {{-0.969244, 1.875968, 0.041555}}, {{0.055630, -0.203977, 1.056972}}}};
     wk_vector xyz = {{0}};
     if (kelvin <= DARK_BELOW_K) {
         return xyz;
@@ -37,11 +37,12 @@ wk_vector wk_blackbody(double kelvin)
         double radiance = 1 / (nm * nm * nm * nm * nm * (wk_exp(SECOND_RADIATION_CONSTANT / (nm * kelvin)) - 1));
         xyz = wk_along(xyz, (wk_vector){{observer[index][0], observer[index][1], observer[index][2]}}, radiance);
     }
+    const wk_vector unclipped = wk_convert_color(&to_rec709, xyz);
     wk_vector rgb;
     for (int channel = 0; channel < 3; channel++) {
-        rgb.v[channel] = fmax(wk_dot(to_rgb[channel], xyz), 0);
+        rgb.v[channel] = fmax(wk_dot(space->from_rec709.rows[channel], unclipped), 0);
     }
-    return wk_times(rgb, fmin((kelvin - DARK_BELOW_K) / (FULL_FROM_K - DARK_BELOW_K), 1) / wk_largest(rgb));
+    return wk_times(rgb, fmin((kelvin - DARK_BELOW_K) / (FULL_FROM_K - DARK_BELOW_K), 1) / wk_largest(unclipped));
 }
 
 static double falloff(double d, double p)
@@ -66,7 +67,7 @@ double wk_graph_color(const double graph[4], double kelvin)
 wk_vector wk_color_of(const wk_look *look, double kelvin)
 {
     if (look->colors.item.node == NULL) {
-        return wk_blackbody(kelvin);
+        return wk_blackbody(look->space, kelvin);
     }
     if (look->colors.ramp.present) {
         const double shown = wk_clamp(1 + (kelvin - look->colors.ramp.keys->at) / (FULL_FROM_K - DARK_BELOW_K), 0, 1);

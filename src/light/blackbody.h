@@ -1,12 +1,12 @@
-/* The colour and glow of a temperature, in linear Rec. 709. */
+/* The colour and glow of a temperature, in the scene's working space. */
 #ifndef WK_LIGHT_BLACKBODY_H
 #define WK_LIGHT_BLACKBODY_H
 
 #include "scene/scene.h"
 
-/* Planck's law through the CIE 1931 observer, with no channel below 0 and the largest scaled to 1. It fades to black
- * from 900 K down to 750 K, so that air never glows. */
-wk_vector wk_blackbody(double kelvin);
+/* Planck's law through the CIE 1931 observer, with no channel below 0. In any space it is as bright as it is with
+ * its largest channel at 1 in Rec. 709. It fades to black from 900 K down to 750 K, so that air never glows. */
+wk_vector wk_blackbody(const wk_color_space *space, double kelvin);
 
 /* One channel of Min's graph, given as t0, t1, t2 and p. */
 double wk_graph_color(const double graph[4], double kelvin);

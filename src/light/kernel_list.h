@@ -23,6 +23,7 @@
     BOTH(find_swept_density, wk_world, "light/media/motion_blur_kernel.c") \
     BOTH(map_shadows, wk_shadow_map_args, "light/lamps/shadow_maps_kernel.c") \
     BOTH(light_by_lamps, wk_world, "light/media/bricks_kernel.c") \
+    BOTH(light_by_wide_lamps, wk_world, "light/media/bricks_kernel.c") \
     BOTH(light_by_sky, wk_world, "light/media/bricks_kernel.c") \
     BOTH(find_walls, wk_world, "light/media/bricks_kernel.c") \
     BOTH(add_fluence, wk_world, "light/media/bricks_kernel.c") \

@@ -2,6 +2,7 @@
 #include "light/transport.h"
 #include "base/random.h"
 #include "geometry/noise_drift.h"
+#include "light/lamps/lamps.h"
 
 #define USUAL_SHADOW_STEP 1.5 /* voxels, at `quality: 1` */
 
@@ -19,7 +20,7 @@ bool wk_transport_start(wk_transport *light, const wick_scene *scene, wk_machine
     world->lamp_stride = settings->quality >= 1 ? 1 : 2;
     world->ambient_stride = settings->quality >= 2 ? 1 : 2 * world->lamp_stride;
     return wk_reserve(&machine->budget, &light->results, WK_RESULTS * sizeof(int64_t)) &&
-           wk_reserve(&machine->budget, &light->lamps, (size_t)scene->lights.count * sizeof(wk_lamp));
+           wk_reserve(&machine->budget, &light->lamps, (size_t)wk_count_lamps(scene) * sizeof(wk_lamp));
 }
 
 void wk_transport_free(wk_transport *light)
@@ -35,15 +36,6 @@ void wk_transport_free(wk_transport *light)
                    &light->debris);
     wk_photon_store_free(&light->photons, budget);
     wk_draw_list_free(&light->draw_list, budget);
-}
-
-static wk_lamp lamp_of(const wk_light *light, const wk_moment *moment, wk_vector origin)
-{
-    wk_lamp lamp = {.is_sun = light->type == WK_SUN, .radius = (float)wk_number(&light->radius, moment)};
-    wk_vector to_sun = wk_unit(wk_times(wk_triple(&light->direction, moment), -1), (wk_vector){{0, 0, 1}});
-    wk_to_floats(lamp.is_sun ? to_sun : wk_minus(wk_triple(&light->position, moment), origin), lamp.place);
-    wk_to_floats(wk_times(wk_triple(&light->color, moment), wk_number(&light->intensity, moment)), lamp.intensity);
-    return lamp;
 }
 
 static wk_surface surface_of(const wick_scene *scene, const wk_solid *solid, const wk_moment *moment, wk_vector origin)
@@ -83,17 +75,13 @@ bool wk_pose_world(wk_transport *light, double time, bool keeps_maps)
     }
     wk_lamp *lamps = light->lamps.data;
     wk_surface *surfaces = light->surfaces.data;
-    for (int index = 0; index < scene->lights.count; index++) {
-        const int map = keeps_maps ? lamps[index].map : 0;
-        lamps[index] = lamp_of((const wk_light *)scene->lights.items + index, &moment, light->origin);
-        lamps[index].map = map;
-    }
+    world->sharp_count = wk_pose_lamps(scene, &moment, light->origin, keeps_maps, lamps);
     for (int index = 0; index < scene->solids.count; index++) {
         surfaces[index] = surface_of(scene, (const wk_solid *)scene->solids.items + index, &moment, light->origin);
     }
     wk_pose_debris(light, time, surfaces);
     world->lamps = lamps;
-    world->lamp_count = scene->lights.count;
+    world->lamp_count = wk_count_lamps(scene);
     world->surfaces = surfaces;
     world->surface_count = surface_count;
     wk_to_floats(wk_triple(&scene->render.ambient, &moment), world->ambient);
@@ -128,7 +116,8 @@ wick_status wk_transport_light(wk_transport *light, const wk_gas *gases, int gas
     for (int index = 0; index < light->medium_count; index++) {
         wk_select_medium(light, index);
         const int bricks = wk_scatters(&world->medium) ? world->medium.brick_count : 0;
-        WK_RUN(light->machine, light_by_lamps, world, world->lamp_count > 0 ? bricks : 0);
+        WK_RUN(light->machine, light_by_lamps, world, world->sharp_count > 0 ? bricks : 0);
+        WK_RUN(light->machine, light_by_wide_lamps, world, world->lamp_count > world->sharp_count ? bricks : 0);
         WK_RUN(light->machine, light_by_sky, world, ambient ? bricks : 0);
     }
     WK_TRY(wk_poll(light->machine, error));

@@ -176,10 +176,17 @@ static inline int wk_page_entry_at(const wk_medium *medium, const int at[3])
     return *wk_page_start_at(medium, at) + wk_voxel(at[0] & 7, at[1] & 7, at[2] & 7);
 }
 
+/* How a near lamp's intensity depends on the direction. */
+enum { WK_ISOTROPIC, WK_SPOT_CONE, WK_LAMBERTIAN };
+
 typedef GLOBAL struct wk_lamp {
     bool is_sun;
+    int beam;
     float place[3]; /* the direction to the sun, or the point's position */
     float radius;
+    float axis[3];
+    float rim, per_blend; /* of a spot: the cosine at its rim, and one over the cosine's rise to full light */
+    float solid_angle;    /* of a part of an environment, over the number of environments; else 0 */
     float intensity[3];
     int map;            /* which shadow map it has, from 1; 0 for none */
     int first_photon;   /* it emits those up to the next lamp's */
@@ -227,6 +234,7 @@ WK_ARGUMENTS(wk_world,
     PLAIN(int media_count; /* 0 unless there are several */
           int current; /* -1 for none */
           int lamp_count, surface_count, bvh_count;
+          int sharp_count; /* of the lamps. The rest are parts of wide lights, and are sampled more sparsely */
           bool scatters_photons;
           struct wk_camera camera;
           float camera_velocity[3];

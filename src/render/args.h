@@ -73,14 +73,29 @@ typedef GLOBAL struct wk_smoke_ray {
     float before_sheet;         /* the transmittance halfway through those */
 } wk_smoke_ray;
 
+#define WK_MOST_SLABS 64
+
+/* What one pixel's ray meets between two distances. */
+typedef GLOBAL struct wk_slab {
+    float light[3], transmittance; /* of the gas, from the camera to the slab's end */
+    float particles[4];            /* premultiplied, as if nothing else were there */
+    float moment, weight;          /* their mean distance is the first over the second */
+} wk_slab;
+
+/* Some rows of a deep picture. */
+WK_ARGUMENTS(wk_deep_band,
+    BUFFER(wk_slab *, slabs), /* `count` for each pixel; NULL while the flat picture is drawn */
+    PLAIN(int top, count;
+          float ends[WK_MOST_SLABS];)); /* metres along the ray */
+
 /* One frame's picture in the making. */
 WK_ARGUMENTS(wk_film,
     EMBEDDED(wk_world, world),
     /* For each pixel, or NULL if there is none: the photons' light on the solid that it shows, and in the haze. With the
      * cylinder, the second holds the flames. */
     BUFFER(wk_irradiance *, on_solids, in_haze),
-    BUFFER(GLOBAL float *, linear), /* RGBA; `tone_map` adds the background to it */
-    BUFFER(GLOBAL float *, glow),   /* if not NULL, the flames' light goes here as RGBA instead */
+    /* RGBA. `tone_map` adds the background to the first. If there is a second, the flames' light goes there instead. */
+    BUFFER(GLOBAL float *, linear, glow),
     BUFFER_ARRAY(GLOBAL float *, layers, WK_LAYER_KINDS),
     /* Two sets of hits, each with which face of which solid it is on: one for each pixel, and WK_EDGE_RAYS for each of
      * those on an edge. NULL if there are no solids. */
@@ -96,6 +111,7 @@ WK_ARGUMENTS(wk_film,
     BUFFER(GLOBAL const float *, plate), /* RGB for each pixel, in place of `background` */
     EMBEDDED(wk_halo_level, halo),       /* at a lower resolution; its `rgb` may be NULL */
     BUFFER(GLOBAL uint8_t *, display),
+    EMBEDDED(wk_deep_band, deep),
     PLAIN(struct wk_camera earlier; /* by WK_VELOCITY_DT */
           float frame_seconds;
           float fading; /* the cylinder's k3 */
@@ -113,6 +129,9 @@ WK_ARGUMENTS(wk_film,
           float band_colors[WK_MOST_BANDS][3];
           float gain, bloom;
           bool filmic, transparent;
+          bool lit_background; /* it is exposed and toned with the rest */
+          bool wide_gamut;     /* the working space is not Rec. 709 */
+          float from_rec709[3][3], to_rec709[3][3];
           float background[3];
           int halo_shrink;));
 
@@ -120,6 +139,11 @@ WK_ARGUMENTS(wk_film,
 static inline ptrdiff_t wk_pixel_index(int x, int y, int width, int height)
 {
     return wk_nearest_index(x, width) + (ptrdiff_t)width * wk_nearest_index(y, height);
+}
+
+static inline wk_slab *wk_slabs_of(const wk_film *film, int x, int y)
+{
+    return film->deep.slabs + (x + (ptrdiff_t)film->width * (y - film->deep.top)) * film->deep.count;
 }
 
 static inline int wk_sparse_rays(int pixels)

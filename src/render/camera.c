@@ -3,6 +3,9 @@
 #include "geometry/affine.h"
 #include "geometry/instance.h"
 
+#include <string.h>
+
+#define WIDEST_STOP 0.01
 #define BORDER 1.04
 #define FOCUSES_FROM_ORIGIN 16
 
@@ -61,28 +64,76 @@ static camera_pose pose_at(const wick_scene *scene, const wk_moment *moment, con
 {
     const wk_camera_settings *settings = &scene->camera;
     const double half_fov = wk_number(&settings->fov, moment) / 2;
+    const double aspect = scene->render.size[0] / scene->render.size[1];
     const bool placed = settings->position.present;
     camera_pose pose = {.position = wk_triple(&settings->position, moment),
                         .target =
                             settings->look_at.present ? wk_triple(&settings->look_at, moment) : wk_middle(subject),
                         .tangent = wk_sine(half_fov) / wk_cosine(half_fov)};
+    if (settings->focal_length.present) {
+        pose.tangent = wk_number(&settings->sensor, moment) / (2 * aspect * wk_number(&settings->focal_length, moment));
+    }
     pose.view = axes_of(placed ? wk_minus(pose.target, pose.position) : usual_view, wk_triple(&settings->up, moment));
     if (!placed) {
-        const double aspect = scene->render.size[0] / scene->render.size[1];
         pose.position = wk_along(pose.target, pose.view.forward,
                                  -distance_to_fit(subject, pose.target, &pose.view, pose.tangent, aspect));
     }
     return pose;
 }
 
-wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subject, wk_vector origin)
+static void describe_lens(const wick_scene *scene, const wk_moment *moment, const camera_pose *pose, wick_shot *shot)
+{
+    const wk_camera_settings *settings = &scene->camera;
+    const wk_vector shift = wk_triple(&settings->shift, moment);
+    shot->orthographic = settings->height.present;
+    shot->span[1] = shot->orthographic ? wk_number(&settings->height, moment) : 2 * pose->tangent;
+    shot->span[0] = shot->span[1] * scene->facts.width / scene->facts.height;
+    shot->shift[0] = shift.v[0] * shot->span[0];
+    shot->shift[1] = shift.v[1] * shot->span[0];
+    shot->sensor = wk_number(&settings->sensor, moment);
+    shot->focal_length = shot->sensor / shot->span[0];
+    shot->f_stop = shot->orthographic ? 0 : wk_number(&settings->f_stop, moment);
+    shot->focus = settings->focus.present ? wk_number(&settings->focus, moment)
+                                          : fmax(wk_length(wk_minus(pose->target, pose->position)), 1e-3);
+}
+
+wick_shot wk_shot_at(const wick_scene *scene, double time, const wk_box *subject)
 {
     const wk_moment moment = wk_scene_moment(scene, time);
     const camera_pose pose = pose_at(scene, &moment, subject);
-    const wk_value *height = &scene->camera.height;
-    return camera_at(wk_minus(pose.position, origin), &pose.view, height->present,
-                     height->present ? wk_number(height, &moment) : 2 * pose.tangent, scene->facts.width,
-                     scene->facts.height);
+    wick_shot shot = {.size = sizeof shot, .fps = scene->fps};
+    memcpy(shot.chromaticities, scene->space.chromaticities, sizeof shot.chromaticities);
+    memcpy(shot.position, pose.position.v, sizeof shot.position);
+    memcpy(shot.right, pose.view.right.v, sizeof shot.right);
+    memcpy(shot.up, pose.view.up.v, sizeof shot.up);
+    memcpy(shot.forward, pose.view.forward.v, sizeof shot.forward);
+    describe_lens(scene, &moment, &pose, &shot);
+    return shot;
+}
+
+wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subject, wk_vector origin)
+{
+    const wick_shot shot = wk_shot_at(scene, time, subject);
+    const axes view = {wk_from_doubles(shot.forward), wk_from_doubles(shot.right), wk_from_doubles(shot.up)};
+    wk_camera camera = camera_at(wk_minus(wk_from_doubles(shot.position), origin), &view, shot.orthographic,
+                                 shot.span[1], scene->facts.width, scene->facts.height);
+    camera.shift[0] = (float)(0 - shot.shift[0] / shot.span[0] * camera.width);
+    camera.shift[1] = (float)(shot.shift[1] / shot.span[0] * camera.width);
+    if (shot.f_stop > 0) {
+        camera.aperture = (float)(shot.focal_length / 2000 / fmax(shot.f_stop, WIDEST_STOP));
+        camera.focus = (float)shot.focus;
+    }
+    return camera;
+}
+
+void wk_move_on_lens(wk_camera *camera, const double place[2])
+{
+    const float *const ways[2] = {camera->right, camera->down};
+    for (int side = 0; side < 2 && camera->aperture > 0; side++) {
+        const double lengths = place[side] * (double)(camera->aperture / camera->pixel);
+        wk_to_floats(wk_along(wk_from_floats(camera->position), wk_from_floats(ways[side]), lengths), camera->position);
+        camera->shift[side] += (float)lengths / camera->focus;
+    }
 }
 
 wk_camera wk_camera_of_view(const wick_view *view, wk_vector origin)

@@ -11,7 +11,11 @@ bool wk_camera_needs_subject(const wick_scene *scene);
 /* What the scene does not give is chosen so that the whole of `subject`, a box in the world, is in the picture. The
  * camera's place counts from `origin`. */
 wk_camera wk_aim_camera(const wick_scene *scene, double time, const wk_box *subject, wk_vector origin);
+wick_shot wk_shot_at(const wick_scene *scene, double time, const wk_box *subject);
 wk_camera wk_camera_of_view(const wick_view *view, wk_vector origin);
+
+/* Makes it a pinhole at a place in the unit disc of its thin lens, with the plane of focus where it was. */
+void wk_move_on_lens(wk_camera *camera, const double place[2]);
 
 /* How far it is from what it looks at. */
 float wk_focus_of(const wick_scene *scene, const wk_moment *moment, const wk_box *subject);

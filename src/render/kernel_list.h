@@ -19,6 +19,7 @@
     BOTH(find_rough_rays, wk_film, "render/volume/sparse_rays_kernel.c") \
     BOTH(trace_bucket, wk_film, "render/volume/march_kernel.c") \
     BOTH(antialias_edges, wk_film, "render/volume/march_kernel.c") /* more rays for the pixels on solids' edges */ \
+    BOTH(trace_slabs, wk_film, "render/volume/deep_kernel.c") \
     BOTH(copy_hot_air, wk_hot_air_args, "render/volume/hot_air_kernel.c") \
     BOTH(trace_hot_air, wk_hot_air_args, "render/volume/hot_air_kernel.c") \
     BOTH(warp_picture, wk_hot_air_args, "render/post/warp_kernel.c") \

@@ -19,13 +19,18 @@
 /* From pixels to the right and down, and metres ahead. A perspective camera's pixels are those one metre ahead. */
 static wk_frame frame_of_camera(const wk_camera *camera)
 {
-    return (wk_frame){wk_from_floats(camera->position),
+    wk_frame frame = {wk_from_floats(camera->position),
                       {wk_from_floats(camera->right), wk_from_floats(camera->down), wk_from_floats(camera->forward)}};
+    wk_vector *shifted = camera->orthographic ? &frame.origin : &frame.axes[2];
+    for (int side = 0; side < 2; side++) {
+        *shifted = wk_along(*shifted, frame.axes[side], -(double)camera->shift[side]);
+    }
+    return frame;
 }
 
 static wk_frame camera_at(const wk_renderer *renderer, double time)
 {
-    const wk_camera camera = wk_aim_camera(renderer->scene, time, &renderer->subject, renderer->light.origin);
+    const wk_camera camera = wk_camera_at(renderer, time);
     return frame_of_camera(&camera);
 }
 
@@ -150,8 +155,8 @@ static bool lamps_move(const wk_renderer *renderer)
     bool moves = false;
     for (int index = 0; index < renderer->scene->lights.count; index++) {
         const wk_light *light = (const wk_light *)renderer->scene->lights.items + index;
-        const wk_value *place = light->type == WK_SUN ? &light->direction : &light->position;
-        moves |= wk_length(wk_minus(wk_triple(place, &to), wk_triple(place, &from))) > 0;
+        moves |= wk_length(wk_minus(wk_triple(&light->position, &to), wk_triple(&light->position, &from))) > 0 ||
+                 wk_length(wk_minus(wk_triple(&light->direction, &to), wk_triple(&light->direction, &from))) > 0;
     }
     return moves;
 }
@@ -219,9 +224,10 @@ int wk_plan_subframes(wk_renderer *renderer)
 {
     const double quality = renderer->scene->render.quality;
     wk_film *film = &renderer->film;
+    const int lens_samples = wk_count_lens_samples(renderer);
     film->blurred = false;
     if (renderer->light.shutter == 0 || film->world.surface_count + renderer->light.medium_count == 0) {
-        return 1;
+        return lens_samples;
     }
     motion_probe probe = {.renderer = renderer};
     for (int index = 0; index < PROBE_TIMES; index++) {
@@ -235,7 +241,8 @@ int wk_plan_subframes(wk_renderer *renderer)
     }
     const bool asked = wk_given(&renderer->scene->render.item, "shutter");
     time_samples = asked ? time_samples : fmin(time_samples, USUAL_TIME_SAMPLES);
-    const int count = (int)ceil(fmin(subframes, (asked ? MOST_SUBFRAMES : FILM_SUBFRAMES) * quality)) | 1;
+    const int count =
+        wk_max((int)ceil(fmin(subframes, (asked ? MOST_SUBFRAMES : FILM_SUBFRAMES) * quality)) | 1, lens_samples);
     film->blurred = time_samples > 0;
     film->time_samples = (int)ceil(wk_clamp(time_samples, USUAL_TIME_SAMPLES, MOST_TIME_SAMPLES) * quality / count);
     return count;
@@ -262,6 +269,7 @@ bool wk_open_subframe(wk_renderer *renderer, int subframe, int count)
 {
     wk_film *film = &renderer->film;
     const int offset = (subframe + count / 2 + 1) % count - count / 2;
+    wk_sample_lens(offset, count, renderer->on_lens);
     if (count > 1 && !wk_pose_scene(renderer, renderer->light.time + renderer->light.shutter * offset / count, true)) {
         return false;
     }

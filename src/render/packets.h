@@ -32,8 +32,8 @@ WK_INLINE bucket bucket_of(const wk_film *film, int item)
 WK_INLINE ray camera_ray(const wk_film *film, real x, real y)
 {
     const wk_camera *camera = &film->world.camera;
-    real3 aside = along3(times3(splat3(camera->right), x - 0.5f * (float)film->width), splat3(camera->down),
-                         y - 0.5f * (float)film->height);
+    real3 aside = along3(times3(splat3(camera->right), x - (0.5f * (float)film->width + camera->shift[0])),
+                         splat3(camera->down), y - (0.5f * (float)film->height + camera->shift[1]));
     if (camera->orthographic) {
         return (ray){plus3(splat3(camera->position), aside), splat3(camera->forward)};
     }

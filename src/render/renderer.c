@@ -29,7 +29,7 @@ static wick_status too_many_pixels(const wk_film *film, wick_error *error)
 static bool has_sky(const wk_render_settings *settings)
 {
     return wk_given(&settings->item, "horizon") && settings->background.file == NULL &&
-           !settings->background.transparent;
+           !settings->background.transparent && !settings->background.environment;
 }
 
 static bool reserve_pixels(wk_renderer *renderer)
@@ -41,7 +41,8 @@ static bool reserve_pixels(wk_renderer *renderer)
     bool reserved = wk_reserve(budget, &renderer->linear, pixels * 4 * sizeof(float)) &&
                     wk_reserve(budget, &renderer->display, pixels * 4) &&
                     wk_reserve(budget, &renderer->halo, wk_halo_bytes(film)) &&
-                    ((settings->background.file == NULL && !has_sky(settings)) ||
+                    wk_reserve(budget, &renderer->viewed, renderer->scene->view.apply != NULL ? pixels * 4 : 0) &&
+                    ((settings->background.file == NULL && !has_sky(settings) && !settings->background.environment) ||
                      wk_reserve(budget, &renderer->plate, pixels * 3 * sizeof(float)));
     for (int index = 0; index < settings->layers.count && reserved; index++) {
         const wk_choice *layer = (const wk_choice *)settings->layers.items + index;
@@ -94,6 +95,12 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
     film->height = scene->facts.height;
     film->filmic = settings->tone == WK_FILMIC;
     film->transparent = settings->background.transparent;
+    film->lit_background = settings->background.environment;
+    film->wide_gamut = !scene->space.is_rec709;
+    for (int row = 0; row < 3; row++) {
+        wk_to_floats(scene->space.from_rec709.rows[row], film->from_rec709[row]);
+        wk_to_floats(scene->space.to_rec709.rows[row], film->to_rec709[row]);
+    }
     film->step = (float)fmin(USUAL_STEP / settings->quality, LONGEST_STEP);
     film->cache_pixel = (float)fmin(USUAL_CACHE_ROWS * settings->quality / film->height, 1);
     film->fog = (float)settings->fog;
@@ -108,7 +115,7 @@ wick_status wk_renderer_start(wk_renderer *renderer, const wick_scene *scene, wk
                                        .height = film->height,
                                        .transparent = film->transparent,
                                        .linear = renderer->display_only ? NULL : film->linear,
-                                       .display = film->display,
+                                       .display = scene->view.apply != NULL ? renderer->viewed.data : film->display,
                                        .layer_count = renderer->display_only ? 0 : settings->layers.count,
                                        .layers = renderer->layers};
     return WICK_OK;
@@ -127,10 +134,19 @@ void wk_renderer_free(wk_renderer *renderer)
                    &renderer->surface_ids[1], &renderer->edge_pixels, &renderer->edge_starts, &renderer->signature,
                    &renderer->burners, &renderer->char_nodes, &renderer->unwarped, &renderer->warped_plate,
                    &renderer->air_nodes, &renderer->air_rays, &renderer->scorching);
+    WK_RELEASE_ALL(&renderer->machine->budget, &renderer->viewed, &renderer->slabs, &renderer->solid_light,
+                   &renderer->deep_starts, &renderer->deep_samples);
     wk_transport_free(&renderer->light);
     for (int index = 0; index < WK_LAYER_KINDS; index++) {
         WK_RELEASE_ALL(&renderer->machine->budget, &renderer->layer_values[index], &renderer->subframe_sums[index]);
     }
+}
+
+wk_camera wk_camera_at(const wk_renderer *renderer, double time)
+{
+    wk_camera camera = wk_aim_camera(renderer->scene, time, &renderer->subject, renderer->light.origin);
+    wk_move_on_lens(&camera, renderer->on_lens);
+    return camera;
 }
 
 static void set_camera(wk_renderer *renderer, const wk_moment *moment)
@@ -139,9 +155,8 @@ static void set_camera(wk_renderer *renderer, const wk_moment *moment)
     wk_film *film = &renderer->film;
     wick_picture *picture = &renderer->picture;
     wk_camera *camera = &film->world.camera;
-    *camera = wk_aim_camera(scene, moment->time, &renderer->subject, renderer->light.origin);
-    film->earlier =
-        wk_aim_camera(scene, moment->time - (double)WK_VELOCITY_DT, &renderer->subject, renderer->light.origin);
+    *camera = wk_camera_at(renderer, moment->time);
+    film->earlier = wk_camera_at(renderer, moment->time - (double)WK_VELOCITY_DT);
     for (int axis = 0; axis < 3; axis++) {
         film->world.camera_velocity[axis] = (camera->position[axis] - film->earlier.position[axis]) / WK_VELOCITY_DT;
     }
@@ -170,6 +185,7 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_c
     wk_transport *light = &renderer->light;
     light->scene = renderer->scene;
     light->time = time;
+    renderer->on_lens[0] = renderer->on_lens[1] = 0;
     light->shutter = renderer->scene->render.shutter * frame_seconds;
     renderer->film.frame_seconds = (float)frame_seconds;
     light->origin = wk_origin_of_picture(renderer->scene, time, &renderer->subject, particles->instance->origin);
@@ -181,6 +197,14 @@ wick_status wk_light_frame(wk_renderer *renderer, const wk_gas *gases, int gas_c
     renderer->smears_flames = wk_can_smear_flames(renderer);
     light->sweeps = light->shutter > 0 && !renderer->smears_flames;
     return wk_transport_light(light, gases, gas_count, particles, error);
+}
+
+void wk_fetch_unfinished(const wk_renderer *renderer)
+{
+    const wk_film *film = &renderer->film;
+    const size_t pixels = (size_t)film->width * (size_t)film->height;
+    wk_fetch(renderer->machine, film->linear, pixels * sizeof(float[4]));
+    wk_fetch(renderer->machine, (float *)film->plate, film->plate != NULL ? pixels * sizeof(float[3]) : 0);
 }
 
 static void fetch_picture(const wk_renderer *renderer)
@@ -256,7 +280,9 @@ static void paint_sky(wk_renderer *renderer)
     const wk_render_settings *settings = &renderer->scene->render;
     const wk_moment moment = wk_scene_moment(renderer->scene, renderer->light.time);
     wk_sky_args args = {&renderer->film, renderer->plate.data, {0}};
-    if (has_sky(settings)) {
+    if (settings->background.environment) {
+        wk_paint_environment(renderer);
+    } else if (has_sky(settings)) {
         wk_to_floats(wk_triple(&settings->horizon, &moment), args.horizon);
         WK_RUN(renderer->machine, paint_sky, &args, renderer->film.height);
     }
@@ -265,6 +291,9 @@ static void paint_sky(wk_renderer *renderer)
 wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, wick_error *error)
 {
     wk_film *film = &renderer->film;
+    if (renderer->makes_deep && !wk_begin_deep(renderer)) {
+        return too_many_pixels(film, error);
+    }
     paint_sky(renderer);
     const int subframes = wk_plan_subframes(renderer);
     for (int subframe = 0; subframe < subframes; subframe++) {
@@ -274,9 +303,15 @@ wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, 
     if (!wk_draw_particles(renderer, particles)) {
         return wk_too_many_to_draw(particles, error);
     }
+    if (renderer->makes_deep && !wk_make_deep(renderer)) {
+        return WK_FAIL(error, WICK_OUT_OF_MEMORY, "no memory is left for a deep picture; lower render.size");
+    }
     film->halo.rgb = NULL;
     if (film->bloom > 0) {
         wk_make_halo(renderer->machine, film, renderer->halo.data);
+    }
+    if (renderer->scene->view.apply != NULL) {
+        wk_apply_view(renderer);
     }
     WK_RUN(renderer->machine, tone_map, film, film->height);
     fetch_picture(renderer);

@@ -17,6 +17,8 @@ typedef struct wk_renderer {
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer linear, display, plate, halo, layer_values[WK_LAYER_KINDS];
     wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], caches;
+    wk_buffer viewed;  /* in place of `display`, under a view transform */
+    double on_lens[2]; /* where this subframe's camera is, in the unit disc */
     bool display_only;
     bool has_plate;
     int plate_number;
@@ -32,6 +34,12 @@ typedef struct wk_renderer {
 
     wk_buffer puffs; /* a wk_texture, made when first needed */
     wk_buffer distances, edges, received, primitives, bin_starts, binned, pairs, points;
+    wk_composite_args compositing; /* as it was last done */
+    int primitive_count;
+
+    bool makes_deep; /* in this frame */
+    wk_buffer slabs, solid_light, deep_starts, deep_samples;
+    wick_deep_picture deep;
 } wk_renderer;
 
 /* The renderer starts zeroed, and may be freed so. */
@@ -47,6 +55,26 @@ wick_status wk_draw_frame(wk_renderer *renderer, const wk_particles *particles, 
 /* Puts the camera, the lamps and the solids where they are at that time. The lamps may keep their shadow maps.
  * False for want of memory. */
 bool wk_pose_scene(wk_renderer *renderer, double time, bool keeps_maps);
+
+/* At any time, from this subframe's place on the lens. */
+wk_camera wk_camera_at(const wk_renderer *renderer, double time);
+
+/* Gives the host the picture and its plate, before the tone map has joined them. */
+void wk_fetch_unfinished(const wk_renderer *renderer);
+
+/* depth_of_field.c. The count is odd, and the offsets lie about 0, which is the lens's middle. */
+int wk_count_lens_samples(const wk_renderer *renderer);
+void wk_sample_lens(int offset, int count, double place[2]);
+
+/* deep.c: before a frame is drawn, and before its tone map. False for want of memory. */
+bool wk_begin_deep(wk_renderer *renderer);
+bool wk_make_deep(wk_renderer *renderer);
+
+/* raster/draw.c: adds the frame's particles to the slabs of the film's deep band. */
+void wk_composite_deep_band(wk_renderer *renderer);
+
+void wk_paint_environment(wk_renderer *renderer); /* post/environment.c */
+void wk_apply_view(wk_renderer *renderer);        /* post/view_transform.c */
 
 /* motion_blur.c: whether real flames are all the gas, and move so plainly that their picture can be blurred. */
 bool wk_can_smear_flames(const wk_renderer *renderer);

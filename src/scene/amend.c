@@ -236,6 +236,9 @@ static const char *objection(const wick_scene *scene, const finding *found, cons
     if (found->value == &scene->camera.fov && scene->camera.height.present) {
         return "cannot stand beside height, which makes the camera orthographic; set that";
     }
+    if (found->value == &scene->camera.fov && scene->camera.focal_length.present) {
+        return "cannot stand beside focal_length; set that";
+    }
     if (change->playing && !scene->tinted && has_tint(scene)) {
         return "a fire with no tint cannot gain one while it plays; set it before the first step, or in the scene";
     }

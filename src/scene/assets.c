@@ -1,5 +1,4 @@
 /* Asks the host's loader for the files that a scene names, checks what it gives, and keeps a copy. */
-#include "base/srgb.h"
 #include "scene/resolve.h"
 
 #include <string.h>
@@ -14,7 +13,8 @@ wick_status wk_load(wk_reader *in, const wick_loader *loader, const wk_node *nod
     }
     wick_error cause = {WICK_BAD_INPUT, "the loader does not have it"};
     asset.size = sizeof asset;
-    asset.file = node->text;
+    asset.file = asset.file != NULL ? asset.file : node->text;
+    asset.fps = in->fps;
     wick_status status = loader->load(loader->context, &asset, &cause);
     if (status != WICK_OK) {
         char place[480];
@@ -48,6 +48,7 @@ static wick_status keep_background(wk_reader *in, const wk_node *node, const wic
         return WICK_OK;
     }
     const size_t values = 4 * (size_t)asset->image.width * (size_t)asset->image.height;
+    background->conversion = wk_conversion_of_picture(in->space, asset);
     background->image = asset->image;
     background->image.rgba = wk_arena_copy(in->arena, asset->image.rgba, values);
     if (asset->linear_rgba != NULL) {
@@ -70,7 +71,8 @@ static wick_status keep_texture(wk_reader *in, const wk_node *node, const wick_a
         return WK_NO_MEMORY(in->error);
     }
     *(wk_texture **)out = wk_lay_out_texture(image->width, image->height, floats, memory);
-    wk_fill_texture(memory, asset);
+    const wk_color_matrix conversion = wk_conversion_of_picture(in->space, asset);
+    wk_fill_texture(memory, asset, &conversion);
     return WICK_OK;
 }
 
@@ -79,6 +81,7 @@ static wick_status keep_ramp(wk_reader *in, const wk_node *node, const wick_asse
     wk_color_graph *colors = out;
     const wick_image *image = &asset->image;
     WK_TRY(check_image(in, node, image, WICK_MOST_PICTURE_SIDE));
+    const wk_color_matrix conversion = wk_conversion_of_picture(in->space, asset);
     const bool upright = image->height > image->width;
     const int length = wk_max(image->width, image->height);
     const int count = wk_min(length, RAMP_KEYS);
@@ -92,11 +95,9 @@ static wick_status keep_ramp(wk_reader *in, const wk_node *node, const wick_asse
         const ptrdiff_t pixel = upright ? (length - 1 - along) * image->width + image->width / 2
                                         : (ptrdiff_t)(image->height / 2) * image->width + along;
         keys[index].at = colors->range[0] + share * (colors->range[1] - colors->range[0]);
+        const wk_vector color = wk_convert_color(&conversion, wk_light_of_pixel(asset, pixel));
         for (int channel = 0; channel < 3; channel++) {
-            keys[index].value[channel] = asset->linear_rgba != NULL
-                                             ? wk_clamp((double)asset->linear_rgba[4 * pixel + channel], 0, 1e9)
-                                             : wk_srgb_to_linear(image->rgba[4 * pixel + channel] / 255.0, wk_power) *
-                                                   image->rgba[4 * pixel + 3] / 255;
+            keys[index].value[channel] = fmax(color.v[channel], 0);
         }
     }
     colors->ramp = (wk_value){keys, keys, count, count, .high = 1e9, .present = true};
@@ -163,10 +164,11 @@ static wick_status load_background(wk_reader *in, const wick_loader *loader, wic
     } else {
         wk_place(node, cause, sizeof cause);
     }
-    return WK_FAIL(in->error, WICK_BAD_INPUT,
-                   "%.800s; expected transparent, a picture's file, or a colour (\"#ff8800\" in quotes, linear "
-                   "[r, g, b] or one grey number)",
-                   cause);
+    return WK_FAIL(
+        in->error, WICK_BAD_INPUT,
+        "%.800s; expected transparent, environment, a picture's file, or a colour (\"#ff8800\" in quotes, linear "
+        "[r, g, b] or one grey number)",
+        cause);
 }
 
 static wick_status load_texture(wk_reader *in, const wick_loader *loader, wick_scene *scene, wk_system *system)

@@ -127,6 +127,7 @@ static void add_field(digest *sum, const wk_parameter *row, const void *field)
     case WK_BACKGROUND: {
         const wk_background *background = field;
         add_value(sum, &background->color);
+        add_bytes(sum, "environment", background->environment ? sizeof "environment" : 0);
         ADD(sum, background->transparent);
         add_bytes(sum, background->image.rgba, 4 * (size_t)background->image.width * (size_t)background->image.height);
         if (sum->last == WK_EXPORT) {
@@ -218,11 +219,21 @@ static void add_given_keys(digest *sum, const wick_scene *scene)
     }
 }
 
-/* The duration and the volumes' files bear on the simulation through these. */
+/* The duration and the files of volumes and cameras bear on the simulation through these. */
 static void add_sizes(digest *sum, const wick_scene *scene)
 {
     if (scene->has_fire && wk_given(&scene->fire.item, "turbulence_size")) {
         ADD(sum, scene->source_size);
+    }
+    const wk_camera_settings *camera = &scene->camera;
+    if (scene->watches && camera->focal_length.present) {
+        add_value(sum, &camera->focal_length);
+        add_value(sum, &camera->sensor);
+    }
+    for (int side = 0; side < 2 && scene->watches; side++) {
+        if (wk_greatest(&camera->shift, side) != 0 || wk_least(&camera->shift, side) != 0) {
+            add_value(sum, &camera->shift);
+        }
     }
     for (int index = 0; index < scene->volumes.count && scene->watches; index++) {
         ADD(sum, ((const wk_volume_settings *)scene->volumes.items)[index].box);
@@ -245,6 +256,15 @@ static void add_picture(digest *sum, const wick_scene *scene)
             ADD(sum, image->width);
             add_bytes(sum, image + 1, wk_texture_bytes(image->width, image->height, image->floats) - sizeof *image);
         }
+    }
+    for (int index = 0; index < scene->lights.count; index++) {
+        const wk_environment *environment = ((const wk_light *)scene->lights.items)[index].environment;
+        if (environment != NULL) {
+            ADD(sum, environment->parts);
+        }
+    }
+    if (!scene->space.is_rec709) {
+        ADD(sum, scene->space.chromaticities);
     }
     if (scene->fire.look.colors.picture != NULL) {
         add_value(sum, &scene->fire.look.colors.ramp);

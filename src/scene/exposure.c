@@ -65,13 +65,24 @@ static double brightest(const wk_value *color)
     return fmax(wk_greatest(color, 0), fmax(wk_greatest(color, 1), wk_greatest(color, 2)));
 }
 
+/* On level ground, for a unit of intensity. */
+static double irradiance_of(const wk_light *light)
+{
+    double sum = light->type == WK_SUN ? 1 : 0;
+    for (int index = 0; light->environment != NULL && index < light->environment->count; index++) {
+        const wk_sky_part *part = &light->environment->parts[index];
+        sum += wk_largest(part->irradiance) * (part->solid_angle > 0 ? fmax(part->toward.v[2], 0) : 1);
+    }
+    return sum;
+}
+
 /* From the lights that the scene itself gives. Lamps are too local to count. */
 static double daylight_of(const wick_scene *scene)
 {
     double white = wk_given(&scene->render.item, "ambient") ? brightest(&scene->render.ambient) : 0;
     for (int index = 0; index < scene->lights.count && wk_given(&scene->item, "lights"); index++) {
         const wk_light *light = (const wk_light *)scene->lights.items + index;
-        white += light->type == WK_SUN ? wk_greatest(&light->intensity, 0) * brightest(&light->color) / WK_PI : 0;
+        white += irradiance_of(light) * wk_greatest(&light->intensity, 0) * brightest(&light->color) / WK_PI;
     }
     return white / DAYLIGHT;
 }

@@ -49,8 +49,8 @@ static wick_status qualify(const merge *own, const char **name)
 /* The files that an included file names are relative to it. */
 static wick_status rebase_files(wk_reader *in, wk_node *node, const char *path)
 {
-    static const wk_word keys[] = {{"file", 0},  {"texture", 0},    {"picture", 0},
-                                   {"scene", 0}, {"background", 0}, {NULL, 0}};
+    static const wk_word keys[] = {{"file", 0},       {"texture", 0}, {"picture", 0}, {"scene", 0},
+                                   {"background", 0}, {"ocio", 0},    {NULL, 0}};
     const char *last = strrchr(path, '/');
     if (last == NULL) {
         return WICK_OK;

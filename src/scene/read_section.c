@@ -57,10 +57,12 @@ static wick_status read_background(wk_reader *in, const wk_parameter *row, const
 {
     const char *text = node->kind == WK_SCALAR ? node->text : "";
     out->transparent = strcasecmp(text, "transparent") == 0;
-    if (!out->transparent && names_a_file(text)) {
+    out->environment = strcasecmp(text, "environment") == 0;
+    if (!out->transparent && !out->environment && names_a_file(text)) {
         out->file = text;
     }
-    return out->transparent || out->file != NULL ? WICK_OK : wk_read_value(in, row, node, &out->color);
+    return out->transparent || out->environment || out->file != NULL ? WICK_OK
+                                                                     : wk_read_value(in, row, node, &out->color);
 }
 
 static wick_status read_corners(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_list *out)

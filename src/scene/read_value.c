@@ -94,7 +94,14 @@ static wick_status read_constant(wk_reader *in, const wk_parameter *row, const w
         return wk_read_numbers(in, row, node, out);
     }
     if (node->kind == WK_SCALAR && node->text[0] == '#') {
-        return parse_hex_color(node->text, out) ? WICK_OK : WK_REJECT_TYPE(in, row, node);
+        if (!parse_hex_color(node->text, out)) {
+            return WK_REJECT_TYPE(in, row, node);
+        }
+        const wk_vector srgb = wk_from_doubles(out);
+        for (int channel = 0; channel < 3 && in->space != NULL; channel++) {
+            out[channel] = wk_clamp(wk_dot(in->space->from_rec709.rows[channel], srgb), 0, 1);
+        }
+        return WICK_OK;
     }
     wk_parameter channels = *row;
     channels.components = node->kind == WK_LIST && node->count == 4 ? 4 : 3;

@@ -15,6 +15,8 @@ typedef struct wk_reader {
     wk_arena *arena;
     wick_error *error;
     wk_scalable *scalables;
+    const wk_color_space *space; /* NULL until it is known */
+    double fps;                  /* 0 until then */
 } wk_reader;
 
 /* `node` is NULL for a section that is left out. */

@@ -173,6 +173,12 @@ void wk_set_lives(wick_scene *scene)
 wick_status wk_resolve(wk_reader *in, wick_scene *scene)
 {
     const int declared_fuels = scene->fire.fuels.count;
+    scene->fire.look.space = &scene->space;
+    for (int index = 0; index < scene->volumes.count; index++) {
+        ((wk_volume_settings *)scene->volumes.items)[index].look.space = &scene->space;
+    }
+    scene->export.frame_velocity |=
+        !wk_given(&scene->export.item, "frame_velocity") && !wk_given(&scene->export.item, "grids");
     wk_measure_film(scene);
     WK_TRY(wk_choose_combustion(in, scene));
     WK_TRY(wk_resolve_masks(in, scene));

@@ -79,6 +79,12 @@ typedef wick_status wk_keeper(wk_reader *in, const wk_node *node, const wick_ass
 wick_status wk_load(wk_reader *in, const wick_loader *loader, const wk_node *node, wick_asset asset, wk_keeper *keep,
                     void *out);
 
+/* color_space.c: before the scene's keys are read, since their hex colours are converted to it. */
+wick_status wk_read_color_space(wk_reader *in, const wick_loader *loader, const wk_node *root, wick_scene *scene);
+
+/* environment.c: before the exposure is metered. */
+wick_status wk_load_environments(wk_reader *in, const wick_loader *loader, wick_scene *scene);
+
 /* Pictures and fields. */
 wick_status wk_load_assets(wk_reader *in, const wick_loader *loader, wick_scene *scene);
 

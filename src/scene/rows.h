@@ -55,11 +55,13 @@ extern const wk_section wk_shape_section, wk_bounds_section, wk_system_section, 
     {IMPORT(owner, object), WK_NAME, NULL, NO_RANGE, \
      "Takes only the file's object of this name, with its children.", __VA_ARGS__}, \
     {IMPORT(owner, up_axis), WK_WORD, NULL, NO_RANGE, \
-     "Which of the file's axes is up. Left out, `y` for glTF and OBJ, what an FBX or DAE file says, and else `z`.", \
+     "Which of the file's axes is up. Left out, `y` for glTF and OBJ, what an FBX, DAE, USD or Alembic file says, and else `z`.", \
      __VA_ARGS__, WORDS({"z", WK_Z_UP}, {"y", WK_Y_UP})}, \
     {IMPORT(owner, unit), WK_NUMBER, NULL, "m", 1e-9, 1e6, \
-     "The file's unit; 0.01 for centimetres. Left out, what an FBX or DAE file says, and else 1.", __VA_ARGS__}, \
-    {IMPORT(owner, loop), WK_FLAG, "false", NO_RANGE, "Repeats the file's animation.", __VA_ARGS__}
+     "The file's unit; 0.01 for centimetres. Left out, what an FBX, DAE or USD file says, and else 1.", __VA_ARGS__}, \
+    {IMPORT(owner, loop), WK_FLAG, "false", NO_RANGE, "Repeats the file's animation.", __VA_ARGS__}, \
+    {IMPORT(owner, time_offset), WK_NUMBER, "0", "s", -1e9, 1e9, \
+     "Plays the file's animation this much later. Below 0, it skips the start.", OPTIONAL, __VA_ARGS__}
 /* clang-format on */
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef WK_SCENE_SCENE_H
 #define WK_SCENE_SCENE_H
 
+#include "base/color.h"
 #include "base/memory.h"
 #include "data/system.h"
 #include "scene/document.h"
@@ -13,6 +14,7 @@
 #define WK_MOST_CORNERS 256
 #define WK_MOST_INCLUDES 256 /* in all, with those of included scenes */
 #define WK_MOST_DEBRIS 20000 /* particles that are drawn as solids */
+#define WK_MOST_ENVIRONMENTS 8
 #define WK_MOST_FRAMES 1000000
 #define WK_MOST_PIXELS (8192 * 8192)
 #define WK_MOST_PHOTONS 10000000
@@ -30,6 +32,16 @@ typedef struct wk_choice {
 } wk_choice;
 
 enum { WK_Z_UP, WK_Y_UP };
+
+/* That of all colours in a scene. */
+typedef struct wk_color_space {
+    float chromaticities[8];
+    bool is_rec709;
+    wk_color_matrix from_rec709, to_rec709;
+} wk_color_space;
+
+/* color_space.c */
+wk_color_matrix wk_conversion_of_picture(const wk_color_space *space, const wick_asset *asset);
 
 typedef struct wk_solid {
     wk_body body;
@@ -86,6 +98,7 @@ typedef struct wk_look {
     wk_color_graph colors;
     wk_value brightness, contrast, gas_glow, smoke_density, smoke_color, anisotropy, edge, rim, wrinkles;
     int bands;
+    const wk_color_space *space;
 } wk_look;
 
 typedef struct wk_fire_masks {
@@ -131,17 +144,37 @@ typedef struct wk_volume_settings {
     wk_box box; /* around all its frames, in its own metres with z up */
 } wk_volume_settings;
 
-enum { WK_SUN, WK_POINT_LIGHT };
+enum { WK_SUN, WK_POINT_LIGHT, WK_SPOT_LIGHT, WK_AREA_LIGHT, WK_ENVIRONMENT };
+
+#define WK_SKY_PARTS 64
+#define WK_MOST_SKY_SUNS 3
+
+/* A part of an environment, as a directional light. */
+typedef struct wk_sky_part {
+    wk_vector toward, irradiance;
+    double solid_angle; /* 0 for a sun */
+} wk_sky_part;
+
+typedef struct wk_environment {
+    wk_sky_part parts[WK_SKY_PARTS + WK_MOST_SKY_SUNS];
+    int count;
+    int width, height;
+    const float *rgb; /* NULL unless the picture is to be seen */
+} wk_environment;
 
 typedef struct wk_light {
     wk_item item;
     int type;
     wk_value direction, position, radius, color, intensity;
+    wk_value angle, blend, size, up, rotation;
+    const char *file;
+    const wk_environment *environment;
 } wk_light;
 
 typedef struct wk_camera_settings {
     wk_item item;
     wk_value position, look_at, up, fov, height;
+    wk_value focal_length, sensor, shift, f_stop, focus;
     wk_imported import;
 } wk_camera_settings;
 
@@ -150,8 +183,9 @@ typedef struct wk_background {
     const char *file;
     wick_image image; /* of a sequence, none */
     const float *linear_rgba;
+    wk_color_matrix conversion; /* of that picture */
     int lowest_frame, last_frame;
-    bool transparent, numbered;
+    bool transparent, numbered, environment;
 } wk_background;
 
 enum { WK_FILMIC, WK_NO_TONE };
@@ -174,6 +208,7 @@ typedef struct wk_render_settings {
     wk_photon_settings photons;
     wk_background background;
     wk_list layers; /* wk_choice */
+    const char *color_space, *display, *view, *ocio;
 } wk_render_settings;
 
 /* WK_GRID_ONE_FUEL + n is fuel n alone. */
@@ -197,7 +232,7 @@ enum {
 typedef struct wk_export_settings {
     wk_item item;
     wk_list grids; /* wk_choice */
-    bool half;
+    bool half, frame_velocity;
     double temperature_unit, scale;
     int first_frame, up_axis;
 } wk_export_settings;
@@ -222,6 +257,8 @@ struct wick_scene {
     wk_render_settings render;
     wk_export_settings export;
 
+    wk_color_space space;
+    wick_view_transform view;
     double time_scale;       /* of the simulation's frames; 1 under a speed ramp */
     double seconds;          /* that the film's duration simulates */
     int overlap, lead_in;    /* a loop's last frames, in which its fire and its particles give way to its warm-up's */

@@ -76,7 +76,7 @@ static void print_alternatives(const wk_printer *out, const wk_parameter *row)
         wk_print(out, "%s]}}", (row->flags & WK_OPEN) != 0 ? ", {\"type\": \"string\", \"pattern\": \"^fuel_\"}" : "");
         return;
     case WK_BACKGROUND:
-        wk_print(out, "{\"const\": \"transparent\"}, "
+        wk_print(out, "{\"const\": \"transparent\"}, {\"const\": \"environment\"}, "
                       "{\"type\": \"string\", \"pattern\": \"^[^#]|[.]\"}, ");
         print_value_forms(out, row);
         break;

@@ -48,7 +48,9 @@ static double power_of(const placing *own, const wk_section *section, const wk_p
         return is(row->name, "magnitude") ? number_in(owner, "tightness", 1) - 0.5 : number_in(owner, "falloff", 2);
     }
     if (is(row->name, "intensity") || is(row->name, "solid_fuel")) {
-        return is(row->name, "solid_fuel") ? 3 * own->real_fuels : 2 * (type != NULL && is(type->text, "point"));
+        return is(row->name, "solid_fuel")
+                   ? 3 * own->real_fuels
+                   : 2 * (type != NULL && !is(type->text, "sun") && !is(type->text, "environment"));
     }
     const wk_word *found =
         row->unit != NULL ? wk_find_word(powers, &(wk_node){.kind = WK_SCALAR, .text = row->unit}) : NULL;
@@ -64,7 +66,8 @@ static mapping mapping_of(const placing *own, const wk_section *section, const w
             map.shift[axis] = own->place->position[axis];
         } else if (section == &wk_mask_section && is(row->name, "height")) {
             map.shift[axis] = own->place->position[2];
-        } else if (is(row->name, "start") || is(row->name, "stop")) {
+        } else if (is(row->name, "start") || is(row->name, "stop") ||
+                   (is(row->name, "time_offset") && wk_child(owner, "file") != NULL)) {
             map.shift[axis] = own->place->start;
         }
     }

@@ -85,12 +85,13 @@ void wk_shrink_texture(const wk_texture *texture)
     }
 }
 
-static void fill_from_floats(const wk_texture *texture, const float *rgba)
+static void fill_from_floats(const wk_texture *texture, const float *rgba, const wk_color_matrix *conversion)
 {
     float *texels = (float *)wk_texels(texture, 0);
     for (int left = texture->width * texture->height; left > 0; left--, texels += 4, rgba += 4) {
+        const wk_vector light = {{wk_finite_light(rgba[0]), wk_finite_light(rgba[1]), wk_finite_light(rgba[2])}};
         for (int channel = 0; channel < 3; channel++) {
-            texels[channel] = (float)(65535 * fmax(wk_finite_light(rgba[channel]), 0));
+            texels[channel] = (float)(65535 * fmax(wk_dot(conversion->rows[channel], light), 0));
         }
         /* Nothing is drawn where alpha is 0, and an EXR's flames may glow with none. */
         const double least = texels[0] + texels[1] + texels[2] > 0 ? 1e-8 : 0;
@@ -98,7 +99,7 @@ static void fill_from_floats(const wk_texture *texture, const float *rgba)
     }
 }
 
-static void fill_from_bytes(const wk_texture *texture, const wick_image *image)
+static void fill_from_bytes(const wk_texture *texture, const wick_image *image, const wk_color_matrix *conversion)
 {
     float linear[256];
     for (int byte = 0; byte < 256; byte++) {
@@ -107,19 +108,35 @@ static void fill_from_bytes(const wk_texture *texture, const wick_image *image)
     const uint8_t *rgba = image->rgba;
     for (int y = 0; y < image->height; y++) {
         for (int x = 0; x < image->width; x++, rgba += 4) {
-            float alpha = (float)rgba[3] / 255;
-            wk_set_texel(texture, x, y,
-                         (float[4]){linear[rgba[0]] * alpha, linear[rgba[1]] * alpha, linear[rgba[2]] * alpha, alpha});
+            const float light[3] = {linear[rgba[0]], linear[rgba[1]], linear[rgba[2]]};
+            float texel[4] = {[3] = (float)rgba[3] / 255};
+            for (int channel = 0; channel < 3; channel++) {
+                texel[channel] =
+                    (float)wk_clamp(wk_dot(conversion->rows[channel], wk_from_floats(light)), 0, 1) * texel[3];
+            }
+            wk_set_texel(texture, x, y, texel);
         }
     }
 }
 
-void wk_fill_texture(const wk_texture *texture, const wick_asset *asset)
+void wk_fill_texture(const wk_texture *texture, const wick_asset *asset, const wk_color_matrix *conversion)
 {
     if (texture->floats) {
-        fill_from_floats(texture, asset->linear_rgba);
+        fill_from_floats(texture, asset->linear_rgba, conversion);
     } else {
-        fill_from_bytes(texture, &asset->image);
+        fill_from_bytes(texture, &asset->image, conversion);
     }
     wk_shrink_texture(texture);
+}
+
+wk_vector wk_light_of_pixel(const wick_asset *asset, ptrdiff_t pixel)
+{
+    const uint8_t *rgba = asset->image.rgba + 4 * pixel;
+    wk_vector light;
+    for (int channel = 0; channel < 3; channel++) {
+        light.v[channel] = asset->linear_rgba != NULL
+                               ? wk_clamp((double)asset->linear_rgba[4 * pixel + channel], 0, 1e9)
+                               : wk_srgb_to_linear(rgba[channel] / 255.0, wk_power) * rgba[3] / 255;
+    }
+    return light;
 }

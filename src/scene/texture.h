@@ -2,7 +2,7 @@
 #ifndef WK_SCENE_TEXTURE_H
 #define WK_SCENE_TEXTURE_H
 
-#include "base/maths.h"
+#include "base/color.h"
 #include "data/texture.h"
 #include "wick/assets.h"
 
@@ -24,6 +24,9 @@ void wk_set_texel(const wk_texture *texture, int x, int y, const float values[4]
 /* Fills every level from the first. */
 void wk_shrink_texture(const wk_texture *texture);
 
-void wk_fill_texture(const wk_texture *texture, const wick_asset *asset);
+void wk_fill_texture(const wk_texture *texture, const wick_asset *asset, const wk_color_matrix *conversion);
+
+/* Linear, premultiplied, finite and not below 0. */
+wk_vector wk_light_of_pixel(const wick_asset *asset, ptrdiff_t pixel);
 
 #endif

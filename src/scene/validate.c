@@ -185,6 +185,11 @@ static wick_status validate_picture(const wick_scene *scene, wick_error *error)
         return WK_REJECT(error, wk_blamed(scene, &camera->item, "height"),
                          "makes the camera orthographic, so it cannot stand beside fov; keep one of them");
     }
+    if (wk_given(&camera->item, "focal_length") &&
+        (wk_given(&camera->item, "fov") || wk_given(&camera->item, "height"))) {
+        return WK_REJECT(error, wk_blamed(scene, &camera->item, "focal_length"),
+                         "cannot stand beside fov or height; keep one of them");
+    }
     if (wk_given(&camera->item, "position") && wk_given(&camera->item, "look_at") &&
         wk_length(wk_minus(wk_triple(&camera->position, &moment), wk_triple(&camera->look_at, &moment))) == 0) {
         return WK_REJECT(error, wk_blamed(scene, &camera->item, "look_at"),
@@ -192,7 +197,7 @@ static wick_status validate_picture(const wick_scene *scene, wick_error *error)
     }
     for (int index = 0; index < scene->lights.count; index++) {
         const wk_light *light = (const wk_light *)scene->lights.items + index;
-        if (light->type == WK_SUN && wk_length(wk_triple(&light->direction, &moment)) == 0) {
+        if (light->direction.present && wk_length(wk_triple(&light->direction, &moment)) == 0) {
             return WK_REJECT(error, wk_blamed(scene, &light->item, "direction"),
                              "has no length; [0, 0, -1] shines down");
         }

@@ -27,6 +27,17 @@ def image(path):
     return pixels
 
 
+def write_exr(path, pixels, **attributes):
+    picture = oiio.ImageBuf(np.ascontiguousarray(pixels, np.float32))
+    for name, value in attributes.items():
+        picture.specmod().attribute(name, f"float[{len(value)}]", value)
+    assert picture.write(str(path))
+
+
+def header(path):
+    return oiio.ImageInput.open(str(path)).spec()
+
+
 def write_image(path, pixels):
     assert oiio.ImageBuf(np.ascontiguousarray(pixels, np.float32)).write(str(path), "uint8")
 

@@ -21,7 +21,9 @@ def test_every_preset_is_listed_copies_out_and_shows_something(wick, path):
     assert Path("mine.yaml").read_text() == path.read_text()
     scene = yaml.safe_load(path.read_text())
     quick = ["render.size=[96, 54]"]
-    quick += ["warm_up=0", "loop=false", f"fire.voxel_size={3 * scene['fire']['voxel_size']}"] if "fire" in scene else []
+    quick += (
+        ["warm_up=0", "loop=false", f"fire.voxel_size={3 * scene['fire']['voxel_size']}"] if "fire" in scene else []
+    )
     wick("run", path.stem, "--frames", "8", "-o", "lit.png", set=quick)
     wick("run", path.stem, "--frames", "8", "-o", "unlit.png", set=[*quick, "fire=", "particles="])
     assert abs(image("lit.png") - image("unlit.png")).max() > 0.1

@@ -74,7 +74,7 @@ def test_a_vdb_holds_fog_volumes_in_world_space(wick):
     source = [PUFF + "position=[1, 2, 3]", PUFF + "temperature=1500", "fire.wind=[0.1, 0.2, 0.3]", "export={}"]
     wick("run", CALM, "-o", "a.vdb", set=source)
     found = grids("a.vdb")
-    assert sorted(found) == ["density", "flame", "temperature", "vel"]
+    assert sorted(found) == ["density", "flame", "temperature", "vel", "velocity"]
     assert all(grid.gridClass == "fog volume" and grid.saveFloatAsHalf for grid in found.values())
     assert found["density"].background == 0 and found["temperature"]["temperature_unit"] == 1000
     assert found["density"].transform.indexToWorld((0, 0, 0)) == pytest.approx([0.0125] * 3)
@@ -105,7 +105,7 @@ def test_empty_frames_have_the_same_grids_and_transform(wick):
     assert len(frames) == 40
     assert [frames[n - 1]["density"].activeVoxelCount() > 0 for n in (4, 5, 18, 40)] == [False, True, True, False]
     for frame in frames:
-        assert sorted(frame) == ["density", "flame", "flame_color", "temperature", "vel"]
+        assert sorted(frame) == ["density", "flame", "flame_color", "temperature", "vel", "velocity"]
         assert all(grid.transform == frames[9]["density"].transform for grid in frame.values())
 
 

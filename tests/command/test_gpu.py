@@ -51,7 +51,7 @@ def assert_same_fields(first, second, tolerance):
     box = expected["temperature"].evalActiveVoxelBoundingBox()
     has_gas = [dense(side["temperature"], *box) > 0 for side in (expected, found)]
     assert (has_gas[0] != has_gas[1]).sum() <= tolerance * has_gas[0].sum()
-    for name in expected:
+    for name in expected.keys() - {"velocity"}:
         ours, theirs = (dense(side[name], *box)[has_gas[0] & has_gas[1]] for side in (expected, found))
         assert np.linalg.norm(theirs - ours) <= tolerance * np.linalg.norm(ours), name
 

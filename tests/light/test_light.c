@@ -19,15 +19,16 @@ TEST(the_colour_graph_has_its_tabled_values)
 
 TEST(a_black_body_has_the_chromaticity_of_illuminant_a_and_is_dark_when_cool)
 {
-    wk_vector rgb = wk_blackbody(2856);
+    const wk_color_space rec709 = {.from_rec709 = wk_diagonal_matrix((wk_vector){{1, 1, 1}})};
+    wk_vector rgb = wk_blackbody(&rec709, 2856);
     double x = wk_dot(rgb, (wk_vector){{0.412391, 0.357584, 0.180481}});
     double y = wk_dot(rgb, (wk_vector){{0.212639, 0.715169, 0.072192}});
     double z = wk_dot(rgb, (wk_vector){{0.019331, 0.119195, 0.950532}});
     assert_near(x / (x + y + z), 0.44757, 2e-4);
     assert_near(y / (x + y + z), 0.40745, 2e-4);
-    assert_near(wk_largest(wk_blackbody(750)), 0, 0);
-    assert_near(wk_largest(wk_blackbody(825)), 0.5, 1e-12);
-    assert_near(wk_largest(wk_blackbody(900)), 1, 1e-12);
+    assert_near(wk_largest(wk_blackbody(&rec709, 750)), 0, 0);
+    assert_near(wk_largest(wk_blackbody(&rec709, 825)), 0.5, 1e-12);
+    assert_near(wk_largest(wk_blackbody(&rec709, 900)), 1, 1e-12);
 }
 
 TEST(the_slab_has_its_closed_form_at_any_voxel_size_and_quality)

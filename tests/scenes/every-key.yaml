@@ -57,5 +57,8 @@ include:
 lights:
   sun: {type: sun}
   bulb: {type: point}
+  torch: {type: spot}
+  panel: {type: area}
+  sky: {type: environment, file: puff}
 camera: {file: camera}
 render: {size: [12, 12], background: plate.png, photons: {count: 200}}

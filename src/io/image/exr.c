@@ -1,5 +1,7 @@
 #include "base/error.h"
 #include "io/atomic_file.h"
+#include "io/image/exr_attributes.h"
+#include "io/module.h"
 
 #include <errno.h>
 #include <math.h>
@@ -29,6 +31,7 @@ typedef struct channel {
 
 typedef struct writer {
     const wick_picture *picture;
+    const wick_shot *shot; /* or NULL */
     wk_atomic_file output;
     int write_error;
     channel channels[MOST_CHANNELS];
@@ -129,6 +132,24 @@ static exr_result_t write_chunk(const writer *out, exr_context_t exr, int top, e
     return result;
 }
 
+static exr_result_t describe_shot(exr_context_t exr, int part, const wick_shot *shot)
+{
+    const wk_exr_attributes given = wk_exr_attributes_of(shot);
+    exr_attr_chromaticities_t chromaticities;
+    exr_attr_m44f_t matrices[2];
+    memcpy(&chromaticities, given.chromaticities, sizeof chromaticities);
+    memcpy(&matrices[0], given.world_to_camera, sizeof *matrices);
+    memcpy(&matrices[1], given.world_to_ndc, sizeof *matrices);
+    EXR_TRY(exr_attr_set_chromaticities(exr, part, "chromaticities", &chromaticities));
+    EXR_TRY(exr_attr_set_m44f(exr, part, "worldToCamera", &matrices[0]));
+    EXR_TRY(exr_attr_set_m44f(exr, part, "worldToNDC", &matrices[1]));
+    for (const wk_exr_number *number = given.numbers; number < given.numbers + WK_EXR_NUMBERS; number++) {
+        EXR_TRY(number->value != 0 ? exr_attr_set_float(exr, part, number->name, number->value) : EXR_ERR_SUCCESS);
+    }
+    return exr_attr_set_rational(exr, part, "framesPerSecond",
+                                 &(exr_attr_rational_t){given.rate[0], (uint32_t)given.rate[1]});
+}
+
 static exr_result_t write_picture(const writer *out, exr_context_t exr)
 {
     int part = 0;
@@ -139,6 +160,7 @@ static exr_result_t write_picture(const writer *out, exr_context_t exr)
         EXR_TRY(exr_add_channel(exr, part, next->name, next->half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
                                 EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
     }
+    EXR_TRY(out->shot != NULL ? describe_shot(exr, part, out->shot) : EXR_ERR_SUCCESS);
     EXR_TRY(exr_write_header(exr));
     exr_encode_pipeline_t encoder = {0};
     exr_result_t result = EXR_ERR_SUCCESS;
@@ -164,11 +186,16 @@ static exr_result_t encode(writer *out)
 
 wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_error *error)
 {
+    return wick_write_exr_with(path, picture, NULL, error);
+}
+
+wick_status wick_write_exr_with(const char *path, const wick_picture *picture, const wick_shot *shot, wick_error *error)
+{
     if (picture->linear == NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "%.700s: an EXR file needs linear colours, which `display_only` leaves out", path);
     }
-    writer out = {.picture = picture};
+    writer out = {.picture = picture, .shot = shot};
     list_channels(&out, "", picture->linear, 4);
     for (const wick_layer *layer = picture->layers; layer < picture->layers + picture->layer_count; layer++) {
         if (strcmp(layer->name, "motion") == 0 && layer->channels == 3) {
@@ -187,4 +214,17 @@ wick_status wick_write_exr(const char *path, const wick_picture *picture, wick_e
     }
     free(out.rows);
     return status;
+}
+
+wick_status wick_write_deep_exr(const char *path, const wick_deep_picture *picture, const wick_shot *shot,
+                                wick_error *error)
+{
+    const wk_exr_attributes attributes = shot != NULL ? wk_exr_attributes_of(shot) : (wk_exr_attributes){0};
+    wk_deep_encoder *encoder = NULL;
+    wk_atomic_file output;
+    wick_error cause;
+    WK_TRY(wk_find_in_module("wk_encode_deep_exr", (void **)&encoder, error));
+    WK_TRY(wk_atomic_open(&output, path, error));
+    const bool whole = encoder(output.temporary, picture, shot != NULL ? &attributes : NULL, &cause) == WICK_OK;
+    return wk_atomic_close(&output, whole ? NULL : cause.message, error);
 }

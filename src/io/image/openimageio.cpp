@@ -1,5 +1,6 @@
-// Decodes pictures with OpenImageIO. This file alone is a module: the library and its 260 dependencies take tenths of a
+// Decodes pictures with OpenImageIO. It is in the module: the library and its 260 dependencies take tenths of a
 // second to link, which a scene with no picture should not pay.
+#include "io/image/module_errors.hpp"
 #include "io/image/raster.h"
 
 #include <OpenImageIO/imageio.h>
@@ -8,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <stdexcept>
@@ -207,27 +207,25 @@ void drop_unused_alpha(const OIIO::ImageInput &input, wk_raster &raster)
     raster.channels[3] = WK_NO_CHANNEL;
 }
 
-wick_status fail(wick_error *error, wick_status status, const char *cause)
+void find_colors(const OIIO::ImageInput &input, wk_raster &raster)
 {
-    std::snprintf(error->message, sizeof error->message, "%s", cause);
-    return error->status = status;
+    if (is_format(input, "openexr")) {
+        raster.in_working_space = !input.spec().getattribute("chromaticities", OIIO::TypeDesc(OIIO::TypeDesc::FLOAT, 8),
+                                                             raster.chromaticities);
+    }
 }
 
 } // namespace
 
 wick_status wk_decode_raster(const char *path, wk_raster *raster, wick_error *error)
 {
-    try {
+    return wk_catching(WICK_BAD_INPUT, error, [&] {
         const auto input = open_picture(path);
         const Channels channels = is_format(*input, "openexr") ? choose_layer(*input) : channels_in_order(*input);
         find_windows(*input, *raster);
         find_encoding(*input, *raster);
+        find_colors(*input, *raster);
         read_samples(*input, channels, *raster);
         drop_unused_alpha(*input, *raster);
-        return WICK_OK;
-    } catch (const std::bad_alloc &) {
-        return fail(error, WICK_OUT_OF_MEMORY, "out of memory");
-    } catch (const std::exception &cause) {
-        return fail(error, WICK_BAD_INPUT, cause.what());
-    }
+    });
 }

@@ -125,5 +125,9 @@ bool wk_convert_raster(const wk_raster *raster, wick_asset *asset)
     if (deep) {
         asset->linear_rgba = linear;
     }
+    if (WK_HAS_FIELD(asset, in_working_space)) {
+        memcpy(asset->chromaticities, raster->chromaticities, sizeof asset->chromaticities);
+        asset->in_working_space = raster->in_working_space;
+    }
     return true;
 }

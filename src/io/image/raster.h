@@ -21,8 +21,10 @@ typedef struct wk_raster {
     int stride;                   /* samples in a pixel */
     int channels[4];              /* where red, green, blue and alpha lie in a pixel */
     bool premultiplied;
-    double gamma;    /* the power that makes whole numbers linear; 0 for sRGB's curve */
-    int orientation; /* EXIF's, from 1 to 8 */
+    double gamma;            /* the power that makes whole numbers linear; 0 for sRGB's curve */
+    int orientation;         /* EXIF's, from 1 to 8 */
+    float chromaticities[8]; /* these two as in wick_asset */
+    bool in_working_space;
 } wk_raster;
 
 /* headers.c */
@@ -34,8 +36,7 @@ typedef struct wk_headers {
 
 wk_headers wk_read_headers(FILE *file);
 
-/* The one symbol of the module, which calls nothing of Wick's. The samples are the caller's to free(), even after a
- * failure, whose message is only the cause. */
+/* In the module. The samples are the caller's to free(), even after a failure. */
 typedef wick_status wk_decoder(const char *path, wk_raster *raster, wick_error *error);
 __attribute__((visibility("default"))) wk_decoder wk_decode_raster;
 

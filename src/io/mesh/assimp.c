@@ -259,12 +259,12 @@ static wick_status attach_cameras(const wk_import *in)
             return WK_CANNOT_READ(in->file, "the camera of %.60s needs a name and an aspect_ratio", camera->mName.data);
         }
         if (joint != NULL) {
-            joint->camera = (wk_joint_camera){.present = true, .fov = vertical_fov(in, camera)};
+            joint->camera = (wk_joint_camera){.present = true, .lens.fov = vertical_fov(in, camera)};
             memcpy(joint->camera.local_pose.forward, &camera->mLookAt, sizeof joint->camera.local_pose.forward);
             memcpy(joint->camera.local_pose.up, &camera->mUp, sizeof joint->camera.local_pose.up);
         }
     }
-    return WICK_OK;
+    return in->fbx ? wk_read_fbx_lenses(in) : WICK_OK;
 }
 
 /* Its axes count from 0, its front faces a viewer who looks along Wick's y, and its unit is in centimetres. */

@@ -47,6 +47,7 @@ typedef struct wk_shape_weight {
 } wk_shape_weight;
 
 wick_status wk_list_fbx_shape_weights(wk_mesh_file *file, wk_shape_weight **weights, int *count);
+bool wk_is_binary_fbx(const wk_mesh_file *file);
 bool wk_has_orthographic_fbx_camera(const wk_mesh_file *file);
 
 /* polygons.c */
@@ -66,7 +67,11 @@ wk_joint *wk_joint_named(const wk_rig *rig, const char *name);
 
 double wk_metadata_number(const struct aiScene *scene, const char *key, double fallback);
 
-/* assimp_animations.c */
+/* fbx_lenses.c: gives the cameras their film, its offset, and the keys of those and of the focal length. */
+wick_status wk_read_fbx_lenses(const wk_import *in);
+
+/* assimp_animations.c. The first is the time, in seconds, of the first take's tick 0. */
+double wk_start_of_takes(const wk_import *in);
 wick_status wk_convert_animations(const wk_import *in);
 
 #endif

@@ -212,6 +212,11 @@ static wick_status fill_in_weights(const wk_import *in)
     return WICK_OK;
 }
 
+double wk_start_of_takes(const wk_import *in)
+{
+    return in->scene->mNumAnimations > 0 ? start_of(in, in->scene->mAnimations[0]) : 0;
+}
+
 wick_status wk_convert_animations(const wk_import *in)
 {
     for (wk_joint *joint = in->rig->joints; joint < in->rig->joints + in->rig->count; joint++) {

@@ -158,14 +158,20 @@ wick_status wk_bake_camera(wk_mesh_file *file, wk_rig *rig, wick_asset *asset)
     WK_TRY(wk_plan_poses(file, rig, CAMERA_SIZE, CAMERA_SIZE * MOST_CAMERA_POSES, !WK_HAS_FIELD(asset, pose_times),
                          &line));
     wick_camera *out = &asset->camera;
-    *out = (wick_camera){.pose_count = line.count, .fov = holder->camera.fov, .height = holder->camera.height};
-    wick_camera_pose *poses = allocate_poses(&line, sizeof *poses, asset, &out->poses_per_second);
+    *out =
+        (wick_camera){.pose_count = line.count, .fov = holder->camera.lens.fov, .height = holder->camera.lens.height};
+    wick_camera_pose *poses = allocate_poses(&line, sizeof *poses + sizeof(wick_lens), asset, &out->poses_per_second);
+    wick_lens *lenses = poses != NULL ? (wick_lens *)(poses + line.count) : NULL;
     for (int pose = 0; pose < line.count && poses != NULL; pose++) {
         wk_pose_rig(rig, line.poses[pose]);
         const struct aiMatrix4x4 *at = &holder->to_world;
         poses[pose] = (wick_camera_pose){.position = {at->a4, at->b4, at->c4}};
         transform_direction(at, holder->camera.local_pose.forward, poses[pose].forward);
         transform_direction(at, holder->camera.local_pose.up, poses[pose].up);
+        lenses[pose] = wk_lens_at(&holder->camera, line.poses[pose]);
+    }
+    if (WK_HAS_FIELD(asset, lenses)) {
+        asset->lenses = lenses;
     }
     out->poses = poses;
     return poses != NULL ? WICK_OK : WK_NO_MEMORY(file->error);

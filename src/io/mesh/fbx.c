@@ -8,7 +8,7 @@
 #define LONGEST_NAME 1024
 #define TYPE_REACH 32 /* bytes from an object's name, within which its type follows */
 
-static bool is_binary(const wk_mesh_file *file)
+bool wk_is_binary_fbx(const wk_mesh_file *file)
 {
     return strncmp(file->bytes, "Kaydara FBX Binary", 18) == 0;
 }
@@ -40,7 +40,7 @@ static char *start_of_string(const wk_mesh_file *file, char *end)
 /* The name of the next object of a class: "Class::name" in a text, and else the name, a 0, a 1 and the class. */
 static bool next_object(const wk_mesh_file *file, const char *class_name, wk_span *rest, wk_span *name)
 {
-    const bool binary = is_binary(file);
+    const bool binary = wk_is_binary_fbx(file);
     char mark[32] = "";
     const size_t size = binary ? 1 + (size_t)snprintf(mark + 1, sizeof mark - 1, "\x01%s", class_name)
                                : (size_t)snprintf(mark, sizeof mark, "\"%s::", class_name);
@@ -127,9 +127,9 @@ static wick_status prepare(wk_mesh_file *file)
 static double deform_percent(const wk_mesh_file *file, wk_span rest, locale_t c_locale)
 {
     double percent = 0;
-    const char *at = is_binary(file) ? FIND(rest, "DeformPercentD") : FIND(rest, "DeformPercent:");
+    const char *at = wk_is_binary_fbx(file) ? FIND(rest, "DeformPercentD") : FIND(rest, "DeformPercent:");
     const size_t skip = strlen("DeformPercent:");
-    if (at != NULL && !is_binary(file)) {
+    if (at != NULL && !wk_is_binary_fbx(file)) {
         percent = strtod_l(at + skip, NULL, c_locale);
     } else if (at != NULL && (size_t)(rest.end - at) >= skip + sizeof percent) {
         memcpy(&percent, at + skip, sizeof percent);

@@ -81,9 +81,10 @@ static wick_status read_camera(const wk_gltf *gltf, const cJSON *node, wk_joint_
     const bool flat = strcmp(wk_text_member(item->json, "type", ""), "orthographic") == 0;
     const cJSON *view = wk_member(item->json, flat ? "orthographic" : "perspective");
     *camera = (wk_joint_camera){true,
-                                (float)(wk_number_member(view, "yfov", 0) * 180 / WK_PI),
-                                (float)fabs(2 * wk_number_member(view, "ymag", 0)),
-                                {.forward = {0, 0, -1}, .up = {0, 1, 0}}};
+                                (int)(item - gltf->lists[WK_CAMERAS]),
+                                {.fov = (float)(wk_number_member(view, "yfov", 0) * 180 / WK_PI),
+                                 .height = (float)fabs(2 * wk_number_member(view, "ymag", 0))},
+                                .local_pose = {.forward = {0, 0, -1}, .up = {0, 1, 0}}};
     return WICK_OK;
 }
 

@@ -48,11 +48,15 @@ static wick_status read_sampler(const wk_gltf *gltf, const cJSON *sampler, wk_cu
     return WICK_OK;
 }
 
+static const char *pointer_of(const cJSON *target)
+{
+    return wk_text_member(wk_member(wk_member(target, "extensions"), "KHR_animation_pointer"), "pointer", "");
+}
+
 /* The node's index, and the path; KHR_animation_pointer gives both as in /nodes/2/scale. NULL for any other target. */
 static const char *path_of(const cJSON *target, cJSON *node)
 {
-    const cJSON *extension = wk_member(wk_member(target, "extensions"), "KHR_animation_pointer");
-    const char *pointer = wk_text_member(extension, "pointer", "");
+    const char *pointer = pointer_of(target);
     *node = (cJSON){.type = cJSON_Number, .valuedouble = wk_number_member(target, "node", -1)};
     if (strncmp(pointer, "/nodes/", 7) != 0) {
         return wk_member(target, "node") != NULL ? wk_text_member(target, "path", NULL) : NULL;
@@ -62,13 +66,44 @@ static const char *path_of(const cJSON *target, cJSON *node)
     return *end == '/' ? end + 1 : NULL;
 }
 
+static wick_status read_curves(const wk_gltf *gltf, const cJSON *animation, const cJSON *channel, const wk_joint *joint,
+                               wk_curve *curves, int count)
+{
+    const cJSON *place = wk_member(channel, "sampler");
+    const cJSON *sampler = cJSON_GetArrayItem(wk_member(animation, "samplers"), place != NULL ? place->valueint : -1);
+    return sampler != NULL ? read_sampler(gltf, sampler, curves, count)
+                           : WK_CANNOT_READ(gltf->file, "the animation of %.60s has no sampler", joint->name);
+}
+
+/* KHR_animation_pointer zooms a camera, as in /cameras/0/perspective/yfov. */
+static wick_status read_zoom(const wk_gltf *gltf, const cJSON *animation, const cJSON *channel, wk_rig *rig)
+{
+    const char *pointer = pointer_of(wk_member(channel, "target"));
+    if (strncmp(pointer, "/cameras/", 9) != 0) {
+        return WICK_OK;
+    }
+    char *path = NULL;
+    const long index = strtol(pointer + 9, &path, 10);
+    const int which = strcmp(path, "/perspective/yfov") == 0    ? WK_YFOV
+                      : strcmp(path, "/orthographic/ymag") == 0 ? WK_YMAG
+                                                                : -1;
+    for (wk_joint *joint = rig->joints; joint < rig->joints + rig->count && which >= 0; joint++) {
+        wk_curve *curve = &joint->camera.curves[which];
+        if (joint->camera.present && joint->camera.index == index && curve->count == 0) {
+            curve->width = 1;
+            WK_TRY(read_curves(gltf, animation, channel, joint, curve, 1));
+        }
+    }
+    return WICK_OK;
+}
+
 static wick_status read_channel(const wk_gltf *gltf, const cJSON *animation, const cJSON *channel, wk_rig *rig)
 {
     static const char *const names[WK_PATHS] = {"translation", "rotation", "scale"};
     cJSON index;
     const char *path = path_of(wk_member(channel, "target"), &index);
     if (path == NULL) {
-        return WICK_OK;
+        return read_zoom(gltf, animation, channel, rig);
     }
     wk_gltf_item *node = NULL;
     WK_TRY(wk_find_gltf_item(gltf, WK_NODES, &index, &node));
@@ -82,13 +117,7 @@ static wick_status read_channel(const wk_gltf *gltf, const cJSON *animation, con
             joint->animated = true;
         }
     }
-    if (count == 0 || curves->count > 1) {
-        return WICK_OK;
-    }
-    const cJSON *place = wk_member(channel, "sampler");
-    const cJSON *sampler = cJSON_GetArrayItem(wk_member(animation, "samplers"), place != NULL ? place->valueint : -1);
-    return sampler != NULL ? read_sampler(gltf, sampler, curves, count)
-                           : WK_CANNOT_READ(gltf->file, "the animation of %.60s has no sampler", joint->name);
+    return count == 0 || curves->count > 1 ? WICK_OK : read_curves(gltf, animation, channel, joint, curves, count);
 }
 
 wick_status wk_read_gltf_animations(const wk_gltf *gltf, wk_rig *rig)

@@ -1,6 +1,7 @@
-/* Meshes and cameras from OBJ, PLY, STL, glTF, FBX and DAE files. */
+/* Meshes and cameras from OBJ, PLY, STL, glTF, FBX, DAE, USD and Alembic files. */
 #include "base/abi.h"
 #include "io/mesh/rig.h"
+#include "io/mesh/stage.h"
 #include "io/readers.h"
 
 #include <string.h>
@@ -29,9 +30,8 @@ static wick_status wrong_format(const wk_mesh_file *file, bool camera)
             snprintf(list + strlen(list), sizeof list - strlen(list), ", %s", formats[index]->extension);
         }
     }
-    const char *last = camera ? strrchr(list, ',') : strchr(list, 0);
-    return WK_CANNOT_READ(file, "expected a %.*s or %s file", (int)(last - list) - 2, list + 2,
-                          camera ? last + 2 : ".vdb");
+    return WK_CANNOT_READ(file, "expected a %s%s, .usd, .usda, .usdc, .usdz or .abc file", list + 2,
+                          camera ? "" : ", .vdb");
 }
 
 static wick_status no_such_object(const wk_mesh_file *file, const wk_rig *rig, const char *name)
@@ -58,15 +58,11 @@ static wick_status choose_object(const wk_mesh_file *file, wk_rig *rig, const ch
     return found || name == NULL ? WICK_OK : no_such_object(file, rig, name);
 }
 
-static wick_status read_model(wk_mesh_file *file, wick_asset *asset)
+/* The file has its bytes. */
+static wick_status parse_model(wk_mesh_file *file, const wk_mesh_format *kind, wick_asset *asset)
 {
-    const wk_mesh_format *kind = format_of(file->path);
-    if (kind == NULL || (asset->kind == WICK_CAMERA && !kind->has_cameras)) {
-        return wrong_format(file, asset->kind == WICK_CAMERA);
-    }
     file->extension = kind->extension;
     wk_rig rig = {.axes = {1, kind->y_up ? -3 : 2, kind->y_up ? 2 : 3}, .unit = 1};
-    WK_TRY(wk_read_bytes(file, file->path, &file->bytes, &file->size));
     WK_TRY(kind->prepare != NULL ? kind->prepare(file) : WICK_OK);
     WK_TRY(kind->read(file, asset->kind, &rig));
     WK_TRY(choose_object(file, &rig, asset->part, kind->names_repeat));
@@ -86,6 +82,24 @@ static wick_status read_model(wk_mesh_file *file, wick_asset *asset)
     return status;
 }
 
+wick_status wk_parse_ply(wk_mesh_file *file, wick_asset *asset)
+{
+    return parse_model(file, &wk_ply_format, asset);
+}
+
+static wick_status read_model(wk_mesh_file *file, wick_asset *asset)
+{
+    const wk_mesh_format *kind = format_of(file->path);
+    if (wk_is_stage(file->path)) {
+        return wk_read_stage(file, asset);
+    }
+    if (kind == NULL || (asset->kind == WICK_CAMERA && !kind->has_cameras)) {
+        return wrong_format(file, asset->kind == WICK_CAMERA);
+    }
+    WK_TRY(wk_read_bytes(file, file->path, &file->bytes, &file->size));
+    return parse_model(file, kind, asset);
+}
+
 wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error)
 {
     wk_mesh_file file = {
@@ -98,6 +112,9 @@ wick_status wk_read_model(const char *path, wick_asset *asset, wick_error *error
 wick_status wk_model_files(const char *path, wick_file_visitor *visit, void *context, wick_error *error)
 {
     const wk_mesh_format *kind = format_of(path);
+    if (wk_is_stage(path)) {
+        return wk_list_stage_files(path, visit, context, error);
+    }
     if (kind == NULL || kind->list_files == NULL) {
         return WICK_OK;
     }

@@ -71,6 +71,29 @@ static void evaluate(const wk_curve *curve, wk_pose_time at, float *out)
     }
 }
 
+wick_lens wk_lens_at(const wk_joint_camera *camera, wk_pose_time at)
+{
+    wick_lens lens = camera->lens;
+    for (int which = 0; which < WK_LENS_CURVES; which++) {
+        float value[4] = {0};
+        if (camera->curves[which].count == 0) {
+            continue;
+        }
+        evaluate(&camera->curves[which], at, value);
+        if (which == WK_YFOV) {
+            lens.fov = (float)((double)*value * 180 / WK_PI);
+        } else if (which == WK_YMAG) {
+            lens.height = fabsf(2 * *value);
+        } else if (which == WK_FOCAL_LENGTH) {
+            const double tangent = tan((double)lens.fov * WK_PI / 360) * (double)(lens.focal_length / *value);
+            lens.fov = *value != lens.focal_length ? (float)(atan(tangent) * 360 / WK_PI) : lens.fov;
+        } else {
+            lens.shift[which - WK_SHIFT_X] = *value / lens.sensor;
+        }
+    }
+    return lens;
+}
+
 wick_status wk_decompose_rest(wk_mesh_file *file, wk_joint *joint)
 {
     struct aiVector3D scale;

@@ -47,10 +47,16 @@ typedef struct wk_primitive {
     int color_width;                 /* 3 if they lack the fourth */
 } wk_primitive;
 
+/* What a lens's curves may give. The first two are in glTF's measures: radians, and half the height. The third narrows
+ * `fov` as it grows from the lens's own, and the shifts are in millimetres. */
+enum { WK_YFOV, WK_YMAG, WK_FOCAL_LENGTH, WK_SHIFT_X, WK_SHIFT_Y, WK_LENS_CURVES };
+
 typedef struct wk_joint_camera {
     bool present;
-    float fov, height;           /* as in wick_camera */
-    wick_camera_pose local_pose; /* in its joint's space */
+    int index; /* among a glTF file's cameras */
+    wick_lens lens;
+    wk_curve curves[WK_LENS_CURVES]; /* those with a count take its place */
+    wick_camera_pose local_pose;     /* in its joint's space */
 } wk_joint_camera;
 
 enum { WK_TRANSLATION, WK_ROTATION, WK_SCALING, WK_PATHS };
@@ -108,6 +114,8 @@ static inline double wk_time_of_step(double key_time)
 {
     return key_time * (1 - 0x1p-22) - 1e-6;
 }
+
+wick_lens wk_lens_at(const wk_joint_camera *camera, wk_pose_time at);
 
 /* Sets the joint's paths to constants, at its rest transform. */
 wick_status wk_decompose_rest(wk_mesh_file *file, wk_joint *joint);

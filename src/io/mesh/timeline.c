@@ -48,6 +48,9 @@ static key_list gather_keys(const wk_rig *rig, key_list all)
         for (int path = 0; path < WK_PATHS && joint->needed && joint->animated; path++) {
             gather_curve_keys(&joint->paths[path], path == WK_TRANSLATION, &all);
         }
+        for (int which = 0; which < WK_LENS_CURVES && joint->needed; which++) {
+            gather_curve_keys(&joint->camera.curves[which], false, &all);
+        }
         for (int index = 0; index < joint->weight_count && joint->chosen; index++) {
             gather_curve_keys(&joint->weights[index], false, &all);
         }

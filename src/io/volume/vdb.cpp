@@ -1,16 +1,16 @@
 // Writes VDB files.
 #include "io/volume/vdb.hpp"
+#include "io/volume/writing.hpp"
 
 #include <openvdb/io/Archive.h>
 #include <openvdb/io/GridDescriptor.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <numeric>
 #include <stdexcept>
 
 namespace
@@ -115,22 +115,79 @@ template <typename Grid> openvdb::GridBase::Ptr fill(const wick_volume &volume, 
     return grid;
 }
 
+void describe(openvdb::GridBase &grid, const char *name, double voxel_size, const wick_volume &volume,
+              const wick_volume_metadata &metadata)
+{
+    auto transform = openvdb::math::Transform::createLinearTransform(voxel_size);
+    transform->postTranslate(openvdb::Vec3d(metadata.origin) + voxel_size / 2);
+    grid.setTransform(transform);
+    grid.setName(name);
+    grid.setCreator("Wick");
+    grid.setGridClass(openvdb::GRID_FOG_VOLUME);
+    grid.setSaveFloatAsHalf(volume.half);
+}
+
 openvdb::GridBase::Ptr grid_of(const wick_volume &volume, const wick_volume_metadata &metadata, const wick_grid &from)
 {
     auto grid = from.components == 1 ? fill<openvdb::FloatGrid>(volume, from) : fill<openvdb::Vec3SGrid>(volume, from);
-    auto transform = openvdb::math::Transform::createLinearTransform(volume.voxel_size);
-    transform->postTranslate(openvdb::Vec3d(metadata.origin) + volume.voxel_size / 2);
-    grid->setTransform(transform);
-    grid->setName(from.name);
-    grid->setCreator("Wick");
-    grid->setGridClass(openvdb::GRID_FOG_VOLUME);
-    grid->setSaveFloatAsHalf(volume.half);
+    describe(*grid, from.name, volume.voxel_size, volume, metadata);
     if (from.is_velocity) {
         grid->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
     }
     if (std::strcmp(from.name, "temperature") == 0) {
         grid->insertMeta("temperature_unit", openvdb::DoubleMetadata(volume.temperature_unit));
     }
+    return grid;
+}
+
+using Cells = std::array<openvdb::Vec4f, 64>; // a block's voxels in twos: the sum of those that move, and their count
+
+Cells sum_cells(const float *values)
+{
+    Cells sums;
+    sums.fill(openvdb::Vec4f(0.0f));
+    for (size_t voxel = 0; voxel < WICK_BLOCK_VOXELS; voxel++, values += 3) {
+        const bool moves = values[0] != 0 || values[1] != 0 || values[2] != 0;
+        sums[(voxel >> 3 & 48) | (voxel >> 2 & 12) | (voxel >> 1 & 3)] +=
+            openvdb::Vec4f(values[0], values[1], values[2], moves ? 1 : 0);
+    }
+    return sums;
+}
+
+template <typename Value>
+void fill_cells(openvdb::Vec3SGrid::Accessor &grid, const openvdb::Coord &first, Value value_of)
+{
+    auto *leaf = grid.touchLeaf(first);
+    for (int cell = 0; cell < 64; cell++) {
+        leaf->setValueOn(first.offsetBy(cell / 16, cell / 4 % 4, cell % 4), value_of(static_cast<size_t>(cell)));
+    }
+}
+
+// Blender takes a grid named `velocity` before `vel`, as the motion in one frame. Voxels twice as wide are enough for a
+// blur. It finds what comes to a point by the velocity there, so still air in or beside a block gets the block's mean.
+openvdb::GridBase::Ptr frame_velocity_of(const wick_volume &volume, const wick_volume_metadata &metadata,
+                                         const wick_grid &from)
+{
+    auto grid = openvdb::Vec3SGrid::create();
+    auto cells = grid->getAccessor();
+    const auto mean_of = [&](const openvdb::Vec4f &sum) {
+        return sum.getVec3() * (static_cast<float>(metadata.frame_seconds) / sum.w());
+    };
+    for (ptrdiff_t block = 0; block < volume.block_count; block++) {
+        const Cells sums = sum_cells(from.values + block * 3 * WICK_BLOCK_VOXELS);
+        const openvdb::Vec4f all = std::accumulate(sums.begin(), sums.end(), openvdb::Vec4f(0.0f));
+        const openvdb::Coord first = openvdb::Coord(volume.corners + 3 * block) >> 1;
+        for (int near = 0; near < 27 && all.w() > 0; near++) {
+            const openvdb::Coord place = first.offsetBy(near / 9 * 4 - 4, near / 3 % 3 * 4 - 4, near % 3 * 4 - 4);
+            if (place == first || !cells.isValueOn(place)) {
+                fill_cells(cells, place, [&](size_t cell) {
+                    return mean_of(place == first && sums[cell].w() > 0 ? sums[cell] : all);
+                });
+            }
+        }
+    }
+    grid->setVectorType(openvdb::VEC_CONTRAVARIANT_RELATIVE);
+    describe(*grid, "velocity", 2 * volume.voxel_size, volume, metadata);
     return grid;
 }
 
@@ -155,9 +212,15 @@ void write_volume(const char *path, const wick_volume &volume, const wick_volume
             file_metadata.insertMeta("wick_smoke_density", openvdb::DoubleMetadata(metadata.smoke_density));
         }
     }
-    Writer file(path, file_metadata, volume.grid_count);
+    const wick_grid *end = volume.grids + volume.grid_count;
+    const wick_grid *velocity = std::find_if(volume.grids, end, [](const wick_grid &grid) { return grid.is_velocity; });
+    const bool per_frame = velocity != end && metadata.frame_seconds != 0;
+    Writer file(path, file_metadata, volume.grid_count + (per_frame ? 1 : 0));
     for (int index = 0; index < volume.grid_count; index++) {
         file.add(*grid_of(volume, metadata, volume.grids[index]));
+    }
+    if (per_frame) {
+        file.add(*frame_velocity_of(volume, metadata, *velocity));
     }
     file.close();
 }
@@ -172,20 +235,8 @@ wick_status wick_write_vdb(const char *path, const wick_volume *volume, wick_err
 wick_status wick_write_vdb_with(const char *path, const wick_volume *volume, const wick_volume_metadata *metadata,
                                 wick_error *error)
 {
-    const wick_volume_metadata usual = {sizeof usual, {0, 0, 0}, 1, 0};
-    wk_atomic_file output;
-    const wick_status status = wk_atomic_open(&output, path, error);
-    if (status != WICK_OK) {
-        return status;
-    }
-    try {
-        // An arena of one keeps OpenVDB from starting threads beside the host's.
-        tbb::task_arena(1).execute(
-            [&] { write_volume(output.temporary, *volume, metadata != nullptr ? *metadata : usual); });
-    } catch (const std::ios::failure &) {
-        return wk_atomic_close(&output, std::strerror(errno), error);
-    } catch (const std::exception &failure) {
-        return wk_atomic_close(&output, failure.what(), error);
-    }
-    return wk_atomic_close(&output, nullptr, error);
+    const wick_volume_metadata usual = {sizeof usual, {0, 0, 0}, 1, 0, 0};
+    return wk_write_in_one_thread(path, error, [&](const char *temporary) {
+        write_volume(temporary, *volume, metadata != nullptr ? *metadata : usual);
+    });
 }

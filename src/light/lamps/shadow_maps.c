@@ -24,7 +24,7 @@ static int brightest_without_map(const wk_transport *light)
     const wk_world *world = light->world;
     int found = -1;
     float brightest = 0;
-    for (int index = 0; index < world->lamp_count; index++) {
+    for (int index = 0; index < world->sharp_count; index++) {
         const wk_lamp *lamp = &world->lamps[index];
         const float brightness = lamp->map == 0 ? largest3(splat3(lamp->intensity)) : 0;
         for (int medium = 0; medium < light->medium_count && brightness > brightest; medium++) {
@@ -42,7 +42,7 @@ bool wk_map_shadows(wk_transport *light)
     wk_world *world = light->world;
     wk_lamp *lamps = light->lamps.data;
     const double quality = wk_clamp(light->scene->render.quality, 0.3, 1);
-    const size_t bytes = (size_t)wk_min(world->lamp_count, MOST_MAPS) * sizeof(float[2][WK_MAP_TEXELS]);
+    const size_t bytes = (size_t)wk_min(world->sharp_count, MOST_MAPS) * sizeof(float[2][WK_MAP_TEXELS]);
     for (int map = 1; map <= MOST_MAPS; map++) {
         const wk_shadow_map_args args = {world, brightest_without_map(light),
                                          (int)ceil(BALL_PAIRS * quality * quality)};

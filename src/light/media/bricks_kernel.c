@@ -1,6 +1,6 @@
 /* Lays a frame's tiles out as bricks, and finds the light that reaches the smoke in them. */
 #include "grid/dye.h"
-#include "light/lamps/shadows.h"
+#include "light/lamps/wide_lamps.h"
 #include "light/photons/fluence.h"
 
 #define FAINTEST_EXTINCTION 1e-6f /* per voxel */
@@ -234,7 +234,7 @@ static real3 from_lamps(const wk_world *world, real3 point, real3 own_albedo, in
 {
     real3 view = sight_line(&world->camera, point);
     real3 sum = zero3();
-    for (const wk_lamp *lamp = world->lamps; lamp < world->lamps + world->lamp_count; lamp++) {
+    for (const wk_lamp *lamp = world->lamps; lamp < world->lamps + world->sharp_count; lamp++) {
         light_sample light = sample_lamp(world, lamp, point, active, -1);
         const integer lit = active & (light.strength > 0.0f);
         const real3 albedo = world->medium.dye != 0 && !world->scatters_photons
@@ -245,6 +245,29 @@ static real3 from_lamps(const wk_world *world, real3 point, real3 own_albedo, in
                      light.strength * henyey_greenstein(dot3(view, light.toward.direction), world->medium.anisotropy));
     }
     return sum;
+}
+
+/* The phase function is normalised over an environment's parts, which may be wider than its lobe. */
+static real3 from_wide_lamps(const wk_world *world, real3 point, real3 own_albedo, integer active)
+{
+    const real3 view = sight_line(&world->camera, point);
+    const real3 albedo = world->scatters_photons ? zero3() : own_albedo;
+    real3 near = zero3();
+    real3 far = zero3();
+    real whole_phase = splat(0.0f);
+    EACH_WIDE_LAMP (lamp, world) {
+        const light_sample light = sample_lamp(world, lamp, point, active, -1);
+        const real phase = henyey_greenstein(dot3(view, light.toward.direction), world->medium.anisotropy);
+        const integer lit = active & (light.strength * sum3(splat3(lamp->intensity)) > 0.0f);
+        whole_phase += phase * lamp->solid_angle;
+        if (any_lane(lit)) {
+            const real3 arriving =
+                times3(wide_lamp_through_smoke(world, lamp, &light, albedo, lit), only_if(lit, light.strength * phase));
+            far = lamp->is_sun ? plus3(far, arriving) : far;
+            near = lamp->is_sun ? near : plus3(near, arriving);
+        }
+    }
+    return along3(near, far, 1.0f / at_least(whole_phase, 1e-6f));
 }
 
 static real3 from_the_sky(const wk_world *world, real3 point, real3 albedo, integer active)
@@ -352,7 +375,7 @@ WK_INLINE real3 albedos_of(const wk_medium *medium, int brick, const workspace *
     return make3(load(parts[0]), load(parts[1]), load(parts[2]));
 }
 
-enum { LAMPS, SKY, PHOTONS, PHOTONS_BY_WALLS };
+enum { LAMPS, WIDE_LAMPS, SKY, PHOTONS, PHOTONS_BY_WALLS };
 
 WK_INLINE void add_light(const wk_world *world, int index, int stride, int source, workspace *work)
 {
@@ -361,7 +384,9 @@ WK_INLINE void add_light(const wk_world *world, int index, int stride, int sourc
     EACH_VECTOR_IN (i, 0, work->count) {
         const real3 point = points_of(medium, wk_tile_at(medium->grid, medium->bricks[index].slot), work, i);
         const integer active = lane_numbers() + i < work->count;
-        const real3 light = source == LAMPS     ? from_lamps(world, point, albedos_of(medium, index, work, i), active)
+        const real3 light = source == LAMPS ? from_lamps(world, point, albedos_of(medium, index, work, i), active)
+                            : source == WIDE_LAMPS
+                                ? from_wide_lamps(world, point, albedos_of(medium, index, work, i), active)
                             : source == SKY     ? from_the_sky(world, point, albedos_of(medium, index, work, i), active)
                             : source == PHOTONS ? from_photons(world, point, active)
                                                 : from_photons_by_walls(world, point, active);
@@ -393,6 +418,13 @@ WK_KERNEL_WITH(light_by_lamps, wk_world, world, workspace)
 {
     if (world->medium.bricks[item + 1].smoky) {
         add_light(world, item + 1, thinned(world, world->lamp_stride), LAMPS, work);
+    }
+}
+
+WK_KERNEL_WITH(light_by_wide_lamps, wk_world, world, workspace)
+{
+    if (world->medium.bricks[item + 1].smoky) {
+        add_light(world, item + 1, thinned(world, world->ambient_stride), WIDE_LAMPS, work);
     }
 }
 

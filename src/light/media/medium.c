@@ -19,7 +19,7 @@ static void tabulate_some_colors(const void *args, int item, __attribute__((unus
 {
     wk_transport *light = *(wk_transport *const *)args;
     for (int entry = item * WK_BATCH; entry < wk_min((item + 1) * WK_BATCH, WK_GLOW_ENTRIES + 1); entry++) {
-        wk_to_floats(wk_blackbody(kelvin_of_entry(entry)), light->blackbody[entry]);
+        wk_to_floats(wk_blackbody(&light->scene->space, kelvin_of_entry(entry)), light->blackbody[entry]);
     }
 }
 

@@ -45,10 +45,15 @@ WK_INLINE real glowing_soot(real before, real now, float edge, float rim)
 }
 
 /* Henyey and Greenstein's phase function (1941); `cosine` is 1 for light that goes straight on. */
-WK_INLINE real henyey_greenstein(real cosine, float anisotropy)
+WK_INLINE real henyey_greenstein_of(real cosine, real anisotropy)
 {
     real base = 1.0f + anisotropy * anisotropy - 2.0f * anisotropy * cosine;
     return (1.0f - anisotropy * anisotropy) / (4.0f * WK_PI_F) / (base * square_root(base));
+}
+
+WK_INLINE real henyey_greenstein(real cosine, float anisotropy)
+{
+    return henyey_greenstein_of(cosine, splat(anisotropy));
 }
 
 /* The transmittance of some smoke, and that of a quarter of it, which stands for multiply scattered light. */

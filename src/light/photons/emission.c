@@ -215,7 +215,8 @@ bool wk_emit_from_fire(wk_transport *light, const wk_particles *particles)
 static double power_of(const wk_lamp *lamp, const wk_emit_photons_args *args)
 {
     const double radius = lamp->is_sun ? (double)args->radius : 1;
-    return (double)sum3(splat3(lamp->intensity)) * 4 * WK_PI * radius * radius;
+    const double spread = lamp->beam == WK_ISOTROPIC ? 4 : lamp->beam == WK_SPOT_CONE ? 2 * (1 - (double)lamp->rim) : 1;
+    return (double)sum3(splat3(lamp->intensity)) * spread * WK_PI * radius * radius;
 }
 
 /* Half of the photons go by power, so that one bright lamp among thousands gets enough. The rest go evenly, since a

@@ -308,6 +308,19 @@ static real3 origin_in_lamp(const wk_emit_photons_args *args, const wk_lamp *lam
     return hit.solid < 0 ? plus3(outward.origin, within) : outward.origin;
 }
 
+/* Evenly within a spot's cone, or by Lambert's law. */
+static void emit_in_beam(const wk_emit_photons_args *args, const wk_lamp *lamp, int rank, real3 power)
+{
+    const real3 lattice = lattice_point(args, rank);
+    const bool spot = lamp->beam == WK_SPOT_CONE;
+    const real3 local = on_sphere(spot ? blend(lamp->rim, 1, lattice.x) : square_root(lattice.x), lattice.y);
+    const real3 axis = splat3(lamp->axis);
+    const real3 aside = square_to3(axis);
+    const float solid_angle = WK_PI_F * (spot ? 2 * (1 - lamp->rim) * spot_falloff(lamp, local.z) : 1);
+    wk_photon *photon = emit(args, rank, origin_in_lamp(args, lamp, rank), times3(power, solid_angle), WK_BORN_AT_LAMP);
+    get_lane(photon->direction, combination3(aside, cross3(axis, aside), axis, local), 0);
+}
+
 static const wk_lamp *lamp_of_photon(const wk_world *world, int rank)
 {
     int low = 0;
@@ -326,6 +339,8 @@ WK_KERNEL(emit_from_lamps, wk_emit_photons_args, args)
             times3(splat3(lamp->intensity), (float)((wk_wide)lamp->photon_share / wk_narrow(args->unit)));
         if (lamp->is_sun) {
             emit_from_sun(args, lamp, rank, power);
+        } else if (lamp->beam != WK_ISOTROPIC) {
+            emit_in_beam(args, lamp, rank, power);
         } else {
             emit(args, rank, origin_in_lamp(args, lamp, rank), times3(power, 4 * WK_PI_F), WK_BORN_AT_LAMP);
         }

@@ -51,7 +51,8 @@ WK_INLINE void read_cells(const wk_fluence *fluence, real3 at, int lane, quad su
     }
 }
 
-/* What a unit of scattering sends toward the camera. */
+/* What a unit of scattering sends toward the camera. The light is taken as a Henyey-Greenstein lobe about its flux,
+ * and two such lobes convolve into one whose mean cosine is the product of theirs. */
 static inline real3 from_photons(const wk_world *world, real3 point, integer active)
 {
     const wk_fluence *fluence = &world->fluence;
@@ -74,8 +75,7 @@ static inline real3 from_photons(const wk_world *world, real3 point, integer act
     }
     const real directed = at_most(length3(flux) / at_least(sum3(light), 1e-30f), 1.0f);
     const real ahead = -dot3(sight_line(&world->camera, point), unit3(flux));
-    return times3(light, blend(splat(0.25f / WK_PI_F), henyey_greenstein(ahead, world->medium.anisotropy), directed) /
-                             at_least(known, 1e-6f));
+    return times3(light, henyey_greenstein_of(ahead, directed * world->medium.anisotropy) / at_least(known, 1e-6f));
 }
 
 static inline real3 from_photons_by_walls(const wk_world *world, real3 point, integer active)

@@ -43,6 +43,7 @@ WK_ARGUMENTS(wk_sheet_args,
           float brightness, contrast;
           float colors[WK_MOST_SHEET_KNOTS][3];
           int knots;
+          float radicals[3]; /* the blue of CH and C2 */
           float coolest_knot, per_knot; /* kelvin, and one over their spacing */
           bool ramped; /* the colours go by the gas's temperature, which spans more than the sheet's; and there is no blue */
           float depth_per_soot; /* the sheet's optical depth, for the soot in the voxels around it */

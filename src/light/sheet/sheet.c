@@ -73,6 +73,10 @@ static void set_colors(wk_sheet_args *args, const wk_look *look)
 {
     const wk_value *ramp = &look->colors.ramp;
     const double coolest = ramp->present ? ramp->keys->at : COOLEST_KNOT;
+    const wk_vector radicals = wk_convert_color(&look->space->from_rec709, (wk_vector){{0.075, 0.21, 1}});
+    for (int channel = 0; channel < 3; channel++) {
+        args->radicals[channel] = (float)fmax(radicals.v[channel], 0) * WK_RADICALS_BLUE;
+    }
     args->ramped = ramp->present;
     args->knots = ramp->present ? WK_MOST_SHEET_KNOTS : BLACKBODY_KNOTS;
     const double spacing =
@@ -81,7 +85,8 @@ static void set_colors(wk_sheet_args *args, const wk_look *look)
     args->per_knot = 1 / (float)spacing;
     for (int knot = 0; knot < args->knots; knot++) {
         wk_vector color = wk_color_of(look, coolest + knot * spacing + (ramp->present ? 0 : THIN_SOOT_SHIFT));
-        color.v[2] = fmax(color.v[2], look->colors.item.node == NULL ? LEAST_BLUE * color.v[1] : 0);
+        color.v[2] =
+            fmax(color.v[2], look->colors.item.node == NULL && look->space->is_rec709 ? LEAST_BLUE * color.v[1] : 0);
         wk_to_floats(color, args->colors[knot]);
     }
 }

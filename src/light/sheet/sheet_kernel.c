@@ -40,9 +40,8 @@
 #define FOLDED_K 1600.0f
 #define FOLDED_SPREAD 130.0f
 
-/* The reaction spreads over so many voxels, and its CH and C2 radicals shine blue. */
+/* The reaction spreads over so many voxels. */
 #define REACTION_VOXELS 2.5f
-#define RADICALS times3(make3(splat(0.075f), splat(0.21f), splat(1.0f)), splat(WK_RADICALS_BLUE))
 
 typedef SHARED struct window {
     union {
@@ -258,7 +257,8 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
     const float metres = REACTION_VOXELS * args->voxel_size;
     read_window(args, tile, WK_FLAME, args->ramped ? 0 : metres, true, work);
     EACH_VECTOR (i) {
-        store3(tile, WK_SHEET_LIGHT, i, along3(load3(tile, WK_SHEET_LIGHT, i), RADICALS, on_sheet(work, i)));
+        store3(tile, WK_SHEET_LIGHT, i,
+               along3(load3(tile, WK_SHEET_LIGHT, i), splat3(args->radicals), on_sheet(work, i)));
     }
     for (int channel = 0; channel < (args->layout.tint != 0 ? 3 : 0); channel++) {
         read_window(args, tile, args->layout.tint + channel, metres, true, work);

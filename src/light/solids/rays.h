@@ -6,6 +6,7 @@
 #include "light/solids/bvh.h"
 
 #define SUN_SOFTNESS 0.02f /* the angle over which its shadows fade, in radians */
+#define SKY_SOFTNESS 0.12f
 #define MOST_SOFTNESS 0.2f /* a wider one would dim surfaces that are lit at a slant */
 #define MOST_SURFACE_STEPS 128
 
@@ -336,6 +337,12 @@ typedef struct light_sample {
     real strength; /* times the lamp's intensity */
 } light_sample;
 
+/* The share of a spot's intensity that leaves at that cosine to its axis. */
+WK_INLINE real spot_falloff(const wk_lamp *lamp, real cosine)
+{
+    return eased(clamped((cosine - lamp->rim) * lamp->per_blend, 0.0f, 1.0f));
+}
+
 /* Before the solids' shadows too. */
 WK_INLINE light_sample toward_lamp(const wk_lamp *lamp, real3 point)
 {
@@ -346,19 +353,28 @@ WK_INLINE light_sample toward_lamp(const wk_lamp *lamp, real3 point)
         light.distance = length3(offset);
         real apart = at_least(light.distance, lamp->radius);
         light.strength = 1.0f / (apart * apart);
+        if (lamp->beam != WK_ISOTROPIC) {
+            const real cosine = -dot3(light.toward.direction, splat3(lamp->axis));
+            light.strength *= lamp->beam == WK_SPOT_CONE ? spot_falloff(lamp, cosine) : at_least(cosine, 0.0f);
+        }
     }
     return light;
+}
+
+WK_INLINE shadow_cone shaft_toward(const wk_lamp *lamp, const light_sample *light)
+{
+    const real softness = lamp->is_sun ? splat(lamp->solid_angle > 0 ? SKY_SOFTNESS : SUN_SOFTNESS)
+                                       : at_most(lamp->radius / at_least(light->distance, lamp->radius), MOST_SOFTNESS);
+    return (shadow_cone){light->toward.origin, light->toward.direction, light->distance, softness, 3.0f * softness};
 }
 
 /* `ignored` is a solid that casts no shadow on these points, or -1. */
 WK_INLINE light_sample sample_lamp(const wk_world *world, const wk_lamp *lamp, real3 point, integer active, int ignored)
 {
     light_sample light = toward_lamp(lamp, point);
-    const real softness = lamp->is_sun ? splat(SUN_SOFTNESS)
-                                       : at_most(lamp->radius / at_least(light.distance, lamp->radius), MOST_SOFTNESS);
-    const shadow_cone shaft = {point, light.toward.direction, light.distance, softness, 3.0f * softness};
+    const shadow_cone shaft = shaft_toward(lamp, &light);
     if (world->shadows && world->surface_count > (ignored >= 0 ? 1 : 0)) {
-        light.strength *= visibility(world, &shaft, active, splat_integer(-1), ignored);
+        light.strength *= visibility(world, &shaft, active & (light.strength > 0.0f), splat_integer(-1), ignored);
     }
     return light;
 }

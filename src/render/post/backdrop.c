@@ -5,7 +5,8 @@
 typedef struct resample_args {
     wick_image image;
     const float *linear_rgba; /* or NULL */
-    double linear[256];       /* of each byte */
+    const wk_color_matrix *conversion;
+    double linear[256]; /* of each byte */
     int width, height;
     double scale; /* the image's pixels in one of the picture's */
     float *plate;
@@ -37,7 +38,7 @@ static void resample(const resample_args *args, double x, double y, float *out)
             total += weight;
         }
     }
-    wk_to_floats(wk_times(sum, 1 / total), out);
+    wk_to_floats(wk_convert_color(args->conversion, wk_times(sum, 1 / total)), out);
 }
 
 static void fit_row(const void *context, int y, void *scratch)
@@ -51,11 +52,13 @@ static void fit_row(const void *context, int y, void *scratch)
     }
 }
 
-static void fit_plate(const wk_renderer *renderer, const wick_image *image, const float *linear_rgba)
+static void fit_plate(const wk_renderer *renderer, const wick_image *image, const float *linear_rgba,
+                      wk_color_matrix conversion)
 {
     const wk_film *film = &renderer->film;
     resample_args args = {*image,
                           linear_rgba,
+                          &conversion,
                           .width = film->width,
                           .height = film->height,
                           .scale = fmin((double)image->width / film->width, (double)image->height / film->height),
@@ -91,7 +94,7 @@ static wick_status load_plate(const wk_renderer *renderer, const wick_loader *lo
     }
     const bool sound = wk_is_image(&asset.image, WICK_MOST_PICTURE_SIDE);
     if (sound) {
-        fit_plate(renderer, &asset.image, asset.linear_rgba);
+        fit_plate(renderer, &asset.image, asset.linear_rgba, wk_conversion_of_picture(&renderer->scene->space, &asset));
     }
     if (loader->unload != NULL) {
         loader->unload(loader->context, &asset);
@@ -111,7 +114,7 @@ wick_status wk_update_plate(wk_renderer *renderer, const wick_loader *loader, do
     if (background->numbered) {
         WK_TRY(load_plate(renderer, loader, number, error));
     } else {
-        fit_plate(renderer, &background->image, background->linear_rgba);
+        fit_plate(renderer, &background->image, background->linear_rgba, background->conversion);
     }
     renderer->has_plate = true;
     renderer->plate_number = number;

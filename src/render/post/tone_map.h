@@ -43,18 +43,15 @@ WK_INLINE quad plate_at(const wk_film *film, ptrdiff_t pixel)
     return (quad){film->plate[3 * pixel], film->plate[3 * pixel + 1], film->plate[3 * pixel + 2], 1};
 }
 
-/* Red is the lowest byte. */
-WK_INLINE word tone_mapped(const wk_film *film, real3 light, real cover, real3 behind, integer x, int y)
+WK_INLINE real3 in_rec709(const wk_film *film, real3 color)
 {
-    light = make3(at_most(light.x * film->gain, 1e9f), at_most(light.y * film->gain, 1e9f),
-                  at_most(light.z * film->gain, 1e9f));
-    if (film->filmic) {
-        /* The background is not toned, so a plain sum would ring a bright cloud with a brighter fringe. */
-        light = filmic(light);
-        behind = minus3(behind, product3(behind, light));
-    }
-    real3 shown =
-        make3(srgb_encoded(light.x + behind.x), srgb_encoded(light.y + behind.y), srgb_encoded(light.z + behind.z));
+    color = transformed3(film->to_rec709, color);
+    return make3(at_least(color.x, 0.0f), at_least(color.y, 0.0f), at_least(color.z, 0.0f));
+}
+
+/* From the display's values. Red is the lowest byte. */
+WK_INLINE word quantised(const wk_film *film, real3 shown, real cover, integer x, int y)
+{
     integer alpha = splat_integer(255);
     real levels = splat(255.0f);
     if (film->transparent) {
@@ -70,6 +67,28 @@ WK_INLINE word tone_mapped(const wk_film *film, real3 light, real cover, real3 b
     shown = along3(make3(rounding, rounding, rounding), shown, levels);
     return (word)truncated(at_most(shown.x, 255.0f)) | (word)truncated(at_most(shown.y, 255.0f)) << 8 |
            (word)truncated(at_most(shown.z, 255.0f)) << 16 | (word)alpha << 24;
+}
+
+WK_INLINE word tone_mapped(const wk_film *film, real3 light, real cover, real3 behind, integer x, int y)
+{
+    if (film->lit_background) {
+        light = plus3(light, behind);
+        behind = zero3();
+    }
+    if (film->wide_gamut) {
+        light = in_rec709(film, light);
+        behind = in_rec709(film, behind);
+    }
+    light = make3(at_most(light.x * film->gain, 1e9f), at_most(light.y * film->gain, 1e9f),
+                  at_most(light.z * film->gain, 1e9f));
+    if (film->filmic) {
+        /* The background is not toned, so a plain sum would ring a bright cloud with a brighter fringe. */
+        light = filmic(light);
+        behind = minus3(behind, product3(behind, light));
+    }
+    const real3 shown =
+        make3(srgb_encoded(light.x + behind.x), srgb_encoded(light.y + behind.y), srgb_encoded(light.z + behind.z));
+    return quantised(film, shown, cover, x, y);
 }
 
 #endif

@@ -5,10 +5,6 @@
 #include "light/rays.h"
 #include "render/args.h"
 
-#if !WK_ON_DEVICE
-typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
-#endif
-
 #define UNSEEN 0.02f /* pixels */
 #define FARTHEST_BEND 64.0f
 #define TAP_SPACING 1.5f

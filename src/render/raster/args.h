@@ -70,6 +70,12 @@ static inline int wk_bins(int pixels)
     return (pixels + WK_BIN - 1) / WK_BIN;
 }
 
+/* The bin of a launch's first item. A deep band is one row of them. */
+static inline int wk_first_bin(const wk_film *film)
+{
+    return film->deep.slabs != NULL ? film->deep.top / WK_BIN * wk_bins(film->width) : 0;
+}
+
 /* Over the bins that a primitive's box reaches. */
 #define EACH_BIN_OF(bin, primitive, columns) \
     for (int bin##_top = (primitive)->box[0] < (primitive)->box[2] && (primitive)->box[1] < (primitive)->box[3] \

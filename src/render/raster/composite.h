@@ -41,17 +41,44 @@ static void march_on(const wk_film *film, marcher *walk, float until)
     march_until(film, walk, until, AT_FRAME_TIME);
 }
 
-WK_INLINE void blend_fragment(const wk_film *film, const fragment_setup *setup, fragment color, integer shown,
-                              packet *state)
+/* The weight, less what the solids hide. */
+WK_INLINE real before_solids(const wk_film *film, const wk_primitive *primitive, fragment color, real weight,
+                             const packet *state)
 {
-    const wk_primitive *primitive = setup->primitive;
-    real weight = only_if(shown, state->gas.transmittance);
     if (film->distances != NULL && primitive->depth_bias > 0) {
         const float sharpness = 1 / (primitive->depth_bias + (primitive->kind == WK_BALL ? 0 : primitive->depth));
         const real front = color.distance - primitive->depth_bias;
         weight *= blend(eased(clamped((state->far - front) * sharpness, 0.0f, 1.0f)),
                         eased(clamped((state->near - front) * sharpness, 0.0f, 1.0f)), state->near_share);
     }
+    return weight;
+}
+
+WK_SELDOM void add_to_slabs(const wk_film *film, const fragment_setup *setup, const fragment *color, real weight,
+                            integer x, integer y)
+{
+    const float distance = wk_primitive_distance(setup->primitive);
+    WK_FIND_LAST(index, film->deep.count, film->deep.ends[index - 1] < distance)
+    const real alpha = setup->draw->blend == WK_ALPHA ? at_most(color->alpha, 1.0f) : splat(0.0f);
+    const real presence = alpha + film->gain * largest3(color->light);
+    for (unsigned left = lane_bits(weight > 0.0f); left != 0; left &= left - 1) {
+        __attribute__((unused)) const int lane = first_lane(left);
+        wk_slab *slab = wk_slabs_of(film, LANE(x, lane), LANE(y, lane)) + index;
+        const float share = LANE(weight, lane) * (1 - slab->particles[3]);
+        slab->particles[0] += share * LANE(color->light.x, lane);
+        slab->particles[1] += share * LANE(color->light.y, lane);
+        slab->particles[2] += share * LANE(color->light.z, lane);
+        slab->particles[3] += share * LANE(alpha, lane);
+        slab->moment += share * LANE(presence, lane) * LANE(color->distance, lane);
+        slab->weight += share * LANE(presence, lane);
+    }
+}
+
+WK_INLINE void blend_fragment(const wk_film *film, const fragment_setup *setup, fragment color, integer shown,
+                              packet *state)
+{
+    const wk_primitive *primitive = setup->primitive;
+    const real weight = before_solids(film, primitive, color, only_if(shown, state->gas.transmittance), state);
     const real hidden = setup->draw->blend == WK_ALPHA ? weight * at_most(color.alpha, 1.0f) : splat(0.0f);
     real beyond = splat(1.0f);
     if (film->world.medium.brick_count > 0) {
@@ -166,7 +193,13 @@ WK_INLINE void draw_packet(const wk_film *film, const fragment_setup *setup, int
     if (setup->primitive->kind == WK_RIBBON_PIECE && setup->taps > 0 && setup->draw->blend == WK_ALPHA) {
         join_ribbon(&color, shown, state);
     }
-    blend_fragment(film, setup, color, shown, state);
+    if (film->deep.slabs != NULL) {
+        const fragment copy = color;
+        add_to_slabs(film, setup, &copy,
+                     before_solids(film, setup->primitive, color, only_if(shown, splat(1.0f)), state), x, y);
+    } else {
+        blend_fragment(film, setup, color, shown, state);
+    }
 }
 
 #endif

@@ -17,7 +17,7 @@ WK_INLINE void composite_pixel(const wk_composite_args *args, int bin, int x, in
             draw_packet(film, &setup, x, y, true, &opened, &state);
         }
     }
-    if (opened) {
+    if (opened && film->deep.slabs == NULL) {
         close_packet(film, x, y, &state);
     }
 }
@@ -25,7 +25,7 @@ WK_INLINE void composite_pixel(const wk_composite_args *args, int bin, int x, in
 /* A bin is shared among WK_BIN_PARTS items. */
 WK_KERNEL(composite_bins, wk_composite_args, args)
 {
-    const int bin = item / WK_BIN_PARTS;
+    const int bin = wk_first_bin(args->film) + item / WK_BIN_PARTS;
     const int part = item % WK_BIN_PARTS;
     const int left = bin % wk_bins(args->film->width) * WK_BIN + part % (WK_BIN / GROUP_WIDTH) * GROUP_WIDTH;
     const int top = bin / wk_bins(args->film->width) * WK_BIN + part / (WK_BIN / GROUP_WIDTH) * PART_HEIGHT;

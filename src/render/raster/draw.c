@@ -21,7 +21,8 @@ static bool has_occluders(const wk_renderer *renderer, const wk_particles *parti
 static bool draws_as_points(const wk_renderer *renderer, const wk_system *system, bool occluded)
 {
     return system->draw.style == WK_POINT_STYLE && !system->draw.lit && renderer->light.shutter == 0 && !occluded &&
-           renderer->film.layers[WK_MOTION_LAYER] == NULL;
+           renderer->film.layers[WK_MOTION_LAYER] == NULL && renderer->film.world.camera.aperture == 0 &&
+           !renderer->makes_deep;
 }
 
 static bool add_primitives(wk_renderer *renderer, const wk_particles *particles, int system, wk_primitive *primitives)
@@ -76,10 +77,16 @@ static bool composite_primitives(wk_renderer *renderer, int count)
         return false;
     }
     const wk_list *systems = &renderer->scene->particles;
-    const wk_composite_args drawing = {&renderer->film, systems->items, systems->count, renderer->puffs.data,
-                                       args.primitives, args.starts,    args.lists};
-    WK_RUN(machine, composite_bins, &drawing, args.bins * rasterizer_of(renderer)->items_per_bin);
+    renderer->compositing = (wk_composite_args){&renderer->film, systems->items, systems->count, renderer->puffs.data,
+                                                args.primitives, args.starts,    args.lists};
+    WK_RUN(machine, composite_bins, &renderer->compositing, args.bins * rasterizer_of(renderer)->items_per_bin);
     return true;
+}
+
+void wk_composite_deep_band(wk_renderer *renderer)
+{
+    const int bins = renderer->primitive_count > 0 ? wk_bins(renderer->film.width) : 0;
+    WK_RUN(renderer->machine, composite_bins, &renderer->compositing, bins * rasterizer_of(renderer)->items_per_bin);
 }
 
 bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles)
@@ -106,5 +113,6 @@ bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles)
             next += particles->system_states[index].storage.count;
         }
     }
+    renderer->primitive_count = drawn ? (int)count : 0;
     return drawn && (count == 0 || composite_primitives(renderer, (int)count));
 }

@@ -1,5 +1,5 @@
 /* The light that reaches `lit` particles. */
-#include "light/lamps/shadows.h"
+#include "light/lamps/wide_lamps.h"
 #include "light/photons/clusters.h"
 #include "render/raster/args.h"
 
@@ -64,10 +64,17 @@ static void light_vector(const wk_setup_args *args, int first)
         light_sample light = sample_lamp(&film->world, lamp, points.position, EVERY_LANE, -1);
         light.toward.origin = along3(points.position, light.toward.direction, clear);
         light.distance -= clear;
-        const real3 passed =
-            lamp_through_smoke(&film->world, lamp, &light, points.albedo, light.strength > 0.0f, false);
-        const real3 arriving = times3(product3(splat3(lamp->intensity), passed), light.strength * (1.0f / WK_PI_F));
-        receive(args, &points, arriving, light.toward.direction, &sum);
+        const integer lit = light.strength > 0.0f;
+        const real3 passed = lamp >= film->world.lamps + film->world.sharp_count
+                                 ? wide_lamp_through_smoke(&film->world, lamp, &light, points.albedo, lit)
+                                 : product3(splat3(lamp->intensity),
+                                            lamp_through_smoke(&film->world, lamp, &light, points.albedo, lit, false));
+        const real3 arriving = times3(passed, light.strength * (1.0f / WK_PI_F));
+        if (lamp->solid_angle > 0) {
+            sum.even = along3(sum.even, arriving, splat(0.25f));
+        } else {
+            receive(args, &points, arriving, light.toward.direction, &sum);
+        }
     }
     receivers lit = {.at = {.point = points.position, .convex = splat_integer(-1)},
                      .active = EVERY_LANE,

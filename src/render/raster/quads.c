@@ -13,13 +13,13 @@ typedef struct quad_args {
 #define QUADS_AT_ONCE 1024
 
 /* Each edge is given by its middle and by the way to its right end. */
-static void span(const quad_args *args, wick_quad *quad, real3 bottom, real3 bottom_right, real3 top, real3 top_right)
+static void span(const quad_args *args, wick_quad *out, real3 bottom, real3 bottom_right, real3 top, real3 top_right)
 {
     const real3 corners[4] = {minus3(bottom, bottom_right), plus3(bottom, bottom_right), plus3(top, top_right),
                               minus3(top, top_right)};
     for (int corner = 0; corner < 4; corner++) {
         const real3 point = plus3(corners[corner], splat3(args->origin));
-        memcpy(quad->corners[corner], &point, sizeof point);
+        memcpy(out->corners[corner], &point, sizeof point);
     }
 }
 
@@ -40,7 +40,7 @@ static real3 ribbon_side(const quad_args *args, int index)
     return times3(side_of(args->camera, splat3(particles[index].position), path), particles[index].size / 2);
 }
 
-static void lay_out(const quad_args *args, int index, wick_quad *quad)
+static void lay_out(const quad_args *args, int index, wick_quad *out)
 {
     const wk_draw_list *draw_list = args->draw_list;
     const wick_particle *particle = &draw_list->particles[index];
@@ -48,7 +48,7 @@ static void lay_out(const quad_args *args, int index, wick_quad *quad)
     const float radius = particle->size / 2;
     if (draw_list->system->draw.style == WK_RIBBON_STYLE) {
         const int older = draw_list->links[index].older >= 0 ? draw_list->links[index].older : index;
-        span(args, quad, splat3(draw_list->particles[older].position), ribbon_side(args, older), centre,
+        span(args, out, splat3(draw_list->particles[older].position), ribbon_side(args, older), centre,
              ribbon_side(args, index));
         return;
     }
@@ -57,7 +57,7 @@ static void lay_out(const quad_args *args, int index, wick_quad *quad)
         const float tail_radius = draw_list->style_data[index].tail_size / 2;
         const real3 side = side_of(args->camera, centre, minus3(centre, tail));
         const real3 ahead = unit3(cross3(side, sight_line(args->camera, centre)));
-        span(args, quad, along3(tail, ahead, -tail_radius), times3(side, tail_radius), along3(centre, ahead, radius),
+        span(args, out, along3(tail, ahead, -tail_radius), times3(side, tail_radius), along3(centre, ahead, radius),
              times3(side, radius));
         return;
     }
@@ -71,7 +71,7 @@ static void lay_out(const quad_args *args, int index, wick_quad *quad)
     const real3 across = times3(along3(times3(right, about.cosine), up, about.sine), radius);
     const real3 upward =
         times3(along3(times3(up, about.cosine), right, -about.sine), radius * (float)draw_list->system->draw.aspect);
-    span(args, quad, minus3(centre, upward), across, plus3(centre, upward), across);
+    span(args, out, minus3(centre, upward), across, plus3(centre, upward), across);
 }
 
 static void make_quads(const void *argument, int item, void *scratch)
@@ -90,14 +90,14 @@ static void make_quads(const void *argument, int item, void *scratch)
         const int row = cell / columns;
         const float left = (float)(cell % columns) * wide;
         const float strength = particle->brightness * particle->color[3];
-        wick_quad *quad = &args->quads[index];
-        *quad =
+        wick_quad *out = &args->quads[index];
+        *out =
             (wick_quad){.cell = {left, (float)row * tall, left + wide, (float)(row + 1) * tall},
                         .color = {particle->color[0] * strength, particle->color[1] * strength,
                                   particle->color[2] * strength, system->draw.blend == WK_ADD ? 0 : particle->color[3]},
                         .distance = seen.depth > 0 && !wk_is_drawn_with_solids(&system->draw) ? seen.distance : 0,
                         .system = args->draw_list->index};
-        lay_out(args, index, quad);
+        lay_out(args, index, out);
     }
 }
 

@@ -8,6 +8,7 @@
 
 #define SMALLEST_RADIUS 1.5f /* pixels */
 #define THINNEST_RADIUS 1.0f /* of what is long */
+#define PIXEL_RADIUS 0.5642f /* of a disc as large as one */
 #define FARTHEST_PIXEL 1e6f
 #define SHORTEST_PIECE 1.0f /* pixels, of a ribbon */
 #define BLUR_MARGIN 2e4f    /* pixels about the picture, past which a sweep is cut off */
@@ -99,7 +100,13 @@ static uint8_t level_of(const wk_texture *texture, float texels_across, float pi
     return level;
 }
 
-static void set_up_flat(const wk_setup_args *args, int index, float radius, wk_primitive *primitive)
+/* To the least that is drawn, with the circle of confusion. */
+static float widened(float radius, float confusion, float least)
+{
+    return at_least(confusion > 0 ? length2(radius, confusion) : radius, least);
+}
+
+static void set_up_flat(const wk_setup_args *args, int index, float radius, float confusion, wk_primitive *primitive)
 {
     const wk_draw_settings *draw = &args->system->draw;
     const wick_particle *particle = &args->particles[index];
@@ -116,8 +123,9 @@ static void set_up_flat(const wk_setup_args *args, int index, float radius, wk_p
         }
     }
     for (int side = 0; side < 2; side++) {
-        primitive->color[3] *= at_most(half[side] / SMALLEST_RADIUS, 1);
-        half[side] = clamped(half[side], SMALLEST_RADIUS, FARTHEST_PIXEL);
+        const float drawn = widened(half[side], confusion, SMALLEST_RADIUS);
+        primitive->color[3] *= at_most(half[side] / drawn, 1);
+        half[side] = at_most(drawn, FARTHEST_PIXEL);
     }
     primitive->flat.to_unit[0][0] = about.cosine / half[0];
     primitive->flat.to_unit[0][1] = -about.sine / half[0];
@@ -253,17 +261,20 @@ static bool set_up_capsule(const wk_setup_args *args, int index, wk_primitive *p
         }
     }
     GLOBAL float *alphas[2] = {&primitive->color[3], &primitive->tail.color[3]};
+    const float drawn[2] = {widened(radii[0], defocus(camera, front.depth), THINNEST_RADIUS),
+                            widened(radii[1], defocus(camera, back.depth), THINNEST_RADIUS)};
     for (int which = 0; which < 2; which++) {
-        const float kept = at_most(radii[which] / THINNEST_RADIUS, 1);
-        *alphas[which] *= primitive->kind == WK_RIBBON_PIECE ? kept : kept * (length + kept) / (length + 1);
+        const float kept = at_most(radii[which] / drawn[which], 1);
+        *alphas[which] *=
+            primitive->kind == WK_RIBBON_PIECE ? kept : kept * (length + radii[which]) / (length + drawn[which]);
     }
     primitive->x = front.x;
     primitive->y = front.y;
-    primitive->radius = clamped(radii[0], THINNEST_RADIUS, FARTHEST_PIXEL);
+    primitive->radius = at_most(drawn[0], FARTHEST_PIXEL);
     primitive->distance = front.distance;
     primitive->tail.x = back.x;
     primitive->tail.y = back.y;
-    primitive->tail.radius = clamped(radii[1], THINNEST_RADIUS, FARTHEST_PIXEL);
+    primitive->tail.radius = at_most(drawn[1], FARTHEST_PIXEL);
     primitive->tail.distance = back.distance;
     return front.depth >= WK_NEAREST_DEPTH && back.depth >= WK_NEAREST_DEPTH && (length < FARTHEST_PIXEL) &&
            *alphas[0] + *alphas[1] > 0;
@@ -398,11 +409,15 @@ static void make_primitive(const wk_setup_args *args, int index, wk_primitive *p
         primitive->motion[0] = clamped(moved.x * film->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
         primitive->motion[1] = clamped(moved.y * film->frame_seconds, -FARTHEST_PIXEL, FARTHEST_PIXEL);
     }
+    const float confusion = defocus(&film->world.camera, seen.depth);
     bool shows = seen.depth >= WK_NEAREST_DEPTH && primitive->color[3] > 0;
     if (primitive->kind >= WK_CAPSULE) {
         shows = set_up_capsule(args, index, primitive);
     } else if (primitive->kind != WK_POINT_PRIMITIVE) {
-        set_up_flat(args, index, 0.5f * particle->size * seen.scale, primitive);
+        set_up_flat(args, index, 0.5f * particle->size * seen.scale, confusion, primitive);
+    } else if (confusion > 1) {
+        primitive->kind = WK_OVAL;
+        set_up_flat(args, index, PIXEL_RADIUS, confusion, primitive);
     } else {
         light_evenly(args, index, primitive->color);
     }

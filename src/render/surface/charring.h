@@ -75,7 +75,7 @@ WK_SELDOM real unscorched_share(const wk_opacity_grid *grid, real3 point, real t
     return exponential(-depth / at_least(tone * tone, 0.2f));
 }
 
-/* A black body's, from 900 to 1500 K. */
+/* A black body's in Rec. 709, from 900 to 1500 K. */
 WK_INLINE real3 ember_glow(real kelvin)
 {
     const real red = 46.0f * raised(kelvin * (1.0f / 2000), 13.5f);
@@ -128,7 +128,7 @@ WK_SELDOM void char_solid(const wk_film *film, int index, real3 point, real3 nor
     const real heat = state.amounts[WK_SMOULDERING] * (fanned + 0.2f * crack + 0.24f * rim * rim +
                                                        0.16f * (own.drawn.x - 0.8f) + 0.1f * fine.z - 0.3f * ashen);
     const real kelvin = blend(splat(COOLEST_EMBER), splat(HOTTEST_EMBER), clamped(heat, 0.0f, 1.0f));
-    matter->glow = times3(ember_glow(kelvin),
+    matter->glow = times3(transformed3(film->from_rec709, ember_glow(kelvin)),
                           only_if(active, charred * clamped(4.0f * heat, 0.0f, 1.0f) * film->charring.glows[index]));
 }
 

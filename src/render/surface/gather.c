@@ -13,7 +13,8 @@ bool wk_gather_photons(wk_renderer *renderer)
     const size_t bytes = ((size_t)film->width * (size_t)film->height + 1) * sizeof(wk_irradiance);
     const int from_fire = film->world.clusters[WK_FROM_FIRE].count;
     const bool wanted[2] = {film->world.surface_count > 0 &&
-                                (film->world.cylinder || from_fire + film->world.clusters[WK_FROM_LAMPS].count > 0),
+                                (film->world.cylinder || from_fire + film->world.clusters[WK_FROM_LAMPS].count > 0 ||
+                                 film->world.lamp_count > film->world.sharp_count),
                             film->world.cylinder || (film->world.haze > 0 && from_fire > 0)};
     for (int which = 0; which < 2; which++) {
         if (wanted[which] && !wk_reserve(&machine->budget, irradiances[which], bytes)) {

@@ -1,6 +1,7 @@
-/* The clusters' light on the solids and in the haze, for a screen tile, by irradiance caching (Ward, Rubinstein
- * and Clear 1988). It is worked out at every eighth pixel, and then halfway between, again and again, but only where
- * the shape or the light of the neighbours differs. */
+/* The light of the clusters and the wide lamps on the solids, and the first's in the haze, for a screen tile, by
+ * irradiance caching (Ward, Rubinstein and Clear 1988). It is worked out at every eighth pixel, and then halfway
+ * between, again and again, but only where the shape or the light of the neighbours differs. */
+#include "light/lamps/wide_lamps.h"
 #include "light/photons/clusters.h"
 #include "render/packets.h"
 
@@ -72,6 +73,32 @@ static void measure_haze(cache_tile *tile)
     }
 }
 
+WK_SELDOM void gather_wide_lamps(const wk_world *world, const receivers *points, incoming_light *sum)
+{
+    EACH_WIDE_LAMP (lamp, world) {
+        const light_sample light = toward_lamp(lamp, points->at.point);
+        const real cosine = dot3(points->at.normal, light.toward.direction);
+        const real fluence = light.strength * sum3(splat3(lamp->intensity));
+        integer lit = points->active & (fluence * cosine > 0.0f);
+        real strength = only_if(lit, light.strength);
+        sum->unshadowed += only_if(lit, fluence);
+        sum->nearness +=
+            only_if(lit, lamp->is_sun ? splat(0.0f) : fluence / at_least(light.distance * light.distance, 1e-12f));
+        if (any_lane(lit) && world->shadows) {
+            const shadow_cone shaft = shaft_toward(lamp, &light);
+            strength *= visibility(world, &shaft, lit, points->at.convex, -1);
+            lit &= strength > 0.0f;
+        }
+        if (any_lane(lit)) {
+            const real3 albedo = splat3(world->medium.shadow_albedo);
+            const real3 arriving =
+                times3(wide_lamp_through_smoke(world, lamp, &light, albedo, lit), only_if(lit, strength));
+            sum->light = along3(sum->light, arriving, cosine);
+            sum->toward = along3(sum->toward, light.toward.direction, sum3(arriving));
+        }
+    }
+}
+
 static incoming_light on_solids(const cache_tile *tile, integer records)
 {
     const wk_film *film = tile->film;
@@ -89,6 +116,9 @@ static incoming_light on_solids(const cache_tile *tile, integer records)
     for (int kind = 0; kind < WK_EMITTER_KINDS; kind++) {
         gather_clusters(&film->world, &film->world.clusters[kind], &points, &sum);
         points.active = roles == WK_MATTE;
+    }
+    if (film->world.lamp_count > film->world.sharp_count) {
+        gather_wide_lamps(&film->world, &points, &sum);
     }
     sum.toward = times3(sum.toward, 1.0f / at_least(maximum(sum3(sum.light), 0.2f * length3(sum.toward)), 1e-30f));
     return sum;

@@ -29,9 +29,8 @@ static bool view_has_changed(wk_renderer *renderer)
         SIGN(&kept, shape->mesh.share);
         SIGN(&kept, surface->slide);
     }
-    for (int index = 0; index < wk_min(world->lamp_count, WK_KEPT_LAMPS); index++) {
-        SIGN(&kept, world->lamps[index].place);
-        SIGN(&kept, world->lamps[index].radius);
+    for (int index = 0; index < wk_min(world->sharp_count, WK_KEPT_LAMPS); index++) {
+        sign(&kept, world->lamps[index].place, offsetof(wk_lamp, intensity) - offsetof(wk_lamp, place));
     }
     return kept.changed;
 }

@@ -96,7 +96,7 @@ static __attribute__((noinline)) void record_hits(const wk_film *film, int set, 
         surface_interaction at = interaction_of(film, &world->surfaces[index], eye, &hit, on_it);
         at.point = outside_displaced(world, index, at.point, at.normal, on_it);
         real lamps[WK_KEPT_LAMPS] = {0};
-        for (int lamp = 0; lamp < wk_min(world->lamp_count, WK_KEPT_LAMPS); lamp++) {
+        for (int lamp = 0; lamp < wk_min(world->sharp_count, WK_KEPT_LAMPS); lamp++) {
             lamps[lamp] = lamp_on_solid(world, &world->lamps[lamp], index, at.point, plus3(at.normal, at.bump), on_it);
         }
         for (unsigned left = lane_bits(on_it); left != 0; left &= left - 1) {

@@ -70,7 +70,7 @@ WK_INLINE hit_lanes load_hits(const wk_hit *hits, integer index)
 WK_INLINE real3 lamps_on_solid(const wk_world *world, int solid, const hit_lanes *at, integer active)
 {
     real3 sum = zero3();
-    for (int index = 0; index < world->lamp_count; index++) {
+    for (int index = 0; index < world->sharp_count; index++) {
         const wk_lamp *lamp = &world->lamps[index];
         const light_sample light = toward_lamp(lamp, at->point);
         const real irradiance =
