@@ -13,6 +13,7 @@ from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any
 
+import add_on
 import films
 import light
 import numpy as np
@@ -203,6 +204,7 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "mantaflow": beside_mantaflow,
     "noise": beside_mantaflow_noise,
     "campfire": films.beside_release,
+    "add-on": add_on.beside_quick_smoke,
     "preview": films.previews,
     "threads": threads,
     "isa": instruction_sets,

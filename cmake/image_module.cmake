@@ -1,4 +1,4 @@
-# The module that libwick-io opens when it first needs one of these libraries, and the script that reads USD and Alembic.
+# The module that libwick-io opens when it first needs one of these libraries, and the scripts that read USD and Alembic.
 # src/io/module.c finds them.
 find_path(OPENIMAGEIO_HEADERS OpenImageIO/imageio.h REQUIRED)
 find_library(OPENIMAGEIO OpenImageIO REQUIRED)
@@ -6,8 +6,11 @@ find_library(OPENIMAGEIO_UTIL OpenImageIO_Util REQUIRED)
 pkg_check_modules(MODULE REQUIRED IMPORTED_TARGET OpenColorIO OpenEXR)
 
 set(module_folder wick-io-${PROJECT_VERSION})
-set(stage_reader src/io/mesh/read_stage.py)
-configure_file(${stage_reader} ${module_folder}/read_stage.py COPYONLY)
+set(stage_reader src/io/mesh/read_stage.py src/io/mesh/alembic_lenses.py)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder})
+foreach(script IN LISTS stage_reader)
+  configure_file(${script} ${module_folder} COPYONLY)
+endforeach()
 add_library(wick-images MODULE ${module_sources})
 set_target_properties(wick-images PROPERTIES PREFIX "" OUTPUT_NAME images SUFFIX .so CXX_STANDARD 17 CXX_EXTENSIONS OFF
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${module_folder}>)

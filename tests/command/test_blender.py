@@ -63,7 +63,8 @@ for thing in bpy.data.objects:
     thing.hide_render = False
 bpy.ops.wm.usd_export(filepath=os.path.abspath("shot.usdc"), export_animation=True)
 bpy.ops.wm.alembic_export(filepath=os.path.abspath("shot.abc"), start=1, end=10, as_background_job=False)
-bpy.ops.export_scene.fbx(filepath="shot.fbx", bake_anim_simplify_factor=0, bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False)
+one_take = {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
+bpy.ops.export_scene.fbx(filepath="shot.fbx", bake_anim_simplify_factor=0, **one_take)
 """
     sparks = in_studio(PRELUDE + ALONE + script, extension)
     [scene] = Path("figure_wick").glob("*/scene.yaml")
@@ -122,7 +123,8 @@ result["resumed"] = stamps()
 (folder / "frames/sparks.0030.ply").rename("resumed.ply")
 scene.wick.timing.seed = 1
 bpy.ops.wick.bake(wait=True)
-result |= {"again": stamps(), "same": (folder / "frames/sparks.0030.ply").read_bytes() == Path("resumed.ply").read_bytes()}
+result["again"] = stamps()
+result["same"] = (folder / "frames/sparks.0030.ply").read_bytes() == Path("resumed.ply").read_bytes()
 result["objects"] = sorted(thing.name for thing in scene.objects if thing.name.startswith("Wick"))
 bpy.data.objects[NAME].wick.source.mass = bpy.data.objects[NAME].wick.source.power = 1
 try:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def camera_keys(scene: Any, camera: Any, unit: float) -> Keys:
     width, height = (max(each[axis] for each in corners) - min(each[axis] for each in corners) for axis in (0, 1))
     middle = sum(corners, Vector()) / 4
     position, forward = matrix.translation * unit, -matrix.col[2].xyz.normalized()
-    keys = {
+    keys: Keys = {
         "position": list(position),
         "look_at": list(position + forward * max(position.length, 1)),
         "up": list(matrix.col[1].xyz.normalized()),
@@ -131,7 +132,7 @@ class Shot:
         self.unit = scene.unit_settings.scale_length if scene.unit_settings.system != "NONE" else 1
         self.sources: dict[Any, meshes.Recording] = {}
         self.solids: dict[Any, meshes.Recording] = {}
-        for thing in sorted(scene.objects, key=lambda thing: thing.name_full):
+        for thing in sorted(scene.objects, key=attrgetter("name_full")):
             whole, group = meshes.Recording(thing, folder), thing.wick.vertex_group
             if role_of(thing) in ("BURNING", "SOURCE"):
                 self.sources[thing] = meshes.Recording(thing, folder, group) if group else whole

@@ -17,6 +17,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import alembic_lenses
+
 Record = tuple[float, bytes]
 
 MOST_POSED_VERTICES = 50_000_000
@@ -26,6 +28,16 @@ WIDEST_SENSOR = 500  # millimetres; a file with more gives its lens in millimetr
 
 class Refusal(Exception):
     pass
+
+
+def animate_lens(scene: Any, camera: Any, lenses: list[alembic_lenses.Lens], fps: float) -> None:
+    for lens in lenses:
+        camera.lens, camera.sensor_width = lens.focal_length, 10 * lens.width
+        camera.shift_x, camera.shift_y = (offset / lens.width for offset in lens.offsets)
+        for key in ("lens", "sensor_width", "shift_x", "shift_y"):
+            camera.keyframe_insert(key, frame=lens.time * fps)
+    scene.frame_start = min(scene.frame_start, math.floor(lenses[0].time * fps))
+    scene.frame_end = max(scene.frame_end, math.ceil(lenses[-1].time * fps))
 
 
 def convert_alembic(path: str, fps: float, folder: str) -> str:
@@ -48,6 +60,8 @@ def convert_alembic(path: str, fps: float, folder: str) -> str:
         raise Refusal("it is not a whole Alembic file") from None
     for camera in bpy.data.cameras:
         camera.sensor_fit = "HORIZONTAL"
+    for name, lenses in alembic_lenses.read_zooms(path):
+        animate_lens(scene, bpy.data.cameras[name], lenses, fps)
     converted = os.path.join(folder, "converted.usdc")
     # Blender has turned Alembic's Y up into its own Z up, which is undone so that a scene's `up_axis` can overrule it.
     bpy.ops.wm.usd_export(
@@ -85,8 +99,8 @@ def open_stage(path: str, fps: float, folder: str) -> Any:
         stage = pxr.Usd.Stage.Open(path)
     except pxr.Tf.ErrorException as failure:
         raise Refusal(f"it is not a whole USD file ({failure.args[0].commentary.strip()})") from None
-    for failure in stage.GetCompositionErrors():
-        raise Refusal(str(failure))
+    if lacks := stage.GetCompositionErrors():
+        raise Refusal(str(lacks[0]))
     return stage
 
 

@@ -80,7 +80,8 @@ static wick_status ask_script(const wk_mesh_file *file, const char *what, const 
     }
     wk_find_beside_module("read_stage.py", script, sizeof script);
     snprintf(rate, sizeof rate, "%lld", (long long)(1e6 * (asset != NULL && asset->fps > 0 ? asset->fps : 24)));
-    const char *const arguments[] = {python, script, what, file->path, rate, asset != NULL ? asset->part : NULL, NULL};
+    const char *const arguments[] = {python, "-B", script, what, file->path, rate, asset != NULL ? asset->part : NULL,
+                                     NULL};
     int outcome = 0;
     *records = tmpfile();
     const int failure = *records != NULL ? run_script((char *const *)arguments, *records, &outcome) : errno;
