@@ -1,5 +1,6 @@
-"""Makes the manual's pictures: `pictures.py sheet` or `pictures.py gallery [NAME...]`."""
+"""Makes the manual's pictures: `pictures.py sheet`, `pictures.py blender` or `pictures.py gallery [NAME...]`."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -56,6 +57,14 @@ def paper_sheet(folder: Path) -> None:
     save_grid("sheet.jpg", len(renderings), cells)
 
 
+def blender_picture(folder: Path) -> None:
+    extension = folder / "wick-blender.zip"
+    subprocess.run([sys.executable, DOCS.parent / "integrations/blender/pack.py", WICK, extension], check=True)
+    command: list[Any] = [WICK.parent / "studio/bin/python", DOCS / "walking_figure.py", extension, "36", "960", "32"]
+    subprocess.run(command, check=True, cwd=folder, env={**os.environ, "BLENDER_USER_RESOURCES": str(folder)})
+    Image.open(folder / "cycles.png").convert("RGB").save(DOCS / "blender.jpg", quality=90)
+
+
 def gallery(names: list[str]) -> None:
     """Draws the named entries, or all. Their full-size pictures stay in build/gallery."""
     scenes = {path.stem: path for folder in GALLERY_FOLDERS for path in sorted(folder.glob("*.yaml"))}
@@ -71,4 +80,4 @@ if __name__ == "__main__":
         gallery(sys.argv[2:])
     else:
         with tempfile.TemporaryDirectory() as scratch:
-            paper_sheet(Path(scratch))
+            (blender_picture if sys.argv[1] == "blender" else paper_sheet)(Path(scratch))

@@ -48,7 +48,7 @@ static const wk_parameter force_rows[] = {
      "K: each axis's variance grows by 2Kt. With a `file`, it multiplies the grid.", .only_for = FOR(WK_EDDY)},
     {FORCE(file), WK_NAME, NULL, NO_RANGE, "A VDB file with a grid of velocities or of diffusivities, in metres.",
      .only_for = FOR(WK_FLOW) | FOR(WK_EDDY)},
-    {FORCE(grid), WK_NAME, NULL, NO_RANGE, "Which grid, if the file holds several that fit.",
+    {FORCE(grid), WK_NAME, NULL, NO_RANGE, "Which grid, if the file holds several that fit and no `vel`.",
      .only_for = FOR(WK_FLOW) | FOR(WK_EDDY)},
     {FORCE(coupling), WK_VALUE, "5", "1/s", 0, 1e6, "How fast the gas takes on the velocity; for `drag` and `curve`, particles too.",
      .only_for = FOR(WK_VORTEX) | FOR(WK_FLOW) | FOR(WK_DRAG) | FOR(WK_CURVE_FORCE)},

@@ -148,3 +148,5 @@ def test_velocity_is_vel_in_one_frame(wick):
         point = found["vel"].transform.indexToWorld(voxel.min)
         assert value_at(found["velocity"], point) == approx(np.array(voxel.value) / 100, abs=2e-3)
     assert found["vel"].activeVoxelCount()
+    flow = {"a": {"count": 1, "life": 9, "forces": [{"type": "flow", "file": "a.vdb"}]}}
+    assert "good" in wick("check", staged(particles=flow)).stdout

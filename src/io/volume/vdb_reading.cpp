@@ -39,8 +39,9 @@ VectorGrids split_vector(const File &file, const char *name)
 
 VectorGrids grids_of_field(const File &file, const wick_asset &asset)
 {
-    const auto whole =
-        file.named(asset.part, [&](const openvdb::GridBase &one) { return components_of(one) == asset.components; });
+    const auto fits = [&](const openvdb::GridBase &one) { return components_of(one) == asset.components; };
+    const bool usual = asset.part == nullptr && asset.components == 3 && file.named("vel", fits).size() == 1;
+    const auto whole = file.named(usual ? "vel" : asset.part, fits);
     if (whole.size() == 1) {
         return {whole[0], whole[0], whole[0]};
     }
