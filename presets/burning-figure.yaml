@@ -8,11 +8,12 @@ fire:
   sources:
     body: {attach_to: walker, shape: {type: figure, paint: {material: body}, shell: 0.09}, fuel: petrol, power: 350}
     arms: {attach_to: walker, shape: {type: figure, paint: {material: arms}, shell: 0.09}, fuel: petrol, power: 200}
+    head: {attach_to: walker, shape: {type: figure, paint: {material: head}, shell: 0.09}, fuel: petrol, power: 70}
     legs: {attach_to: walker, shape: {type: figure, paint: {material: legs}, shell: 0.09}, fuel: petrol, power: 250, noise: 1}
 particles:
   embers:
     parent: {fire: flame}
-    rate: 120
+    rate: 300
     life: {mean: 0.8, vary: 0.6}
     inherit: 0.5
     follow_fire: 4
@@ -31,4 +32,4 @@ solids:
 lights:
   moon: {type: sun, direction: [0.3, -0.6, -0.6], color: [0.55, 0.7, 1], intensity: 0.15}
 camera: {position: [3.2, -5.2, 1.1], look_at: [-0.1, 0, 1.35], fov: 28}
-render: {exposure: 1.7, fog: 0.06, background: "#080c14", horizon: "#161a24", ambient: [0.003, 0.004, 0.007], bloom: 0.05, photons: {strength: 12}}
+render: {exposure: 1.7, fog: 0.06, background: "#101826", horizon: "#222836", ambient: [0.003, 0.004, 0.007], bloom: 0.05, photons: {strength: 22}}
