@@ -1,4 +1,4 @@
-# A figure that walks on with its body and arms alight
+# A figure that walks on, alight from head to hips
 duration: 2.4
 warm_up: 0.8
 fire:

@@ -103,12 +103,12 @@ wick_status wk_step_fire(wick_effect *effect, wick_error *error)
         checkpoint->open = false;
         WK_TRY(advance(effect, time, end, 0, &released, error));
     }
+    effect->stats.solid_fuel = wk_leader_of(fire)->solid_fuel;
     effect->stats.voxels = 0;
     for (const wk_fire *level = fire; level != NULL; level = level->coarser) {
         effect->stats.voxels += (int64_t)level->step.grid->count * WK_VOXELS;
     }
     effect->stats.divergence = flow->divergence;
     effect->stats.heat_release = fmax(released, 0) / (to - from);
-    effect->stats.solid_fuel = wk_leader_of(fire)->solid_fuel;
     return WICK_OK;
 }

@@ -23,7 +23,7 @@ static void join_notes(wk_tile_info *info, const wk_tile_info *other)
         info->slowest[axis] = fminf(other->slowest[axis], has_own ? info->slowest[axis] : 0);
         info->fastest[axis] = fmaxf(other->fastest[axis], has_own ? info->fastest[axis] : 0);
     }
-    info->low[0] = has_own || wk_needs_tiles(other) ? info->low[0] : WK_SIDE;
+    info->low[0] = (int8_t)(has_own || wk_needs_tiles(other) ? info->low[0] : WK_SIDE);
     info->occupied |= other->occupied;
 }
 

@@ -184,20 +184,20 @@ static bool is_there_already(const wk_node *part, const wk_node *others)
 static wick_status move_parts(const merge *own, const wk_section *section, const char *key, wk_node *from, wk_node *to)
 {
     wk_node *parts = wk_child(from, key);
-    wk_node *others = NULL;
+    wk_node *joined = NULL;
     if (parts == NULL || parts->kind != WK_MAP) {
         return WICK_OK;
     }
     const bool are_fuels = strcmp(key, "fuels") == 0;
-    WK_TRY(entry_of(own, to, key, WK_MAP, &others));
+    WK_TRY(entry_of(own, to, key, WK_MAP, &joined));
     wk_remove_entry(from, parts);
     EACH_ENTRY (part, parts) {
-        const wk_node *namesake = wk_child(others, part->key);
+        const wk_node *namesake = wk_child(joined, part->key);
         WK_TRY(!are_fuels || (namesake != NULL && !same_tree(part, namesake)) ? qualify(own, &part->key) : WICK_OK);
-        if (wk_child(others, part->key) != NULL) {
-            fill_in(wk_row_named(section, key)->section, wk_child(others, part->key), part);
-        } else if (!is_there_already(part, others)) {
-            wk_append_child(others, part);
+        if (wk_child(joined, part->key) != NULL) {
+            fill_in(wk_row_named(section, key)->section, wk_child(joined, part->key), part);
+        } else if (!is_there_already(part, joined)) {
+            wk_append_child(joined, part);
         }
     }
     return WICK_OK;

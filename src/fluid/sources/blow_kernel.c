@@ -44,7 +44,7 @@ WK_INLINE real blow_outward(const wk_step *step, const wk_tile *tile, int source
                                     plus3(voxel_centres(tile, i, step->voxel_size), way), 3 * step->voxel_size);
         READ_AGAIN();
         distance *= 1 / step->voxel_size;
-        laplacian += distance * ((tap < 6 ? 1 : -6) / step->voxel_size);
+        laplacian += distance * ((tap < 6 ? 1.0f : -6.0f) / step->voxel_size);
         if (tap < 6 && step->level != WK_FINE_LEVEL) {
             add_to(wk_channel(tile, WK_VELOCITY + tap / 2) + i,
                    distance * cover_of_gas(tile, cover, i) *

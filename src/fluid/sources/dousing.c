@@ -32,11 +32,13 @@ static bool enters(const wk_shape *shape, const wk_feed *feed, float reach)
     if (gap <= 0) {
         return false;
     }
-    for (float gone = gap; gone < length; gone += fmaxf(gap, 0.25f * reach)) {
+    float gone = gap;
+    while (gone < length) {
         gap = shape_distance(shape, along3(start, run, gone / length)) - reach;
         if (gap <= 0) {
             return true;
         }
+        gone += fmaxf(gap, 0.25f * reach);
     }
     return shape_distance(shape, splat3(feed->ends[1])) <= reach;
 }

@@ -146,7 +146,7 @@ static wick_status read_paint(const wk_gltf *gltf, const cJSON *json, wk_primiti
     if (paint->material != NULL && name != NULL) {
         char *copy;
         WK_ALLOCATE(gltf->file, copy, strlen(name) + 1);
-        out->material = memcpy(copy, name, strlen(name));
+        out->material = memcpy(copy, name, strlen(name) + 1);
     }
     if (paint->with_colors && wk_member(attributes, "COLOR_0") != NULL) {
         wk_gltf_item *colors = NULL;
