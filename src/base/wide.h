@@ -57,17 +57,17 @@ WK_INLINE double wk_between(double number, double low, double high)
     return wk_lesser(wk_greater(number, low), high);
 }
 
-/* Less the whole periods from `first` to `last` that bring it between the two. */
+/* Less the whole periods from `first` to `last` that bring it between the two. Both machines count the same, even at
+ * the very end of one, since the last word is with a comparison that they round alike. */
 WK_INLINE double wk_wrapped(double number, double first, double last)
 {
     const double period = wk_sum(last, wk_negated(first));
-    wk_wide turns = floor(wk_difference(number, first) / wk_narrow(period));
-    number = wk_sum(number, wk_product(period, wk_widen(-turns)));
-#if WK_ON_DEVICE
-    turns = floor(wk_difference(number, first) / wk_narrow(period) + 1e-9f); /* those that a float miscounted */
-    number = wk_sum(number, wk_product(period, wk_widen(-turns)));
-#endif
-    return number;
+    const double past = wk_sum(number, wk_negated(first));
+    double turns = wk_widen(floor(wk_narrow(past) / wk_narrow(period)));
+    turns =
+        wk_advanced(turns, floor(wk_difference(past, wk_product(period, turns)) / wk_narrow(period) + (wk_wide)0.5));
+    turns = wk_advanced(turns, wk_is_less(past, wk_product(period, turns)) ? -1 : 0);
+    return wk_sum(number, wk_negated(wk_product(period, turns)));
 }
 
 #endif

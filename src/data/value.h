@@ -43,9 +43,9 @@ typedef struct wk_key_clock {
 
 static inline wk_key_clock wk_key_clock_of(const wk_value *value, const wk_moment *moment)
 {
-    return value->over_life
-               ? (wk_key_clock){moment->life_from, fmax(wk_difference(moment->life_to, moment->life_from), 1e-12)}
-               : (wk_key_clock){wk_widen(0), 1};
+    return value->over_life ? (wk_key_clock){moment->life_from,
+                                             fmax(wk_difference(moment->life_to, moment->life_from), (wk_wide)1e-12)}
+                            : (wk_key_clock){wk_widen(0), 1};
 }
 
 /* Defines the random variation of a value's `numbers`, for one wk_wide or a vector of floats. */

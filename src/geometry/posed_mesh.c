@@ -21,7 +21,7 @@ static double poses_before(const wk_mesh *mesh, double time, bool loop)
     }
     WK_FIND_LAST(before, last, !wk_is_less(time, times[before]))
     const wk_wide share = wk_difference(time, times[before]) / wk_difference(times[before + 1], times[before]);
-    return wk_advanced(wk_widen(before), fmin(share, 1 - 1e-7));
+    return wk_advanced(wk_widen(before), fmin(share, (wk_wide)(1 - 1e-7)));
 }
 
 wk_posed_mesh wk_mesh_at(const wk_mesh *mesh, double time, bool loop)

@@ -23,7 +23,7 @@ wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment
     wk_shape shape = {
         .type = body->shape.type,
         .radius = (float)wk_number(&body->shape.radius, moment),
-        .tube = (float)fmax(wk_number(&body->shape.thickness, moment) / 2, THINNEST),
+        .tube = (float)fmax(wk_number(&body->shape.thickness, moment) / 2, (wk_wide)THINNEST),
         .padding = (float)wk_narrow(body->shape.shell) / 2,
         .corner_count = body->shape.points.count,
         .corners = FOLLOW(body->shape.points.items),
@@ -34,7 +34,7 @@ wk_shape wk_shape_in(const wk_frame *place, const wk_body *body, const wk_moment
     wk_to_floats(scale, shape.scale);
     for (int axis = 0; axis < 3; axis++) {
         wk_to_floats(place->axes[axis], shape.axes[axis]);
-        shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], THINNEST);
+        shape.half_size[axis] = (float)fmax(half.v[axis] * scale.v[axis], (wk_wide)THINNEST);
     }
     shape.half_thickness = half_thickness(&shape);
     if (FOLLOW(body->shape.mesh) != NULL) {

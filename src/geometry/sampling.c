@@ -193,8 +193,8 @@ static wk_vector regular_numbers(const wk_shape *shape, wk_sample_request reques
     wk_vector n = {{0}};
     if (request.total > 0 && (shape->type == WK_RECTANGLE || (shape->type == WK_BOX && dimensions == 3))) {
         if (dimensions == 3) {
-            n.v[2] = split(&request,
-                           wk_power((wk_wide)request.total * half.v[2] * half.v[2] / (half.v[0] * half.v[1]), 1.0 / 3));
+            n.v[2] = split(&request, wk_power((wk_wide)request.total * half.v[2] * half.v[2] / (half.v[0] * half.v[1]),
+                                              (wk_wide)1 / 3));
         }
         n.v[1] = split(&request, sqrt((wk_wide)request.total * half.v[1] / half.v[0]));
         n.v[0] = split(&request, (wk_wide)request.total);

@@ -20,7 +20,8 @@ static wk_wide full_amount(const wk_feed_args *args, int fuel, const wk_moment *
         return wk_number(&settings->power, moment) * (wk_wide)args->kg_per_kj[fuel];
     }
     if (settings->mass.present) {
-        return wk_number(&settings->mass, moment) / fmax(wk_difference(moment->life_to, moment->life_from), 1e-6);
+        return wk_number(&settings->mass, moment) /
+               fmax(wk_difference(moment->life_to, moment->life_from), (wk_wide)1e-6);
     }
     return args->kg_per_kj[fuel] > 0 ? (wk_wide)(4 * WK_PI_F * radius * radius * args->pool_flux[fuel]) : 1;
 }
@@ -30,13 +31,13 @@ static void add_spray(const wk_system *system, const wk_history *history, const 
                       wk_feed *feed)
 {
     const wk_feed_settings *settings = &system->feeds_fire;
-    const wk_wide seconds = fmax(wk_difference(history->times[1], history->times[0]), 1e-9);
+    const wk_wide seconds = fmax(wk_difference(history->times[1], history->times[0]), (wk_wide)1e-9);
     feed->dyed = settings->smoke_color.present ? 1 : 0;
     wk_put3(feed->color, 1,
             settings->smoke_color.present ? real3_of(wk_triple(&settings->smoke_color, moment)) : zero3());
     READ_AGAIN();
     feed->drop = (float)wk_number(&settings->water, moment);
-    feed->water = feed->drop / (float)fmax(wk_narrow(history->life), 1e-6);
+    feed->water = feed->drop / (float)fmax(wk_narrow(history->life), (wk_wide)1e-6);
     const wk_wide mass =
         settings->momentum.present ? wk_number(&settings->momentum, moment) * wk_number(&system->mass, moment) : 0;
     wk_put3(feed->force, 1, times3(dragged, (float)(mass / seconds)));

@@ -106,6 +106,7 @@ def test_empty_frames_have_the_same_grids_and_transform(wick):
     assert [frames[n - 1]["density"].activeVoxelCount() > 0 for n in (4, 5, 18, 40)] == [False, True, True, False]
     for frame in frames:
         assert sorted(frame) == ["density", "flame", "flame_color", "temperature", "vel", "velocity"]
+        assert frame.pop("velocity").transform.voxelSize()[0] == 2 * frames[9]["density"].transform.voxelSize()[0]
         assert all(grid.transform == frames[9]["density"].transform for grid in frame.values())
 
 

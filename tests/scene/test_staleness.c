@@ -24,7 +24,8 @@ static wick_status load(const void *context, wick_asset *asset, wick_error *erro
     static const int32_t triangle[] = {0, 1, 2};
     const bool other = strcmp(asset->file, rewritten) == 0 || strncmp(asset->file, "other", 5) == 0;
     const float size = other ? 0.3f : 0.2f;
-    memset(pixels, other ? 200 : 100, sizeof pixels);
+    memset(pixels, other ? 200 : 120, sizeof pixels);
+    memset(pixels, 0, sizeof pixels / 2);
     vertices[3] = vertices[7] = samples[0] = size;
     pose = (wick_camera_pose){{size, -4, 1}, {0, 1, 0}, {0, 0, 1}};
     asset->image = (wick_image){4, 4, pixels};
@@ -33,7 +34,9 @@ static wick_status load(const void *context, wick_asset *asset, wick_error *erro
     asset->camera = (wick_camera){&pose, 1, .fov = 30};
     asset->survey = (wick_volume_survey){.high = {1, 1, (double)size}, .voxel_size = 0.2, .densest = 1};
     static const float paint[12] = {1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 1};
-    asset->paint.weights = asset->paint.colors = asset->paint.uvs = paint;
+    static const float uvs[6] = {0, 0, 1, 0, 0, 1};
+    asset->paint.weights = asset->paint.colors = paint;
+    asset->paint.uvs = uvs;
     asset->text = other ? "particles: {p: {rate: 9}}" : "particles: {p: {rate: 20}}";
     asset->text_length = strlen(asset->text);
     return WICK_OK;
@@ -106,6 +109,16 @@ static bool was_edited(const walk *own, const wk_parameter *row)
         found |= own->edited[index] == row;
     }
     return found;
+}
+
+static void join_walk(walk *own, walk *other)
+{
+    for (int row = 0; row < other->edited_count; row++) {
+        if (!was_edited(own, other->edited[row])) {
+            own->edited[own->edited_count++] = other->edited[row];
+        }
+    }
+    end_walk(other);
 }
 
 /* Whether the scene's digest noticed. */
@@ -225,13 +238,12 @@ TEST(an_edit_of_any_key_changes_the_digest_or_leaves_the_simulation_alone)
         const wk_section *system = wk_row_named(&wk_scene_section, "particles")->section;
         try_section(&real, wk_row_named(system, "feeds_fire")->section,
                     (const char *)&wk_system_at(real.scene, 0)->feeds_fire, "particles.sparks.feeds_fire.");
-        for (int row = 0; row < real.edited_count; row++) {
-            if (!was_edited(&own, real.edited[row])) {
-                own.edited[own.edited_count++] = real.edited[row];
-            }
-        }
-        end_walk(&real);
+        join_walk(&own, &real);
     }
+    /* Apart, since an environment takes long to read. */
+    walk sky = start_walk("lights={sky: {type: environment, file: puff}}");
+    try_list(&sky, wk_row_named(&wk_scene_section, "lights"), &sky.scene->lights, "lights");
+    join_walk(&own, &sky);
     expect_all_edited(&own, &wk_scene_section);
     assert_true(own.kept > 100);
     end_walk(&own);
@@ -259,7 +271,7 @@ TEST(new_contents_in_a_file_change_the_digests_that_they_bear_on)
     static const struct {
         const char *file;
         bool simulated;
-    } files[] = {{"rock", true},       {"flow", true},    {"puff", false},
+    } files[] = {{"rock", true},       {"flow", true},    {"mask", true},  {"puff", false},
                  {"plate.png", false}, {"camera", false}, {"cloud", false}};
     wick_scene *before = read_with("seed=1", NULL);
     for (int index = 0; index < COUNT(files); index++) {

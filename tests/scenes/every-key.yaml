@@ -46,7 +46,7 @@ particles:
   bursts: {count: 3, life_frames: 3}
   flow: {steady: 5}
   chips: {count: 2, shape: {type: curve, points: [[0, 0, 0], [0, 0, 1]]}, draw: {style: mesh}}
-  dust: {count: 2, shape: {type: mesh, file: rock, paint: {texture: puff, threshold: 0.1}}}
+  dust: {count: 2, shape: {type: mesh, file: rock, paint: {texture: mask, threshold: 0.1}}}
 solids:
   crate: {shape: {type: box, size: 0.3}, position: [0.5, 0, 0]}
   sign: {shape: {type: polygon, points: [[0, 0], [0.2, 0], [0, 0.2]]}, position: [0, 0.5, 0.5]}
@@ -59,6 +59,5 @@ lights:
   bulb: {type: point}
   torch: {type: spot}
   panel: {type: area}
-  sky: {type: environment, file: puff}
 camera: {file: camera}
 render: {size: [12, 12], background: plate.png, photons: {count: 200}}

@@ -59,7 +59,7 @@ WK_INLINE float feed_row(const wk_step *step, const wk_feed *feed, int part, con
     const int z = first[2];
     float sum = 0;
     const wk_vector run = wk_minus(piece->ends[1], piece->ends[0]);
-    const wk_wide per_run = 1 / fmax(wk_dot(run, run), 1e-12);
+    const wk_wide per_run = 1 / fmax(wk_dot(run, run), (wk_wide)1e-12);
     int slot = 0;
     for (int x = first_x; x < first_x + length; x++) {
         if (x == first_x || (x & 7) == 0) {
@@ -126,7 +126,8 @@ WK_INLINE void deposit(const wk_step *step, const wk_feed *feed, int part, wk_wo
     const wk_wide seconds = fmin(wk_difference(feed->times[1], step->time), (wk_wide)step->dt) -
                             fmax(wk_difference(feed->times[0], step->time), 0);
     const wk_wide per_volume = wk_narrow(step->per_voxel) * wk_narrow(step->per_voxel) * wk_narrow(step->per_voxel);
-    feed_box(step, feed, part, &piece, low, counts, (float)(fmax(seconds, 0) * per_volume / fmax(voxels, 1e-3)));
+    feed_box(step, feed, part, &piece, low, counts,
+             (float)(fmax(seconds, 0) * per_volume / fmax(voxels, (wk_wide)1e-3)));
 }
 
 WK_GROUP_KERNEL(feed_gas, wk_step, step)

@@ -33,7 +33,7 @@ static inline double birth_time(const wk_birth_batch *batch, int64_t rank)
         return wk_advanced(batch->time, rate > 0 ? births / rate : 0);
     }
     const wk_wide rate_then = sqrt(fmax(rate * rate + 2 * slope * births, 0));
-    return wk_advanced(batch->time, 2 * births / fmax(rate + rate_then, 1e-30));
+    return wk_advanced(batch->time, 2 * births / fmax(rate + rate_then, (wk_wide)1e-30));
 }
 
 /* A point of the gas, in proportion to the system's grid. */
