@@ -19,8 +19,8 @@ typedef struct options {
     char *frames, *stats, *threads, *device, *max_memory, *cache;
     int quiet, markdown, preview;
 
-    char *grid, *cell, *maps, *alpha, *camera;
-    int loop, v_down;
+    char *grid, *cell, *maps, *alpha, *camera, *encoding, *engine;
+    int loop, v_down, green_down, fit;
 
     const char *const *words; /* all of them */
     char **varied, **sbatch;

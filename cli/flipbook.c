@@ -32,13 +32,20 @@ static int read_maps(const char *rest, unsigned *maps)
     return EXIT_DONE;
 }
 
-/* 0 for no text, 1 or 2 for the words, and -1 after a complaint. */
-static int read_choice(const char *option, const char *text, const char *first, const char *second)
+/* 0 for no text, a word's place from 1, and -1 after a complaint. The words are listed as in a sentence. */
+static int read_choice(const char *option, const char *text, const char *words)
 {
-    if (text != NULL && strcmp(text, first) != 0 && strcmp(text, second) != 0) {
-        return print_error(-1, "%s %s: expected %s or %s", option, text, first, second);
+    int place = 0;
+    for (const char *word = words; text != NULL && *word != '\0'; word += strspn(word, ", ")) {
+        const size_t length = strcspn(word, ", ");
+        const bool is_choice = strncmp(word, "or ", 3) != 0;
+        place += is_choice ? 1 : 0;
+        if (is_choice && strlen(text) == length && strncmp(text, word, length) == 0) {
+            return place;
+        }
+        word += length;
     }
-    return text == NULL ? 0 : strcmp(text, first) == 0 ? 1 : 2;
+    return text == NULL ? 0 : print_error(-1, "%s %s: expected %s", option, text, words);
 }
 
 static int read_options(const options *given, wick_flipbook_options *to)
@@ -52,14 +59,20 @@ static int read_options(const options *given, wick_flipbook_options *to)
     if (given->cell != NULL && !read_pair(given->cell, &to->cell_width, &to->cell_height)) {
         return print_error(EXIT_BAD_INPUT, "--cell %s: expected pixels, as in 256 or 128x256", given->cell);
     }
-    const int alpha = read_choice("--alpha", given->alpha, "straight", "premultiplied");
-    const int framing = read_choice("--camera", given->camera, "scene", "auto");
+    const int alpha = read_choice("--alpha", given->alpha, "straight or premultiplied");
+    const int framing = read_choice("--camera", given->camera, "scene or auto");
+    const int encoding = read_choice("--encoding", given->encoding, "toned, scaled or display");
+    const int engine = read_choice("--for", given->engine, "unity, unreal, godot or godot3");
+    to->encoding = (wick_encoding)encoding;
+    to->engine = (wick_engine)engine;
     to->alpha = (wick_alpha)alpha;
     to->framing = (wick_framing)framing;
     to->linear = ends_in(given->outputs[0], ".exr");
     to->loop = given->loop != 0;
     to->v_down = given->v_down != 0;
-    return alpha < 0 || framing < 0 ? EXIT_BAD_INPUT : read_maps(given->maps, &to->maps);
+    to->green_down = given->green_down != 0;
+    to->fit = given->fit != 0;
+    return alpha < 0 || framing < 0 || encoding < 0 || engine < 0 ? EXIT_BAD_INPUT : read_maps(given->maps, &to->maps);
 }
 
 static void add_path(void *paths, const char *path, const wick_error *failure)
@@ -68,14 +81,25 @@ static void add_path(void *paths, const char *path, const wick_error *failure)
     add_string(paths, "%s", path);
 }
 
-static int check_files(const options *given, const input *in, unsigned maps)
+static int check_files(const options *given, const input *in, const wick_flipbook_options *layout)
 {
     strings paths = {0};
-    wick_list_flipbook_files(given->outputs[0], maps, add_path, &paths);
-    const int sheets = paths.count - 1;
+    wick_list_flipbook_files(given->outputs[0], layout->maps, layout->engine, add_path, &paths);
+    int sheets = 0;
+    while (sheets < paths.count && !ends_in(paths.list[sheets], ".json")) {
+        sheets++;
+    }
     const int status = paths.failed ? out_of_memory() : check_outputs(in, paths.list, sheets, given->cache);
     free_list(paths.list);
     return status;
+}
+
+static wick_status begin(void *context, const wick_scene *scene, wick_error *error)
+{
+    player *play = context;
+    const bool opened = open_cache(play, scene);
+    *error = play->error;
+    return opened ? WICK_OK : error->status;
 }
 
 /* Lends the flipbook's effect to the player, which has the cache. */
@@ -120,12 +144,12 @@ static int make_flipbook(const options *given, const input *in, const wick_flipb
 int flipbook_command(const options *given)
 {
     input in = {0};
-    player play = {.ignores_cache_failure = true};
-    wick_flipbook_options layout = {.size = sizeof layout, .seek = seek};
+    player play = {.opens_cache_later = true, .ignores_cache_failure = true};
+    wick_flipbook_options layout = {.size = sizeof layout, .seek = seek, .begin = begin};
     int status = read_input(given, &in);
     catch_signals();
     status = status == EXIT_DONE ? read_options(given, &layout) : status;
-    status = status == EXIT_DONE ? check_files(given, &in, layout.maps) : status;
+    status = status == EXIT_DONE ? check_files(given, &in, &layout) : status;
     status = status == EXIT_DONE ? make_flipbook(given, &in, &layout, &play) : status;
     stop_player(&play);
     free_input(&in);

@@ -105,6 +105,19 @@ static void show_progress(void *context, int frame, int last)
     note_frames_done(bar, frame);
 }
 
+bool open_cache(player *own, const wick_scene *scene)
+{
+    wick_cache_close(own->cache);
+    own->cache = NULL;
+    if (own->cache_folder != NULL && wick_cache_open(own->cache_folder, scene, &own->cache, &own->error) != WICK_OK) {
+        return false;
+    }
+    if (own->cache_folder != NULL && !own->quiet) {
+        warn_of_changed_simulation(own->cache_folder, own->cache);
+    }
+    return true;
+}
+
 bool open_player(player *own, const options *given, const input *in, int frames)
 {
     own->in = in;
@@ -113,11 +126,9 @@ bool open_player(player *own, const options *given, const input *in, int frames)
     if (in->device >= 0 && !open_device(own, given)) {
         return false;
     }
-    if (given->cache != NULL && wick_cache_open(given->cache, in->scene, &own->cache, &own->error) != WICK_OK) {
+    own->cache_folder = given->cache;
+    if (!own->opens_cache_later && !open_cache(own, in->scene)) {
         return false;
-    }
-    if (given->cache != NULL && !own->quiet) {
-        warn_of_changed_simulation(given->cache, own->cache);
     }
     const wick_status status = wick_pool_create(in->threads, &own->pool, &own->error);
     const bool picked = given->frames != NULL;

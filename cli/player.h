@@ -11,10 +11,12 @@ typedef struct player {
     wick_pool *pool;
     wick_device *device; /* or NULL */
     wick_effect *effect;
+    const char *cache_folder; /* or NULL */
     wick_cache *cache;
     progress bar;
     bool quiet;
-    bool display_only;          /* may be set before the start, as may the next two */
+    bool display_only;          /* may be set before the start, as may the next three */
+    bool opens_cache_later;     /* for another scene */
     bool ignores_cache_failure; /* after a failure to write that, which stays in `write_error` */
     bool only_replays;          /* what the cache holds */
     wick_error error;
@@ -36,6 +38,7 @@ bool is_interrupted(void);
 /* `own` starts zeroed, and is to be stopped even after a failure. Those that return false leave the cause in `error`.
  */
 bool open_player(player *own, const options *given, const input *in, int frames); /* with no effect */
+bool open_cache(player *own, const wick_scene *scene);
 bool start_player(player *own, const options *given, const input *in, int frames);
 bool make_effect(player *own, const input *in, wick_effect **effect);
 bool seek_frame(player *own, int frame);

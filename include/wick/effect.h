@@ -133,6 +133,7 @@ typedef struct wick_picture {
     float pixel_size;                  /* metres, at the point that the camera looks at */
     float position[3], focus;          /* the camera's, and how far ahead that point is */
     bool orthographic;
+    float gain; /* what `render.exposure` multiplies `linear` by */
 } wick_picture;
 
 /* The picture stays valid, even while the effect advances, until the next call of this function. */

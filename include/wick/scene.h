@@ -52,6 +52,7 @@ typedef struct wick_scene_facts {
     bool is_loop;
     int volume_count;        /* of its `volumes` */
     float chromaticities[8]; /* of `render.color_space`, as in wick_asset */
+    bool ends;               /* whether it has sources or emitters, and all of them stop within its duration */
 } wick_scene_facts;
 
 WICK_API const wick_scene_facts *wick_scene_describe(const wick_scene *scene);

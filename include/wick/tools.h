@@ -41,17 +41,34 @@ typedef enum wick_alpha { WICK_ALPHA_DEFAULT, WICK_ALPHA_STRAIGHT, WICK_ALPHA_PR
  * setting changes it. */
 typedef enum wick_framing { WICK_FRAMING_DEFAULT, WICK_FRAMING_SCENE, WICK_FRAMING_AUTO } wick_framing;
 
+/* What the colour and emission sheets of bytes hold. Floats always hold the light before its exposure. */
+typedef enum wick_encoding {
+    WICK_ENCODING_DEFAULT,
+    WICK_ENCODING_TONED,  /* the tone-mapped picture, for blending in linear light */
+    WICK_ENCODING_SCALED, /* the exposed light over the flipbook's `scale`, for an engine that tone-maps it */
+    WICK_ENCODING_DISPLAY /* the tone-mapped picture, for blending its bytes as they are */
+} wick_encoding;
+
+typedef enum wick_engine { WICK_NO_ENGINE, WICK_UNITY, WICK_UNREAL, WICK_GODOT, WICK_GODOT_3 } wick_engine;
+
 typedef struct wick_flipbook_options {
     size_t size;                 /* sizeof(wick_flipbook_options) */
     int columns, rows;           /* both 0: 8 by 8, or what fits the playback's frames */
-    int cell_width, cell_height; /* both 0: 256 */
+    int cell_width, cell_height; /* both 0: 256, with `fit` */
     unsigned maps;               /* 1 << sheet for each that is wanted beside the colour */
     bool linear;                 /* floats of linear light, for EXR, in place of display colours, for PNG */
-    bool loop, v_down;
+    bool loop;
+    bool v_down; /* in the motion map */
     wick_alpha alpha;
     wick_framing framing;
     /* Takes the effect on to a frame, such as through a cache. NULL simulates with wick_effect_advance. */
     wick_status (*seek)(void *context, wick_effect *effect, int frame, wick_error *error);
+    /* Hears of the scene that `seek` will play, which for a loop is not the caller's own. It may be called twice. */
+    wick_status (*begin)(void *context, const wick_scene *scene, wick_error *error);
+    bool fit;               /* keeps the cell's area, and gives it the effect's shape, under the automatic camera */
+    bool green_down;        /* in the normal map */
+    wick_encoding encoding; /* the default is scaled for an engine, and else toned */
+    wick_engine engine;     /* picks the alpha and both directions, and adds its own files */
 } wick_flipbook_options;
 
 typedef struct wick_flipbook {
@@ -64,6 +81,11 @@ typedef struct wick_flipbook {
     double origin[2];      /* if auto_framed: the scene's, in a cell's widths and heights from its bottom left */
     double motion_scale;   /* with that map */
     double depth_range[2]; /* with that map */
+    bool green_down;
+    wick_encoding encoding; /* the default for floats, and never for bytes */
+    wick_engine engine;
+    double scale;    /* what an engine is to multiply the colour and the emission by, in linear light */
+    int cross_faded; /* how many of a loop's first cells mix two frames */
 } wick_flipbook;
 
 /* `options` may be NULL. */
@@ -79,13 +101,15 @@ WICK_API const wick_picture *wick_flipbook_sheet(wick_flipbook *flipbook, wick_s
 /* Hears of a file, and of why it could not be written, or NULL. */
 typedef void wick_output_visitor(void *context, const char *path, const wick_error *failure);
 
-/* Writes the colour to `path`, which ends in .exr if the flipbook is linear and else in .png, and the maps and the JSON
- * beside it. A file that fails does not stop the others; the error is the last one's. `visit` may be NULL. */
+/* Writes the colour to `path`, which ends in .exr if the flipbook is linear and else in .png, and the maps, the JSON
+ * and an engine's files beside it. A file that fails does not stop the others; the error is the last one's. `visit` may
+ * be NULL. */
 WICK_API wick_status wick_write_flipbook(const char *path, wick_flipbook *flipbook, wick_output_visitor *visit,
                                          void *context, wick_error *error);
 
-/* Names the files that it would write for these `maps`, with the JSON last. */
-WICK_API void wick_list_flipbook_files(const char *path, unsigned maps, wick_output_visitor *visit, void *context);
+/* Names the files that it would write for these `maps` and this engine, the sheets first. */
+WICK_API void wick_list_flipbook_files(const char *path, unsigned maps, wick_engine engine, wick_output_visitor *visit,
+                                       void *context);
 
 /* Measuring. docs/authoring.md defines the quantities. */
 

@@ -84,8 +84,12 @@ class Flipbook:
     size: tuple[float, float]  # a cell's, in metres
     origin: tuple[float, float] | None  # with the automatic camera
     motion_scale: float | None  # with that map
-    motion_v: Literal["up", "down"]  # where green points, in the normal map too
+    motion_v: Literal["up", "down"]  # where green points
     depth_range: tuple[float, float] | None  # with that map
+    normal_green: Literal["up", "down"]
+    encoding: str  # "toned", "scaled" or "display"; or "linear" for floats
+    scale: float
+    cross_faded: int
 
     def _repr_png_(self) -> bytes | None:
         return notebook_png(self.sheets["color"]) if self.sheets["color"].dtype == np.uint8 else None
@@ -110,6 +114,10 @@ def _copy_flipbook(made: c.CData) -> Flipbook:
         made.motion_scale if "motion" in sheets else None,
         "down" if made.v_down else "up",
         (made.depth_range[0], made.depth_range[1]) if "depth" in sheets else None,
+        "down" if made.green_down else "up",
+        list(ENCODINGS)[made.encoding] or "linear",
+        made.scale,
+        made.cross_faded,
     )
 
 
@@ -126,12 +134,25 @@ ALPHAS = {
     "premultiplied": library.WICK_ALPHA_PREMULTIPLIED,
 }
 CAMERAS = {None: library.WICK_FRAMING_DEFAULT, "scene": library.WICK_FRAMING_SCENE, "auto": library.WICK_FRAMING_AUTO}
+ENCODINGS = {
+    None: library.WICK_ENCODING_DEFAULT,
+    "toned": library.WICK_ENCODING_TONED,
+    "scaled": library.WICK_ENCODING_SCALED,
+    "display": library.WICK_ENCODING_DISPLAY,
+}
+ENGINES = {
+    None: library.WICK_NO_ENGINE,
+    "unity": library.WICK_UNITY,
+    "unreal": library.WICK_UNREAL,
+    "godot": library.WICK_GODOT,
+    "godot3": library.WICK_GODOT_3,
+}
 
 
-def _files_of_flipbook(path: c.StrPath, maps: int) -> list[bytes]:
+def _files_of_flipbook(path: c.StrPath, options: c.CData) -> list[bytes]:
     files: list[bytes] = []
     visit = c.callback("wick_output_visitor *", lambda _context, file, _failure: files.append(ffi.string(file)))
-    c.formats().wick_list_flipbook_files(c.c_path(path), maps, visit, ffi.NULL)
+    c.formats().wick_list_flipbook_files(c.c_path(path), options.maps, options.engine, visit, ffi.NULL)
     return files
 
 
@@ -143,7 +164,11 @@ def flipbook(
     cell: int | tuple[int, int] | None = None,
     maps: Iterable[str] = (),
     loop: bool = False,
+    fit: bool = False,
     v_down: bool = False,
+    green_down: bool = False,
+    engine: Literal["unity", "unreal", "godot", "godot3"] | None = None,
+    encoding: Literal["toned", "scaled", "display"] | None = None,
     linear: bool = False,
     alpha: Literal["straight", "premultiplied"] | None = None,
     camera: Literal["scene", "auto"] | None = None,
@@ -156,6 +181,8 @@ def flipbook(
     """Sheets of bytes, or of floats if `linear` or for an .exr. A `path` gets the colour, with the rest beside it."""
     formats = c.formats()
     options = c.sized("wick_flipbook_options", loop=bool(loop), v_down=bool(v_down), linear=bool(linear))
+    options.fit, options.green_down = bool(fit), bool(green_down)
+    options.engine, options.encoding = _choice("engine", engine, ENGINES), _choice("encoding", encoding, ENCODINGS)
     options.columns, options.rows = _pair("grid", grid)
     options.cell_width, options.cell_height = _pair("cell", cell)
     options.alpha, options.framing = _choice("alpha", alpha, ALPHAS), _choice("camera", camera, CAMERAS)
@@ -163,7 +190,7 @@ def flipbook(
         options.maps |= 1 << _choice("maps", name, MAPS)
     if path is not None:
         options.linear = c.extension_of(path, [".exr"] if linear else [".png", ".exr"]) == ".exr"
-        checked(scene)._protect_inputs(*_files_of_flipbook(path, options.maps))
+        checked(scene)._protect_inputs(*_files_of_flipbook(path, options))
         c.call(formats.wick_check_writable, c.c_path(path))
     with (
         _playback(frames, threads, max_memory, device, progress) as playback,

@@ -2,6 +2,7 @@
 #include "base/abi.h"
 #include "base/platform.h"
 #include "geometry/import.h"
+#include "scene/resolve.h"
 
 #include <string.h>
 
@@ -34,6 +35,7 @@ static wick_status gather_facts(wick_scene *scene, wick_error *error)
         .has_speed_ramp = wk_has_speed_ramp(scene),
         .is_loop = scene->loop,
         .volume_count = scene->volumes.count,
+        .ends = wk_ends(scene),
     };
     memcpy(scene->facts.chromaticities, scene->space.chromaticities, sizeof scene->facts.chromaticities);
     return WICK_OK;

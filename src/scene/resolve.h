@@ -18,6 +18,7 @@ wick_status wk_resolve_masks(wk_reader *in, wick_scene *scene);
 
 /* timing.c. The second comes last, and gives a loop the warm-up that its end overlaps. */
 void wk_measure_film(wick_scene *scene);
+bool wk_ends(const wick_scene *scene); /* as in its facts */
 wick_status wk_plan_loop(wick_scene *scene, wick_error *error);
 
 /* include.c: copies the parts of the scenes that the tree includes into it. */

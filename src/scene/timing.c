@@ -59,6 +59,25 @@ void wk_measure_film(wick_scene *scene)
     scene->seconds = seconds_shown(scene, scene->duration);
 }
 
+bool wk_ends(const wick_scene *scene)
+{
+    int emitters = 0;
+    int endless = scene->volumes.count;
+    for (int index = 0; index < scene->fire.sources.count; index++) {
+        const wk_source *source = (const wk_source *)scene->fire.sources.items + index;
+        emitters += source->only_solid ? 0 : 1;
+        endless += !source->only_solid && source->stop >= scene->seconds ? 1 : 0;
+    }
+    for (int index = 0; index < scene->particles.count; index++) {
+        const wk_system *system = wk_system_at(scene, index);
+        const bool goes_on = system->rate.present || system->rate_per_pixel.present || system->steady > 0 ||
+                             wk_given(&system->body.item, "every");
+        emitters += system->parent.item.node == NULL ? 1 : 0;
+        endless += system->parent.item.node == NULL && goes_on && system->stop >= scene->seconds ? 1 : 0;
+    }
+    return emitters > 0 && endless == 0 && !scene->loop;
+}
+
 /* With those of its parents. */
 static double longest_lives(const wick_scene *scene, const wk_system *system)
 {

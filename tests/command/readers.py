@@ -27,6 +27,15 @@ def image(path):
     return pixels
 
 
+def encoded(light):
+    light = np.clip(light, 0, 1)
+    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+def decoded(srgb):
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
 def write_exr(path, pixels, **attributes):
     picture = oiio.ImageBuf(np.ascontiguousarray(pixels, np.float32))
     for name, value in attributes.items():

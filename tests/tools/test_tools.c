@@ -48,7 +48,7 @@ TEST(a_flipbook_has_the_frames_and_the_sheets_that_were_asked_for)
 
     char listed[256] = "";
     char written[256] = "";
-    wick_list_flipbook_files("t.png", small.maps, append_path, listed);
+    wick_list_flipbook_files("t.png", small.maps, WICK_NO_ENGINE, append_path, listed);
     SUCCEED(wick_write_flipbook("t.png", book, append_path, written, &error));
     assert_string_equal(listed, "t.png;t_six-way_positive.png;t_six-way_negative.png;t.json;");
     assert_string_equal(written, listed);

@@ -1,15 +1,16 @@
 /* Renders a flipbook's cells. One effect simulates, and each render pass is another, whose scene differs only in light
  * and camera, and which takes the first one's frames. */
-#include "tools/flipbook/flipbook.h"
+#include "base/color.h"
+#include "base/srgb.h"
+#include "tools/flipbook/framing.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define PREVIEW_SIDE 160      /* pixels */
-#define FAINTEST_ALPHA 5      /* of 255; what is fainter need not fit */
-#define MARGIN 3              /* pixels */
 #define CHECKPOINT_SHARE 0.25 /* of the memory's limit, or of 4 GB if there is none */
+#define FRONT_LIGHTS 4
+#define FRONT_SPREAD 1.5 /* the tangent of their angle from the camera's axis */
 
 typedef struct render_pass {
     wick_scene *scene;
@@ -28,15 +29,16 @@ typedef struct capture {
     wick_effect *simulation;
     wick_state *checkpoints; /* the first few frames, so that they need not be simulated twice */
     render_pass passes[PASSES];
-    double position[3], look_at[3], height; /* of the automatic camera */
+    wk_front_view view; /* of the automatic camera */
+    wk_color_matrix to_rec709;
 } capture;
 
 static wick_status open_pass(capture *own, int index, const char *const *more)
 {
     render_pass *pass = &own->passes[index];
     wk_settings settings = {0};
-    wk_add_setting(&settings, "render.size=[%d, %d]", index == PREVIEW_PASS ? PREVIEW_SIDE : own->book->width,
-                   index == PREVIEW_PASS ? PREVIEW_SIDE : own->book->height);
+    wk_add_setting(&settings, "render.size=[%d, %d]", index == PREVIEW_PASS ? WK_PREVIEW_SIDE : own->book->width,
+                   index == PREVIEW_PASS ? WK_PREVIEW_SIDE : own->book->height);
     wk_add_setting(&settings, "render.background=transparent");
     if (own->book->facts.auto_framed) {
         wk_add_setting(&settings, "camera={position: [0, -1, 0], look_at: [0, 0, 0], height: 1}");
@@ -62,9 +64,9 @@ static void close_pass(render_pass *pass)
 static wick_status render(const capture *own, render_pass *pass, const wick_state *state)
 {
     if (own->book->facts.auto_framed) {
-        WK_TRY(wick_effect_set(pass->effect, "camera.position", own->position, 3, own->error));
-        WK_TRY(wick_effect_set(pass->effect, "camera.look_at", own->look_at, 3, own->error));
-        WK_TRY(wick_effect_set(pass->effect, "camera.height", &own->height, 1, own->error));
+        WK_TRY(wick_effect_set(pass->effect, "camera.position", own->view.position, 3, own->error));
+        WK_TRY(wick_effect_set(pass->effect, "camera.look_at", own->view.look_at, 3, own->error));
+        WK_TRY(wick_effect_set(pass->effect, "camera.height", &own->view.height, 1, own->error));
     }
     WK_TRY(state != NULL ? wick_effect_restore(pass->effect, state, own->error) : WICK_OK);
     return wick_effect_render(pass->effect, &pass->picture, own->error);
@@ -94,18 +96,7 @@ static wick_status state_of(const capture *own, int cell, wick_state *state)
     return wick_effect_save(own->simulation, state, own->error);
 }
 
-/* From the front, with that much in view across and up. */
-static void aim_camera(capture *own, const double low[3], const double high[3], double aspect, double padding)
-{
-    own->height = fmax(fmax(high[2] - low[2], (high[0] - low[0]) / aspect) * padding, 1e-5);
-    for (int axis = 0; axis < 3; axis++) {
-        own->position[axis] = own->look_at[axis] = (low[axis] + high[axis]) / 2;
-    }
-    own->position[1] = low[1] - 0.1 * own->height;
-}
-
-/* Widens the box to hold what shows of one frame. */
-static wick_status grow_bounds(capture *own, const wick_state *state, double low[3], double high[3])
+static wick_status preview_frame(capture *own, const wick_state *state, wk_extents *extents)
 {
     render_pass *pass = &own->passes[PREVIEW_PASS];
     float bounds[2][3];
@@ -116,33 +107,22 @@ static wick_status grow_bounds(capture *own, const wick_state *state, double low
     for (int index = 0; index < 6; index++) {
         wide[index / 3][index % 3] = fmin(fmax((double)bounds[index / 3][index % 3], -1e5), 1e5);
     }
-    aim_camera(own, wide[0], wide[1], 1, 1.2);
+    own->view = wk_view_of_box(wide[0], wide[1], 1, 1.2);
     WK_TRY(render(own, pass, state));
-    const double pixel = own->height / PREVIEW_SIDE;
-    for (ptrdiff_t index = 0; index < (ptrdiff_t)PREVIEW_SIDE * PREVIEW_SIDE; index++) {
-        const ptrdiff_t row = index / PREVIEW_SIDE;
-        const double at[3] = {own->look_at[0] + ((double)(index % PREVIEW_SIDE) + 0.5 - PREVIEW_SIDE / 2.0) * pixel, 0,
-                              own->look_at[2] - ((double)row + 0.5 - PREVIEW_SIDE / 2.0) * pixel};
-        for (int axis = 0; axis < 3 && pass->picture->display[4 * index + 3] >= FAINTEST_ALPHA; axis++) {
-            low[axis] = fmin(low[axis], axis == 1 ? wide[0][1] : at[axis] - pixel);
-            high[axis] = fmax(high[axis], axis == 1 ? wide[1][1] : at[axis] + pixel);
-        }
-    }
+    wk_grow_extents(extents, pass->picture, &own->view, wide[0][1], wide[1][1]);
     return WICK_OK;
 }
 
-static wick_status frame_camera(capture *own)
+static wick_status frame_camera(capture *own, const wick_scene *scene)
 {
-    const wk_flipbook *book = own->book;
-    double low[3] = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
-    double high[3] = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    wk_extents extents = wk_no_extents(wick_scene_describe(scene));
     double room = CHECKPOINT_SHARE * (own->play->options.max_memory > 0 ? (double)own->play->options.max_memory : 4e9);
     WK_TRY(open_pass(own, PREVIEW_PASS,
                      (const char *[]){"render.lighting=none", "render.quality=draft", "render.layers=[]", NULL}));
     for (int cell = 0; cell < own->cells; cell++) {
         wick_state state;
         WK_TRY(state_of(own, cell, &state));
-        WK_TRY(grow_bounds(own, &state, low, high));
+        WK_TRY(preview_frame(own, &state, &extents));
         room -= (double)state.length;
         void *copy = cell == 0 || room > 0 ? malloc(state.length) : NULL;
         if (copy != NULL) {
@@ -155,19 +135,31 @@ static wick_status frame_camera(capture *own)
         WK_TRY(wk_report_frame(own->play, frame_of(own, cell), frame_of(own, own->cells - 1), own->error));
     }
     close_pass(&own->passes[PREVIEW_PASS]);
-    const bool empty = !(low[0] <= high[0]);
-    aim_camera(own, empty ? (double[]){-1, -1, 0} : low, empty ? (double[]){1, 1, 2} : high,
-               (double)book->width / book->height, 1 / (1 - 2 * MARGIN / fmin(book->width, book->height)));
+    own->view = wk_frame_extents(own->book, scene, &extents);
     return WICK_OK;
 }
 
-static void store_color(const wk_flipbook *book, const wick_picture *picture, texel *cell)
+/* The display's bytes have an alpha that is raised to hold their colour. */
+static float shown_over_black(const uint8_t *bytes, int channel)
 {
-    for (size_t pixel = 0; pixel < cell_pixels(book); pixel++) {
-        const uint8_t *bytes = picture->display + 4 * pixel;
-        for (size_t channel = 0; channel < 4; channel++) {
-            const float shown = (float)bytes[channel] / 255 * (channel < 3 ? (float)bytes[3] / 255 : 1);
-            cell[pixel][channel] = book->facts.linear ? picture->linear[4 * pixel + channel] : shown;
+    return (float)bytes[channel] * (float)bytes[3] / (255.0f * 255);
+}
+
+static void store_color(const capture *own, const wick_picture *picture, texel *cell)
+{
+    const wick_encoding encoding = own->book->facts.encoding;
+    for (size_t pixel = 0; pixel < cell_pixels(own->book); pixel++) {
+        const float *linear = picture->linear + 4 * pixel;
+        memcpy(cell[pixel], linear, sizeof(texel));
+        for (int channel = 0; channel < 3 && !own->book->facts.linear; channel++) {
+            const float shown = shown_over_black(picture->display + 4 * pixel, channel);
+            if (encoding == WICK_ENCODING_SCALED) {
+                const double light = wk_dot(own->to_rec709.rows[channel], wk_from_floats(linear));
+                cell[pixel][channel] = picture->gain * (float)fmax(light, 0);
+            } else {
+                cell[pixel][channel] =
+                    encoding == WICK_ENCODING_TONED ? (float)wk_srgb_to_linear((double)shown, pow) : shown;
+            }
         }
     }
 }
@@ -182,8 +174,7 @@ static void store_depth_and_motion(const wk_flipbook *book, const wick_picture *
         }
         if (book->sheets[MOTION] != NULL) {
             const float *motion = layers[1].values + 3 * pixel;
-            const float weight =
-                fminf(motion[2], cell_of(book, COLOR, cell)[pixel][3] + cell_of(book, COLOR, cell)[pixel][0]);
+            const float weight = fminf(motion[2], 2.0f / 255 * (float)picture->display[4 * pixel + 3]);
             const float scale = weight * (float)book->step;
             memcpy(cell_of(book, MOTION, cell)[pixel], (texel){motion[0] * scale, -motion[1] * scale, 0, weight},
                    sizeof(texel));
@@ -191,32 +182,45 @@ static void store_depth_and_motion(const wk_flipbook *book, const wick_picture *
     }
 }
 
-static void store_emission(const wk_flipbook *book, const wick_picture *picture, int cell)
+/* With no lights, the automatic exposure would be another. */
+static wick_status capture_emission(capture *own, const wick_picture *seen, const wick_state *state, int cell)
 {
+    const wk_flipbook *book = own->book;
+    render_pass *pass = &own->passes[EMISSION_PASS];
+    const double stops = log2((double)seen->gain);
+    WK_TRY(wick_effect_set(pass->effect, "render.exposure", &stops, 1, own->error));
+    WK_TRY(render(own, pass, state));
     texel *texels = cell_of(book, book->sheets[EMISSION] != NULL ? EMISSION : NEGATIVE, cell);
-    store_color(book, picture, texels);
+    store_color(own, pass->picture, texels);
     for (size_t pixel = 0; pixel < cell_pixels(book) && has_sheet(book->maps, NEGATIVE); pixel++) {
         cell_of(book, NEGATIVE, cell)[pixel][3] = (texels[pixel][0] + texels[pixel][1] + texels[pixel][2]) / 3;
     }
+    return WICK_OK;
 }
 
-/* Six-way lightmaps, packed as Unity's are: right, top and back; then left, bottom and front. */
+/* Six-way lightmaps, packed as Unity's are: right, top and back; then left, bottom and front. A light at the camera
+ * would cast no shadow that shows, so the front is the mean of several around it. */
 static wick_status capture_six_way(capture *own, const wick_picture *seen, const wick_state *state, int cell)
 {
     render_pass *pass = &own->passes[SIX_WAY_PASS];
     const float *axes[3] = {seen->right, seen->up, seen->forward};
-    for (int side = 0; side < 6; side++) {
+    for (int light = 0; light < 5 + FRONT_LIGHTS; light++) {
+        const int side = wk_min(light, 5);
+        const double turn = 2 * WK_PI * (light - 4.5) / FRONT_LIGHTS;
         double direction[3];
         for (int axis = 0; axis < 3; axis++) {
-            direction[axis] = (double)axes[side % 3][axis] * (side < 3 ? -1 : 1);
+            const double aside = cos(turn) * (double)seen->right[axis] + sin(turn) * (double)seen->up[axis];
+            direction[axis] =
+                (double)axes[side % 3][axis] * (side < 3 ? -1 : 1) + (side == 5 ? FRONT_SPREAD * aside : 0);
         }
         WK_TRY(wick_effect_set(pass->effect, "lights.side.direction", direction, 3, own->error));
-        WK_TRY(render(own, pass, side == 0 ? state : NULL));
+        WK_TRY(render(own, pass, light == 0 ? state : NULL));
         const wick_layer *layers = pass->picture->layers;
         for (size_t pixel = 0; pixel < cell_pixels(own->book); pixel++) {
             /* Under one light a matte particle shows four times what smoke does. */
-            cell_of(own->book, side < 3 ? POSITIVE : NEGATIVE, cell)[pixel][side % 3] =
-                layers[0].values[3 * pixel + 1] + layers[1].values[3 * pixel + 1] / 4;
+            cell_of(own->book, side < 3 ? POSITIVE : NEGATIVE, cell)[pixel][side % 3] +=
+                (layers[0].values[3 * pixel + 1] + layers[1].values[3 * pixel + 1] / 4) /
+                (side == 5 ? FRONT_LIGHTS : 1);
             cell_of(own->book, POSITIVE, cell)[pixel][3] = pass->picture->linear[4 * pixel + 3];
         }
     }
@@ -226,33 +230,48 @@ static wick_status capture_six_way(capture *own, const wick_picture *seen, const
 static wick_status capture_cell(capture *own, int cell)
 {
     render_pass *color = &own->passes[COLOR_PASS];
-    render_pass *emission = &own->passes[EMISSION_PASS];
     wick_state state;
     WK_TRY(state_of(own, cell, &state));
     WK_TRY(render(own, color, &state));
     own->book->facts.cell_size[0] = (double)color->picture->pixel_size * own->book->width;
     own->book->facts.cell_size[1] = (double)color->picture->pixel_size * own->book->height;
-    store_color(own->book, color->picture, cell_of(own->book, COLOR, cell));
+    own->book->facts.scale = own->book->facts.linear ? (double)color->picture->gain : 1;
+    store_color(own, color->picture, cell_of(own->book, COLOR, cell));
     store_depth_and_motion(own->book, color->picture, cell);
-    if (emission->effect != NULL) {
-        WK_TRY(render(own, emission, &state));
-        store_emission(own->book, emission->picture, cell);
-    }
+    WK_TRY(own->passes[EMISSION_PASS].effect != NULL ? capture_emission(own, color->picture, &state, cell) : WICK_OK);
     WK_TRY(own->passes[SIX_WAY_PASS].effect != NULL ? capture_six_way(own, color->picture, &state, cell) : WICK_OK);
     return wk_report_frame(own->play, frame_of(own, cell), frame_of(own, own->cells - 1), own->error);
+}
+
+static wick_status allocate_sheets(wk_flipbook *book, int cells, wick_error *error)
+{
+    const size_t pixels = (size_t)book->facts.columns * (size_t)book->facts.rows * cell_pixels(book);
+    const unsigned needed = book->maps | (has_sheet(book->maps, NORMAL) ? 1u << POSITIVE : 0);
+    bool made = (book->atlas = calloc(pixels, book->facts.linear ? sizeof(texel) : 4)) != NULL;
+    for (int kind = COLOR; kind < SHEET_KINDS && made; kind++) {
+        made = !has_sheet(needed, kind) ||
+               (book->sheets[kind] = calloc((size_t)cells * cell_pixels(book), sizeof(texel))) != NULL;
+    }
+    return made ? WICK_OK
+                : WK_FAIL(error, WICK_OUT_OF_MEMORY,
+                          "no memory is left for the sheets; make the cell or the grid smaller");
 }
 
 static wick_status capture_all(capture *own, const wick_scene *scene)
 {
     wk_flipbook *book = own->book;
     const char *const color[] = {
-        book->sheets[MOTION] != NULL ? "render.layers=[depth, motion]" : "render.layers=[depth]", NULL};
+        has_sheet(book->maps, MOTION) ? "render.layers=[depth, motion]" : "render.layers=[depth]", NULL};
     const char *const unlit[] = {"lights={}", "render.ambient=0", "render.lighting=none", "render.layers=[]", NULL};
     const char *const six_way[] = {"lights={side: {type: sun}}",       "render.ambient=0",     "render.lighting=none",
                                    "render.layers=[smoke, particles]", "render.shadows=false", NULL};
     const bool emits = has_sheet(book->maps, EMISSION) || has_sheet(book->maps, NEGATIVE);
+    own->to_rec709 =
+        wk_color_conversion(wick_scene_describe(scene)->chromaticities, wk_named_spaces[WK_REC709].chromaticities);
+    WK_TRY(own->options->begin != NULL ? own->options->begin(own->play->options.context, scene, own->error) : WICK_OK);
     WK_TRY(wk_create_effect(own->play, scene, false, &own->simulation, own->error));
-    WK_TRY(book->facts.auto_framed ? frame_camera(own) : WICK_OK);
+    WK_TRY(book->facts.auto_framed ? frame_camera(own, scene) : WICK_OK);
+    WK_TRY(allocate_sheets(book, own->cells, own->error));
     WK_TRY(open_pass(own, COLOR_PASS, color));
     WK_TRY(emits ? open_pass(own, EMISSION_PASS, unlit) : WICK_OK);
     WK_TRY(book->sheets[POSITIVE] != NULL ? open_pass(own, SIX_WAY_PASS, six_way) : WICK_OK);
@@ -265,9 +284,9 @@ static wick_status capture_all(capture *own, const wick_scene *scene)
         WK_TRY(capture_cell(own, cell));
     }
     if (book->facts.auto_framed) {
-        book->facts.origin[0] = 0.5 - own->look_at[0] / book->facts.cell_size[0];
-        book->facts.origin[1] = 0.5 - own->look_at[2] / own->height;
-        book->facts.depth_range[0] = book->facts.depth_range[1] = own->position[1];
+        book->facts.origin[0] = 0.5 - own->view.look_at[0] / book->facts.cell_size[0];
+        book->facts.origin[1] = 0.5 - own->view.look_at[2] / own->view.height;
+        book->facts.depth_range[0] = book->facts.depth_range[1] = own->view.position[1];
     }
     return WICK_OK;
 }

@@ -1,6 +1,8 @@
 /* A flipbook's options, the order of its stages, and its cells laid out as an atlas. */
 #include "tools/flipbook/flipbook.h"
 
+#include "base/srgb.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +10,7 @@
 #define DEFAULT_SIDE 8 /* cells */
 #define DEFAULT_CELL 256
 #define SMALLEST_CELL 8
+#define MOST_STRETCH 1.5 /* of a frame, so that a scene's whole duration makes one loop */
 #define MOST_PIXELS (8192.0 * 8192)
 
 const char *wick_sheet_name(wick_sheet sheet)
@@ -50,6 +53,7 @@ static wick_status lay_out(wk_flipbook *book, const wick_flipbook_options *optio
     facts->rows = has_grid ? options->rows : DEFAULT_SIDE;
     facts->cell_width = book->width = has_cell ? options->cell_width : DEFAULT_CELL;
     facts->cell_height = book->height = has_cell ? options->cell_height : DEFAULT_CELL;
+    book->fits = options->fit || !has_cell;
     if (picked && !has_grid) {
         fit_grid(facts, range.count);
     }
@@ -72,7 +76,6 @@ static wick_status lay_out(wk_flipbook *book, const wick_flipbook_options *optio
     book->first = range.first;
     book->step = picked || options->loop ? range.step : (int)fmax(round((double)range.count / cells), 1);
     facts->frames = book->count = picked ? range.count : cells;
-    book->overlap = options->loop ? (book->count + 1) / 3 : 0;
     return WICK_OK;
 }
 
@@ -94,43 +97,103 @@ static wick_status pick_whole_loop(const wick_flipbook_options *options, wk_fram
     return WICK_OK;
 }
 
-static bool allocate_sheets(wk_flipbook *book)
+static void free_sheets(wk_flipbook *book)
 {
-    const size_t texels = ((size_t)book->count + (size_t)book->overlap) * cell_pixels(book);
-    const size_t pixels = (size_t)book->facts.columns * (size_t)book->facts.rows * cell_pixels(book);
-    const unsigned needed = book->maps | (has_sheet(book->maps, NORMAL) ? 1u << POSITIVE : 0);
-    bool made = (book->atlas = calloc(pixels, book->facts.linear ? sizeof(texel) : 4)) != NULL;
-    for (int kind = COLOR; kind < SHEET_KINDS && made; kind++) {
-        made = !has_sheet(needed, kind) || (book->sheets[kind] = calloc(texels, sizeof(texel))) != NULL;
+    for (int kind = COLOR; kind < SHEET_KINDS; kind++) {
+        free(book->sheets[kind]);
+        book->sheets[kind] = NULL;
     }
-    return made;
+    free(book->atlas);
+    book->atlas = NULL;
+}
+
+/* Plays the scene with `loop: true`, for as long as the cells last. Its own duration is kept if a somewhat lower frame
+ * rate allows that, since any keys are likely to repeat over it. The sheets are left NULL if the scene cannot loop. */
+static wick_status capture_as_loop(wk_flipbook *book, const wk_playback *play, const wick_flipbook_options *options,
+                                   const wick_scene_facts *scene, wick_error *error)
+{
+    const double stretch = (double)scene->frames / book->count;
+    const double fps = scene->fps / (play->options.first == 0 && stretch > 1 && stretch <= MOST_STRETCH ? stretch : 1);
+    wk_settings settings = {0};
+    for (int index = 0; index < play->text.setting_count; index++) {
+        wk_add_setting(&settings, "%s", play->text.settings[index]);
+    }
+    wk_add_setting(&settings, "loop=true");
+    wk_add_setting(&settings, "fps=%.17g", fps);
+    wk_add_setting(&settings, "duration=%.17g", (double)book->count * book->step / fps);
+    wk_playback looping = *play;
+    looping.text.settings = settings.list;
+    looping.text.setting_count = settings.count;
+    wick_scene *loop = NULL;
+    wk_flipbook trial = *book;
+    trial.facts.fps = fps / book->step;
+    wick_status status = settings.failed ? WK_NO_MEMORY(error) : wick_scene_read(&looping.text, &loop, error);
+    status = status == WICK_OK ? wk_capture_cells(&trial, &looping, options, loop, error) : status;
+    if (status == WICK_OK && !wk_has_seam(&trial)) {
+        *book = trial;
+    } else {
+        free_sheets(&trial);
+        status = loop == NULL && status == WICK_BAD_INPUT ? WICK_OK : status;
+    }
+    wick_scene_destroy(loop);
+    wk_free_settings(&settings);
+    return status;
+}
+
+static wick_status choose_conventions(wick_flipbook *facts, const wick_flipbook_options *options, wick_error *error)
+{
+    const wick_engine engine = options->engine;
+    const bool for_engine = engine != WICK_NO_ENGINE;
+    *facts =
+        (wick_flipbook){.size = sizeof *facts,
+                        .linear = options->linear,
+                        .loop = options->loop,
+                        .engine = engine,
+                        .v_down = for_engine ? engine != WICK_UNITY : options->v_down,
+                        .green_down = for_engine ? engine == WICK_UNREAL : options->green_down,
+                        .premultiplied = options->alpha == WICK_ALPHA_DEFAULT ? options->linear || for_engine
+                                                                              : options->alpha != WICK_ALPHA_STRAIGHT,
+                        .encoding = options->encoding != WICK_ENCODING_DEFAULT || options->linear ? options->encoding
+                                    : for_engine                                                  ? WICK_ENCODING_SCALED
+                                                 : WICK_ENCODING_TONED};
+    if (options->linear && options->encoding != WICK_ENCODING_DEFAULT) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "an encoding is for PNG; an EXR sheet holds linear light");
+    }
+    const char *clash = for_engine && !facts->premultiplied                      ? "straight alpha"
+                        : for_engine && facts->encoding == WICK_ENCODING_DISPLAY ? "the display encoding"
+                        : options->v_down && !facts->v_down                      ? "V down"
+                        : options->green_down && !facts->green_down              ? "green down"
+                                                                                 : NULL;
+    return clash == NULL
+               ? WICK_OK
+               : WK_FAIL(error, WICK_BAD_INPUT, "that engine's files do not take %s; leave one of the two out", clash);
 }
 
 static wick_status make_cells(wk_flipbook *book, const wk_playback *play, const wick_flipbook_options *options,
                               const wick_scene *scene, wick_error *error)
 {
-    book->maps = options->maps;
-    book->facts = (wick_flipbook){
-        .size = sizeof book->facts,
-        .linear = options->linear,
-        .loop = options->loop,
-        .v_down = options->v_down,
-        .premultiplied = options->alpha == WICK_ALPHA_DEFAULT ? options->linear : options->alpha != WICK_ALPHA_STRAIGHT,
-        .auto_framed = options->framing == WICK_FRAMING_DEFAULT ? is_auto_framed(&play->text, scene)
-                                                                : options->framing == WICK_FRAMING_AUTO};
+    const wick_scene_facts *facts = wick_scene_describe(scene);
+    const bool picked = play->options.first != 0;
+    const bool whole_loop = facts->is_loop && !picked;
     wk_frame_range range;
+    WK_TRY(choose_conventions(&book->facts, options, error));
     WK_TRY(wk_pick_frames(play, scene, &range, error));
-    const bool whole_loop = wick_scene_describe(scene)->is_loop && play->options.first == 0;
     WK_TRY(whole_loop ? pick_whole_loop(options, &range, error) : WICK_OK);
-    WK_TRY(lay_out(book, options, range, whole_loop || play->options.first != 0, error));
+    WK_TRY(lay_out(book, options, range, whole_loop || picked, error));
+    book->maps = options->maps;
+    book->facts.auto_framed = options->framing == WICK_FRAMING_DEFAULT ? is_auto_framed(&play->text, scene)
+                                                                       : options->framing == WICK_FRAMING_AUTO;
     book->facts.loop |= whole_loop;
-    book->overlap = whole_loop ? 0 : book->overlap;
-    book->facts.fps = wick_scene_describe(scene)->fps / book->step;
-    if (!allocate_sheets(book)) {
-        return WK_FAIL(error, WICK_OUT_OF_MEMORY,
-                       "no memory is left for the sheets; make the cell or the grid smaller");
+    book->facts.fps = facts->fps / book->step;
+    book->fades_out = facts->ends && !picked && !book->facts.loop && book->count > 1;
+    if (options->loop && !whole_loop && book->first == 1 && !facts->ends && facts->volume_count == 0) {
+        WK_TRY(capture_as_loop(book, play, options, facts, error));
     }
-    WK_TRY(wk_capture_cells(book, play, options, scene, error));
+    if (book->atlas == NULL) {
+        book->facts.cross_faded = book->overlap = options->loop && !whole_loop ? (book->count + 1) / 3 : 0;
+        WK_TRY(wk_capture_cells(book, play, options, scene, error));
+    }
+    wk_fade_cells(book);
     return wk_postprocess_cells(book) ? WICK_OK : WK_NO_MEMORY(error);
 }
 
@@ -143,8 +206,10 @@ wick_status wick_make_flipbook(const wick_scene_text *text, const wick_playback 
     *flipbook = NULL;
     WK_TRY(wk_start_playback(&play, text, playback, error));
     WK_TRY(WK_COPY_OPTIONS(wick_flipbook_options, seek, &known, options, error));
-    if (known.maps >> SHEET_KINDS != 0 || known.alpha > WICK_ALPHA_PREMULTIPLIED || known.framing > WICK_FRAMING_AUTO) {
-        return WK_FAIL(error, WICK_BAD_INPUT, "wick_flipbook_options has an unknown map, alpha or framing");
+    if (known.maps >> SHEET_KINDS != 0 || known.alpha > WICK_ALPHA_PREMULTIPLIED || known.framing > WICK_FRAMING_AUTO ||
+        known.encoding > WICK_ENCODING_DISPLAY || known.engine > WICK_GODOT_3) {
+        return WK_FAIL(error, WICK_BAD_INPUT,
+                       "wick_flipbook_options has an unknown map, alpha, framing, encoding or engine");
     }
     WK_TRY(wick_scene_read(&play.text, &scene, error));
     wk_flipbook *book = calloc(1, sizeof *book);
@@ -162,10 +227,7 @@ void wick_flipbook_destroy(wick_flipbook *flipbook)
 {
     wk_flipbook *book = (wk_flipbook *)flipbook;
     if (book != NULL) {
-        for (int kind = COLOR; kind < SHEET_KINDS; kind++) {
-            free(book->sheets[kind]);
-        }
-        free(book->atlas);
+        free_sheets(book);
         free(book);
     }
 }
@@ -177,6 +239,7 @@ const wick_picture *wick_flipbook_sheet(wick_flipbook *flipbook, wick_sheet shee
     if (wick_sheet_name(sheet) == NULL || !has_sheet(book->maps, kind)) {
         return NULL;
     }
+    const bool encodes = is_light(kind) && flipbook->encoding != WICK_ENCODING_DISPLAY;
     wick_picture *picture = &book->picture;
     *picture = (wick_picture){.size = sizeof *picture,
                               .width = flipbook->columns * book->width,
@@ -197,7 +260,9 @@ const wick_picture *wick_flipbook_sheet(wick_flipbook *flipbook, wick_sheet shee
             if (flipbook->linear) {
                 ((float *)book->atlas)[4 * at + channel] = value[channel];
             } else {
-                ((uint8_t *)book->atlas)[4 * at + channel] = (uint8_t)lroundf(255 * fminf(fmaxf(value[channel], 0), 1));
+                ((uint8_t *)book->atlas)[4 * at + channel] =
+                    encodes && channel < 3 ? wk_srgb_byte((double)value[channel])
+                                           : (uint8_t)lroundf(255 * fminf(fmaxf(value[channel], 0), 1));
             }
         }
     }

@@ -124,7 +124,7 @@ static float warp_error(const level *own)
 
 static float brightness_of(const texel color)
 {
-    const float sum = (color[0] + color[1] + color[2] + color[3]) / 3;
+    const float sum = sqrtf(fmaxf(color[0] + color[1] + color[2], 0) / 3) + color[3] / 3;
     return sum < 1 ? sum : 2 - 1 / sum;
 }
 

@@ -1,62 +1,15 @@
-/* From rendered cells to stored ones: a loop's cross-fade, clear borders, and values dilated into clear pixels. */
+/* From rendered cells to stored ones: their ranges, their alpha, and values dilated into clear pixels. */
 #include "tools/flipbook/flipbook.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define FADE 3 /* pixels from a cell's edge to where it is whole */
 #define CLEAR (0.5f / 255)
-#define GAMMA 2.2f
-#define WHITE 1.05f
-
-/* A loop is cross-faded in roughly linear light: a flame whose light fades turns orange and red, and one whose
- * displayed yellow fades turns olive. The renderer's tone curve mixes the channels and is optional, so the operator of
- * Reinhard et al. 2002 stands in for it. */
-static float inverse_reinhard(float shown)
-{
-    const float linear = powf(shown, GAMMA);
-    return linear / (WHITE - linear);
-}
-
-static float reinhard(float light)
-{
-    return powf(WHITE * light / (1 + light), 1 / GAMMA);
-}
-
-/* The frames that follow the last cell fade into the first ones, by a smoothstep. */
-static void crossfade_loop(const wk_flipbook *book, int kind)
-{
-    const bool tone_mapped = !book->facts.linear && (kind == COLOR || kind == EMISSION);
-    for (int cell = 0; cell < book->overlap; cell++) {
-        const float part = (float)cell / (float)book->overlap;
-        const float share = part * part * (3 - 2 * part);
-        for (size_t pixel = 0; pixel < cell_pixels(book); pixel++) {
-            float *own = cell_of(book, kind, cell)[pixel];
-            const float *later = cell_of(book, kind, book->count + cell)[pixel];
-            for (int channel = tone_mapped ? 3 : 0; channel < 4; channel++) {
-                own[channel] = later[channel] + (own[channel] - later[channel]) * share;
-            }
-            for (int channel = 0; channel < 3 && tone_mapped; channel++) {
-                own[channel] =
-                    reinhard(inverse_reinhard(later[channel]) * (1 - share) + inverse_reinhard(own[channel]) * share);
-                own[3] = fmaxf(own[3], own[channel]);
-            }
-        }
-    }
-}
-
-static void clear_borders(const wk_flipbook *book, int kind)
-{
-    for (size_t index = 0; index < (size_t)book->count * cell_pixels(book); index++) {
-        const float x = (float)(index % (size_t)book->width);
-        const float y = (float)(index / (size_t)book->width % (size_t)book->height);
-        const float inside = fminf(fminf(x, (float)book->width - 1 - x), fminf(y, (float)book->height - 1 - y));
-        for (int channel = 0; channel < 4 && inside < FADE; channel++) {
-            book->sheets[kind][index][channel] *= fmaxf(inside - 1, 0) / (FADE - 1);
-        }
-    }
-}
+#define DARKEST (CLEAR / 12.92f) /* half of sRGB's first step, in linear light */
+#define CLIPPED 0.003            /* the share of the light that a scaled sheet may lose */
+#define SCALES_PER_STOP 4
+#define SCALES (16 * SCALES_PER_STOP)
 
 /* A breadth-first search outward from the pixels that have a value. */
 typedef struct dilation {
@@ -159,11 +112,13 @@ static void finish_six_way(const wk_flipbook *book, dilation *own)
             negative[index][axis] = fminf(negative[index][axis] / brightest, 1);
             normal[axis] =
                 axis < 2 ? positive[index][axis] - negative[index][axis] : 0.5f * negative[index][axis] + 1e-3f;
+            positive[index][axis] *= book->facts.premultiplied ? positive[index][3] : 1;
+            negative[index][axis] *= book->facts.premultiplied ? positive[index][3] : 1;
         }
         const float length = sqrtf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
         for (int axis = 0; axis < 3 && book->sheets[NORMAL] != NULL; axis++) {
             book->sheets[NORMAL][index][axis] =
-                0.5f + (axis == 1 && book->facts.v_down ? -0.5f : 0.5f) * normal[axis] / length;
+                0.5f + (axis == 1 && book->facts.green_down ? -0.5f : 0.5f) * normal[axis] / length;
         }
     }
 }
@@ -188,12 +143,60 @@ static void finish_depth(wk_flipbook *book, dilation *own)
     book->facts.depth_range[1] += (double)far;
 }
 
+static float brightest_of(const texel color)
+{
+    return fmaxf(color[0], fmaxf(color[1], color[2]));
+}
+
+/* The least that clips next to none of the light. A few sparks would else cost the smoke its precision. */
+static double find_scale(const wk_flipbook *book)
+{
+    double sums[SCALES + 1] = {0};
+    double counts[SCALES + 1] = {0};
+    double total = 0;
+    for (size_t index = 0; index < (size_t)book->count * cell_pixels(book); index++) {
+        const double light = (double)brightest_of(book->sheets[COLOR][index]);
+        const int bin = light > 1 ? (int)fmin(ceil(SCALES_PER_STOP * log2(light)), SCALES) : 0;
+        sums[bin] += light;
+        counts[bin]++;
+        total += light;
+    }
+    int bin = SCALES;
+    for (; bin > 0 && sums[bin] - counts[bin] * exp2((bin - 1.0) / SCALES_PER_STOP) <= CLIPPED * total; bin--) {
+        sums[bin - 1] += sums[bin];
+        counts[bin - 1] += counts[bin];
+    }
+    return wk_round_to_digits(exp2((double)bin / SCALES_PER_STOP), 3);
+}
+
+static void scale_light(wk_flipbook *book)
+{
+    book->facts.scale = find_scale(book);
+    const float scale = (float)book->facts.scale;
+    for (size_t index = 0; index < (size_t)book->count * cell_pixels(book); index++) {
+        for (int channel = 0; channel < 3; channel++) {
+            book->sheets[COLOR][index][channel] = fminf(book->sheets[COLOR][index][channel] / scale, 1);
+            if (book->sheets[EMISSION] != NULL) {
+                book->sheets[EMISSION][index][channel] /= scale;
+            }
+        }
+        if (book->sheets[NEGATIVE] != NULL) {
+            book->sheets[NEGATIVE][index][3] /= scale;
+        }
+    }
+}
+
+/* Straight alpha cannot hold light where nothing is hidden, so it is raised until it can. The colour is divided by the
+ * alpha as it will be stored. */
 static void unpremultiply_color(const wk_flipbook *book, dilation *own)
 {
-    /* Straight alpha cannot hold light where nothing is hidden. A PNG's alpha has been raised for that already. */
-    for (size_t index = 0; index < (size_t)book->count * cell_pixels(book) && book->facts.linear; index++) {
+    const float darkest = book->facts.encoding == WICK_ENCODING_DISPLAY ? CLEAR : DARKEST;
+    for (size_t index = 0; index < (size_t)book->count * cell_pixels(book); index++) {
         float *color = book->sheets[COLOR][index];
-        color[3] = fmaxf(color[3], fminf(fmaxf(color[0], fmaxf(color[1], color[2])), 1));
+        const float light = fminf(brightest_of(color), 1);
+        color[3] = book->facts.linear
+                       ? fmaxf(color[3], light)
+                       : fmaxf(roundf(255 * color[3]), light > darkest ? ceilf(255 * light - 1e-3f) : 0) / 255;
     }
     unpremultiply(book, own, COLOR, COLOR, book->facts.linear ? 1e-4f : CLEAR);
 }
@@ -205,13 +208,8 @@ bool wk_postprocess_cells(wk_flipbook *book)
         return false;
     }
     own.queue = own.distances + cell_pixels(book);
-    for (int kind = COLOR; kind < SHEET_KINDS; kind++) {
-        if (book->sheets[kind] != NULL) {
-            crossfade_loop(book, kind);
-        }
-        if (book->sheets[kind] != NULL && book->facts.auto_framed) {
-            clear_borders(book, kind);
-        }
+    if (book->facts.encoding == WICK_ENCODING_SCALED) {
+        scale_light(book);
     }
     const bool finished = book->sheets[MOTION] == NULL || finish_motion(book, &own);
     if (book->sheets[POSITIVE] != NULL) {

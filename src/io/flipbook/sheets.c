@@ -1,12 +1,11 @@
 /* A flipbook's files: its sheets, and the JSON that describes them. */
-#include "tools/flipbook/flipbook.h"
-#include "io/atomic_file.h"
+#include "io/flipbook/files.h"
+#include "io/image/writing.h"
 
 #include <cJSON.h>
 #include <string.h>
 
-/* SHEET_KINDS stands for the JSON. */
-static void path_of(const char *color, int kind, char path[PATH_MAX])
+void wk_flipbook_path(const char *color, int kind, char path[PATH_MAX])
 {
     const char *dot = strrchr(color, '.') != NULL ? strrchr(color, '.') : strchr(color, '\0');
     const bool is_map = kind != COLOR && kind != SHEET_KINDS;
@@ -14,15 +13,17 @@ static void path_of(const char *color, int kind, char path[PATH_MAX])
              is_map ? wick_sheet_name((wick_sheet)kind) : "", kind == SHEET_KINDS ? ".json" : dot);
 }
 
-void wick_list_flipbook_files(const char *path, unsigned maps, wick_output_visitor *visit, void *context)
+void wick_list_flipbook_files(const char *path, unsigned maps, wick_engine engine, wick_output_visitor *visit,
+                              void *context)
 {
     for (int kind = COLOR; kind <= SHEET_KINDS; kind++) {
         char file[PATH_MAX];
-        path_of(path, kind, file);
+        wk_flipbook_path(path, kind, file);
         if (kind == SHEET_KINDS || has_sheet(maps, kind)) {
             visit(context, file, NULL);
         }
     }
+    wk_write_engine_files(path, maps, engine, NULL, visit, context, NULL);
 }
 
 static bool add_pair(cJSON *json, const char *name, const double pair[2])
@@ -40,17 +41,23 @@ static bool describe(const char *path, const wick_flipbook *book, unsigned maps,
     whole &= cJSON_AddNumberToObject(json, "fps", wk_round_to_digits(book->fps, 9)) != NULL;
     whole &= cJSON_AddBoolToObject(json, "loop", book->loop) != NULL;
     whole &= cJSON_AddStringToObject(json, "alpha", book->premultiplied ? "premultiplied" : "straight") != NULL;
+    const char *const encodings[] = {"linear", "toned", "scaled", "display"};
+    whole &= cJSON_AddStringToObject(json, "encoding", encodings[book->encoding]) != NULL;
+    whole &= cJSON_AddNumberToObject(json, "scale", wk_round_to_digits(book->scale, 7)) != NULL;
+    whole &= !book->loop || cJSON_AddNumberToObject(json, "cross_faded", book->cross_faded) != NULL;
     whole &= add_pair(json, "size", book->cell_size);
     whole &= !book->auto_framed || add_pair(json, "origin", book->origin);
     if (has_sheet(maps, MOTION)) {
         whole &= cJSON_AddNumberToObject(json, "motion_scale", wk_round_to_digits(book->motion_scale, 7)) != NULL;
         whole &= cJSON_AddStringToObject(json, "motion_v", book->v_down ? "down" : "up") != NULL;
     }
+    whole &= !has_sheet(maps, NORMAL) ||
+             cJSON_AddStringToObject(json, "normal_green", book->green_down ? "down" : "up") != NULL;
     whole &= !has_sheet(maps, DEPTH) || add_pair(json, "depth_range", book->depth_range);
     cJSON *files = cJSON_AddObjectToObject(json, "files");
     for (int kind = COLOR; kind < SHEET_KINDS; kind++) {
         char name[PATH_MAX];
-        path_of(wk_file_name(path), kind, name);
+        wk_flipbook_path(wk_file_name(path), kind, name);
         whole &=
             !has_sheet(maps, kind) || cJSON_AddStringToObject(files, wick_sheet_name((wick_sheet)kind), name) != NULL;
     }
@@ -87,13 +94,16 @@ wick_status wick_write_flipbook(const char *path, wick_flipbook *flipbook, wick_
             continue;
         }
         char file[PATH_MAX];
-        path_of(path, kind, file);
+        wk_flipbook_path(path, kind, file);
         const wick_status status = sheet == NULL
                                        ? write_description(file, path, (const wk_flipbook *)flipbook, &failure)
-                                       : (flipbook->linear ? wick_write_exr : wick_write_png)(file, sheet, &failure);
+                                   : flipbook->linear ? wick_write_exr(file, sheet, &failure)
+                                                      : wk_write_png(file, sheet, is_light(kind), &failure);
         if (visit != NULL) {
             visit(context, file, status == WICK_OK ? NULL : &failure);
         }
     }
+    wk_write_engine_files(path, ((const wk_flipbook *)flipbook)->maps, flipbook->engine, flipbook, visit, context,
+                          &failure);
     return failure.status == WICK_OK ? WICK_OK : WK_FAIL(error, failure.status, "%s", failure.message);
 }
