@@ -80,6 +80,7 @@ def coarse(wick, preset):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_short_run_of_every_preset_has_the_cpus_fields_particles_and_picture(wick, preset):
     settings = [*coarse(wick, preset), "duration=0.2", "export.half=false"]
+    settings += ["particles.water.start=0"] * (preset == "doused-fire")
     text = wick("new", preset).stdout
     kinds = ["exr", *["vdb"] * ("\nfire:" in text), *["csv"] * ("\nparticles:" in text)]
     wick("run", preset, *(f"--output=cpu.{kind}" for kind in kinds), set=settings)

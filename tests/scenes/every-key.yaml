@@ -6,7 +6,7 @@ fire:
   bounds: {min: [-0.8, -0.8, 0], max: [0.6, 0.6, 1.4]}
   look: {colors: {red: [500, 900, 1500, 1], green: [900, 1400, 2000, 1], blue: [1400, 2000, 3000, 1]}}
   forces:
-    - {type: vortex}
+    - {type: vortex, mask: {shape: {type: sphere}}}
     - {type: flow, file: flow}
     - {type: curve, points: [[0, 0, 0], [0, 0, 1]]}
   fuels: {oil: {}}
@@ -45,7 +45,7 @@ particles:
   embers: {parent: {fire: flame}, rate: 20}
   bursts: {count: 3, life_frames: 3}
   flow: {steady: 5}
-  chips: {count: 2, shape: {type: curve, points: [[0, 0, 0], [0, 0, 1]]}, draw: {style: mesh}}
+  chips: {count: 2, shape: {type: curve, points: [[0, 0, 0], [0, 0, 1], [0, 1, 1]], thickness: 0.03, closed: false}, draw: {style: mesh}}
   dust: {count: 2, shape: {type: mesh, file: rock, paint: {texture: mask, threshold: 0.1}}}
 solids:
   crate: {shape: {type: box, size: 0.3}, position: [0.5, 0, 0]}
