@@ -59,7 +59,7 @@ typedef enum wick_array {
 WICK_API size_t wick_effect_stride(const wick_effect *effect, wick_array array);
 
 /* Simulates up to the next frame; the first call runs the warm-up too. It may go on past the scene's duration, and a
- * loop then starts again. * After a failure the effect can only be destroyed. */
+ * loop then starts again. After a failure the effect can only be destroyed. */
 WICK_API wick_status wick_effect_advance(wick_effect *effect, wick_error *error);
 
 /* All that an effect needs in order to go on from a frame, or to render it. Under a speed ramp the bytes are those of
@@ -133,7 +133,7 @@ typedef struct wick_picture {
     float pixel_size;                  /* metres, at the point that the camera looks at */
     float position[3], focus;          /* the camera's, and how far ahead that point is */
     bool orthographic;
-    float gain; /* what `render.exposure` multiplies `linear` by */
+    double gain; /* what `render.exposure` multiplies `linear` by */
 } wick_picture;
 
 /* The picture stays valid, even while the effect advances, until the next call of this function. */

@@ -167,7 +167,8 @@ static void set_camera(wk_renderer *renderer, const wk_moment *moment)
     picture->orthographic = camera->orthographic != 0;
     picture->focus = wk_focus_of(scene, moment, &renderer->subject);
     picture->pixel_size = camera->pixel * (camera->orthographic ? 1 : picture->focus);
-    picture->gain = film->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
+    film->gain = (float)wk_power(2, wk_number(&scene->render.exposure, moment));
+    picture->gain = (double)film->gain;
     film->bloom = (float)wk_number(&scene->render.bloom, moment);
     wk_to_floats(wk_triple(&scene->render.background.color, moment), film->background);
 }

@@ -96,7 +96,10 @@ def test_godot_draws_wicks_own_composite_with_no_edge_at_any_mipmap(wick, stem, 
             error = abs(drawn - expected)[covered].sum() / expected[covered].sum()
             # Godot 3 makes a PNG's mipmaps from its bytes and not from their light, which darkens the coarsest.
             assert error < 0.03 or (extension == "png" and level > 2 and error < 0.08), (name, level)
-            assert 255 * max(inner[[0, -1]].max(), inner[:, [0, -1]].max()) <= (8.5 if grey == 0 else 1.5), (name, level)
+            assert 255 * max(inner[[0, -1]].max(), inner[:, [0, -1]].max()) <= (8.5 if grey == 0 else 1.5), (
+                name,
+                level,
+            )
 
 
 def compile_hlsl(text, stage, entry):

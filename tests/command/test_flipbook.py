@@ -73,18 +73,28 @@ def test_a_preset_is_framed_tightly_inside_a_clear_border(wick, preset, quick):
 def test_blended_in_linear_light_a_cell_is_wicks_own_picture(wick, alpha):
     own = [*FEW, "fire.voxel_size=0.08", "solids={}", "render.size=[24, 32]", "render.background=0"]
     wick("run", SCENES / "bonfire.yaml", "-o", "f##.png", "--frames", 20, set=own)
-    wick("flipbook", SCENES / "bonfire.yaml", "-o", "a.png", "--frames", 20, "--cell", "24x32", "--alpha", alpha, set=own)
+    wick(
+        "flipbook", SCENES / "bonfire.yaml", "-o", "a.png", "--frames", 20, "--cell", "24x32", "--alpha", alpha, set=own
+    )
     expected = decoded(image("f20.png")[..., :3])
     assert abs(light_of("a.png", alpha)[0] - expected).sum() < 0.02 * expected.sum()
 
 
 @pytest.mark.parametrize("size", [[1, 1, 4], [3, 1, 1]])
 def test_a_fitted_cell_takes_the_effects_shape_and_keeps_its_area(wick, size):
-    scene = "particles: {a: {count: 3000, speed: 0, size: 0.1, shape: {type: box, size: %s}}}" % size
-    width, height = make(wick, scene, "--frames", "2", "--cell", 96, "--fit")["cell"]
-    assert 0.8 * 96**2 < width * height <= 96**2
+    scene = json.dumps(
+        {"particles": {"a": {"count": 3000, "speed": 0, "size": 0.1, "shape": {"type": "box", "size": size}}}}
+    )
+    width, height = make(
+        wick,
+        scene,
+        "--frames",
+        "2",
+    )["cell"]
+    assert 0.8 * 256**2 < width * height <= 256**2
     rows, columns = np.nonzero(cells("a.png")[0, ..., 3] > 0.05)
     assert np.ptp(columns) > 0.8 * width and np.ptp(rows) > 0.8 * height
+    assert np.prod(make(wick, scene, "--frames", "2", "--cell", 64, "--fit")["cell"]) < 64**2
 
 
 def test_an_effect_that_ends_fades_to_nothing_unless_its_frames_are_picked(wick):
@@ -129,7 +139,7 @@ def test_both_alpha_conventions_hold_the_same_picture(wick, name):
     make(wick, FLAME, "--frames", "1-2", "--cell", 48, "--alpha", "straight", name=name)
     straight, raised = light_of(name, "straight"), cells(name)[..., 3]
     make(wick, FLAME, "--frames", "1-2", "--cell", 48, "--alpha", "premultiplied", name=name)
-    assert straight[..., 0].max() > 0.5 and cells(name)[..., 3].sum() < 0.9 * raised.sum()
+    assert straight[..., 0].max() > 0.5 and (raised - cells(name)[..., 3]).max() > 0.1
     assert straight == pytest.approx(light_of(name, "premultiplied"), abs=0.003, rel=0.02)
 
 

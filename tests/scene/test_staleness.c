@@ -174,8 +174,9 @@ static bool try_numbers(walk *own, const wk_parameter *row, const char *path)
 
 static void try_row(walk *own, const wk_parameter *row, const char *path)
 {
-    static const char *const texts[] = {"true",  "false",       "other.png",           "crate",
-                                        "smoke", "{oil: 0.25}", "{800: 1, 1200: 0.5}", "{particles.p.rate: 3}", "[400, 1000]", "ACEScg"};
+    static const char *const texts[] = {"true",        "false",       "other.png",           "crate",
+                                        "smoke",       "{oil: 0.25}", "{800: 1, 1200: 0.5}", "{particles.p.rate: 3}",
+                                        "[400, 1000]", "ACEScg"};
     static const char *const corners[] = {"[[0, 0], [0.3, 0], [0, 0.3]]", "[[0, 0, 0], [0.3, 0, 0], [0, 0.3, 0]]",
                                           "[[0, 2, 1]]"};
     for (const wk_word *word = row->words; word != NULL && word->text != NULL; word++) {
@@ -219,8 +220,7 @@ static void try_section(walk *own, const wk_section *section, const char *item, 
             try_section(own, row->section, item + row->offset, key);
         } else if (row->section != NULL) {
             try_list(own, row, (const wk_list *)(item + row->offset), key);
-        } else if (may_apply(section, row, item) &&
-                   (!was_edited(own, row) || strstr(key, ".draw.") != NULL)) {
+        } else if (may_apply(section, row, item) && (!was_edited(own, row) || strstr(key, ".draw.") != NULL)) {
             /* What the keys of `draw` do to a simulation depends on the system's other keys, so each system tries them.
              */
             try_row(own, row, key);
@@ -234,7 +234,7 @@ static void expect_all_edited(const walk *own, const wk_section *section)
         if (row->section != NULL) {
             expect_all_edited(own, row->section);
         } else if (!was_edited(own, row)) {
-            print_error("\nno edit of \"%s\" (%s) changed the scene's digest", row->name, row->help);
+            fail_msg("no edit of \"%s\" (%s) changed the scene's digest", row->name, row->help);
         }
     }
 }

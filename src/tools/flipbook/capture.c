@@ -155,7 +155,7 @@ static void store_color(const capture *own, const wick_picture *picture, texel *
             const float shown = shown_over_black(picture->display + 4 * pixel, channel);
             if (encoding == WICK_ENCODING_SCALED) {
                 const double light = wk_dot(own->to_rec709.rows[channel], wk_from_floats(linear));
-                cell[pixel][channel] = picture->gain * (float)fmax(light, 0);
+                cell[pixel][channel] = (float)(picture->gain * fmax(light, 0));
             } else {
                 cell[pixel][channel] =
                     encoding == WICK_ENCODING_TONED ? (float)wk_srgb_to_linear((double)shown, pow) : shown;
@@ -187,7 +187,7 @@ static wick_status capture_emission(capture *own, const wick_picture *seen, cons
 {
     const wk_flipbook *book = own->book;
     render_pass *pass = &own->passes[EMISSION_PASS];
-    const double stops = log2((double)seen->gain);
+    const double stops = log2(seen->gain);
     WK_TRY(wick_effect_set(pass->effect, "render.exposure", &stops, 1, own->error));
     WK_TRY(render(own, pass, state));
     texel *texels = cell_of(book, book->sheets[EMISSION] != NULL ? EMISSION : NEGATIVE, cell);
@@ -235,7 +235,7 @@ static wick_status capture_cell(capture *own, int cell)
     WK_TRY(render(own, color, &state));
     own->book->facts.cell_size[0] = (double)color->picture->pixel_size * own->book->width;
     own->book->facts.cell_size[1] = (double)color->picture->pixel_size * own->book->height;
-    own->book->facts.scale = own->book->facts.linear ? (double)color->picture->gain : 1;
+    own->book->facts.scale = own->book->facts.linear ? color->picture->gain : 1;
     store_color(own, color->picture, cell_of(own->book, COLOR, cell));
     store_depth_and_motion(own->book, color->picture, cell);
     WK_TRY(own->passes[EMISSION_PASS].effect != NULL ? capture_emission(own, color->picture, &state, cell) : WICK_OK);

@@ -94,7 +94,7 @@ static void fit_cell(wk_flipbook *book, double across, double up)
     const int area = book->width * book->height;
     const double aspect = wk_clamp(across / up, 1 / SLIMMEST, SLIMMEST);
     int unit = 1;
-    while (12 * unit <= sqrt(area * fmin(aspect, 1 / aspect)) && unit < 16) {
+    while (16 * unit <= sqrt(area * fmin(aspect, 1 / aspect)) && unit < 16) {
         unit *= 2;
     }
     double largest = 0;
@@ -110,6 +110,9 @@ static void fit_cell(wk_flipbook *book, double across, double up)
     }
     while (book->height - unit >= fmax(largest + 2 * MARGIN, 8)) {
         book->height -= unit;
+    }
+    while (book->width - unit >= fmax(largest * aspect + 2 * MARGIN, 8)) {
+        book->width -= unit;
     }
     book->facts.cell_width = book->width;
     book->facts.cell_height = book->height;

@@ -190,7 +190,7 @@ static void scale_light(wk_flipbook *book)
  * alpha as it will be stored. */
 static void unpremultiply_color(const wk_flipbook *book, dilation *own)
 {
-    const float darkest = book->facts.encoding == WICK_ENCODING_DISPLAY ? CLEAR : DARKEST;
+    const float darkest = book->facts.encoding == WICK_ENCODING_DISPLAY ? 0 : DARKEST;
     for (size_t index = 0; index < (size_t)book->count * cell_pixels(book); index++) {
         float *color = book->sheets[COLOR][index];
         const float light = fminf(brightest_of(color), 1);
