@@ -151,6 +151,9 @@ static void store_color(const capture *own, const wick_picture *picture, texel *
     for (size_t pixel = 0; pixel < cell_pixels(own->book); pixel++) {
         const float *linear = picture->linear + 4 * pixel;
         memcpy(cell[pixel], linear, sizeof(texel));
+        if (encoding == WICK_ENCODING_DISPLAY && !own->book->facts.premultiplied) {
+            cell[pixel][3] = (float)picture->display[4 * pixel + 3] / 255;
+        }
         for (int channel = 0; channel < 3 && !own->book->facts.linear; channel++) {
             const float shown = shown_over_black(picture->display + 4 * pixel, channel);
             if (encoding == WICK_ENCODING_SCALED) {
