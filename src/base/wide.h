@@ -70,4 +70,15 @@ WK_INLINE double wk_wrapped(double number, double first, double last)
     return wk_sum(number, wk_negated(wk_product(period, turns)));
 }
 
+/* How far past `first` that is, in fewer registers. At the end of a period it may be a whole one out. */
+WK_INLINE wk_wide wk_phase(double number, double first, double last)
+{
+    const double period = wk_sum(last, wk_negated(first));
+    for (int pass = 0; pass < (WK_ON_DEVICE ? 2 : 1); pass++) { /* a float miscounts many periods */
+        const wk_wide turns = floor(wk_difference(number, first) / wk_narrow(period));
+        number = wk_sum(number, wk_product(period, wk_widen(-turns)));
+    }
+    return wk_difference(number, first);
+}
+
 #endif

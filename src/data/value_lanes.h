@@ -54,7 +54,7 @@ WK_INLINE key_time key_time_of(const wk_value *value, const life_interval *lives
     const double end = lines[value->line_count - 1].at;
     if (value->loop && wk_is_less(lines->at, end)) {
         const float period = (float)wk_difference(end, lines->at);
-        when.at += (float)wk_difference(wk_wrapped(when.zero, lines->at, end), lines->at);
+        when.at += (float)wk_phase(when.zero, lines->at, end);
         when.at -= period * to_real(floored(clamped(when.at / period, -1e9f, 1e9f)));
         when.zero = lines->at;
     }

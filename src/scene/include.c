@@ -191,13 +191,13 @@ static wick_status move_parts(const merge *own, const wk_section *section, const
     const bool are_fuels = strcmp(key, "fuels") == 0;
     WK_TRY(entry_of(own, to, key, WK_MAP, &joined));
     wk_remove_entry(from, parts);
-    EACH_ENTRY (part, parts) {
-        const wk_node *namesake = wk_child(joined, part->key);
-        WK_TRY(!are_fuels || (namesake != NULL && !same_tree(part, namesake)) ? qualify(own, &part->key) : WICK_OK);
-        if (wk_child(joined, part->key) != NULL) {
-            fill_in(wk_row_named(section, key)->section, wk_child(joined, part->key), part);
-        } else if (!is_there_already(part, joined)) {
-            wk_append_child(joined, part);
+    EACH_ENTRY (child, parts) {
+        const wk_node *namesake = wk_child(joined, child->key);
+        WK_TRY(!are_fuels || (namesake != NULL && !same_tree(child, namesake)) ? qualify(own, &child->key) : WICK_OK);
+        if (wk_child(joined, child->key) != NULL) {
+            fill_in(wk_row_named(section, key)->section, wk_child(joined, child->key), child);
+        } else if (!is_there_already(child, joined)) {
+            wk_append_child(joined, child);
         }
     }
     return WICK_OK;

@@ -223,7 +223,7 @@ static wick_status capture_six_way(capture *own, const wick_picture *seen, const
             /* Under one light a matte particle shows four times what smoke does. */
             cell_of(own->book, side < 3 ? POSITIVE : NEGATIVE, cell)[pixel][side % 3] +=
                 (layers[0].values[3 * pixel + 1] + layers[1].values[3 * pixel + 1] / 4) /
-                (side == 5 ? FRONT_LIGHTS : 1);
+                (float)(side == 5 ? FRONT_LIGHTS : 1);
             cell_of(own->book, POSITIVE, cell)[pixel][3] = pass->picture->linear[4 * pixel + 3];
         }
     }
