@@ -237,11 +237,12 @@ static double palest_albedo(const wk_transport *light)
 {
     const wk_world *world = light->world;
     double palest = 0;
+    /* Not fmax: GCC 12 for Arm crashes as it vectorises that here. */
     for (int index = 0; index < light->medium_count; index++) {
-        palest = fmax(palest, (double)wk_medium_at(light, index)->palest);
+        palest = wk_greater((double)wk_medium_at(light, index)->palest, palest);
     }
     for (const wk_surface *surface = world->surfaces; surface < world->surfaces + world->surface_count; surface++) {
-        palest = fmax(palest, wk_largest(wk_from_floats(surface->color)));
+        palest = wk_greater(wk_largest(wk_from_floats(surface->color)), palest);
     }
     return palest;
 }
