@@ -24,6 +24,10 @@ endforeach()
 target_link_libraries(test_hardness PRIVATE fuzz-targets)
 target_sources(test_cgroups PRIVATE ${PROJECT_SOURCE_DIR}/cli/cgroups.c)
 
+# These spend minutes under the sanitizers on long runs of kernels that the other tests reach too.
+set_tests_properties(test_flow test_real_fuels PROPERTIES DISABLED $<CONFIG:Sanitize>)
+set_tests_properties(test_staleness test_same_bits PROPERTIES COST 100) # so that neither ends alone
+
 # Without AVX-512, the loops' logic at that width is tested in plain C. They take minutes to compile.
 include(CheckCSourceRuns)
 check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512vl\"); }" HAS_AVX512)

@@ -13,29 +13,34 @@ const char *wick_isa_name(wick_isa isa)
     return (unsigned)isa <= WICK_ISA_AVX512 ? names[isa] : "unknown";
 }
 
-static wick_isa best_isa(void)
+/* The widest up to `cap` that is built, and that this processor has. */
+static wick_isa best_isa(wick_isa cap)
 {
-#ifdef WK_WIDE_VECTORS
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
+#ifdef WK_HAS_AVX512
+    if (cap >= WICK_ISA_AVX512 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl")) {
         return WICK_ISA_AVX512;
     }
-    if (__builtin_cpu_supports("avx2")) {
+#endif
+#ifdef WK_HAS_AVX2
+    if (cap >= WICK_ISA_AVX2 && __builtin_cpu_supports("avx2")) {
         return WICK_ISA_AVX2;
     }
 #endif
+    (void)cap;
     return WICK_ISA_BASELINE;
 }
 
 wick_status wick_isa_in_use(wick_isa *isa, wick_error *error)
 {
     const char *cap = getenv("WICK_ISA");
-    *isa = best_isa();
+    *isa = best_isa(WICK_ISA_AVX512);
     if (cap == NULL || *cap == '\0') {
         return WICK_OK;
     }
     for (wick_isa named = WICK_ISA_BASELINE; named <= WICK_ISA_AVX512; named++) {
         if (strcmp(cap, wick_isa_name(named)) == 0) {
-            *isa = named < *isa ? named : *isa;
+            *isa = best_isa(named);
             return WICK_OK;
         }
     }
@@ -44,9 +49,14 @@ wick_status wick_isa_in_use(wick_isa *isa, wick_error *error)
 
 const wk_dispatch_table *wk_dispatch_table_for(wick_isa isa)
 {
-#ifdef WK_WIDE_VECTORS
-    if (isa != WICK_ISA_BASELINE) {
-        return isa == WICK_ISA_AVX2 ? &wk_table_avx2 : &wk_table_avx512;
+#ifdef WK_HAS_AVX512
+    if (isa == WICK_ISA_AVX512) {
+        return &wk_table_avx512;
+    }
+#endif
+#ifdef WK_HAS_AVX2
+    if (isa == WICK_ISA_AVX2) {
+        return &wk_table_avx2;
     }
 #endif
     (void)isa;
