@@ -68,10 +68,11 @@ set(pytest /usr/bin/python3 -B -m pytest -q -p no:cacheprovider)
 function(wick_test_command name marks)
   add_test(NAME ${name} COMMAND ${pytest} command -m "${marks}" ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
-wick_test_command(command "not on_device and not long" -n 2 --dist loadfile)
+wick_test_command(command "not on_device and not long and not oclgrind" -n 2 --dist loadfile)
 wick_test_command(command-long "not on_device and long")
 wick_test_command(command-on-device "on_device and not long and not by_hand")
 wick_test_command(command-on-rusticl by_hand)
+wick_test_command(command-on-oclgrind oclgrind -n 2)
 wick_test_command(command-on-device-long "on_device and long")
 list(APPEND long_on_device command-on-device-long)
 set(on_device test_device command-on-device command-on-rusticl ${long_on_device})
@@ -89,11 +90,12 @@ target_compile_definitions(test-support PRIVATE PROGRAMS="${programs}/wick")
 set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losing-layer> POCL_CACHE_DIR=${programs}
   OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd XDG_CACHE_HOME=${programs} POCL_WORK_GROUP_SPECIALIZATION=0 ASAN_OPTIONS=intercept_tls_get_addr=0
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt:print_suppressions=0)
-set_tests_properties(command command-long ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600
+set_tests_properties(command command-long command-on-oclgrind ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600
   COST 1000) # the longest, and so the first to start
 set_tests_properties(${on_device} PROPERTIES RESOURCE_LOCK device)
 set_tests_properties(command-long ${long_on_device} PROPERTIES LABELS long)
 set_tests_properties(command-on-rusticl PROPERTIES LABELS rusticl)
+set_tests_properties(command-on-oclgrind PROPERTIES LABELS oclgrind)
 
 function(wick_test_example name expected)
   add_executable(example-${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
