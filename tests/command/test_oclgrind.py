@@ -8,7 +8,6 @@ import pytest
 from conftest import WICK
 from test_gpu import SPARKS, THIN, TINY, assert_alike
 
-
 OCLGRIND = {
     "OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so",
     "OCLGRIND_DATA_RACES": "1",
@@ -38,7 +37,7 @@ def passes_with_no_finding(*scene, **environment):
 @pytest.mark.long
 def test_oclgrind_finds_no_race_and_no_stray_access_in_sparks_and_a_thin_flames_picture():
     Path("sparks.yaml").write_text(SPARKS + "\nrender: {size: [8, 8]}")
-    assert "composite_bins" in passes_with_no_finding("sparks.yaml")
+    assert {"stream_particles", "scatter_points"} <= passes_with_no_finding("sparks.yaml")
     thin = [
         THIN,
         "--set",
