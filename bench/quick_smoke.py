@@ -1,7 +1,7 @@
-"""Bakes one burning ball in PyPI's Blender, with its Quick Smoke or with the add-on, and prints JSON.
+"""Bakes one burning ball in Blender, with its Quick Smoke or with the add-on, and prints JSON.
 
-python quick_smoke.py FOLDER quick RESOLUTION
-python quick_smoke.py FOLDER wick VOXEL_SIZE ZIP
+blender --background --python quick_smoke.py -- FOLDER quick RESOLUTION
+python quick_smoke.py -- FOLDER wick VOXEL_SIZE ZIP
 """
 
 import json
@@ -45,4 +45,4 @@ def main(place: str, tool: str, fineness: str, extension: str = "") -> None:
     os._exit(0)  # Blender would print its farewell after the JSON.
 
 
-main(*sys.argv[1:])
+main(*sys.argv[sys.argv.index("--") + 1 :])
