@@ -23,7 +23,11 @@ PYPIS: list[object] = [ROOT / "build/studio/bin/python"]
 
 def bake(blender: list[object], folder: Path, *arguments: object) -> dict[str, Any]:
     command = [*blender, ROOT / "bench/quick_smoke.py", "--", folder, *arguments]
-    environment = {**os.environ, "BLENDER_USER_RESOURCES": str(folder / "blender")}
+    environment = {
+        **os.environ,
+        "BLENDER_USER_RESOURCES": str(folder / "blender"),
+        "PATH": "/usr/bin:" + os.environ["PATH"],
+    }
     output = subprocess.check_output(list(map(str, command)), env=environment, text=True, cwd=folder)
     report: dict[str, Any] = json.loads(output.splitlines()[-1])
     return report | {"voxels": voxels_of_fire(Path(report["files"]))}
