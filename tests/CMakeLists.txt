@@ -72,7 +72,7 @@ wick_test_command(command "not on_device and not long and not oclgrind" -n 2 --d
 wick_test_command(command-long "not on_device and long")
 wick_test_command(command-on-device "on_device and not long and not by_hand")
 wick_test_command(command-on-rusticl by_hand)
-wick_test_command(command-on-oclgrind oclgrind -n 2)
+wick_test_command(command-on-oclgrind oclgrind)
 wick_test_command(command-on-device-long "on_device and long")
 list(APPEND long_on_device command-on-device-long)
 set(on_device test_device command-on-device command-on-rusticl ${long_on_device})

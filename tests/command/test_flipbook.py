@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from readers import SCENES, decoded, image
+from readers import SCENES, decoded, encoded, image
 
 FLAME = "{duration: 2, warm_up: 0.75, fire: {voxel_size: 0.025, sources: {pool: {shape: {type: disc, radius: 0.3}}}}}"
 BALL = """
@@ -140,7 +140,8 @@ def test_both_alpha_conventions_hold_the_same_picture(wick, name):
     straight, raised = light_of(name, "straight"), cells(name)[..., 3]
     make(wick, FLAME, "--frames", "1-2", "--cell", 48, "--alpha", "premultiplied", name=name)
     assert straight[..., 0].max() > 0.5 and (raised - cells(name)[..., 3]).max() > 0.1
-    assert straight == pytest.approx(light_of(name, "premultiplied"), abs=0.003, rel=0.02)
+    stored = encoded(straight) if name.endswith(".png") else straight
+    assert stored == pytest.approx(cells(name)[..., :3], abs=0.006, rel=0.003)
 
 
 @pytest.mark.long

@@ -34,10 +34,8 @@ def passes_with_no_finding(*scene, **environment):
     return set(json.loads(Path("stats.json").read_text())["gpu"]["passes"])
 
 
-@pytest.mark.long
-def test_oclgrind_finds_no_race_and_no_stray_access_in_sparks_and_a_thin_flames_picture():
+def passes_of_sparks_and_a_thin_flame():
     Path("sparks.yaml").write_text(SPARKS + "\nrender: {size: [8, 8]}")
-    assert {"stream_particles", "scatter_points"} <= passes_with_no_finding("sparks.yaml")
     thin = [
         THIN,
         "--set",
@@ -48,21 +46,26 @@ def test_oclgrind_finds_no_race_and_no_stray_access_in_sparks_and_a_thin_flames_
         "thin",
     ]
     subprocess.run([WICK, "run", *thin, "--frames", "2", "--stats", "stats.json"], check=True)
-    assert {"trace_sparse_rays", "warp_picture"} <= passes_with_no_finding(*thin)
+    return passes_with_no_finding("sparks.yaml") | passes_with_no_finding(*thin)
+
+
+@pytest.mark.long
+def test_oclgrind_finds_no_race_and_no_stray_access_in_sparks_and_a_thin_flames_picture():
+    assert {
+        "stream_particles",
+        "scatter_points",
+        "trace_sparse_rays",
+        "warp_picture",
+    } <= passes_of_sparks_and_a_thin_flame()
 
 
 @pytest.mark.oclgrind
-def test_oclgrind_finds_none_in_a_whole_scene_with_small_work_groups():
+def test_oclgrind_finds_none_in_a_whole_scene_or_any_kind_of_fire():
     subprocess.run([WICK, "run", TINY, "--frames", "1", "--cache", "cache", "--stats", "stats.json"], check=True)
     passes = passes_with_no_finding(TINY, "--cache", "cache", OCLGRIND_MAX_WGSIZE="64")
     subprocess.run([WICK, "run", TINY, "--frames", "2", "-o", "cpu.exr"], check=True)
     assert_alike("cpu.exr", "a.exr", 0.01)
-    assert len(passes) > 70 and "burn_mixed" in passes
-
-
-@pytest.mark.oclgrind
-@pytest.mark.parametrize(
-    "setting, kernel", [("fire.combustion=paper", "burn_gas"), ("fire.velocity_voxel_scale=2", "match_flow")]
-)
-def test_oclgrind_finds_none_in_the_other_kinds_of_fire(setting, kernel):
-    assert kernel in passes_with_no_finding(*BARE, setting)
+    for setting in ("fire.combustion=paper", "fire.velocity_voxel_scale=2"):
+        passes |= passes_with_no_finding(*BARE, setting)
+    passes |= passes_of_sparks_and_a_thin_flame()
+    assert len(passes) > 90 and {"burn_gas", "burn_mixed", "match_flow"} <= passes
