@@ -74,6 +74,7 @@ function(wick_embed output folder suffix)
 endfunction()
 
 wick_embed(presets.inc presets .yaml *.yaml)
+wick_embed(shaders.inc integrations/shaders "" *.vert *.frag)
 
 # All that a device may compile.
 set(subjects compute data geometry grid fluid particles light render)
@@ -101,7 +102,7 @@ endfunction()
 
 file(GLOB_RECURSE library_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "^src/(io|tools)/|_kernel\\.c$")
-wick_add_library(wick wick SOURCES ${library_sources} presets.inc sources.inc OBJECTS ${loops}
+wick_add_library(wick wick SOURCES ${library_sources} presets.inc shaders.inc sources.inc OBJECTS ${loops}
   NEEDS PkgConfig::YAML Threads::Threads ${CMAKE_DL_LIBS} m)
 target_include_directories(wick-objects PRIVATE ${OPENCL_HEADERS})
 set_source_files_properties(src/base/version.c PROPERTIES COMPILE_DEFINITIONS WK_VERSION="${PROJECT_VERSION}")

@@ -54,13 +54,24 @@ def cycles(scene: dict[str, Any], folder: Path, samples: int, exact: bool) -> fl
     return float(blender("blender_render.py", str(folder / "job.json"))["seconds"])
 
 
-def seed_differences(scene: Path, folder: Path, *settings: str, frame: int = 48) -> list[str]:
-    """The RMS difference between two seeds over the RMS of the layer, for the solids and for the smoke."""
-    pictures = []
+def flicker(scene: Path, folder: Path, *settings: str, frame: int = 48) -> list[str]:
+    """The RMS of the change from the frame before that is noise, over the layer's RMS, on the solids and in the smoke.
+
+    Two seeds share the change that the fire makes, and each has its own noise."""
+    folder = folder / f"{scene.stem}-{frame}"
+    changes = []
     for seed in (1, 2):
-        render(scene, folder, f"render.photons.seed={seed}", *settings, frame=frame)
-        pictures.append([layer(folder / "wick.exr", name) for name in ("solids", "smoke")])
-    return [f"{np.linalg.norm(a - b) / np.linalg.norm(a):.2%}" for a, b in zip(*pictures, strict=True)]
+        command = [WICK, "run", scene, "--quiet", "--frames", f"{frame - 1}-{frame}", "-o", folder / "wick.###.exr"]
+        for setting in ("render.layers=[smoke, solids]", f"render.photons.seed={seed}", *settings):
+            command += ["--set", setting]
+        subprocess.run(list(map(str, command)), check=True)
+        before, after = (
+            np.array([layer(folder / f"wick.{number:03}.exr", name) for name in ("solids", "smoke")])
+            for number in (frame - 1, frame)
+        )
+        changes.append(after - before)
+    noises = (changes[0] - changes[1]) / np.sqrt(2)
+    return [f"{np.linalg.norm(noise) / np.linalg.norm(light):.2%}" for noise, light in zip(noises, after, strict=True)]
 
 
 def beside_cycles(args: argparse.Namespace, folder: Path) -> None:
@@ -77,12 +88,12 @@ def beside_cycles(args: argparse.Namespace, folder: Path) -> None:
 
 
 def seeds(_: argparse.Namespace, folder: Path) -> None:
-    rows = [[name, *seed_differences(SCENES / name, folder)] for name in ("bonfire.yaml", "smoke-and-wall.yaml")]
+    rows = [[name, *flicker(SCENES / name, folder)] for name in ("bonfire.yaml", "smoke-and-wall.yaml")]
     by_firelight = ("lights={}", "render.ambient=0", "render.size=[960, 540]")
     for name, frame in (("campfire", 24), ("fireball", 12), ("fireball", 24), ("fireball", 40), ("oil-pool", 12)):
         scene = ROOT / "presets" / f"{name}.yaml"
-        rows.append([f"{name}, frame {frame}", *seed_differences(scene, folder, *by_firelight, frame=frame)])
-    table(["Between two seeds", "On solids", "In smoke"], *rows)
+        rows.append([f"{name}, frame {frame}", *flicker(scene, folder, *by_firelight, frame=frame)])
+    table(["Noise from frame to frame", "On solids", "In smoke"], *rows)
 
 
 def add_weighted_heat(path: Path, gas_glow: float) -> None:

@@ -46,4 +46,4 @@ solids:
 lights:
   sun: {type: sun, direction: [0.8, 0.2, -0.4], color: [1, 0.88, 0.75], intensity: 1.3}
 camera: {position: [9, -31, 1.8], look_at: [0, 0, 7.3], fov: 31}
-render: {fog: 0.004, background: "#1f2b42", horizon: "#6a5f5c", ambient: [0.025, 0.033, 0.05], bloom: 0.04, photons: {strength: 14, count: 2000000}}
+render: {fog: 0.004, background: "#1f2b42", horizon: "#6a5f5c", ambient: [0.025, 0.033, 0.05], bloom: 0.04, photons: {strength: 14, count: 2600000}}

@@ -105,3 +105,7 @@ function(wick_test_example name expected)
 endfunction()
 wick_test_example(play "frame 12: [1-9][0-9]* voxels, [1-9][0-9]* pixels")
 wick_test_example(game "8 rockets finished in 1.[34] s, with [1-9][0-9]* hits and [1-9][0-9]* quads")
+
+pkg_check_modules(WINDOW REQUIRED IMPORTED_TARGET sdl2 glesv2)
+add_executable(example-courtyard ../examples/courtyard/game.c ../examples/courtyard/effects.c ../examples/courtyard/engine.c)
+target_link_libraries(example-courtyard PRIVATE wick PkgConfig::WINDOW m)

@@ -17,6 +17,9 @@ typedef struct wick_ray {
     float share, normal[3], velocity[3];
 } wick_ray;
 
+/* A game's axes. A scene's x, y, z are x, z, -y with the first; x, -y, z with the second; and x, z, y with both. */
+enum { WICK_Y_UP = 1, WICK_LEFT_HANDED = 2 };
+
 /* Whatever these point to must outlive the effect, as must the scene. */
 typedef struct wick_effect_options {
     size_t size;     /* sizeof(wick_effect_options) */
@@ -36,6 +39,7 @@ typedef struct wick_effect_options {
     const wick_loader *loader; /* gives each frame of the scene's `volumes` and backdrop as it is rendered */
     wick_device *device;       /* computes in place of the pool, unless NULL. It cannot call `collide` */
     bool display_only;         /* pictures come with no `linear` and no layers, which a device then need not send */
+    uint64_t axes; /* of `collide`, <wick/game.h> and <wick/batches.h>; 0 for the scene's own, right-handed with z up */
 } wick_effect_options;
 
 /* `options` may be NULL. The new effect is empty and stands before frame 1. */

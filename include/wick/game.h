@@ -1,5 +1,5 @@
 /* Playing effects in a game: stepping, steering, and what there is to draw. Once an effect has been as large as it
- * gets, none of these calls allocates. */
+ * gets, none of these calls allocates. Places and directions are in the axes of its options. */
 #ifndef WICK_GAME_H
 #define WICK_GAME_H
 
@@ -23,9 +23,14 @@ typedef struct wick_pose {
 
 /* Both carry the emitters, the fire's sources, placed forces and bounds to a pose. Solids, the fire's floor, lights and
  * the camera are the world's, and stay. The first sweeps there during the next step, leaving an even trail; the second
- * jumps, as the first does before any step. */
+ * jumps and breaks ribbons, as the first does before any step, or if a fire would cross over 256 voxels in each
+ * sixtieth of a second. */
 WICK_API wick_status wick_effect_move(wick_effect *effect, const wick_pose *pose, wick_error *error);
 WICK_API wick_status wick_effect_place(wick_effect *effect, const wick_pose *pose, wick_error *error);
+
+/* Makes it as a new effect with that seed would be. It keeps its memory, its pose, its view and the keys that were set.
+ */
+WICK_API wick_status wick_effect_restart(wick_effect *effect, uint32_t seed, wick_error *error);
 
 /* Ends the emitters and the fire's sources. What is alive lives on, and still has its children. */
 WICK_API void wick_effect_stop(wick_effect *effect);
@@ -50,7 +55,7 @@ typedef struct wick_view {
 /* Takes the place of the scene's camera for quads, `rate_per_pixel` and `off_screen`. */
 WICK_API wick_status wick_effect_set_view(wick_effect *effect, const wick_view *view, wick_error *error);
 
-/* The box around the particles, at their sizes, the gas and the `volumes`. False if there are none. */
+/* The box around all that is drawn of the particles, the gas and the `volumes`. False if there are none. */
 WICK_API bool wick_effect_bounds(wick_effect *effect, float low[3], float high[3]);
 
 typedef enum wick_event_kind { WICK_BIRTH, WICK_HIT, WICK_DEATH } wick_event_kind;
@@ -78,7 +83,8 @@ typedef struct wick_quad {
 } wick_quad;
 
 /* One for each particle in front of the camera, the farthest first. Streaks, lines and ribbons are stretched along
- * their path, and `surface` facets keep their own normal. Valid until the next call. */
+ * their path, and `surface` facets keep their own normal. With no view, an automatic camera looks at the present
+ * bounds. Valid until the next call. */
 WICK_API wick_status wick_effect_quads(wick_effect *effect, const wick_quad **quads, int64_t *count, wick_error *error);
 
 /* Resamples the fire, and with a loader the scene's `volumes`, at the centres of `counts` texels that fill a box.

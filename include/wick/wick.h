@@ -3,6 +3,7 @@
 #define WICK_WICK_H
 
 #include "wick/authoring.h"
+#include "wick/batches.h"
 #include "wick/core.h"
 #include "wick/device.h"
 #include "wick/effect.h"

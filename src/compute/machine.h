@@ -47,6 +47,7 @@ struct wk_machine {
     bool (*keep_going)(void *context);
     void (*collide)(void *context, wick_ray *rays, int count);
     void *context;
+    unsigned axes; /* the host's */
 };
 
 /* `device` may be NULL. The budget has no buffers yet, and kernels may read the arena. False for want of memory. */

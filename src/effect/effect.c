@@ -32,6 +32,11 @@ static wick_status start(wick_effect *effect, const wick_effect_options *options
     return effect->instance.scene->has_fire ? need_fire(effect, voxel_size, error) : WICK_OK;
 }
 
+static uint32_t seed_of(const wick_scene *scene, uint32_t own)
+{
+    return (uint32_t)scene->seed + own * 0x9e3779b9U;
+}
+
 wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *options, double voxel_size,
                            wick_effect **effect, wick_error *error)
 {
@@ -40,14 +45,13 @@ wick_status wk_make_effect(const wick_scene *scene, const wick_effect_options *o
         return WK_NO_MEMORY(error);
     }
     made->scene = scene;
-    made->instance = (wk_instance){.scene = scene,
-                                   .seed = (uint32_t)scene->seed + options->seed * 0x9e3779b9U,
-                                   .stop = HUGE_VAL,
-                                   .to.rotation[3] = 1};
+    made->instance =
+        (wk_instance){.scene = scene, .seed = seed_of(scene, options->seed), .stop = HUGE_VAL, .to.rotation[3] = 1};
     made->machine = (wk_machine){.budget = {.limit = options->max_memory, .allocator = options->allocator},
                                  .keep_going = options->keep_going,
                                  .collide = options->collide,
-                                 .context = options->context};
+                                 .context = options->context,
+                                 .axes = (unsigned)options->axes};
     made->particles = (wk_particles){.instance = &made->instance,
                                      .machine = &made->machine,
                                      .most = options->max_particles,
@@ -74,10 +78,39 @@ wick_status wick_effect_create(const wick_scene *scene, const wick_effect_option
         return WK_FAIL(error, WICK_BAD_INPUT,
                        "an effect needs a scene, and its options need their size and no negative budget");
     }
+    if (copy.axes > (WICK_Y_UP | WICK_LEFT_HANDED)) {
+        return WK_FAIL(error, WICK_BAD_INPUT, "an effect's axes are 0, WICK_Y_UP, WICK_LEFT_HANDED or both");
+    }
     if (copy.device != NULL && copy.collide != NULL) {
         return WK_FAIL(error, WICK_BAD_INPUT, "an effect on a device cannot call `collide`");
     }
     return wk_make_effect(scene, &copy, scene->fire.voxel_size, effect, error);
+}
+
+wick_status wick_effect_restart(wick_effect *effect, uint32_t seed, wick_error *error)
+{
+    wk_instance *instance = &effect->instance;
+    WK_TRY(wk_check_usable(effect, error));
+    effect->has_subject &= instance->seed == seed_of(effect->scene, seed);
+    *instance = (wk_instance){.scene = instance->scene,
+                              .seed = seed_of(effect->scene, seed),
+                              .placed = instance->placed,
+                              .stop = HUGE_VAL,
+                              .to = instance->to};
+    effect->time = 0;
+    effect->steps = 0;
+    effect->begun = effect->by_frames = effect->between_frames = false;
+    wick_stats *stats = &effect->stats;
+    stats->frame = stats->substeps = stats->pressure_iterations = 0;
+    stats->particles = stats->dropped = stats->voxels = 0;
+    stats->divergence = stats->solid_fuel = stats->heat_release = 0;
+    if (effect->extras != NULL) {
+        wick_effect_destroy(effect->extras->lead_in);
+        effect->extras->lead_in = NULL;
+    }
+    effect->broken =
+        !wk_particles_start(&effect->particles) || (effect->fire != NULL && !wk_restart_fire(effect->fire));
+    return effect->broken ? WK_NO_MEMORY(error) : WICK_OK;
 }
 
 static void drop_renderer(wick_effect *effect)
@@ -194,7 +227,7 @@ static wick_status render(wick_effect *effect, bool deep, const wick_picture **p
     WK_TRY(
         wk_update_plate(renderer, effect->loader, ramped ? effect->stats.frame : effect->time / frame_seconds, error));
     const wk_frame_gases *gases = &effect->extras->gases;
-    WK_TRY(wk_outcome(&effect->machine, wk_load_gases(effect, false, error), false, error));
+    WK_TRY(wk_outcome(&effect->machine, wk_load_gases(effect, WK_TO_RENDER, error), false, error));
     WK_TRY(wk_finish(
         effect,
         wk_light_frame(renderer, gases->gases, gases->count, &effect->particles, effect->time, frame_seconds, error),

@@ -91,6 +91,12 @@ wick_status wk_need_camera(wick_effect *effect, double time, wick_error *error);
 /* game.c: puts the effect there at once, with the particles of its local spaces. */
 void wk_jump_to(wick_effect *effect, wk_transform transform);
 
+/* Before a step of so many seconds: a sweep so fast that the fire could not fill its trail in time becomes a jump. */
+void wk_limit_sweep(wick_effect *effect, double seconds);
+
+/* Checks a host's view, and gives it in the scene's axes. */
+wick_status wk_read_view(const wick_view *view, unsigned axes, wick_view *read, wick_error *error);
+
 /* Where an emitter is between two steps: a sweep that has been asked for has not begun. */
 wk_frame wk_present_frame(const wick_effect *effect, wk_instance instance, int system);
 bool wk_carries_particles(const wick_effect *effect, int system);

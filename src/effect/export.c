@@ -260,7 +260,7 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
     exporter->scene = scene;
     exporter->fire = fire;
     if (exports_tint(scene)) {
-        wk_shape_sheet(&gas, time, true);
+        wk_shape_sheet(&gas, time, WK_TO_EXPORT);
     }
     exporter->grid = wk_outline_of(fire);
     exporter->metadata =
@@ -274,7 +274,7 @@ wick_status wk_export(wk_exporter *exporter, wk_fire *fire, double time, wick_er
 
 wick_status wk_export_gases(wick_effect *effect, wick_error *error)
 {
-    WK_TRY(wk_load_gases(effect, true, error));
+    WK_TRY(wk_load_gases(effect, WK_TO_EXPORT, error));
     wk_exporter *exporter = &effect->extras->exporter;
     const wk_frame_gases *gases = &effect->extras->gases;
     const wick_scene *scene = effect->instance.scene;

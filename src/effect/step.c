@@ -103,6 +103,7 @@ wick_status wk_simulate_frame(wick_effect *effect, double until, wick_error *err
 
 static void begin_step(wick_effect *effect, double to)
 {
+    wk_limit_sweep(effect, to - effect->time);
     effect->particles.event_count = 0;
     effect->instance.from_time = effect->time;
     effect->instance.to_time = to;
@@ -234,8 +235,7 @@ static void step_small_effects(const void *args, int item, void *scratch)
     int ended = 0;
     while (first < end) {
         int count = 0;
-        while (first + count < end && is_small(first[count], all->seconds) &&
-               first[count]->instance.scene == (*first)->instance.scene &&
+        while (first + count < end && is_small(first[count], all->seconds) && first[count]->scene == (*first)->scene &&
                first[count]->particles.keeps_events == (*first)->particles.keeps_events) {
             count++;
         }

@@ -1,10 +1,13 @@
 /* The fire and the scene's `volumes` in a game's 3D texture. */
 #include "effect/effect.h"
 
+#include "geometry/axes.h"
+
 typedef struct texture_args {
-    wk_air air, flow;     /* the second is read beyond the fine tiles */
-    const wk_gas *volume; /* to be added; NULL for the fire, which comes first */
-    float low[3], step[3];
+    wk_air air, flow;      /* the second is read beyond the fine tiles */
+    const wk_gas *volume;  /* to be added; NULL for the fire, which comes first */
+    float low[3], step[3]; /* in the game's axes */
+    unsigned axes;
     const int *counts;
     int fuels;
     float extinction_per_soot, air_k;
@@ -44,9 +47,10 @@ static void fill_slice(const void *argument, int z, void *scratch)
     float *texel = args->texels + 4 * (ptrdiff_t)args->counts[0] * args->counts[1] * z;
     for (int y = 0; y < args->counts[1]; y++) {
         for (int x = 0; x < args->counts[0]; x++, texel += 4) {
-            const float point[3] = {args->low[0] + ((float)x + 0.5f) * args->step[0],
-                                    args->low[1] + ((float)y + 0.5f) * args->step[1],
-                                    args->low[2] + ((float)z + 0.5f) * args->step[2]};
+            float point[3] = {args->low[0] + ((float)x + 0.5f) * args->step[0],
+                              args->low[1] + ((float)y + 0.5f) * args->step[1],
+                              args->low[2] + ((float)z + 0.5f) * args->step[2]};
+            wk_to_scene_axes(args->axes, point);
             if (args->volume != NULL) {
                 add_volume(args, point, texel);
             } else {
@@ -56,6 +60,14 @@ static void fill_slice(const void *argument, int z, void *scratch)
     }
 }
 
+static void set_corner(texture_args *args, const float low[3], wk_vector origin)
+{
+    wk_to_floats(wk_from_floats(low), args->low);
+    wk_to_scene_axes(args->axes, args->low);
+    wk_to_floats(wk_minus(wk_from_floats(args->low), origin), args->low);
+    wk_to_game_axes(args->axes, args->low);
+}
+
 wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], const float high[3], const int counts[3],
                                      float *texels, wick_error *error)
 {
@@ -63,6 +75,7 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
     const wk_moment moment = wk_scene_moment(scene, effect->time);
     WK_TRY(wk_check_usable(effect, error));
     texture_args args = {.air = wk_air_of(effect, effect->time),
+                         .axes = effect->machine.axes,
                          .counts = counts,
                          .fuels = scene->fire.fuels.count,
                          .extinction_per_soot = (float)wk_number(&scene->fire.look.smoke_density, &moment),
@@ -80,21 +93,21 @@ wick_status wick_effect_fill_texture(wick_effect *effect, const float low[3], co
             return WK_FAIL(error, WICK_BAD_INPUT,
                            "a texture needs texels, at least one along each axis, and a finite box");
         }
-        args.low[axis] = (float)((double)low[axis] - effect->instance.origin.v[axis]);
         args.step[axis] = (high[axis] - low[axis]) / (float)counts[axis];
     }
+    set_corner(&args, low, effect->instance.origin);
     wk_run(&effect->machine, fill_slice, &args, counts[2]);
     if (!wk_gives_volumes(effect)) {
         return WICK_OK;
     }
     WK_TRY(wk_need_extras(effect, error));
-    WK_TRY(wk_load_gases(effect, true, error));
+    WK_TRY(wk_load_gases(effect, WK_TO_EXPORT, error));
     const wk_frame_gases *gases = &effect->extras->gases;
     for (const wk_gas *gas = gases->gases; gas < gases->gases + gases->count; gas++) {
         args.volume = gas;
         args.air = (wk_air){.grid = &gas->voxels->grid, .voxel_size = (float)gas->voxels->voxel_size};
         args.extinction_per_soot = (float)wk_number(&gas->look.smoke_density, &moment);
-        wk_to_floats(wk_minus(wk_from_floats(low), gas->offset), args.low);
+        set_corner(&args, low, gas->offset);
         wk_run(&effect->machine, fill_slice, &args, gas->body != NULL ? counts[2] : 0);
     }
     return WICK_OK;

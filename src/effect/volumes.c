@@ -343,8 +343,9 @@ static bool clear_voxels(wk_fire *voxels, wick_effect *effect)
     return true;
 }
 
-wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error)
+wick_status wk_load_gases(wick_effect *effect, wk_gas_use use, wick_error *error)
 {
+    const bool exporting = use != WK_TO_RENDER;
     wk_frame_gases *gases = &effect->extras->gases;
     const wk_list *list = &effect->instance.scene->volumes;
     const wk_volume_settings *volumes = list->items;
@@ -355,7 +356,7 @@ wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error
     if (effect->instance.scene->has_fire) {
         WK_TRY(exporting ? wk_need_whole_fire(effect->fire, error) : WICK_OK);
         gases->gases[0] = wk_gas_of_fire(effect->fire);
-        wk_shape_sheet(&gases->gases[gases->count++], effect->time, exporting);
+        wk_shape_sheet(&gases->gases[gases->count++], effect->time, use);
     }
     for (int index = 0; index < list->count; index++) {
         const wk_volume_settings *volume = &volumes[volumes[index].by_name];

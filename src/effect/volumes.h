@@ -16,9 +16,10 @@ typedef struct wk_frame_gases {
     wk_buffer gas_memory, volumes; /* the second holds a wk_fire for each, with only what is drawn of one */
 } wk_frame_gases;
 
-/* Makes the gases of its extras ready for the renderer. `exporting` leaves them on the host instead, with the velocity
- * as it is in the world, and with each further grid of `export.grids` in the channel that wk_export_channel gives. */
-wick_status wk_load_gases(wick_effect *effect, bool exporting, wick_error *error);
+/* Makes the gases of its extras ready for the renderer. Any other use leaves them on the host instead, with the
+ * velocity as it is in the world, and with each further grid of `export.grids` in the channel that wk_export_channel
+ * gives. */
+wick_status wk_load_gases(wick_effect *effect, wk_gas_use use, wick_error *error);
 void wk_frame_gases_free(wk_frame_gases *gases, wk_budget *budget);
 
 /* For the grid at that place in `export.grids`. The solver's channels are otherwise unused. */

@@ -139,6 +139,24 @@ wick_status wk_fire_start(wk_fire *fire, const wk_instance *instance, double vox
     return start_levels(fire, instance, machine, upres > 1 ? all : all + 1) ? WICK_OK : wk_fire_too_large(fire, error);
 }
 
+bool wk_restart_fire(wk_fire *fire)
+{
+    const wk_fire_settings *settings = &fire->instance->scene->fire;
+    fire->has_floor = settings->floor;
+    fire->step.floor = wk_floor_is_near(fire);
+    fire->step.oxygen = 0;
+    fire->step.feed_count = fire->vent_count = 0;
+    fire->last_dt = fire->solid_fuel = 0;
+    fire->checkpoint.open = false;
+    memset(fire->step.wind, 0, sizeof fire->step.wind);
+    memset(fire->stocked.data, 0, fire->stocked.size);
+    if (fire->wetness.data != NULL) {
+        memset(fire->wetness.data, 0, fire->wetness.size);
+    }
+    wk_grid_clear(&fire->grid);
+    return wk_send_fire(fire) && (fire->coarser == NULL || wk_restart_fire(fire->coarser));
+}
+
 void wk_fire_free(wk_fire *fire)
 {
     if (fire == NULL || fire->machine == NULL) {
@@ -177,9 +195,10 @@ void wk_include_gas(const wk_fire *fire, wk_box *box)
     if (fire->flow != NULL) {
         wk_include_gas(fire->flow, box);
     }
-    for (int axis = 0; axis < 3 && fire->summary.occupied; axis++) {
-        box->low.v[axis] = fmin(box->low.v[axis], fire->instance->origin.v[axis] + gas->low[axis] * fire->voxel_size);
-        box->high.v[axis] =
-            fmax(box->high.v[axis], fire->instance->origin.v[axis] + (gas->high[axis] + 1) * fire->voxel_size);
+    for (int axis = 0; axis < 3 && fire->summary.occupied && gas->low[0] <= gas->high[0]; axis++) {
+        const double origin = fire->instance->origin.v[axis];
+        const int low = axis == 2 && fire->step.floor ? wk_max(gas->low[2] - 1, 0) : gas->low[axis] - 1;
+        box->low.v[axis] = fmin(box->low.v[axis], origin + low * fire->voxel_size);
+        box->high.v[axis] = fmax(box->high.v[axis], origin + (gas->high[axis] + 2) * fire->voxel_size);
     }
 }

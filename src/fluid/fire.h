@@ -103,6 +103,9 @@ wick_status wk_fire_start(wk_fire *fire, const wk_instance *instance, double vox
                           wick_error *error);
 void wk_fire_free(wk_fire *fire);
 
+/* Makes it as it was when it started, and keeps its memory. False for want of memory. */
+bool wk_restart_fire(wk_fire *fire);
+
 /* Brings `grid` and the vents up to date. */
 wick_status wk_need_host_fire(wk_fire *fire, wick_error *error);
 
@@ -139,7 +142,7 @@ double wk_natural_step(const wk_fire *fire, double time);
 /* Whether there is gas, or a source that has yet to stop. */
 bool wk_fire_lives(const wk_fire *fire, double time);
 
-/* Widens a box, in the world, to hold the gas. */
+/* Widens a box, in the world, to hold the gas and the voxel around it, into which it is interpolated. */
 void wk_include_gas(const wk_fire *fire, wk_box *box);
 
 /* Says that the fire is too large for the memory, and how to shrink it. */

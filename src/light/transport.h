@@ -25,6 +25,9 @@ typedef struct wk_piece {
     uint32_t seed;
 } wk_piece;
 
+/* So many seconds after the frame's time. */
+wk_surface wk_surface_of_piece(const wk_piece *piece, double time, double seconds);
+
 /* Starts zeroed. Nothing that it keeps from one frame changes the next. */
 typedef struct wk_transport {
     const wick_scene *scene;

@@ -1,25 +1,6 @@
 /* Works out all that follows from a particle's id and age. */
 #include "particles/args.h"
-#include "particles/lanes.h"
-#include "particles/motion/ballistics.h"
-
-WK_INLINE kinematics state_at(wk_block *block, int channel, int i)
-{
-    return (kinematics){load_three(wk_array(block, channel) + i, block->pitch),
-                        load_three(wk_array(block, channel + 3) + i, block->pitch)};
-}
-
-static real3 tail_of(const wk_attribute_args *args, wk_block *block, int i, kinematics now, real age, real ago)
-{
-    const kinematics older = state_at(block, args->storage->channels.older, i);
-    const kinematics newer = state_at(block, args->storage->channels.older + 6, i);
-    const real older_ago = at_most(age, args->tail_ages[0]);
-    const real newer_ago = at_most(age, args->tail_ages[1]);
-    const real between = older_ago - newer_ago;
-    const kinematics early = hermite_between(older, newer, between, clamped((older_ago - ago) / between, 0.0f, 1.0f));
-    const kinematics late = hermite_between(newer, now, newer_ago, 1.0f - clamped(ago / newer_ago, 0.0f, 1.0f));
-    return choose3(ago > newer_ago, early.position, late.position);
-}
+#include "particles/tails.h"
 
 static real3 normal_of(const wk_attribute_args *args, wk_block *block, int i, real3 velocity)
 {
@@ -61,11 +42,7 @@ WK_KERNEL(evaluate_particles, wk_attribute_args, args)
     EACH_VECTOR_IN (i, 0, block->count) {
         const life_interval now = life_interval_at(storage, block, i, args->time);
         const life_interval so_far = {now.seed, splat(0.0f), now.life, -now.age, now.age, now.base};
-        kinematics state = state_at(block, WK_POSITION, i);
-        if (storage->channels.drift != 0) {
-            state.velocity =
-                plus3(state.velocity, load_three(wk_array(block, storage->channels.drift) + i, block->pitch));
-        }
+        const kinematics state = present_state(storage, block, i);
         const real4 color = value_at(&system->color, 4, &now);
         const real alpha = at_most(color.v[3], 1.0f);
         const real brightness = number_at(&system->brightness, &now);

@@ -1,6 +1,8 @@
 /* The step's births, hits and deaths, for the host. */
 #include "particles/stages.h"
 
+#include "geometry/axes.h"
+
 #define FEWEST_EVENTS 32
 
 static void add_event(wk_particles *particles, wick_event event, wick_event_kind kind, double time, kinematics state)
@@ -16,6 +18,9 @@ static void add_event(wk_particles *particles, wick_event event, wick_event_kind
     event.time = time;
     wk_to_floats(wk_along(particles->instance->origin, vector_of(state.position), 1), event.position);
     wk_put3(event.velocity, 1, state.velocity);
+    wk_to_game_axes(particles->machine->axes, event.position);
+    wk_to_game_axes(particles->machine->axes, event.velocity);
+    wk_to_game_axes(particles->machine->axes, event.normal);
     ((wick_event *)particles->events.data)[particles->event_count++] = event;
 }
 

@@ -13,6 +13,7 @@
     DEVICE(count_children, wk_spawn_args, "particles/birth/emit_plain_device.cl") \
     DEVICE(spawn_plain, wk_spawn_args, "particles/birth/emit_plain_device.cl") \
     DEVICE(spawn, wk_spawn_args, "particles/birth/emit_device.cl") \
+    BOTH(cut_strands, wk_jump_args, "particles/ribbons_kernel.c") \
     BOTH(jump_particles, wk_jump_args, "particles/history_kernel.c") \
     CPU(retrace_blocks, wk_retrace_args, "") \
     DEVICE(retrace_free_parents, wk_retrace_args, "particles/motion/move_free_device.cl") \

@@ -108,14 +108,37 @@ static void time_tails(const wk_time_step *time_step, const wk_system *system, w
     }
 }
 
-/* Whether nothing of an effect's own, such as its time or its place, bears on the system's motion. */
-static bool moves_alike(const wk_particles *particles, const wk_system *system, const wk_system_state *system_state,
-                        wk_vector origin)
+/* Whether nothing of an effect's own, such as its time, bears on the system's motion. */
+static bool moves_plainly(const wk_particles *particles, int index)
 {
-    const wk_vector apart = wk_minus(particles->instance->origin, origin);
+    const wk_system *system = wk_system_at(particles->instance->scene, index);
     const bool timed = system->bounce.restitution.key_count + system->bounce.friction.key_count > 0;
-    return system_state->ballistic && system->steady == 0 &&
-           !(wk_meets_solids(system) && (particles->solids_move || timed || wk_dot(apart, apart) > 0));
+    return particles->system_states[index].ballistic && system->steady == 0 &&
+           !(wk_meets_solids(system) && (particles->solids_move || timed));
+}
+
+static bool is_set_alike(const wk_value *one, const wk_value *other)
+{
+    return one->amended == other->amended && one->mean[0] == other->mean[0] && one->mean[1] == other->mean[1] &&
+           one->mean[2] == other->mean[2];
+}
+
+/* Of two effects whose systems move plainly, and may have had keys set. */
+static bool move_alike(const wk_particles *first, const wk_particles *second, int index)
+{
+    const wk_system *one = wk_system_at(first->instance->scene, index);
+    const wk_system *other = wk_system_at(second->instance->scene, index);
+    const wk_vector apart = wk_minus(first->instance->origin, second->instance->origin);
+    if (wk_meets_solids(one) && wk_dot(apart, apart) > 0) {
+        return false;
+    }
+    return one == other ||
+           (!first->instance->scene->solids_amended && !second->instance->scene->solids_amended &&
+            wk_meets_solids(one) == wk_meets_solids(other) && is_set_alike(&one->gravity, &other->gravity) &&
+            is_set_alike(&one->wind, &other->wind) && is_set_alike(&one->drag, &other->drag) &&
+            is_set_alike(&one->air_velocity, &other->air_velocity) && is_set_alike(&one->mass, &other->mass) &&
+            is_set_alike(&one->bounce.restitution, &other->bounce.restitution) &&
+            is_set_alike(&one->bounce.friction, &other->bounce.friction));
 }
 
 void wk_step_particles(wk_particles *const *group, int count, bool early)
@@ -127,15 +150,17 @@ void wk_step_particles(wk_particles *const *group, int count, bool early)
         if (system->early != early) {
             continue;
         }
-        bool together = true;
         for (int member = 0; member < count; member++) {
-            wk_system_state *system_state = &group[member]->system_states[index];
-            time_tails(&group[member]->time_step, system, system_state);
+            time_tails(&group[member]->time_step, system, &group[member]->system_states[index]);
             emit_system(group[member], index);
-            together &= moves_alike(group[member], system, system_state, group[0]->instance->origin);
         }
-        for (int member = 0; member < (together ? 1 : count); member++) {
-            move(group + member, together ? count : 1, index);
+        for (int first = 0, end = 1; first < count; first = end++) {
+            const bool plain = moves_plainly(group[first], index);
+            while (plain && end < count && moves_plainly(group[end], index) &&
+                   move_alike(group[first], group[end], index)) {
+                end++;
+            }
+            move(group + first, end - first, index);
         }
     }
 }

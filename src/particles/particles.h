@@ -51,7 +51,8 @@ typedef struct wk_particles {
     wk_buffer memory, solids, forces, weights, events, feeds, places;
 } wk_particles;
 
-/* `particles` starts zeroed but for its instance, machine, budget and `keeps_events`. False for want of memory. */
+/* `particles` starts zeroed but for its instance, machine, budget and `keeps_events`. Started again, it keeps only
+ * its memory. False for want of memory. */
 bool wk_particles_start(wk_particles *particles);
 void wk_particles_free(wk_particles *particles);
 
@@ -62,11 +63,14 @@ bool wk_review_particles(wk_particles *particles);
 void wk_thin_particles(wk_particles *particles, double most);
 
 /* Bears and moves the systems that come before the fire, or those that come after it, for the `time_step` of each of a
- * group. A group has one scene, one dt and one `keeps_events`. */
+ * group. A group has one scene but for the keys that were set, one dt and one `keeps_events`. */
 void wk_step_particles(wk_particles *const *group, int count, bool early);
 
 /* motion/plan.c: takes the particles along as their local space, or the origin, jumps from one frame to another. */
 void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, const wk_frame *to);
+
+/* After the effect has jumped: ends the ribbons that it has left behind. */
+void wk_cut_ribbons(wk_particles *particles);
 
 /* feeds.c: after the early systems, adds what they give to the fire to the feeds. A want of memory sets no message. */
 wick_status wk_list_feeds(wk_particles *particles, double voxel_size, wick_error *error);
@@ -97,7 +101,7 @@ bool wk_replace_oldest(wk_machine *machine, wk_particle_storage *storage, int64_
 void wk_evaluate_particles(const wk_particles *particles, int system, wk_vector origin, wick_particle *out,
                            wk_style_data *style_data);
 
-/* Widens a box, in the world, to hold them, at the largest size that each system has. */
+/* Widens a box, in the world, to hold them and their tails, at the largest size that each system has. */
 void wk_include_particles(const wk_particles *particles, wk_box *box);
 
 #endif

@@ -103,6 +103,7 @@ bool wk_review_particles(wk_particles *particles)
 bool wk_particles_start(wk_particles *particles)
 {
     const wick_scene *scene = particles->instance->scene;
+    const bool started = particles->system_states != NULL;
     if (!wk_reserve(&particles->machine->budget, &particles->memory,
                     (size_t)scene->particles.count * sizeof(wk_system_state))) {
         return false;
@@ -112,11 +113,22 @@ bool wk_particles_start(wk_particles *particles)
     for (int index = 0; index < scene->particles.count; index++) {
         const wk_system *system = wk_system_at(scene, index);
         wk_system_state *system_state = &particles->system_states[index];
-        *system_state = (wk_system_state){.next_burst = -HUGE_VAL, .tail_times = {-HUGE_VAL, -HUGE_VAL}, .share = 1};
-        system_state->storage.key = wk_hash_text(particles->instance->seed, system->body.item.name);
-        system_state->storage.channels = channels_of(system, particles->keeps_events);
-        wk_storage_start(&system_state->storage, system->rate_per_pixel.present ? HUGE_VAL : system->alive + 1);
+        wk_particle_storage storage = {.channels = channels_of(system, particles->keeps_events)};
+        wk_storage_start(&storage, system->rate_per_pixel.present ? HUGE_VAL : system->alive + 1);
+        if (started && system_state->storage.made > 0 &&
+            system_state->storage.channels.count == storage.channels.count) {
+            storage = system_state->storage;
+            wk_empty_storage(&storage);
+        } else if (started) {
+            wk_storage_free(&system_state->storage, &particles->machine->budget);
+        }
+        storage.key = wk_hash_text(particles->instance->seed, system->body.item.name);
+        *system_state =
+            (wk_system_state){storage, .next_burst = -HUGE_VAL, .tail_times = {-HUGE_VAL, -HUGE_VAL}, .share = 1};
     }
+    particles->alive = particles->dropped = particles->event_count = 0;
+    particles->feed_count = 0;
+    particles->time_step = (wk_time_step){0};
     return wk_review_particles(particles);
 }
 

@@ -25,3 +25,12 @@ WK_KERNEL(link_strands, wk_ribbon_args, args)
         args->links[wk_entry_index(args->entries[rank])] = (wk_link){in_strand(args, rank, rank - 1), newer, newer < 0};
     }
 }
+
+/* Gives the ribbons so far other strands than the next births will have. An item is a block. */
+WK_KERNEL(cut_strands, wk_jump_args, args)
+{
+    wk_block *block = wk_block_at(args->storage, item);
+    EACH_STRIDED (index, 0, block->count) {
+        ((wk_stored_word *)wk_array(block, args->storage->channels.strand))[index] += 0x9e3779b9U;
+    }
+}

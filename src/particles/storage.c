@@ -111,6 +111,19 @@ void wk_merge_blocks(wk_particle_storage *storage)
     storage->block_count = kept;
 }
 
+void wk_empty_storage(wk_particle_storage *storage)
+{
+    storage->block_count = storage->blocks == NULL ? storage->block_count : 0;
+    for (int index = 0; index < storage->block_count; index++) {
+        wk_block_at(storage, index)->count = 0;
+    }
+    wk_merge_blocks(storage);
+    storage->next_id = 0;
+    storage->old_blocks = storage->old_count = 0;
+    storage->epoch = 0;
+    storage->clock = 0;
+}
+
 void wk_number_blocks(const wk_particle_storage *storage)
 {
     int64_t first = 0;

@@ -118,6 +118,9 @@ static inline size_t wk_room_of(const wk_particle_storage *storage)
 void wk_storage_start(wk_particle_storage *storage, double expected);
 void wk_storage_free(wk_particle_storage *storage, wk_budget *budget);
 
+/* Makes it as it was when it started, and keeps its blocks. */
+void wk_empty_storage(wk_particle_storage *storage);
+
 /* An empty one at the end, or NULL for want of memory. */
 wk_block *wk_new_block(wk_particle_storage *storage, wk_budget *budget);
 

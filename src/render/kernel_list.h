@@ -36,6 +36,8 @@
     DEVICE(scatter_points, wk_point_args, "render/raster/composite_device.cl") \
     CPU(project_points, wk_point_args, "") \
     CPU(add_points, wk_point_args, "") \
+    CPU(spread_tile, wk_spread_args, "") \
+    CPU(light_texels, wk_texel_light_args, "") \
     BOTH(shrink_picture, wk_bloom_args, "render/post/bloom_kernel.c") \
     BOTH(downsample_bloom, wk_bloom_args, "render/post/bloom_kernel.c") \
     BOTH(upsample_bloom, wk_bloom_args, "render/post/bloom_kernel.c") \

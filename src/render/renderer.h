@@ -91,7 +91,7 @@ bool wk_find_scorching(wk_renderer *renderer, const wk_particles *particles);
 bool wk_begin_hot_air(wk_renderer *renderer); /* before the camera's rays */
 bool wk_finish_hot_air(wk_renderer *renderer);
 bool wk_gather_photons(wk_renderer *renderer);
-bool wk_make_puffs(wk_renderer *renderer);
+bool wk_make_puffs(wk_machine *machine, wk_buffer *memory); /* a wk_texture, unless it is there */
 bool wk_draw_particles(wk_renderer *renderer, const wk_particles *particles);
 
 /* bloom.c: the blurred picture that `tone_map` mixes in. */

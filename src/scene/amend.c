@@ -264,6 +264,7 @@ static void toggle_tint(wick_scene *scene)
 /* What reading a scene derives from the key. */
 static void derive(wick_scene *scene, const finding *found, const wk_amendment *change)
 {
+    scene->solids_amended |= found->list == &scene->solids;
     if (found->list == &scene->particles) {
         wk_system *system = found->owner;
         system->outward &= found->value != &system->direction;

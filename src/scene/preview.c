@@ -1,4 +1,4 @@
-/* A scene's quick version. */
+/* A scene's quick versions: its preview, and its fire for a game. */
 #include "data/real_fuels.h"
 #include "scene/resolve.h"
 
@@ -33,6 +33,23 @@ void wk_coarsen_for_preview(wick_scene *scene)
     render->shutter = 0;
     render->photons.count = wk_max(wk_min(render->photons.count / FEWER_PHOTONS, MOST_PHOTONS),
                                    wk_min(render->photons.count, FEWEST_PHOTONS));
+}
+
+double wk_width_of_fire(const wick_scene *scene)
+{
+    return wk_has_real_flames(scene) ? scene->flame_diameter : scene->source_size;
+}
+
+/* For the same time, the coarsest flow under finer scalars shows the most. */
+void wk_coarsen_for_game(wick_scene *scene, const wk_fire_settings *written, double voxel_size, double step)
+{
+    wk_fire_settings *fire = &scene->fire;
+    const double coarser = voxel_size / written->voxel_size;
+    fire->voxel_size = voxel_size;
+    fire->velocity_voxel_scale = coarser > 1 ? 4 : written->velocity_voxel_scale;
+    fire->upres = 1;
+    fire->substeps = (int)ceil(written->substeps / coarser * fmin(step / wk_frame_time(scene, 1), 1) - 1e-6);
+    fire->margin = coarser > 1 ? (int)fmax(ceil(written->margin / coarser), 2) : written->margin;
 }
 
 /* The share of a system's particles that is left, with what its parents have lost. */

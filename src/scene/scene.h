@@ -272,6 +272,7 @@ struct wick_scene {
     bool tinted;             /* whether any fuel has a tint */
     bool has_fire;           /* whether a source or a particle feeds one */
     bool watches;            /* whether some particles depend on the screen */
+    bool solids_amended;     /* by a host, in one effect's copy */
     const int *order;        /* the systems' indices, parents before their children */
     double earliest;         /* when the first warm-up starts */
     const wk_node *unloaded; /* a picture that no loader was there to give */

@@ -265,7 +265,7 @@ TEST(quads_face_the_camera_farthest_first_inside_the_bounds)
         const bool adds = quad->system == 1;
         assert_true(quad == quads || quad->distance <= quad[-1].distance);
         assert_vector(wk_minus(wk_from_floats(quad->corners[2]), wk_from_floats(quad->corners[0])).v, 0, 2, 2, 1e-5);
-        assert_true(quad->corners[0][1] >= low[1] && quad->corners[2][2] <= high[2] && high[2] <= 5.5f);
+        assert_true(quad->corners[0][1] >= low[1] && quad->corners[2][2] <= high[2] && high[2] <= 4.5f + sqrtf(2));
         assert_true(quad->color[0] == (adds ? 3 : 0.5f) && quad->color[3] == (adds ? 0 : 0.5f));
         assert_vector(quad->cell, adds ? 0.25 : 0, adds ? 0.5 : 0, adds ? 0.5 : 1, 0);
     }

@@ -4,6 +4,7 @@
 #include "fluid/tiling/args.h"
 #include "light/photons/args.h"
 #include "particles/birth/args.h"
+#include "render/batches/args.h"
 #include "render/raster/args.h"
 
 #define INFO(name, args, file) {#name, file, args##_type},

@@ -16,21 +16,23 @@ WK_INLINE real widened(const void *from)
 #endif
 }
 
-/* A narrow bundle leaves the next voxel's numbers in the lanes that it has no use for. */
-WK_INLINE void unpack_part(const float *bundles, const float *units, int width, int length, const box *part,
+/* In a wide window, a narrow bundle leaves the next voxel's numbers in the lanes that it has no use for. In a narrow
+ * one, a row may spill into the voxel after it, which the next part fills. */
+WK_INLINE void unpack_part(const float *bundles, const float *units, int width, int pitch, int length, const box *part,
                            float *window)
 {
     real unit[WK_BUNDLE / WK_LANES];
     memcpy(unit, units, sizeof unit);
+    memcpy((float *)unit + WK_NARROW, units + (pitch - WK_NARROW), WK_NARROW * sizeof(float));
     const int rows = part->high[1] - part->low[1] + 1;
     for (int z = part->low[2]; z <= part->high[2]; z++, window += (ptrdiff_t)WINDOW_PLANE) {
         const float *from = bundles + (ptrdiff_t)(width / 2) * wk_voxel(part->low[0] & 7, part->low[1] & 7, z & 7);
         float *to = window;
         for (int y = 0; y < rows; y++, from += (ptrdiff_t)WK_SIDE * (width / 2), to += (ptrdiff_t)WINDOW_ROW) {
             UNROLLED
-            for (int at = 0; at < length * WK_BUNDLE; at += WK_LANES) {
-                const int lane = at % WK_BUNDLE;
-                store(to + at, widened(from + (at / WK_BUNDLE * width + lane) / 2) * unit[lane / WK_LANES]);
+            for (int at = 0; at < length * pitch; at += WK_LANES) {
+                const int lane = at % pitch;
+                store(to + at, widened(from + (at / pitch * width + lane) / 2) * unit[lane / WK_LANES]);
             }
         }
     }
@@ -59,7 +61,7 @@ static void repeat_flow(const fetch *args, const int away[3], const box *part, f
     for (int z = part->low[2]; z <= part->high[2]; z++, window += (ptrdiff_t)WINDOW_PLANE) {
         for (int y = part->low[1]; y <= part->high[1]; y++) {
             float *to = window + (ptrdiff_t)(y - part->low[1]) * (ptrdiff_t)WINDOW_ROW;
-            for (int x = part->low[0]; x <= part->high[0]; x++, to += WK_BUNDLE) {
+            for (int x = part->low[0]; x <= part->high[0]; x++, to += args->narrow ? WK_NARROW : WK_BUNDLE) {
                 memcpy(to, cells[wk_voxel((x & 7) >> shift, (y & 7) >> shift, (z & 7) >> shift)], sizeof cells[0]);
             }
         }
@@ -76,9 +78,11 @@ static void fill_part(const fetch *args, const int away[3], const box *part, flo
     if (slot == 0) {
         repeat_flow(args, away, part, window);
     } else if (step->layout.packed_width == WK_BUNDLE) {
-        WITH_LENGTH_OF(part, unpack_part(bundles, units, WK_BUNDLE, length, part, window));
+        WITH_LENGTH_OF(part, unpack_part(bundles, units, WK_BUNDLE, WK_BUNDLE, length, part, window));
+    } else if (args->narrow) {
+        WITH_LENGTH_OF(part, unpack_part(bundles, units, WK_NARROW, WK_NARROW, length, part, window));
     } else {
-        WITH_LENGTH_OF(part, unpack_part(bundles, units, WK_BUNDLE / 2, length, part, window));
+        WITH_LENGTH_OF(part, unpack_part(bundles, units, WK_NARROW, WK_BUNDLE, length, part, window));
     }
 }
 
@@ -102,6 +106,7 @@ WK_KERNEL_WITH(advect_fine, wk_step, step, fine_workspace)
                   .soon_channels = {layout->packed_width / 2, layout->packed_width / 2, wk_scalar_count(layout)}};
     follow_flow(step, tile, &work->prolonging, (float *)work->velocity);
     trace_whole_step(&read, (const float *const[3]){work->velocity[0], work->velocity[1], work->velocity[2]});
+    read.narrow = layout->packed_width == WK_NARROW && read.cubic && !read.minds_solids;
     for (; read.bundle < layout->bundles; read.bundle++) {
         const int first = WK_SOOT + read.bundle * WK_BUNDLE;
         const int width = wk_min(layout->carried_end - first, WK_BUNDLE);

@@ -6,6 +6,7 @@
 
 #include "fluid/advection/bundles.h"
 #include "fluid/advection/limiter.h"
+#include "fluid/advection/pairs.h"
 
 /* Odd sides spread the window's rows over the cache's sets. */
 #define WINDOW_SIDE 23
@@ -47,6 +48,7 @@ typedef struct fetch {
     workspace *work;
     int bundle;
     bool cubic, minds_solids;
+    bool narrow;          /* the window has half a bundle for each voxel */
     const float *soon[3]; /* memory to be brought to the cache meanwhile */
     int soon_channels[3];
 } fetch;
@@ -87,7 +89,7 @@ static void fill_window(const fetch *args, const box *all, float *window)
                 fill_part(args, away, &part,
                           window +
                               ((part.low[2] - all->low[2]) * WINDOW_PLANE + (part.low[1] - all->low[1]) * WINDOW_ROW +
-                               (part.low[0] - all->low[0]) * WK_BUNDLE));
+                               (part.low[0] - all->low[0]) * (args->narrow ? WK_NARROW : WK_BUNDLE)));
             }
         }
     }
@@ -134,11 +136,11 @@ WK_INLINE void fetch_voxel(const float *corner, const float *weights, int taps, 
     }
 }
 
-WK_INLINE void fetch_from_window(const fetch *args, const box *window, int begin, int end, int taps)
+WK_INLINE void fetch_from_window(const fetch *args, const box *window, int begin, int end, int taps, bool narrow)
 {
     workspace *work = args->work;
     for (int i = begin / WK_LANES * WK_LANES; i < end; i += WK_LANES) {
-        static const int strides[3] = {WK_BUNDLE, WINDOW_ROW, WINDOW_PLANE};
+        const int strides[3] = {narrow ? WK_NARROW : WK_BUNDLE, WINDOW_ROW, WINDOW_PLANE};
         for (int which = 0; which < (taps == WK_CUBIC_TAPS ? 3 : 0); which++) {
             prefetch_channels(args->soon[which], 0, args->soon_channels[which], i + which % 2 * WK_LANES);
         }
@@ -150,6 +152,15 @@ WK_INLINE void fetch_from_window(const fetch *args, const box *window, int begin
             corners += (cell - window->low[axis]) * strides[axis];
         }
         _Alignas(real) float weights[WK_CUBIC_TAPS][WK_LANES];
+        if (narrow) {
+            weigh_pairs(axes, weights);
+            for (int voxel = wk_max(i, begin); voxel < wk_min(i + WK_LANES, end); voxel++) {
+                store(work->fetched + (ptrdiff_t)voxel * WK_BUNDLE,
+                      fetch_pairs(work->window + corners[voxel - i], (ptrdiff_t)WINDOW_ROW, (ptrdiff_t)WINDOW_PLANE,
+                                  &weights[0][voxel - i]));
+            }
+            continue;
+        }
         UNROLLED
         for (int tap = 0; tap < taps; tap++) {
             store(weights[tap], taps == WK_CUBIC_TAPS ? cubic_weight(axes, tap) : linear_weight(axes, tap));
@@ -175,10 +186,12 @@ static void fetch_range(const fetch *args, int begin, int end)
         return;
     }
     fill_window(args, &window, args->work->window);
-    if (args->cubic) {
-        fetch_from_window(args, &window, begin, end, WK_CUBIC_TAPS);
+    if (args->narrow) {
+        fetch_from_window(args, &window, begin, end, WK_CUBIC_TAPS, true);
+    } else if (args->cubic) {
+        fetch_from_window(args, &window, begin, end, WK_CUBIC_TAPS, false);
     } else {
-        fetch_from_window(args, &window, begin, end, WK_CORNER_TAPS);
+        fetch_from_window(args, &window, begin, end, WK_CORNER_TAPS, false);
     }
 }
 

@@ -5,6 +5,9 @@
 #include "data/real_fuels.h"
 #include "fluid/fire.h"
 
+/* The last two are done on the host. */
+typedef enum wk_gas_use { WK_TO_RENDER, WK_TO_EXPORT, WK_TO_BATCH } wk_gas_use;
+
 typedef struct wk_gas {
     wk_fire *voxels;
     wk_vector offset;    /* where the corner of its voxel 0, 0, 0 lies in the world */

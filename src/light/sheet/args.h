@@ -58,6 +58,7 @@ WK_ARGUMENTS(wk_sheet_args,
 
           float wrinkles;    /* voxels */
           float streak;      /* voxels along the flow, over which the same eddies smooth the sheet */
+          bool smooths;      /* a game leaves out a streak that is shorter than a voxel */
           float per_cell;    /* from voxels to the lattice of the wrinkles */
           float risen[2];    /* cells by which that has moved up; the second for a loop's start, at its end */
           float mix[2];      /* their weights, whose squares add up to 1 */

@@ -91,8 +91,9 @@ static void set_colors(wk_sheet_args *args, const wk_look *look)
     }
 }
 
-void wk_shape_sheet(wk_gas *gas, double time, bool exports)
+void wk_shape_sheet(wk_gas *gas, double time, wk_gas_use use)
 {
+    const bool on_host = use != WK_TO_RENDER;
     if (!gas->has_sheet) {
         return;
     }
@@ -102,10 +103,10 @@ void wk_shape_sheet(wk_gas *gas, double time, bool exports)
     const double oxygen = fmax(wk_number(&scene->fire.oxygen, &moment), 0.01) *
                           (double)(WK_OXYGEN_WEIGHT * WK_AIR_KG_KELVIN) / gas->air_k;
     const double coarseness = coarseness_of(gas);
-    const wk_step refinement = wk_refinement_of(fire, exports);
+    const wk_step refinement = wk_refinement_of(fire, on_host);
     wk_sheet_args args = {
         .refinement = &refinement,
-        .grid = exports ? &fire->grid : fire->step.grid,
+        .grid = on_host ? &fire->grid : fire->step.grid,
         .layout = fire->step.layout,
         .floor = fire->step.floor,
         .air_k = (float)gas->air_k,
@@ -122,7 +123,7 @@ void wk_shape_sheet(wk_gas *gas, double time, bool exports)
         .absorption = (float)(gas->volume_share * wk_number(&gas->look.smoke_density, &moment) *
                               wk_emissivity(&gas->look, &moment)),
         .gas_glow = (float)(gas->volume_share * wk_number(&gas->look.gas_glow, &moment)),
-        .exports = exports,
+        .exports = use == WK_TO_EXPORT,
     };
     wk_to_floats(wk_triple(&scene->fire.wind, &moment), args.wind);
     for (int index = 0; index < scene->fire.fuels.count; index++) {
@@ -131,12 +132,13 @@ void wk_shape_sheet(wk_gas *gas, double time, bool exports)
     }
     set_colors(&args, &gas->look);
     set_wrinkles(&args, gas, &moment);
+    args.smooths = use != WK_TO_BATCH || args.streak >= 1;
     const wk_noise patches = wk_drifting_noise(args.seed, PATCH_CELLS, 0);
     args.patches = patches.layers;
     args.layer_count = 1;
     const wk_machine *machine = fire->machine;
-    if (exports) {
-        gas->volume_share = 0;
+    gas->volume_share = use == WK_TO_EXPORT ? 0 : gas->volume_share;
+    if (on_host) {
         wk_run(machine, machine->table->tasks[WK_KERNEL_shape_sheet], &args, args.grid->count);
         wk_run(machine, machine->table->tasks[WK_KERNEL_measure_sheet], &args, args.grid->count);
     } else {

@@ -5,6 +5,6 @@
 
 /* Fills the sheet's channels, if the gas has one: in the tiles that the kernels use, or for an export in the host's. An
  * export's tint holds all the light, and leaves the gas no glow of its own. */
-void wk_shape_sheet(wk_gas *gas, double time, bool exports);
+void wk_shape_sheet(wk_gas *gas, double time, wk_gas_use use);
 
 #endif

@@ -169,8 +169,11 @@ WK_INLINE void find_streaks(const wk_sheet_args *args, const wk_tile *tile, wind
     }
 }
 
-WK_INLINE real along_streak(const window *work, real3 point, real3 streak)
+WK_INLINE real along_streak(const wk_sheet_args *args, const window *work, real3 point, real3 streak)
 {
+    if (!args->smooths) {
+        return in_window(work, point);
+    }
     return (in_window(work, minus3(point, streak)) + in_window(work, point) + in_window(work, plus3(point, streak))) *
            (1.0f / 3);
 }
@@ -200,7 +203,7 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, wi
         point = along3(point, inward, clamped(args->wrinkles * ribs, -1.5f, 1.5f));
     }
     const float strength = fminf(args->wrinkles, 1);
-    const real mean = along_streak(work, point, streak);
+    const real mean = along_streak(args, work, point, streak);
     const real fuel = clamped(mean - WK_BALANCED * load(wk_channel(tile, WK_GAS) + i), 0.0f, RICHEST_TORN);
     const real richness = mean + fuel * strength * TEARING * (ribs + 0.6f * patches.z);
     GLOBAL float *heat = wk_channel(tile, WK_SEEN_HEAT) + i;
@@ -209,10 +212,10 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, wi
         args->folded * eased(clamped(load(wk_channel(tile, WK_FLAME) + i) * args->per_flame, 0.0f, 1.0f));
     store(heat, load(heat) + aflame * at_least(flame_k - args->air_k - load(heat), 0.0f));
     const real3 nearest = along3(point, inward, clamped((WK_BALANCED - richness) / steepness, -1.0f, 1.0f));
-    const real fall = 0.5f * at_least(along_streak(work, plus3(nearest, inward), streak) -
-                                          along_streak(work, minus3(nearest, inward), streak),
+    const real fall = 0.5f * at_least(along_streak(args, work, plus3(nearest, inward), streak) -
+                                          along_streak(args, work, minus3(nearest, inward), streak),
                                       0.0f);
-    const real core = along_streak(work, along3(nearest, inward, splat(2.0f)), streak) - WK_BALANCED;
+    const real core = along_streak(args, work, along3(nearest, inward, splat(2.0f)), streak) - WK_BALANCED;
     const real upstream = in_window(work, along3(plus3(nearest, inward), unit3(streak), splat(-ROOT_VOXELS)));
     const real young = 1.0f - eased(clamped((upstream - ROOT_LEAN) * (1 / (ROOT_RICH - ROOT_LEAN)), 0.0f, 1.0f));
     store(wk_channel(tile, WK_RICHNESS) + i, richness);
@@ -233,9 +236,9 @@ WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin, real color
     return times3(color, args->brightness * raised(at_least(kelvin, 1.0f) * (1.0f / 2000), args->contrast));
 }
 
-WK_INLINE real on_sheet(const window *work, int i)
+WK_INLINE real on_sheet(const wk_sheet_args *args, const window *work, int i)
 {
-    return at_least(along_streak(work, vector_at(work->nearest, i), vector_at(work->streaks, i)), 0.0f);
+    return at_least(along_streak(args, work, vector_at(work->nearest, i), vector_at(work->streaks, i)), 0.0f);
 }
 
 WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, window *work)
@@ -243,13 +246,13 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
     read_window(args, tile, WK_SOOT, args->depth_per_soot, true, work);
     EACH_VECTOR (i) {
         GLOBAL float *gain = wk_channel(tile, WK_SHEET_LIGHT) + i;
-        const real soot = on_sheet(work, i) * exponential(load(gain));
+        const real soot = on_sheet(args, work, i) * exponential(load(gain));
         store(gain, only_if(soot > 1e-8f, args->thin * WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
     }
     read_window(args, tile, WK_HEAT, args->peak_gain, true, work);
     EACH_VECTOR (i) {
         const real3 known = load3(tile, WK_SHEET_LIGHT, i);
-        const real gas_k = on_sheet(work, i) + args->air_k;
+        const real gas_k = on_sheet(args, work, i) + args->air_k;
         const real kelvin = minimum(SHEET_BASE_K + args->unresolved_k + SHEET_SHARE * gas_k, 2.0f * gas_k) + known.y;
         store3(tile, WK_SHEET_LIGHT, i,
                times3(glow_of_sheet(args, kelvin, args->ramped ? gas_k + known.y : kelvin), known.x));
@@ -258,12 +261,12 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
     read_window(args, tile, WK_FLAME, args->ramped ? 0 : metres, true, work);
     EACH_VECTOR (i) {
         store3(tile, WK_SHEET_LIGHT, i,
-               along3(load3(tile, WK_SHEET_LIGHT, i), splat3(args->radicals), on_sheet(work, i)));
+               along3(load3(tile, WK_SHEET_LIGHT, i), splat3(args->radicals), on_sheet(args, work, i)));
     }
     for (int channel = 0; channel < (args->layout.tint != 0 ? 3 : 0); channel++) {
         read_window(args, tile, args->layout.tint + channel, metres, true, work);
         EACH_VECTOR (i) {
-            add_to(wk_channel(tile, WK_SHEET_LIGHT + channel) + i, on_sheet(work, i));
+            add_to(wk_channel(tile, WK_SHEET_LIGHT + channel) + i, on_sheet(args, work, i));
         }
     }
 }

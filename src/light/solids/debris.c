@@ -57,7 +57,7 @@ static wk_frame frame_of(const wk_piece *piece, double seconds)
     return place;
 }
 
-static wk_surface surface_of(const wk_piece *piece, double time, double seconds)
+wk_surface wk_surface_of_piece(const wk_piece *piece, double time, double seconds)
 {
     const wk_draw_settings *draw = &piece->system->draw;
     const wk_moment moment = {time, time - (double)piece->particle.age,
@@ -90,6 +90,6 @@ void wk_pose_debris(const wk_transport *light, double time, wk_surface *surfaces
 {
     for (int index = 0; index < light->debris_count; index++) {
         surfaces[light->scene->solids.count + index] =
-            surface_of((const wk_piece *)light->debris.data + index, light->time, time - light->time);
+            wk_surface_of_piece((const wk_piece *)light->debris.data + index, light->time, time - light->time);
     }
 }

@@ -3,13 +3,28 @@
 #define WK_PARTICLES_COLLISION_HOST_SURFACES_H
 
 #include "compute/machine.h"
+#include "geometry/axes.h"
 
 #define ASKS_HOST(plan) ((plan)->machine->collide != NULL)
+
+static inline void call_host(const wk_machine *machine, wick_ray *rays, int count)
+{
+    for (wick_ray *ray = rays; ray < rays + count; ray++) {
+        wk_to_game_axes(machine->axes, ray->from);
+        wk_to_game_axes(machine->axes, ray->to);
+    }
+    machine->collide(machine->context, rays, count);
+    for (wick_ray *ray = rays; ray < rays + count; ray++) {
+        wk_to_scene_axes(machine->axes, ray->from);
+        wk_to_scene_axes(machine->axes, ray->to);
+        wk_to_scene_axes(machine->axes, ray->normal);
+        wk_to_scene_axes(machine->axes, ray->velocity);
+    }
+}
 
 /* Asks the host about the last stretch of each flight. Returns the lanes for which it knows a surface. */
 static inline integer ask_host(const wk_motion_args *plan, particle_path *path, integer asking)
 {
-    const wk_machine *machine = plan->machine;
     const real3 origin = splat3(plan->origin);
     const real3 from = plus3(path->last_touch, origin);
     const real3 to = plus3(path->position, origin);
@@ -24,7 +39,7 @@ static inline integer ask_host(const wk_motion_args *plan, particle_path *path, 
     host_plane *plane = &path->planes[path->plane_count];
     *plane = (host_plane){0};
     if (count > 0) {
-        machine->collide(machine->context, rays, count);
+        call_host(plan->machine, rays, count);
     }
     const wick_ray *ray = rays;
     WK_EACH_LANE (lane) {

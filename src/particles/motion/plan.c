@@ -162,3 +162,17 @@ void wk_carry_system(wk_particles *particles, int system, const wk_frame *from, 
         WK_RUN(particles->machine, jump_particles, (&(wk_jump_args){storage, rigid_of(&map)}), storage->block_count);
     }
 }
+
+void wk_cut_ribbons(wk_particles *particles)
+{
+    const wick_scene *scene = particles->instance->scene;
+    for (int index = 0; index < scene->particles.count; index++) {
+        const wk_system *system = wk_system_at(scene, index);
+        const wk_particle_storage *storage = &particles->system_states[index].storage;
+        const int parent = system->parent.index;
+        if (storage->channels.strand != 0 && system->space == WK_WORLD_SPACE &&
+            (parent < 0 || wk_system_at(scene, parent)->space == WK_LOCAL_SPACE)) {
+            WK_RUN(particles->machine, cut_strands, &(wk_jump_args){.storage = storage}, storage->block_count);
+        }
+    }
+}

@@ -44,8 +44,8 @@ typedef GLOBAL struct wk_primitive {
         } tail;
     };
     int16_t box[4]; /* left, top, right and bottom, without the last two; empty if it is not seen */
-    uint16_t cell;
-    uint8_t kind, level, system;
+    uint16_t cell, system;
+    uint8_t kind, level;
 } wk_primitive;
 
 /* What it is sorted by. */

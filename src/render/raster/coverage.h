@@ -53,6 +53,10 @@ WK_INLINE real puff_share(real3 normal, real3 toward)
     return wrapped * wrapped * 0.85f + 0.1f;
 }
 
+/* Of a flame sprite's colour times its brightness. */
+#define WK_BRIGHTEST_SMOKE 0.25f
+#define WK_HOTTEST_FLAME 4.0f
+
 /* As a glowing body cools, its blue fades first and its red last. `heat` runs from 0 to 1. */
 WK_INLINE real3 flame_tint(real heat)
 {

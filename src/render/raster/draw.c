@@ -29,7 +29,7 @@ static bool add_primitives(wk_renderer *renderer, const wk_particles *particles,
 {
     const wk_draw_list *draw_list = &renderer->light.draw_list;
     if (!wk_fill_draw_list(&renderer->light.draw_list, particles, system, renderer->light.origin) ||
-        (wk_is_puff(&draw_list->system->draw) && !wk_make_puffs(renderer))) {
+        (wk_is_puff(&draw_list->system->draw) && !wk_make_puffs(renderer->machine, &renderer->puffs))) {
         return false;
     }
     const bool lit = draw_list->system->draw.lit;

@@ -9,10 +9,6 @@
 #define MOST_BLUR_TAPS 12
 #define MOST_TEXTURE_TAPS 64 /* a texture may have detail all along the way */
 
-/* Of a flame sprite's colour times its brightness. */
-#define BRIGHTEST_SMOKE 0.25f
-#define HOTTEST_FLAME 4.0f
-
 /* A primitive, and what is worked out once for all its pixels. */
 typedef struct fragment_setup {
     const wk_primitive *primitive;
@@ -98,9 +94,9 @@ WK_INLINE real3 flame_color(const fragment_setup *setup, real deep)
 {
     const real3 color = splat3(setup->primitive->color);
     const bool adds = setup->draw->blend == WK_ADD;
-    const real smoke = at_most(minimum(color.x, minimum(color.y, color.z)), adds ? 0 : BRIGHTEST_SMOKE);
+    const real smoke = at_most(minimum(color.x, minimum(color.y, color.z)), adds ? 0 : WK_BRIGHTEST_SMOKE);
     const real3 grey = make3(smoke, smoke, smoke);
-    const real blaze = adds ? splat(1.0f) : maximum(color.x, maximum(color.y, color.z)) * (1 / HOTTEST_FLAME);
+    const real blaze = adds ? splat(1.0f) : maximum(color.x, maximum(color.y, color.z)) * (1 / WK_HOTTEST_FLAME);
     return plus3(grey, product3(minus3(color, grey), flame_tint(deep * square_root(clamped(blaze, 0.0f, 1.0f)))));
 }
 

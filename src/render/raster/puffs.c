@@ -69,18 +69,18 @@ static void make_puff(const void *args, int item, void *scratch)
     }
 }
 
-bool wk_make_puffs(wk_renderer *renderer)
+bool wk_make_puffs(wk_machine *machine, wk_buffer *memory)
 {
     const int side = WK_PUFF_COLUMNS * SIDE;
-    if (renderer->puffs.data != NULL) {
+    if (memory->data != NULL) {
         return true;
     }
-    if (!wk_reserve(&renderer->machine->budget, &renderer->puffs, wk_texture_bytes(side, side, false))) {
+    if (!wk_reserve(&machine->budget, memory, wk_texture_bytes(side, side, false))) {
         return false;
     }
-    const wk_texture *puffs = wk_lay_out_texture(side, side, false, renderer->puffs.data);
-    wk_run(renderer->machine, make_puff, puffs, WK_PUFF_COLUMNS * WK_PUFF_COLUMNS);
+    const wk_texture *puffs = wk_lay_out_texture(side, side, false, memory->data);
+    wk_run(machine, make_puff, puffs, WK_PUFF_COLUMNS * WK_PUFF_COLUMNS);
     wk_shrink_texture(puffs);
-    wk_send(renderer->machine, renderer->puffs.data, wk_texture_bytes(side, side, false));
+    wk_send(machine, memory->data, wk_texture_bytes(side, side, false));
     return true;
 }

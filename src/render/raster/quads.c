@@ -1,12 +1,15 @@
 #include "render/raster/quads.h"
 
 #include "base/sort.h"
+#include "geometry/axes.h"
+#include "render/raster/billboards.h"
 #include "render/raster/sprites.h"
 
 typedef struct quad_args {
     const wk_draw_list *draw_list;
     const wk_camera *camera;
     wick_quad *quads;
+    unsigned axes;
     float origin[3];
 } quad_args;
 
@@ -20,24 +23,8 @@ static void span(const quad_args *args, wick_quad *out, real3 bottom, real3 bott
     for (int corner = 0; corner < 4; corner++) {
         const real3 point = plus3(corners[corner], splat3(args->origin));
         memcpy(out->corners[corner], &point, sizeof point);
+        wk_to_game_axes(args->axes, out->corners[corner]);
     }
-}
-
-/* Square to a path and to the line of sight. */
-static real3 side_of(const wk_camera *camera, real3 point, real3 path)
-{
-    const real3 side = cross3(sight_line(camera, point), path);
-    return unit3(dot3(side, side) > 1e-20f ? side : splat3(camera->right));
-}
-
-/* Neighbouring quads share this, and so their corners. */
-static real3 ribbon_side(const quad_args *args, int index)
-{
-    const wick_particle *particles = args->draw_list->particles;
-    const wk_link link = args->draw_list->links[index];
-    const real3 path = minus3(splat3(particles[link.newer >= 0 ? link.newer : index].position),
-                              splat3(particles[link.older >= 0 ? link.older : index].position));
-    return times3(side_of(args->camera, splat3(particles[index].position), path), particles[index].size / 2);
 }
 
 static void lay_out(const quad_args *args, int index, wick_quad *out)
@@ -48,8 +35,9 @@ static void lay_out(const quad_args *args, int index, wick_quad *out)
     const float radius = particle->size / 2;
     if (draw_list->system->draw.style == WK_RIBBON_STYLE) {
         const int older = draw_list->links[index].older >= 0 ? draw_list->links[index].older : index;
-        span(args, out, splat3(draw_list->particles[older].position), ribbon_side(args, older), centre,
-             ribbon_side(args, index));
+        span(args, out, splat3(draw_list->particles[older].position),
+             times3(ribbon_side(args->camera, draw_list, older), draw_list->particles[older].size / 2), centre,
+             times3(ribbon_side(args->camera, draw_list, index), radius));
         return;
     }
     if (wk_has_tail(draw_list->system)) {
@@ -61,16 +49,9 @@ static void lay_out(const quad_args *args, int index, wick_quad *out)
              times3(side, radius));
         return;
     }
-    real3 right = unit3(splat3(args->camera->right));
-    real3 up = times3(unit3(splat3(args->camera->down)), -1);
-    if (draw_list->system->draw.style == WK_SURFACE_STYLE) {
-        right = square_to3(splat3(draw_list->style_data[index].normal));
-        up = cross3(splat3(draw_list->style_data[index].normal), right);
-    }
-    const rotation2 about = turning_of(particle->angle / 360);
-    const real3 across = times3(along3(times3(right, about.cosine), up, about.sine), radius);
-    const real3 upward =
-        times3(along3(times3(up, about.cosine), right, -about.sine), radius * (float)draw_list->system->draw.aspect);
+    const flat_axes flat = flat_axes_of(args->camera, draw_list, index);
+    const real3 across = times3(flat.right, radius);
+    const real3 upward = times3(flat.up, radius * (float)draw_list->system->draw.aspect);
     span(args, out, minus3(centre, upward), across, plus3(centre, upward), across);
 }
 
@@ -110,7 +91,7 @@ bool wk_make_quads(wk_quads *quads, const wk_particles *particles, const wk_came
         return false;
     }
     wick_quad *unsorted = quads->unsorted.data;
-    quad_args args = {&quads->draw_list, camera, unsorted, {0}};
+    quad_args args = {&quads->draw_list, camera, unsorted, particles->machine->axes, {0}};
     wk_to_floats(particles->instance->origin, args.origin);
     for (int system = 0; system < particles->instance->scene->particles.count; system++) {
         if (!wk_fill_draw_list(&quads->draw_list, particles, system, particles->instance->origin)) {

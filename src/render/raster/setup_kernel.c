@@ -401,7 +401,7 @@ static void make_primitive(const wk_setup_args *args, int index, wk_primitive *p
                                        .distance = seen.distance,
                                        .depth_bias = 1.5f / seen.scale + 1e-4f * fabsf(seen.distance),
                                        .kind = kind_of(&args->system->draw),
-                                       .system = (uint8_t)args->index};
+                                       .system = (uint16_t)args->index};
     color_of(particle, primitive->color);
     if (film->layers[WK_MOTION_LAYER] != NULL) {
         const real3 moved =

@@ -1,0 +1,5 @@
+// One triangle over the whole screen, from three vertices with no attributes.
+void main()
+{
+    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+}
