@@ -19,7 +19,9 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT EMSCRIPTEN)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
 
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
@@ -79,8 +81,12 @@ wick_embed(shaders.inc integrations/shaders "" *.vert *.frag)
 # All that a device may compile.
 set(subjects compute data geometry grid fluid particles light render)
 list(TRANSFORM subjects APPEND /*.h OUTPUT_VARIABLE headers)
-wick_embed(sources.inc src "" ${headers} *.cl *_kernel.c base/binary64.h base/dialect.h base/maths.h base/memory.h
-  base/random.h base/sort.h base/wide.h data/*.c geometry/posed_*.c geometry/sampling.c)
+set(device_sources ${headers} *.cl *_kernel.c base/binary64.h base/maths.h base/memory.h base/random.h base/sort.h base/wide.h
+  data/*.c geometry/posed_*.c geometry/sampling.c)
+if(EMSCRIPTEN)
+  set(device_sources "") # a browser has no OpenCL
+endif()
+wick_embed(sources.inc src "" base/dialect.h ${device_sources})
 
 # Each library is compiled once. Its static form serves the command, the tests and projects that fetch this one, and its
 # shared form is installed.
@@ -90,11 +96,14 @@ function(wick_add_library name alias)
   target_include_directories(${name}-objects PRIVATE src ${PROJECT_BINARY_DIR})
   target_link_libraries(${name}-objects PRIVATE ${with_NEEDS})
   add_library(${name} STATIC $<TARGET_OBJECTS:${name}-objects> ${with_OBJECTS})
-  add_library(${name}-shared SHARED $<TARGET_OBJECTS:${name}-objects> ${with_OBJECTS})
   add_library(wick::${alias} ALIAS ${name})
-  set_target_properties(${name}-shared PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${alias} INSTALL_RPATH $ORIGIN
-    EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>> VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-  foreach(target IN ITEMS ${name} ${name}-shared)
+  if(NOT EMSCRIPTEN)
+    set(shared ${name}-shared)
+    add_library(${shared} SHARED $<TARGET_OBJECTS:${name}-objects> ${with_OBJECTS})
+    set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${alias} INSTALL_RPATH $ORIGIN
+      EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>> VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  endif()
+  foreach(target IN ITEMS ${name} ${shared})
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     target_link_libraries(${target} PRIVATE ${with_NEEDS})
   endforeach()
@@ -134,7 +143,9 @@ if(WICK_COMMAND)
   target_link_libraries(wick-command PRIVATE wick-io PkgConfig::COMMAND m)
 endif()
 
-if(SKBUILD)
+if(EMSCRIPTEN)
+  add_subdirectory(integrations/web)
+elseif(SKBUILD)
   include(cmake/wheel.cmake)
 elseif(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)

@@ -219,6 +219,7 @@ PARTS: dict[str, Callable[[argparse.Namespace, Path], None]] = {
     "particles": particles.beside_osg,
     "millions": particles.millions,
     "effects": particles.many_effects,
+    "live": particles.live_fire,
     "viewer": viewer.viewer,
 }
 

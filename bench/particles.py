@@ -1,4 +1,4 @@
-"""The benchmark fountain: beside osgParticle, at larger counts, and as many small effects."""
+"""The benchmark fountain: beside osgParticle, at larger counts, and as many small effects. And a game's live fire."""
 
 import argparse
 import json
@@ -65,6 +65,12 @@ def many_effects(args: argparse.Namespace, _: Path) -> None:
     cases = {
         "One of 100,000": wick("step", 10**5),
         "1,000 of 100, in one call": wick("step", 100, effects=1000),
+        "The same, each with a key set": wick("step-set", 100, effects=1000),
         "1,000 of 100, one by one": wick("step-each", 100, effects=1000),
     }
     ratios("Effects", cases, args.repeats)
+
+
+def live_fire(_: argparse.Namespace, __: Path) -> None:
+    subprocess.run([ROOT / "build" / "bench-live_fire"], check=True)
+    print(flush=True)

@@ -4,7 +4,11 @@
 #include <stdio.h>
 #include <wick/wick.h>
 
+#ifdef __EMSCRIPTEN__
+#define THREADS 1
+#else
 #define THREADS 4
+#endif
 #define FRAMES 3
 #define CROWD 4
 
@@ -98,6 +102,8 @@ static bool print_hashes(const char *path)
         play(&players[0]);
         if (started) {
             pthread_join(other, NULL);
+        } else {
+            play(&players[1]);
         }
         printf("%016llx %08x %08x\n", (unsigned long long)wick_scene_digest(scene, WICK_OF_SCENE), players[0].hash,
                players[0].picture_hash);

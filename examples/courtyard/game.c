@@ -16,9 +16,9 @@
 static const char brazier[] =
     "fire:\n"
     "  voxel_size: 0.012\n"
-    "  bounds: {min: [-0.4, -0.4, 0.5], max: [0.4, 0.4, 2]}\n"
+    "  bounds: {min: [-0.4, -0.4, 0.3], max: [0.4, 0.4, 2]}\n"
     "  floor: false\n"
-    "  sources: {coals: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.55], fuel: wood, power: 70}}\n"
+    "  sources: {coals: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.5], fuel: wood, power: 70}}\n"
     "particles:\n"
     "  embers: {parent: {fire: flame}, rate: 40, life: 1, follow_fire: 4, speed: 0.6, spread: 180, size: 0.006,\n"
     "           color: {over_life: {0: '#ffa040', 1: '#ff300000'}}, brightness: 2, draw: {style: streak}}\n"

@@ -86,7 +86,9 @@ typedef struct wick_fire_budget {
 } wick_fire_budget;
 
 /* As wick_scene_read, with the finest voxels that this machine can play within the budget, and none finer than the
- * scene's. It times a few trial runs, which take about as long as 500 frames of the budget. */
+ * scene's. It times trial runs for about 400 frames of the budget. A fire keeps enough voxels to show, whatever they
+ * cost.
+ */
 WICK_API wick_status wick_scene_read_live(const wick_scene_text *text, const wick_fire_budget *budget,
                                           wick_scene **scene, wick_error *error);
 

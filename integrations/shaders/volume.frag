@@ -69,6 +69,9 @@ void main()
         near += stride;
         vec3 end = eye + near * way;
         vec4 here = read(end - 0.5 * stride * way, 0.0);
+        if (dot(here, vec4(1.0)) > 0.002) {
+            here = read_smoothly(end - 0.5 * stride * way, 0.0);
+        }
         vec4 sheet = read(end, 1.0);
         if (max(sheet.a, last) > -2.5) {
             sheet = read_smoothly(end, 1.0);

@@ -44,7 +44,11 @@
 #define READ_AGAIN() ((void)0)
 #endif
 
+#ifdef __OPTIMIZE_SIZE__
+#define WK_INLINE static inline
+#else
 #define WK_INLINE static inline __attribute__((always_inline))
+#endif
 
 #define WK_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 

@@ -30,6 +30,8 @@
 #elif WK_LANES == 4 && defined(__aarch64__)
 #define WK_NEON
 #include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 #define LANE(vector, lane) (vector)[lane]
@@ -92,6 +94,8 @@ WK_INLINE real minimum(real a, real b)
 {
 #ifdef WK_X86
     return WK_X86(min_ps)(a, b);
+#elif defined(__wasm_simd128__)
+    return (real)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
     return choose(a < b, a, b);
 #endif
@@ -101,6 +105,8 @@ WK_INLINE real maximum(real a, real b)
 {
 #ifdef WK_X86
     return WK_X86(max_ps)(a, b);
+#elif defined(__wasm_simd128__)
+    return (real)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return choose(a > b, a, b);
 #endif
@@ -112,6 +118,8 @@ WK_INLINE real square_root(real x)
     return WK_X86(sqrt_ps)(x);
 #elif defined(WK_NEON)
     return vsqrtq_f32(x);
+#elif defined(__wasm_simd128__)
+    return (real)wasm_f32x4_sqrt((v128_t)x);
 #else
     WK_EACH_LANE (lane) {
         x[lane] = __builtin_sqrtf(x[lane]);
@@ -129,6 +137,8 @@ WK_INLINE unsigned lane_bits(integer condition)
     return (unsigned)WK_X86(movemask_ps)((real)condition);
 #elif defined(WK_NEON)
     return vaddvq_u32((word)condition & (word){1, 2, 4, 8});
+#elif defined(__wasm_simd128__)
+    return (unsigned)wasm_i32x4_bitmask((v128_t)condition);
 #else
     unsigned bits = 0;
     WK_EACH_LANE (lane) {

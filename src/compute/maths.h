@@ -36,6 +36,13 @@ WK_INLINE real absolute(real x)
     return from_bits(bits_of(x) & 0x7fffffff);
 }
 
+/* WebAssembly cannot flush subnormal numbers to zero as the other machines do, so what fades away ends well above them.
+ */
+WK_INLINE real flushed(real x)
+{
+    return only_if(absolute(x) > 1e-18f, x);
+}
+
 /* Lanes that have no work may hold any number, so none overflows. */
 WK_INLINE integer floored(real x)
 {

@@ -6,6 +6,19 @@
 
 #include <string.h>
 
+static wick_status make_textures(wick_batcher *batcher, wick_pool *pool, wick_error *error)
+{
+    const wick_allocator *allocator = batcher->budget.allocator;
+    wick_pool *own_pool = NULL;
+    WK_TRY(wk_lay_out_textures(batcher, error));
+    WK_TRY(pool == NULL ? wk_pool_create(&(wick_jobs){.threads = 1, .allocator = allocator}, &own_pool, error)
+                        : WICK_OK);
+    wk_machine machine = {&wk_cpu_backend, pool != NULL ? pool : own_pool, .budget.allocator = allocator};
+    const bool painted = wk_paint_textures(batcher, &machine);
+    wick_pool_destroy(own_pool);
+    return painted ? WICK_OK : WK_NO_MEMORY(error);
+}
+
 wick_status wick_batcher_create(const wick_scene *scene, const wick_batcher_options *options, wick_batcher **batcher,
                                 wick_error *error)
 {
@@ -14,32 +27,15 @@ wick_status wick_batcher_create(const wick_scene *scene, const wick_batcher_opti
     if (scene == NULL || (options != NULL && !WK_READ_SIZED(&copy, options, solids))) {
         return WK_FAIL(error, WICK_BAD_INPUT, "a batcher needs a scene, and its options need their size");
     }
-    for (int index = 0, pictures = 0; index < scene->particles.count; index++) {
-        const wk_draw_settings *draw = &wk_system_at(scene, index)->draw;
-        if (wk_has_picture(draw) && ++pictures > WICK_MOST_TEXTURES - WK_SYSTEM_TEXTURES) {
-            return WK_FAIL(error, WICK_BAD_INPUT, "a batcher takes at most %d systems with a texture", pictures - 1);
-        }
-        if (wk_has_picture(draw) && draw->image == NULL) {
-            return WK_FAIL(error, WICK_BAD_INPUT,
-                           "particles.%.60s.draw.texture: the scene was read with no loader for it",
-                           scene->facts.systems[index].name);
-        }
-    }
-    wick_pool *own_pool = NULL;
-    if (copy.pool == NULL) {
-        WK_TRY(wk_pool_create(&(wick_jobs){.threads = 1, .allocator = copy.allocator}, &own_pool, error));
-    }
-    wk_machine machine = {&wk_cpu_backend, copy.pool != NULL ? copy.pool : own_pool,
-                          .budget.allocator = copy.allocator};
     wick_batcher *made = wk_allocate(copy.allocator, sizeof *made);
-    if (made != NULL) {
-        *made = (wick_batcher){scene, .budget.allocator = copy.allocator, .solids = copy.solids};
-    }
-    const bool ready = made != NULL && wk_make_textures(made, &machine);
-    wick_pool_destroy(own_pool);
-    if (!ready) {
-        wick_batcher_destroy(made);
+    if (made == NULL) {
         return WK_NO_MEMORY(error);
+    }
+    *made = (wick_batcher){scene, .budget.allocator = copy.allocator, .solids = copy.solids};
+    const wick_status status = make_textures(made, copy.pool, error);
+    if (status != WICK_OK) {
+        wick_batcher_destroy(made);
+        return status;
     }
     *batcher = made;
     return WICK_OK;

@@ -4,18 +4,18 @@
 #include "base/clock.h"
 #include "base/sort.h"
 #include "effect/effect.h"
+#include "render/batches/batches.h"
 #include "scene/resolve.h"
-#include "wick/batches.h"
 
 #define LONGEST_TRIAL 2.0 /* seconds of the scene */
 #define MOST_FRAMES 240
 #define MOST_TRIALS 7
-#define FIRST_VOXELS 7.0 /* across the fire */
-#define FEWEST_VOXELS 4.0
+#define PATIENCE 300      /* frames of the budget, after which no trial begins */
 #define MOST_REFINING 1.8 /* from one trial to the next */
 #define COST_POWER 3.2    /* of the voxels' number along a side; finer ones need more steps too */
 #define AIM 0.95          /* of the budget */
 #define GOOD_ENOUGH 0.88
+#define NEAR_MISS 1.25
 #define HOPELESS 2.0
 
 typedef struct trial {
@@ -42,7 +42,7 @@ static wick_status play(trial *own, wick_effect *effect, double *share, wick_err
     uint64_t times[2 * MOST_FRAMES]; /* in thousandths of the budget */
     int count = 0;
     own->began = wk_seconds();
-    own->allowed = 0.1 + HOPELESS * allowed * (1 - own->scene->earliest / own->budget.step);
+    own->allowed = 0.02 + HOPELESS * allowed * (1 - own->scene->earliest / own->budget.step);
     const wick_status status = wick_effect_step(effect, 0, error);
     own->allowed = HUGE_VAL;
     if (status != WICK_OK) {
@@ -69,7 +69,7 @@ static wick_status time_trial(trial *own, double *share, wick_error *error)
     wick_effect *effect = NULL;
     WK_TRY(wick_effect_create(own->scene, &options, &effect, error));
     wick_status status = play(own, effect, share, error);
-    if (status == WICK_OK && *share > 1 && *share < HOPELESS) { /* it may have been getting its memory */
+    if (status == WICK_OK && *share > 1 && *share < NEAR_MISS) { /* it may have been getting its memory */
         status = wick_effect_restart(effect, 0, error);
         status = status == WICK_OK ? play(own, effect, share, error) : status;
     }
@@ -100,11 +100,13 @@ static double snapped(const wk_bounds *box, double size, double least)
 static wick_status search(trial *own, wick_error *error)
 {
     const wk_fire_settings written = own->scene->fire;
-    const double coarsest = fmax(wk_width_of_fire(own->scene) / FEWEST_VOXELS, written.voxel_size);
-    double size = fmax(coarsest * FEWEST_VOXELS / FIRST_VOXELS, written.voxel_size);
-    double fits = coarsest;
+    double size = wk_coarsest_for_game(own->scene);
+    double fits = size;
     double fails = 0;
-    for (int round = 0; round < MOST_TRIALS && fits > 1.04 * fmax(fails, 0.95 * written.voxel_size); round++) {
+    const double deadline = wk_seconds() + PATIENCE * own->budget.milliseconds / 1000;
+    for (int round = 0;
+         round < MOST_TRIALS && wk_seconds() < deadline && fits > 1.04 * fmax(fails, 0.95 * written.voxel_size);
+         round++) {
         double share = 0;
         size = snapped(&written.bounds, size, fmax(fmax(1.04 * fails, size / 1.35), written.voxel_size));
         wk_coarsen_for_game(own->scene, &written, size, own->budget.step);
@@ -135,10 +137,11 @@ wick_status wick_scene_read_live(const wick_scene_text *text, const wick_fire_bu
     own.allocator = text->allocator;
     wick_status status = WICK_OK;
     if (own.scene->has_fire && isfinite(budget->milliseconds)) {
-        const wick_batcher_options options = {sizeof options, budget->pool, text->allocator, false};
-        status = wick_batcher_create(own.scene, &options, &own.batcher, error);
+        wick_batcher batcher = {own.scene, .budget.allocator = text->allocator};
+        own.batcher = &batcher;
+        status = wk_lay_out_textures(&batcher, error);
         status = status == WICK_OK ? search(&own, error) : status;
-        wick_batcher_destroy(own.batcher);
+        wk_batcher_free(&batcher);
     }
     if (status != WICK_OK) {
         wick_scene_destroy(own.scene);

@@ -249,13 +249,13 @@ static void serialize_checkpoint(archive *stream, wk_checkpoint *checkpoint)
         stream->damaged |= length == 0 || length > stream->size ||
                            (size_t)particles->feed_count * stored > stream->size ||
                            !(age > 0 && age < WICK_LONGEST_STEP);
-        stream->full |= is_intact(stream) && !(wk_reserve(&machine->budget, &checkpoint->bytes, length) &&
+        stream->full |= is_intact(stream) && !(wk_reserve(&machine->budget, &checkpoint->bytes, (size_t)length) &&
                                                wk_enlarge(machine, &particles->feeds, feed_bytes, 0));
     } else {
         wk_fetch(machine, particles->feeds.data, feed_bytes);
     }
-    checkpoint->length = length;
-    serialize_bytes(stream, checkpoint->bytes.data, length);
+    checkpoint->length = (size_t)length;
+    serialize_bytes(stream, checkpoint->bytes.data, checkpoint->length);
     for (int index = 0; index < particles->feed_count && is_intact(stream); index++) {
         wk_feed *feed = (wk_feed *)particles->feeds.data + index;
         memset((char *)feed + stored, 0, sizeof *feed - stored);

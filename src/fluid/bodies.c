@@ -1,10 +1,13 @@
 /* Solids and placed forces during one step. */
 #include "base/random.h"
 #include "fluid/stages.h"
+#include "geometry/mesh_queries.h"
 
 /* A half thickness: half a voxel's diagonal, so that no step to any of 26 neighbours crosses a wall. */
 #define THINNEST_SOLID 0.875 /* voxels */
 
+#define PAN_RIM 2.5 /* voxels */
+#define LEVEL 0.9f  /* the cosine of a pool's greatest tilt */
 #define SOLID_VOXELS_PER_STEP 1.5
 #define BLOCK_VOXELS 3 /* of a disturbance */
 
@@ -16,10 +19,36 @@ static wk_shape solid_pose(const wk_fire *fire, const wk_solid *solid, double ti
     return shape;
 }
 
+/* A pool of real fuel lies in a pan. Without one, air would rise through a pool that is in mid-air, and burn its vapour
+ * before a flame could form. Gives false where it needs none, or rests on the floor or on one of the `count` solids. */
+static bool find_pan(const wk_fire *fire, const wk_source *source, double time, int count, wk_shape *pan)
+{
+    const int type = source->body.shape.type;
+    if (!fire->step.layout.is_real || source->fuel.count == 0 || wk_blows(source) || fire->instance->sweeping ||
+        wk_body_changes(&source->body) || (type != WK_DISC && type != WK_RECTANGLE && type != WK_POLYGON)) {
+        return false;
+    }
+    const double voxel = wk_flow_of(fire)->voxel_size;
+    const wk_moment moment = wk_body_moment(&source->body, time);
+    const wk_frame place = wk_placed(fire->instance, time, wk_body_frame(&source->body, &moment));
+    *pan = wk_shape_in(&place, &source->body, &moment);
+    const real3 below = along3(splat3(pan->centre), make3(0, 0, -1), (float)voxel);
+    wk_thicken(pan, PAN_RIM * voxel);
+    pan->centre[2] -= (float)((PAN_RIM + 0.5) * voxel);
+    bool needed = fabsf(pan->axes[2][2]) > LEVEL && !(fire->step.floor && below.z < 0);
+    for (int index = 0; index < count && needed; index++) {
+        const wk_shape *solid = &((const wk_obstacle *)fire->obstacles.data)[index].shape;
+        needed = distance_within(solid, below, (float)voxel) > (float)(voxel / 2);
+    }
+    return needed;
+}
+
 static bool place_solids(wk_fire *fire, double time, double dt)
 {
     const wk_list *solids = &fire->instance->scene->solids;
-    if (!wk_reserve(&fire->machine->budget, &fire->obstacles, (size_t)solids->count * sizeof(wk_obstacle))) {
+    const wk_list *sources = &fire->instance->scene->fire.sources;
+    if (!wk_reserve(&fire->machine->budget, &fire->obstacles,
+                    (size_t)(solids->count + sources->count) * sizeof(wk_obstacle))) {
         return false;
     }
     wk_obstacle *obstacles = fire->obstacles.data;
@@ -35,6 +64,13 @@ static bool place_solids(wk_fire *fire, double time, double dt)
     }
     fire->step.obstacles = obstacles;
     fire->step.obstacle_count = solids->count;
+    for (int index = 0; index < sources->count; index++) {
+        const wk_source *source = (const wk_source *)sources->items + index;
+        wk_obstacle pan = {.motion.centre = {-fire->step.wind[0], -fire->step.wind[1], -fire->step.wind[2]}};
+        if (wk_source_acts(fire, source, time, dt) && find_pan(fire, source, time, solids->count, &pan.shape)) {
+            obstacles[fire->step.obstacle_count++] = pan;
+        }
+    }
     return true;
 }
 

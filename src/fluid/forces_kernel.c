@@ -47,7 +47,7 @@ WK_KERNEL(diffuse, wk_diffusion_args, spread)
             for (int face = 0; face < 6; face++) {
                 inflow += ratios[face] * (beside(&fields[index], i, face / 2, face % 2 * 2 - 1) - own);
             }
-            store(wk_channel(tile, spread->to + index) + i, own + inflow);
+            store(wk_channel(tile, spread->to + index) + i, flushed(own + inflow));
         }
     }
     /* Gas may have come in from a neighbour. */

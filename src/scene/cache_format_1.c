@@ -9,7 +9,7 @@
 #define LARGEST_CLEAN 3
 #define SMALLEST_SOOTY 6
 
-#define SAME NAN /* as the key's own default */
+#define SAME ((double)NAN) /* as the key's own default */
 
 typedef struct tuned_value {
     const char *key;

@@ -4,6 +4,8 @@
 
 #define COARSER 2.6
 #define LAMINAR_COARSER 2.3 /* a candle has no voxels to spare */
+#define LAMINAR_IN_GAME 1.7
+#define FEWEST_VOXELS 6 /* across a game's fire */
 #define SMALLER 6
 #define FEWEST_ROWS 180
 #define ENOUGH_PARTICLES 6000.0 /* in a system */
@@ -12,13 +14,17 @@
 #define FEWEST_PHOTONS 3000
 #define MOST_PHOTONS 20000
 
+static bool is_laminar(const wick_scene *scene)
+{
+    return wk_has_real_flames(scene) && scene->flame_diameter < WK_LARGEST_LAMINAR;
+}
+
 void wk_coarsen_for_preview(wick_scene *scene)
 {
     wk_fire_settings *fire = &scene->fire;
     wk_render_settings *render = &scene->render;
-    const bool laminar = wk_has_real_flames(scene) && scene->flame_diameter < WK_LARGEST_LAMINAR;
     /* The flow's voxels, which shape the fire, grow less than the fine ones. */
-    fire->voxel_size *= laminar ? LAMINAR_COARSER : COARSER;
+    fire->voxel_size *= is_laminar(scene) ? LAMINAR_COARSER : COARSER;
     fire->velocity_voxel_scale = wk_min(fire->velocity_voxel_scale, 2);
     fire->upres = 1;
     fire->substeps = (int)ceil(fire->substeps / COARSER);
@@ -35,9 +41,24 @@ void wk_coarsen_for_preview(wick_scene *scene)
                                    wk_min(render->photons.count, FEWEST_PHOTONS));
 }
 
-double wk_width_of_fire(const wick_scene *scene)
+/* A solid is at least as thick as the flow's voxels, and so may swallow a source beside it. */
+static bool has_obstacles(const wick_scene *scene)
 {
-    return wk_has_real_flames(scene) ? scene->flame_diameter : scene->source_size;
+    bool found = false;
+    for (int index = 0; index < scene->solids.count; index++) {
+        found |= ((const wk_solid *)scene->solids.items)[index].body.shape.type != WK_PLANE;
+    }
+    return found;
+}
+
+double wk_coarsest_for_game(const wick_scene *scene)
+{
+    double size = (wk_has_real_flames(scene) ? scene->flame_diameter : scene->source_size) / FEWEST_VOXELS;
+    for (int index = 0; index < scene->fire.sources.count && has_obstacles(scene); index++) {
+        size = fmin(size, ((const wk_source *)scene->fire.sources.items)[index].size / FEWEST_VOXELS);
+    }
+    const double written = scene->fire.voxel_size;
+    return is_laminar(scene) ? LAMINAR_IN_GAME * written : fmax(size, LAMINAR_COARSER * written);
 }
 
 /* For the same time, the coarsest flow under finer scalars shows the most. */
@@ -46,7 +67,9 @@ void wk_coarsen_for_game(wick_scene *scene, const wk_fire_settings *written, dou
     wk_fire_settings *fire = &scene->fire;
     const double coarser = voxel_size / written->voxel_size;
     fire->voxel_size = voxel_size;
-    fire->velocity_voxel_scale = coarser > 1 ? 4 : written->velocity_voxel_scale;
+    fire->velocity_voxel_scale = coarser == 1 || is_laminar(scene) ? written->velocity_voxel_scale
+                                 : has_obstacles(scene)            ? 2
+                                                                   : 4;
     fire->upres = 1;
     fire->substeps = (int)ceil(written->substeps / coarser * fmin(step / wk_frame_time(scene, 1), 1) - 1e-6);
     fire->margin = coarser > 1 ? (int)fmax(ceil(written->margin / coarser), 2) : written->margin;

@@ -52,9 +52,9 @@ void wk_apply_exposure(wick_scene *scene, double stops); /* once, unless the sce
 void wk_coarsen_for_preview(wick_scene *scene);
 void wk_thin_for_preview(wick_scene *scene);
 
-/* The same file: gives the fire those voxels, for steps of so many seconds; and the width that they must resolve. */
+/* The same file: gives the fire those voxels, for steps of so many seconds; and the largest that still show it. */
 void wk_coarsen_for_game(wick_scene *scene, const wk_fire_settings *written, double voxel_size, double step);
-double wk_width_of_fire(const wick_scene *scene);
+double wk_coarsest_for_game(const wick_scene *scene);
 
 /* cache_format_1.c: before that scales them. Returns the share of the powers of the bulk that apply. */
 double wk_restore_tuned_fuel(wick_scene *scene, double source_size);

@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from screens import HEIGHT, WIDTH
 
 WICK = os.environ.get("WICK", str(Path(__file__).parents[2] / "build" / "wick"))
 
@@ -24,3 +25,12 @@ def wick():
         return done
 
     return run
+
+
+@pytest.fixture
+def display():
+    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-nolisten", "tcp", "-noreset"]
+    server = subprocess.Popen(screen, stdout=subprocess.PIPE, text=True)
+    yield ":" + server.stdout.readline().strip()
+    server.terminate()
+    server.communicate()

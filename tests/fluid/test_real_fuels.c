@@ -21,6 +21,21 @@ static double total_of(const show *playing, const char *grid)
     return moments_of(volume_of(playing), grid).total;
 }
 
+TEST(a_pool_in_mid_air_holds_as_much_vapour_as_one_on_the_floor)
+{
+    double unburnt[2] = {0};
+    for (int raised = 0; raised < 2; raised++) {
+        show playing =
+            START(POOL, text("fire.sources.pool.position=[0, 0, %d]", raised), "warm_up=0.5", "export.grids=[fuel]");
+        for (int frame = 0; frame < 24; frame++) {
+            advance(&playing, 1);
+            unburnt[raised] += total_of(&playing, "fuel");
+        }
+        end_show(&playing);
+    }
+    assert_between(unburnt[1] / unburnt[0], 0.6, 1.6);
+}
+
 TEST(all_the_fuel_that_a_power_stands_for_burns_or_is_still_there)
 {
     EACH_SCALE(scale)
@@ -260,6 +275,7 @@ TEST(frames_within_a_step_leave_the_fire_as_it_would_be_without_them)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        RUN(a_pool_in_mid_air_holds_as_much_vapour_as_one_on_the_floor),
         RUN(all_the_fuel_that_a_power_stands_for_burns_or_is_still_there),
         RUN(the_gas_holds_the_heat_that_is_not_radiated),
         RUN(a_mass_is_all_given_off_as_a_leak_or_as_a_burst),

@@ -11,7 +11,7 @@
 static wick_status add_pool(wick_device *device, size_t size, wk_pool *pool, wick_error *error)
 {
     cl_int result = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    size_t wanted = device->guarded ? size : device->held > SMALLEST_POOL ? device->held : SMALLEST_POOL;
+    size_t wanted = device->guarded ? size : device->held > SMALLEST_POOL ? (size_t)device->held : SMALLEST_POOL;
     for (bool least = false; result != CL_SUCCESS && !least; wanted /= 2) {
         least = wanted <= size;
         pool->size = least ? size : wanted;

@@ -211,7 +211,8 @@ WK_INLINE void prune_voxels(const wk_step *step, const wk_tile *tile, GLOBAL con
         store(wk_channel(tile, WK_GAS) + i, gas);
         store(wk_channel(tile, WK_HEAT) + i, heat);
         for (int channel = WK_SOOT; channel < layout->carried_end; channel++) {
-            store(wk_channel(tile, channel) + i, only_if(kept, at_least(load(wk_channel(tile, channel) + i), 0.0f)));
+            store(wk_channel(tile, channel) + i,
+                  only_if(kept, flushed(at_least(load(wk_channel(tile, channel) + i), 0.0f))));
         }
         any_kept |= kept;
         mark(&strong_voxels, i, strong);

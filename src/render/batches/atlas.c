@@ -196,15 +196,33 @@ static bool lay_out(wick_batcher *batcher, int cells)
     return true;
 }
 
-bool wk_make_textures(wick_batcher *batcher, wk_machine *machine)
+wick_status wk_lay_out_textures(wick_batcher *batcher, wick_error *error)
 {
-    const int systems = batcher->scene->particles.count;
+    const wick_scene *scene = batcher->scene;
+    const int systems = scene->particles.count;
+    for (int index = 0, pictures = 0; index < scene->particles.count; index++) {
+        const wk_draw_settings *draw = &wk_system_at(scene, index)->draw;
+        if (wk_has_picture(draw) && ++pictures > WICK_MOST_TEXTURES - WK_SYSTEM_TEXTURES) {
+            return WK_FAIL(error, WICK_BAD_INPUT, "a batcher takes at most %d systems with a texture", pictures - 1);
+        }
+        if (wk_has_picture(draw) && draw->image == NULL) {
+            return WK_FAIL(error, WICK_BAD_INPUT,
+                           "particles.%.60s.draw.texture: the scene was read with no loader for it",
+                           scene->facts.systems[index].name);
+        }
+    }
     if (!wk_reserve(&batcher->budget, &batcher->textures,
                     (size_t)(WK_SYSTEM_TEXTURES + systems) * sizeof(wick_texture)) ||
         !wk_reserve(&batcher->budget, &batcher->cells, (size_t)systems * sizeof(int)) ||
         !lay_out(batcher, number_cells(batcher->scene, batcher->cells.data))) {
-        return false;
+        return WK_NO_MEMORY(error);
     }
+    return WICK_OK;
+}
+
+bool wk_paint_textures(wick_batcher *batcher, wk_machine *machine)
+{
+    const int systems = batcher->scene->particles.count;
     const wick_texture *textures = batcher->textures.data;
     wk_buffer puffs = {0};
     paint_mottle((uint16_t *)textures[WK_MOTTLE_TEXTURE].texels);

@@ -81,8 +81,9 @@ void wk_set_position(const wick_batcher *batcher, real3 point, float position[3]
 void wk_end_drawing(wick_batcher *batcher); /* puts the strips and boxes in order, after the opaque triangles */
 void wk_batcher_free(wick_batcher *batcher);
 
-/* atlas.c: false for want of memory. */
-bool wk_make_textures(wick_batcher *batcher, wk_machine *machine);
+/* atlas.c. The first leaves them blank, and the second gives false for want of memory. */
+wick_status wk_lay_out_textures(wick_batcher *batcher, wick_error *error);
+bool wk_paint_textures(wick_batcher *batcher, wk_machine *machine);
 
 /* lighting.c. The first takes a scene's lights at the batcher's time, and the second adds the flames of the boxes from
  * `first` on. */

@@ -124,7 +124,7 @@ WK_INLINE ray_result trace(const wk_film *film, const pixel_lookup *where, integ
     if (film->in_haze != NULL) {
         add_haze(film, where, &view);
     }
-    const real clear = film->fog > 0 ? exponential(-film->fog * at_most(view.far, 1e20f)) : splat(1.0f);
+    const real clear = film->fog > 0 ? flushed(exponential(-film->fog * at_most(view.far, 1e20f))) : splat(1.0f);
     view.surface = times3(view.surface, view.gas.transmittance * clear);
     view.gas.transmittance *= choose(view.hides, 1.0f - clear, splat(1.0f));
     return view;
