@@ -1,7 +1,7 @@
 /* Times steps or pictures of a scene's effects as osg_particles.cpp times its own: it warms up for 3 s at 60 steps a
  * second, and takes the median of the next 2 s. Prints one line of JSON.
  *
- *     bench-particles SCENE step|step-each|draw THREADS EFFECTS [KEY=VALUE]... */
+ *     bench-particles SCENE step|step-set|step-each|draw THREADS EFFECTS [KEY=VALUE]... */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,7 +77,7 @@ int main(int count, char **arguments)
     static wick_effect *effects[MOST_EFFECTS];
     const long effect_count = count >= 5 ? strtol(arguments[4], NULL, 10) : 0;
     if (effect_count < 1 || effect_count > MOST_EFFECTS) {
-        fputs("usage: bench-particles SCENE step|step-each|draw THREADS EFFECTS [KEY=VALUE]...\n", stderr);
+        fputs("usage: bench-particles SCENE step|step-set|step-each|draw THREADS EFFECTS [KEY=VALUE]...\n", stderr);
         return 2;
     }
     wick_error error;
@@ -91,6 +91,10 @@ int main(int count, char **arguments)
         const wick_effect_options options = {.size = sizeof options, .pool = pool, .seed = (uint32_t)index};
         check(wick_effect_create(scene, &options, &effects[index], &error), &error);
         check(wick_effect_place(effects[index], &(wick_pose){.position = {0.1f * (float)index}}, &error), &error);
+        if (strcmp(arguments[2], "step-set") == 0) {
+            check(wick_effect_set(effects[index], "particles.drops.brightness", &(double){1 + index * 1e-3}, 1, &error),
+                  &error);
+        }
         check(wick_effect_step(effects[index], index * 1e-4, &error), &error);
     }
     double times[TIMED_FRAMES];

@@ -46,6 +46,7 @@ class Page:
 
 @pytest.fixture
 def page(browser, address):
+    browser.get_log("browser")  # which empties it
     yield Page(browser, address)
     browser.get("about:blank")
     assert [
@@ -88,7 +89,7 @@ def test_sliders_typing_and_orbiting_show_and_the_link_keeps_the_text(page):
 
 
 def test_a_links_text_stays_text(page):
-    markup = "<img src=x onerror=document.title=1></textarea><b>"
+    markup = "<img src=x onerror=alert(1)></textarea><b>"
     page.open(fragment_of(f"# {markup}\nparticles: {{'{markup}': {{rate: 5}}}}"))
     page.wait_for(lambda: markup in page["sliders"].get_property("textContent"))
     assert page["about"].text == markup
@@ -105,15 +106,11 @@ def test_a_links_text_stays_text(page):
         ("#preset=bonfyre", "No preset"),
         (fragment_of("particles: {p: {count: 1e8}}"), "memory limit"),
         (fragment_of(BALL.replace("count: 1,", "count: 20000,").replace("size: 0.3", "size: 50")), "too many times"),
-        (
-            fragment_of(
-                "fire: {voxel_size: 0.002, sources: {a: {shape: {type: box, size: 9}, soot: 1}}}\nwarm_up: 600"
-            ),
-            "too large",
-        ),
+        (fragment_of("fire: {voxel_size: 0.002, sources: {a: {shape: {type: box, size: 9}}}}"), "over the limit"),
+        (fragment_of("particles: {p: {rate: 2e5, life: 1, turbulence: 1}}\nwarm_up: 600"), "too large"),
         (fragment_of("solids: {a: {shape: {type: mesh, file: /etc/a.obj}}}"), "loader"),
     ],
-    ids=["long", "cut", "unknown", "crowded", "overdrawn", "endless", "file"],
+    ids=["long", "cut", "unknown", "crowded", "overdrawn", "fine", "endless", "file"],
 )
 def test_a_bad_or_too_large_link_is_refused_and_the_tab_goes_on(page, fragment, words):
     page.open(fragment)
