@@ -12,6 +12,12 @@
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
 
+/* Hears of the frames that are done, between steps. Returning false stops the work. */
+typedef struct listener {
+    bool (*keep_going)(void *context, int done, int frames);
+    void *context;
+} listener;
+
 /* The command line, as typed. */
 typedef struct options {
     const char *scene_name; /* a scene or a preset */
@@ -29,6 +35,10 @@ typedef struct options {
 
     char **tuned, **wanted;
     int json;
+
+    /* For a command that the editor runs: the scene in place of the file's, and who watches. */
+    const char *text;
+    listener watcher;
 } options;
 
 /* Each prints its own errors, and returns the exit status. */
@@ -44,12 +54,12 @@ int schema_command(const options *given);
 int devices_command(const options *given);
 
 /* Prints "wick: " and the message, and returns `status`. */
-__attribute__((format(printf, 2, 3))) int print_error(int status, const char *format, ...);
+__attribute__((format(printf, 2, 3))) int complain(int status, const char *format, ...);
 int report_error(const wick_error *error);
 
 static inline int out_of_memory(void)
 {
-    print_error(0, "out of memory");
+    complain(0, "out of memory");
     return EXIT_FAILED;
 }
 
@@ -72,6 +82,9 @@ typedef struct strings {
 
 /* Returns the new string, or NULL. */
 __attribute__((format(printf, 2, 3))) const char *add_string(strings *own, const char *format, ...);
+
+/* This thread's errors then go into the list, and not to the terminal. */
+void collect_errors(strings *into);
 
 /* Adds a copy of each. */
 void add_strings(strings *own, char *const *list);
@@ -108,6 +121,7 @@ typedef struct input {
 } input;
 
 /* `in` starts zeroed, and is to be freed even after a failure. */
+int read_machine_options(const options *given, input *in);
 int read_input(const options *given, input *in);
 int read_variant(const options *given, char *const *more_settings, input *in);
 void free_input(input *in);
@@ -127,6 +141,10 @@ void free_input_files(input_files *files);
 
 /* scene_text.c. The texts start as NULL, and are to be freed even after a failure. */
 bool read_scene_bytes(const char *path, char **text, size_t *length, wick_error *error);
+char *in_quotes(const char *name);            /* as YAML; or NULL */
+char *scene_of_volume(const char *path);      /* with one, which is named `volume`; or NULL */
+void keep_text(void *copy, const char *text); /* a wick_text_sink that fills in a char * */
+bool read_scene_file(const char *path, char **text, wick_error *error);
 bool read_scene_text(const char *scene_name, char **text, wick_error *error);
 bool edit_text(const char *name, const char *text, char *const *settings, char **edited, wick_error *error);
 /* Over a scene that is there, which keeps its permissions and any symbolic link to it. */

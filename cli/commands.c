@@ -28,7 +28,7 @@ static void list_presets(void)
 int new_command(const options *given)
 {
     if (count_of(given->outputs) > (given->scene_name != NULL ? 1 : 0)) {
-        return print_error(EXIT_BAD_INPUT, "new copies one preset to one file, as in `wick new campfire -o fire.yaml`");
+        return complain(EXIT_BAD_INPUT, "new copies one preset to one file, as in `wick new campfire -o fire.yaml`");
     }
     if (given->scene_name == NULL) {
         list_presets();
@@ -36,7 +36,7 @@ int new_command(const options *given)
     }
     const wick_preset *preset = wick_preset_named(given->scene_name);
     if (preset == NULL) {
-        return print_error(EXIT_BAD_INPUT, "no preset is named \"%s\"; `wick new` lists them", given->scene_name);
+        return complain(EXIT_BAD_INPUT, "no preset is named \"%s\"; `wick new` lists them", given->scene_name);
     }
     if (given->outputs == NULL) {
         fputs(preset->text, stdout);
@@ -44,7 +44,7 @@ int new_command(const options *given)
     }
     struct stat existing;
     if (lstat(given->outputs[0], &existing) == 0) {
-        return print_error(EXIT_BAD_INPUT, "%s exists already; remove it or pick another name", given->outputs[0]);
+        return complain(EXIT_BAD_INPUT, "%s exists already; remove it or pick another name", given->outputs[0]);
     }
     wick_error error;
     return wick_write_bytes(given->outputs[0], preset->text, strlen(preset->text), &error) == WICK_OK
@@ -83,7 +83,7 @@ int devices_command(const options *given)
                facts.lacks != NULL ? "; cannot be used, for want of " : "", facts.lacks != NULL ? facts.lacks : "");
     }
     if (index == 0) {
-        print_error(0, "%s", error.message);
+        complain(0, "%s", error.message);
     }
     return EXIT_DONE;
 }

@@ -33,7 +33,7 @@ static int read_keys_and_targets(const options *given, fit_job *job)
         wick_fit_key *key = &job->keys[index];
         if (*range == '=' && (dots == NULL || !read_number(range + 1, (size_t)(dots - range - 1), &key->low) ||
                               !read_number(dots + 2, strlen(dots + 2), &key->high) || key->low >= key->high)) {
-            return print_error(EXIT_BAD_INPUT, "--tune %s: expected KEY or KEY=LOW..HIGH, with LOW below HIGH", text);
+            return complain(EXIT_BAD_INPUT, "--tune %s: expected KEY or KEY=LOW..HIGH, with LOW below HIGH", text);
         }
         key->path = add_string(&job->paths, "%.*s", (int)(range - text), text);
     }
@@ -41,7 +41,7 @@ static int read_keys_and_targets(const options *given, fit_job *job)
         const char *text = given->wanted[index];
         const char *equals = strrchr(text, '=');
         if (equals == NULL || !read_number(equals + 1, strlen(equals + 1), &job->targets[index].wanted)) {
-            return print_error(EXIT_BAD_INPUT, "--want %s: expected MEASURE=NUMBER, as in fire.height=1.5", text);
+            return complain(EXIT_BAD_INPUT, "--want %s: expected MEASURE=NUMBER, as in fire.height=1.5", text);
         }
         job->targets[index].path = add_string(&job->paths, "%.*s", (int)(equals - text), text);
     }
@@ -67,7 +67,7 @@ static int check_output(const options *given, const input *in)
     moved.name = path;
     moved.loader = &loader;
     if (wick_scene_read(&moved, &scene, &error) != WICK_OK) {
-        return print_error(report_error(&error), "write the tuned scene beside %s", given->scene_name);
+        return complain(report_error(&error), "write the tuned scene beside %s", given->scene_name);
     }
     wick_scene_destroy(scene);
     return EXIT_DONE;
@@ -112,19 +112,19 @@ static int report_unmet_targets(const fit_job *job, const char *path)
     int status = EXIT_DONE;
     for (const wick_fit_target *one = job->targets; one < job->targets + job->target_count; one++) {
         if (!one->met) {
-            status = print_error(EXIT_FAILED, "%s=%g was not reached within %g%%; the nearest result, %.4g, is in %s",
-                                 one->path, one->wanted, 100 * one->tolerance, one->measured, path);
+            status = complain(EXIT_FAILED, "%s=%g was not reached within %g%%; the nearest result, %.4g, is in %s",
+                              one->path, one->wanted, 100 * one->tolerance, one->measured, path);
         }
     }
     bool limited = false;
     for (const wick_fit_key *key = job->keys; key < job->keys + job->key_count && status != EXIT_DONE; key++) {
         if (key->bound != 0) {
-            print_error(status, "%s is at its %s limit, %g%s", key->path, key->bound < 0 ? "lower" : "upper",
-                        key->value, key->can_widen ? "; a wider KEY=LOW..HIGH may help" : "");
+            complain(status, "%s is at its %s limit, %g%s", key->path, key->bound < 0 ? "lower" : "upper", key->value,
+                     key->can_widen ? "; a wider KEY=LOW..HIGH may help" : "");
             limited = true;
         }
     }
-    return status == EXIT_DONE || limited ? status : print_error(status, "no key is at its limit; try tuning another");
+    return status == EXIT_DONE || limited ? status : complain(status, "no key is at its limit; try tuning another");
 }
 
 /* The values go into the scene as it is now, which keeps what was saved during the search. */
@@ -136,14 +136,14 @@ static int save(const options *given, const fit_job *job, uint64_t before)
     const bool in_place = stat(path, &now) == 0 && stat(given->scene_name, &original) == 0 &&
                           now.st_dev == original.st_dev && now.st_ino == original.st_ino;
     if (!in_place && now.st_ino != 0 && file_stamp(path, WITH_INODE) != before) {
-        return print_error(EXIT_FAILED, "%s was changed during the search, and is left as it is", path);
+        return complain(EXIT_FAILED, "%s was changed during the search, and is left as it is", path);
     }
     char *text = NULL;
     char *tuned = NULL;
     wick_error error;
     bool good = read_scene_text(given->scene_name, &text, &error);
     if (good && strcmp(text, job->in.text) != 0) {
-        print_error(0, "%s was changed during the search; the change is kept, but was not measured", given->scene_name);
+        complain(0, "%s was changed during the search; the change is kept, but was not measured", given->scene_name);
     }
     good =
         good && edit_text(given->scene_name, text, job->settings.list, &tuned, &error) &&
@@ -185,11 +185,11 @@ int fit_command(const options *given)
 {
     fit_job job = {.key_count = count_of(given->tuned), .target_count = count_of(given->wanted)};
     if (job.key_count == 0 || job.target_count == 0 || count_of(given->outputs) != 1) {
-        return print_error(EXIT_BAD_INPUT, "fit needs --tune, --want and one -o, as in `wick fit vega-burn --tune "
-                                           "particles.burn.gravity.2 --want particles.burn.rise=0.1 -o tuned.yaml`");
+        return complain(EXIT_BAD_INPUT, "fit needs --tune, --want and one -o, as in `wick fit vega-burn --tune "
+                                        "particles.burn.gravity.2 --want particles.burn.rise=0.1 -o tuned.yaml`");
     }
     if (job.key_count > WICK_MOST_FIT_KEYS || job.target_count > WICK_MOST_FIT_KEYS) {
-        return print_error(EXIT_BAD_INPUT, "more than the limit of %d keys or measures", WICK_MOST_FIT_KEYS);
+        return complain(EXIT_BAD_INPUT, "more than the limit of %d keys or measures", WICK_MOST_FIT_KEYS);
     }
     int status = read_input(given, &job.in);
     status = status == EXIT_DONE ? read_keys_and_targets(given, &job) : status;

@@ -23,8 +23,8 @@ static int read_maps(const char *rest, unsigned *maps)
             sheet++;
         }
         if (name == NULL) {
-            return print_error(EXIT_BAD_INPUT, "--maps %.*s: expected motion, six-way, emission, normal or depth",
-                               (int)length, rest);
+            return complain(EXIT_BAD_INPUT, "--maps %.*s: expected motion, six-way, emission, normal or depth",
+                            (int)length, rest);
         }
         *maps |= 1u << sheet;
         rest += length;
@@ -45,19 +45,19 @@ static int read_choice(const char *option, const char *text, const char *words)
         }
         word += length;
     }
-    return text == NULL ? 0 : print_error(-1, "%s %s: expected %s", option, text, words);
+    return text == NULL ? 0 : complain(-1, "%s %s: expected %s", option, text, words);
 }
 
 static int read_options(const options *given, wick_flipbook_options *to)
 {
     if (count_of(given->outputs) != 1 || !(ends_in(given->outputs[0], ".png") || ends_in(given->outputs[0], ".exr"))) {
-        return print_error(EXIT_BAD_INPUT, "flipbook needs one -o, with a name that ends in .png or .exr");
+        return complain(EXIT_BAD_INPUT, "flipbook needs one -o, with a name that ends in .png or .exr");
     }
     if (given->grid != NULL && !read_pair(given->grid, &to->columns, &to->rows)) {
-        return print_error(EXIT_BAD_INPUT, "--grid %s: expected columns and rows, as in 8x8", given->grid);
+        return complain(EXIT_BAD_INPUT, "--grid %s: expected columns and rows, as in 8x8", given->grid);
     }
     if (given->cell != NULL && !read_pair(given->cell, &to->cell_width, &to->cell_height)) {
-        return print_error(EXIT_BAD_INPUT, "--cell %s: expected pixels, as in 256 or 128x256", given->cell);
+        return complain(EXIT_BAD_INPUT, "--cell %s: expected pixels, as in 256 or 128x256", given->cell);
     }
     const int alpha = read_choice("--alpha", given->alpha, "straight or premultiplied");
     const int framing = read_choice("--camera", given->camera, "scene or auto");

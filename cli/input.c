@@ -21,8 +21,8 @@ static int read_frames(const char *text, input *in)
     in->last = skip_char(&rest, '-') ? parse_number(&rest) : in->first;
     in->step = skip_char(&rest, ':') ? parse_number(&rest) : 1;
     if (*rest != '\0' || in->first < 1 || in->last < in->first || in->last > frames || in->step < 1) {
-        return print_error(EXIT_BAD_INPUT,
-                           "--frames %s: expected A, A-B or A-B:STEP within the scene's frames, 1 to %d", text, frames);
+        return complain(EXIT_BAD_INPUT, "--frames %s: expected A, A-B or A-B:STEP within the scene's frames, 1 to %d",
+                        text, frames);
     }
     in->last -= (in->last - in->first) % in->step;
     return EXIT_DONE;
@@ -45,27 +45,27 @@ static int read_memory(const char *text, input *in)
     }
     bool ends_well = *rest == '\0' || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0;
     if (!ends_well || !(bytes >= 1024 * 1024 && bytes < 1e18)) {
-        return print_error(EXIT_BAD_INPUT, "--max-memory %s: expected a size of at least 1M, such as 500M or 8G", text);
+        return complain(EXIT_BAD_INPUT, "--max-memory %s: expected a size of at least 1M, such as 500M or 8G", text);
     }
     in->max_memory = (size_t)bytes;
     return EXIT_DONE;
 }
 
-static int read_machine_options(const options *given, input *in)
+int read_machine_options(const options *given, input *in)
 {
     const char *rest = given->threads;
     in->threads = rest != NULL ? parse_number(&rest) : usable_cores();
     if (rest != NULL && (*rest != '\0' || in->threads < 1 || in->threads > WICK_MOST_THREADS)) {
-        return print_error(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads,
-                           WICK_MOST_THREADS);
+        return complain(EXIT_BAD_INPUT, "--threads %s: expected a whole number from 1 to %d", given->threads,
+                        WICK_MOST_THREADS);
     }
     in->device = -1;
     if (given->device != NULL && strcmp(given->device, "cpu") != 0) {
         rest = strncmp(given->device, "gpu", 3) == 0 ? given->device + 3 : "?";
         in->device = skip_char(&rest, ':') ? parse_number(&rest) : 0;
         if (*rest != '\0' || in->device < 0) {
-            return print_error(EXIT_BAD_INPUT, "--device %s: expected cpu, gpu or gpu:N; `wick devices` lists them",
-                               given->device);
+            return complain(EXIT_BAD_INPUT, "--device %s: expected cpu, gpu or gpu:N; `wick devices` lists them",
+                            given->device);
         }
     }
     wick_error error;
@@ -100,22 +100,6 @@ wick_scene_text scene_text_of(const options *given, const input *in)
                              (const char *const *)settings, count_of(settings), &in->loader, NULL};
 }
 
-/* A scene of one volume, which is named `volume`; or NULL. */
-static char *scene_of_volume(const char *path)
-{
-    char text[4 * NAME_MAX + 64];
-    const char *name = name_in(path);
-    size_t used = (size_t)snprintf(text, sizeof text, "volumes: {volume: {file: \"");
-    for (size_t index = 0; index < strnlen(name, NAME_MAX); index++) {
-        const unsigned char letter = (unsigned char)name[index];
-        const bool plain = letter >= ' ' && letter != '"' && letter != '\\' && letter != 127;
-        used += (size_t)(plain ? snprintf(text + used, sizeof text - used, "%c", letter)
-                               : snprintf(text + used, sizeof text - used, "\\x%02x", letter));
-    }
-    snprintf(text + used, sizeof text - used, "\"}}");
-    return strdup(text);
-}
-
 const wick_preset *preset_meant_by(const char *scene_name)
 {
     struct stat facts;
@@ -130,15 +114,16 @@ static int read_scene(const options *given, input *in)
     in->loader = wick_file_loader(given->scene_name);
     in->is_preset = preset != NULL;
     wick_error error;
-    if (in->is_preset || ends_in(given->scene_name, ".vdb")) {
-        in->text = preset != NULL ? strdup(preset->text) : scene_of_volume(given->scene_name);
+    if (given->text != NULL || in->is_preset || ends_in(given->scene_name, ".vdb")) {
+        const char *known = given->text == NULL && preset != NULL ? preset->text : given->text;
+        in->text = known != NULL ? strdup(known) : scene_of_volume(given->scene_name);
         if (in->text == NULL) {
             return out_of_memory();
         }
         in->length = strlen(in->text);
     } else if (!exists && strpbrk(given->scene_name, "./") == NULL) {
-        return print_error(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
-                           given->scene_name);
+        return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
+                        given->scene_name);
     } else if (!read_scene_bytes(given->scene_name, &in->text, &in->length, &error)) {
         return report_error(&error);
     }
@@ -180,9 +165,9 @@ static void follow_cache(const options *given, input *in)
     if (!in->migrated.failed && wick_scene_read(&text, &scene, NULL) == WICK_OK &&
         cached_version(given->cache, scene) == 1) {
         if (given->quiet == 0) {
-            print_error(
-                0, "the frames in %s have fire.combustion: paper, so this run has too; another cache gets real fuels",
-                given->cache);
+            complain(0,
+                     "the frames in %s have fire.combustion: paper, so this run has too; another cache gets real fuels",
+                     given->cache);
         }
         wick_scene_destroy(in->scene);
         in->scene = scene;

@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <popt.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <string.h>
 
 static const char overview[] =
     "Fire, smoke, explosions and particles from one small scene file.\n\n"
     "  wick run SCENE [-o FILE]...   simulate, and write a film, pictures, volumes or points\n"
-    "  wick view SCENE               play it in a window, and change it there or in an editor\n"
+    "  wick view [SCENE]             open the editor\n"
     "  wick flipbook SCENE -o FILE   make a sheet of frames, and its maps, for a game\n"
     "  wick farm SCENE -o FILE...    spread the work over a Slurm cluster, or over processes\n"
     "  wick measure SCENE            sizes, speeds and counts of the effect\n"
@@ -29,26 +28,6 @@ typedef struct command {
     struct poptOption *table;
     scene_rule scene;
 } command;
-
-int print_error(int status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("wick: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    return status;
-}
-
-int report_error(const wick_error *error)
-{
-    if (error->status == WICK_BAD_INPUT) {
-        fprintf(stderr, "%s\n", error->message); /* it starts with the file and line, for editors to jump to */
-        return EXIT_BAD_INPUT;
-    }
-    return print_error(EXIT_FAILED, "%s", error->message);
-}
 
 /* They come before the user's own, which may undo them. */
 static bool add_implied_settings(const command *chosen, options *given)
@@ -77,19 +56,19 @@ static int parse_and_perform(const command *chosen, poptContext context, options
     poptSetOtherOptionHelp(context, chosen->usage);
     int result = poptGetNextOpt(context);
     if (result < -1) {
-        return print_error(EXIT_BAD_INPUT, "%s: %s; see `wick %s --help`%s", poptBadOption(context, 0),
-                           poptStrerror(result), chosen->name,
-                           chosen->scene == NEEDS_SCENE ? ", or put -- before a name that starts with a dash" : "");
+        return complain(EXIT_BAD_INPUT, "%s: %s; see `wick %s --help`%s", poptBadOption(context, 0),
+                        poptStrerror(result), chosen->name,
+                        chosen->scene == NEEDS_SCENE ? ", or put -- before a name that starts with a dash" : "");
     }
     poptGetArg(context); /* the command's own name */
     given->scene_name = chosen->scene != NO_SCENE ? poptGetArg(context) : NULL;
     if (poptPeekArg(context) != NULL) {
-        return print_error(EXIT_BAD_INPUT, "\"%s\" is one argument too many; usage: wick %s", poptPeekArg(context),
-                           chosen->usage);
+        return complain(EXIT_BAD_INPUT, "\"%s\" is one argument too many; usage: wick %s", poptPeekArg(context),
+                        chosen->usage);
     }
     if (chosen->scene == NEEDS_SCENE && given->scene_name == NULL) {
-        return print_error(EXIT_BAD_INPUT, "%s needs a scene file or a preset; `wick new` lists the presets",
-                           chosen->name);
+        return complain(EXIT_BAD_INPUT, "%s needs a scene file or a preset; `wick new` lists the presets",
+                        chosen->name);
     }
     return add_implied_settings(chosen, given) ? chosen->perform(given) : out_of_memory();
 }
@@ -191,7 +170,7 @@ static int dispatch(int count, const char **arguments, options *given)
     struct poptOption for_devices[] = {POPT_AUTOHELP POPT_TABLEEND};
     const command commands[] = {
         {"run", "run SCENE [OPTION...]", run_command, for_run, NEEDS_SCENE},
-        {"view", "view SCENE [OPTION...]", view_command, for_view, NEEDS_SCENE},
+        {"view", "view [SCENE] [OPTION...]", view_command, for_view, MAY_HAVE_SCENE},
         {"flipbook", "flipbook SCENE -o ATLAS.png [OPTION...]", flipbook_command, for_flipbook, NEEDS_SCENE},
         {"farm", "farm SCENE -o FILE... --cache DIR [OPTION...]", farm_command, for_farm, NEEDS_SCENE},
         {"measure", "measure SCENE [OPTION...]", measure_command, for_measure, NEEDS_SCENE},
@@ -209,7 +188,7 @@ static int dispatch(int count, const char **arguments, options *given)
             return status;
         }
     }
-    return print_error(
+    return complain(
         EXIT_BAD_INPUT,
         "unknown command \"%s\"; expected run, view, flipbook, farm, measure, fit, check, new, schema or devices",
         arguments[1]);
@@ -234,7 +213,7 @@ int main(int count, char **arguments)
     }
 
     if (fflush(stdout) != 0 || ferror(stdout) != 0) {
-        return print_error(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
+        return complain(EXIT_FAILED, "cannot write to standard output: %s", strerror(errno));
     }
     return status;
 }

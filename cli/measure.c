@@ -88,8 +88,8 @@ int measure_command(const options *given)
 {
     for (int index = 0; index < count_of(given->outputs); index++) {
         if (!ends_in(given->outputs[index], ".csv") && !ends_in(given->outputs[index], ".svg")) {
-            return print_error(EXIT_BAD_INPUT, "%s: measure writes .csv or .svg; --json prints to standard output",
-                               given->outputs[index]);
+            return complain(EXIT_BAD_INPUT, "%s: measure writes .csv or .svg; --json prints to standard output",
+                            given->outputs[index]);
         }
     }
     input in = {0};

@@ -36,11 +36,10 @@ static int add_output(outputs *to, const char *pattern, bool typed)
     output file = {.pattern = pattern, .numbered = typed && wick_is_numbered(pattern)};
     file.format = format_of(pattern, file.numbered);
     if (file.format == NULL) {
-        return print_error(EXIT_BAD_INPUT, "-o %s: expected a name that ends in %s", pattern,
-                           list_extensions(", ", ""));
+        return complain(EXIT_BAD_INPUT, "-o %s: expected a name that ends in %s", pattern, list_extensions(", ", ""));
     }
     if (file.format == &video_format && file.numbered) {
-        return print_error(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the frame's number", pattern);
+        return complain(EXIT_BAD_INPUT, "-o %s: a film is one file; take out the frame's number", pattern);
     }
     if ((file.format->needs & EVERY_SHOT) != 0) {
         file.volume_files =
@@ -169,10 +168,10 @@ void warn_of_stale_frames(const outputs *to, const output *file)
         }
     }
     if (count == 1) {
-        print_error(0, "%s is left from an earlier run, and is kept among the frames of %s", first, file->pattern);
+        complain(0, "%s is left from an earlier run, and is kept among the frames of %s", first, file->pattern);
     } else if (count > 1) {
-        print_error(0, "%d files, from %s to %s, are left from an earlier run, and are kept among the frames of %s",
-                    count, first, last, file->pattern);
+        complain(0, "%d files, from %s to %s, are left from an earlier run, and are kept among the frames of %s", count,
+                 first, last, file->pattern);
     }
     free_list(members.list);
 }

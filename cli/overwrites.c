@@ -128,7 +128,7 @@ static void refuse_sequence_frame(file_uses *uses, const char *path, const char 
     for (int index = 0; index < uses->sequences.count && uses->status == EXIT_DONE; index++) {
         const char *pattern = uses->sequences.list[index];
         if (is_in_sequence(pattern, path) || is_in_sequence(pattern, resolved)) {
-            uses->status = print_error(
+            uses->status = complain(
                 EXIT_BAD_INPUT, "the output %s would be a frame of the input %s; choose another name", path, pattern);
         }
     }
@@ -244,7 +244,7 @@ int refuse_overwrites(file_uses *uses)
             char texts[2][2 * PATH_MAX];
             describe(uses, &pair[0], texts[0], sizeof texts[0]);
             describe(uses, &pair[1], texts[1], sizeof texts[1]);
-            status = print_error(EXIT_BAD_INPUT, "%s is also %s; choose another name", texts[0], texts[1]);
+            status = complain(EXIT_BAD_INPUT, "%s is also %s; choose another name", texts[0], texts[1]);
         }
     }
     free(uses->list);

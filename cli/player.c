@@ -36,8 +36,11 @@ bool is_interrupted(void)
 
 static bool keep_going(void *context)
 {
-    draw_progress(&((player *)context)->bar);
-    return !interrupted;
+    player *own = context;
+    const listener *watcher = &own->watcher;
+    draw_progress(&own->bar);
+    return !interrupted &&
+           (watcher->keep_going == NULL || watcher->keep_going(watcher->context, own->bar.done, own->bar.frames));
 }
 
 bool make_effect(player *own, const input *in, wick_effect **effect)
@@ -64,8 +67,8 @@ static void warn_of_changed_simulation(const char *path, const wick_cache *cache
         closedir(folder);
     }
     if (others) {
-        print_error(0, "the simulation differs from those in %s, which are kept; its frames go in %s", path,
-                    wick_cache_folder(cache));
+        complain(0, "the simulation differs from those in %s, which are kept; its frames go in %s", path,
+                 wick_cache_folder(cache));
     }
 }
 
@@ -89,10 +92,10 @@ static bool open_device(player *own, const options *given)
     }
     const wick_device_facts *facts = &wick_device_report(own->device)->facts;
     if (!facts->is_gpu && !own->quiet) {
-        print_error(0, "gpu:%d is %s, which is not a GPU; --device cpu is likely faster", settings.index, facts->name);
+        complain(0, "gpu:%d is %s, which is not a GPU; --device cpu is likely faster", settings.index, facts->name);
     }
     if (first_use && !own->quiet) {
-        print_error(0, "the first run on a device compiles for a minute or two; the programs are kept in %s", folder);
+        complain(0, "the first run on a device compiles for a minute or two; the programs are kept in %s", folder);
     }
     return true;
 }
@@ -122,6 +125,7 @@ bool open_player(player *own, const options *given, const input *in, int frames)
 {
     own->in = in;
     own->quiet = given->quiet != 0;
+    own->watcher = given->watcher;
     own->bar = start_progress(frames > 0 ? frames : 1, own->quiet);
     if (in->device >= 0 && !open_device(own, given)) {
         return false;
@@ -203,7 +207,7 @@ static bool restore_latest(player *own, int frame)
         }
         if (damaged && !own->quiet) {
             clear_progress(&own->bar);
-            print_error(0, "frame %d in %s is damaged, and is made again", frame, wick_cache_folder(own->cache));
+            complain(0, "frame %d in %s is damaged, and is made again", frame, wick_cache_folder(own->cache));
         }
     }
     return true;
@@ -251,14 +255,14 @@ bool seek_frame(player *own, int frame)
 int report_run_error(const wick_error *error)
 {
     const int status = report_error(error);
-    return error->status == WICK_OUT_OF_MEMORY ? print_error(status, "--max-memory sets the limit") : status;
+    return error->status == WICK_OUT_OF_MEMORY ? complain(status, "--max-memory sets the limit") : status;
 }
 
 int report_cache_failure(const player *own)
 {
     return own->write_error.status == WICK_OK
                ? EXIT_DONE
-               : print_error(EXIT_FAILED, "%s; the run went on without storing more", own->write_error.message);
+               : complain(EXIT_FAILED, "%s; the run went on without storing more", own->write_error.message);
 }
 
 void stop_player(player *own)

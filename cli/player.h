@@ -14,6 +14,7 @@ typedef struct player {
     const char *cache_folder; /* or NULL */
     wick_cache *cache;
     progress bar;
+    listener watcher;
     bool quiet;
     bool display_only;          /* may be set before the start, as may the next three */
     bool opens_cache_later;     /* for another scene */

@@ -51,11 +51,11 @@ static bool report(const run *job, const options *given)
             }
             warn_of_stale_frames(&job->to, file);
         } else if (file->numbered && !file->stopped && file->failures > 0) {
-            print_error(0, "%s: %d of the frames could not be written", file->pattern, file->failures);
+            complain(0, "%s: %d of the frames could not be written", file->pattern, file->failures);
         } else if (file->numbered && file->last_good_frame > 0) {
-            print_error(0, "%s: the files up to frame %d are whole", file->pattern, file->last_good_frame);
+            complain(0, "%s: the files up to frame %d are whole", file->pattern, file->last_good_frame);
         } else {
-            print_error(0, "%s was not written", file->pattern);
+            complain(0, "%s was not written", file->pattern);
         }
     }
     return any;

@@ -25,17 +25,47 @@ bool read_scene_bytes(const char *path, char **text, size_t *length, wick_error 
     return failure == 0 || fail(error, "cannot read %.700s: %s", path, strerror(failure));
 }
 
+char *in_quotes(const char *name)
+{
+    const size_t room = 4 * strlen(name) + 3;
+    char *text = malloc(room);
+    size_t used = 1;
+    for (const unsigned char *letter = (const unsigned char *)name; text != NULL && *letter != '\0'; letter++) {
+        const bool plain = *letter >= ' ' && *letter != '"' && *letter != '\\' && *letter != 127;
+        used += (size_t)snprintf(text + used, room - used, plain ? "%c" : "\\x%02x", *letter);
+    }
+    if (text != NULL) {
+        text[0] = text[used] = '"';
+        text[used + 1] = '\0';
+    }
+    return text;
+}
+
+char *scene_of_volume(const char *path)
+{
+    char *name = in_quotes(name_in(path));
+    char *text = NULL;
+    const bool made = name != NULL && asprintf(&text, "volumes: {volume: {file: %s}}", name) >= 0;
+    free(name);
+    return made ? text : NULL;
+}
+
+bool read_scene_file(const char *path, char **text, wick_error *error)
+{
+    size_t length = 0;
+    return read_scene_bytes(path, text, &length, error) &&
+           (strlen(*text) == length || fail(error, "%.700s: this command needs a scene saved as UTF-8 text", path));
+}
+
 bool read_scene_text(const char *scene_name, char **text, wick_error *error)
 {
     const wick_preset *preset = preset_meant_by(scene_name);
-    size_t length = 0;
-    if (preset != NULL) {
-        *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
-        *text = strdup(preset->text);
-        return *text != NULL;
+    if (preset == NULL) {
+        return read_scene_file(scene_name, text, error);
     }
-    return read_scene_bytes(scene_name, text, &length, error) &&
-           (strlen(*text) == length || fail(error, "%s: this command needs a scene saved as UTF-8 text", scene_name));
+    *error = (wick_error){WICK_OUT_OF_MEMORY, "out of memory"};
+    *text = strdup(preset->text);
+    return *text != NULL;
 }
 
 bool save_scene(const char *path, const char *text, wick_error *error)
@@ -52,9 +82,9 @@ bool save_scene(const char *path, const char *text, wick_error *error)
     return true;
 }
 
-static void keep_text(void *context, const char *text)
+void keep_text(void *copy, const char *text)
 {
-    *(char **)context = strdup(text);
+    *(char **)copy = strdup(text);
 }
 
 bool edit_text(const char *name, const char *text, char *const *settings, char **edited, wick_error *error)

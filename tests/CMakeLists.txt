@@ -25,7 +25,8 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 target_link_libraries(test_hardness PRIVATE fuzz-targets)
-target_sources(test_cgroups PRIVATE ${PROJECT_SOURCE_DIR}/cli/cgroups.c)
+target_link_libraries(test_cgroups PRIVATE wick-commands)
+target_link_libraries(test_editor_model PRIVATE wick-commands)
 
 # These spend minutes under the sanitizers on long runs of kernels that the other tests reach too.
 set_tests_properties(test_flow test_real_fuels PROPERTIES DISABLED $<CONFIG:Sanitize>)

@@ -14,8 +14,7 @@ static int read_count(const char *option, const char *text, int least, int *coun
     const char *rest = text;
     *count = parse_number(&rest);
     if (*rest != '\0' || *count < least || *count > MOST_JOBS) {
-        return print_error(EXIT_BAD_INPUT, "%s %s: expected a whole number from %d to %d", option, text, least,
-                           MOST_JOBS);
+        return complain(EXIT_BAD_INPUT, "%s %s: expected a whole number from %d to %d", option, text, least, MOST_JOBS);
     }
     return EXIT_DONE;
 }
@@ -31,7 +30,7 @@ static int run_worker(farm *all)
     if (kind == STAGES || given->task == NULL || given->tasks == NULL ||
         read_count("--task", given->task, 0, &task) != EXIT_DONE ||
         read_count("--tasks", given->tasks, 1, &all->jobs) != EXIT_DONE || (kind == SIMULATE && task >= all->count)) {
-        return print_error(EXIT_BAD_INPUT, "--job, --task and --tasks are for the farm's own scripts");
+        return complain(EXIT_BAD_INPUT, "--job, --task and --tasks are for the farm's own scripts");
     }
     return do_job(all, kind, task);
 }
@@ -129,7 +128,7 @@ static bool report_missing(const farm *all, const variant *own)
     }
     for (int index = 0; index < own->videos.count; index++) {
         if (!output_is_done(own, 1, own->videos.list[index])) {
-            print_error(0, "%s was not written", own->videos.list[index]);
+            complain(0, "%s was not written", own->videos.list[index]);
             any = true;
         }
     }
@@ -172,7 +171,7 @@ static int do_what_is_missing(farm *all, stage first)
 {
     const options *given = all->given;
     if (readlink("/proc/self/exe", all->program, sizeof all->program - 1) < 0) {
-        return print_error(EXIT_FAILED, "cannot find the program's own file: %s", strerror(errno));
+        return complain(EXIT_FAILED, "cannot find the program's own file: %s", strerror(errno));
     }
     if (check_writable(all) != EXIT_DONE || make_log_folder(all) != EXIT_DONE) {
         return EXIT_FAILED;
@@ -189,13 +188,13 @@ static int do_what_is_missing(farm *all, stage first)
         unchanged &= inputs_are_unchanged(own);
     }
     if (!sheet_is_done(all)) {
-        status = print_error(EXIT_FAILED, "%s was not written", all->sheet);
+        status = complain(EXIT_FAILED, "%s was not written", all->sheet);
     }
     if (!unchanged) {
-        status = print_error(EXIT_FAILED, "a file that the scene reads has changed during the run");
+        status = complain(EXIT_FAILED, "a file that the scene reads has changed during the run");
     }
     close_logs(all, status != EXIT_DONE);
-    return status == EXIT_DONE ? status : print_error(status, "the same command again does only what is missing");
+    return status == EXIT_DONE ? status : complain(status, "the same command again does only what is missing");
 }
 
 static int run_coordinator(farm *all)

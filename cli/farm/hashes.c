@@ -23,7 +23,7 @@ static int hash_file(const char *path, uint64_t *hash)
     }
     /* A model may name a side file that it has no need of. */
     return failure == 0 || failure == ENOENT ? EXIT_DONE
-                                             : print_error(EXIT_FAILED, "cannot read %s: %s", path, strerror(failure));
+                                             : complain(EXIT_FAILED, "cannot read %s: %s", path, strerror(failure));
 }
 
 /* The names count too, since they hold a sequence's numbers. */

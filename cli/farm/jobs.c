@@ -44,7 +44,7 @@ static int render(const farm *all, variant *own, int task, int *turn)
         const bool made = reached && make_frame(&play, &own->to, frame) && finish_writing(&play);
         given_up = made ? !is_current(own, &play.error) : !reached && play.only_replays;
         if (!made || given_up || !record_frame(own, frame, &play.error)) {
-            status = print_error(EXIT_FAILED, "frame %d: %s", frame, play.error.message);
+            status = complain(EXIT_FAILED, "frame %d: %s", frame, play.error.message);
             stop_player(&play);
             play = (player){0};
         }
@@ -150,13 +150,13 @@ static int finish(const farm *all)
             if (!output_is_done(own, 1, own->videos.list[index]) &&
                 !(encode(own, own->videos.list[index], &error) &&
                   record_output(own, 1, own->videos.list[index], &error))) {
-                status = print_error(EXIT_FAILED, "%s", error.message);
+                status = complain(EXIT_FAILED, "%s", error.message);
             }
         }
     }
     if (all_pictures && !sheet_is_done(all) &&
         !(make_sheet(all, &error) && record_output(all->variants, all->count, all->sheet, &error))) {
-        status = print_error(EXIT_FAILED, "%s", error.message);
+        status = complain(EXIT_FAILED, "%s", error.message);
     }
     return all_pictures ? status : EXIT_FAILED;
 }

@@ -81,7 +81,7 @@ void sleep_and_report(const farm *all, progress *bar, long milliseconds)
     const int done = all->frames - count_missing(all);
     next_count = seconds_now() + 20 * (seconds_now() - start) + (bar->shown ? 0 : 5);
     if (!bar->shown && done > bar->done) {
-        print_error(0, "%d of %d frames are done", done, all->frames);
+        complain(0, "%d of %d frames are done", done, all->frames);
     }
     note_frames_done(bar, done);
 }

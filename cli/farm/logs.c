@@ -17,7 +17,7 @@ int make_log_folder(farm *all)
         return report_error(&error);
     }
     return mkdtemp(all->logs) != NULL ? EXIT_DONE
-                                      : print_error(EXIT_FAILED, "cannot make %s: %s", all->logs, strerror(errno));
+                                      : complain(EXIT_FAILED, "cannot make %s: %s", all->logs, strerror(errno));
 }
 
 void path_of_log(const farm *all, stage kind, const char *task, char path[PATH_MAX])

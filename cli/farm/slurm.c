@@ -208,7 +208,7 @@ static bool submit(submission *own, stage kind)
     unlink(path);
     free_list(words.list);
     if (!submitted) {
-        print_error(0, "sbatch refused the %s job; --local runs it on this machine", stage_names[kind]);
+        complain(0, "sbatch refused the %s job; --local runs it on this machine", stage_names[kind]);
     }
     return submitted;
 }
@@ -225,7 +225,7 @@ static void cancel(const submission *own)
     for (int kind = STAGES - 1; kind >= 0; kind--) {
         if (*own->ids[kind] != '\0' &&
             !run_program((const char *[]){"scancel", own->ids[kind], cluster_option(own), NULL}, reply, true)) {
-            print_error(0, "cannot cancel the Slurm job %s: %.*s", own->ids[kind], (int)strcspn(reply, "\n"), reply);
+            complain(0, "cannot cancel the Slurm job %s: %.*s", own->ids[kind], (int)strcspn(reply, "\n"), reply);
         }
     }
 }
@@ -284,14 +284,14 @@ static bool wait_for_jobs(const submission *own, progress *bar)
         unanswered = state == UNANSWERED ? unanswered + 1 : 0;
         if (state == GONE && !failure_seen && status_of(all, FINISH) < 0) {
             clear_progress(bar);
-            print_error(0, "the Slurm jobs ended early; `sacct --jobs=%s` may say why", own->list);
+            complain(0, "the Slurm jobs ended early; `sacct --jobs=%s` may say why", own->list);
         }
         if (state == GONE || (state == UNANSWERED && status_of(all, FINISH) >= 0)) {
             return true;
         }
         if (unanswered == MOST_UNANSWERED) {
-            print_error(0, "squeue does not answer, and the jobs %s may still be running: %.*s", own->list,
-                        (int)strcspn(reply, "\n"), reply);
+            complain(0, "squeue does not answer, and the jobs %s may still be running: %.*s", own->list,
+                     (int)strcspn(reply, "\n"), reply);
             return false;
         }
     }
@@ -307,7 +307,7 @@ bool run_on_slurm(const farm *all, stage first, progress *bar)
         submitted = !is_interrupted() && submit(&own, kind);
     }
     if (submitted && all->given->quiet == 0) {
-        print_error(0, "waiting for the Slurm jobs %s", own.list);
+        complain(0, "waiting for the Slurm jobs %s", own.list);
     }
     const bool ended = submitted && wait_for_jobs(&own, bar);
     if (!submitted || is_interrupted()) {

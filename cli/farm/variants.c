@@ -111,19 +111,19 @@ int plan_farm(farm *all)
     const options *given = all->given;
     if (given->cache == NULL || given->cache[0] == '\0' || strlen(given->cache) > sizeof all->folder / 2 ||
         given->outputs == NULL) {
-        return print_error(EXIT_BAD_INPUT,
-                           "farm needs --cache DIR, in a place that every node sees, and at least one -o FILE");
+        return complain(EXIT_BAD_INPUT,
+                        "farm needs --cache DIR, in a place that every node sees, and at least one -o FILE");
     }
     int count = 1;
     for (int key = 0; key < count_of(given->varied); key++) {
         const char *value = NULL;
         if (strchr(given->varied[key], '=') == NULL) {
-            return print_error(EXIT_BAD_INPUT, "--vary %s: expected KEY=A,B,C", given->varied[key]);
+            return complain(EXIT_BAD_INPUT, "--vary %s: expected KEY=A,B,C", given->varied[key]);
         }
         count *= find_value(given->varied[key], -1, &value);
         if (count > MOST_VARIANTS || key == MOST_VARIED) {
-            return print_error(EXIT_BAD_INPUT, "--vary is over the limit of %d keys and %d variants", MOST_VARIED,
-                               MOST_VARIANTS);
+            return complain(EXIT_BAD_INPUT, "--vary is over the limit of %d keys and %d variants", MOST_VARIED,
+                            MOST_VARIANTS);
         }
     }
     const char *first = given->outputs[0];

@@ -124,21 +124,22 @@ static wick_status descend(wk_arena *arena, wk_node **node, const char *name, co
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: \"%.60s\" is asked of a single value; set that value whole", origin,
                        name);
     }
-    if (parent->kind == WK_LIST) {
+    const bool appends = strcmp(name, "+") == 0 && (parent->kind == WK_LIST || parent->kind == WK_NOTHING);
+    if (parent->kind == WK_LIST && !appends) {
         *node = list_item(parent, name);
         return *node != NULL
                    ? WICK_OK
                    : WK_FAIL(error, WICK_BAD_INPUT, "%s: \"%.60s\" is no index in a list of %d; the first is 0", origin,
                              name, parent->count);
     }
-    parent->kind = WK_MAP;
-    *node = wk_child(parent, name);
+    parent->kind = appends ? WK_LIST : WK_MAP;
+    *node = appends ? NULL : wk_child(parent, name);
     if (*node == NULL) {
         *node = wk_arena_take(arena, sizeof **node);
         if (*node == NULL) {
             return WK_NO_MEMORY(error);
         }
-        **node = (wk_node){.key = name, .origin = origin};
+        **node = (wk_node){.key = appends ? NULL : name, .origin = origin};
         wk_append_child(parent, *node);
     }
     return WICK_OK;
@@ -185,7 +186,7 @@ wick_status wk_set_path(wk_arena *arena, wk_node *root, const char *path, size_t
         }
         WK_TRY(descend(arena, &target, wk_next_part(&rest), value.origin, error));
     }
-    if (value.kind == WK_NOTHING && target->key != NULL) {
+    if (value.kind == WK_NOTHING && target->parent != NULL) {
         wk_remove_entry(target->parent, target);
         return WICK_OK;
     }

@@ -14,10 +14,10 @@ typedef enum wk_node_kind { WK_NOTHING, WK_SCALAR, WK_LIST, WK_MAP } wk_node_kin
 
 /* How a node is written, with places counted in characters. */
 typedef struct wk_spelling {
-    int begin, end; /* a block ends with its last value */
-    int key_end;    /* or 0 */
-    int last;       /* the end of its last child, or 0 */
-    int indent;     /* of its keys */
+    int begin, end;         /* a block ends with its last value */
+    int key_begin, key_end; /* or 0 */
+    int last;               /* the end of its last child, or 0 */
+    int indent;             /* of its keys */
     const char *anchor;
     bool block;
     bool alias;  /* its children are written elsewhere */
@@ -44,7 +44,8 @@ typedef struct wk_node {
 wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const char *text, size_t length,
                      wk_node **root, wick_error *error);
 
-/* Applies "PATH=VALUE", making the maps on the way. An empty value removes the key. */
+/* Applies "PATH=VALUE", making the maps on the way. An empty value removes the key or the item, and the index + adds
+ * one. */
 wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting, wick_error *error);
 
 /* The same with a value that has been parsed, whose children it takes. */

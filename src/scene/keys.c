@@ -6,11 +6,13 @@
 #include <string.h>
 
 _Static_assert((int)WICK_LIGHT == WK_LIGHT && (int)WICK_EXPORT == WK_EXPORT, "the stages are the same");
+_Static_assert(sizeof(wick_keyframe) == sizeof(wk_key), "and so are keyframes");
 
 typedef struct walk {
     void (*visit)(void *context, const wick_key *key);
     void *context;
     const wk_node *root;
+    const wk_moment *moment; /* NULL unless every key is wanted */
     char path[WICK_LONGEST_PATH];
 } walk;
 
@@ -21,10 +23,24 @@ static size_t step_into(walk *own, const char *name)
     return length;
 }
 
-static void read_value(const wk_value *value, wick_key *key)
+static void read_value(const walk *own, const wk_value *value, wick_key *key)
 {
     key->present = value->present;
     key->keyed = value->key_count > 0;
+    key->keyframes = (const wick_keyframe *)value->keys;
+    key->keyframe_count = value->key_count;
+    key->keying = !key->keyed ? WICK_CONSTANT : value->over_life ? WICK_OVER_LIFE : WICK_OVER_TIME;
+    key->smooth = value->smooth;
+    key->loop = value->loop;
+    key->vary_ratio = value->vary_ratio;
+    memcpy(key->vary, value->vary, sizeof key->vary);
+    if (own->moment != NULL && key->keying == WICK_OVER_TIME) {
+        wk_value steady = *value;
+        steady.varies = false;
+        steady.vary_ratio = 0;
+        wk_evaluate(&steady, own->moment, key->count, key->numbers);
+        return;
+    }
     for (int component = 0; component < key->count; component++) {
         key->numbers[component] = value->line_count > 0 ? value->lines->value[component] : value->mean[component];
         for (int index = 1; index < value->line_count; index++) {
@@ -37,7 +53,7 @@ static void read_value(const wk_value *value, wick_key *key)
 }
 
 /* False if the row holds something else. */
-static bool read_field(const wk_parameter *row, const void *field, wick_key *key)
+static bool read_field(const walk *own, const wk_parameter *row, const void *field, wick_key *key)
 {
     switch (row->type) {
     case WK_NUMBER:
@@ -64,11 +80,11 @@ static bool read_field(const wk_parameter *row, const void *field, wick_key *key
     case WK_COLOR:
         key->kind = WICK_COLOR;
         key->count = ((const wk_value *)field)->mean[3] != 1 && ((const wk_value *)field)->present ? 4 : 3;
-        read_value(field, key);
+        read_value(own, field, key);
         return true;
     case WK_AMOUNTS:
     case WK_VALUE:
-        read_value(field, key);
+        read_value(own, field, key);
         return true;
     default:
         return false;
@@ -84,12 +100,20 @@ static bool is_written(const walk *own, const wk_node *node)
     return node != NULL;
 }
 
-static void visit_field(const walk *own, const wk_parameter *row, const void *field, const wk_node *node)
+static void offer_words(const wk_word *words, wick_key *key)
+{
+    for (int index = 0; words != NULL && index < WICK_MOST_KEY_WORDS && words[index].text != NULL; index++) {
+        key->words[index] = words[index].text;
+    }
+}
+
+static wick_key key_of(const walk *own, const wk_parameter *row, const wk_node *node, wick_key_kind kind)
 {
     const wk_node *mean = wk_child(node, "mean");
     wick_key key = {.size = sizeof key,
                     .help = row->help,
                     .unit = row->unit,
+                    .kind = kind,
                     .outdates = (wick_stage)row->outdates,
                     .present = node != NULL || row->fallback != NULL,
                     .given = is_written(own, node),
@@ -100,10 +124,50 @@ static void visit_field(const walk *own, const wk_parameter *row, const void *fi
                     .high = row->high};
     snprintf(key.path, sizeof key.path, "%s", own->path);
     snprintf(key.target, sizeof key.target, "%s%s", own->path, mean != NULL ? ".mean" : "");
-    const bool worded = row->type == WK_VALUE && row->words != NULL && node != NULL && node->kind == WK_SCALAR;
-    if (!worded && read_field(row, field, &key)) {
-        own->visit(own->context, &key);
+    return key;
+}
+
+/* One that is no number, flag or word. */
+static void visit_other(const walk *own, const wk_parameter *row, const void *field, const wk_node *node)
+{
+    wick_key key = key_of(own, row, node, WICK_YAML);
+    key.may_change = false;
+    if (row->type == WK_NAME) {
+        key.kind = WICK_NAME;
+        key.name = *(const char *const *)field;
+    } else if (row->type == WK_RAMP && node != NULL) {
+        key.kind = WICK_COLOR;
+        key.count = 3;
+        read_value(own, field, &key);
+        key.keying = WICK_OVER_TEMPERATURE;
+    } else if (row->type == WK_SECTION) {
+        key.kind = WICK_SECTION;
+        key.present = ((const wk_item *)field)->node != NULL;
     }
+    offer_words(row->type == WK_AMOUNTS ? wk_real_fuel_words : row->words, &key);
+    own->visit(own->context, &key);
+}
+
+static void visit_field(const walk *own, const wk_parameter *row, const void *field, const wk_node *node)
+{
+    wick_key key = key_of(own, row, node, WICK_NUMBERS);
+    const bool worded =
+        row->type == WK_VALUE && row->words != NULL && node != NULL && wk_find_word(row->words, node) != NULL;
+    const wk_background *back = row->type == WK_BACKGROUND && own->moment != NULL ? field : NULL;
+    const bool pictured = back != NULL && (back->file != NULL || back->transparent || back->environment);
+    if (!worded && !pictured && read_field(own, row, field, &key)) {
+        own->visit(own->context, &key);
+    } else if (own->moment != NULL) {
+        visit_other(own, row, field, node);
+    }
+}
+
+static void visit_item(const walk *own, const wk_parameter *row, const wk_item *item)
+{
+    wick_key key = key_of(own, row, item->node, WICK_ITEM);
+    key.name = item->name;
+    key.given = key.given && item->node->spelling.end > 0 && item->node->origin == own->root->origin;
+    own->visit(own->context, &key);
 }
 
 static void visit_section(walk *own, const wk_section *section, const char *item);
@@ -118,9 +182,12 @@ static void visit_list(walk *own, const wk_parameter *row, const wk_list *list, 
         snprintf(number, sizeof number, "%d", index);
         const bool alone = row->type == WK_AMOUNTS && head->name == NULL;
         const size_t length = alone ? strlen(own->path) : step_into(own, head->name != NULL ? head->name : number);
+        if (row->section != NULL && own->moment != NULL) {
+            visit_item(own, row, head);
+        }
         if (row->section != NULL) {
             visit_section(own, row->section, item);
-        } else {
+        } else if (own->moment == NULL || (node != NULL && node->kind == WK_MAP)) {
             visit_field(own, row, &((const wk_amount *)item)->share, alone ? node : head->node);
         }
         own->path[length] = '\0';
@@ -137,6 +204,10 @@ static void visit_section(walk *own, const wk_section *section, const char *item
             continue;
         }
         const size_t length = step_into(own, row->name);
+        if (own->moment != NULL &&
+            (row->type == WK_AMOUNTS || (row->type == WK_SECTION && wk_is_absent_unless_given(row)))) {
+            visit_other(own, row, field, node);
+        }
         if (row->type == WK_NAMED || row->type == WK_LISTED || row->type == WK_AMOUNTS) {
             visit_list(own, row, (const wk_list *)field, node);
         } else if (row->type != WK_SECTION) {
@@ -150,7 +221,20 @@ static void visit_section(walk *own, const wk_section *section, const char *item
 
 void wick_scene_visit_keys(const wick_scene *scene, void (*visit)(void *context, const wick_key *key), void *context)
 {
-    visit_section(&(walk){visit, context, ((const wk_item *)scene)->node, ""}, &wk_scene_section, (const char *)scene);
+    visit_section(&(walk){visit, context, ((const wk_item *)scene)->node, NULL, ""}, &wk_scene_section,
+                  (const char *)scene);
+}
+
+double wick_scene_time(const wick_scene *scene, int frame)
+{
+    return wk_film_time(scene, frame);
+}
+
+void wick_scene_visit_every_key(const wick_scene *scene, int frame, void (*visit)(void *context, const wick_key *key),
+                                void *context)
+{
+    const wk_moment moment = wk_scene_moment(scene, wk_film_time(scene, frame));
+    visit_section(&(walk){visit, context, scene->item.node, &moment, ""}, &wk_scene_section, (const char *)scene);
 }
 
 typedef struct search {

@@ -245,6 +245,7 @@ static wick_status parse_node(parser *in, wk_node *parent, const wk_node *key, i
     wk_spelling *spelling = &(*node)->spelling;
     *spelling = (wk_spelling){.begin = (int)in->event.start_mark.index, .alias = is_alias};
     if (key != NULL) {
+        spelling->key_begin = key->spelling.begin;
         spelling->key_end = key->spelling.end;
         (*node)->key = key->text;
         (*node)->line = key->line;

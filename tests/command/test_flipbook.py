@@ -93,7 +93,7 @@ def test_a_fitted_cell_takes_the_effects_shape_and_keeps_its_area(wick, size):
     )["cell"]
     assert 0.8 * 256**2 < width * height <= 256**2
     rows, columns = np.nonzero(cells("a.png")[0, ..., 3] > 0.05)
-    assert np.ptp(columns) > 0.8 * width and np.ptp(rows) > 0.8 * height
+    assert np.ptp(columns) + 1 > 0.8 * width and np.ptp(rows) + 1 > 0.8 * height
     assert np.prod(make(wick, scene, "--frames", "2", "--cell", 64, "--fit")["cell"]) < 64**2
 
 

@@ -46,6 +46,14 @@ TEST(an_edit_changes_only_its_own_characters)
         {"a: &x {c: 1}\nb: {<<: *x}\n", "b.c=5", "a: &x {c: 1}\nb: {<<: *x, c: 5}\n"},
         {"fire: {}\n", "fire.wind.1=2", "fire: {wind: [0, 2, 0]}\n"},
         {"solids: {a: {}}\n", "solids.a.scale.2=3", "solids: {a: {scale: [1, 1, 3]}}\n"},
+        {"a: 1\n", "b.c.d={e: 1}", "a: 1\nb:\n  c:\n    d: {e: 1}\n"},
+        {"a: 1\n", "b.c.+={e: 1}", "a: 1\nb:\n  c:\n    - {e: 1}\n"},
+        {"a: [1] # c\n", "a.+=2", "a: [1, 2] # c\n"},
+        {"a:\n- b: 1 # one\n  c: 2\nd: 3\n", "a.+={b: 4}", "a:\n- b: 1 # one\n  c: 2\n- {b: 4}\nd: 3\n"},
+        {"a:\n  - b: 1\n    c: 2\n  - 3 # kept\n", "a.0=", "a:\n  - 3 # kept\n"},
+        {"a: [1, 2, 3]\n", "a.1=", "a: [1, 3]\n"},
+        {"z: 0\na: &x {c: 1}\nb: {<<: *x}\nd: *x\n", "a=", "z: 0\nb: {<<: &x {c: 1}}\nd: *x\n"},
+        {"a: {b: &x 1}\nc: *x # *y\n", "a=2", "a: 2\nc: &x 1 # *y\n"},
         {"a: 1\n", "a=\"#ff8800\"", "a: \"#ff8800\"\n"}};
     char after[ROOM];
     for (int index = 0; index < COUNT(cases); index++) {
@@ -132,12 +140,81 @@ TEST(a_key_tells_its_value_its_limits_and_what_it_outdates)
     wick_scene_destroy(scene);
 }
 
+TEST(a_key_is_renamed_in_its_place_and_a_value_is_given_as_a_line)
+{
+    static const char yaml[] = "a: # caf\xc3\xa9\n  'b': # one\n    c: [1, \"#fff\"]\n  d: 2\n";
+    const wick_scene_text source = {sizeof source, "a.yaml", yaml, strlen(yaml), NULL, 0, NULL, NULL};
+    char text[ROOM] = "untouched";
+    SUCCEED(wick_text_at(&source, "a.e", keep, text, &error));
+    assert_string_equal(text, "untouched");
+    SUCCEED(wick_text_at(&source, "a.b", keep, text, &error));
+    assert_string_equal(text, "{c: [1, \"#fff\"]}");
+    SUCCEED(wick_rename_in_text(&source, "a.b", "x: #y", keep, text, &error));
+    assert_string_equal(text, "a: # caf\xc3\xa9\n  \"x: #y\": # one\n    c: [1, \"#fff\"]\n  d: 2\n");
+    static const char *const refused[][2] = {{"a.b", "d"}, {"a.b", ""}, {"a.b", "x.y"}, {"a.e", "f"}, {"a.b.c.0", "f"}};
+    for (int index = 0; index < COUNT(refused); index++) {
+        assert_int_equal(wick_rename_in_text(&source, refused[index][0], refused[index][1], keep, text, NULL),
+                         WICK_BAD_INPUT);
+    }
+}
+
+static void keep_key(void *wanted, const wick_key *key)
+{
+    if (strcmp(((wick_key *)wanted)->path, key->path) == 0) {
+        *(wick_key *)wanted = *key;
+    }
+}
+
+static wick_key key_at(const wick_scene *scene, int frame, const char *path)
+{
+    wick_key key = {0};
+    snprintf(key.path, sizeof key.path, "%s", path);
+    wick_scene_visit_every_key(scene, frame, keep_key, &key);
+    assert_int_equal(key.size, sizeof key);
+    return key;
+}
+
+static void keep_placement(void *wanted, const wick_placement *placement)
+{
+    if (strcmp(placement->path, "particles.a") == 0) {
+        *(wick_placement *)wanted = *placement;
+    }
+}
+
+TEST(an_editor_gets_every_key_and_where_things_are_at_a_frame)
+{
+    wick_scene *scene =
+        scene_of("solids: {arm: {shape: {type: box}, rotation: [0, 0, 90], position: {over_time: {0: [0, 0, 0], 2: [0, "
+                 "0, 4]}}}}\n"
+                 "particles: {a: {attach_to: arm, position: [1, 0, 0], scale: 2, shape: {type: box, size: [1, 2, 3]}}}",
+                 NULL);
+    const wick_key position = key_at(scene, 12, "solids.arm.position");
+    assert_true(position.keying == WICK_OVER_TIME && position.keyframe_count == 2 && position.keyframes[1].at == 2);
+    assert_near(position.numbers[2], 2 * wick_scene_time(scene, 12), 1e-12);
+    assert_string_equal(key_at(scene, 1, "particles.a.attach_to").name, "arm");
+    assert_true(key_at(scene, 1, "particles.a").kind == WICK_ITEM && key_at(scene, 1, "particles.a").given);
+    assert_false(key_at(scene, 1, "lights.sun").given);
+    assert_true(key_at(scene, 1, "fire.bounds").kind == WICK_SECTION && !key_at(scene, 1, "fire.bounds").present);
+    assert_int_equal(key_at(scene, 1, "render.layers").kind, WICK_YAML);
+
+    wick_placement place = {0};
+    wick_scene_visit_placements(scene, 12, keep_placement, &place);
+    for (int axis = 0; axis < 3; axis++) {
+        assert_near(place.origin[axis], axis > 0 ? 1 : 0, 1e-9);
+        assert_near(place.axes[0][axis], axis == 1 ? 1 : 0, 1e-9);
+        assert_near(place.high[axis], axis + 1, 1e-6);
+    }
+    wick_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         RUN(an_edit_changes_only_its_own_characters),
         RUN(an_edited_preset_holds_the_new_number_and_its_comments),
         RUN(a_key_tells_its_value_its_limits_and_what_it_outdates),
+        RUN(a_key_is_renamed_in_its_place_and_a_value_is_given_as_a_line),
+        RUN(an_editor_gets_every_key_and_where_things_are_at_a_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

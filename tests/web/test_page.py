@@ -107,7 +107,7 @@ def test_a_links_text_stays_text(page):
         (fragment_of("particles: {p: {count: 1e8}}"), "memory limit"),
         (fragment_of(BALL.replace("count: 1,", "count: 20000,").replace("size: 0.3", "size: 50")), "too many times"),
         (fragment_of("fire: {voxel_size: 0.002, sources: {a: {shape: {type: box, size: 9}}}}"), "over the limit"),
-        (fragment_of("particles: {p: {rate: 2e5, life: 1, turbulence: 1}}\nwarm_up: 600"), "too large"),
+        (fragment_of("particles: {p: {rate: 5e6, life: 1, size: 0}}\nwarm_up: 600"), "too large"),
         (fragment_of("solids: {a: {shape: {type: mesh, file: /etc/a.obj}}}"), "loader"),
     ],
     ids=["long", "cut", "unknown", "crowded", "overdrawn", "fine", "endless", "file"],

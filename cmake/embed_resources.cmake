@@ -1,0 +1,10 @@
+# Writes OUTPUT, which defines what editor/resources.h declares, from FILES.
+file(WRITE ${OUTPUT} "#include \"resources.h\"\nconst resource resources[] = {\n")
+foreach(file IN LISTS FILES)
+  get_filename_component(name ${file} NAME_WLE)
+  file(SIZE ${file} length)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  file(APPEND ${OUTPUT} "{\"${name}\", \"${bytes}\", ${length}},\n")
+endforeach()
+file(APPEND ${OUTPUT} "{0}};\n")
