@@ -1,5 +1,5 @@
 /* Each kernel's time on the CPU, and the least that it must move, beside the memory's bandwidth. */
-#include "base/clock.h"
+#include "base/platform.h"
 #include "compute/kernel_info.h"
 #include "effect/effect.h"
 #include "wick/io.h"

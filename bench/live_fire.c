@@ -1,6 +1,6 @@
 /* How many voxels of a tinted fire one thread steps and batches within a budget. Its box is half again as
  * tall as it is wide. */
-#include "base/clock.h"
+#include "base/platform.h"
 #include "wick/wick.h"
 
 #include <math.h>

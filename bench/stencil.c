@@ -1,6 +1,6 @@
 /* Times the sliding stencil beside two searches that use none, as the grid grows. Prints a Markdown table. */
 #include "light/photons/stencil.h"
-#include "base/clock.h"
+#include "base/platform.h"
 #include "base/random.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-"""The viewer's frame rate, and how soon a saved edit shows, in a window under Xvfb."""
+"""The editor's frame rate, and how soon an edit shows, in a window under Xvfb."""
 
 import argparse
 import os
@@ -6,15 +6,23 @@ import re
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from common import WICK, table
 
 WIDTH, HEIGHT = 1280, 720
-SKY = (slice(110, 140), slice(100, 200))  # rows and columns
-SETTLING_SECONDS = 4
+SKY = (slice(128, 140), slice(210, 300))  # rows and columns
+SETTLING_SECONDS = 6
 SAMPLES = 10
+
+
+def seconds_until(condition: Callable[[], bool]) -> float:
+    began = time.perf_counter()
+    while not condition() and time.perf_counter() < began + 10:
+        time.sleep(0.002)
+    return time.perf_counter() - began
 
 
 def viewer(_: argparse.Namespace, folder: Path) -> None:
@@ -26,24 +34,44 @@ def viewer(_: argparse.Namespace, folder: Path) -> None:
         assert server.stdout is not None
         environment = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip()}
         pixels = np.memmap(folder / "Xvfb_screen0", np.uint8, "r")[-4 * WIDTH * HEIGHT :].reshape(HEIGHT, WIDTH, 4)
+
+        def xdotool(words: str) -> str:
+            return subprocess.check_output(["xdotool", *words.split()], env=environment, text=True)
+
+        def title() -> str:
+            return xdotool("search --name Wick getwindowname")
+
+        def shows_sky(blue: bool) -> Callable[[], bool]:
+            return lambda: bool(pixels[SKY][..., 0].mean() > 128) == blue
+
+        rates, looks, glimpses, arrivals = [], [], [], []
         with subprocess.Popen([WICK, "view", scene], env=environment) as window:
             time.sleep(SETTLING_SECONDS)
-            rates, delays = [], []
             for _sample in range(SAMPLES):
                 time.sleep(1)
-                title = subprocess.check_output("xdotool search --name Wick getwindowname".split(), env=environment)
-                rates += [int(rate) for rate in re.findall(rb"(\d+) fps", title)]
-            for sample in range(SAMPLES):
-                blue, began = sample % 2 == 0, time.perf_counter()
-                scene.write_text(text.replace("render: {", "render: {background: [0, 0, 1], ") if blue else text)
-                while (pixels[SKY][..., 0].mean() > 128) != blue and time.perf_counter() < began + 5:
-                    time.sleep(0.005)
-                delays.append(time.perf_counter() - began)
-                time.sleep(0.7)
+                rates += [int(rate) for rate in re.findall(r"(\d+) fps", title())]
+            xdotool("mousemove 554 612 click 1")
+            # The pauses differ, so that the edits meet each stage of the refinement.
+            for sample in range(2 * SAMPLES):
+                time.sleep(0.3 + 0.1 * (sample % SAMPLES))
+                blue = sample % 2 == 0
+                edited = text.replace("render: {", "render: {background: [0, 0, 1], ") if blue else text
+                if sample < SAMPLES:
+                    scene.write_text(edited)
+                    looks.append(seconds_until(shows_sky(blue)))
+                else:
+                    scene.write_text(edited.replace("power: 15", f"power: {15 + sample / 10}"))
+                    glimpses.append(seconds_until(shows_sky(blue)))
+                    arrivals.append(glimpses[-1] + seconds_until(lambda: "frame 36," in title()))
             window.terminate()
         server.terminate()
+    delays = [
+        ("Seconds until a change of look shows on the paused frame", looks),
+        ("Seconds until a change to the simulation first shows", glimpses),
+        ("Seconds until that reaches the paused frame, the 36th", arrivals),
+    ]
     table(
         ["`wick view campfire`", "Median", "Worst"],
         ["Frames a second", statistics.median(rates), min(rates)],
-        ["Seconds until an edit shows", f"{statistics.median(delays):.2f}", f"{max(delays):.2f}"],
+        *([label, f"{statistics.median(each):.3f}", f"{max(each):.3f}"] for label, each in delays),
     )

@@ -10,6 +10,14 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#ifdef _WIN32
+#define SLASHES "/\\"
+#define PRINTING(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#else
+#define SLASHES "/"
+#define PRINTING(index) __attribute__((format(printf, index, (index) + 1)))
+#endif
+
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT };
 
 /* Hears of the frames that are done, between steps. Returning false stops the work. */
@@ -41,7 +49,8 @@ typedef struct options {
     listener watcher;
 } options;
 
-/* Each prints its own errors, and returns the exit status. */
+/* Each prints its own errors, and returns the exit status. The first picks one of the others. */
+int perform_command(int count, char **arguments);
 int run_command(const options *given);
 int flipbook_command(const options *given);
 int farm_command(const options *given);
@@ -54,7 +63,7 @@ int schema_command(const options *given);
 int devices_command(const options *given);
 
 /* Prints "wick: " and the message, and returns `status`. */
-__attribute__((format(printf, 2, 3))) int complain(int status, const char *format, ...);
+PRINTING(2) int complain(int status, const char *format, ...);
 int report_error(const wick_error *error);
 
 static inline int out_of_memory(void)
@@ -71,7 +80,7 @@ const char *name_in(const char *path);
 bool ends_in(const char *path, const char *extension); /* in any letter case */
 
 /* Makes it one of bad input, and returns false. */
-__attribute__((format(printf, 2, 3))) bool fail(wick_error *error, const char *format, ...);
+PRINTING(2) bool fail(wick_error *error, const char *format, ...);
 
 /* A list that grows. It starts zeroed. */
 typedef struct strings {
@@ -81,7 +90,7 @@ typedef struct strings {
 } strings;
 
 /* Returns the new string, or NULL. */
-__attribute__((format(printf, 2, 3))) const char *add_string(strings *own, const char *format, ...);
+PRINTING(2) const char *add_string(strings *own, const char *format, ...);
 
 /* This thread's errors then go into the list, and not to the terminal. */
 void collect_errors(strings *into);
@@ -152,8 +161,12 @@ bool save_scene(const char *path, const char *text, wick_error *error);
 /* A key's first number, or NAN if there is no such key. */
 double number_in(const wick_scene *scene, const char *path);
 
-/* machine.c */
+/* machine_posix.c or machine_windows.c */
 int usable_cores(void);
 size_t usable_memory(void);
+/* Has Ctrl-C and its like call this, in place of ending the program. */
+void on_interruption(void (*note)(int signal));
+/* The folder, made if need be, in which the user's programs keep what they can make again; or false. */
+bool find_cache_folder(char folder[PATH_MAX]);
 
 #endif

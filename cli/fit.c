@@ -28,7 +28,7 @@ static int read_keys_and_targets(const options *given, fit_job *job)
 {
     for (int index = 0; index < job->key_count; index++) {
         const char *text = given->tuned[index];
-        const char *range = strchrnul(text, '=');
+        const char *range = text + strcspn(text, "=");
         const char *dots = strstr(range, "..");
         wick_fit_key *key = &job->keys[index];
         if (*range == '=' && (dots == NULL || !read_number(range + 1, (size_t)(dots - range - 1), &key->low) ||

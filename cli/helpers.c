@@ -34,7 +34,10 @@ void free_list(char **list)
 
 const char *name_in(const char *path)
 {
-    return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    for (const char *slash = NULL; (slash = strpbrk(path, SLASHES)) != NULL;) {
+        path = slash + 1;
+    }
+    return path;
 }
 
 bool ends_in(const char *path, const char *extension)
@@ -55,7 +58,7 @@ bool fail(wick_error *error, const char *format, ...)
 const char *add_string(strings *own, const char *format, ...)
 {
     const size_t count = (size_t)own->count;
-    char **longer = reallocarray(own->list, count + 2, sizeof *longer);
+    char **longer = realloc(own->list, (count + 2) * sizeof *longer);
     if (longer == NULL) {
         own->failed = true;
         return NULL;

@@ -121,7 +121,7 @@ static int read_scene(const options *given, input *in)
             return out_of_memory();
         }
         in->length = strlen(in->text);
-    } else if (!exists && strpbrk(given->scene_name, "./") == NULL) {
+    } else if (!exists && strpbrk(given->scene_name, "." SLASHES) == NULL) {
         return complain(EXIT_BAD_INPUT, "\"%s\" is neither a file nor a preset; `wick new` lists the presets",
                         given->scene_name);
     } else if (!read_scene_bytes(given->scene_name, &in->text, &in->length, &error)) {

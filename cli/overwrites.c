@@ -76,7 +76,7 @@ static void add_use(file_uses *uses, const char *resolved, file_use use)
         return;
     }
     if (uses->count == uses->capacity) {
-        file_use *longer = reallocarray(uses->list, 2 * uses->capacity + 64, sizeof *longer);
+        file_use *longer = realloc(uses->list, (2 * uses->capacity + 64) * sizeof *longer);
         if (longer == NULL) {
             uses->status = out_of_memory();
             return;
@@ -94,10 +94,17 @@ static void resolve_folder(const char *path, char resolved[PATH_MAX])
 {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s", (int)(name_in(path) - path), path);
+#ifdef _WIN32
+    char whole[PATH_MAX] = "";
+    realpath(*folder != '\0' ? folder : ".", whole);
+    snprintf(resolved, PATH_MAX, "%s", *whole == '/' ? "/" : ""); /* a network's path starts with two */
+    follow(resolved, whole + strspn(whole, "/"), &(int){0});
+#else
     if (getcwd(resolved, PATH_MAX) == NULL || strcmp(resolved, "/") == 0) {
         *resolved = '\0';
     }
     follow(resolved, folder, &(int){MOST_LINKS});
+#endif
 }
 
 /* Notes every folder above the file, and gives the nearest. */

@@ -16,11 +16,14 @@ size_t field_start(const char *pattern)
     return same;
 }
 
-static int by_number(const void *left, const void *right, void *pattern)
+/* For qsort, whose form with a context differs between systems. */
+static _Thread_local const char *sorted_pattern;
+
+static int by_number(const void *left, const void *right)
 {
     int numbers[2] = {0, 0};
-    wick_match_number(pattern, *(char *const *)left, &numbers[0]);
-    wick_match_number(pattern, *(char *const *)right, &numbers[1]);
+    wick_match_number(sorted_pattern, *(char *const *)left, &numbers[0]);
+    wick_match_number(sorted_pattern, *(char *const *)right, &numbers[1]);
     return (numbers[0] > numbers[1]) - (numbers[0] < numbers[1]);
 }
 
@@ -42,6 +45,7 @@ void list_sequence(const char *pattern, strings *paths)
     }
     closedir(folder);
     if (paths->count > before) {
-        qsort_r(paths->list + before, (size_t)(paths->count - before), sizeof *paths->list, by_number, (void *)pattern);
+        sorted_pattern = pattern;
+        qsort(paths->list + before, (size_t)(paths->count - before), sizeof *paths->list, by_number);
     }
 }

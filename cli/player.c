@@ -1,7 +1,6 @@
 #include "player.h"
 
 #include <dirent.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,16 +16,7 @@ static void note_interruption(int number)
 
 void catch_signals(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
-    struct sigaction before;
-    for (size_t index = 0; index < sizeof numbers / sizeof *numbers; index++) {
-        bool under_nohup =
-            numbers[index] == SIGHUP && sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler == SIG_IGN;
-        if (!under_nohup) {
-            sigaction(numbers[index], &action, NULL);
-        }
-    }
+    on_interruption(note_interruption);
 }
 
 bool is_interrupted(void)
@@ -75,13 +65,9 @@ static void warn_of_changed_simulation(const char *path, const wick_cache *cache
 /* Compiled programs go in the user's own cache. */
 static bool open_device(player *own, const options *given)
 {
-    const char *cache = getenv("XDG_CACHE_HOME");
-    const bool own_cache = cache != NULL && *cache == '/';
     char folder[PATH_MAX] = "";
     bool first_use = false;
-    if (own_cache || getenv("HOME") != NULL) {
-        snprintf(folder, sizeof folder, own_cache ? "%s" : "%s/.cache", own_cache ? cache : getenv("HOME"));
-        mkdir(folder, 0700);
+    if (find_cache_folder(folder)) {
         strncat(folder, "/wick", sizeof folder - strlen(folder) - 1);
         first_use = mkdir(folder, 0700) == 0;
     }

@@ -115,7 +115,9 @@ wick_key key_named(const Editor &own, const char *path)
 void report(Editor &own, const std::string &message)
 {
     own.problem = message;
-    fprintf(stderr, "%s\n", message.c_str());
+    wick_error error = {WICK_BAD_INPUT, ""};
+    snprintf(error.message, sizeof error.message, "%s", message.c_str());
+    report_error(&error);
 }
 
 void edit(Editor &own, const std::function<void(strings *)> &add_steps)

@@ -38,6 +38,7 @@ void set_style()
     style.ItemSpacing = {6, 5};
     style.ScrollbarSize = 10;
     style.FrameRounding = style.GrabRounding = style.TabRounding = style.PopupRounding = 3;
+    style.AntiAliasedLinesUseTex = false; /* SDL's software renderer would show steps in them */
     style.DisabledAlpha = 0.4F;
     const std::vector<std::pair<ImVec4, std::vector<ImGuiCol>>> colors = {
         {shade(0xe4e6eb), {ImGuiCol_Text}},
@@ -111,6 +112,7 @@ int open_window(Editor &own)
     SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1");
     SDL_SetHint(SDL_HINT_VIDEODRIVER,
                 "x11,wayland,windows,cocoa"); /* left alone, SDL would draw where nobody sees it */
+    SDL_SetHint(SDL_HINT_THREAD_STACK_SIZE, "8388608");
     SDL_SetMainReady();
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
         return complain(EXIT_FAILED,

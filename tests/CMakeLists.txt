@@ -2,11 +2,12 @@ add_subdirectory(fuzz)
 
 # This needs libwick alone, and so runs on other processors and under TSan too.
 add_executable(fingerprint fingerprint.c)
-target_link_libraries(fingerprint PRIVATE wick Threads::Threads)
+target_include_directories(fingerprint PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fingerprint PRIVATE wick)
 if(EMSCRIPTEN)
   target_link_options(fingerprint PRIVATE -sNODERAWFS -sALLOW_MEMORY_GROWTH -sTOTAL_MEMORY=64MB -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0)
 endif()
-if(NOT WICK_COMMAND)
+if(NOT WICK_COMMAND OR WIN32)
   return()
 endif()
 

@@ -36,7 +36,9 @@ def reached_from(paths):
 
 
 def wrong_includes():
-    for path in sorted(path for folder in ("src", "cli") for path in (ROOT / folder).rglob("*") if path.is_file()):
+    for path in sorted(
+        path for folder in ("src", "cli", "editor") for path in (ROOT / folder).rglob("*") if path.is_file()
+    ):
         top, folder = path.relative_to(ROOT).parts[:2]
         allowed = ORDER[: ORDER.index(folder) + 1] if top == "src" else []
         for name in includes_of(path):

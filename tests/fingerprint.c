@@ -1,6 +1,7 @@
 /* Plays scene files on several threads, and prints a hash of all that each gives. Builds for other processors and
  * systems must print the same. It uses the threads in every way that a host may, for TSan to watch. */
-#include <pthread.h>
+#include "base/threads.h"
+
 #include <stdio.h>
 #include <wick/wick.h>
 
@@ -62,7 +63,7 @@ static void step_crowd(player *own, wick_effect **effects)
     }
 }
 
-static void *play(void *context)
+static void play(void *context)
 {
     player *own = context;
     wick_effect *effects[1 + CROWD] = {0};
@@ -78,7 +79,6 @@ static void *play(void *context)
         wick_effect_destroy(effects[index]);
     }
     wick_pool_destroy(options.pool);
-    return NULL;
 }
 
 /* Two pools play the one scene at once. */
@@ -95,13 +95,13 @@ static bool print_hashes(const char *path)
     fclose(file);
     wick_scene *scene = NULL;
     player players[2] = {0};
-    pthread_t other;
+    wk_thread other;
     if (wick_scene_read(&text, &scene, &players[0].error) == WICK_OK) {
         players[0].scene = players[1].scene = scene;
-        const bool started = pthread_create(&other, NULL, play, &players[1]) == 0;
+        const bool started = wk_start_thread(&other, play, &players[1]) == 0;
         play(&players[0]);
         if (started) {
-            pthread_join(other, NULL);
+            wk_join_thread(&other);
         } else {
             play(&players[1]);
         }

@@ -313,7 +313,7 @@ static void look_at_file(document *own)
     own->file_is_bad = !read_scene_file(own->path, &text, &error);
     if (own->file_is_bad) {
         own->problem = error;
-    } else if (strcmp(text, own->saved) != 0) {
+    } else if (*text != '\0' && strcmp(text, own->saved) != 0) { /* others empty it first */
         start_reading(own, text, true);
     }
     free(text);

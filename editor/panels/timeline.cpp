@@ -131,7 +131,7 @@ void draw_timeline(Editor &own)
         draw_lane(own, track, field);
     }
     if (own.outline.animated.empty()) {
-        put_text({track.left + 8, corner.y + RULER_HEIGHT + 26}, track.width, DIM,
+        put_text({track.left + 24, corner.y + RULER_HEIGHT + 26}, track.width, DIM,
                  "Press ◇ beside a key to give it keyframes.");
     }
     ImGui::EndChild();

@@ -21,6 +21,9 @@ add_small(unzip ${SOURCES}/zlib/contrib/minizip SOURCES unzip.c ioapi.c HEADERS 
 add_small(lz4 ${SOURCES}/lz4/lib SOURCES lz4.c lz4hc.c HEADERS lz4.h)
 add_small(blosc ${SOURCES}/c-blosc/blosc SOURCES blosc.c blosclz.c fastcopy.c shuffle.c *-generic.c HEADERS blosc*.h
   DEFINE HAVE_LZ4 HAVE_ZLIB)
+foreach(name IN ITEMS create cond_init cond_destroy cond_signal cond_broadcast cond_wait) # its own, beside MinGW's
+  target_compile_definitions(blosc PRIVATE pthread_${name}=blosc_pthread_${name})
+endforeach()
 target_link_libraries(unzip z)
 target_link_libraries(blosc z lz4)
 add_small(xxhash ${SOURCES}/xxhash SOURCES xxhash.c HEADERS xxhash.h)

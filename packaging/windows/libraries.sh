@@ -20,10 +20,9 @@ build() {
 }
 
 mkdir -p "$prefix"/{include,licenses,pkgconfig}
-for headers in CL boost utf8.h utf8; do
-  ln -sfn "$(find /usr/include -maxdepth 2 -name $headers ! -path '*/unicode/*' | sort | head -1)" "$prefix/include/$headers"
+for headers in CL boost nanovdb utf8cpp/utf8.h utf8cpp/utf8; do
+  ln -sfn "/usr/include/$headers" "$prefix/include/${headers#*/}"
 done
-ln -sfn /usr/include/nanovdb "$prefix/include/nanovdb"
 
 build yaml "$sources/libyaml"
 build sdl "$sources/libsdl2" -DSDL_SHARED=OFF -DSDL_{TEST,AUDIO,JOYSTICK,HAPTIC,HIDAPI,SENSOR,POWER,VULKAN,OPENGLES}=OFF
@@ -38,7 +37,7 @@ build openvdb "$sources/openvdb" -DOPENVDB_{CORE_SHARED,DISABLE_BOOST_IMPLICIT_L
 build nlopt "$sources/nlopt" -DNLOPT_{CXX,PYTHON,OCTAVE,MATLAB,GUILE,SWIG}=OFF
 build draco "$sources/draco"
 build assimp "$sources/assimp" -DASSIMP_{BUILD_TESTS,BUILD_ALL_IMPORTERS_BY_DEFAULT,WARNINGS_AS_ERRORS,BUILD_ZLIB}=OFF \
-  -DASSIMP_{NO_EXPORT,BUILD_FBX_IMPORTER,BUILD_COLLADA_IMPORTER}=ON -DUNZIP_{FOUND=1,INCLUDE_DIRS="$prefix/include"} \
+  -DASSIMP_{NO_EXPORT,BUILD_{FBX,COLLADA,OBJ,PLY,STL}_IMPORTER}=ON -DUNZIP_{FOUND=1,INCLUDE_DIRS="$prefix/include"} \
   -DCMAKE_CXX_FLAGS="-isystem $prefix/include"
 
 for package in "${packages[@]}"; do
@@ -48,14 +47,15 @@ for package in libboost-dev libutfcpp-dev fonts-dejavu-core mingw-w64-common gcc
   cp "/usr/share/doc/$package/copyright" "$prefix/licenses/$package.txt"
 done
 
-# Static libraries need one another in no simple order, so every package names them all.
-libraries=$(cd "$prefix/lib" && ls lib*.a | grep -v 'SDL2main\|libpng\.a\|\.dll\.a' | sed 's/^lib\(.*\)\.a$/-l\1/' | paste -s -d ,)
+# Static libraries need one another in no simple order, so every package names them all, through a linker script.
+group=$(find "$prefix/lib" -maxdepth 1 -type f -name 'lib*.a' ! -name libSDL2main.a ! -name libpng.a -printf '"%p" ')
+echo "GROUP($group)" >"$prefix/pkgconfig/libeverything.a"
 for name in yaml-0.1 libpng OpenEXR tbb assimp libcjson draco libxxhash nlopt zlib popt sdl2 imgui stb; do
   cat >"$prefix/pkgconfig/$name.pc" <<END
 Name: $name
 Description:
 Version: 0
 Cflags: $(printf -- "-I$prefix/include%s " "" /{OpenEXR,Imath,SDL2,cjson,imgui,stb}) -DYAML_DECLARE_STATIC -DOPENVDB_STATICLIB -DCJSON_HIDE_SYMBOLS -DSDL_MAIN_HANDLED
-Libs: -L$prefix/lib ${libraries//,/ } ${libraries//,/ } -limm32 -lole32 -loleaut32 -lsetupapi -lversion -lwinmm -lgdi32
+Libs: -L$prefix/pkgconfig -leverything -limm32 -lole32 -loleaut32 -lsetupapi -lversion -lwinmm -lgdi32 -luuid
 END
 done

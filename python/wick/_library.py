@@ -4,6 +4,7 @@ import functools
 import math
 import operator
 import os
+import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
@@ -23,11 +24,14 @@ NO_FORMATS = (
     "this installation has no file formats, tools or command; install their libraries, "
     "and then wick again with WICK_IO=ON in pip's environment"
 )
-# cffi would unload a library at exit, under any threads that still run in it.
-_FLAGS = os.RTLD_NOW | os.RTLD_NODELETE
+if sys.platform == "win32":
+    _SUFFIX, _FLAGS = ".dll", 0x8  # LOAD_WITH_ALTERED_SEARCH_PATH, by which one finds the other beside it
+else:
+    # cffi would unload a library at exit, under any threads that still run in it.
+    _SUFFIX, _FLAGS = ".so.0", os.RTLD_NOW | os.RTLD_NODELETE
 
 ffi: Any = _ffi.ffi
-library: Any = ffi.dlopen(str(FOLDER / "libwick.so.0"), _FLAGS)
+library: Any = ffi.dlopen(str(FOLDER / f"libwick{_SUFFIX}"), _FLAGS)
 _pending = threading.local()
 
 
@@ -47,7 +51,7 @@ class OutOfMemory(Error, MemoryError):
 def formats() -> Any:
     """libwick-io needs many other libraries, so it is opened at its first use."""
     try:
-        return ffi.dlopen(str(FOLDER / "libwick-io.so.0"), _FLAGS)
+        return ffi.dlopen(str(FOLDER / f"libwick-io{_SUFFIX}"), _FLAGS)
     except OSError as reason:
         raise BadInput(f"{NO_FORMATS} ({reason})") from None
 

@@ -4,8 +4,40 @@
 #include <locale.h>
 #include <stdlib.h>
 
+#ifdef __x86_64__
+
+#include <cpuid.h>
+
+/* The first is of CPUID's leaf 7, and the second of the registers that the system saves. __builtin_cpu_supports would
+ * need a library that Visual Studio does not link. */
+static bool has_features(unsigned wanted, unsigned saved)
+{
+    unsigned a = 0;
+    unsigned b = 0;
+    unsigned c = 0;
+    unsigned d = 0;
+    if (__get_cpuid(1, &a, &b, &c, &d) == 0 || (c & bit_OSXSAVE) == 0) {
+        return false;
+    }
+    __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+    return (a & saved) == saved && __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && (b & wanted) == wanted;
+}
+
+bool wk_has_avx2(void)
+{
+    return has_features(bit_AVX2, 0x06);
+}
+
+bool wk_has_avx512(void)
+{
+    return has_features(bit_AVX512F | bit_AVX512DQ | bit_AVX512VL, 0xe6);
+}
+
+#endif
+
 #ifdef _WIN32
 #include <io.h>
+#include <stdint.h>
 #include <string.h>
 #include <windows.h>
 
@@ -36,9 +68,23 @@ bool wk_in_plain_locale(void (*work)(void *context), void *context)
     return ran;
 }
 
+double wk_seconds(void)
+{
+    LARGE_INTEGER ticks;
+    LARGE_INTEGER rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+
+bool wk_same_word(const char *a, const char *b)
+{
+    return _stricmp(a, b) == 0;
+}
+
 void *wk_open_opencl(void)
 {
-    return LoadLibraryA("OpenCL.dll");
+    return LoadLibraryExA("OpenCL.dll", NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
 }
 
 void *wk_find_symbol(void *library, const char *name)
@@ -59,6 +105,16 @@ FILE *wk_open_new(char *path)
 }
 #else
 #include <dlfcn.h>
+#include <strings.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <xlocale.h>
+#define OPENCL "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+#else
+#define OPENCL "libOpenCL.so.1"
+#endif
 
 void *wk_aligned_alloc(size_t alignment, size_t size)
 {
@@ -83,9 +139,21 @@ bool wk_in_plain_locale(void (*work)(void *context), void *context)
     return true;
 }
 
+double wk_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+bool wk_same_word(const char *a, const char *b)
+{
+    return strcasecmp(a, b) == 0;
+}
+
 void *wk_open_opencl(void)
 {
-    return dlopen("libOpenCL.so.1", RTLD_NOW);
+    return dlopen(OPENCL, RTLD_NOW);
 }
 
 void *wk_find_symbol(void *library, const char *name)

@@ -7,9 +7,8 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/threads.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -28,7 +27,7 @@ typedef struct worker {
     alignas(WK_CACHE_LINE) atomic_int next;
     int end;
     wick_pool *pool;
-    pthread_t thread;
+    wk_thread thread;
     void *scratch;
 } worker;
 
@@ -51,8 +50,8 @@ struct wick_pool {
     atomic_bool chore_offered;
     bool chore_unfinished;
 
-    pthread_mutex_t lock;
-    pthread_cond_t wake, chore_done;
+    wk_lock lock;
+    wk_condition wake, chore_done;
 };
 
 /* Sets the floating-point mode that results depend on, whatever the host's is, and returns the host's. */
@@ -83,7 +82,7 @@ static void leave_float_mode(uint64_t mode)
 static void spin(int spins)
 {
     if (spins % SPINS_PER_YIELD == 0) {
-        sched_yield();
+        wk_yield();
     }
 #if defined(__x86_64__)
     _mm_pause();
@@ -110,9 +109,9 @@ static void wake_workers(wick_pool *pool)
 {
     pool->generation++;
     if (pool->sleepers > 0) {
-        pthread_mutex_lock(&pool->lock);
-        pthread_cond_broadcast(&pool->wake);
-        pthread_mutex_unlock(&pool->lock);
+        wk_acquire(&pool->lock);
+        wk_wake_all(&pool->wake);
+        wk_let_go(&pool->lock);
     }
 }
 
@@ -122,32 +121,32 @@ static unsigned await_generation(wick_pool *pool, unsigned seen)
         spin(spins);
     }
     if (pool->generation == seen) {
-        pthread_mutex_lock(&pool->lock);
+        wk_acquire(&pool->lock);
         pool->sleepers++;
         while (pool->generation == seen) {
-            pthread_cond_wait(&pool->wake, &pool->lock);
+            wk_wait(&pool->wake, &pool->lock);
         }
         pool->sleepers--;
-        pthread_mutex_unlock(&pool->lock);
+        wk_let_go(&pool->lock);
     }
     return pool->generation;
 }
 
-static void *work(void *argument)
+static void work(void *argument)
 {
     worker *self = argument;
     wick_pool *pool = self->pool;
     for (unsigned seen = 0;;) {
         seen = await_generation(pool, seen);
         if (pool->closing) {
-            return NULL;
+            return;
         }
         if (pool->chore_offered && atomic_exchange(&pool->chore_offered, false)) {
             pool->chore(pool->chore_context);
-            pthread_mutex_lock(&pool->lock);
+            wk_acquire(&pool->lock);
             pool->chore_unfinished = false;
-            pthread_cond_signal(&pool->chore_done);
-            pthread_mutex_unlock(&pool->lock);
+            wk_wake_all(&pool->chore_done);
+            wk_let_go(&pool->lock);
         }
         pool->joined++;
         if (pool->open) {
@@ -215,11 +214,11 @@ void wick_pool_start_chore(wick_pool *pool, void (*chore)(void *context), void *
 
 void wick_pool_finish_chore(wick_pool *pool)
 {
-    pthread_mutex_lock(&pool->lock);
+    wk_acquire(&pool->lock);
     while (pool->chore_unfinished) {
-        pthread_cond_wait(&pool->chore_done, &pool->lock);
+        wk_wait(&pool->chore_done, &pool->lock);
     }
-    pthread_mutex_unlock(&pool->lock);
+    wk_let_go(&pool->lock);
 }
 
 static wick_status start_workers(wick_pool *pool, wick_error *error)
@@ -234,7 +233,7 @@ static wick_status start_workers(wick_pool *pool, wick_error *error)
         if (pool->host.run != NULL) {
             continue;
         }
-        int failure = index == 0 ? 0 : pthread_create(&next->thread, NULL, work, next);
+        int failure = index == 0 ? 0 : wk_start_thread(&next->thread, work, next);
         if (failure != 0) {
             return WK_FAIL(error, WICK_FAILED, "cannot start thread %d of %d: %s; ask for fewer threads", index + 1,
                            pool->count, strerror(failure));
@@ -261,9 +260,9 @@ wick_status wk_pool_create(const wick_jobs *host, wick_pool **pool, wick_error *
     made->host = *host;
     made->workers = workers;
     made->count = threads;
-    pthread_mutex_init(&made->lock, NULL);
-    pthread_cond_init(&made->wake, NULL);
-    pthread_cond_init(&made->chore_done, NULL);
+    wk_make_lock(&made->lock);
+    wk_make_condition(&made->wake);
+    wk_make_condition(&made->chore_done);
     wick_status status = start_workers(made, error);
     if (status == WICK_OK) {
         *pool = made;
@@ -297,14 +296,14 @@ void wick_pool_destroy(wick_pool *pool)
     pool->closing = true;
     wake_workers(pool);
     for (int index = 1; index < pool->started; index++) {
-        pthread_join(pool->workers[index].thread, NULL);
+        wk_join_thread(&pool->workers[index].thread);
     }
     for (int index = 0; index < pool->count; index++) {
         wk_deallocate(pool->host.allocator, pool->workers[index].scratch, WK_SCRATCH_BYTES);
     }
-    pthread_cond_destroy(&pool->wake);
-    pthread_cond_destroy(&pool->chore_done);
-    pthread_mutex_destroy(&pool->lock);
+    wk_end_condition(&pool->wake);
+    wk_end_condition(&pool->chore_done);
+    wk_end_lock(&pool->lock);
     wk_deallocate(pool->host.allocator, pool->workers, (size_t)pool->count * sizeof *pool->workers);
     wk_deallocate(pool->host.allocator, pool, sizeof *pool);
 }

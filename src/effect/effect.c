@@ -2,7 +2,7 @@
 #include "effect/effect.h"
 
 #include "base/abi.h"
-#include "base/clock.h"
+#include "base/platform.h"
 
 static wick_status need_fire(wick_effect *effect, double voxel_size, wick_error *error)
 {

@@ -1,7 +1,7 @@
 /* Finds the voxels at which a fire plays within a game's budget. The trials go from coarse to fine, so that none of
  * them is much slower than the budget. */
 #include "base/abi.h"
-#include "base/clock.h"
+#include "base/platform.h"
 #include "base/sort.h"
 #include "effect/effect.h"
 #include "render/batches/batches.h"

@@ -2,7 +2,7 @@
  * layout. */
 #include "effect/effect.h"
 
-#include "base/clock.h"
+#include "base/platform.h"
 #include "base/random.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
  */
 #include "effect/effect.h"
 
-#include "base/clock.h"
+#include "base/platform.h"
 
 #include <stdatomic.h>
 

@@ -9,6 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define SLASHES "/\\"
+#else
+#define SLASHES "/"
+#endif
 #define MOST_NAMES_TRIED 1000
 
 bool wk_has_extension(const char *path, const char *extension)
@@ -19,7 +24,19 @@ bool wk_has_extension(const char *path, const char *extension)
 
 const char *wk_file_name(const char *path)
 {
-    return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    for (const char *slash = NULL; (slash = strpbrk(path, SLASHES)) != NULL;) {
+        path = slash + 1;
+    }
+    return path;
+}
+
+bool wk_is_absolute(const char *path)
+{
+#ifdef _WIN32
+    return strspn(path, SLASHES) > 0 || (path[0] != '\0' && path[1] == ':');
+#else
+    return path[0] == '/';
+#endif
 }
 
 static wick_status cannot_write(const char *path, const char *why, wick_error *error)
@@ -29,15 +46,16 @@ static wick_status cannot_write(const char *path, const char *why, wick_error *e
 
 bool wk_make_folders(char *path)
 {
-    for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+    int failure = 0; /* the first since a folder that exists, which the start of a network's path does not */
+    for (char *slash = strpbrk(path + 1, SLASHES); slash != NULL; slash = strpbrk(slash + 1, SLASHES)) {
+        const char mark = *slash;
         *slash = '\0';
-        bool there = access(path, F_OK) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST;
-        *slash = '/';
-        if (!there) {
-            return false;
-        }
+        const bool there = access(path, F_OK) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST;
+        failure = there ? 0 : failure != 0 ? failure : errno;
+        *slash = mark;
     }
-    return true;
+    errno = failure;
+    return failure == 0;
 }
 
 wick_status wk_atomic_open(wk_atomic_file *output, const char *path, wick_error *error)

@@ -33,6 +33,7 @@ bool wk_make_folders(char *path);
 bool wk_has_extension(const char *path, const char *extension);
 /* What follows the last slash. */
 const char *wk_file_name(const char *path);
+bool wk_is_absolute(const char *path);
 
 #ifdef __cplusplus
 }

@@ -8,10 +8,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
+
+#ifndef _WIN32
+#include <sys/file.h>
+#endif
 
 #define FORMAT_VERSION 3
 #define NAME_LENGTH 16
@@ -201,7 +204,9 @@ static void remove_temporaries(const wick_cache *cache)
     DIR *folder = opendir(cache->folder);
     for (const struct dirent *entry = NULL; folder != NULL && (entry = readdir(folder)) != NULL;) {
         if (strncmp(entry->d_name, ".wick-", 6) == 0 && wk_has_extension(entry->d_name, ".part")) {
-            unlinkat(dirfd(folder), entry->d_name, 0);
+            char path[2 * PATH_MAX];
+            snprintf(path, sizeof path, "%s/%s", cache->folder, entry->d_name);
+            unlink(path);
         }
     }
     if (folder != NULL) {

@@ -112,7 +112,7 @@ static void path_of_asset(const char *scene_path, const wick_asset *asset, char 
         snprintf(path, (size_t)2 * PATH_MAX, "%s", named != NULL ? named : "");
         return;
     }
-    const int folder = asset->file[0] != '/' ? (int)(wk_file_name(scene_path) - scene_path) : 0;
+    const int folder = !wk_is_absolute(asset->file) ? (int)(wk_file_name(scene_path) - scene_path) : 0;
     snprintf(path, (size_t)2 * PATH_MAX, "%.*s%s", folder, scene_path, asset->file);
 }
 

@@ -5,6 +5,11 @@
 
 #include "wick/core.h"
 
+#include <limits.h>
+
+/* That of the library or the program that holds this code. */
+void wk_find_own_folder(char folder[PATH_MAX]);
+
 /* Of a file in the module's folder. */
 void wk_find_beside_module(const char *name, char *path, size_t size);
 

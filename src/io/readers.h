@@ -16,8 +16,11 @@ wick_status wk_read_mesh_sequence(const char *pattern, wick_asset *asset, wick_e
  */
 wick_status wk_model_files(const char *path, wick_file_visitor *visit, void *context, wick_error *error);
 /* A field, a mesh, or a volume, which alone may be empty. It is defined among C++ symbols, which are visible. */
-__attribute__((visibility("hidden"))) wick_status wk_read_vdb(const char *path, bool may_be_empty, wick_asset *asset,
-                                                              wick_error *error);
+#ifndef _WIN32
+__attribute__((visibility("hidden")))
+#endif
+wick_status
+wk_read_vdb(const char *path, bool may_be_empty, wick_asset *asset, wick_error *error);
 void wk_free_asset(wick_asset *asset);
 
 typedef struct wk_sequence {

@@ -1,19 +1,14 @@
-/* Films, through the ffmpeg program. It is started without a shell, and is handed the open file rather than its name.
- */
+/* Films, through the ffmpeg program. */
 #include "base/error.h"
 #include "io/atomic_file.h"
+#include "io/process.h"
 #include "io/timing.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define MOST_ARGUMENTS 64
 
@@ -44,9 +39,8 @@ static const format formats[] = {
 
 struct wick_video {
     wk_atomic_file output;
-    pid_t encoder;
-    int input_socket; /* a socket, since sending to one that is closed need raise no signal */
-    FILE *log;        /* what ffmpeg prints */
+    wk_process encoder;
+    FILE *log; /* what ffmpeg prints */
     int width, height;
     bool is_gif;
     double fps, rate; /* of the frames that are added, and of the pictures that are sent; a GIF's may differ */
@@ -68,70 +62,48 @@ bool wick_is_video(const char *path)
     return format_of(path) != NULL;
 }
 
-/* Returns 0 or an errno. In a process group of its own, so that the host alone decides what Ctrl-C does. */
-static int spawn(wick_video *video, char *command, int input)
-{
-    char *arguments[MOST_ARGUMENTS + 1] = {0};
-    for (int count = 0; command != NULL && count < MOST_ARGUMENTS; count++) {
-        arguments[count] = strsep(&command, " ");
-    }
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(video->output.file), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(video->log), STDERR_FILENO);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    int failure = posix_spawnp(&video->encoder, "ffmpeg", &actions, &attributes, arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
-}
-
+/* Returns 0 or an errno. On Linux ffmpeg is handed the open file rather than its name. */
 static int start_encoder(wick_video *video, const char *options, wk_ratio rate)
 {
-    int ends[2];
-    video->log = tmpfile();
-    if (video->log == NULL || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        return errno;
-    }
     char command[1024];
+    char target[PATH_MAX + 8] = "file:/dev/stdout";
+#ifndef __linux__
+    snprintf(target, sizeof target, "file:%s", video->output.temporary);
+#endif
     snprintf(command, sizeof command,
              "ffmpeg -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %" PRId64
-             "/%" PRId64 " -i pipe:0 -vf %s file:/dev/stdout",
+             "/%" PRId64 " -i pipe:0 -vf %s",
              video->width, video->height, rate.numerator, rate.denominator, options);
-    int failure = spawn(video, command, ends[1]);
-    close(ends[1]);
-    video->input_socket = ends[0];
-    video->encoder = failure == 0 ? video->encoder : 0;
-    return failure;
+    char *arguments[MOST_ARGUMENTS + 2] = {0};
+    int count = 0;
+    for (char *rest = command; rest != NULL && count < MOST_ARGUMENTS; count++) {
+        arguments[count] = strsep(&rest, " ");
+    }
+    arguments[count] = target;
+    video->log = tmpfile();
+    return video->log != NULL ? wk_start_process(&video->encoder, arguments, true, video->output.file, video->log)
+                              : errno;
 }
 
 /* Waits for ffmpeg to end. Returns NULL if it did well, or else the reason, which may lie in `text`. */
 static const char *stop_encoder(wick_video *video, char *text, int size)
 {
-    if (video->input_socket >= 0) {
-        close(video->input_socket);
-        video->input_socket = -1;
-    }
-    if (video->encoder == 0) {
+    if (video->encoder.id == 0) {
         return "ffmpeg has stopped";
     }
-    int status = 0;
-    while (waitpid(video->encoder, &status, 0) < 0 && errno == EINTR) {
-    }
-    video->encoder = 0;
+    const int status = wk_wait_for(&video->encoder);
     /* It logs only errors, but does not fail on all of them. */
     int prefix = snprintf(text, (size_t)size, "ffmpeg says: ");
     if (fseek(video->log, 0, SEEK_SET) == 0 && fgets(text + prefix, size - prefix, video->log) != NULL) {
-        text[strcspn(text, "\n")] = '\0';
+        text[strcspn(text, "\r\n")] = '\0';
         return text;
     }
-    if (WIFSIGNALED(status)) {
-        snprintf(text, (size_t)size, "ffmpeg was ended: %s", strsignal(WTERMSIG(status)));
+#ifndef _WIN32
+    if (status < 0) {
+        snprintf(text, (size_t)size, "ffmpeg was ended: %s", strsignal(-status));
         return text;
     }
+#endif
     return status == 0 ? NULL : "ffmpeg failed and gave no reason";
 }
 
@@ -168,11 +140,8 @@ wick_status wick_video_open(const char *path, const wick_scene_facts *facts, dou
     }
     const wk_ratio rate = wk_frame_rate(fps);
     const wk_ratio gif_rate = {25, 1}; /* any will do, since the delays are set at the end */
-    *made = (wick_video){.input_socket = -1,
-                         .width = facts->width,
-                         .height = facts->height,
-                         .is_gif = wk_has_extension(path, ".gif"),
-                         .fps = fps};
+    *made = (wick_video){
+        .width = facts->width, .height = facts->height, .is_gif = wk_has_extension(path, ".gif"), .fps = fps};
     made->rate = made->is_gif ? wk_gif_rate(fps) : fps;
     wick_status status = wk_atomic_open(&made->output, path, error);
     if (status != WICK_OK) {
@@ -194,16 +163,11 @@ wick_status wick_video_open(const char *path, const wick_scene_facts *facts, dou
 
 static wick_status send_picture(wick_video *video, const wick_picture *picture, wick_error *error)
 {
-    size_t size = 4 * (size_t)picture->width * (size_t)picture->height;
-    for (size_t done = 0; done < size;) {
-        ssize_t sent = send(video->input_socket, picture->display + done, size - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
-            char text[256];
-            const char *why = stop_encoder(video, text, sizeof text);
-            return WK_FAIL(error, WICK_FAILED, "cannot write %.700s: %s", video->output.path,
-                           why != NULL ? why : "ffmpeg stopped early");
-        }
-        done += sent > 0 ? (size_t)sent : 0;
+    if (!wk_feed(&video->encoder, picture->display, 4 * (size_t)picture->width * (size_t)picture->height)) {
+        char text[256];
+        const char *why = stop_encoder(video, text, sizeof text);
+        return WK_FAIL(error, WICK_FAILED, "cannot write %.700s: %s", video->output.path,
+                       why != NULL ? why : "ffmpeg stopped early");
     }
     return WICK_OK;
 }
@@ -230,9 +194,7 @@ wick_status wick_video_finish(wick_video *video, wick_error *error)
 void wick_video_abandon(wick_video *video)
 {
     if (video != NULL) {
-        if (video->encoder != 0) {
-            kill(video->encoder, SIGKILL);
-        }
+        wk_kill(&video->encoder);
         finish(video, "abandoned", NULL);
     }
 }

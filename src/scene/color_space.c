@@ -1,8 +1,8 @@
 /* The working space, and the view transform that an OpenColorIO config gives. */
+#include "base/platform.h"
 #include "scene/resolve.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const char *text_of(const wk_node *section, const char *key)
 {
@@ -13,7 +13,7 @@ static const char *text_of(const wk_node *section, const char *key)
 static const char *choice_of(const wk_node *section, const char *key)
 {
     const char *text = text_of(section, key);
-    return text == NULL || strcasecmp(text, "default") == 0 ? "" : text;
+    return text == NULL || wk_same_word(text, "default") ? "" : text;
 }
 
 static wick_status keep_config(wk_reader *in, const wk_node *node, const wick_asset *asset, void *out)
@@ -41,7 +41,7 @@ wick_status wk_read_color_space(wk_reader *in, const wick_loader *loader, const 
                         .file = config != NULL ? config : "",
                         .view.color_space = given != NULL ? given : wk_named_spaces[WK_REC709].name};
     for (const wk_named_space *known = wk_named_spaces; known < wk_named_spaces + WK_NAMED_SPACES; known++) {
-        if (strcasecmp(known->name, asset.view.color_space) == 0) {
+        if (wk_same_word(known->name, asset.view.color_space)) {
             memcpy(asset.chromaticities, known->chromaticities, sizeof asset.chromaticities);
         }
     }

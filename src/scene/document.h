@@ -44,6 +44,10 @@ typedef struct wk_node {
 wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const char *text, size_t length,
                      wk_node **root, wick_error *error);
 
+/* Gives what the text's first anchor of that name stands for, or NULL. */
+wick_status wk_parse_anchored(wk_arena *arena, const char *text, size_t length, const char *name, wk_node **node,
+                              wick_error *error);
+
 /* Applies "PATH=VALUE", making the maps on the way. An empty value removes the key or the item, and the index + adds
  * one. */
 wick_status wk_apply_setting(wk_arena *arena, wk_node *root, const char *setting, wick_error *error);

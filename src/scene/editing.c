@@ -265,18 +265,6 @@ static wick_status write_setting(const edit *own, wk_arena *arena, const char *n
     return WICK_OK;
 }
 
-static const wk_node *anchored(const wk_node *node, const char *anchor)
-{
-    if (node->spelling.anchor != NULL && strcmp(node->spelling.anchor, anchor) == 0) {
-        return node;
-    }
-    const wk_node *found = NULL;
-    for (const wk_node *child = node->first; child != NULL && found == NULL; child = child->next) {
-        found = anchored(child, anchor);
-    }
-    return found;
-}
-
 /* Finds the first alias that has no anchor before it. */
 static bool find_orphan(const edit *own, wk_arena *arena, wk_spelling *orphan)
 {
@@ -314,7 +302,6 @@ static bool find_orphan(const edit *own, wk_arena *arena, wk_spelling *orphan)
 /* An anchor that has been removed moves, with what it named, to its first alias. */
 static wick_status move_anchors(const edit *old, wk_arena *arena, char **text, wick_error *error)
 {
-    wk_node *root = NULL;
     wk_spelling orphan;
     while (*text != NULL) {
         wk_text next = {0};
@@ -322,10 +309,8 @@ static wick_status move_anchors(const edit *old, wk_arena *arena, char **text, w
         if (strchr(own.text, '*') == NULL || !find_orphan(&own, arena, &orphan)) {
             return WICK_OK;
         }
-        if (root == NULL) {
-            WK_TRY(wk_parse(arena, "scene", true, old->text, old->length, &root, error));
-        }
-        const wk_node *named = anchored(root, orphan.anchor);
+        wk_node *named = NULL;
+        WK_TRY(wk_parse_anchored(arena, old->text, old->length, orphan.anchor, &named, error));
         if (named == NULL) {
             return WK_FAIL(error, WICK_BAD_INPUT, "the change would remove &%.200s, which is in use", orphan.anchor);
         }

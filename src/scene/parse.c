@@ -281,8 +281,9 @@ static wick_status parse_stream(parser *in, wk_node **root)
     }
 }
 
-wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const char *text, size_t length,
-                     wk_node **root, wick_error *error)
+/* With an `anchor_name`, the root is what that first names, or NULL. */
+static wick_status parse_text(wk_arena *arena, const char *origin, bool numbered, const char *text, size_t length,
+                              const char *anchor_name, wk_node **root, wick_error *error)
 {
     if (length > WICK_MOST_SCENE_BYTES) {
         return WK_FAIL(error, WICK_BAD_INPUT, "%s: larger than the limit of %d bytes for a scene", origin,
@@ -295,7 +296,23 @@ wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const c
     }
     yaml_parser_set_input_string(&in.yaml, (const unsigned char *)text, length);
     wick_status status = parse_stream(&in, root);
+    *root = anchor_name != NULL ? NULL : *root;
+    for (int index = in.anchor_count - 1; anchor_name != NULL && index >= 0; index--) {
+        *root = strcmp(in.anchors[index].name, anchor_name) == 0 ? (wk_node *)in.anchors[index].node : *root;
+    }
     yaml_event_delete(&in.event);
     yaml_parser_delete(&in.yaml);
     return status;
+}
+
+wick_status wk_parse(wk_arena *arena, const char *origin, bool numbered, const char *text, size_t length,
+                     wk_node **root, wick_error *error)
+{
+    return parse_text(arena, origin, numbered, text, length, NULL, root, error);
+}
+
+wick_status wk_parse_anchored(wk_arena *arena, const char *text, size_t length, const char *name, wk_node **node,
+                              wick_error *error)
+{
+    return parse_text(arena, "scene", true, text, length, name, node, error);
 }

@@ -1,9 +1,9 @@
 /* Sections, and the rows that hold something other than numbers. */
+#include "base/platform.h"
 #include "scene/reader.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 static wick_status make_list(wk_reader *in, int count, size_t item_size, wk_list *list)
 {
@@ -56,8 +56,8 @@ static bool names_a_file(const char *text)
 static wick_status read_background(wk_reader *in, const wk_parameter *row, const wk_node *node, wk_background *out)
 {
     const char *text = node->kind == WK_SCALAR ? node->text : "";
-    out->transparent = strcasecmp(text, "transparent") == 0;
-    out->environment = strcasecmp(text, "environment") == 0;
+    out->transparent = wk_same_word(text, "transparent");
+    out->environment = wk_same_word(text, "environment");
     if (!out->transparent && !out->environment && names_a_file(text)) {
         out->file = text;
     }

@@ -1,18 +1,18 @@
 /* Numbers, colours, and the forms in which they may vary. */
+#include "base/platform.h"
 #include "base/random.h"
 #include "base/srgb.h"
 #include "scene/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define LINES_PER_SPAN 24 /* of a spline; they stray from it by about a thousandth of its rise */
 
 const wk_word *wk_find_word(const wk_word *words, const wk_node *node)
 {
     for (; words != NULL && words->text != NULL && node->kind == WK_SCALAR; words++) {
-        if (strcasecmp(words->text, node->text) == 0) {
+        if (wk_same_word(words->text, node->text)) {
             return words;
         }
     }

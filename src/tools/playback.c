@@ -14,7 +14,7 @@ wick_status wk_start_playback(wk_playback *play, const wick_scene_text *text, co
 
 void wk_add_setting(wk_settings *settings, const char *format, ...)
 {
-    const char **longer = reallocarray(settings->list, (size_t)settings->count + 1, sizeof *longer);
+    const char **longer = realloc(settings->list, ((size_t)settings->count + 1) * sizeof *longer);
     locale_t plain = longer != NULL ? newlocale(LC_ALL_MASK, "C", NULL) : NULL;
     char *setting = NULL;
     int length = -1;

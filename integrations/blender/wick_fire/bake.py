@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,9 @@ def folder_of(scene: Any) -> Path:
 
 
 def start_program(*arguments: str, **options: Any) -> subprocess.Popen[bytes]:
-    program = HERE / "bin" / "wick"
+    program = HERE / "bin" / ("wick.exe" if sys.platform == "win32" else "wick")
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NO_WINDOW
     if not os.access(program, os.X_OK):
         program.chmod(0o755)  # Unpacking the extension has dropped its mode.
     environment = os.environ | {"LD_LIBRARY_PATH": str(HERE / "lib")}
@@ -103,7 +106,7 @@ def finish(bake: Bake) -> None:
     if bake.done == bake.exported.frames:
         shutil.rmtree(bake.folder / "cache", ignore_errors=True)
     elif bake.process and not message:
-        message = (bake.folder / "log").read_text(errors="replace").strip() or "Wick has stopped"
+        message = (bake.folder / "log").read_text("utf-8", "replace").strip() or "Wick has stopped"
     scene = bpy.data.scenes.get(bake.scene_name)
     if scene and bake.done > 0:
         results.show(scene, bake.folder, bake.exported)
@@ -133,7 +136,8 @@ def wait() -> None:
 @atexit.register
 def stop_program() -> None:
     if running and running.process:
-        running.process.send_signal(signal.SIGINT)
+        # Windows can only end it. That loses no frame, since each appears whole.
+        running.process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
         running.process.wait()
 
 

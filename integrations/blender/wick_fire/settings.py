@@ -84,7 +84,7 @@ def given(group: Any) -> Iterator[tuple[str, Any]]:
             yield key, value if isinstance(value, str | int | float) else list(value)
 
 
-SCHEMA: Schema = json.loads(Path(__file__).with_name("schema.json").read_text())
+SCHEMA: Schema = json.loads(Path(__file__).with_name("schema.json").read_bytes())
 Timing = group_of("WickTiming", section_at(), ["warm_up", "seed"], {"fps", "duration", "time_scale", "loop"})
 Fire = group_of("WickFire", section_at("fire"), ["voxel_size", "upres", "wind", "turbulence"], {"combustion", "sparse"})
 Look = group_of("WickLook", section_at("fire", "look"), ["brightness", "smoke_density", "smoke_color"], {"bands"})

@@ -1,5 +1,5 @@
 /* Kernels on the CPU's threads. */
-#include "base/clock.h"
+#include "base/platform.h"
 #include "compute/cpu/radix_sort.h"
 #include "compute/kernel_info.h"
 #include "compute/machine.h"

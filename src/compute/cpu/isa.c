@@ -1,7 +1,9 @@
 /* Picks the instruction set. */
 #include "base/error.h"
+#include "base/platform.h"
 #include "compute/cpu/dispatch.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,21 +16,30 @@ const char *wick_isa_name(wick_isa isa)
 }
 
 /* The widest up to `cap` that is built, and that this processor has. */
-static wick_isa best_isa(wick_isa cap)
+static wick_isa find_isa(wick_isa cap)
 {
 #ifdef WK_HAS_AVX512
-    if (cap >= WICK_ISA_AVX512 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512vl")) {
+    if (cap >= WICK_ISA_AVX512 && wk_has_avx512()) {
         return WICK_ISA_AVX512;
     }
 #endif
 #ifdef WK_HAS_AVX2
-    if (cap >= WICK_ISA_AVX2 && __builtin_cpu_supports("avx2")) {
+    if (cap >= WICK_ISA_AVX2 && wk_has_avx2()) {
         return WICK_ISA_AVX2;
     }
 #endif
     (void)cap;
     return WICK_ISA_BASELINE;
+}
+
+/* Asking the processor costs a virtual machine tens of microseconds, and every new effect asks. */
+static wick_isa best_isa(wick_isa cap)
+{
+    static atomic_int known[WICK_ISA_AVX512 + 1]; /* from 1 */
+    if (known[cap] == 0) {
+        known[cap] = 1 + (int)find_isa(cap);
+    }
+    return (wick_isa)(known[cap] - 1);
 }
 
 wick_status wick_isa_in_use(wick_isa *isa, wick_error *error)

@@ -1,7 +1,7 @@
 #include "compute/opencl/device.h"
 
 #include "base/abi.h"
-#include "base/clock.h"
+#include "base/platform.h"
 #include "compute/kernel_info.h"
 #include "compute/machine.h"
 

@@ -1,5 +1,4 @@
 /* Compiles each file of kernels when one of them is first needed, and keeps the result on disk. */
-#include "base/clock.h"
 #include "base/platform.h"
 #include "base/random.h"
 #include "compute/kernel_info.h"
@@ -9,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static uint64_t hash_of(uint64_t state, const void *bytes, size_t size)
 {
@@ -59,13 +57,14 @@ static void name_cached_file(const wick_device *device, const char *text, const 
 static cl_program read_cached(const wick_device *device, const char *flags, const char *path)
 {
     FILE *file = wk_open_to_read(path);
-    struct stat facts;
     uint64_t hash = 0;
     cl_program program = NULL;
     if (file == NULL) {
         return NULL;
     }
-    const size_t size = fstat(fileno(file), &facts) == 0 && facts.st_size > 8 ? (size_t)facts.st_size - sizeof hash : 1;
+    const long length = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+    const size_t size = length > 8 ? (size_t)length - sizeof hash : 1;
+    rewind(file);
     unsigned char *binary = malloc(size);
     if (binary != NULL && fread(&hash, sizeof hash, 1, file) == 1 && fread(binary, size, 1, file) == 1 &&
         hash == hash_of(1, binary, size)) {

@@ -14,6 +14,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <vector>
 
@@ -94,7 +95,7 @@ wick_status wk_encode_deep_exr(const char *path, const wick_deep_picture *pictur
                                wick_error *error)
 {
     return wk_catching(WICK_FAILED, error, [&] {
-        std::ofstream bytes(path, std::ios::binary);
+        std::ofstream bytes(std::filesystem::u8path(path), std::ios::binary);
         {
             Imf::StdOFStream stream(bytes, "the file");
             Imf::DeepScanLineOutputFile file(stream, header_of(*picture, attributes), 0);

@@ -26,7 +26,7 @@ static inline bool wk_span_is(wk_span span, const char *text)
 /* Returns the end of the copy. */
 static inline char *wk_put_span(char *out, wk_span span)
 {
-    return mempcpy(out, span.start, wk_span_size(span));
+    return (char *)memcpy(out, span.start, wk_span_size(span)) + wk_span_size(span);
 }
 
 /* text.c. Each takes its part off the front of `rest`; a line may end in any system's way. */

@@ -159,10 +159,11 @@ wick_status wk_decode_fbx_array(wk_mesh_file *file, const wk_fbx_record *record,
         const bool packed = take_integer(&rest, 4) != 0;
         wk_span bytes = take_span(&rest, take_integer(&rest, 4));
         if (packed) {
-            uLongf size = 8 * length;
+            uLongf size = 8 * (uLongf)length;
             char *unpacked;
             WK_ALLOCATE(file, unpacked, size);
-            whole = uncompress((Bytef *)unpacked, &size, (const Bytef *)bytes.start, wk_span_size(bytes)) == Z_OK;
+            whole =
+                uncompress((Bytef *)unpacked, &size, (const Bytef *)bytes.start, (uLong)wk_span_size(bytes)) == Z_OK;
             bytes = (wk_span){unpacked, unpacked + size};
         }
         for (int index = 0; index < *count; index++) {

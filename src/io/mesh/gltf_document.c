@@ -108,7 +108,7 @@ static wick_status path_of_uri(wk_mesh_file *file, const char *uri, char **path)
     if (strstr(uri, "://") != NULL) {
         return WK_CANNOT_READ(file, "its buffer %.200s is not a local file; download it, and name the copy", uri);
     }
-    const size_t folder = uri[0] != '/' ? (size_t)(wk_file_name(file->path) - file->path) : 0;
+    const size_t folder = !wk_is_absolute(uri) ? (size_t)(wk_file_name(file->path) - file->path) : 0;
     WK_ALLOCATE(file, *path, folder + strlen(uri) + 1);
     memcpy(*path, file->path, folder);
     percent_decode(uri, *path + folder);

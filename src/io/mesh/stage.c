@@ -3,17 +3,20 @@
 
 #include "io/mesh/frames.h"
 #include "io/module.h"
+#include "io/process.h"
 #include "io/readers.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define PYTHON "python"
+#else
+#define PYTHON "python3"
+#endif
 #define LARGEST_RECORD (1 << 30)
 #define REFUSED 2 /* the script's status, when its last record says why */
 
@@ -36,16 +39,9 @@ bool wk_is_stage(const char *path)
 /* The libraries' chatter goes nowhere. Returns an errno. */
 static int run_script(char *const *arguments, FILE *records, int *outcome)
 {
-    posix_spawn_file_actions_t actions;
-    pid_t child = 0;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(records), STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    const int failure = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    while (failure == 0 && waitpid(child, outcome, 0) < 0 && errno == EINTR) {
-    }
+    wk_process script;
+    const int failure = wk_start_process(&script, arguments, false, records, NULL);
+    *outcome = failure == 0 ? wk_wait_for(&script) : 0;
     rewind(records);
     return failure;
 }
@@ -71,7 +67,7 @@ static wick_status refusal(const wk_mesh_file *file, FILE *records)
 static wick_status ask_script(const wk_mesh_file *file, const char *what, const wick_asset *asset, FILE **records)
 {
     const char *named = getenv("WICK_PYTHON");
-    const char *python = named != NULL && named[0] != '\0' ? named : "python3";
+    const char *python = named != NULL && named[0] != '\0' ? named : PYTHON;
     char script[2 * PATH_MAX];
     char rate[32];
     struct stat facts;
@@ -90,7 +86,7 @@ static wick_status ask_script(const wk_mesh_file *file, const char *what, const 
                               "it is read through Python, and %.200s does not start (%s); $WICK_PYTHON names another",
                               python, strerror(failure));
     }
-    if (WIFEXITED(outcome) && WEXITSTATUS(outcome) == REFUSED) {
+    if (outcome == REFUSED) {
         return refusal(file, *records);
     }
     return outcome == 0 ? WICK_OK : WK_CANNOT_READ(file, "%.200s stopped while reading it; it may be damaged", python);

@@ -1,8 +1,6 @@
 /* The lines, words and numbers of a mesh file that is text. */
 #include "io/mesh/assimp.h"
 
-#include <iconv.h>
-
 wk_span wk_next_line(wk_span *rest)
 {
     wk_span line = {rest->start, rest->start};
@@ -57,6 +55,39 @@ bool wk_is_decimal(wk_span word)
     return (whole || fraction) && (skip_either(&word, 'e', 'E') ? wk_is_integer(word) : word.start == word.end);
 }
 
+#ifdef _WIN32
+
+#include <windows.h>
+
+static bool from_utf16(wk_mesh_file *file, char **end, size_t room)
+{
+    if (*file->bytes == '\xfe') {
+        _swab(file->bytes, file->bytes, (int)file->size);
+    }
+    const int count = (int)(file->size / 2) - 1;
+    const int used = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, (const wchar_t *)file->bytes + 1, count, *end,
+                                         room < INT_MAX ? (int)room : INT_MAX, NULL, NULL);
+    *end += used;
+    return file->size % 2 == 0 && (used > 0 || count == 0);
+}
+
+#else
+
+#include <iconv.h>
+
+static bool from_utf16(wk_mesh_file *file, char **end, size_t room)
+{
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder == -1) {
+        return false;
+    }
+    const bool whole = iconv(decoder, &file->bytes, &file->size, end, &room) != (size_t)-1;
+    iconv_close(decoder);
+    return whole;
+}
+
+#endif
+
 wick_status wk_decode_text(wk_mesh_file *file)
 {
     if (strncmp(file->bytes, "\xef\xbb\xbf", 3) == 0) {
@@ -70,12 +101,7 @@ wick_status wk_decode_text(wk_mesh_file *file)
     size_t room = 2 * file->size;
     WK_ALLOCATE(file, text.start, room + 1);
     text.end = text.start;
-    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)decoder == -1) {
-        return WK_CANNOT_READ(file, "%s", "this system cannot decode UTF-16; save it as UTF-8");
-    }
-    const bool whole = iconv(decoder, &file->bytes, &file->size, &text.end, &room) != (size_t)-1;
-    iconv_close(decoder);
+    const bool whole = from_utf16(file, &text.end, room);
     file->bytes = text.start;
     file->size = wk_span_size(text);
     return whole ? WICK_OK : WK_CANNOT_READ(file, "%s", "it is cut off, or is not the UTF-16 that it starts as");

@@ -7,6 +7,7 @@
 #include <nanovdb/util/IO.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 
 namespace
@@ -41,7 +42,7 @@ void write_grids(const char *path, const wick_volume &volume, const nanovdb::Vec
     }
     std::ofstream stream;
     stream.exceptions(std::ios::failbit | std::ios::badbit);
-    stream.open(path, std::ios::binary);
+    stream.open(std::filesystem::u8path(path), std::ios::binary);
     nanovdb::io::writeGrids(stream, grids);
     stream.close();
 }

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <numeric>
@@ -27,7 +28,7 @@ class Writer : openvdb::io::Archive
     Writer(const char *path, const openvdb::MetaMap &metadata, int32_t grid_count)
     {
         stream.exceptions(std::ios::failbit | std::ios::badbit);
-        stream.open(path, std::ios::binary);
+        stream.open(std::filesystem::u8path(path), std::ios::binary);
         openvdb::io::setStreamMetadataPtr(stream, stream_metadata, false);
         writeHeader(stream, true);
         metadata.writeMeta(stream);

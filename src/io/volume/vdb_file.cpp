@@ -8,7 +8,8 @@
 namespace wk_vdb
 {
 
-File::File(const char *path) : stream_metadata(new openvdb::io::StreamMetadata), stream(path, std::ios::binary)
+File::File(const char *path)
+    : stream_metadata(new openvdb::io::StreamMetadata), stream(std::filesystem::u8path(path), std::ios::binary)
 {
     if (!stream) {
         throw std::runtime_error(std::strerror(errno));

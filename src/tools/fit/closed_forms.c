@@ -1,7 +1,6 @@
 /* How a quantity follows a key, where a closed form or the similarity of fires says so. */
 #include "tools/fit/fit.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -28,10 +27,20 @@ static const power_law of_system[] = {{"rate", COUNT, 1},
                                       {"spherical_velocity", SPREAD, 1},
                                       {"speed", SPREAD, 1}};
 
+/* A pattern has at most one *. */
+static bool matches(const char *pattern, const char *key)
+{
+    const size_t head = strcspn(pattern, "*");
+    const char *tail = pattern + head + 1;
+    return pattern[head] == '\0' ? strcmp(pattern, key) == 0
+                                 : strncmp(pattern, key, head) == 0 && strlen(key) >= head + strlen(tail) &&
+                                       strcmp(key + strlen(key) - strlen(tail), tail) == 0;
+}
+
 static double exponent_of(const power_law *laws, int count, const char *key, int kind)
 {
     for (const power_law *law = laws; law < laws + count; law++) {
-        if (law->kind == kind && fnmatch(law->key, key, 0) == 0) {
+        if (law->kind == kind && matches(law->key, key)) {
             return law->power;
         }
     }

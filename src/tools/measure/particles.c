@@ -49,7 +49,7 @@ bool wk_track_event(wk_system_statistics *own, const wick_event *event, bool cou
     const size_t index = event->id - own->first_id;
     if (index >= own->capacity) {
         const size_t capacity = 2 * (index + 1);
-        track *more = reallocarray(own->tracks, capacity, sizeof *more);
+        track *more = realloc(own->tracks, capacity * sizeof *more);
         if (more == NULL) {
             return false;
         }

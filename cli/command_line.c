@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <popt.h>
-#include <signal.h>
 #include <string.h>
 
 static const char overview[] =
@@ -194,13 +193,12 @@ static int dispatch(int count, const char **arguments, options *given)
         arguments[1]);
 }
 
-int main(int count, char **arguments)
+int perform_command(int count, char **arguments)
 {
     if (count < 2) {
         fputs(overview, stderr);
         return EXIT_BAD_INPUT;
     }
-    signal(SIGXFSZ, SIG_IGN); /* a file that is too large is then an error like a full disk */
     int status = EXIT_DONE;
     static options given; /* its strings last until the exit */
     given.words = (const char *const *)arguments;

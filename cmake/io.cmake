@@ -1,0 +1,37 @@
+# libwick-io. A file that ends in _windows or _posix is for that system alone.
+enable_language(CXX)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng OpenEXR tbb assimp libcjson draco libxxhash nlopt zlib)
+find_library(OPENVDB openvdb REQUIRED)
+find_path(NANOVDB_HEADERS nanovdb/NanoVDB.h REQUIRED)
+
+add_library(wick-posix INTERFACE)
+set(other_system "_windows\\.c")
+if(WIN32)
+  set(other_system "_posix\\.c")
+  add_library(wick-windows STATIC packaging/windows/posix.c)
+  target_compile_definitions(wick-windows PRIVATE WICK_DEFINING_POSIX)
+  target_compile_definitions(wick-windows PUBLIC _FILE_OFFSET_BITS=64)
+  target_link_libraries(wick-posix INTERFACE wick-windows)
+  target_compile_options(wick-posix INTERFACE -include ${PROJECT_SOURCE_DIR}/packaging/windows/posix.h -Wa,-mbig-obj)
+elseif(APPLE)
+  target_compile_options(wick-posix INTERFACE -include ${PROJECT_SOURCE_DIR}/packaging/macos/posix.h)
+endif()
+
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/tools/*.c src/io/*.c src/io/*.cpp)
+list(FILTER io_sources EXCLUDE REGEX ${other_system})
+set(module_sources ${io_sources})
+if(WIN32) # which has neither of these, and the rest of the module linked in
+  list(FILTER module_sources INCLUDE REGEX "/(openimageio|opencolorio)\\.cpp$")
+else()
+  list(FILTER module_sources INCLUDE REGEX "/io/image/(.*\\.cpp|aces\\.c)$")
+endif()
+list(REMOVE_ITEM io_sources ${module_sources})
+wick_embed(engines.inc integrations/engines "" *.hlsl *.import *.meta *.py *.shader *.tscn)
+wick_add_library(wick-io io SOURCES ${io_sources} engines.inc
+  NEEDS $<BUILD_INTERFACE:wick-posix> ${OPENVDB} PkgConfig::FORMATS ${CMAKE_DL_LIBS} m)
+target_include_directories(wick-io-objects SYSTEM PRIVATE ${NANOVDB_HEADERS})
+include(cmake/image_module.cmake)
+# C++ symbols stay visible: OpenVDB's templates share static data with its library.
+set_target_properties(wick-io-objects PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+target_link_libraries(wick-io PUBLIC wick)
+target_link_libraries(wick-io-shared PUBLIC wick-shared)
