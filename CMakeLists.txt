@@ -10,6 +10,7 @@ cmake_dependent_option(WICK_IO "Build libwick-io, the file formats and the tools
 cmake_dependent_option(WICK_COMMAND "Build the wick command" ${PROJECT_IS_TOP_LEVEL} WICK_IO OFF)
 set(WICK_WIDE_VECTORS ON CACHE STRING "Build the loops for AVX2 and AVX-512 too, which triples their time to compile: ON, OFF, avx2 or avx512")
 option(WICK_TESTS "Build the tests" OFF)
+option(WICK_PLAIN_LOOPS "Leave the kernels' loops out of a sanitizer's checks, which make them ten times slower to build" OFF)
 option(WICK_STRICT "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -64,7 +65,7 @@ function(wick_add_loops isa lanes)
   add_library(loops-${isa} OBJECT ${loop_sources})
   target_include_directories(loops-${isa} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(loops-${isa} PRIVATE WK_ISA=${isa} WK_WIDEST=${lanes})
-  target_compile_options(loops-${isa} PRIVATE ${ARGN})
+  target_compile_options(loops-${isa} PRIVATE ${ARGN} "$<$<BOOL:${WICK_PLAIN_LOOPS}>:-O3;-fno-sanitize=all>")
 endfunction()
 
 wick_add_loops(baseline 4)

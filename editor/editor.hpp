@@ -101,6 +101,7 @@ struct Editor {
 
     document *scene = nullptr, *opening = nullptr;
     std::function<void()> once_open;
+    std::string left;       /* the text that the user agreed to leave for it */
     bool has_place = false; /* the document's path is one that the user knows of */
     recovery copy{};
     std::vector<Leftover> leftovers;

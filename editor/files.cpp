@@ -34,6 +34,7 @@ bool open_text(Editor &own, const std::string &path, const char *text)
     wick_error error;
     close_document(own.opening);
     own.once_open = nullptr;
+    own.left = own.scene != nullptr ? text_of(own.scene) : "";
     own.opening = open_document(path.c_str(), text, &error);
     if (own.opening == nullptr) {
         report(own, error.message);
@@ -182,8 +183,10 @@ void follow_opening(Editor &own)
         return;
     }
     document *opened = std::exchange(own.opening, nullptr);
-    if (opened->scene == nullptr) {
-        report(own, opened->problem.message);
+    if (opened->scene == nullptr || (own.scene != nullptr && own.left != text_of(own.scene))) {
+        report(own, opened->scene == nullptr
+                        ? opened->problem.message
+                        : std::string(opened->path) + " was not opened, since this scene was edited meanwhile");
         close_document(opened);
         return;
     }

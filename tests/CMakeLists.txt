@@ -74,7 +74,7 @@ function(wick_test_command name marks)
   add_test(NAME ${name} COMMAND ${pytest} command -m "${marks}" ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 wick_test_command(command "not on_device and not long and not oclgrind" -n 2 --dist loadfile)
-wick_test_command(command-long "not on_device and long")
+wick_test_command(command-long "not on_device and long" -n 2 --dist loadfile)
 wick_test_command(command-on-device "on_device and not long and not by_hand")
 wick_test_command(command-on-rusticl by_hand)
 wick_test_command(command-on-oclgrind oclgrind)
@@ -98,7 +98,8 @@ set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losi
 set_tests_properties(command command-long command-on-oclgrind ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600
   COST 1000) # the longest, and so the first to start
 set_tests_properties(${on_device} PROPERTIES RESOURCE_LOCK device)
-set_tests_properties(command-long ${long_on_device} PROPERTIES LABELS long)
+set_tests_properties(command-long PROPERTIES LABELS long)
+set_tests_properties(${long_on_device} PROPERTIES LABELS device)
 set_tests_properties(command-on-rusticl PROPERTIES LABELS rusticl)
 set_tests_properties(command-on-oclgrind PROPERTIES LABELS oclgrind)
 

@@ -120,7 +120,7 @@ static void add_sample(const sheet_player *own, const wick_asset *sheet, int cel
         const double share =
             weight * fabs(1 - corner % 2 - (at[0] - (int)at[0])) * fabs((corner < 2 ? 1 : 0) - (at[1] - (int)at[1]));
         const ptrdiff_t texel = 4 * ((ptrdiff_t)(cell / own->grid[0] * own->cell[1] + y) * sheet->image.width +
-                                     cell % own->grid[0] * own->cell[0] + x);
+                                     (ptrdiff_t)(cell % own->grid[0]) * own->cell[0] + x);
         const uint8_t *bytes = sheet->image.rgba + texel;
         const bool floats = sheet->linear_rgba != NULL;
         for (int channel = 0; channel < 4; channel++) {

@@ -61,7 +61,7 @@ static ptrdiff_t voxel_at(const section *own, int u, int v)
     at[own->axes[1]] = v - wanted.corner[1];
     at[own->plane.axis] = own->layer & (WICK_BLOCK_SIDE - 1);
     return found != NULL ? (ptrdiff_t)found->index * WICK_BLOCK_VOXELS +
-                               (at[0] * WICK_BLOCK_SIDE + at[1]) * WICK_BLOCK_SIDE + at[2]
+                               (ptrdiff_t)(at[0] * WICK_BLOCK_SIDE + at[1]) * WICK_BLOCK_SIDE + at[2]
                          : -1;
 }
 

@@ -53,15 +53,18 @@ int keyframe_at(const wick_key *key, double time)
     return -1;
 }
 
-static double slope_at(const wick_key *key, int index, int component)
+static double slope_at(const wick_key *key, int keyframe, int index)
 {
-    const wick_keyframe *before = &key->keyframes[index > 0 ? index - 1 : 0];
-    const wick_keyframe *after = &key->keyframes[index < key->keyframe_count - 1 ? index + 1 : index];
-    return (after->numbers[component] - before->numbers[component]) / fmax(after->at - before->at, 1e-12);
+    const wick_keyframe *before = &key->keyframes[keyframe > 0 ? keyframe - 1 : 0];
+    const wick_keyframe *after = &key->keyframes[keyframe < key->keyframe_count - 1 ? keyframe + 1 : keyframe];
+    return (after->numbers[index] - before->numbers[index]) / fmax(after->at - before->at, 1e-12);
 }
 
 void interpolate(const wick_key *key, double at, double numbers[4])
 {
+    const double first = key->keyframes[0].at;
+    const double period = key->keyframes[key->keyframe_count - 1].at - first;
+    at -= key->loop && period > 0 && at > first + period ? period * floor((at - first) / period) : 0;
     int next = 0;
     while (next < key->keyframe_count - 1 && key->keyframes[next].at < at) {
         next++;

@@ -93,7 +93,8 @@ void draw_new_name(Editor &own)
     ImGui::InputText("##name", &own.new_name, ImGuiInputTextFlags_AutoSelectAll);
     if (ImGui::IsItemDeactivated()) {
         std::array<char, WICK_LONGEST_PATH> made{};
-        if (rename_thing(own.scene, own.renaming.c_str(), own.new_name.c_str(), made.data())) {
+        if (own.new_name != last_part(own.renaming.c_str()) &&
+            rename_thing(own.scene, own.renaming.c_str(), own.new_name.c_str(), made.data())) {
             own.selection = made.data();
         }
         own.renaming.clear();

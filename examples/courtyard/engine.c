@@ -152,6 +152,7 @@ mesh new_mesh(const int *floats)
         made.vertex_bytes += floats[index] * (int)sizeof(float);
     }
     for (size_t index = 0, offset = 0; floats[index] > 0; offset += (size_t)floats[index++] * sizeof(float)) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset so
         glVertexAttribPointer((GLuint)index, floats[index], GL_FLOAT, false, made.vertex_bytes, (const void *)offset);
         glEnableVertexAttribArray((GLuint)index);
     }
@@ -168,5 +169,6 @@ void fill_mesh(mesh own, const void *vertices, int vertex_count, const GLuint *i
 
 void draw_triangles(int first_index, int index_count)
 {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     glDrawElements(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, (const void *)((size_t)first_index * sizeof(GLuint)));
 }

@@ -4,9 +4,9 @@ import runpy
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
+import tomllib
 from wheel.wheelfile import WheelFile
 
 ROOT = Path(__file__).parents[2]

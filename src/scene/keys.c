@@ -13,6 +13,8 @@ typedef struct walk {
     void *context;
     const wk_node *root;
     const wk_moment *moment; /* NULL unless every key is wanted */
+    const wk_value *pace;    /* which is keyed in the film's seconds */
+    double film_seconds;
     char path[WICK_LONGEST_PATH];
 } walk;
 
@@ -38,7 +40,9 @@ static void read_value(const walk *own, const wk_value *value, wick_key *key)
         wk_value steady = *value;
         steady.varies = false;
         steady.vary_ratio = 0;
-        wk_evaluate(&steady, own->moment, key->count, key->numbers);
+        wk_moment moment = *own->moment;
+        moment.time = value == own->pace ? own->film_seconds : moment.time;
+        wk_evaluate(&steady, &moment, key->count, key->numbers);
         return;
     }
     for (int component = 0; component < key->count; component++) {
@@ -221,7 +225,7 @@ static void visit_section(walk *own, const wk_section *section, const char *item
 
 void wick_scene_visit_keys(const wick_scene *scene, void (*visit)(void *context, const wick_key *key), void *context)
 {
-    visit_section(&(walk){visit, context, ((const wk_item *)scene)->node, NULL, ""}, &wk_scene_section,
+    visit_section(&(walk){visit, context, ((const wk_item *)scene)->node, .moment = NULL}, &wk_scene_section,
                   (const char *)scene);
 }
 
@@ -234,7 +238,8 @@ void wick_scene_visit_every_key(const wick_scene *scene, int frame, void (*visit
                                 void *context)
 {
     const wk_moment moment = wk_scene_moment(scene, wk_film_time(scene, frame));
-    visit_section(&(walk){visit, context, scene->item.node, &moment, ""}, &wk_scene_section, (const char *)scene);
+    visit_section(&(walk){visit, context, scene->item.node, &moment, &scene->pace, frame / scene->fps, ""},
+                  &wk_scene_section, (const char *)scene);
 }
 
 typedef struct search {

@@ -7,7 +7,7 @@ import time
 import numpy as np
 from PIL import ImageGrab
 
-WIDTH, HEIGHT, PATIENCE = 1280, 720, int(os.environ.get("PATIENCE", 90))
+WIDTH, HEIGHT, PATIENCE = 1280, 720, 90
 
 
 def wait_for(condition):

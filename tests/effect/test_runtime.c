@@ -252,7 +252,7 @@ TEST(poses_rays_events_and_bounds_are_in_the_games_axes)
                           .events = true, .collide = collide_with_wall, .context = &axes, .axes = (uint64_t)axes});
         wick_pose pose = {.rotation[3] = 1};
         float expected[3];
-        float low[3];
+        float low[3] = {0};
         float high[3];
         int64_t count = 0;
         convert(axes, 5, 1, 2, pose.position);

@@ -149,7 +149,7 @@ TEST(gas_that_a_jump_has_left_behind_gets_a_small_volume_of_its_own)
     const wick_drawing *drawing = drawing_of(batcher, &playing.effect, 1, &front);
     assert_int_equal(drawing->batch_count, 2);
     for (int index = 0; index < 6; index++) {
-        assert_between(drawing->batches[index / 3].texture.sides[index % 3], 8, 64);
+        assert_in_range(drawing->batches[index / 3].texture.sides[index % 3], 8, 64);
     }
     wick_batcher_destroy(batcher);
     end_show(&playing);

@@ -127,7 +127,8 @@ wick_status wk_triangulate(wk_mesh_file *file, const struct aiMesh *mesh, wk_pri
     out->triangles = triangles;
     for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
         if (face->mNumIndices == 3) {
-            triangles = mempcpy(triangles, face->mIndices, 3 * sizeof *triangles);
+            memcpy(triangles, face->mIndices, 3 * sizeof *triangles);
+            triangles += 3;
         } else if (face->mNumIndices > 3) {
             make_ring(mesh, face, ring);
             triangles = clip_ears(ring + 1, face->mNumIndices, triangles);

@@ -121,8 +121,9 @@ static void paint_mottle(uint16_t *texels)
     for (int index = 0; index < MOTTLE_SIDE * MOTTLE_SIDE; index++) {
         float tone = 1;
         for (int period = 8; period <= 64; period *= 2) {
+            const int row = index / MOTTLE_SIDE;
             const float at[2] = {(float)(index % MOTTLE_SIDE * period) / MOTTLE_SIDE,
-                                 (float)(index / MOTTLE_SIDE * period) / MOTTLE_SIDE};
+                                 (float)(row * period) / MOTTLE_SIDE};
             for (int corner = 0; corner < 4; corner++) {
                 const int x = (int)at[0] + corner % 2;
                 const int y = (int)at[1] + corner / 2;

@@ -252,7 +252,7 @@ static void add_band(wick_batcher *batcher, const wk_draw_list *list, const end 
     wick_vertex *vertices = add_strip(batcher, list, WK_ATLAS_TEXTURE, 1 + round[0] + round[1], distance);
     for (int rung = round[0] ? 0 : 1; rung < (round[1] ? 4 : 3) && vertices != NULL; rung++, vertices += 2) {
         const end *tip = &ends[rung / 2];
-        const float beyond = rung == 0 ? -1 : rung == 3 ? 1 : 0;
+        const float beyond = rung == 0 ? -1.0f : rung == 3 ? 1.0f : 0.0f;
         const real3 ahead = unit3(cross3(tip->side, sight_line(&batcher->camera, tip->point)));
         set_rung(batcher, list, vertices, tip, times3(ahead, beyond), part, 0.5f - 0.5f * beyond);
     }
