@@ -1,4 +1,4 @@
-"""pack.py BUILD: makes the zip, the wheel and the Blender add-on for Windows, in BUILD/packages."""
+"""pack_all.py BUILD: makes the zip, the wheel and the Blender add-on for Windows, in BUILD/packages."""
 
 import runpy
 import shutil
