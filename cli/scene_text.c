@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* One byte past the limit is enough for the scene's reader to refuse it. */
 bool read_scene_bytes(const char *path, char **text, size_t *length, wick_error *error)
@@ -73,6 +74,11 @@ bool save_scene(const char *path, const char *text, wick_error *error)
     char target[PATH_MAX];
     struct stat before;
     const bool exists = realpath(path, target) != NULL && stat(target, &before) == 0;
+    if (exists && access(target, W_OK) != 0) {
+        *error = (wick_error){.status = WICK_FAILED};
+        snprintf(error->message, sizeof error->message, "cannot write %.700s: %s", path, strerror(errno));
+        return false;
+    }
     if (wick_write_bytes(exists ? target : path, text, strlen(text), error) != WICK_OK) {
         return false;
     }

@@ -47,6 +47,9 @@ void draw_problem(Editor &own, ImVec2 corner, float width)
 void draw(Editor &own)
 {
     begin_frame(own);
+    if (own.after_typing) {
+        ImGui::ClearActiveID();
+    }
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     const float top = ImGui::GetFrameHeight();
     const float middle = size.x - OUTLINER_WIDTH - INSPECTOR_WIDTH;
@@ -66,6 +69,9 @@ void draw(Editor &own)
         draw_problem(own, {OUTLINER_WIDTH + 10, top + 42}, middle - 20);
     }
     draw_dialogs(own);
+    if (own.after_typing) {
+        std::exchange(own.after_typing, nullptr)();
+    }
     if (own.scene != nullptr && !ImGui::IsAnyMouseDown()) {
         own.scene->in_gesture = false;
     }
@@ -78,13 +84,15 @@ void handle(Editor &own, const SDL_Event &event)
     const bool occupied = ImGui::GetActiveID() != 0 || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     if (event.type == SDL_QUIT && !own.question.has_value()) {
         own.browser.reset();
-        quit(own);
+        own.after_typing = [&own] { quit(own); };
     } else if (event.type == SDL_KEYDOWN && !asking && event.key.keysym.sym == SDLK_ESCAPE &&
                ImGui::GetActiveID() == 0 && occupied) {
         ImGui::ClosePopupsExceptModals();
     } else if (event.type == SDL_KEYDOWN && !asking) {
         const bool saves = (event.key.keysym.mod & (KMOD_CTRL | KMOD_GUI)) != 0 && event.key.keysym.sym == SDLK_s;
-        if (!occupied || saves) {
+        if (saves && ImGui::GetIO().WantTextInput) {
+            own.after_typing = [&own, key = event.key.keysym] { press_key(own, key); };
+        } else if (!occupied || saves) {
             press_key(own, event.key.keysym);
         }
     } else if (event.type == SDL_DROPFILE) {

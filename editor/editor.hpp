@@ -98,6 +98,7 @@ struct Editor {
     SDL_Renderer *renderer = nullptr;
     ImFont *heading = nullptr;
     bool quitting = false;
+    std::function<void()> after_typing; /* waits a frame, in which a box that is being typed in hands over its text */
 
     document *scene = nullptr, *opening = nullptr;
     std::function<void()> once_open;

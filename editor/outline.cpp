@@ -83,6 +83,11 @@ Field with_text(const Walk &walk, const wick_key &key, const std::string &owner)
     char *text = key.kind == WICK_YAML && key.given ? yaml_at(walk.own.scene, key.path) : nullptr;
     field.text = text != nullptr ? text : field.text;
     field.owner = owner;
+    if (std::strcmp(key.path, "preview") == 0) { /* which the editor reads its scenes without */
+        text = yaml_at(walk.own.scene, key.path);
+        field.key.given = text != nullptr;
+        field.key.numbers[0] = text != nullptr && SDL_strcasecmp(text, "false") != 0 ? 1 : 0;
+    }
     free(text);
     if (!key.present &&
         (field.key.path == std::string("camera.position") || field.key.path == std::string("camera.look_at"))) {
@@ -146,6 +151,8 @@ Field field_of(const wick_key &key)
     Field field = {key, {key.keyframes, key.keyframes + key.keyframe_count}, key.name != nullptr ? key.name : "", ""};
     field.key.name = nullptr;
     field.key.keyframes = nullptr;
+    std::replace_if(
+        field.key.numbers, field.key.numbers + 4, [](double number) { return !std::isfinite(number); }, 0);
     if (key.kind == WICK_COLOR && key.count == 3) {
         field.key.numbers[3] = 1;
     }

@@ -155,17 +155,19 @@ bool begin_events(const std::function<void(const SDL_Event &)> &handle)
     }
     bool any = false;
     bool pointed = false;
+    bool typed = false;
     SDL_Scancode released = SDL_SCANCODE_UNKNOWN;
     SDL_Event event = devices.waiting.value_or(SDL_Event{});
     while (devices.waiting.has_value() || SDL_PollEvent(&event) != 0) {
         const bool clicks = event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
         devices.waiting.reset();
-        if ((clicks && pointed) || (event.type == SDL_KEYDOWN && event.key.keysym.scancode == released)) {
+        if ((clicks && pointed) || (event.type == SDL_KEYDOWN && (typed || event.key.keysym.scancode == released))) {
             devices.waiting = event;
             break;
         }
         any = true;
         pointed = pointed || event.type == SDL_MOUSEMOTION;
+        typed = typed || event.type == SDL_TEXTINPUT;
         released = event.type == SDL_KEYUP ? event.key.keysym.scancode : released;
         note(event);
         ImGui_ImplSDL2_ProcessEvent(&event);

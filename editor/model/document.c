@@ -10,6 +10,7 @@
 typedef struct reading {
     char path[PATH_MAX];
     char *text;
+    strings steps;
     bool from_file;
     SDL_Thread *thread;
     SDL_sem *done;
@@ -35,7 +36,7 @@ const char *text_of(const document *own)
 
 bool is_modified(const document *own)
 {
-    return strcmp(text_of(own), own->saved) != 0;
+    return strcmp(text_of(own), own->saved) != 0 || own->has_set_aside;
 }
 
 static char *value_in(const document *own, const char *text, const char *path)
@@ -77,6 +78,7 @@ static bool add_revision(document *own, char *text, strings steps)
         drop_revisions(own, 0, 1);
     }
     own->at = own->count - 1;
+    own->merged = 0;
     own->in_gesture = false;
     return true;
 }
@@ -172,13 +174,11 @@ bool can_travel(const document *own, int direction)
 void travel(document *own, int direction)
 {
     own->at += can_travel(own, direction) ? direction : 0;
-    own->in_gesture = false;
+    own->in_gesture = own->has_set_aside = false;
 }
 
-static bool differs_at(const document *own, const char *theirs, const char *step)
+static bool differs_at(const document *own, const char *theirs, const char *path)
 {
-    char path[WICK_LONGEST_PATH];
-    path_of_step(step, path);
     char *values[2] = {value_in(own, own->saved, path), value_in(own, theirs, path)};
     const bool different = strcmp(values[0] != NULL ? values[0] : "", values[1] != NULL ? values[1] : "") != 0;
     free(values[0]);
@@ -186,22 +186,73 @@ static bool differs_at(const document *own, const char *theirs, const char *step
     return different;
 }
 
-/* The unsaved steps are taken again on the file's new text. Where both changed the same key, the file wins. What was
- * here before stays in the history. */
+static bool has_path(const document *own, const char *text, const char *path)
+{
+    char *value = value_in(own, text, path);
+    const bool found = value != NULL;
+    free(value);
+    return found;
+}
+
+/* Whether what a step was taken on, in the text `before`, is still there. An index counts only in a list that is as it
+ * was. */
+static bool still_fits(const document *own, const char *before, const char *theirs, const char *merged,
+                       const char *path)
+{
+    bool fits = true;
+    for (const char *dot = strchr(path, '.'); dot != NULL && fits; dot = strchr(dot + 1, '.')) {
+        char outer[WICK_LONGEST_PATH];
+        snprintf(outer, sizeof outer, "%.*s", (int)(dot - path), path);
+        const bool indexes = ends_in(outer, ".forces") && dot[1] != '+';
+        fits = (!has_path(own, before, outer) || has_path(own, merged, outer)) &&
+               !(indexes && differs_at(own, theirs, outer));
+    }
+    return fits;
+}
+
+/* Takes the steps of the revisions from `first` again on the file's new text, and lists those that it could. Where both
+ * changed the same key, the file wins. NULL for want of memory. */
+static char *lay_over(document *own, int first, const char *theirs, strings *kept)
+{
+    char *merged = strdup(theirs);
+    for (int index = first; index <= own->at && merged != NULL; index++) {
+        for (char **step = own->history[index].steps.list; *step != NULL; step++) {
+            char path[WICK_LONGEST_PATH];
+            path_of_step(*step, path);
+            if (**step != '=' && differs_at(own, theirs, path)) {
+                continue;
+            }
+            char *next = still_fits(own, own->history[index - 1].text, theirs, merged, path)
+                             ? take_steps(own->path, merged, &(strings){step, 1, false}, &(wick_error){0})
+                             : NULL;
+            own->has_set_aside |= next == NULL;
+            if (next != NULL) {
+                free(merged);
+                merged = next;
+                add_string(kept, "%s", *step);
+            }
+        }
+    }
+    return merged;
+}
+
+static void tell_of_edits_set_aside(document *own)
+{
+    own->has_set_aside = true;
+    fail(&own->problem, "%.700s has changed, and not all of your edits fit it. Undo brings them back", own->path);
+}
+
+/* What was here before stays in the history. */
 static void merge_file(document *own, const char *theirs)
 {
     int first = own->at;
     while (first > 0 && strcmp(own->history[first].text, own->saved) != 0 && own->history[first].steps.count > 0) {
         first--;
     }
-    bool whole = strcmp(own->history[first].text, own->saved) == 0;
     strings kept = {0};
-    for (int index = first + 1; whole && index <= own->at; index++) {
-        for (char **step = own->history[index].steps.list; *step != NULL; step++) {
-            if (!differs_at(own, theirs, *step)) {
-                add_string(&kept, "%s", *step);
-            }
-        }
+    char *merged = strcmp(own->history[first].text, own->saved) == 0 ? lay_over(own, first + 1, theirs, &kept) : NULL;
+    if (merged == NULL || own->has_set_aside) {
+        tell_of_edits_set_aside(own);
     }
     char *saved = strdup(theirs);
     if (saved != NULL) {
@@ -210,11 +261,10 @@ static void merge_file(document *own, const char *theirs)
     }
     replace_text(own, theirs);
     if (kept.count > 0) {
-        whole = edit_document(own, kept);
-        own->in_gesture = false;
-    }
-    if (!whole) {
-        fail(&own->problem, "%.700s has changed, and your edits do not fit it. Undo brings them back", own->path);
+        own->merged = add_revision(own, merged, kept) ? own->at : 0;
+    } else {
+        free(merged);
+        free_list(kept.list);
     }
 }
 
@@ -224,6 +274,9 @@ static int read_scene(void *context)
     const wick_loader loader = wick_file_loader(job->path);
     wick_scene_text source = source_of(job->path, job->text);
     source.loader = &loader;
+    /* A preview's scene has other numbers than its text. */
+    source.settings = (const char *const[]){"preview=false"};
+    source.setting_count = strstr(job->text, "preview") != NULL ? 1 : 0;
     wick_scene_read(&source, &job->scene, &job->error);
     SDL_SemPost(job->done);
     return 0;
@@ -235,6 +288,7 @@ static void end_reading(reading *job)
         SDL_WaitThread(job->thread, NULL);
         SDL_DestroySemaphore(job->done);
         wick_scene_destroy(job->scene);
+        free_list(job->steps.list);
         free(job->text);
         free(job);
     }
@@ -246,6 +300,7 @@ static void start_reading(document *own, const char *text, bool from_file)
     if (job != NULL) {
         *job = (reading){.text = strdup(text), .from_file = from_file, .done = SDL_CreateSemaphore(0)};
         memcpy(job->path, own->path, sizeof job->path);
+        add_strings(&job->steps, from_file ? NULL : own->history[own->at].steps.list);
         job->thread = job->text != NULL && job->done != NULL ? SDL_CreateThread(read_scene, "reading", job) : NULL;
     }
     if (job == NULL || job->thread == NULL) {
@@ -256,21 +311,28 @@ static void start_reading(document *own, const char *text, bool from_file)
     own->reading = job;
 }
 
-/* To the last scene's text. A gesture keeps its revision, as it last was good. */
+/* To the last scene's text. Only a last edit is dropped; other revisions stay, to be redone. A gesture keeps its
+ * revision, as it last was good. */
 static void take_back(document *own)
 {
-    int good = own->at;
-    while (good >= 0 && strcmp(own->history[good].text, own->scene_text) != 0) {
-        good--;
+    const int bad = own->at;
+    int good = -1;
+    for (int index = 0; index < own->count; index++) {
+        const bool nearer = good < 0 || abs(index - bad) < abs(good - bad);
+        good = nearer && strcmp(own->history[index].text, own->scene_text) == 0 ? index : good;
     }
-    if (good < 0) {
-        own->at -= own->at > 0 && own->at == own->count - 1 ? 1 : 0;
-        replace_text(own, own->scene_text);
-    } else {
-        drop_revisions(own, good + 1, own->at + 1);
-        own->at = good;
+    if (bad > 0 && bad == own->merged) {
+        tell_of_edits_set_aside(own);
     }
+    own->at = good >= 0 ? good : bad > 0 && bad == own->count - 1 ? bad - 1 : own->count - 1;
     own->in_gesture = false;
+    if (good < 0) {
+        strings steps = {0};
+        add_strings(&steps, own->at == bad - 1 ? own->scene_steps.list : NULL);
+        add_revision(own, strdup(own->scene_text), steps);
+    } else if (good == bad - 1 && bad == own->count - 1) {
+        drop_revisions(own, bad, own->count);
+    }
 }
 
 static void take_reading(document *own)
@@ -284,6 +346,9 @@ static void take_reading(document *own)
         }
         wick_scene_destroy(own->scene);
         free(own->scene_text);
+        free_list(own->scene_steps.list);
+        own->scene_steps = job->steps;
+        job->steps = (strings){0};
         own->scene = job->scene;
         own->scene_text = job->text;
         own->version++;
@@ -355,7 +420,7 @@ static bool write_to(document *own, const char *path, const char *text)
     own->saved = saved;
     own->stamp = file_stamp(path, WITH_INODE);
     own->has_file = true;
-    own->file_is_bad = own->in_gesture = false;
+    own->file_is_bad = own->in_gesture = own->has_set_aside = false;
     return true;
 }
 
@@ -421,6 +486,7 @@ void close_document(document *own)
         }
         wick_scene_destroy(own->scene);
         free(own->history);
+        free_list(own->scene_steps.list);
         free(own->scene_text);
         free(own->saved);
         free(own);

@@ -20,10 +20,13 @@ typedef struct document {
 
     revision *history;
     int count, at;
-    bool in_gesture; /* such as a drag, whose edits of the same keys are one revision */
+    bool has_set_aside; /* unsaved edits that did not fit the file lie in the history alone */
+    int merged;         /* the revision that lays them over the file, or 0 */
+    bool in_gesture;    /* such as a drag, whose edits of the same keys are one revision */
 
     wick_scene *scene; /* NULL until the first has been read */
     char *scene_text;
+    strings scene_steps;
     int version; /* counts its scenes */
     struct reading *reading;
 

@@ -30,8 +30,8 @@ struct preview {
     worker draft, fine;
 
     /* The draft's own. */
-    double coarseness, picture_seconds, due, last_picture;
-    int level, pictures_timed, drawn_frame;
+    double coarseness, most_coarseness, picture_seconds, due, last_picture;
+    int level, pictures_timed, drawn_frame, failed_frame;
     bool outdated, stuck;
 
     SDL_mutex *lock; /* of all below */
@@ -78,7 +78,7 @@ static double coarseness_of(const preview *own)
 
 static bool can_coarsen(const preview *own)
 {
-    return own->draft.asked.voxel_size > 0 && !own->draft.asked.view.exact && own->coarseness < MOST_COARSENESS;
+    return own->draft.asked.voxel_size > 0 && !own->draft.asked.view.exact && own->coarseness < own->most_coarseness;
 }
 
 static bool draft_goes_on(void *context, int done, int frames)
@@ -90,7 +90,7 @@ static bool draft_goes_on(void *context, int done, int frames)
     const bool stops = own->quitting || (slow && own->asked.version != own->draft.asked.version);
     SDL_UnlockMutex(own->lock);
     if (slow && !stops && can_coarsen(own) && frame_of(&own->draft.frames) == 0) {
-        own->coarseness = fmin(1.5 * own->coarseness, MOST_COARSENESS);
+        own->coarseness = fmin(1.5 * own->coarseness, own->most_coarseness);
         own->outdated = true;
     }
     return !stops && !own->outdated;
@@ -109,20 +109,24 @@ static double slowness_of(const preview *own)
 
 static void rescale_voxels(preview *own, double slowness)
 {
-    own->coarseness = fmin(fmax(own->coarseness * fmax(pow(slowness / 0.8, 1 / COST_POWER), 0.6), 1), MOST_COARSENESS);
+    own->coarseness =
+        fmin(fmax(own->coarseness * fmax(pow(slowness / 0.8, 1 / COST_POWER), 0.6), 1), own->most_coarseness);
+    own->draft.frames.steps_timed = 0;
     own->outdated = true;
 }
 
 static void take_request(preview *own)
 {
     request *asked = &own->draft.asked;
+    own->most_coarseness = MOST_COARSENESS;
     if (asked->document != own->asked.document) {
         own->coarseness = 2;
         own->level = FIRST_LEVEL;
         own->draft.frames.steps_timed = 0;
     } else if (asked->gives_voxel_size && own->asked.gives_voxel_size && asked->voxel_size > 0 &&
                own->asked.voxel_size > 0) {
-        own->coarseness = fmin(fmax(own->coarseness * asked->voxel_size / own->asked.voxel_size, 1), MOST_COARSENESS);
+        own->coarseness =
+            fmin(fmax(own->coarseness * asked->voxel_size / own->asked.voxel_size, 1), own->most_coarseness);
     }
     copy_request(asked, &own->asked);
     own->outdated = true;
@@ -137,8 +141,13 @@ static bool load_draft(preview *own, bool playing)
     own->outdated = false;
     own->drawn_frame = 0;
     own->pictures_timed = -1; /* the first makes tables that the others use */
-    if (!read_request(&draft->asked, own->level, coarseness_of(own), &draft->frames, &scene)) {
-        return false;
+    /* Thin bounds, say, may have no room for larger voxels. */
+    while (!read_request(&draft->asked, own->level, coarseness_of(own), &draft->frames, &scene)) {
+        if (coarseness_of(own) <= 1) {
+            draft->frame = 0;
+            return false;
+        }
+        own->coarseness = own->most_coarseness = fmax(own->coarseness / 1.5, 1);
     }
     if (play_scene(&draft->frames, scene, playing) != STARTS_AGAIN) {
         return true;
@@ -254,6 +263,7 @@ static int run_draft(void *context)
         if (draft->asked.version != own->asked.version) {
             take_request(own);
         }
+        own->stuck &= own->state.frame >= own->failed_frame;
         const bool loaded = draft->frames.in.scene != NULL && !own->outdated && !own->stuck;
         if (loaded) {
             keep_time(own);
@@ -267,6 +277,7 @@ static int run_draft(void *context)
             const bool worked = work_on_draft(own, playing);
             SDL_LockMutex(own->lock);
             own->stuck = !worked && (draft->frames.play.error.status != WICK_INTERRUPTED || is_interrupted());
+            own->failed_frame = draft->frame;
             own->state.problem = own->stuck && !is_interrupted() ? draft->frames.play.error : own->state.problem;
         } else if (loaded && !playing && seconds_now() > own->last_change + SECONDS_TO_REST) {
             offer_still(own);

@@ -3,18 +3,48 @@
 #include <SDL.h>
 #include <cJSON.h>
 #include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
+#ifndef _WIN32
+#include <sys/file.h>
+#endif
+
 #define SECONDS_BETWEEN_WRITES 0.5
+
+/* -1 if another holds it. */
+static int take_lock(const char *file)
+{
+    char path[PATH_MAX + 8];
+    snprintf(path, sizeof path, "%s.lock", file);
+    const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(lock);
+        return -1;
+    }
+    return lock;
+}
+
+static void drop_lock(const char *file, int lock)
+{
+    char path[PATH_MAX + 8];
+    snprintf(path, sizeof path, "%s.lock", file);
+    if (lock >= 0) {
+        close(lock);
+        unlink(path);
+    }
+}
 
 void drop_recovery(recovery *own)
 {
     if (*own->file != '\0') {
         unlink(own->file);
+        drop_lock(own->file, own->lock);
     }
     *own = (recovery){0};
 }
@@ -37,11 +67,13 @@ void keep_recovery(recovery *own, document *of, const char *path, bool at_once)
 {
     if (!is_modified(of)) {
         drop_recovery(own);
-    } else if (own->version != of->version && (at_once || seconds_now() > own->written + SECONDS_BETWEEN_WRITES)) {
+    } else if (own->version != of->version && strcmp(of->scene_text, of->saved) != 0 &&
+               (at_once || seconds_now() > own->written + SECONDS_BETWEEN_WRITES)) {
         char *folder = *own->file == '\0' ? SDL_GetPrefPath(NULL, "wick") : NULL;
         if (folder != NULL) {
             snprintf(own->file, sizeof own->file, "%s%" PRId64 "-%d.recovery", folder, (int64_t)time(NULL),
                      (int)getpid());
+            own->lock = take_lock(own->file);
             SDL_free(folder);
         }
         if (*own->file != '\0') {
@@ -79,7 +111,11 @@ void visit_leftovers(void (*visit)(void *context, const leftover *found), void *
         if (ends_in(entry->d_name, ".recovery")) {
             leftover found = {0};
             snprintf(found.file, sizeof found.file, "%s%s", name, entry->d_name);
-            read_leftover(&found, visit, context);
+            const int lock = take_lock(found.file);
+            if (lock >= 0) {
+                read_leftover(&found, visit, context);
+            }
+            drop_lock(found.file, lock);
         }
     }
     if (folder != NULL) {

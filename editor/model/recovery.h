@@ -6,6 +6,7 @@
 
 typedef struct recovery {
     char file[PATH_MAX]; /* empty while there is none */
+    int lock;            /* held on a file beside it, so that another editor leaves it alone */
     int version;
     double written;
 } recovery;

@@ -79,6 +79,7 @@ bool read_request(const request *own, int level, double coarseness, replay *read
     strings settings = {.failed = own->text == NULL};
     add_string(&settings, "render.size=[%d, %d]", size.width, size.height);
     add_string(&settings, "render.layers=[]");
+    add_string(&settings, "preview=false");
     add_string(&settings, "%s", export_for(own->view.mode));
     if (level > 0) {
         add_string(&settings, "render.quality=%g", fmin(detail->quality, own->quality));

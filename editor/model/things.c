@@ -22,7 +22,7 @@ const group groups[] = {
     {"Look", "fire.look", " colors colors.ramp brightness smoke_density smoke_color wrinkles bands "},
     {"Camera", "camera", " position look_at fov f_stop "},
     {"Render", "render", " size exposure bloom background ambient quality "},
-    {"Volume files", "export", " grids up_axis scale "},
+    {"VDB export", "export", " grids up_axis scale "},
     {NULL, NULL, NULL}};
 
 const starter starters[] = {

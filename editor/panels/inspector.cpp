@@ -54,8 +54,8 @@ bool icon(const char *glyph, ImU32 color, const char *tip)
 void list_words(Editor &own, const wick_key &key)
 {
     for (int index = 0; key.words[index] != nullptr; index++) {
-        if (ImGui::Selectable(key.words[index],
-                              key.kind == WICK_WORD && key.present && index == static_cast<int>(key.numbers[0]))) {
+        const bool chosen = key.kind == WICK_WORD && key.present && index == static_cast<int>(key.numbers[0]);
+        if (ImGui::Selectable(key.words[index], chosen) && !chosen) {
             edit(own, [&](strings *steps) { set_word(steps, &key, key.words[index]); });
         }
     }
@@ -114,6 +114,19 @@ void edit_section(Editor &own, const wick_key &key, float width)
     }
 }
 
+/* The field may be edited again before the scene has been read. */
+void note_keyframe(Field &field, double time)
+{
+    const wick_key key = key_of(field);
+    const int existing = keyframe_at(&key, time);
+    auto place = field.keyframes.begin() + std::max(existing, 0);
+    if (existing < 0) {
+        place = std::find_if(place, field.keyframes.end(), [&](const wick_keyframe &each) { return each.at > time; });
+        place = field.keyframes.insert(place, {std::round(time * 1e4) / 1e4, {}});
+    }
+    std::copy_n(field.key.numbers, 4, place->numbers);
+}
+
 void edit_value(Editor &own, Field &field, float width)
 {
     const wick_key key = key_of(field);
@@ -140,6 +153,9 @@ void edit_value(Editor &own, Field &field, float width)
         edit(own, [&](strings *steps) {
             set_numbers(steps, &key, field.key.numbers, time_of(own, key, own.playback.frame));
         });
+        if (key.keying == WICK_OVER_TIME) {
+            note_keyframe(field, time_of(own, key, own.playback.frame));
+        }
     }
 }
 
@@ -199,7 +215,7 @@ void draw_forms(Editor &own, const Field &field)
                           : "◇",
              key.keyed     ? ACCENT
              : takes_forms ? DIM
-                           : IM_COL32(80, 84, 94, 255),
+                           : IM_COL32(105, 110, 122, 255),
              takes_forms ? "Keyframes, curves and variation" : "As it is written")) {
         char *text = yaml_at(own.scene, key.path);
         typed = text != nullptr ? text : "";

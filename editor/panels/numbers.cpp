@@ -59,18 +59,33 @@ bool edit_color(const wick_key &key, double *numbers, float width)
 
 } // namespace
 
-/* What is typed counts once it is whole. */
+/* What is typed counts once it is whole, unless Escape ends it. */
 bool drag_number(const char *id, double &number, double speed, double low, double high, const char *format)
 {
     static double first_speed = 0;
-    const bool held = ImGui::GetActiveID() == ImGui::GetID(id);
+    static std::map<ImGuiID, double>
+        before; /* of the boxes that are typed in; Tab opens the next before it closes the last */
+    const ImGuiID item = ImGui::GetID(id);
+    const double shown = number;
     format = format != nullptr ? format : std::abs(number) >= 1000 ? "%.0f" : "%.4g";
-    const bool changed =
-        ImGui::DragScalar(id, ImGuiDataType_Double, &number, static_cast<float>(held ? first_speed : speed), &low,
-                          &high, format, ImGuiSliderFlags_AlwaysClamp);
+    const bool changed = ImGui::DragScalar(id, ImGuiDataType_Double, &number,
+                                           static_cast<float>(ImGui::GetActiveID() == item ? first_speed : speed), &low,
+                                           &high, format, ImGuiSliderFlags_AlwaysClamp);
     first_speed = ImGui::IsItemActivated() ? speed : first_speed;
-    return (changed && !ImGui::TempInputIsActive(ImGui::GetItemID())) ||
-           (!ImGui::IsMouseReleased(0) && ImGui::IsItemDeactivatedAfterEdit());
+    if (ImGui::TempInputIsActive(item)) {
+        before.emplace(item, shown);
+        return false;
+    }
+    const auto typed = before.extract(item);
+    if (typed.empty()) {
+        return changed;
+    }
+    const ImGuiInputTextState &text = ImGui::GetCurrentContext()->InputTextState;
+    const bool replaces_auto =
+        std::strcmp(format, "auto") == 0 && text.ID == item && std::strpbrk(text.TextA.Data, "0123456789") != nullptr;
+    const bool cancelled = ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+    number = cancelled ? typed.mapped() : number;
+    return !cancelled && (number != typed.mapped() || replaces_auto);
 }
 
 bool edit_numbers(const Editor &own, const wick_key &key, double *numbers, float width)
@@ -95,6 +110,11 @@ bool edit_numbers(const Editor &own, const wick_key &key, double *numbers, float
                               : key.count > 2 && std::abs(numbers[index]) < 100 ? "%.3g"
                                                                                 : nullptr) ||
                   changed;
+        if (key.count == 3) {
+            ImGui::GetWindowDrawList()->AddRectFilled(
+                ImGui::GetItemRectMin() + ImVec2(0, 3), {ImGui::GetItemRectMin().x + 2, ImGui::GetItemRectMax().y - 3},
+                AXIS_COLORS.at(static_cast<size_t>(index)) & ~IM_COL32(0, 0, 0, 96));
+        }
         numbers[index] = key.kind == WICK_WHOLE_NUMBERS ? std::round(numbers[index]) : numbers[index];
         ImGui::PopID();
     }

@@ -35,7 +35,9 @@ bool draw_fold(const Editor &own, thing_kind kind, ptrdiff_t count)
     } else if (chosen != nullptr && chosen->kind == kind && own.revealed != own.selection) {
         ImGui::GetStateStorage()->SetBool(slot, open = true);
     }
-    put_text(corner, FLT_MAX, ImGui::IsItemHovered() ? ImGui::GetColorU32(ImGuiCol_Text) : DIM,
+    ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax() + ImVec2(30, 0),
+                                              ImGui::GetColorU32(ImGuiCol_FrameBg), 3);
+    put_text(corner + ImVec2(4, 0), FLT_MAX, ImGui::IsItemHovered() ? ACCENT : ImGui::GetColorU32(ImGuiCol_Text),
              groups[kind].label + (open || count == 0 ? "" : "  ▸ " + std::to_string(count)));
     return open;
 }
@@ -44,7 +46,9 @@ void draw_adder(Editor &own, thing_kind kind)
 {
     ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight());
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    ImGui::PushStyleColor(ImGuiCol_Button, 0U);
     const bool pressed = ImGui::Button("+", {ImGui::GetFrameHeight(), 0});
+    ImGui::PopStyleColor();
     ImGui::PopStyleVar();
     if (pressed) {
         ImGui::OpenPopup("add");
@@ -79,7 +83,8 @@ bool draw_entry(Editor &own, const std::string &path, const std::string &label, 
             ImGui::SetScrollHereY();
         }
     }
-    put_text(corner + ImVec2(indent, 0), width - indent, ImGui::GetColorU32(ImGuiCol_Text), label);
+    put_text(corner + ImVec2(indent, 0), width - indent,
+             own.selection == path ? IM_COL32_WHITE : IM_COL32(190, 194, 204, 255), label);
     return ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0);
 }
 
@@ -108,7 +113,7 @@ void draw_thing(Editor &own, const Thing &thing)
         draw_new_name(own);
         return;
     }
-    if (draw_entry(own, thing.path, thing.label, 12) && thing.kind != FORCE) {
+    if (draw_entry(own, thing.path, thing.label, 18) && thing.kind != FORCE) {
         own.selection = thing.path;
         start_renaming(own);
     }
@@ -134,7 +139,7 @@ void draw_outliner(Editor &own)
     ImGui::Spacing();
     for (const group *part = groups + THING_KINDS; part->label != nullptr; part++) {
         ImGui::PushID(part->label);
-        draw_entry(own, part->path, part->label, 2);
+        draw_entry(own, part->path, part->label, 6);
         ImGui::PopID();
     }
     ImGui::Separator();

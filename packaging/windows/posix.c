@@ -52,11 +52,33 @@ wchar_t *wide_path(const char *path, wchar_t wide[WIDE_PATH_MAX])
                              : memcpy(whole - 4, L"\\\\?\\", 4 * sizeof *whole);
 }
 
+/* Of a file that exists, past any links. */
+static wchar_t *final_path(const char *path, wchar_t final[PATH_MAX])
+{
+    const wchar_t *wide = wide_path(path, (wchar_t[WIDE_PATH_MAX]){0});
+    HANDLE file = wide != NULL
+                      ? CreateFileW(wide, 0, EVERY_SHARING, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
+                      : INVALID_HANDLE_VALUE;
+    if (file == INVALID_HANDLE_VALUE) {
+        return NULL;
+    }
+    const DWORD length = GetFinalPathNameByHandleW(file, final, PATH_MAX, 0);
+    CloseHandle(file);
+    if (length <= 4 || length >= PATH_MAX) {
+        return NULL;
+    }
+    const bool shared = wcsncmp(final + 4, L"UNC\\", 4) == 0;
+    const DWORD prefix = shared ? 6 : 4;
+    final[prefix] = shared ? L'\\' : final[prefix];
+    return memmove(final, final + prefix, (length + 1 - prefix) * sizeof *final);
+}
+
 /* With forward slashes, whether or not it exists. */
 char *realpath(const char *path, char *resolved)
 {
     wchar_t whole[PATH_MAX];
-    if (whole_path(path, whole) == NULL || narrow_text(whole, resolved, PATH_MAX) == NULL) {
+    if ((final_path(path, whole) == NULL && whole_path(path, whole) == NULL) ||
+        narrow_text(whole, resolved, PATH_MAX) == NULL) {
         return NULL;
     }
     for (char *slash = resolved; (slash = strchr(slash, '\\')) != NULL;) {

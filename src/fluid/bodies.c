@@ -6,8 +6,9 @@
 /* A half thickness: half a voxel's diagonal, so that no step to any of 26 neighbours crosses a wall. */
 #define THINNEST_SOLID 0.875 /* voxels */
 
-#define PAN_RIM 2.5 /* voxels */
-#define LEVEL 0.9f  /* the cosine of a pool's greatest tilt */
+#define PAN_RIM 2.5      /* voxels */
+#define WIDEST_WICK 0.02 /* metres; so small a source is no pool */
+#define LEVEL 0.9f       /* the cosine of a pool's greatest tilt */
 #define SOLID_VOXELS_PER_STEP 1.5
 #define BLOCK_VOXELS 3 /* of a disturbance */
 
@@ -25,7 +26,8 @@ static bool find_pan(const wk_fire *fire, const wk_source *source, double time, 
 {
     const int type = source->body.shape.type;
     if (!fire->step.layout.is_real || source->fuel.count == 0 || wk_blows(source) || fire->instance->sweeping ||
-        wk_body_changes(&source->body) || (type != WK_DISC && type != WK_RECTANGLE && type != WK_POLYGON)) {
+        source->size <= WIDEST_WICK || wk_body_changes(&source->body) ||
+        (type != WK_DISC && type != WK_RECTANGLE && type != WK_POLYGON)) {
         return false;
     }
     const double voxel = wk_flow_of(fire)->voxel_size;

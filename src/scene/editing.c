@@ -154,14 +154,38 @@ static void add_entry(const edit *own, const wk_node *to, const wk_node *entry)
 /* An entry of a block that has its lines to itself. False if it has not. */
 static bool remove_lines(const edit *own, const wk_node *map, const wk_node *entry)
 {
-    const size_t from = map->spelling.block ? first_line_of(own, entry) : 0;
-    if (from == 0 || (map->kind == WK_MAP ? strspn(own->text + from, " ") != (size_t)map->spelling.indent
-                                          : map->count == 1 || map->key == NULL)) {
+    const size_t from = first_line_of(own, entry);
+    const size_t to = end_of_line(own, byte_at(own, entry->spelling.end));
+    if ((map->count == 1 && (map->kind == WK_LIST || map->parent == NULL)) ||
+        (map->kind == WK_MAP ? strspn(own->text + from, " ") != (size_t)map->spelling.indent : map->key == NULL)) {
         return false;
     }
-    copy_text(own, 0, from - (from > 1 && own->text[from - 2] == '\r' ? 2 : 1));
-    copy_text(own, end_of_line(own, byte_at(own, entry->spelling.end)), own->length);
+    copy_text(own, 0, from == 0 ? byte_at(own, 0) : from - (from > 1 && own->text[from - 2] == '\r' ? 2 : 1));
+    copy_text(own, from == 0 ? to + strspn(own->text + to, "\r\n") : to, own->length);
     return true;
+}
+
+/* An entry between brackets, with the comma after it, or else the one before. */
+static void remove_span(const edit *own, const wk_node *entry)
+{
+    static const char blanks[] = " \t\r\n";
+    size_t from = byte_at(own, entry->key != NULL ? entry->spelling.key_begin : entry->spelling.begin);
+    size_t to = byte_at(own, entry->spelling.end);
+    const size_t next = to + strspn(own->text + to, blanks);
+    size_t last = from;
+    while (last > 0 && strchr(blanks, own->text[last - 1]) != NULL) {
+        last--;
+    }
+    if (own->text[next] == ',') {
+        to = next + 1 + strspn(own->text + next + 1, blanks);
+        to = own->text[to] == '#' ? to - 1 : to;
+    } else if (own->text[last - 1] == ',') {
+        /* On an earlier line, a comment may end so. */
+        const size_t line = start_of_line(own, last);
+        from = line == start_of_line(own, from) || memchr(own->text + line, '#', last - line) == NULL ? last - 1 : from;
+    }
+    copy_text(own, 0, from);
+    copy_text(own, to, own->length);
 }
 
 static const wk_node *child_named(const wk_node *node, const char *name)
@@ -252,8 +276,16 @@ static wick_status write_setting(const edit *own, wk_arena *arena, const char *n
             copy_text(own, 0, own->length);
             return WICK_OK;
         }
+        if (new == NULL && spelt && !before->spelling.block) {
+            remove_span(own, old);
+            return WICK_OK;
+        }
         if (new == NULL && spelt &&remove_lines(own, before, old)) {
             return WICK_OK;
+        }
+        if (new == NULL && !spelt && before->spelling.block) {
+            return WK_REJECT(error, old,
+                             "comes through <<; remove it where it is written, or give it another value here");
         }
         if (new == NULL) {
             break;

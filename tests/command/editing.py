@@ -91,7 +91,7 @@ class Editor:
             self.press("ctrl+s")
             try:
                 return "*" not in self.title() and condition(yaml.safe_load(Path(path).read_text()))
-            except (KeyError, TypeError, FileNotFoundError):
+            except (LookupError, TypeError, ValueError, FileNotFoundError):
                 return False
 
         wait_for(holds)

@@ -140,8 +140,14 @@ def test_edits_are_saved_with_the_comments_and_with_what_a_text_editor_saved(vie
     editor.saved(lambda scene: ball_of(scene)["size"] == 0.7 and ball_of(scene)["life"] == 5)
     editor.press("ctrl+f")
     editor.do("type", "ball drag\r")
-    editor.enter(FIELD, row(0), "3")
+    editor.click(FIELD, row(0))
+    editor.do("type", "3")  # saving takes it as it stands
     editor.saved(lambda scene: ball_of(scene)["drag"] == 3)
+    editor.click(FIELD, row(0))
+    editor.press("8", "Escape", "ctrl+f")
+    editor.do("type", "ball start\r")
+    editor.enter(FIELD, row(0), "0")
+    editor.saved(lambda scene: ball_of(scene)["start"] == 0 and ball_of(scene)["drag"] == 3)
     editor.quit()
 
 

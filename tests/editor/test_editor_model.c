@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MOST_THINGS 128
 #define STEPS 40
@@ -156,6 +157,44 @@ TEST(a_bad_edit_is_taken_back_and_a_drag_is_one_revision)
     close_document(own);
 }
 
+static void set(document *own, const char *setting)
+{
+    strings steps = {0};
+    add_string(&steps, "%s", setting);
+    own->in_gesture = false;
+    edit_document(own, steps);
+    finish_reading(own);
+}
+
+static void save_outside(document *own, const char *text)
+{
+    SUCCEED(wick_write_bytes(own->path, text, strlen(text), &error));
+    finish_reading(own);
+}
+
+TEST(edits_are_laid_over_a_changed_file_and_those_that_do_not_fit_are_kept_aside)
+{
+    char path[64];
+    char made[WICK_LONGEST_PATH];
+    snprintf(path, sizeof path, "merged-%d.yaml", (int)getpid());
+    document *own = open_document(path, "particles: {a: {rate: 1}, b: {rate: 2}}\n", &(wick_error){0});
+    assert_int_equal(save_document(own, false), SAVED);
+    rename_thing(own, "particles.a", "c", made);
+    set(own, "particles.c.life=3");
+    save_outside(own, "particles: {a: {rate: 5}, b: {rate: 2}}\n");
+    assert_string_equal(text_of(own), "particles: {c: {rate: 5, life: 3}, b: {rate: 2}}\n");
+    assert_int_equal(save_document(own, false), SAVED);
+
+    set(own, "particles.b.life=4");
+    save_outside(own, "particles: {c: {rate: 5, life: 3}}\n");
+    assert_string_equal(text_of(own), "particles: {c: {rate: 5, life: 3}}\n");
+    assert_true(is_modified(own) && strstr(own->problem.message, "Undo") != NULL);
+    travel(own, -1);
+    assert_non_null(strstr(text_of(own), "life: 4"));
+    close_document(own);
+    remove(path);
+}
+
 static void keep_axes(void *axes, const wick_placement *placement)
 {
     memcpy(axes, placement->axes, sizeof placement->axes);
@@ -195,6 +234,7 @@ int main(void)
         RUN(every_starter_fits_an_empty_scene_and_one_of_the_papers_and_can_be_deleted),
         RUN(the_keys_that_come_first_are_in_the_reference),
         RUN(a_bad_edit_is_taken_back_and_a_drag_is_one_revision),
+        RUN(edits_are_laid_over_a_changed_file_and_those_that_do_not_fit_are_kept_aside),
         RUN(the_gizmos_angles_give_the_axes_that_they_were_found_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
