@@ -15,6 +15,7 @@ from Xlib.protocol.event import ClientMessage, SelectionNotify
 PICTURE = (slice(126, 526), slice(203, 917))  # rows and columns
 MIDDLE = np.array([560, 326])
 PIXELS_HIGH = 404
+SELECTED = (0x6B, 0x42, 0x20)
 FIELD, FORMS, RESET = 1140, 1241, 1261  # the inspector's columns
 SCENE, FIRE, LOOK = (60, 41), (60, 61), (60, 81)
 
@@ -75,10 +76,11 @@ class Editor:
         self.click(x, y)
         self.do("type", text + "\r")
 
-    def add(self, height, choice=0):
+    def add(self, height):
+        """The first of a group that is empty."""
         self.click(178, height)
-        self.click(230, height + 5 + 20 * choice)
-        wait_for(lambda: "*" in self.title())
+        self.click(230, height + 5)
+        wait_for(lambda: tuple(self.screen()[height + 23, 150]) == SELECTED)
 
     def pause_at(self, frame, frames):
         self.click(on_timeline(frame, frames), 612)

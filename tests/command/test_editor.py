@@ -293,23 +293,26 @@ def stands_out_over_the_source(picture, channel):
 def test_an_export_gives_the_commands_files_and_can_be_cancelled(view, wick):
     editor = view(FIRE, "--set", "seed=5")
     editor.press("ctrl+e")
-    editor.click(628, 103)  # volumes
-    editor.click(EXPORT[0], EXPORT[1] - 104)
-    wait_for(Path("a/a.0012.vdb").exists)
-    editor.click(572, 103)  # a film
-    wait_for(lambda: editor.click(EXPORT[0], EXPORT[1] - 104) or Path("a.mp4").exists() or list(Path().glob(".wick-*")))
-    wait_for(Path("a.mp4").exists)
+    button = (EXPORT[0], EXPORT[1] - 104)
+
+    def offers_to_export():
+        return editor.screen()[button[1], button[0] - 40, 0] > 240
+
+    for tab, last_file in [(628, "a/a.0012.vdb"), (572, "a.mp4")]:
+        editor.click(tab, 103)
+        editor.click(*button)
+        wait_for(lambda last_file=last_file: Path(last_file).exists() and offers_to_export())
     wick("run", "a.yaml", "-o", "b.mp4", set=["seed=5"])
     assert Path("a.mp4").read_bytes() == Path("b.mp4").read_bytes()
 
     editor.click(*SCENE)
     editor.enter(FIELD, row(0), "9999")
-    editor.click(EXPORT[0], EXPORT[1] - 104)
+    editor.click(*button)
     wait_for(editor.shows_a_dialog)
     editor.press("Return")  # replace it
-    wait_for(lambda: list(Path().glob(".wick-*")))
-    editor.click(EXPORT[0], EXPORT[1] - 104)
-    wait_for(lambda: not list(Path().glob(".wick-*")))
+    wait_for(lambda: list(Path().glob(".wick-*")) and not editor.shows_a_dialog())
+    editor.click(*button)
+    wait_for(lambda: not list(Path().glob(".wick-*")) and offers_to_export())
     assert Path("a.mp4").read_bytes() == Path("b.mp4").read_bytes()
     editor.saved(lambda scene: scene["duration"] == 9999)
     editor.quit()
