@@ -98,6 +98,7 @@ set(environment WICK=$<TARGET_FILE:wick-command> LOSING_LAYER=$<TARGET_FILE:losi
 set_tests_properties(command command-long command-on-oclgrind ${on_device} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 3600
   COST 1000) # the longest, and so the first to start
 set_tests_properties(${on_device} PROPERTIES RESOURCE_LOCK device)
+set_tests_properties(test_staleness test_same_bits command-on-device PROPERTIES DISABLED ${WICK_PLAIN_LOOPS}) # mostly loops
 set_tests_properties(command-long PROPERTIES LABELS long)
 set_tests_properties(${long_on_device} PROPERTIES LABELS device)
 set_tests_properties(command-on-rusticl PROPERTIES LABELS rusticl)
