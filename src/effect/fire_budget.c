@@ -10,7 +10,8 @@
 #define LONGEST_TRIAL 2.0 /* seconds of the scene */
 #define MOST_FRAMES 240
 #define MOST_TRIALS 7
-#define PATIENCE 300      /* frames of the budget, after which no trial begins */
+#define PATIENCE 300      /* frames of the budget, after which a trial begins only to close a wide gap */
+#define WIDE_GAP 1.25     /* between the voxels that fit and those that fail */
 #define MOST_REFINING 1.8 /* from one trial to the next */
 #define COST_POWER 3.2    /* of the voxels' number along a side; finer ones need more steps too */
 #define AIM 0.95          /* of the budget */
@@ -104,11 +105,14 @@ static wick_status search(trial *own, wick_error *error)
     double fits = size;
     double fails = 0;
     const double deadline = wk_seconds() + PATIENCE * own->budget.milliseconds / 1000;
-    for (int round = 0;
-         round < MOST_TRIALS && wk_seconds() < deadline && fits > 1.04 * fmax(fails, 0.95 * written.voxel_size);
-         round++) {
+    for (int round = 0; round < MOST_TRIALS && fits > 1.04 * fmax(fails, 0.95 * written.voxel_size); round++) {
+        const bool late = wk_seconds() > deadline;
+        if (late && (fails == 0 || fits < WIDE_GAP * fails)) {
+            break;
+        }
+        const double least = (late ? sqrt(WIDE_GAP) : 1.04) * fails;
         double share = 0;
-        size = snapped(&written.bounds, size, fmax(fmax(1.04 * fails, size / 1.35), written.voxel_size));
+        size = snapped(&written.bounds, fmax(size, least), fmax(fmax(least, size / 1.35), written.voxel_size));
         wk_coarsen_for_game(own->scene, &written, size, own->budget.step);
         WK_TRY(time_trial(own, &share, error));
         *(share <= 1 ? &fits : &fails) = size;

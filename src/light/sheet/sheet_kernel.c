@@ -116,12 +116,10 @@ WK_INLINE real3 place_of(int i)
 
 WK_INLINE real3 slope_in_window(const window *work, int i)
 {
-    const integer node =
-        coordinates(i, 0) + 4 + WINDOW_ROW * (coordinates(i, 1) + REACH) + WINDOW_PLANE * (coordinates(i, 2) + REACH);
-    const real none = splat(0.0f);
-    return times3(make3(in_row(work, node + 1, none) - in_row(work, node - 1, none),
-                        in_row(work, node + WINDOW_ROW, none) - in_row(work, node - WINDOW_ROW, none),
-                        in_row(work, node + WINDOW_PLANE, none) - in_row(work, node - WINDOW_PLANE, none)),
+    SHARED const float *own = work->values + wk_coordinate(i, 0) + 4 + WINDOW_ROW * (wk_coordinate(i, 1) + REACH) +
+                              WINDOW_PLANE * (wk_coordinate(i, 2) + REACH);
+    return times3(make3(load(own + 1) - load(own - 1), load(own + WINDOW_ROW) - load(own - WINDOW_ROW),
+                        load(own + WINDOW_PLANE) - load(own - WINDOW_PLANE)),
                   splat(0.5f));
 }
 
@@ -134,6 +132,7 @@ WK_INLINE real ribs_at(const wk_sheet_args *args, real3 at, real3 across)
     const integer z = floored(at.z);
     real sum = splat(0.0f);
     real squares = splat(0.0f);
+    UNROLLED_ON_CPU
     for (int corner = 0; corner < 8; corner++) {
         const integer node[3] = {x + (corner & 1), y + (corner >> 1 & 1), z + (corner >> 2)};
         const real3 offset = minus3(at, make3(to_real(node[0]), to_real(node[1]), to_real(node[2])));
