@@ -116,10 +116,12 @@ WK_INLINE real3 place_of(int i)
 
 WK_INLINE real3 slope_in_window(const window *work, int i)
 {
-    SHARED const float *own = work->values + wk_coordinate(i, 0) + 4 + WINDOW_ROW * (wk_coordinate(i, 1) + REACH) +
-                              WINDOW_PLANE * (wk_coordinate(i, 2) + REACH);
+    const int node = wk_coordinate(i, 0) + 4 + WINDOW_ROW * (wk_coordinate(i, 1) + REACH) +
+                     WINDOW_PLANE * (wk_coordinate(i, 2) + REACH);
+    SHARED const float *own = work->values + node;
+    const int plane = WINDOW_PLANE;
     return times3(make3(load(own + 1) - load(own - 1), load(own + WINDOW_ROW) - load(own - WINDOW_ROW),
-                        load(own + WINDOW_PLANE) - load(own - WINDOW_PLANE)),
+                        load(own + plane) - load(own - plane)),
                   splat(0.5f));
 }
 
