@@ -50,7 +50,7 @@ struct wick_pool {
     atomic_bool chore_offered;
     bool chore_unfinished;
 
-    wk_lock lock;
+    wk_mutex lock;
     wk_condition wake, chore_done;
 };
 
@@ -109,9 +109,9 @@ static void wake_workers(wick_pool *pool)
 {
     pool->generation++;
     if (pool->sleepers > 0) {
-        wk_acquire(&pool->lock);
-        wk_wake_all(&pool->wake);
-        wk_let_go(&pool->lock);
+        wk_lock(&pool->lock);
+        wk_broadcast(&pool->wake);
+        wk_unlock(&pool->lock);
     }
 }
 
@@ -121,13 +121,13 @@ static unsigned await_generation(wick_pool *pool, unsigned seen)
         spin(spins);
     }
     if (pool->generation == seen) {
-        wk_acquire(&pool->lock);
+        wk_lock(&pool->lock);
         pool->sleepers++;
         while (pool->generation == seen) {
             wk_wait(&pool->wake, &pool->lock);
         }
         pool->sleepers--;
-        wk_let_go(&pool->lock);
+        wk_unlock(&pool->lock);
     }
     return pool->generation;
 }
@@ -143,10 +143,10 @@ static void work(void *argument)
         }
         if (pool->chore_offered && atomic_exchange(&pool->chore_offered, false)) {
             pool->chore(pool->chore_context);
-            wk_acquire(&pool->lock);
+            wk_lock(&pool->lock);
             pool->chore_unfinished = false;
-            wk_wake_all(&pool->chore_done);
-            wk_let_go(&pool->lock);
+            wk_broadcast(&pool->chore_done);
+            wk_unlock(&pool->lock);
         }
         pool->joined++;
         if (pool->open) {
@@ -214,11 +214,11 @@ void wick_pool_start_chore(wick_pool *pool, void (*chore)(void *context), void *
 
 void wick_pool_finish_chore(wick_pool *pool)
 {
-    wk_acquire(&pool->lock);
+    wk_lock(&pool->lock);
     while (pool->chore_unfinished) {
         wk_wait(&pool->chore_done, &pool->lock);
     }
-    wk_let_go(&pool->lock);
+    wk_unlock(&pool->lock);
 }
 
 static wick_status start_workers(wick_pool *pool, wick_error *error)
@@ -260,9 +260,9 @@ wick_status wk_pool_create(const wick_jobs *host, wick_pool **pool, wick_error *
     made->host = *host;
     made->workers = workers;
     made->count = threads;
-    wk_make_lock(&made->lock);
-    wk_make_condition(&made->wake);
-    wk_make_condition(&made->chore_done);
+    wk_init_mutex(&made->lock);
+    wk_init_condition(&made->wake);
+    wk_init_condition(&made->chore_done);
     wick_status status = start_workers(made, error);
     if (status == WICK_OK) {
         *pool = made;
@@ -301,9 +301,9 @@ void wick_pool_destroy(wick_pool *pool)
     for (int index = 0; index < pool->count; index++) {
         wk_deallocate(pool->host.allocator, pool->workers[index].scratch, WK_SCRATCH_BYTES);
     }
-    wk_end_condition(&pool->wake);
-    wk_end_condition(&pool->chore_done);
-    wk_end_lock(&pool->lock);
+    wk_destroy_condition(&pool->wake);
+    wk_destroy_condition(&pool->chore_done);
+    wk_destroy_mutex(&pool->lock);
     wk_deallocate(pool->host.allocator, pool->workers, (size_t)pool->count * sizeof *pool->workers);
     wk_deallocate(pool->host.allocator, pool, sizeof *pool);
 }

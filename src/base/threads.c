@@ -35,42 +35,42 @@ void wk_yield(void)
     SwitchToThread();
 }
 
-void wk_make_lock(wk_lock *lock)
+void wk_init_mutex(wk_mutex *mutex)
 {
-    InitializeSRWLock((SRWLOCK *)lock);
+    InitializeSRWLock((SRWLOCK *)mutex);
 }
 
-void wk_end_lock(wk_lock *lock)
+void wk_destroy_mutex(wk_mutex *mutex)
 {
-    (void)lock;
+    (void)mutex;
 }
 
-void wk_acquire(wk_lock *lock)
+void wk_lock(wk_mutex *mutex)
 {
-    AcquireSRWLockExclusive((SRWLOCK *)lock);
+    AcquireSRWLockExclusive((SRWLOCK *)mutex);
 }
 
-void wk_let_go(wk_lock *lock)
+void wk_unlock(wk_mutex *mutex)
 {
-    ReleaseSRWLockExclusive((SRWLOCK *)lock);
+    ReleaseSRWLockExclusive((SRWLOCK *)mutex);
 }
 
-void wk_make_condition(wk_condition *condition)
+void wk_init_condition(wk_condition *condition)
 {
     InitializeConditionVariable((CONDITION_VARIABLE *)condition);
 }
 
-void wk_end_condition(wk_condition *condition)
+void wk_destroy_condition(wk_condition *condition)
 {
     (void)condition;
 }
 
-void wk_wait(wk_condition *condition, wk_lock *lock)
+void wk_wait(wk_condition *condition, wk_mutex *mutex)
 {
-    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)lock, INFINITE, 0);
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)mutex, INFINITE, 0);
 }
 
-void wk_wake_all(wk_condition *condition)
+void wk_broadcast(wk_condition *condition)
 {
     WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
 }
@@ -108,42 +108,42 @@ void wk_yield(void)
     sched_yield();
 }
 
-void wk_make_lock(wk_lock *lock)
+void wk_init_mutex(wk_mutex *mutex)
 {
-    pthread_mutex_init(lock, NULL);
+    pthread_mutex_init(mutex, NULL);
 }
 
-void wk_end_lock(wk_lock *lock)
+void wk_destroy_mutex(wk_mutex *mutex)
 {
-    pthread_mutex_destroy(lock);
+    pthread_mutex_destroy(mutex);
 }
 
-void wk_acquire(wk_lock *lock)
+void wk_lock(wk_mutex *mutex)
 {
-    pthread_mutex_lock(lock);
+    pthread_mutex_lock(mutex);
 }
 
-void wk_let_go(wk_lock *lock)
+void wk_unlock(wk_mutex *mutex)
 {
-    pthread_mutex_unlock(lock);
+    pthread_mutex_unlock(mutex);
 }
 
-void wk_make_condition(wk_condition *condition)
+void wk_init_condition(wk_condition *condition)
 {
     pthread_cond_init(condition, NULL);
 }
 
-void wk_end_condition(wk_condition *condition)
+void wk_destroy_condition(wk_condition *condition)
 {
     pthread_cond_destroy(condition);
 }
 
-void wk_wait(wk_condition *condition, wk_lock *lock)
+void wk_wait(wk_condition *condition, wk_mutex *mutex)
 {
-    pthread_cond_wait(condition, lock);
+    pthread_cond_wait(condition, mutex);
 }
 
-void wk_wake_all(wk_condition *condition)
+void wk_broadcast(wk_condition *condition)
 {
     pthread_cond_broadcast(condition);
 }
