@@ -2,13 +2,14 @@
 duration: 3
 warm_up: 1.2
 fire:
-  voxel_size: 0.005
+  voxel_size: 0.0055
+  velocity_voxel_scale: 1
   bounds: {min: [-0.2, -0.2, 0], max: [0.2, 0.2, 0.9]}
   sources:
     burner: {shape: {type: disc, radius: 0.0685}, fuel: propane, power: 15}
 solids:
-  sand: {shape: {type: cylinder, radius: 0.0685, height: 0.3}, position: [0, 0, -0.155], color: 0.1, mottle: 0.7, mottle_size: 0.002}
-  rim: {shape: {type: torus, radius: 0.072, thickness: 0.008}, position: [0, 0, -0.008], color: 0.2}
+  sand: {shape: {type: cylinder, radius: 0.0685, height: 0.3}, position: [0, 0, -0.155], color: [0.03, 0.04, 0.05], mottle: 1, mottle_size: 0.002}
+  rim: {shape: {type: torus, radius: 0.072, thickness: 0.008}, position: [0, 0, -0.008], color: [0.05, 0.07, 0.09]}
 lights: {}
 camera: {position: [0, -2, 1], look_at: [0, 0, 0.36], fov: 23}
-render: {ambient: 0.005, bloom: 0.03, photons: {strength: 3}}
+render: {ambient: 0.001, bloom: 0.02, photons: {strength: 3}}

@@ -35,6 +35,19 @@ static inline wk_wide wk_folded_share(wk_wide diameter)
     return diameter * diameter / (diameter * diameter + 2);
 }
 
+static inline wk_wide wk_turbulent_share(wk_wide diameter)
+{
+    const wk_wide share = diameter / WK_LARGEST_LAMINAR - 1;
+    return share < 0 ? 0 : share < 1 ? share : 1;
+}
+
+/* From 0 to 1: how bare of soot a turbulent flame's root and neck are. A larger one gives soot more time to form. */
+static inline wk_wide wk_sootless_share(wk_wide diameter)
+{
+    const wk_wide share = 0.035 / (0.005 + diameter * diameter);
+    return share < 1 ? share : 1;
+}
+
 /* A laminar flame is not much wider than its layer of soot. This share of that is resolved by the voxels. */
 static inline wk_wide wk_laminar_share(wk_wide diameter)
 {
@@ -45,7 +58,8 @@ static inline wk_wide wk_laminar_share(wk_wide diameter)
 /* The share of the soot's glow that is left in the voxels. */
 static inline wk_wide wk_volume_share(wk_wide diameter)
 {
-    return 0.1 + 0.9 * (wk_folded_share(diameter) + wk_laminar_share(diameter));
+    const wk_wide folded = wk_folded_share(diameter);
+    return 0.004 + 0.996 * (folded * folded * (2 - folded) + wk_laminar_share(diameter));
 }
 
 /* The heat that swells any gas by a cubic metre, in kJ. */

@@ -10,6 +10,8 @@
     BOTH(splat_opacity, wk_splat_args, "light/media/particle_shadows_kernel.c") \
     BOTH(shape_sheet, wk_sheet_args, "light/sheet/sheet_kernel.c") \
     BOTH(measure_sheet, wk_sheet_args, "light/sheet/sheet_kernel.c") \
+    BOTH(measure_mixing_layer, wk_world, "light/sheet/folds_kernel.c") \
+    BOTH(find_folds, wk_world, "light/sheet/folds_kernel.c") \
     BOTH(choose_bricks, wk_brick_index_args, "light/media/index_kernel.c") \
     BOTH(list_bricks, wk_brick_index_args, "light/media/index_kernel.c") \
     BOTH(index_bricks, wk_brick_index_args, "light/media/index_kernel.c") \

@@ -44,6 +44,7 @@ enum {
 
 /* What the spline may read from within a cell. */
 enum { WK_NEAR_SMOKE = 1, WK_NEAR_GLOW = 2, WK_NEAR_SHEET = 4, WK_NEAR_LEAN = 8 };
+enum { WK_NEAR_FOLDS = 16 }; /* or the sheet's folds may bring into it */
 
 #define WK_THICK_DEPTH 6.0f
 
@@ -51,7 +52,9 @@ typedef GLOBAL struct wk_brick {
     int32_t slot;  /* of its tile */
     int32_t entry; /* in the medium's pages */
     bool smoky, glows;
-    bool tinted; /* else those nodes hold nothing */
+    bool tinted;              /* else those nodes hold nothing */
+    uint8_t sheet_octants;    /* a bit for each that holds some of the sheet */
+    float mixed, mixing_area; /* the volume and the area of the layer about the sheet where fuel and air have mixed */
 } wk_brick;
 
 #define WK_SWEEP_SIDE 4 /* voxels; so many across move as one */
@@ -101,12 +104,31 @@ WK_ARGUMENTS(wk_billows,
           float phase; /* cycles, less a multiple of those */
           float strength;));
 
+/* See sheet/folds.h. */
+#define WK_FOLD_STAGES 4
+#define WK_FOLD_SIDE 3 /* nodes across a brick */
+#define WK_FOLD_NODES 27
+
+typedef GLOBAL struct wk_shear_wave {
+    float wave[3], phase; /* turns, the first per voxel */
+    float shift[3];       /* voxels, at a crest */
+} wk_shear_wave;
+
+WK_ARGUMENTS(wk_folds,
+    BUFFER(GLOBAL float *, strengths), /* [brick][node]; NULL if the sheet has none */
+    PLAIN(struct wk_shear_wave waves[WK_FOLD_STAGES][3];
+          float strength; /* where the layer is thickest */
+          float parts;    /* of a step, for each unit of its stretching and of the strength */
+          float smooth;   /* voxels across the thickest layer that has none */
+          float reach;    /* voxels that they seldom move the sheet farther than, at a strength of 1 */));
+
 /* One frame's fire or volume, laid out for rays. Its own space counts in voxels, with a brick's nodes on whole numbers.
  */
 WK_ARGUMENTS(wk_medium,
     RECORD(wk_grid, grid),
     EMBEDDED(wk_air, flow), /* has its velocity, in voxels 2^refinement times as wide */
     EMBEDDED(wk_billows, billows),
+    EMBEDDED(wk_folds, folds),
     BUFFER(wk_brick *, bricks),                                /* brick 0 is empty */
     BUFFER_ARRAY(GLOBAL float *, channels, WK_BRICK_CHANNELS), /* extinction and tint are per voxel; kelvin is weighted */
     BUFFER(GLOBAL uint8_t *, nearby),                          /* for the cell above each node */
@@ -219,6 +241,22 @@ typedef GLOBAL struct wk_bvh_node {
     int32_t solid; /* -1 unless it is a leaf */
 } wk_bvh_node;
 
+/* See solids/shafts.h. */
+#define WK_SHAFT_SIDE 16 /* cells */
+#define WK_SHAFT_CELLS 4096
+#define WK_SHAFT_BITS 31
+#define WK_MOST_SHAFT_SOLIDS (8 * WK_SHAFT_BITS)
+
+/* What the solids in one tile of the screen see. It starts zeroed. */
+typedef GLOBAL struct wk_shafts {
+    float middle[3], radius;       /* of a ball about their points */
+    int32_t cells[WK_SHAFT_CELLS]; /* 1 once it is known, plus 2 << (n % WK_SHAFT_BITS) for each solid n in the way */
+} wk_shafts;
+
+typedef SHARED struct wk_shaft_grid {
+    float low[3], cell_size;
+} wk_shaft_grid;
+
 /* All that light meets in one frame. */
 WK_ARGUMENTS(wk_world,
     /* The only medium; or if there are several, a copy of the current one, which is being filled or lit. */
@@ -236,6 +274,7 @@ WK_ARGUMENTS(wk_world,
           int lamp_count, surface_count, bvh_count;
           int sharp_count; /* of the lamps. The rest are parts of wide lights, and are sampled more sparsely */
           bool scatters_photons;
+          struct wk_shaft_grid shaft_grid;
           struct wk_camera camera;
           float camera_velocity[3];
           float ambient[3];

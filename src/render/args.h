@@ -62,6 +62,8 @@ WK_ARGUMENTS(wk_charring,
 /* What the pixels about a sparse ray through thick smoke need. Each includes those before it. */
 enum { WK_NEEDS_NOTHING, WK_NEEDS_BLEND, WK_NEEDS_DEPTH, WK_NEEDS_RAYS };
 
+#define WK_SHEET_WORDS 4
+
 /* What a sparse ray finds in the smoke. Its distances are in voxels, but for `depth`. */
 typedef GLOBAL struct wk_smoke_ray {
     float need;
@@ -69,8 +71,9 @@ typedef GLOBAL struct wk_smoke_ray {
     float depth;
     float emission[3], smoke[3];
     float transmittance, glow_moment;
-    float sheet_from, sheet_to; /* the bricks that hold the sheet, hidden ones too */
-    float before_sheet;         /* the transmittance halfway through those */
+    float sheet_from, sheet_to;           /* its steps that pass by the sheet, hidden ones too */
+    uint32_t sheet_steps[WK_SHEET_WORDS]; /* a bit for each of those, by its number modulo the number of bits */
+    float before_sheet;                   /* the transmittance halfway through those */
 } wk_smoke_ray;
 
 #define WK_MOST_SLABS 64
@@ -184,7 +187,8 @@ typedef GLOBAL struct wk_irradiance_cache {
 WK_ARGUMENTS(wk_gather_args,
     RECORD(wk_film, film),
     PLAIN(int first;),             /* the screen tile of item 0 */
-    BUFFER(wk_irradiance_cache *, work)); /* on a device, for each item */
+    BUFFER(wk_irradiance_cache *, work), /* on a device, for each item */
+    BUFFER(wk_shafts *, shafts)); /* for each screen tile, or NULL */
 
 /* For Min's gather, which runs only on the CPU. */
 WK_ARGUMENTS(wk_cylinder_args,

@@ -14,6 +14,7 @@
     BOTH(count_edges, wk_film, "render/surface/edges_kernel.c") \
     BOTH(list_edges, wk_film, "render/surface/edges_kernel.c") \
     BOTH(find_edge_hits, wk_film, "render/surface/hits_kernel.c") \
+    BOTH(bound_screen_tiles, wk_gather_args, "render/surface/shafts_kernel.c") \
     BOTH(gather_irradiance, wk_gather_args, "render/surface/gather_kernel.c") \
     BOTH(trace_sparse_rays, wk_film, "render/volume/sparse_rays_kernel.c") \
     BOTH(find_rough_rays, wk_film, "render/volume/sparse_rays_kernel.c") \

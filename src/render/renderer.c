@@ -129,7 +129,7 @@ void wk_renderer_free(wk_renderer *renderer)
     WK_RELEASE_ALL(&renderer->machine->budget, &renderer->linear, &renderer->display, &renderer->plate, &renderer->halo,
                    &renderer->distances, &renderer->edges, &renderer->received, &renderer->primitives,
                    &renderer->bin_starts, &renderer->binned, &renderer->points, &renderer->puffs, &renderer->pairs,
-                   &renderer->caches, &renderer->linear_sums);
+                   &renderer->caches, &renderer->shafts, &renderer->linear_sums);
     WK_RELEASE_ALL(&renderer->machine->budget, &renderer->hits[0], &renderer->hits[1], &renderer->surface_ids[0],
                    &renderer->surface_ids[1], &renderer->edge_pixels, &renderer->edge_starts, &renderer->signature,
                    &renderer->burners, &renderer->char_nodes, &renderer->unwarped, &renderer->warped_plate,

@@ -16,7 +16,7 @@ typedef struct wk_renderer {
     wick_picture picture;
     wick_layer layers[WK_LAYER_KINDS];
     wk_buffer linear, display, plate, halo, layer_values[WK_LAYER_KINDS];
-    wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], caches;
+    wk_buffer linear_sums, subframe_sums[WK_LAYER_KINDS], caches, shafts;
     wk_buffer viewed;  /* in place of `display`, under a view transform */
     double on_lens[2]; /* where this subframe's camera is, in the unit disc */
     bool display_only;
@@ -24,7 +24,7 @@ typedef struct wk_renderer {
     int plate_number;
 
     wk_buffer hits[2], surface_ids[2], edge_pixels, edge_starts, signature;
-    bool has_hits;
+    bool has_hits, has_shafts;
     int hit_surfaces; /* how many there were */
 
     wk_fire *fire;      /* of this frame, or NULL */

@@ -14,10 +14,11 @@
 #define SHEET_GLOW 15.5
 #define VOLUME_GLOW 0.8
 #define HOTTEST_DIAMETER 0.16 /* metres; the voxels of a larger fire are cooler */
+#define BARE_SHEET 0.5        /* of the light, which a small flame loses at its root and neck */
 #define THICKEST_GLOW 0.74    /* of the two together; smoke hides the rest */
 
 #define SOOTY_KEY 1.4 /* what one sheet is to show */
-#define CLEAN_KEY 0.25
+#define CLEAN_KEY 0.33
 #define DAYLIGHT 1.32      /* what white shows under the default sun and sky */
 #define PARTICLES_GAIN 4.0 /* the most, where particles shine by themselves */
 
@@ -52,7 +53,8 @@ static double radiance_of(const wk_fuel *fuel, double diameter)
     /* A fuel that needs little oxygen is much of its own flame's mass, and so cools it. */
     const double cooler = wk_clamp(HOTTEST_DIAMETER / diameter, 0.3, 1) * sqrt(fuel->oxygen_per_kg / 3.5);
     const double laminar = wk_laminar_share(diameter);
-    const double of_soot = SHEET_GLOW * cooler * (1 - 0.6 * laminar) * depth +
+    const double bare = BARE_SHEET * wk_turbulent_share(diameter) * wk_power(wk_sootless_share(diameter), 2);
+    const double of_soot = SHEET_GLOW * cooler * (1 - 0.6 * laminar) * (1 - bare) * depth +
                            VOLUME_GLOW * wk_volume_share(diameter) * (1 - wk_exp(-extinction * diameter));
     const double tint =
         fmax(wk_greatest(&fuel->tint, 0), fmax(wk_greatest(&fuel->tint, 1), wk_greatest(&fuel->tint, 2)));

@@ -376,3 +376,49 @@ fire:
 """)
     found = json.loads(wick("measure", "pool.yaml", "--json").stdout)
     assert found["fire"]["heat_release"] == approx(150, rel=0.04)
+
+
+def fine_detail(picture):
+    """The share of the light that lies in lines a pixel or two wide."""
+    red = picture[..., 0]
+    return (
+        np.abs(4 * red[1:-1, 1:-1] - red[:-2, 1:-1] - red[2:, 1:-1] - red[1:-1, :-2] - red[1:-1, 2:]).sum() / red.sum()
+    )
+
+
+FINE = ["fire.voxel_size=0.007", "duration=0.7", "render.size=[480, 480]", "render.bloom=0"]
+
+
+def test_folds_add_detail_within_the_voxels_and_keep_the_light(shot):
+    folded = shot(*FINE, METHANOL, "render.quality=2", options=["-o", "a.vdb"])
+    smooth = shot(*FINE, METHANOL, "render.quality=2", "fire.look.wrinkles=0")
+    assert fine_detail(folded) > 1.3 * fine_detail(smooth)
+    light = exported_light("a.vdb")[0].sum(axis=(0, 1, 2))
+    assert folded.sum(axis=(0, 1)) * (HEIGHT / 480) ** 2 == approx(light, rel=0.1)
+
+
+def test_folds_are_the_same_through_sparse_rays_full_ones_and_beside_a_volume(wick, shot):
+    full = shot(*FINE, METHANOL, "render.quality=4")
+    wick("run", BONFIRE, "-o", "far.vdb", set=["duration=0.1", "fire.voxel_size=0.08"])
+    for settings in ([], ["volumes.far={file: far.vdb, position: [30, 0, 0]}"]):
+        assert np.abs(shot(*FINE, METHANOL, *settings) - full).sum() < 0.06 * full.sum()
+
+
+def test_no_fold_passes_a_wall(shot):
+    wall = "solids.wall={shape: {type: box, size: [1, 0.016, 2]}, position: [0, -0.035, 0.5], color: 0}"
+    lean = ["fire.wind=[0, -0.3, 0]", "fire.sources.a.position=[0, 0.045, 0]", "fire.look.wrinkles=1.5"]
+    behind = shot(*FINE, wall, *lean, "camera.position=[0, 2, 0.3]")
+    assert shot(*FINE, wall, *lean).sum() < 1e-4 * behind.sum()
+
+
+def test_culling_shafts_leaves_the_shadows_as_they_are(shot):
+    """Past 248 solids there are no shafts."""
+    shapes = ["sphere, radius: 0.04", "cylinder, radius: 0.02, height: 0.3", "box, size: 0.06", "torus, radius: 0.05"]
+    ring = [
+        f"solids.s{n}={{shape: {{type: {shapes[n % 4]}}}, position: [{r * np.cos(n):.3f}, {r * np.sin(n):.3f}, 0.04]}}"
+        for n, r in enumerate(np.linspace(0.25, 0.6, 40))
+    ]
+    buried = [f"solids.t{n}={{shape: {{type: sphere, radius: 0.01}}, position: [{n}, 0, -9]}}" for n in range(220)]
+    settings = [FLOOR, *ring, *ABOVE, "camera.fov=60", "render.size=[320, 320]", "render.photons.count=10000"]
+    culled, plain = shot(*settings), shot(*settings, *buried)
+    assert np.abs(culled - plain).sum() < 0.002 * plain.sum()

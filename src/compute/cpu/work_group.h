@@ -56,6 +56,16 @@ WK_INLINE float atomic_raise_to(float *value, float least)
 }
 
 /* A number that no other thread gets from that counter. */
+#define lowest_bit __builtin_ctz
+
+/* Sets some bits, and returns those that were set before. */
+WK_INLINE int32_t atomic_mark(int32_t *marks, int32_t bits)
+{
+    const int32_t before = *marks;
+    *marks = before | bits;
+    return before;
+}
+
 #define atomic_next(counter) ((*(counter))++)
 
 #endif

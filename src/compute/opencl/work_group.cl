@@ -184,4 +184,6 @@ WK_INLINE float atomic_raise_to(GLOBAL float *value, float least)
 }
 
 #define atomic_count atomic_add
+#define atomic_mark atomic_or
+#define lowest_bit(bits) (31 - (int)clz((bits) & (0U - (bits))))
 #define atomic_next atomic_inc

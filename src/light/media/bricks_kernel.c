@@ -204,7 +204,7 @@ WK_KERNEL_WITH(fill_brick, wk_world, world, dilation)
         brick->tinted = tinted;
         brick->smoky = largest[0] > FAINTEST_EXTINCTION;
         brick->glows = largest[1] > medium->glow_from_k || largest[2] > 0;
-        medium->pages[brick->entry] = brick->smoky || brick->glows ? index : 0;
+        medium->pages[brick->entry] = brick->smoky || brick->glows || medium->folds.strength > 0 ? index : 0;
     }
 }
 

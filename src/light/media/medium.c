@@ -279,9 +279,11 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
     if (blocks > MOST_BLOCKS || !index_bricks(light, store, (int)blocks) || !reserve_nodes(light, store)) {
         return wk_gas_too_large(gas, error);
     }
+    wk_choose_folds(light, gas);
     WK_RUN(light->machine, fill_brick, light->world, medium->brick_count);
     const bool thin = gas->has_sheet && wk_has_thin_smoke(light->scene);
-    if (!find_leaps(light, store) || !(thin ? coarsen(light, store) : wk_add_billows(light, gas, store))) {
+    if (!wk_add_folds(light, store) || !find_leaps(light, store) ||
+        !(thin ? coarsen(light, store) : wk_add_billows(light, gas, store))) {
         return wk_gas_too_large(gas, error);
     }
     return !light->sweeps || wk_lay_out_sweep(light, gas, &store->sweep) ? WICK_OK : wk_gas_too_large(gas, error);

@@ -83,19 +83,6 @@ WK_INLINE brick_point locate(const wk_medium *medium, real3 point, real3 inverse
     return here;
 }
 
-/* By at most a voxel, which the brick's outer nodes cover. */
-WK_INLINE brick_point moved(const brick_point *here, real3 offset)
-{
-    brick_point there = *here;
-    const real3 at = plus3(here->share, offset);
-    const real3 raised_at = make3(clamped(at.x + 1.0f, 0.0f, 2.999f), clamped(at.y + 1.0f, 0.0f, 2.999f),
-                                  clamped(at.z + 1.0f, 0.0f, 2.999f));
-    there.node += truncated(raised_at.x) - 1 +
-                  WK_BRICK_SIDE * (truncated(raised_at.y) - 1 + WK_BRICK_SIDE * (truncated(raised_at.z) - 1));
-    there.share = fraction3(raised_at);
-    return there;
-}
-
 WK_INLINE real linear_at(GLOBAL const float *nodes, integer node, real share)
 {
     const real_pair pair = gather_pair(nodes, node);

@@ -7,7 +7,7 @@
 
 #include "light/media/rays.h"
 #include "light/photons/sampling.h"
-#include "light/solids/rays.h"
+#include "light/solids/shafts.h"
 
 #define PENUMBRA 0.45f  /* of a cluster's spread */
 #define IMPORTANT 0.01f /* a cluster's light, over all that the receiver has had so far */
@@ -26,6 +26,7 @@ typedef struct receivers {
     float fineness[2]; /* scales the reach of the clusters in the air, and of those on solids */
     bool unshaded;     /* by particles */
     real clear;        /* particles nearer than this cast no shadow */
+    wk_shafts *shafts; /* NULL unless they lie on the solids in one tile of the screen */
 } receivers;
 
 typedef struct incoming_light {
@@ -67,6 +68,7 @@ typedef struct incidence {
     real amount; /* the irradiance if the receivers are facing, else the same */
     real3 direction;
     real3 to_representative; /* the shadow ray */
+    integer aside;           /* whether that goes to a corner's representative */
     real square;             /* of the distance, softened */
     real parts[4];           /* of a flat one, what the receivers take from each corner */
 } incidence;
@@ -94,7 +96,7 @@ WK_INLINE incidence volume_incidence(const wk_cluster *cluster, const receivers 
 }
 
 /* The central representative; or if the receiver's own wall cuts that off, the one that is farthest in front. */
-WK_INLINE real3 to_front_representative(const wk_cluster *cluster, const receivers *points)
+WK_INLINE real3 to_front_representative(const wk_cluster *cluster, const receivers *points, integer *aside)
 {
     real3 best = minus3(splat3(cluster->representative), points->at.point);
     const integer behind = lanes_if(points->facing) & (dot3(points->at.normal, best) <= 0.0f);
@@ -102,6 +104,7 @@ WK_INLINE real3 to_front_representative(const wk_cluster *cluster, const receive
         const real3 to_corner = minus3(splat3(cluster->representatives[corner]), points->at.point);
         best = choose3(behind & (dot3(points->at.normal, minus3(to_corner, best)) > 0.0f), to_corner, best);
     }
+    *aside = behind;
     return best;
 }
 
@@ -114,8 +117,8 @@ WK_INLINE incidence surface_incidence(const wk_cluster *cluster, const receivers
     offset = along3(offset, normal, -at_least(lift + dot3(offset, normal), 0.0f));
     const integer seen =
         dot3(splat3(cluster->normal), minus3(splat3(cluster->representative), points->at.point)) < 0.0f;
-    incidence sum = {.to_representative = to_front_representative(cluster, points),
-                     .square = at_least(softened_square(dot3(offset, offset), cluster->spread), 1e-18f)};
+    incidence sum = {.square = at_least(softened_square(dot3(offset, offset), cluster->spread), 1e-18f)};
+    sum.to_representative = to_front_representative(cluster, points, &sum.aside);
     for (int corner = 0; corner < 4 && any_lane(seen); corner++) {
         const real3 to_corner = plus3(offset, splat3(cluster->corners[corner]));
         const real square = at_least(softened_square(dot3(to_corner, to_corner), 0.3f * cluster->spread), 1e-18f);
@@ -166,8 +169,8 @@ WK_SELDOM real corner_visibility(const wk_world *world, const wk_cluster *cluste
                                    0.6f * opening, 0.3f * opening};
         const integer lit = active & (incident->parts[corner] > 0.0f);
         if (any_lane(lit)) {
-            const real passed =
-                visibility(world, &shaft, lit, points->at.convex, cluster->one_solid ? cluster->convex : -1);
+            const real passed = visibility_of_point(world, points->shafts, cluster->representatives[corner], &shaft,
+                                                    lit, points->at.convex, cluster->one_solid ? cluster->convex : -1);
             sums[0] += only_if(lit, incident->parts[corner] * passed);
         }
         sums[1] += incident->parts[corner];
@@ -180,7 +183,14 @@ WK_SELDOM real corner_visibility(const wk_world *world, const wk_cluster *cluste
 WK_INLINE real cluster_visibility(const wk_world *world, const wk_cluster *cluster, const receivers *points,
                                   const incidence *incident, const shadow_cone *shaft, real importance, integer active)
 {
-    const real passed = visibility(world, shaft, active, points->at.convex, cluster->convex);
+    real passed = splat(1.0f);
+    if (any_lane(active & inverted(incident->aside))) {
+        passed = visibility_of_point(world, points->shafts, cluster->representative, shaft,
+                                     active & inverted(incident->aside), points->at.convex, cluster->convex);
+    }
+    if (any_lane(active & incident->aside)) {
+        passed *= visibility(world, shaft, active & incident->aside, points->at.convex, cluster->convex);
+    }
     const real refinement = only_if(active, importance * (1.0f - passed));
     if (!any_lane(refinement > 0.0f)) {
         return passed;

@@ -12,13 +12,18 @@
 #define WRINKLE_HEIGHT 0.12        /* of a cell */
 #define SOOT_ABSORBS 0.88          /* of its extinction, whatever colour the smoke has later */
 #define FULL_FLAME 0.015           /* of a voxel's oxygen, in the time of a fall through it */
-#define LEAST_BLUE 0.1  /* of the green; a flame lies just outside Rec. 709, where a camera does not clip it to none */
-#define USUAL_VOXELS 34 /* across a fire's characteristic diameter */
+#define USUAL_VOXELS 34            /* across a fire's characteristic diameter */
 #define COARSEST 5
+
+/* Of the green. A flame lies just outside Rec. 709, where a camera does not clip it to none. One with little soot is
+ * paler. */
+#define LEAST_BLUE 0.1
+#define PALER_BLUE 0.19
+#define PALER_SHIFT 100 /* kelvin */
 
 /* Coarser voxels are leaner and cooler than the flames in them. These are fitted to keep a fire's light. */
 #define UNMIXED_POWER 0.3
-#define UNRESOLVED_K 150
+#define UNRESOLVED_K 100
 
 /* A laminar flame's temperature has a cusp, which voxels cut off in proportion to their size. */
 #define LAMINAR_VOXELS 24 /* across its characteristic diameter */
@@ -26,15 +31,14 @@
 
 #define BLACKBODY_KNOTS 5
 #define COOLEST_KNOT 900.0 /* kelvin */
-#define KNOT_SPACING 280.0
+#define KNOT_SPACING 320.0
 
 #define STREAK 3.0 /* times the wrinkles' height */
 #define LONGEST_STREAK 2.3
-#define PATCH_CELLS 1.5
-#define THIN_SOOT_SHIFT 100 /* kelvin; thin soot emits more at short wavelengths, and so looks hotter */
+#define PATCH_CELLS 1.6
+#define THIN_SOOT_SHIFT 50 /* kelvin; thin soot emits more at short wavelengths, and so looks hotter */
 
-/* From 1 on: how much larger the voxels are than those for which the sheet's constants hold. */
-static double coarseness_of(const wk_gas *gas)
+double wk_coarseness_of(const wk_gas *gas)
 {
     const double diameter = gas->voxels->instance->scene->flame_diameter;
     const double across = USUAL_VOXELS * (1 - 0.4 * wk_laminar_share(diameter));
@@ -53,11 +57,12 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     const wk_instance *instance = gas->voxels->instance;
     const double diameter = instance->scene->flame_diameter;
     const double cell = fmax(WRINKLE_CELL, SMALLEST_WRINKLE_CELL / gas->voxels->voxel_size);
-    const double turbulent = wk_clamp(diameter / WK_LARGEST_LAMINAR - 1, 0, 1);
+    const double turbulent = wk_turbulent_share(diameter);
     const double speed = sqrt(WK_GRAVITY * diameter);
     const double overlap = wk_overlap_share(instance->scene, moment->time);
     args->wrinkles = (float)(WRINKLE_HEIGHT * cell * turbulent * wk_number(&gas->look.wrinkles, moment));
-    args->streak = (float)fmin(STREAK * (double)args->wrinkles, LONGEST_STREAK / coarseness_of(gas));
+    args->streak = (float)fmin(STREAK * (double)args->wrinkles, LONGEST_STREAK / wk_coarseness_of(gas));
+    args->sootless = (float)wk_sootless_share(diameter);
     args->per_cell = (float)(1 / cell);
     for (int copy = 0; copy < 2; copy++) {
         const double time = copy == 0 ? moment->time : wk_noise_time(instance->scene, moment->time);
@@ -69,7 +74,17 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     args->seed = wk_hash_text(instance->seed, "wrinkles");
 }
 
-static void set_colors(wk_sheet_args *args, const wk_look *look)
+/* From 0 to 1. A fuel that needs little oxygen, as wood's gas does, burns cooler. */
+static double paleness_of(const wick_scene *scene)
+{
+    double hot = 1;
+    for (int index = 0; index < scene->fire.fuels.count; index++) {
+        hot = fmin(hot, wk_clamp(((const wk_fuel *)scene->fire.fuels.items)[index].oxygen_per_kg / 1.5 - 1, 0, 1));
+    }
+    return hot * wk_turbulent_share(scene->flame_diameter) * wk_power(wk_sootless_share(scene->flame_diameter), 3);
+}
+
+static void set_colors(wk_sheet_args *args, const wk_look *look, double pale)
 {
     const wk_value *ramp = &look->colors.ramp;
     const double coolest = ramp->present ? ramp->keys->at : COOLEST_KNOT;
@@ -84,9 +99,11 @@ static void set_colors(wk_sheet_args *args, const wk_look *look)
     args->coolest_knot = (float)coolest;
     args->per_knot = 1 / (float)spacing;
     for (int knot = 0; knot < args->knots; knot++) {
-        wk_vector color = wk_color_of(look, coolest + knot * spacing + (ramp->present ? 0 : THIN_SOOT_SHIFT));
-        color.v[2] =
-            fmax(color.v[2], look->colors.item.node == NULL && look->space->is_rec709 ? LEAST_BLUE * color.v[1] : 0);
+        wk_vector color =
+            wk_color_of(look, coolest + knot * spacing + (ramp->present ? 0 : THIN_SOOT_SHIFT + PALER_SHIFT * pale));
+        color.v[2] = fmax(color.v[2], look->colors.item.node == NULL && look->space->is_rec709
+                                          ? (LEAST_BLUE + PALER_BLUE * pale) * color.v[1]
+                                          : 0);
         wk_to_floats(color, args->colors[knot]);
     }
 }
@@ -102,7 +119,7 @@ void wk_shape_sheet(wk_gas *gas, double time, wk_gas_use use)
     const wk_moment moment = wk_scene_moment(scene, time);
     const double oxygen = fmax(wk_number(&scene->fire.oxygen, &moment), 0.01) *
                           (double)(WK_OXYGEN_WEIGHT * WK_AIR_KG_KELVIN) / gas->air_k;
-    const double coarseness = coarseness_of(gas);
+    const double coarseness = wk_coarseness_of(gas);
     const wk_step refinement = wk_refinement_of(fire, on_host);
     wk_sheet_args args = {
         .refinement = &refinement,
@@ -130,7 +147,7 @@ void wk_shape_sheet(wk_gas *gas, double time, wk_gas_use use)
         args.needs[index] = (float)(((const wk_fuel *)scene->fire.fuels.items)[index].oxygen_per_kg / oxygen *
                                     wk_power(coarseness, UNMIXED_POWER));
     }
-    set_colors(&args, &gas->look);
+    set_colors(&args, &gas->look, paleness_of(scene));
     set_wrinkles(&args, gas, &moment);
     args.smooths = use != WK_TO_BATCH || args.streak >= 1;
     const wk_noise patches = wk_drifting_noise(args.seed, PATCH_CELLS, 0);

@@ -11,21 +11,33 @@
 #define WINDOW_ROW 16
 #define WINDOW_PLANE (WINDOW_ROW * WINDOW_ROWS)
 
-#define STRETCH 3.5f /* of the wrinkles' cells, upward */
+#define STRETCH 5.0f /* of the wrinkles' cells, upward */
 #define WAVES_IN_CELL 1.3f
-#define SKEW 0.11f      /* of a wave's direction, at random */
-#define CREST_SOOT 1.0f /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
-#define PATCH_K 150.0f  /* the spread of the temperature along the sheet */
+#define SKEW 0.07f            /* of a wave's direction, at random */
+#define RIB_HEIGHT 1.3f       /* of the wrinkles' */
+#define LEVEL_SMOOTHING 0.85f /* a level sheet cuts the cells short, which would make lumps of its ribs */
+#define CREST_SOOT 1.0f       /* soot gathers where the sheet juts into the air: the logarithm of its gain there */
+#define DENSER_IF_COOL 0.9f   /* cool soot is denser, so its hue changes by this share more than its light does */
+#define RIDGE_VOXELS 1.3f
+#define USUAL_BEND 0.45f
+#define RIDGE_RIBS 0.55f /* what a ridge counts as */
+#define PATCH_K 190.0f   /* the spread of the temperature along the sheet */
 
 /* The eddies leave the fuel uneven by this share, which tears a flame where little of it is left. */
-#define TEARING 0.6f
+#define TEARING 0.5f
 #define RICHEST_TORN 0.2f
+
+/* Gas that has mixed, and so is level, is uneven by this share too. Some of it is then still rich, as flamelets. */
+#define FLAMELETS 0.55f
+#define STEEPEST_MIXED 0.15f
+#define RICHEST_MIXED 0.9f
+#define LEAST_FUEL 0.002f /* of the richness; with five times as much, flamelets show in full */
 
 /* A voxel's mean is cooler than the sheet in it, so the sheet follows it only in part. Where the richness is nearly
  * level, the fuel is running out and the soot cools. */
 #define SHEET_BASE_K 950.0f
 #define SHEET_SHARE 0.52f
-#define BURNT_OUT_K 240.0f
+#define BURNT_OUT_K 260.0f
 #define FULL_SLOPE 0.11f
 #define THIN_CORE_K 130.0f /* so does a tongue that is this little richer, two voxels in */
 #define FULL_CORE 0.3f
@@ -34,7 +46,20 @@
 #define ROOT_VOXELS 2.5f
 #define ROOT_LEAN 0.45f
 #define ROOT_RICH 0.72f
-#define ROOT_SOOT 4.0f /* the logarithm of its loss */
+#define ROOT_SOOT 2.0f /* the logarithm of its loss */
+
+/* Nor has it time where the flow strains the sheet, as in a flame's neck, but on the crests. There the gas two voxels
+ * out is nearly fresh. */
+#define UNSTRAINED_RICHNESS 0.36f
+#define STRAINED_RICHNESS 0.16f
+#define STRAINED_SOOT 2.5f
+#define STRAINED_CREST_SOOT 1.5f
+#define THIN_FLAME_K 290.0f /* in both places the voxels' means miss more of its heat */
+
+/* Where the voxels' soot has this optical depth, it has taken half the radicals' place. Some are always left. */
+#define HALF_RADICALS 0.001f
+#define LEAST_RADICALS 0.06f
+#define CREST_RADICALS 0.35f /* of the soot's logarithm */
 
 /* In a large fire, a voxel that burns shows the flames in it and not its mean temperature. */
 #define FOLDED_K 1600.0f
@@ -179,52 +204,102 @@ WK_INLINE real along_streak(const wk_sheet_args *args, const window *work, real3
            (1.0f / 3);
 }
 
-/* Leaves the logarithm of the soot's gain and the change of temperature in the first two channels of the light. */
+WK_INLINE real eased_between(real value, float from, float to)
+{
+    return eased(clamped((value - from) * (1 / (to - from)), 0.0f, 1.0f));
+}
+
+/* The noise at a voxel. */
+typedef struct unevenness {
+    real ribs, warmth, richness;
+} unevenness;
+
+WK_INLINE unevenness unevenness_at(const wk_sheet_args *args, real3 voxel, real3 across)
+{
+    unevenness sum = {splat(0.0f), splat(0.0f), splat(0.0f)};
+    ROLLED
+    for (int copy = 0; copy < (args->wrinkles == 0 ? 0 : args->mix[1] > 0 ? 2 : 1); copy++) {
+        const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
+                               voxel.z * (args->per_cell / STRETCH) - args->risen[copy]);
+        const real3 patches = layer_noise(args->patches, at);
+        sum.ribs +=
+            args->mix[copy] * ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f)));
+        sum.warmth += args->mix[copy] * patches.y;
+        sum.richness += args->mix[copy] * patches.z;
+    }
+    return sum;
+}
+
+/* What the eddies add to the `mean` richness. */
+WK_INLINE real tearing_at(const wk_tile *tile, int i, real mean, real steepness, const unevenness *noise)
+{
+    const real burnt = WK_BALANCED * load(wk_channel(tile, WK_GAS) + i);
+    const real mixed = clamped(minimum(mean, 2.0f * (RICHEST_MIXED - mean)), 0.0f, 1.0f) *
+                       eased_between(steepness, STEEPEST_MIXED, 0) *
+                       eased_between(load(wk_channel(tile, WK_RICHNESS) + i) - burnt, LEAST_FUEL, 5 * LEAST_FUEL);
+    return TEARING * clamped(mean - burnt, 0.0f, RICHEST_TORN) * (noise->ribs + 0.6f * noise->richness) +
+           FLAMELETS * mixed * (noise->ribs + noise->richness);
+}
+
+/* From -1 in a furrow of the flow's own to 1 on a ridge, by the sheet's curvature across the flow. */
+WK_INLINE real ridge_at(const wk_sheet_args *args, const window *work, real3 point, real3 inward, real3 streak,
+                        real fall)
+{
+    real3 across = cross3(inward, unit3(streak));
+    across = times3(across, RIDGE_VOXELS / square_root(dot3(across, across) + 0.05f));
+    const real bend = 2.0f * along_streak(args, work, point, streak) -
+                      along_streak(args, work, plus3(point, across), streak) -
+                      along_streak(args, work, minus3(point, across), streak);
+    return clamped(bend / at_least(fall, FULL_SLOPE) - USUAL_BEND, -1.0f, 1.0f);
+}
+
+/* Leaves the logarithm of the soot's gain, the change of temperature, and the logarithm of the radicals' gain in the
+ * channels of the light. */
+WK_INLINE void vary_light(const wk_sheet_args *args, const wk_tile *tile, int i, const window *work, real3 inward,
+                          real3 onward, const unevenness *noise)
+{
+    const float strength = fminf(args->wrinkles, 1);
+    const real3 streak = vector_at(work->streaks, i);
+    const real3 nearest = vector_at(work->nearest, i);
+    const real fall = 0.5f * (along_streak(args, work, plus3(nearest, inward), streak) -
+                              along_streak(args, work, minus3(nearest, inward), streak));
+    const real core = along_streak(args, work, along3(nearest, inward, splat(2.0f)), streak) - WK_BALANCED;
+    const real full = eased_between(core, 0, FULL_CORE);
+    const real strained = eased_between(along_streak(args, work, along3(nearest, inward, splat(-2.0f)), streak),
+                                        UNSTRAINED_RICHNESS, STRAINED_RICHNESS);
+    const real young = eased_between(in_window(work, along3(plus3(nearest, inward), onward, splat(-ROOT_VOXELS))),
+                                     ROOT_RICH, ROOT_LEAN);
+    const real crest = strength * (CREST_SOOT + STRAINED_CREST_SOOT * strained) *
+                       (0.3f * noise->ribs + RIDGE_RIBS * ridge_at(args, work, nearest, inward, streak, fall) - 0.1f);
+    store(wk_channel(tile, WK_SHEET_LIGHT) + i,
+          crest - strength * args->sootless * (ROOT_SOOT * young + STRAINED_SOOT * strained));
+    store(wk_channel(tile, WK_SHEET_LIGHT + 2) + i, CREST_RADICALS * crest);
+    store(wk_channel(tile, WK_SHEET_LIGHT + 1) + i,
+          strength * (PATCH_K * noise->warmth + THIN_FLAME_K * (full * maximum(strained, young) - 0.07f) -
+                      BURNT_OUT_K * eased_between(fall, FULL_SLOPE, 0) - THIN_CORE_K * (0.7f - full)));
+}
+
 WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, window *work)
 {
     const real3 slope = slope_in_window(work, i);
     const real steepness = at_least(length3(slope), 1e-5f);
     const real3 inward = times3(slope, 1.0f / steepness);
-    const real3 voxel = voxel_centres(tile, i, 1);
-    real3 point = place_of(i);
-    real ribs = splat(0.0f);
-    real3 patches = zero3();
-    const real3 streak = vector_at(work->streaks, i);
-    if (args->wrinkles > 0) {
-        const real3 across = cross3(inward, unit3(streak));
-        ROLLED
-        for (int copy = 0; copy < (args->mix[1] > 0 ? 2 : 1); copy++) {
-            const real3 at = make3(voxel.x * args->per_cell, voxel.y * args->per_cell,
-                                   voxel.z * (args->per_cell / STRETCH) - args->risen[copy]);
-            patches = along3(patches, layer_noise(args->patches, at), splat(args->mix[copy]));
-            ribs +=
-                args->mix[copy] * ribs_at(args, at, times3(across, 1.0f / square_root(dot3(across, across) + 0.05f)));
-        }
-        ribs += 0.5f * patches.x;
-        point = along3(point, inward, clamped(args->wrinkles * ribs, -1.5f, 1.5f));
-    }
-    const float strength = fminf(args->wrinkles, 1);
+    const real3 onward = unit3(vector_at(work->streaks, i));
+    const real3 streak = across3(vector_at(work->streaks, i), inward); /* or it would blur the sheet's ridges */
+    set_vector(work->streaks, i, streak);
+    unevenness noise = unevenness_at(args, voxel_centres(tile, i, 1), cross3(inward, onward));
+    noise.ribs *= 1.0f - LEVEL_SMOOTHING * inward.z * inward.z;
+    const real3 point = along3(place_of(i), inward, clamped(RIB_HEIGHT * args->wrinkles * noise.ribs, -1.5f, 1.5f));
     const real mean = along_streak(args, work, point, streak);
-    const real fuel = clamped(mean - WK_BALANCED * load(wk_channel(tile, WK_GAS) + i), 0.0f, RICHEST_TORN);
-    const real richness = mean + fuel * strength * TEARING * (ribs + 0.6f * patches.z);
+    const real richness = mean + fminf(args->wrinkles, 1) * tearing_at(tile, i, mean, steepness, &noise);
     GLOBAL float *heat = wk_channel(tile, WK_SEEN_HEAT) + i;
-    const real flame_k = FOLDED_K + FOLDED_SPREAD * ribs + PATCH_K * patches.y;
+    const real flame_k = FOLDED_K + FOLDED_SPREAD * noise.ribs + PATCH_K * noise.warmth;
     const real aflame =
         args->folded * eased(clamped(load(wk_channel(tile, WK_FLAME) + i) * args->per_flame, 0.0f, 1.0f));
     store(heat, load(heat) + aflame * at_least(flame_k - args->air_k - load(heat), 0.0f));
-    const real3 nearest = along3(point, inward, clamped((WK_BALANCED - richness) / steepness, -1.0f, 1.0f));
-    const real fall = 0.5f * at_least(along_streak(args, work, plus3(nearest, inward), streak) -
-                                          along_streak(args, work, minus3(nearest, inward), streak),
-                                      0.0f);
-    const real core = along_streak(args, work, along3(nearest, inward, splat(2.0f)), streak) - WK_BALANCED;
-    const real upstream = in_window(work, along3(plus3(nearest, inward), unit3(streak), splat(-ROOT_VOXELS)));
-    const real young = 1.0f - eased(clamped((upstream - ROOT_LEAN) * (1 / (ROOT_RICH - ROOT_LEAN)), 0.0f, 1.0f));
     store(wk_channel(tile, WK_RICHNESS) + i, richness);
-    set_vector(work->nearest, i, nearest);
-    store(wk_channel(tile, WK_SHEET_LIGHT) + i, strength * (CREST_SOOT * ribs - ROOT_SOOT * young));
-    store(wk_channel(tile, WK_SHEET_LIGHT + 1) + i,
-          strength * (PATCH_K * patches.y - BURNT_OUT_K * (1.0f - eased(at_most(fall / FULL_SLOPE, 1.0f))) -
-                      THIN_CORE_K * (0.7f - eased(clamped(core * (1 / FULL_CORE), 0.0f, 1.0f)))));
+    set_vector(work->nearest, i, along3(point, inward, clamped((WK_BALANCED - richness) / steepness, -1.0f, 1.0f)));
+    vary_light(args, tile, i, work, inward, onward, &noise);
 }
 
 WK_INLINE real3 glow_of_sheet(const wk_sheet_args *args, real kelvin, real color_k)
@@ -247,8 +322,12 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
     read_window(args, tile, WK_SOOT, args->depth_per_soot, true, work);
     EACH_VECTOR (i) {
         GLOBAL float *gain = wk_channel(tile, WK_SHEET_LIGHT) + i;
-        const real soot = on_sheet(args, work, i) * exponential(load(gain));
-        store(gain, only_if(soot > 1e-8f, args->thin * WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
+        const real soot = on_sheet(args, work, i);
+        const real radicals = LEAST_RADICALS + (1 - LEAST_RADICALS) * HALF_RADICALS / (HALF_RADICALS + soot);
+        store(wk_channel(tile, WK_SHEET_AREA) + i,
+              radicals * exponential(load(wk_channel(tile, WK_SHEET_LIGHT + 2) + i))); /* until that is measured */
+        store(gain,
+              only_if(soot > 1e-8f, args->thin * exponential(load(gain)) * WK_SHEET_DEPTH(at_least(soot, 1e-8f))));
     }
     read_window(args, tile, WK_HEAT, args->peak_gain, true, work);
     EACH_VECTOR (i) {
@@ -256,13 +335,15 @@ WK_INLINE void light_sheet(const wk_sheet_args *args, const wk_tile *tile, windo
         const real gas_k = on_sheet(args, work, i) + args->air_k;
         const real kelvin = minimum(SHEET_BASE_K + args->unresolved_k + SHEET_SHARE * gas_k, 2.0f * gas_k) + known.y;
         store3(tile, WK_SHEET_LIGHT, i,
-               times3(glow_of_sheet(args, kelvin, args->ramped ? gas_k + known.y : kelvin), known.x));
+               times3(glow_of_sheet(args, kelvin, args->ramped ? gas_k + known.y : kelvin + DENSER_IF_COOL * known.y),
+                      known.x));
     }
     const float metres = REACTION_VOXELS * args->voxel_size;
     read_window(args, tile, WK_FLAME, args->ramped ? 0 : metres, true, work);
     EACH_VECTOR (i) {
+        const real left = load(wk_channel(tile, WK_SHEET_AREA) + i);
         store3(tile, WK_SHEET_LIGHT, i,
-               along3(load3(tile, WK_SHEET_LIGHT, i), splat3(args->radicals), on_sheet(args, work, i)));
+               along3(load3(tile, WK_SHEET_LIGHT, i), splat3(args->radicals), left * on_sheet(args, work, i)));
     }
     for (int channel = 0; channel < (args->layout.tint != 0 ? 3 : 0); channel++) {
         read_window(args, tile, args->layout.tint + channel, metres, true, work);
@@ -281,7 +362,7 @@ WK_INLINE bool find_richness(const wk_sheet_args *args, const wk_tile *tile)
         for (int fuel = 0; fuel < args->layout.fuels; fuel++) {
             needed += args->needs[fuel] * load(wk_channel(tile, WK_FUEL + fuel) + i);
         }
-        near |= needed > 0.002f;
+        near |= needed > LEAST_FUEL;
         store(wk_channel(tile, WK_RICHNESS) + i, needed + WK_BALANCED * load(wk_channel(tile, WK_GAS) + i));
         store3(tile, WK_SHEET_LIGHT, i, zero3());
         store(wk_channel(tile, WK_SEEN_HEAT) + i, args->peak_gain * load(wk_channel(tile, WK_HEAT) + i));

@@ -292,40 +292,41 @@ static __attribute__((noinline)) real sdf_visibility(const wk_shape *shape, cons
     return open;
 }
 
-/* From 0 to 1: how much of a shadow cone the solids let by. It is 0 if they block its axis. Two solids may be ignored.
- */
+/* From 0 to 1: how much of a shadow cone one solid lets by. It is 0 if that blocks its axis. */
+WK_INLINE real past_solid(const wk_surface *surface, const shadow_cone *light, integer active)
+{
+    const wk_shape *shape = &surface->shape;
+    const ray world_ray = {light->origin, light->direction};
+    const integer near = active & may_meet(surface, &world_ray, light->length, light->opening);
+    if (!any_lane(near)) {
+        return splat(1.0f);
+    }
+    if (shape->type == WK_PLANE) {
+        return only_if(inverted(near) | (hit_plane(shape, &world_ray, light->length) == NO_HIT), splat(1.0f));
+    }
+    const ray local = into_shape(shape, &world_ray);
+    const real widest =
+        WIDEST_PENUMBRA * surface->reach / (at_least(-dot3(local.origin, local.direction), 0.0f) + surface->reach);
+    const shadow_cone local_beam = {local.origin, local.direction, light->length, minimum(light->opening, widest),
+                                    light->closing};
+    const real open = shape->type == WK_SPHERE ? ball_visibility(shape, &local_beam)
+                      : shape->type == WK_CYLINDER && shape->half_size[0] == shape->half_size[1]
+                          ? cylinder_visibility(shape, &local_beam)
+                      : shape->type == WK_MESH ? mesh_visibility(shape, &local_beam, near)
+                                               : sdf_visibility(shape, &local_beam, near);
+    return choose(near, eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f)), splat(1.0f));
+}
+
+/* The same of all the solids. Two may be ignored. */
 static __attribute__((noinline)) real visibility(const wk_world *world, const shadow_cone *light, integer active,
                                                  integer ignored, int also_ignored)
 {
-    const ray world_ray = {light->origin, light->direction};
     real passed = splat(1.0f);
     const real3 inverse = inverse_for_bvh(world, light->direction);
     for (traversal walk = {0}; next_in_beam(world, &walk, light, inverse, active & (passed > 0.0f));) {
-        const wk_surface *surface = &world->surfaces[walk.solid];
-        const wk_shape *shape = &surface->shape;
-        if (walk.solid == also_ignored) {
-            continue;
+        if (walk.solid != also_ignored) {
+            passed *= past_solid(&world->surfaces[walk.solid], light, walk.lanes & (ignored != walk.solid));
         }
-        const integer near =
-            walk.lanes & (ignored != walk.solid) & may_meet(surface, &world_ray, light->length, light->opening);
-        if (!any_lane(near)) {
-            continue;
-        }
-        if (shape->type == WK_PLANE) {
-            passed = only_if(inverted(near) | (hit_plane(shape, &world_ray, light->length) == NO_HIT), passed);
-            continue;
-        }
-        const ray local = into_shape(shape, &world_ray);
-        const real widest =
-            WIDEST_PENUMBRA * surface->reach / (at_least(-dot3(local.origin, local.direction), 0.0f) + surface->reach);
-        const shadow_cone local_beam = {local.origin, local.direction, light->length, minimum(light->opening, widest),
-                                        light->closing};
-        const real open = shape->type == WK_SPHERE ? ball_visibility(shape, &local_beam)
-                          : shape->type == WK_CYLINDER && shape->half_size[0] == shape->half_size[1]
-                              ? cylinder_visibility(shape, &local_beam)
-                          : shape->type == WK_MESH ? mesh_visibility(shape, &local_beam, near)
-                                                   : sdf_visibility(shape, &local_beam, near);
-        passed *= choose(near, eased(clamped((open - 0.02f) / 0.98f, 0.0f, 1.0f)), splat(1.0f));
     }
     return passed;
 }

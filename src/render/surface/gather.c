@@ -3,6 +3,47 @@
 
 #define CACHES_AT_ONCE 1024 /* where each needs working space of its own */
 
+#define SHAFT_MARGIN 1.25 /* the side of the shafts' grid, over that of the solids' box */
+
+/* A cube about the solids, with its room to spare above them. False if shafts would not help. */
+static bool place_shaft_grid(wk_world *world)
+{
+    wk_box box = wk_empty_box();
+    for (int index = 0; index < world->surface_count; index++) {
+        if (world->surfaces[index].shape.type != WK_PLANE) {
+            wk_include_box(&box, wk_box_of(&world->surfaces[index].shape));
+        }
+    }
+    const double side = SHAFT_MARGIN * wk_largest(wk_minus(box.high, box.low));
+    if (!(side > 0) || world->surface_count > WK_MOST_SHAFT_SOLIDS) {
+        return false;
+    }
+    wk_vector low = wk_along(wk_middle(&box), (wk_vector){{1, 1, 1}}, -side / 2);
+    low.v[2] = box.low.v[2] - side / WK_SHAFT_SIDE;
+    wk_to_floats(low, world->shaft_grid.low);
+    world->shaft_grid.cell_size = (float)(side / WK_SHAFT_SIDE);
+    return true;
+}
+
+/* They are kept for as long as the G-buffer is. */
+static bool need_shafts(wk_renderer *renderer, int tiles, wk_gather_args *args)
+{
+    if (renderer->film.on_solids == NULL || !place_shaft_grid(&renderer->film.world)) {
+        return true;
+    }
+    const size_t bytes = (size_t)tiles * sizeof(wk_shafts);
+    if (!wk_reserve(&renderer->machine->budget, &renderer->shafts, bytes)) {
+        return false;
+    }
+    args->shafts = renderer->shafts.data;
+    if (!renderer->has_shafts) {
+        wk_zero(renderer->machine, args->shafts, bytes);
+        WK_RUN(renderer->machine, bound_screen_tiles, args, wk_batches(tiles));
+        renderer->has_shafts = true;
+    }
+    return true;
+}
+
 bool wk_gather_photons(wk_renderer *renderer)
 {
     const wk_photon_settings *settings = &renderer->scene->render.photons;
@@ -44,7 +85,11 @@ bool wk_gather_photons(wk_renderer *renderer)
         !wk_reserve(&machine->budget, &renderer->caches, (size_t)at_once * sizeof(wk_irradiance_cache))) {
         return false;
     }
-    for (wk_gather_args args = {film, 0, renderer->caches.data}; args.first < count; args.first += at_once) {
+    wk_gather_args args = {.film = film, .work = renderer->caches.data};
+    if (!need_shafts(renderer, count, &args)) {
+        return false;
+    }
+    for (; args.first < count; args.first += at_once) {
         WK_RUN(machine, gather_irradiance, &args, wk_min(count - args.first, at_once));
     }
     return true;

@@ -17,6 +17,7 @@ typedef struct cache_tile {
     int left, top, last[2];
     bool haze; /* which of the two is being gathered */
     wk_irradiance_cache *work;
+    wk_shafts *shafts; /* or NULL */
 } cache_tile;
 
 /* Haze is sampled evenly in a measure that runs from -1 to 1 along a line, and crowds where it passes the fire. */
@@ -102,7 +103,7 @@ WK_SELDOM void gather_wide_lamps(const wk_world *world, const receivers *points,
 static incoming_light on_solids(const cache_tile *tile, integer records)
 {
     const wk_film *film = tile->film;
-    receivers points = {.active = EVERY_LANE, .facing = true, .fineness = {1, 1}};
+    receivers points = {.active = EVERY_LANE, .facing = true, .fineness = {1, 1}, .shafts = tile->shafts};
     integer roles = {0};
     WK_EACH_LANE (lane) {
         const wk_hit *here = &film->hits[0][pixel_of(tile, LANE(records, lane))];
@@ -468,6 +469,7 @@ WK_KERNEL_WITH(gather_irradiance, wk_gather_args, args, wk_irradiance_cache)
 #else
     tile.work = work;
 #endif
+    tile.shafts = args->shafts != NULL ? &args->shafts[args->first + item] : NULL;
     tile.last[0] = wk_min(WK_CACHE_SIDE, (film->width - tile.left + BLOCK - 1) / BLOCK * BLOCK);
     tile.last[1] = wk_min(WK_CACHE_SIDE, (film->height - tile.top + BLOCK - 1) / BLOCK * BLOCK);
     if (film->in_haze != NULL) {

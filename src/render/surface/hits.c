@@ -90,7 +90,7 @@ bool wk_need_hits(wk_renderer *renderer)
         memset(renderer->signature.data, 0, bytes);
     }
     if (view_has_changed(renderer)) {
-        renderer->has_hits = false;
+        renderer->has_hits = renderer->has_shafts = false;
         if (!reserve_hits(renderer, 0, (size_t)film->width * (size_t)film->height)) {
             return false;
         }

@@ -20,7 +20,8 @@ typedef struct march_result {
  * its end and to where it has got. */
 typedef struct marcher {
     ray path; /* from the first sample */
-    real first, length, count, last_extinction, last_richness;
+    real first, length, count, last_extinction;
+    sheet_trail trail;
     integer active;
     march_result sum;
     uint32_t ahead; /* a mask of the media */
@@ -55,11 +56,11 @@ WK_INLINE real3 emission_at(const wk_medium *medium, const spline *at, integer f
     return choose3(glowing, plus3(emission, make3(glow[0], glow[1], glow[2])), emission);
 }
 
-/* As the twelfth power of the temperature. */
-WK_INLINE real gain_of_sheet(const billowed *smoke)
+/* As the twelfth power of the temperature. Folds take the billows' place, which would mottle them. */
+WK_INLINE real gain_of_sheet(const wk_medium *medium, const billowed *smoke)
 {
     const real cube = smoke->kelvin * smoke->kelvin * smoke->kelvin;
-    return (cube * cube) * (cube * cube);
+    return blend((cube * cube) * (cube * cube), splat(1.0f), splat(fminf(medium->folds.strength, 1)));
 }
 
 /* In voxels, so many metres from the camera: no thinner than a pixel. */
@@ -74,11 +75,7 @@ WK_INLINE real sheet_width_at(const wk_film *film, const wk_medium *medium, real
 WK_INLINE marcher start_march(const wk_film *film, const ray *eye, real far, real jitter, instant when)
 {
     const wk_medium *medium = &film->world.medium;
-    marcher walk = {.path = *eye,
-                    .first = jitter,
-                    .length = far,
-                    .last_richness = splat(NO_RICHNESS),
-                    .sum.transmittance = splat(1.0f)};
+    marcher walk = {.path = *eye, .first = jitter, .length = far, .sum.transmittance = splat(1.0f)};
     if (film->world.media_count > 0) {
         walk.active = far > 0.0f;
         walk.ahead = EVERY_MEDIUM;
@@ -128,9 +125,10 @@ WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant 
         brick_point here = locate_at(&film->world, medium, point, inverse, going, when, &density);
         state.count += only_if(
             going, 1.0f + only_if(inverted(here.filled), to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f)))));
-        const integer nearby = integer_if(here.filled, gather_bytes(medium->nearby, here.node));
-        const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
-        state.last_richness = choose(going & inverted(by_sheet), splat(NO_RICHNESS), state.last_richness);
+        const integer nearby =
+            integer_if(here.filled, gather_bytes(medium->nearby, here.node)) & (with_sheet ? ~0 : ~BY_SHEET);
+        const integer by_sheet = (nearby & BY_SHEET) != 0;
+        lose_trail(&state.trail, going & inverted(by_sheet));
         here.filled = nearby != 0;
         if (!any_lane(here.filled)) {
             state.last_extinction = only_if(inverted(going), state.last_extinction);
@@ -151,9 +149,9 @@ WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant 
         }
         if (with_sheet && any_lane(by_sheet)) {
             add_emission(&state.sum,
-                         sheet_emission(medium, &here, &at, state.path.direction, step,
-                                        sheet_width_at(film, medium, metres), by_sheet, &state.last_richness),
-                         weight * gain_of_sheet(&smoke), only_if(here.filled, metres));
+                         sheet_emission(medium, &here, nearby, times3(state.path.direction, splat(step)),
+                                        sheet_width_at(film, medium, metres), &state.trail),
+                         weight * gain_of_sheet(medium, &smoke), only_if(here.filled, metres));
         }
         state.last_extinction = choose(going, extinction, state.last_extinction);
         if (lit && any_lane(extinction > 0.0f)) {
@@ -209,13 +207,13 @@ WK_INLINE void add_medium(const wk_film *film, const wk_medium *medium, const me
         const real last = medium->edge > 0 ? last_extinction_of(film, medium, step, when) : extinction;
         emission = times3(emission_at(medium, &at, may_glow, &smoke, last), per_metre);
     }
-    const integer by_sheet = (nearby & WK_NEAR_SHEET) != 0;
-    if (any_lane(by_sheet)) {
-        const real width = sheet_width_at(film, medium, step->end);
-        real last = splat(NO_RICHNESS);
-        emission = along3(emission,
-                          sheet_emission(medium, &step->here, &at, step->direction, film->step, width, by_sheet, &last),
-                          per_metre * gain_of_sheet(&smoke));
+    if (any_lane((nearby & BY_SHEET) != 0)) {
+        const real3 along = times3(step->direction, splat(film->step));
+        sheet_trail trail = {0};
+        emission =
+            along3(emission,
+                   sheet_emission(medium, &step->here, nearby, along, sheet_width_at(film, medium, step->end), &trail),
+                   per_metre * gain_of_sheet(medium, &smoke));
     }
     sum->extinction += extinction * per_metre;
     sum->emission = plus3(sum->emission, emission);

@@ -19,32 +19,40 @@ WK_INLINE real end_in_medium(const wk_medium *medium, const ray *path, real far)
     return maximum(span.far, minimum(span.near, splat(1e9f)));
 }
 
-WK_INLINE void march_sheet(const wk_film *film, const ray *path, real from, real to, real jitter, real weight,
-                           march_result *sum)
+WK_INLINE int word_of_step(int count)
+{
+    return count >> 5 & (WK_SHEET_WORDS - 1);
+}
+
+/* Takes only the steps that overlap one of `near`, which are the sparse rays'. Those end at whole multiples of their
+ * length. */
+WK_INLINE void march_sheet(const wk_film *film, const ray *path, const struct wk_smoke_ray *near, interval span,
+                           real jitter, march_result *sum)
 {
     const wk_medium *medium = &film->world.medium;
     const float step = LONGER_STEP * film->step;
-    const real3 inverse = inverse3(path->direction);
-    real last = splat(NO_RICHNESS);
-    for (real count = to_real(floored(from / step - jitter)) + 1.0f + jitter;;) {
-        const real distance = count * step;
-        const real length = at_most(to - distance + 0.5f * step, step);
-        if (!any_lane(length > 0.0f)) {
-            return;
+    const real3 along = times3(path->direction, splat(step));
+    sheet_trail trail = {0};
+    const int last = (int)(near->sheet_to / step + 0.5f);
+    for (int count = (int)(near->sheet_from / step + 0.5f); count <= last; count++) {
+        if (((near->sheet_steps[word_of_step(count)] >> (count & 31) |
+              near->sheet_steps[word_of_step(count + 1)] >> ((count + 1) & 31)) &
+             1) == 0) {
+            lose_trail(&trail, EVERY_LANE);
+            continue;
         }
-        const brick_point here =
-            locate(medium, along3(path->origin, path->direction, distance), inverse, length > 0.0f);
-        count += 1.0f + only_if((length > 0.0f) & inverted(here.filled),
-                                to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f))));
-        const integer by_sheet = here.filled & ((gather_bytes(medium->nearby, here.node) & WK_NEAR_SHEET) != 0);
-        last = choose(by_sheet, last, splat(NO_RICHNESS));
+        const real distance = ((float)count + jitter) * step;
+        const real length = at_most(span.far - distance + 0.5f * step, step);
+        const brick_point here = locate(medium, along3(path->origin, path->direction, distance), along,
+                                        (length > 0.0f) & (distance > span.near));
+        const integer nearby = integer_if(here.filled, gather_bytes(medium->nearby, here.node));
+        const integer by_sheet = (nearby & BY_SHEET) != 0;
+        lose_trail(&trail, inverted(by_sheet));
         if (any_lane(by_sheet)) {
-            const spline at = spline_at(&here);
             const real metres = distance * medium->voxel_size;
             add_emission(sum,
-                         sheet_emission(medium, &here, &at, path->direction, step, sheet_width_at(film, medium, metres),
-                                        by_sheet, &last),
-                         only_if(by_sheet, weight * length), metres);
+                         sheet_emission(medium, &here, nearby, along, sheet_width_at(film, medium, metres), &trail),
+                         only_if(by_sheet, near->before_sheet * length), metres);
         }
     }
 }
@@ -126,7 +134,7 @@ WK_SELDOM march_result march_thin(const wk_film *film, const ray *eye, integer x
     const real end = end_in_medium(medium, &path, far);
     march_result sum = {0};
     real total = splat(0.0f);
-    float sheet[3] = {NO_HIT, 0, 0}; /* from, to, and the transmittance before it */
+    struct wk_smoke_ray all = {.sheet_from = NO_HIT};
     for (int corner = 0; corner < 4; corner++) {
         const wk_smoke_ray *known = around[corner];
         const real apart = at_most(absolute(end - known->end) * (1 / ALIKE_VOXELS), 1e3f);
@@ -137,17 +145,19 @@ WK_SELDOM march_result march_thin(const wk_film *film, const ray *eye, integer x
         sum.transmittance += (known->transmittance - 1) * weight;
         sum.glow_moment += known->glow_moment * weight;
         sum.depth = at_least(sum.depth, known->depth);
-        sheet[0] = known->sheet_from < sheet[0] ? known->sheet_from : sheet[0];
-        sheet[1] = known->sheet_to > sheet[1] ? known->sheet_to : sheet[1];
-        sheet[2] += 0.25f * known->before_sheet;
+        all.sheet_from = known->sheet_from < all.sheet_from ? known->sheet_from : all.sheet_from;
+        all.sheet_to = known->sheet_to > all.sheet_to ? known->sheet_to : all.sheet_to;
+        all.before_sheet += 0.25f * known->before_sheet;
+        for (int index = 0; index < WK_SHEET_WORDS; index++) {
+            all.sheet_steps[index] |= known->sheet_steps[index];
+        }
     }
     const real share = 1.0f / total;
     sum = (march_result){times3(sum.emission, share), times3(sum.smoke, share), 1.0f + sum.transmittance * share,
                          sum.depth, sum.glow_moment * share};
-    if (sheet[0] < sheet[1]) {
+    if (all.sheet_from < all.sheet_to) {
         const real entry = span_at(medium, &path, splat(NO_HIT), AT_FRAME_TIME).near;
-        march_sheet(film, &path, clamped(entry, sheet[0], sheet[1]), only_if(entry < end, at_most(end, sheet[1])),
-                    jitter, splat(sheet[2]), &sum);
+        march_sheet(film, &path, &all, (interval){entry, only_if(entry < end, end)}, jitter, &sum);
     }
     return sum;
 }

@@ -8,29 +8,54 @@
 #define UNSEEN_OPACITY 0.02f
 #define DEPTH_BEND 2.0f
 
-/* From the first brick that holds some of the sheet to the last. */
-WK_INLINE interval span_of_sheet(const wk_medium *medium, const ray *path)
+#define MOST_STEPS 1.6e7f /* that a float can count */
+
+/* Whether a step to a point, whose marks are `nearby`, passes by the sheet. */
+WK_INLINE integer passes_sheet(const wk_medium *medium, const brick_point *here, integer nearby, real3 step,
+                               folded_path *path)
 {
+    integer passes = NO_LANE;
+    start_step(medium, here, nearby, step, path);
+    EACH_PART (part, path) {
+        end_of_part(medium, here, step, path, part, &nearby);
+        passes |= (nearby & WK_NEAR_SHEET) != 0;
+    }
+    return passes;
+}
+
+/* Returns from where to where the steps that pass by the sheet lie, and marks them in `steps`. */
+WK_INLINE interval find_sheet(const wk_film *film, const ray *path, integer steps[WK_SHEET_WORDS])
+{
+    const wk_medium *medium = &film->world.medium;
+    const float step = LONGER_STEP * film->step;
     const interval box = span_at(medium, path, splat(NO_HIT), AT_FRAME_TIME);
     const real3 inverse = inverse3(path->direction);
     interval sheet = {splat(NO_HIT), splat(0.0f)};
-    for (real distance = box.near; any_lane(distance < box.far);) {
-        const real3 point = along3(path->origin, path->direction, distance);
-        const brick_point here = locate(medium, point, inverse, distance < box.far);
-        const real next = surely_past(
-            distance,
-            distance + 0.05f +
-                at_least(choose(here.filled, to_cell_exit(point, splat_integer(WK_SIDE), inverse), here.clear), 0.0f));
-        for (unsigned left = lane_bits(here.filled); left != 0; left &= left - 1) {
-            __attribute__((unused)) const int lane = first_lane(left);
-            if (medium->bricks[LANE(here.node, lane) / WK_BRICK_PITCH].tinted) {
-                LANE(sheet.near, lane) = fminf(LANE(sheet.near, lane), LANE(distance, lane) - 1);
-                LANE(sheet.far, lane) = LANE(next, lane) + 1;
-            }
+    folded_path folded = {0};
+    for (real count = to_real(truncated(at_most(box.near / step, MOST_STEPS))) + 1.0f;;) {
+        const real distance = count * step;
+        const integer going = (box.near < box.far) & (distance < box.far + step) & (count < MOST_STEPS);
+        if (!any_lane(going)) {
+            return sheet;
         }
-        distance = choose(distance < box.far, next, distance);
+        const brick_point here = locate(medium, along3(path->origin, path->direction, distance), inverse, going);
+        const integer nearby = integer_if(here.filled, gather_bytes(medium->nearby, here.node));
+        folded.known &= (nearby & BY_SHEET) != 0;
+        if (any_lane((nearby & BY_SHEET) != 0)) {
+            const integer passes = passes_sheet(medium, &here, nearby, times3(path->direction, splat(step)), &folded);
+            const integer number = truncated(count);
+            UNROLLED
+            for (int index = 0; index < WK_SHEET_WORDS; index++) {
+                steps[index] |= (integer)((word)splat_integer(1) << (word)(number & 31)) &
+                                choose_integer(passes & ((number >> 5 & (WK_SHEET_WORDS - 1)) == index),
+                                               splat_integer(-1), splat_integer(0));
+            }
+            sheet.near = choose(passes, minimum(sheet.near, distance - step), sheet.near);
+            sheet.far = choose(passes, distance, sheet.far);
+        }
+        count += only_if(
+            going, 1.0f + only_if(inverted(here.filled), to_real(truncated(clamped(here.clear / step, 0.0f, 1e6f)))));
     }
-    return sheet;
 }
 
 /* An item is WK_BUCKET_HEIGHT rows of them. */
@@ -49,8 +74,9 @@ WK_KERNEL(trace_sparse_rays, wk_film, film)
         /* Where a step is too long for thick smoke, the jitter makes the rays differ, and so rough. */
         marcher walk = start_march(film, &eye, far, thin ? splat(0.5f) : pixel_jitter(x, y), AT_FRAME_TIME);
         march_to(film, &walk, splat(NO_HIT), AT_FRAME_TIME, false);
+        integer steps[WK_SHEET_WORDS] = {0};
         const interval sheet =
-            medium->has_sheet ? span_of_sheet(medium, &path) : (interval){splat(NO_HIT), splat(0.0f)};
+            medium->has_sheet ? find_sheet(film, &path, steps) : (interval){splat(NO_HIT), splat(0.0f)};
         const integer meets = sheet.near < sheet.far;
         const real halfway = only_if(meets, sheet.near + sheet.far) * (0.5f * medium->voxel_size);
         const real before = thin ? exponential(-dense_depth(&medium->coarse, &eye, halfway, meets)) : splat(1.0f);
@@ -65,6 +91,9 @@ WK_KERNEL(trace_sparse_rays, wk_film, film)
                                            .sheet_from = LANE(sheet.near, lane),
                                            .sheet_to = LANE(sheet.far, lane),
                                            .before_sheet = LANE(before, lane)};
+            for (int index = 0; index < WK_SHEET_WORDS; index++) {
+                found->sheet_steps[index] = (uint32_t)LANE(steps[index], lane);
+            }
             get_lane(found->emission, walk.sum.emission, lane);
             get_lane(found->smoke, walk.sum.smoke, lane);
         }
