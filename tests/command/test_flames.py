@@ -378,23 +378,22 @@ fire:
     assert found["fire"]["heat_release"] == approx(150, rel=0.04)
 
 
-def fine_detail(picture):
-    """The share of the light that lies in lines a pixel or two wide."""
-    red = picture[..., 0]
-    return (
-        np.abs(4 * red[1:-1, 1:-1] - red[:-2, 1:-1] - red[2:, 1:-1] - red[1:-1, :-2] - red[1:-1, 2:]).sum() / red.sum()
-    )
-
-
 FINE = ["fire.voxel_size=0.007", "duration=0.7", "render.size=[480, 480]", "render.bloom=0"]
 
 
-def test_folds_add_detail_within_the_voxels_and_keep_the_light(shot):
-    folded = shot(*FINE, METHANOL, "render.quality=2", options=["-o", "a.vdb"])
-    smooth = shot(*FINE, METHANOL, "render.quality=2", "fire.look.wrinkles=0")
-    assert fine_detail(folded) > 1.3 * fine_detail(smooth)
-    light = exported_light("a.vdb")[0].sum(axis=(0, 1, 2))
-    assert folded.sum(axis=(0, 1)) * (HEIGHT / 480) ** 2 == approx(light, rel=0.1)
+def test_folds_move_a_flames_light_and_keep_it(shot):
+    def moved(*settings):
+        """From where the voxels have it, in squares of two of them."""
+        view = ["camera={position: [0, -2, 0.336], look_at: [0, 0, 0.336], height: 0.672}", "render.shimmer=0"]
+        picture = shot(*FINE, *view, "fire.look.smoke_density=1", *settings, options=["-o", "a.vdb"])[::-1, :, 0]
+        seen = picture.reshape(48, 10, 48, 10).sum(axis=(1, 3)) * (0.672 / 480) ** 2
+        light, places = exported_light("a.vdb")
+        across = [places[..., axis].ravel() for axis in (2, 0)]
+        held = np.histogram2d(*across, 48, [(0, 0.672), (-0.336, 0.336)], weights=light[..., 0].ravel())[0]
+        assert seen.sum() == approx(held.sum(), rel=0.1)
+        return np.abs(seen - held).sum() / held.sum()
+
+    assert moved() > 2 * moved("fire.look.wrinkles=0")
 
 
 def test_folds_are_the_same_through_sparse_rays_full_ones_and_beside_a_volume(wick, shot):

@@ -190,6 +190,21 @@ WK_INLINE real last_extinction_of(const wk_film *film, const wk_medium *medium, 
     return only_if(here.filled, smooth_sample(medium, WK_EXTINCTION, &at));
 }
 
+/* Among several media a ray keeps no trail, so it takes the step before this one again. */
+WK_INLINE real3 sheet_of_step(const wk_film *film, const wk_medium *medium, const medium_step *step, integer active)
+{
+    const real3 along = times3(step->direction, splat(film->step));
+    sheet_trail trail = {0};
+    real3 emission = zero3();
+    ROLLED
+    for (int back = 1; back >= 0; back--) {
+        const brick_point here = locate(medium, along3(step->here.point, along, splat((float)-back)), along, active);
+        emission = sheet_emission(medium, &here, integer_if(here.filled, gather_bytes(medium->nearby, here.node)),
+                                  along, sheet_width_at(film, medium, step->end), &trail);
+    }
+    return emission;
+}
+
 WK_INLINE void add_medium(const wk_film *film, const wk_medium *medium, const medium_step *step, instant when,
                           bool with_velocity, coefficients *sum)
 {
@@ -208,12 +223,8 @@ WK_INLINE void add_medium(const wk_film *film, const wk_medium *medium, const me
         emission = times3(emission_at(medium, &at, may_glow, &smoke, last), per_metre);
     }
     if (any_lane((nearby & BY_SHEET) != 0)) {
-        const real3 along = times3(step->direction, splat(film->step));
-        sheet_trail trail = {0};
-        emission =
-            along3(emission,
-                   sheet_emission(medium, &step->here, nearby, along, sheet_width_at(film, medium, step->end), &trail),
-                   per_metre * gain_of_sheet(medium, &smoke));
+        emission = along3(emission, sheet_of_step(film, medium, step, (nearby & BY_SHEET) != 0),
+                          per_metre * gain_of_sheet(medium, &smoke));
     }
     sum->extinction += extinction * per_metre;
     sum->emission = plus3(sum->emission, emission);
