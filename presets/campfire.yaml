@@ -7,13 +7,13 @@ fire:
   max_substeps: 2
   bounds: {min: [-0.36, -0.36, 0], max: [0.36, 0.36, 0.9]}
   sources:
-    bed: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.025], fuel: wood, power: 15}
+    bed: {shape: {type: disc, radius: 0.17}, position: [0, 0, 0.025], fuel: wood, power: 13}
     bark1: &bark
-      {attach_to: log1, shape: {type: cylinder, radius: 0.06, height: 0.17}, position: [0, 0, 0.125], fuel: wood, power: 3.5}
+      {attach_to: log1, shape: {type: cylinder, radius: 0.06, height: 0.17}, position: [0, 0, 0.125], fuel: wood, power: 4}
     bark2: {<<: *bark, attach_to: log2}
     bark3: {<<: *bark, attach_to: log3}
     bark4: {<<: *bark, attach_to: log4}
-  look: {smoke_color: [0.35, 0.42, 0.5]}
+  look: {brightness: 78, smoke_color: [0.35, 0.42, 0.5]}
 particles:
   embers:
     parent: {fire: flame}
@@ -61,4 +61,4 @@ solids:
 lights:
   moon: {type: sun, direction: [0.6, -0.3, -0.6], color: [0.55, 0.7, 1], intensity: 0.07}
 camera: {position: [0.42, -1.8, 0.8], look_at: [0, 0, 0.32], fov: 30}
-render: {fog: 0.12, ambient: [0.001, 0.0015, 0.0025], bloom: 0.06, shimmer: 3, photons: {strength: 14, count: 50000}}
+render: {fog: 0.12, ambient: [0.001, 0.0015, 0.0025], bloom: 0.06, shimmer: 3, photons: {strength: 11, count: 50000}}

@@ -6,7 +6,7 @@ fire:
   bounds: {min: [-4.4, -2, 0], max: [1.4, 2, 4.2]}
   sources:
     pilot: {shape: {type: sphere, radius: 0.03}, position: [-4.02, 0, 1.1], fuel: petrol, power: 40, velocity: [5, 0, 0.7], stop: 1.9}
-  look: {brightness: 22, smoke_color: [0.1, 0.095, 0.09]}
+  look: {brightness: 22, wrinkles: 0.7, smoke_color: [0.1, 0.095, 0.09]}
 particles:
   jet:
     position: [-4, 0, 1.1]

@@ -1,10 +1,10 @@
 # A laboratory's propane burner, 14 cm across, at 15 kW
 duration: 3
-warm_up: 1.2
+warm_up: 0.9
 fire:
-  voxel_size: 0.0055
+  voxel_size: 0.004
   velocity_voxel_scale: 1
-  bounds: {min: [-0.2, -0.2, 0], max: [0.2, 0.2, 0.9]}
+  bounds: {min: [-0.17, -0.17, 0], max: [0.17, 0.17, 0.85]}
   sources:
     burner: {shape: {type: disc, radius: 0.0685}, fuel: propane, power: 15}
 solids:

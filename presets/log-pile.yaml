@@ -14,7 +14,7 @@ fire:
     wood3: {<<: *wood, attach_to: log3}
     wood4: {<<: *wood, attach_to: log4}
     wood5: {<<: *wood, attach_to: log5}
-  look: {smoke_color: [0.35, 0.42, 0.5]}
+  look: {brightness: 56, smoke_color: [0.35, 0.42, 0.5]}
 particles:
   embers:
     parent: {fire: flame}

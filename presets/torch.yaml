@@ -8,6 +8,7 @@ fire:
   wind: {over_time: {0: [0.2, 0, 0], 0.7: [0.45, 0.1, 0], 1.3: [0.1, -0.1, 0], 2: [0.2, 0, 0]}, loop: true, smooth: true}
   sources:
     rags: {attach_to: head, shape: {type: cylinder, radius: 0.044, height: 0.09}, position: [0, 0, 0.008], fuel: {wood: 0.5, heptane: 0.5}, power: 9}
+  look: {brightness: 75}
 particles:
   embers:
     parent: {fire: flame}

@@ -14,10 +14,11 @@
 #define SHEET_GLOW 15.5
 #define VOLUME_GLOW 0.8
 #define HOTTEST_DIAMETER 0.16 /* metres; the voxels of a larger fire are cooler */
-#define BARE_SHEET 0.5        /* of the light, which a small flame loses at its root and neck */
+#define BARE_SHEET 0.35       /* of the light, which a small flame loses at its root and neck */
 #define THICKEST_GLOW 0.74    /* of the two together; smoke hides the rest */
 
-#define SOOTY_KEY 1.4 /* what one sheet is to show */
+#define SOOTY_KEY 1.4   /* what one sheet is to show */
+#define FOLDED_KEY 0.25 /* more, where folds spread its light from dim veils to a bright core */
 #define CLEAN_KEY 0.33
 #define DAYLIGHT 1.32      /* what white shows under the default sun and sky */
 #define PARTICLES_GAIN 4.0 /* the most, where particles shine by themselves */
@@ -59,7 +60,8 @@ static double radiance_of(const wk_fuel *fuel, double diameter)
     const double tint =
         fmax(wk_greatest(&fuel->tint, 0), fmax(wk_greatest(&fuel->tint, 1), wk_greatest(&fuel->tint, 2)));
     const double of_reaction = ((double)WK_RADICALS_BLUE + tint) * BURNING_PER_ROOT_METRE * sqrt(fmax(diameter, 0.05));
-    return fmax(fmin(of_soot, THICKEST_GLOW) / SOOTY_KEY, of_reaction / CLEAN_KEY);
+    const double key = SOOTY_KEY * (1 + FOLDED_KEY * wk_turbulent_share(diameter) * (1 - wk_folded_share(diameter)));
+    return fmax(fmin(of_soot, THICKEST_GLOW) / key, of_reaction / CLEAN_KEY);
 }
 
 static double brightest(const wk_value *color)

@@ -6,9 +6,9 @@
 #include "light/sheet/folds.h"
 
 /* Behind the thin layer, a fainter one reaches so many voxels into the fuel. */
-#define INNER_SHARE 0.3f
+#define INNER_SHARE 0.35f
 #define INNER_WIDTH 1.0f
-#define FOLDED_WIDENING 0.6f /* the folds squeeze the thin one, which must stay as wide as a pixel */
+#define FOLDED_WIDENING 1.3f /* the folds squeeze the thin one, which must stay as wide as a pixel */
 
 /* The share of the sheet's light that lies within so many voxels of its surface. */
 WK_INLINE real sheet_within(real depth, real per_width)

@@ -39,7 +39,7 @@
 #define SHEET_SHARE 0.52f
 #define BURNT_OUT_K 260.0f
 #define FULL_SLOPE 0.11f
-#define THIN_CORE_K 130.0f /* so does a tongue that is this little richer, two voxels in */
+#define THIN_CORE_K 170.0f /* so does a tongue that is this little richer, two voxels in */
 #define FULL_CORE 0.3f
 
 /* Soot takes time to form, so there is little of it where the gas so many voxels upstream was lean. */
@@ -276,7 +276,7 @@ WK_INLINE void vary_light(const wk_sheet_args *args, const wk_tile *tile, int i,
     store(wk_channel(tile, WK_SHEET_LIGHT + 2) + i, CREST_RADICALS * crest);
     store(wk_channel(tile, WK_SHEET_LIGHT + 1) + i,
           strength * (PATCH_K * noise->warmth + THIN_FLAME_K * (full * maximum(strained, young) - 0.07f) -
-                      BURNT_OUT_K * eased_between(fall, FULL_SLOPE, 0) - THIN_CORE_K * (0.7f - full)));
+                      BURNT_OUT_K * eased_between(fall, FULL_SLOPE, 0) - THIN_CORE_K * (0.55f - full)));
 }
 
 WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, window *work)
