@@ -70,8 +70,9 @@ WK_INLINE real3 crossing_emission(const wk_medium *medium, const brick_point *he
         return zero3();
     }
     /* The light is read where the step crosses the layer, or the jitter would show as a hatch. */
+    const real centroid = 0.5f * (1 - INNER_SHARE) / per_width + INNER_SHARE * INNER_WIDTH / 3;
     const real back =
-        clamped((richness.value - WK_BALANCED - WK_MIDDLE_OF_LAYER / per_richness) * inverse_of(change), 0.0f, 1.0f);
+        clamped((richness.value - WK_BALANCED - centroid / per_richness) * inverse_of(change), 0.0f, 1.0f);
     const brick_point crossing = locate(medium, along3(here->point, way, -back), way, active);
     active &= (gather_bytes(medium->nearby, crossing.node) & WK_NEAR_SHEET) != 0;
     return choose3(active, times3(sample3(medium, WK_TINT, &crossing), density), zero3());
