@@ -21,7 +21,7 @@
 
 /* Blur hides the grain that longer parts leave. */
 #define SHARP_PARTS 0.8f
-#define BLURRED_PARTS 0.45f
+#define BLURRED_PARTS 0.33f
 
 /* From -1 to 1. */
 static double random_number(uint32_t seed, int index, int draw)

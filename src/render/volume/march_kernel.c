@@ -163,6 +163,8 @@ WK_INLINE void add_to_layers(const wk_film *film, ptrdiff_t pixel, const ray_res
 }
 
 #if WK_ON_DEVICE
+#define prefetch_solids(film, left, top)
+
 WK_INLINE void put_packet(const wk_film *film, int x, int y, const ray_result *view)
 {
     const ptrdiff_t pixel = x + (ptrdiff_t)film->width * y;
@@ -182,6 +184,21 @@ WK_INLINE void put_packet(const wk_film *film, int x, int y, const ray_result *v
     add_to_layers(film, pixel, view, 0, 1);
 }
 #else
+/* A bucket's rows are too short for the processor to foresee. */
+WK_INLINE void prefetch_solids(const wk_film *film, int left, int top)
+{
+    for (int y = top; y < wk_min(top + PACKET_HEIGHT, film->height) && film->world.surface_count > 0; y++) {
+        const ptrdiff_t pixel = left + (ptrdiff_t)film->width * y;
+        __builtin_prefetch(film->surface_ids[0] + pixel);
+        for (ptrdiff_t index = pixel; index < pixel + wk_min(PACKET_WIDTH, film->width - left); index++) {
+            __builtin_prefetch(film->hits[0] + index);
+            if (film->on_solids != NULL && index % 2 == 0) {
+                __builtin_prefetch(film->on_solids + index);
+            }
+        }
+    }
+}
+
 /* A row of a packet, or as much of it as the picture has. */
 WK_INLINE void put_row(void *to, const void *from, size_t size, int count)
 {
@@ -229,6 +246,7 @@ WK_KERNEL(trace_bucket, wk_film, film)
         integer x = column + lane_numbers() % PACKET_WIDTH;
         integer y = row + lane_numbers() / PACKET_WIDTH;
         const pixel_lookup where = {x, y, false};
+        prefetch_solids(film, column, row + PACKET_HEIGHT);
         ray_result view =
             trace(film, &where, pixel_numbers(film, x, y), camera_ray(film, to_real(x) + 0.5f, to_real(y) + 0.5f),
                   pixel_jitter(x, y), pixel_jitter(y, x), film->time_samples);

@@ -19,7 +19,8 @@ typedef struct march_result {
 /* Among several media, `path` is the ray in the world, `first` its jitter, and `length` and `count` are the metres to
  * its end and to where it has got. */
 typedef struct marcher {
-    ray path; /* from the first sample */
+    ray path;   /* from the first sample */
+    float step; /* voxels */
     real first, length, count, last_extinction;
     sheet_trail trail;
     integer active;
@@ -72,10 +73,10 @@ WK_INLINE real sheet_width_at(const wk_film *film, const wk_medium *medium, real
 }
 
 /* Samples lie at whole steps from the camera, shifted by the pixel's jitter, whatever empty space is skipped. */
-WK_INLINE marcher start_march(const wk_film *film, const ray *eye, real far, real jitter, instant when)
+WK_INLINE marcher start_march_by(const wk_film *film, const ray *eye, real far, float step, real jitter, instant when)
 {
     const wk_medium *medium = &film->world.medium;
-    marcher walk = {.path = *eye, .first = jitter, .length = far, .sum.transmittance = splat(1.0f)};
+    marcher walk = {.path = *eye, .step = step, .first = jitter, .length = far, .sum.transmittance = splat(1.0f)};
     if (film->world.media_count > 0) {
         walk.active = far > 0.0f;
         walk.ahead = EVERY_MEDIUM;
@@ -84,10 +85,15 @@ WK_INLINE marcher start_march(const wk_film *film, const ray *eye, real far, rea
     walk.path = path_at(&film->world, medium, eye, when);
     interval span = span_at(medium, &walk.path, far * (1.0f / medium->voxel_size), when);
     walk.active = span.near < span.far;
-    walk.first = (to_real(floored(at_most(span.near / film->step, 2e9f) - jitter)) + 1.0f + jitter) * film->step;
+    walk.first = (to_real(floored(at_most(span.near / step, 2e9f) - jitter)) + 1.0f + jitter) * step;
     walk.length = span.far - walk.first;
     walk.path.origin = along3(walk.path.origin, walk.path.direction, walk.first);
     return walk;
+}
+
+WK_INLINE marcher start_march(const wk_film *film, const ray *eye, real far, real jitter, instant when)
+{
+    return start_march_by(film, eye, far, film->step, jitter, when);
 }
 
 WK_INLINE void add_emission(march_result *sum, real3 emission, real weight, real metres)
@@ -107,7 +113,7 @@ WK_INLINE void attenuate(march_result *sum, real passed, real metres)
 WK_INLINE void march_to(const wk_film *film, marcher *walk, real pause, instant when, bool with_sheet)
 {
     const wk_medium *medium = &film->world.medium;
-    const float step = film->step;
+    const float step = walk->step;
     const real3 inverse = inverse3(walk->path.direction);
     const bool lit = wk_scatters(medium);
     marcher state = *walk;

@@ -8,6 +8,15 @@
 #define UNSEEN_OPACITY 0.02f
 #define DEPTH_BEND 2.0f
 
+/* How far from the sheet's layer a ray may pass, and leave it to the pixels about it: voxels, and more in the folds;
+ * and the richness of what a level patch may hide. */
+#define SHEET_MARGIN 0.8f
+#define FOLDED_MARGIN 0.5f
+#define LEVEL_MARGIN 0.01f
+
+/* Steps through thin smoke are longer by this share about a folded flame, whose voxels hardly glow. */
+#define THIN_STEP 1.0f
+
 #define MOST_STEPS 1.6e7f /* that a float can count */
 
 /* Whether a step to a point, whose marks are `nearby`, passes by the sheet. */
@@ -17,8 +26,16 @@ WK_INLINE integer passes_sheet(const wk_medium *medium, const brick_point *here,
     integer passes = NO_LANE;
     start_step(medium, here, nearby, step, path);
     EACH_PART (part, path) {
-        end_of_part(medium, here, step, path, part, &nearby);
-        passes |= (nearby & WK_NEAR_SHEET) != 0;
+        const brick_point seen = end_of_part(medium, here, step, path, part, &nearby);
+        const integer untold = ((nearby & WK_NEAR_SHEET) != 0) & inverted(passes);
+        if (any_lane(untold)) {
+            const spline at = spline_at(&seen);
+            const sloped richness = smooth_slope(medium->channels[WK_BRICK_RICHNESS], &at);
+            const real steepness = length3(richness.slope);
+            const real margin = steepness * (SHEET_MARGIN + FOLDED_MARGIN * path->strength) + LEVEL_MARGIN;
+            passes |= untold & (richness.value + margin > WK_BALANCED) &
+                      (richness.value - margin < WK_BALANCED + wk_richness_of_layer(steepness));
+        }
     }
     return passes;
 }
@@ -63,6 +80,7 @@ WK_KERNEL(trace_sparse_rays, wk_film, film)
 {
     const wk_medium *medium = &film->world.medium;
     const bool thin = medium->coarse.cells != NULL;
+    const float step = film->step * (thin ? 1 + THIN_STEP * fminf(medium->folds.strength, 1) : 1);
     const int columns = film->ray_counts[0];
     const int end = wk_min((item + 1) * WK_BUCKET_HEIGHT, film->ray_counts[1]);
     EACH_PACKET (column, row, 0, item * WK_BUCKET_HEIGHT, columns, end) {
@@ -72,7 +90,7 @@ WK_KERNEL(trace_sparse_rays, wk_film, film)
         const ray path = into_medium(medium, &eye);
         const real far = distance_to_solid(film, x << film->ray_shift, y << film->ray_shift);
         /* Where a step is too long for thick smoke, the jitter makes the rays differ, and so rough. */
-        marcher walk = start_march(film, &eye, far, thin ? splat(0.5f) : pixel_jitter(x, y), AT_FRAME_TIME);
+        marcher walk = start_march_by(film, &eye, far, step, thin ? splat(0.5f) : pixel_jitter(x, y), AT_FRAME_TIME);
         march_to(film, &walk, splat(NO_HIT), AT_FRAME_TIME, false);
         integer steps[WK_SHEET_WORDS] = {0};
         const interval sheet =
