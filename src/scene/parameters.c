@@ -196,7 +196,7 @@ static const wk_parameter look_rows[] = {
     {KEY(wk_look, rim), WK_VALUE, "4", NULL, 0, 100,
      "The extra glow of a thin shell at that edge, which draws a flame's folds as bright lines.", WK_LIGHT},
     {KEY(wk_look, wrinkles), WK_VALUE, "1", NULL, 0, 2,
-     "Scales the detail, too small for the voxels, that is added to real gas: a flame's folds and thick smoke's billows.", WK_LIGHT},
+     "Scales the detail, too small for the voxels, that is added to real gas: a flame's ribs and folds, and thick smoke's billows.", WK_LIGHT},
     {KEY(wk_look, smoke_density), WK_VALUE, "14", "1/m", 0, 1e6, "Extinction per unit of soot.", WK_LIGHT, PER_LENGTH, REAL(8.7)},
     {KEY(wk_look, smoke_color), WK_COLOR, "0.25", NULL, 0, 1,
      "The share of that extinction which scatters. The rest absorbs, and glows when hot, in the flame's own colour.", WK_LIGHT, REAL(0.12)},

@@ -6,7 +6,7 @@
 
 #define THICKENING 1.5f /* voxels, by which the mixing layer grows from smooth to fully folded */
 
-#define OCTANT (WK_SIDE / 2)
+#define OCTANT 4     /* voxels across one of a brick */
 #define BY_WALL 2.0f /* voxels; between nodes, a thin wall may be so much nearer than at any of them */
 
 WK_INLINE int first_node_of(int octant)
