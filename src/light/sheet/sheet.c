@@ -88,7 +88,7 @@ static void set_colors(wk_sheet_args *args, const wk_look *look, double pale)
 {
     const wk_value *ramp = &look->colors.ramp;
     const double coolest = ramp->present ? ramp->keys->at : COOLEST_KNOT;
-    const wk_vector radicals = wk_convert_color(&look->space->from_rec709, (wk_vector){{0.075, 0.21, 1}});
+    const wk_vector radicals = wk_convert_color(&look->space->from_rec709, (wk_vector){{0.04, 0.22, 1}});
     for (int channel = 0; channel < 3; channel++) {
         args->radicals[channel] = (float)fmax(radicals.v[channel], 0) * WK_RADICALS_BLUE;
     }
