@@ -19,7 +19,7 @@ LIT = "render.photons.strength=3"
 USUAL_FRAME = 6
 FRAMES = {"fireball": 28, "ground-explosion": 17, "air-explosion": 24, "fireworks": 72, "log-pile": 60, "campfire": 22}
 FRAMES |= {"vega-explosion": 80, "flow-study": 48, "vega-burn": 30, "aircraft": 47}
-FRAMES |= {"flamethrower": 40, "hero-explosion": 52, "burning-figure": 20, "doused-fire": 28, "gas-burner": 10}
+FRAMES |= {"flamethrower": 40, "hero-explosion": 52, "burning-figure": 20, "doused-fire": 28, "gas-burner": 17}
 
 
 def picture(folder: Path, scene: str, size: tuple[int, int], *settings: str) -> Any:

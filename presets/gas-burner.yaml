@@ -7,7 +7,7 @@ fire:
   bounds: {min: [-0.17, -0.17, 0], max: [0.17, 0.17, 0.85]}
   sources:
     burner: {shape: {type: disc, radius: 0.0685}, fuel: propane, power: 15}
-  look: {brightness: 38, wrinkles: 0.75}
+  look: {brightness: 38}
 solids:
   sand: {shape: {type: cylinder, radius: 0.0685, height: 0.3}, position: [0, 0, -0.155], color: [0.03, 0.04, 0.05], mottle: 1, mottle_size: 0.002}
   rim: {shape: {type: torus, radius: 0.072, thickness: 0.008}, position: [0, 0, -0.008], color: [0.05, 0.07, 0.09]}

@@ -56,6 +56,7 @@ WK_ARGUMENTS(wk_sheet_args,
           float absorption, gas_glow;     /* per metre, the first for a unit of soot; times the voxels' share of the glow */
           bool exports;         /* then WK_SHEET_LIGHT ends as all the voxel's light, per metre */
 
+          float unresolved;  /* the share of the ribs and tears that the flow is too coarse to make itself */
           float sootless;    /* from 0 to 1: how bare of soot the root and the neck are */
           float wrinkles;    /* voxels */
           float streak;      /* voxels along the flow, over which the same eddies smooth the sheet */

@@ -9,6 +9,7 @@
 
 #define WRINKLE_CELL 6.0           /* voxels, or if that is more: */
 #define SMALLEST_WRINKLE_CELL 0.03 /* metres; the molecules smooth out finer ones */
+#define RESOLVING_VOXEL 0.003      /* metres; on such voxels the flow makes most of a flame's ribs */
 #define WRINKLE_HEIGHT 0.12        /* of a cell */
 #define SOOT_ABSORBS 0.88          /* of its extinction, whatever colour the smoke has later */
 #define FULL_FLAME 0.015           /* of a voxel's oxygen, in the time of a fall through it */
@@ -18,8 +19,8 @@
 /* Of the green. A flame lies just outside Rec. 709, where a camera does not clip it to none. One with little soot is
  * paler. */
 #define LEAST_BLUE 0.1
-#define PALER_BLUE 0.19
-#define PALER_SHIFT 100 /* kelvin */
+#define PALER_BLUE 0.23
+#define PALER_SHIFT 30 /* kelvin */
 
 /* Coarser voxels are leaner and cooler than the flames in them. These are fitted to keep a fire's light. */
 #define UNMIXED_POWER 0.3
@@ -62,6 +63,7 @@ static void set_wrinkles(wk_sheet_args *args, const wk_gas *gas, const wk_moment
     const double overlap = wk_overlap_share(instance->scene, moment->time);
     args->wrinkles = (float)(WRINKLE_HEIGHT * cell * turbulent * wk_number(&gas->look.wrinkles, moment));
     args->streak = (float)fmin(STREAK * (double)args->wrinkles, LONGEST_STREAK / wk_coarseness_of(gas));
+    args->unresolved = (float)wk_clamp(wk_flow_of(gas->voxels)->voxel_size / (2 * RESOLVING_VOXEL) - 0.5, 0.35, 1);
     args->sootless = (float)wk_sootless_share(diameter);
     args->per_cell = (float)(1 / cell);
     for (int copy = 0; copy < 2; copy++) {

@@ -288,7 +288,8 @@ WK_INLINE void wrinkle(const wk_sheet_args *args, const wk_tile *tile, int i, wi
     const real3 streak = across3(vector_at(work->streaks, i), inward); /* or it would blur the sheet's ridges */
     set_vector(work->streaks, i, streak);
     unevenness noise = unevenness_at(args, voxel_centres(tile, i, 1), cross3(inward, onward));
-    noise.ribs *= 1.0f - LEVEL_SMOOTHING * inward.z * inward.z;
+    noise.ribs *= args->unresolved * (1.0f - LEVEL_SMOOTHING * inward.z * inward.z);
+    noise.richness *= args->unresolved;
     const real3 point = along3(place_of(i), inward, clamped(RIB_HEIGHT * args->wrinkles * noise.ribs, -1.5f, 1.5f));
     const real mean = along_streak(args, work, point, streak);
     const real richness = mean + fminf(args->wrinkles, 1) * tearing_at(tile, i, mean, steepness, &noise);
