@@ -29,7 +29,8 @@ void wk_transport_free(wk_transport *light)
     for (int index = 0; index < light->store_count; index++) {
         wk_medium_store *store = (wk_medium_store *)light->stores.data + index;
         WK_RELEASE_ALL(budget, &store->glow, &store->bricks, &store->nodes, &store->blocks, &store->pages,
-                       &store->leaps, &store->sweep, &store->coarse, &store->billows, &store->drifts, &store->folds);
+                       &store->leaps, &store->sweep, &store->coarse, &store->billows, &store->drifts, &store->folds,
+                       &store->waves);
     }
     WK_RELEASE_ALL(budget, &light->stores, &light->media, &light->lamps, &light->surfaces, &light->opacity,
                    &light->offsets, &light->results, &light->bvh, &light->bvh_work, &light->shadow_maps,

@@ -12,7 +12,7 @@
 
 /* What is kept for the medium of one gas. */
 typedef struct wk_medium_store {
-    wk_buffer glow, bricks, nodes, blocks, pages, leaps, sweep, coarse, billows, drifts, folds;
+    wk_buffer glow, bricks, nodes, blocks, pages, leaps, sweep, coarse, billows, drifts, folds, waves;
     double glow_of[2]; /* the brightness and contrast that `glow` holds */
     float glow_from_k;
     double power; /* of its glow, if there are several media */
@@ -99,7 +99,7 @@ bool wk_add_billows(wk_transport *light, const wk_gas *gas, wk_medium_store *sto
 
 /* sheet/folds.c: the same for its sheet's folds. The first comes before its bricks are filled. */
 void wk_choose_folds(wk_transport *light, const wk_gas *gas);
-bool wk_add_folds(wk_transport *light, wk_medium_store *store);
+bool wk_add_folds(wk_transport *light, const wk_gas *gas, wk_medium_store *store);
 
 #define WK_THIN_DEPTH 0.03 /* of a voxel */
 

@@ -116,8 +116,8 @@ typedef GLOBAL struct wk_shear_wave {
 
 WK_ARGUMENTS(wk_folds,
     BUFFER(GLOBAL float *, strengths), /* [brick][node]; NULL if the sheet has none */
-    PLAIN(struct wk_shear_wave waves[WK_FOLD_STAGES][3];
-          float strength; /* where the layer is thickest */
+    BUFFER(const wk_shear_wave *, waves), /* three for each stage */
+    PLAIN(float strength; /* where the layer is thickest */
           float parts;    /* of a step, for each unit of its stretching and of the strength */
           float smooth;   /* voxels across the thickest layer that has none */
           float reach;    /* voxels that they seldom move the sheet farther than, at a strength of 1 */));

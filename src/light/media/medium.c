@@ -282,7 +282,7 @@ static wick_status fill_medium(wk_transport *light, int index, const wk_moment *
     wk_choose_folds(light, gas);
     WK_RUN(light->machine, fill_brick, light->world, medium->brick_count);
     const bool thin = gas->has_sheet && wk_has_thin_smoke(light->scene);
-    if (!wk_add_folds(light, store) || !find_leaps(light, store) ||
+    if (!wk_add_folds(light, gas, store) || !find_leaps(light, store) ||
         !(thin ? coarsen(light, store) : wk_add_billows(light, gas, store))) {
         return wk_gas_too_large(gas, error);
     }

@@ -60,13 +60,19 @@ void wk_choose_folds(wk_transport *light, const wk_gas *gas)
     if (strength < FAINTEST) {
         return;
     }
-    const uint32_t seed = wk_hash_text(gas->voxels->instance->seed, "folds");
     const double coarseness = wk_coarseness_of(gas);
     medium->folds.strength = (float)strength;
     medium->folds.parts = light->shutter > 0 ? BLURRED_PARTS : SHARP_PARTS;
     medium->folds.smooth =
         (float)(THICKEST_SMOOTH * wk_power(fmin(VISCOUS_VOXEL * coarseness / gas->voxels->voxel_size, 1), 0.6));
     medium->folds.reach = (float)(REACH / coarseness);
+}
+
+static void set_waves(const wk_transport *light, const wk_gas *gas, wk_shear_wave *waves)
+{
+    const wk_medium *medium = &light->world->medium;
+    const uint32_t seed = wk_hash_text(gas->voxels->instance->seed, "folds");
+    const double coarseness = wk_coarseness_of(gas);
     for (int index = 0; index < 3 * WK_FOLD_STAGES; index++) {
         const double length =
             LONGEST_WAVE / coarseness * wk_power(SHORTEST_WAVE / LONGEST_WAVE, index / (3.0 * WK_FOLD_STAGES - 1));
@@ -76,7 +82,7 @@ void wk_choose_folds(wk_transport *light, const wk_gas *gas)
         wk_vector shift = wk_times(axis_of(index / 3, (index + 1) % 3), resolved * SHEAR * length / (2 * WK_PI));
         wave.v[2] /= ELONGATION;
         shift.v[2] *= ELONGATION;
-        wk_shear_wave *made = &medium->folds.waves[index / 3][index % 3];
+        wk_shear_wave *made = &waves[index];
         wk_to_floats(wave, made->wave);
         wk_to_floats(shift, made->shift);
         double phase =
@@ -88,7 +94,7 @@ void wk_choose_folds(wk_transport *light, const wk_gas *gas)
     }
 }
 
-bool wk_add_folds(wk_transport *light, wk_medium_store *store)
+bool wk_add_folds(wk_transport *light, const wk_gas *gas, wk_medium_store *store)
 {
     wk_machine *machine = light->machine;
     wk_medium *medium = &light->world->medium;
@@ -96,9 +102,14 @@ bool wk_add_folds(wk_transport *light, wk_medium_store *store)
         return true;
     }
     const size_t bytes = ((size_t)medium->brick_count + 1) * sizeof(float[WK_FOLD_NODES]);
-    if (!wk_reserve(&machine->budget, &store->folds, bytes)) {
+    const size_t wave_bytes = sizeof(wk_shear_wave[WK_FOLD_STAGES][3]);
+    if (!wk_reserve(&machine->budget, &store->folds, bytes) ||
+        !wk_reserve(&machine->budget, &store->waves, wave_bytes)) {
         return false;
     }
+    set_waves(light, gas, store->waves.data);
+    wk_send(machine, store->waves.data, wave_bytes);
+    medium->folds.waves = store->waves.data;
     medium->folds.strengths = wk_zero(machine, store->folds.data, bytes);
     WK_RUN(machine, measure_mixing_layer, light->world, wk_batches(medium->brick_count));
     WK_RUN(machine, find_folds, light->world, wk_batches(medium->brick_count));

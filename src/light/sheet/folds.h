@@ -22,11 +22,11 @@ WK_INLINE real fold_strength_at(const wk_medium *medium, const brick_point *here
 WK_INLINE real3 unfolded(const wk_medium *medium, real3 point, real strength)
 {
     const float whole = 0x1.8p23f; /* adding it rounds to a whole number */
-    UNROLLED
+    UNROLLED_ON_CPU
     for (int stage = 0; stage < WK_FOLD_STAGES; stage++) {
         real3 shift = zero3();
         EACH_AXIS (axis) {
-            SHARED const struct wk_shear_wave *wave = &medium->folds.waves[stage][axis];
+            const wk_shear_wave *wave = &medium->folds.waves[3 * stage + axis];
             const real turns = dot3(point, splat3(wave->wave)) + wave->phase;
             const real turn = turns - ((turns + whole) - whole); /* a parabola for each half of a sine */
             shift = along3(shift, splat3(wave->shift), turn * (0.5f - absolute(turn)));

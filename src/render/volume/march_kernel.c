@@ -39,21 +39,29 @@ WK_INLINE void add_haze(const wk_film *film, const pixel_lookup *where, ray_resu
     *layer = along3(*layer, irradiance[0], blend(view->gas.transmittance, splat(1.0f), irradiance[1].x));
 }
 
+static __attribute__((noinline)) march_result march_at(const wk_film *film, const ray *eye, real far, real jitter,
+                                                       real share)
+{
+    const instant now = {true, share};
+    marcher walk = start_march(film, eye, far, jitter, now);
+    march_until(film, &walk, NO_HIT, now);
+    return walk.sum;
+}
+
 /* The mean over `time_samples` times in the subframe; `when` shifts them all, from 0 to 1. */
-static __attribute__((noinline)) march_result march_blurred(const wk_film *film, const ray *eye, real far, real jitter,
-                                                            real when, int time_samples)
+WK_INLINE march_result march_blurred(const wk_film *film, const ray *eye, real far, real jitter, real when,
+                                     int time_samples)
 {
     march_result sum = {0};
     const real weight = splat(1.0f / (float)time_samples);
     for (int index = 0; index < time_samples; index++) {
-        const instant now = {true, (when + (float)index) * weight};
-        marcher walk = start_march(film, eye, far, fraction(jitter + 0.618034f * (float)index), now);
-        march_until(film, &walk, NO_HIT, now);
-        sum.glow_moment += walk.sum.glow_moment * weight;
-        sum.emission = along3(sum.emission, walk.sum.emission, weight);
-        sum.smoke = along3(sum.smoke, walk.sum.smoke, weight);
-        sum.transmittance += (walk.sum.transmittance - 1.0f) * weight;
-        sum.depth = maximum(sum.depth, walk.sum.depth);
+        const march_result found =
+            march_at(film, eye, far, fraction(jitter + 0.618034f * (float)index), (when + (float)index) * weight);
+        sum.glow_moment += found.glow_moment * weight;
+        sum.emission = along3(sum.emission, found.emission, weight);
+        sum.smoke = along3(sum.smoke, found.smoke, weight);
+        sum.transmittance += (found.transmittance - 1.0f) * weight;
+        sum.depth = maximum(sum.depth, found.depth);
     }
     sum.transmittance = at_least(sum.transmittance + 1.0f, 0.0f);
     return sum;
