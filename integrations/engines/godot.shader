@@ -47,7 +47,7 @@ void fragment() {
 	// A coarse mipmap reaches the cell's edge, which would show if its texels were wider than the screen's pixels.
 	float blur = max(exp2(ceil(level)) - footprint, 0.001);
 	vec2 inside = smoothstep(vec2(0.0), vec2(blur), min(UV, vec2(1.0) - UV) * pixels);
-	color *= inside.x * inside.y;
+	color *= (inside.x * inside.x) * (inside.y * inside.y);
 
 	vec3 light = color.rgb * {{scale}} * brightness;
 {{?godot4}}	ALBEDO = light;

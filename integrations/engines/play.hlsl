@@ -24,4 +24,4 @@ for (int later = 0; later < 2; later++) {
 }
 // A coarse mipmap reaches the cell's edge, which would show if its texels were wider than the screen's pixels.
 float2 inside = smoothstep(0.0, max(exp2(ceil(level)) - footprint, 0.001), min(UV, 1.0 - UV) * pixels);
-return color * inside.x * inside.y * float4({{scale}}, {{scale}}, {{scale}}, 1.0);
+return color * (inside.x * inside.x) * (inside.y * inside.y) * float4({{scale}}, {{scale}}, {{scale}}, 1.0);
